@@ -1,0 +1,84 @@
+//! One message about a configuration.
+
+use serde::Serialize;
+
+use super::{Refusal, Span};
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Worth knowing, and often intended.
+    Note,
+    /// The file loads, but almost surely does not do what its author meant.
+    Warning,
+    /// Hadoop refuses the file.
+    Error,
+}
+
+impl Severity {
+    #[doc(hidden)]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Label {
+    pub span: Span,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Finding {
+    pub rule: &'static str,
+    pub severity: Severity,
+    pub message: String,
+    pub help: String,
+    pub queue: Option<String>,
+    pub property: Option<String>,
+    /// The first label is the place at fault.
+    pub labels: Vec<Label>,
+    /// Something that only the cluster knows and that would make this finding void, with how to supply it.
+    pub depends_on: Option<String>,
+}
+
+impl Finding {
+    pub fn new(rule: &'static str, severity: Severity, message: impl Into<String>) -> Self {
+        Self {
+            rule,
+            severity,
+            message: message.into(),
+            help: String::new(),
+            queue: None,
+            property: None,
+            labels: Vec::new(),
+            depends_on: None,
+        }
+    }
+
+    pub fn refusal(kind: Refusal, message: impl Into<String>) -> Self {
+        Self::new(kind.name(), Severity::Error, message)
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    pub fn queue(self, path: &str) -> Self {
+        Self { queue: Some(path.to_owned()), ..self }
+    }
+
+    pub fn depends_on(self, what: impl Into<String>) -> Self {
+        Self { depends_on: Some(what.into()), ..self }
+    }
+
+    pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.labels.push(Label { span, text: text.into() });
+        self
+    }
+}

@@ -1,0 +1,13 @@
+//! What is said about a file, and where.
+//!
+//! [`Sources`] holds the text of every file read, and a [`Span`] points into one of them. A [`Finding`] is one
+//! message with its labelled spans. [`Refusal`] names each way in which Hadoop declines to start.
+
+mod finding;
+mod refusal;
+mod source;
+pub mod words;
+
+pub use finding::{Finding, Label, Severity};
+pub use refusal::Refusal;
+pub use source::{Position, Source, SourceId, Sources, Span};

@@ -1,0 +1,118 @@
+//! The text of the files read, and places in it.
+
+use std::ops::{Index, Range};
+use std::sync::{Arc, OnceLock};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SourceId(usize);
+
+/// A range of bytes in a source's decoded text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub source: SourceId,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl SourceId {
+    pub fn span(self, range: Range<usize>) -> Span {
+        Span { source: self, start: range.start, end: range.end }
+    }
+}
+
+/// Line and column, both counted from 1; the column counts characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+#[derive(Debug)]
+pub struct Source {
+    pub name: String,
+    pub text: Arc<str>,
+    /// The file may hold secrets, so nothing outside a labelled span is ever shown.
+    pub private: bool,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends_line = |&at: &usize| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
+            std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at + 1)).collect()
+        })
+    }
+
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start <= offset)
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let line = self.line_of(offset);
+        let before = &self.text[self.line_starts()[line - 1]..self.text.floor_char_boundary(offset)];
+        Position { line, column: before.chars().count() + 1 }
+    }
+
+    /// The bytes of a line, without its line end.
+    pub fn line(&self, line: usize) -> Range<usize> {
+        let start = self.line_starts()[line - 1];
+        let next = self.line_starts().get(line).copied().unwrap_or(self.text.len());
+        start..start + self.text[start..next].trim_end_matches(['\r', '\n']).len()
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Sources(Vec<Source>);
+
+impl Sources {
+    pub fn add(&mut self, name: &str, text: impl Into<Arc<str>>, private: bool) -> SourceId {
+        self.0.push(Source { name: name.to_owned(), text: text.into(), private, line_starts: OnceLock::new() });
+        SourceId(self.0.len() - 1)
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        &self[span.source].text[span.start..span.end]
+    }
+
+    /// The first place inside `span` where `part` stands as a whole item, or all of `span` if it is spelt otherwise.
+    pub fn narrow(&self, span: Span, part: &str) -> Span {
+        let text = self.text(span);
+        let in_word = |c: char| c.is_alphanumeric() || "_-.%".contains(c);
+        let whole = |&at: &usize| !text[..at].ends_with(in_word) && !text[at + part.len()..].starts_with(in_word);
+        match text.match_indices(part).map(|(at, _)| at).find(whole) {
+            Some(at) if !part.is_empty() => span.source.span(span.start + at..span.start + at + part.len()),
+            _ => span,
+        }
+    }
+}
+
+impl Index<SourceId> for Sources {
+    type Output = Source;
+
+    fn index(&self, id: SourceId) -> &Source {
+        &self.0[id.0]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_line_end_counts_once() {
+        let mut sources = Sources::default();
+        let id = sources.add("file", "a\r\nb\rc\néd", false);
+        assert_eq!(sources[id].position(9), Position { line: 4, column: 2 });
+        assert_eq!(sources[id].line(1), 0..1);
+    }
+
+    #[test]
+    fn narrowing_skips_longer_names() {
+        let mut sources = Sources::default();
+        let id = sources.add("file", "etl2,etl", false);
+        assert_eq!(sources.narrow(id.span(0..8), "etl"), id.span(5..8));
+        assert_eq!(sources.narrow(id.span(0..8), "ml"), id.span(0..8));
+    }
+}

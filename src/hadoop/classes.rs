@@ -1,0 +1,41 @@
+//! The classes that Hadoop ships for each setting that names one.
+
+macro_rules! manager {
+    ($($class:literal),*) => { &[$(concat!("org.apache.hadoop.yarn.server.resourcemanager.", $class)),*] };
+}
+
+pub const MEMORY_ONLY_CALCULATOR: &str = "org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator";
+pub const DOMINANT_CALCULATOR: &str = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
+pub const CALCULATORS: &[&str] = &[MEMORY_ONLY_CALCULATOR, DOMINANT_CALCULATOR];
+
+/// The short names of a leaf's ordering policies, in the order of [`APPLICATION_ORDERS`].
+pub const APPLICATION_ORDER_NAMES: &[&str] = &["fifo", "fair", "fifo-with-partitions", "fifo-for-pending-apps"];
+pub const APPLICATION_ORDERS: &[&str] = manager![
+    "scheduler.policy.FifoOrderingPolicy",
+    "scheduler.policy.FairOrderingPolicy",
+    "scheduler.policy.FifoOrderingPolicyWithExclusivePartitions",
+    "scheduler.policy.FifoOrderingPolicyForPendingApps"
+];
+pub const QUEUE_ORDER_NAMES: &[&str] = &["utilization", "priority-utilization"];
+
+pub const QUEUE_MANAGEMENT_POLICIES: &[&str] =
+    manager!["scheduler.capacity.queuemanagement.GuaranteedOrZeroCapacityOverTimePolicy"];
+pub const NODE_SORTING_POLICIES: &[&str] = manager!["scheduler.placement.ResourceUsageMultiNodeLookupPolicy"];
+
+pub const USER_MAPPING_RULE: &[&str] = manager!["placement.UserGroupMappingPlacementRule"];
+pub const APPLICATION_MAPPING_RULE: &[&str] = manager!["placement.AppNameMappingPlacementRule"];
+pub const MAPPING_RULE: &[&str] = manager!["placement.CSMappingPlacementRule"];
+
+pub const RESERVATION_POLICIES: &[&str] =
+    manager!["reservation.CapacityOverTimePolicy", "reservation.NoOverCommitPolicy"];
+pub const RESERVATION_AGENTS: &[&str] =
+    manager!["reservation.planning.AlignedPlannerWithGreedy", "reservation.planning.GreedyReservationAgent"];
+pub const RESERVATION_PLANNERS: &[&str] = manager!["reservation.planning.SimpleCapacityReplanner"];
+
+pub const QUEUE_ACL_AUTHORIZER: &str = "org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer";
+pub const PREEMPTION_POLICY: &[&str] = manager!["monitor.capacity.ProportionalCapacityPreemptionPolicy"];
+
+/// The last part of a class name.
+pub fn simple_name(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
+}

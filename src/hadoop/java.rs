@@ -1,0 +1,125 @@
+//! Values as Java and Hadoop's `Configuration` read them.
+
+/// Java trims every character up to the space, and no Unicode white space.
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|c| c <= ' ')
+}
+
+/// Java's `split`, which drops empty pieces from the end.
+pub fn split(text: &str, separator: char) -> impl Iterator<Item = &str> {
+    let kept = text.trim_end_matches(separator);
+    kept.split(separator).skip(usize::from(kept.is_empty() && !text.is_empty()))
+}
+
+/// A list cut at commas alone, with blank items kept: how `queues` is read.
+pub fn comma_list(text: &str) -> impl Iterator<Item = &str> {
+    text.split(',').filter(|item| !item.is_empty())
+}
+
+/// A list cut at commas and line ends, trimmed and without blanks: how ACLs and mappings are read.
+pub fn trimmed_list(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', '\n']).map(trim).filter(|item| !item.is_empty())
+}
+
+/// `None` for anything but true and false, which Hadoop then takes as the default.
+pub fn boolean(text: &str) -> Option<bool> {
+    trim(text).to_ascii_lowercase().parse().ok()
+}
+
+/// A whole number as most settings take it: trimmed, in decimal or after `0x` in hexadecimal.
+pub fn integer<T: TryFrom<i64>>(text: &str) -> Option<T> {
+    let text = trim(text);
+    let (sign, unsigned) = text.strip_prefix('-').map_or(("", text), |rest| ("-", rest));
+    match unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X")) {
+        Some(digits) => i64::from_str_radix(&format!("{sign}{digits}"), 16).ok()?.try_into().ok(),
+        None => plain_integer(text),
+    }
+}
+
+/// A whole number with no padding and no hexadecimal, in the digits of any script.
+pub fn plain_integer<T: TryFrom<i64>>(text: &str) -> Option<T> {
+    let number = text.parse::<i64>().or_else(|_| text.chars().map(ascii_digit).collect::<String>().parse());
+    number.ok()?.try_into().ok()
+}
+
+fn ascii_digit(c: char) -> char {
+    const ZEROS: &str = "٠۰߀०০੦૦୦௦౦೦൦෦๐໐༠၀႐០᠐᥆᧐᪀᪐᭐᮰᱀᱐꘠꣐꤀꧐꧰꩐꯰０";
+    ZEROS.chars().find_map(|zero| char::from_digit(u32::from(c).checked_sub(zero.into())?, 10)).unwrap_or(c)
+}
+
+/// A 32-bit float: trimmed, with an optional type letter, in decimal or hexadecimal.
+pub fn float(text: &str) -> Option<f32> {
+    let text = trim(text);
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let digits = unsigned.strip_suffix(['f', 'F', 'd', 'D']).unwrap_or(unsigned);
+    let size = match (unsigned, digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X"))) {
+        ("NaN", _) => f32::NAN,
+        ("Infinity", _) => f32::INFINITY,
+        (_, Some(hexadecimal)) => hexadecimal_float(hexadecimal)?,
+        _ if digits.starts_with(|c: char| c.is_ascii_digit() || c == '.') => digits.parse().ok()?,
+        _ => return None,
+    };
+    Some(if text.starts_with('-') { -size } else { size })
+}
+
+fn hexadecimal_float(text: &str) -> Option<f32> {
+    let (digits, exponent) = text.split_once(['p', 'P'])?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mut mantissa = None;
+    for digit in whole.chars().chain(fraction.chars()) {
+        mantissa = Some(mantissa.unwrap_or(0.0) * 16.0 + f64::from(digit.to_digit(16)?));
+    }
+    let exponent = f64::from(exponent.parse::<i32>().ok()?) - 4.0 * fraction.len() as f64;
+    Some((mantissa? * exponent.exp2()) as f32)
+}
+
+/// The larger of two floats. Unlike Rust's, Java's is NaN when either is.
+pub fn max(a: f32, b: f32) -> f32 {
+    if a.is_nan() || b.is_nan() { f32::NAN } else { a.max(b) }
+}
+
+/// The smaller of two floats, or NaN when either is.
+pub fn min(a: f32, b: f32) -> f32 {
+    -max(-a, -b)
+}
+
+/// Puts names in the order in which a `HashSet` yields them. A few of Hadoop's results depend on the last label seen.
+pub fn sort_as_hash_set(names: &mut [&str]) {
+    let buckets = (names.len() * 4).div_ceil(3).next_power_of_two().max(16);
+    names.sort_by_key(|name| {
+        let hash = name.encode_utf16().fold(0u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+        (hash ^ (hash >> 16)) as usize % buckets
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn floats() {
+        for (text, value) in [("7e1F", 70.0), (" +50\n", 50.0), (".5", 0.5), ("5.", 5.0), ("0x19p1", 50.0), ("-1d", -1.0)] {
+            assert_eq!(float(text), Some(value), "{text}");
+        }
+        for text in ["70%", "", ".", "1,5", "inf", "nan", "--1", "0x19", "0xp1", "1_0", "60\u{a0}", "1ff"] {
+            assert_eq!(float(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn integers() {
+        for (text, value) in [("0x20", 32), ("-0X10", -16), ("010", 10), (" +7 ", 7), ("１２", 12)] {
+            assert_eq!(integer::<i32>(text), Some(value), "{text}");
+        }
+        for text in ["2147483648", "1.0", "1e3", "", "+0x1"] {
+            assert_eq!(integer::<i32>(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn splitting_drops_only_trailing_blanks() {
+        assert_eq!(split(",a,,b,,", ',').collect::<Vec<_>>(), ["", "a", "", "b"]);
+        assert_eq!(split("", ',').count(), 1);
+        assert_eq!(split(",,", ',').count(), 0);
+    }
+}

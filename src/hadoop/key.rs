@@ -1,0 +1,113 @@
+//! How a property is declared.
+
+use super::Release;
+
+pub const PREFIX: &str = "yarn.scheduler.capacity.";
+
+/// Where a key is written, and so what comes before its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// A full name, which counts only in `yarn-site.xml` or `resource-types.xml`.
+    Site,
+    /// A full name, which the scheduler takes from either file.
+    EitherFile,
+    /// After [`PREFIX`].
+    Scheduler,
+    /// After [`PREFIX`] and any queue's path.
+    Queue,
+    /// As `Queue`, but read only on a leaf.
+    Leaf,
+    /// As `Queue`, but read only on a parent.
+    Parent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Boolean,
+    /// 32 bits.
+    Integer,
+    /// 64 bits.
+    Long,
+    Float,
+    /// A percentage, a weight, absolute resources or a vector.
+    Capacity,
+    Acl,
+    List,
+    Text,
+    /// One of these words, in any letter case.
+    Keyword(&'static [&'static str]),
+    /// One of these classes; the first is the default.
+    Class(&'static [&'static str]),
+}
+
+/// What a queue gets when it does not set the key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inherit {
+    No,
+    Parent,
+    /// Its ancestors' values hold as well as its own.
+    AddsToParent,
+    /// From this release on, the value of the same name after [`PREFIX`].
+    SchedulerWide(Release),
+}
+
+#[derive(Debug)]
+pub struct Key {
+    /// `<name>` stands for a user, a resource or a policy.
+    pub name: &'static str,
+    pub scope: Scope,
+    pub kind: Kind,
+    pub default: Option<&'static str>,
+    pub inherit: Inherit,
+    /// It can also be set for one label, after `accessible-node-labels.<label>.`.
+    pub per_label: bool,
+    pub since: Release,
+    pub about: &'static str,
+}
+
+impl Key {
+    pub(super) const fn new(scope: Scope, kind: Kind, name: &'static str, about: &'static str) -> Self {
+        let default = if let Kind::Class(classes) = kind { Some(classes[0]) } else { None };
+        Self { name, scope, kind, default, inherit: Inherit::No, per_label: false, since: Release::V2_10, about }
+    }
+
+    pub(super) const fn default(self, value: &'static str) -> Self {
+        Self { default: Some(value), ..self }
+    }
+
+    pub(super) const fn inherit(self, inherit: Inherit) -> Self {
+        Self { inherit, ..self }
+    }
+
+    pub(super) const fn per_label(self) -> Self {
+        Self { per_label: true, ..self }
+    }
+
+    pub(super) const fn since(self, since: Release) -> Self {
+        Self { since, ..self }
+    }
+
+    pub fn exists_in(&self, release: Release) -> bool {
+        release >= self.since
+    }
+
+    pub fn is_scheduler_wide_in(&self, release: Release) -> bool {
+        matches!(self.inherit, Inherit::SchedulerWide(since) if release >= since)
+    }
+
+    /// The full name of the key where no queue is named.
+    pub fn global(&self) -> String {
+        match self.scope {
+            Scope::Site | Scope::EitherFile => self.name.to_owned(),
+            _ => [PREFIX, self.name].concat(),
+        }
+    }
+
+    /// The full name of the key on a queue; `label` is empty for the default partition.
+    pub fn on(&self, queue: &str, label: &str) -> String {
+        match label {
+            "" => [PREFIX, queue, ".", self.name].concat(),
+            _ => [PREFIX, queue, ".accessible-node-labels.", label, ".", self.name].concat(),
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The property catalogue: every key that the scheduler reads, declared once.
+
+use super::Inherit::{AddsToParent, Parent as FromParent, SchedulerWide};
+use super::Kind::{Acl, Boolean, Capacity, Class, Float, Integer, Keyword, List, Long, Text};
+use super::Release::{V2_10, V3_2, V3_3, V3_4};
+use super::Scope::{EitherFile, Leaf, Parent, Queue, Scheduler, Site};
+use super::{Key, classes};
+
+macro_rules! keys {
+    ($($id:ident: $scope:ident $name:literal, $kind:expr, $about:literal $(, $with:ident($($value:expr)?))*;)*) => {
+        $(pub static $id: Key = Key::new($scope, $kind, $name, $about)$(.$with($($value)?))*;)*
+        pub static ALL: &[&Key] = &[$(&$id),*];
+    };
+}
+
+keys! {
+    QUEUES: Queue "queues", List, "The queue's children";
+    CAPACITY: Queue "capacity", Capacity, "Guaranteed share of the parent", default("0"), per_label();
+    MAXIMUM_CAPACITY: Queue "maximum-capacity", Capacity, "Most that the queue may use; -1 is all of the parent's maximum",
+        default("100"), per_label();
+    STATE: Queue "state", Keyword(&["RUNNING", "STOPPED"]), "A stopped queue rejects new applications",
+        default("RUNNING"), inherit(FromParent);
+    PRIORITY: Queue "priority", Integer, "Rank among siblings under `priority-utilization`", default("0");
+    ORDERING_POLICY: Queue "ordering-policy", Text,
+        "`fifo` (the default) or `fair` on a leaf; `utilization` (the default) or `priority-utilization` on a parent, which passes it to parents below";
+    SIZE_BASED_WEIGHT: Leaf "ordering-policy.fair.enable-size-based-weight", Boolean,
+        "Under `fair`, favour applications that ask for more", default("false");
+    LABELS: Queue "accessible-node-labels", List, "Labels that the queue may use; root has all", default("*"),
+        inherit(FromParent);
+    DEFAULT_LABEL: Queue "default-node-label-expression", Text, "Label of requests that name none", inherit(FromParent);
+    ALLOCATION: Queue "maximum-allocation", Text, "Largest container, as `memory-mb=8192,vcores=4`", inherit(FromParent),
+        since(V3_3);
+    ALLOCATION_MB: Queue "maximum-allocation-mb", Integer, "Largest container's memory; inherited from 3.3",
+        default("-1"), inherit(FromParent);
+    ALLOCATION_VCORES: Queue "maximum-allocation-vcores", Integer, "Largest container's vcores; inherited from 3.3",
+        default("-1"), inherit(FromParent);
+    APPLICATIONS: Leaf "maximum-applications", Integer, "Running and waiting applications; -1 derives it from the capacity",
+        default("-1");
+    PARALLEL_APPS: Queue "max-parallel-apps", Integer, "Running applications in the queue and below it",
+        default("2147483647"), inherit(SchedulerWide(V3_3)), since(V3_3);
+    AM_PERCENT: Leaf "maximum-am-resource-percent", Float, "Fraction of the queue that AMs may hold", default("0.1"),
+        inherit(SchedulerWide(V2_10)), per_label();
+    USER_PERCENT: Leaf "minimum-user-limit-percent", Float,
+        "Least share of the queue for each active user; a whole number before 3.4", default("100"),
+        inherit(SchedulerWide(V3_4));
+    USER_FACTOR: Leaf "user-limit-factor", Float, "Multiple of the guarantee that one user may hold; from 3.4, -1 is no limit",
+        default("1"), inherit(SchedulerWide(V3_4));
+    USER_WEIGHT: Queue "user-settings.<name>.weight", Float, "Multiplies one user's limit", default("1"), inherit(FromParent);
+    SUBMIT_ACL: Queue "acl_submit_applications", Acl, "Who may submit: users, a space, groups; root is open unless set",
+        default(" "), inherit(AddsToParent);
+    ADMINISTER_ACL: Queue "acl_administer_queue", Acl, "Who may administer, and so also submit; root is open unless set",
+        default(" "), inherit(AddsToParent);
+    PRIORITY_ACL: Leaf "acl_application_max_priority", Text, "Highest application priority for each user or group";
+    DEFAULT_PRIORITY: Leaf "default-application-priority", Integer, "Priority of an application that names none", default("0");
+    MAXIMUM_LIFETIME: Queue "maximum-application-lifetime", Long, "Seconds until any application is killed; -1 is never",
+        default("-1"), inherit(FromParent);
+    DEFAULT_LIFETIME: Queue "default-application-lifetime", Long, "Lifetime of an application that names none",
+        default("-1"), inherit(FromParent);
+    NO_PREEMPTION: Queue "disable_preemption", Boolean, "Keeps the queue's containers from being preempted",
+        default("false"), inherit(FromParent);
+    NO_INTRA_PREEMPTION: Queue "intra-queue-preemption.disable_preemption", Boolean,
+        "Keeps its applications from preempting each other", default("false"), inherit(FromParent);
+    NODE_SORTING: Queue "multi-node-sorting.policy", Text, "Name of the policy that orders nodes",
+        inherit(SchedulerWide(V3_2)), since(V3_2);
+    ZERO_SUM: Parent "allow-zero-capacity-sum", Boolean, "Lets the children add up to 0, or a zero parent's to 100",
+        default("false"), since(V3_4);
+
+    MANAGED: Queue "auto-create-child-queue.enabled", Boolean,
+        "Makes a managed parent, whose leaves are created from `leaf-queue-template.*`", default("false"), since(V3_2);
+    MANAGED_QUEUES: Parent "auto-create-child-queue.max-queues", Integer, "Most leaves under a managed parent",
+        default("1000"), since(V3_2);
+    MANAGED_STRICT: Parent "auto-create-child-queue.fail-on-exceeding-parent-capacity", Boolean,
+        "Rejects a new leaf when the parent's capacity is used up", default("false"), since(V3_2);
+    MANAGED_POLICY: Parent "auto-create-child-queue.management-policy", Class(classes::QUEUE_MANAGEMENT_POLICIES),
+        "Hands out a managed parent's capacity", since(V3_2);
+    FLEXIBLE: Queue "auto-queue-creation-v2.enabled", Boolean,
+        "Makes a flexible parent, whose queues are created from `auto-queue-creation-v2.template.*`, `.leaf-template.*` and `.parent-template.*`",
+        default("false"), since(V3_4);
+    FLEXIBLE_QUEUES: Parent "auto-queue-creation-v2.max-queues", Integer, "Most children of a flexible parent",
+        default("1000"), since(V3_4);
+    FLEXIBLE_DEPTH: Parent "auto-queue-creation-v2.maximum-queue-depth", Integer, "Levels that may be created", default("2"),
+        inherit(SchedulerWide(V3_4)), since(V3_4);
+
+    RESERVABLE: Queue "reservable", Boolean, "Makes a leaf a plan that can be booked ahead", default("false");
+    RESERVATION_WINDOW: Queue "reservation-window", Long, "Milliseconds over which a user's bookings are averaged",
+        default("86400000");
+    RESERVATION_AVERAGE: Queue "average-capacity", Float, "Percent of the plan that one user may book on average", default("100");
+    RESERVATION_PEAK: Queue "instantaneous-max-capacity", Float, "Percent of the plan that one user may book at once",
+        default("100");
+    RESERVATION_ENFORCEMENT: Queue "reservation-enforcement-window", Long, "Milliseconds that the replanner looks ahead",
+        default("3600000");
+    RESERVATION_POLICY: Queue "reservation-policy", Class(classes::RESERVATION_POLICIES), "Admits bookings";
+    RESERVATION_AGENT: Queue "reservation-agent", Class(classes::RESERVATION_AGENTS), "Places bookings in time";
+    RESERVATION_PLANNER: Queue "reservation-planner", Class(classes::RESERVATION_PLANNERS), "Replans when the cluster shrinks";
+
+    CALCULATOR: Scheduler "resource-calculator", Class(classes::CALCULATORS), "Whether only memory counts, or every resource";
+    LEGACY_MODE: Scheduler "legacy-queue-mode.enabled", Boolean, "When false, capacities are vectors and modes may be mixed",
+        default("true"), since(V3_4);
+    CLUSTER_APPLICATIONS: Scheduler "maximum-applications", Integer, "Applications in the cluster, shared out by capacity",
+        default("10000");
+    APPLICATIONS_PER_QUEUE: Scheduler "global-queue-max-application", Integer, "Application limit of leaves that set none",
+        default("-1");
+    USERS_PARALLEL_APPS: Scheduler "user.max-parallel-apps", Integer, "Running applications of each user, over all queues",
+        default("2147483647"), since(V3_3);
+    USER_PARALLEL_APPS: Scheduler "user.<name>.max-parallel-apps", Integer, "Running applications of one user", since(V3_3);
+    MAPPINGS: Scheduler "queue-mappings", List, "Mappings as `u:user:queue` or `g:group:queue`";
+    MAPPINGS_OVERRIDE: Scheduler "queue-mappings-override.enable", Boolean, "Applies mappings even when a queue is named",
+        default("false");
+    MAPPING_FORMAT: Scheduler "mapping-rule-format", Text, "`legacy` or `json`", default("legacy"), since(V3_4);
+    MAPPING_JSON: Scheduler "mapping-rule-json", Text, "Mapping rules as JSON", since(V3_4);
+    MAPPING_FILE: Scheduler "mapping-rule-json-file", Text, "File of JSON mapping rules, read when there are none inline",
+        since(V3_4);
+    WORKFLOW_MAPPINGS: Scheduler "workflow-priority-mappings", List, "Priorities as `workflow:queue:priority`";
+    NODE_DELAY: Scheduler "node-locality-delay", Integer, "Offers missed before a rack will do", default("40");
+    RACK_DELAY: Scheduler "rack-locality-additional-delay", Integer, "Further offers missed before any node will do",
+        default("-1");
+    HEARTBEAT_CONTAINERS: Scheduler "per-node-heartbeat.maximum-container-assignments", Integer,
+        "Containers for each heartbeat", default("100");
+    HEARTBEAT_OFF_SWITCH: Scheduler "per-node-heartbeat.maximum-offswitch-assignments", Integer,
+        "Off-switch containers for each heartbeat", default("1");
+    ASYNC: Scheduler "schedule-asynchronously.enable", Boolean, "Schedules between heartbeats; on by default from 3.5",
+        default("false");
+    ASYNC_INTERVAL: Scheduler "schedule-asynchronously.scheduling-interval-ms", Long, "Pause between rounds", default("5");
+    ASYNC_THREADS: Scheduler "schedule-asynchronously.maximum-threads", Integer, "Scheduling threads", default("1");
+    ASYNC_BACKLOG: Scheduler "schedule-asynchronously.maximum-pending-backlogs", Integer, "Proposals that may wait",
+        default("100"), since(V3_2);
+    NODE_SORTING_NAMES: Scheduler "multi-node-sorting.policy.names", List, "Policies that order nodes", since(V3_2);
+    NODE_SORTING_CLASS: Scheduler "multi-node-sorting.policy.<name>.class", Class(classes::NODE_SORTING_POLICIES),
+        "A policy's class; only `default` has one unless set", since(V3_2);
+    NODE_SORTING_INTERVAL: Scheduler "multi-node-sorting.policy.<name>.sorting-interval.ms", Long, "Pause between sorts",
+        default("1000"), since(V3_2);
+
+    PLACEMENT_RULES: EitherFile "yarn.scheduler.queue-placement-rules", List, "`user-group`, `app-name` or both",
+        default("user-group");
+    APPLICATION_MAPPINGS: EitherFile "yarn.scheduler.queue-placement-rules.app-name", List, "Mappings as `application:queue`",
+        since(V3_2);
+    MONITOR: EitherFile "yarn.resourcemanager.scheduler.monitor.enable", Boolean, "Switches preemption on", default("false");
+    PREEMPTION_INTERVAL: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.monitoring_interval", Long,
+        "Milliseconds between rounds", default("3000");
+    PREEMPTION_WAIT: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.max_wait_before_kill", Long,
+        "Milliseconds from warning to kill", default("15000");
+    PREEMPTION_PER_ROUND: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.total_preemption_per_round", Float,
+        "Fraction of the cluster taken in one round", default("0.1");
+    PREEMPTION_DEAD_ZONE: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.max_ignored_over_capacity", Float,
+        "Excess that is left alone", default("0.1");
+    PREEMPTION_FACTOR: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.natural_termination_factor", Float,
+        "Fraction of the excess taken in one round", default("0.2");
+    INTRA_PREEMPTION: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled", Boolean,
+        "Switches preemption within queues on", default("false");
+    INTRA_THRESHOLD: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.minimum-threshold",
+        Float, "Use of the guarantee at which it begins", default("0.5");
+    INTRA_LIMIT: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.max-allowable-limit",
+        Float, "Fraction of the guarantee taken in one round", default("0.2");
+    INTRA_ORDER: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.preemption-order-policy",
+        Keyword(&["userlimit_first", "priority_first"]), "Which claim wins", default("userlimit_first");
+
+    MINIMUM_MB: Site "yarn.scheduler.minimum-allocation-mb", Integer, "Smallest container's memory, and the step between sizes",
+        default("1024");
+    MAXIMUM_MB: Site "yarn.scheduler.maximum-allocation-mb", Integer, "Largest container's memory", default("8192");
+    MINIMUM_VCORES: Site "yarn.scheduler.minimum-allocation-vcores", Integer, "Smallest container's vcores", default("1");
+    MAXIMUM_VCORES: Site "yarn.scheduler.maximum-allocation-vcores", Integer, "Largest container's vcores", default("4");
+    RESOURCE_TYPES: Site "yarn.resource-types", List, "Custom resources, such as `yarn.io/gpu`";
+    RESOURCE_UNITS: Site "yarn.resource-types.<name>.units", Text, "A resource's unit";
+    RESOURCE_KIND: Site "yarn.resource-types.<name>.type", Text, "Always `COUNTABLE`";
+    RESOURCE_MINIMUM: Site "yarn.resource-types.<name>.minimum-allocation", Long, "Least of a resource in a container",
+        default("0");
+    RESOURCE_MAXIMUM: Site "yarn.resource-types.<name>.maximum-allocation", Long, "Most of a resource in a container",
+        default("9223372036854775807");
+    ACLS_ENABLED: Site "yarn.acl.enable", Boolean, "Enforces queue ACLs", default("false");
+    ADMIN_ACL: Site "yarn.admin.acl", Acl, "Cluster administrators, who may kill and move any application", default("*");
+    AUTHORIZER: Site "yarn.authorization-provider", Text, "Another authorizer, such as Ranger, which then decides access";
+    LABELS_ENABLED: Site "yarn.node-labels.enabled", Boolean, "Switches node labels on", default("false");
+    CLUSTER_PRIORITY: Site "yarn.cluster.max-application-priority", Integer, "Highest application priority", default("0");
+    AM_ATTEMPTS: Site "yarn.resourcemanager.am.max-attempts", Integer, "Attempts for each application", default("2");
+    MONITOR_POLICIES: Site "yarn.resourcemanager.scheduler.monitor.policies", List, "Policies that the monitor runs",
+        default(classes::PREEMPTION_POLICY[0]);
+    RESERVATIONS: Site "yarn.resourcemanager.reservation-system.enable", Boolean, "Switches booking ahead on", default("false");
+    NODE_MB: Site "yarn.nodemanager.resource.memory-mb", Integer, "A node's memory", default("-1");
+    NODE_VCORES: Site "yarn.nodemanager.resource.cpu-vcores", Integer, "A node's vcores", default("-1");
+    NODE_DETECTION: Site "yarn.nodemanager.resource.detect-hardware-capabilities", Boolean,
+        "Takes a node's size from its hardware where it is -1", default("false");
+    NODE_RESOURCE: Site "yarn.nodemanager.resource-type.<name>", Long, "A node's amount of a custom resource", default("0");
+}

@@ -1,0 +1,19 @@
+//! What is true of Hadoop, whatever the file says.
+//!
+//! [`Release`] names the ways in which releases differ. [`keys`] declares every property once. [`java`] reads values
+//! as the JVM does. [`Resources`] are amounts of memory, vcores and custom resources, and a [`Calculator`] compares
+//! and rounds them.
+
+mod calculator;
+pub mod classes;
+pub mod java;
+mod key;
+pub mod keys;
+mod release;
+mod resources;
+pub mod units;
+
+pub use calculator::Calculator;
+pub use key::{Inherit, Key, Kind, PREFIX, Scope};
+pub use release::{Release, UnknownRelease};
+pub use resources::{MEMORY, ResourceTypes, Resources, VCORES};

@@ -1,0 +1,144 @@
+//! The modelled releases, and each difference between them under a name.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// A line of Apache Hadoop releases.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Release {
+    /// Hadoop 2.10, as 2.10.2 behaves.
+    V2_10,
+    /// Hadoop 3.2, as 3.2.4 behaves.
+    V3_2,
+    /// Hadoop 3.3, as 3.3.6 behaves.
+    V3_3,
+    /// Hadoop 3.4, as 3.4.2 behaves.
+    #[default]
+    V3_4,
+    /// Hadoop 3.5, as 3.5.0 behaves.
+    V3_5,
+}
+
+use Release::{V2_10, V3_2, V3_3, V3_4, V3_5};
+
+macro_rules! facts {
+    ($($(#[$doc:meta])* $fact:ident: $releases:expr,)*) => {
+        #[doc(hidden)]
+        impl Release {
+            $($(#[$doc])* pub fn $fact(self) -> bool { ($releases).contains(&self) })*
+        }
+    };
+}
+
+facts! {
+    /// `${env.NAME}` and `${env.NAME:-fallback}` are expanded.
+    expands_environment: V3_2..,
+    /// A variable whose value names itself stays as text, where 2.10 expands it until it gives up.
+    tolerates_self_reference: V3_2..,
+    /// The names in `yarn.resource-types` may have spaces around them.
+    trims_resource_names: V3_3..,
+    /// A resource name must be well formed, and must not be a built-in one.
+    checks_resource_names: V3_2..,
+    /// A third resource type is refused under the memory-only calculator.
+    custom_resources_need_dominant: V3_2..,
+    /// `[memory=…,vcores=…]` capacities, and with them sizes that each queue keeps for itself.
+    has_absolute_resources: V3_2..,
+    /// A queue with no capacity has 0; 2.10 refuses it.
+    capacity_defaults_to_zero: V3_2..,
+    /// Root has 100% of each label that it knows, whatever the file says.
+    root_owns_its_labels: V3_2..,
+    /// Root knows every label that any key names, and every such key is parsed.
+    root_knows_every_label: V3_4..,
+    /// Weights such as `3w`, and capacity vectors.
+    has_weights: V3_4..,
+    /// An amount with a unit such as `GB` is passed over, not refused.
+    skips_unknown_units: V3_4..,
+    /// A vector with no memory counts as no vector at all.
+    drops_vector_without_memory: V3_4..V3_5,
+    /// Brackets make a sibling absolute even when they hold no memory.
+    brackets_make_sibling_absolute: V3_5..,
+    /// A percentage maximum below the capacity is refused.
+    refuses_maximum_below_capacity: ..V3_4,
+    /// Each queue sizes itself, from the start; before, a parent sizes its children once a node registers.
+    queues_size_themselves: V3_4..,
+    /// The memory-only calculator takes 0 / 0 as 0.
+    divides_zero_safely: V3_3..,
+    /// Queues are known by full path, so leaves may share a name.
+    has_full_paths: V3_3..,
+    /// A queue's maximum allocation is its parent's unless set.
+    inherits_maximum_allocation: V3_3..,
+    /// `minimum-user-limit-percent` may have decimals.
+    has_fractional_user_limit: V3_4..,
+    /// A `user-limit-factor` of -1, or a zero guarantee, leaves only the queue's maximum as a user's cap.
+    has_unlimited_user_factor: V3_4..,
+    /// The application limit follows the queue's best partition, and never passes `maximum-applications`.
+    limits_applications_by_best_partition: V3_4..,
+    /// A user's name in `user-settings` may hold more than letters, digits and underscores.
+    weighs_any_user_name: V3_4..,
+    /// Root's default lifetime is held to its maximum like any other queue's.
+    checks_root_lifetime: ..V3_4,
+    /// `fifo-for-pending-apps` is an ordering policy.
+    has_pending_apps_policy: V3_2..,
+    /// Scheduler-wide and asynchronous-scheduling numbers are parsed even where nothing uses them.
+    parses_unused_numbers: ..V3_4,
+    /// `user-group` mappings apply whatever `queue-placement-rules` lists.
+    always_maps_users: V3_2..V3_3,
+    /// A placement rule listed twice is refused.
+    refuses_repeated_placement_rule: V3_2..,
+    /// `%secondary_group` is a placeholder in mappings.
+    has_secondary_group: V3_3..,
+    /// One engine reads user, application and JSON mappings, and knows both kinds of auto-created queue.
+    has_mapping_rules: V3_4..,
+}
+
+impl Release {
+    #[doc(hidden)]
+    pub const ALL: [Self; 5] = [V2_10, V3_2, V3_3, V3_4, V3_5];
+
+    #[doc(hidden)]
+    pub fn name(self) -> &'static str {
+        match self {
+            V2_10 => "2.10",
+            V3_2 => "3.2",
+            V3_3 => "3.3",
+            V3_4 => "3.4",
+            V3_5 => "3.5",
+        }
+    }
+
+    /// The first release of which `fact` holds.
+    #[doc(hidden)]
+    pub fn first(fact: fn(Self) -> bool) -> Self {
+        Self::ALL.into_iter().find(|&release| fact(release)).unwrap_or(V3_5)
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// A version that is neither Hadoop 2 nor Hadoop 3.
+#[derive(Debug, thiserror::Error)]
+#[error("expected a Hadoop 2 or 3 release: 2.10, 3.2, 3.3, 3.4 or 3.5")]
+#[non_exhaustive]
+pub struct UnknownRelease;
+
+/// Reads `3.3` or `3.3.6`. Another release of Hadoop 2 or 3 gives the nearest one that is modelled.
+impl FromStr for Release {
+    type Err = UnknownRelease;
+
+    fn from_str(version: &str) -> Result<Self, UnknownRelease> {
+        let mut numbers = version.trim().split('.').map(|part| part.parse::<u32>().ok());
+        match (numbers.next().flatten(), numbers.next().flatten()) {
+            (Some(2), Some(_)) => Ok(V2_10),
+            (Some(3), Some(0..=2)) => Ok(V3_2),
+            (Some(3), Some(3)) => Ok(V3_3),
+            (Some(3), Some(4)) => Ok(V3_4),
+            (Some(3), Some(_)) => Ok(V3_5),
+            _ => Err(UnknownRelease),
+        }
+    }
+}

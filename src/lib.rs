@@ -1,0 +1,3 @@
+pub mod diagnostic;
+pub mod hadoop;
+pub mod settings;

@@ -1,0 +1,66 @@
+//! Collects properties from files and overrides.
+
+use super::{Layer, Property, Settings, xml};
+use crate::diagnostic::{Finding, SourceId, Sources, Span};
+
+/// A file's bytes, and the name to show for it.
+pub struct File {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// Finds the files that a configuration names.
+pub trait Files {
+    /// `None` when there is no such file.
+    fn open(&self, name: &str) -> Result<Option<File>, Unreadable>;
+}
+
+/// The input cannot be judged: a file will not open, or a stated limit is passed. This is no verdict on it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Unreadable(pub String);
+
+#[derive(Default)]
+pub struct Builder {
+    pub(super) sources: Sources,
+    pub(super) properties: Vec<Property>,
+    pub(super) faults: Vec<Finding>,
+    pub(super) has_site: bool,
+}
+
+impl Builder {
+    /// Adds a `yarn-site.xml`.
+    pub fn site(&mut self, file: &File, files: &dyn Files) -> Result<(), Unreadable> {
+        self.has_site = true;
+        self.resource_types(file, files)
+    }
+
+    pub fn resource_types(&mut self, file: &File, files: &dyn Files) -> Result<(), Unreadable> {
+        xml::read(self, file, Layer::Site, files).map(drop)
+    }
+
+    /// Adds a text that properties can point into with [`Self::set`].
+    pub fn source(&mut self, name: &str, text: &str, private: bool) -> SourceId {
+        self.sources.add(name, text, private)
+    }
+
+    pub fn set(&mut self, layer: Layer, name: (&str, Span), value: (&str, Span)) {
+        self.properties.push(Property {
+            name: name.0.to_owned(),
+            value: Some(value.0.to_owned()).filter(|value| !value.is_empty()),
+            is_final: false,
+            description: None,
+            name_span: name.1,
+            value_span: value.1,
+            layer,
+        });
+    }
+
+    /// Adds the `capacity-scheduler.xml`, and settles which property wins for each key.
+    pub fn finish(mut self, file: &File, files: &dyn Files) -> Result<Settings, Unreadable> {
+        let root_element = xml::read(&mut self, file, Layer::Scheduler, files)?;
+        let mut settings = Settings::new(self, root_element);
+        settings.attach_mapping_file(files)?;
+        Ok(settings)
+    }
+}

@@ -1,0 +1,16 @@
+//! From bytes to ordered properties, each with its place in a file.
+//!
+//! A [`Builder`] takes files layer by layer, as Hadoop adds them. The resulting [`Settings`] keep every [`Property`]
+//! written, know which one wins for each key, and give it as a [`Value`] with its variables expanded.
+
+mod builder;
+mod property;
+mod store;
+mod variables;
+mod xml;
+
+pub use builder::{Builder, File, Files, Unreadable};
+pub use property::{Layer, Property, PropertyId};
+pub use store::{Settings, View};
+pub use variables::Value;
+pub use xml::causes::template_marker;

@@ -1,0 +1,31 @@
+//! One property, as written.
+
+use crate::diagnostic::Span;
+
+/// Later layers override earlier ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    /// `yarn-site.xml` and `resource-types.xml`.
+    Site,
+    /// A scenario's `set`: part of the site, but not held back by `<final>`.
+    Scenario,
+    Scheduler,
+    /// `--set`, which beats everything.
+    Override,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct PropertyId(pub(super) usize);
+
+#[derive(Clone, Debug)]
+pub struct Property {
+    pub name: String,
+    /// `None` for a missing or empty `<value>`, which Hadoop drops.
+    pub value: Option<String>,
+    pub is_final: bool,
+    pub description: Option<String>,
+    pub name_span: Span,
+    /// The name's span when there is no `<value>`.
+    pub value_span: Span,
+    pub layer: Layer,
+}

@@ -1,0 +1,104 @@
+//! Every property read, and the winner for each key.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Index;
+
+use super::{Builder, Files, Layer, Property, PropertyId, Unreadable};
+use crate::diagnostic::{Finding, SourceId, Sources, Span};
+use crate::hadoop::{Release, java, keys};
+
+/// Which files a part of the ResourceManager sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    /// Everything but `capacity-scheduler.xml`.
+    Site,
+    Scheduler,
+}
+
+#[derive(Debug)]
+pub struct Settings {
+    pub sources: Sources,
+    /// Why Hadoop could not read a file. The properties are then incomplete.
+    pub faults: Vec<Finding>,
+    /// The opening tag of the scheduler file's outermost element.
+    pub root_element: Span,
+    pub has_site: bool,
+    /// The file that `mapping-rule-json-file` names, if it was found.
+    pub mapping_file: Option<SourceId>,
+    properties: Vec<Property>,
+    site: HashMap<String, PropertyId>,
+    scheduler: HashMap<String, PropertyId>,
+    /// The scheduler's winners, for look-up by prefix.
+    by_name: Vec<PropertyId>,
+}
+
+impl Settings {
+    pub(super) fn new(builder: Builder, root_element: Span) -> Self {
+        let Builder { sources, mut properties, faults, has_site } = builder;
+        properties.sort_by_key(|property| property.layer);
+        let scheduler = winners(&properties, View::Scheduler);
+        let mut by_name: Vec<PropertyId> = scheduler.values().copied().collect();
+        by_name.sort_unstable_by_key(|id| &properties[id.0].name);
+        let site = winners(&properties, View::Site);
+        Self { sources, faults, root_element, has_site, mapping_file: None, properties, site, scheduler, by_name }
+    }
+
+    pub(super) fn attach_mapping_file(&mut self, files: &dyn Files) -> Result<(), Unreadable> {
+        let named = self.value(Release::default(), View::Scheduler, &keys::MAPPING_FILE.global());
+        if let Some(file) = named.map(|name| files.open(java::trim(&name.text))).transpose()?.flatten() {
+            let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
+            self.mapping_file = Some(self.sources.add(&file.name, text, true));
+        }
+        Ok(())
+    }
+
+    /// The property that is in effect for a key.
+    pub fn find(&self, view: View, name: &str) -> Option<PropertyId> {
+        match view {
+            View::Site => self.site.get(name).copied(),
+            View::Scheduler => self.scheduler.get(name).copied(),
+        }
+    }
+
+    /// Every property written, in the order in which Hadoop reads them.
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = (PropertyId, &Property)> {
+        self.properties.iter().enumerate().map(|(index, property)| (PropertyId(index), property))
+    }
+
+    /// The properties in effect under a prefix, by name, each with the rest of its name.
+    pub fn under<'s>(&'s self, prefix: &str) -> impl Iterator<Item = (PropertyId, &'s str)> + use<'s> {
+        let after = &self.by_name[self.by_name.partition_point(|&id| self[id].name.as_str() < prefix)..];
+        let length = prefix.len();
+        after[..after.partition_point(|&id| self[id].name.starts_with(prefix))]
+            .iter()
+            .map(move |&id| (id, &self[id].name[length..]))
+    }
+}
+
+/// The last value of a key wins, unless an earlier property made the key final, even without a value.
+fn winners(properties: &[Property], view: View) -> HashMap<String, PropertyId> {
+    let mut winners = HashMap::new();
+    let mut finals = HashSet::new();
+    for (index, property) in properties.iter().enumerate() {
+        let forced = matches!(property.layer, Layer::Scenario | Layer::Override);
+        if view == View::Site && property.layer == Layer::Scheduler {
+            continue;
+        } else if property.value.is_some() && (forced || !finals.contains(&property.name)) {
+            winners.insert(property.name.clone(), PropertyId(index));
+        } else if forced {
+            winners.remove(&property.name);
+        }
+        if property.is_final {
+            finals.insert(&property.name);
+        }
+    }
+    winners
+}
+
+impl Index<PropertyId> for Settings {
+    type Output = Property;
+
+    fn index(&self, id: PropertyId) -> &Property {
+        &self.properties[id.0]
+    }
+}

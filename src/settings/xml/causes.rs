@@ -1,0 +1,60 @@
+//! Recognises what a file really is, when that explains a refusal better than its syntax does.
+
+use std::ops::Range;
+
+use crate::diagnostic::{Finding, Refusal, SourceId};
+
+/// A finding to give in place of `broken`, if the file is a conflicted merge or a template.
+pub(super) fn plainer(source: SourceId, text: &str, broken: &Finding) -> Option<Finding> {
+    if broken.rule != Refusal::MalformedXml.name() {
+        return None;
+    }
+    merge_conflict(source, text).or_else(|| {
+        // Only a marker on the broken line is to blame: descriptions and comments may quote one.
+        let at = broken.labels.first()?.span.start;
+        let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
+        let (place, language) = template_marker(text[start..].lines().next()?)?;
+        Some(Finding::unrendered(language).label(source.span(start + place.start..start + place.end), "not rendered"))
+    })
+}
+
+fn merge_conflict(source: SourceId, text: &str) -> Option<Finding> {
+    let markers = [("<<<<<<<", "one side begins"), ("=======", "the other side begins"), (">>>>>>>", "conflict ends")];
+    let mut finding = Finding::refusal(Refusal::MergeConflict, "the file holds an unresolved merge conflict")
+        .help("keep the side that is right, and delete the other side and the three marker lines");
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        let is_marker = |marker: &str| line.strip_prefix(marker).is_some_and(|rest| !rest.starts_with(['<', '=', '>']));
+        let opened = !finding.labels.is_empty() || is_marker(markers[0].0);
+        if let Some((marker, meaning)) = markers.iter().find(|(marker, _)| opened && is_marker(marker)) {
+            finding = finding.label(source.span(start..start + marker.len()), *meaning);
+        }
+        start += line.len();
+    }
+    Some(finding).filter(|finding| !finding.labels.is_empty())
+}
+
+/// The first template expression in `text`, and its language.
+pub fn template_marker(text: &str) -> Option<(Range<usize>, &'static str)> {
+    let forms = [
+        ("{{", "}}", "Jinja or Helm"),
+        ("{%", "%}", "Jinja"),
+        ("{#", "#}", "Jinja"),
+        ("<%", "%>", "ERB"),
+        ("<#", ">", "FreeMarker"),
+        ("%{", "}", "Terraform or Hiera"),
+    ];
+    let found = forms.into_iter().filter_map(|(open, close, language)| {
+        let start = text.find(open)?;
+        let end = start + open.len() + text[start + open.len()..].find(close)? + close.len();
+        Some((start..end, language))
+    });
+    found.min_by_key(|(place, _)| place.start)
+}
+
+impl Finding {
+    pub fn unrendered(language: &str) -> Self {
+        Self::refusal(Refusal::UnrenderedTemplate, format!("the file is a {language} template that has not been rendered"))
+            .help("render it as your deployment does, and pipe the result to `capsched check -`")
+    }
+}

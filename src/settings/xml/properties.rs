@@ -1,0 +1,142 @@
+//! Picks properties out of a document. Hadoop goes by element names alone, at any depth: whatever `<name>` and
+//! `<value>` came last are paired at each `</property>`.
+
+use super::scanner::{Attribute, Content, Scanner};
+use super::{Document, Stop};
+use crate::diagnostic::{Finding, Refusal, SourceId, Span};
+use crate::hadoop::java;
+use crate::settings::{Property, Unreadable};
+
+const MOST_INCLUDE_DEPTH: usize = 16;
+const MOST_INCLUDES: usize = 1000;
+
+pub fn collect(document: &mut Document, source: SourceId) -> Result<Span, Stop> {
+    let file = &document.builder.sources[source];
+    let (text, private, files) = (file.text.clone(), file.private, document.files);
+    let mut collector = Collector {
+        document,
+        draft: Draft::default(),
+        field: String::new(),
+        field_tag: source.span(0..0),
+        description: None,
+        missing_include: None,
+        in_fallback: false,
+    };
+    Scanner::new(source, private, files, &mut collector).document(&text)
+}
+
+#[derive(Default)]
+struct Draft {
+    name: Option<(String, Span)>,
+    value: Option<String>,
+    value_span: Option<Span>,
+    is_final: bool,
+    description: Option<String>,
+}
+
+struct Collector<'a, 'd> {
+    document: &'a mut Document<'d>,
+    draft: Draft,
+    /// All text since the last field began, and that field's tag.
+    field: String,
+    field_tag: Span,
+    description: Option<String>,
+    missing_include: Option<(String, Span)>,
+    in_fallback: bool,
+}
+
+impl Content for Collector<'_, '_> {
+    fn open(&mut self, element: &str, attributes: &[Attribute], span: Span) -> Result<(), Stop> {
+        let attribute = |name| attributes.iter().find(|attribute| attribute.name == name);
+        match element {
+            "property" => {
+                self.draft = Draft {
+                    name: attribute("name").map(|name| (name.value.clone(), name.span)),
+                    value: attribute("value").map(|value| value.value.clone()),
+                    value_span: attribute("value").map(|value| value.span),
+                    is_final: attribute("final").is_some_and(|is_final| is_final.value == "true"),
+                    description: None,
+                }
+            }
+            "name" | "value" | "final" | "source" | "tag" => {
+                self.field.clear();
+                self.field_tag = span;
+            }
+            "description" => self.description = Some(String::new()),
+            "include" => attribute("href").map_or(Ok(()), |href| self.include(href))?,
+            "fallback" => self.in_fallback = true,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, text: &str) {
+        self.field.push_str(text);
+        if let Some(description) = &mut self.description {
+            description.push_str(text);
+        }
+    }
+
+    fn close(&mut self, element: &str, span: Span) -> Result<(), Stop> {
+        // An empty tag, or one from an entity, has no inside to point at.
+        let between = self.field_tag.end..span.start;
+        let inside = if between.is_empty() { self.field_tag } else { span.source.span(between) };
+        match element {
+            "name" if !self.field.is_empty() => self.draft.name = Some((java::trim(&self.field).to_owned(), inside)),
+            "value" if !self.field.is_empty() => {
+                (self.draft.value, self.draft.value_span) = (Some(self.field.clone()), Some(inside));
+            }
+            "value" => self.draft.value_span = self.draft.value_span.or(Some(inside)),
+            "final" => self.draft.is_final = self.field == "true",
+            "description" => self.draft.description = self.description.take(),
+            "include" => self.end_include()?,
+            "property" if !self.in_fallback || self.missing_include.is_some() => self.keep(),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl Collector<'_, '_> {
+    fn keep(&mut self) {
+        let Some((name, name_span)) = self.draft.name.clone() else { return };
+        self.document.builder.properties.push(Property {
+            name,
+            value: self.draft.value.clone(),
+            is_final: self.draft.is_final,
+            description: self.draft.description.take(),
+            name_span,
+            value_span: self.draft.value_span.unwrap_or(name_span),
+            layer: self.document.layer,
+        });
+    }
+
+    fn include(&mut self, href: &Attribute) -> Result<(), Stop> {
+        let document = &mut *self.document;
+        document.included += 1;
+        if document.depth == MOST_INCLUDE_DEPTH || document.included > MOST_INCLUDES {
+            let limit = format!("{MOST_INCLUDE_DEPTH} levels or {MOST_INCLUDES} files");
+            return Err(Unreadable(format!("includes pass the limit of {limit}; does a file include itself?")).into());
+        }
+        match document.files.open(&href.value)? {
+            Some(file) => {
+                document.depth += 1;
+                document.read(&file)?;
+                document.depth -= 1;
+            }
+            None => self.missing_include = Some((href.value.clone(), href.span)),
+        }
+        Ok(())
+    }
+
+    fn end_include(&mut self) -> Result<(), Stop> {
+        if let (Some((href, span)), false) = (self.missing_include.take(), std::mem::take(&mut self.in_fallback)) {
+            let finding = Finding::refusal(Refusal::MissingFile, format!("the included file {href} is not there"))
+                .label(span, "not found, and there is no xi:fallback")
+                .help("correct the name, which counts from the conf directory, or add an <xi:fallback/>")
+                .depends_on("a file that the ResourceManager's host may have: put a copy beside this file");
+            self.document.builder.faults.push(finding);
+        }
+        Ok(())
+    }
+}
