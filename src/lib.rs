@@ -1,3 +1,70 @@
+//! Tells what Hadoop YARN will do with a `capacity-scheduler.xml`, before Hadoop sees it.
+//!
+//! ```
+//! let report = capsched::check("fixtures/refused", capsched::Release::V3_4)?;
+//! assert!(!report.loads);
+//! assert_eq!(report.findings[0].rule, "capacity-sum");
+//! # Ok::<(), capsched::Error>(())
+//! ```
+//!
+//! Only the items documented here are stable. The library never prints, exits or reads the clock.
+
+// Each module depends only on those above it.
+#[doc(hidden)]
 pub mod diagnostic;
+
+#[doc(hidden)]
 pub mod hadoop;
+
+#[doc(hidden)]
 pub mod settings;
+
+#[doc(hidden)]
+pub mod queues;
+
+#[doc(hidden)]
+pub mod cluster;
+
+#[doc(hidden)]
+pub mod lint;
+
+#[doc(hidden)]
+pub mod input;
+
+#[doc(hidden)]
+pub mod render;
+
+#[doc(hidden)]
+pub mod cli;
+
+use std::path::Path;
+
+#[doc(inline)]
+pub use {diagnostic::Severity, hadoop::Release, hadoop::UnknownRelease, render::Located as Finding};
+
+/// The verdict on one configuration under one release.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// Whether a ResourceManager would start on it.
+    pub loads: bool,
+    /// Every cause of a refusal, then the warnings.
+    pub findings: Vec<Finding>,
+}
+
+/// No verdict could be reached: a file would not open, or the input passes a stated limit.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(settings::Unreadable);
+
+/// Checks an XML file with the site files beside it, a conf directory or a scenario.
+///
+/// # Errors
+///
+/// Only when there is no verdict. A file that Hadoop would refuse, malformed XML included, gives a [`Report`].
+pub fn check(path: impl AsRef<Path>, release: Release) -> Result<Report, Error> {
+    let input = input::Input::read(path.as_ref(), &input::Options::default(), &mut std::io::empty()).map_err(Error)?;
+    let verdict = lint::judge(&input.settings, release).map_err(Error)?;
+    let findings = verdict.findings.iter().map(|finding| Finding::new(finding, &input.settings.sources, &input.name));
+    Ok(Report { loads: verdict.loads, findings: findings.collect() })
+}

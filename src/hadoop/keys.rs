@@ -181,3 +181,14 @@ keys! {
         "Takes a node's size from its hardware where it is -1", default("false");
     NODE_RESOURCE: Site "yarn.nodemanager.resource-type.<name>", Long, "A node's amount of a custom resource", default("0");
 }
+
+/// The keys of a reservable queue that the reservation system reads.
+pub static PLAN: &[&Key] = &[
+    &RESERVATION_WINDOW,
+    &RESERVATION_AVERAGE,
+    &RESERVATION_PEAK,
+    &RESERVATION_ENFORCEMENT,
+    &RESERVATION_POLICY,
+    &RESERVATION_AGENT,
+    &RESERVATION_PLANNER,
+];

@@ -80,8 +80,10 @@ facts! {
     checks_root_lifetime: ..V3_4,
     /// `fifo-for-pending-apps` is an ordering policy.
     has_pending_apps_policy: V3_2..,
-    /// Scheduler-wide and asynchronous-scheduling numbers are parsed even where nothing uses them.
+    /// `max-parallel-apps` and the asynchronous-scheduling numbers are parsed even where nothing uses them.
     parses_unused_numbers: ..V3_4,
+    /// Scheduling is asynchronous unless switched off.
+    schedules_asynchronously: V3_5..,
     /// `user-group` mappings apply whatever `queue-placement-rules` lists.
     always_maps_users: V3_2..V3_3,
     /// A placement rule listed twice is refused.

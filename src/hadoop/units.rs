@@ -23,6 +23,9 @@ mod tests {
 
     #[test]
     fn decimal_and_binary_units_differ() {
-        assert_eq!(["G", "Gi", "m", "GB"].map(|unit| to_mebibytes(64, unit)), [Some(61035), Some(65536), Some(0), None]);
+        assert_eq!(
+            ["G", "Gi", "m", "GB"].map(|unit| to_mebibytes(64, unit)),
+            [Some(61035), Some(65536), Some(0), None]
+        );
     }
 }

@@ -30,7 +30,8 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<Fault>) {
     };
     let (at, declared) = declared_encoding(&text).unwrap_or((0, ["UTF-8", "UTF-16", "UTF-32"][width / 2].to_owned()));
     let name = declared.to_ascii_uppercase().replace(['-', '_'], "");
-    let declared_width = [("UTF16", 2), ("UTF32", 4)].iter().find(|(wide, _)| name.starts_with(wide)).map_or(1, |w| w.1);
+    let declared_width =
+        [("UTF16", 2), ("UTF32", 4)].iter().find(|(wide, _)| name.starts_with(wide)).map_or(1, |w| w.1);
     let fault = |at, message, help| Some(Fault { at, message, help });
     let resave = "save the file as UTF-8, and declare encoding=\"UTF-8\"";
     if width != declared_width {

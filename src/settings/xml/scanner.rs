@@ -129,18 +129,24 @@ impl<'a> Scanner<'a> {
                 Event::CData(content) => self.content.text(&content.xml10_content()),
                 Event::GeneralRef(entity) => self.entity(&entity, span)?,
                 Event::Decl(content) if start == 0 && reference.is_none() => {
-                    self.allows_controls = tag::declaration(&content).map_err(|(what, help)| malformed(span, what, help))?;
+                    self.allows_controls =
+                        tag::declaration(&content).map_err(|(what, help)| malformed(span, what, help))?;
                 }
                 Event::Decl(_) => {
-                    let help = "delete everything before <?xml, blank lines and comments too, or delete the declaration";
-                    return Err(malformed(span, "the XML declaration is not at the very start of the file", help).into());
+                    let help =
+                        "delete everything before <?xml, blank lines and comments too, or delete the declaration";
+                    return Err(
+                        malformed(span, "the XML declaration is not at the very start of the file", help).into()
+                    );
                 }
                 Event::PI(what) if what.target().eq_ignore_ascii_case("xml") || !tag::is_name(what.target()) => {
                     let help = "a declaration begins <?xml, in lower case and followed by a space";
                     return Err(malformed(span, "this processing instruction has no valid name", help).into());
                 }
                 Event::DocType(_) if self.root.is_some() || self.entities.is_some() => {
-                    return Err(malformed(span, "a DOCTYPE may come only once, before the first tag", "delete it").into());
+                    return Err(
+                        malformed(span, "a DOCTYPE may come only once, before the first tag", "delete it").into()
+                    );
                 }
                 Event::DocType(_) => self.entities = Some(Rc::new(doctype::entities(raw, span, self.files)?)),
                 Event::PI(_) | Event::Comment(_) => {}
@@ -160,7 +166,13 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    fn start(&mut self, content: &str, name: &str, span: Span, place: &dyn Fn(Range<usize>) -> Span) -> Result<(), Stop> {
+    fn start(
+        &mut self,
+        content: &str,
+        name: &str,
+        span: Span,
+        place: &dyn Fn(Range<usize>) -> Span,
+    ) -> Result<(), Stop> {
         if !tag::is_name(name) {
             let bracket = Span { end: span.start + 1, ..span };
             return Err(malformed(bracket, "this < begins no tag", "in text, write < as &lt;").into());
@@ -171,7 +183,8 @@ impl<'a> Scanner<'a> {
             return Err(malformed(span, message, help).label(end, "the document ends here").into());
         }
         let raw = tag::attributes(content, name.len()).map_err(|(what, help)| malformed(span, what, help))?;
-        let prefixes = raw.iter().filter_map(|attribute| attribute.name.strip_prefix("xmlns:")).map(String::from).collect();
+        let prefixes =
+            raw.iter().filter_map(|attribute| attribute.name.strip_prefix("xmlns:")).map(String::from).collect();
         self.open.push(Open { name: name.to_owned(), span, prefixes });
         self.root.get_or_insert(span);
         let mut attributes = Vec::new();
@@ -229,7 +242,8 @@ impl<'a> Scanner<'a> {
                     .help(format!("add </{opened}> where it ends{}", if is_hadoops(opened) { "" } else { &as_text }))
             } else {
                 let help = format!("add the missing <{shown}>, correct this tag to </{opened}>, or delete it");
-                malformed(span, format!("</{shown}> matches no opening tag"), help).label(open.span, "the tag still open")
+                malformed(span, format!("</{shown}> matches no opening tag"), help)
+                    .label(open.span, "the tag still open")
             };
             return Err(finding.into());
         }
@@ -241,7 +255,8 @@ impl<'a> Scanner<'a> {
 
     fn entity(&mut self, entity: &BytesRef, span: Span) -> Result<(), Stop> {
         if entity.is_char_ref() {
-            let c = entity.resolve_char_ref().ok().flatten().filter(|&c| is_allowed(c) || self.allows_controls && c < ' ');
+            let c =
+                entity.resolve_char_ref().ok().flatten().filter(|&c| is_allowed(c) || self.allows_controls && c < ' ');
             let c = c.ok_or_else(|| malformed(span, "this is not a character that XML allows", "delete it"))?;
             self.content.text(c.encode_utf8(&mut [0; 4]));
             return Ok(());
@@ -257,13 +272,18 @@ impl<'a> Scanner<'a> {
             Some(Some(text)) => text,
             Some(None) => return Err(Unreadable("external entities are not read; use xi:include".into()).into()),
             None if tag::is_name(name) => {
-                let help = "write the character itself, or & as &amp;; XML knows only &lt; &gt; &amp; &quot; and &apos;";
+                let help =
+                    "write the character itself, or & as &amp;; XML knows only &lt; &gt; &amp; &quot; and &apos;";
                 return Err(malformed(span, format!("the entity &{shown}; is not declared"), help).into());
             }
-            None => return Err(malformed(Span { end: span.start + 1, ..span }, BARE_AMPERSAND.0, BARE_AMPERSAND.1).into()),
+            None => {
+                return Err(malformed(Span { end: span.start + 1, ..span }, BARE_AMPERSAND.0, BARE_AMPERSAND.1).into());
+            }
         };
         if self.expanding.iter().any(|(outer, _)| outer == name) {
-            return Err(malformed(span, format!("the entity &{shown}; contains itself"), "correct its declaration").into());
+            return Err(
+                malformed(span, format!("the entity &{shown}; contains itself"), "correct its declaration").into()
+            );
         }
         let depth = self.open.len();
         self.expanding.push((name.to_owned(), depth));
@@ -271,7 +291,9 @@ impl<'a> Scanner<'a> {
         self.scan(text, Some(span))?;
         self.expanding.pop();
         if self.open.len() != depth {
-            return Err(malformed(span, format!("the entity &{shown}; leaves a tag open"), "close it in the entity").into());
+            return Err(
+                malformed(span, format!("the entity &{shown}; leaves a tag open"), "close it in the entity").into()
+            );
         }
         Ok(())
     }
@@ -280,7 +302,9 @@ impl<'a> Scanner<'a> {
         self.expanded_bytes += bytes;
         if self.expanded_bytes > MOST_ENTITY_BYTES || self.expanding.len() > MOST_ENTITY_DEPTH {
             let megabytes = MOST_ENTITY_BYTES >> 20;
-            return Err(Unreadable(format!("entities expand past the limit of {megabytes} MB or {MOST_ENTITY_DEPTH} levels")));
+            return Err(Unreadable(format!(
+                "entities expand past the limit of {megabytes} MB or {MOST_ENTITY_DEPTH} levels"
+            )));
         }
         Ok(())
     }
@@ -308,8 +332,12 @@ fn describe(error: &Error) -> tag::Problem {
         }
         Error::IllFormed(IllFormedError::UnclosedReference) => BARE_AMPERSAND,
         Error::Syntax(SyntaxError::UnclosedComment) => ("this comment is never closed", "write it as <!-- … -->"),
-        Error::Syntax(SyntaxError::UnclosedCData) => ("this CDATA section is never closed", "write it as <![CDATA[ … ]]>"),
-        Error::Syntax(SyntaxError::UnclosedPI | SyntaxError::UnclosedXmlDecl) => ("this <? is never closed", "end it with ?>"),
+        Error::Syntax(SyntaxError::UnclosedCData) => {
+            ("this CDATA section is never closed", "write it as <![CDATA[ … ]]>")
+        }
+        Error::Syntax(SyntaxError::UnclosedPI | SyntaxError::UnclosedXmlDecl) => {
+            ("this <? is never closed", "end it with ?>")
+        }
         Error::Syntax(SyntaxError::InvalidBangMarkup) => ("<! begins no comment", "a comment begins with <!--"),
         _ => ("this tag is never closed", "end it with >, and check its quotes; in text, write < as &lt;"),
     }

@@ -62,9 +62,10 @@ pub fn declaration(content: &str) -> Result<bool, Problem> {
     let pairs: Vec<_> = all.iter().map(|attribute| (attribute.name, &content[attribute.place.clone()])).collect();
     match pairs.as_slice() {
         [("version", version @ ("1.0" | "1.1")), rest @ ..] => match rest {
-            [] | [("encoding", _)] | [("standalone", "yes" | "no")] | [("encoding", _), ("standalone", "yes" | "no")] => {
-                Ok(*version == "1.1")
-            }
+            []
+            | [("encoding", _)]
+            | [("standalone", "yes" | "no")]
+            | [("encoding", _), ("standalone", "yes" | "no")] => Ok(*version == "1.1"),
             _ => Err(wrong),
         },
         _ => Err(wrong),

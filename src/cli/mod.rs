@@ -1,0 +1,93 @@
+//! The command line. The process's streams and environment come in as a [`Console`], so nothing here prints or exits.
+
+mod check;
+mod flags;
+mod show;
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+
+use crate::render::{Terminal, safe};
+use crate::settings::Unreadable;
+
+pub struct Console<'a> {
+    pub stdin: &'a mut dyn Read,
+    pub stdout: &'a mut dyn Write,
+    pub stderr: &'a mut dyn Write,
+    /// The terminal's columns, when they are known.
+    pub width: Option<usize>,
+    /// Standard output is a terminal, and `NO_COLOR` is not set.
+    pub wants_color: bool,
+    pub hadoop_conf_dir: Option<PathBuf>,
+}
+
+/// The exit codes, mildest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Fine = 0,
+    Findings = 1,
+    /// The tool could not do its job.
+    Trouble = 2,
+}
+
+/// Tells what Hadoop YARN will do with a capacity-scheduler.xml, before Hadoop sees it
+#[derive(Parser)]
+#[command(name = "capsched", bin_name = "capsched", version, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str =
+    "Exit codes: 0 fine; 1 a warning, or a file that Hadoop refuses; 2 capsched could not do its job.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Say whether a ResourceManager would start on a configuration, and why not
+    Check(check::Flags),
+    /// Show what each queue and each user really gets
+    Show(show::Flags),
+}
+
+pub fn run(arguments: impl IntoIterator<Item = OsString>, console: &mut Console) -> Exit {
+    let outcome = match Cli::try_parse_from(arguments) {
+        Ok(Cli { command: Command::Check(flags) }) => check::run(&flags, console),
+        Ok(Cli { command: Command::Show(flags) }) => show::run(&flags, console),
+        Err(usage) if usage.use_stderr() => {
+            let _ = write!(console.stderr, "{usage}");
+            Ok(Exit::Trouble)
+        }
+        Err(help) => console.print(&help.to_string()).map(|()| Exit::Fine),
+    };
+    outcome.unwrap_or_else(|error| console.trouble(&error))
+}
+
+impl Console<'_> {
+    /// A reader that has gone away is no error, and does not change the exit code.
+    fn print(&mut self, text: &str) -> Result<(), Unreadable> {
+        match self.stdout.write_all(text.as_bytes()).and_then(|()| self.stdout.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Unreadable(format!("cannot write the result: {error}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn remark(&mut self, text: &str) {
+        // There is nowhere left to report a failure of standard error.
+        let _ = writeln!(self.stderr, "capsched: {}", safe(text));
+    }
+
+    fn trouble(&mut self, error: &Unreadable) -> Exit {
+        self.remark(&error.0);
+        Exit::Trouble
+    }
+
+    fn terminal(&self, color: clap::ColorChoice) -> Terminal {
+        let color = color == clap::ColorChoice::Always || color == clap::ColorChoice::Auto && self.wants_color;
+        Terminal { width: self.width.unwrap_or(80).clamp(40, 1000), color }
+    }
+}

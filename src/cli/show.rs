@@ -1,0 +1,92 @@
+//! `capsched show`.
+
+use std::path::PathBuf;
+
+use super::flags::{Format, InputFlags, NamedRelease, OutputFlags};
+use super::{Console, Exit};
+use crate::cluster::Size;
+use crate::diagnostic::words;
+use crate::input::{self, Input, SCHEDULER_FILE};
+use crate::lint;
+use crate::queues::{self, Config, Found, Queue};
+use crate::render::check::{self, Checked};
+use crate::render::show::{self, Shown};
+use crate::settings::Unreadable;
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// An XML file, a conf directory, a scenario, or - for standard input [default: ., then $HADOOP_CONF_DIR]
+    path: Option<PathBuf>,
+    /// Show one queue in full, by its path or a short name that only it has
+    #[arg(long)]
+    queue: Option<String>,
+    /// Show only this node label; "default" is the nodes without one
+    #[arg(long, value_name = "LABEL")]
+    partition: Option<String>,
+    /// The size of an AM, for counting how many applications run at once [default: the minimum allocation]
+    #[arg(long, value_name = "MEMORY[:VCORES]", requires = "queue")]
+    am: Option<Size>,
+    /// One of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]
+    #[arg(long, value_name = "RELEASE")]
+    hadoop: Option<NamedRelease>,
+    #[command(flatten)]
+    input: InputFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
+    let release = flags.hadoop.as_ref().map(|named| named.modelled(console)).unwrap_or_default();
+    let usual = || input::default_path(console.hadoop_conf_dir.as_deref(), |here| here.join(SCHEDULER_FILE).exists());
+    let path = flags.path.clone().map_or_else(usual, Ok)?;
+    let input = Input::read(&path, &flags.input.options(), console.stdin)?;
+    let loaded = queues::load(&input.settings, release)?;
+    let (format, terminal) = (flags.output.format, console.terminal(flags.output.color));
+    let Some(config) = loaded.accepted() else {
+        console.print(&match format {
+            Format::Json => show::json::refused(&input, release, &loaded),
+            Format::Text => {
+                let verdicts = vec![lint::judge(&input.settings, release)?];
+                check::text::file(&Checked { input, verdicts, others: Vec::new() }, terminal)
+            }
+        })?;
+        return Ok(Exit::Findings);
+    };
+    let shown = Shown::new(&input, config);
+    let queue = flags.queue.as_deref().map(|name| queue(config, name)).transpose()?;
+    let partition = flags.partition.as_deref().map(|name| partition(&shown, name)).transpose()?;
+    console.print(&match (format, queue) {
+        (Format::Json, _) => show::json::document(&shown, &loaded, queue, partition),
+        (Format::Text, Some(queue)) => show::queue::render(&shown, queue, partition, flags.am.as_ref(), terminal),
+        (Format::Text, None) => show::tree::render(&shown, partition, terminal),
+    })?;
+    if let Some(remark) = check::text::unresolved(&loaded.unresolved_names()).filter(|_| format == Format::Text) {
+        console.print(&terminal.paragraph("", &remark))?;
+    }
+    Ok(Exit::Fine)
+}
+
+fn queue<'c>(config: &'c Config, name: &str) -> Result<&'c Queue, Unreadable> {
+    let why = match config.find(name) {
+        Found::One(queue) => return Ok(queue),
+        Found::Ambiguous(queues) => {
+            format!("{name} could be {}; give the full path", words::list(queues.iter().map(|queue| &queue.path), "or"))
+        }
+        Found::Missing => match config.closest(name).or_else(|| config.closest(&format!("root.{name}"))) {
+            Some(closest) => format!("there is no queue {name}; did you mean {closest}?"),
+            None => format!(
+                "there is no queue {name}; there are {}",
+                words::list(config.queues.iter().map(|queue| &queue.path), "and")
+            ),
+        },
+    };
+    Err(Unreadable(why))
+}
+
+fn partition<'s>(shown: &'s Shown, name: &str) -> Result<&'s str, Unreadable> {
+    let all = shown.partitions();
+    all.get(name).copied().or((name == "default").then_some("")).ok_or_else(|| {
+        let names = all.iter().map(|label| if label.is_empty() { "default" } else { label });
+        Unreadable(format!("there is no partition {name}; choose {}", words::list(names, "or")))
+    })
+}

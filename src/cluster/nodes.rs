@@ -1,0 +1,119 @@
+//! Groups of equal nodes.
+
+use std::str::FromStr;
+
+use super::Size;
+use crate::hadoop::{Key, Release, ResourceTypes, Resources, java, keys};
+use crate::queues::Totals;
+use crate::settings::{Settings, View};
+
+const MOST_NODES: u32 = 1_000_000;
+
+/// What a NodeManager offers when it is told nothing and does not look at its hardware.
+const DEFAULT_MB: i64 = 8192;
+const DEFAULT_VCORES: i64 = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NodeGroup {
+    pub count: u32,
+    pub size: Size,
+    /// Empty for the default partition.
+    pub label: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Nodes(Vec<NodeGroup>);
+
+impl Nodes {
+    pub fn new(groups: Vec<NodeGroup>) -> Result<Self, String> {
+        if groups.iter().map(|group| u64::from(group.count)).sum::<u64>() > MOST_NODES.into() {
+            return Err(format!("the cluster passes the limit of {MOST_NODES} nodes"));
+        }
+        Ok(Self(groups))
+    }
+
+    pub fn groups(&self) -> &[NodeGroup] {
+        &self.0
+    }
+
+    pub fn count(&self, label: &str) -> u32 {
+        self.0.iter().filter(|group| group.label == label).map(|group| group.count).sum()
+    }
+
+    pub fn totals(&self, types: &ResourceTypes) -> Totals {
+        let mut totals = Totals::new();
+        for group in &self.0 {
+            let total = totals.entry(group.label.clone()).or_insert_with(|| types.zero());
+            *total = total.plus(&group.size.resources(types).map(|amount| amount * i64::from(group.count)));
+        }
+        totals
+    }
+
+    /// The most of each resource on any node, in any partition: the cap on every container.
+    pub fn largest(&self, types: &ResourceTypes) -> Option<Resources> {
+        let sizes = self.0.iter().filter(|group| group.count > 0).map(|group| group.size.resources(types));
+        sizes.reduce(|most, size| most.zip(&size, i64::max))
+    }
+}
+
+/// One `--nodes`: a whole group, or a count of the nodes that `yarn-site.xml` describes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NodesFlag {
+    Group(NodeGroup),
+    Count(u32),
+}
+
+/// Reads `COUNT` or `COUNTxMEMORY:VCORES[:LABEL][:RESOURCE=AMOUNT…]`.
+impl FromStr for NodesFlag {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let form = || "expected COUNTxMEMORY:VCORES[:LABEL], as in 10x64g:16, or a bare COUNT".to_owned();
+        let (count, rest) = text.split_once(['x', 'X', '×']).map_or((text, None), |(count, rest)| (count, Some(rest)));
+        let count = count.trim().parse().map_err(|_| form())?;
+        let Some(rest) = rest else { return Ok(Self::Count(count)) };
+        let mut parts: Vec<&str> = rest.split(':').collect();
+        if parts.get(1).is_none_or(|vcores| vcores.contains('=')) {
+            return Err(form());
+        }
+        let label = if parts.get(2).is_some_and(|part| !part.contains('=')) { parts.remove(2) } else { "" };
+        Ok(Self::Group(NodeGroup { count, size: parts.join(":").parse()?, label: label.trim().to_owned() }))
+    }
+}
+
+impl NodesFlag {
+    pub fn group(&self, settings: &Settings) -> Result<NodeGroup, String> {
+        match self {
+            Self::Group(group) => Ok(group.clone()),
+            &Self::Count(count) => {
+                let size = node_manager(settings)
+                    .map_err(|why| format!("{why}; give the size, as in --nodes {count}x64g:16"))?;
+                Ok(NodeGroup { count, size, label: String::new() })
+            }
+        }
+    }
+}
+
+fn node_manager(settings: &Settings) -> Result<Size, String> {
+    let text = |name: &str| settings.value(Release::default(), View::Site, name).map(|value| value.text);
+    let number = |name: &str| {
+        text(name).map(|text| java::integer(&text).ok_or(format!("{name} is not a whole number"))).transpose()
+    };
+    let detects = text(keys::NODE_DETECTION.name).and_then(|text| java::boolean(&text)) == Some(true);
+    let amount = |key: &Key, default: i64| match number(key.name)? {
+        Some(amount) if amount != -1 => Ok(amount),
+        _ if detects => Err(format!("the NodeManagers take {} from their hardware", key.name)),
+        _ if !settings.has_site => {
+            Err("a bare --nodes COUNT needs the NodeManager's size from a yarn-site.xml".to_owned())
+        }
+        _ => Ok(default),
+    };
+    let prefix = keys::NODE_RESOURCE.name.trim_end_matches("<name>");
+    let custom =
+        settings.under(prefix).map(|(id, name)| Ok((name.to_owned(), number(&settings[id].name)?.unwrap_or(0))));
+    Size::new(
+        amount(&keys::NODE_MB, DEFAULT_MB)?,
+        amount(&keys::NODE_VCORES, DEFAULT_VCORES)?,
+        custom.collect::<Result<_, String>>()?,
+    )
+}

@@ -1,0 +1,76 @@
+//! The size of a node or a container, as an operator types it.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use crate::hadoop::{MEMORY, ResourceTypes, Resources, VCORES};
+
+/// More than this of anything in one node is a slip, and would overflow a cluster's totals.
+const MOST: i64 = 1 << 36;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Size {
+    /// In MB.
+    pub memory: i64,
+    pub vcores: i64,
+    pub custom: BTreeMap<String, i64>,
+}
+
+impl Size {
+    pub fn new(memory: i64, vcores: i64, custom: BTreeMap<String, i64>) -> Result<Self, String> {
+        match [memory, vcores].iter().chain(custom.values()).find(|amount| !(0..=MOST).contains(*amount)) {
+            Some(amount) => Err(format!("the amount {amount} is not from 0 to {MOST}")),
+            None => Ok(Self { memory, vcores, custom }),
+        }
+    }
+
+    /// A resource that the cluster does not declare is not counted, as in Hadoop.
+    pub fn resources(&self, types: &ResourceTypes) -> Resources {
+        let mut amounts: Resources =
+            types.names().iter().map(|name| self.custom.get(name).copied().unwrap_or(0)).collect();
+        (amounts[MEMORY], amounts[VCORES]) = (self.memory, self.vcores);
+        amounts
+    }
+}
+
+/// Reads `MEMORY[:VCORES][:RESOURCE=AMOUNT…]`.
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let whole = |text: &str| text.trim().parse::<i64>().map_err(|_| format!("\"{text}\" is not a whole number"));
+        let mut parts = text.split(':').peekable();
+        let memory = megabytes(parts.next().unwrap_or_default())?;
+        let vcores = parts.next_if(|part| !part.contains('=')).map_or(Ok(1), whole)?;
+        let custom = parts.map(|part| match part.split_once('=') {
+            Some((name, amount)) => Ok((name.trim().to_owned(), whole(amount)?)),
+            None => Err(format!("\"{part}\" is not RESOURCE=AMOUNT")),
+        });
+        Self::new(memory, vcores, custom.collect::<Result<_, _>>()?)
+    }
+}
+
+/// Memory such as `64g`, `1.5 TiB` or `8192`. Units are binary, and a bare number is MB.
+pub fn megabytes(text: &str) -> Result<i64, String> {
+    let lower = text.trim().to_ascii_lowercase();
+    let (number, unit) = lower.split_at(lower.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(lower.len()));
+    let power = match unit.trim() {
+        "" | "m" | "mb" | "mi" | "mib" => Some(0),
+        "g" | "gb" | "gi" | "gib" => Some(1),
+        "t" | "tb" | "ti" | "tib" => Some(2),
+        _ => None,
+    };
+    let size = number.parse::<f64>().ok().zip(power).map(|(number, power)| (number * 1024f64.powi(power)) as i64);
+    size.ok_or_else(|| format!("\"{text}\" is not an amount of memory, such as 8192, 512m or 64g"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn units_are_binary() {
+        assert_eq!(["8192", "64g", "1.5 TiB", "512MB"].map(megabytes), [8192, 65536, 1_572_864, 512].map(Ok));
+        assert!(["", "g", "-1g", "1,5g", "64k"].iter().all(|text| megabytes(text).is_err()));
+    }
+}

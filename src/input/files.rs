@@ -1,0 +1,60 @@
+//! Reading files from disk.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::settings::{File, Files, Unreadable};
+
+const MOST_MEGABYTES: u64 = 64;
+
+pub fn read(path: &Path) -> Result<File, Unreadable> {
+    let name = path.display().to_string();
+    let mut file = std::fs::File::open(path).map_err(|error| Unreadable(format!("cannot open {name}: {error}")))?;
+    read_all(&name, &mut file)
+}
+
+pub fn read_all(name: &str, from: &mut dyn Read) -> Result<File, Unreadable> {
+    let (mut bytes, most) = (Vec::new(), MOST_MEGABYTES << 20);
+    match from.take(most + 1).read_to_end(&mut bytes) {
+        Err(error) => Err(Unreadable(format!("cannot read {name}: {error}"))),
+        Ok(length) if length as u64 > most => {
+            Err(Unreadable(format!("{name} passes the limit of {MOST_MEGABYTES} MB")))
+        }
+        Ok(_) => Ok(File { name: name.to_owned(), bytes }),
+    }
+}
+
+pub fn directory(of: &Path) -> &Path {
+    of.parent().unwrap_or(Path::new(""))
+}
+
+/// Joins without a leading `./`, which would only lengthen every message.
+pub fn join(directory: &Path, name: impl AsRef<Path>) -> PathBuf {
+    tidy(&directory.join(name))
+}
+
+pub fn tidy(path: &Path) -> PathBuf {
+    path.strip_prefix(".").unwrap_or(path).to_owned()
+}
+
+/// The conf directory, which is on the ResourceManager's class path and so is where it finds what a file names.
+pub struct ConfDirectory(PathBuf);
+
+impl ConfDirectory {
+    pub fn of(file: &Path) -> Self {
+        Self(directory(file).to_owned())
+    }
+}
+
+impl Files for ConfDirectory {
+    fn open(&self, name: &str) -> Result<Option<File>, Unreadable> {
+        let path = Path::new(name.strip_prefix("file://").or_else(|| name.strip_prefix("file:")).unwrap_or(name));
+        if name.contains("://") && !name.starts_with("file:") {
+            return Err(Unreadable(format!("{name} is not fetched: only local files are read")));
+        }
+        // An absolute path is the cluster host's. In a repository, that file is kept beside the others.
+        let beside = path.file_name().filter(|_| path.is_absolute()).map(|name| self.0.join(name));
+        let mut places = beside.into_iter().chain([self.0.join(path), path.to_owned()]);
+        places.find(|place| place.is_file()).map(|place| read(&place)).transpose()
+    }
+}

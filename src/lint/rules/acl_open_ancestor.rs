@@ -1,0 +1,62 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::diagnostic::{Finding, Severity, words};
+use crate::lint::{Context, Rule};
+use crate::queues::{QueueId, Right};
+
+pub static RULE: Rule = Rule {
+    name: "acl-open-ancestor",
+    severity: Severity::Warning,
+    summary: "An ACL restricts nobody, because a list above it, or one for administering, is open to everyone.",
+    check,
+};
+
+type Lists = BTreeSet<(QueueId, Right)>;
+
+fn check(context: &Context, findings: &mut Vec<Finding>) {
+    let config = context.config;
+    // The restricted lists and the open ones that void them, by the highest open queue.
+    let mut faults = BTreeMap::<QueueId, (Lists, Lists)>::new();
+    for queue in config.queues.iter().filter(|_| config.cluster.authorizer.is_none()) {
+        for (right, opened_by) in [(Right::Submit, &[Right::Submit, Right::Administer][..]), (Right::Administer, &[Right::Administer])] {
+            let own = queue.acl(right);
+            if own.origin.is_default() || own.value.everyone {
+                continue;
+            }
+            let lists = config.acl_holders(queue).flat_map(|holder| opened_by.iter().map(move |&right| (holder, right)));
+            let open: Lists = lists.filter(|(holder, right)| holder.acl(*right).value.everyone).map(|(holder, right)| (holder.id, right)).collect();
+            if let Some(&(highest, _)) = open.first() {
+                let (restricted, all_open) = faults.entry(highest).or_default();
+                restricted.insert((queue.id, right));
+                all_open.extend(open);
+            }
+        }
+    }
+    findings.extend(faults.iter().map(|(&highest, (restricted, open))| finding(context, highest, restricted, open)));
+}
+
+fn finding(context: &Context, highest: QueueId, restricted: &Lists, open: &Lists) -> Finding {
+    let (settings, config) = (context.settings, context.config);
+    let paths: BTreeSet<&str> = restricted.iter().map(|&(queue, _)| config[queue].path.as_str()).collect();
+    let is_open = |right| open.contains(&(highest, right));
+    let may = match (is_open(Right::Submit), is_open(Right::Administer)) {
+        (true, true) => "submit to and administer",
+        (true, false) => "submit to",
+        _ if restricted.iter().any(|&(_, right)| right == Right::Submit) => "administer, and so submit to,",
+        _ => "administer",
+    };
+    let is_default = open.iter().any(|&(queue, right)| config[queue].acl(right).origin.is_default());
+    let message = format!(
+        "the ACLs of {} keep nobody out: everyone may {may} {}{}, and lists only add to one another",
+        words::list(&paths, "and"),
+        config[highest].path,
+        if is_default { " by default" } else { "" },
+    );
+    let keys = words::list(open.iter().map(|&(queue, right)| format!("{}.{}", config[queue].path, right.key().name)), "and");
+    let mut finding = RULE.finding(message).help(format!("set {keys} to a single space, or to the administrators alone"));
+    finding.queue = restricted.first().map(|&(queue, _)| config[queue].path.clone());
+    for (lists, text) in [(restricted, "restricts nobody"), (open, "open to everyone")] {
+        finding = lists.iter().fold(finding, |finding, &(queue, right)| finding.at(settings, config[queue].acl(right).origin, text));
+    }
+    finding
+}

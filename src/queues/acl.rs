@@ -1,0 +1,92 @@
+//! Access control lists, and how they pass down the tree.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use super::{Config, Queue, Sourced};
+use crate::diagnostic::words;
+use crate::hadoop::{Key, java, keys};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Acl {
+    pub everyone: bool,
+    pub users: BTreeSet<String>,
+    pub groups: BTreeSet<String>,
+}
+
+impl Acl {
+    /// The first space parts users from groups, and a lone asterisk on either side is everyone.
+    pub fn parse(text: &str) -> Self {
+        let (users, groups) = text.split_once(' ').unwrap_or((text, ""));
+        if [users, groups].map(java::trim).contains(&"*") {
+            return Self { everyone: true, ..Self::default() };
+        }
+        let [users, groups] = [users, groups].map(|names| java::trimmed_list(names).map(String::from).collect());
+        Self { everyone: false, users, groups }
+    }
+
+    pub fn allows(&self, user: &str, groups: &[String]) -> bool {
+        self.everyone || self.users.contains(user) || groups.iter().any(|group| self.groups.contains(group))
+    }
+
+    pub fn is_nobody(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl fmt::Display for Acl {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let named = |noun, names: &BTreeSet<String>| {
+            let plural = if names.len() == 1 { "" } else { "s" };
+            let all: Vec<&str> = names.iter().map(String::as_str).collect();
+            (!names.is_empty()).then(|| format!("{noun}{plural} {}", all.join(", ")))
+        };
+        match (self.everyone, self.is_nobody()) {
+            (true, _) => f.write_str("everyone"),
+            (_, true) => f.write_str("nobody"),
+            _ => {
+                let parts = [named("user", &self.users), named("group", &self.groups)];
+                f.write_str(&words::list(parts.into_iter().flatten(), "and"))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Right {
+    Submit,
+    /// Whoever may administer a queue may also submit to it.
+    Administer,
+}
+
+impl Right {
+    pub fn key(self) -> &'static Key {
+        match self {
+            Self::Submit => &keys::SUBMIT_ACL,
+            Self::Administer => &keys::ADMINISTER_ACL,
+        }
+    }
+}
+
+impl Queue {
+    pub fn acl(&self, right: Right) -> &Sourced<Acl> {
+        match right {
+            Right::Submit => &self.submit_acl,
+            Right::Administer => &self.administer_acl,
+        }
+    }
+}
+
+impl Config {
+    /// The queues whose lists count for `queue`, nearest first. Hadoop finds them by cutting the path at each dot.
+    pub fn acl_holders<'c>(&'c self, queue: &'c Queue) -> impl Iterator<Item = &'c Queue> {
+        std::iter::successors(Some(queue.path.as_str()), |path| Some(path.rsplit_once('.')?.0))
+            .filter_map(|path| self.at_path(path))
+            .filter(|holder| !self.is_hidden(holder))
+    }
+
+    /// Whether a list of this one kind names the user, enforced or not.
+    pub fn lists(&self, queue: &Queue, right: Right, user: &str, groups: &[String]) -> bool {
+        self.acl_holders(queue).any(|holder| holder.acl(right).value.allows(user, groups))
+    }
+}

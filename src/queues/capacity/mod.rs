@@ -1,0 +1,209 @@
+//! The value of `capacity` or `maximum-capacity`.
+//!
+//! Hadoop reads the one text with up to four grammars, which overlap, and different parts of it use different
+//! results. A [`Capacity`] keeps them all.
+
+mod absolute;
+mod vector;
+
+pub use vector::Amount;
+
+use super::Origin;
+use super::reader::{At, Reader};
+use crate::diagnostic::Refusal;
+use crate::hadoop::{Kind, Release, ResourceTypes, Resources, java, keys};
+use crate::settings::Value;
+
+const MOST_WEIGHT: f32 = 10000.0;
+
+#[derive(Clone, Debug, Default)]
+pub struct Capacity {
+    pub origin: Origin,
+    /// As written, with variables expanded.
+    pub text: String,
+    /// In any other form, 0 for a capacity and 100 for a maximum.
+    pub percent: f32,
+    pub weight: Option<f32>,
+    /// It has the look of absolute resources, whatever they come to.
+    pub in_brackets: bool,
+    /// Absolute resources; `None` when they hold no memory.
+    pub resources: Option<Resources>,
+    /// An amount for each resource, used outside legacy mode.
+    pub vector: Option<Vec<Amount>>,
+    /// A resource that the vector names and the cluster lacks.
+    pub(super) stray_resource: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mode {
+    Percentage,
+    Weight,
+    Absolute,
+}
+
+impl Mode {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Percentage => "a percentage",
+            Self::Weight => "a weight",
+            Self::Absolute => "absolute resources",
+        }
+    }
+
+    pub fn plural(self) -> &'static str {
+        match self {
+            Self::Percentage => "percentages",
+            Self::Weight => "weights",
+            Self::Absolute => self.name(),
+        }
+    }
+}
+
+/// Which of a queue's values is being read. Each has its own defaults and checks.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    pub path: &'a str,
+    pub label: &'a str,
+    pub is_maximum: bool,
+    /// A managed parent's template, of which Hadoop reads less until it creates a queue.
+    pub is_template: bool,
+}
+
+impl Capacity {
+    /// Hadoop keeps percentages as 32-bit fractions.
+    pub fn fraction(&self) -> f32 {
+        self.percent / 100.0
+    }
+
+    /// How legacy mode takes it.
+    pub fn mode(&self) -> Mode {
+        match (self.weight, &self.resources) {
+            (_, Some(_)) => Mode::Absolute,
+            (Some(_), _) => Mode::Weight,
+            _ if self.in_brackets => Mode::Absolute,
+            _ => Mode::Percentage,
+        }
+    }
+
+    pub(super) fn of_percent(percent: f32, types: &ResourceTypes) -> Self {
+        let vector = Some(vec![Amount::Percent(percent.into()); types.names().len()]);
+        Self { text: percent.to_string(), percent, vector, ..Self::default() }
+    }
+
+    pub(super) fn read(reader: &mut Reader, types: &ResourceTypes, place: Place) -> Self {
+        let release = reader.release;
+        let is_root = place.path == "root";
+        let is_fixed =
+            is_root && if place.label.is_empty() { !place.is_maximum } else { release.root_owns_its_labels() };
+        let unset = if place.is_maximum || is_fixed { 100.0 } else { 0.0 };
+        let whole = Self::of_percent(unset, types);
+        let mut capacity = Self { vector: whole.vector.filter(|_| is_root), ..whole };
+        let key = if place.is_maximum { &keys::MAXIMUM_CAPACITY } else { &keys::CAPACITY };
+        let Some(value) = reader.value(key, At::Label(place.path, place.label)) else { return capacity };
+        (capacity.origin, capacity.text) = (Origin::Set(value.property), java::trim(&value.text).to_owned());
+
+        let inside = absolute::inside(&value.text).filter(|_| release.has_absolute_resources());
+        let is_vector = release.has_weights() && vector::is_bracketed(&value.text);
+        let is_weight =
+            release.has_weights() && value.text.ends_with('w') && !(place.is_maximum && place.label.is_empty());
+        capacity.in_brackets = inside.is_some();
+        if is_weight && !place.is_maximum {
+            capacity.weight = weight(reader, &value);
+        } else if !(is_fixed || is_weight || is_vector || capacity.in_brackets) {
+            capacity.percent = percent(reader, &value, place).unwrap_or(unset);
+        }
+        if let Some(inside) =
+            inside.filter(|_| !place.is_template || release.queues_size_themselves() && !place.is_maximum)
+        {
+            capacity.resources = absolute::read(reader, &value, inside, types);
+        }
+        if release.has_weights() && !is_root && !place.is_template {
+            (capacity.vector, capacity.stray_resource) = vector::read(reader, &value, types);
+            let uniform = capacity.vector.as_deref().and_then(vector::uniform_weight);
+            capacity.weight = uniform.filter(|_| capacity.stray_resource.is_none()).or(capacity.weight);
+        }
+        capacity
+    }
+}
+
+fn weight(reader: &mut Reader, value: &Value) -> Option<f32> {
+    let Some(weight) = value.text.split('w').next().and_then(java::float) else {
+        reader.refuse_value(value, Refusal::InvalidValue, "which is not a weight", "write a number and w, such as 3w");
+        return None;
+    };
+    // A weight of -1 is as good as none.
+    if weight < -1e-6 && (weight + 1.0).abs() > 1e-6 || weight > MOST_WEIGHT {
+        let help = "scale the siblings' weights into that range; only their ratios count";
+        reader.refuse_value(value, Refusal::CapacityRange, &format!("but a weight is from 0 to {MOST_WEIGHT}"), help);
+    }
+    Some(weight).filter(|&weight| weight >= 0.0)
+}
+
+fn percent(reader: &mut Reader, value: &Value, place: Place) -> Option<f32> {
+    let Some(percent) = java::float(&value.text) else {
+        refuse_form(reader, value, place);
+        return None;
+    };
+    if place.is_maximum && place.label.is_empty() {
+        return Some(if percent == -1.0 { 100.0 } else { percent });
+    }
+    if !(0.0..=100.0).contains(&percent) && !percent.is_nan() {
+        let help = match percent {
+            -1.0 if place.is_maximum => {
+                "write 100: -1 is allowed only for a queue's own maximum-capacity, not a label's"
+            }
+            _ => "write a percentage of the parent queue, from 0 to 100",
+        };
+        reader.refuse_value(value, Refusal::CapacityRange, "but it must be from 0 to 100", help);
+    }
+    Some(percent)
+}
+
+/// Refuses a value that fits no grammar of this release, naming the form that it seems meant to be.
+fn refuse_form(reader: &mut Reader, value: &Value, place: Place) {
+    let text = java::trim(&value.text);
+    let is_weight = text.strip_suffix(['w', 'W']).and_then(java::float).is_some();
+    let (form, fact): (_, fn(Release) -> bool) = match text {
+        _ if is_weight && place.is_maximum => {
+            let help = "write a percentage of the parent's maximum, or delete the property for no limit";
+            return reader.refuse_value(value, Refusal::WeightedMaximum, "but a maximum cannot be a weight", help);
+        }
+        _ if is_weight => ("weights", Release::has_weights),
+        _ if text.starts_with('[') && text.contains('%') => ("capacity vectors", Release::has_weights),
+        _ if text.starts_with('[') || text.contains('=') => ("absolute resources", Release::has_absolute_resources),
+        _ => return reader.refuse_number(value, Kind::Float),
+    };
+    if !fact(reader.release) {
+        let since = Release::first(fact);
+        let help = format!("write a percentage; if the cluster runs {since} or later, say so with --hadoop");
+        reader.refuse_value(
+            value,
+            Refusal::NeedsNewerRelease,
+            &format!("but {form} need Hadoop {since} or later"),
+            help,
+        );
+    } else if is_weight {
+        let help = format!("write {} with no white space after it", text.to_lowercase());
+        reader.refuse_value(value, Refusal::InvalidValue, "which is not a weight", help);
+    } else {
+        let help = "write it as [memory=8192,vcores=4], on one line and with no white space outside the brackets";
+        reader.refuse_value(value, Refusal::InvalidResources, "which is not a list of resources", help);
+    }
+}
+
+/// The text between brackets. Hadoop's patterns let one line end follow them.
+fn between_brackets(text: &str) -> Option<&str> {
+    text.strip_suffix('\n').unwrap_or(text).strip_prefix('[')?.strip_suffix(']')
+}
+
+fn is_list_character(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "_.,-= /".contains(c)
+}
+
+/// The `name=amount` items of a list; one without an amount is passed over.
+fn items(list: &str) -> impl Iterator<Item = (&str, &str)> {
+    java::trim(list).split(',').filter_map(|item| {
+        let mut sides = java::split(item, '=');
+        sides.next().zip(sides.next())
+    })
+}

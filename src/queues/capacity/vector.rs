@@ -1,0 +1,100 @@
+//! Capacity vectors: `[memory=50%,vcores=3w,yarn.io/gpu=2]`, or one percentage or weight for every resource.
+
+use super::{Mode, between_brackets, is_list_character, items};
+use crate::diagnostic::Refusal;
+use crate::diagnostic::words::quoted;
+use crate::hadoop::{MEMORY, ResourceTypes, java, units};
+use crate::queues::reader::Reader;
+use crate::settings::Value;
+
+/// One resource's part of a vector.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Amount {
+    Absolute(f64),
+    Percent(f64),
+    Weight(f64),
+}
+
+impl Amount {
+    pub fn mode(self) -> Mode {
+        match self {
+            Self::Absolute(_) => Mode::Absolute,
+            Self::Percent(_) => Mode::Percentage,
+            Self::Weight(_) => Mode::Weight,
+        }
+    }
+
+    pub fn number(self) -> f64 {
+        let (Self::Absolute(number) | Self::Percent(number) | Self::Weight(number)) = self;
+        number
+    }
+}
+
+fn is_digit(c: char) -> bool {
+    c.is_ascii_digit() || c == '.'
+}
+
+pub fn is_bracketed(text: &str) -> bool {
+    list(&text.replace(' ', "")).is_some()
+}
+
+/// Between the brackets, each `=` needs something of its own on either side.
+fn list(text: &str) -> Option<&str> {
+    let list = between_brackets(text).filter(|list| list.chars().all(|c| is_list_character(c) || c == '%'))?;
+    let pieces: Vec<&str> = list.split('=').collect();
+    let [first, middle @ .., last] = pieces.as_slice() else { return None };
+    (!first.is_empty() && !last.is_empty() && middle.iter().all(|piece| piece.len() > 1)).then_some(list)
+}
+
+/// The vector, if the text is one, and a resource that it names but the cluster lacks.
+pub fn read(reader: &mut Reader, value: &Value, types: &ResourceTypes) -> (Option<Vec<Amount>>, Option<String>) {
+    let text = value.text.replace(' ', "");
+    let Some(list) = list(&text) else { return (uniform(&text).map(|amount| vec![amount; types.names().len()]), None) };
+    let (mut amounts, mut stray) = (vec![Amount::Absolute(0.0); types.names().len()], None);
+    for (name, text) in items(list) {
+        let suffix = text.replace(is_digit, "");
+        let Some(digits) = text.strip_suffix(&suffix) else { continue };
+        let amount = java::float(digits).and_then(|number| match suffix.as_str() {
+            "%" => Some(Amount::Percent(number.into())),
+            "w" => Some(Amount::Weight(number.into())),
+            // Hadoop holds the converted amount in a 32-bit float.
+            unit if !unit.is_empty() && units::is_known(unit) => {
+                units::to_mebibytes(number as i64, unit).map(|amount| Amount::Absolute((amount as f32).into()))
+            }
+            _ => Some(Amount::Absolute(number.into())),
+        });
+        match (amount, types.index(name)) {
+            (Some(amount), Some(resource)) => amounts[resource] = amount,
+            (Some(_), None) => stray = Some(name.to_owned()),
+            (None, _) => {
+                let help = "write an amount such as 8192 or 8Gi, a percentage such as 50%, or a weight such as 3w";
+                let fault = format!("in which {} is not an amount", quoted(text));
+                reader.refuse_value(value, Refusal::InvalidResources, &fault, help);
+            }
+        }
+    }
+    if amounts[MEMORY].number() == 0.0 && reader.release.drops_vector_without_memory() {
+        return (None, None);
+    }
+    (Some(amounts), stray)
+}
+
+/// Narrower than Java's floats: `+50`, `5e1` and a number on a line of its own give no vector.
+fn uniform(text: &str) -> Option<Amount> {
+    let line = text.split(['\n', '\r']).next()?;
+    let suffix = line.trim_start_matches(is_digit);
+    let number = java::float(line.strip_suffix(suffix)?)?.into();
+    match suffix {
+        "" => Some(Amount::Percent(number)),
+        "w" => Some(Amount::Weight(number)),
+        _ => None,
+    }
+}
+
+/// The weight, when every resource has the same one.
+pub fn uniform_weight(amounts: &[Amount]) -> Option<f32> {
+    match amounts {
+        [first @ Amount::Weight(weight), rest @ ..] if rest.iter().all(|other| other == first) => Some(*weight as f32),
+        _ => None,
+    }
+}

@@ -1,0 +1,235 @@
+//! The queue configuration. Nothing here changes once it is loaded, and nothing depends on the nodes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Index;
+
+use super::lookup::Names;
+use super::placement::Placement;
+use super::{Acl, Capacity, Origin, Sourced};
+use crate::hadoop::{Calculator, Release, ResourceTypes, Resources};
+use crate::settings::PropertyId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct QueueId(pub(super) usize);
+
+impl QueueId {
+    /// The queue's place in [`Config::queues`].
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
+#[derive(Debug)]
+pub struct Config {
+    pub release: Release,
+    pub cluster: Cluster,
+    /// Depth first, siblings in the order listed, so a parent comes before its children.
+    pub queues: Vec<Queue>,
+    pub placement: Placement,
+    pub(super) names: Names,
+}
+
+/// What holds for the whole scheduler.
+#[derive(Debug)]
+pub struct Cluster {
+    pub types: ResourceTypes,
+    pub calculator: Sourced<Calculator>,
+    pub minimum_allocation: Resources,
+    pub maximum_allocation: Vec<Sourced<i64>>,
+    /// False when capacities are vectors.
+    pub legacy_mode: bool,
+    pub applications: Sourced<i32>,
+    pub applications_per_queue: Sourced<i32>,
+    pub parallel_apps_per_user: Sourced<i32>,
+    pub parallel_apps_by_user: BTreeMap<String, Sourced<i32>>,
+    pub preemption: Sourced<bool>,
+    pub intra_queue_preemption: Sourced<bool>,
+    pub acls_enabled: Sourced<bool>,
+    /// An authorizer other than Hadoop's own, which makes the queue ACLs say nothing about access.
+    pub authorizer: Option<Sourced<String>>,
+    pub labels_enabled: Sourced<bool>,
+    pub reservations: Sourced<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Leaf,
+    Parent,
+    /// A parent with `auto-create-child-queue`.
+    Managed,
+    /// A reservable queue, which Hadoop makes the parent of its bookings.
+    Plan,
+    /// The leaf that holds whatever a plan has not booked.
+    Unbooked,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Running,
+    Stopped,
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Running => "RUNNING",
+            Self::Stopped => "STOPPED",
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Queue {
+    pub id: QueueId,
+    pub name: String,
+    pub path: String,
+    pub parent: Option<QueueId>,
+    pub children: Vec<QueueId>,
+    /// The `queues` key that lists the children.
+    pub listing: Origin,
+    pub kind: Sourced<Kind>,
+    /// `auto-queue-creation-v2` is on.
+    pub flexible: Sourced<bool>,
+    /// One for the default partition and one for each label that has a key here, in the order Hadoop visits them.
+    pub shares: Vec<Share>,
+    /// The capacity counts as absolute resources, in every partition.
+    pub is_absolute: bool,
+    pub allows_zero_sum: bool,
+    pub state: Sourced<State>,
+    pub priority: Sourced<i32>,
+    pub ordering: Sourced<&'static str>,
+    pub labels: Sourced<BTreeSet<String>>,
+    pub default_label: Option<Sourced<String>>,
+    pub maximum_allocation: Vec<Sourced<i64>>,
+    pub parallel_apps: Sourced<i32>,
+    pub user_weights: BTreeMap<String, Sourced<f32>>,
+    pub submit_acl: Sourced<Acl>,
+    pub administer_acl: Sourced<Acl>,
+    pub maximum_lifetime: Sourced<i64>,
+    pub default_lifetime: Sourced<i64>,
+    pub(super) has_default_lifetime: bool,
+    /// As set on the queue and its ancestors; see [`Config::preemption_disabled`] for the effect.
+    pub no_preemption: Sourced<bool>,
+    pub no_intra_preemption: Sourced<bool>,
+    pub leaf: Option<Leaf>,
+    pub templates: Vec<Template>,
+    /// A managed parent's `leaf-queue-template` capacities.
+    pub template_shares: Vec<Share>,
+}
+
+/// What a queue is given in one partition.
+#[derive(Clone, Debug)]
+pub struct Share {
+    /// Empty for the default partition.
+    pub label: String,
+    /// A key that made Hadoop take up this label here.
+    pub named_by: Option<PropertyId>,
+    pub capacity: Capacity,
+    pub maximum: Capacity,
+    /// The absolute maximum: the queue's own, or else its parent's when its capacity is absolute.
+    pub ceiling: Option<Sourced<Resources>>,
+    pub am_percent: Sourced<f32>,
+}
+
+/// What only a queue that runs applications has.
+#[derive(Clone, Debug)]
+pub struct Leaf {
+    pub applications: Sourced<i32>,
+    pub user_percent: Sourced<f32>,
+    /// The percent that bounds user weights. It differs from `user_percent` only in a plan's default leaf.
+    pub(super) weight_bound_percent: Sourced<f32>,
+    pub user_factor: Sourced<f32>,
+    pub default_priority: Sourced<i32>,
+}
+
+/// One setting that auto-created queues will get.
+#[derive(Clone, Debug)]
+pub struct Template {
+    pub kind: TemplateKind,
+    pub key: String,
+    pub value: Sourced<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TemplateKind {
+    Leaves,
+    Parents,
+    Both,
+}
+
+impl Queue {
+    pub fn share(&self, label: &str) -> Option<&Share> {
+        self.shares.iter().find(|share| share.label == label)
+    }
+
+    pub fn largest_container(&self) -> Resources {
+        self.maximum_allocation.iter().map(|most| most.value).collect()
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.parent.is_none()
+    }
+
+    pub fn is_leaf(&self) -> bool {
+        self.leaf.is_some()
+    }
+
+    pub fn creates_queues(&self) -> bool {
+        self.kind.value == Kind::Managed || self.flexible.value
+    }
+
+    /// The template entry that gives a new leaf this key. One for leaves alone beats one for every queue.
+    pub fn leaf_template(&self, label: &str, key: &str) -> Option<&Template> {
+        let key = if label.is_empty() { key } else { &format!("accessible-node-labels.{label}.{key}") };
+        let of = |kind| self.templates.iter().find(|template| template.kind == kind && template.key == key);
+        of(TemplateKind::Leaves).or_else(|| of(TemplateKind::Both))
+    }
+
+    pub fn may_use(&self, label: &str) -> bool {
+        label.is_empty() || self.labels.value.contains("*") || self.labels.value.contains(label)
+    }
+}
+
+impl Config {
+    pub fn root(&self) -> &Queue {
+        &self.queues[0]
+    }
+
+    pub fn parent(&self, queue: &Queue) -> Option<&Queue> {
+        queue.parent.map(|id| &self[id])
+    }
+
+    pub fn children<'c>(&'c self, queue: &'c Queue) -> impl Iterator<Item = &'c Queue> + Clone {
+        queue.children.iter().map(|&id| &self[id])
+    }
+
+    /// The queue, then its ancestors up to root.
+    pub fn lineage<'c>(&'c self, queue: &'c Queue) -> impl Iterator<Item = &'c Queue> {
+        std::iter::successors(Some(queue), |queue| self.parent(queue))
+    }
+
+    /// Every partition in which some queue has a share, the default one first.
+    pub fn partitions(&self) -> BTreeSet<&str> {
+        self.queues.iter().flat_map(|queue| &queue.shares).map(|share| share.label.as_str()).collect()
+    }
+
+    pub fn calculator(&self) -> Calculator {
+        self.cluster.calculator.value
+    }
+
+    pub fn preemption_disabled(&self, queue: &Queue) -> bool {
+        !self.cluster.preemption.value || queue.no_preemption.value
+    }
+
+    pub fn intra_queue_preemption_disabled(&self, queue: &Queue) -> bool {
+        self.preemption_disabled(queue) || !self.cluster.intra_queue_preemption.value || queue.no_intra_preemption.value
+    }
+}
+
+impl Index<QueueId> for Config {
+    type Output = Queue;
+
+    fn index(&self, id: QueueId) -> &Queue {
+        &self.queues[id.0]
+    }
+}

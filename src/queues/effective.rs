@@ -1,0 +1,115 @@
+//! A queue's settings as they are in effect, each with its origin.
+
+use super::reader::{At, Reader};
+use super::{Capacity, Config, Kind, Origin, Queue, Right, Sourced};
+use crate::hadoop::{Key, MEMORY, VCORES, java, keys};
+use crate::settings::Settings;
+
+#[derive(Debug)]
+pub struct Setting {
+    /// The key after the queue's path.
+    pub name: String,
+    pub value: String,
+    pub origin: Origin,
+}
+
+struct List<'c> {
+    config: &'c Config,
+    all: Vec<Setting>,
+}
+
+impl List<'_> {
+    fn add<T: ToString + Clone>(&mut self, key: &Key, value: &Sourced<T>) {
+        self.add_as(key, key.name.to_owned(), value);
+    }
+
+    fn add_as<T: ToString + Clone>(&mut self, key: &Key, name: String, value: &Sourced<T>) {
+        if key.exists_in(self.config.release) {
+            self.all.push(Setting { name, value: value.value.to_string(), origin: value.origin });
+        }
+    }
+}
+
+impl Config {
+    /// Every setting that this release reads for this kind of queue.
+    pub fn settings_of(&self, settings: &Settings, queue: &Queue) -> Vec<Setting> {
+        let mut list = List { config: self, all: Vec::new() };
+        if !queue.listing.is_default() {
+            let names: Vec<&str> = self.children(queue).map(|child| child.name.as_str()).collect();
+            list.add(&keys::QUEUES, &Sourced { value: names.join(","), origin: queue.listing });
+        }
+        self.add_shares(&mut list, queue);
+        list.add(&keys::STATE, &queue.state.map(|state| state.name()));
+        list.add(&keys::PRIORITY, &queue.priority);
+        list.add(&keys::ORDERING_POLICY, &queue.ordering);
+        list.add(&keys::LABELS, &queue.labels.clone().map(|labels| Vec::from_iter(labels).join(",")));
+        list.add(&keys::DEFAULT_LABEL, &queue.default_label.clone().unwrap_or_default());
+        list.add(&keys::ALLOCATION_MB, &queue.maximum_allocation[MEMORY]);
+        list.add(&keys::ALLOCATION_VCORES, &queue.maximum_allocation[VCORES]);
+        for (name, most) in self.cluster.types.names().iter().zip(&queue.maximum_allocation).skip(VCORES + 1) {
+            list.add_as(&keys::ALLOCATION, format!("{} of {name}", keys::ALLOCATION.name), most);
+        }
+        list.add(&keys::PARALLEL_APPS, &queue.parallel_apps);
+        if let Some(leaf) = &queue.leaf {
+            list.add(&keys::APPLICATIONS, &leaf.applications);
+            list.add(&keys::USER_PERCENT, &leaf.user_percent);
+            list.add(&keys::USER_FACTOR, &leaf.user_factor);
+            list.add(&keys::DEFAULT_PRIORITY, &leaf.default_priority);
+        }
+        for (user, weight) in &queue.user_weights {
+            list.add_as(&keys::USER_WEIGHT, keys::USER_WEIGHT.name.replace("<name>", user), weight);
+        }
+        [Right::Submit, Right::Administer].into_iter().for_each(|right| list.add(right.key(), queue.acl(right)));
+        list.add(&keys::MAXIMUM_LIFETIME, &queue.maximum_lifetime);
+        list.add(&keys::DEFAULT_LIFETIME, &queue.default_lifetime);
+        list.add(&keys::NO_PREEMPTION, &queue.no_preemption);
+        list.add(&keys::NO_INTRA_PREEMPTION, &queue.no_intra_preemption);
+        let mut reader = Reader::new(settings, self.release);
+        for key in keys_of_kind(queue) {
+            let text = reader.text(key, At::Queue(&queue.path)).map(|text| java::trim(&text).to_owned());
+            match key.kind {
+                crate::hadoop::Kind::Boolean => list.add(key, &reader.boolean(key, At::Queue(&queue.path))),
+                _ if text.value.is_empty() => {}
+                _ => list.add(key, &text),
+            }
+        }
+        list.all
+    }
+
+    fn add_shares(&self, list: &mut List, queue: &Queue) {
+        // Root has everything, whatever is written for it.
+        let text = |capacity: &Capacity| match queue.is_root() && capacity.resources.is_none() {
+            true => Sourced { value: capacity.percent.to_string(), origin: capacity.origin },
+            false => Sourced { value: capacity.text.clone(), origin: capacity.origin },
+        };
+        for share in &queue.shares {
+            let name = |key: &Key| match share.label.as_str() {
+                "" => key.name.to_owned(),
+                label => format!("{}.{label}.{}", keys::LABELS.name, key.name),
+            };
+            list.add_as(&keys::CAPACITY, name(&keys::CAPACITY), &text(&share.capacity));
+            list.add_as(&keys::MAXIMUM_CAPACITY, name(&keys::MAXIMUM_CAPACITY), &text(&share.maximum));
+            if queue.is_leaf() {
+                list.add_as(&keys::AM_PERCENT, name(&keys::AM_PERCENT), &share.am_percent);
+            }
+        }
+    }
+}
+
+/// Keys that only one kind of queue has, and that no formula needs.
+fn keys_of_kind(queue: &Queue) -> Vec<&'static Key> {
+    let mut all = vec![&keys::NODE_SORTING];
+    match queue.kind.value {
+        Kind::Leaf | Kind::Unbooked => {
+            all.push(&keys::PRIORITY_ACL);
+            all.extend((queue.ordering.value == "fair").then_some(&keys::SIZE_BASED_WEIGHT));
+        }
+        Kind::Parent => all.push(&keys::ZERO_SUM),
+        Kind::Managed => all.extend([&keys::MANAGED, &keys::MANAGED_QUEUES, &keys::MANAGED_STRICT]),
+        Kind::Plan => all.extend([&keys::RESERVABLE].iter().chain(keys::PLAN)),
+    }
+    if queue.flexible.value {
+        all.extend([&keys::FLEXIBLE, &keys::FLEXIBLE_QUEUES, &keys::FLEXIBLE_DEPTH]);
+    }
+    all
+}

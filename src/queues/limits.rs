@@ -1,0 +1,241 @@
+//! The limits on a leaf's applications, AMs and users. Each formula stands here and nowhere else.
+
+use super::{Config, Kind, Leaf, Queue, Sizing};
+use crate::hadoop::{Resources, java};
+
+/// A plan's application limit comes from this number before 3.4, whatever `maximum-applications` says.
+const PLAN_APPLICATIONS: i32 = 10000;
+
+/// The limits of one leaf on a given cluster.
+#[derive(Clone, Copy)]
+pub struct Limits<'a> {
+    pub config: &'a Config,
+    pub sizing: &'a Sizing,
+    pub queue: &'a Queue,
+    pub leaf: &'a Leaf,
+}
+
+/// How a leaf's application limit comes about.
+pub enum ApplicationLimit {
+    Fixed(i32),
+    /// A number for the whole cluster, and the queue's share of it.
+    Scaled(i32, f32),
+}
+
+/// How much the other queues leave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Load {
+    /// They use nothing, so the queue can reach its maximum.
+    Idle,
+    /// They use all that they are guaranteed, so the queue has just its own guarantee.
+    Busy,
+}
+
+/// What keeps one more application from running.
+#[derive(Clone, Copy, Debug)]
+pub enum Bound<'a> {
+    AmLimit,
+    UserAmLimit,
+    QueueMaximum,
+    Applications,
+    ParallelApps(&'a Queue),
+    UserParallelApps,
+}
+
+impl<'a> Limits<'a> {
+    /// `None` for a parent.
+    pub fn of(config: &'a Config, sizing: &'a Sizing, queue: &'a Queue) -> Option<Self> {
+        Some(Self { config, sizing, queue, leaf: queue.leaf.as_ref()? })
+    }
+
+    pub fn application_limit(&self) -> ApplicationLimit {
+        let (config, queue) = (self.config, self.queue);
+        let (all, each) = (config.cluster.applications.value, config.cluster.applications_per_queue.value);
+        let share = |label: &str| self.sizing.part(queue, label).absolute_capacity;
+        let has_nodes = !self.sizing.cluster.is_zero();
+        if self.leaf.applications.value >= 0 {
+            ApplicationLimit::Fixed(self.leaf.applications.value)
+        } else if config.release.limits_applications_by_best_partition() {
+            let base = if each > 0 { each.min(all) } else { all };
+            if each > 0 && !queue.is_absolute || !has_nodes && !config.cluster.legacy_mode {
+                return ApplicationLimit::Fixed(base);
+            }
+            let shares = queue.shares.iter().map(|own| share(&own.label));
+            match shares.max_by_key(|&share| scaled(base, share)) {
+                Some(share) if scaled(base, share) >= self.leaf.applications.value => {
+                    ApplicationLimit::Scaled(base, share)
+                }
+                _ => ApplicationLimit::Fixed(self.leaf.applications.value),
+            }
+        } else if queue.kind.value == Kind::Unbooked {
+            ApplicationLimit::Scaled(PLAN_APPLICATIONS, share(""))
+        } else if queue.is_absolute && has_nodes {
+            // The parent sets the limit anew for each of its partitions, so the last one counts.
+            let last = config.parent(queue).and_then(|parent| parent.shares.last()).map_or("", |share| &share.label);
+            ApplicationLimit::Scaled(if each > 0 { each } else { all }, share(last))
+        } else if each > 0 {
+            ApplicationLimit::Fixed(each)
+        } else {
+            ApplicationLimit::Scaled(all, share(""))
+        }
+    }
+
+    /// Running and waiting applications; one more is rejected.
+    pub fn applications(&self) -> i32 {
+        match self.application_limit() {
+            ApplicationLimit::Fixed(limit) => limit,
+            ApplicationLimit::Scaled(base, share) => scaled(base, share),
+        }
+    }
+
+    pub fn applications_per_user(&self) -> i32 {
+        let all = self.applications();
+        let each = (all as f32 * (self.leaf.user_percent.value / 100.0) * self.leaf.user_factor.value) as i32;
+        match self.has_no_user_factor() {
+            true => all,
+            false if self.queue.kind.value == Kind::Unbooked && !self.config.release.queues_size_themselves() => each,
+            false => each.min(all),
+        }
+    }
+
+    pub fn has_no_user_factor(&self) -> bool {
+        self.leaf.user_factor.value == -1.0 && self.config.release.has_unlimited_user_factor()
+    }
+
+    pub fn am_percent(&self, label: &str) -> f32 {
+        self.queue.share(label).map_or(0.0, |share| share.am_percent.value)
+    }
+
+    /// What the AM percent is a percentage of: the guarantee, or in the default partition whatever more is within reach.
+    pub fn am_base(&self, label: &str, load: Load) -> Resources {
+        let guaranteed = &self.sizing.part(self.queue, label).guaranteed;
+        let reach =
+            if label.is_empty() && load == Load::Idle { self.reach() } else { self.config.cluster.types.zero() };
+        if self.config.calculator().fits(guaranteed, &reach) { reach } else { guaranteed.clone() }
+    }
+
+    /// The most that the queue could hold on an idle cluster: the least maximum on its way up, in whole containers.
+    fn reach(&self) -> Resources {
+        let (calculator, cluster) = (self.config.calculator(), &self.sizing.cluster);
+        let down = |amounts: &Resources| calculator.round_down(amounts, &self.config.cluster.minimum_allocation);
+        let maximum = |queue: &Queue| &self.sizing.part(queue, "").maximum;
+        let lineage: Vec<&Queue> = self.config.lineage(self.queue).collect();
+        let handed_down = lineage.windows(2).rev().fold(cluster.clone(), |limit, pair| {
+            let bound = if self.config.release.queues_size_themselves() {
+                maximum(pair[1]).clone()
+            } else {
+                down(maximum(pair[0]))
+            };
+            down(&calculator.least(cluster, &limit, &bound))
+        });
+        calculator.least(cluster, &down(maximum(self.queue)), &handed_down)
+    }
+
+    pub fn am_limit(&self, label: &str, load: Load) -> Resources {
+        self.up(&self.am_base(label, load), self.am_percent(label))
+    }
+
+    /// The part of the queue that each of `users` active users is due.
+    pub fn user_share(&self, users: u32) -> f32 {
+        java::min(java::max(self.leaf.user_percent.value / 100.0, 1.0 / users.max(1) as f32), 1.0)
+    }
+
+    /// One user's AMs. Unlike the queue's limit, this does not grow with idle capacity.
+    pub fn user_am_limit(&self, label: &str, load: Load, users: u32) -> Resources {
+        let percent = self.am_percent(label);
+        let factor = if self.has_no_user_factor() {
+            percent
+        } else {
+            percent * self.user_share(users) * self.leaf.user_factor.value
+        };
+        let own = self.up(&self.sizing.part(self.queue, label).guaranteed, factor);
+        self.config.calculator().least(&self.sizing.cluster, &own, &self.am_limit(label, load))
+    }
+
+    /// The most that the factor lets one user hold, or `None` where only the queue's maximum binds.
+    pub fn user_cap(&self, label: &str) -> Option<Resources> {
+        let is_unguaranteed =
+            self.sizing.part(self.queue, label).guaranteed.is_zero() && self.config.release.has_unlimited_user_factor();
+        (!is_unguaranteed && !self.has_no_user_factor())
+            .then(|| self.user_base(label).times(self.leaf.user_factor.value))
+    }
+
+    /// The guarantee, or one container if that is more.
+    pub fn user_base(&self, label: &str) -> Resources {
+        let guaranteed = &self.sizing.part(self.queue, label).guaranteed;
+        self.config.calculator().greatest(self.sizing.total(label), guaranteed, &self.config.cluster.minimum_allocation)
+    }
+
+    /// Each active user's limit while `users` of them, by weight, hold `used` together. A user is served while at or
+    /// under it, so can pass it by one container.
+    pub fn user_limit(&self, label: &str, used: &Resources, users: f32) -> Resources {
+        let (calculator, total, step) =
+            (self.config.calculator(), self.sizing.total(label), &self.config.cluster.minimum_allocation);
+        let (base, wanted) = (self.user_base(label), used.plus(step));
+        let current = if calculator.compare(total, used, &base).is_lt() { &base } else { &wanted };
+        let least = current.times(self.leaf.user_percent.value).map(|amount| amount.saturating_add(99) / 100);
+        let due = calculator.greatest(total, &calculator.split(&wanted, users), &least);
+        let cap = self.user_cap(label).unwrap_or_else(|| self.whole_containers(label));
+        calculator.round_up(&calculator.least(total, &due, &cap), step)
+    }
+
+    /// What each of `users` equal users can come to hold, as the queue fills.
+    pub fn user_most(&self, label: &str, load: Load, users: u32) -> Resources {
+        let (calculator, step) = (self.config.calculator(), &self.config.cluster.minimum_allocation);
+        let most = self.whole_containers(label);
+        let full = if load == Load::Idle { most.clone() } else { calculator.round_down(&self.user_base(label), step) };
+        self.user_limit(label, &full.minus(step), users as f32).zip(&most, |limit, most| limit.clamp(0, most.max(0)))
+    }
+
+    /// The size that a request for an AM is granted.
+    pub fn granted(&self, request: &Resources) -> Resources {
+        let step = &self.config.cluster.minimum_allocation;
+        let most = self.queue.largest_container();
+        self.config.calculator().round_up(&request.zip(step, i64::max), step).zip(&most, i64::min)
+    }
+
+    /// How many applications with AMs of size `am` run at once, of all users or of one alone, and what stops the next.
+    pub fn at_once(&self, label: &str, load: Load, am: &Resources, one_user: bool) -> (i64, Bound<'a>) {
+        let calculator = self.config.calculator();
+        // The first AM starts whatever the AM limits say.
+        let within = |limit: Resources| calculator.how_many(&limit, am).max(1);
+        let mut bounds = vec![(within(self.am_limit(label, load)), Bound::AmLimit)];
+        if one_user {
+            bounds.push((within(self.user_am_limit(label, load, 1)), Bound::UserAmLimit));
+            bounds.push((self.config.cluster.parallel_apps_per_user.value.into(), Bound::UserParallelApps));
+        }
+        bounds.push((
+            if one_user { self.applications_per_user() } else { self.applications() }.into(),
+            Bound::Applications,
+        ));
+        bounds.extend(
+            self.config.lineage(self.queue).map(|queue| (queue.parallel_apps.value.into(), Bound::ParallelApps(queue))),
+        );
+        bounds.push((calculator.how_many(&self.whole_containers(label), am), Bound::QueueMaximum));
+        bounds
+            .into_iter()
+            .map(|(count, bound)| (count.max(0), bound))
+            .min_by_key(|&(count, _)| count)
+            .unwrap_or((0, Bound::AmLimit))
+    }
+
+    /// The queue's maximum, held to its ancestors' and the partition, in whole containers.
+    fn whole_containers(&self, label: &str) -> Resources {
+        let maximums = self
+            .config
+            .lineage(self.queue)
+            .filter(|queue| !queue.is_root())
+            .map(|queue| &self.sizing.part(queue, label).maximum);
+        let most = maximums.fold(self.sizing.total(label).clone(), |most, bound| most.zip(bound, i64::min));
+        self.config.calculator().round_down(&most, &self.config.cluster.minimum_allocation)
+    }
+
+    fn up(&self, amounts: &Resources, factor: f32) -> Resources {
+        self.config.calculator().times_up(amounts, factor, &self.config.cluster.minimum_allocation)
+    }
+}
+
+/// Truncated from a 32-bit product, so a tiny queue's limit is 0.
+fn scaled(applications: i32, share: f32) -> i32 {
+    (applications as f32 * share) as i32
+}

@@ -1,0 +1,45 @@
+//! The templates of managed and flexible parents.
+
+use super::labels::LabelKeys;
+use super::shares;
+use crate::hadoop::{PREFIX, keys};
+use crate::queues::reader::{At, Reader};
+use crate::queues::{Cluster, Kind, Queue, Sourced, Template, TemplateKind};
+use crate::settings::View;
+
+pub fn read(reader: &mut Reader, cluster: &Cluster, labels: &LabelKeys, queue: &mut Queue) {
+    if queue.is_leaf() {
+        return;
+    }
+    let path = queue.path.clone();
+    let depth = reader.integer(&keys::FLEXIBLE_DEPTH, At::Queue(&path)).value;
+    if queue.kind.value == Kind::Managed {
+        let template = format!("{path}.leaf-queue-template");
+        reader.class(&keys::MANAGED_POLICY, At::Queue(&path), false);
+        queue.template_shares = shares::read(reader, cluster, labels, &template, None);
+        collect(reader, &template, TemplateKind::Leaves, &mut queue.templates);
+    } else if queue.flexible.value {
+        // A template may stand under a path whose last parts are `*`. The more exact path wins.
+        let mut parts: Vec<&str> = path.split('.').collect();
+        for wildcards in 0..=usize::try_from(depth).unwrap_or(0).min(parts.len() - 1) {
+            let first = parts.len() - wildcards;
+            parts[first..].fill("*");
+            let kinds = [("leaf-", TemplateKind::Leaves), ("parent-", TemplateKind::Parents), ("", TemplateKind::Both)];
+            for (word, kind) in kinds {
+                let template = format!("{}.auto-queue-creation-v2.{word}template", parts.join("."));
+                collect(reader, &template, kind, &mut queue.templates);
+            }
+        }
+    }
+}
+
+/// Hadoop parses most template values only when it creates a queue, so none is refused here.
+fn collect(reader: &Reader, template: &str, kind: TemplateKind, templates: &mut Vec<Template>) {
+    let earlier = templates.len();
+    for (property, key) in reader.settings.under(&[PREFIX, template, "."].concat()) {
+        if !templates[..earlier].iter().any(|template| template.kind == kind && template.key == key) {
+            let text = reader.settings.expand(reader.release, View::Scheduler, property).text.into_owned();
+            templates.push(Template { kind, key: key.to_owned(), value: Sourced::new(text, property) });
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Names the true cause of refusals that are only its symptoms.
+
+use std::collections::HashSet;
+
+use crate::diagnostic::words;
+use crate::diagnostic::{Finding, Refusal, Span};
+use crate::hadoop::{PREFIX, keys};
+use crate::queues::Origin;
+use crate::queues::refusals::hints;
+use crate::settings::{Layer, PropertyId, Settings, template_marker};
+
+/// Gathers the refusals of template expressions into one, and marks those that rest on an unresolved variable.
+pub fn name(settings: &Settings, unresolved: &[(String, PropertyId)], mut findings: Vec<Finding>) -> Vec<Finding> {
+    let mut seen = HashSet::new();
+    findings.retain(|finding| seen.insert(finding.clone()));
+    let touches = |finding: &Finding, value: Span| {
+        finding
+            .labels
+            .iter()
+            .any(|label| label.span.source == value.source && (value.start..value.end).contains(&label.span.start))
+    };
+    let mut unrendered: Option<Finding> = None;
+    for (id, property) in settings.all() {
+        let Some((_, language)) = property.value.as_deref().filter(|_| !seen.is_empty()).and_then(template_marker)
+        else {
+            continue;
+        };
+        if seen.iter().any(|finding| touches(finding, property.value_span)) {
+            findings.retain(|finding| !touches(finding, property.value_span));
+            let so_far = unrendered.unwrap_or_else(|| Finding::unrendered(language));
+            unrendered = Some(so_far.at(settings, Origin::Set(id), "not rendered"));
+        }
+    }
+    for finding in &mut findings {
+        let Some((variable, _)) = unresolved.iter().find(|&&(_, user)| touches(finding, settings[user].value_span))
+        else {
+            continue;
+        };
+        if finding.rule == Refusal::InvalidValue.name() && finding.message.contains("${") {
+            finding.rule = Refusal::UnresolvedVariable.name();
+            finding.message += &format!(", since ${{{variable}}} has no value");
+            finding.help = format!("define {variable} as a property, or write the value out");
+        }
+        finding.depends_on =
+            Some(format!("a setting not given: if the ResourceManager has {variable}, pass --set {variable}=…"));
+    }
+    unrendered.into_iter().chain(findings).collect()
+}
+
+/// Why root has no queues: most often the file is not what it was taken for.
+pub fn no_queues(settings: &Settings) -> Finding {
+    let root = settings.root_element;
+    let written = || settings.all().filter(|(_, property)| property.layer == Layer::Scheduler);
+    let is_ours = |name: &str| name.starts_with(PREFIX);
+    if settings.sources.text(root).starts_with("<allocations") {
+        return Finding::refusal(Refusal::FairSchedulerFile, "this is a Fair Scheduler allocation file")
+            .label(root, "the Capacity Scheduler reads <property> elements")
+            .help(
+                "convert it with `yarn fs2cs` (Hadoop 3.3 and later), and check the capacity-scheduler.xml it writes",
+            );
+    }
+    if let Some((id, _)) = written().find(|(_, property)| property.name.starts_with("mapred.capacity-scheduler.")) {
+        let help = format!(
+            "list the queues in {PREFIX}root.queues, and rename each mapred.capacity-scheduler.queue.NAME.KEY to \
+             {PREFIX}root.NAME.KEY"
+        );
+        return Finding::refusal(
+            Refusal::Hadoop1File,
+            "this file is for Hadoop 1's JobTracker, so YARN finds no queues",
+        )
+        .at_name(settings, id, "YARN ignores mapred.capacity-scheduler keys")
+        .help(help);
+    }
+    let key = keys::QUEUES.on("root", "");
+    let finding = Finding::refusal(Refusal::NoQueues, format!("root has no queues: {key} is not set")).queue("root");
+    if let Some(hint) = hints::missing_key(settings, &key, &|_| false) {
+        return finding.label(hint.span, hint.label).help(hint.help);
+    }
+    let in_name = written().find_map(|(_, property)| Some((property.name_span, template_marker(&property.name)?.1)));
+    let in_text = || {
+        let (place, language) = template_marker(&settings.sources[root.source].text)?;
+        Some((root.source.span(place), language)).filter(|_| !written().any(|(_, property)| is_ours(&property.name)))
+    };
+    if let Some((span, language)) = in_name.or_else(in_text) {
+        return Finding::unrendered(language).label(span, "not rendered");
+    }
+    let unlisted: Vec<_> = hints::capacities_under(settings, "root", "").map(|(_, name)| name).collect();
+    let help = match unlisted.as_slice() {
+        [] if !written().any(|(_, property)| is_ours(&property.name)) => {
+            format!("check that this is the right file: none of its keys begins with {PREFIX}")
+        }
+        [] => format!(
+            "add {key} (such as \"default\"), and a capacity for each queue; if this file only overrides another, check \
+             the merged result"
+        ),
+        names => format!("add {key}, listing the queues that have a capacity here: {}", words::list(names, "and")),
+    };
+    finding.label(root, "no list of queues in here").help(help)
+}

@@ -1,0 +1,94 @@
+//! Node labels: which a queue has keys for, and which it may use.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use crate::diagnostic::{Finding, Refusal};
+use crate::hadoop::{PREFIX, java, keys};
+use crate::queues::reader::{At, Reader};
+use crate::queues::{Queue, Sourced};
+use crate::settings::PropertyId;
+
+const INFIX: &str = "accessible-node-labels.";
+
+type Named<'s> = BTreeMap<&'s str, PropertyId>;
+
+/// The labels that keys name. Any key under a label makes Hadoop read a capacity for it, set or not.
+pub struct LabelKeys<'s> {
+    by_path: HashMap<&'s str, Named<'s>>,
+    all: Named<'s>,
+    /// Keys that stop at the label, by path.
+    unfinished: HashMap<&'s str, Vec<PropertyId>>,
+}
+
+impl<'s> LabelKeys<'s> {
+    pub fn read(reader: &mut Reader<'s>) -> Self {
+        let mut keys = Self { by_path: HashMap::new(), all: Named::new(), unfinished: HashMap::new() };
+        for (property, rest) in reader.settings.under(PREFIX) {
+            let Some((before, after)) = rest.split_once(INFIX) else { continue };
+            let path = before.strip_suffix('.').unwrap_or(before);
+            match after.split_once('.') {
+                Some((label, _)) if !before.is_empty() => {
+                    keys.by_path.entry(path).or_default().entry(label).or_insert(property);
+                    keys.all.entry(label).or_insert(property);
+                }
+                _ if reader.release.root_knows_every_label() => refuse_unfinished(reader, property),
+                _ => keys.unfinished.entry(path).or_default().push(property),
+            }
+        }
+        keys
+    }
+
+    pub fn partitions(&self) -> usize {
+        self.all.len() + 1
+    }
+
+    /// The default partition and the labels of a queue or template, in Hadoop's order, each with a key that names it.
+    pub fn of(&self, reader: &mut Reader, path: &str) -> Vec<(&'s str, Option<PropertyId>)> {
+        self.unfinished.get(path).into_iter().flatten().for_each(|&property| refuse_unfinished(reader, property));
+        let named = if path == "root" && reader.release.root_knows_every_label() {
+            Some(&self.all)
+        } else {
+            self.by_path.get(path)
+        };
+        let mut labels = vec![""];
+        labels.extend(named.into_iter().flat_map(Named::keys).filter(|label| !label.is_empty()));
+        java::sort_as_hash_set(&mut labels);
+        labels.into_iter().map(|label| (label, named.and_then(|named| named.get(label)).copied())).collect()
+    }
+}
+
+fn refuse_unfinished(reader: &mut Reader, property: PropertyId) {
+    let name = reader.settings[property].name.trim_start_matches(PREFIX);
+    let (fault, help) = match name.starts_with(INFIX) {
+        true => ("names no queue", format!("put the queue's path first: {PREFIX}root.{name}")),
+        false => ("ends at the label", format!("add the setting: {PREFIX}{name}.capacity")),
+    };
+    let finding = Finding::refusal(Refusal::LabelKey, format!("the key {name} {fault}"));
+    reader.refuse_property(property, finding.at_name(reader.settings, property, "incomplete key").help(help));
+}
+
+/// The labels that a queue may use, and its default one.
+pub fn access(
+    reader: &mut Reader,
+    path: &str,
+    parent: Option<&Queue>,
+) -> (Sourced<BTreeSet<String>>, Option<Sourced<String>>) {
+    let any = || BTreeSet::from(["*".to_owned()]);
+    let listed = reader.value(&keys::LABELS, At::Queue(path));
+    let labels = match (parent, listed) {
+        (None, _) => Sourced::by_default(any()),
+        (Some(parent), None) => parent.labels.inherited(parent.id),
+        (Some(_), Some(value)) => {
+            let names = value.text.split(',').map(java::trim).filter(|name| !name.is_empty());
+            let names: BTreeSet<String> = names.map(String::from).collect();
+            Sourced::new(if names.contains("*") { any() } else { names }, value.property)
+        }
+    };
+    let own = reader.value(&keys::DEFAULT_LABEL, At::Queue(path));
+    let default = own.map(|value| Sourced::new(java::trim(&value.text).to_owned(), value.property)).or_else(|| {
+        // The default passes only to a child that keeps all of its parent's labels.
+        let parent = parent.filter(|parent| labels.value.is_superset(&parent.labels.value))?;
+        Some(parent.default_label.as_ref()?.inherited(parent.id))
+    });
+    (labels, default)
+}

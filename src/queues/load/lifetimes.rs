@@ -1,0 +1,43 @@
+//! How long a queue's applications may live.
+
+use crate::diagnostic::{Finding, Refusal};
+use crate::hadoop::keys;
+use crate::queues::reader::{At, Reader};
+use crate::queues::{Queue, Sourced};
+
+/// The maximum and the default lifetime, in seconds.
+pub fn read(reader: &mut Reader, path: &str, parent: Option<&Queue>) -> (Sourced<i64>, Sourced<i64>) {
+    let [mut maximum, mut default] =
+        [&keys::MAXIMUM_LIFETIME, &keys::DEFAULT_LIFETIME].map(|key| reader.long(key, At::Queue(path)));
+    match parent {
+        None if !reader.release.checks_root_lifetime() => return (maximum, default),
+        None => {}
+        Some(parent) => {
+            if maximum.value < 0 {
+                maximum = parent.maximum_lifetime.inherited(parent.id);
+            }
+            if default.value < 0 {
+                // The lesser number wins, and "no maximum" is -1, so a default passes down only beside a maximum.
+                let inherited = parent.default_lifetime.inherited(parent.id);
+                let passes = parent.has_default_lifetime && inherited.value <= maximum.value;
+                default = if passes { inherited } else { maximum };
+            }
+        }
+    }
+    if maximum.value > 0 && default.value > maximum.value {
+        let (most, seconds) = (maximum.value, default.value);
+        let message = format!("the default lifetime in {path} is {seconds} s, above its maximum of {most} s");
+        let finding = Finding::refusal(Refusal::Lifetime, message)
+            .at(reader.settings, default.origin, "default")
+            .at(reader.settings, maximum.origin, "maximum")
+            .help(format!("lower the default to {most} or less, or set this queue's maximum to {seconds} or more"));
+        reader.refuse([default.origin, maximum.origin], finding);
+    }
+    (maximum, if default.value > 0 { default } else { maximum })
+}
+
+/// Whether the queue or an ancestor sets a default lifetime, even one of 0.
+pub fn is_default_set(reader: &mut Reader, path: &str, parent: Option<&Queue>) -> bool {
+    parent.is_some_and(|parent| parent.has_default_lifetime)
+        || reader.long(&keys::DEFAULT_LIFETIME, At::Queue(path)).value >= 0
+}

@@ -1,0 +1,72 @@
+//! Builds the configuration as a starting ResourceManager does.
+//!
+//! Each file here reads one group of settings and refuses what is wrong within one queue. What is wrong between
+//! queues is left to `refusals`, which sees the whole tree.
+
+mod allocation;
+mod auto_creation;
+mod causes;
+mod cluster;
+mod labels;
+mod lifetimes;
+mod ordering;
+mod resource_types;
+pub(super) mod shares;
+mod tree;
+mod tuning;
+mod users;
+
+use super::reader::Reader;
+use super::{Config, placement, refusals};
+use crate::diagnostic::Finding;
+use crate::hadoop::Release;
+use crate::settings::{PropertyId, Settings, Unreadable};
+
+#[derive(Debug)]
+pub struct Loaded {
+    /// With refusals, this is the nearest reading, with defaults for what could not be parsed. It is `None` when not
+    /// even that can be had.
+    pub config: Option<Config>,
+    /// Every cause for which Hadoop would not start.
+    pub refusals: Vec<Finding>,
+    /// Variables that had no value, and the property that uses each.
+    pub unresolved: Vec<(String, PropertyId)>,
+}
+
+impl Loaded {
+    /// The configuration, if Hadoop starts on it.
+    pub fn accepted(&self) -> Option<&Config> {
+        self.config.as_ref().filter(|_| self.refusals.is_empty())
+    }
+
+    pub fn unresolved_names(&self) -> Vec<String> {
+        let mut names: Vec<String> = self.unresolved.iter().map(|(name, _)| name.clone()).collect();
+        names.dedup();
+        names
+    }
+}
+
+pub fn load(settings: &Settings, release: Release) -> Result<Loaded, Unreadable> {
+    if !settings.faults.is_empty() {
+        return Ok(Loaded { config: None, refusals: settings.faults.clone(), unresolved: Vec::new() });
+    }
+    let mut reader = Reader::new(settings, release);
+    let mut cluster = cluster::read(&mut reader);
+    let config = match tree::read(&mut reader, &cluster)? {
+        Some((queues, names)) => {
+            cluster::read_application_limits(&mut reader, &mut cluster, &queues);
+            let config = Config { release, cluster, queues, names, placement: placement::read(&mut reader) };
+            refusals::check(&mut reader, &config);
+            Some(config)
+        }
+        None => None,
+    };
+    tuning::check(&mut reader, config.as_ref());
+    let unresolved: Vec<_> = reader.unresolved.into_iter().collect();
+    let mut refusals = causes::name(settings, &unresolved, reader.findings);
+    for finding in &mut refusals {
+        finding.queue =
+            finding.queue.take().or_else(|| Some(config.as_ref()?.owner(finding.property.as_ref()?)?.path.clone()));
+    }
+    Ok(Loaded { config, refusals, unresolved })
+}

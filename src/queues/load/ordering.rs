@@ -1,0 +1,49 @@
+//! Ordering policies. One key orders a leaf's applications and a parent's children, with different values for each.
+
+use crate::diagnostic::{Refusal, words};
+use crate::hadoop::classes::{APPLICATION_ORDER_NAMES, APPLICATION_ORDERS, QUEUE_ORDER_NAMES};
+use crate::hadoop::{java, keys};
+use crate::queues::reader::{At, Reader};
+use crate::queues::{Kind, Queue, Sourced};
+
+pub fn read(reader: &mut Reader, path: &str, kind: Sourced<Kind>, parent: Option<&Queue>) -> Sourced<&'static str> {
+    let is_leaf = matches!(kind.value, Kind::Leaf | Kind::Unbooked);
+    let for_leaves = &APPLICATION_ORDER_NAMES[..if reader.release.has_pending_apps_policy() { 4 } else { 3 }];
+    let (names, others) = if is_leaf { (for_leaves, QUEUE_ORDER_NAMES) } else { (QUEUE_ORDER_NAMES, for_leaves) };
+    let unset = match parent {
+        Some(parent) if !is_leaf => parent.ordering.inherited(parent.id),
+        _ => Sourced::by_default(names[0]),
+    };
+    let Some(value) = reader.value(&keys::ORDERING_POLICY, At::Queue(path)) else { return unset };
+    let text = java::trim(&value.text);
+    let by_class = APPLICATION_ORDERS.iter().position(|&class| is_leaf && class == value.text);
+    if let Some(name) = names.iter().find(|&&name| name == text).or(by_class.map(|at| &APPLICATION_ORDER_NAMES[at])) {
+        return Sourced::new(name, value.property);
+    }
+    let usual = words::list(&names[..2], "or");
+    let (fault, help) = match (others.contains(&text), kind.value) {
+        (false, _) if is_leaf && text.contains('.') => {
+            reader.refuse_class(&value, &value.text, APPLICATION_ORDERS);
+            return unset;
+        }
+        (false, _) => {
+            let meant = words::closest(text, names.iter().copied());
+            (format!("which Hadoop {} does not know", reader.release), format!("write {}", meant.unwrap_or(&usual)))
+        }
+        (true, Kind::Leaf | Kind::Unbooked) => (
+            format!("which orders child queues, but {path} is a leaf"),
+            format!("set it on the parent; a leaf takes {usual}"),
+        ),
+        (true, kind) => {
+            let proper = match kind {
+                Kind::Managed => format!("rename the key to {path}.leaf-queue-template.ordering-policy"),
+                Kind::Plan => "delete it".to_owned(),
+                _ => "set it on each leaf below".to_owned(),
+            };
+            (format!("which orders applications, but {path} is a parent"), format!("{proper}; a parent takes {usual}"))
+        }
+    };
+    let finding = reader.about(&value, Refusal::OrderingPolicy, &fault).help(help);
+    reader.refuse_property(value.property, finding.at(reader.settings, kind.origin, "this makes it a parent"));
+    unset
+}

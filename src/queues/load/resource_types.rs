@@ -1,0 +1,106 @@
+//! The cluster's resource types, and the least and most of each in a container.
+
+use crate::diagnostic::words::quoted;
+use crate::diagnostic::{Finding, Refusal};
+use crate::hadoop::{Key, ResourceTypes, Resources, java, keys, units};
+use crate::queues::reader::{At, Reader};
+use crate::queues::{Origin, Sourced};
+use crate::settings::View;
+
+const BUILT_IN: [&str; 2] = ["memory-mb", "vcores"];
+
+/// The types, and where they are declared.
+pub fn read(reader: &mut Reader) -> (ResourceTypes, Origin) {
+    let declared = names(reader, At::Global, View::Site);
+    let types = ResourceTypes::new(declared.value.into_iter().filter(|name| !BUILT_IN.contains(&name.as_str())));
+    // The scheduler reads the list again with its own file on top, and fails on a type that is new to it.
+    let again = names(reader, At::Scheduler, View::Scheduler);
+    if let Some(name) = again.value.iter().find(|name| types.index(name).is_none()) {
+        let finding =
+            Finding::refusal(Refusal::ResourceType, format!("the resource {name} is declared only in this file"))
+                .at_item(reader.settings, again.origin, name, "too late: the ResourceManager knows its types by now")
+                .help("declare it in resource-types.xml or yarn-site.xml")
+                .assuming_default(reader.settings, declared.origin, keys::RESOURCE_TYPES.name);
+        reader.refuse([again.origin], finding);
+    }
+    (types, declared.origin)
+}
+
+fn names(reader: &mut Reader, at: At, view: View) -> Sourced<Vec<String>> {
+    let Some(value) = reader.value(&keys::RESOURCE_TYPES, at) else { return Sourced::default() };
+    let release = reader.release;
+    let listed: Vec<&str> = match release.trims_resource_names() {
+        true if java::trim(&value.text).is_empty() => Vec::new(),
+        true => java::split(java::trim(&value.text), ',')
+            .flat_map(|line| java::trim(line).split('\n'))
+            .map(java::trim)
+            .collect(),
+        false => java::comma_list(&value.text).collect(),
+    };
+    let mut names: Vec<String> = Vec::new();
+    for name in listed {
+        let (fault, help) = match name {
+            _ if names.iter().any(|earlier| earlier == name) => ("is listed twice", "list it once"),
+            _ if name == "memory" || BUILT_IN.contains(&name) && release.checks_resource_names() => {
+                ("is built in", "list only custom resources")
+            }
+            _ if name.is_empty() || release.checks_resource_names() && !is_well_formed(name) => (
+                "is not a resource name",
+                "write names such as yarn.io/gpu, with single commas and no spaces between them",
+            ),
+            _ => {
+                check_unit(reader, name, view);
+                names.push(name.to_owned());
+                continue;
+            }
+        };
+        reader.refuse_value(&value, Refusal::ResourceType, &format!("in which {} {fault}", quoted(name)), help);
+    }
+    Sourced::new(names, value.property)
+}
+
+/// A name that begins with a letter, after an optional domain and slash.
+fn is_well_formed(name: &str) -> bool {
+    let (domain, local) = name.split_once('/').unwrap_or(("a", name));
+    let is_part = |part: &str| {
+        !part.is_empty()
+            && part.trim_matches('-') == part
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || c == '-')
+    };
+    domain.split('.').all(is_part)
+        && local.starts_with(|c: char| c.is_ascii_alphabetic())
+        && local.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
+}
+
+fn check_unit(reader: &mut Reader, name: &str, view: View) {
+    let at = At::Named(name, view);
+    if let Some(unit) = reader.value(&keys::RESOURCE_UNITS, at).filter(|unit| !units::is_known(&unit.text)) {
+        let help = "write one of p, n, u, m, k, M, G, T, P, Ki, Mi, Gi, Ti and Pi, or delete the property";
+        reader.refuse_value(&unit, Refusal::ResourceType, "which is not a unit", help);
+    }
+    if let Some(kind) = reader.value(&keys::RESOURCE_KIND, at).filter(|kind| kind.text != "COUNTABLE") {
+        reader.refuse_value(&kind, Refusal::ResourceType, "but the only type is COUNTABLE", "delete the property");
+    }
+}
+
+pub fn minimum(reader: &mut Reader, types: &ResourceTypes) -> Resources {
+    let built_in = [&keys::MINIMUM_MB, &keys::MINIMUM_VCORES];
+    bounds(reader, types, &keys::RESOURCE_MINIMUM, built_in, View::Site).iter().map(|bound| bound.value).collect()
+}
+
+/// The maximum as queues see it, which `capacity-scheduler.xml` can override, unlike the minimum.
+pub fn maximum(reader: &mut Reader, types: &ResourceTypes) -> Vec<Sourced<i64>> {
+    let built_in = [&keys::MAXIMUM_MB, &keys::MAXIMUM_VCORES];
+    bounds(reader, types, &keys::RESOURCE_MAXIMUM, built_in, View::Site);
+    bounds(reader, types, &keys::RESOURCE_MAXIMUM, built_in, View::Scheduler)
+}
+
+/// For memory and vcores, a key under `yarn.resource-types` beats the scheduler's older one.
+fn bounds(reader: &mut Reader, types: &ResourceTypes, key: &Key, older: [&Key; 2], view: View) -> Vec<Sourced<i64>> {
+    let names = BUILT_IN.into_iter().chain(types.custom().iter().map(String::as_str));
+    let bound = |(resource, name): (usize, &str)| match (reader.long(key, At::Named(name, view)), older.get(resource)) {
+        (own, Some(older)) if own.origin.is_default() || own.value == -1 => reader.long(older, At::Named("", view)),
+        (own, _) => own,
+    };
+    names.enumerate().map(bound).collect()
+}

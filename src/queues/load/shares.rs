@@ -1,0 +1,50 @@
+//! A queue's capacity, maximum and AM percent in each partition.
+
+use super::labels::LabelKeys;
+use crate::hadoop::{Release, keys};
+use crate::queues::capacity::Place;
+use crate::queues::reader::{At, Reader};
+use crate::queues::{Capacity, Cluster, Mode, Queue, Share, Sourced};
+
+/// The shares of a queue; or, under a path that ends in `leaf-queue-template`, of a managed parent's template.
+pub fn read(
+    reader: &mut Reader,
+    cluster: &Cluster,
+    labels: &LabelKeys,
+    path: &str,
+    parent: Option<&Queue>,
+) -> Vec<Share> {
+    let is_template = parent.is_none() && path != "root";
+    let labels = labels.of(reader, path);
+    let share = |(label, named_by)| {
+        let [capacity, maximum] = [false, true]
+            .map(|is_maximum| Capacity::read(reader, &cluster.types, Place { path, label, is_maximum, is_template }));
+        let own = maximum.resources.clone().map(|value| Sourced { value, origin: maximum.origin });
+        let inherited = || {
+            let parent = parent.filter(|_| capacity.resources.is_some())?;
+            Some(parent.share(label)?.ceiling.as_ref()?.inherited(parent.id))
+        };
+        let am_percent = reader.float(&keys::AM_PERCENT, At::Label(path, label));
+        Share { label: label.to_owned(), named_by, ceiling: own.or_else(inherited), capacity, maximum, am_percent }
+    };
+    labels.into_iter().map(share).collect()
+}
+
+/// A plan's default leaf has all of the plan, and Hadoop never gives it an AM percent.
+pub fn unbooked(cluster: &Cluster) -> Vec<Share> {
+    let all = Capacity::of_percent(100.0, &cluster.types);
+    let am_percent = Sourced::by_default(0.0);
+    vec![Share { label: String::new(), named_by: None, capacity: all.clone(), maximum: all, ceiling: None, am_percent }]
+}
+
+/// Whether a share makes its queue one of absolute resources.
+pub fn is_absolute(release: Release, cluster: &Cluster, share: &Share) -> bool {
+    let capacity = &share.capacity;
+    match (cluster.legacy_mode, release.queues_size_themselves()) {
+        (false, _) => {
+            capacity.vector.as_ref().is_some_and(|all| all.iter().all(|amount| amount.mode() == Mode::Absolute))
+        }
+        (true, true) => capacity.in_brackets,
+        (true, false) => capacity.resources.is_some(),
+    }
+}

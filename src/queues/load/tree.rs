@@ -1,0 +1,186 @@
+//! Walks the `queues` lists from root and reads each queue.
+
+use super::labels::{self, LabelKeys};
+use super::{allocation, auto_creation, causes, lifetimes, ordering, shares, users};
+use crate::diagnostic::{Finding, Refusal};
+use crate::hadoop::{Key, java, keys};
+use crate::queues::lookup::Names;
+use crate::queues::reader::{At, Reader};
+use crate::queues::{Acl, Cluster, Kind, Origin, Queue, QueueId, Sourced, State};
+use crate::settings::Unreadable;
+
+const MOST_DEPTH: usize = 100;
+/// Queues times partitions, since every queue is sized in each.
+const MOST_SHARES: usize = 500_000;
+
+/// `None` when root has no queues.
+pub fn read(reader: &mut Reader, cluster: &Cluster) -> Result<Option<(Vec<Queue>, Names)>, Unreadable> {
+    let root = Outline::read(reader, "root");
+    if root.children.is_empty() && !(root.creates_queues() && reader.release.queues_size_themselves()) {
+        reader.refuse([], causes::no_queues(reader.settings));
+        return Ok(None);
+    }
+    let label_keys = LabelKeys::read(reader);
+    let mut tree = Tree { reader, cluster, label_keys, queues: Vec::new(), names: Names::default() };
+    tree.add("root", None, 0)?;
+    Ok(Some((tree.queues, tree.names)))
+}
+
+/// The keys that decide what kind of queue a path is.
+struct Outline {
+    children: Vec<String>,
+    listing: Origin,
+    reservable: Sourced<bool>,
+    managed: Sourced<bool>,
+    flexible: Sourced<bool>,
+}
+
+impl Outline {
+    fn read(reader: &mut Reader, path: &str) -> Self {
+        let at = At::Queue(path);
+        let list = reader.text(&keys::QUEUES, at);
+        Self {
+            children: java::comma_list(&list.value).map(|name| java::trim(name).to_owned()).collect(),
+            listing: list.origin,
+            reservable: reader.boolean(&keys::RESERVABLE, at),
+            managed: reader.boolean(&keys::MANAGED, at),
+            flexible: reader.boolean(&keys::FLEXIBLE, at),
+        }
+    }
+
+    fn creates_queues(&self) -> bool {
+        self.managed.value || self.flexible.value
+    }
+
+    fn kind(&self, reader: &mut Reader, path: &str) -> Sourced<Kind> {
+        // Before 3.4, being reservable beats being managed.
+        let is_parent = !self.children.is_empty() || self.creates_queues() && reader.release.queues_size_themselves();
+        if self.reservable.value && !is_parent {
+            return self.reservable.map(|_| Kind::Plan);
+        }
+        if self.reservable.value {
+            let creator = if self.managed.value { self.managed } else { self.flexible };
+            let makes_parent = if self.children.is_empty() { creator.origin } else { self.listing };
+            let finding =
+                Finding::refusal(Refusal::ReservableQueue, format!("{path} is reservable, but it is a parent"))
+                    .at(reader.settings, self.reservable.origin, "only a leaf can be reservable")
+                    .at(reader.settings, makes_parent, "this makes it a parent")
+                    .help("set reservable on the leaves that are to be booked, and delete it here");
+            reader.refuse([], finding);
+        }
+        match self.managed.value {
+            true => self.managed.map(|_| Kind::Managed),
+            false => Sourced::by_default(if is_parent { Kind::Parent } else { Kind::Leaf }),
+        }
+    }
+}
+
+struct Tree<'a, 's> {
+    reader: &'a mut Reader<'s>,
+    cluster: &'a Cluster,
+    label_keys: LabelKeys<'s>,
+    queues: Vec<Queue>,
+    names: Names,
+}
+
+impl Tree<'_, '_> {
+    fn add(&mut self, name: &str, parent: Option<QueueId>, depth: usize) -> Result<(), Unreadable> {
+        if depth > MOST_DEPTH || self.queues.len() * self.label_keys.partitions() >= MOST_SHARES {
+            return Err(Unreadable(format!(
+                "the queue tree passes the limit of {MOST_DEPTH} levels, or of {MOST_SHARES} queues times partitions"
+            )));
+        }
+        let id = QueueId(self.queues.len());
+        let (queue, children) = self.queue(id, name, parent);
+        self.queues.push(queue);
+        if let Some(parent) = parent {
+            self.queues[parent.0].children.push(id);
+        }
+        for child in children {
+            self.add(&child, Some(id), depth + 1)?;
+        }
+        self.names.register(&self.queues[id.0]);
+        Ok(())
+    }
+
+    /// One queue, and the names of its children.
+    fn queue(&mut self, id: QueueId, name: &str, parent: Option<QueueId>) -> (Queue, Vec<String>) {
+        let (reader, cluster) = (&mut *self.reader, self.cluster);
+        let parent = parent.map(|parent| &self.queues[parent.0]);
+        let path = parent.map_or(name.to_owned(), |parent| format!("{}.{name}", parent.path));
+        let at = At::Queue(&path);
+        let outline = Outline::read(reader, &path);
+        let plan = parent.filter(|parent| parent.kind.value == Kind::Plan);
+        let kind = plan.map_or_else(|| outline.kind(reader, &path), |_| Sourced::by_default(Kind::Unbooked));
+        let is_leaf = matches!(kind.value, Kind::Leaf | Kind::Unbooked);
+        let shares = match plan {
+            Some(_) => shares::unbooked(cluster),
+            None => shares::read(reader, cluster, &self.label_keys, &path, parent),
+        };
+        let (labels, default_label) = labels::access(reader, &path, parent);
+        let (maximum_lifetime, default_lifetime) = lifetimes::read(reader, &path, parent);
+        let mut flag = |key: &Key, of_parent: fn(&Queue) -> &Sourced<bool>| match (reader.boolean(key, at), parent) {
+            (own, Some(parent)) if own.origin.is_default() => of_parent(parent).inherited(parent.id),
+            (own, _) => own,
+        };
+        let mut queue = Queue {
+            no_preemption: flag(&keys::NO_PREEMPTION, |queue| &queue.no_preemption),
+            no_intra_preemption: flag(&keys::NO_INTRA_PREEMPTION, |queue| &queue.no_intra_preemption),
+            id,
+            name: name.to_owned(),
+            parent: parent.map(|parent| parent.id),
+            children: Vec::new(),
+            listing: outline.listing,
+            kind,
+            flexible: if is_leaf || kind.value == Kind::Plan { Sourced::default() } else { outline.flexible },
+            is_absolute: shares.first().is_some_and(|share| shares::is_absolute(reader.release, cluster, share)),
+            shares,
+            allows_zero_sum: reader.boolean(&keys::ZERO_SUM, at).value,
+            state: state(reader, &path, parent),
+            priority: reader.integer(&keys::PRIORITY, at),
+            ordering: ordering::read(reader, &path, kind, parent),
+            labels,
+            default_label,
+            maximum_allocation: allocation::read(reader, cluster, &path, parent),
+            parallel_apps: users::parallel_apps(reader, &path),
+            user_weights: users::weights(reader, &path, parent),
+            submit_acl: acl(reader, &keys::SUBMIT_ACL, &path),
+            administer_acl: acl(reader, &keys::ADMINISTER_ACL, &path),
+            maximum_lifetime,
+            default_lifetime,
+            has_default_lifetime: lifetimes::is_default_set(reader, &path, parent),
+            leaf: is_leaf.then(|| users::leaf(reader, &path, plan)),
+            templates: Vec::new(),
+            template_shares: Vec::new(),
+            path,
+        };
+        auto_creation::read(reader, cluster, &self.label_keys, &mut queue);
+        let children = match kind.value {
+            Kind::Plan => vec![format!("{name}-default")],
+            Kind::Unbooked => Vec::new(),
+            _ => outline.children,
+        };
+        (queue, children)
+    }
+}
+
+fn acl(reader: &mut Reader, key: &Key, path: &str) -> Sourced<Acl> {
+    let text = reader.text(key, At::Queue(path));
+    let is_open = path == "root" && text.origin.is_default();
+    text.map(|text| Acl::parse(if is_open { "*" } else { &text }))
+}
+
+fn state(reader: &mut Reader, path: &str, parent: Option<&Queue>) -> Sourced<State> {
+    let inherited = parent.map_or(Sourced::by_default(State::Running), |parent| parent.state.inherited(parent.id));
+    let Some(own) = reader.keyword(&keys::STATE, At::Queue(path)) else { return inherited };
+    let own = own.map(|name| if name == State::Stopped.name() { State::Stopped } else { State::Running });
+    if let (State::Running, State::Stopped, Some(parent)) = (own.value, inherited.value, parent) {
+        let message = format!("{path} is set to RUNNING, but its parent {} is STOPPED", parent.path);
+        let finding = Finding::refusal(Refusal::RunningUnderStopped, message)
+            .at(reader.settings, own.origin, "running")
+            .at(reader.settings, inherited.origin, "stopped")
+            .help(format!("delete the state of {path}, which then follows its parent's; or set the parent to RUNNING"));
+        reader.refuse([], finding);
+    }
+    own
+}

@@ -1,0 +1,82 @@
+//! Settings that shape no queue, but that Hadoop parses at the start and so can refuse.
+
+use crate::diagnostic::{Finding, Refusal};
+use crate::hadoop::{Key, Kind, classes, java, keys};
+use crate::queues::reader::{At, Reader};
+use crate::queues::{self, Config, Origin};
+use crate::settings::View;
+
+pub fn check(reader: &mut Reader, config: Option<&Config>) {
+    let global = |reader: &mut Reader, all: &[&Key]| all.iter().for_each(|key| parse(reader, key, At::Global));
+    global(reader, &[&keys::HEARTBEAT_CONTAINERS, &keys::HEARTBEAT_OFF_SWITCH, &keys::CLUSTER_PRIORITY]);
+    let asynchronous = reader.boolean(&keys::ASYNC, At::Global);
+    let asynchronous =
+        asynchronous.value || asynchronous.origin.is_default() && reader.release.schedules_asynchronously();
+    if asynchronous || reader.release.parses_unused_numbers() {
+        global(reader, &[&keys::ASYNC_INTERVAL, &keys::ASYNC_THREADS]);
+    }
+    if asynchronous {
+        global(reader, &[&keys::ASYNC_BACKLOG]);
+    }
+    check_at_least(reader, &keys::AM_ATTEMPTS, At::Global, 1);
+    let names = reader.text(&keys::NODE_SORTING_NAMES, At::Global);
+    for name in java::trimmed_list(&names.value) {
+        check_node_sorting(reader, name, names.origin, name == "default");
+        check_at_least(reader, &keys::NODE_SORTING_INTERVAL, At::Named(name, View::Scheduler), 0);
+    }
+    let Some(config) = config else { return };
+    if config.queues.iter().any(|queue| queue.is_leaf()) {
+        global(reader, &[&keys::NODE_DELAY, &keys::RACK_DELAY]);
+    }
+    let policies = reader.text(&keys::MONITOR_POLICIES, At::Global).value;
+    if reader.boolean(&keys::MONITOR, At::Named("", View::Site)).value
+        && policies.contains(classes::PREEMPTION_POLICY[0])
+    {
+        global(reader, &[&keys::PREEMPTION_INTERVAL, &keys::PREEMPTION_WAIT, &keys::PREEMPTION_PER_ROUND]);
+        global(reader, &[&keys::PREEMPTION_DEAD_ZONE, &keys::PREEMPTION_FACTOR]);
+        global(reader, &[&keys::INTRA_THRESHOLD, &keys::INTRA_LIMIT, &keys::INTRA_ORDER]);
+    }
+    for queue in &config.queues {
+        let at = At::Queue(&queue.path);
+        let policy = reader.text(&keys::NODE_SORTING, at);
+        if !policy.value.is_empty() {
+            check_node_sorting(reader, java::trim(&policy.value), policy.origin, false);
+        }
+        if queue.kind.value == queues::Kind::Plan && config.cluster.reservations.value {
+            keys::PLAN.iter().for_each(|key| parse(reader, key, at));
+        }
+    }
+}
+
+fn parse(reader: &mut Reader, key: &Key, at: At) {
+    match key.kind {
+        Kind::Integer => _ = reader.integer(key, at),
+        Kind::Long => _ = reader.long(key, at),
+        Kind::Float => _ = reader.float(key, at),
+        Kind::Keyword(_) => _ = reader.keyword(key, at),
+        Kind::Class(_) => _ = reader.class(key, at, false),
+        Kind::Boolean | Kind::Capacity | Kind::Acl | Kind::List | Kind::Text => {}
+    }
+}
+
+fn check_at_least(reader: &mut Reader, key: &Key, at: At, least: i64) {
+    parse(reader, key, at);
+    if let Some(value) =
+        reader.value(key, at).filter(|value| java::integer(&value.text).is_some_and(|n: i64| n < least))
+    {
+        let help = format!("delete the property for the default of {}", key.default.unwrap_or_default());
+        reader.refuse_value(&value, Refusal::InvalidValue, &format!("but it must be at least {least}"), help);
+    }
+}
+
+fn check_node_sorting(reader: &mut Reader, name: &str, named_at: Origin, has_default_class: bool) {
+    let class = reader.class(&keys::NODE_SORTING_CLASS, At::Named(name, View::Scheduler), true);
+    if class.origin.is_default() && !has_default_class {
+        let key = keys::NODE_SORTING_CLASS.global().replace("<name>", name);
+        let finding =
+            Finding::refusal(Refusal::UnknownClass, format!("the node sorting policy \"{name}\" has no class"))
+                .at_item(reader.settings, named_at, name, "named here")
+                .help(format!("set {key} to {}", class.value));
+        reader.refuse([named_at], finding);
+    }
+}

@@ -1,0 +1,78 @@
+//! Finding a queue by name.
+
+use std::collections::HashMap;
+
+use super::{Config, Queue, QueueId};
+use crate::diagnostic::words;
+use crate::hadoop::PREFIX;
+
+#[derive(Debug, Default)]
+pub(super) struct Names {
+    by_path: HashMap<String, QueueId>,
+    /// Queues of distinct paths, in the order in which Hadoop registers them: children before their parent.
+    by_name: HashMap<String, Vec<QueueId>>,
+}
+
+impl Names {
+    pub fn register(&mut self, queue: &Queue) {
+        let namesakes = self.by_name.entry(queue.name.clone()).or_default();
+        if let Some(twin) = self.by_path.insert(queue.path.clone(), queue.id) {
+            namesakes.retain(|&id| id != twin);
+        }
+        namesakes.push(queue.id);
+    }
+}
+
+pub enum Found<'c> {
+    One(&'c Queue),
+    Ambiguous(Vec<&'c Queue>),
+    Missing,
+}
+
+impl<'c> Found<'c> {
+    pub fn one(self) -> Option<&'c Queue> {
+        if let Self::One(queue) = self { Some(queue) } else { None }
+    }
+}
+
+impl Config {
+    pub fn at_path(&self, path: &str) -> Option<&Queue> {
+        self.names.by_path.get(path).map(|&id| &self[id])
+    }
+
+    /// The deepest queue whose path begins a key.
+    pub fn owner(&self, key: &str) -> Option<&Queue> {
+        let mut paths = std::iter::successors(key.strip_prefix(PREFIX), |path| Some(path.rsplit_once('.')?.0));
+        paths.find_map(|path| self.at_path(path))
+    }
+
+    /// A queue by its full path or a short name that only it has.
+    pub fn find(&self, name: &str) -> Found<'_> {
+        match (self.at_path(name), self.names.by_name.get(name).map_or(&[][..], Vec::as_slice)) {
+            (Some(queue), _) => Found::One(queue),
+            (None, []) => Found::Missing,
+            (None, &[only]) => Found::One(&self[only]),
+            (None, several) => Found::Ambiguous(several.iter().map(|&id| &self[id]).collect()),
+        }
+    }
+
+    /// A queue as this release finds it. Older ones know short names alone, and the last of a name hides the others.
+    pub fn find_as_hadoop(&self, name: &str) -> Found<'_> {
+        if self.release.has_full_paths() {
+            return self.find(name);
+        }
+        self.names.by_name.get(name).and_then(|ids| ids.last()).map_or(Found::Missing, |&id| Found::One(&self[id]))
+    }
+
+    /// Whether another queue's name hides this one from Hadoop's own tables.
+    pub fn is_hidden(&self, queue: &Queue) -> bool {
+        !self.release.has_full_paths()
+            && self.find_as_hadoop(&queue.name).one().is_some_and(|seen| seen.path != queue.path)
+    }
+
+    /// The path or name that `name` is most likely a slip for.
+    pub fn closest(&self, name: &str) -> Option<&str> {
+        let names = self.queues.iter().flat_map(|queue| [queue.path.as_str(), queue.name.as_str()]);
+        words::closest(name, names)
+    }
+}

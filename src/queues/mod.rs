@@ -1,0 +1,29 @@
+//! From settings to queues: what Hadoop builds at the start, what it refuses, and what each queue then gets.
+//!
+//! [`load`] gives an immutable [`Config`], in which each value knows its [`Origin`], together with every refusal.
+//! [`Sizing`] is a pure function of that and the cluster's [`Totals`], and [`Limits`] holds the formulas for
+//! applications, AMs and users.
+
+mod acl;
+mod capacity;
+mod config;
+mod effective;
+mod limits;
+mod load;
+mod lookup;
+mod origin;
+pub mod placement;
+mod reader;
+mod refusals;
+mod sizing;
+
+pub use acl::{Acl, Right};
+pub use capacity::{Amount, Capacity, Mode};
+pub use config::{Cluster, Config, Kind, Leaf, Queue, QueueId, Share, State, Template, TemplateKind};
+pub use effective::Setting;
+pub use limits::{ApplicationLimit, Bound, Limits, Load};
+pub use load::{Loaded, load};
+pub use lookup::Found;
+pub use origin::{Origin, Sourced};
+pub use refusals::{below_capacity, resource_below_capacity};
+pub use sizing::{Part, Sizing, Totals, as_configured};

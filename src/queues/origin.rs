@@ -1,0 +1,95 @@
+//! Where a value came from.
+
+use super::QueueId;
+use crate::diagnostic::Finding;
+use crate::settings::{PropertyId, Settings};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// Hadoop's default.
+    #[default]
+    Default,
+    /// The key itself.
+    Set(PropertyId),
+    /// A setting for all queues, or for the whole cluster.
+    Wider(PropertyId),
+    /// The key on an ancestor.
+    Inherited(QueueId, PropertyId),
+}
+
+impl Origin {
+    pub fn property(self) -> Option<PropertyId> {
+        match self {
+            Self::Default => None,
+            Self::Set(property) | Self::Wider(property) | Self::Inherited(_, property) => Some(property),
+        }
+    }
+
+    pub fn is_default(self) -> bool {
+        self == Self::Default
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sourced<T> {
+    pub value: T,
+    pub origin: Origin,
+}
+
+impl<T: Clone> Sourced<T> {
+    pub fn new(value: T, property: PropertyId) -> Self {
+        Self { value, origin: Origin::Set(property) }
+    }
+
+    pub fn by_default(value: T) -> Self {
+        Self { value, origin: Origin::Default }
+    }
+
+    pub fn map<U>(self, f: impl FnOnce(T) -> U) -> Sourced<U> {
+        Sourced { value: f(self.value), origin: self.origin }
+    }
+
+    /// This value of `parent`, as a child has it.
+    pub fn inherited(&self, parent: QueueId) -> Self {
+        let origin =
+            if let Origin::Set(property) = self.origin { Origin::Inherited(parent, property) } else { self.origin };
+        Self { value: self.value.clone(), origin }
+    }
+
+    /// This value, as a queue has it from a setting that is not a queue's.
+    pub fn widened(self) -> Self {
+        Self { origin: self.origin.property().map_or(Origin::Default, Origin::Wider), ..self }
+    }
+}
+
+impl Finding {
+    /// Labels the value behind `origin`, if there is one. The first is the finding's property.
+    pub fn at(mut self, settings: &Settings, origin: Origin, text: impl Into<String>) -> Self {
+        let Some(property) = origin.property() else { return self };
+        self.property.get_or_insert_with(|| settings[property].name.clone());
+        self.label(settings[property].value_span, text)
+    }
+
+    /// As [`Self::at`], for one item of the value.
+    pub fn at_item(self, settings: &Settings, origin: Origin, item: &str, text: impl Into<String>) -> Self {
+        let mut finding = self.at(settings, origin, text);
+        if let (Some(label), false) = (finding.labels.last_mut(), origin.is_default()) {
+            label.span = settings.sources.narrow(label.span, item);
+        }
+        finding
+    }
+
+    /// Labels a property's name.
+    pub fn at_name(mut self, settings: &Settings, property: PropertyId, text: impl Into<String>) -> Self {
+        self.property.get_or_insert_with(|| settings[property].name.clone());
+        self.label(settings[property].name_span, text)
+    }
+
+    /// Says so when the finding rests on a default that a `yarn-site.xml` may well change, and none was given.
+    pub fn assuming_default(self, settings: &Settings, origin: Origin, key: &str) -> Self {
+        if settings.has_site || !origin.is_default() {
+            return self;
+        }
+        self.depends_on(format!("a setting not given, {key}: pass --site yarn-site.xml, or --set {key}=…"))
+    }
+}

@@ -1,0 +1,137 @@
+//! Queue mappings. Both formats become one list of [`Mapping`]s; `targets` knows where each leads.
+
+mod json;
+mod legacy;
+mod targets;
+
+pub use targets::Fault;
+
+use super::Sourced;
+use super::reader::{At, Reader};
+use crate::diagnostic::words::{self, quoted};
+use crate::diagnostic::{Refusal, Span};
+use crate::hadoop::{classes, java, keys};
+use crate::settings::PropertyId;
+
+#[derive(Debug, Default)]
+pub struct Placement {
+    /// In the order in which they are tried.
+    pub mappings: Vec<Mapping>,
+    /// Mappings apply even to an application that names a queue.
+    pub overrides: Sourced<bool>,
+}
+
+#[derive(Debug)]
+pub struct Mapping {
+    pub subject: Subject,
+    pub action: Action,
+    /// What happens when the target turns out not to exist.
+    pub fallback: Fallback,
+    /// How a message names it.
+    pub name: String,
+    pub property: PropertyId,
+    pub span: Span,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Subject {
+    AnyUser,
+    User(String),
+    Group(String),
+    Application(String),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Action {
+    /// The target may hold placeholders such as `%user`.
+    Place {
+        target: String,
+        create: bool,
+    },
+    SetDefault(String),
+    Reject,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fallback {
+    NextRule,
+    DefaultQueue,
+    Reject,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rule {
+    Users,
+    Applications,
+}
+
+pub(super) fn read(reader: &mut Reader) -> Placement {
+    legacy::check_workflows(reader);
+    let rules = rules(reader);
+    let mut mappings = Vec::new();
+    if !reader.release.has_mapping_rules() {
+        for rule in rules {
+            mappings.extend(if rule == Rule::Users { legacy::users(reader) } else { legacy::applications(reader) });
+        }
+    } else if !rules.is_empty() {
+        match reader.value(&keys::MAPPING_FORMAT, At::Global).filter(|format| format.text != "legacy") {
+            None => mappings.extend(legacy::users(reader).into_iter().chain(legacy::applications(reader))),
+            Some(format) if format.text == "json" => mappings = json::read(reader),
+            Some(format) => {
+                let help = "write legacy or json, in lower case and with no white space around it";
+                reader.refuse_value(&format, Refusal::InvalidValue, "which is not legacy or json", help);
+            }
+        }
+    }
+    Placement { mappings, overrides: reader.boolean(&keys::MAPPINGS_OVERRIDE, At::Global) }
+}
+
+/// The kinds of mapping that `queue-placement-rules` switches on. Its items are not trimmed.
+fn rules(reader: &mut Reader) -> Vec<Rule> {
+    let release = reader.release;
+    let Some(value) = reader.value(&keys::PLACEMENT_RULES, At::Global) else { return vec![Rule::Users] };
+    let mut known = vec![("user-group", Rule::Users)];
+    known.extend(keys::APPLICATION_MAPPINGS.exists_in(release).then_some(("app-name", Rule::Applications)));
+    let names = words::list(known.iter().map(|(name, _)| name), "and");
+    if release.has_mapping_rules() {
+        known.push((classes::MAPPING_RULE[0], Rule::Users));
+    } else {
+        known.push((classes::USER_MAPPING_RULE[0], Rule::Users));
+        known.extend(
+            keys::APPLICATION_MAPPINGS
+                .exists_in(release)
+                .then_some((classes::APPLICATION_MAPPING_RULE[0], Rule::Applications)),
+        );
+    }
+    let listed: Vec<&str> = java::comma_list(&value.text).collect();
+    let mut rules = Vec::new();
+    for (at, name) in listed.iter().enumerate() {
+        match known.iter().find(|(known, _)| known == name) {
+            Some(_) if listed[..at].contains(name) && release.refuses_repeated_placement_rule() => {
+                reader.refuse_value(
+                    &value,
+                    Refusal::MappingSyntax,
+                    &format!("which lists {name} twice"),
+                    "list it once",
+                );
+            }
+            Some(&(_, rule)) if !rules.contains(&rule) => rules.push(rule),
+            Some(_) => {}
+            None => {
+                let fault = format!("but Hadoop {release} has no rule {}", quoted(name));
+                let mut finding = reader
+                    .about(&value, Refusal::UnknownClass, &fault)
+                    .help(format!("list only {names}, with no white space"));
+                if name.contains('.') {
+                    finding = finding
+                        .depends_on("the ResourceManager's class path: if it has this class, the setting is fine");
+                }
+                reader.refuse_property(value.property, finding);
+            }
+        }
+    }
+    if !rules.contains(&Rule::Users) && (listed.is_empty() || release.always_maps_users()) {
+        rules.push(Rule::Users);
+    }
+    rules
+}

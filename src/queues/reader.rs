@@ -1,0 +1,226 @@
+//! Typed access to settings. A value that Hadoop could not parse becomes a refusal, and reading goes on with the
+//! default, so that one run finds every cause.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::{Origin, Sourced};
+use crate::diagnostic::words::{self, quoted};
+use crate::diagnostic::{Finding, Refusal};
+use crate::hadoop::{Key, Kind, PREFIX, Release, Scope, classes, java};
+use crate::settings::{PropertyId, Settings, Value, View};
+
+/// Which instance of a key to read.
+#[derive(Clone, Copy)]
+pub(super) enum At<'a> {
+    Global,
+    /// A site key as the scheduler sees it, so that `capacity-scheduler.xml` can override it.
+    Scheduler,
+    /// What stands for `<name>`, and where to look.
+    Named(&'a str, View),
+    Queue(&'a str),
+    Label(&'a str, &'a str),
+}
+
+pub(super) struct Reader<'s> {
+    pub settings: &'s Settings,
+    pub release: Release,
+    pub findings: Vec<Finding>,
+    /// Variables without a value, in the values that were read.
+    pub unresolved: BTreeSet<(String, PropertyId)>,
+    /// Properties already refused. Whatever rests on one of them would merely follow from that.
+    refused: HashSet<PropertyId>,
+}
+
+impl<'s> Reader<'s> {
+    pub fn new(settings: &'s Settings, release: Release) -> Self {
+        Self { settings, release, findings: Vec::new(), unresolved: BTreeSet::new(), refused: HashSet::new() }
+    }
+
+    /// Records a refusal that rests on these values, unless one of them is refused already.
+    pub fn refuse(&mut self, rests_on: impl IntoIterator<Item = Origin>, finding: Finding) {
+        if rests_on.into_iter().all(|origin| self.is_sound(origin)) {
+            self.findings.push(finding);
+        }
+    }
+
+    /// Refuses one property, once, and keeps later checks from resting on it.
+    pub fn refuse_property(&mut self, property: PropertyId, finding: Finding) {
+        if self.refused.insert(property) {
+            self.findings.push(finding);
+        }
+    }
+
+    /// Keeps later checks from resting on a value that a refusal already covers.
+    pub fn distrust(&mut self, origin: Origin) {
+        self.refused.extend(origin.property());
+    }
+
+    /// A reader whose refusals are thrown away, for values that Hadoop does not parse at the start.
+    pub fn lenient(&self) -> Self {
+        Self::new(self.settings, self.release)
+    }
+
+    pub fn is_sound(&self, origin: Origin) -> bool {
+        origin.property().is_none_or(|property| !self.refused.contains(&property))
+    }
+
+    /// Refuses a value for a `fault` that completes "KEY is VALUE, …".
+    pub fn refuse_value(&mut self, value: &Value, kind: Refusal, fault: &str, help: impl Into<String>) {
+        let finding = self.about(value, kind, fault).help(help);
+        self.refuse_property(value.property, finding);
+    }
+
+    /// A refusal of one value, with the definitions of its variables labelled too.
+    pub fn about(&self, value: &Value, kind: Refusal, fault: &str) -> Finding {
+        let settings = self.settings;
+        let name = &settings[value.property].name;
+        let message = format!("{} is {}, {fault}", name.strip_prefix(PREFIX).unwrap_or(name), quoted(&value.text));
+        let finding = Finding::refusal(kind, message).at(settings, Origin::Set(value.property), "set here");
+        let through: BTreeSet<_> = value.through.iter().filter(|&&variable| variable != value.property).collect();
+        through.into_iter().fold(finding, |finding, &variable| {
+            finding.at(settings, Origin::Set(variable), format!("${{{}}}", settings[variable].name))
+        })
+    }
+
+    /// The value of a key, if this release has the key and it is set.
+    pub fn value(&mut self, key: &Key, at: At) -> Option<Value<'s>> {
+        let (view, name) = match at {
+            _ if !key.exists_in(self.release) => return None,
+            At::Global if key.scope == Scope::Site => (View::Site, key.global()),
+            At::Global | At::Scheduler => (View::Scheduler, key.global()),
+            At::Named(name, view) => (view, key.global().replace("<name>", name)),
+            At::Queue(path) => (View::Scheduler, key.on(path, "")),
+            At::Label(path, label) => (View::Scheduler, key.on(path, label)),
+        };
+        self.settings.find(view, &name).map(|property| self.expand(view, property))
+    }
+
+    pub fn expand(&mut self, view: View, property: PropertyId) -> Value<'s> {
+        let value = self.settings.expand(self.release, view, property);
+        self.unresolved.extend(value.unresolved.iter().map(|name| (name.clone(), property)));
+        if value.endless {
+            let help = "break the cycle by writing one of these values out; Hadoop stops at 20 substitutions";
+            self.refuse_value(&value, Refusal::VariableCycle, "whose variables never finish expanding", help);
+        }
+        value
+    }
+
+    /// The key's own value, else the scheduler-wide one where it has that, else its default.
+    fn typed<T: Clone + Default>(&mut self, key: &Key, at: At, parse: fn(&str) -> Option<T>, kind: Kind) -> Sourced<T> {
+        // Hadoop parses each fallback first, so a bad one is refused even where it is not needed.
+        let fallback = match at {
+            At::Label(path, label) if !label.is_empty() => self.typed(key, At::Queue(path), parse, kind),
+            At::Queue(_) | At::Label(..) if key.is_scheduler_wide_in(self.release) => {
+                self.typed(key, At::Global, parse, kind).widened()
+            }
+            _ => Sourced::by_default(key.default.and_then(parse).unwrap_or_default()),
+        };
+        let Some(value) = self.value(key, at) else { return fallback };
+        match parse(&value.text) {
+            Some(parsed) => Sourced::new(parsed, value.property),
+            None if kind == Kind::Boolean => fallback,
+            None => {
+                self.refuse_number(&value, kind);
+                Sourced::new(fallback.value, value.property)
+            }
+        }
+    }
+
+    pub fn refuse_number(&mut self, value: &Value, kind: Kind) {
+        let fault = if kind == Kind::Float { "which is not a number" } else { "which is not a whole number" };
+        let help = number_help(&self.settings[value.property].name, &value.text, kind);
+        self.refuse_value(value, Refusal::InvalidValue, fault, help);
+    }
+
+    pub fn boolean(&mut self, key: &Key, at: At) -> Sourced<bool> {
+        self.typed(key, at, java::boolean, Kind::Boolean)
+    }
+
+    pub fn integer(&mut self, key: &Key, at: At) -> Sourced<i32> {
+        self.typed(key, at, java::integer, Kind::Integer)
+    }
+
+    pub fn long(&mut self, key: &Key, at: At) -> Sourced<i64> {
+        self.typed(key, at, java::integer, Kind::Long)
+    }
+
+    pub fn float(&mut self, key: &Key, at: At) -> Sourced<f32> {
+        self.typed(key, at, java::float, Kind::Float)
+    }
+
+    pub fn text(&mut self, key: &Key, at: At) -> Sourced<String> {
+        self.typed(key, at, |text| Some(text.to_owned()), Kind::Text)
+    }
+
+    /// One of the key's keywords, as the catalogue spells it. Hadoop does not trim these.
+    pub fn keyword(&mut self, key: &Key, at: At) -> Option<Sourced<&'static str>> {
+        let (Kind::Keyword(keywords), value) = (key.kind, self.value(key, at)?) else { return None };
+        let spelt = |text: &str| keywords.iter().copied().find(|keyword| keyword.eq_ignore_ascii_case(text));
+        let found = spelt(&value.text);
+        if found.is_none() {
+            let help = match (spelt(value.text.trim()), words::closest(&value.text, keywords.iter().copied())) {
+                (Some(keyword), _) => format!("write {keyword} with no white space around it"),
+                (None, Some(keyword)) => format!("write {keyword}"),
+                (None, None) => format!("write {}", words::list(keywords, "or")),
+            };
+            let fault = format!("which is not {}", words::list(keywords, "or"));
+            self.refuse_value(&value, Refusal::InvalidValue, &fault, help);
+        }
+        found.map(|keyword| Sourced::new(keyword, value.property))
+    }
+
+    /// One of the key's classes. Only some of these settings are trimmed.
+    pub fn class(&mut self, key: &Key, at: At, trimmed: bool) -> Sourced<&'static str> {
+        let known = if let Kind::Class(known) = key.kind { known } else { &[] };
+        let default = key.default.unwrap_or_default();
+        let Some(value) = self.value(key, at) else { return Sourced::by_default(default) };
+        let name = if trimmed { java::trim(&value.text) } else { &value.text };
+        let class = known.iter().find(|&&class| class == name).unwrap_or_else(|| {
+            self.refuse_class(&value, name, known);
+            &default
+        });
+        Sourced::new(*class, value.property)
+    }
+
+    pub fn refuse_class(&mut self, value: &Value, name: &str, known: &[&str]) {
+        let meant = words::closest(classes::simple_name(name), known.iter().map(|class| classes::simple_name(class)));
+        let meant = known.iter().find(|class| Some(classes::simple_name(class)) == meant);
+        let fault = format!("but Hadoop {} has no such class for it", self.release);
+        let mut finding = self.about(value, Refusal::UnknownClass, &fault).help(match meant {
+            Some(class) if *class == name.trim() => "take away the white space around the name".to_owned(),
+            Some(class) => format!("write {class}"),
+            None => format!("write {}", words::list(known, "or")),
+        });
+        if meant.is_none() && name.contains('.') {
+            finding = finding.depends_on("the ResourceManager's class path: if it has this class, the setting is fine");
+        }
+        self.refuse_property(value.property, finding);
+    }
+}
+
+/// What to write in place of a number that cannot be read.
+fn number_help(name: &str, text: &str, kind: Kind) -> String {
+    let trimmed = text.trim();
+    let percentage = trimmed.strip_suffix('%').and_then(java::float);
+    match (percentage, java::float(trimmed)) {
+        _ if trimmed.is_empty() => "write a number, or delete the property: white space alone counts as a value".into(),
+        (Some(percent), _) if name.ends_with("am-resource-percent") => {
+            format!("write {}: this setting is a fraction", words::decimal(f64::from(percent) / 100.0, 6))
+        }
+        (Some(percent), _) => format!("write {percent}, without the percent sign"),
+        (_, Some(number)) if kind != Kind::Float && number.fract() != 0.0 => format!("write {}", number.round()),
+        (_, Some(number)) if kind == Kind::Integer && number.abs() >= i32::MAX as f32 => {
+            format!("write a number up to {}", i32::MAX)
+        }
+        (_, Some(_)) if trimmed != text && !trimmed.contains(['.', 'e']) || kind == Kind::Float => {
+            format!("write {trimmed} with no white space around it")
+        }
+        (_, Some(number)) if number.is_finite() => format!("write {number}"),
+        _ if kind == Kind::Float && java::float(&trimmed.replace(',', ".")).is_some() => {
+            format!("write {}, with a decimal point", trimmed.replace(',', "."))
+        }
+        _ if name.ends_with("-mb") => "write a number of megabytes, with no unit".into(),
+        _ if name.ends_with("-lifetime") => "write a number of seconds, with no unit".into(),
+        _ => "write a plain number, with no unit or other text".into(),
+    }
+}

@@ -1,0 +1,111 @@
+//! Mappings whose target Hadoop finds wrong at the start.
+
+use crate::diagnostic::{Finding, Refusal, words};
+use crate::hadoop::{Release, keys};
+use crate::queues::placement::{Action, Fault, Mapping};
+use crate::queues::reader::Reader;
+use crate::queues::{Config, Queue};
+
+pub fn check(reader: &mut Reader, config: &Config) {
+    for mapping in &config.placement.mappings {
+        if let (Action::Place { target, .. }, Err(fault)) = (&mapping.action, mapping.check_target(config)) {
+            let mut finding = refusal(reader, config, mapping, target, fault);
+            finding.property = Some(reader.settings[mapping.property].name.clone());
+            reader.refuse([], finding);
+        }
+    }
+}
+
+fn refusal(reader: &Reader, config: &Config, mapping: &Mapping, target: &str, fault: Fault) -> Finding {
+    let (settings, release) = (reader.settings, config.release);
+    let name = |queue: &Queue| if release.has_full_paths() { queue.path.clone() } else { queue.name.clone() };
+    let leaves = |top: &Queue| {
+        let below = config
+            .queues
+            .iter()
+            .filter(|queue| queue.is_leaf() && config.lineage(queue).any(|above| above.id == top.id));
+        words::list(below.map(name), "or")
+    };
+    let new = |fault: String, help: String| {
+        Finding::refusal(Refusal::MappingTarget, format!("{} leads to {target}, {fault}", mapping.name))
+            .label(mapping.span, "this mapping")
+            .help(help)
+    };
+    match fault {
+        Fault::EmptyPart => new("which has an empty part".into(), "write a queue's path, with single dots".into()),
+        Fault::Missing(missing) => {
+            let help = match (config.find(&missing).one(), config.closest(&missing)) {
+                (Some(queue), _) => {
+                    format!(
+                        "write {}: full paths need Hadoop {} or later",
+                        queue.name,
+                        Release::first(Release::has_full_paths)
+                    )
+                }
+                _ if missing.contains('%') => {
+                    format!("write a placeholder that Hadoop {release} has, as a whole name: {}", placeholders(release))
+                }
+                (None, Some(closest)) if reader.findings.len() < 100 => {
+                    format!("did you mean {closest}? Correct the name, or add the queue")
+                }
+                _ => format!("add that queue, or lead to {}", leaves(config.root())),
+            };
+            new(
+                if missing == target {
+                    "but there is no such queue".into()
+                } else {
+                    format!("but there is no queue {missing}")
+                },
+                help,
+            )
+        }
+        Fault::Ambiguous(queues) => {
+            let paths = words::list(queues.iter().map(|queue| &queue.path), "or");
+            let finding = new(format!("but {} could be {paths}", queues[0].name), "write the full path".into());
+            queues.iter().fold(finding, |finding, queue| finding.at_listing(settings, config, queue, &queue.path))
+        }
+        Fault::NotLeaf(parent) => {
+            let help = match leaves(parent) {
+                none if none.is_empty() => format!("name a queue to create under it, such as {}.%user", name(parent)),
+                leaves => format!("lead to one of its leaves: {leaves}"),
+            };
+            let why = [parent.listing, parent.kind.origin, parent.flexible.origin]
+                .into_iter()
+                .find(|origin| !origin.is_default());
+            new("which is a parent, and only leaves take applications".into(), help).at(
+                settings,
+                why.unwrap_or_default(),
+                "this makes it a parent",
+            )
+        }
+        Fault::CreatesNoQueues(parent) => {
+            let switch = if release.has_mapping_rules() && !parent.children.is_empty() {
+                &keys::FLEXIBLE
+            } else {
+                &keys::MANAGED
+            };
+            let last = target.rsplit('.').next().unwrap_or(target);
+            let help = match config.closest(target).filter(|_| !target.contains('%')) {
+                Some(closest) => format!("did you mean {closest}? Correct the name, or add the queue"),
+                None if target.contains('%') && !parent.is_leaf() && !release.has_mapping_rules() => {
+                    format!("write {last} alone, which finds an existing leaf by its name")
+                }
+                None => format!("lead to an existing leaf, or set {} to true", switch.on(&parent.path, "")),
+            };
+            new(format!("but {} has no such child and creates none", parent.path), help).at_listing(
+                settings,
+                config,
+                parent,
+                &parent.path,
+            )
+        }
+    }
+}
+
+fn placeholders(release: Release) -> &'static str {
+    match (release.has_mapping_rules(), release.has_secondary_group()) {
+        (true, _) => "%user, %primary_group, %secondary_group, %application, %specified or %default",
+        (_, true) => "%user, %primary_group or %secondary_group",
+        _ => "%user or %primary_group",
+    }
+}

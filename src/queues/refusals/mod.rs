@@ -1,0 +1,53 @@
+//! What Hadoop refuses between queues. Each check looks at the whole tree, and none stops at the first fault.
+
+pub(super) mod hints;
+mod labels;
+mod mappings;
+mod maximums;
+mod modes;
+mod names;
+mod sums;
+mod user_weights;
+mod vectors;
+
+use super::reader::Reader;
+use super::{Config, Queue, Share};
+use crate::diagnostic::Finding;
+use crate::settings::Settings;
+
+pub use maximums::{below_capacity, resource_below_capacity};
+
+pub(super) fn check(reader: &mut Reader, config: &Config) {
+    names::check(reader, config);
+    labels::check(reader, config);
+    // Amounts in different modes cannot be added, so the modes come first.
+    modes::check(reader, config);
+    sums::check(reader, config);
+    maximums::check(reader, config);
+    vectors::check(reader, config);
+    user_weights::check(reader, config);
+    mappings::check(reader, config);
+}
+
+/// " in partition ssd", or nothing for the default partition.
+fn in_partition(label: &str) -> String {
+    if label.is_empty() { String::new() } else { format!(" in partition {label}") }
+}
+
+impl Finding {
+    /// Labels a queue's name in its parent's list.
+    pub fn at_listing(self, settings: &Settings, config: &Config, queue: &Queue, text: impl Into<String>) -> Self {
+        match config.parent(queue) {
+            Some(parent) => self.at_item(settings, parent.listing, &queue.name, text),
+            None => self,
+        }
+    }
+
+    /// Labels a share's capacity, or else the key that brought its label in.
+    fn at_share(self, settings: &Settings, share: &Share, text: impl Into<String>) -> Self {
+        match (share.capacity.origin.is_default(), share.named_by) {
+            (true, Some(key)) => self.at_name(settings, key, text),
+            _ => self.at(settings, share.capacity.origin, text),
+        }
+    }
+}

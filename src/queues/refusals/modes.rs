@@ -1,0 +1,134 @@
+//! Where percentages, weights and absolute resources may not meet. Only legacy mode has these rules.
+
+use std::collections::BTreeSet;
+
+use super::in_partition;
+use crate::diagnostic::{Finding, Refusal, words};
+use crate::hadoop::{Release, keys};
+use crate::queues::load::shares::is_absolute;
+use crate::queues::reader::Reader;
+use crate::queues::{Config, Kind, Mode, Queue, Share};
+
+pub fn check(reader: &mut Reader, config: &Config) {
+    config.queues.iter().for_each(|queue| check_template(reader, queue));
+    if !config.cluster.legacy_mode {
+        return;
+    }
+    config.queues.iter().skip(1).for_each(|queue| check_partitions(reader, config, queue));
+    for parent in config.queues.iter().filter(|queue| !queue.children.is_empty()) {
+        if !config.release.has_weights() {
+            let differs = |child: &&Queue| !parent.is_root() && child.is_absolute != parent.is_absolute;
+            refuse_levels(reader, config, parent, config.children(parent).filter(differs).collect());
+        } else if parent.kind.value != Kind::Plan {
+            check_family(reader, config, parent);
+        }
+    }
+}
+
+/// The modes that Hadoop counts among `queues`, in the partitions of `parent`.
+pub fn counted<'c>(release: Release, parent: &Queue, queues: impl Iterator<Item = &'c Queue>) -> BTreeSet<Mode> {
+    let mut modes = BTreeSet::new();
+    for capacity in shares_of(parent, queues).map(|(_, share)| &share.capacity) {
+        modes.extend((capacity.percent > 0.0).then_some(Mode::Percentage));
+        modes.extend(capacity.weight.map(|_| Mode::Weight));
+        // An absolute capacity makes Hadoop forget the percentages before it, so the order of siblings matters.
+        if capacity.resources.is_some() || capacity.in_brackets && release.brackets_make_sibling_absolute() {
+            modes.insert(Mode::Absolute);
+            modes.remove(&Mode::Percentage);
+        }
+    }
+    modes
+}
+
+fn shares_of<'c>(
+    parent: &Queue,
+    queues: impl Iterator<Item = &'c Queue>,
+) -> impl Iterator<Item = (&'c Queue, &'c Share)> {
+    queues.flat_map(|queue| parent.shares.iter().filter_map(move |share| Some((queue, queue.share(&share.label)?))))
+}
+
+/// Labels each share with its mode, records the refusal, and keeps the sums from adding these shares up.
+fn refuse<'c>(reader: &mut Reader, mut finding: Finding, shares: impl Iterator<Item = (&'c Queue, &'c Share)>) {
+    let mut origins = Vec::new();
+    for (queue, share @ Share { capacity, label, .. }) in shares {
+        let mode =
+            if capacity.origin.is_default() { "no capacity, which counts as 0%" } else { capacity.mode().name() };
+        finding = finding.at_share(reader.settings, share, format!("{}{}: {mode}", queue.name, in_partition(label)));
+        origins.push(capacity.origin);
+    }
+    reader.refuse(origins.iter().copied(), finding);
+    origins.into_iter().for_each(|origin| reader.distrust(origin));
+}
+
+fn check_partitions(reader: &mut Reader, config: &Config, queue: &Queue) {
+    if queue.shares.iter().any(|share| is_absolute(config.release, &config.cluster, share) != queue.is_absolute) {
+        let message = format!("{} has absolute resources in some partitions and not in others", queue.path);
+        let finding = Finding::refusal(Refusal::MixedModes, message).help(
+            "write this queue's capacity in one form, for the default partition and for every label it has a key for",
+        );
+        refuse(reader, finding.queue(&queue.path), queue.shares.iter().map(|share| (queue, share)));
+    }
+}
+
+fn check_family(reader: &mut Reader, config: &Config, parent: &Queue) {
+    let release = config.release;
+    let own = counted(release, parent, [parent].into_iter());
+    let children = counted(release, parent, config.children(parent));
+    let mix = |modes: &BTreeSet<Mode>| words::list(modes.iter().map(|mode| mode.plural()), "and");
+    let help = |whose| {
+        let switch = keys::LEGACY_MODE.global();
+        format!("write {whose} in one form, or set {switch} to false, which allows a mix")
+    };
+    if children.len() > 1 {
+        let finding =
+            Finding::refusal(Refusal::MixedModes, format!("the children of {} mix {}", parent.path, mix(&children)));
+        let set = shares_of(parent, config.children(parent)).filter(|(_, share)| !share.capacity.origin.is_default());
+        refuse(reader, finding.help(help("the siblings' capacities")).queue(&parent.path), set);
+    } else if !parent.is_root() && own.len() > 1 {
+        let finding =
+            Finding::refusal(Refusal::MixedModes, format!("the partitions of {} mix {}", parent.path, mix(&own)));
+        refuse(
+            reader,
+            finding.help(help("its capacities")).queue(&parent.path),
+            shares_of(parent, [parent].into_iter()),
+        );
+    } else if !parent.is_root() && own.contains(&Mode::Absolute) != children.contains(&Mode::Absolute) {
+        refuse_levels(reader, config, parent, config.children(parent).collect());
+    }
+}
+
+fn refuse_levels(reader: &mut Reader, config: &Config, parent: &Queue, children: Vec<&Queue>) {
+    let (path, Some(first)) = (&parent.path, children.first()) else { return };
+    if parent.kind.value == Kind::Plan {
+        let finding =
+            Finding::refusal(Refusal::ReservableQueue, format!("{path} is reservable, but its capacity is absolute"))
+                .at(reader.settings, parent.kind.origin, "reservable")
+                .help("give it a percentage, or delete reservable");
+        return refuse(reader, finding, shares_of(parent, [parent].into_iter()));
+    }
+    let is_absolute = parent.shares.iter().any(|share| share.capacity.resources.is_some());
+    let names = words::list(children.iter().map(|child| &child.name), "and");
+    let child = if children.len() == 1 { "child" } else { "children" };
+    let message = match is_absolute {
+        true => format!("{path} has absolute resources, but not its {child} {names}"),
+        false => format!("{path} has no absolute resources, unlike its {child} {names}"),
+    };
+    let mut finding = Finding::refusal(Refusal::MixedModes, message).queue(path);
+    if is_absolute && first.shares.iter().all(|share| share.capacity.origin.is_default()) {
+        finding = finding.at_listing(reader.settings, config, first, "has no capacity");
+    }
+    let help = "below root, a parent and its children are all absolute or none is: write them in one form, and give \
+                each absolute capacity some memory";
+    refuse(reader, finding.help(help), shares_of(parent, [parent].into_iter().chain(children)));
+}
+
+fn check_template(reader: &mut Reader, queue: &Queue) {
+    let absolute = queue.template_shares.iter().find(|share| share.capacity.resources.is_some());
+    let (Some(share), Some(own)) = (absolute.filter(|_| !queue.is_absolute), queue.share("")) else { return };
+    let message = format!("the template of {0} has absolute resources, but {0} has none", queue.path);
+    let finding = Finding::refusal(Refusal::MixedModes, message)
+        .at(reader.settings, share.capacity.origin, "the template's capacity")
+        .at(reader.settings, own.capacity.origin, "the parent's capacity")
+        .help("write the template's capacity as a percentage, or the parent's as absolute resources");
+    reader.refuse([share.capacity.origin, own.capacity.origin], finding);
+}

@@ -1,0 +1,50 @@
+//! Leaf names, which older releases need to be distinct.
+
+use std::collections::HashMap;
+
+use crate::diagnostic::{Finding, Refusal};
+use crate::hadoop::Release;
+use crate::queues::reader::Reader;
+use crate::queues::{Config, Kind, Queue};
+
+pub fn check(reader: &mut Reader, config: &Config) {
+    if !config.release.has_full_paths() {
+        visit(reader, config, config.root(), &mut HashMap::new());
+    }
+}
+
+/// Hadoop keeps the last queue of each name, children first, so a parent between two leaves hides their clash.
+fn visit<'c>(reader: &mut Reader, config: &'c Config, queue: &'c Queue, last: &mut HashMap<&'c str, &'c Queue>) {
+    config.children(queue).for_each(|child| visit(reader, config, child, last));
+    let Some(earlier) = last.insert(&queue.name, queue).filter(|earlier| earlier.is_leaf()) else { return };
+    if queue.kind.value != Kind::Leaf {
+        return;
+    }
+    let settings = reader.settings;
+    let finding = if earlier.path == queue.path {
+        // Of a subtree that is listed twice, only its top is at fault.
+        let twice = config
+            .lineage(queue)
+            .zip(config.lineage(earlier))
+            .find(|(a, b)| a.parent == b.parent)
+            .map_or(queue, |(a, _)| a);
+        reader.distrust(config.parent(twice).map(|parent| parent.listing).unwrap_or_default());
+        Finding::refusal(Refusal::DuplicateLeaf, format!("{} is listed twice", twice.path))
+            .at_listing(settings, config, twice, "this name comes again")
+            .help("list it once")
+            .queue(&twice.path)
+    } else {
+        let since = Release::first(Release::has_full_paths);
+        Finding::refusal(
+            Refusal::DuplicateLeaf,
+            format!("the leaves {} and {} have the same name", earlier.path, queue.path),
+        )
+        .at_listing(settings, config, queue, &queue.path)
+        .at_listing(settings, config, earlier, &earlier.path)
+        .help(format!(
+            "rename one of them, in the list and in its keys; only from Hadoop {since} may leaves share a name"
+        ))
+        .queue(&queue.path)
+    };
+    reader.refuse([], finding);
+}

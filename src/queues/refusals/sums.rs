@@ -1,0 +1,251 @@
+//! Children's capacities against their parent's.
+
+use std::collections::HashSet;
+
+use super::{hints, in_partition, modes};
+use crate::diagnostic::words::{self, decimal};
+use crate::diagnostic::{Finding, Refusal};
+use crate::hadoop::{java, keys};
+use crate::queues::reader::Reader;
+use crate::queues::{Capacity, Config, Kind, Mode, Origin, Queue, QueueId, Share};
+
+/// How far the sum of 32-bit fractions may be from 1.
+const TOLERANCE: f32 = 0.0005;
+/// Looking for a misspelt key reads every key, so a file with very many faults gets hints for the first ones only.
+const MOST_HINTS: usize = 25;
+
+pub fn check(reader: &mut Reader, config: &Config) {
+    let mut sums = Sums { reader, config, explained: HashSet::new(), hints: 0 };
+    if !config.release.capacity_defaults_to_zero() {
+        config
+            .queues
+            .iter()
+            .skip(1)
+            .filter(|queue| queue.kind.value != Kind::Unbooked)
+            .for_each(|queue| sums.require_capacity(queue));
+    }
+    let is_checked =
+        |queue: &&Queue| !(queue.children.is_empty() || queue.kind.value == Kind::Plan && config.release.has_weights());
+    for parent in config.queues.iter().filter(is_checked).filter(|_| config.cluster.legacy_mode) {
+        parent.shares.iter().for_each(|share| sums.check(parent, share));
+    }
+}
+
+struct Sums<'a, 's> {
+    reader: &'a mut Reader<'s>,
+    config: &'a Config,
+    /// Queues and partitions whose missing capacity a finding already covers.
+    explained: HashSet<(QueueId, &'a str)>,
+    hints: usize,
+}
+
+/// A parent's children in one partition, each with its capacity if it has a share there.
+type Children<'a> = Vec<(&'a Queue, Option<&'a Capacity>)>;
+
+impl<'a> Sums<'a, '_> {
+    fn require_capacity(&mut self, queue: &'a Queue) {
+        if queue.share("").is_some_and(|share| share.capacity.origin.is_default()) {
+            let help = format!("set {}, so that the siblings add up to 100", keys::CAPACITY.on(&queue.path, ""));
+            let finding = Finding::refusal(Refusal::CapacityMissing, format!("{} has no capacity", queue.path));
+            let finding = self.missing(finding.queue(&queue.path).help(help), queue, "", "listed here");
+            self.reader.refuse([], finding);
+        }
+    }
+
+    /// Labels a queue that has no capacity, and the key that was probably meant to give it one.
+    fn missing(&mut self, finding: Finding, queue: &Queue, label: &'a str, text: &str) -> Finding {
+        let (settings, config) = (self.reader.settings, self.config);
+        self.explained.insert((queue.id, label));
+        self.hints += 1;
+        let finding = finding.at_listing(settings, config, queue, text);
+        if queue.name.is_empty() {
+            return finding
+                .help("take the blank name out of the list: white space between commas, or alone, is a queue");
+        }
+        if queue.name.contains(char::is_whitespace) {
+            return finding.help("put commas between the names: white space does not part them");
+        }
+        let key = keys::CAPACITY.on(&queue.path, label);
+        match (self.hints <= MOST_HINTS)
+            .then(|| hints::missing_key(settings, &key, &|path| config.at_path(path).is_some()))
+        {
+            Some(Some(hint)) => finding.label(hint.span, hint.label).help(hint.help),
+            _ => finding,
+        }
+    }
+
+    fn check(&mut self, parent: &'a Queue, share: &'a Share) {
+        let (config, label) = (self.config, share.label.as_str());
+        let children: Children =
+            config.children(parent).map(|child| (child, child.share(label).map(|share| &share.capacity))).collect();
+        let capacities = || children.iter().filter_map(|&(_, capacity)| capacity);
+        let is_sound = capacities().all(|capacity| self.reader.is_sound(capacity.origin))
+            && self.reader.is_sound(parent.listing)
+            && !children.iter().any(|(child, _)| self.explained.contains(&(child.id, label)));
+        if !is_sound {
+            return;
+        }
+        let sum = capacities().fold(0.0, |sum, capacity| sum + capacity.fraction());
+        let own = share.capacity.fraction();
+        let is_off = (1.0 - sum).abs() > TOLERANCE;
+        let (wrong_sum, zero_parent, absolute) = if config.release.has_weights() {
+            let modes = modes::counted(config.release, parent, config.children(parent));
+            let own_modes = modes::counted(config.release, parent, [parent].into_iter());
+            let has_percentages =
+                |modes: &std::collections::BTreeSet<Mode>| modes.iter().all(|&mode| mode == Mode::Percentage);
+            let is_strict = has_percentages(&own_modes) && !parent.allows_zero_sum;
+            let absolute = [&modes, &own_modes]
+                .iter()
+                .any(|modes| modes.contains(&Mode::Absolute) && !modes.contains(&Mode::Weight));
+            let wrong_sum = is_off && (sum.abs() > TOLERANCE || is_strict && own.abs() > TOLERANCE);
+            (
+                has_percentages(&modes) && wrong_sum,
+                has_percentages(&modes) && !is_off && is_strict && own == 0.0,
+                absolute,
+            )
+        } else {
+            // One absolute child in the default partition switches the sums off in every partition.
+            let has_absolute = config
+                .children(parent)
+                .any(|child| child.share("").is_some_and(|share| share.capacity.resources.is_some()));
+            (is_off && own > 0.0 && !has_absolute, own == 0.0 && sum > 0.0, true)
+        };
+        if parent.kind.value == Kind::Plan && (wrong_sum || zero_parent) {
+            self.refuse_plan(parent, share);
+        } else if wrong_sum {
+            self.refuse_sum(parent, share, &children);
+        } else if zero_parent && !self.explained.contains(&(parent.id, label)) {
+            self.refuse_zero_parent(parent, share, &children);
+        } else if absolute {
+            self.check_resources(parent, share, &children);
+        }
+    }
+
+    fn refuse_sum(&mut self, parent: &'a Queue, share: &'a Share, children: &Children<'a>) {
+        let (settings, label) = (self.reader.settings, share.label.as_str());
+        let percent = |capacity: Option<&Capacity>| capacity.map_or(0.0, |capacity| f64::from(capacity.percent));
+        let total: f64 = children.iter().map(|&(_, capacity)| percent(capacity)).sum();
+        let gap = decimal((total - 100.0).abs(), 4);
+        let message = format!(
+            "the children of {} add up to {}%{}, not 100%",
+            parent.path,
+            decimal(total, 4),
+            in_partition(label)
+        );
+        let takers = children.iter().filter(|&&(_, capacity)| total < 100.0 || percent(capacity) > 0.0);
+        let takers = words::list(
+            takers.map(|&(child, capacity)| format!("{} ({})", child.name, decimal(percent(capacity), 4))),
+            "or",
+        );
+        let points = words::count(&gap, "point");
+        let mut help = if total > 100.0 {
+            format!("take {points} from {takers}")
+        } else {
+            format!("give {points} more to {takers}")
+        };
+        if !parent.is_root() && (total - f64::from(share.capacity.percent)).abs() < 0.01 {
+            help = "scale the children to add up to 100: each is a percentage of its parent, not of the cluster".into();
+        } else if total == 0.0 && !label.is_empty() {
+            help = format!(
+                "set accessible-node-labels.{label}.capacity on the children that use it, to add up to 100; or delete the keys for {label}"
+            );
+        } else if total > 0.0 && total <= 1.001 {
+            help = "write the capacities as percentages, not fractions: 0.5 is half of one percent".into();
+        }
+        let mut finding = Finding::refusal(Refusal::CapacitySum, message).queue(&parent.path).help(help);
+        let mut seen = HashSet::new();
+        for &(child, capacity) in children {
+            match capacity.filter(|capacity| !capacity.origin.is_default()) {
+                _ if !seen.insert(&child.name) => {
+                    finding = finding.at_listing(settings, self.config, child, "listed twice, so counted twice");
+                    finding.help = format!("list {} once", child.name);
+                }
+                Some(capacity) => {
+                    finding = finding.at(settings, capacity.origin, format!("{}: {}%", child.name, capacity.percent))
+                }
+                None if total < 100.0 && (label.is_empty() || child.labels.value.contains(label)) => {
+                    finding = self.missing(finding, child, label, "has no capacity, which counts as 0");
+                }
+                None => {}
+            }
+        }
+        for (property, name) in hints::capacities_under(settings, &parent.path, label) {
+            let value = settings[property].value.as_deref().and_then(java::float).unwrap_or(0.0);
+            let is_labelled = finding.labels.iter().any(|other| other.span == settings[property].name_span);
+            if total < 100.0 && value > 0.0 && !is_labelled && !seen.iter().any(|listed| *listed == name) {
+                finding = finding.at_name(
+                    settings,
+                    property,
+                    format!("{name} is not in {}.queues, so it does not count", parent.path),
+                );
+                finding.help = format!("add {name} to {}, or {}", keys::QUEUES.on(&parent.path, ""), finding.help);
+            }
+        }
+        if total == 0.0 && !label.is_empty() {
+            finding =
+                finding.at_share(settings, share, format!("this gives {} a share of {label} to hand out", parent.path));
+        }
+        self.reader.refuse([share.capacity.origin].into_iter().filter(|_| total == 0.0), finding);
+    }
+
+    fn refuse_zero_parent(&mut self, parent: &'a Queue, share: &'a Share, children: &Children) {
+        let (settings, label) = (self.reader.settings, share.label.as_str());
+        let has = if share.capacity.origin.is_default() { "no capacity" } else { "a capacity of 0" };
+        let message = format!("{} has {has}{}, but its children have some", parent.path, in_partition(label));
+        let key = keys::CAPACITY.on(&parent.path, label);
+        let mut finding = Finding::refusal(Refusal::ZeroCapacityParent, message)
+            .queue(&parent.path)
+            .help(format!("set {key} above 0, taking that share from its siblings; or set its children to 0"));
+        finding = match share.capacity.origin {
+            Origin::Default => self.missing(finding, parent, label, "has no capacity, which counts as 0"),
+            origin => finding.at(settings, origin, "the parent's capacity"),
+        };
+        for &(child, capacity) in children {
+            if let Some(capacity) = capacity.filter(|capacity| capacity.percent > 0.0) {
+                finding = finding.at(settings, capacity.origin, format!("{}: {}%", child.name, capacity.percent));
+            }
+        }
+        self.reader.refuse([share.capacity.origin], finding);
+    }
+
+    /// A plan's one child has all of the default partition and no label, and older releases check that like any other.
+    fn refuse_plan(&mut self, plan: &Queue, share: &Share) {
+        let (fault, help) = match share.label.as_str() {
+            "" => ("it has no capacity".to_owned(), "give it a percentage above 0, or delete reservable"),
+            label => (format!("it has capacity in partition {label}"), "move the label's capacity to another queue"),
+        };
+        let finding = Finding::refusal(Refusal::ReservableQueue, format!("{} is reservable, but {fault}", plan.path))
+            .at(self.reader.settings, share.capacity.origin, "its capacity")
+            .at(self.reader.settings, plan.kind.origin, "reservable")
+            .help(help);
+        if !self.explained.contains(&(plan.id, share.label.as_str())) {
+            self.reader.refuse([share.capacity.origin], finding);
+        }
+    }
+
+    fn check_resources(&mut self, parent: &Queue, share: &Share, children: &Children) {
+        let (settings, types) = (self.reader.settings, &self.config.cluster.types);
+        let Some(own) = &share.capacity.resources else { return };
+        let absolute = || {
+            children
+                .iter()
+                .filter_map(|&(child, capacity)| Some((child, capacity?.origin, capacity?.resources.as_ref()?)))
+        };
+        let sum = types.sum(absolute().map(|(.., resources)| resources));
+        let Some(resource) = super::maximums::excess(self.config, &sum, own) else { return };
+        let [sum_text, own_text, over] =
+            [sum[resource], own[resource], sum[resource] - own[resource]].map(|amount| types.exact(resource, amount));
+        let message = format!(
+            "the children of {} add up to {sum_text}{}, but it has {own_text}",
+            parent.path,
+            in_partition(&share.label)
+        );
+        let finding = Finding::refusal(Refusal::ChildrenExceedParent, message)
+            .at(settings, share.capacity.origin, format!("the parent: {own_text}"))
+            .help(format!("take {over} from the children, or raise the parent to {sum_text}"));
+        let finding = absolute().fold(finding, |finding, (child, origin, resources)| {
+            finding.at(settings, origin, format!("{}: {}", child.name, types.exact(resource, resources[resource])))
+        });
+        self.reader.refuse([share.capacity.origin], finding);
+    }
+}

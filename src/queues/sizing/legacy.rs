@@ -1,0 +1,106 @@
+//! Sizing by percentages, weights or absolute resources, one mode to a family.
+
+use super::Part;
+
+use crate::hadoop::{Resources, java};
+use crate::queues::{Config, Queue};
+
+pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources, parts: &mut [Part]) {
+    let release = config.release;
+    if !release.has_absolute_resources() {
+        // 2.10 keeps no sizes. These are the ones that its formulas work out when they need them.
+        let (calculator, step) = (config.calculator(), &config.cluster.minimum_allocation);
+        for part in parts {
+            part.guaranteed = calculator.times_up(total, part.absolute_capacity, step);
+            part.maximum = calculator.round_down(&total.times(part.absolute_maximum), step);
+        }
+        return;
+    }
+    if cluster.is_zero() && !release.queues_size_themselves() {
+        return;
+    }
+    if config.root().share(label).is_some() {
+        (parts[0].guaranteed, parts[0].maximum) = (total.clone(), total.clone());
+    }
+    for parent in &config.queues {
+        let family = Family { config, label, total, cluster, parent };
+        // Before 3.4 a parent sizes all its children in its own partitions; later each child sizes itself in its own.
+        let is_sized =
+            |child: &&Queue| if release.queues_size_themselves() { child } else { parent }.share(label).is_some();
+        let (above, weights) = (parts[parent.id.0].clone(), family.weights());
+        let scale = family.scale(&above);
+        for child in config.children(parent).filter(is_sized) {
+            let bound = family.bound(parts);
+            let part = &mut parts[child.id.0];
+            if child.is_absolute {
+                family.size_absolute(child, part, &above, scale.as_deref(), bound);
+                continue;
+            }
+            if release.has_weights() {
+                let weight = child.share(label).and_then(|share| share.capacity.weight).zip(weights);
+                part.place_under(Some(&above), java::max(part.capacity, weight.map_or(0.0, |(own, all)| own / all)));
+            }
+            (part.guaranteed, part.maximum) = (total.times(part.absolute_capacity), total.times(part.absolute_maximum));
+        }
+    }
+}
+
+struct Family<'a> {
+    config: &'a Config,
+    label: &'a str,
+    total: &'a Resources,
+    cluster: &'a Resources,
+    parent: &'a Queue,
+}
+
+impl Family<'_> {
+    /// The sum of the children's weights, if they have any and the parent has this partition.
+    fn weights(&self) -> Option<f32> {
+        self.parent.share(self.label)?;
+        let weights = self.config.children(self.parent).filter_map(|child| child.share(self.label)?.capacity.weight);
+        Some(weights.sum()).filter(|&sum| sum > 1e-6)
+    }
+
+    /// When absolute children ask for more than the parent has, the ratio that brings each resource to the parent's.
+    /// It raises a resource of which they ask for less.
+    fn scale(&self, above: &Part) -> Option<Vec<f32>> {
+        let children = self.config.children(self.parent);
+        let asked = self
+            .config
+            .cluster
+            .types
+            .sum(children.filter_map(|child| child.share(self.label)?.capacity.resources.as_ref()));
+        let is_short = self.config.calculator().compare(self.cluster, &above.guaranteed, &asked).is_lt();
+        let ratios = above.guaranteed.iter().zip(asked.iter()).map(|(&has, &asked)| has as f32 / asked.max(1) as f32);
+        (is_short && !(self.parent.is_root() && self.total.is_zero())).then(|| ratios.collect())
+    }
+
+    /// The most that an absolute child may use. Before 3.4, a parent with no maximum passes on its own parent's.
+    fn bound(&self, parts: &[Part]) -> Resources {
+        let ceiling = self.parent.share(self.label).and_then(|share| share.ceiling.as_ref());
+        match (self.config.release.queues_size_themselves(), ceiling, self.parent.parent) {
+            (false, _, None) => self.total,
+            (_, Some(ceiling), _) => &ceiling.value,
+            (false, None, Some(grandparent)) => &parts[grandparent.0].maximum,
+            (true, None, _) => &parts[self.parent.id.0].maximum,
+        }
+        .clone()
+    }
+
+    fn size_absolute(&self, child: &Queue, part: &mut Part, above: &Part, scale: Option<&[f32]>, bound: Resources) {
+        let share = child.share(self.label);
+        if let Some(asked) = share.and_then(|share| share.capacity.resources.as_ref()) {
+            let scaled = |ratios: &[f32]| {
+                asked.iter().zip(ratios).map(|(&amount, ratio)| (amount as f32 * ratio) as i64).collect()
+            };
+            part.guaranteed = scale.map_or_else(|| asked.clone(), scaled);
+        }
+        part.maximum = match share.and_then(|share| share.ceiling.as_ref()) {
+            Some(ceiling) => self.config.calculator().least(self.total, &ceiling.value, &bound),
+            None => bound,
+        };
+        part.derive_shares(self.config, self.cluster, above);
+        part.absolute_capacity = part.capacity * above.absolute_capacity;
+        part.absolute_maximum = part.maximum_capacity * above.absolute_maximum;
+    }
+}

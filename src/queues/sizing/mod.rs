@@ -1,0 +1,149 @@
+//! What each queue is guaranteed and may use: a pure function of the configuration and the cluster's totals.
+//!
+//! Each partition is sized by itself, from root down. `legacy` serves percentages, weights and absolute resources,
+//! and `vectors` the mode that mixes them.
+
+mod legacy;
+mod vectors;
+
+use std::collections::BTreeMap;
+
+use super::{Amount, Config, Queue, Share};
+use crate::hadoop::{ResourceTypes, Resources};
+
+/// The resources of the registered nodes, by partition; the default one is `""`.
+pub type Totals = BTreeMap<String, Resources>;
+
+/// A queue's part of one partition. Shares are fractions, in 32-bit floats as Hadoop keeps them.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// Of the parent's guarantee. It stays 0 for a weight in legacy mode.
+    pub capacity: f32,
+    /// Of the parent's maximum.
+    pub maximum_capacity: f32,
+    pub absolute_capacity: f32,
+    pub absolute_maximum: f32,
+    pub guaranteed: Resources,
+    pub maximum: Resources,
+}
+
+impl Part {
+    fn nothing(types: &ResourceTypes) -> Self {
+        let (guaranteed, maximum) = (types.zero(), types.zero());
+        Self {
+            capacity: 0.0,
+            maximum_capacity: 0.0,
+            absolute_capacity: 0.0,
+            absolute_maximum: 0.0,
+            guaranteed,
+            maximum,
+        }
+    }
+
+    /// The percentages as written, before any node is known.
+    pub fn of_share(share: &Share, parent: Option<&Self>, types: &ResourceTypes) -> Self {
+        let mut part = Self {
+            capacity: share.capacity.fraction(),
+            maximum_capacity: share.maximum.fraction(),
+            ..Self::nothing(types)
+        };
+        part.place_under(parent, part.capacity);
+        part
+    }
+
+    /// Turns shares of the parent into shares of the partition. One that is not positive leaves the old figure.
+    fn place_under(&mut self, parent: Option<&Self>, capacity: f32) {
+        if capacity > 0.0 {
+            self.absolute_capacity = capacity * parent.map_or(1.0, |parent| parent.absolute_capacity);
+        }
+        if self.maximum_capacity > 0.0 {
+            self.absolute_maximum = self.maximum_capacity * parent.map_or(1.0, |parent| parent.absolute_maximum);
+        }
+    }
+
+    /// Works the shares of the parent back from the sizes, measured against `cluster`.
+    fn derive_shares(&mut self, config: &Config, cluster: &Resources, parent: &Self) {
+        let divide = |part, whole| match config.calculator().divide(config.release, cluster, part, whole) {
+            share if share.is_infinite() && config.release.queues_size_themselves() => 0.0,
+            share => share,
+        };
+        self.capacity = divide(&self.guaranteed, &parent.guaranteed);
+        self.maximum_capacity = divide(&self.maximum, &parent.maximum);
+    }
+}
+
+/// Every queue's part of a partition, by percentages alone, as Hadoop has it while it loads.
+pub fn as_configured(config: &Config, label: &str) -> Vec<Part> {
+    let types = &config.cluster.types;
+    let mut parts: Vec<Part> = Vec::with_capacity(config.queues.len());
+    for queue in &config.queues {
+        let parent = queue.parent.map(|parent| &parts[parent.0]);
+        parts.push(
+            queue.share(label).map_or_else(|| Part::nothing(types), |share| Part::of_share(share, parent, types)),
+        );
+    }
+    parts
+}
+
+impl Config {
+    /// Whether a queue's share of the cluster changes with the cluster's size.
+    pub fn needs_node_sizes(&self, queue: &Queue) -> bool {
+        let has_amount = |queue: &Queue| {
+            let mut amounts = queue.shares.iter().flat_map(|share| share.capacity.vector.iter().flatten());
+            amounts.any(|amount| matches!(amount, Amount::Absolute(amount) if *amount > 0.0))
+        };
+        match self.cluster.legacy_mode {
+            true => queue.is_absolute && !queue.is_root(),
+            false => self.lineage(queue).skip(1).flat_map(|parent| self.children(parent)).any(has_amount),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Sizing {
+    /// All partitions together.
+    pub cluster: Resources,
+    partitions: BTreeMap<String, (Resources, Vec<Part>)>,
+    nothing: Part,
+}
+
+impl Sizing {
+    /// The amount of every resource in each partition of [`Self::nominal`].
+    pub const NOMINAL: i64 = 1 << 52;
+
+    pub fn new(config: &Config, totals: &Totals) -> Self {
+        let types = &config.cluster.types;
+        let cluster = types.sum(totals.values());
+        let mut labels = config.partitions();
+        labels.extend(totals.keys().map(String::as_str));
+        let size = |label: &str| {
+            let total = totals.get(label).cloned().unwrap_or_else(|| types.zero());
+            let mut parts = as_configured(config, label);
+            match config.cluster.legacy_mode {
+                true => legacy::size(config, label, &total, &cluster, &mut parts),
+                false => vectors::size(config, label, &total, &mut parts),
+            }
+            (label.to_owned(), (total, parts))
+        };
+        Self { partitions: labels.into_iter().map(size).collect(), cluster, nothing: Part::nothing(types) }
+    }
+
+    /// Sizes on a cluster so vast that shares can be read off them, and no absolute amount has to shrink.
+    pub fn nominal(config: &Config) -> Self {
+        let total = config.cluster.types.each(Self::NOMINAL);
+        Self::new(config, &config.partitions().into_iter().map(|label| (label.to_owned(), total.clone())).collect())
+    }
+
+    /// Partitions that have a queue's key or a node, the default one first.
+    pub fn partitions(&self) -> impl Iterator<Item = &str> {
+        self.partitions.keys().map(String::as_str)
+    }
+
+    pub fn total(&self, label: &str) -> &Resources {
+        self.partitions.get(label).map_or(&self.nothing.maximum, |(total, _)| total)
+    }
+
+    pub fn part(&self, queue: &Queue, label: &str) -> &Part {
+        self.partitions.get(label).map_or(&self.nothing, |(_, parts)| &parts[queue.id.0])
+    }
+}

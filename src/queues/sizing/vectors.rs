@@ -1,0 +1,94 @@
+//! Sizing by capacity vectors. For each resource, absolute amounts are served first, percentages share what they
+//! leave, and weights share the rest. Within a mode, siblings are served in order until nothing is left.
+
+use super::Part;
+use crate::hadoop::{MEMORY, Resources};
+use crate::queues::{Amount, Config, Kind, Mode, Queue};
+
+pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part]) {
+    if config.root().share(label).is_some() {
+        (parts[0].guaranteed, parts[0].maximum) = (total.clone(), total.clone());
+    }
+    for parent in config.queues.iter().filter(|queue| !queue.children.is_empty()) {
+        let above = parts[parent.id.0].clone();
+        let claims: Vec<Claim> =
+            config.children(parent).filter_map(|child| Claim::of(child, label, total.len())).collect();
+        if parent.share(label).is_some() {
+            for resource in 0..total.len() {
+                share_out(parent, &above, &claims, resource, total[resource] as f64, parts);
+            }
+        }
+        for child in config.children(parent).filter(|child| child.share(label).is_some()) {
+            // A plan keeps its written shares while the partition is empty.
+            if !(matches!(child.kind.value, Kind::Plan | Kind::Unbooked) && total.is_zero()) {
+                let part = &mut parts[child.id.0];
+                part.derive_shares(config, total, &above);
+                part.place_under(Some(&above), 0.0);
+                part.absolute_capacity = part.capacity * above.absolute_capacity;
+            }
+        }
+    }
+}
+
+/// What one child asks for.
+struct Claim {
+    index: usize,
+    least: Vec<Amount>,
+    most: Option<Vec<Amount>>,
+}
+
+impl Claim {
+    fn of(queue: &Queue, label: &str, resources: usize) -> Option<Self> {
+        let share = queue.share(label)?;
+        let (least, most) = if queue.kind.value == Kind::Plan {
+            // A plan has only its plain percentages, whatever vector is written.
+            let [least, most] = [&share.capacity, &share.maximum]
+                .map(|one| vec![Amount::Percent((one.fraction() * 100.0).into()); resources]);
+            (least, Some(most))
+        } else {
+            (share.capacity.vector.clone()?, share.maximum.vector.clone())
+        };
+        Some(Self { index: queue.id.0, least, most })
+    }
+}
+
+/// The products keep Hadoop's order of factors, since each is floored and a last bit can cost a megabyte.
+fn share_out(parent: &Queue, above: &Part, claims: &[Claim], resource: usize, total: f64, parts: &mut [Part]) {
+    let (has, may_use) = (above.guaranteed[resource] as f64, above.maximum[resource] as f64);
+    let in_mode = |mode| claims.iter().filter(move |claim| claim.least[resource].mode() == mode);
+    let asked = in_mode(Mode::Absolute).fold(0i64, |sum, claim| (sum as f64 + claim.least[resource].number()) as i64);
+    let weights: f64 = in_mode(Mode::Weight).map(|claim| claim.least[resource].number()).sum();
+    let is_managed = parent.kind.value == Kind::Managed;
+    let shrink = if is_managed || asked == 0 {
+        1.0
+    } else {
+        f64::from(asked.min(above.guaranteed[resource]) as f32 / asked as f32)
+    };
+    let mut left = has;
+    for mode in [Mode::Absolute, Mode::Percentage, Mode::Weight] {
+        let pool = left;
+        for claim in in_mode(mode) {
+            let part = &mut parts[claim.index];
+            let least = match claim.least[resource] {
+                _ if resource != MEMORY && part.guaranteed[MEMORY] == 0 => 0.0,
+                Amount::Absolute(amount) => (shrink * (pool / has) * amount).floor(),
+                Amount::Percent(percent) => (total * (has / total * (pool / has) * percent / 100.0)).floor(),
+                Amount::Weight(weight) if weight / weights == 1.0 => pool,
+                Amount::Weight(weight) => (total * (has / total * (pool / has) * (weight / weights)) + 0.5).floor(),
+            };
+            let most = match claim.most.as_ref().map(|most| most[resource]) {
+                Some(Amount::Percent(percent)) => (total * (may_use / total * percent / 100.0)).floor(),
+                Some(amount) => amount.number().floor(),
+                None => 0.0,
+            };
+            let most = if most == 0.0 { may_use } else { most.min(may_use) };
+            // Dividing nothing gives NaN, which Hadoop turns into 0 as well.
+            let least = match if least.is_nan() { 0.0 } else { least.min(most) } {
+                least if least > left && is_managed => 0.0,
+                least => least.min(left),
+            };
+            (part.guaranteed[resource], part.maximum[resource]) = (least as i64, most as i64);
+            left -= least;
+        }
+    }
+}

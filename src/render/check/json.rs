@@ -1,0 +1,27 @@
+//! `check --format json`.
+
+use serde_json::{Value, json};
+
+use super::Checked;
+use crate::render::{JSON_VERSION, Located};
+
+/// One entry for each release that the input was judged under.
+pub fn entries(checked: &Checked) -> impl Iterator<Item = Value> {
+    let Checked { input, verdicts, others } = checked;
+    verdicts.iter().map(|verdict| {
+        let findings =
+            verdict.findings.iter().map(|finding| Located::new(finding, &input.settings.sources, &input.name));
+        json!({
+            "path": input.name,
+            "hadoop": verdict.release.name(),
+            "loads": verdict.loads,
+            "other_releases": Value::from_iter(others.iter().map(|&(release, loads)| (release.name(), loads))),
+            "unresolved": verdict.unresolved,
+            "findings": findings.collect::<Vec<_>>(),
+        })
+    })
+}
+
+pub fn document(files: &[Value]) -> String {
+    format!("{:#}\n", json!({ "version": JSON_VERSION, "files": files }))
+}

@@ -1,0 +1,101 @@
+//! The few lines that `miette` may show for each label.
+//!
+//! Handing it whole files would put their control characters, their over-long lines and, next to a setting in
+//! `yarn-site.xml`, their passwords on the terminal.
+
+use std::ops::Range;
+
+use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
+
+use crate::diagnostic::{Label, Position, Sources};
+use crate::render::safe;
+
+/// The excerpts, one after another in a text of their own.
+#[derive(Debug, Default)]
+pub struct Excerpts {
+    text: String,
+    all: Vec<Excerpt>,
+    pub labels: Vec<LabeledSpan>,
+}
+
+#[derive(Debug)]
+struct Excerpt {
+    place: Range<usize>,
+    file: String,
+    first_line: usize,
+    label_at: Position,
+}
+
+impl Excerpts {
+    /// `room` is how many characters of a line fit.
+    pub fn add(&mut self, sources: &Sources, label: &Label, room: usize) {
+        let source = &sources[label.span.source];
+        let whole = sources.text(label.span);
+        // A value on lines of its own is shown from its first line with text.
+        let blank =
+            if whole.contains('\n') && !whole.trim().is_empty() { whole.len() - whole.trim_start().len() } else { 0 };
+        let start = label.span.start + blank;
+        let label_at = source.position(start);
+        let line = source.line(label_at.line);
+        let marked = start.min(line.end)..label.span.end.min(line.end).max(start.min(line.end));
+        let (before, after) = match source.private {
+            true => ("… ", " …"),
+            false => (&source.text[line.start..marked.start], &source.text[marked.end..line.end]),
+        };
+        let marked = head(&source.text[marked], room);
+        let before = tail(before, room.saturating_sub(marked.chars().count() + label.text.len().min(room / 3)).max(12));
+        let after = head(after, room.saturating_sub(before.chars().count() + marked.chars().count()).max(8));
+
+        let (from, mut first_line) = (self.text.len(), label_at.line);
+        if !source.private && first_line > 1 && before.contains("<value") && !before.contains("<name") {
+            let above = &source.text[source.line(first_line - 1)];
+            if above.contains("<name>") {
+                self.text += &(head(above, room.max(160)) + "\n");
+                first_line -= 1;
+            }
+        }
+        self.text += &before;
+        self.labels.push(LabeledSpan::new(Some(safe(&label.text)), self.text.len(), marked.len()));
+        self.text += &(marked + &after + " \n");
+        self.all.push(Excerpt { place: from..self.text.len(), file: safe(&source.name), first_line, label_at });
+    }
+}
+
+fn shown(text: &str) -> String {
+    safe(&text.replace('\t', "  "))
+}
+
+fn head(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| shown(text), |(cut, _)| shown(&text[..cut]) + "…")
+}
+
+fn tail(text: &str, most: usize) -> String {
+    text.char_indices().nth_back(most).map_or_else(|| shown(text), |(cut, _)| "…".to_owned() + &shown(&text[cut..]))
+}
+
+impl SourceCode for Excerpts {
+    /// A span over two excerpts is refused, which keeps `miette` from joining them. It asks with no context only to
+    /// learn the label's own line and column.
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        context: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let holds = |excerpt: &&Excerpt| {
+            excerpt.place.contains(&span.offset()) && span.offset() + span.len() < excerpt.place.end
+        };
+        let excerpt = self.all.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
+        let at = if context == 0 { excerpt.label_at } else { Position { line: excerpt.first_line, column: 1 } };
+        let (place, lines) = (excerpt.place.clone(), excerpt.label_at.line - excerpt.first_line + 1);
+        let data = self.text[place.clone()].as_bytes();
+        Ok(Box::new(MietteSpanContents::new_named(
+            excerpt.file.clone(),
+            data,
+            place.into(),
+            at.line - 1,
+            at.column - 1,
+            lines,
+        )))
+    }
+}

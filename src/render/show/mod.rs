@@ -1,0 +1,102 @@
+//! The output of `show`: the whole `tree` as a table, one `queue` in full, or `json`.
+
+pub mod json;
+pub mod queue;
+mod scale;
+pub mod tree;
+
+use std::collections::BTreeSet;
+
+use scale::Scale;
+
+use crate::diagnostic::words;
+use crate::hadoop::Calculator;
+use crate::input::Input;
+use crate::queues::{Config, Sizing};
+
+/// A configuration that loads, sized on the nodes given and, for where there are none, on a nominal cluster.
+pub struct Shown<'a> {
+    input: &'a Input,
+    config: &'a Config,
+    sized: Option<Sizing>,
+    nominal: Sizing,
+}
+
+impl<'a> Shown<'a> {
+    pub fn new(input: &'a Input, config: &'a Config) -> Self {
+        let sized = input.nodes.as_ref().map(|nodes| Sizing::new(config, &nodes.totals(&config.cluster.types)));
+        Self { input, config, sized, nominal: Sizing::nominal(config) }
+    }
+
+    /// Every partition that a key, a node or the scenario names, the default one first.
+    pub fn partitions(&self) -> BTreeSet<&str> {
+        let declared = self.input.labels.iter().map(|label| label.name.as_str());
+        self.sized.as_ref().unwrap_or(&self.nominal).partitions().chain(declared).collect()
+    }
+
+    fn scale(&self, label: &str) -> Scale<'_> {
+        let sized = self.sized.as_ref().filter(|sized| !sized.total(label).is_zero());
+        Scale { config: self.config, sizing: sized.unwrap_or(&self.nominal), has_nodes: sized.is_some() }
+    }
+
+    fn title(&self) -> String {
+        let counted = match self.config.calculator() {
+            Calculator::MemoryOnly => "memory only",
+            Calculator::Dominant => "dominant resource",
+        };
+        format!("{}: Hadoop {}, scheduling by {counted}", self.input.name, self.config.release)
+    }
+
+    fn partition_title(&self, label: &str) -> String {
+        let is_shared = self.input.labels.iter().any(|known| known.name == label && known.exclusive == Some(false));
+        let name = match label {
+            "" => "Default partition".to_owned(),
+            _ => format!("Partition {label}{}", if is_shared { " (non-exclusive)" } else { "" }),
+        };
+        let scale = self.scale(label);
+        match self.input.nodes.as_ref().filter(|nodes| !nodes.groups().is_empty()) {
+            Some(nodes) if scale.has_nodes => {
+                format!(
+                    "{name}: {}, {}",
+                    words::count(nodes.count(label), "node"),
+                    scale.inline(scale.sizing.total(label))
+                )
+            }
+            Some(_) => format!("{name}: no nodes, so shares only"),
+            None => format!("{name}: shares only"),
+        }
+    }
+
+    /// What the figures rest on, where the operator may not expect it.
+    fn caveats(&self) -> Vec<String> {
+        let (config, settings) = (self.config, &self.input.settings);
+        let groups = self.input.nodes.as_ref().map_or(&[][..], |nodes| nodes.groups());
+        let mut caveats = Vec::new();
+        if groups.is_empty() {
+            caveats.push(
+                "For sizes, give the nodes: --nodes 10x64g:16, or --nodes 10 with their size in yarn-site.xml."
+                    .to_owned(),
+            );
+            if config.queues.iter().any(|queue| config.needs_node_sizes(queue)) {
+                caveats.push(
+                    "Absolute amounts are shown as on a cluster with room to spare; they shrink on a small one."
+                        .to_owned(),
+                );
+            }
+        }
+        let undeclared = groups
+            .iter()
+            .flat_map(|group| group.size.custom.keys())
+            .filter(|name| config.cluster.types.index(name).is_none());
+        if let Some(name) = undeclared.min() {
+            caveats.push(format!("The nodes' {name} is not counted: yarn.resource-types does not declare it."));
+        }
+        if settings.has_site && self.partitions().len() > 1 && !config.cluster.labels_enabled.value {
+            caveats.push("yarn.node-labels.enabled is off, so no node can have a label.".to_owned());
+        }
+        if !settings.has_site {
+            caveats.push("No yarn-site.xml was read, so Hadoop's defaults stand for it; --site names one.".to_owned());
+        }
+        caveats
+    }
+}

@@ -1,0 +1,129 @@
+//! How many applications a leaf takes and runs.
+
+use super::Page;
+use crate::cluster::Size;
+use crate::diagnostic::words::{self, percent};
+use crate::hadoop::{MEMORY, Resources, VCORES};
+use crate::queues::{ApplicationLimit, Bound, Limits, Load};
+use crate::render::show::Scale;
+
+const LOADS: [(Load, &str); 2] = [(Load::Idle, "on an idle cluster"), (Load::Busy, "on a busy one")];
+
+pub fn masters(page: &mut Page, scale: Scale, limits: Limits, label: &str, am: Option<&Size>) {
+    let config = scale.config;
+    let differs = limits.am_base(label, Load::Idle)[MEMORY] > limits.am_base(label, Load::Busy)[MEMORY];
+    let loads = if differs { &LOADS[..] } else { &[(Load::Idle, "")] };
+    let share = percent(limits.am_percent(label));
+    for (&(load, when), name) in loads.iter().zip(["AM limit", ""]) {
+        let [base, limit] =
+            [limits.am_base(label, load), limits.am_limit(label, load)].map(|amounts| scale.inline(&amounts));
+        page.fact(name, &format!("{share} × {base} = {limit} {when}"));
+    }
+    let guarantee = scale.inline(&scale.sizing.part(limits.queue, label).guaranteed);
+    let factor = if limits.has_no_user_factor() {
+        String::new()
+    } else {
+        format!(" × factor {}", limits.leaf.user_factor.value)
+    };
+    let own = scale.inline(&limits.user_am_limit(label, Load::Idle, 1));
+    page.fact("one user's AMs", &format!("{share} × {guarantee}{factor}, within the AM limit = {own}"));
+    if scale.is_share(limits.am_limit(label, Load::Idle)[MEMORY]) {
+        return page.fact("at once", "depends on the size of the cluster");
+    }
+    let exact = Scale { has_nodes: true, ..scale };
+    let asked = am.map_or_else(|| config.cluster.minimum_allocation.clone(), |am| am.resources(&config.cluster.types));
+    let largest = largest_container(page, limits);
+    if let Some(resource) = (0..asked.len()).find(|&resource| asked[resource] > largest[resource]) {
+        let [asked, most] = [&asked, &largest].map(|amounts| config.cluster.types.exact(resource, amounts[resource]));
+        return page
+            .fact("at once", &format!("none: an AM of {asked} is rejected, since the largest container has {most}"));
+    }
+    let granted = limits.granted(&asked);
+    let which = match am {
+        None => " (the smallest; choose with --am)",
+        Some(_) if granted[MEMORY] != asked[MEMORY] => " (the request, rounded up)",
+        Some(_) => "",
+    };
+    page.fact("at once", &format!("with AMs of {}{which}:", exact.inline(&granted)));
+    for &(load, when) in loads {
+        let [all, one] = [false, true].map(|one_user| limits.at_once(label, load, &granted, one_user));
+        let when = if when.is_empty() { String::new() } else { format!(" {when}") };
+        page.fact("", &format!("{}{when} ({}); {} for one user ({})", all.0, bound(all.1), one.0, bound(one.1)));
+    }
+}
+
+fn bound(bound: Bound) -> String {
+    match bound {
+        Bound::AmLimit => "AM limit".to_owned(),
+        Bound::UserAmLimit => "user's AM limit".to_owned(),
+        Bound::QueueMaximum => "queue's maximum".to_owned(),
+        Bound::Applications => "application limit".to_owned(),
+        Bound::ParallelApps(queue) => format!("max-parallel-apps of {}", queue.path),
+        Bound::UserParallelApps => "user.max-parallel-apps".to_owned(),
+    }
+}
+
+/// The queue's maximum allocation, which Hadoop caps at the largest node.
+fn largest_container(page: &Page, limits: Limits) -> Resources {
+    let allowed = limits.queue.largest_container();
+    let largest_node = page.shown.input.nodes.as_ref().and_then(|nodes| nodes.largest(&limits.config.cluster.types));
+    largest_node.map_or(allowed.clone(), |node| allowed.zip(&node, i64::min))
+}
+
+pub fn limits(page: &mut Page, scale: Scale, limits: Limits) {
+    let (config, leaf) = (scale.config, limits.leaf);
+    page.heading("Applications");
+    match limits.application_limit() {
+        ApplicationLimit::Scaled(all, _) if !scale.has_nodes && config.needs_node_sizes(limits.queue) => {
+            page.fact("accepted", &format!("{all} × its share of the cluster"));
+        }
+        limit => {
+            let (all, each) = (limits.applications(), limits.applications_per_user());
+            let working = if let ApplicationLimit::Scaled(base, share) = limit {
+                format!("{base} × {} = ", percent(share))
+            } else {
+                String::new()
+            };
+            let effect = |limit| if limit > 0 { "" } else { ", so every submission is rejected" };
+            page.fact("accepted", &format!("{working}{all} running or waiting{}", effect(all)));
+            let working = match limits.has_no_user_factor() {
+                true => String::new(),
+                false => format!(
+                    "{all} × {}% × factor {}, within the queue's = ",
+                    leaf.user_percent.value, leaf.user_factor.value
+                ),
+            };
+            page.fact("for each user", &format!("{working}{each}{}", effect(each)));
+        }
+    }
+    let cluster = &config.cluster;
+    let everyone = Some(("each user", &cluster.parallel_apps_per_user)).filter(|(_, most)| !most.origin.is_default());
+    for (user, most) in
+        everyone.into_iter().chain(cluster.parallel_apps_by_user.iter().map(|(user, most)| (user.as_str(), most)))
+    {
+        page.fact("", &format!("{user} may run {} over all queues ({})", most.value, page.origin(most.origin)));
+    }
+    let largest = largest_container(page, limits);
+    let sizes = |amounts: &Resources| {
+        let limited =
+            (0..amounts.len()).filter(|&resource| resource <= VCORES || (1..i64::MAX).contains(&amounts[resource]));
+        words::list(limited.map(|resource| cluster.types.exact(resource, amounts[resource])), "and")
+    };
+    let cap = if largest == limits.queue.largest_container() { "" } else { ", capped at the largest node" };
+    let step = Scale { has_nodes: true, ..scale }.inline(&cluster.minimum_allocation);
+    page.fact(
+        "containers",
+        &format!("requests up to {}{cap}; sizes and limits round up to steps of {step}", sizes(&largest)),
+    );
+    let preemption = match (
+        cluster.preemption.value,
+        config.preemption_disabled(limits.queue),
+        config.intra_queue_preemption_disabled(limits.queue),
+    ) {
+        (false, ..) => "off for the whole cluster",
+        (_, true, _) => "this queue's containers are never taken",
+        (.., true) => "containers beyond the guarantee can be taken for other queues",
+        _ => "containers can be taken for other queues, and for this one's other applications",
+    };
+    page.fact("preemption", preemption);
+}

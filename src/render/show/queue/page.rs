@@ -1,0 +1,76 @@
+//! The layout that the sections share.
+
+use comfy_table::{ContentArrangement, Table, presets};
+use owo_colors::Style;
+
+use crate::diagnostic::Span;
+use crate::queues::Origin;
+use crate::render::show::Shown;
+use crate::render::{Terminal, safe};
+use crate::settings::Layer;
+
+pub struct Page<'a> {
+    pub shown: &'a Shown<'a>,
+    terminal: Terminal,
+    text: String,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(shown: &'a Shown, terminal: Terminal) -> Self {
+        Self { shown, terminal, text: String::new() }
+    }
+
+    pub fn heading(&mut self, text: &str) {
+        self.text += &format!("\n{}", self.terminal.paint(&self.terminal.paragraph("", text), Style::new().bold()));
+    }
+
+    pub fn line(&mut self, lead: &str, text: &str) {
+        self.text += &self.terminal.paragraph(lead, text);
+    }
+
+    /// A named fact; further lines about the same one have no name.
+    pub fn fact(&mut self, name: &str, text: &str) {
+        self.line(&format!("  {name:<14} "), text);
+    }
+
+    pub fn table(&mut self, rows: impl IntoIterator<Item = Vec<String>>) {
+        let mut table = Table::new();
+        let width = u16::try_from(self.terminal.width).unwrap_or(u16::MAX);
+        table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
+        table.add_rows(rows.into_iter().map(|row| row.iter().map(|cell| safe(cell)).collect::<Vec<_>>()));
+        table.column_iter_mut().for_each(|column| _ = column.set_padding((2, 0)));
+        self.text.extend(table.lines().map(|line| line.trim_end().to_owned() + "\n"));
+    }
+
+    /// "line 12" in the scheduler's own file, and the file's name too in any other.
+    pub fn place(&self, span: Span) -> String {
+        let settings = &self.shown.input.settings;
+        let source = &settings.sources[span.source];
+        let line = source.line_of(span.start);
+        match std::path::Path::new(&source.name).file_name() {
+            Some(name) if span.source != settings.root_element.source => format!("{}:{line}", name.display()),
+            _ => format!("line {line}"),
+        }
+    }
+
+    pub fn origin(&self, origin: Origin) -> String {
+        let Some(property) = origin.property().map(|property| &self.shown.input.settings[property]) else {
+            return "Hadoop's default".to_owned();
+        };
+        let place =
+            if property.layer == Layer::Override { "--set".to_owned() } else { self.place(property.value_span) };
+        match origin {
+            Origin::Inherited(ancestor, _) => format!("from {}, {place}", self.shown.config[ancestor].path),
+            Origin::Wider(_) => format!("for all queues, {place}"),
+            _ => place,
+        }
+    }
+
+    pub fn finish(mut self) -> String {
+        let caveats: String = self.shown.caveats().iter().map(|caveat| self.terminal.paragraph("", caveat)).collect();
+        if !caveats.is_empty() {
+            self.text += &format!("\n{}", self.terminal.paint(&caveats, Style::new().dimmed()));
+        }
+        self.text
+    }
+}

@@ -1,0 +1,59 @@
+//! What the file says about a queue.
+
+use super::Page;
+use crate::hadoop::PREFIX;
+use crate::queues::{Queue, TemplateKind};
+
+/// The `<description>` of each of the queue's own keys.
+pub fn descriptions(page: &mut Page, queue: &Queue) {
+    let (config, settings) = (page.shown.config, &page.shown.input.settings);
+    for (property, name) in settings.under(&[PREFIX, &queue.path, "."].concat()) {
+        let words = settings[property].description.iter().flat_map(|text| text.split_whitespace());
+        let text = words.collect::<Vec<_>>().join(" ");
+        if !text.is_empty() && config.owner(&settings[property].name).is_some_and(|owner| owner.path == queue.path) {
+            page.line("  ", &format!("{name}: {text}"));
+        }
+    }
+}
+
+pub fn table(page: &mut Page, queue: &Queue) {
+    page.heading("Settings");
+    let all = page.shown.config.settings_of(&page.shown.input.settings, queue);
+    let rows: Vec<_> = all
+        .iter()
+        .map(|setting| vec![setting.name.clone(), value(&setting.value), page.origin(setting.origin)])
+        .collect();
+    page.table(rows);
+}
+
+fn value(text: &str) -> String {
+    match text {
+        "" => "none",
+        "2147483647" | "9223372036854775807" => "no limit",
+        text => text,
+    }
+    .to_owned()
+}
+
+pub fn templates(page: &mut Page, queue: &Queue) {
+    if !queue.creates_queues() {
+        return;
+    }
+    page.heading("Template for new queues");
+    let rows = queue.templates.iter().map(|template| {
+        let applies = match template.kind {
+            TemplateKind::Leaves => "leaves",
+            TemplateKind::Parents => "parents",
+            TemplateKind::Both => "all",
+        };
+        vec![applies.to_owned(), template.key.clone(), template.value.value.clone(), page.origin(template.value.origin)]
+    });
+    let rows: Vec<_> = rows.collect();
+    if !rows.is_empty() {
+        page.table(rows);
+    }
+    page.line("  ", match queue.template_shares.is_empty() {
+        true => "Unless the template says otherwise, a new queue has weight 1, and a new leaf no user-limit-factor and an AM percent of 1.",
+        false => "What the template leaves out has its default, and the default capacity is 0.",
+    });
+}

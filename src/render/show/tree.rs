@@ -1,0 +1,224 @@
+//! The queue tree as a table, one for each partition.
+
+use comfy_table::{CellAlignment, Table, presets};
+use owo_colors::Style;
+use textwrap::core::display_width;
+
+use super::{Scale, Shown};
+use crate::diagnostic::words::decimal;
+use crate::hadoop::MEMORY;
+use crate::queues::{Amount, Capacity, Kind, Limits, Load, Queue, State};
+use crate::render::{Terminal, safe};
+
+/// The bar's place among the columns after the name.
+const BAR: usize = 6;
+const LEAST_BAR: usize = 5;
+const MOST_BAR: usize = 24;
+const LEAST_NAME: usize = 8;
+
+pub fn render(shown: &Shown, only: Option<&str>, terminal: Terminal) -> String {
+    let mut text = terminal.paragraph("", &shown.title());
+    for label in shown.partitions().into_iter().filter(|&label| only.is_none_or(|only| only == label)) {
+        text += &format!(
+            "\n{}",
+            terminal.paint(&terminal.paragraph("", &shown.partition_title(label)), Style::new().bold())
+        );
+        text += &table(&rows(shown, label), shown.scale(label), terminal);
+    }
+    text += "\n";
+    let legend = "SET is as written and ABS is the share of the partition: █ guaranteed, ░ up to the maximum. AM LIMIT and ONE \
+                  USER are the most on an idle cluster. --queue NAME shows the working.";
+    for remark in [legend.to_owned()].into_iter().chain(shown.caveats()) {
+        text += &terminal.paint(&terminal.paragraph("", &remark), Style::new().dimmed());
+    }
+    text
+}
+
+struct Row {
+    /// The tree's lines before the name, on the row's first line and on its others.
+    branch: (String, String),
+    name: String,
+    /// Every column after the name, with an item for each resource. The bar's stays empty.
+    cells: [Vec<String>; 9],
+    bar: Option<(f32, f32)>,
+}
+
+/// The queues that have a share of the partition or lead to one that has, with a line for each kind of queue to be created.
+fn rows(shown: &Shown, label: &str) -> Vec<Row> {
+    let (config, scale) = (shown.config, shown.scale(label));
+    let mut is_shown = vec![false; config.queues.len()];
+    for queue in config.queues.iter().rev() {
+        is_shown[queue.id.index()] =
+            queue.share(label).is_some() || queue.children.iter().any(|child| is_shown[child.index()]);
+    }
+    let mut rows = Vec::new();
+    let mut pending = vec![(config.root(), String::new(), String::new())];
+    while let Some((queue, first, rest)) = pending.pop() {
+        let children: Vec<&Queue> = config.children(queue).filter(|child| is_shown[child.id.index()]).collect();
+        let template = template(scale, queue, label);
+        let below = if children.is_empty() && template.is_none() { "" } else { "│" };
+        rows.push(row(scale, queue, label, (first, format!("{rest}{below}"))));
+        if let Some(template) = template {
+            let (first, more) = if children.is_empty() { ("└ ", "  ") } else { ("├ ", "│ ") };
+            rows.push(Row { branch: (format!("{rest}{first}"), format!("{rest}{more}")), ..template });
+        }
+        for (at, &child) in children.iter().rev().enumerate() {
+            let (first, more) = if at == 0 { ("└ ", "  ") } else { ("├ ", "│ ") };
+            pending.push((child, format!("{rest}{first}"), format!("{rest}{more}")));
+        }
+    }
+    rows
+}
+
+fn row(scale: Scale, queue: &Queue, label: &str, branch: (String, String)) -> Row {
+    let (config, part) = (scale.config, scale.sizing.part(queue, label));
+    let marks = [
+        (queue.state.value == State::Stopped, "stopped"),
+        (queue.kind.value == Kind::Plan, "reservable"),
+        (!queue.may_use(label), "no access"),
+    ];
+    let marks: Vec<&str> = marks.into_iter().filter(|&(applies, _)| applies).map(|(_, mark)| mark).collect();
+    let name = if marks.is_empty() { queue.name.clone() } else { format!("{} ({})", queue.name, marks.join(", ")) };
+    let share = queue.share(label).filter(|_| !queue.is_root());
+    let has_shares = scale.has_nodes || scale.is_share(part.guaranteed[MEMORY]) || !config.needs_node_sizes(queue);
+    let percent = |share: f32, known: bool| {
+        vec![if known && share.is_finite() { percent(f64::from(share) * 100.0) } else { "-".to_owned() }]
+    };
+    // Without nodes, a size is only the share again, unless the file spells amounts out.
+    let size =
+        |amounts| if scale.has_nodes || config.needs_node_sizes(queue) { scale.each(amounts) } else { Vec::new() };
+    let limits = Limits::of(config, scale.sizing, queue);
+    let cells = [
+        share.map_or_else(Vec::new, |share| written(scale, &share.capacity)),
+        percent(part.absolute_capacity, has_shares),
+        size(&part.guaranteed),
+        share.map_or_else(Vec::new, |share| written(scale, &share.maximum)),
+        percent(
+            part.absolute_maximum,
+            scale.has_nodes || part.maximum[MEMORY] == 0 || scale.is_share(part.maximum[MEMORY]),
+        ),
+        size(&part.maximum),
+        Vec::new(),
+        limits.map_or_else(Vec::new, |limits| scale.each(&limits.am_limit(label, Load::Idle))),
+        limits.map_or_else(Vec::new, |limits| scale.each(&limits.user_most(label, Load::Idle, 1))),
+    ];
+    Row { branch, name, cells, bar: has_shares.then_some((part.absolute_capacity, part.absolute_maximum)) }
+}
+
+fn template(scale: Scale, parent: &Queue, label: &str) -> Option<Row> {
+    let share = parent.template_shares.iter().find(|share| share.label == label);
+    if share.is_none() && !(parent.flexible.value && parent.share(label).is_some()) {
+        return None;
+    }
+    let mut cells: [Vec<String>; 9] = Default::default();
+    for (column, key, capacity) in
+        [(0, "capacity", share.map(|it| &it.capacity)), (3, "maximum-capacity", share.map(|it| &it.maximum))]
+    {
+        let flexible = || parent.leaf_template(label, key).map(|template| vec![template.value.value.trim().to_owned()]);
+        let unset = || if column == 0 { vec!["1w".to_owned()] } else { Vec::new() };
+        cells[column] = capacity.map(|capacity| written(scale, capacity)).or_else(flexible).unwrap_or_else(unset);
+    }
+    Some(Row { branch: Default::default(), name: "(auto-created)".to_owned(), cells, bar: None })
+}
+
+fn percent(percent: f64) -> String {
+    format!("{}%", decimal(percent, if percent.abs() < 1.0 { 2 } else { 1 }))
+}
+
+/// A capacity or maximum as the file gives it; nothing where it gives none.
+fn written(scale: Scale, capacity: &Capacity) -> Vec<String> {
+    let exact = Scale { has_nodes: true, ..scale };
+    let counted = scale.config.calculator().counted(&scale.config.cluster.minimum_allocation);
+    match (
+        capacity.vector.as_deref().filter(|_| !scale.config.cluster.legacy_mode),
+        &capacity.resources,
+        capacity.weight,
+    ) {
+        _ if capacity.origin.is_default() => Vec::new(),
+        (Some(amounts), ..) => {
+            let amount = |(resource, amount): (usize, &Amount)| match *amount {
+                Amount::Absolute(amount) => exact.one(resource, amount as i64),
+                Amount::Percent(share) => percent(share),
+                Amount::Weight(weight) => format!("{}w", decimal(weight, 2)),
+            };
+            let all: Vec<String> = amounts[..counted].iter().enumerate().map(amount).collect();
+            if all.iter().all(|text| *text == all[MEMORY]) { all[..1].to_vec() } else { all }
+        }
+        (_, Some(resources), _) => exact.each(resources),
+        (.., Some(weight)) => vec![format!("{}w", decimal(weight.into(), 2))],
+        _ => vec![percent(capacity.percent.into())],
+    }
+}
+
+/// Gives the names their room first, then puts each cell on one line, then widens the gaps and the bar.
+fn table(rows: &[Row], scale: Scale, terminal: Terminal) -> String {
+    let heads = ["CAPACITY\nSET", "\nABS", "\nSIZE", "MAXIMUM\nSET", "\nABS", "\nSIZE", "", "AM\nLIMIT", "ONE\nUSER"];
+    let heads = if scale.has_nodes && terminal.width < 100 {
+        heads.map(|head| head.replace("CAPACITY", "CAP").replace("MAXIMUM", "MAX"))
+    } else {
+        heads.map(String::from)
+    };
+    let columns: Vec<usize> =
+        (0..heads.len()).filter(|&at| at == BAR || rows.iter().any(|row| !row.cells[at].is_empty())).collect();
+    let widest = |text: &str| text.lines().map(display_width).max().unwrap_or(0);
+    let figures = |joint: &str| -> usize {
+        let column = |&at: &usize| {
+            rows.iter().map(|row| widest(&safe_cell(&row.cells[at], joint))).max().unwrap_or(0).max(widest(&heads[at]))
+        };
+        columns.iter().map(column).sum()
+    };
+    let names = rows
+        .iter()
+        .map(|row| display_width(&row.branch.0) + display_width(&safe(&row.name)))
+        .max()
+        .unwrap_or(0)
+        .max("QUEUE".len());
+    let fits = |joint, gap: usize| names + figures(joint) + columns.len() * gap + LEAST_BAR <= terminal.width;
+    let joint = if fits(", ", 2) { ", " } else { "\n" };
+    let gap = if fits(joint, 2) { 2 } else { 1 };
+    let room = terminal.width.saturating_sub(figures(joint) + columns.len() * gap);
+    let bar_width = room.saturating_sub(names).clamp(LEAST_BAR, MOST_BAR);
+
+    let mut table = Table::new();
+    table
+        .load_style(presets::NOTHING)
+        .set_header(["\nQUEUE"].into_iter().chain(columns.iter().map(|&at| heads[at].as_str())));
+    for row in rows {
+        let cell = |&at: &usize| if at == BAR { bar(row.bar, bar_width) } else { safe_cell(&row.cells[at], joint) };
+        let cells: Vec<String> = columns.iter().map(cell).collect();
+        let height = cells.iter().map(|cell| cell.lines().count()).max().unwrap_or(1);
+        table.add_row([name(row, room.saturating_sub(bar_width), height)].into_iter().chain(cells));
+    }
+    for (at, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((if at == 0 { 0 } else { gap as u16 }, 0));
+        column.set_cell_alignment(if at == 0 { CellAlignment::Left } else { CellAlignment::Right });
+    }
+    let line = |(at, line): (usize, String)| {
+        terminal.paint(line.trim_end(), if at < 2 { Style::new().dimmed() } else { Style::new() }) + "\n"
+    };
+    table.lines().enumerate().map(line).collect()
+}
+
+fn safe_cell(items: &[String], joint: &str) -> String {
+    items.iter().map(|item| safe(item)).collect::<Vec<_>>().join(joint)
+}
+
+/// The name in its branch. One that is too long goes on over further lines, so that nothing of it is lost.
+fn name(row: &Row, room: usize, height: usize) -> String {
+    let (indent, name) = (display_width(&row.branch.0), safe(&row.name));
+    let needs_more = indent + display_width(&name) > room;
+    let hang = display_width(&row.branch.1).max(indent + usize::from(needs_more));
+    let pieces = textwrap::wrap(&name, room.saturating_sub(if needs_more { hang } else { indent }).max(LEAST_NAME));
+    let line = |at: usize| match (at, pieces.get(at).map_or("", |piece| piece)) {
+        (0, piece) => format!("{}{piece}", row.branch.0),
+        (_, piece) => format!("{:hang$}{piece}", row.branch.1),
+    };
+    (0..height.max(pieces.len())).map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn bar(shares: Option<(f32, f32)>, width: usize) -> String {
+    let Some((guaranteed, maximum)) = shares else { return " ".repeat(width) };
+    let cells = |share: f32| ((share * width as f32).round() as usize).clamp(usize::from(share > 0.0), width);
+    let (full, reach) = (cells(guaranteed), cells(maximum).max(cells(guaranteed)));
+    ["█".repeat(full), "░".repeat(reach - full), " ".repeat(width - reach)].concat()
+}
