@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<configuration>
+  <property>
+    <name>yarn.scheduler.capacity.root.queues</name>
+    <value>etl</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.capacity</name>
+    <value>[memory=65536,vcores=16]</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.queues</name>
+    <value>a</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.a.capacity</name>
+    <value>[memory=8192,vcores=2]</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.maximum-capacity</name>
+    <value>[memory=131072,vcores=32]</value>
+  </property>
+</configuration>

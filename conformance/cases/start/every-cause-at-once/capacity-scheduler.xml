@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<configuration>
+  <property>
+    <name>yarn.scheduler.capacity.root.queues</name>
+    <value>etl,adhoc,ml</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.capacity</name>
+    <value>60</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.adhoc.capacity</name>
+    <value>40</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.ml.capacity</name>
+    <value>15</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.state</name>
+    <value>PAUSED</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.adhoc.user-limit-factor</name>
+    <value>two</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.ml.user-settings.ann.weight</name>
+    <value>3</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.queue-mappings</name>
+    <value>u:ann:elt</value>
+  </property>
+</configuration>

@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<configuration>
+  <property>
+    <name>yarn.scheduler.capacity.legacy-queue-mode.enabled</name>
+    <value>false</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.queues</name>
+    <value>etl</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.capacity</name>
+    <value>[memory=50%,vcores=50%,gpu=1]</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.queues</name>
+    <value>a</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.a.capacity</name>
+    <value>100</value>
+  </property>
+</configuration>
