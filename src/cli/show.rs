@@ -56,7 +56,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let queue = flags.queue.as_deref().map(|name| queue(config, name)).transpose()?;
     let partition = flags.partition.as_deref().map(|name| partition(&shown, name)).transpose()?;
     console.print(&match (format, queue) {
-        (Format::Json, _) => show::json::document(&shown, &loaded, queue, partition),
+        (Format::Json, _) => show::json::document(&shown, &loaded, queue, partition, flags.am.as_ref()),
         (Format::Text, Some(queue)) => show::queue::render(&shown, queue, partition, flags.am.as_ref(), terminal),
         (Format::Text, None) => show::tree::render(&shown, partition, terminal),
     })?;

@@ -65,6 +65,10 @@ impl Finding {
         Self::new(kind.name(), Severity::Error, message)
     }
 
+    pub fn place(&self) -> Option<Span> {
+        self.labels.first().map(|label| label.span)
+    }
+
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: help.into(), ..self }
     }

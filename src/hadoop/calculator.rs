@@ -63,7 +63,9 @@ impl Calculator {
     }
 
     pub fn round_up(self, amounts: &Resources, step: &Resources) -> Resources {
-        self.settle(amounts.zip(step, |amount, step| to_multiple(amount.wrapping_add(step.max(1) - 1), step)))
+        self.settle(amounts.zip(step, |amount, step| {
+            if step == 0 { amount } else { to_multiple(amount.wrapping_add(step).wrapping_sub(1), step) }
+        }))
     }
 
     pub fn round_down(self, amounts: &Resources, step: &Resources) -> Resources {

@@ -145,6 +145,10 @@ keys! {
         "Excess that is left alone", default("0.1");
     PREEMPTION_FACTOR: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.natural_termination_factor", Float,
         "Fraction of the excess taken in one round", default("0.2");
+    BALANCE_WAIT: EitherFile
+        "yarn.resourcemanager.monitor.capacity.preemption.preemption-to-balance-queue-after-satisfied.max-wait-before-kill",
+        Long, "Milliseconds from warning to kill when evening out queues that are over their guarantees", default("300000"),
+        since(V3_2);
     INTRA_PREEMPTION: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled", Boolean,
         "Switches preemption within queues on", default("false");
     INTRA_THRESHOLD: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.minimum-threshold",

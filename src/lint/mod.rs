@@ -47,7 +47,6 @@ pub fn judge(settings: &Settings, release: Release) -> Result<Verdict, Unreadabl
         let context = Context { settings, config, nominal: &Sizing::nominal(config) };
         rules::ALL.iter().for_each(|rule| (rule.check)(&context, &mut findings));
     }
-    findings
-        .sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.labels.first().map(|label| label.span)));
+    findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.place()));
     Ok(Verdict { release, loads, queues: loaded.config.map_or(0, |config| config.queues.len()), findings, unresolved })
 }

@@ -79,8 +79,11 @@ impl Config {
     fn add_shares(&self, list: &mut List, queue: &Queue) {
         // Root has everything, whatever is written for it.
         let text = |capacity: &Capacity| match queue.is_root() && capacity.resources.is_none() {
-            true => Sourced { value: capacity.percent.to_string(), origin: capacity.origin },
-            false => Sourced { value: capacity.text.clone(), origin: capacity.origin },
+            true if java::float(&capacity.text) != Some(capacity.percent) => Sourced {
+                value: format!("{} ({} is ignored)", capacity.percent, capacity.text),
+                origin: capacity.origin,
+            },
+            _ => Sourced { value: capacity.text.clone(), origin: capacity.origin },
         };
         for share in &queue.shares {
             let name = |key: &Key| match share.label.as_str() {

@@ -140,6 +140,11 @@ impl<'a> Limits<'a> {
         java::min(java::max(self.leaf.user_percent.value / 100.0, 1.0 / users.max(1) as f32), 1.0)
     }
 
+    /// The number of users from which their share falls no further, if that is at most `most`.
+    pub fn users_at_least_share(&self, most: u32) -> Option<u32> {
+        (1..most).find(|&users| self.user_share(users) == self.user_share(users + 1))
+    }
+
     /// One user's AMs. Unlike the queue's limit, this does not grow with idle capacity.
     pub fn user_am_limit(&self, label: &str, load: Load, users: u32) -> Resources {
         let percent = self.am_percent(label);
@@ -187,11 +192,13 @@ impl<'a> Limits<'a> {
         self.user_limit(label, &full.minus(step), users as f32).zip(&most, |limit, most| limit.clamp(0, most.max(0)))
     }
 
-    /// The size that a request for an AM is granted.
-    pub fn granted(&self, request: &Resources) -> Resources {
+    /// The size that a request is granted; or the resource, counted or not, of which it asks more than `largest`.
+    pub fn granted(&self, request: &Resources, largest: &Resources) -> Result<Resources, usize> {
         let step = &self.config.cluster.minimum_allocation;
-        let most = self.queue.largest_container();
-        self.config.calculator().round_up(&request.zip(step, i64::max), step).zip(&most, i64::min)
+        match (0..request.len()).find(|&resource| request[resource] > largest[resource]) {
+            Some(resource) => Err(resource),
+            None => Ok(self.config.calculator().round_up(&request.zip(step, i64::max), step).zip(largest, i64::min)),
+        }
     }
 
     /// How many applications with AMs of size `am` run at once, of all users or of one alone, and what stops the next.

@@ -1,6 +1,6 @@
 //! From settings to queues: what Hadoop builds at the start, what it refuses, and what each queue then gets.
 //!
-//! [`load`] gives an immutable [`Config`], in which each value knows its [`Origin`], together with every refusal.
+//! `load` gives an immutable [`Config`], in which each value knows its [`Origin`], together with every refusal.
 //! [`Sizing`] is a pure function of that and the cluster's [`Totals`], and [`Limits`] holds the formulas for
 //! applications, AMs and users.
 

@@ -15,6 +15,8 @@ pub(super) enum At<'a> {
     Global,
     /// A site key as the scheduler sees it, so that `capacity-scheduler.xml` can override it.
     Scheduler,
+    /// A key of either file as the rest of the ResourceManager sees it, without `capacity-scheduler.xml`.
+    Site,
     /// What stands for `<name>`, and where to look.
     Named(&'a str, View),
     Queue(&'a str),
@@ -87,6 +89,7 @@ impl<'s> Reader<'s> {
         let (view, name) = match at {
             _ if !key.exists_in(self.release) => return None,
             At::Global if key.scope == Scope::Site => (View::Site, key.global()),
+            At::Site => (View::Site, key.global()),
             At::Global | At::Scheduler => (View::Scheduler, key.global()),
             At::Named(name, view) => (view, key.global().replace("<name>", name)),
             At::Queue(path) => (View::Scheduler, key.on(path, "")),

@@ -1,6 +1,6 @@
 //! Absolute resources: `[memory=64Gi,vcores=16]`.
 
-use super::{between_brackets, is_list_character, items};
+use super::{between_brackets, is_list_character, items, refuse_as_newer};
 use crate::diagnostic::Refusal;
 use crate::diagnostic::words::quoted;
 use crate::hadoop::{MEMORY, Release, ResourceTypes, Resources, VCORES, java, units};
@@ -25,11 +25,7 @@ pub fn read(reader: &mut Reader, value: &Value, list: &str, types: &ResourceType
         match number.and_then(|number| if unit.is_empty() { Some(number) } else { units::to_mebibytes(number, unit) }) {
             Some(amount) if resource == VCORES => resources[resource] = (amount as i32).into(),
             Some(amount) => resources[resource] = amount,
-            None if unit == "w" => {
-                let since = Release::first(Release::has_weights);
-                let fault = format!("but capacity vectors need Hadoop {since} or later");
-                reader.refuse_value(value, Refusal::NeedsNewerRelease, &fault, "write a percentage, or whole amounts");
-            }
+            None if unit == "w" => refuse_as_newer(reader, value, "capacity vectors", Release::has_weights),
             None => {
                 let fault = format!("in which {} is not an amount", quoted(text));
                 let help = "write a whole number with no spaces; memory is in MB, or takes the unit Mi, Gi or Ti";

@@ -85,6 +85,13 @@ impl Capacity {
         }
     }
 
+    /// Whether it is a vector that legacy mode has no reading for.
+    pub fn is_vector_only(&self) -> bool {
+        self.text.starts_with('[')
+            && self.resources.is_none()
+            && self.vector.iter().flatten().any(|amount| amount.mode() != Mode::Absolute)
+    }
+
     pub(super) fn of_percent(percent: f32, types: &ResourceTypes) -> Self {
         let vector = Some(vec![Amount::Percent(percent.into()); types.names().len()]);
         Self { text: percent.to_string(), percent, vector, ..Self::default() }
@@ -169,19 +176,14 @@ fn refuse_form(reader: &mut Reader, value: &Value, place: Place) {
             return reader.refuse_value(value, Refusal::WeightedMaximum, "but a maximum cannot be a weight", help);
         }
         _ if is_weight => ("weights", Release::has_weights),
-        _ if text.starts_with('[') && text.contains('%') => ("capacity vectors", Release::has_weights),
+        _ if text.starts_with('[') && ["%", "w,", "w]"].iter().any(|mark| text.contains(mark)) => {
+            ("capacity vectors", Release::has_weights)
+        }
         _ if text.starts_with('[') || text.contains('=') => ("absolute resources", Release::has_absolute_resources),
         _ => return reader.refuse_number(value, Kind::Float),
     };
     if !fact(reader.release) {
-        let since = Release::first(fact);
-        let help = format!("write a percentage; if the cluster runs {since} or later, say so with --hadoop");
-        reader.refuse_value(
-            value,
-            Refusal::NeedsNewerRelease,
-            &format!("but {form} need Hadoop {since} or later"),
-            help,
-        );
+        refuse_as_newer(reader, value, form, fact);
     } else if is_weight {
         let help = format!("write {} with no white space after it", text.to_lowercase());
         reader.refuse_value(value, Refusal::InvalidValue, "which is not a weight", help);
@@ -189,6 +191,13 @@ fn refuse_form(reader: &mut Reader, value: &Value, place: Place) {
         let help = "write it as [memory=8192,vcores=4], on one line and with no white space outside the brackets";
         reader.refuse_value(value, Refusal::InvalidResources, "which is not a list of resources", help);
     }
+}
+
+fn refuse_as_newer(reader: &mut Reader, value: &Value, form: &str, fact: fn(Release) -> bool) {
+    let since = Release::first(fact);
+    let help =
+        format!("write percentages in place of {form}; if the cluster runs {since} or later, say so with --hadoop");
+    reader.refuse_value(value, Refusal::NeedsNewerRelease, &format!("but {form} need Hadoop {since} or later"), help);
 }
 
 /// The text between brackets. Hadoop's patterns let one line end follow them.

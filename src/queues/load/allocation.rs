@@ -66,7 +66,7 @@ fn parse(reader: &mut Reader, value: &Value, types: &ResourceTypes) -> Option<Re
             reader.refuse_property(value.property, finding);
             return None;
         };
-        amounts[resource] = amount;
+        amounts[resource] = if resource == VCORES { amount.min(i32::MAX.into()) } else { amount };
     }
     Some(amounts)
 }

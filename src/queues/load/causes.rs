@@ -1,6 +1,6 @@
 //! Names the true cause of refusals that are only its symptoms.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use crate::diagnostic::words;
 use crate::diagnostic::{Finding, Refusal, Span};
@@ -39,12 +39,33 @@ pub fn name(settings: &Settings, unresolved: &[(String, PropertyId)], mut findin
         if finding.rule == Refusal::InvalidValue.name() && finding.message.contains("${") {
             finding.rule = Refusal::UnresolvedVariable.name();
             finding.message += &format!(", since ${{{variable}}} has no value");
-            finding.help = format!("define {variable} as a property, or write the value out");
+            finding.help = match variable.starts_with("env.") {
+                true if variable.contains('-') => {
+                    "write the value out: this release does not read the environment".to_owned()
+                }
+                true => "set that variable for the ResourceManager, or write the value out".to_owned(),
+                false => format!("define {variable} as a property, or write the value out"),
+            };
         }
         finding.depends_on =
             Some(format!("a setting not given: if the ResourceManager has {variable}, pass --set {variable}=…"));
     }
-    unrendered.into_iter().chain(findings).collect()
+    unrendered.into_iter().chain(join_newer_forms(findings)).collect()
+}
+
+/// A file written for a newer release is one cause, however many of its values show it.
+fn join_newer_forms(findings: Vec<Finding>) -> Vec<Finding> {
+    let (newer, mut all): (Vec<_>, Vec<_>) =
+        findings.into_iter().partition(|finding| finding.rule == Refusal::NeedsNewerRelease.name());
+    let mut by_help = BTreeMap::<String, Finding>::new();
+    for finding in newer {
+        by_help
+            .entry(finding.help.clone())
+            .and_modify(|first| first.labels.extend(finding.labels.clone()))
+            .or_insert(finding);
+    }
+    all.extend(by_help.into_values());
+    all
 }
 
 /// Why root has no queues: most often the file is not what it was taken for.

@@ -68,5 +68,6 @@ pub fn load(settings: &Settings, release: Release) -> Result<Loaded, Unreadable>
         finding.queue =
             finding.queue.take().or_else(|| Some(config.as_ref()?.owner(finding.property.as_ref()?)?.path.clone()));
     }
+    refusals.sort_by_key(Finding::place);
     Ok(Loaded { config, refusals, unresolved })
 }

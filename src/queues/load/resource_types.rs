@@ -2,7 +2,7 @@
 
 use crate::diagnostic::words::quoted;
 use crate::diagnostic::{Finding, Refusal};
-use crate::hadoop::{Key, ResourceTypes, Resources, java, keys, units};
+use crate::hadoop::{Key, ResourceTypes, Resources, VCORES, java, keys, units};
 use crate::queues::reader::{At, Reader};
 use crate::queues::{Origin, Sourced};
 use crate::settings::View;
@@ -44,10 +44,15 @@ fn names(reader: &mut Reader, at: At, view: View) -> Sourced<Vec<String>> {
             _ if name == "memory" || BUILT_IN.contains(&name) && release.checks_resource_names() => {
                 ("is built in", "list only custom resources")
             }
-            _ if name.is_empty() || release.checks_resource_names() && !is_well_formed(name) => (
-                "is not a resource name",
-                "write names such as yarn.io/gpu, with single commas and no spaces between them",
-            ),
+            _ if name.is_empty()
+                || name.contains(char::is_whitespace)
+                || release.checks_resource_names() && !is_well_formed(name) =>
+            {
+                (
+                    "is not a resource name",
+                    "write names such as yarn.io/gpu, with single commas and no spaces between them",
+                )
+            }
             _ => {
                 check_unit(reader, name, view);
                 names.push(name.to_owned());
@@ -99,8 +104,12 @@ pub fn maximum(reader: &mut Reader, types: &ResourceTypes) -> Vec<Sourced<i64>> 
 fn bounds(reader: &mut Reader, types: &ResourceTypes, key: &Key, older: [&Key; 2], view: View) -> Vec<Sourced<i64>> {
     let names = BUILT_IN.into_iter().chain(types.custom().iter().map(String::as_str));
     let bound = |(resource, name): (usize, &str)| match (reader.long(key, At::Named(name, view)), older.get(resource)) {
-        (own, Some(older)) if own.origin.is_default() || own.value == -1 => reader.long(older, At::Named("", view)),
+        (own, Some(older)) if own.origin.is_default() || own.value == -1 => {
+            reader.long(older, if view == View::Site { At::Site } else { At::Scheduler })
+        }
         (own, _) => own,
     };
-    names.enumerate().map(bound).collect()
+    let mut bounds: Vec<Sourced<i64>> = names.enumerate().map(bound).collect();
+    bounds[VCORES].value = bounds[VCORES].value.min(i32::MAX.into());
+    bounds
 }

@@ -27,13 +27,14 @@ pub fn check(reader: &mut Reader, config: Option<&Config>) {
     let Some(config) = config else { return };
     if config.queues.iter().any(|queue| queue.is_leaf()) {
         global(reader, &[&keys::NODE_DELAY, &keys::RACK_DELAY]);
+        if reader.release.leaves_read_cluster_priority() {
+            parse(reader, &keys::CLUSTER_PRIORITY, At::Scheduler);
+        }
     }
     let policies = reader.text(&keys::MONITOR_POLICIES, At::Global).value;
-    if reader.boolean(&keys::MONITOR, At::Named("", View::Site)).value
-        && policies.contains(classes::PREEMPTION_POLICY[0])
-    {
+    if reader.boolean(&keys::MONITOR, At::Site).value && policies.contains(classes::PREEMPTION_POLICY[0]) {
         global(reader, &[&keys::PREEMPTION_INTERVAL, &keys::PREEMPTION_WAIT, &keys::PREEMPTION_PER_ROUND]);
-        global(reader, &[&keys::PREEMPTION_DEAD_ZONE, &keys::PREEMPTION_FACTOR]);
+        global(reader, &[&keys::PREEMPTION_DEAD_ZONE, &keys::PREEMPTION_FACTOR, &keys::BALANCE_WAIT]);
         global(reader, &[&keys::INTRA_THRESHOLD, &keys::INTRA_LIMIT, &keys::INTRA_ORDER]);
     }
     for queue in &config.queues {

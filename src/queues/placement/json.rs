@@ -72,7 +72,7 @@ fn rules(reader: &mut Reader, text: &str, property: PropertyId, whole: Span) -> 
             let fault = if error.is_data() {
                 "they are not an object with a list under \"rules\"".to_owned()
             } else {
-                error.to_string()
+                error.to_string().split(" at line ").next().unwrap_or_default().to_owned()
             };
             let help = "write {\"rules\": [{\"type\": …, \"matches\": …, \"policy\": …}]}, with no comments or trailing commas";
             refuse(whole.source.span(at..at), (format!("the JSON mapping rules cannot be read: {fault}"), help.into()));

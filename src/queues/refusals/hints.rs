@@ -37,7 +37,7 @@ pub fn missing_key(settings: &Settings, key: &str, is_queue: &dyn Fn(&str) -> bo
     Some(Hint {
         span: slip.name_span,
         label: "Hadoop does not read this key",
-        help: format!("rename this key to {key}"),
+        help: format!("rename {} to {key}", slip.name),
     })
 }
 

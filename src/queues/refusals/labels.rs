@@ -84,5 +84,7 @@ fn check_template(reader: &mut Reader, queue: &Queue) {
         .at(reader.settings, queue.labels.origin, "the parent's labels")
         .help(help);
         reader.refuse([], finding);
+        // The same key makes root expect its children to share the label out.
+        reader.distrust(share.named_by.map_or(Origin::Default, Origin::Set));
     }
 }

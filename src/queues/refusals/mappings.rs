@@ -42,6 +42,12 @@ fn refusal(reader: &Reader, config: &Config, mapping: &Mapping, target: &str, fa
                         Release::first(Release::has_full_paths)
                     )
                 }
+                _ if target.contains(".%") && !release.has_mapping_rules() => {
+                    let last = target.rsplit('.').next().unwrap_or(target);
+                    let parent =
+                        if keys::MANAGED.exists_in(release) { ", or after the name of a managed parent" } else { "" };
+                    format!("write {last} alone{parent}: Hadoop {release} takes no other path with a placeholder")
+                }
                 _ if missing.contains('%') => {
                     format!("write a placeholder that Hadoop {release} has, as a whole name: {}", placeholders(release))
                 }

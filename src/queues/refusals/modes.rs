@@ -80,8 +80,13 @@ fn check_family(reader: &mut Reader, config: &Config, parent: &Queue) {
         format!("write {whose} in one form, or set {switch} to false, which allows a mix")
     };
     if children.len() > 1 {
-        let finding =
-            Finding::refusal(Refusal::MixedModes, format!("the children of {} mix {}", parent.path, mix(&children)));
+        let has_vector = shares_of(parent, config.children(parent)).any(|(_, share)| share.capacity.is_vector_only());
+        let fault = if has_vector {
+            "have capacity vectors, which legacy mode takes for a mix of forms".to_owned()
+        } else {
+            format!("mix {}", mix(&children))
+        };
+        let finding = Finding::refusal(Refusal::MixedModes, format!("the children of {} {fault}", parent.path));
         let set = shares_of(parent, config.children(parent)).filter(|(_, share)| !share.capacity.origin.is_default());
         refuse(reader, finding.help(help("the siblings' capacities")).queue(&parent.path), set);
     } else if !parent.is_root() && own.len() > 1 {

@@ -45,7 +45,17 @@ type Children<'a> = Vec<(&'a Queue, Option<&'a Capacity>)>;
 impl<'a> Sums<'a, '_> {
     fn require_capacity(&mut self, queue: &'a Queue) {
         if queue.share("").is_some_and(|share| share.capacity.origin.is_default()) {
-            let help = format!("set {}, so that the siblings add up to 100", keys::CAPACITY.on(&queue.path, ""));
+            let siblings = self.config.parent(queue).into_iter().flat_map(|parent| self.config.children(parent));
+            let taken: f64 =
+                siblings.filter_map(|sibling| sibling.share("")).map(|share| f64::from(share.capacity.percent)).sum();
+            let key = keys::CAPACITY.on(&queue.path, "");
+            let help = match 100.0 - taken {
+                left if left > 0.05 => format!("set {key}; its siblings leave {} of 100", decimal(left, 4)),
+                _ if queue.is_leaf() => {
+                    format!("set {key} to 0, or to a share taken from its siblings, which have all 100")
+                }
+                _ => format!("set {key} to a share taken from its siblings, which have all 100"),
+            };
             let finding = Finding::refusal(Refusal::CapacityMissing, format!("{} has no capacity", queue.path));
             let finding = self.missing(finding.queue(&queue.path).help(help), queue, "", "listed here");
             self.reader.refuse([], finding);
@@ -164,6 +174,9 @@ impl<'a> Sums<'a, '_> {
                     finding = finding.at(settings, capacity.origin, format!("{}: {}%", child.name, capacity.percent))
                 }
                 None if total < 100.0 && (label.is_empty() || child.labels.value.contains(label)) => {
+                    if seen.len() == 1 || !finding.help.starts_with("rename") {
+                        finding.help = format!("set {} to {gap}", keys::CAPACITY.on(&child.path, label));
+                    }
                     finding = self.missing(finding, child, label, "has no capacity, which counts as 0");
                 }
                 None => {}
@@ -172,7 +185,11 @@ impl<'a> Sums<'a, '_> {
         for (property, name) in hints::capacities_under(settings, &parent.path, label) {
             let value = settings[property].value.as_deref().and_then(java::float).unwrap_or(0.0);
             let is_labelled = finding.labels.iter().any(|other| other.span == settings[property].name_span);
-            if total < 100.0 && value > 0.0 && !is_labelled && !seen.iter().any(|listed| *listed == name) {
+            if total < 100.0
+                && value > 0.0
+                && !is_labelled
+                && !seen.iter().flat_map(|listed| listed.split_whitespace()).any(|listed| listed == name)
+            {
                 finding = finding.at_name(
                     settings,
                     property,
@@ -185,7 +202,12 @@ impl<'a> Sums<'a, '_> {
             finding =
                 finding.at_share(settings, share, format!("this gives {} a share of {label} to hand out", parent.path));
         }
-        self.reader.refuse([share.capacity.origin].into_iter().filter(|_| total == 0.0), finding);
+        if let Some((child, _)) = children.iter().find(|(_, capacity)| capacity.is_some_and(Capacity::is_vector_only)) {
+            finding.message += &format!(", since the capacity vector of {} counts as 0 in legacy mode", child.name);
+            finding.help = format!("set {} to false, or write plain percentages", keys::LEGACY_MODE.global());
+        }
+        let own = [share.capacity.origin, share.named_by.map_or(Origin::Default, Origin::Set)];
+        self.reader.refuse(own.into_iter().filter(|_| total == 0.0), finding);
     }
 
     fn refuse_zero_parent(&mut self, parent: &'a Queue, share: &'a Share, children: &Children) {
@@ -211,8 +233,17 @@ impl<'a> Sums<'a, '_> {
     /// A plan's one child has all of the default partition and no label, and older releases check that like any other.
     fn refuse_plan(&mut self, plan: &Queue, share: &Share) {
         let (fault, help) = match share.label.as_str() {
-            "" => ("it has no capacity".to_owned(), "give it a percentage above 0, or delete reservable"),
-            label => (format!("it has capacity in partition {label}"), "move the label's capacity to another queue"),
+            "" => (
+                "it has no capacity".to_owned(),
+                format!(
+                    "set {} above 0, taking that share from its siblings; or delete reservable",
+                    keys::CAPACITY.on(&plan.path, "")
+                ),
+            ),
+            label => (
+                format!("it has capacity in partition {label}"),
+                "move the label's capacity to another queue".to_owned(),
+            ),
         };
         let finding = Finding::refusal(Refusal::ReservableQueue, format!("{} is reservable, but {fault}", plan.path))
             .at(self.reader.settings, share.capacity.origin, "its capacity")

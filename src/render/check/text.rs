@@ -8,8 +8,8 @@ use super::Checked;
 use crate::diagnostic::{Finding, Severity, words};
 use crate::hadoop::Release;
 use crate::lint::Verdict;
-use crate::render::Terminal;
 use crate::render::finding::text as finding;
+use crate::render::{Terminal, safe};
 
 pub fn file(checked: &Checked, terminal: Terminal) -> String {
     let Checked { input, verdicts, .. } = checked;
@@ -20,15 +20,18 @@ pub fn file(checked: &Checked, terminal: Terminal) -> String {
     let mut text = String::new();
     for (one, releases) in all().filter_map(|(finding, _)| releases.remove_entry(finding)) {
         let aside = if releases.len() < verdicts.len() {
-            format!(" (Hadoop {})", words::list(releases, "and"))
+            format!(" [on Hadoop {}]", words::list(releases, "and"))
         } else {
             String::new()
         };
         text += &(finding::render(one, &aside, &input.settings.sources, terminal) + "\n");
     }
-    for verdict in verdicts {
-        let style = if verdict.loads { Style::new().green() } else { finding::style(Severity::Error) };
-        text += &terminal.paint(&terminal.paragraph("", &sentence(&input.name, verdict)), style);
+    // Verdicts stay on one line each, so that a log can be searched for them.
+    for same in verdicts.chunk_by(|a, b| outcome(&input.name, a) == outcome(&input.name, b)) {
+        let style = if same[0].loads { Style::new().green() } else { finding::style(Severity::Error) };
+        let releases = words::list(same.iter().map(|verdict| verdict.release), "and");
+        text +=
+            &(terminal.paint(&safe(&format!("Hadoop {releases} {}", outcome(&input.name, &same[0]))), style) + "\n");
     }
     let mut names: Vec<String> = verdicts.iter().flat_map(|verdict| verdict.unresolved.clone()).collect();
     names.sort();
@@ -39,22 +42,22 @@ pub fn file(checked: &Checked, terminal: Terminal) -> String {
     text
 }
 
-fn sentence(name: &str, verdict: &Verdict) -> String {
+/// The verdict, after "Hadoop 3.4".
+fn outcome(name: &str, verdict: &Verdict) -> String {
     let of = |severity| verdict.findings.iter().filter(move |finding| finding.severity == severity);
     let counts =
         [Severity::Error, Severity::Warning, Severity::Note].map(|severity| (of(severity).count(), severity.name()));
     let counts: Vec<String> =
         counts.iter().filter(|&&(count, _)| count > 0).map(|&(count, noun)| words::count(count, noun)).collect();
     let counts = if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") };
-    let release = verdict.release;
     if verdict.loads {
-        format!("Hadoop {release} starts with {name}: {}, {counts}.", words::count(verdict.queues, "queue"))
+        format!("will start with {name}: {}, {counts}.", words::count(verdict.queues, "queue"))
     } else if of(Severity::Error).all(|finding| finding.depends_on.is_some()) {
         format!(
-            "Hadoop {release} will not start with {name} as given, but that depends on something not given (see above): {counts}."
+            "will not start with {name} as it stands, but that depends on something not given (see above): {counts}."
         )
     } else {
-        format!("Hadoop {release} will not start with {name}: {counts}.")
+        format!("will not start with {name}: {counts}.")
     }
 }
 

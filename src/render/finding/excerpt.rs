@@ -10,6 +10,10 @@ use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpa
 use crate::diagnostic::{Label, Position, Sources};
 use crate::render::safe;
 
+const MOST_LINES_ABOVE: usize = 3;
+/// A key is not cut to the terminal's width, since its end is what tells it apart.
+const LONGEST_NAME: usize = 200;
+
 /// The excerpts, one after another in a text of their own.
 #[derive(Debug, Default)]
 pub struct Excerpts {
@@ -42,18 +46,18 @@ impl Excerpts {
             true => ("… ", " …"),
             false => (&source.text[line.start..marked.start], &source.text[marked.end..line.end]),
         };
+        let needs_name = before.contains("<value") && !before.contains("<name");
         let marked = head(&source.text[marked], room);
         let before = tail(before, room.saturating_sub(marked.chars().count() + label.text.len().min(room / 3)).max(12));
         let after = head(after, room.saturating_sub(before.chars().count() + marked.chars().count()).max(8));
 
-        let (from, mut first_line) = (self.text.len(), label_at.line);
-        if !source.private && first_line > 1 && before.contains("<value") && !before.contains("<name") {
-            let above = &source.text[source.line(first_line - 1)];
-            if above.contains("<name>") {
-                self.text += &(head(above, room.max(160)) + "\n");
-                first_line -= 1;
-            }
-        }
+        // A value means little without its name, which usually stands just above it.
+        let above = (label_at.line.saturating_sub(MOST_LINES_ABOVE).max(1)..label_at.line).rev();
+        let text_of = |line| &source.text[source.line(line)];
+        let first_line =
+            above.filter(|_| needs_name).find(|&line| text_of(line).contains("<name>")).unwrap_or(label_at.line);
+        let from = self.text.len();
+        (first_line..label_at.line).for_each(|line| self.text += &(head(text_of(line), room.max(LONGEST_NAME)) + "\n"));
         self.text += &before;
         self.labels.push(LabeledSpan::new(Some(safe(&label.text)), self.text.len(), marked.len()));
         self.text += &(marked + &after + " \n");

@@ -2,14 +2,21 @@
 
 use serde_json::{Map, Value, json};
 
-use super::Shown;
+use super::{MOST_USERS, Shown};
+use crate::cluster::Size;
 use crate::hadoop::{Release, Resources, keys};
 use crate::input::Input;
 use crate::queues::{Limits, Load, Loaded, Origin, Queue, Right, Sizing};
 use crate::render::{JSON_VERSION, Located};
 
-/// With `only`, that one queue, and its settings too.
-pub fn document(shown: &Shown, loaded: &Loaded, only: Option<&Queue>, partition: Option<&str>) -> String {
+/// With `only`, that one queue, with its settings and its limits for more users too.
+pub fn document(
+    shown: &Shown,
+    loaded: &Loaded,
+    only: Option<&Queue>,
+    partition: Option<&str>,
+    am: Option<&Size>,
+) -> String {
     let mut queues = Vec::new();
     let mut pending = vec![only.unwrap_or(shown.config.root())];
     let labels: Vec<&str> =
@@ -18,10 +25,13 @@ pub fn document(shown: &Shown, loaded: &Loaded, only: Option<&Queue>, partition:
         let mut row = row(shown, queue, &labels);
         if only.is_some() {
             row["settings"] = settings(shown, queue);
+            if let Some(limits) = shown.sized.as_ref().and_then(|sizing| Limits::of(shown.config, sizing, queue)) {
+                labels.iter().for_each(|label| add_working(&mut row["partitions"][label], shown, limits, label, am));
+            }
         } else {
             let mut children: Vec<&Queue> = shown.config.children(queue).collect();
-            children.sort_by(|a, b| b.path.encode_utf16().cmp(a.path.encode_utf16()));
-            pending.extend(children);
+            children.sort_by(|a, b| a.path.encode_utf16().cmp(b.path.encode_utf16()));
+            pending.extend(children.into_iter().rev());
         }
         queues.push(row);
     }
@@ -112,12 +122,28 @@ fn partition(shown: &Shown, sizing: &Sizing, queue: &Queue, label: &str, has_sha
         if let Some(limits) = Limits::of(config, sizing, queue) {
             add("am_limit", &limits.am_limit(label, Load::Idle));
             add("user_am_limit", &limits.user_am_limit(label, Load::Idle, 1));
-            add("one_user_maximum", &limits.user_most(label, Load::Idle, 1));
+            add("user_limit", &limits.user_most(label, Load::Idle, 1));
             add("am_used", &nothing);
         }
         ["used", "pending", "reserved"].into_iter().for_each(|key| add(key, &nothing));
     }
     all.into()
+}
+
+/// The figures that only `--queue` gives, each on an idle and on a busy cluster.
+fn add_working(partition: &mut Value, shown: &Shown, limits: Limits, label: &str, am: Option<&Size>) {
+    let user_limit = |users| {
+        let [idle, busy] = [Load::Idle, Load::Busy].map(|load| amounts(shown, &limits.user_most(label, load, users)));
+        json!({ "users": users, "idle": idle, "busy": busy })
+    };
+    partition["user_limits"] =
+        (1..=limits.users_at_least_share(MOST_USERS).unwrap_or(MOST_USERS)).map(user_limit).collect();
+    let granted = shown.granted(limits, am).ok();
+    let [idle, busy] = [Load::Idle, Load::Busy].map(|load| {
+        let count = |one_user| granted.as_ref().map_or(0, |am| limits.at_once(label, load, am, one_user).0);
+        json!({ "all_users": count(false), "one_user": count(true) })
+    });
+    partition["at_once"] = json!({ "am": granted.map(|am| amounts(shown, &am)), "idle": idle, "busy": busy });
 }
 
 fn settings(shown: &Shown, queue: &Queue) -> Value {

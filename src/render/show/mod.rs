@@ -9,10 +9,14 @@ use std::collections::BTreeSet;
 
 use scale::Scale;
 
+use crate::cluster::Size;
 use crate::diagnostic::words;
-use crate::hadoop::Calculator;
+use crate::hadoop::{Calculator, Resources};
 use crate::input::Input;
-use crate::queues::{Config, Sizing};
+use crate::queues::{Config, Limits, Queue, Sizing};
+
+/// Limits are listed for up to this many active users, even where the share would go on falling.
+const MOST_USERS: u32 = 10;
 
 /// A configuration that loads, sized on the nodes given and, for where there are none, on a nominal cluster.
 pub struct Shown<'a> {
@@ -36,7 +40,24 @@ impl<'a> Shown<'a> {
 
     fn scale(&self, label: &str) -> Scale<'_> {
         let sized = self.sized.as_ref().filter(|sized| !sized.total(label).is_zero());
-        Scale { config: self.config, sizing: sized.unwrap_or(&self.nominal), has_nodes: sized.is_some() }
+        let sizing = sized.unwrap_or(&self.nominal);
+        Scale { config: self.config, sizing, total: sizing.total(label), has_nodes: sized.is_some() }
+    }
+
+    /// The queue's maximum allocation, which Hadoop caps at the largest node.
+    fn largest_container(&self, queue: &Queue) -> Resources {
+        let largest_node = self.input.nodes.as_ref().and_then(|nodes| nodes.largest(&self.config.cluster.types));
+        largest_node.map_or(queue.largest_container(), |node| queue.largest_container().zip(&node, i64::min))
+    }
+
+    /// The container that an AM of this size, or else the smallest, is granted; or why it is rejected.
+    fn granted(&self, limits: Limits, am: Option<&Size>) -> Result<Resources, String> {
+        let (cluster, largest) = (&self.config.cluster, self.largest_container(limits.queue));
+        let asked = am.map_or_else(|| cluster.minimum_allocation.clone(), |am| am.resources(&cluster.types));
+        limits.granted(&asked, &largest).map_err(|resource| {
+            let [asked, most] = [&asked, &largest].map(|amounts| cluster.types.exact(resource, amounts[resource]));
+            format!("an AM of {asked} is rejected, since the largest container has {most}")
+        })
     }
 
     fn title(&self) -> String {

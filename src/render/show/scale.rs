@@ -2,7 +2,7 @@
 
 use crate::diagnostic::words::{self, decimal};
 use crate::hadoop::{MEMORY, Resources, VCORES};
-use crate::queues::{Config, Sizing};
+use crate::queues::{Config, Queue, Sizing};
 
 /// On the nominal cluster, an amount below this is one that the file spells out, and a larger one is a share.
 const LEAST_SHARE: i64 = Sizing::NOMINAL >> 20;
@@ -11,10 +11,21 @@ const LEAST_SHARE: i64 = Sizing::NOMINAL >> 20;
 pub struct Scale<'a> {
     pub config: &'a Config,
     pub sizing: &'a Sizing,
+    pub total: &'a Resources,
     pub has_nodes: bool,
 }
 
 impl Scale<'_> {
+    /// For amounts that the file spells out, which are sizes with or without nodes.
+    pub fn exact(self) -> Self {
+        Self { has_nodes: true, ..self }
+    }
+
+    /// Whether a count for this queue would be a guess.
+    pub fn lacks_nodes_for(self, queue: &Queue) -> bool {
+        !self.has_nodes && self.config.needs_node_sizes(queue)
+    }
+
     pub fn is_share(self, amount: i64) -> bool {
         !self.has_nodes && amount.abs() >= LEAST_SHARE
     }
@@ -34,11 +45,15 @@ impl Scale<'_> {
         name.rsplit('/').next().unwrap_or(name)
     }
 
-    /// Each resource that the calculator counts. One share stands for all when they are the same.
+    /// The resources that the calculator counts, less custom ones that the partition has none of.
+    pub fn resources(self) -> impl Iterator<Item = usize> {
+        let counted = self.config.calculator().counted(self.total);
+        (0..counted).filter(move |&resource| resource <= VCORES || self.total[resource] > 0)
+    }
+
+    /// Each resource that matters. One share stands for all when they are the same.
     pub fn each(self, amounts: &Resources) -> Vec<String> {
-        let counted = &amounts[..self.config.calculator().counted(amounts)];
-        let all: Vec<String> =
-            counted.iter().enumerate().map(|(resource, &amount)| self.one(resource, amount)).collect();
+        let all: Vec<String> = self.resources().map(|resource| self.one(resource, amounts[resource])).collect();
         if all.iter().all(|text| *text == all[MEMORY]) {
             return all[..1].to_vec();
         }
@@ -47,7 +62,7 @@ impl Scale<'_> {
             VCORES => text + " vc",
             _ => format!("{text} {}", self.short_name(resource)),
         };
-        all.into_iter().enumerate().map(named).collect()
+        self.resources().zip(all).map(named).collect()
     }
 
     pub fn inline(self, amounts: &Resources) -> String {

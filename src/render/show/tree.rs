@@ -127,8 +127,7 @@ fn percent(percent: f64) -> String {
 
 /// A capacity or maximum as the file gives it; nothing where it gives none.
 fn written(scale: Scale, capacity: &Capacity) -> Vec<String> {
-    let exact = Scale { has_nodes: true, ..scale };
-    let counted = scale.config.calculator().counted(&scale.config.cluster.minimum_allocation);
+    let exact = scale.exact();
     match (
         capacity.vector.as_deref().filter(|_| !scale.config.cluster.legacy_mode),
         &capacity.resources,
@@ -136,12 +135,12 @@ fn written(scale: Scale, capacity: &Capacity) -> Vec<String> {
     ) {
         _ if capacity.origin.is_default() => Vec::new(),
         (Some(amounts), ..) => {
-            let amount = |(resource, amount): (usize, &Amount)| match *amount {
+            let amount = |resource: usize| match amounts[resource] {
                 Amount::Absolute(amount) => exact.one(resource, amount as i64),
                 Amount::Percent(share) => percent(share),
                 Amount::Weight(weight) => format!("{}w", decimal(weight, 2)),
             };
-            let all: Vec<String> = amounts[..counted].iter().enumerate().map(amount).collect();
+            let all: Vec<String> = scale.resources().map(amount).collect();
             if all.iter().all(|text| *text == all[MEMORY]) { all[..1].to_vec() } else { all }
         }
         (_, Some(resources), _) => exact.each(resources),

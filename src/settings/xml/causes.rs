@@ -54,10 +54,7 @@ pub fn template_marker(text: &str) -> Option<(Range<usize>, &'static str)> {
 
 impl Finding {
     pub fn unrendered(language: &str) -> Self {
-        Self::refusal(
-            Refusal::UnrenderedTemplate,
-            format!("the file is a {language} template that has not been rendered"),
-        )
-        .help("render it as your deployment does, and pipe the result to `capsched check -`")
+        Self::refusal(Refusal::UnrenderedTemplate, format!("the file is an unrendered {language} template"))
+            .help("render it as your deployment does, and pipe the result to `capsched check -`")
     }
 }

@@ -44,6 +44,7 @@ pub struct Scanner<'a> {
     open: Vec<Open>,
     root: Option<Span>,
     root_end: Option<Span>,
+    has_configuration: bool,
     entities: Option<Rc<Entities>>,
     /// The entities being expanded, outermost first, each with the number of elements open when it began.
     expanding: Vec<(String, usize)>,
@@ -61,6 +62,7 @@ impl<'a> Scanner<'a> {
             open: Vec::new(),
             root: None,
             root_end: None,
+            has_configuration: false,
             entities: None,
             expanding: Vec::new(),
             expanded_bytes: 0,
@@ -83,7 +85,10 @@ impl<'a> Scanner<'a> {
         if let Some(open) = self.open.last() {
             let name = self.shown(&open.name);
             let finding = Finding::refusal(Refusal::MalformedXml, format!("the file ends before <{name}> is closed"));
-            return Err(finding.label(open.span, "opened here").help(format!("add </{name}>")).into());
+            return Err(finding
+                .label(open.span, "opened here")
+                .help(format!("add </{name}> where it ends; was the file cut short?"))
+                .into());
         }
         let help = "put the properties inside <configuration> … </configuration>";
         self.root.ok_or_else(|| malformed(self.source.span(0..0), "the file holds no XML element", help).into())
@@ -178,7 +183,12 @@ impl<'a> Scanner<'a> {
             return Err(malformed(bracket, "this < begins no tag", "in text, write < as &lt;").into());
         }
         if let Some(end) = self.root_end {
-            let help = "move the closing tag to the end of the file, so that one <configuration> holds every property";
+            let help = match self.has_configuration {
+                true => {
+                    "move </configuration> to the end of the file, so that one <configuration> holds every property"
+                }
+                false => "put <configuration> before the first property, and </configuration> after the last",
+            };
             let message = format!("<{}> comes after the end of the document", self.shown(name));
             return Err(malformed(span, message, help).label(end, "the document ends here").into());
         }
@@ -187,6 +197,7 @@ impl<'a> Scanner<'a> {
             raw.iter().filter_map(|attribute| attribute.name.strip_prefix("xmlns:")).map(String::from).collect();
         self.open.push(Open { name: name.to_owned(), span, prefixes });
         self.root.get_or_insert(span);
+        self.has_configuration |= name == "configuration";
         let mut attributes = Vec::new();
         for attribute in raw.iter().filter(|attribute| !attribute.name.starts_with("xmlns")) {
             let span = place(attribute.place.clone());

@@ -68,6 +68,7 @@ pub fn mappings(page: &mut Page, queue: &Queue) {
     }
     lines.iter().for_each(|(number, line)| page.line(number, line));
     let remark = match (lines.is_empty(), config.placement.overrides.value) {
+        (true, _) if is_fallback => "None, but an application that names no queue and matches no mapping comes here.",
         (true, _) => "None.",
         (false, true) => "The first mapping that matches wins, even over a queue that the application names.",
         (false, false) => {

@@ -10,7 +10,6 @@ use crate::render::show::Scale;
 const LOADS: [(Load, &str); 2] = [(Load::Idle, "on an idle cluster"), (Load::Busy, "on a busy one")];
 
 pub fn masters(page: &mut Page, scale: Scale, limits: Limits, label: &str, am: Option<&Size>) {
-    let config = scale.config;
     let differs = limits.am_base(label, Load::Idle)[MEMORY] > limits.am_base(label, Load::Busy)[MEMORY];
     let loads = if differs { &LOADS[..] } else { &[(Load::Idle, "")] };
     let share = percent(limits.am_percent(label));
@@ -27,24 +26,19 @@ pub fn masters(page: &mut Page, scale: Scale, limits: Limits, label: &str, am: O
     };
     let own = scale.inline(&limits.user_am_limit(label, Load::Idle, 1));
     page.fact("one user's AMs", &format!("{share} × {guarantee}{factor}, within the AM limit = {own}"));
-    if scale.is_share(limits.am_limit(label, Load::Idle)[MEMORY]) {
-        return page.fact("at once", "depends on the size of the cluster");
+    if !scale.has_nodes {
+        return page.fact("at once", "depends on the nodes");
     }
-    let exact = Scale { has_nodes: true, ..scale };
-    let asked = am.map_or_else(|| config.cluster.minimum_allocation.clone(), |am| am.resources(&config.cluster.types));
-    let largest = largest_container(page, limits);
-    if let Some(resource) = (0..asked.len()).find(|&resource| asked[resource] > largest[resource]) {
-        let [asked, most] = [&asked, &largest].map(|amounts| config.cluster.types.exact(resource, amounts[resource]));
-        return page
-            .fact("at once", &format!("none: an AM of {asked} is rejected, since the largest container has {most}"));
-    }
-    let granted = limits.granted(&asked);
+    let granted = match page.shown.granted(limits, am) {
+        Ok(granted) => granted,
+        Err(why) => return page.fact("at once", &format!("none: {why}")),
+    };
     let which = match am {
         None => " (the smallest; choose with --am)",
-        Some(_) if granted[MEMORY] != asked[MEMORY] => " (the request, rounded up)",
+        Some(asked) if granted[MEMORY] != asked.memory => " (the request, rounded up)",
         Some(_) => "",
     };
-    page.fact("at once", &format!("with AMs of {}{which}:", exact.inline(&granted)));
+    page.fact("at once", &format!("with AMs of {}{which}:", scale.inline(&granted)));
     for &(load, when) in loads {
         let [all, one] = [false, true].map(|one_user| limits.at_once(label, load, &granted, one_user));
         let when = if when.is_empty() { String::new() } else { format!(" {when}") };
@@ -63,18 +57,11 @@ fn bound(bound: Bound) -> String {
     }
 }
 
-/// The queue's maximum allocation, which Hadoop caps at the largest node.
-fn largest_container(page: &Page, limits: Limits) -> Resources {
-    let allowed = limits.queue.largest_container();
-    let largest_node = page.shown.input.nodes.as_ref().and_then(|nodes| nodes.largest(&limits.config.cluster.types));
-    largest_node.map_or(allowed.clone(), |node| allowed.zip(&node, i64::min))
-}
-
 pub fn limits(page: &mut Page, scale: Scale, limits: Limits) {
     let (config, leaf) = (scale.config, limits.leaf);
     page.heading("Applications");
     match limits.application_limit() {
-        ApplicationLimit::Scaled(all, _) if !scale.has_nodes && config.needs_node_sizes(limits.queue) => {
+        ApplicationLimit::Scaled(all, _) if scale.lacks_nodes_for(limits.queue) => {
             page.fact("accepted", &format!("{all} × its share of the cluster"));
         }
         limit => {
@@ -103,14 +90,14 @@ pub fn limits(page: &mut Page, scale: Scale, limits: Limits) {
     {
         page.fact("", &format!("{user} may run {} over all queues ({})", most.value, page.origin(most.origin)));
     }
-    let largest = largest_container(page, limits);
+    let largest = page.shown.largest_container(limits.queue);
     let sizes = |amounts: &Resources| {
         let limited =
             (0..amounts.len()).filter(|&resource| resource <= VCORES || (1..i64::MAX).contains(&amounts[resource]));
         words::list(limited.map(|resource| cluster.types.exact(resource, amounts[resource])), "and")
     };
     let cap = if largest == limits.queue.largest_container() { "" } else { ", capped at the largest node" };
-    let step = Scale { has_nodes: true, ..scale }.inline(&cluster.minimum_allocation);
+    let step = scale.exact().inline(&cluster.minimum_allocation);
     page.fact(
         "containers",
         &format!("requests up to {}{cap}; sizes and limits round up to steps of {step}", sizes(&largest)),

@@ -1,6 +1,6 @@
 //! The layout that the sections share.
 
-use comfy_table::{ContentArrangement, Table, presets};
+use comfy_table::{ColumnConstraint, ContentArrangement, Table, presets};
 use owo_colors::Style;
 
 use crate::diagnostic::Span;
@@ -39,6 +39,10 @@ impl<'a> Page<'a> {
         table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
         table.add_rows(rows.into_iter().map(|row| row.iter().map(|cell| safe(cell)).collect::<Vec<_>>()));
         table.column_iter_mut().for_each(|column| _ = column.set_padding((2, 0)));
+        // Keys stay whole unless they would leave no room for their values.
+        if table.column_max_content_widths().first().is_some_and(|&keys| keys <= width / 5 * 3) {
+            table.set_constraints([ColumnConstraint::ContentWidth]);
+        }
         self.text.extend(table.lines().map(|line| line.trim_end().to_owned() + "\n"));
     }
 
@@ -61,7 +65,7 @@ impl<'a> Page<'a> {
             if property.layer == Layer::Override { "--set".to_owned() } else { self.place(property.value_span) };
         match origin {
             Origin::Inherited(ancestor, _) => format!("from {}, {place}", self.shown.config[ancestor].path),
-            Origin::Wider(_) => format!("for all queues, {place}"),
+            Origin::Wider(_) => format!("global, {place}"),
             _ => place,
         }
     }

@@ -3,10 +3,7 @@
 use super::Page;
 use crate::diagnostic::words::decimal;
 use crate::queues::{Limits, Load};
-use crate::render::show::Scale;
-
-/// The table stops here even where the share would go on falling.
-const MOST_USERS: u32 = 10;
+use crate::render::show::{MOST_USERS, Scale};
 
 pub fn limits(page: &mut Page, scale: Scale, limits: Limits, label: &str) {
     let (percent, factor) = (limits.leaf.user_percent.value, limits.leaf.user_factor.value);
@@ -19,7 +16,7 @@ pub fn limits(page: &mut Page, scale: Scale, limits: Limits, label: &str) {
         &format!("an equal share of what the queue holds, but no less than {percent}% of it, and no more than {cap}"),
     );
     // One row past the last change shows that the share has stopped falling.
-    let last = (2..MOST_USERS).find(|&users| limits.user_share(users) == limits.user_share(users - 1));
+    let last = limits.users_at_least_share(MOST_USERS).map(|users| users + 1);
     let rows = (1..=last.unwrap_or(MOST_USERS)).map(|users| {
         let more = if Some(users) == last { " or more" } else { "" };
         let [busy, idle] = [Load::Busy, Load::Idle].map(|load| scale.inline(&limits.user_most(label, load, users)));

@@ -1,0 +1,159 @@
+//! `check` as an operator runs it.
+
+mod common;
+
+use common::{Directory, check, run, run_with, two_queues, xml};
+use serde_json::json;
+
+#[test]
+fn a_refusal_labels_every_line_involved() {
+    let result = run(&["check", "fixtures/refused"]);
+    assert_eq!(result.code, 1);
+    insta::assert_snapshot!(result.stdout);
+}
+
+#[test]
+fn a_property_on_one_line_is_shown_without_its_neighbour() {
+    let file = two_queues(&["root.etl.state=PAUSED"]).replace(">\n    <", "><").replace(">\n  </", "></");
+    let text = run_with(&["check", "-"], file, None).stdout;
+    assert!(text.contains("state</name><value>PAUSED") && !text.contains("<value>60"), "{text}");
+}
+
+#[test]
+fn sound_fixtures_pass() {
+    for fixture in ["analytics", "absolute", "gpu", "gpu/cluster.yaml", "weights"] {
+        let result = run(&["check", &format!("fixtures/{fixture}")]);
+        assert_eq!(result.code, 0, "{fixture}: {}{}", result.stdout, result.stderr);
+    }
+}
+
+#[test]
+fn json_locates_the_finding() {
+    let result = check(two_queues(&["root.etl.state=PAUSED"]), &[]);
+    assert_eq!(result.json()["version"], 1);
+    let finding = &result.findings()[0];
+    let got = ["rule", "severity", "queue", "property", "file", "line", "column"].map(|key| finding[key].clone());
+    assert_eq!(
+        json!(got),
+        json!(["invalid-value", "error", "root.etl", "yarn.scheduler.capacity.root.etl.state", "<stdin>", 16, 12])
+    );
+}
+
+#[test]
+fn other_releases_are_named_unless_one_is_chosen() {
+    assert!(run(&["check", "fixtures/weights"]).words().contains("Hadoop 2.10, 3.2 and 3.3 would refuse it"));
+    assert!(!run(&["check", "fixtures/weights", "--hadoop", "3.4"]).stdout.contains("would"));
+}
+
+#[test]
+fn several_releases_are_judged_in_one_run() {
+    let result = run(&["check", "fixtures/weights", "--hadoop", "3.4.1,3.3", "--format", "json"]);
+    let verdicts: Vec<_> =
+        result.json()["files"].as_array().unwrap().iter().map(|file| json!([file["hadoop"], file["loads"]])).collect();
+    assert_eq!((result.code, json!(verdicts), result.stderr.as_str()), (1, json!([["3.3", false], ["3.4", true]]), ""));
+}
+
+#[test]
+fn another_release_says_what_it_is_modelled_as() {
+    assert!(
+        run(&["check", "fixtures/analytics", "--hadoop", "3.1.1"]).stderr.contains("Hadoop 3.1.1 is modelled as 3.2")
+    );
+    assert_eq!(run(&["check", "fixtures/analytics", "--hadoop", "1.2"]).code, 2);
+}
+
+#[test]
+fn a_directory_is_searched_as_git_sees_it() {
+    let (sound, broken) = (two_queues(&[]), xml(&[]));
+    let directory = Directory::with(&[
+        (".gitignore", "build/\n"),
+        ("build/capacity-scheduler.xml", &broken),
+        ("prod/capacity-scheduler.xml", &sound),
+        (".staging/conf/capacity-scheduler.xml", &sound),
+        ("prod/fair-scheduler.xml", &broken),
+    ]);
+    let result = run(&["check", directory.path(), "--format", "json"]);
+    let paths: Vec<_> = result.json()["files"].as_array().unwrap().iter().map(|file| file["path"].clone()).collect();
+    assert_eq!(
+        paths,
+        [".staging/conf/capacity-scheduler.xml", "prod/capacity-scheduler.xml"].map(|name| directory.file(name))
+    );
+    assert_eq!(result.code, 0);
+    assert_eq!(run(&["check", &directory.file("build")]).code, 1);
+}
+
+#[test]
+fn nothing_to_check_is_trouble_and_does_not_hide_other_verdicts() {
+    assert_eq!(run(&["check", Directory::with(&[]).path()]).code, 2);
+    let result = run(&["check", "no-such-file.xml", "fixtures/refused"]);
+    assert_eq!(result.code, 2);
+    assert!(result.stderr.contains("cannot open no-such-file.xml") && result.stdout.contains("capacity-sum"));
+}
+
+#[test]
+fn a_refusal_that_rests_on_a_default_says_so() {
+    let file = two_queues(&["root.etl.maximum-allocation-mb=16384"]);
+    let alone = run_with(&["check", "-"], &file, None).words();
+    assert!(
+        alone.contains("depends on a setting not given, yarn.scheduler.maximum-allocation-mb: pass --site"),
+        "{alone}"
+    );
+    assert_eq!(check(&file, &["--site", "fixtures/analytics/yarn-site.xml"]).code, 0);
+    assert_eq!(check(&file, &["--set", "yarn.scheduler.maximum-allocation-mb=16384"]).code, 0);
+    let directory = Directory::with(&[("capacity-scheduler.xml", &file), ("yarn-site.xml", &xml(&[]))]);
+    assert_eq!(run(&["check", directory.path(), "--format", "json"]).findings()[0]["depends_on"], json!(null));
+    assert_eq!(run(&["check", "fixtures/analytics", "--no-site"]).code, 1);
+}
+
+#[test]
+fn set_overrides_even_a_final_value() {
+    let file = two_queues(&[]).replace("<value>60</value>", "<value>60</value><final>true</final>");
+    assert_eq!(check(&file, &["--set", "root.etl.capacity=70"]).rules(), ["capacity-sum"]);
+    assert_eq!(check(two_queues(&["root.etl.state=PAUSED"]), &["--set", "root.etl.state="]).code, 0);
+}
+
+#[test]
+fn a_template_is_one_finding() {
+    let file = xml(&["root.queues=a,b", "root.a.capacity={{ a }}", "root.b.capacity={{ 100 - a }}"]);
+    let result = check(file, &[]);
+    assert_eq!(result.rules(), ["unrendered-template"]);
+    assert_eq!(result.findings()[0]["labels"].as_array().unwrap().len(), 2);
+    assert_eq!(check(xml(&["root.queues={{ queues }}"]), &["--hadoop", "2.10"]).rules(), ["unrendered-template"]);
+}
+
+#[test]
+fn maximum_below_capacity_is_a_warning_where_hadoop_accepts_it() {
+    let file = two_queues(&["root.etl.maximum-capacity=50"]);
+    for (release, severity) in [("3.3", "error"), ("3.4", "warning")] {
+        let result = check(&file, &["--hadoop", release]);
+        assert_eq!((result.code, result.rules()), (1, vec!["maximum-below-capacity".to_owned()]));
+        assert_eq!(result.findings()[0]["severity"], severity);
+    }
+    // The maximum is a share of the parent's maximum, so 25 of 100 is more than 30 of 60.
+    let nested = two_queues(&[
+        "root.etl.queues=a,b",
+        "root.etl.a.capacity=30",
+        "root.etl.a.maximum-capacity=25",
+        "root.etl.b.capacity=70",
+    ]);
+    assert_eq!(check(nested, &[]).code, 0);
+}
+
+#[test]
+fn a_wrong_am_percent_is_one_warning() {
+    for (value, help) in [("20", "write 0.2"), ("0", "above 0"), ("-1", "above 0")] {
+        let result = check(two_queues(&[&format!("maximum-am-resource-percent={value}")]), &[]);
+        assert_eq!(result.rules(), ["am-percent-range"]);
+        assert!(result.findings()[0]["help"].as_str().unwrap().contains(help));
+    }
+    assert_eq!(check(two_queues(&["maximum-am-resource-percent=1"]), &[]).code, 0);
+}
+
+#[test]
+fn acls_under_an_open_root_are_one_warning() {
+    let restricted = ["root.etl.acl_submit_applications=ann", "root.default.acl_submit_applications=bob"];
+    let rules =
+        |more: &[&str]| check(two_queues(&[&restricted, more].concat()), &["--set", "yarn.acl.enable=true"]).rules();
+    assert_eq!(rules(&[]), ["acl-open-ancestor"]);
+    assert_eq!(rules(&["root.acl_submit_applications= "]), ["acl-open-ancestor"]);
+    assert!(rules(&["root.acl_submit_applications= ", "root.acl_administer_queue=yarn"]).is_empty());
+}

@@ -1,0 +1,126 @@
+//! Runs the command line in this process, and writes small configurations.
+
+#![allow(dead_code, clippy::unwrap_used, reason = "each test crate uses its own part, and may panic")]
+
+use std::io::Read;
+use std::path::Path;
+
+use capsched::cli::{self, Console};
+use serde_json::Value;
+
+pub const CASES: &str = "conformance/cases";
+
+pub struct Run {
+    pub code: u8,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|_| Value::String(self.stderr.clone()))
+    }
+
+    pub fn findings(&self) -> Vec<Value> {
+        self.json()["files"][0]["findings"].as_array().unwrap().clone()
+    }
+
+    pub fn rules(&self) -> Vec<String> {
+        self.findings().iter().map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
+    }
+
+    /// The output on one line, so that a test does not depend on where it wraps.
+    pub fn words(&self) -> String {
+        self.stdout.split_whitespace().filter(|word| *word != "│").collect::<Vec<_>>().join(" ")
+    }
+}
+
+pub fn run(arguments: &[&str]) -> Run {
+    run_with(arguments, "", None)
+}
+
+pub fn run_with(arguments: &[&str], stdin: impl AsRef<[u8]>, width: Option<usize>) -> Run {
+    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    let mut console = Console {
+        stdin: &mut stdin.as_ref(),
+        stdout: &mut stdout,
+        stderr: &mut stderr,
+        width,
+        wants_color: false,
+        hadoop_conf_dir: None,
+    };
+    let code = cli::run(["capsched"].iter().chain(arguments).map(Into::into), &mut console) as u8;
+    Run { code, stdout: String::from_utf8(stdout).unwrap(), stderr: String::from_utf8(stderr).unwrap() }
+}
+
+/// A file with one property for each `key=value`. Keys that begin with `yarn.` or `ssl.` are taken as full names.
+pub fn xml(settings: &[&str]) -> String {
+    let property = |setting: &&str| {
+        let (key, value) = setting.split_once('=').unwrap();
+        let prefix = if key.starts_with("yarn.") || key.starts_with("ssl.") { "" } else { "yarn.scheduler.capacity." };
+        format!("  <property>\n    <name>{prefix}{key}</name>\n    <value>{value}</value>\n  </property>\n")
+    };
+    format!("<configuration>\n{}</configuration>\n", settings.iter().map(property).collect::<String>())
+}
+
+/// Two sound leaves, and `more`.
+pub fn two_queues(more: &[&str]) -> String {
+    xml(&[&["root.queues=default,etl", "root.default.capacity=40", "root.etl.capacity=60"], more].concat())
+}
+
+/// Checks a file given on standard input, as JSON.
+pub fn check(file: impl AsRef<[u8]>, flags: &[&str]) -> Run {
+    run_with(&[&["check", "-", "--format", "json"], flags].concat(), file, None)
+}
+
+pub struct Directory(tempfile::TempDir);
+
+impl Directory {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let directory = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = directory.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+        }
+        Self(directory)
+    }
+
+    pub fn path(&self) -> &str {
+        self.0.path().to_str().unwrap()
+    }
+
+    pub fn file(&self, name: &str) -> String {
+        format!("{}/{name}", self.path())
+    }
+}
+
+/// Hadoop's recorded answer for one case and release.
+pub struct Answer {
+    pub case: String,
+    pub release: String,
+    pub body: Value,
+}
+
+impl Answer {
+    pub fn ask(&self, command: &str, flags: &[&str]) -> Run {
+        let path = format!("{CASES}/{}", self.case);
+        // A bare XML file stands for these nodes.
+        let nodes: &[&str] = if command == "show" && path.ends_with(".xml") { &["--nodes", "10x64g:16"] } else { &[] };
+        run(&[&[command, &path, "--hadoop", &self.release], nodes, flags].concat())
+    }
+}
+
+/// Every answer about a ResourceManager, which leaves out the NodeManager's.
+pub fn answers() -> Vec<Answer> {
+    let mut text = String::new();
+    let file = std::fs::File::open(Path::new(CASES).join("answers.jsonl.gz")).unwrap();
+    flate2::read::GzDecoder::new(file).read_to_string(&mut text).unwrap();
+    let bodies = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let answer = |body: Value| Answer {
+        case: body["case"].as_str().unwrap().to_owned(),
+        release: body["hadoop"].as_str().unwrap().rsplit_once('.').unwrap().0.to_owned(),
+        body,
+    };
+    bodies.filter(|body| body.get("loaded").is_some()).map(answer).collect()
+}

@@ -1,0 +1,117 @@
+//! Replays the real ResourceManager's recorded answers.
+
+mod common;
+
+use std::collections::BTreeSet;
+
+use common::{Answer, CASES, answers};
+use serde_json::Value;
+
+const PERCENT_TOLERANCE: f64 = 0.01;
+
+/// The first place where `got` lacks or contradicts something in `want`.
+fn difference(want: &Value, got: &Value, at: &str) -> Option<String> {
+    match (want, got) {
+        (Value::Object(want), Value::Object(_)) => {
+            want.iter().find_map(|(key, want)| difference(want, &got[key], &format!("{at}.{key}")))
+        }
+        (Value::Array(want), Value::Array(got)) if want.len() == got.len() => {
+            want.iter().zip(got).find_map(|(want, got)| difference(want, got, &format!("{at}[{}]", want["path"])))
+        }
+        _ if want == got => None,
+        (Value::Number(a), Value::Number(b))
+            if (a.is_f64() || b.is_f64()) && (a.as_f64()? - b.as_f64()?).abs() <= PERCENT_TOLERANCE =>
+        {
+            None
+        }
+        _ => Some(format!("{at}: Hadoop {want}, capsched {got}")),
+    }
+}
+
+fn assert_all_agree(answers: impl Iterator<Item = Answer>, judge: impl Fn(&Answer) -> Option<String>) {
+    let judged: Vec<_> = answers
+        .map(|answer| judge(&answer).map(|fault| format!("{} {}: {fault}", answer.release, answer.case)))
+        .collect();
+    assert!(!judged.is_empty());
+    let faults: Vec<_> = judged.iter().flatten().collect();
+    assert!(faults.is_empty(), "{} of {} differ:\n{faults:#?}", faults.len(), judged.len());
+}
+
+#[test]
+fn check_gives_hadoops_verdict() {
+    assert_all_agree(answers().into_iter(), |answer| {
+        difference(
+            &answer.body["loaded"],
+            &answer.ask("check", &["--format", "json"]).json()["files"][0]["loads"],
+            "loads",
+        )
+    });
+}
+
+#[test]
+fn show_gives_hadoops_limits() {
+    let is_idle =
+        |answer: &Answer| ["apps", "requests"].iter().all(|key| answer.body[key].as_array().is_some_and(Vec::is_empty));
+    assert_all_agree(answers().into_iter().filter(is_idle), |answer| {
+        difference(&answer.body["queues"], &answer.ask("show", &["--format", "json"]).json()["queues"], "queues")
+    });
+}
+
+/// The applications of a `filled/` case, and what `show` says of its queue.
+fn filled(answer: &Answer) -> (Vec<Value>, Value) {
+    let scenario: Value =
+        serde_json::from_slice(&std::fs::read(format!("{CASES}/{}", answer.case)).unwrap_or_default())
+            .unwrap_or_default();
+    let submitted: Vec<Value> =
+        scenario["events"].as_array().into_iter().flatten().map(|event| event["submit"].clone()).collect();
+    let am = &submitted[0]["am"];
+    let am = format!("{}:{}", am["memory"].as_i64().unwrap_or(1024), am["vcores"].as_i64().unwrap_or(1));
+    let shown = answer.ask("show", &["--queue", "etl", "--am", &am, "--format", "json"]).json();
+    (submitted, shown["queues"][0]["partitions"][""].clone())
+}
+
+#[test]
+fn as_many_applications_run_as_show_says() {
+    assert_all_agree(answers().into_iter().filter(|answer| answer.case.starts_with("filled/ams")), |answer| {
+        let (submitted, shown) = filled(answer);
+        let whose = if submitted[0]["user"] == submitted[1]["user"] { "one_user" } else { "all_users" };
+        let running = answer.body["apps"].as_array().unwrap().iter().filter(|app| app["state"] == "RUNNING").count();
+        difference(&running.into(), &shown["at_once"]["idle"][whose], whose)
+    });
+}
+
+#[test]
+fn the_largest_user_ends_at_the_limit_or_one_container_past_it() {
+    assert_all_agree(answers().into_iter().filter(|answer| answer.case.starts_with("filled/tasks")), |answer| {
+        let (submitted, shown) = filled(answer);
+        let limits = shown["user_limits"].as_array().unwrap();
+        let limit = limits[submitted.len().min(limits.len()) - 1]["idle"]["memory"].as_i64().unwrap();
+        // Every container is 1024 MB, the AM too.
+        let held = answer.body["apps"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|app| (app["running"].as_i64().unwrap() + 1) * 1024)
+            .max()
+            .unwrap();
+        let is_below_least_share = submitted.len() > limits.len() && held <= limit;
+        (![limit, limit + 1024].contains(&held) && !is_below_least_share)
+            .then(|| format!("Hadoop {held}, capsched {limit}"))
+    });
+}
+
+#[test]
+fn every_case_has_an_answer() {
+    let answered: BTreeSet<String> =
+        answers().iter().map(|answer| answer.case.rsplit_once('/').unwrap().0.to_owned()).collect();
+    for group in std::fs::read_dir(CASES).unwrap().flatten().filter(|group| group.path().is_dir()) {
+        for case in std::fs::read_dir(group.path())
+            .unwrap()
+            .flatten()
+            .filter(|case| case.path().join("capacity-scheduler.xml").exists())
+        {
+            let name = format!("{}/{}", group.file_name().display(), case.file_name().display());
+            assert!(answered.contains(&name), "{name} has no recorded answer");
+        }
+    }
+}

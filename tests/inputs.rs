@@ -1,0 +1,190 @@
+//! Files as they really come, and what must never come out of them.
+
+mod common;
+
+use common::{Directory, check, run, run_with, two_queues, xml};
+use proptest::prelude::*;
+use serde_json::json;
+
+const INCLUDE: &str =
+    r#"<configuration xmlns:xi="http://www.w3.org/2001/XInclude"><xi:include href="HREF"/></configuration>"#;
+
+#[test]
+fn variables_come_from_set_and_never_from_our_environment() {
+    // Cargo sets this variable for every test.
+    let file = two_queues(&["root.etl.user-limit-factor=${env.CARGO_PKG_VERSION_MAJOR}"]);
+    let result = check(&file, &[]);
+    assert_eq!(result.rules(), ["unresolved-variable"]);
+    assert_eq!(result.json()["files"][0]["unresolved"], json!(["env.CARGO_PKG_VERSION_MAJOR"]));
+    assert_eq!(check(&file, &["--set", "env.CARGO_PKG_VERSION_MAJOR=2"]).code, 0);
+}
+
+#[test]
+fn an_unresolved_variable_is_named_even_when_the_file_loads() {
+    let file = two_queues(&["root.etl.user-limit-factor=${env.FACTOR:-2}"]);
+    for command in ["check", "show"] {
+        assert!(run_with(&[command, "-"], &file, None).stdout.contains("Unresolved: ${env.FACTOR}"));
+    }
+}
+
+#[test]
+fn a_finding_in_an_included_file_points_there() {
+    let files = [
+        ("capacity-scheduler.xml", &INCLUDE.replace("HREF", "/etc/hadoop/conf/queues.xml")),
+        ("queues.xml", &two_queues(&["root.etl.state=X"])),
+    ];
+    let directory = Directory::with(&files.map(|(name, text)| (name, text.as_str())));
+    let finding = &run(&["check", directory.path(), "--format", "json"]).findings()[0];
+    assert_eq!(json!([finding["file"], finding["line"]]), json!([directory.file("queues.xml"), 16]));
+}
+
+#[test]
+fn a_missing_file_of_mapping_rules_depends_on_the_host() {
+    let result =
+        check(two_queues(&["mapping-rule-format=json", "mapping-rule-json-file=/etc/hadoop/conf/none.json"]), &[]);
+    assert_eq!(result.rules(), ["missing-file"]);
+    assert!(result.findings()[0]["depends_on"].is_string());
+}
+
+#[test]
+fn a_password_in_the_site_is_never_shown() {
+    let on_one_line =
+        xml(&["ssl.password=hunter2", "yarn.scheduler.minimum-allocation-mb=0", "ssl.key=hunter2"]).replace('\n', "");
+    let broken = ["a&hunter2;", "a&hunter2", "a<hunter2>", "a<hunter2", "a</hunter2>", "<hunter2:a/>", "<a hunter2/>"];
+    for site in broken.map(|value| xml(&[&format!("ssl.password={value}")])).into_iter().chain([on_one_line]) {
+        let directory = Directory::with(&[("capacity-scheduler.xml", &two_queues(&[])), ("yarn-site.xml", &site)]);
+        for format in ["text", "json"] {
+            let result = run(&["check", directory.path(), "--format", format]);
+            assert_eq!(result.code, 1);
+            assert!(result.stdout.contains("yarn-site.xml") && !result.stdout.contains("hunter2"), "{}", result.stdout);
+        }
+    }
+}
+
+#[test]
+fn text_from_a_file_cannot_act_on_the_terminal() {
+    let name = "a&#27;[2J\u{202e}\u{9b}b";
+    for (capacity, arguments) in
+        [("100", &["show", "-"][..]), ("100", &["show", "-", "--queue", "root"]), ("90", &["check", "-"])]
+    {
+        let file = format!(
+            "<?xml version=\"1.1\"?>{}",
+            xml(&[&format!("root.queues={name}"), &format!("root.{name}.capacity={capacity}")])
+        );
+        let output = run_with(arguments, file, Some(200)).stdout;
+        assert!(
+            output.contains("a\\u{1b}[2J\\u{202e}") && !output.contains(['\u{1b}', '\u{202e}', '\u{9b}']),
+            "{output}"
+        );
+    }
+}
+
+#[test]
+fn input_past_a_limit_is_trouble_and_no_verdict() {
+    let laughs: String =
+        (1..12).map(|n| format!("<!ENTITY e{n} \"{}\">", format!("&e{};", n - 1).repeat(10))).collect();
+    let laughs = format!("<!DOCTYPE c [<!ENTITY e0 \"ha\">{laughs}]>");
+    let deep: Vec<String> = (0..150).map(|depth| format!("root{}.queues=a", ".a".repeat(depth))).collect();
+    let files = [
+        (format!("{laughs}<c>&e11;</c>"), "entities expand past the limit"),
+        (format!("{laughs}<c a=\"&e11;\"/>"), "entities expand past the limit"),
+        (xml(&deep.iter().map(String::as_str).collect::<Vec<_>>()), "limit of 100 levels"),
+        (INCLUDE.replace("HREF", "capacity-scheduler.xml"), "does a file include itself?"),
+        (INCLUDE.replace("HREF", "http://localhost/queues.xml"), "is not fetched"),
+    ];
+    for (file, message) in files {
+        let result = run(&["check", Directory::with(&[("capacity-scheduler.xml", &file)]).path()]);
+        assert_eq!((result.code, result.stdout.as_str()), (2, ""));
+        assert!(result.stderr.contains(message), "{}", result.stderr);
+    }
+}
+
+#[test]
+fn a_scenario_reads_the_same_in_json_and_yaml() {
+    let directory = Directory::with(&[
+        ("capacity-scheduler.xml", &two_queues(&[])),
+        (
+            "a.json",
+            "\u{feff}{\r\n\t\"set\": {\"yarn.scheduler.minimum-allocation-mb\": 2048},\r\n\t\"nodes\": [{\"count\": 2, \"memory\": 8192}]}",
+        ),
+        ("a.yaml", "set:\n  yarn.scheduler.minimum-allocation-mb: 2048\nnodes:\n  - {count: 2, memory: 8g}\n"),
+    ]);
+    for name in ["a.json", "a.yaml"] {
+        let shown = run(&["show", &directory.file(name), "--format", "json"]).json();
+        assert_eq!(shown["queues"][1]["partitions"][""]["user_am_limit"]["memory"], 2048, "{shown}");
+        assert_eq!(shown["queues"][0]["partitions"][""]["maximum"]["memory"], 16384);
+    }
+}
+
+#[test]
+fn a_fault_in_a_scenario_is_located_or_named() {
+    let directory = Directory::with(&[
+        ("capacity-scheduler.xml", &two_queues(&[])),
+        ("set.yaml", "# é\nset:\n  yarn.scheduler.minimum-allocation-mb: 1g\n"),
+        ("slip.yaml", "nodes:\n  - {count: 2, memroy: 8g}\n"),
+        ("other.json", "{\"Blueprints\": {}}"),
+    ]);
+    let finding = &run(&["check", &directory.file("set.yaml"), "--format", "json"]).findings()[0];
+    assert_eq!(
+        json!([finding["file"], finding["line"], finding["column"]]),
+        json!([directory.file("set.yaml"), 3, 41])
+    );
+    assert!(run(&["show", &directory.file("slip.yaml")]).stderr.contains("did you mean \"memory\""));
+    assert!(run(&["check", &directory.file("other.json")]).stderr.contains("neither XML nor a scenario"));
+}
+
+const PIECES: &[&str] = &[
+    "<",
+    ">",
+    "&",
+    "\"",
+    "é",
+    "\n",
+    "\r",
+    " ",
+    ".",
+    ",",
+    "-",
+    "0",
+    "9999999999999999999",
+    "w",
+    "%",
+    "=",
+    "[",
+    "]",
+    "${a}",
+    "{{",
+    "}}",
+    "<!--",
+    "<![CDATA[",
+    "</value>",
+    "<value>",
+    "NaN",
+    "Infinity",
+    "1e38",
+    ":",
+    "*",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 400, failure_persistence: None, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_damaged_file_gets_a_verdict_and_no_panic(
+        fixture in prop::sample::select(&["analytics", "absolute", "gpu", "weights"][..]),
+        release in prop::sample::select(&["2.10", "3.3", "3.4"][..]),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..6usize, 0..3usize, prop::sample::select(PIECES)), 1..4),
+    ) {
+        let mut file = std::fs::read(format!("fixtures/{fixture}/capacity-scheduler.xml")).unwrap();
+        for (which, offset, cut, piece) in edits {
+            let values: Vec<usize> = (0..file.len()).filter(|&at| file[..at].ends_with(b"<value>")).collect();
+            let at = which.get(&values) + offset;
+            file.splice(at..at + cut, piece.bytes());
+        }
+        let flags = ["-", "--hadoop", release, "--nodes", "3x64g:16"];
+        let loads = run_with(&[&["check"], &flags[..], &["--format", "json"]].concat(), &file, None).json()["files"][0]["loads"].clone();
+        for view in [&["show"][..], &["show", "--queue", "root"], &["show", "--format", "json"]] {
+            prop_assert_eq!(json!(run_with(&[view, &flags].concat(), &file, None).code == 0), loads.clone());
+        }
+    }
+}
