@@ -14,6 +14,12 @@ pub struct Span {
     pub end: usize,
 }
 
+impl Span {
+    pub fn contains(self, other: Self) -> bool {
+        self.source == other.source && self.start <= other.start && other.end <= self.end
+    }
+}
+
 impl SourceId {
     pub fn span(self, range: Range<usize>) -> Span {
         Span { source: self, start: range.start, end: range.end }
@@ -85,6 +91,15 @@ impl Sources {
             Some(at) if !part.is_empty() => span.source.span(span.start + at..span.start + at + part.len()),
             _ => span,
         }
+    }
+
+    /// Finds the items of a list in turn: as [`Self::narrow`], and `rest` then begins after the item.
+    pub fn next_item(&self, rest: &mut Span, item: &str) -> Span {
+        let found = self.narrow(*rest, item);
+        if self.text(found) == item {
+            rest.start = found.end;
+        }
+        found
     }
 }
 

@@ -6,6 +6,7 @@ use std::ops::Index;
 use super::lookup::Names;
 use super::placement::Placement;
 use super::{Acl, Capacity, Origin, Sourced};
+use crate::diagnostic::Span;
 use crate::hadoop::{Calculator, Release, ResourceTypes, Resources};
 use crate::settings::PropertyId;
 
@@ -85,6 +86,8 @@ pub struct Queue {
     pub path: String,
     pub parent: Option<QueueId>,
     pub children: Vec<QueueId>,
+    /// Its name in its parent's `queues`.
+    pub listed_at: Option<Span>,
     /// The `queues` key that lists the children.
     pub listing: Origin,
     pub kind: Sourced<Kind>,
@@ -94,6 +97,8 @@ pub struct Queue {
     pub shares: Vec<Share>,
     /// The capacity counts as absolute resources, in every partition.
     pub is_absolute: bool,
+    /// Its share of the cluster changes with the cluster's size.
+    pub needs_node_sizes: bool,
     pub allows_zero_sum: bool,
     pub state: Sourced<State>,
     pub priority: Sourced<i32>,

@@ -1,6 +1,6 @@
 //! Names the true cause of refusals that are only its symptoms.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::diagnostic::words;
 use crate::diagnostic::{Finding, Refusal, Span};
@@ -13,29 +13,28 @@ use crate::settings::{Layer, PropertyId, Settings, template_marker};
 pub fn name(settings: &Settings, unresolved: &[(String, PropertyId)], mut findings: Vec<Finding>) -> Vec<Finding> {
     let mut seen = HashSet::new();
     findings.retain(|finding| seen.insert(finding.clone()));
-    let touches = |finding: &Finding, value: Span| {
-        finding
-            .labels
-            .iter()
-            .any(|label| label.span.source == value.source && (value.start..value.end).contains(&label.span.start))
-    };
-    let mut unrendered: Option<Finding> = None;
-    for (id, property) in settings.all() {
-        let Some((_, language)) = property.value.as_deref().filter(|_| !seen.is_empty()).and_then(template_marker)
-        else {
-            continue;
-        };
-        if seen.iter().any(|finding| touches(finding, property.value_span)) {
-            findings.retain(|finding| !touches(finding, property.value_span));
-            let so_far = unrendered.unwrap_or_else(|| Finding::unrendered(language));
-            unrendered = Some(so_far.at(settings, Origin::Set(id), "not rendered"));
-        }
+    if findings.is_empty() {
+        return findings;
     }
+    let templates = settings
+        .all()
+        .filter_map(|(id, property)| Some((property.value_span, (id, template_marker(property.value.as_ref()?)?.1))));
+    let templates: BTreeMap<Span, _> = templates.collect();
+    let mut blamed = BTreeSet::new();
+    findings.retain(|finding| {
+        let touched: Vec<_> = touched(finding, &templates).collect();
+        blamed.extend(touched.iter().copied());
+        touched.is_empty()
+    });
+    let unrendered = blamed.first().map(|&&(_, language)| {
+        blamed.iter().fold(Finding::unrendered(language), |finding, &&(id, _)| {
+            finding.at(settings, Origin::Set(id), "not rendered")
+        })
+    });
+    let variables: BTreeMap<Span, _> =
+        unresolved.iter().map(|(name, user)| (settings[*user].value_span, name)).collect();
     for finding in &mut findings {
-        let Some((variable, _)) = unresolved.iter().find(|&&(_, user)| touches(finding, settings[user].value_span))
-        else {
-            continue;
-        };
+        let Some(variable) = touched(finding, &variables).next().copied() else { continue };
         if finding.rule == Refusal::InvalidValue.name() && finding.message.contains("${") {
             finding.rule = Refusal::UnresolvedVariable.name();
             finding.message += &format!(", since ${{{variable}}} has no value");
@@ -51,6 +50,14 @@ pub fn name(settings: &Settings, unresolved: &[(String, PropertyId)], mut findin
             Some(format!("a setting not given: if the ResourceManager has {variable}, pass --set {variable}=…"));
     }
     unrendered.into_iter().chain(join_newer_forms(findings)).collect()
+}
+
+/// The entries for the values in which a finding has a label.
+fn touched<'v, T>(finding: &Finding, values: &'v BTreeMap<Span, T>) -> impl Iterator<Item = &'v T> {
+    finding.labels.iter().filter_map(|label| {
+        let (value, entry) = values.range(..=Span { end: usize::MAX, ..label.span }).next_back()?;
+        value.contains(label.span).then_some(entry)
+    })
 }
 
 /// A file written for a newer release is one cause, however many of its values show it.

@@ -2,11 +2,11 @@
 
 use super::labels::{self, LabelKeys};
 use super::{allocation, auto_creation, causes, lifetimes, ordering, shares, users};
-use crate::diagnostic::{Finding, Refusal};
+use crate::diagnostic::{Finding, Refusal, Span};
 use crate::hadoop::{Key, java, keys};
 use crate::queues::lookup::Names;
 use crate::queues::reader::{At, Reader};
-use crate::queues::{Acl, Cluster, Kind, Origin, Queue, QueueId, Sourced, State};
+use crate::queues::{Acl, Cluster, Kind, Origin, Queue, QueueId, Sourced, State, sizing};
 use crate::settings::Unreadable;
 
 const MOST_DEPTH: usize = 100;
@@ -22,7 +22,8 @@ pub fn read(reader: &mut Reader, cluster: &Cluster) -> Result<Option<(Vec<Queue>
     }
     let label_keys = LabelKeys::read(reader);
     let mut tree = Tree { reader, cluster, label_keys, queues: Vec::new(), names: Names::default() };
-    tree.add("root", None, 0)?;
+    tree.add("root", None, None, 0)?;
+    sizing::mark_needs_node_sizes(&mut tree.queues, cluster.legacy_mode);
     Ok(Some((tree.queues, tree.names)))
 }
 
@@ -84,7 +85,13 @@ struct Tree<'a, 's> {
 }
 
 impl Tree<'_, '_> {
-    fn add(&mut self, name: &str, parent: Option<QueueId>, depth: usize) -> Result<(), Unreadable> {
+    fn add(
+        &mut self,
+        name: &str,
+        listed_at: Option<Span>,
+        parent: Option<QueueId>,
+        depth: usize,
+    ) -> Result<(), Unreadable> {
         if depth > MOST_DEPTH || self.queues.len() * self.label_keys.partitions() >= MOST_SHARES {
             return Err(Unreadable(format!(
                 "the queue tree passes the limit of {MOST_DEPTH} levels, or of {MOST_SHARES} queues times partitions"
@@ -92,12 +99,14 @@ impl Tree<'_, '_> {
         }
         let id = QueueId(self.queues.len());
         let (queue, children) = self.queue(id, name, parent);
-        self.queues.push(queue);
+        let mut rest = queue.listing.property().map(|listing| self.reader.settings[listing].value_span);
+        self.queues.push(Queue { listed_at, ..queue });
         if let Some(parent) = parent {
             self.queues[parent.0].children.push(id);
         }
         for child in children {
-            self.add(&child, Some(id), depth + 1)?;
+            let listed_at = rest.as_mut().map(|rest| self.reader.settings.sources.next_item(rest, &child));
+            self.add(&child, listed_at, Some(id), depth + 1)?;
         }
         self.names.register(&self.queues[id.0]);
         Ok(())
@@ -130,6 +139,8 @@ impl Tree<'_, '_> {
             name: name.to_owned(),
             parent: parent.map(|parent| parent.id),
             children: Vec::new(),
+            listed_at: None,
+            needs_node_sizes: false,
             listing: outline.listing,
             kind,
             flexible: if is_leaf || kind.value == Kind::Plan { Sourced::default() } else { outline.flexible },

@@ -79,9 +79,9 @@ fn rules(reader: &mut Reader, text: &str, property: PropertyId, whole: Span) -> 
             return Vec::new();
         }
     };
-    let mut mappings = Vec::new();
+    let (mut mappings, mut rest) = (Vec::new(), whole);
     for (at, raw) in list.iter().enumerate() {
-        let (name, span) = (format!("mapping rule {}", at + 1), settings.sources.narrow(whole, raw.get()));
+        let (name, span) = (format!("mapping rule {}", at + 1), settings.sources.next_item(&mut rest, raw.get()));
         match rule(raw) {
             Ok((subject, action, fallback)) => {
                 mappings.push(Mapping { subject, action, fallback, name, property, span })

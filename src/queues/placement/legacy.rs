@@ -41,12 +41,10 @@ fn mappings(reader: &mut Reader, key: &Key, help: &str, parse: Parse) -> Vec<Map
     let settings = reader.settings;
     let fallback = if reader.release.has_full_paths() { Fallback::DefaultQueue } else { Fallback::Reject };
     let Some(property) = reader.value(key, At::Global).map(|value| value.property) else { return Vec::new() };
-    // Searching on from the last item keeps a long list from being scanned once for each.
     let mut rest = settings[property].value_span;
     items(reader, key, help, |item, fields| {
         let (subject, target) = parse(fields)?;
-        let span = settings.sources.narrow(rest, item);
-        rest.start = span.start;
+        let span = settings.sources.next_item(&mut rest, item);
         let action = Action::Place { target: target.to_owned(), create: true };
         Some(Mapping { subject, action, fallback, name: format!("the mapping {item}"), property, span })
     })

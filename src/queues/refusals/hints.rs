@@ -4,6 +4,9 @@ use crate::diagnostic::Span;
 use crate::hadoop::{PREFIX, keys};
 use crate::settings::{Layer, Property, PropertyId, Settings};
 
+/// Looking for what was meant reads every key or queue, so of very many faults only the first get a hint.
+pub const MOST_HINTS: usize = 25;
+
 pub struct Hint {
     pub span: Span,
     pub label: &'static str,

@@ -1,5 +1,6 @@
 //! Mappings whose target Hadoop finds wrong at the start.
 
+use super::hints::MOST_HINTS;
 use crate::diagnostic::{Finding, Refusal, words};
 use crate::hadoop::{Release, keys};
 use crate::queues::placement::{Action, Fault, Mapping};
@@ -7,9 +8,16 @@ use crate::queues::reader::Reader;
 use crate::queues::{Config, Queue};
 
 pub fn check(reader: &mut Reader, config: &Config) {
+    let mut refused = 0;
     for mapping in &config.placement.mappings {
         if let (Action::Place { target, .. }, Err(fault)) = (&mapping.action, mapping.check_target(config)) {
-            let mut finding = refusal(reader, config, mapping, target, fault);
+            refused += 1;
+            let mut finding = match refused <= MOST_HINTS {
+                true => refusal(reader, config, mapping, target, fault),
+                false => Finding::refusal(Refusal::MappingTarget, format!("{} leads to no leaf", mapping.name))
+                    .label(mapping.span, "this mapping")
+                    .help("lead it to a leaf"),
+            };
             finding.property = Some(reader.settings[mapping.property].name.clone());
             reader.refuse([], finding);
         }
@@ -51,7 +59,7 @@ fn refusal(reader: &Reader, config: &Config, mapping: &Mapping, target: &str, fa
                 _ if missing.contains('%') => {
                     format!("write a placeholder that Hadoop {release} has, as a whole name: {}", placeholders(release))
                 }
-                (None, Some(closest)) if reader.findings.len() < 100 => {
+                (None, Some(closest)) => {
                     format!("did you mean {closest}? Correct the name, or add the queue")
                 }
                 _ => format!("add that queue, or lead to {}", leaves(config.root())),

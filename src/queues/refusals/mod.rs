@@ -37,10 +37,10 @@ fn in_partition(label: &str) -> String {
 impl Finding {
     /// Labels a queue's name in its parent's list.
     pub fn at_listing(self, settings: &Settings, config: &Config, queue: &Queue, text: impl Into<String>) -> Self {
-        match config.parent(queue) {
-            Some(parent) => self.at_item(settings, parent.listing, &queue.name, text),
-            None => self,
-        }
+        let (Some(parent), Some(span)) = (config.parent(queue), queue.listed_at) else { return self };
+        let mut finding = self.at(settings, parent.listing, text);
+        finding.labels.last_mut().into_iter().for_each(|label| label.span = span);
+        finding
     }
 
     /// Labels a share's capacity, or else the key that brought its label in.

@@ -11,18 +11,20 @@ use crate::queues::{Capacity, Config, Kind, Mode, Origin, Queue, QueueId, Share}
 
 /// How far the sum of 32-bit fractions may be from 1.
 const TOLERANCE: f32 = 0.0005;
-/// Looking for a misspelt key reads every key, so a file with very many faults gets hints for the first ones only.
-const MOST_HINTS: usize = 25;
 
 pub fn check(reader: &mut Reader, config: &Config) {
     let mut sums = Sums { reader, config, explained: HashSet::new(), hints: 0 };
-    if !config.release.capacity_defaults_to_zero() {
-        config
-            .queues
-            .iter()
-            .skip(1)
-            .filter(|queue| queue.kind.value != Kind::Unbooked)
-            .for_each(|queue| sums.require_capacity(queue));
+    for parent in config
+        .queues
+        .iter()
+        .filter(|queue| !config.release.capacity_defaults_to_zero() && queue.kind.value != Kind::Plan)
+    {
+        let taken = config
+            .children(parent)
+            .filter_map(|child| child.share(""))
+            .map(|share| f64::from(share.capacity.percent))
+            .sum();
+        config.children(parent).for_each(|child| sums.require_capacity(child, taken));
     }
     let is_checked =
         |queue: &&Queue| !(queue.children.is_empty() || queue.kind.value == Kind::Plan && config.release.has_weights());
@@ -43,11 +45,9 @@ struct Sums<'a, 's> {
 type Children<'a> = Vec<(&'a Queue, Option<&'a Capacity>)>;
 
 impl<'a> Sums<'a, '_> {
-    fn require_capacity(&mut self, queue: &'a Queue) {
+    /// `taken` is what the queue and its siblings add up to.
+    fn require_capacity(&mut self, queue: &'a Queue, taken: f64) {
         if queue.share("").is_some_and(|share| share.capacity.origin.is_default()) {
-            let siblings = self.config.parent(queue).into_iter().flat_map(|parent| self.config.children(parent));
-            let taken: f64 =
-                siblings.filter_map(|sibling| sibling.share("")).map(|share| f64::from(share.capacity.percent)).sum();
             let key = keys::CAPACITY.on(&queue.path, "");
             let help = match 100.0 - taken {
                 left if left > 0.05 => format!("set {key}; its siblings leave {} of 100", decimal(left, 4)),
@@ -76,7 +76,7 @@ impl<'a> Sums<'a, '_> {
             return finding.help("put commas between the names: white space does not part them");
         }
         let key = keys::CAPACITY.on(&queue.path, label);
-        match (self.hints <= MOST_HINTS)
+        match (self.hints <= hints::MOST_HINTS)
             .then(|| hints::missing_key(settings, &key, &|path| config.at_path(path).is_some()))
         {
             Some(Some(hint)) => finding.label(hint.span, hint.label).help(hint.help),
@@ -182,21 +182,27 @@ impl<'a> Sums<'a, '_> {
                 None => {}
             }
         }
-        for (property, name) in hints::capacities_under(settings, &parent.path, label) {
+        let listed: HashSet<&str> = seen.iter().flat_map(|name| name.split_whitespace()).collect();
+        let hinted: HashSet<_> = finding.labels.iter().map(|label| label.span).collect();
+        let mut unlisted = Vec::new();
+        for (property, name) in hints::capacities_under(settings, &parent.path, label).filter(|_| total < 100.0) {
             let value = settings[property].value.as_deref().and_then(java::float).unwrap_or(0.0);
-            let is_labelled = finding.labels.iter().any(|other| other.span == settings[property].name_span);
-            if total < 100.0
-                && value > 0.0
-                && !is_labelled
-                && !seen.iter().flat_map(|listed| listed.split_whitespace()).any(|listed| listed == name)
-            {
+            if value > 0.0 && !listed.contains(name) && !hinted.contains(&settings[property].name_span) {
                 finding = finding.at_name(
                     settings,
                     property,
                     format!("{name} is not in {}.queues, so it does not count", parent.path),
                 );
-                finding.help = format!("add {name} to {}, or {}", keys::QUEUES.on(&parent.path, ""), finding.help);
+                unlisted.push(name);
             }
+        }
+        if !unlisted.is_empty() {
+            finding.help = format!(
+                "add {} to {}, or {}",
+                words::list(unlisted, "and"),
+                keys::QUEUES.on(&parent.path, ""),
+                finding.help
+            );
         }
         if total == 0.0 && !label.is_empty() {
             finding =

@@ -85,16 +85,17 @@ pub fn as_configured(config: &Config, label: &str) -> Vec<Part> {
     parts
 }
 
-impl Config {
-    /// Whether a queue's share of the cluster changes with the cluster's size.
-    pub fn needs_node_sizes(&self, queue: &Queue) -> bool {
-        let has_amount = |queue: &Queue| {
-            let mut amounts = queue.shares.iter().flat_map(|share| share.capacity.vector.iter().flatten());
-            amounts.any(|amount| matches!(amount, Amount::Absolute(amount) if *amount > 0.0))
-        };
-        match self.cluster.legacy_mode {
-            true => queue.is_absolute && !queue.is_root(),
-            false => self.lineage(queue).skip(1).flat_map(|parent| self.children(parent)).any(has_amount),
+/// Marks the queues whose share of the cluster changes with the cluster's size.
+pub(super) fn mark_needs_node_sizes(queues: &mut [Queue], legacy_mode: bool) {
+    let has_amount = |queue: &Queue| {
+        let mut amounts = queue.shares.iter().flat_map(|share| share.capacity.vector.iter().flatten());
+        amounts.any(|amount| matches!(amount, Amount::Absolute(amount) if *amount > 0.0))
+    };
+    for parent in 0..queues.len() {
+        let children = queues[parent].children.clone();
+        let all_do = queues[parent].needs_node_sizes || children.iter().any(|child| has_amount(&queues[child.0]));
+        for child in children {
+            queues[child.0].needs_node_sizes = if legacy_mode { queues[child.0].is_absolute } else { all_do };
         }
     }
 }

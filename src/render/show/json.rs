@@ -61,7 +61,7 @@ fn envelope(input: &Input, release: Release, loaded: &Loaded, queues: Option<Vec
 fn row(shown: &Shown, queue: &Queue, labels: &[&str]) -> Value {
     let config = shown.config;
     let sizing = shown.sized.as_ref().unwrap_or(&shown.nominal);
-    let has_shares = shown.sized.is_some() || !config.needs_node_sizes(queue);
+    let has_shares = shown.sized.is_some() || !queue.needs_node_sizes;
     let mut row = json!({
         "path": queue.path,
         "leaf": queue.is_leaf(),

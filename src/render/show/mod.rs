@@ -98,7 +98,7 @@ impl<'a> Shown<'a> {
                 "For sizes, give the nodes: --nodes 10x64g:16, or --nodes 10 with their size in yarn-site.xml."
                     .to_owned(),
             );
-            if config.queues.iter().any(|queue| config.needs_node_sizes(queue)) {
+            if config.queues.iter().any(|queue| queue.needs_node_sizes) {
                 caveats.push(
                     "Absolute amounts are shown as on a cluster with room to spare; they shrink on a small one."
                         .to_owned(),

@@ -23,7 +23,7 @@ impl Scale<'_> {
 
     /// Whether a count for this queue would be a guess.
     pub fn lacks_nodes_for(self, queue: &Queue) -> bool {
-        !self.has_nodes && self.config.needs_node_sizes(queue)
+        !self.has_nodes && queue.needs_node_sizes
     }
 
     pub fn is_share(self, amount: i64) -> bool {

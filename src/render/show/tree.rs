@@ -80,13 +80,12 @@ fn row(scale: Scale, queue: &Queue, label: &str, branch: (String, String)) -> Ro
     let marks: Vec<&str> = marks.into_iter().filter(|&(applies, _)| applies).map(|(_, mark)| mark).collect();
     let name = if marks.is_empty() { queue.name.clone() } else { format!("{} ({})", queue.name, marks.join(", ")) };
     let share = queue.share(label).filter(|_| !queue.is_root());
-    let has_shares = scale.has_nodes || scale.is_share(part.guaranteed[MEMORY]) || !config.needs_node_sizes(queue);
+    let has_shares = scale.has_nodes || scale.is_share(part.guaranteed[MEMORY]) || !queue.needs_node_sizes;
     let percent = |share: f32, known: bool| {
         vec![if known && share.is_finite() { percent(f64::from(share) * 100.0) } else { "-".to_owned() }]
     };
     // Without nodes, a size is only the share again, unless the file spells amounts out.
-    let size =
-        |amounts| if scale.has_nodes || config.needs_node_sizes(queue) { scale.each(amounts) } else { Vec::new() };
+    let size = |amounts| if scale.has_nodes || queue.needs_node_sizes { scale.each(amounts) } else { Vec::new() };
     let limits = Limits::of(config, scale.sizing, queue);
     let cells = [
         share.map_or_else(Vec::new, |share| written(scale, &share.capacity)),
