@@ -101,6 +101,27 @@ fn the_largest_user_ends_at_the_limit_or_one_container_past_it() {
 }
 
 #[test]
+fn a_new_leaf_gets_what_hadoop_gives_it() {
+    assert_all_agree(
+        answers().into_iter().filter(|answer| answer.case.starts_with("created/") && answer.body["loaded"] == true),
+        |answer| {
+            let created =
+                answer.body["queues"].as_array().unwrap().iter().find(|queue| queue["path"] == "root.home.ann")?;
+            let shown =
+                &answer.ask("show", &["--queue", "root.home", "--format", "json"]).json()["queues"][0]["new_leaf"];
+            let limits = ["max_applications", "max_applications_per_user", "max_parallel_apps", "user_limit_factor"];
+            let sizes = ["absolute_capacity", "guaranteed", "maximum", "am_limit", "user_am_limit"];
+            let limit = limits.iter().find_map(|key| difference(&created[key], &shown[key], key));
+            limit.or_else(|| {
+                sizes
+                    .iter()
+                    .find_map(|key| difference(&created["partitions"][""][key], &shown["partitions"][""][key], key))
+            })
+        },
+    );
+}
+
+#[test]
 fn every_case_has_an_answer() {
     let answered: BTreeSet<String> =
         answers().iter().map(|answer| answer.case.rsplit_once('/').unwrap().0.to_owned()).collect();

@@ -53,6 +53,7 @@ fn a_password_in_the_site_is_never_shown() {
     let broken = ["a&hunter2;", "a&hunter2", "a<hunter2>", "a<hunter2", "a</hunter2>", "<hunter2:a/>", "<a hunter2/>"];
     for site in broken.map(|value| xml(&[&format!("ssl.password={value}")])).into_iter().chain([on_one_line]) {
         let directory = Directory::with(&[("capacity-scheduler.xml", &two_queues(&[])), ("yarn-site.xml", &site)]);
+        assert!(!run_with(&["check", "-"], &site, None).stdout.contains("hunter2"));
         for format in ["text", "json"] {
             let result = run(&["check", directory.path(), "--format", format]);
             assert_eq!(result.code, 1);

@@ -48,9 +48,9 @@ struct Written {
 
 #[derive(Deserialize)]
 struct WrittenNodes {
-    count: Option<u32>,
+    count: Option<String>,
     memory: Option<String>,
-    vcores: Option<i64>,
+    vcores: Option<String>,
     #[serde(default)]
     resources: BTreeMap<String, i64>,
     #[serde(default)]
@@ -106,6 +106,15 @@ fn place(text: &str, location: &serde_saphyr::Location) -> Range<usize> {
 
 fn group(written: WrittenNodes) -> Result<NodeGroup, String> {
     let memory = written.memory.as_deref().map_or(Ok(1024), size::megabytes)?;
-    let size = Size::new(memory, written.vcores.unwrap_or(1), written.resources)?;
-    Ok(NodeGroup { count: written.count.unwrap_or(1), size, label: written.label })
+    let size = Size::new(memory, whole("vcores", written.vcores)?.into(), written.resources)?;
+    Ok(NodeGroup { count: whole("count", written.count)?, size, label: written.label })
+}
+
+/// 4, "4" and 4.0 are the same number, and an absent one is 1.
+fn whole(key: &str, text: Option<String>) -> Result<u32, String> {
+    let text = text.unwrap_or_else(|| "1".to_owned());
+    text.trim()
+        .trim_end_matches(".0")
+        .parse()
+        .map_err(|_| format!("the {key} of some nodes is \"{text}\", which is not a whole number"))
 }

@@ -135,6 +135,8 @@ keys! {
     APPLICATION_MAPPINGS: EitherFile "yarn.scheduler.queue-placement-rules.app-name", List, "Mappings as `application:queue`",
         since(V3_2);
     MONITOR: EitherFile "yarn.resourcemanager.scheduler.monitor.enable", Boolean, "Switches preemption on", default("false");
+    OBSERVE_ONLY: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.observe_only", Boolean,
+        "Only logs what preemption would take", default("false");
     PREEMPTION_INTERVAL: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.monitoring_interval", Long,
         "Milliseconds between rounds", default("3000");
     PREEMPTION_WAIT: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.max_wait_before_kill", Long,

@@ -78,8 +78,11 @@ fn is_scenario(path: &Path, file: &File) -> bool {
         Some(extension) if extension == "xml" => false,
         _ => {
             let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
-            let first =
-                text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or("");
+            let first = text
+                .lines()
+                .map(str::trim)
+                .find(|line| !line.is_empty() && !["#", "//", "```"].iter().any(|remark| line.starts_with(remark)))
+                .unwrap_or("");
             let is_json = first.strip_prefix('{').is_some_and(|rest| !rest.starts_with(['{', '%', '#']));
             is_json
                 || first == "---"

@@ -45,6 +45,9 @@ pub struct Cluster {
     pub parallel_apps_by_user: BTreeMap<String, Sourced<i32>>,
     pub preemption: Sourced<bool>,
     pub intra_queue_preemption: Sourced<bool>,
+    /// Preemption only logs what it would take.
+    pub observes_only: Sourced<bool>,
+    pub admin_acl: Sourced<Acl>,
     pub acls_enabled: Sourced<bool>,
     /// An authorizer other than Hadoop's own, which makes the queue ACLs say nothing about access.
     pub authorizer: Option<Sourced<String>>,
@@ -117,6 +120,10 @@ pub struct Queue {
     pub no_preemption: Sourced<bool>,
     pub no_intra_preemption: Sourced<bool>,
     pub leaf: Option<Leaf>,
+    /// How many children a parent that creates queues may come to have.
+    pub most_children: Sourced<i32>,
+    /// A managed parent creates no leaf that it cannot give the template's capacity.
+    pub rejects_when_full: bool,
     pub templates: Vec<Template>,
     /// A managed parent's `leaf-queue-template` capacities.
     pub template_shares: Vec<Share>,

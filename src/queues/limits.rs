@@ -1,6 +1,6 @@
 //! The limits on a leaf's applications, AMs and users. Each formula stands here and nowhere else.
 
-use super::{Config, Kind, Leaf, Queue, Sizing};
+use super::{Config, Kind, Leaf, Queue, Sizing, State};
 use crate::hadoop::{Resources, java};
 
 /// A plan's application limit comes from this number before 3.4, whatever `maximum-applications` says.
@@ -96,6 +96,11 @@ impl<'a> Limits<'a> {
             false if self.queue.kind.value == Kind::Unbooked && !self.config.release.queues_size_themselves() => each,
             false => each.min(all),
         }
+    }
+
+    /// Whether no submission can succeed, from anyone.
+    pub fn rejects_all(&self) -> bool {
+        self.queue.state.value == State::Stopped || self.applications_per_user() <= 0 || self.applications() <= 0
     }
 
     pub fn has_no_user_factor(&self) -> bool {
@@ -207,8 +212,15 @@ impl<'a> Limits<'a> {
         // The first AM starts whatever the AM limits say.
         let within = |limit: Resources| calculator.how_many(&limit, am).max(1);
         let mut bounds = vec![(within(self.am_limit(label, load)), Bound::AmLimit)];
+        let each = within(self.user_am_limit(label, load, 1));
+        // Where no user's own limit holds even one AM, that first one is the only one.
+        if one_user || !calculator.fits(am, &self.user_am_limit(label, load, 1)) {
+            bounds.push((each, Bound::UserAmLimit));
+        }
+        if self.rejects_all() {
+            bounds.push((0, Bound::Applications));
+        }
         if one_user {
-            bounds.push((within(self.user_am_limit(label, load, 1)), Bound::UserAmLimit));
             bounds.push((self.config.cluster.parallel_apps_per_user.value.into(), Bound::UserParallelApps));
         }
         bounds.push((

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use super::load::new_leaf::NewLeaf;
 use super::{Origin, Sourced};
 use crate::diagnostic::words::{self, quoted};
 use crate::diagnostic::{Finding, Refusal};
@@ -29,13 +30,21 @@ pub(super) struct Reader<'s> {
     pub findings: Vec<Finding>,
     /// Variables without a value, in the values that were read.
     pub unresolved: BTreeSet<(String, PropertyId)>,
+    pub new_leaf: Option<NewLeaf>,
     /// Properties already refused. Whatever rests on one of them would merely follow from that.
     refused: HashSet<PropertyId>,
 }
 
 impl<'s> Reader<'s> {
     pub fn new(settings: &'s Settings, release: Release) -> Self {
-        Self { settings, release, findings: Vec::new(), unresolved: BTreeSet::new(), refused: HashSet::new() }
+        Self {
+            settings,
+            release,
+            findings: Vec::new(),
+            unresolved: BTreeSet::new(),
+            new_leaf: None,
+            refused: HashSet::new(),
+        }
     }
 
     /// Records a refusal that rests on these values, unless one of them is refused already.
@@ -95,7 +104,8 @@ impl<'s> Reader<'s> {
             At::Queue(path) => (View::Scheduler, key.on(path, "")),
             At::Label(path, label) => (View::Scheduler, key.on(path, label)),
         };
-        self.settings.find(view, &name).map(|property| self.expand(view, property))
+        let of_template = || self.new_leaf.as_ref()?.keys.get(&name).copied();
+        self.settings.find(view, &name).or_else(of_template).map(|property| self.expand(view, property))
     }
 
     pub fn expand(&mut self, view: View, property: PropertyId) -> Value<'s> {

@@ -7,7 +7,7 @@ use crate::diagnostic::words;
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{Calculator, Key, PREFIX, classes, java, keys};
 use crate::queues::reader::{At, Reader};
-use crate::queues::{Cluster, Queue, Sourced};
+use crate::queues::{Acl, Cluster, Queue, Sourced};
 use crate::settings::{PropertyId, View};
 
 pub fn read(reader: &mut Reader) -> Cluster {
@@ -44,6 +44,8 @@ pub fn read(reader: &mut Reader) -> Cluster {
         parallel_apps_by_user,
         preemption: reader.boolean(&keys::MONITOR, At::Global),
         intra_queue_preemption: reader.boolean(&keys::INTRA_PREEMPTION, At::Global),
+        observes_only: reader.boolean(&keys::OBSERVE_ONLY, At::Global),
+        admin_acl: reader.text(&keys::ADMIN_ACL, At::Global).map(|text| Acl::parse(&text)),
         acls_enabled: reader.boolean(&keys::ACLS_ENABLED, At::Global),
         authorizer: Some(authorizer)
             .filter(|class| !["", classes::QUEUE_ACL_AUTHORIZER].contains(&class.value.as_str())),

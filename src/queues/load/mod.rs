@@ -9,6 +9,7 @@ mod causes;
 mod cluster;
 mod labels;
 mod lifetimes;
+pub(super) mod new_leaf;
 mod ordering;
 mod resource_types;
 pub(super) mod shares;
@@ -51,16 +52,8 @@ pub fn load(settings: &Settings, release: Release) -> Result<Loaded, Unreadable>
         return Ok(Loaded { config: None, refusals: settings.faults.clone(), unresolved: Vec::new() });
     }
     let mut reader = Reader::new(settings, release);
-    let mut cluster = cluster::read(&mut reader);
-    let config = match tree::read(&mut reader, &cluster)? {
-        Some((queues, names)) => {
-            cluster::read_application_limits(&mut reader, &mut cluster, &queues);
-            let config = Config { release, cluster, queues, names, placement: placement::read(&mut reader) };
-            refusals::check(&mut reader, &config);
-            Some(config)
-        }
-        None => None,
-    };
+    let config = build(&mut reader)?;
+    config.iter().for_each(|config| refusals::check(&mut reader, config));
     tuning::check(&mut reader, config.as_ref());
     let unresolved: Vec<_> = reader.unresolved.into_iter().collect();
     let mut refusals = causes::name(settings, &unresolved, reader.findings);
@@ -70,4 +63,12 @@ pub fn load(settings: &Settings, release: Release) -> Result<Loaded, Unreadable>
     }
     refusals.sort_by_key(Finding::place);
     Ok(Loaded { config, refusals, unresolved })
+}
+
+/// `None` when root has no queues.
+fn build(reader: &mut Reader) -> Result<Option<Config>, Unreadable> {
+    let mut cluster = cluster::read(reader);
+    let Some((queues, names)) = tree::read(reader, &cluster)? else { return Ok(None) };
+    cluster::read_application_limits(reader, &mut cluster, &queues);
+    Ok(Some(Config { release: reader.release, cluster, queues, names, placement: placement::read(reader) }))
 }

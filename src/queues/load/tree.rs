@@ -3,7 +3,7 @@
 use super::labels::{self, LabelKeys};
 use super::{allocation, auto_creation, causes, lifetimes, ordering, shares, users};
 use crate::diagnostic::{Finding, Refusal, Span};
-use crate::hadoop::{Key, java, keys};
+use crate::hadoop::{Key, PREFIX, java, keys};
 use crate::queues::lookup::Names;
 use crate::queues::reader::{At, Reader};
 use crate::queues::{Acl, Cluster, Kind, Origin, Queue, QueueId, Sourced, State, sizing};
@@ -161,6 +161,8 @@ impl Tree<'_, '_> {
             default_lifetime,
             has_default_lifetime: lifetimes::is_default_set(reader, &path, parent),
             leaf: is_leaf.then(|| users::leaf(reader, &path, plan)),
+            most_children: Sourced::default(),
+            rejects_when_full: false,
             templates: Vec::new(),
             template_shares: Vec::new(),
             path,
@@ -169,7 +171,11 @@ impl Tree<'_, '_> {
         let children = match kind.value {
             Kind::Plan => vec![format!("{name}-default")],
             Kind::Unbooked => Vec::new(),
-            _ => outline.children,
+            _ => outline
+                .children
+                .into_iter()
+                .chain(reader.new_leaf.as_ref().and_then(|new| new.name_under(&queue.path)))
+                .collect(),
         };
         (queue, children)
     }
@@ -185,13 +191,26 @@ fn state(reader: &mut Reader, path: &str, parent: Option<&Queue>) -> Sourced<Sta
     let inherited = parent.map_or(Sourced::by_default(State::Running), |parent| parent.state.inherited(parent.id));
     let Some(own) = reader.keyword(&keys::STATE, At::Queue(path)) else { return inherited };
     let own = own.map(|name| if name == State::Stopped.name() { State::Stopped } else { State::Running });
-    if let (State::Running, State::Stopped, Some(parent)) = (own.value, inherited.value, parent) {
-        let message = format!("{path} is set to RUNNING, but its parent {} is STOPPED", parent.path);
-        let finding = Finding::refusal(Refusal::RunningUnderStopped, message)
-            .at(reader.settings, own.origin, "running")
-            .at(reader.settings, inherited.origin, "stopped")
-            .help(format!("delete the state of {path}, which then follows its parent's; or set the parent to RUNNING"));
+    let (State::Running, State::Stopped, Some(stopped)) = (own.value, inherited.value, inherited.origin.property())
+    else {
+        return own;
+    };
+    let stopped_at = reader.settings[stopped].value_span;
+    let is_same = |finding: &&mut Finding| {
+        finding.rule == Refusal::RunningUnderStopped.name() && finding.labels[1].span == stopped_at
+    };
+    if let Some(earlier) = reader.findings.iter_mut().rfind(is_same) {
+        *earlier = earlier.clone().at(reader.settings, own.origin, "running too");
+    } else {
+        let above = reader.settings[stopped].name.trim_start_matches(PREFIX).trim_end_matches(".state");
+        let finding = Finding::refusal(
+            Refusal::RunningUnderStopped,
+            format!("{path} is set to RUNNING, but {above} above it is STOPPED"),
+        )
+        .at(reader.settings, own.origin, "running")
+        .at(reader.settings, inherited.origin, "stopped")
+        .help(format!("delete each RUNNING state below {above}, or set {above} to RUNNING"));
         reader.refuse([], finding);
     }
-    own
+    inherited
 }

@@ -4,6 +4,8 @@ mod json;
 mod legacy;
 mod targets;
 
+use std::collections::HashMap;
+
 pub use targets::Fault;
 
 use super::Sourced;
@@ -33,7 +35,7 @@ pub struct Mapping {
     pub span: Span,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     AnyUser,
     User(String),
@@ -57,6 +59,32 @@ pub enum Fallback {
     NextRule,
     DefaultQueue,
     Reject,
+}
+
+impl Placement {
+    /// The default queue, unless a rule changes it for some users only.
+    fn default_for_all(&self) -> &str {
+        let mut set = self.mappings.iter().filter_map(|mapping| match (&mapping.subject, &mapping.action) {
+            (Subject::AnyUser, Action::SetDefault(queue)) => Some(queue.as_str()),
+            _ => None,
+        });
+        set.next_back().unwrap_or("root.default")
+    }
+
+    /// For each mapping, an earlier one that settles every application that it could match.
+    pub fn shadows(&self) -> Vec<Option<usize>> {
+        let mut settled = HashMap::<&Subject, usize>::new();
+        let mut shadows = Vec::new();
+        for (at, mapping) in self.mappings.iter().enumerate() {
+            shadows.push(settled.get(&mapping.subject).or(settled.get(&Subject::AnyUser)).copied());
+            let passes_on = matches!(mapping.action, Action::SetDefault(_))
+                || mapping.is_computed() && mapping.fallback == Fallback::NextRule;
+            if !passes_on {
+                settled.entry(&mapping.subject).or_insert(at);
+            }
+        }
+        shadows
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -34,12 +34,20 @@ impl Mapping {
     pub fn can_reach(&self, config: &Config, queue: &Queue) -> bool {
         let (Action::Place { target, .. } | Action::SetDefault(target)) = &self.action else { return false };
         let target = match &self.subject {
-            Subject::User(user) if config.release.has_mapping_rules() || !target.contains('.') => {
-                target.replace("%user", user)
-            }
-            _ if target == "%default" => "root.default".to_owned(),
+            Subject::User(user) if config.release.has_mapping_rules() => target.replace("%user", user),
+            // Older releases leave `%user` as it is in a mapping for one user.
+            Subject::User(_) if target == "%user" => return false,
+            _ if target == "%default" => config.placement.default_for_all().to_owned(),
             _ => target.clone(),
         };
+        // Older releases look for a leaf of the computed name anywhere, before they create one under the parent.
+        if !config.release.has_mapping_rules()
+            && target.contains(".%")
+            && queue.is_leaf()
+            && !matches!(self.subject, Subject::User(_))
+        {
+            return true;
+        }
         let mut wanted: Vec<&str> = target.split('.').collect();
         let first = config.find_as_hadoop(wanted[0]).one();
         // Older releases go by the leaf's own name, whatever parent is written before it.

@@ -5,12 +5,21 @@ use crate::diagnostic::{Finding, Refusal, words};
 use crate::hadoop::{Release, keys};
 use crate::queues::placement::{Action, Fault, Mapping};
 use crate::queues::reader::Reader;
-use crate::queues::{Config, Queue};
+use crate::queues::{Config, Origin, Queue};
+use crate::settings::View;
 
 pub fn check(reader: &mut Reader, config: &Config) {
+    let run_together: Vec<&Queue> =
+        config.queues.iter().filter(|queue| queue.name.contains(char::is_whitespace)).collect();
     let mut refused = 0;
     for mapping in &config.placement.mappings {
         if let (Action::Place { target, .. }, Err(fault)) = (&mapping.action, mapping.check_target(config)) {
+            // A name that was run together with its sibling's is refused as such.
+            let is_in_list =
+                |name: &str| run_together.iter().any(|queue| queue.name.split_whitespace().any(|part| part == name));
+            if matches!(&fault, Fault::Missing(name) if is_in_list(name)) && !reader.findings.is_empty() {
+                continue;
+            }
             refused += 1;
             let mut finding = match refused <= MOST_HINTS {
                 true => refusal(reader, config, mapping, target, fault),
@@ -106,12 +115,13 @@ fn refusal(reader: &Reader, config: &Config, mapping: &Mapping, target: &str, fa
                 }
                 None => format!("lead to an existing leaf, or set {} to true", switch.on(&parent.path, "")),
             };
-            new(format!("but {} has no such child and creates none", parent.path), help).at_listing(
-                settings,
-                config,
-                parent,
-                &parent.path,
-            )
+            new(format!("but {} has no such child and creates none", parent.path), help)
+                .at_listing(settings, config, parent, &parent.path)
+                .at(
+                    settings,
+                    settings.find(View::Scheduler, &switch.on(&parent.path, "")).map_or(Origin::Default, Origin::Set),
+                    "this is not true",
+                )
         }
     }
 }

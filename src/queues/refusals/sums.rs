@@ -72,6 +72,9 @@ impl<'a> Sums<'a, '_> {
             return finding
                 .help("take the blank name out of the list: white space between commas, or alone, is a queue");
         }
+        if queue.name.starts_with("root.") {
+            return finding.help("list short names, without the parent's path");
+        }
         if queue.name.contains(char::is_whitespace) {
             return finding.help("put commas between the names: white space does not part them");
         }
@@ -92,7 +95,13 @@ impl<'a> Sums<'a, '_> {
         let is_sound = capacities().all(|capacity| self.reader.is_sound(capacity.origin))
             && self.reader.is_sound(parent.listing)
             && !children.iter().any(|(child, _)| self.explained.contains(&(child.id, label)));
-        if !is_sound {
+        // What can be read of the children may be too much already.
+        let readable =
+            capacities().filter(|capacity| self.reader.is_sound(capacity.origin)).map(Capacity::fraction).sum::<f32>();
+        let is_unreadable = |capacity: &Capacity| !self.reader.is_sound(capacity.origin);
+        let is_too_much = readable > 1.0 + TOLERANCE
+            && capacities().filter(|it| is_unreadable(it)).all(|it| it.percent == 0.0 && !it.in_brackets);
+        if !is_sound && !is_too_much {
             return;
         }
         let sum = capacities().fold(0.0, |sum, capacity| sum + capacity.fraction());
@@ -142,14 +151,17 @@ impl<'a> Sums<'a, '_> {
             decimal(total, 4),
             in_partition(label)
         );
-        let takers = children.iter().filter(|&&(_, capacity)| total < 100.0 || percent(capacity) > 0.0);
+        let takers = children
+            .iter()
+            .filter(|&&(child, capacity)| total < 100.0 && child.may_use(label) || percent(capacity) > 0.0);
+        let has_enough = children.iter().any(|&(_, capacity)| percent(capacity) >= total - 100.0);
         let takers = words::list(
             takers.map(|&(child, capacity)| format!("{} ({})", child.name, decimal(percent(capacity), 4))),
-            "or",
+            if has_enough { "or" } else { "and" },
         );
         let points = words::count(&gap, "point");
         let mut help = if total > 100.0 {
-            format!("take {points} from {takers}")
+            format!("take {points} from {takers}{}", if has_enough { "" } else { " together" })
         } else {
             format!("give {points} more to {takers}")
         };
@@ -163,26 +175,38 @@ impl<'a> Sums<'a, '_> {
             help = "write the capacities as percentages, not fractions: 0.5 is half of one percent".into();
         }
         let mut finding = Finding::refusal(Refusal::CapacitySum, message).queue(&parent.path).help(help);
-        let mut seen = HashSet::new();
+        let (mut seen, mut steps, mut unset) = (HashSet::new(), Vec::new(), Vec::new());
         for &(child, capacity) in children {
             match capacity.filter(|capacity| !capacity.origin.is_default()) {
                 _ if !seen.insert(&child.name) => {
                     finding = finding.at_listing(settings, self.config, child, "listed twice, so counted twice");
                     finding.help = format!("list {} once", child.name);
                 }
+                Some(capacity) if !self.reader.is_sound(capacity.origin) => {}
                 Some(capacity) => {
                     finding = finding.at(settings, capacity.origin, format!("{}: {}%", child.name, capacity.percent))
                 }
                 None if total < 100.0 && (label.is_empty() || child.labels.value.contains(label)) => {
-                    if seen.len() == 1 || !finding.help.starts_with("rename") {
-                        finding.help = format!("set {} to {gap}", keys::CAPACITY.on(&child.path, label));
+                    finding = self.missing(finding.help(""), child, label, "has no capacity, which counts as 0");
+                    let step = std::mem::take(&mut finding.help);
+                    if step.is_empty() {
+                        unset.push(keys::CAPACITY.on(&child.path, label));
+                    } else if !steps.contains(&step) {
+                        steps.push(step);
                     }
-                    finding = self.missing(finding, child, label, "has no capacity, which counts as 0");
                 }
                 None => {}
             }
         }
-        let listed: HashSet<&str> = seen.iter().flat_map(|name| name.split_whitespace()).collect();
+        if !unset.is_empty() {
+            let amount =
+                if unset.len() == 1 && steps.is_empty() { gap.clone() } else { format!("make up the missing {gap}") };
+            steps.push(format!("set {} to {amount}", words::list(&unset, "and")));
+        }
+        if !steps.is_empty() {
+            finding.help = words::list(steps, "and");
+        }
+        let listed: HashSet<&str> = seen.iter().flat_map(|name| name.split([' ', '\t', '\n', '.'])).collect();
         let hinted: HashSet<_> = finding.labels.iter().map(|label| label.span).collect();
         let mut unlisted = Vec::new();
         for (property, name) in hints::capacities_under(settings, &parent.path, label).filter(|_| total < 100.0) {
@@ -270,8 +294,10 @@ impl<'a> Sums<'a, '_> {
         };
         let sum = types.sum(absolute().map(|(.., resources)| resources));
         let Some(resource) = super::maximums::excess(self.config, &sum, own) else { return };
-        let [sum_text, own_text, over] =
-            [sum[resource], own[resource], sum[resource] - own[resource]].map(|amount| types.exact(resource, amount));
+        let counted = (0..self.config.calculator().counted(own)).filter(|&other| sum[other] > own[other]);
+        let [sum_text, own_text, over] = [&sum, own, &sum.minus(own)].map(|amounts| {
+            words::list(counted.clone().map(|resource| types.exact(resource, amounts[resource])), "and")
+        });
         let message = format!(
             "the children of {} add up to {sum_text}{}, but it has {own_text}",
             parent.path,
@@ -279,7 +305,7 @@ impl<'a> Sums<'a, '_> {
         );
         let finding = Finding::refusal(Refusal::ChildrenExceedParent, message)
             .at(settings, share.capacity.origin, format!("the parent: {own_text}"))
-            .help(format!("take {over} from the children, or raise the parent to {sum_text}"));
+            .help(format!("take {over} from the children, or raise the parent by as much"));
         let finding = absolute().fold(finding, |finding, (child, origin, resources)| {
             finding.at(settings, origin, format!("{}: {}", child.name, types.exact(resource, resources[resource])))
         });

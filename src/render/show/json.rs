@@ -25,6 +25,9 @@ pub fn document(
         let mut row = row(shown, queue, &labels);
         if only.is_some() {
             row["settings"] = settings(shown, queue);
+            if let Some((config, leaf)) = shown.config.with_new_leaf(&shown.input.settings, queue) {
+                row["new_leaf"] = self::row(&Shown::new(shown.input, &config), &config[leaf], &[""]);
+            }
             if let Some(limits) = shown.sized.as_ref().and_then(|sizing| Limits::of(shown.config, sizing, queue)) {
                 labels.iter().for_each(|label| add_working(&mut row["partitions"][label], shown, limits, label, am));
             }

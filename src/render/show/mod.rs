@@ -11,7 +11,7 @@ use scale::Scale;
 
 use crate::cluster::Size;
 use crate::diagnostic::words;
-use crate::hadoop::{Calculator, Resources};
+use crate::hadoop::{Calculator, MEMORY, Resources};
 use crate::input::Input;
 use crate::queues::{Config, Limits, Queue, Sizing};
 
@@ -100,10 +100,16 @@ impl<'a> Shown<'a> {
             );
             if config.queues.iter().any(|queue| queue.needs_node_sizes) {
                 caveats.push(
-                    "Absolute amounts are shown as on a cluster with room to spare; they shrink on a small one."
+                    "Absolute amounts are shown as on a cluster with room to spare; they shrink on a small one, and percentages beside them are of what they leave."
                         .to_owned(),
                 );
             }
+        }
+        if let Some(small) = groups.iter().find(|group| group.size.memory < config.cluster.minimum_allocation[MEMORY]) {
+            caveats.push(format!(
+                "Nodes of {} MB hold no container; a bare number is MB, so write 64g for 64 GB.",
+                small.size.memory
+            ));
         }
         let undeclared = groups
             .iter()

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::words::{self, decimal};
 use crate::hadoop::{MEMORY, Resources, VCORES};
-use crate::queues::{Config, Queue, Sizing};
+use crate::queues::{Config, Limits, Queue, Sizing, State};
 
 /// On the nominal cluster, an amount below this is one that the file spells out, and a larger one is a share.
 const LEAST_SHARE: i64 = Sizing::NOMINAL >> 20;
@@ -24,6 +24,10 @@ impl Scale<'_> {
     /// Whether a count for this queue would be a guess.
     pub fn lacks_nodes_for(self, queue: &Queue) -> bool {
         !self.has_nodes && queue.needs_node_sizes
+    }
+
+    pub fn rejects_all(self, limits: Limits) -> bool {
+        limits.queue.state.value == State::Stopped || limits.rejects_all() && !self.lacks_nodes_for(limits.queue)
     }
 
     pub fn is_share(self, amount: i64) -> bool {

@@ -15,6 +15,8 @@ const BAR: usize = 6;
 const LEAST_BAR: usize = 5;
 const MOST_BAR: usize = 24;
 const LEAST_NAME: usize = 8;
+/// Sizing a new leaf loads the whole tree again, so only this many parents get figures for theirs.
+const MOST_PREVIEWS: usize = 20;
 
 pub fn render(shown: &Shown, only: Option<&str>, terminal: Terminal) -> String {
     let mut text = terminal.paragraph("", &shown.title());
@@ -51,11 +53,18 @@ fn rows(shown: &Shown, label: &str) -> Vec<Row> {
         is_shown[queue.id.index()] =
             queue.share(label).is_some() || queue.children.iter().any(|child| is_shown[child.index()]);
     }
-    let mut rows = Vec::new();
+    let (mut rows, mut previews) = (Vec::new(), 0..MOST_PREVIEWS);
     let mut pending = vec![(config.root(), String::new(), String::new())];
     while let Some((queue, first, rest)) = pending.pop() {
         let children: Vec<&Queue> = config.children(queue).filter(|child| is_shown[child.id.index()]).collect();
-        let template = template(scale, queue, label);
+        let grown = (label.is_empty() && queue.creates_queues() && previews.next().is_some())
+            .then(|| config.with_new_leaf(&shown.input.settings, queue));
+        let template = match grown.flatten() {
+            Some((config, leaf)) => {
+                Some(row(Shown::new(shown.input, &config).scale(label), &config[leaf], label, Default::default()))
+            }
+            None => template(scale, queue, label),
+        };
         let below = if children.is_empty() && template.is_none() { "" } else { "│" };
         rows.push(row(scale, queue, label, (first, format!("{rest}{below}"))));
         if let Some(template) = template {
@@ -72,7 +81,10 @@ fn rows(shown: &Shown, label: &str) -> Vec<Row> {
 
 fn row(scale: Scale, queue: &Queue, label: &str, branch: (String, String)) -> Row {
     let (config, part) = (scale.config, scale.sizing.part(queue, label));
+    let limits = Limits::of(config, scale.sizing, queue);
+    let rejects = limits.is_some_and(|limits| scale.rejects_all(limits));
     let marks = [
+        (rejects && queue.state.value == State::Running, "rejects all"),
         (queue.state.value == State::Stopped, "stopped"),
         (queue.kind.value == Kind::Plan, "reservable"),
         (!queue.may_use(label), "no access"),
@@ -80,13 +92,13 @@ fn row(scale: Scale, queue: &Queue, label: &str, branch: (String, String)) -> Ro
     let marks: Vec<&str> = marks.into_iter().filter(|&(applies, _)| applies).map(|(_, mark)| mark).collect();
     let name = if marks.is_empty() { queue.name.clone() } else { format!("{} ({})", queue.name, marks.join(", ")) };
     let share = queue.share(label).filter(|_| !queue.is_root());
-    let has_shares = scale.has_nodes || scale.is_share(part.guaranteed[MEMORY]) || !queue.needs_node_sizes;
+    let has_shares = !scale.lacks_nodes_for(queue);
     let percent = |share: f32, known: bool| {
         vec![if known && share.is_finite() { percent(f64::from(share) * 100.0) } else { "-".to_owned() }]
     };
     // Without nodes, a size is only the share again, unless the file spells amounts out.
     let size = |amounts| if scale.has_nodes || queue.needs_node_sizes { scale.each(amounts) } else { Vec::new() };
-    let limits = Limits::of(config, scale.sizing, queue);
+    let limits = limits.filter(|_| !rejects);
     let cells = [
         share.map_or_else(Vec::new, |share| written(scale, &share.capacity)),
         percent(part.absolute_capacity, has_shares),
@@ -132,7 +144,7 @@ fn written(scale: Scale, capacity: &Capacity) -> Vec<String> {
         &capacity.resources,
         capacity.weight,
     ) {
-        _ if capacity.origin.is_default() => Vec::new(),
+        _ if capacity.origin.is_default() && capacity.weight.is_none() => Vec::new(),
         (Some(amounts), ..) => {
             let amount = |resource: usize| match amounts[resource] {
                 Amount::Absolute(amount) => exact.one(resource, amount as i64),
@@ -150,14 +162,14 @@ fn written(scale: Scale, capacity: &Capacity) -> Vec<String> {
 
 /// Gives the names their room first, then puts each cell on one line, then widens the gaps and the bar.
 fn table(rows: &[Row], scale: Scale, terminal: Terminal) -> String {
-    let heads = ["CAPACITY\nSET", "\nABS", "\nSIZE", "MAXIMUM\nSET", "\nABS", "\nSIZE", "", "AM\nLIMIT", "ONE\nUSER"];
-    let heads = if scale.has_nodes && terminal.width < 100 {
-        heads.map(|head| head.replace("CAPACITY", "CAP").replace("MAXIMUM", "MAX"))
-    } else {
-        heads.map(String::from)
-    };
     let columns: Vec<usize> =
-        (0..heads.len()).filter(|&at| at == BAR || rows.iter().any(|row| !row.cells[at].is_empty())).collect();
+        (0..9).filter(|&at| at == BAR || rows.iter().any(|row| !row.cells[at].is_empty())).collect();
+    let mut heads =
+        ["\nSET", "\nABS", "\nSIZE", "\nSET", "\nABS", "\nSIZE", "", "AM\nLIMIT", "ONE\nUSER"].map(String::from);
+    let groups = if scale.has_nodes && terminal.width < 100 { ["CAP", "MAX"] } else { ["CAPACITY", "MAXIMUM"] };
+    for (group, first) in groups.into_iter().zip([0, 3]) {
+        heads[if columns.contains(&first) { first } else { first + 1 }].insert_str(0, group);
+    }
     let widest = |text: &str| text.lines().map(display_width).max().unwrap_or(0);
     let figures = |joint: &str| -> usize {
         let column = |&at: &usize| {

@@ -13,6 +13,7 @@ mod tag;
 
 use super::{Builder, File, Files, Layer, Unreadable};
 use crate::diagnostic::{Finding, Refusal, SourceId, Span};
+use crate::hadoop::PREFIX;
 
 /// Why the reading of a file ended early.
 enum Stop {
@@ -53,8 +54,11 @@ struct Document<'a> {
 impl Document<'_> {
     fn read(&mut self, file: &File) -> Result<Span, Unreadable> {
         let (text, fault) = decode::decode(&file.bytes);
-        // An included file can be any file on the machine, so it is kept as private as yarn-site.xml.
-        let private = self.layer != Layer::Scheduler || self.depth > 0;
+        // An included file, or one named by mistake, can be any file on the machine, so it is as private as a site file.
+        let private = self.layer != Layer::Scheduler
+            || self.depth > 0
+            || file.name.ends_with("-site.xml")
+            || !text.contains(PREFIX);
         let source = self.builder.sources.add(&file.name, text, private);
         let outcome = match fault {
             Some(fault) => Err(fault.finding(source).into()),

@@ -45,6 +45,18 @@ pub fn rights(page: &mut Page, queue: &Queue) {
         }
         lines.iter().enumerate().for_each(|(at, line)| page.fact(if at == 0 { name } else { "" }, line));
     }
+    let admins = &config.cluster.admin_acl;
+    if !admins.value.is_nobody() {
+        page.fact(
+            "kill",
+            &format!(
+                "its owner, the queue's administrators and, through {}, {} ({})",
+                keys::ADMIN_ACL.name,
+                admins.value,
+                page.origin(admins.origin)
+            ),
+        );
+    }
 }
 
 pub fn mappings(page: &mut Page, queue: &Queue) {
@@ -57,13 +69,15 @@ pub fn mappings(page: &mut Page, queue: &Queue) {
     let is_fallback = config.default_queue().is_some_and(|default| default.id == queue.id);
     let falls_back = |mapping: &Mapping| mapping.fallback == Fallback::DefaultQueue && mapping.is_computed();
     let mut lines = Vec::new();
-    for (at, mapping) in all.iter().enumerate() {
+    for (at, (mapping, shadow)) in all.iter().zip(config.placement.shadows()).enumerate() {
         let when = match mapping.can_reach(config, queue) {
             true if mapping.is_computed() => ", when that comes to this queue",
             true => "",
-            false if is_fallback && falls_back(mapping) => ", when there is no such queue",
+            false if is_fallback && falls_back(mapping) => ", which can fall back to this queue",
             false => continue,
         };
+        let when =
+            shadow.map_or(when.to_owned(), |earlier| format!(", but never reached: {} matches first", earlier + 1));
         lines.push((format!("  {}. ", at + 1), format!("{}{when} ({})", describe(mapping), page.place(mapping.span))));
     }
     lines.iter().for_each(|(number, line)| page.line(number, line));

@@ -4,7 +4,7 @@ use super::Page;
 use crate::cluster::Size;
 use crate::diagnostic::words::{self, percent};
 use crate::hadoop::{MEMORY, Resources, VCORES};
-use crate::queues::{ApplicationLimit, Bound, Limits, Load};
+use crate::queues::{ApplicationLimit, Bound, Limits, Load, State};
 use crate::render::show::Scale;
 
 const LOADS: [(Load, &str); 2] = [(Load::Idle, "on an idle cluster"), (Load::Busy, "on a busy one")];
@@ -12,11 +12,12 @@ const LOADS: [(Load, &str); 2] = [(Load::Idle, "on an idle cluster"), (Load::Bus
 pub fn masters(page: &mut Page, scale: Scale, limits: Limits, label: &str, am: Option<&Size>) {
     let differs = limits.am_base(label, Load::Idle)[MEMORY] > limits.am_base(label, Load::Busy)[MEMORY];
     let loads = if differs { &LOADS[..] } else { &[(Load::Idle, "")] };
+    let up = if scale.has_nodes { ", rounded up" } else { "" };
     let share = percent(limits.am_percent(label));
     for (&(load, when), name) in loads.iter().zip(["AM limit", ""]) {
         let [base, limit] =
             [limits.am_base(label, load), limits.am_limit(label, load)].map(|amounts| scale.inline(&amounts));
-        page.fact(name, &format!("{share} × {base} = {limit} {when}"));
+        page.fact(name, &format!("{share} × {base}{up} = {limit} {when}"));
     }
     let guarantee = scale.inline(&scale.sizing.part(limits.queue, label).guaranteed);
     let factor = if limits.has_no_user_factor() {
@@ -25,7 +26,7 @@ pub fn masters(page: &mut Page, scale: Scale, limits: Limits, label: &str, am: O
         format!(" × factor {}", limits.leaf.user_factor.value)
     };
     let own = scale.inline(&limits.user_am_limit(label, Load::Idle, 1));
-    page.fact("one user's AMs", &format!("{share} × {guarantee}{factor}, within the AM limit = {own}"));
+    page.fact("one user's AMs", &format!("{share} × {guarantee}{factor}{up}, within the AM limit = {own}"));
     if !scale.has_nodes {
         return page.fact("at once", "depends on the nodes");
     }
@@ -59,8 +60,8 @@ fn bound(bound: Bound) -> String {
 
 pub fn limits(page: &mut Page, scale: Scale, limits: Limits) {
     let (config, leaf) = (scale.config, limits.leaf);
-    page.heading("Applications");
     match limits.application_limit() {
+        _ if limits.queue.state.value == State::Stopped => page.fact("accepted", "none, while the queue is stopped"),
         ApplicationLimit::Scaled(all, _) if scale.lacks_nodes_for(limits.queue) => {
             page.fact("accepted", &format!("{all} × its share of the cluster"));
         }
@@ -108,6 +109,7 @@ pub fn limits(page: &mut Page, scale: Scale, limits: Limits) {
         config.intra_queue_preemption_disabled(limits.queue),
     ) {
         (false, ..) => "off for the whole cluster",
+        _ if cluster.observes_only.value => "only logged, since observe_only is on",
         (_, true, _) => "this queue's containers are never taken",
         (.., true) => "containers beyond the guarantee can be taken for other queues",
         _ => "containers can be taken for other queues, and for this one's other applications",

@@ -3,7 +3,7 @@
 use super::Page;
 use crate::diagnostic::words::{count, decimal, percent};
 use crate::hadoop::{MEMORY, Resources};
-use crate::queues::{Queue, Share};
+use crate::queues::{Amount, Mode, Queue};
 use crate::render::show::Scale;
 
 pub fn shares(page: &mut Page, scale: Scale, queue: &Queue, label: &str) {
@@ -23,12 +23,7 @@ pub fn shares(page: &mut Page, scale: Scale, queue: &Queue, label: &str) {
     let (above, name) = (scale.sizing.part(parent, label), &parent.path);
     let (has, may_use) = (scale.inline(&above.guaranteed), scale.inline(&above.maximum));
     let working = match (&share.capacity.resources, share.capacity.weight) {
-        _ if !config.cluster.legacy_mode => {
-            format!(
-                "{} out of {name}'s {has}, with amounts served first, then percentages, then weights,",
-                share.capacity.text
-            )
-        }
+        _ if !config.cluster.legacy_mode => vector(scale, queue, parent, label),
         (Some(asked), _) if *asked == part.guaranteed => format!("{} as written", share.capacity.text),
         (Some(_), _) => format!("{} scaled with its siblings to {name}'s {has}", share.capacity.text),
         (_, Some(weight)) => {
@@ -57,24 +52,73 @@ pub fn shares(page: &mut Page, scale: Scale, queue: &Queue, label: &str) {
     if !queue.may_use(label) {
         page.fact("", "none of it can be used: the label is not in accessible-node-labels");
     }
-    if let Some(template) = queue.template_shares.iter().find(|template| template.label == label) {
-        new_leaves(page, scale, &part.guaranteed, template);
+    if queue.creates_queues()
+        && (label.is_empty() || queue.template_shares.iter().any(|template| template.label == label))
+    {
+        new_leaves(page, scale, queue, label);
+    }
+}
+
+/// For each resource, amounts are served first, percentages share what they leave, and weights the rest.
+fn vector(scale: Scale, queue: &Queue, parent: &Queue, label: &str) -> String {
+    let amount = |queue: &Queue, resource: usize| Some(queue.share(label)?.capacity.vector.as_ref()?[resource]);
+    let guaranteed = |queue: &Queue, resource: usize| scale.sizing.part(queue, label).guaranteed[resource];
+    let working = scale.resources().filter_map(|resource| {
+        let siblings = || {
+            scale
+                .config
+                .children(parent)
+                .filter_map(|sibling| Some((amount(sibling, resource)?, guaranteed(sibling, resource))))
+        };
+        let served = |is_earlier: fn(Amount) -> bool| {
+            siblings().filter(|&(amount, _)| is_earlier(amount)).map(|(_, size)| size).sum::<i64>()
+        };
+        let pool = |taken: i64| match (scale.one(resource, guaranteed(parent, resource)), taken) {
+            (has, 0) => format!("{}'s {has}", parent.path),
+            (has, _) => format!("({}'s {has} − {} served first)", parent.path, scale.one(resource, taken)),
+        };
+        Some(match amount(queue, resource)? {
+            Amount::Absolute(size) => format!("{} out of {}", scale.exact().one(resource, size as i64), pool(0)),
+            Amount::Percent(share) => {
+                format!("{}% × {}", decimal(share, 3), pool(served(|other| other.mode() == Mode::Absolute)))
+            }
+            Amount::Weight(weight) => {
+                let all: f64 =
+                    siblings().filter(|(other, _)| other.mode() == Mode::Weight).map(|(other, _)| other.number()).sum();
+                format!(
+                    "weight {} / {} × {}",
+                    decimal(weight, 3),
+                    decimal(all, 3),
+                    pool(served(|other| other.mode() != Mode::Weight))
+                )
+            }
+        })
+    });
+    let mut working: Vec<String> = working.collect();
+    working.dedup();
+    if working.is_empty() {
+        "no capacity that this mode can read".to_owned()
+    } else {
+        working.join("; ") + ", as far as that and its maximum allow"
     }
 }
 
 /// A managed parent gives each new leaf the template's capacity for as long as it has that much left.
-fn new_leaves(page: &mut Page, scale: Scale, has: &Resources, template: &Share) {
+fn new_leaves(page: &mut Page, scale: Scale, parent: &Queue, label: &str) {
+    let (has, most) = (&scale.sizing.part(parent, label).guaranteed, i64::from(parent.most_children.value));
+    let Some(template) = parent.template_shares.iter().find(|template| template.label == label) else {
+        return page
+            .fact("new leaves", &format!("are created until it has {}; more are rejected", count(most, "queue")));
+    };
     let (each, fit) = match &template.capacity.resources {
         Some(each) => (each.clone(), scale.config.calculator().how_many(has, each)),
         None => (has.times(template.capacity.fraction()), (100.0 / template.capacity.percent + 1e-3) as i64),
     };
-    let text = match each[MEMORY] {
-        0 => "are guaranteed nothing".to_owned(),
-        _ => format!(
-            "are guaranteed {} each; there is enough for {}, and further ones get 0",
-            scale.inline(&each),
-            count(fit, "queue")
-        ),
+    let rest = match (fit < most, parent.rejects_when_full) {
+        (false, _) => format!("more than {most} are rejected"),
+        (true, true) => format!("there is enough for {fit}, and more are rejected"),
+        (true, false) => format!("there is enough for {fit}, further ones get 0, and more than {most} are rejected"),
     };
-    page.fact("new leaves", &text);
+    let each = if each[MEMORY] == 0 { "nothing".to_owned() } else { scale.inline(&each) + " each" };
+    page.fact("new leaves", &format!("are guaranteed {each}; {rest}"));
 }

@@ -31,20 +31,42 @@ pub fn render(shown: &Shown, queue: &Queue, only: Option<&str>, am: Option<&Size
     settings::templates(&mut page, queue);
     let labels =
         shown.partitions().into_iter().filter(|&label| only.map_or(queue.share(label).is_some(), |only| only == label));
-    for label in labels {
-        let scale = shown.scale(label);
-        page.heading(&shown.partition_title(label));
-        capacity::shares(&mut page, scale, queue, label);
-        if let Some(limits) = Limits::of(shown.config, scale.sizing, queue) {
-            applications::masters(&mut page, scale, limits, label, am);
-            users::limits(&mut page, scale, limits, label);
-        }
-    }
-    let scale = shown.scale("");
-    if let Some(limits) = Limits::of(shown.config, scale.sizing, queue) {
-        applications::limits(&mut page, scale, limits);
+    let labels: Vec<&str> = labels.collect();
+    figures(&mut page, queue, &labels, am, "");
+    if let Some((config, leaf)) =
+        shown.config.with_new_leaf(&shown.input.settings, queue).filter(|_| labels.contains(&""))
+    {
+        let grown = Shown::new(shown.input, &config);
+        let mut more = Page::new(&grown, terminal);
+        figures(&mut more, &config[leaf], &[""], am, "The first new leaf. ");
+        page.append(more);
     }
     access::rights(&mut page, queue);
     access::mappings(&mut page, queue);
     page.finish()
+}
+
+/// The formulas with their numbers; `lead` begins each heading.
+fn figures(page: &mut Page, queue: &Queue, labels: &[&str], am: Option<&Size>, lead: &str) {
+    let shown = page.shown;
+    for &label in labels {
+        let scale = shown.scale(label);
+        page.heading(&format!("{lead}{}", shown.partition_title(label)));
+        if queue.share(label).is_none() {
+            let why = if queue.may_use(label) { "has no capacity key for it" } else { "may not use it" };
+            page.line("  ", &format!("{} {why}, so gets nothing here.", queue.path));
+            continue;
+        }
+        capacity::shares(page, scale, queue, label);
+        if let Some(limits) = Limits::of(shown.config, scale.sizing, queue).filter(|&limits| !scale.rejects_all(limits))
+        {
+            applications::masters(page, scale, limits, label, am);
+            users::limits(page, scale, limits, label);
+        }
+    }
+    let scale = shown.scale("");
+    if let Some(limits) = Limits::of(shown.config, scale.sizing, queue) {
+        page.heading(&format!("{lead}Applications"));
+        applications::limits(page, scale, limits);
+    }
 }

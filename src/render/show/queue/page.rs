@@ -37,7 +37,7 @@ impl<'a> Page<'a> {
         let mut table = Table::new();
         let width = u16::try_from(self.terminal.width).unwrap_or(u16::MAX);
         table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
-        table.add_rows(rows.into_iter().map(|row| row.iter().map(|cell| safe(cell)).collect::<Vec<_>>()));
+        table.add_rows(rows.into_iter().map(|row| row.iter().map(|cell| spaced(safe(cell))).collect::<Vec<_>>()));
         table.column_iter_mut().for_each(|column| _ = column.set_padding((2, 0)));
         // Keys stay whole unless they would leave no room for their values.
         if table.column_max_content_widths().first().is_some_and(|&keys| keys <= width / 5 * 3) {
@@ -70,6 +70,10 @@ impl<'a> Page<'a> {
         }
     }
 
+    pub fn append(&mut self, other: Page) {
+        self.text += &other.text;
+    }
+
     pub fn finish(mut self) -> String {
         let caveats: String = self.shown.caveats().iter().map(|caveat| self.terminal.paragraph("", caveat)).collect();
         if !caveats.is_empty() {
@@ -77,4 +81,9 @@ impl<'a> Page<'a> {
         }
         self.text
     }
+}
+
+/// A long list gets a space after each comma, where it can then be broken.
+fn spaced(cell: String) -> String {
+    if cell.len() > 14 && !cell.contains(' ') { cell.replace(',', ", ") } else { cell }
 }

@@ -7,13 +7,16 @@ use crate::render::show::{MOST_USERS, Scale};
 
 pub fn limits(page: &mut Page, scale: Scale, limits: Limits, label: &str) {
     let (percent, factor) = (limits.leaf.user_percent.value, limits.leaf.user_factor.value);
+    let up = if scale.has_nodes { "; rounded up" } else { "" };
     let cap = match limits.user_cap(label) {
         Some(cap) => format!("factor {factor} × {} = {}", scale.inline(&limits.user_base(label)), scale.inline(&cap)),
         None => "the queue's maximum".to_owned(),
     };
     page.fact(
         "user limit",
-        &format!("an equal share of what the queue holds, but no less than {percent}% of it, and no more than {cap}"),
+        &format!(
+            "an equal share of what the queue holds, but no less than {percent}% of it, and no more than {cap}{up}"
+        ),
     );
     // One row past the last change shows that the share has stopped falling.
     let last = limits.users_at_least_share(MOST_USERS).map(|users| users + 1);

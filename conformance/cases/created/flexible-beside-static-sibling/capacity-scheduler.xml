@@ -1,0 +1,47 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<configuration>
+  <property>
+    <name>yarn.scheduler.capacity.root.queues</name>
+    <value>etl,home</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.queue-mappings</name>
+    <value>u:%user:home.%user</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.capacity</name>
+    <value>60</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.capacity</name>
+    <value>40</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.auto-queue-creation-v2.enabled</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.queues</name>
+    <value>guest</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.guest.capacity</name>
+    <value>3w</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.auto-queue-creation-v2.template.capacity</name>
+    <value>5w</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.auto-queue-creation-v2.leaf-template.capacity</name>
+    <value>2w</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.auto-queue-creation-v2.template.user-limit-factor</name>
+    <value>1.5</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.*.auto-queue-creation-v2.template.maximum-capacity</name>
+    <value>50</value>
+  </property>
+</configuration>

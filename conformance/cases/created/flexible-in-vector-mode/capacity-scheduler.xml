@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<configuration>
+  <property>
+    <name>yarn.scheduler.capacity.root.queues</name>
+    <value>etl,home</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.queue-mappings</name>
+    <value>u:%user:home.%user</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.legacy-queue-mode.enabled</name>
+    <value>false</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.capacity</name>
+    <value>60</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.capacity</name>
+    <value>40</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.auto-queue-creation-v2.enabled</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.queues</name>
+    <value>guest</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.guest.capacity</name>
+    <value>[memory=16384,vcores=4]</value>
+  </property>
+</configuration>

@@ -1,0 +1,35 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<configuration>
+  <property>
+    <name>yarn.scheduler.capacity.root.queues</name>
+    <value>etl,adhoc</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.capacity</name>
+    <value>60</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.adhoc.capacity</name>
+    <value>40</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.state</name>
+    <value>STOPPED</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.state</name>
+    <value>RUNNING</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.queues</name>
+    <value>a</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.a.capacity</name>
+    <value>100</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.a.state</name>
+    <value>RUNNING</value>
+  </property>
+</configuration>
