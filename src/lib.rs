@@ -48,7 +48,7 @@ pub use {diagnostic::Severity, hadoop::Release, hadoop::UnknownRelease, render::
 pub struct Report {
     /// Whether a ResourceManager would start on it.
     pub loads: bool,
-    /// Every cause of a refusal, then the warnings.
+    /// Every cause of a refusal, then the warnings and notes.
     pub findings: Vec<Finding>,
 }
 
@@ -59,12 +59,23 @@ pub struct Error(settings::Unreadable);
 
 /// Checks an XML file with the site files beside it, a conf directory or a scenario.
 ///
+/// The nearest `capsched.toml` applies, except for its release and its baseline.
+///
 /// # Errors
 ///
 /// Only when there is no verdict. A file that Hadoop would refuse, malformed XML included, gives a [`Report`].
 pub fn check(path: impl AsRef<Path>, release: Release) -> Result<Report, Error> {
-    let input = input::Input::read(path.as_ref(), &input::Options::default(), &mut std::io::empty()).map_err(Error)?;
-    let verdict = lint::judge(&input.settings, release).map_err(Error)?;
-    let findings = verdict.findings.iter().map(|finding| Finding::new(finding, &input.settings.sources, &input.name));
-    Ok(Report { loads: verdict.loads, findings: findings.collect() })
+    let judge = || {
+        let options = input::Options::default();
+        let opened = input::Opened::new(path.as_ref(), &options, &mut std::io::empty())?;
+        let (input, project) = (opened.input()?, &opened.project);
+        let verdicts = lint::judge(input.review(&project.section.policy, &project.selection()), &[release])?;
+        Ok((input, verdicts))
+    };
+    let (input, verdicts) = judge().map_err(Error)?;
+    let findings = verdicts
+        .iter()
+        .flat_map(lint::Verdict::findings)
+        .map(|finding| Finding::new(finding, &input.settings.sources, &input.name));
+    Ok(Report { loads: verdicts.iter().all(|verdict| verdict.loads), findings: findings.collect() })
 }

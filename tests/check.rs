@@ -125,7 +125,7 @@ fn maximum_below_capacity_is_a_warning_where_hadoop_accepts_it() {
     let file = two_queues(&["root.etl.maximum-capacity=50"]);
     for (release, severity) in [("3.3", "error"), ("3.4", "warning")] {
         let result = check(&file, &["--hadoop", release]);
-        assert_eq!((result.code, result.rules()), (1, vec!["maximum-below-capacity".to_owned()]));
+        assert_eq!((result.code, result.faults()), (1, vec!["maximum-below-capacity".to_owned()]));
         assert_eq!(result.findings()[0]["severity"], severity);
     }
     // The maximum is a share of the parent's maximum, so 25 of 100 is more than 30 of 60.
@@ -142,7 +142,7 @@ fn maximum_below_capacity_is_a_warning_where_hadoop_accepts_it() {
 fn a_wrong_am_percent_is_one_warning() {
     for (value, help) in [("20", "write 0.2"), ("0", "above 0"), ("-1", "above 0")] {
         let result = check(two_queues(&[&format!("maximum-am-resource-percent={value}")]), &[]);
-        assert_eq!(result.rules(), ["am-percent-range"]);
+        assert_eq!(result.faults(), ["am-percent-range"]);
         assert!(result.findings()[0]["help"].as_str().unwrap().contains(help));
     }
     assert_eq!(check(two_queues(&["maximum-am-resource-percent=1"]), &[]).code, 0);
@@ -152,7 +152,7 @@ fn a_wrong_am_percent_is_one_warning() {
 fn acls_under_an_open_root_are_one_warning() {
     let restricted = ["root.etl.acl_submit_applications=ann", "root.default.acl_submit_applications=bob"];
     let rules =
-        |more: &[&str]| check(two_queues(&[&restricted, more].concat()), &["--set", "yarn.acl.enable=true"]).rules();
+        |more: &[&str]| check(two_queues(&[&restricted, more].concat()), &["--set", "yarn.acl.enable=true"]).faults();
     assert_eq!(rules(&[]), ["acl-open-ancestor"]);
     assert_eq!(rules(&["root.acl_submit_applications= "]), ["acl-open-ancestor"]);
     assert!(rules(&["root.acl_submit_applications= ", "root.acl_administer_queue=yarn"]).is_empty());

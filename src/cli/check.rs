@@ -3,16 +3,19 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::flags::{Format, InputFlags, NamedRelease, OutputFlags};
-use super::{Console, Exit};
-use crate::diagnostic::Severity;
-use crate::hadoop::Release;
-use crate::input::{self, Input, SCHEDULER_FILE};
-use crate::render::check::{Checked, json, text};
-use crate::settings::Unreadable;
-use crate::{lint, queues};
+use clap::ColorChoice;
 
-#[derive(clap::Args)]
+use super::flags::{InputFlags, modelled};
+use super::{Console, Exit, fix};
+use crate::diagnostic::{Severity, words};
+use crate::hadoop::{NamedRelease, Release};
+use crate::input::{self, BASELINE_FILE, Baselines, Input, Opened, Options};
+use crate::lint::{self, RuleName, Selection, Verdict};
+use crate::queues;
+use crate::render::check::{Checked, Format, Report};
+use crate::settings::Unreadable;
+
+#[derive(clap::Args, Default)]
 pub struct Flags {
     /// XML files, scenarios, directories to search, or - for standard input [default: ., then $HADOOP_CONF_DIR]
     #[arg(value_name = "PATH")]
@@ -20,74 +23,114 @@ pub struct Flags {
     /// One or more of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]
     #[arg(long, value_name = "RELEASE", value_delimiter = ',')]
     hadoop: Vec<NamedRelease>,
+    /// Pass over a file that capsched.toml excludes, even when it is named
+    #[arg(long)]
+    force_exclude: bool,
     #[command(flatten)]
     input: InputFlags,
+    /// Run only these rules; what Hadoop refuses is always reported
+    #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Rules")]
+    select: Vec<RuleName>,
+    /// Do not run these rules
+    #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Rules")]
+    ignore: Vec<RuleName>,
+    /// The least severity that gives exit code 1 [default: warning]
+    #[arg(long, value_name = "SEVERITY", help_heading = "Rules")]
+    fail_on: Option<Severity>,
+    /// Leave out the findings that this file holds
+    #[arg(long, value_name = "FILE", help_heading = "Rules")]
+    baseline: Option<PathBuf>,
+    /// Record today's findings in the baseline [default: capsched-baseline.json]
+    #[arg(long, conflicts_with_all = ["select", "ignore", "diff"], help_heading = "Rules")]
+    write_baseline: bool,
     #[command(flatten)]
-    output: OutputFlags,
+    fix: fix::Flags,
+    /// For people, programs or a CI service
+    #[arg(long, value_enum, default_value_t, conflicts_with = "diff", help_heading = "Output")]
+    format: Format,
+    /// Show notes in full
+    #[arg(long, help_heading = "Output")]
+    notes: bool,
+    /// When to use colour; auto honours NO_COLOR
+    #[arg(long, value_name = "WHEN", default_value_t, help_heading = "Output")]
+    color: ColorChoice,
+}
+
+impl Flags {
+    pub(super) fn writing_baseline(directory: &Path) -> Self {
+        Self { paths: vec![directory.to_owned()], write_baseline: true, force_exclude: true, ..Self::default() }
+    }
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let chosen: BTreeSet<Release> = flags.hadoop.iter().map(|named| named.modelled(console)).collect();
-    let (options, terminal) = (flags.input.options(), console.terminal(flags.output.color));
-    let (mut exit, mut entries) = (Exit::Fine, Vec::new());
-    let mut worst: Vec<Option<Severity>> = Vec::new();
-    for path in files(&flags.paths, console)? {
+    let mut run = Run { flags, options: flags.input.options()?, baselines: Baselines::default() };
+    let mut report = Report::new(flags.format, console.terminal(flags.color));
+    let mut exit = Exit::Fine;
+    let paths = input::to_check(&flags.paths, flags.force_exclude, console.hadoop_conf_dir.as_deref())?;
+    if paths.is_empty() {
+        console.remark("nothing to check: each path is excluded, or has no capacity-scheduler.xml beside it");
+    }
+    for path in &paths {
         // One file that will not open must not hide the verdicts on the others.
-        let checked = match Input::read(&path, &options, console.stdin).and_then(|input| check(input, &chosen)) {
-            Ok(checked) => checked,
-            Err(error) => {
-                exit = console.trouble(&error);
-                continue;
-            }
-        };
-        let severity =
-            checked.verdicts.iter().flat_map(|verdict| &verdict.findings).map(|finding| finding.severity).max();
-        match flags.output.format {
-            Format::Json => entries.extend(json::entries(&checked)),
-            Format::Text => {
-                let gap = if worst.last().is_some_and(|last| last.or(severity).is_some()) { "\n" } else { "" };
-                console.print(&(gap.to_owned() + &text::file(&checked, terminal)))?;
-            }
+        exit = exit.max(match run.file(path, &mut report, console) {
+            Ok(exit) => exit,
+            Err(error) => console.trouble(&error),
+        });
+    }
+    if !flags.fix.diff && (exit != Exit::Trouble || !report.is_empty()) {
+        console.print(&report.finish())?;
+    }
+    if flags.write_baseline {
+        for (path, size) in run.baselines.write()? {
+            console.remark(&format!("wrote {} with {}", path.display(), words::count(size, "finding")));
         }
-        worst.push(severity);
     }
-    let count = |severity| worst.iter().filter(|&&worst| worst == Some(severity)).count();
-    let (refused, warned) = (count(Severity::Error), count(Severity::Warning));
-    match flags.output.format {
-        Format::Json if !worst.is_empty() => console.print(&json::document(&entries))?,
-        Format::Text if worst.len() > 1 => console.print(&text::summary(worst.len(), refused, warned, terminal))?,
-        _ => {}
-    }
-    Ok(exit.max(if refused + warned > 0 { Exit::Findings } else { Exit::Fine }))
+    Ok(exit)
 }
 
-fn files(paths: &[PathBuf], console: &Console) -> Result<Vec<PathBuf>, Unreadable> {
-    let has_any = |directory: &Path| input::below(directory).map_or(true, |found| !found.is_empty());
-    let paths =
-        if paths.is_empty() { &[input::default_path(console.hadoop_conf_dir.as_deref(), has_any)?] } else { paths };
-    let mut files = Vec::new();
-    for path in paths {
-        let found = if path.is_dir() { input::below(path)? } else { vec![path.clone()] };
-        if found.is_empty() {
-            return Err(Unreadable(format!("there is no {SCHEDULER_FILE} in or below {}", path.display())));
-        }
-        files.extend(found);
-    }
-    let mut seen = BTreeSet::new();
-    files.retain(|file| seen.insert(file.clone()));
-    Ok(files)
+struct Run<'a> {
+    flags: &'a Flags,
+    options: Options,
+    baselines: Baselines,
 }
 
-fn check(input: Input, chosen: &BTreeSet<Release>) -> Result<Checked, Unreadable> {
-    let judge = || {
-        let (judged, others): (Vec<Release>, Vec<Release>) = match chosen.is_empty() {
+impl Run<'_> {
+    fn file(&mut self, path: &Path, report: &mut Report, console: &mut Console) -> Result<Exit, Unreadable> {
+        let flags = self.flags;
+        let mut opened = Opened::new(path, &self.options, console.stdin)?;
+        let project = opened.project.clone();
+        let named = if flags.hadoop.is_empty() { &project.releases } else { &flags.hadoop };
+        let chosen: BTreeSet<Release> = named.iter().map(|named| modelled(named, console)).collect();
+        let (releases, others): (Vec<Release>, Vec<Release>) = match chosen.is_empty() {
             true => Release::ALL.into_iter().partition(|&release| release == Release::default()),
-            false => (chosen.iter().copied().collect(), Vec::new()),
+            false => (chosen.into_iter().collect(), Vec::new()),
         };
-        let verdicts = judged.into_iter().map(|release| lint::judge(&input.settings, release));
+        let selection = Selection { only: flags.select.clone(), never: flags.ignore.clone(), ..project.selection() };
+        let named = |input: &Input, error: Unreadable| Unreadable(format!("{}: {error}", input.name));
+        let judge = |input: &Input| -> Result<Vec<Verdict>, Unreadable> {
+            lint::judge(input.review(&project.section.policy, &selection), &releases)
+                .map_err(|error| named(input, error))
+        };
+        if let Some(exit) = flags.fix.run(&mut opened, judge, console)? {
+            return Ok(exit);
+        }
+
+        let input = opened.input()?;
+        let mut verdicts = judge(&input)?;
+        let fail_on = flags.fail_on.or(project.section.fail_on).unwrap_or(Severity::Warning);
+        let fresh = flags.write_baseline.then(|| project.file.with_file_name(BASELINE_FILE));
+        if let Some(path) = flags.baseline.clone().or(project.section.baseline.clone()).or(fresh) {
+            let (baseline, file) = self.baselines.open(&path, &input.name, flags.write_baseline)?;
+            if flags.write_baseline {
+                baseline.record(&file, &verdicts, fail_on.min(Severity::Warning));
+            }
+            verdicts.iter_mut().for_each(|verdict| baseline.subtract(&file, verdict));
+        }
         let loads = |release| Ok((release, queues::load(&input.settings, release)?.refusals.is_empty()));
-        Ok((verdicts.collect::<Result<_, _>>()?, others.into_iter().map(loads).collect::<Result<_, _>>()?))
-    };
-    let (verdicts, others) = judge().map_err(|error: Unreadable| Unreadable(format!("{}: {error}", input.name)))?;
-    Ok(Checked { input, verdicts, others })
+        let others = others.into_iter().map(loads).collect::<Result<_, _>>().map_err(|error| named(&input, error))?;
+        let shows_notes = flags.notes || !flags.select.is_empty() || fail_on == Severity::Note;
+        let checked = Checked { input, verdicts, others, shows_notes, fail_on };
+        console.print(&report.add(&checked))?;
+        Ok(if checked.worst() >= Some(fail_on) { Exit::Findings } else { Exit::Fine })
+    }
 }

@@ -1,16 +1,16 @@
 //! The flags that every command shares, and the objects that they become.
 
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use clap::{Args, ColorChoice, ValueEnum};
 
 use super::Console;
 use crate::cluster::NodesFlag;
-use crate::hadoop::{Release, UnknownRelease};
-use crate::input::{Options, Site};
+use crate::hadoop::{NamedRelease, Release};
+use crate::input::{Options, Site, groups};
+use crate::settings::Unreadable;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Input")]
 pub struct InputFlags {
     /// The yarn-site.xml to read [default: the one beside the file]
@@ -25,12 +25,24 @@ pub struct InputFlags {
     /// Add nodes, as in 10x64g:16 or 2x256g:32:gpu:yarn.io/gpu=4; a bare COUNT takes their size from yarn-site.xml
     #[arg(long, value_name = "COUNTxMEMORY:VCORES[:LABEL]")]
     nodes: Vec<NodesFlag>,
+    /// Give a user's groups, the primary one first
+    #[arg(long, value_name = "USER=GROUP,…", value_parser = groups::membership)]
+    groups: Vec<groups::Membership>,
+    /// Read users' groups from lines such as "ann : etl bi", which hdfs groups prints
+    #[arg(long, value_name = "FILE")]
+    groups_file: Option<PathBuf>,
 }
 
 impl InputFlags {
-    pub fn options(&self) -> Options {
+    pub fn options(&self) -> Result<Options, Unreadable> {
         let usual = if self.no_site { Site::None } else { Site::Usual };
-        Options { site: self.site.clone().map_or(usual, Site::File), set: self.set.clone(), nodes: self.nodes.clone() }
+        let listed = self.groups_file.as_deref().map(groups::read).transpose()?.unwrap_or_default();
+        Ok(Options {
+            site: self.site.clone().map_or(usual, Site::File),
+            set: self.set.clone(),
+            nodes: self.nodes.clone(),
+            users: listed.into_iter().chain(self.groups.clone()).collect(),
+        })
     }
 }
 
@@ -56,27 +68,11 @@ pub enum Format {
     Json,
 }
 
-/// A release as the operator named it.
-#[derive(Clone)]
-pub struct NamedRelease {
-    name: String,
-    release: Release,
-}
-
-impl FromStr for NamedRelease {
-    type Err = UnknownRelease;
-
-    fn from_str(name: &str) -> Result<Self, UnknownRelease> {
-        Ok(Self { name: name.trim().to_owned(), release: name.parse()? })
+/// The release that stands for a name, with a word to the operator if that is another one.
+pub fn modelled(named: &NamedRelease, console: &mut Console) -> Release {
+    let NamedRelease { name, release } = named;
+    if !name.split('.').take(2).eq(release.name().split('.')) {
+        console.remark(&format!("Hadoop {name} is modelled as {release}, and may differ from it"));
     }
-}
-
-impl NamedRelease {
-    /// The release that stands for it, with a word to the operator if that is another one.
-    pub fn modelled(&self, console: &mut Console) -> Release {
-        if !self.name.split('.').take(2).eq(self.release.name().split('.')) {
-            console.remark(&format!("Hadoop {} is modelled as {}, and may differ from it", self.name, self.release));
-        }
-        self.release
-    }
+    *release
 }

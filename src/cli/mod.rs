@@ -1,9 +1,14 @@
 //! The command line. The process's streams and environment come in as a [`Console`], so nothing here prints or exits.
 
 mod check;
+mod fix;
 mod flags;
+mod generate;
+mod init;
+mod rules;
 mod show;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -22,6 +27,8 @@ pub struct Console<'a> {
     /// Standard output is a terminal, and `NO_COLOR` is not set.
     pub wants_color: bool,
     pub hadoop_conf_dir: Option<PathBuf>,
+    /// What standard error has been told, so that it hears nothing twice.
+    pub remarked: BTreeSet<String>,
 }
 
 /// The exit codes, mildest first.
@@ -46,16 +53,30 @@ const AFTER_HELP: &str =
 
 #[derive(Subcommand)]
 enum Command {
-    /// Say whether a ResourceManager would start on a configuration, and why not
+    /// Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake
     Check(check::Flags),
     /// Show what each queue and each user really gets
     Show(show::Flags),
+    /// Write capsched.toml and a baseline for a repository, so that only new mistakes block
+    Init(init::Flags),
+    /// List the rules, or explain one
+    Rules(rules::Flags),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
 }
 
 pub fn run(arguments: impl IntoIterator<Item = OsString>, console: &mut Console) -> Exit {
     let outcome = match Cli::try_parse_from(arguments) {
-        Ok(Cli { command: Command::Check(flags) }) => check::run(&flags, console),
-        Ok(Cli { command: Command::Show(flags) }) => show::run(&flags, console),
+        Ok(Cli { command }) => match command {
+            Command::Check(flags) => check::run(&flags, console),
+            Command::Show(flags) => show::run(&flags, console),
+            Command::Init(flags) => init::run(&flags, console),
+            Command::Rules(flags) => rules::run(&flags, console),
+            Command::Completions { shell } => generate::completions(shell, console),
+            Command::Man => generate::man(console),
+        },
         Err(usage) if usage.use_stderr() => {
             let _ = write!(console.stderr, "{usage}");
             Ok(Exit::Trouble)
@@ -77,6 +98,9 @@ impl Console<'_> {
     }
 
     fn remark(&mut self, text: &str) {
+        if !self.remarked.insert(text.to_owned()) {
+            return;
+        }
         // There is nowhere left to report a failure of standard error.
         let _ = writeln!(self.stderr, "capsched: {}", safe(text));
     }

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Format, InputFlags, NamedRelease, OutputFlags};
+use super::flags::{Format, InputFlags, OutputFlags, modelled};
 use super::{Console, Exit};
 use crate::cluster::Size;
-use crate::diagnostic::words;
-use crate::input::{self, Input, SCHEDULER_FILE};
+use crate::diagnostic::{Severity, words};
+use crate::hadoop::NamedRelease;
+use crate::input::{self, Opened, SCHEDULER_FILE};
 use crate::lint;
 use crate::queues::{self, Config, Found, Queue};
 use crate::render::check::{self, Checked};
@@ -36,18 +37,24 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let release = flags.hadoop.as_ref().map(|named| named.modelled(console)).unwrap_or_default();
     let usual = || input::default_path(console.hadoop_conf_dir.as_deref(), |here| here.join(SCHEDULER_FILE).exists());
     let path = flags.path.clone().map_or_else(usual, Ok)?;
-    let input = Input::read(&path, &flags.input.options(), console.stdin)?;
+    let options = flags.input.options()?;
+    let opened = Opened::new(&path, &options, console.stdin)?;
+    let (input, project) = (opened.input()?, &opened.project);
+    let release =
+        flags.hadoop.as_ref().or(project.releases.first()).map(|named| modelled(named, console)).unwrap_or_default();
     let loaded = queues::load(&input.settings, release)?;
     let (format, terminal) = (flags.output.format, console.terminal(flags.output.color));
     let Some(config) = loaded.accepted() else {
         console.print(&match format {
             Format::Json => show::json::refused(&input, release, &loaded),
             Format::Text => {
-                let verdicts = vec![lint::judge(&input.settings, release)?];
-                check::text::file(&Checked { input, verdicts, others: Vec::new() }, terminal)
+                let verdicts = lint::judge(input.review(&project.section.policy, &project.selection()), &[release])?;
+                check::text::file(
+                    &Checked { input, verdicts, others: Vec::new(), shows_notes: false, fail_on: Severity::Error },
+                    terminal,
+                )
             }
         })?;
         return Ok(Exit::Findings);

@@ -1,18 +1,21 @@
 //! One message about a configuration.
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::{Refusal, Span};
 
 /// How much a finding matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// Worth knowing, and often intended.
     Note,
     /// The file loads, but almost surely does not do what its author meant.
     Warning,
-    /// Hadoop refuses the file.
+    /// Hadoop refuses the file, or the repository ranks the rule so.
     Error,
 }
 
@@ -33,6 +36,21 @@ pub struct Label {
     pub text: String,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Safety {
+    /// Hadoop does just the same afterwards.
+    Safe,
+    Unsafe,
+}
+
+/// New text for some spans of the scheduler's file, to be applied together or not at all.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Fix {
+    pub safety: Safety,
+    pub edits: Vec<(Span, String)>,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Finding {
     pub rule: &'static str,
@@ -45,6 +63,7 @@ pub struct Finding {
     pub labels: Vec<Label>,
     /// Something that only the cluster knows and that would make this finding void, with how to supply it.
     pub depends_on: Option<String>,
+    pub fix: Option<Fix>,
 }
 
 impl Finding {
@@ -58,6 +77,7 @@ impl Finding {
             property: None,
             labels: Vec::new(),
             depends_on: None,
+            fix: None,
         }
     }
 
@@ -79,6 +99,17 @@ impl Finding {
 
     pub fn depends_on(self, what: impl Into<String>) -> Self {
         Self { depends_on: Some(what.into()), ..self }
+    }
+
+    /// Offers a fix, if every one of its edits can be made.
+    pub fn fix(self, safety: Safety, edits: impl IntoIterator<Item = Option<(Span, String)>>) -> Self {
+        let edits: Option<Vec<_>> = edits.into_iter().collect();
+        Self { fix: edits.filter(|edits| !edits.is_empty()).map(|edits| Fix { safety, edits }), ..self }
+    }
+
+    /// For the cases of a rule that are often intended.
+    pub fn note_if(self, is_often_intended: bool) -> Self {
+        Self { severity: if is_often_intended { Severity::Note } else { self.severity }, ..self }
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {

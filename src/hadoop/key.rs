@@ -1,6 +1,6 @@
 //! How a property is declared.
 
-use super::Release;
+use super::{Release, java};
 
 pub const PREFIX: &str = "yarn.scheduler.capacity.";
 
@@ -93,6 +93,30 @@ impl Key {
 
     pub fn is_scheduler_wide_in(&self, release: Release) -> bool {
         matches!(self.inherit, Inherit::SchedulerWide(since) if release >= since)
+    }
+
+    /// Whether `name` is this key's, with anything for `<name>`.
+    pub fn is_named(&self, name: &str) -> bool {
+        match self.name.split_once("<name>") {
+            Some((before, after)) => {
+                name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)).is_some_and(|it| !it.is_empty())
+            }
+            None => name == self.name,
+        }
+    }
+
+    /// Whether `text` only spells out the default.
+    pub fn is_default(&self, text: &str) -> bool {
+        self.default.is_some_and(|default| self.means_the_same(text, default))
+    }
+
+    pub fn means_the_same(&self, a: &str, b: &str) -> bool {
+        match self.kind {
+            // White space counts in a list of names.
+            Kind::Acl => a == b,
+            Kind::Boolean | Kind::Keyword(_) => a.trim().eq_ignore_ascii_case(b.trim()),
+            _ => a.trim() == b.trim() || java::float(a).is_some_and(|a| java::float(b) == Some(a)),
+        }
     }
 
     /// The full name of the key where no queue is named.

@@ -25,6 +25,8 @@ keys! {
         "`fifo` (the default) or `fair` on a leaf; `utilization` (the default) or `priority-utilization` on a parent, which passes it to parents below";
     SIZE_BASED_WEIGHT: Leaf "ordering-policy.fair.enable-size-based-weight", Boolean,
         "Under `fair`, favour applications that ask for more", default("false");
+    EXCLUSIVE_PARTITIONS: Leaf "ordering-policy.exclusive-enforced-partitions", List,
+        "Under `fifo-with-partitions`, the partitions that get a line of their own";
     LABELS: Queue "accessible-node-labels", List, "Labels that the queue may use; root has all", default("*"),
         inherit(FromParent);
     DEFAULT_LABEL: Queue "default-node-label-expression", Text, "Label of requests that name none", inherit(FromParent);
@@ -80,6 +82,8 @@ keys! {
         default("1000"), since(V3_4);
     FLEXIBLE_DEPTH: Parent "auto-queue-creation-v2.maximum-queue-depth", Integer, "Levels that may be created", default("2"),
         inherit(SchedulerWide(V3_4)), since(V3_4);
+    FLEXIBLE_REMOVAL: Queue "auto-queue-creation-v2.queue-auto-removal.enable", Boolean,
+        "Removes a created queue once it is idle", default("true"), since(V3_4);
 
     RESERVABLE: Queue "reservable", Boolean, "Makes a leaf a plan that can be booked ahead", default("false");
     RESERVATION_WINDOW: Queue "reservation-window", Long, "Milliseconds over which a user's bookings are averaged",
@@ -92,6 +96,11 @@ keys! {
     RESERVATION_POLICY: Queue "reservation-policy", Class(classes::RESERVATION_POLICIES), "Admits bookings";
     RESERVATION_AGENT: Queue "reservation-agent", Class(classes::RESERVATION_AGENTS), "Places bookings in time";
     RESERVATION_PLANNER: Queue "reservation-planner", Class(classes::RESERVATION_PLANNERS), "Replans when the cluster shrinks";
+    RESERVATION_QUEUES: Queue "show-reservations-as-queues", Boolean, "Lists bookings as queues", default("false");
+    RESERVATION_MOVE: Queue "reservation-move-on-expiry", Boolean, "Moves, not kills, what outlives its booking", default("true");
+    RESERVATION_SUBMIT_ACL: Queue "acl_submit_reservations", Acl, "Who may book", default("*");
+    RESERVATION_LIST_ACL: Queue "acl_list_reservations", Acl, "Who may list bookings", default("*");
+    RESERVATION_ADMINISTER_ACL: Queue "acl_administer_reservations", Acl, "Who may change any booking", default("*");
 
     CALCULATOR: Scheduler "resource-calculator", Class(classes::CALCULATORS), "Whether only memory counts, or every resource";
     LEGACY_MODE: Scheduler "legacy-queue-mode.enabled", Boolean, "When false, capacities are vectors and modes may be mixed",
@@ -129,6 +138,33 @@ keys! {
         "A policy's class; only `default` has one unless set", since(V3_2);
     NODE_SORTING_INTERVAL: Scheduler "multi-node-sorting.policy.<name>.sorting-interval.ms", Long, "Pause between sorts",
         default("1000"), since(V3_2);
+    MULTI_NODE: Scheduler "multi-node-placement-enabled", Boolean, "Chooses among nodes for each container", default("false"),
+        since(V3_2);
+    HEARTBEAT_MANY: Scheduler "per-node-heartbeat.multiple-assignments-enabled", Boolean,
+        "Allows several containers for each heartbeat", default("true");
+    RACK_RESET: Scheduler "rack-locality-full-reset", Boolean, "A rack-local container resets the count of missed offers",
+        default("true");
+    KEEP_LOOKING: Scheduler "reservations-continue-look-all-nodes", Boolean,
+        "Gives up a reserved node for room on another", default("true");
+    SKIP_RESERVED: Scheduler "skip-allocate-on-nodes-with-reserved-containers", Boolean,
+        "Passes over reserved nodes in multi-node placement", default("false"), since(V3_4);
+    WORKFLOW_OVERRIDE: Scheduler "workflow-priority-mappings-override.enable", Boolean,
+        "Applies them even when a priority is named", default("false");
+    FAIL_FAST: Scheduler "application.fail-fast", Boolean, "Fails the start when a recovered application's queue is gone",
+        default("false"), since(V3_2);
+    USER_METRICS: Scheduler "user-metrics.enable", Boolean, "Publishes metrics for each user", default("false");
+    FLEXIBLE_EXPIRY: Scheduler "auto-queue-creation-v2.queue-expiration-time", Long,
+        "Idle seconds until a created queue is removed", default("300"), since(V3_4);
+    AUTO_REFRESH: Scheduler "queue.auto.refresh.monitoring-interval", Long,
+        "Milliseconds between looks at the file, under the auto-refresh policy", default("5000"), since(V3_4);
+    LAZY_PREEMPTION: Scheduler "lazy-preemption-enabled", Boolean, "Kills a container only when its room is taken up",
+        default("false");
+    PRIORITY_PREEMPTION: Scheduler "ordering-policy.priority-utilization.underutilized-preemption.enabled", Boolean,
+        "Preempts for a queue of higher priority", default("false");
+    PRIORITY_PREEMPTION_DELAY: Scheduler "ordering-policy.priority-utilization.underutilized-preemption.reserved-container-delay-ms", Long,
+        "How long its reservation must have waited", default("60000");
+    PRIORITY_PREEMPTION_MOVE: Scheduler "ordering-policy.priority-utilization.underutilized-preemption.allow-move-reservation", Boolean,
+        "Lets that reservation move to another node", default("false");
 
     PLACEMENT_RULES: EitherFile "yarn.scheduler.queue-placement-rules", List, "`user-group`, `app-name` or both",
         default("user-group");
@@ -172,6 +208,9 @@ keys! {
         default("0");
     RESOURCE_MAXIMUM: Site "yarn.resource-types.<name>.maximum-allocation", Long, "Most of a resource in a container",
         default("9223372036854775807");
+    SCHEDULER_CLASS: Site "yarn.resourcemanager.scheduler.class", Text, "The scheduler; only the Capacity Scheduler reads this file";
+    STORE: Site "yarn.scheduler.configuration.store.class", Text, "`file`, or a store that is changed through the REST API",
+        default("file");
     ACLS_ENABLED: Site "yarn.acl.enable", Boolean, "Enforces queue ACLs", default("false");
     ADMIN_ACL: Site "yarn.admin.acl", Acl, "Cluster administrators, who may kill and move any application", default("*");
     AUTHORIZER: Site "yarn.authorization-provider", Text, "Another authorizer, such as Ranger, which then decides access";
@@ -197,4 +236,9 @@ pub static PLAN: &[&Key] = &[
     &RESERVATION_POLICY,
     &RESERVATION_AGENT,
     &RESERVATION_PLANNER,
+    &RESERVATION_QUEUES,
+    &RESERVATION_MOVE,
+    &RESERVATION_SUBMIT_ACL,
+    &RESERVATION_LIST_ACL,
+    &RESERVATION_ADMINISTER_ACL,
 ];

@@ -15,5 +15,5 @@ pub mod units;
 
 pub use calculator::Calculator;
 pub use key::{Inherit, Key, Kind, PREFIX, Scope};
-pub use release::{Release, UnknownRelease};
+pub use release::{NamedRelease, Release, UnknownRelease};
 pub use resources::{MEMORY, ResourceTypes, Resources, VCORES};

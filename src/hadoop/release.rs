@@ -146,3 +146,18 @@ impl FromStr for Release {
         }
     }
 }
+
+/// A release as the operator named it, which may be one that is modelled as its neighbour.
+#[derive(Clone, Debug)]
+pub struct NamedRelease {
+    pub name: String,
+    pub release: Release,
+}
+
+impl FromStr for NamedRelease {
+    type Err = UnknownRelease;
+
+    fn from_str(name: &str) -> Result<Self, UnknownRelease> {
+        Ok(Self { name: name.trim().to_owned(), release: name.parse()? })
+    }
+}

@@ -1,6 +1,6 @@
-//! Reading files from disk.
+//! Files on disk, and their paths.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::settings::{File, Files, Unreadable};
@@ -22,6 +22,45 @@ pub fn read_all(name: &str, from: &mut dyn Read) -> Result<File, Unreadable> {
         }
         Ok(_) => Ok(File { name: name.to_owned(), bytes }),
     }
+}
+
+/// UTF-8, or what a byte-order mark says.
+pub fn read_text(path: &Path) -> Result<String, Unreadable> {
+    Ok(encoding_rs::UTF_8.decode(&read(path)?.bytes).0.into_owned())
+}
+
+/// Writes a whole file or nothing. A link stays a link, and the file keeps its permissions.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Unreadable> {
+    let write = || -> std::io::Result<()> {
+        let target = path.canonicalize().unwrap_or_else(|_| absolute(path));
+        // Not a private file, as a temporary one is by default.
+        let mut file = tempfile::Builder::new().make_in(directory(&target), |path| std::fs::File::create_new(path))?;
+        if let Ok(old) = target.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(&target).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|error| Unreadable(format!("cannot write {}: {error}", path.display())))
+}
+
+fn real(directory: &Path) -> PathBuf {
+    Path::new(".").join(directory).canonicalize().unwrap_or_else(|_| directory.to_owned())
+}
+
+/// The file's own name stays, even if it is a link.
+pub fn absolute(file: &Path) -> PathBuf {
+    real(directory(file)).join(file.file_name().unwrap_or_default())
+}
+
+pub fn relative(file: &Path, to: &Path) -> PathBuf {
+    pathdiff::diff_paths(absolute(file), real(to)).unwrap_or_else(|| file.to_owned())
+}
+
+/// The same on every system.
+pub fn with_slashes(path: &Path) -> String {
+    tidy(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 pub fn directory(of: &Path) -> &Path {

@@ -1,20 +1,32 @@
 //! Where things come from. A path and the flags become one [`Input`], the same for every command.
 
+mod baselines;
 mod discover;
 mod files;
+pub mod groups;
+mod project;
 
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-pub use discover::{below, default_path};
+pub use baselines::{BASELINE_FILE, Baselines};
+pub use discover::{below, default_path, to_check};
 use files::ConfDirectory;
+pub use files::{join, relative, replace, with_slashes};
+pub use project::{PROJECT_FILE, Project, Section};
 
 use crate::cluster::{NodeLabel, Nodes, NodesFlag, Scenario};
 use crate::hadoop::PREFIX;
+use crate::lint::{Policy, Review, Selection};
 use crate::settings::{Builder, File, Layer, Settings, Unreadable};
 
 pub const SCHEDULER_FILE: &str = "capacity-scheduler.xml";
+const SITE_FILE: &str = "yarn-site.xml";
+const TYPES_FILE: &str = "resource-types.xml";
+/// What stands for a file's name where there is no file.
+const STDIN: &str = "<stdin>";
+pub const SET_FLAG: &str = "--set";
 
 #[derive(Clone, Debug, Default)]
 pub enum Site {
@@ -31,6 +43,7 @@ pub struct Options {
     pub site: Site,
     pub set: Vec<(String, String)>,
     pub nodes: Vec<NodesFlag>,
+    pub users: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Debug)]
@@ -45,29 +58,104 @@ pub struct Input {
 }
 
 impl Input {
-    /// Reads an XML file, a conf directory or a scenario; `-` stands for `stdin`.
     pub fn read(path: &Path, options: &Options, stdin: &mut dyn Read) -> Result<Self, Unreadable> {
+        Opened::new(path, options, stdin)?.input()
+    }
+
+    pub fn review<'a>(&'a self, policy: &'a Policy, selection: &'a Selection) -> Review<'a> {
+        Review { settings: &self.settings, nodes: self.nodes.as_ref(), users: &self.users, policy, selection }
+    }
+}
+
+/// An input whose scheduler file is still bytes, so that it can be judged again with edits.
+pub struct Opened<'a> {
+    pub config: File,
+    /// `None` for standard input.
+    pub config_path: Option<PathBuf>,
+    pub project: Project,
+    name: String,
+    scenario: Option<(Scenario, String)>,
+    site: Option<PathBuf>,
+    options: &'a Options,
+}
+
+impl<'a> Opened<'a> {
+    /// Opens an XML file, a conf directory or a scenario; `-` stands for `stdin`.
+    pub fn new(path: &Path, options: &'a Options, stdin: &mut dyn Read) -> Result<Self, Unreadable> {
         let path = &if path.is_dir() { files::join(path, SCHEDULER_FILE) } else { path.to_owned() };
         let is_stdin = path == Path::new("-");
-        let file = if is_stdin { files::read_all("<stdin>", stdin)? } else { files::read(path)? };
-        let name = file.name.clone();
-        let mut builder = Builder::default();
-        let (settings, scenario) = if is_scenario(path, &file) {
-            let scenario = read_scenario(&mut builder, &file)?;
+        let file = if is_stdin { files::read_all(STDIN, stdin)? } else { files::read(path)? };
+        let (name, project) = (file.name.clone(), Project::of(path)?);
+        let (config, config_path, scenario, usual_site) = if is_scenario(path, &file) {
+            let text = encoding_rs::UTF_8.decode(&file.bytes).0.into_owned();
+            let scenario = Scenario::parse(&text).map_err(|why| Unreadable(format!("{name}: {why}")))?;
             let beside = |name: &String| files::join(files::directory(path), name);
             let (config, site) = (beside(&scenario.config), scenario.site.as_ref().map(beside));
-            (layer(builder, &files::read(&config)?, Some(&config), site, options)?, Some(scenario))
+            (files::read(&config)?, Some(config), Some((scenario, text)), site.or(project.section.site.clone()))
         } else {
-            let path = Some(path.as_path()).filter(|_| !is_stdin);
-            let site = path.map(|path| path.with_file_name("yarn-site.xml")).filter(|site| site.exists());
-            (layer(builder, &file, path, site, options)?, None)
+            let path = Some(path.clone()).filter(|_| !is_stdin);
+            let site = path.as_ref().map(|path| path.with_file_name(SITE_FILE)).filter(|site| site.exists());
+            (file, path, None, project.section.site.clone().or(site))
         };
-        let (mut nodes, labels, users) = scenario.map(|it| (Some(it.nodes), it.labels, it.users)).unwrap_or_default();
-        if !options.nodes.is_empty() && settings.faults.is_empty() {
-            let groups = options.nodes.iter().map(|flag| flag.group(&settings)).collect::<Result<_, _>>();
+        let site = match &options.site {
+            Site::Usual => usual_site,
+            Site::File(path) if path.is_dir() => Some(path.join(SITE_FILE)),
+            Site::File(path) => Some(path.clone()),
+            Site::None => None,
+        };
+        Ok(Self { config, config_path, project, name, scenario, site, options })
+    }
+
+    pub fn input(&self) -> Result<Input, Unreadable> {
+        self.input_with(&self.config.bytes)
+    }
+
+    /// As it would be if the scheduler's file held `bytes`.
+    pub fn input_with(&self, bytes: &[u8]) -> Result<Input, Unreadable> {
+        let settings = self.settings(&File { name: self.config.name.clone(), bytes: bytes.to_vec() })?;
+        let scenario =
+            self.scenario.as_ref().map(|(it, _)| (Some(it.nodes.clone()), it.labels.clone(), it.users.clone()));
+        let (mut nodes, labels, mut users) = scenario.unwrap_or_default();
+        let given =
+            if self.options.nodes.is_empty() && nodes.is_none() { &self.project.nodes } else { &self.options.nodes };
+        if !given.is_empty() && settings.faults.is_empty() {
+            let groups = given.iter().map(|flag| flag.group(&settings)).collect::<Result<_, _>>();
             nodes = Some(groups.and_then(Nodes::new).map_err(Unreadable)?);
         }
-        Ok(Self { name, settings, nodes, labels, users })
+        users.extend(self.options.users.clone());
+        Ok(Input { name: self.name.clone(), settings, nodes, labels, users })
+    }
+
+    /// Lays the site's files, the scheduler's and the overrides on one another.
+    fn settings(&self, config: &File) -> Result<Settings, Unreadable> {
+        let mut builder = Builder::default();
+        let full = |key: &str| if key.starts_with("root.") { [PREFIX, key].concat() } else { key.to_owned() };
+        let source = builder.source(&self.project.file.to_string_lossy(), &self.project.text, true);
+        for (key, value) in &self.project.section.set {
+            let span = source.span(value.span());
+            builder.set(Layer::Scenario, (&full(key), span), (value.get_ref(), span));
+        }
+        if let Some((scenario, text)) = &self.scenario {
+            let source = builder.source(&self.name, text, true);
+            for (key, value, place) in &scenario.set {
+                let span = source.span(place.clone());
+                builder.set(Layer::Scenario, (key, span), (value, span));
+            }
+        }
+        if let Some(site) = &self.site {
+            builder.site(&files::read(site)?, &ConfDirectory::of(site))?;
+        }
+        let mut types =
+            [&self.site, &self.config_path].into_iter().flatten().map(|path| path.with_file_name(TYPES_FILE));
+        if let Some(types) = types.find(|types| types.exists() && !matches!(self.options.site, Site::None)) {
+            builder.resource_types(&files::read(&types)?, &ConfDirectory::of(&types))?;
+        }
+        for (key, value) in &self.options.set {
+            let source = builder.source(SET_FLAG, &format!("{key}={value}"), false);
+            let spans = [0..key.len(), key.len() + 1..key.len() + 1 + value.len()].map(|place| source.span(place));
+            builder.set(Layer::Override, (&full(key), spans[0]), (value, spans[1]));
+        }
+        builder.finish(config, &ConfDirectory::of(self.config_path.as_deref().unwrap_or(Path::new(""))))
     }
 }
 
@@ -89,46 +177,4 @@ fn is_scenario(path: &Path, file: &File) -> bool {
                 || first.split_once(':').is_some_and(|(key, _)| key.chars().all(|c| c.is_ascii_lowercase()))
         }
     }
-}
-
-fn read_scenario(builder: &mut Builder, file: &File) -> Result<Scenario, Unreadable> {
-    let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
-    let scenario = Scenario::parse(&text).map_err(|why| Unreadable(format!("{}: {why}", file.name)))?;
-    let source = builder.source(&file.name, &text, true);
-    for (key, value, place) in &scenario.set {
-        let span = source.span(place.clone());
-        builder.set(Layer::Scenario, (key, span), (value, span));
-    }
-    Ok(scenario)
-}
-
-/// Lays the site's files, the scheduler's and the overrides on one another.
-fn layer(
-    mut builder: Builder,
-    config: &File,
-    config_path: Option<&Path>,
-    usual_site: Option<PathBuf>,
-    options: &Options,
-) -> Result<Settings, Unreadable> {
-    let site = match &options.site {
-        Site::Usual => usual_site,
-        Site::File(path) if path.is_dir() => Some(path.join("yarn-site.xml")),
-        Site::File(path) => Some(path.clone()),
-        Site::None => None,
-    };
-    if let Some(site) = &site {
-        builder.site(&files::read(site)?, &ConfDirectory::of(site))?;
-    }
-    let mut types =
-        [site.as_deref(), config_path].into_iter().flatten().map(|path| path.with_file_name("resource-types.xml"));
-    if let Some(types) = types.find(|types| types.exists() && !matches!(options.site, Site::None)) {
-        builder.resource_types(&files::read(&types)?, &ConfDirectory::of(&types))?;
-    }
-    for (key, value) in &options.set {
-        let source = builder.source("--set", &format!("{key}={value}"), false);
-        let name = if key.starts_with("root.") { &[PREFIX, key].concat() } else { key };
-        let spans = [0..key.len(), key.len() + 1..key.len() + 1 + value.len()].map(|place| source.span(place));
-        builder.set(Layer::Override, (name, spans[0]), (value, spans[1]));
-    }
-    builder.finish(config, &ConfDirectory::of(config_path.unwrap_or(Path::new(""))))
 }

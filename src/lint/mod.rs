@@ -1,31 +1,42 @@
 //! The verdict on one configuration: Hadoop's refusals, and what it accepts but should not.
+//!
+//! Each of the [`rules`] looks at a `Context` and names queues and properties. [`judge`] runs those that the
+//! [`Selection`] wants and drops what a comment suppresses. A [`baseline`] then drops what was there before, and
+//! [`fix`] applies the edits that findings offer.
 
+pub mod baseline;
+mod context;
+pub mod fix;
+mod policy;
+mod rule;
 pub mod rules;
+mod selection;
+mod suggest;
+mod suppression;
+mod vocabulary;
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use context::Context;
+pub use policy::{Policy, QueuePattern};
+pub use rule::{Example, Rule, RuleName, known_name};
+pub use selection::{Ignore, Level, Selection};
+
+use crate::cluster::Nodes;
 use crate::diagnostic::{Finding, Severity};
 use crate::hadoop::Release;
-use crate::queues::{self, Config, Sizing};
+use crate::queues;
 use crate::settings::{Settings, Unreadable};
 
-pub struct Rule {
-    pub name: &'static str,
-    pub severity: Severity,
-    pub summary: &'static str,
-    check: fn(&Context, &mut Vec<Finding>),
-}
-
-impl Rule {
-    fn finding(&self, message: impl Into<String>) -> Finding {
-        Finding::new(self.name, self.severity, message)
-    }
-}
-
-/// What a rule looks at.
-struct Context<'a> {
-    settings: &'a Settings,
-    config: &'a Config,
-    /// Shares, whatever the nodes.
-    nominal: &'a Sizing,
+/// Everything that a verdict rests on, but the release.
+#[derive(Clone, Copy)]
+pub struct Review<'a> {
+    pub settings: &'a Settings,
+    pub nodes: Option<&'a Nodes>,
+    /// The groups of the users that are known.
+    pub users: &'a BTreeMap<String, Vec<String>>,
+    pub policy: &'a Policy,
+    pub selection: &'a Selection,
 }
 
 #[derive(Debug)]
@@ -33,20 +44,60 @@ pub struct Verdict {
     pub release: Release,
     pub loads: bool,
     pub queues: usize,
-    /// Errors first, and each severity in the order of the files.
-    pub findings: Vec<Finding>,
+    /// What Hadoop refuses. No setting, comment or baseline takes these away.
+    pub refusals: Vec<Finding>,
+    /// What the rules find: the gravest first, then in the order of the files.
+    pub lints: Vec<Finding>,
+    /// How many more of them the baseline holds.
+    pub baselined: usize,
     /// Variables that had no value in a setting that Hadoop reads.
     pub unresolved: Vec<String>,
 }
 
-pub fn judge(settings: &Settings, release: Release) -> Result<Verdict, Unreadable> {
-    let loaded = queues::load(settings, release)?;
-    let (loads, unresolved) = (loaded.refusals.is_empty(), loaded.unresolved_names());
-    let mut findings = loaded.refusals;
-    if let Some(config) = &loaded.config {
-        let context = Context { settings, config, nominal: &Sizing::nominal(config) };
-        rules::ALL.iter().for_each(|rule| (rule.check)(&context, &mut findings));
+impl Verdict {
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.refusals.iter().chain(&self.lints)
     }
-    findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.place()));
-    Ok(Verdict { release, loads, queues: loaded.config.map_or(0, |config| config.queues.len()), findings, unresolved })
+
+    pub fn worst(&self) -> Option<Severity> {
+        self.findings().map(|finding| finding.severity).max()
+    }
+}
+
+/// One verdict for each release.
+pub fn judge(review: Review, releases: &[Release]) -> Result<Vec<Verdict>, Unreadable> {
+    let mut verdicts = releases.iter().map(|&release| verdict(review, release)).collect::<Result<Vec<_>, _>>()?;
+    suppression::keep_those_that_any_release_uses(&mut verdicts);
+    Ok(verdicts)
+}
+
+fn verdict(review: Review, release: Release) -> Result<Verdict, Unreadable> {
+    let loaded = queues::load(review.settings, release)?;
+    let mut lints = Vec::new();
+    if let Some(config) = &loaded.config {
+        let context = Context::new(review, &loaded, config);
+        let run: Vec<&Rule> =
+            rules::ALL.iter().copied().filter(|rule| review.selection.runs(rule) && rule.applies(&context)).collect();
+        run.iter().for_each(|rule| (rule.check)(&context, &mut lints));
+        // A line that Hadoop refuses needs no second finding.
+        let refused: BTreeSet<_> =
+            loaded.refusals.iter().flat_map(|refusal| &refusal.labels).map(|label| label.span).collect();
+        lints.retain(|finding| finding.place().is_none_or(|place| !refused.contains(&place)));
+        for finding in &mut lints {
+            finding.queue =
+                finding.queue.take().or_else(|| Some(config.owner(finding.property.as_ref()?)?.path.clone()));
+        }
+        suppression::apply(&context, &run, &mut lints);
+        review.selection.apply(&mut lints);
+    }
+    lints.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.place()));
+    Ok(Verdict {
+        release,
+        loads: loaded.refusals.is_empty(),
+        queues: loaded.config.as_ref().map_or(0, |config| config.queues.len()),
+        unresolved: loaded.unresolved_names(),
+        refusals: loaded.refusals,
+        lints,
+        baselined: 0,
+    })
 }

@@ -220,6 +220,14 @@ impl Config {
         std::iter::successors(Some(queue), |queue| self.parent(queue))
     }
 
+    /// The queue and everything below it, which follow it in [`Self::queues`].
+    pub fn subtree(&self, queue: &Queue) -> &[Queue] {
+        let last = std::iter::successors(Some(queue), |queue| queue.children.last().map(|&id| &self[id]))
+            .last()
+            .unwrap_or(queue);
+        &self.queues[queue.id.0..=last.id.0]
+    }
+
     /// Every partition in which some queue has a share, the default one first.
     pub fn partitions(&self) -> BTreeSet<&str> {
         self.queues.iter().flat_map(|queue| &queue.shares).map(|share| share.label.as_str()).collect()

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::load::new_leaf::NewLeaf;
 use super::{Origin, Sourced};
 use crate::diagnostic::words::{self, quoted};
-use crate::diagnostic::{Finding, Refusal};
+use crate::diagnostic::{Finding, Refusal, Safety};
 use crate::hadoop::{Key, Kind, PREFIX, Release, Scope, classes, java};
 use crate::settings::{PropertyId, Settings, Value, View};
 
@@ -142,7 +142,18 @@ impl<'s> Reader<'s> {
     pub fn refuse_number(&mut self, value: &Value, kind: Kind) {
         let fault = if kind == Kind::Float { "which is not a number" } else { "which is not a whole number" };
         let help = number_help(&self.settings[value.property].name, &value.text, kind);
-        self.refuse_value(value, Refusal::InvalidValue, fault, help);
+        let tidy = value.text.trim().replace(',', ".");
+        let tidy = match tidy.strip_suffix('%') {
+            Some(percent) if self.settings[value.property].name.ends_with("capacity") => percent.trim(),
+            _ => &tidy,
+        };
+        let is_number =
+            if kind == Kind::Float { java::float(tidy).is_some() } else { java::plain_integer::<i32>(tidy).is_some() };
+        // A comma before three digits may part thousands.
+        let is_clear = is_number && value.text.trim().rsplit_once(',').is_none_or(|(_, digits)| digits.len() != 3);
+        let fix = [self.settings.replace_value(value.property, tidy).filter(|_| is_clear)];
+        let finding = self.about(value, Refusal::InvalidValue, fault).help(help).fix(Safety::Unsafe, fix);
+        self.refuse_property(value.property, finding);
     }
 
     pub fn boolean(&mut self, key: &Key, at: At) -> Sourced<bool> {

@@ -31,9 +31,6 @@ impl Terminal {
 
 /// Text on one line, with control characters and changes of direction spelt out.
 pub fn safe(text: &str) -> String {
-    let acts = |c: char| {
-        c.is_control() || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
     text.chars().fold(String::with_capacity(text.len()), |mut safe, c| {
         if acts(c) {
             safe.extend(c.escape_default())
@@ -42,4 +39,18 @@ pub fn safe(text: &str) -> String {
         }
         safe
     })
+}
+
+/// JSON that is as safe to print. `serde_json` itself escapes only the controls below the space.
+pub(super) fn json_text(value: &serde_json::Value) -> String {
+    let mut text = String::new();
+    for c in format!("{value:#}\n").chars() {
+        if c != '\n' && acts(c) { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }
+    }
+    text
+}
+
+fn acts(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }

@@ -20,11 +20,21 @@ pub trait Files {
 #[error("{0}")]
 pub struct Unreadable(pub String);
 
+/// What stands in the files and means nothing to Hadoop.
+#[derive(Debug, Default)]
+pub struct Asides {
+    /// The text of each comment that begins with `capsched:`, its span, and whether it is outside `<configuration>`.
+    pub directives: Vec<(String, Span, bool)>,
+    /// Names that never became a property: one of two in an element, or one outside `<property>`.
+    pub lost_names: Vec<(String, Span)>,
+}
+
 #[derive(Default)]
 pub struct Builder {
     pub(super) sources: Sources,
     pub(super) properties: Vec<Property>,
     pub(super) faults: Vec<Finding>,
+    pub(super) asides: Asides,
     pub(super) has_site: bool,
 }
 
@@ -50,6 +60,7 @@ impl Builder {
             value: Some(value.0.to_owned()).filter(|value| !value.is_empty()),
             is_final: false,
             description: None,
+            span: value.1,
             name_span: name.1,
             value_span: value.1,
             layer,

@@ -4,12 +4,13 @@
 //! written, know which one wins for each key, and give it as a [`Value`] with its variables expanded.
 
 mod builder;
+pub mod edit;
 mod property;
 mod store;
 mod variables;
 mod xml;
 
-pub use builder::{Builder, File, Files, Unreadable};
+pub use builder::{Asides, Builder, File, Files, Unreadable};
 pub use property::{Layer, Property, PropertyId};
 pub use store::{Settings, View};
 pub use variables::Value;

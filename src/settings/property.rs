@@ -24,6 +24,8 @@ pub struct Property {
     pub value: Option<String>,
     pub is_final: bool,
     pub description: Option<String>,
+    /// The whole element.
+    pub span: Span,
     pub name_span: Span,
     /// The name's span when there is no `<value>`.
     pub value_span: Span,

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Index;
 
-use super::{Builder, Files, Layer, Property, PropertyId, Unreadable};
+use super::{Asides, Builder, Files, Layer, Property, PropertyId, Unreadable};
 use crate::diagnostic::{Finding, SourceId, Sources, Span};
 use crate::hadoop::{Release, java, keys};
 
@@ -22,6 +22,7 @@ pub struct Settings {
     pub faults: Vec<Finding>,
     /// The opening tag of the scheduler file's outermost element.
     pub root_element: Span,
+    pub asides: Asides,
     pub has_site: bool,
     /// The file that `mapping-rule-json-file` names, if it was found.
     pub mapping_file: Option<SourceId>,
@@ -34,13 +35,24 @@ pub struct Settings {
 
 impl Settings {
     pub(super) fn new(builder: Builder, root_element: Span) -> Self {
-        let Builder { sources, mut properties, faults, has_site } = builder;
+        let Builder { sources, mut properties, faults, asides, has_site } = builder;
         properties.sort_by_key(|property| property.layer);
         let scheduler = winners(&properties, View::Scheduler);
         let mut by_name: Vec<PropertyId> = scheduler.values().copied().collect();
         by_name.sort_unstable_by_key(|id| &properties[id.0].name);
         let site = winners(&properties, View::Site);
-        Self { sources, faults, root_element, has_site, mapping_file: None, properties, site, scheduler, by_name }
+        Self {
+            sources,
+            faults,
+            asides,
+            root_element,
+            has_site,
+            mapping_file: None,
+            properties,
+            site,
+            scheduler,
+            by_name,
+        }
     }
 
     pub(super) fn attach_mapping_file(&mut self, files: &dyn Files) -> Result<(), Unreadable> {

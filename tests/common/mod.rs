@@ -29,6 +29,12 @@ impl Run {
         self.findings().iter().map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
     }
 
+    /// The rules of the errors and warnings.
+    pub fn faults(&self) -> Vec<String> {
+        let grave = self.findings().into_iter().filter(|finding| finding["severity"] != "note");
+        grave.map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
+    }
+
     /// The output on one line, so that a test does not depend on where it wraps.
     pub fn words(&self) -> String {
         self.stdout.split_whitespace().filter(|word| *word != "│").collect::<Vec<_>>().join(" ")
@@ -48,6 +54,7 @@ pub fn run_with(arguments: &[&str], stdin: impl AsRef<[u8]>, width: Option<usize
         width,
         wants_color: false,
         hadoop_conf_dir: None,
+        remarked: Default::default(),
     };
     let code = cli::run(["capsched"].iter().chain(arguments).map(Into::into), &mut console) as u8;
     Run { code, stdout: String::from_utf8(stdout).unwrap(), stderr: String::from_utf8(stderr).unwrap() }

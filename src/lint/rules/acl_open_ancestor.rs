@@ -1,30 +1,44 @@
-use std::collections::{BTreeMap, BTreeSet};
-
-use crate::diagnostic::{Finding, Severity, words};
-use crate::lint::{Context, Rule};
-use crate::queues::{QueueId, Right};
+use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "acl-open-ancestor",
     severity: Severity::Warning,
     summary: "An ACL restricts nobody, because a list above it, or one for administering, is open to everyone.",
+    why: "A queue's lists only add to its ancestors', root is open unless set, and whoever may administer may also \
+          submit.",
+    example: Example {
+        given: &[
+            "site yarn.acl.enable=true",
+            "root.default.acl_submit_applications=*",
+            "root.etl.acl_submit_applications=ann",
+        ],
+        bad: &[],
+        good: &["root.acl_submit_applications=␣", "root.acl_administer_queue=yarn"],
+    },
+    needs: Needs::Acls,
     check,
 };
 
 type Lists = BTreeSet<(QueueId, Right)>;
 
-fn check(context: &Context, findings: &mut Vec<Finding>) {
-    let config = context.config;
+fn check(cx: &Context, found: &mut Vec<Finding>) {
+    let config = cx.config;
     // The restricted lists and the open ones that void them, by the highest open queue.
     let mut faults = BTreeMap::<QueueId, (Lists, Lists)>::new();
-    for queue in config.queues.iter().filter(|_| config.cluster.authorizer.is_none()) {
-        for (right, opened_by) in [(Right::Submit, &[Right::Submit, Right::Administer][..]), (Right::Administer, &[Right::Administer])] {
+    for queue in &config.queues {
+        for (right, opened_by) in
+            [(Right::Submit, &[Right::Submit, Right::Administer][..]), (Right::Administer, &[Right::Administer])]
+        {
             let own = queue.acl(right);
             if own.origin.is_default() || own.value.everyone {
                 continue;
             }
-            let lists = config.acl_holders(queue).flat_map(|holder| opened_by.iter().map(move |&right| (holder, right)));
-            let open: Lists = lists.filter(|(holder, right)| holder.acl(*right).value.everyone).map(|(holder, right)| (holder.id, right)).collect();
+            let lists =
+                config.acl_holders(queue).flat_map(|holder| opened_by.iter().map(move |&right| (holder, right)));
+            let open: Lists = lists
+                .filter(|(holder, right)| holder.acl(*right).value.everyone)
+                .map(|(holder, right)| (holder.id, right))
+                .collect();
             if let Some(&(highest, _)) = open.first() {
                 let (restricted, all_open) = faults.entry(highest).or_default();
                 restricted.insert((queue.id, right));
@@ -32,11 +46,11 @@ fn check(context: &Context, findings: &mut Vec<Finding>) {
             }
         }
     }
-    findings.extend(faults.iter().map(|(&highest, (restricted, open))| finding(context, highest, restricted, open)));
+    found.extend(faults.iter().map(|(&highest, (restricted, open))| finding(cx, highest, restricted, open)));
 }
 
-fn finding(context: &Context, highest: QueueId, restricted: &Lists, open: &Lists) -> Finding {
-    let (settings, config) = (context.settings, context.config);
+fn finding(cx: &Context, highest: QueueId, restricted: &Lists, open: &Lists) -> Finding {
+    let (settings, config) = (cx.settings, cx.config);
     let paths: BTreeSet<&str> = restricted.iter().map(|&(queue, _)| config[queue].path.as_str()).collect();
     let is_open = |right| open.contains(&(highest, right));
     let may = match (is_open(Right::Submit), is_open(Right::Administer)) {
@@ -52,11 +66,15 @@ fn finding(context: &Context, highest: QueueId, restricted: &Lists, open: &Lists
         config[highest].path,
         if is_default { " by default" } else { "" },
     );
-    let keys = words::list(open.iter().map(|&(queue, right)| format!("{}.{}", config[queue].path, right.key().name)), "and");
-    let mut finding = RULE.finding(message).help(format!("set {keys} to a single space, or to the administrators alone"));
+    let keys =
+        words::list(open.iter().map(|&(queue, right)| format!("{}.{}", config[queue].path, right.key().name)), "and");
+    let mut finding =
+        RULE.finding(message).help(format!("set {keys} to a single space, or to the administrators alone"));
     finding.queue = restricted.first().map(|&(queue, _)| config[queue].path.clone());
     for (lists, text) in [(restricted, "restricts nobody"), (open, "open to everyone")] {
-        finding = lists.iter().fold(finding, |finding, &(queue, right)| finding.at(settings, config[queue].acl(right).origin, text));
+        finding = lists
+            .iter()
+            .fold(finding, |finding, &(queue, right)| finding.at(settings, config[queue].acl(right).origin, text));
     }
     finding
 }

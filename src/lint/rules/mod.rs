@@ -1,16 +1,144 @@
-//! One file for each rule, and the one list of them.
+//! One file for each rule, with its documentation and examples, and the one list of them.
+
+mod prelude;
 
 use super::Rule;
 
-macro_rules! rules {
-    ($($rule:ident,)*) => {
-        $(mod $rule;)*
-        pub static ALL: &[&Rule] = &[$(&$rule::RULE),*];
-    };
-}
+mod acl_asterisk_in_list;
+mod acl_empty;
+mod acl_indented;
+mod acl_open_ancestor;
+mod acl_stray_space;
+mod acls_not_enforced;
+mod allocation_exceeds_nodes;
+mod am_percent_range;
+mod ambiguous_queue_name;
+mod ams_can_fill_queue;
+mod capacity_without_label;
+mod creation_blocked;
+mod default_lifetime_not_inherited;
+mod duplicate_key;
+mod external_authorizer;
+mod final_override;
+mod guarantee_can_be_borrowed;
+mod guarantees_exceed_cluster;
+mod hadoop1_key;
+mod invalid_boolean;
+mod label_without_capacity;
+mod labels_off;
+mod lone_user_held_back;
+mod lost_property;
+mod mappings_not_in_use;
+mod maximum_above_100;
+mod maximum_below_capacity;
+mod maximum_in_other_form;
+mod memory_unit;
+mod misplaced_setting;
+mod mutable_store;
+mod newer_key;
+mod no_default_queue;
+mod nobody_can_submit;
+mod other_scheduler;
+mod percentages_above_100;
+mod policy_capacity;
+mod policy_depth;
+mod policy_name;
+mod policy_open_acl;
+mod policy_required;
+mod preemption_off;
+mod priority_acl_group;
+mod queue_listed_twice;
+mod reject_rule_evaded;
+mod rejects_every_application;
+mod reservations_off;
+mod room_for_one_am;
+mod stopped_queue_guarantee;
+mod tiny_guarantee;
+mod truncated_maximum;
+mod undeclared_queue;
+mod unknown_key;
+mod unknown_mapping_field;
+mod unknown_resource;
+mod unreachable_mapping;
+mod unresolved_variable;
+mod unusable_default_label;
+mod unusable_mapping_target;
+pub(super) mod unused_suppression;
+mod user_limit_factor_range;
+mod user_limit_percent_range;
+mod vcores_ignored;
+mod vector_in_legacy_mode;
+mod vendor_key;
+mod wrong_file;
+mod zero_allocation;
 
-rules! {
-    acl_open_ancestor,
-    am_percent_range,
-    maximum_below_capacity,
-}
+/// In the order of the manual: keys, capacity, AMs and users, access, placement and labels, the cluster, the repository.
+pub static ALL: &[&Rule] = &[
+    &unknown_key::RULE,
+    &hadoop1_key::RULE,
+    &vendor_key::RULE,
+    &newer_key::RULE,
+    &undeclared_queue::RULE,
+    &misplaced_setting::RULE,
+    &wrong_file::RULE,
+    &duplicate_key::RULE,
+    &final_override::RULE,
+    &lost_property::RULE,
+    &invalid_boolean::RULE,
+    &unresolved_variable::RULE,
+    &memory_unit::RULE,
+    &unknown_resource::RULE,
+    &maximum_below_capacity::RULE,
+    &maximum_above_100::RULE,
+    &maximum_in_other_form::RULE,
+    &vector_in_legacy_mode::RULE,
+    &percentages_above_100::RULE,
+    &tiny_guarantee::RULE,
+    &truncated_maximum::RULE,
+    &rejects_every_application::RULE,
+    &guarantees_exceed_cluster::RULE,
+    &queue_listed_twice::RULE,
+    &ambiguous_queue_name::RULE,
+    &no_default_queue::RULE,
+    &stopped_queue_guarantee::RULE,
+    &allocation_exceeds_nodes::RULE,
+    &zero_allocation::RULE,
+    &creation_blocked::RULE,
+    &default_lifetime_not_inherited::RULE,
+    &am_percent_range::RULE,
+    &room_for_one_am::RULE,
+    &ams_can_fill_queue::RULE,
+    &lone_user_held_back::RULE,
+    &user_limit_factor_range::RULE,
+    &user_limit_percent_range::RULE,
+    &vcores_ignored::RULE,
+    &acl_open_ancestor::RULE,
+    &acls_not_enforced::RULE,
+    &acl_stray_space::RULE,
+    &acl_indented::RULE,
+    &acl_empty::RULE,
+    &acl_asterisk_in_list::RULE,
+    &nobody_can_submit::RULE,
+    &priority_acl_group::RULE,
+    &external_authorizer::RULE,
+    &unreachable_mapping::RULE,
+    &unusable_mapping_target::RULE,
+    &mappings_not_in_use::RULE,
+    &unknown_mapping_field::RULE,
+    &reject_rule_evaded::RULE,
+    &label_without_capacity::RULE,
+    &capacity_without_label::RULE,
+    &unusable_default_label::RULE,
+    &labels_off::RULE,
+    &other_scheduler::RULE,
+    &mutable_store::RULE,
+    &preemption_off::RULE,
+    &guarantee_can_be_borrowed::RULE,
+    &reservations_off::RULE,
+    &policy_capacity::RULE,
+    &policy_required::RULE,
+    &policy_name::RULE,
+    &policy_depth::RULE,
+    &policy_open_acl::RULE,
+    &unused_suppression::RULE,
+];

@@ -10,7 +10,7 @@ pub use vector::Amount;
 
 use super::Origin;
 use super::reader::{At, Reader};
-use crate::diagnostic::Refusal;
+use crate::diagnostic::{Refusal, words};
 use crate::hadoop::{Kind, Release, ResourceTypes, Resources, java, keys};
 use crate::settings::Value;
 
@@ -85,6 +85,19 @@ impl Capacity {
         }
     }
 
+    /// Whether it is written to give the queue anything.
+    pub fn is_some(&self) -> bool {
+        self.percent > 0.0
+            || self.weight > Some(0.0)
+            || self.resources.is_some()
+            || self.vector.iter().flatten().any(|it| it.number() > 0.0)
+    }
+
+    /// The `name=amount` items between its brackets, trimmed.
+    pub fn items(&self) -> impl Iterator<Item = (&str, &str)> {
+        items(between_brackets(&self.text).unwrap_or_default()).map(|(name, amount)| (name.trim(), amount.trim()))
+    }
+
     /// Whether it is a vector that legacy mode has no reading for.
     pub fn is_vector_only(&self) -> bool {
         self.text.starts_with('[')
@@ -131,6 +144,18 @@ impl Capacity {
         }
         capacity
     }
+}
+
+/// Percentages in the same proportion that add up to exactly 100, to two decimals.
+pub fn scale_to_100(percentages: impl Iterator<Item = f32> + Clone) -> Vec<String> {
+    let total: f64 = percentages.clone().map(f64::from).sum();
+    let (mut so_far, mut given) = (0.0, 0.0);
+    let scale = |percent: f32| {
+        so_far += f64::from(percent);
+        let up_to_here = (so_far / total * 1e4).round();
+        words::decimal((up_to_here - std::mem::replace(&mut given, up_to_here)) / 100.0, 2)
+    };
+    percentages.map(scale).collect()
 }
 
 fn weight(reader: &mut Reader, value: &Value) -> Option<f32> {

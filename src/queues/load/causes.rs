@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::diagnostic::words;
-use crate::diagnostic::{Finding, Refusal, Span};
+use crate::diagnostic::{Finding, Refusal, Safety, Span};
 use crate::hadoop::{PREFIX, keys};
 use crate::queues::Origin;
 use crate::queues::refusals::hints;
@@ -102,7 +102,7 @@ pub fn no_queues(settings: &Settings) -> Finding {
     let key = keys::QUEUES.on("root", "");
     let finding = Finding::refusal(Refusal::NoQueues, format!("root has no queues: {key} is not set")).queue("root");
     if let Some(hint) = hints::missing_key(settings, &key, &|_| false) {
-        return finding.label(hint.span, hint.label).help(hint.help);
+        return finding.label(hint.span, hint.label).help(hint.help).fix(Safety::Unsafe, [hint.edit]);
     }
     let in_name = written().find_map(|(_, property)| Some((property.name_span, template_marker(&property.name)?.1)));
     let in_text = || {

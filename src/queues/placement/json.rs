@@ -15,6 +15,9 @@ use crate::settings::PropertyId;
 /// What is wrong with a rule, and what to do about it.
 type Problem = (String, String);
 
+pub const FIELDS: [&str; 8] =
+    ["type", "matches", "policy", "parentQueue", "fallbackResult", "create", "value", "customPlacement"];
+
 const POLICIES: &[(&str, &str)] = &[
     ("specified", "%specified"),
     ("defaultQueue", "%default"),
@@ -84,7 +87,13 @@ fn rules(reader: &mut Reader, text: &str, property: PropertyId, whole: Span) -> 
         let (name, span) = (format!("mapping rule {}", at + 1), settings.sources.next_item(&mut rest, raw.get()));
         match rule(raw) {
             Ok((subject, action, fallback)) => {
-                mappings.push(Mapping { subject, action, fallback, name, property, span })
+                let fields: Map<String, Value> = serde_json::from_str(raw.get()).unwrap_or_default();
+                let unknown_fields = fields
+                    .into_iter()
+                    .map(|(field, _)| field)
+                    .filter(|field| !FIELDS.contains(&field.as_str()))
+                    .collect();
+                mappings.push(Mapping { subject, action, fallback, unknown_fields, name, property, span });
             }
             Err((fault, help)) => refuse(span, (format!("{name} {fault}"), help)),
         }

@@ -46,7 +46,15 @@ fn mappings(reader: &mut Reader, key: &Key, help: &str, parse: Parse) -> Vec<Map
         let (subject, target) = parse(fields)?;
         let span = settings.sources.next_item(&mut rest, item);
         let action = Action::Place { target: target.to_owned(), create: true };
-        Some(Mapping { subject, action, fallback, name: format!("the mapping {item}"), property, span })
+        Some(Mapping {
+            subject,
+            action,
+            fallback,
+            unknown_fields: Vec::new(),
+            name: format!("the mapping {item}"),
+            property,
+            span,
+        })
     })
 }
 

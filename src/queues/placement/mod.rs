@@ -6,6 +6,7 @@ mod targets;
 
 use std::collections::HashMap;
 
+pub use json::FIELDS;
 pub use targets::Fault;
 
 use super::Sourced;
@@ -29,6 +30,8 @@ pub struct Mapping {
     pub action: Action,
     /// What happens when the target turns out not to exist.
     pub fallback: Fallback,
+    /// Fields of a JSON rule that Hadoop passes over.
+    pub unknown_fields: Vec<String>,
     /// How a message names it.
     pub name: String,
     pub property: PropertyId,
@@ -78,7 +81,8 @@ impl Placement {
         for (at, mapping) in self.mappings.iter().enumerate() {
             shadows.push(settled.get(&mapping.subject).or(settled.get(&Subject::AnyUser)).copied());
             let passes_on = matches!(mapping.action, Action::SetDefault(_))
-                || mapping.is_computed() && mapping.fallback == Fallback::NextRule;
+                || mapping.fallback == Fallback::NextRule
+                    && (mapping.is_computed() || matches!(mapping.action, Action::Place { create: false, .. }));
             if !passes_on {
                 settled.entry(&mapping.subject).or_insert(at);
             }

@@ -11,6 +11,7 @@ pub struct Hint {
     pub span: Span,
     pub label: &'static str,
     pub help: String,
+    pub edit: Option<(Span, String)>,
 }
 
 /// `is_queue` tells which paths are queues, so that one queue's key is not taken for a slip of another's.
@@ -23,6 +24,7 @@ pub fn missing_key(settings: &Settings, key: &str, is_queue: &dyn Fn(&str) -> bo
             span: empty.value_span,
             label: "empty, so Hadoop drops it",
             help: format!("give {wanted} a value"),
+            edit: None,
         });
     }
     let is_anothers = |name: &str| {
@@ -41,6 +43,7 @@ pub fn missing_key(settings: &Settings, key: &str, is_queue: &dyn Fn(&str) -> bo
         span: slip.name_span,
         label: "Hadoop does not read this key",
         help: format!("rename {} to {key}", slip.name),
+        edit: settings.rename(slip, key),
     })
 }
 

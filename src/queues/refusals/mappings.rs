@@ -37,10 +37,7 @@ fn refusal(reader: &Reader, config: &Config, mapping: &Mapping, target: &str, fa
     let (settings, release) = (reader.settings, config.release);
     let name = |queue: &Queue| if release.has_full_paths() { queue.path.clone() } else { queue.name.clone() };
     let leaves = |top: &Queue| {
-        let below = config
-            .queues
-            .iter()
-            .filter(|queue| queue.is_leaf() && config.lineage(queue).any(|above| above.id == top.id));
+        let below = config.subtree(top).iter().filter(|queue| queue.is_leaf());
         words::list(below.map(name), "or")
     };
     let new = |fault: String, help: String| {

@@ -10,6 +10,7 @@ mod sums;
 mod user_weights;
 mod vectors;
 
+use super::placement::Mapping;
 use super::reader::Reader;
 use super::{Config, Queue, Share};
 use crate::diagnostic::Finding;
@@ -41,6 +42,20 @@ impl Finding {
         let mut finding = self.at(settings, parent.listing, text);
         finding.labels.last_mut().into_iter().for_each(|label| label.span = span);
         finding
+    }
+
+    /// Labels a queue's capacity, or its name in its parent's list when it has none, and makes it the finding's queue.
+    pub fn at_queue(self, settings: &Settings, config: &Config, queue: &Queue, text: &str) -> Self {
+        match queue.share("").map(|share| share.capacity.origin).filter(|origin| !origin.is_default()) {
+            Some(origin) => self.at(settings, origin, text),
+            None => self.at_listing(settings, config, queue, text),
+        }
+        .queue(&queue.path)
+    }
+
+    pub fn at_mapping(mut self, settings: &Settings, mapping: &Mapping, text: &str) -> Self {
+        self.property.get_or_insert_with(|| settings[mapping.property].name.clone());
+        self.label(mapping.span, text)
     }
 
     /// Labels a share's capacity, or else the key that brought its label in.

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use super::{hints, in_partition, modes};
 use crate::diagnostic::words::{self, decimal};
-use crate::diagnostic::{Finding, Refusal};
+use crate::diagnostic::{Finding, Refusal, Safety};
 use crate::hadoop::{java, keys};
+use crate::queues::capacity::scale_to_100;
 use crate::queues::reader::Reader;
 use crate::queues::{Capacity, Config, Kind, Mode, Origin, Queue, QueueId, Share};
 
@@ -82,7 +83,7 @@ impl<'a> Sums<'a, '_> {
         match (self.hints <= hints::MOST_HINTS)
             .then(|| hints::missing_key(settings, &key, &|path| config.at_path(path).is_some()))
         {
-            Some(Some(hint)) => finding.label(hint.span, hint.label).help(hint.help),
+            Some(Some(hint)) => finding.label(hint.span, hint.label).help(hint.help).fix(Safety::Unsafe, [hint.edit]),
             _ => finding,
         }
     }
@@ -174,6 +175,7 @@ impl<'a> Sums<'a, '_> {
         } else if total > 0.0 && total <= 1.001 {
             help = "write the capacities as percentages, not fractions: 0.5 is half of one percent".into();
         }
+        let plain_help = help.clone();
         let mut finding = Finding::refusal(Refusal::CapacitySum, message).queue(&parent.path).help(help);
         let (mut seen, mut steps, mut unset) = (HashSet::new(), Vec::new(), Vec::new());
         for &(child, capacity) in children {
@@ -219,6 +221,19 @@ impl<'a> Sums<'a, '_> {
                 );
                 unlisted.push(name);
             }
+        }
+        // Scaling would paper over a queue that is missing, unlisted or counted twice.
+        if unlisted.is_empty() && seen.len() == children.len() && finding.help == plain_help && total > 0.0 {
+            let set: Vec<&Capacity> =
+                children.iter().filter_map(|&(_, capacity)| capacity).filter(|it| !it.origin.is_default()).collect();
+            let edit = |(capacity, percent): (&&Capacity, String)| {
+                settings.replace_value(
+                    capacity.origin.property().filter(|_| self.reader.is_sound(capacity.origin))?,
+                    &percent,
+                )
+            };
+            finding =
+                finding.fix(Safety::Unsafe, set.iter().zip(scale_to_100(set.iter().map(|it| it.percent))).map(edit));
         }
         if !unlisted.is_empty() {
             finding.help = format!(

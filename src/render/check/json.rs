@@ -3,25 +3,25 @@
 use serde_json::{Value, json};
 
 use super::Checked;
-use crate::render::{JSON_VERSION, Located};
+use crate::render::{JSON_VERSION, Located, json_text};
 
 /// One entry for each release that the input was judged under.
 pub fn entries(checked: &Checked) -> impl Iterator<Item = Value> {
-    let Checked { input, verdicts, others } = checked;
+    let Checked { input, verdicts, others, .. } = checked;
     verdicts.iter().map(|verdict| {
-        let findings =
-            verdict.findings.iter().map(|finding| Located::new(finding, &input.settings.sources, &input.name));
+        let findings = verdict.findings().map(|finding| Located::new(finding, &input.settings.sources, &input.name));
         json!({
             "path": input.name,
             "hadoop": verdict.release.name(),
             "loads": verdict.loads,
             "other_releases": Value::from_iter(others.iter().map(|&(release, loads)| (release.name(), loads))),
             "unresolved": verdict.unresolved,
+            "baselined": verdict.baselined,
             "findings": findings.collect::<Vec<_>>(),
         })
     })
 }
 
 pub fn document(files: &[Value]) -> String {
-    format!("{:#}\n", json!({ "version": JSON_VERSION, "files": files }))
+    json_text(&json!({ "version": JSON_VERSION, "files": files }))
 }

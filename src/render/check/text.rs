@@ -1,11 +1,11 @@
 //! `check` for a terminal.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
 use owo_colors::Style;
 
 use super::Checked;
-use crate::diagnostic::{Finding, Severity, words};
+use crate::diagnostic::{Severity, words};
 use crate::hadoop::Release;
 use crate::lint::Verdict;
 use crate::render::finding::text as finding;
@@ -13,17 +13,8 @@ use crate::render::{Terminal, safe};
 
 pub fn file(checked: &Checked, terminal: Terminal) -> String {
     let Checked { input, verdicts, .. } = checked;
-    // A finding that several releases share is shown once.
-    let mut releases = HashMap::<&Finding, Vec<Release>>::new();
-    let all = || verdicts.iter().flat_map(|verdict| verdict.findings.iter().map(|finding| (finding, verdict.release)));
-    all().for_each(|(finding, release)| releases.entry(finding).or_default().push(release));
     let mut text = String::new();
-    for (one, releases) in all().filter_map(|(finding, _)| releases.remove_entry(finding)) {
-        let aside = if releases.len() < verdicts.len() {
-            format!(" [on Hadoop {}]", words::list(releases, "and"))
-        } else {
-            String::new()
-        };
+    for (one, aside) in checked.shown() {
         text += &(finding::render(one, &aside, &input.settings.sources, terminal) + "\n");
     }
     // Verdicts stay on one line each, so that a log can be searched for them.
@@ -36,7 +27,7 @@ pub fn file(checked: &Checked, terminal: Terminal) -> String {
     let mut names: Vec<String> = verdicts.iter().flat_map(|verdict| verdict.unresolved.clone()).collect();
     names.sort();
     names.dedup();
-    for remark in other_releases(checked).into_iter().chain(unresolved(&names)) {
+    for remark in hidden_notes(checked).into_iter().chain(other_releases(checked)).chain(unresolved(&names)) {
         text += &terminal.paragraph("  ", &remark);
     }
     text
@@ -44,21 +35,30 @@ pub fn file(checked: &Checked, terminal: Terminal) -> String {
 
 /// The verdict, after "Hadoop 3.4".
 fn outcome(name: &str, verdict: &Verdict) -> String {
-    let of = |severity| verdict.findings.iter().filter(move |finding| finding.severity == severity);
+    let of = |severity| verdict.findings().filter(move |finding| finding.severity == severity);
     let counts =
         [Severity::Error, Severity::Warning, Severity::Note].map(|severity| (of(severity).count(), severity.name()));
     let counts: Vec<String> =
         counts.iter().filter(|&&(count, _)| count > 0).map(|&(count, noun)| words::count(count, noun)).collect();
-    let counts = if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") };
+    let mut counts = if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") };
+    if verdict.baselined > 0 {
+        counts += &format!(" ({} in the baseline)", verdict.baselined);
+    }
     if verdict.loads {
         format!("will start with {name}: {}, {counts}.", words::count(verdict.queues, "queue"))
-    } else if of(Severity::Error).all(|finding| finding.depends_on.is_some()) {
+    } else if verdict.refusals.iter().all(|finding| finding.depends_on.is_some()) {
         format!(
             "will not start with {name} as it stands, but that depends on something not given (see above): {counts}."
         )
     } else {
         format!("will not start with {name}: {counts}.")
     }
+}
+
+fn hidden_notes(checked: &Checked) -> Option<String> {
+    let hidden = checked.verdicts.iter().flat_map(Verdict::findings).filter(|finding| !checked.is_shown(finding));
+    let rules: BTreeSet<&str> = hidden.map(|finding| finding.rule).collect();
+    (!rules.is_empty()).then(|| format!("--notes shows {}.", words::list(rules, "and")))
 }
 
 fn other_releases(checked: &Checked) -> Option<String> {
@@ -76,12 +76,32 @@ pub fn unresolved(names: &[String]) -> Option<String> {
     Some(format!("Unresolved: {all}. Give the ResourceManager's value with --set {first}=VALUE."))
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Refused,
+    Warned,
+    Clean,
+}
+
+impl Outcome {
+    pub fn of(checked: &Checked) -> Self {
+        if checked.verdicts.iter().any(|verdict| !verdict.loads) {
+            Self::Refused
+        } else if checked.worst() >= Some(Severity::Warning) {
+            Self::Warned
+        } else {
+            Self::Clean
+        }
+    }
+}
+
 /// The last line of a run over several files.
-pub fn summary(files: usize, refused: usize, warned: usize, terminal: Terminal) -> String {
+pub fn summary(outcomes: &[Outcome], terminal: Terminal) -> String {
+    let [refused, warned, clean] = [Outcome::Refused, Outcome::Warned, Outcome::Clean]
+        .map(|kind| outcomes.iter().filter(|&&one| one == kind).count());
     let line = format!(
-        "Checked {}: {refused} refused, {warned} with warnings, {} clean.",
-        words::count(files, "file"),
-        files - refused - warned
+        "Checked {}: {refused} refused, {warned} with warnings, {clean} clean.",
+        words::count(outcomes.len(), "file")
     );
     format!("\n{}\n", terminal.paint(&line, Style::new().bold()))
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::diagnostic::{Finding, Severity, Sources};
+use crate::diagnostic::{Finding, Safety, Severity, Sources};
 
 /// One thing that is wrong with a configuration, and where.
 #[derive(Clone, Debug, Serialize)]
@@ -10,7 +10,7 @@ use crate::diagnostic::{Finding, Severity, Sources};
 pub struct Located {
     /// The rule's name, such as `capacity-sum`.
     pub rule: &'static str,
-    /// An error means that Hadoop refuses the file.
+    /// How much it matters.
     pub severity: Severity,
     /// What is wrong, with the numbers.
     pub message: String,
@@ -28,6 +28,7 @@ pub struct Located {
     pub column: usize,
     depends_on: Option<String>,
     labels: Vec<Label>,
+    fix: Option<Safety>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -50,6 +51,19 @@ impl Located {
         let (file, line, column) =
             labels.first().map_or((file.to_owned(), 1, 1), |at| (at.file.clone(), at.line, at.column));
         let Finding { rule, severity, message, help, queue, property, depends_on, .. } = finding.clone();
-        Self { rule, severity, message, help, queue, property, file, line, column, depends_on, labels }
+        Self {
+            rule,
+            severity,
+            message,
+            help,
+            queue,
+            property,
+            file,
+            line,
+            column,
+            depends_on,
+            labels,
+            fix: finding.fix.as_ref().map(|fix| fix.safety),
+        }
     }
 }

@@ -6,7 +6,7 @@ use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, So
 use owo_colors::Style;
 
 use super::excerpt::Excerpts;
-use crate::diagnostic::{Finding, Severity, Sources, words};
+use crate::diagnostic::{Finding, Safety, Severity, Sources, words};
 use crate::render::{Terminal, safe};
 
 /// More labels than this would bury the message. JSON has them all.
@@ -53,6 +53,11 @@ pub fn render(finding: &Finding, aside: &str, sources: &Sources, terminal: Termi
     let mut help = safe(&finding.help);
     if let Some(what) = &finding.depends_on {
         help += &format!("\nThis depends on {}", safe(what));
+    }
+    match finding.fix.as_ref().map(|fix| fix.safety) {
+        Some(Safety::Safe) => help += "\n--fix does this",
+        Some(Safety::Unsafe) => help += "\n--diff --unsafe-fixes shows a fix",
+        None => {}
     }
     if let Some(more) = finding.labels.len().checked_sub(MOST_LABELS).filter(|&more| more > 0) {
         help += &format!("\n--format json lists {}", words::count(more, "more line"));

@@ -58,7 +58,7 @@ fn envelope(input: &Input, release: Release, loaded: &Loaded, queues: Option<Vec
         Some(queues) => document["queues"] = queues.into(),
         None => document["findings"] = json!(findings.collect::<Vec<_>>()),
     }
-    format!("{document:#}\n")
+    crate::render::json_text(&document)
 }
 
 fn row(shown: &Shown, queue: &Queue, labels: &[&str]) -> Value {

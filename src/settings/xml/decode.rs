@@ -54,6 +54,25 @@ pub fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<Fault>) {
     (text, invalid.and_then(|at| fault(at, format!("this byte is not valid {declared}"), help)))
 }
 
+/// `text` in the encoding of `original`, with its byte order mark; `None` if that would not give `original` back.
+pub fn encode_like(original: &[u8], text: &str) -> Option<Vec<u8>> {
+    let (decoded, _) = decode(original);
+    let declared =
+        declared_encoding(&decoded).and_then(|(_, name)| Encoding::for_label_no_replacement(name.as_bytes()));
+    let wide = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    type Encoder<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let encoders: [Encoder; 4] = [
+        &|text| declared.unwrap_or(UTF_8).encode(text).0.into_owned(),
+        &|text| text.into(),
+        &|text| wide(text, u16::to_le_bytes),
+        &|text| wide(text, u16::to_be_bytes),
+    ];
+    let mut ways = encoders
+        .into_iter()
+        .flat_map(|encode| ["", "\u{feff}"].map(|mark| move |text: &str| encode(&[mark, text].concat())));
+    ways.find(|encode| encode(&decoded) == original).map(|encode| encode(text))
+}
+
 fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> Cow<'static, str> {
     bytes.as_chunks().0.iter().map(|&four| char::from_u32(unit(four)).unwrap_or_default()).collect()
 }

@@ -5,7 +5,7 @@
 //! plainer reason than the broken syntax.
 
 pub mod causes;
-mod decode;
+pub(super) mod decode;
 mod doctype;
 mod properties;
 mod scanner;

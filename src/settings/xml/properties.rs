@@ -22,11 +22,15 @@ pub fn collect(document: &mut Document, source: SourceId) -> Result<Span, Stop> 
         missing_include: None,
         in_fallback: false,
     };
-    Scanner::new(source, private, files, &mut collector).document(&text)
+    let root = Scanner::new(source, private, files, &mut collector).document(&text);
+    collector.lose_name();
+    root
 }
 
 #[derive(Default)]
 struct Draft {
+    tag: Option<Span>,
+    is_kept: bool,
     name: Option<(String, Span)>,
     value: Option<String>,
     value_span: Option<Span>,
@@ -50,7 +54,10 @@ impl Content for Collector<'_, '_> {
         let attribute = |name| attributes.iter().find(|attribute| attribute.name == name);
         match element {
             "property" => {
+                self.lose_name();
                 self.draft = Draft {
+                    tag: Some(span),
+                    is_kept: false,
                     name: attribute("name").map(|name| (name.value.clone(), name.span)),
                     value: attribute("value").map(|value| value.value.clone()),
                     value_span: attribute("value").map(|value| value.span),
@@ -77,12 +84,20 @@ impl Content for Collector<'_, '_> {
         }
     }
 
+    fn comment(&mut self, text: &str, span: Span, is_outside: bool) {
+        let directive = text.trim().strip_prefix("capsched:").map(|rest| (rest.trim().to_owned(), span, is_outside));
+        self.document.builder.asides.directives.extend(directive);
+    }
+
     fn close(&mut self, element: &str, span: Span) -> Result<(), Stop> {
         // An empty tag, or one from an entity, has no inside to point at.
         let between = self.field_tag.end..span.start;
         let inside = if between.is_empty() { self.field_tag } else { span.source.span(between) };
         match element {
-            "name" if !self.field.is_empty() => self.draft.name = Some((java::trim(&self.field).to_owned(), inside)),
+            "name" if !self.field.is_empty() => {
+                self.lose_name();
+                (self.draft.name, self.draft.is_kept) = (Some((java::trim(&self.field).to_owned(), inside)), false);
+            }
             "value" if !self.field.is_empty() => {
                 (self.draft.value, self.draft.value_span) = (Some(self.field.clone()), Some(inside));
             }
@@ -90,7 +105,8 @@ impl Content for Collector<'_, '_> {
             "final" => self.draft.is_final = self.field == "true",
             "description" => self.draft.description = self.description.take(),
             "include" => self.end_include()?,
-            "property" if !self.in_fallback || self.missing_include.is_some() => self.keep(),
+            "property" if !self.in_fallback || self.missing_include.is_some() => self.keep(span),
+            "property" => self.draft.is_kept = true,
             _ => {}
         }
         Ok(())
@@ -98,13 +114,23 @@ impl Content for Collector<'_, '_> {
 }
 
 impl Collector<'_, '_> {
-    fn keep(&mut self) {
+    fn lose_name(&mut self) {
+        let lost = self.draft.name.clone().filter(|_| !self.draft.is_kept);
+        self.document.builder.asides.lost_names.extend(lost);
+    }
+
+    fn keep(&mut self, end: Span) {
+        // The end of an enclosing `<property>` would only repeat the inner one.
+        if std::mem::replace(&mut self.draft.is_kept, true) && self.draft.tag.is_none() {
+            return;
+        }
         let Some((name, name_span)) = self.draft.name.clone() else { return };
         self.document.builder.properties.push(Property {
             name,
             value: self.draft.value.clone(),
             is_final: self.draft.is_final,
             description: self.draft.description.take(),
+            span: Span { start: self.draft.tag.take().map_or(name_span.start, |tag| tag.start), ..end },
             name_span,
             value_span: self.draft.value_span.unwrap_or(name_span),
             layer: self.document.layer,

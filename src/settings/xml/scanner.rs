@@ -27,6 +27,7 @@ pub struct Attribute<'a> {
 pub trait Content {
     fn open(&mut self, element: &str, attributes: &[Attribute], span: Span) -> Result<(), Stop>;
     fn text(&mut self, text: &str);
+    fn comment(&mut self, text: &str, span: Span, is_outside: bool);
     fn close(&mut self, element: &str, span: Span) -> Result<(), Stop>;
 }
 
@@ -154,7 +155,8 @@ impl<'a> Scanner<'a> {
                     );
                 }
                 Event::DocType(_) => self.entities = Some(Rc::new(doctype::entities(raw, span, self.files)?)),
-                Event::PI(_) | Event::Comment(_) => {}
+                Event::Comment(comment) => self.content.comment(&comment, span, self.open.is_empty()),
+                Event::PI(_) => {}
             }
         }
     }

@@ -1,0 +1,98 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_capsched_global_optspecs
+    string join \n h/help V/version
+end
+
+function __fish_capsched_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_capsched_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_capsched_using_subcommand
+    set -l cmd (__fish_capsched_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c capsched -n "__fish_capsched_needs_command" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_needs_command" -s V -l version -d 'Print version'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "check" -d 'Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "show" -d 'Show what each queue and each user really gets'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "init" -d 'Write capsched.toml and a baseline for a repository, so that only new mistakes block'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "rules" -d 'List the rules, or explain one'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "man" -d 'Print the man page'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l hadoop -d 'One or more of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l site -d 'The yarn-site.xml to read [default: the one beside the file]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l set -d 'Override a setting, or give a variable such as env.NAME; root.… is short for yarn.scheduler.capacity.root.…' -r
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l nodes -d 'Add nodes, as in 10x64g:16 or 2x256g:32:gpu:yarn.io/gpu=4; a bare COUNT takes their size from yarn-site.xml' -r
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l groups -d 'Give a user\'s groups, the primary one first' -r
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l groups-file -d 'Read users\' groups from lines such as "ann : etl bi", which hdfs groups prints' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l select -d 'Run only these rules; what Hadoop refuses is always reported' -r
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l ignore -d 'Do not run these rules' -r
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l fail-on -d 'The least severity that gives exit code 1 [default: warning]' -r -f -a "note\t'Worth knowing, and often intended'
+warning\t'The file loads, but almost surely does not do what its author meant'
+error\t'Hadoop refuses the file, or the repository ranks the rule so'"
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l baseline -d 'Leave out the findings that this file holds' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l format -d 'For people, programs or a CI service' -r -f -a "text\t''
+concise\t''
+json\t''
+sarif\t''
+junit\t''
+github\t''
+gitlab\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l force-exclude -d 'Pass over a file that capsched.toml excludes, even when it is named'
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l write-baseline -d 'Record today\'s findings in the baseline [default: capsched-baseline.json]'
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l fix -d 'Apply the fixes that leave Hadoop\'s behaviour as it is'
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l diff -d 'Print the fixes as a diff, and change nothing'
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l unsafe-fixes -d 'Also those that change what Hadoop does, such as mending a misspelt key'
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l notes -d 'Show notes in full'
+complete -c capsched -n "__fish_capsched_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c capsched -n "__fish_capsched_using_subcommand show" -l queue -d 'Show one queue in full, by its path or a short name that only it has' -r
+complete -c capsched -n "__fish_capsched_using_subcommand show" -l partition -d 'Show only this node label; "default" is the nodes without one' -r
+complete -c capsched -n "__fish_capsched_using_subcommand show" -l am -d 'The size of an AM, for counting how many applications run at once [default: the minimum allocation]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand show" -l hadoop -d 'One of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand show" -l site -d 'The yarn-site.xml to read [default: the one beside the file]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand show" -l set -d 'Override a setting, or give a variable such as env.NAME; root.… is short for yarn.scheduler.capacity.root.…' -r
+complete -c capsched -n "__fish_capsched_using_subcommand show" -l nodes -d 'Add nodes, as in 10x64g:16 or 2x256g:32:gpu:yarn.io/gpu=4; a bare COUNT takes their size from yarn-site.xml' -r
+complete -c capsched -n "__fish_capsched_using_subcommand show" -l groups -d 'Give a user\'s groups, the primary one first' -r
+complete -c capsched -n "__fish_capsched_using_subcommand show" -l groups-file -d 'Read users\' groups from lines such as "ann : etl bi", which hdfs groups prints' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand show" -l format -d 'For people or for programs' -r -f -a "text\t''
+json\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand show" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand show" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
+complete -c capsched -n "__fish_capsched_using_subcommand show" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_using_subcommand init" -l hadoop -d 'The release that the clusters run [default: 3.4, or else the newest that loads the file]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand init" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_using_subcommand rules" -l format -d 'For people or for programs' -r -f -a "text\t''
+json\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand rules" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand rules" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_using_subcommand completions" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_using_subcommand man" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "check" -d 'Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "show" -d 'Show what each queue and each user really gets'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "init" -d 'Write capsched.toml and a baseline for a repository, so that only new mistakes block'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "rules" -d 'List the rules, or explain one'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "man" -d 'Print the man page'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -1,0 +1,23 @@
+//! Users and their groups, which only the cluster's directory knows.
+
+use std::path::Path;
+
+use super::files;
+use crate::settings::Unreadable;
+
+pub type Membership = (String, Vec<String>);
+
+/// Reads `ann=etl,bi`, or `ann : etl bi` as `hdfs groups` prints it.
+pub fn membership(text: &str) -> Result<Membership, &'static str> {
+    let (user, groups) =
+        text.split_once(['=', ':']).filter(|(user, _)| !user.trim().is_empty()).ok_or("expected USER=GROUP,…")?;
+    let groups = groups.split(|c: char| c == ',' || c.is_whitespace()).filter(|group| !group.is_empty());
+    Ok((user.trim().to_owned(), groups.map(str::to_owned).collect()))
+}
+
+pub fn read(path: &Path) -> Result<Vec<Membership>, Unreadable> {
+    let text = files::read_text(path)?;
+    let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
+    let why = |number: usize| Unreadable(format!("{}: line {number}: expected USER : GROUP GROUP…", path.display()));
+    lines.map(|(line, number)| membership(line).map_err(|_| why(number))).collect()
+}

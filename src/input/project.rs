@@ -1,0 +1,181 @@
+//! `capsched.toml`: what a repository says once, for everyone who runs capsched in it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use globset::{GlobBuilder, GlobMatcher};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::files;
+use crate::cluster::NodesFlag;
+use crate::diagnostic::Severity;
+use crate::hadoop::NamedRelease;
+use crate::lint::{Ignore, Level, Policy, RuleName, Selection};
+use crate::settings::Unreadable;
+
+pub const PROJECT_FILE: &str = "capsched.toml";
+const VERSION: u32 = 1;
+
+/// Settings for capsched. Paths are relative to this file, and flags beat it.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "capsched.toml")]
+pub struct Section {
+    /// The version of this format, 1. At the top only.
+    version: Option<u32>,
+    /// Files that a search of a directory passes over. At the top only.
+    #[serde(default)]
+    #[schemars(with = "Option<Vec<String>>")]
+    exclude: Vec<PathPattern>,
+    /// Settings for some of the files, laid over these in order. At the top only.
+    #[serde(default)]
+    cluster: Vec<Section>,
+    /// The directories or files that a cluster section is for.
+    #[schemars(with = "Option<String>")]
+    path: Option<PathPattern>,
+    /// The release, such as "3.4", or several.
+    pub hadoop: Option<Several>,
+    /// The nodes, as for --nodes: "10x64g:16", or several groups.
+    pub nodes: Option<Several>,
+    /// The yarn-site.xml, when it is not beside the file.
+    pub site: Option<PathBuf>,
+    /// Settings and variables to override, as for --set. Put each key in quotes.
+    #[serde(default)]
+    #[schemars(with = "Option<BTreeMap<String, String>>")]
+    pub set: BTreeMap<String, Spanned<String>>,
+    /// The least severity that gives exit code 1.
+    pub fail_on: Option<Severity>,
+    /// The file of findings that do not block.
+    pub baseline: Option<PathBuf>,
+    /// A severity for each rule named.
+    #[serde(default)]
+    #[schemars(with = "Option<BTreeMap<String, Level>>")]
+    pub rules: BTreeMap<RuleName, Level>,
+    #[serde(default)]
+    pub ignore: Vec<Ignore>,
+    #[serde(default)]
+    pub policy: Policy,
+}
+
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected text in quotes, or a list of such")]
+pub enum Several {
+    One(String),
+    Many(Vec<String>),
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+struct PathPattern(GlobMatcher);
+
+impl TryFrom<String> for PathPattern {
+    type Error = globset::Error;
+
+    fn try_from(pattern: String) -> Result<Self, Self::Error> {
+        let pattern = pattern.trim_start_matches("./").trim_matches('/');
+        let pattern = if matches!(pattern, "" | ".") { "**" } else { pattern };
+        Ok(Self(GlobBuilder::new(pattern).literal_separator(true).build()?.compile_matcher()))
+    }
+}
+
+impl PathPattern {
+    fn covers(&self, file: &Path) -> bool {
+        file.ancestors().any(|path| !path.as_os_str().is_empty() && self.0.is_match(path))
+    }
+}
+
+/// What the nearest `capsched.toml` says of one input. It is empty when there is none.
+#[derive(Clone, Debug, Default)]
+pub struct Project {
+    pub file: PathBuf,
+    pub text: String,
+    pub section: Section,
+    pub releases: Vec<NamedRelease>,
+    pub nodes: Vec<NodesFlag>,
+    pub is_excluded: bool,
+}
+
+impl Project {
+    /// Looks beside `input` and above it, as far as the top of its Git repository.
+    pub fn of(input: &Path) -> Result<Self, Unreadable> {
+        let input = files::absolute(input);
+        let holds = |directory: &&Path| [PROJECT_FILE, ".git"].iter().any(|name| directory.join(name).exists());
+        let Some(top) = input.ancestors().skip(1).find(holds).filter(|top| top.join(PROJECT_FILE).exists()) else {
+            return Ok(Self::default());
+        };
+        let file = files::relative(&top.join(PROJECT_FILE), Path::new(""));
+        let text = files::read_text(&file)?;
+        Self::parse(&file, text, input.strip_prefix(top).unwrap_or(&input))
+            .map_err(|why| Unreadable(format!("{}: {why}", file.display())))
+    }
+
+    pub fn selection(&self) -> Selection {
+        Selection { levels: self.section.rules.clone(), ignores: self.section.ignore.clone(), ..Selection::default() }
+    }
+
+    fn parse(file: &Path, text: String, input: &Path) -> Result<Self, String> {
+        let mut section: Section = toml::from_str(&text).map_err(|error| {
+            let line =
+                text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
+            format!("line {}: {}", line + 1, error.message())
+        })?;
+        section.check()?;
+        for cluster in std::mem::take(&mut section.cluster) {
+            if cluster.path.as_ref().is_some_and(|path| path.covers(input)) {
+                section.extend(cluster);
+            }
+        }
+        for path in [&mut section.site, &mut section.baseline].into_iter().flatten() {
+            *path = files::join(files::directory(file), &path);
+        }
+        Ok(Self {
+            file: file.to_owned(),
+            releases: parse_each("hadoop", &section.hadoop)?,
+            nodes: parse_each("nodes", &section.nodes)?,
+            is_excluded: section.exclude.iter().any(|pattern| pattern.covers(input)),
+            text,
+            section,
+        })
+    }
+}
+
+fn parse_each<T: std::str::FromStr<Err: std::fmt::Display>>(
+    key: &str,
+    value: &Option<Several>,
+) -> Result<Vec<T>, String> {
+    let items = match value {
+        None => &[],
+        Some(Several::One(one)) => std::slice::from_ref(one),
+        Some(Several::Many(many)) => many,
+    };
+    items.iter().map(|item| item.parse().map_err(|why| format!("{key} = \"{item}\": {why}"))).collect()
+}
+
+impl Section {
+    fn check(&self) -> Result<(), String> {
+        let is_misplaced = |it: &Self| it.version.is_some() || !it.exclude.is_empty() || !it.cluster.is_empty();
+        if let Some(version) = self.version.filter(|&version| version != VERSION) {
+            Err(format!("version {version} needs a newer capsched"))
+        } else if self.path.is_some() || self.cluster.iter().any(|cluster| cluster.path.is_none()) {
+            Err("each [[cluster]] needs a path, and nothing else takes one".into())
+        } else if self.cluster.iter().any(is_misplaced) {
+            Err("version, exclude and [[cluster]] belong at the top, not in a [[cluster]]".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn extend(&mut self, other: Self) {
+        self.hadoop = other.hadoop.or(self.hadoop.take());
+        self.nodes = other.nodes.or(self.nodes.take());
+        self.site = other.site.or(self.site.take());
+        self.baseline = other.baseline.or(self.baseline.take());
+        self.fail_on = other.fail_on.or(self.fail_on);
+        self.set.extend(other.set);
+        self.rules.extend(other.rules);
+        self.ignore.extend(other.ignore);
+        self.policy.extend(&other.policy);
+    }
+}

@@ -1,0 +1,95 @@
+//! The findings that a repository already had, so that only new ones block.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Verdict;
+use crate::diagnostic::{Finding, Severity};
+
+const VERSION: u32 = 1;
+
+/// No line number, so that an entry outlives edits elsewhere in the file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    file: String,
+    rule: String,
+    queue: Option<String>,
+    property: Option<String>,
+}
+
+impl Entry {
+    fn of(file: &str, finding: &Finding) -> Self {
+        Self {
+            file: file.to_owned(),
+            rule: finding.rule.to_owned(),
+            queue: finding.queue.clone(),
+            property: finding.property.clone(),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    findings: Vec<Entry>,
+}
+
+/// How many findings of each kind are known. One more of the same kind is new.
+#[derive(Debug, Default)]
+pub struct Baseline(BTreeMap<Entry, usize>);
+
+impl Baseline {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let stored: Stored = serde_json::from_str(text).map_err(|error| format!("this is not a baseline: {error}"))?;
+        if stored.version != VERSION {
+            return Err(format!("this baseline has version {}, which needs a newer capsched", stored.version));
+        }
+        Ok(Self(count(stored.findings)))
+    }
+
+    pub fn text(&self) -> String {
+        let findings = self.0.iter().flat_map(|(entry, &times)| std::iter::repeat_n(entry.clone(), times)).collect();
+        format!("{:#}\n", serde_json::json!(Stored { version: VERSION, findings }))
+    }
+
+    pub fn size(&self) -> usize {
+        self.0.values().sum()
+    }
+
+    /// Replaces what is known of `file` with its findings of at least this severity. Refusals are never recorded.
+    pub fn record(&mut self, file: &str, verdicts: &[Verdict], least: Severity) {
+        self.0.retain(|entry, _| entry.file != file);
+        for verdict in verdicts {
+            let blocking = verdict.lints.iter().filter(|finding| finding.severity >= least);
+            for (entry, times) in count(blocking.map(|finding| Entry::of(file, finding))) {
+                let known = self.0.entry(entry).or_default();
+                *known = times.max(*known);
+            }
+        }
+    }
+
+    /// Forgets the files that are gone.
+    pub fn keep_files(&mut self, exists: impl Fn(&str) -> bool) {
+        self.0.retain(|entry, _| exists(&entry.file));
+    }
+
+    pub fn subtract(&self, file: &str, verdict: &mut Verdict) {
+        let (before, mut seen) = (verdict.lints.len(), BTreeMap::<Entry, usize>::new());
+        verdict.lints.retain(|finding| {
+            let entry = Entry::of(file, finding);
+            let known = self.0.get(&entry).copied().unwrap_or(0);
+            let times = seen.entry(entry).or_default();
+            *times += 1;
+            *times > known
+        });
+        verdict.baselined += before - verdict.lints.len();
+    }
+}
+
+fn count(entries: impl IntoIterator<Item = Entry>) -> BTreeMap<Entry, usize> {
+    let mut counts = BTreeMap::new();
+    entries.into_iter().for_each(|entry| *counts.entry(entry).or_default() += 1);
+    counts
+}

@@ -1,0 +1,62 @@
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    name: "label-without-capacity",
+    severity: Severity::Warning,
+    summary: "A queue may use a label, but gets no capacity in it.",
+    why: "Applications that ask for the label are accepted, and wait for ever. A leaf's capacity is also nothing \
+          while an ancestor has none, and before 3.4 that includes root.",
+    example: Example {
+        given: &["site yarn.node-labels.enabled=true", "root.etl.accessible-node-labels=ssd"],
+        bad: &[],
+        good: &["root.etl.accessible-node-labels.ssd.capacity=100"],
+    },
+    needs: Needs::Loaded,
+    check,
+};
+
+fn check(cx: &Context, found: &mut Vec<Finding>) {
+    let config = cx.config;
+    // A default label that cannot run is a finding of its own.
+    let is_default = |leaf: &Queue, label: &str| {
+        leaf.default_label.as_ref().is_some_and(|default| default.value == label) && leaf.share(label).is_none()
+    };
+    for queue in config
+        .queues
+        .iter()
+        .filter(|queue| matches!(queue.labels.origin, Origin::Set(_)) && queue.state.value == State::Running)
+    {
+        let is_unfunded = |label: &&String| {
+            let below = config.subtree(queue);
+            let is_listed_below =
+                |it: &Queue| it.id != queue.id && matches!(it.labels.origin, Origin::Set(_)) && it.may_use(label);
+            *label != "*"
+                && !below.iter().any(|it| it.share(label).is_some() || is_default(it, label) || is_listed_below(it))
+        };
+        for label in queue.labels.value.iter().filter(is_unfunded) {
+            let finding = RULE
+                .finding(format!(
+                    "{} may use {label}, but has no capacity there, so its applications would wait for ever",
+                    queue.path
+                ))
+                .at_item(cx.settings, queue.labels.origin, label, "access without capacity");
+            found.push(finding.help(format!("set {}; even 0 lets it borrow", keys::CAPACITY.on(&queue.path, label))));
+        }
+    }
+    let stranded =
+        cx.shares().filter(|(queue, share)| !queue.is_root() && share.capacity.is_some() && !share.label.is_empty());
+    let by_gap = stranded.filter_map(|(queue, share)| {
+        let gap = config.lineage(queue).filter(|above| above.share(&share.label).is_none()).last()?;
+        Some(((gap.id, &share.label), share.capacity.origin))
+    });
+    for ((gap, label), origins) in grouped(by_gap) {
+        let path = &config[gap].path;
+        let finding = RULE
+            .finding(format!("the queues below {path} get nothing of {label}, since {path} has no capacity there"))
+            .help(format!("set {}", keys::CAPACITY.on(path, label)))
+            .queue(path);
+        found.push(
+            origins.iter().fold(finding, |finding, &origin| finding.at(cx.settings, origin, "a share of nothing")),
+        );
+    }
+}

@@ -1,0 +1,36 @@
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    name: "preemption-off",
+    severity: Severity::Warning,
+    summary: "Preemption is tuned, but its monitor is off.",
+    why: "Nothing is ever preempted. Without a `yarn-site.xml`, or where queues are only exempted from it, this is \
+          a note.",
+    example: Example {
+        given: &["site yarn.resourcemanager.monitor.capacity.preemption.max_wait_before_kill=5000"],
+        bad: &["site yarn.resourcemanager.scheduler.monitor.enable=false"],
+        good: &["site yarn.resourcemanager.scheduler.monitor.enable=true"],
+    },
+    needs: Needs::Loaded,
+    check,
+};
+
+fn check(cx: &Context, found: &mut Vec<Finding>) {
+    let (switch, key) = (cx.config.cluster.preemption, &keys::MONITOR);
+    let is_tuning = |written: &&Written| {
+        written.is_set()
+            && written.key().is_some_and(|key| key.name.contains("preemption") && !key.is_default(&cx.text(written.id)))
+    };
+    let tuning: Vec<&Written> = cx.written.iter().filter(is_tuning).collect();
+    if !switch.value && !tuning.is_empty() && !cx.is_attempted(key) {
+        let finding = RULE
+            .finding(format!("preemption is configured but never happens, since {} is off", key.name))
+            .at(cx.settings, switch.origin, "off");
+        let finding =
+            tuning.iter().fold(finding, |finding, written| finding.at_name(cx.settings, written.id, "has no effect"));
+        let finding = Finding { property: Some(key.global()), ..finding }
+            .help("set that to true in yarn-site.xml, or delete these settings");
+        let only_exempts = tuning.iter().all(|written| written.property.name.ends_with(keys::NO_PREEMPTION.name));
+        found.push(cx.resting_on(finding, switch.origin, key).note_if(only_exempts));
+    }
+}

@@ -1,0 +1,113 @@
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    name: "rejects-every-application",
+    severity: Severity::Warning,
+    summary: "A running leaf's application limit, or each user's, comes to 0.",
+    why: "The limit is `maximum-applications` times the queue's share, truncated, so a zero or tiny capacity \
+          rejects every submission. A limit set to 0 on the queue is taken as meant, and a `default` queue shut \
+          this way is a note.",
+    example: Example {
+        given: &["root.default.capacity=100", "root.etl.capacity=0"],
+        bad: &[],
+        good: &["root.etl.maximum-applications=100"],
+    },
+    needs: Needs::Loaded,
+    check,
+};
+
+/// Sizing a new leaf loads the whole tree again.
+const MOST_TEMPLATES: usize = 20;
+
+fn check(cx: &Context, found: &mut Vec<Finding>) {
+    let config = cx.config;
+    // A unit or a vector that comes to nothing, and a user limit out of range, have rules of their own.
+    let is_misread = |queue: &Queue| {
+        queue
+            .shares
+            .iter()
+            .any(|share| share.capacity.in_brackets && share.capacity.resources.is_none() && config.cluster.legacy_mode)
+    };
+    let shut = cx.leaves().filter(|queue| !config.lineage(queue).any(is_misread)).filter_map(|queue| {
+        let limits = Limits::of(config, cx.shares_of(queue)?, queue).filter(is_shut)?;
+        let is_zero =
+            |queue: &&Queue| !queue.shares.iter().any(|share| share.label.is_empty() && share.capacity.is_some());
+        let cause = if config.cluster.applications.value <= 0 {
+            config.root()
+        } else {
+            config.lineage(queue).filter(is_zero).last().unwrap_or(queue)
+        };
+        Some((cause.id, limits))
+    });
+    for (cause, all) in grouped(shut) {
+        let (cause, limits) = (&config[cause], all[0]);
+        let paths = words::list(all.iter().map(|limits| &limits.queue.path), "and");
+        let finding =
+            finding(cx, &paths, limits, cause.share("").map_or(Origin::Default, |share| share.capacity.origin))
+                .queue(&cause.path);
+        let finding = if finding.labels.is_empty() {
+            finding.at_listing(cx.settings, config, cause, "has no capacity")
+        } else {
+            finding
+        };
+        found.push(finding.note_if(
+            cause.name == "default" && limits.applications() == 0 && !limits.queue.shares[0].capacity.is_some(),
+        ));
+    }
+    let managed =
+        config.queues.iter().filter(|queue| queue.kind.value == Kind::Managed && queue.state.value == State::Running);
+    for parent in managed.take(MOST_TEMPLATES).filter(|parent| parent.template_shares.len() == 1) {
+        let Some((grown, leaf)) =
+            config.with_new_leaf(cx.settings, parent).filter(|(grown, leaf)| !grown[*leaf].needs_node_sizes)
+        else {
+            continue;
+        };
+        if let Some(limits) = Limits::of(&grown, &Sizing::nominal(&grown), &grown[leaf]).filter(is_shut) {
+            let finding = finding(cx, &grown[leaf].path, limits, grown[leaf].shares[0].capacity.origin).at(
+                cx.settings,
+                parent.kind.origin,
+                "creates leaves",
+            );
+            found.push(
+                finding
+                    .help(format!("give {}.leaf-queue-template.capacity a percentage above 0", parent.path))
+                    .queue(&parent.path),
+            );
+        }
+    }
+}
+
+fn is_shut(limits: &Limits) -> bool {
+    let leaf = limits.leaf;
+    let are_users_sound =
+        (leaf.user_factor.value > 0.0 || limits.has_no_user_factor()) && leaf.user_percent.value >= 1.0;
+    leaf.applications.value != 0
+        && (limits.applications() <= 0 || are_users_sound && limits.applications_per_user() <= 0)
+}
+
+fn finding(cx: &Context, paths: &str, limits: Limits, capacity: Origin) -> Finding {
+    let (all, leaf) = (limits.applications(), limits.leaf);
+    let working = match limits.application_limit() {
+        _ if all > 0 => {
+            format!("each user's limit is {all} × {}% × factor {}", leaf.user_percent.value, leaf.user_factor.value)
+        }
+        ApplicationLimit::Scaled(base, share) => format!("the application limit is {base} × {}", percent(share)),
+        ApplicationLimit::Fixed(limit) => format!("the application limit is {limit}"),
+    };
+    let finding = RULE
+        .finding(format!("every submission to {paths} is rejected: {working}, which truncates to 0"))
+        .at(cx.settings, capacity, "capacity")
+        .at(cx.settings, leaf.applications.origin, "the queue's limit")
+        .at(
+            cx.settings,
+            if limits.queue.shares[0].capacity.is_some() {
+                cx.config.cluster.applications.origin
+            } else {
+                Origin::Default
+            },
+            "the cluster's limit",
+        );
+    finding.help(
+        "set maximum-applications on the leaf, or raise its capacity; to close it on purpose, set its state to STOPPED",
+    )
+}

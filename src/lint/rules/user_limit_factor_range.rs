@@ -1,0 +1,35 @@
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    name: "user-limit-factor-range",
+    severity: Severity::Warning,
+    summary: "`user-limit-factor` is 0 or negative, or is -1 before 3.4.",
+    why: "Each user's application limit is then not positive, and every submission is rejected. Only from 3.4 does \
+          -1 mean no limit.",
+    example: Example {
+        given: &["hadoop 3.3"],
+        bad: &["root.etl.user-limit-factor=-1"],
+        good: &["root.etl.user-limit-factor=100"],
+    },
+    needs: Needs::Loaded,
+    check,
+};
+
+fn check(cx: &Context, found: &mut Vec<Finding>) {
+    let all = cx.leaves().filter_map(|queue| Limits::of(cx.config, &cx.nominal, queue));
+    let wrong = all.filter(|limits| limits.leaf.user_factor.value <= 0.0 && !limits.has_no_user_factor());
+    for (_, all) in grouped(wrong.map(|limits| (limits.leaf.user_factor.origin.property(), limits))) {
+        let (factor, paths) =
+            (all[0].leaf.user_factor, words::list(all.iter().map(|limits| &limits.queue.path), "and"));
+        let help = match factor.value {
+            -1.0 => format!(
+                "write a large factor such as 100: -1 means no limit only from Hadoop {}",
+                Release::first(Release::has_unlimited_user_factor)
+            ),
+            _ => "write a number above 0".to_owned(),
+        };
+        let finding =
+            RULE.finding(format!("a user-limit-factor of {} rejects every submission to {paths}", factor.value));
+        found.push(finding.at(cx.settings, factor.origin, "set here").help(help));
+    }
+}

@@ -1,0 +1,26 @@
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    name: "vector-in-legacy-mode",
+    severity: Severity::Warning,
+    summary: "A capacity vector is used while legacy mode is on.",
+    why: "Legacy mode reads its percentages and weights as nothing.",
+    example: Example {
+        given: &["root.default.capacity=[memory=1w,vcores=1w]", "root.etl.capacity=[memory=3w,vcores=3w]"],
+        bad: &[],
+        good: &["legacy-queue-mode.enabled=false"],
+    },
+    needs: Needs::Loaded,
+    check,
+};
+
+fn check(cx: &Context, found: &mut Vec<Finding>) {
+    let capacities = cx.shares().flat_map(|(_, share)| [&share.capacity, &share.maximum]);
+    let is_mixed = |capacity: &&Capacity| capacity.items().any(|(_, amount)| amount.ends_with(['%', 'w']));
+    let vectors = capacities.filter(|_| cx.config.cluster.legacy_mode).filter(is_mixed);
+    let finding = RULE
+        .finding("legacy mode reads the percentages and weights in a capacity vector as nothing")
+        .help(format!("set {} to false, or write plain percentages or weights", keys::LEGACY_MODE.global()));
+    let finding = vectors.fold(finding, |finding, capacity| finding.at(cx.settings, capacity.origin, "a vector"));
+    found.extend(Some(finding).filter(|finding| !finding.labels.is_empty()));
+}

@@ -1,0 +1,50 @@
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    name: "wrong-file",
+    severity: Severity::Warning,
+    summary: "A setting belongs in the other file.",
+    why: "The ResourceManager takes `yarn.acl.enable`, the allocation bounds and its own switches from \
+          `yarn-site.xml` alone. A maximum allocation in the scheduler's file shows on the queues, yet larger \
+          requests are still rejected. Queue keys in `yarn-site.xml` do work, and are a note.",
+    example: Example {
+        given: &[],
+        bad: &["yarn.scheduler.minimum-allocation-mb=512"],
+        good: &["site yarn.scheduler.minimum-allocation-mb=512"],
+    },
+    needs: Needs::Queues,
+    check,
+};
+
+fn check(cx: &Context, found: &mut Vec<Finding>) {
+    for written in cx.written.iter().filter(|written| written.is_set() && written.property.layer == Layer::Scheduler) {
+        let name = &written.property.name;
+        let is_sites = match written.meaning {
+            Meaning::Global(key) => key.scope == Scope::Site || key.name == keys::MONITOR.name,
+            Meaning::Other if written.suggestion.is_none() => {
+                ["yarn.nodemanager.", "yarn.resourcemanager."].iter().any(|daemon| name.starts_with(daemon))
+                    && !name.contains(".monitor.")
+            }
+            _ => false,
+        };
+        let (text, site) = (cx.text(written.id), cx.settings.value(cx.config.release, View::Site, name));
+        let in_effect = site.as_ref().map(|site| &*site.text).or(written.key().and_then(|key| key.default));
+        if is_sites && in_effect.is_none_or(|in_effect| in_effect.trim() != text.trim()) {
+            let effect = if name.contains("maximum-allocation") {
+                "shows on the queues, but larger requests are still rejected"
+            } else {
+                "has no effect"
+            };
+            let finding =
+                RULE.finding(format!("{name} {effect} while it is set in this file")).help("move it to yarn-site.xml");
+            found.push(finding.at_name(cx.settings, written.id, "belongs in yarn-site.xml"));
+        }
+    }
+    let in_site =
+        cx.written.iter().filter(|it| it.property.layer == Layer::Site && matches!(it.meaning, Meaning::OnQueue(..)));
+    let finding = RULE
+        .finding("queues are configured in yarn-site.xml, where a reader will not look")
+        .help("move these keys to capacity-scheduler.xml");
+    let finding = in_site.fold(finding, |finding, written| finding.at_name(cx.settings, written.id, "a queue's key"));
+    found.extend(Some(finding.note_if(true)).filter(|finding| !finding.labels.is_empty()));
+}

@@ -1,0 +1,80 @@
+//! Which rules run, and how much their findings matter.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{QueuePattern, Rule, RuleName};
+use crate::diagnostic::{Finding, Severity};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Off,
+    Note,
+    Warning,
+    Error,
+}
+
+impl Level {
+    pub fn severity(self) -> Option<Severity> {
+        match self {
+            Self::Off => None,
+            Self::Note => Some(Severity::Note),
+            Self::Warning => Some(Severity::Warning),
+            Self::Error => Some(Severity::Error),
+        }
+    }
+}
+
+/// Findings to leave out.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Ignore {
+    /// The rule; without it, every rule.
+    #[schemars(with = "Option<String>")]
+    pub rule: Option<RuleName>,
+    /// The queues; without it, every queue.
+    pub queue: Option<QueuePattern>,
+    /// Why, for the next reader.
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// When not empty, only these rules run, even if their level is off.
+    pub only: Vec<RuleName>,
+    pub never: Vec<RuleName>,
+    pub levels: BTreeMap<RuleName, Level>,
+    pub ignores: Vec<Ignore>,
+}
+
+impl Selection {
+    pub(super) fn runs(&self, rule: &Rule) -> bool {
+        let is_wanted = if self.only.is_empty() {
+            self.levels.get(&RuleName(rule.name)) != Some(&Level::Off)
+        } else {
+            self.only.contains(&RuleName(rule.name))
+        };
+        is_wanted && !self.never.contains(&RuleName(rule.name))
+    }
+
+    pub(super) fn apply(&self, findings: &mut Vec<Finding>) {
+        findings.retain(|finding| !self.ignores.iter().any(|ignore| ignore.covers(finding)));
+        for finding in findings {
+            finding.severity =
+                self.levels.get(&RuleName(finding.rule)).and_then(|level| level.severity()).unwrap_or(finding.severity);
+        }
+    }
+}
+
+impl Ignore {
+    fn covers(&self, finding: &Finding) -> bool {
+        self.rule.as_ref().is_none_or(|rule| rule.0 == finding.rule)
+            && self
+                .queue
+                .as_ref()
+                .is_none_or(|pattern| finding.queue.as_ref().is_some_and(|queue| pattern.matches(queue)))
+    }
+}

@@ -1,0 +1,61 @@
+//! `<!-- capsched: ignore[RULE] reason -->`.
+
+use std::collections::BTreeSet;
+
+use super::rules::unused_suppression;
+use super::{Context, Rule, Verdict, rules};
+use crate::diagnostic::{Finding, Span};
+use crate::settings::Settings;
+
+/// Drops what the comments suppress, and reports the comments that do nothing.
+pub(super) fn apply(context: &Context, run: &[&Rule], findings: &mut Vec<Finding>) {
+    let settings = context.settings;
+    let elements: BTreeSet<Span> =
+        settings.all().map(|(_, property)| property.span).filter(|_| !settings.asides.directives.is_empty()).collect();
+    let mut unused = Vec::new();
+    for (text, span, is_outside) in &settings.asides.directives {
+        let Some((list, _reason)) = text.strip_prefix("ignore[").and_then(|rest| rest.split_once(']')) else {
+            unused.push(unused_suppression::unreadable(*span));
+            continue;
+        };
+        let element = covered(settings, &elements, *span);
+        let covers = |finding: &Finding| {
+            *is_outside
+                || element.is_some_and(|element| finding.labels.iter().any(|label| element.contains(label.span)))
+        };
+        let names: Vec<&str> = list.split(',').map(str::trim).collect();
+        for &name in &names {
+            let before = findings.len();
+            findings.retain(|finding| finding.rule != name || !covers(finding));
+            // A rule that did not run may well have something to say in another run.
+            let could_tell =
+                run.iter().any(|rule| rule.name == name) || !rules::ALL.iter().any(|rule| rule.name == name);
+            if findings.len() == before && could_tell && context.loads {
+                unused.push(unused_suppression::unused(settings, *span, name, names.len() == 1));
+            }
+        }
+    }
+    findings.extend(unused.into_iter().filter(|_| run.iter().any(|rule| rule.name == unused_suppression::RULE.name)));
+}
+
+/// The property that a comment is in, or ends the line of, or else the next one.
+fn covered(settings: &Settings, elements: &BTreeSet<Span>, comment: Span) -> Option<Span> {
+    let source = &settings.sources[comment.source];
+    let in_file = |element: &&Span| element.source == comment.source;
+    let earlier = elements.range(..comment).next_back().filter(in_file);
+    let earlier = earlier
+        .filter(|element| element.contains(comment) || source.line_of(element.end) == source.line_of(comment.start));
+    earlier.or_else(|| elements.range(comment..).next().filter(in_file)).copied()
+}
+
+/// A comment is unused only if it is unused under every release that was asked for.
+pub(super) fn keep_those_that_any_release_uses(verdicts: &mut [Verdict]) {
+    let is_unused = |finding: &Finding| finding.rule == unused_suppression::RULE.name;
+    let under_all =
+        |finding: &&Finding| is_unused(finding) && verdicts.iter().all(|verdict| verdict.lints.contains(finding));
+    let kept: Vec<Finding> =
+        verdicts.iter().take(1).flat_map(|verdict| &verdict.lints).filter(under_all).cloned().collect();
+    verdicts
+        .iter_mut()
+        .for_each(|verdict| verdict.lints.retain(|finding| !is_unused(finding) || kept.contains(finding)));
+}

@@ -1,0 +1,90 @@
+//! The rule reference: for a terminal, for programs and as the manual's page.
+
+use owo_colors::Style;
+use serde::Serialize;
+use serde_json::json;
+
+use super::{JSON_VERSION, Terminal};
+use crate::diagnostic::{Refusal, Severity};
+use crate::lint::rules;
+
+const NOTATION: &str = "An example adds to two leaves, default at 40 and etl at 60. Keys are after yarn.scheduler.capacity. unless they begin with yarn. A line that begins with site is in yarn-site.xml, one with toml is in capsched.toml, and hadoop, nodes and groups are flags. ␣ is a space and ⏎ a line end.";
+
+#[derive(Serialize)]
+pub struct Entry {
+    pub name: &'static str,
+    severity: Severity,
+    pub summary: &'static str,
+    pub why: &'static str,
+    #[serde(skip)]
+    examples: Vec<(&'static str, &'static [&'static str])>,
+}
+
+impl Entry {
+    pub fn all() -> impl Iterator<Item = Self> {
+        let why = "Hadoop does not start, so this cannot be switched off.";
+        let refusal = move |it: &Refusal| Self {
+            name: it.name(),
+            severity: Severity::Error,
+            summary: it.summary(),
+            why,
+            examples: Vec::new(),
+        };
+        let lints = rules::ALL.iter().map(|rule| {
+            let parts = [("Given", rule.example.given), ("Bad", rule.example.bad), ("Good", rule.example.good)];
+            let examples = parts.into_iter().filter(|(_, lines)| !lines.is_empty()).collect();
+            Self { name: rule.name, severity: rule.severity, summary: rule.summary, why: rule.why, examples }
+        });
+        Refusal::ALL.iter().map(refusal).chain(lints)
+    }
+
+    fn example(&self) -> String {
+        let mut text = String::new();
+        for (title, lines) in &self.examples {
+            for (index, line) in lines.iter().enumerate() {
+                text += &format!("{:7}{line}\n", if index == 0 { title } else { "" });
+            }
+        }
+        text
+    }
+}
+
+pub fn list(entries: &[Entry], terminal: Terminal) -> String {
+    let width = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
+    let line = |entry: &Entry| {
+        terminal.paragraph(&format!("{:width$} {:8}", entry.name, entry.severity.name()), entry.summary)
+    };
+    entries.iter().map(line).collect::<String>() + "\ncapsched rules RULE explains one.\n"
+}
+
+pub fn page(entry: &Entry, terminal: Terminal) -> String {
+    let title = terminal.paint(&format!("{} ({})", entry.name, entry.severity.name()), Style::new().bold());
+    let text = format!("{title}\n\n{}", terminal.paragraph("", &format!("{} {}", entry.summary, entry.why)));
+    if entry.examples.is_empty() {
+        text
+    } else {
+        format!("{text}\n{}\n{}", entry.example(), terminal.paragraph("", NOTATION))
+    }
+}
+
+pub fn json(entries: &[Entry]) -> String {
+    super::json_text(&json!({ "version": JSON_VERSION, "rules": entries }))
+}
+
+pub fn markdown() -> String {
+    let (refusals, lints): (Vec<Entry>, Vec<Entry>) = Entry::all().partition(|entry| entry.examples.is_empty());
+    let mut page = String::from(
+        "## What Hadoop refuses\n\nThese are errors, and cannot be switched off.\n\n| Rule | Finds |\n|---|---|\n",
+    );
+    page.extend(refusals.iter().map(|entry| format!("| `{}` | {} |\n", entry.name, entry.summary)));
+    page += &format!("\n## What Hadoop accepts\n\n{NOTATION}\n");
+    for entry in &lints {
+        let Entry { name, summary, why, .. } = entry;
+        page += &format!(
+            "\n### {name}\n\n*{}.* {summary} {why}\n\n```text\n{}```\n",
+            entry.severity.name(),
+            entry.example()
+        );
+    }
+    page
+}

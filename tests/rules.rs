@@ -1,0 +1,146 @@
+//! Each rule's examples, as the manual prints them.
+
+#![allow(clippy::unwrap_used, reason = "helpers of tests may panic")]
+
+mod common;
+
+use capsched::lint::{Rule, rules};
+use common::{Directory, Run, check, run, two_queues, xml};
+
+/// An example as files and flags.
+struct Cluster {
+    directory: Directory,
+    flags: Vec<String>,
+}
+
+impl Cluster {
+    fn new(rule: &Rule, own: &[&str]) -> Self {
+        let (mut site, mut toml, mut flags) = (Vec::new(), String::new(), Vec::new());
+        let mut lines = Vec::new();
+        for line in [rule.example.given, own].concat() {
+            let line = line.replace('␣', " ").replace('⏎', "\n");
+            match line.split_once(' ') {
+                Some(("site", rest)) => site.push(rest.to_owned()),
+                Some(("toml", rest)) => toml += &format!("{rest}\n"),
+                Some((flag @ ("hadoop" | "nodes" | "groups"), rest)) => flags.push(format!("--{flag}={rest}")),
+                _ => lines.push(line),
+            }
+        }
+        let listed = lines.iter().rev().find_map(|line| line.strip_prefix("root.queues=")).unwrap_or("default,etl");
+        let mut all = vec!["root.queues=default,etl".to_owned()];
+        for (name, capacity) in [("default", 40), ("etl", 60)] {
+            if listed.split(',').any(|it| it.trim() == name) {
+                all.push(format!("root.{name}.capacity={capacity}"));
+            }
+        }
+        all.extend(lines);
+        let (scheduler, site_text) = (file(&all), file(&site));
+        let mut files = vec![("capacity-scheduler.xml", scheduler.as_str()), ("capsched.toml", &toml)];
+        files.extend((!site.is_empty()).then_some(("yarn-site.xml", site_text.as_str())));
+        Self { directory: Directory::with(&files), flags }
+    }
+
+    fn check(&self, more: &[&str]) -> Run {
+        let flags: Vec<&str> = self.flags.iter().map(String::as_str).collect();
+        run(&[&["check", self.directory.path()], &flags[..], more].concat())
+    }
+}
+
+/// The last line for a key stands.
+fn file(lines: &[String]) -> String {
+    let key = |line: &String| line.split_once('=').filter(|_| !line.starts_with('<')).map(|(key, _)| key.to_owned());
+    let element = |(index, line): (usize, &String)| match key(line) {
+        None => format!("  {line}\n"),
+        some if lines[index + 1..].iter().any(|later| key(later) == some) => String::new(),
+        _ => xml(&[line]).replace("<configuration>\n", "").replace("</configuration>\n", ""),
+    };
+    format!("<configuration>\n{}</configuration>\n", lines.iter().enumerate().map(element).collect::<String>())
+}
+
+/// Gathers every rule's complaint, so that one run shows them all.
+fn for_each_rule(complaint: impl Fn(&Rule) -> Option<String>) {
+    let complaints: Vec<String> =
+        rules::ALL.iter().filter_map(|rule| Some(format!("{}: {}", rule.name, complaint(rule)?))).collect();
+    assert!(complaints.is_empty(), "{}", complaints.join("\n"));
+}
+
+#[test]
+fn a_bad_example_loads_and_gives_its_finding_once_and_no_other_warning() {
+    for_each_rule(|rule| {
+        let checked = Cluster::new(rule, rule.example.bad).check(&["--format", "json"]);
+        if checked.code == 2 {
+            return Some(checked.stderr);
+        }
+        let own: Vec<_> = checked.findings().into_iter().filter(|finding| finding["rule"] == rule.name).collect();
+        let is_right = checked.json()["files"][0]["loads"] == true
+            && own.len() == 1
+            && own[0]["severity"] == rule.severity.name()
+            && own[0]["help"] != ""
+            && checked.faults().iter().all(|name| name == rule.name);
+        (!is_right).then(|| format!("{} of its own, warnings {:?}", own.len(), checked.faults()))
+    });
+}
+
+#[test]
+fn a_good_example_passes() {
+    for_each_rule(|rule| {
+        let checked = Cluster::new(rule, rule.example.good).check(&["--format", "json"]);
+        (checked.code != 0 || checked.rules().contains(&rule.name.to_owned())).then(|| format!("{:?}", checked.rules()))
+    });
+}
+
+#[test]
+fn a_fix_that_is_offered_ends_its_finding() {
+    for_each_rule(|rule| {
+        let cluster = Cluster::new(rule, rule.example.bad);
+        cluster
+            .check(&["--format", "json"])
+            .findings()
+            .iter()
+            .find(|it| it["rule"] == rule.name && !it["fix"].is_null())?;
+        let fixed = cluster.check(&["--fix", "--unsafe-fixes", "--format", "json"]);
+        (fixed.code != 0 || fixed.rules().contains(&rule.name.to_owned())).then(|| format!("{:?}", fixed.rules()))
+    });
+}
+
+#[test]
+fn messages() {
+    let mut page = String::new();
+    for rule in rules::ALL {
+        let checked = Cluster::new(rule, rule.example.bad).check(&["--format", "json"]);
+        for found in checked.findings().iter().filter(|finding| finding["rule"] == rule.name) {
+            let text = |key: &str| found[key].as_str().unwrap_or("none").to_owned();
+            page += &format!(
+                "{} (line {}, fix: {})\n  {}\n  {}\n",
+                rule.name,
+                found["line"],
+                text("fix"),
+                text("message"),
+                text("help")
+            );
+        }
+    }
+    insta::assert_snapshot!(page);
+}
+
+#[test]
+fn what_is_often_intended_does_not_block() {
+    let ambari = "<property><name>yarn.scheduler.capacity.resource-calculator</name><depends-on><property><name>x</name></property></depends-on></property></configuration>";
+    let cases = [
+        ("no-default-queue", xml(&["root.queues=etl", "root.etl.capacity=100"]), "x=1"),
+        ("lost-property", two_queues(&[]).replace("</configuration>", ambari), "x=1"),
+        ("other-scheduler", two_queues(&[]), "yarn.resourcemanager.scheduler.class=com.example.OurScheduler"),
+    ];
+    for (rule, file, setting) in cases {
+        let checked = check(file, &["--set", setting]);
+        assert!(checked.code == 0 && checked.rules().contains(&rule.to_owned()), "{rule}: {}", checked.stdout);
+    }
+}
+
+#[test]
+fn a_key_in_many_queues_is_one_mistake() {
+    for key in ["maximum_capacity=80", "minimum-allocation-mb=512"] {
+        let file = two_queues(&[&format!("root.etl.{key}"), &format!("root.default.{key}")]);
+        assert_eq!(check(file, &[]).faults(), ["unknown-key"]);
+    }
+}
