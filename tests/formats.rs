@@ -1,0 +1,58 @@
+//! The formats of `check`.
+
+mod common;
+
+use common::{Directory, run, run_with, two_queues};
+
+const FORMATS: [&str; 7] = ["text", "concise", "json", "sarif", "junit", "github", "gitlab"];
+
+#[test]
+fn each_format_of_an_error_and_a_warning() {
+    let file = two_queues(&["root.etl.maximum_capacity=80", "root.default.state=STOPED"]);
+    for format in &FORMATS[1..] {
+        let result = run_with(&["check", "-", "--format", format], &file, None);
+        assert_eq!(result.code, 1);
+        insta::assert_snapshot!(*format, result.stdout.replace(env!("CARGO_PKG_VERSION"), "VERSION"));
+    }
+}
+
+#[test]
+fn a_files_text_stays_text() {
+    let file = two_queues(&["root.etl.x\u{9b}31m\u{202e}&#10;::error::]]&gt;&lt;b&gt;%0A[a](b)=1"]);
+    for format in FORMATS {
+        let text = run_with(&["check", "-", "--format", format], &file, None).stdout;
+        assert!(
+            text.contains("unknown-key") && !text.contains(['\u{9b}', '\u{202e}']) && !text.contains("\n::error"),
+            "{text}"
+        );
+        match format {
+            "junit" => assert!(!text.contains("<b>") && !text.contains("]]>")),
+            "github" => assert!(text.contains("%250A") && text.lines().count() == 1),
+            "sarif" => assert!(!text.contains("[a](b)")),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn a_password_beside_a_finding_shows_in_no_format() {
+    let property = |name: &str, value: &str| format!("<property><name>{name}</name><value>{value}</value></property>");
+    let secret = property("ssl.server.keystore.password", "hunter2");
+    let twice = ["512", "256"].map(|value| property("yarn.scheduler.minimum-allocation-mb", value)).join(&secret);
+    let site = format!("<configuration>{secret}{twice}{}</configuration>", secret.replace("hunter2", "hunter3"));
+    let directory = Directory::with(&[("capacity-scheduler.xml", &two_queues(&[])), ("yarn-site.xml", &site)]);
+    for format in FORMATS {
+        let result = run(&["check", directory.path(), "--notes", "--format", format]);
+        assert!(
+            result.stdout.contains("duplicate-key") && !(result.stdout + &result.stderr).contains("hunter"),
+            "{format}"
+        );
+    }
+}
+
+#[test]
+fn rules_explains_one_and_suggests_a_name() {
+    assert!(run(&["rules"]).stdout.contains("capacity-sum"));
+    assert!(run(&["rules", "unknown-key"]).stdout.contains("Bad    root.etl.maximum_capacity=80"));
+    assert!(run(&["rules", "unknown-kye"]).stderr.contains("did you mean unknown-key?"));
+}
