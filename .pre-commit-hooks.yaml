@@ -1,0 +1,15 @@
+- id: capsched
+  name: capsched
+  description: Checks capacity-scheduler.xml, with capsched built from source.
+  entry: capsched check --force-exclude
+  language: rust
+  files: &files (^|/)((capacity-scheduler|yarn-site|resource-types)\.xml|capsched\.toml|capsched-baseline\.json)$
+  require_serial: true
+
+- id: capsched-system
+  name: capsched
+  description: Checks capacity-scheduler.xml, with the capsched on PATH.
+  entry: capsched check --force-exclude
+  language: system
+  files: *files
+  require_serial: true

@@ -1,0 +1,35 @@
+name: capsched
+description: Checks Hadoop YARN's capacity-scheduler.xml, and annotates the lines at fault.
+
+inputs:
+  paths:
+    description: Files or directories to check, one on each line.
+    default: .
+  hadoop:
+    description: The Hadoop release, or several with commas. Without it, capsched.toml decides.
+  fail-on:
+    description: The least severity that fails the job (note, warning or error). Without it, capsched.toml decides.
+
+runs:
+  using: composite
+  steps:
+    # From the action's own directory, so that the repository under check cannot steer the build.
+    - name: Build capsched
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: cargo install --locked --quiet --path . --root "$RUNNER_TEMP/capsched"
+    # Inputs come in as variables, so that their text is never run.
+    - name: Check
+      shell: bash
+      env:
+        CAPSCHED_PATHS: ${{ inputs.paths }}
+        CAPSCHED_HADOOP: ${{ inputs.hadoop }}
+        CAPSCHED_FAIL_ON: ${{ inputs.fail-on }}
+      run: |
+        paths=()
+        while IFS= read -r path; do
+          if [[ -n $path ]]; then paths+=("$path"); fi
+        done <<<"$CAPSCHED_PATHS"
+        "$RUNNER_TEMP/capsched/bin/capsched" check --format github \
+          ${CAPSCHED_HADOOP:+"--hadoop=$CAPSCHED_HADOOP"} ${CAPSCHED_FAIL_ON:+"--fail-on=$CAPSCHED_FAIL_ON"} \
+          -- "${paths[@]}"
