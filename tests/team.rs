@@ -133,6 +133,16 @@ fn a_baseline_outlives_moved_lines_and_lets_new_mistakes_block() {
 }
 
 #[test]
+fn a_known_slip_in_one_more_queue_is_new() {
+    let repo = repository("baseline = 'known.json'", &[MISSPELT]);
+    run(&["check", repo.path(), "--write-baseline"]);
+    let twice = [MISSPELT, "root.default.maximum_capacity=80"];
+    std::fs::write(repo.file("a/capacity-scheduler.xml"), two_queues(&twice)).unwrap();
+    assert_eq!(faults(&repo, "a", &[]), ["unknown-key"]);
+    assert_eq!(faults(&repository("[[ignore]]\nqueue = 'root.etl'", &twice), "a", &[]), ["unknown-key"]);
+}
+
+#[test]
 fn a_file_that_is_no_baseline_is_not_overwritten() {
     let repo = repository("", &[MISSPELT]);
     let other = repo.file("a/capacity-scheduler.xml");

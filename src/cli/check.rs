@@ -34,8 +34,8 @@ pub struct Flags {
     /// Do not run these rules
     #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Rules")]
     ignore: Vec<RuleName>,
-    /// The least severity that gives exit code 1 [default: warning]
-    #[arg(long, value_name = "SEVERITY", help_heading = "Rules")]
+    /// The least severity that gives exit code 1: note, warning or error [default: warning]
+    #[arg(long, value_name = "SEVERITY", hide_possible_values = true, help_heading = "Rules")]
     fail_on: Option<Severity>,
     /// Leave out the findings that this file holds
     #[arg(long, value_name = "FILE", help_heading = "Rules")]
@@ -82,7 +82,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     }
     if flags.write_baseline {
         for (path, size) in run.baselines.write()? {
-            console.remark(&format!("wrote {} with {}", path.display(), words::count(size, "finding")));
+            console.remark(&format!("wrote {} with {}", path.display(), words::count(size, "known mistake")));
         }
     }
     Ok(exit)

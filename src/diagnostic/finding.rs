@@ -59,6 +59,8 @@ pub struct Finding {
     pub help: String,
     pub queue: Option<String>,
     pub property: Option<String>,
+    /// For a finding about keys that have no effect, each of them, with the queue that it is under.
+    pub keys: Vec<(String, Option<String>)>,
     /// The first label is the place at fault.
     pub labels: Vec<Label>,
     /// Something that only the cluster knows and that would make this finding void, with how to supply it.
@@ -75,6 +77,7 @@ impl Finding {
             help: String::new(),
             queue: None,
             property: None,
+            keys: Vec::new(),
             labels: Vec::new(),
             depends_on: None,
             fix: None,

@@ -20,12 +20,17 @@ struct Entry {
 }
 
 impl Entry {
-    fn of(file: &str, finding: &Finding) -> Self {
-        Self {
+    /// A finding about several keys has an entry for each, so that it cannot take in a new one unseen.
+    fn of(file: &str, finding: &Finding) -> Vec<Self> {
+        let entry = |queue: &Option<String>, property: Option<&String>| Self {
             file: file.to_owned(),
             rule: finding.rule.to_owned(),
-            queue: finding.queue.clone(),
-            property: finding.property.clone(),
+            queue: queue.clone(),
+            property: property.cloned(),
+        };
+        match finding.keys.is_empty() {
+            true => vec![entry(&finding.queue, finding.property.as_ref())],
+            false => finding.keys.iter().map(|(key, queue)| entry(queue, Some(key))).collect(),
         }
     }
 }
@@ -63,7 +68,7 @@ impl Baseline {
         self.0.retain(|entry, _| entry.file != file);
         for verdict in verdicts {
             let blocking = verdict.lints.iter().filter(|finding| finding.severity >= least);
-            for (entry, times) in count(blocking.map(|finding| Entry::of(file, finding))) {
+            for (entry, times) in count(blocking.flat_map(|finding| Entry::of(file, finding))) {
                 let known = self.0.entry(entry).or_default();
                 *known = times.max(*known);
             }
@@ -77,13 +82,15 @@ impl Baseline {
 
     pub fn subtract(&self, file: &str, verdict: &mut Verdict) {
         let (before, mut seen) = (verdict.lints.len(), BTreeMap::<Entry, usize>::new());
-        verdict.lints.retain(|finding| {
-            let entry = Entry::of(file, finding);
+        let mut is_new = |entry: Entry| {
             let known = self.0.get(&entry).copied().unwrap_or(0);
             let times = seen.entry(entry).or_default();
             *times += 1;
             *times > known
-        });
+        };
+        verdict
+            .lints
+            .retain(|finding| Entry::of(file, finding).into_iter().map(&mut is_new).filter(|&new| new).count() > 0);
         verdict.baselined += before - verdict.lints.len();
     }
 }

@@ -71,10 +71,12 @@ impl Selection {
 
 impl Ignore {
     fn covers(&self, finding: &Finding) -> bool {
-        self.rule.as_ref().is_none_or(|rule| rule.0 == finding.rule)
-            && self
-                .queue
-                .as_ref()
-                .is_none_or(|pattern| finding.queue.as_ref().is_some_and(|queue| pattern.matches(queue)))
+        let is_in = |pattern: &QueuePattern| {
+            let matches = |queue: &Option<String>| queue.as_ref().is_some_and(|queue| pattern.matches(queue));
+            // One slip may be in the keys of several queues.
+            let mut others = finding.keys.iter().map(|(_, queue)| queue).filter(|&queue| *queue != finding.keys[0].1);
+            matches(&finding.queue) && others.all(matches)
+        };
+        self.rule.is_none_or(|rule| rule.0 == finding.rule) && self.queue.as_ref().is_none_or(is_in)
     }
 }

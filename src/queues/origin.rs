@@ -82,6 +82,7 @@ impl Finding {
     /// Labels a property's name.
     pub fn at_name(mut self, settings: &Settings, property: PropertyId, text: impl Into<String>) -> Self {
         self.property.get_or_insert_with(|| settings[property].name.clone());
+        self.keys.push((settings[property].name.clone(), None));
         self.label(settings[property].name_span, text)
     }
 

@@ -52,7 +52,7 @@ pub fn summary(file: &Path, usual: Release, clusters: &[Cluster], terminal: Term
             cluster.file
         ),
     };
-    let lines: String = clusters.iter().map(|cluster| terminal.paragraph("  ", &line(cluster))).collect();
+    let lines: String = clusters.iter().map(|cluster| terminal.paragraph("- ", &line(cluster))).collect();
     let head = format!("Wrote {} for {}:", file.display(), words::count(clusters.len(), "cluster"));
     let next = "See that each release is the one you run, give the nodes, and commit it with the baseline.";
     terminal.paragraph("", &head) + &lines + &terminal.paragraph("", next)

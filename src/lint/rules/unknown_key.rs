@@ -59,12 +59,17 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     }
 }
 
-/// The two names without the parts that they end in alike, so that one slip in many keys is one mistake.
+/// The two names without the parts that they begin and end in alike, so that one slip in many keys is one mistake.
 fn slip<'a>(mut name: &'a str, mut meant: &'a str) -> (&'a str, &'a str) {
     while let (Some(a), Some(b)) = (name.rsplit_once('.'), meant.rsplit_once('.'))
         && a.1 == b.1
     {
         (name, meant) = (a.0, b.0);
+    }
+    while let (Some(a), Some(b)) = (name.split_once('.'), meant.split_once('.'))
+        && a.0 == b.0
+    {
+        (name, meant) = (a.1, b.1);
     }
     (name, meant)
 }
