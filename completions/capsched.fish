@@ -41,7 +41,7 @@ complete -c capsched -n "__fish_capsched_using_subcommand check" -l groups -d 'G
 complete -c capsched -n "__fish_capsched_using_subcommand check" -l groups-file -d 'Read users\' groups from lines such as "ann : etl bi", which hdfs groups prints' -r -F
 complete -c capsched -n "__fish_capsched_using_subcommand check" -l select -d 'Run only these rules; what Hadoop refuses is always reported' -r
 complete -c capsched -n "__fish_capsched_using_subcommand check" -l ignore -d 'Do not run these rules' -r
-complete -c capsched -n "__fish_capsched_using_subcommand check" -l fail-on -d 'The least severity that gives exit code 1 [default: warning]' -r -f -a "note\t'Worth knowing, and often intended'
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l fail-on -d 'The least severity that gives exit code 1: note, warning or error [default: warning]' -r -f -a "note\t'Worth knowing, and often intended'
 warning\t'The file loads, but almost surely does not do what its author meant'
 error\t'Hadoop refuses the file, or the repository ranks the rule so'"
 complete -c capsched -n "__fish_capsched_using_subcommand check" -l baseline -d 'Leave out the findings that this file holds' -r -F
@@ -62,7 +62,7 @@ complete -c capsched -n "__fish_capsched_using_subcommand check" -l fix -d 'Appl
 complete -c capsched -n "__fish_capsched_using_subcommand check" -l diff -d 'Print the fixes as a diff, and change nothing'
 complete -c capsched -n "__fish_capsched_using_subcommand check" -l unsafe-fixes -d 'Also those that change what Hadoop does, such as mending a misspelt key'
 complete -c capsched -n "__fish_capsched_using_subcommand check" -l notes -d 'Show notes in full'
-complete -c capsched -n "__fish_capsched_using_subcommand check" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c capsched -n "__fish_capsched_using_subcommand check" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand show" -l queue -d 'Show one queue in full, by its path or a short name that only it has' -r
 complete -c capsched -n "__fish_capsched_using_subcommand show" -l partition -d 'Show only this node label; "default" is the nodes without one' -r
 complete -c capsched -n "__fish_capsched_using_subcommand show" -l am -d 'The size of an AM, for counting how many applications run at once [default: the minimum allocation]' -r

@@ -144,3 +144,76 @@ fn a_key_in_many_queues_is_one_mistake() {
         assert_eq!(check(file, &[]).faults(), ["unknown-key"]);
     }
 }
+
+#[test]
+fn a_slip_suggests_the_key_that_hadoop_reads() {
+    for (slip, meant) in [
+        ("maximum_applications", "maximum-applications"),
+        ("etl.state", "root.etl.state"),
+        ("root.ETL.state", "root.etl.state"),
+        ("root.etl.maximum.capacity", "root.etl.maximum-capacity"),
+        ("yarn.scheduler.capacity.yarn.scheduler.capacity.root.etl.state", "root.etl.state"),
+    ] {
+        let help =
+            check(two_queues(&[&format!("{slip}=1")]), &["--select", "unknown-key"]).findings()[0]["help"].clone();
+        assert_eq!(help, format!("did you mean yarn.scheduler.capacity.{meant}?"));
+    }
+}
+
+#[test]
+fn a_removed_queue_is_no_slip_for_its_sibling() {
+    for gone in ["team2", "teams"] {
+        let (state, capacity) = (format!("root.{gone}.state=STOPPED"), format!("root.{gone}.capacity=0"));
+        let checked = check(xml(&["root.queues=team1", "root.team1.capacity=100", &state, &capacity]), &[]);
+        assert!(checked.code == 0 && checked.rules().contains(&"undeclared-queue".to_owned()), "{}", checked.stdout);
+    }
+}
+
+#[test]
+fn one_mistake_is_one_finding() {
+    let template = "root.etl.auto-queue-creation-v2.leaf-template.capacity=2w";
+    let cases: [(&[&str], &str); 4] = [
+        (&["root.etl.queue=a", "root.etl.a.capacity=100"], "unknown-key"),
+        (&["root.etl.auto-queue-creation-v2.enable=true", template], "unknown-key"),
+        (&["maximum-applications=1"], "rejects-every-application"),
+        (
+            &["root.acl_submit_applications=", "root.acl_administer_queue=", "root.etl.acl_submit_applications=ann"],
+            "acl-empty",
+        ),
+    ];
+    for (settings, rule) in cases {
+        assert_eq!(check(two_queues(settings), &[]).faults(), [rule], "{settings:?}");
+    }
+}
+
+#[test]
+fn templates_are_checked_as_queues_are() {
+    for (setting, rule) in [
+        ("maximum-am-resource-percent=20", "am-percent-range"),
+        ("user-limit-factor=0", "user-limit-factor-range"),
+        ("minimum-user-limit-percent=0.5", "user-limit-percent-range"),
+        ("maximum-capacity=150", "maximum-above-100"),
+        ("acl_submit_applications=ann, bob", "acl-stray-space"),
+    ] {
+        let key = format!("root.etl.auto-queue-creation-v2.leaf-template.{setting}");
+        assert_eq!(check(two_queues(&["root.etl.auto-queue-creation-v2.enabled=true", &key]), &[]).faults(), [rule]);
+    }
+}
+
+#[test]
+fn what_hadoop_makes_work_is_no_warning() {
+    let mapped = ["root.etl.queues=default", "root.etl.default.capacity=100", "queue-mappings=u:%user:root.default"];
+    assert_eq!(["3.3", "3.4"].map(|release| check(two_queues(&mapped), &["--hadoop", release]).code), [1, 0]);
+    let allocation =
+        |megabytes: u32| check(two_queues(&[&format!("yarn.scheduler.maximum-allocation-mb={megabytes}")]), &[]).code;
+    assert_eq!([allocation(4096), allocation(16384)], [0, 1]);
+}
+
+#[test]
+fn room_for_one_am_of_each_user_is_a_note() {
+    let checked = check(
+        xml(&["root.queues=default,etl", "root.default.capacity=3", "root.etl.capacity=97"]),
+        &["--nodes", "10x64g:16"],
+    );
+    assert!(checked.code == 0 && checked.rules().contains(&"room-for-one-am".to_owned()));
+}

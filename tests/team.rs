@@ -68,6 +68,7 @@ fn a_slip_in_the_settings_is_named() {
         ("[rules]\nunknown-kye = 'off'", "did you mean unknown-key?"),
         ("[rules]\ncapacity-sum = 'off'", "always reported"),
         ("[[cluster]]\nhadoop = '3.3'", "needs a path"),
+        ("[[ignore]]\nreason = 'x'", "needs a rule"),
         ("[[ignore]]\nqueue = 'etl'", "root.etl"),
         ("[[policy.queues]]\nmatch = '**'\nrequire = ['maximum-capacty']", "did you mean maximum-capacity?"),
         ("baseline = 'gone.json'", "gone.json"),
@@ -188,4 +189,25 @@ fn a_changed_site_file_stands_for_its_readers() {
     assert_eq!(checked(&["common/yarn-site.xml"]), (1, 1));
     assert_eq!(checked(&["client/yarn-site.xml"]), (0, 0));
     assert_eq!(checked(&["capsched.toml"]), (1, 2));
+}
+
+#[test]
+fn silencing_one_void_acl_leaves_the_other() {
+    let (first, second) = ("root.default.acl_submit_applications=ann", "root.etl.acl_submit_applications=bob");
+    let left = |repo: &Directory| {
+        run(&["check", &repo.file("a"), "--format", "json", "--select", "acl-open-ancestor"]).findings()
+    };
+    let baselined = repository("baseline = 'known.json'", &[first]);
+    run(&["check", baselined.path(), "--write-baseline"]);
+    std::fs::write(baselined.file("a/capacity-scheduler.xml"), two_queues(&[first, second])).unwrap();
+    let commented = repository("", &[&first.replace("ann", "ann<!-- capsched: ignore[acl-open-ancestor] -->"), second]);
+    for repo in [baselined, commented, repository("[[ignore]]\nqueue = 'root.default'", &[first, second])] {
+        let found = left(&repo);
+        assert_eq!((found.len(), &found[0]["queue"], &found[0]["line"]), (1, &"root.etl".into(), &20.into()));
+    }
+}
+
+#[test]
+fn a_section_for_no_path_is_remarked_on() {
+    assert!(run(&["check", repository("[[cluster]]\npath = 'prd'", &[]).path()]).stderr.contains("there is no prd"));
 }

@@ -99,6 +99,7 @@ impl Run<'_> {
         let flags = self.flags;
         let mut opened = Opened::new(path, &self.options, console.stdin)?;
         let project = opened.project.clone();
+        project.remarks.iter().for_each(|remark| console.remark(remark));
         let named = if flags.hadoop.is_empty() { &project.releases } else { &flags.hadoop };
         let chosen: BTreeSet<Release> = named.iter().map(|named| modelled(named, console)).collect();
         let (releases, others): (Vec<Release>, Vec<Release>) = match chosen.is_empty() {

@@ -1,5 +1,7 @@
 //! One message about a configuration.
 
+use std::collections::HashSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +38,14 @@ pub struct Label {
     pub text: String,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Member {
+    pub span: Span,
+    pub property: String,
+    /// The queue that the property is under.
+    pub queue: Option<String>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Safety {
@@ -59,8 +69,8 @@ pub struct Finding {
     pub help: String,
     pub queue: Option<String>,
     pub property: Option<String>,
-    /// For a finding about keys that have no effect, each of them, with the queue that it is under.
-    pub keys: Vec<(String, Option<String>)>,
+    /// Where one finding stands for the same mistake in several places, each of them.
+    pub members: Vec<Member>,
     /// The first label is the place at fault.
     pub labels: Vec<Label>,
     /// Something that only the cluster knows and that would make this finding void, with how to supply it.
@@ -77,7 +87,7 @@ impl Finding {
             help: String::new(),
             queue: None,
             property: None,
-            keys: Vec::new(),
+            members: Vec::new(),
             labels: Vec::new(),
             depends_on: None,
             fix: None,
@@ -113,6 +123,26 @@ impl Finding {
     /// For the cases of a rule that are often intended.
     pub fn note_if(self, is_often_intended: bool) -> Self {
         Self { severity: if is_often_intended { Severity::Note } else { self.severity }, ..self }
+    }
+
+    /// Makes the last label, which is in `property`, a member.
+    pub fn member(mut self, property: &str) -> Self {
+        self.members.extend(self.labels.last().map(|label| Member {
+            span: label.span,
+            property: property.to_owned(),
+            queue: None,
+        }));
+        self
+    }
+
+    /// Takes out the members that are `known`, and says whether any is left. The fix goes too, as it would edit them.
+    pub fn keep_others(&mut self, known: impl FnMut(&mut Member) -> bool) -> bool {
+        let gone: HashSet<Span> = self.members.extract_if(.., known).map(|member| member.span).collect();
+        if let Some(first) = self.members.first().filter(|_| !gone.is_empty()) {
+            self.labels.retain(|label| !gone.contains(&label.span));
+            (self.property, self.queue, self.fix) = (Some(first.property.clone()), first.queue.clone(), None);
+        }
+        !self.members.is_empty()
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Self {

@@ -8,6 +8,6 @@ mod refusal;
 mod source;
 pub mod words;
 
-pub use finding::{Finding, Fix, Label, Safety, Severity};
+pub use finding::{Finding, Fix, Label, Member, Safety, Severity};
 pub use refusal::Refusal;
 pub use source::{Position, Source, SourceId, Sources, Span};

@@ -36,6 +36,9 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Unreadable> {
         // Not a private file, as a temporary one is by default.
         let mut file = tempfile::Builder::new().make_in(directory(&target), |path| std::fs::File::create_new(path))?;
         if let Ok(old) = target.metadata() {
+            if old.permissions().readonly() {
+                return Err(std::io::Error::other("it is read-only"));
+            }
             file.as_file().set_permissions(old.permissions())?;
         }
         file.write_all(bytes)?;

@@ -76,7 +76,7 @@ impl TryFrom<String> for PathPattern {
     fn try_from(pattern: String) -> Result<Self, Self::Error> {
         let pattern = pattern.trim_start_matches("./").trim_matches('/');
         let pattern = if matches!(pattern, "" | ".") { "**" } else { pattern };
-        Ok(Self(GlobBuilder::new(pattern).literal_separator(true).build()?.compile_matcher()))
+        Ok(Self(GlobBuilder::new(pattern).literal_separator(true).backslash_escape(false).build()?.compile_matcher()))
     }
 }
 
@@ -95,6 +95,8 @@ pub struct Project {
     pub releases: Vec<NamedRelease>,
     pub nodes: Vec<NodesFlag>,
     pub is_excluded: bool,
+    /// The sections whose path is not there, which is most likely a slip.
+    pub remarks: Vec<String>,
 }
 
 impl Project {
@@ -122,6 +124,11 @@ impl Project {
             format!("line {}: {}", line + 1, error.message())
         })?;
         section.check()?;
+        let paths = section.cluster.iter().filter_map(|cluster| Some(cluster.path.as_ref()?.0.glob().glob()));
+        let lost = paths.filter(|path| !path.contains(['*', '?', '[', '{']) && !file.with_file_name(path).exists());
+        let remarks = lost
+            .map(|path| format!("{}: there is no {path}, so its [[cluster]] does nothing", file.display()))
+            .collect();
         for cluster in std::mem::take(&mut section.cluster) {
             if cluster.path.as_ref().is_some_and(|path| path.covers(input)) {
                 section.extend(cluster);
@@ -136,6 +143,7 @@ impl Project {
             nodes: parse_each("nodes", &section.nodes)?,
             is_excluded: section.exclude.iter().any(|pattern| pattern.covers(input)),
             text,
+            remarks,
             section,
         })
     }
@@ -160,6 +168,14 @@ impl Section {
             Err(format!("version {version} needs a newer capsched"))
         } else if self.path.is_some() || self.cluster.iter().any(|cluster| cluster.path.is_none()) {
             Err("each [[cluster]] needs a path, and nothing else takes one".into())
+        } else if self
+            .cluster
+            .iter()
+            .chain([self])
+            .flat_map(|it| &it.ignore)
+            .any(|it| it.rule.is_none() && it.queue.is_none())
+        {
+            Err("each [[ignore]] needs a rule, a queue or both".into())
         } else if self.cluster.iter().any(is_misplaced) {
             Err("version, exclude and [[cluster]] belong at the top, not in a [[cluster]]".into())
         } else {

@@ -20,17 +20,17 @@ struct Entry {
 }
 
 impl Entry {
-    /// A finding about several keys has an entry for each, so that it cannot take in a new one unseen.
+    fn new(file: &str, rule: &str, queue: &Option<String>, property: Option<&String>) -> Self {
+        Self { file: file.to_owned(), rule: rule.to_owned(), queue: queue.clone(), property: property.cloned() }
+    }
+
+    /// A finding with members has an entry for each, so that it cannot take in a new one unseen.
     fn of(file: &str, finding: &Finding) -> Vec<Self> {
-        let entry = |queue: &Option<String>, property: Option<&String>| Self {
-            file: file.to_owned(),
-            rule: finding.rule.to_owned(),
-            queue: queue.clone(),
-            property: property.cloned(),
-        };
-        match finding.keys.is_empty() {
-            true => vec![entry(&finding.queue, finding.property.as_ref())],
-            false => finding.keys.iter().map(|(key, queue)| entry(queue, Some(key))).collect(),
+        match finding.members.is_empty() {
+            true => vec![Self::new(file, finding.rule, &finding.queue, finding.property.as_ref())],
+            false => {
+                finding.members.iter().map(|it| Self::new(file, finding.rule, &it.queue, Some(&it.property))).collect()
+            }
         }
     }
 }
@@ -88,9 +88,10 @@ impl Baseline {
             *times += 1;
             *times > known
         };
-        verdict
-            .lints
-            .retain(|finding| Entry::of(file, finding).into_iter().map(&mut is_new).filter(|&new| new).count() > 0);
+        verdict.lints.retain_mut(|finding| match (finding.rule, finding.members.is_empty()) {
+            (_, true) => Entry::of(file, finding).into_iter().any(&mut is_new),
+            (rule, false) => finding.keep_others(|it| !is_new(Entry::new(file, rule, &it.queue, Some(&it.property)))),
+        });
         verdict.baselined += before - verdict.lints.len();
     }
 }

@@ -6,8 +6,8 @@ use super::vocabulary::{self, Written};
 use super::{Policy, Review};
 use crate::cluster::Nodes;
 use crate::diagnostic::Finding;
-use crate::hadoop::{Key, PREFIX, Scope, java};
-use crate::queues::{Config, Kind, Limits, Loaded, Origin, Queue, Right, Share, Sizing, Sourced, State};
+use crate::hadoop::{Key, PREFIX, Scope, java, keys};
+use crate::queues::{Config, Kind, Limits, Loaded, Origin, Queue, QueueId, Right, Share, Sizing, Sourced, State};
 use crate::settings::{Layer, PropertyId, Settings, View};
 
 pub(super) struct Context<'a> {
@@ -24,13 +24,48 @@ pub(super) struct Context<'a> {
     pub nominal: Sizing,
     /// Every property, with what its key means.
     pub written: Vec<Written<'a>>,
+    /// The keys that were probably meant, and how many strange ones were meant to be each.
+    pub misspelt: BTreeMap<String, usize>,
+    /// For parents with a template, the first leaf that each would create.
+    pub new_leaves: Vec<NewLeaf<'a>>,
+}
+
+/// Sizing a new leaf loads the whole tree again.
+const MOST_TEMPLATES: usize = 20;
+
+pub(super) struct NewLeaf<'a> {
+    pub parent: &'a Queue,
+    config: Config,
+    id: QueueId,
+    nominal: Sizing,
+}
+
+impl<'a> NewLeaf<'a> {
+    fn under(parent: &'a Queue, config: &Config, settings: &Settings) -> Option<Self> {
+        let (config, id) = config.with_new_leaf(settings, parent)?;
+        Some(Self { parent, nominal: Sizing::nominal(&config), config, id })
+    }
+
+    pub fn limits(&self) -> Option<Limits<'_>> {
+        Limits::of(&self.config, &self.nominal, &self.config[self.id])
+    }
 }
 
 impl<'a> Context<'a> {
     pub fn new(review: Review<'a>, loaded: &'a Loaded, config: &'a Config) -> Self {
         let Review { settings, users, policy, .. } = review;
         let nodes = review.nodes.filter(|nodes| nodes.largest(&config.cluster.types).is_some());
+        let (written, mut misspelt) = (vocabulary::classify(settings, config), BTreeMap::new());
+        for meant in written.iter().filter(|it| it.is_set()).filter_map(|it| it.suggestion.clone()) {
+            *misspelt.entry(meant).or_default() += 1;
+        }
+        let has_template = |queue: &&Queue| {
+            (queue.kind.value == Kind::Managed || !queue.templates.is_empty()) && queue.state.value == State::Running
+        };
+        let parents =
+            config.queues.iter().filter(has_template).take(MOST_TEMPLATES).filter(|_| loaded.refusals.is_empty());
         Self {
+            new_leaves: parents.filter_map(|parent| NewLeaf::under(parent, config, settings)).collect(),
             settings,
             config,
             loads: loaded.refusals.is_empty(),
@@ -40,7 +75,8 @@ impl<'a> Context<'a> {
             policy,
             sized: nodes.map(|nodes| Sizing::new(config, &nodes.totals(&config.cluster.types))),
             nominal: Sizing::nominal(config),
-            written: vocabulary::classify(settings, config),
+            written,
+            misspelt,
         }
     }
 
@@ -66,6 +102,17 @@ impl<'a> Context<'a> {
         self.config.queues.iter().filter(|queue| queue.kind.value == Kind::Leaf && queue.state.value == State::Running)
     }
 
+    /// The limits, whatever the nodes, of those leaves and of the new ones.
+    pub fn all_leaves(&self) -> impl Iterator<Item = Limits<'_>> {
+        let listed = self.leaves().filter_map(|queue| Limits::of(self.config, &self.nominal, queue));
+        listed.chain(self.new_leaves.iter().filter_map(NewLeaf::limits))
+    }
+
+    /// The listed queues, then the new leaves.
+    pub fn all_queues(&self) -> impl Iterator<Item = &Queue> {
+        self.config.queues.iter().chain(self.new_leaves.iter().map(|new| &new.config[new.id]))
+    }
+
     pub fn shares(&self) -> impl Iterator<Item = (&'a Queue, &'a Share)> + use<'a> {
         self.config.queues.iter().flat_map(|queue| queue.shares.iter().map(move |share| (queue, share)))
     }
@@ -86,13 +133,37 @@ impl<'a> Context<'a> {
     }
 
     /// The submit and administer lists that the file sets, each with its property and text.
-    pub fn acls(&self) -> impl Iterator<Item = (&'a Queue, Right, PropertyId, String)> {
-        let lists =
-            self.config.queues.iter().flat_map(|queue| [Right::Submit, Right::Administer].map(|right| (queue, right)));
+    pub fn acls(&self) -> impl Iterator<Item = (&Queue, Right, PropertyId, String)> {
+        let lists = self.all_queues().flat_map(|queue| [Right::Submit, Right::Administer].map(|right| (queue, right)));
         lists.filter_map(|(queue, right)| {
             let property = queue.acl(right).origin.property()?;
             Some((queue, right, property, self.text(property)))
         })
+    }
+
+    /// Root's lists that are written, but with no value.
+    pub fn emptied_root_acls(&self) -> Vec<(Right, PropertyId)> {
+        let unset = [Right::Submit, Right::Administer]
+            .into_iter()
+            .filter(|&right| self.config.root().acl(right).origin.is_default());
+        let written = |name: String| self.written.iter().find(|it| it.property.name == name && !it.is_set());
+        unset.filter_map(|right| Some((right, written(right.key().on("root", ""))?.id))).collect()
+    }
+
+    /// The leaves' priority ACLs, unless ACLs are known to be off.
+    pub fn priority_acls(&self) -> impl Iterator<Item = (PropertyId, String)> {
+        let may_apply = !self.is_known_off(self.config.cluster.acls_enabled);
+        let find = |queue: &Queue| self.settings.find(View::Scheduler, &keys::PRIORITY_ACL.on(&queue.path, ""));
+        self.leaves().filter(move |_| may_apply).filter_map(find).map(|property| (property, self.text(property)))
+    }
+
+    pub fn is_known_off(&self, switch: Sourced<bool>) -> bool {
+        !switch.value && (self.settings.has_site || !switch.origin.is_default())
+    }
+
+    /// Whether some key was probably meant to be this one. That has its own finding.
+    pub fn is_misspelt(&self, name: &str) -> bool {
+        self.misspelt.contains_key(name)
     }
 
     /// Whether a site switch was written, but misspelt, in the wrong file or with a strange value. That has its own finding.
@@ -100,11 +171,8 @@ impl<'a> Context<'a> {
         let is_astray = |written: &Written| {
             written.property.layer == Layer::Scheduler || java::boolean(&self.text(written.id)).is_none()
         };
-        let mut set = self.written.iter().filter(|written| written.is_set());
-        set.any(|written| {
-            written.suggestion.as_deref() == Some(switch.name)
-                || written.property.name == switch.name && is_astray(written)
-        })
+        self.is_misspelt(switch.name)
+            || self.written.iter().any(|it| it.is_set() && it.property.name == switch.name && is_astray(it))
     }
 
     /// A finding that rests on a site default is only a note while no site was given, since the cluster's may differ.

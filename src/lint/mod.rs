@@ -84,7 +84,10 @@ fn verdict(review: Review, release: Release) -> Result<Verdict, Unreadable> {
             loaded.refusals.iter().flat_map(|refusal| &refusal.labels).map(|label| label.span).collect();
         lints.retain(|finding| finding.place().is_none_or(|place| !refused.contains(&place)));
         for finding in &mut lints {
-            finding.keys.iter_mut().for_each(|(key, queue)| *queue = config.owner(key).map(|owner| owner.path.clone()));
+            finding
+                .members
+                .iter_mut()
+                .for_each(|member| member.queue = config.owner(&member.property).map(|owner| owner.path.clone()));
             finding.queue =
                 finding.queue.take().or_else(|| Some(config.owner(finding.property.as_ref()?)?.path.clone()));
         }

@@ -61,7 +61,7 @@ impl Selection {
     }
 
     pub(super) fn apply(&self, findings: &mut Vec<Finding>) {
-        findings.retain(|finding| !self.ignores.iter().any(|ignore| ignore.covers(finding)));
+        findings.retain_mut(|finding| self.ignores.iter().all(|ignore| ignore.leaves(finding)));
         for finding in findings {
             finding.severity =
                 self.levels.get(&RuleName(finding.rule)).and_then(|level| level.severity()).unwrap_or(finding.severity);
@@ -70,13 +70,16 @@ impl Selection {
 }
 
 impl Ignore {
-    fn covers(&self, finding: &Finding) -> bool {
-        let is_in = |pattern: &QueuePattern| {
-            let matches = |queue: &Option<String>| queue.as_ref().is_some_and(|queue| pattern.matches(queue));
-            // One slip may be in the keys of several queues.
-            let mut others = finding.keys.iter().map(|(_, queue)| queue).filter(|&queue| *queue != finding.keys[0].1);
-            matches(&finding.queue) && others.all(matches)
-        };
-        self.rule.is_none_or(|rule| rule.0 == finding.rule) && self.queue.as_ref().is_none_or(is_in)
+    /// Whether anything is left of the finding.
+    fn leaves(&self, finding: &mut Finding) -> bool {
+        if self.rule.is_some_and(|rule| rule.0 != finding.rule) {
+            return true;
+        }
+        let Some(pattern) = &self.queue else { return false };
+        let matches = |queue: &Option<String>| queue.as_ref().is_some_and(|queue| pattern.matches(queue));
+        let is_named = matches(&finding.queue);
+        let Some(first) = finding.members.first().map(|member| member.queue.clone()) else { return !is_named };
+        // A key with a slip in its path stands under another queue than the finding names.
+        finding.keep_others(|member| matches(&member.queue) || is_named && member.queue == first)
     }
 }

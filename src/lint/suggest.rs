@@ -15,9 +15,10 @@ pub(super) fn key(settings: &Settings, config: &Config, name: &str) -> Option<St
             .map(|key| key.global())
     };
     let Some(rest) = after_prefix(name.trim()) else { return full_name().filter(is_read) };
+    let rest = rest.trim_start_matches(PREFIX);
     let global = || closest(rest, vocabulary::global_keys()).map(Key::global);
     let as_written = [PREFIX, "yarn.scheduler."].map(|prefix| [prefix, rest].concat());
-    let guesses = as_written.into_iter().chain(on_queue(settings, config, rest)).chain(global());
+    let guesses = as_written.into_iter().chain(global()).chain(on_queue(settings, config, rest));
     guesses.filter(|guess| guess != name).find(is_read)
 }
 
@@ -44,7 +45,10 @@ fn on_queue(settings: &Settings, config: &Config, rest: &str) -> Option<String> 
     while let [name, _, ..] = parts[..] {
         let child = |name: &str| config.children(queue).find(|child| child.name == name);
         let same = child(name).or_else(|| config.children(queue).find(|child| child.name.eq_ignore_ascii_case(name)));
-        let near = || child(words::closest(name, config.children(queue).map(|child| child.name.as_str()))?);
+        let near = || {
+            child(words::closest(name, config.children(queue).map(|child| child.name.as_str()))?)
+                .filter(|near| !is_another_queue(settings, queue, name, near))
+        };
         let Some(next) = same.or_else(near).or_else(|| config.find(name).one()) else { break };
         (queue, is_guess) = (next, is_guess || same.is_none());
         parts.remove(0);
@@ -52,6 +56,13 @@ fn on_queue(settings: &Settings, config: &Config, rest: &str) -> Option<String> 
     let key = [PREFIX, &queue.path, ".", &setting(&parts.join("."))?].concat();
     // When the similar queue has that key already, this is more likely another queue's.
     (!is_guess || settings.find(View::Scheduler, &key).is_none()).then_some(key)
+}
+
+/// `team2` beside `team1` is no slip, and nor is a name with a capacity of its own.
+fn is_another_queue(settings: &Settings, parent: &Queue, name: &str, near: &Queue) -> bool {
+    let has_capacity = |path: &str| settings.find(View::Scheduler, &keys::CAPACITY.on(path, "")).is_some();
+    let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+    letters(name) == letters(&near.name) || has_capacity(&near.path) && has_capacity(&format!("{}.{name}", parent.path))
 }
 
 fn setting(text: &str) -> Option<String> {

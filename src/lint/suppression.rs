@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::rules::unused_suppression;
+use super::rules::{unusable_mapping_target, unused_suppression};
 use super::{Context, Rule, Verdict, rules};
 use crate::diagnostic::{Finding, Span};
 use crate::settings::Settings;
@@ -19,19 +19,22 @@ pub(super) fn apply(context: &Context, run: &[&Rule], findings: &mut Vec<Finding
             continue;
         };
         let element = covered(settings, &elements, *span);
-        let covers = |finding: &Finding| {
-            *is_outside
-                || element.is_some_and(|element| finding.labels.iter().any(|label| element.contains(label.span)))
-        };
-        let names: Vec<&str> = list.split(',').map(str::trim).collect();
-        for &name in &names {
-            let before = findings.len();
-            findings.retain(|finding| finding.rule != name || !covers(finding));
-            // A rule that did not run may well have something to say in another run.
-            let could_tell =
-                run.iter().any(|rule| rule.name == name) || !rules::ALL.iter().any(|rule| rule.name == name);
-            if findings.len() == before && could_tell && context.loads {
-                unused.push(unused_suppression::unused(settings, *span, name, names.len() == 1));
+        let covers = |span: Span| *is_outside || element.is_some_and(|element| element.contains(span));
+        for name in list.split(',').map(str::trim) {
+            let mut is_used = false;
+            findings.retain_mut(|finding| {
+                if finding.rule != name || !finding.labels.iter().any(|label| covers(label.span)) {
+                    return true;
+                }
+                is_used = true;
+                finding.members.iter().any(|member| covers(member.span))
+                    && finding.keep_others(|member| covers(member.span))
+            });
+            // A rule that did not run, or lacked users' groups, may well have something to say in another run.
+            let lacks_groups = name == unusable_mapping_target::RULE.name && context.users.is_empty();
+            let has_run = run.iter().any(|rule| rule.name == name) && !lacks_groups;
+            if !is_used && context.loads && (has_run || !rules::ALL.iter().any(|rule| rule.name == name)) {
+                unused.push(unused_suppression::unused(*span, name));
             }
         }
     }

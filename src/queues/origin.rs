@@ -79,11 +79,19 @@ impl Finding {
         finding
     }
 
-    /// Labels a property's name.
+    /// As [`Self::at`], for one of several places with the same mistake.
+    pub fn at_member(self, settings: &Settings, origin: Origin, text: impl Into<String>) -> Self {
+        match origin.property() {
+            Some(property) => self.at(settings, origin, text).member(&settings[property].name),
+            None => self,
+        }
+    }
+
+    /// Labels a property's name, as a member.
     pub fn at_name(mut self, settings: &Settings, property: PropertyId, text: impl Into<String>) -> Self {
         self.property.get_or_insert_with(|| settings[property].name.clone());
-        self.keys.push((settings[property].name.clone(), None));
-        self.label(settings[property].name_span, text)
+
+        self.label(settings[property].name_span, text).member(&settings[property].name)
     }
 
     /// Says so when the finding rests on a default that a `yarn-site.xml` may well change, and none was given.

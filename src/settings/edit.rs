@@ -22,8 +22,8 @@ impl Settings {
         self.replace(self.sources.narrow(property.name_span, &property.name), &property.name, new)
     }
 
-    /// Deletes an element or a comment, with its lines if nothing else is on them.
-    pub fn delete(&self, span: Span) -> Option<Edit> {
+    /// Deletes an element, with its lines if nothing else is on them.
+    fn delete(&self, span: Span) -> Option<Edit> {
         let (text, inside) = (&self.sources[span.source].text, self.sources.text(span));
         let before = text[..span.start].trim_end_matches([' ', '\t']);
         let after = text[span.end..].trim_start_matches([' ', '\t']);

@@ -20,15 +20,14 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    for right in
-        [Right::Submit, Right::Administer].into_iter().filter(|&right| cx.config.root().acl(right).origin.is_default())
-    {
-        let name = right.key().on("root", "");
-        if let Some(written) = cx.written.iter().find(|written| written.property.name == name && !written.is_set()) {
-            let finding = RULE
-                .finding(format!("{} is empty, which leaves it open to everyone", cx.name(written.id)))
-                .at(cx.settings, Origin::Set(written.id), "dropped, so the default of * holds");
-            found.push(finding.help("to close it, write a single space: <value> </value>"));
-        }
+    let emptied = cx.emptied_root_acls();
+    if !emptied.is_empty() {
+        let names = words::list(emptied.iter().map(|&(_, property)| cx.name(property)), "and");
+        let finding = RULE
+            .finding(format!("an empty value leaves {names} open to everyone"))
+            .help("to close it, write a single space: <value> </value>");
+        found.push(emptied.iter().fold(finding, |finding, &(_, property)| {
+            finding.at_member(cx.settings, Origin::Set(property), "dropped, so the default of * holds")
+        }));
     }
 }

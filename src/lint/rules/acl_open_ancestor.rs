@@ -23,6 +23,9 @@ type Lists = BTreeSet<(QueueId, Right)>;
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let config = cx.config;
+    // An empty list on root has a finding of its own.
+    let emptied = cx.emptied_root_acls();
+    let is_emptied = |right| emptied.iter().any(|&(it, _)| it == right);
     // The restricted lists and the open ones that void them, by the highest open queue.
     let mut faults = BTreeMap::<QueueId, (Lists, Lists)>::new();
     for queue in &config.queues {
@@ -36,7 +39,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             let lists =
                 config.acl_holders(queue).flat_map(|holder| opened_by.iter().map(move |&right| (holder, right)));
             let open: Lists = lists
-                .filter(|(holder, right)| holder.acl(*right).value.everyone)
+                .filter(|&(holder, right)| holder.acl(right).value.everyone && !(holder.is_root() && is_emptied(right)))
                 .map(|(holder, right)| (holder.id, right))
                 .collect();
             if let Some(&(highest, _)) = open.first() {
@@ -71,10 +74,11 @@ fn finding(cx: &Context, highest: QueueId, restricted: &Lists, open: &Lists) -> 
     let mut finding =
         RULE.finding(message).help(format!("set {keys} to a single space, or to the administrators alone"));
     finding.queue = restricted.first().map(|&(queue, _)| config[queue].path.clone());
-    for (lists, text) in [(restricted, "restricts nobody"), (open, "open to everyone")] {
-        finding = lists
-            .iter()
-            .fold(finding, |finding, &(queue, right)| finding.at(settings, config[queue].acl(right).origin, text));
-    }
-    finding
+    let origins = |lists: &Lists| -> Vec<Origin> {
+        lists.iter().map(|&(queue, right)| config[queue].acl(right).origin).collect()
+    };
+    let finding = origins(restricted)
+        .into_iter()
+        .fold(finding, |finding, origin| finding.at_member(settings, origin, "restricts nobody"));
+    origins(open).into_iter().fold(finding, |finding, origin| finding.at(settings, origin, "open to everyone"))
 }

@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let mut seen = BTreeSet::new();
-    for queue in cx.config.queues.iter().filter(|queue| queue.is_leaf()) {
+    for queue in cx.all_queues().filter(|queue| queue.is_leaf()) {
         for percent in queue.shares.iter().map(|share| share.am_percent) {
             let value = percent.value;
             let is_sound = value > 0.0 && value <= 1.0;
@@ -48,8 +48,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
                 .property()
                 .zip(meant)
                 .and_then(|(property, meant)| cx.settings.replace_value(property, &meant));
-            let finding = finding.fix(Safety::Unsafe, [edit]);
-            found.push(if is_own { finding.queue(&queue.path) } else { finding });
+            found.push(finding.fix(Safety::Unsafe, [edit]));
         }
     }
 }

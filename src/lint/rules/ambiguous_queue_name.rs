@@ -25,7 +25,10 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     clashes.retain(|(_, queues)| queues.len() > 1 && queues.iter().any(is_hit));
     let is_pattern =
         config.release.has_full_paths() && (clashes.len() > 1 || clashes.iter().any(|(_, queues)| queues.len() > 2));
-    let (usual, grave): (Vec<_>, Vec<_>) = clashes.iter().partition(|(name, _)| is_pattern && *name != "default");
+    // From 3.4 a mapping places those that ask for default before the name is looked up.
+    let is_mapped = config.release.has_mapping_rules() && config.placement.covers_every_user();
+    let (usual, grave): (Vec<_>, Vec<_>) =
+        clashes.iter().partition(|(name, _)| if *name == "default" { is_mapped } else { is_pattern });
     for (name, queues) in grave {
         let all = words::list(queues.iter().map(|queue| &queue.path), "or");
         let who = if *name == "default" { "that names default, or no queue,".to_owned() } else { format!("to {name}") };

@@ -40,7 +40,10 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
                     queue.path
                 ))
                 .at_item(cx.settings, queue.labels.origin, label, "access without capacity");
-            found.push(finding.help(format!("set {}; even 0 lets it borrow", keys::CAPACITY.on(&queue.path, label))));
+            found.push(finding.help(format!(
+                "set {}, so that it and its siblings add up to 100",
+                keys::CAPACITY.on(&queue.path, label)
+            )));
         }
     }
     let stranded =
@@ -56,7 +59,9 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             .help(format!("set {}", keys::CAPACITY.on(path, label)))
             .queue(path);
         found.push(
-            origins.iter().fold(finding, |finding, &origin| finding.at(cx.settings, origin, "a share of nothing")),
+            origins
+                .iter()
+                .fold(finding, |finding, &origin| finding.at_member(cx.settings, origin, "a share of nothing")),
         );
     }
 }

@@ -22,7 +22,11 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         let finding = RULE
             .finding(format!("Hadoop never sees {}", name.trim_start_matches(PREFIX)))
             .label(*span, "no </property> follows before the next name")
-            .help("give it a <property> of its own, and check the spelling of that tag");
+            .help(if is_ambaris {
+                "check the file that Ambari renders from this one"
+            } else {
+                "give it a <property> of its own, and check the spelling of that tag"
+            });
         found.push(Finding { property: Some(name.clone()), ..finding }.note_if(is_ambaris));
     }
 }

@@ -4,14 +4,16 @@ pub static RULE: Rule = Rule {
     name: "maximum-above-100",
     severity: Severity::Warning,
     summary: "A maximum is above 100%.",
-    why: "Hadoop keeps the number, so the AM limit and the shares that it reports are of more than there is.",
+    why: "Hadoop keeps the number and reports a maximum of more than there is, yet the parent's maximum still \
+          holds.",
     example: Example { given: &[], bad: &["root.etl.maximum-capacity=150"], good: &["root.etl.maximum-capacity=100"] },
     needs: Needs::Loaded,
     check,
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    for (queue, Share { maximum, .. }) in cx.shares().filter(|(_, share)| share.maximum.percent > 100.0) {
+    let shares = cx.all_queues().flat_map(|queue| queue.shares.iter().map(move |share| (queue, share)));
+    for (queue, Share { maximum, .. }) in shares.filter(|(_, share)| share.maximum.percent > 100.0) {
         let finding = RULE
             .finding(format!(
                 "the maximum of {} is {}% of its parent's, which is more than all of it",

@@ -45,7 +45,7 @@ fn fault(cx: &Context, queue: &Queue, on: QueueKey, text: &str) -> Option<(Strin
         _ => None,
     });
     match (switch, key.scope) {
-        (Some(switch), _) if is_on(switch) => None,
+        (Some(switch), _) if is_on(switch) || cx.is_misspelt(&switch.on(path, "")) => None,
         (Some(switch), _) => Some((
             format!("{} is not on for {path}", switch.name),
             format!("set {} to true, or delete it", switch.on(path, "")),

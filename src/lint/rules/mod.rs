@@ -46,6 +46,7 @@ mod policy_name;
 mod policy_open_acl;
 mod policy_required;
 mod preemption_off;
+mod priority_acl_default;
 mod priority_acl_group;
 mod queue_listed_twice;
 mod reject_rule_evaded;
@@ -54,7 +55,7 @@ mod reservations_off;
 mod room_for_one_am;
 mod stopped_queue_guarantee;
 mod tiny_guarantee;
-mod truncated_maximum;
+mod truncated_share;
 mod undeclared_queue;
 mod unknown_key;
 mod unknown_mapping_field;
@@ -62,7 +63,7 @@ mod unknown_resource;
 mod unreachable_mapping;
 mod unresolved_variable;
 mod unusable_default_label;
-mod unusable_mapping_target;
+pub(super) mod unusable_mapping_target;
 pub(super) mod unused_suppression;
 mod user_limit_factor_range;
 mod user_limit_percent_range;
@@ -94,7 +95,7 @@ pub static ALL: &[&Rule] = &[
     &vector_in_legacy_mode::RULE,
     &percentages_above_100::RULE,
     &tiny_guarantee::RULE,
-    &truncated_maximum::RULE,
+    &truncated_share::RULE,
     &rejects_every_application::RULE,
     &guarantees_exceed_cluster::RULE,
     &queue_listed_twice::RULE,
@@ -120,6 +121,7 @@ pub static ALL: &[&Rule] = &[
     &acl_asterisk_in_list::RULE,
     &nobody_can_submit::RULE,
     &priority_acl_group::RULE,
+    &priority_acl_default::RULE,
     &external_authorizer::RULE,
     &unreachable_mapping::RULE,
     &unusable_mapping_target::RULE,

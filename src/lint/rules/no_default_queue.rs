@@ -4,7 +4,9 @@ pub static RULE: Rule = Rule {
     name: "no-default-queue",
     severity: Severity::Warning,
     summary: "There is no leaf called `default`, and no mapping covers for it.",
-    why: "Spark, Hive and MapReduce submit to `default` unless told otherwise, and are rejected. Many clusters mean everyone to name a queue, so this is a note unless there are signs of a default: keys for it, a queue called `Default`, or a parent of that name.",
+    why: "Spark, Hive and MapReduce submit to `default` unless told otherwise, and are rejected. Many clusters mean \
+          everyone to name a queue, so this is a note unless there are signs of a default: keys for it, a queue \
+          called `Default`, or a parent of that name. Any mapping for every user is taken to cover for it.",
     example: Example {
         given: &["root.queues=Default,etl", "root.Default.capacity=40"],
         bad: &[],
@@ -14,12 +16,15 @@ pub static RULE: Rule = Rule {
     check,
 };
 
+const STOPPED: &str = "default is stopped";
+
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let (config, root) = (cx.config, cx.config.root());
-    let is_covered = config.placement.mappings.iter().any(|mapping| mapping.subject == Subject::AnyUser);
+    let is_covered = config.placement.covers_every_user();
     let fault = match config.find_as_hadoop("default") {
         Found::Missing => "there is no queue called default",
         Found::One(queue) if !queue.is_leaf() && queue.kind.value != Kind::Plan => "default is a parent",
+        Found::One(queue) if queue.state.value == State::Stopped => STOPPED,
         _ => return,
     };
     if !is_covered {
@@ -27,10 +32,10 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             .finding(format!(
                 "an application that names no queue is rejected: {fault}, and no mapping covers every user"
             ))
-            .at(cx.settings, root.listing, "no default leaf")
-            .help("add a leaf called default, or end queue-mappings with u:%user:QUEUE");
+            .at(cx.settings, root.listing, "no running default leaf")
+            .help("have a running leaf called default, or end queue-mappings with u:%user:QUEUE");
         let was_meant = config.queues.iter().any(|queue| queue.name.eq_ignore_ascii_case("default"))
             || cx.written.iter().any(|written| matches!(written.meaning, Meaning::Undeclared("root.default")));
-        found.push(finding.queue("root").note_if(!was_meant));
+        found.push(finding.queue("root").note_if(!was_meant || fault == STOPPED));
     }
 }

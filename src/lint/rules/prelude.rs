@@ -13,6 +13,6 @@ pub(super) use crate::lint::vocabulary::{self, Meaning, QueueKey, Written};
 pub(super) use crate::queues::placement::{self, Action, Mapping, Subject};
 pub(super) use crate::queues::{
     self, Amount, ApplicationLimit, Bound, Capacity, Config, Found, Kind, Limits, Load, Mode, Origin, Queue, QueueId,
-    Right, Share, Sizing, Sourced, State,
+    Right, Share, Sourced, State,
 };
-pub(super) use crate::settings::{Layer, Settings, View};
+pub(super) use crate::settings::{Layer, View};

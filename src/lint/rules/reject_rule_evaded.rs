@@ -20,20 +20,26 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let placement = &cx.config.placement;
+    let switch = &keys::MAPPINGS_OVERRIDE;
+    let is_attempted =
+        cx.is_misspelt(&switch.global()) || cx.global(switch).is_some_and(|it| java::boolean(&it.value).is_none());
     let rejecting: Vec<_> = placement
         .mappings
         .iter()
-        .filter(|mapping| mapping.action == Action::Reject && !placement.overrides.value)
+        .filter(|mapping| mapping.action == Action::Reject && !placement.overrides.value && !is_attempted)
         .collect();
     if let Some(first) = rejecting.first() {
-        let finding =
-            RULE.finding(format!("{} rejects only applications that name no queue", first.name)).help(format!(
-                "set {} to true, and add a \"specified\" rule after it for everyone else",
-                keys::MAPPINGS_OVERRIDE.global()
+        let finding = RULE
+            .finding(format!("{} rejects only applications that ask for default, or name no queue", first.name))
+            .help(format!(
+                "set {} to true, which applies every rule to applications that name a queue too",
+                switch.global()
             ));
-        let finding = rejecting
-            .iter()
-            .fold(finding, |finding, mapping| finding.at_mapping(cx.settings, mapping, "evaded by naming a queue"));
+        let finding = rejecting.iter().fold(finding, |finding, mapping| {
+            finding
+                .at_mapping(cx.settings, mapping, "evaded by naming a queue")
+                .member(&cx.settings[mapping.property].name)
+        });
         found.push(finding.note_if(rejecting.iter().all(|mapping| mapping.subject == Subject::AnyUser)));
     }
 }

@@ -16,9 +16,6 @@ pub static RULE: Rule = Rule {
     check,
 };
 
-/// Sizing a new leaf loads the whole tree again.
-const MOST_TEMPLATES: usize = 20;
-
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let config = cx.config;
     // A unit or a vector that comes to nothing, and a user limit out of range, have rules of their own.
@@ -32,7 +29,9 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         let limits = Limits::of(config, cx.shares_of(queue)?, queue).filter(is_shut)?;
         let is_zero =
             |queue: &&Queue| !queue.shares.iter().any(|share| share.label.is_empty() && share.capacity.is_some());
-        let cause = if config.cluster.applications.value <= 0 {
+        // A limit under 100 for the whole cluster is the mistake, not each capacity.
+        let all = config.cluster.applications.value;
+        let cause = if all <= 0 || all < 100 && !config.lineage(queue).any(|it| is_zero(&it)) {
             config.root()
         } else {
             config.lineage(queue).filter(is_zero).last().unwrap_or(queue)
@@ -54,16 +53,14 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             cause.name == "default" && limits.applications() == 0 && !limits.queue.shares[0].capacity.is_some(),
         ));
     }
-    let managed =
-        config.queues.iter().filter(|queue| queue.kind.value == Kind::Managed && queue.state.value == State::Running);
-    for parent in managed.take(MOST_TEMPLATES).filter(|parent| parent.template_shares.len() == 1) {
-        let Some((grown, leaf)) =
-            config.with_new_leaf(cx.settings, parent).filter(|(grown, leaf)| !grown[*leaf].needs_node_sizes)
-        else {
-            continue;
-        };
-        if let Some(limits) = Limits::of(&grown, &Sizing::nominal(&grown), &grown[leaf]).filter(is_shut) {
-            let finding = finding(cx, &grown[leaf].path, limits, grown[leaf].shares[0].capacity.origin).at(
+    for new in cx
+        .new_leaves
+        .iter()
+        .filter(|new| new.parent.kind.value == Kind::Managed && new.parent.template_shares.len() == 1)
+    {
+        if let Some(limits) = new.limits().filter(|limits| !limits.queue.needs_node_sizes && is_shut(limits)) {
+            let (parent, leaf) = (new.parent, limits.queue);
+            let finding = finding(cx, &leaf.path, limits, leaf.shares[0].capacity.origin).at(
                 cx.settings,
                 parent.kind.origin,
                 "creates leaves",

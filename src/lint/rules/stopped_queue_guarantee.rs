@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "stopped-queue-guarantee",
     severity: Severity::Warning,
     summary: "A stopped queue still holds a guarantee.",
-    why: "Its siblings' application, AM and user limits stay as small as if it were in use.",
+    why: "Its siblings' application limits and user limits stay as small as if it were in use.",
     example: Example {
         given: &["root.etl.state=STOPPED"],
         bad: &[],

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "tiny-guarantee",
     severity: Severity::Warning,
     summary: "A leaf's guarantee is smaller than one container.",
-    why: "Its first container already puts it over its guarantee, so it is served last and is the first to be \
+    why: "Its first container already puts it over its guarantee, so any further one comes last and can be \
           preempted.",
     example: Example {
         given: &["nodes 2x8g:8"],

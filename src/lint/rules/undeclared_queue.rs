@@ -28,6 +28,9 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         });
     for ((parent, name), keys) in grouped(keys) {
         let parent = &cx.config[parent];
+        if cx.is_misspelt(&keys::QUEUES.on(&parent.path, "")) {
+            continue;
+        }
         let path = format!("{}.{name}", parent.path);
         let state = cx.settings.value(cx.config.release, View::Scheduler, &keys::STATE.on(&path, ""));
         let is_leftover =

@@ -32,8 +32,11 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             })
             .fix(
                 Safety::Unsafe,
-                keys.iter()
-                    .map(|&(written, meant)| cx.settings.rename(written.property, meant).filter(|_| is_free(meant))),
+                keys.iter().map(|&(written, meant)| {
+                    cx.settings
+                        .rename(written.property, meant)
+                        .filter(|_| is_free(meant) && cx.misspelt.get(meant) == Some(&1))
+                }),
             );
         finding.queue = cx.config.owner(meant).map(|queue| queue.path.clone());
         found.push(

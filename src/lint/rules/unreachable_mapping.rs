@@ -28,8 +28,9 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         let (first, names) = (&mappings[first], words::list(later.iter().map(|mapping| &mapping.name), "or"));
         let finding =
             RULE.finding(format!("no application gets as far as {names}, since {} matches first", first.name));
-        let finding =
-            later.iter().fold(finding, |finding, mapping| finding.at_mapping(cx.settings, mapping, "never reached"));
+        let finding = later.iter().fold(finding, |finding, mapping| {
+            finding.at_mapping(cx.settings, mapping, "never reached").member(&cx.settings[mapping.property].name)
+        });
         found.push(
             finding.label(first.span, "matches first").help("put the narrower mapping first, or delete one of them"),
         );

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A leaf's default label is one in which it cannot run.",
     why: "Every application that names no label then waits for ever, for lack of capacity or, where the nodes are \
-          given, of a node.",
+          given, of a node. If the cluster has no such label, it is rejected.",
     example: Example {
         given: &["site yarn.node-labels.enabled=true", "root.etl.default-node-label-expression=ssd"],
         bad: &[],
@@ -16,7 +16,9 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let stuck = cx.leaves().filter_map(|leaf| {
+    // Labels that are switched off have a finding of their own.
+    let are_off = cx.is_known_off(cx.config.cluster.labels_enabled);
+    let stuck = cx.leaves().filter(|_| !are_off).filter_map(|leaf| {
         let default = leaf.default_label.as_ref().filter(|default| !default.value.is_empty())?;
         let has_nodes = cx.nodes.is_none_or(|nodes| nodes.count(&default.value) > 0);
         let has_share = leaf.share(&default.value).is_some();

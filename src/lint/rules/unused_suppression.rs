@@ -25,7 +25,7 @@ pub fn unreadable(comment: Span) -> Finding {
         .help("write <!-- capsched: ignore[RULE] reason -->")
 }
 
-pub fn unused(settings: &Settings, comment: Span, name: &str, is_alone: bool) -> Finding {
+pub fn unused(comment: Span, name: &str) -> Finding {
     let is_rule = super::ALL.iter().any(|rule| rule.name == name);
     let (message, help) = match words::closest(name, crate::lint::rule::names()) {
         _ if is_rule => (
@@ -38,6 +38,6 @@ pub fn unused(settings: &Settings, comment: Span, name: &str, is_alone: bool) ->
         Some(closest) => (format!("there is no rule {name}"), format!("did you mean {closest}?")),
         None => (format!("there is no rule {name}"), "`capsched rules` lists them".to_owned()),
     };
-    let fix = [settings.delete(comment).filter(|_| is_rule && is_alone)];
-    RULE.finding(message).label(comment, "suppresses nothing").help(help).fix(Safety::Safe, fix)
+
+    RULE.finding(message).label(comment, "suppresses nothing").help(help)
 }

@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let all = cx.leaves().filter_map(|queue| Limits::of(cx.config, &cx.nominal, queue));
+    let all = cx.all_leaves();
     let wrong = all.filter(|limits| limits.leaf.user_factor.value <= 0.0 && !limits.has_no_user_factor());
     for (_, all) in grouped(wrong.map(|limits| (limits.leaf.user_factor.origin.property(), limits))) {
         let (factor, paths) =

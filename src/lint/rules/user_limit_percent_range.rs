@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let all = cx.leaves().filter_map(|queue| Limits::of(cx.config, &cx.nominal, queue));
+    let all = cx.all_leaves();
     let wrong = all.filter(|limits| !(1.0..=100.0).contains(&limits.leaf.user_percent.value));
     for (_, all) in grouped(wrong.map(|limits| (limits.leaf.user_percent.origin.property(), limits))) {
         let Sourced { value, origin } = all[0].leaf.user_percent;

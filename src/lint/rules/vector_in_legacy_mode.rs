@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "vector-in-legacy-mode",
     severity: Severity::Warning,
     summary: "A capacity vector is used while legacy mode is on.",
-    why: "Legacy mode reads its percentages and weights as nothing.",
+    why: "Legacy mode passes over its percentages and weights: a capacity is then nothing, and a maximum is 100%.",
     example: Example {
         given: &["root.default.capacity=[memory=1w,vcores=1w]", "root.etl.capacity=[memory=3w,vcores=3w]"],
         bad: &[],
@@ -19,8 +19,9 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     let is_mixed = |capacity: &&Capacity| capacity.items().any(|(_, amount)| amount.ends_with(['%', 'w']));
     let vectors = capacities.filter(|_| cx.config.cluster.legacy_mode).filter(is_mixed);
     let finding = RULE
-        .finding("legacy mode reads the percentages and weights in a capacity vector as nothing")
+        .finding("legacy mode passes over the percentages and weights in a capacity vector")
         .help(format!("set {} to false, or write plain percentages or weights", keys::LEGACY_MODE.global()));
-    let finding = vectors.fold(finding, |finding, capacity| finding.at(cx.settings, capacity.origin, "a vector"));
+    let finding =
+        vectors.fold(finding, |finding, capacity| finding.at_member(cx.settings, capacity.origin, "a vector"));
     found.extend(Some(finding).filter(|finding| !finding.labels.is_empty()));
 }

@@ -5,8 +5,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A setting belongs in the other file.",
     why: "The ResourceManager takes `yarn.acl.enable`, the allocation bounds and its own switches from \
-          `yarn-site.xml` alone. A maximum allocation in the scheduler's file shows on the queues, yet larger \
-          requests are still rejected. Queue keys in `yarn-site.xml` do work, and are a note.",
+          `yarn-site.xml`. A maximum allocation in the scheduler's file can lower the site's at once, but raises it \
+          only from the first refresh to the next restart. Queue keys in `yarn-site.xml` do work, and are a note.",
     example: Example {
         given: &[],
         bad: &["yarn.scheduler.minimum-allocation-mb=512"],
@@ -29,9 +29,12 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         };
         let (text, site) = (cx.text(written.id), cx.settings.value(cx.config.release, View::Site, name));
         let in_effect = site.as_ref().map(|site| &*site.text).or(written.key().and_then(|key| key.default));
-        if is_sites && in_effect.is_none_or(|in_effect| in_effect.trim() != text.trim()) {
+        let number = |text: &str| java::integer::<i64>(text);
+        let lowers = name.contains("maximum-allocation")
+            && number(&text).zip(in_effect.and_then(number)).is_some_and(|(own, sites)| own < sites);
+        if is_sites && !lowers && in_effect.is_none_or(|in_effect| in_effect.trim() != text.trim()) {
             let effect = if name.contains("maximum-allocation") {
-                "shows on the queues, but larger requests are still rejected"
+                "is not raised until the first refresh after each start,"
             } else {
                 "has no effect"
             };

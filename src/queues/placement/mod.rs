@@ -74,6 +74,10 @@ impl Placement {
         set.next_back().unwrap_or("root.default")
     }
 
+    pub fn covers_every_user(&self) -> bool {
+        self.mappings.iter().any(|mapping| mapping.subject == Subject::AnyUser)
+    }
+
     /// For each mapping, an earlier one that settles every application that it could match.
     pub fn shadows(&self) -> Vec<Option<usize>> {
         let mut settled = HashMap::<&Subject, usize>::new();
