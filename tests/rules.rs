@@ -217,3 +217,18 @@ fn room_for_one_am_of_each_user_is_a_note() {
     );
     assert!(checked.code == 0 && checked.rules().contains(&"room-for-one-am".to_owned()));
 }
+
+#[test]
+fn sizes_that_2_10_rounds_are_judged_as_on_later_releases() {
+    let file = xml(&[
+        "root.queues=default,etl",
+        "root.default.capacity=0.1",
+        "root.etl.capacity=99.9",
+        "root.default.maximum-capacity=70",
+    ]);
+    for release in ["2.10", "3.4"] {
+        let found =
+            check(&file, &["--hadoop", release, "--nodes", "10x64g:16", "--select", "tiny-guarantee,truncated-share"]);
+        assert_eq!(found.rules(), ["tiny-guarantee", "truncated-share"]);
+    }
+}

@@ -26,6 +26,7 @@ import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 /** The stock ResourceManager on loopback, its events handled on one thread so that runs repeat. */
 public class Manager extends ResourceManager {
   static final String POLICIES = "yarn.resourcemanager.scheduler.monitor.policies";
+  static final String STORE = "yarn.scheduler.configuration.store.class";
   /** Only these yarn-site settings are passed on: the others name hosts, stores and services. */
   static final String SITE_KEYS = "yarn\\.(scheduler\\.(capacity|minimum|maximum|increment|queue-placement-rules).*|acl\\.enable|admin\\.acl"
       + "|node-labels\\.enabled|resource-types.*|cluster\\.max-application-priority|resourcemanager\\."
@@ -65,6 +66,10 @@ public class Manager extends ResourceManager {
     site.set(POLICIES, Idle.class.getName());
     StringBuilder xml = new StringBuilder("<configuration>");
     StringBuilder wanted = new StringBuilder(SITE_KEYS);
+    // A store that needs a server or a directory is left out. Hadoop 2 has no "fs".
+    String kind = site.get(STORE, "");
+    boolean isFs = kind.equals("fs") && !org.apache.hadoop.util.VersionInfo.getVersion().startsWith("2.");
+    if (!isFs && !kind.equals("zk") && !kind.equals("leveldb")) wanted.append('|').append(Pattern.quote(STORE));
     Pattern.compile("\\$\\{([^}]+)}").matcher(Files.readString(schedulerFile, StandardCharsets.ISO_8859_1)).results()
         .forEach(variable -> wanted.append('|').append(Pattern.quote(variable.group(1))));
     site.getValByRegex("^(" + wanted + ")$").forEach((key, value) -> xml.append(

@@ -44,6 +44,8 @@ facts! {
     custom_resources_need_dominant: V3_2..,
     /// `[memory=…,vcores=…]` capacities, and with them sizes that each queue keeps for itself.
     has_absolute_resources: V3_2..,
+    /// The `fs` store for a mutable configuration.
+    has_file_system_store: V3_2..,
     /// A queue with no capacity has 0; 2.10 refuses it.
     capacity_defaults_to_zero: V3_2..,
     /// Root has 100% of each label that it knows, whatever the file says.

@@ -6,7 +6,7 @@ use super::vocabulary::{self, Written};
 use super::{Policy, Review};
 use crate::cluster::Nodes;
 use crate::diagnostic::Finding;
-use crate::hadoop::{Key, PREFIX, Scope, java, keys};
+use crate::hadoop::{Key, PREFIX, Resources, Scope, java, keys};
 use crate::queues::{Config, Kind, Limits, Loaded, Origin, Queue, QueueId, Right, Share, Sizing, Sourced, State};
 use crate::settings::{Layer, PropertyId, Settings, View};
 
@@ -130,6 +130,15 @@ impl<'a> Context<'a> {
         shares.filter(|(limits, share)| {
             !limits.sizing.total(&share.label).is_zero() && limits.queue.may_use(&share.label)
         })
+    }
+
+    /// A leaf's guarantee and maximum before they are rounded to containers, which 2.10 does at once.
+    pub fn unrounded(&self, limits: &Limits, label: &str) -> [Resources; 2] {
+        let (part, total) = (limits.sizing.part(limits.queue, label), limits.sizing.total(label));
+        match self.config.release.has_absolute_resources() {
+            true => [part.guaranteed.clone(), part.maximum.clone()],
+            false => [part.absolute_capacity, part.absolute_maximum].map(|share| total.times(share)),
+        }
     }
 
     /// The submit and administer lists that the file sets, each with its property and text.

@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "mutable-store",
     severity: Severity::Warning,
     summary: "The scheduler's settings live in a mutable store.",
-    why: "This file only seeds an empty store. After that, edits to it change nothing, and `refreshQueues` is \
-          refused.",
+    why: "This file only seeds an empty store, which `memory` is at every start. After that, edits to it change \
+          nothing, and `refreshQueues` is refused.",
     example: Example {
         given: &[],
         bad: &["site yarn.scheduler.configuration.store.class=zk"],

@@ -20,11 +20,10 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     for (limits, share) in cx.sized_leaves().filter(|(limits, share)| share.capacity.is_some() && !limits.rejects_all())
     {
         let (part, least) = (limits.sizing.part(limits.queue, &share.label), &cluster.minimum_allocation);
-        let short =
-            (0..cx.config.calculator().counted(least)).find(|&resource| part.guaranteed[resource] < least[resource]);
+        let [guaranteed, _] = cx.unrounded(&limits, &share.label);
+        let short = (0..cx.config.calculator().counted(least)).find(|&resource| guaranteed[resource] < least[resource]);
         if let Some(resource) = short.filter(|_| part.absolute_capacity > 0.0) {
-            let [has, needs] =
-                [&part.guaranteed, least].map(|amounts| cluster.types.exact(resource, amounts[resource]));
+            let [has, needs] = [&guaranteed, least].map(|amounts| cluster.types.exact(resource, amounts[resource]));
             let needed = (least[resource] as f64 * 1e4 / limits.sizing.total(&share.label)[resource].max(1) as f64)
                 .ceil()
                 / 100.0;

@@ -18,9 +18,9 @@ pub static RULE: Rule = Rule {
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let step = cx.config.cluster.minimum_allocation[MEMORY].max(2);
     for (limits, share) in cx.sized_leaves().filter(|(limits, _)| !limits.queue.is_absolute) {
-        let part = limits.sizing.part(limits.queue, &share.label);
+        let [guaranteed, maximum] = cx.unrounded(&limits, &share.label);
         for (what, set, size) in
-            [("guarantee", &share.capacity, part.guaranteed[MEMORY]), ("maximum", &share.maximum, part.maximum[MEMORY])]
+            [("guarantee", &share.capacity, guaranteed[MEMORY]), ("maximum", &share.maximum, maximum[MEMORY])]
         {
             if size % step == step - 1 && set.percent > 0.0 && set.percent < 100.0 {
                 let message =

@@ -1,6 +1,6 @@
 //! Settings that shape no queue, but that Hadoop parses at the start and so can refuse.
 
-use crate::diagnostic::{Finding, Refusal};
+use crate::diagnostic::{Finding, Refusal, words};
 use crate::hadoop::{Key, Kind, classes, java, keys};
 use crate::queues::reader::{At, Reader};
 use crate::queues::{self, Config, Origin};
@@ -18,6 +18,7 @@ pub fn check(reader: &mut Reader, config: Option<&Config>) {
     if asynchronous {
         global(reader, &[&keys::ASYNC_BACKLOG]);
     }
+    check_store(reader);
     check_at_least(reader, &keys::AM_ATTEMPTS, At::Global, 1);
     let names = reader.text(&keys::NODE_SORTING_NAMES, At::Global);
     for name in java::trimmed_list(&names.value) {
@@ -67,6 +68,15 @@ fn check_at_least(reader: &mut Reader, key: &Key, at: At, least: i64) {
     {
         let help = format!("delete the property for the default of {}", key.default.unwrap_or_default());
         reader.refuse_value(&value, Refusal::InvalidValue, &format!("but it must be at least {least}"), help);
+    }
+}
+
+fn check_store(reader: &mut Reader) {
+    let mut stores = vec!["file", "memory", "leveldb", "zk"];
+    stores.extend(reader.release.has_file_system_store().then_some("fs"));
+    if let Some(value) = reader.value(&keys::STORE, At::Global).filter(|value| !stores.contains(&&*value.text)) {
+        let help = format!("write exactly {}", words::list(stores, "or"));
+        reader.refuse_value(&value, Refusal::InvalidValue, "which is no store of this release", help);
     }
 }
 

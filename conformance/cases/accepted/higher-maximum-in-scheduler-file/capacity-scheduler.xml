@@ -1,0 +1,6 @@
+<configuration>
+<property><name>yarn.scheduler.capacity.root.queues</name><value>default,etl</value></property>
+<property><name>yarn.scheduler.capacity.root.default.capacity</name><value>40</value></property>
+<property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>60</value></property>
+<property><name>yarn.scheduler.maximum-allocation-mb</name><value>16384</value></property>
+</configuration>
