@@ -232,3 +232,9 @@ fn sizes_that_2_10_rounds_are_judged_as_on_later_releases() {
         assert_eq!(found.rules(), ["tiny-guarantee", "truncated-share"]);
     }
 }
+
+#[test]
+fn a_pasted_dash_is_spelt_out() {
+    let found = check(two_queues(&["root.etl.maximum\u{2011}capacity=80"]), &[]).findings();
+    assert!(found[0]["message"].as_str().unwrap().ends_with("maximum\\u{2011}capacity"));
+}

@@ -23,8 +23,11 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             String::new()
         };
         let is_free = |meant: &str| cx.settings.find(View::Scheduler, meant).is_none();
+        // A pasted dash or no-break space would look just like the right key.
+        let name = &first.property.name;
+        let name = if meant.is_ascii() && !name.is_ascii() { &name.escape_default().to_string() } else { name };
         let mut finding = RULE
-            .finding(format!("Hadoop does not read {}{more}", first.property.name))
+            .finding(format!("Hadoop does not read {name}{more}"))
             .help(if is_free(meant) {
                 format!("did you mean {meant}?")
             } else {
