@@ -136,3 +136,23 @@ fn every_case_has_an_answer() {
         }
     }
 }
+
+#[test]
+fn a_template_is_warned_of_exactly_where_hadoop_rejects_the_first_submission() {
+    let is_template = |answer: &common::Answer| {
+        answer.case.starts_with("accepted/managed-") || answer.case.starts_with("accepted/flexible-")
+    };
+    let all: Vec<_> =
+        answers().into_iter().filter(|answer| is_template(answer) && answer.body["loaded"] == true).collect();
+    assert!(!all.is_empty());
+    for answer in all {
+        let faults = answer.ask("check", &["--format", "json"]).faults();
+        assert_eq!(
+            !faults.is_empty(),
+            answer.body["apps"][0]["state"] == "REJECTED",
+            "{} {}: {faults:?}",
+            answer.case,
+            answer.release
+        );
+    }
+}

@@ -238,3 +238,33 @@ fn a_pasted_dash_is_spelt_out() {
     let found = check(two_queues(&["root.etl.maximum\u{2011}capacity=80"]), &[]).findings();
     assert!(found[0]["message"].as_str().unwrap().ends_with("maximum\\u{2011}capacity"));
 }
+
+#[test]
+fn the_settings_that_hadoop_ships_pass() {
+    let stock = xml(&[
+        "maximum-applications=10000",
+        "maximum-am-resource-percent=0.1",
+        "root.queues=default",
+        "root.default.capacity=100",
+        "root.default.user-limit-factor=1",
+        "root.default.maximum-capacity=100",
+        "root.default.state=RUNNING",
+        "root.default.acl_submit_applications=*",
+        "root.default.acl_administer_queue=*",
+        "root.default.acl_application_max_priority=*",
+        "root.default.maximum-application-lifetime=-1",
+        "root.default.default-application-lifetime=-1",
+        "node-locality-delay=40",
+        "rack-locality-additional-delay=-1",
+        "queue-mappings=",
+        "queue-mappings-override.enable=false",
+        "per-node-heartbeat.maximum-offswitch-assignments=1",
+        "application.fail-fast=false",
+        "workflow-priority-mappings=",
+        "workflow-priority-mappings-override.enable=false",
+        "legacy-queue-mode.enabled=true",
+        "resource-calculator=org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator",
+    ]);
+    let checked = check(stock, &["--hadoop", "2.10,3.2,3.3,3.4,3.5", "--nodes", "10x64g:16"]);
+    assert_eq!(checked.code, 0, "{}", checked.stdout);
+}

@@ -46,6 +46,8 @@ facts! {
     has_absolute_resources: V3_2..,
     /// The `fs` store for a mutable configuration.
     has_file_system_store: V3_2..,
+    /// A managed parent's leaves have application limits, but take submissions past them.
+    exempts_managed_leaves: V3_4..,
     /// A queue with no capacity has 0; 2.10 refuses it.
     capacity_defaults_to_zero: V3_2..,
     /// Root has 100% of each label that it knows, whatever the file says.

@@ -28,6 +28,8 @@ pub(super) struct Context<'a> {
     pub misspelt: BTreeMap<String, usize>,
     /// For parents with a template, the first leaf that each would create.
     pub new_leaves: Vec<NewLeaf<'a>>,
+    /// Why the others would create none.
+    pub template_faults: Vec<(&'a Queue, Finding)>,
 }
 
 /// Sizing a new leaf loads the whole tree again.
@@ -40,12 +42,7 @@ pub(super) struct NewLeaf<'a> {
     nominal: Sizing,
 }
 
-impl<'a> NewLeaf<'a> {
-    fn under(parent: &'a Queue, config: &Config, settings: &Settings) -> Option<Self> {
-        let (config, id) = config.with_new_leaf(settings, parent)?;
-        Some(Self { parent, nominal: Sizing::nominal(&config), config, id })
-    }
-
+impl NewLeaf<'_> {
     pub fn limits(&self) -> Option<Limits<'_>> {
         Limits::of(&self.config, &self.nominal, &self.config[self.id])
     }
@@ -64,8 +61,17 @@ impl<'a> Context<'a> {
         };
         let parents =
             config.queues.iter().filter(has_template).take(MOST_TEMPLATES).filter(|_| loaded.refusals.is_empty());
+        let (mut new_leaves, mut template_faults) = (Vec::new(), Vec::new());
+        for parent in parents {
+            let mut faults = Vec::new();
+            if let Some((config, id)) = config.try_new_leaf(settings, parent, &mut faults) {
+                new_leaves.push(NewLeaf { parent, nominal: Sizing::nominal(&config), config, id });
+            }
+            template_faults.extend(faults.into_iter().map(|fault| (parent, fault)));
+        }
         Self {
-            new_leaves: parents.filter_map(|parent| NewLeaf::under(parent, config, settings)).collect(),
+            new_leaves,
+            template_faults,
             settings,
             config,
             loads: loaded.refusals.is_empty(),

@@ -100,7 +100,13 @@ impl<'a> Limits<'a> {
 
     /// Whether no submission can succeed, from anyone.
     pub fn rejects_all(&self) -> bool {
-        self.queue.state.value == State::Stopped || self.applications_per_user() <= 0 || self.applications() <= 0
+        self.queue.state.value == State::Stopped
+            || self.enforces_applications() && (self.applications_per_user() <= 0 || self.applications() <= 0)
+    }
+
+    pub fn enforces_applications(&self) -> bool {
+        let is_managed = self.config.parent(self.queue).is_some_and(|parent| parent.kind.value == Kind::Managed);
+        !(is_managed && self.queue.listed_at.is_none() && self.config.release.exempts_managed_leaves())
     }
 
     pub fn has_no_user_factor(&self) -> bool {
@@ -223,10 +229,12 @@ impl<'a> Limits<'a> {
         if one_user {
             bounds.push((self.config.cluster.parallel_apps_per_user.value.into(), Bound::UserParallelApps));
         }
-        bounds.push((
-            if one_user { self.applications_per_user() } else { self.applications() }.into(),
-            Bound::Applications,
-        ));
+        if self.enforces_applications() {
+            bounds.push((
+                if one_user { self.applications_per_user() } else { self.applications() }.into(),
+                Bound::Applications,
+            ));
+        }
         bounds.extend(
             self.config.lineage(self.queue).map(|queue| (queue.parallel_apps.value.into(), Bound::ParallelApps(queue))),
         );

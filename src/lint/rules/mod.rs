@@ -64,6 +64,7 @@ mod unreachable_mapping;
 mod unresolved_variable;
 mod unusable_default_label;
 pub(super) mod unusable_mapping_target;
+mod unusable_template;
 pub(super) mod unused_suppression;
 mod user_limit_factor_range;
 mod user_limit_percent_range;
@@ -105,6 +106,7 @@ pub static ALL: &[&Rule] = &[
     &allocation_exceeds_nodes::RULE,
     &zero_allocation::RULE,
     &creation_blocked::RULE,
+    &unusable_template::RULE,
     &default_lifetime_not_inherited::RULE,
     &am_percent_range::RULE,
     &room_for_one_am::RULE,

@@ -78,7 +78,8 @@ fn is_shut(limits: &Limits) -> bool {
     let leaf = limits.leaf;
     let are_users_sound =
         (leaf.user_factor.value > 0.0 || limits.has_no_user_factor()) && leaf.user_percent.value >= 1.0;
-    leaf.applications.value != 0
+    limits.enforces_applications()
+        && leaf.applications.value != 0
         && (limits.applications() <= 0 || are_users_sound && limits.applications_per_user() <= 0)
 }
 

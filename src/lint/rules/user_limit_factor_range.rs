@@ -28,8 +28,9 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             ),
             _ => "write a number above 0".to_owned(),
         };
-        let finding =
-            RULE.finding(format!("a user-limit-factor of {} rejects every submission to {paths}", factor.value));
+        let effect =
+            if all[0].rejects_all() { "rejects every submission to" } else { "is no share at all for the users of" };
+        let finding = RULE.finding(format!("a user-limit-factor of {} {effect} {paths}", factor.value));
         found.push(finding.at(cx.settings, factor.origin, "set here").help(help));
     }
 }

@@ -25,9 +25,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
                 "is more than the whole queue",
                 "write 100 or less; user-limit-factor is what lets a user pass the guarantee".to_owned(),
             ),
-            ..=0.0 if !all[0].has_no_user_factor() => {
-                ("rejects every submission", "write a number from 1 to 100".to_owned())
-            }
+            ..=0.0 if all[0].rejects_all() => ("rejects every submission", "write a number from 1 to 100".to_owned()),
             ..=0.0 => ("is no share at all", "write a number from 1 to 100".to_owned()),
             _ => (
                 "is under one percent",

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::build;
+use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::PREFIX;
 use crate::queues::reader::Reader;
 use crate::queues::{Amount, Config, Kind, Origin, Queue, QueueId, Sourced};
@@ -27,6 +28,16 @@ impl Config {
     /// This configuration with one leaf created under `parent`, in the default partition. `None` where Hadoop would
     /// create none, or where its template is not in the parent's form.
     pub fn with_new_leaf(&self, settings: &Settings, parent: &Queue) -> Option<(Self, QueueId)> {
+        self.try_new_leaf(settings, parent, &mut Vec::new())
+    }
+
+    /// As [`Self::with_new_leaf`], and adds to `faults` the template's values that make the creation fail.
+    pub fn try_new_leaf(
+        &self,
+        settings: &Settings,
+        parent: &Queue,
+        faults: &mut Vec<Finding>,
+    ) -> Option<(Self, QueueId)> {
         let is_managed = parent.kind.value == Kind::Managed;
         let has_weights = |child: &Queue| child.share("").is_some_and(|share| share.capacity.weight.is_some());
         let can_create = match is_managed {
@@ -45,6 +56,24 @@ impl Config {
         let (legacy_mode, leaf) = (config.cluster.legacy_mode, &mut config.queues[id.0]);
         let is_readable =
             reader.new_leaf.iter().flat_map(|new| new.keys.values()).all(|&key| reader.is_sound(Origin::Set(key)));
+        let is_unreadable = |fault: &Finding| {
+            [Refusal::InvalidValue, Refusal::OrderingPolicy].iter().any(|kind| kind.name() == fault.rule)
+        };
+        faults.extend(reader.findings.into_iter().filter(is_unreadable));
+        let capacity = &leaf.share("")?.capacity;
+        if !is_managed
+            && legacy_mode
+            && is_readable
+            && !capacity.in_brackets
+            && capacity.weight.is_none()
+            && capacity.is_some()
+        {
+            let fault = Finding::refusal(
+                Refusal::MixedModes,
+                "the template's capacity is a percentage, and new queues need weights",
+            );
+            faults.push(fault.at(settings, capacity.origin, "not a weight").help("write a weight, such as 1w"));
+        }
         if is_managed {
             // Before 3.4 a created leaf sees its template alone, and none of the scheduler-wide settings.
             if !self.release.queues_size_themselves() {

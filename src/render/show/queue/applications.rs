@@ -62,6 +62,9 @@ pub fn limits(page: &mut Page, scale: Scale, limits: Limits) {
     let (config, leaf) = (scale.config, limits.leaf);
     match limits.application_limit() {
         _ if limits.queue.state.value == State::Stopped => page.fact("accepted", "none, while the queue is stopped"),
+        _ if !limits.enforces_applications() => {
+            page.fact("accepted", "any number: a managed parent's leaves are held to no limit")
+        }
         ApplicationLimit::Scaled(all, _) if scale.lacks_nodes_for(limits.queue) => {
             page.fact("accepted", &format!("{all} × its share of the cluster"));
         }
