@@ -9,7 +9,7 @@ use super::flags::{InputFlags, modelled};
 use super::{Console, Exit, fix};
 use crate::diagnostic::{Severity, words};
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, BASELINE_FILE, Baselines, Input, Opened, Options};
+use crate::input::{self, BASELINE_FILE, Baselines, Input, Opened, Options, Projects};
 use crate::lint::{self, RuleName, Selection, Verdict};
 use crate::queues;
 use crate::render::check::{Checked, Format, Report};
@@ -63,10 +63,12 @@ impl Flags {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let mut run = Run { flags, options: flags.input.options()?, baselines: Baselines::default() };
+    let mut run =
+        Run { flags, options: flags.input.options()?, projects: Projects::default(), baselines: Baselines::default() };
     let mut report = Report::new(flags.format, console.terminal(flags.color));
     let mut exit = Exit::Fine;
-    let paths = input::to_check(&flags.paths, flags.force_exclude, console.hadoop_conf_dir.as_deref())?;
+    let paths =
+        input::to_check(&flags.paths, flags.force_exclude, console.hadoop_conf_dir.as_deref(), &mut run.projects)?;
     if paths.is_empty() {
         console.remark("nothing to check: each path is excluded, or has no capacity-scheduler.xml beside it");
     }
@@ -91,13 +93,14 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
 struct Run<'a> {
     flags: &'a Flags,
     options: Options,
+    projects: Projects,
     baselines: Baselines,
 }
 
 impl Run<'_> {
     fn file(&mut self, path: &Path, report: &mut Report, console: &mut Console) -> Result<Exit, Unreadable> {
         let flags = self.flags;
-        let mut opened = Opened::new(path, &self.options, console.stdin)?;
+        let mut opened = Opened::new(path, &self.options, &mut self.projects, console.stdin)?;
         let project = opened.project.clone();
         project.remarks.iter().for_each(|remark| console.remark(remark));
         let named = if flags.hadoop.is_empty() { &project.releases } else { &flags.hadoop };

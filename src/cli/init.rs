@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::flags::modelled;
 use super::{Console, Exit, check};
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, Input, Options, PROJECT_FILE, SCHEDULER_FILE};
+use crate::input::{self, Input, Options, PROJECT_FILE};
 use crate::queues;
 use crate::render::init::{self, Cluster};
 use crate::settings::Unreadable;
@@ -36,10 +36,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         file: input::with_slashes(&input::relative(path, directory)),
         release: first_to_load(path, &releases),
     };
-    let clusters: Vec<Cluster> = input::below(directory)?.iter().map(cluster).collect();
-    if clusters.is_empty() {
-        return Err(Unreadable(format!("there is no {SCHEDULER_FILE} in or below {}", directory.display())));
-    }
+    let clusters: Vec<Cluster> = input::some_below(directory)?.iter().map(cluster).collect();
     input::replace(&file, init::settings(usual, &clusters).as_bytes())?;
     console.print(&init::summary(&file, usual, &clusters, console.terminal(clap::ColorChoice::Never)))?;
     if clusters.iter().all(|cluster| cluster.release.is_none()) {

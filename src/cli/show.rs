@@ -40,7 +40,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let usual = || input::default_path(console.hadoop_conf_dir.as_deref(), |here| here.join(SCHEDULER_FILE).exists());
     let path = flags.path.clone().map_or_else(usual, Ok)?;
     let options = flags.input.options()?;
-    let opened = Opened::new(&path, &options, console.stdin)?;
+    let opened = Opened::new(&path, &options, &mut input::Projects::default(), console.stdin)?;
     let (input, project) = (opened.input()?, &opened.project);
     let release =
         flags.hadoop.as_ref().or(project.releases.first()).map(|named| modelled(named, console)).unwrap_or_default();

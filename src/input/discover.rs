@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{BASELINE_FILE, PROJECT_FILE, Project, SCHEDULER_FILE, SITE_FILE, TYPES_FILE, files};
+use super::{BASELINE_FILE, PROJECT_FILE, Projects, SCHEDULER_FILE, SITE_FILE, TYPES_FILE, files};
 use crate::settings::Unreadable;
 
 /// Every `capacity-scheduler.xml` below a directory that Git does not ignore, in order of path.
-pub fn below(directory: &Path) -> Result<Vec<PathBuf>, Unreadable> {
+fn below(directory: &Path) -> Result<Vec<PathBuf>, Unreadable> {
     let mut walk = ignore::WalkBuilder::new(directory);
     walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git").sort_by_file_name(Ord::cmp);
     let mut found = Vec::new();
@@ -25,6 +25,12 @@ pub fn below(directory: &Path) -> Result<Vec<PathBuf>, Unreadable> {
     Ok(found)
 }
 
+/// As `below`, where finding none is an error.
+pub fn some_below(directory: &Path) -> Result<Vec<PathBuf>, Unreadable> {
+    let found = Some(below(directory)?).filter(|found| !found.is_empty());
+    found.ok_or_else(|| Unreadable(format!("there is no {SCHEDULER_FILE} in or below {}", directory.display())))
+}
+
 /// The current directory if it `has` a configuration, and else `$HADOOP_CONF_DIR`.
 pub fn default_path(conf_dir: Option<&Path>, has: impl Fn(&Path) -> bool) -> Result<PathBuf, Unreadable> {
     let here = Path::new(".");
@@ -36,29 +42,28 @@ pub fn default_path(conf_dir: Option<&Path>, has: impl Fn(&Path) -> bool) -> Res
 }
 
 /// The inputs that `paths` stand for, each once. A commit hook names the files that changed, whichever they are.
-pub fn to_check(paths: &[PathBuf], force_exclude: bool, conf_dir: Option<&Path>) -> Result<Vec<PathBuf>, Unreadable> {
+pub fn to_check(
+    paths: &[PathBuf],
+    force_exclude: bool,
+    conf_dir: Option<&Path>,
+    projects: &mut Projects,
+) -> Result<Vec<PathBuf>, Unreadable> {
     let has_any = |directory: &Path| below(directory).map_or(true, |found| !found.is_empty());
     let paths = if paths.is_empty() { &[default_path(conf_dir, has_any)?] } else { paths };
     let mut inputs = Vec::new();
     for path in paths {
         let is_one_of = |names: [&str; 2]| path.is_file() && names.iter().any(|name| path.ends_with(name));
         let (found, is_search) = if path.is_dir() {
-            let found = Some(below(path)?).filter(|found| !found.is_empty());
-            (
-                found.ok_or_else(|| {
-                    Unreadable(format!("there is no {SCHEDULER_FILE} in or below {}", path.display()))
-                })?,
-                true,
-            )
+            (some_below(path)?, true)
         } else if is_one_of([PROJECT_FILE, BASELINE_FILE]) {
             (below(&Path::new(".").join(files::directory(path)))?, true)
         } else if is_one_of([SITE_FILE, TYPES_FILE]) {
-            (readers_of(path)?, true)
+            (readers_of(path, projects)?, true)
         } else {
             (vec![path.clone()], false)
         };
         for input in found {
-            if !((is_search || force_exclude) && Project::of(&input)?.is_excluded) {
+            if !((is_search || force_exclude) && projects.of(&input)?.is_excluded) {
                 inputs.push(input);
             }
         }
@@ -69,13 +74,13 @@ pub fn to_check(paths: &[PathBuf], force_exclude: bool, conf_dir: Option<&Path>)
 }
 
 /// The configuration beside a site file, and those that `capsched.toml` gives a site in its directory.
-fn readers_of(site_file: &Path) -> Result<Vec<PathBuf>, Unreadable> {
+fn readers_of(site_file: &Path, projects: &mut Projects) -> Result<Vec<PathBuf>, Unreadable> {
     let mut readers: Vec<PathBuf> =
         Some(site_file.with_file_name(SCHEDULER_FILE)).filter(|it| it.exists()).into_iter().collect();
-    if let Some(top) = Project::of(site_file)?.file.parent() {
+    if let Some(top) = projects.of(site_file)?.file.parent() {
         let home = |file: &Path| files::absolute(file).with_file_name("");
         for input in below(&Path::new(".").join(top))? {
-            if Project::of(&input)?.section.site.is_some_and(|site| home(&site) == home(site_file)) {
+            if projects.of(&input)?.section.site.is_some_and(|site| home(&site) == home(site_file)) {
                 readers.push(input);
             }
         }

@@ -12,10 +12,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use baselines::{BASELINE_FILE, Baselines};
-pub use discover::{below, default_path, to_check};
+pub use discover::{default_path, some_below, to_check};
 pub use files::{join, relative, replace, with_slashes};
 pub use opened::Opened;
-pub use project::{PROJECT_FILE, Project, Section};
+pub use project::{PROJECT_FILE, Project, Projects, Section};
 
 use crate::cluster::{NodeLabel, Nodes, NodesFlag};
 use crate::lint::{Policy, Review, Selection};
@@ -59,7 +59,7 @@ pub struct Input {
 
 impl Input {
     pub fn read(path: &Path, options: &Options, stdin: &mut dyn Read) -> Result<Self, Unreadable> {
-        Opened::new(path, options, stdin)?.input()
+        Opened::new(path, options, &mut Projects::default(), stdin)?.input()
     }
 
     pub fn review<'a>(&'a self, policy: &'a Policy, selection: &'a Selection) -> Review<'a> {

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::files::{self, ConfDirectory};
-use super::{Input, Options, Project, SCHEDULER_FILE, SET_FLAG, SITE_FILE, STDIN, Site, TYPES_FILE};
+use super::{Input, Options, Project, Projects, SCHEDULER_FILE, SET_FLAG, SITE_FILE, STDIN, Site, TYPES_FILE};
 use crate::cluster::{Nodes, Scenario};
 use crate::hadoop::PREFIX;
 use crate::settings::{Builder, File, Layer, Settings, Unreadable};
@@ -23,11 +23,16 @@ pub struct Opened<'a> {
 
 impl<'a> Opened<'a> {
     /// Opens an XML file, a conf directory or a scenario; `-` stands for `stdin`.
-    pub fn new(path: &Path, options: &'a Options, stdin: &mut dyn Read) -> Result<Self, Unreadable> {
+    pub fn new(
+        path: &Path,
+        options: &'a Options,
+        projects: &mut Projects,
+        stdin: &mut dyn Read,
+    ) -> Result<Self, Unreadable> {
         let path = &if path.is_dir() { files::join(path, SCHEDULER_FILE) } else { path.to_owned() };
         let is_stdin = path == Path::new("-");
         let file = if is_stdin { files::read_all(STDIN, stdin)? } else { files::read(path)? };
-        let (name, project) = (file.name.clone(), Project::of(path)?);
+        let (name, project) = (file.name.clone(), projects.of(path)?);
         let (config, config_path, scenario, usual_site) = if is_scenario(path, &file) {
             let text = encoding_rs::UTF_8.decode(&file.bytes).0.into_owned();
             let scenario = Scenario::parse(&text).map_err(|why| Unreadable(format!("{name}: {why}")))?;

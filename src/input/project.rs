@@ -1,7 +1,9 @@
 //! `capsched.toml`: what a repository says once, for everyone who runs capsched in it.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use globset::{GlobBuilder, GlobMatcher};
 use schemars::JsonSchema;
@@ -68,7 +70,7 @@ pub enum Several {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
-struct PathPattern(GlobMatcher);
+struct PathPattern(Rc<GlobMatcher>);
 
 impl TryFrom<String> for PathPattern {
     type Error = globset::Error;
@@ -76,7 +78,9 @@ impl TryFrom<String> for PathPattern {
     fn try_from(pattern: String) -> Result<Self, Self::Error> {
         let pattern = pattern.trim_start_matches("./").trim_matches('/');
         let pattern = if matches!(pattern, "" | ".") { "**" } else { pattern };
-        Ok(Self(GlobBuilder::new(pattern).literal_separator(true).backslash_escape(false).build()?.compile_matcher()))
+        Ok(Self(
+            GlobBuilder::new(pattern).literal_separator(true).backslash_escape(false).build()?.compile_matcher().into(),
+        ))
     }
 }
 
@@ -100,53 +104,83 @@ pub struct Project {
 }
 
 impl Project {
-    /// Looks beside `input` and above it, as far as the top of its Git repository.
-    pub fn of(input: &Path) -> Result<Self, Unreadable> {
-        let input = files::absolute(input);
-        let holds = |directory: &&Path| [PROJECT_FILE, ".git"].iter().any(|name| directory.join(name).exists());
-        let Some(top) = input.ancestors().skip(1).find(holds).filter(|top| top.join(PROJECT_FILE).exists()) else {
-            return Ok(Self::default());
-        };
-        let file = files::relative(&top.join(PROJECT_FILE), Path::new(""));
-        let text = files::read_text(&file)?;
-        Self::parse(&file, text, input.strip_prefix(top).unwrap_or(&input))
-            .map_err(|why| Unreadable(format!("{}: {why}", file.display())))
-    }
-
     pub fn selection(&self) -> Selection {
         Selection { levels: self.section.rules.clone(), ignores: self.section.ignore.clone(), ..Selection::default() }
     }
+}
 
-    fn parse(file: &Path, text: String, input: &Path) -> Result<Self, String> {
-        let mut section: Section = toml::from_str(&text).map_err(|error| {
+/// The `capsched.toml` files of a run, each read once, by directory.
+#[derive(Default)]
+pub struct Projects(BTreeMap<PathBuf, Parsed>);
+
+impl Projects {
+    /// Looks beside `input` and above it, as far as the top of its Git repository.
+    pub fn of(&mut self, input: &Path) -> Result<Project, Unreadable> {
+        let input = files::absolute(input);
+        let holds = |directory: &&Path| [PROJECT_FILE, ".git"].iter().any(|name| directory.join(name).exists());
+        let Some(top) = input.ancestors().skip(1).find(holds).filter(|top| top.join(PROJECT_FILE).exists()) else {
+            return Ok(Project::default());
+        };
+        let parsed = match self.0.entry(top.to_owned()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                place.insert(Parsed::read(files::relative(&top.join(PROJECT_FILE), Path::new("")))?)
+            }
+        };
+        parsed.project(input.strip_prefix(top).unwrap_or(&input)).map_err(|why| fault(&parsed.file, why))
+    }
+}
+
+struct Parsed {
+    file: PathBuf,
+    text: String,
+    top: Section,
+    clusters: Vec<Section>,
+    remarks: Vec<String>,
+}
+
+impl Parsed {
+    fn read(file: PathBuf) -> Result<Self, Unreadable> {
+        let text = files::read_text(&file)?;
+        let mut top: Section = toml::from_str(&text).map_err(|error| {
             let line =
                 text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
-            format!("line {}: {}", line + 1, error.message())
+            fault(&file, format!("line {}: {}", line + 1, error.message()))
         })?;
-        section.check()?;
-        let paths = section.cluster.iter().filter_map(|cluster| Some(cluster.path.as_ref()?.0.glob().glob()));
+        top.check().map_err(|why| fault(&file, why))?;
+        let clusters = std::mem::take(&mut top.cluster);
+        let paths = clusters.iter().filter_map(|cluster| Some(cluster.path.as_ref()?.0.glob().glob()));
         let lost = paths.filter(|path| !path.contains(['*', '?', '[', '{']) && !file.with_file_name(path).exists());
         let remarks = lost
             .map(|path| format!("{}: there is no {path}, so its [[cluster]] does nothing", file.display()))
             .collect();
-        for cluster in std::mem::take(&mut section.cluster) {
-            if cluster.path.as_ref().is_some_and(|path| path.covers(input)) {
-                section.extend(cluster);
-            }
+        Ok(Self { file, text, top, clusters, remarks })
+    }
+
+    fn project(&self, input: &Path) -> Result<Project, String> {
+        let mut section = self.top.clone();
+        for cluster in
+            self.clusters.iter().filter(|cluster| cluster.path.as_ref().is_some_and(|path| path.covers(input)))
+        {
+            section.extend(cluster.clone());
         }
         for path in [&mut section.site, &mut section.baseline].into_iter().flatten() {
-            *path = files::join(files::directory(file), &path);
+            *path = files::join(files::directory(&self.file), &path);
         }
-        Ok(Self {
-            file: file.to_owned(),
+        Ok(Project {
+            file: self.file.clone(),
             releases: parse_each("hadoop", &section.hadoop)?,
             nodes: parse_each("nodes", &section.nodes)?,
             is_excluded: section.exclude.iter().any(|pattern| pattern.covers(input)),
-            text,
-            remarks,
+            text: self.text.clone(),
+            remarks: self.remarks.clone(),
             section,
         })
     }
+}
+
+fn fault(file: &Path, why: String) -> Unreadable {
+    Unreadable(format!("{}: {why}", file.display()))
 }
 
 fn parse_each<T: std::str::FromStr<Err: std::fmt::Display>>(
