@@ -78,5 +78,5 @@ pub fn check(path: impl AsRef<Path>, release: Release) -> Result<Report, Error> 
         .iter()
         .flat_map(lint::Verdict::findings)
         .map(|finding| Finding::new(finding, &input.settings.sources, &input.name));
-    Ok(Report { loads: verdicts.iter().all(|verdict| verdict.loads), findings: findings.collect() })
+    Ok(Report { loads: verdicts.iter().all(lint::Verdict::loads), findings: findings.collect() })
 }

@@ -7,7 +7,9 @@ use super::{Policy, Review};
 use crate::cluster::Nodes;
 use crate::diagnostic::Finding;
 use crate::hadoop::{Key, PREFIX, Resources, Scope, java, keys};
-use crate::queues::{Config, Kind, Limits, Loaded, Origin, Queue, QueueId, Right, Share, Sizing, Sourced, State};
+use crate::queues::{
+    Capacity, Config, Kind, Limits, Loaded, Origin, Queue, QueueId, Right, Share, Sizing, Sourced, State,
+};
 use crate::settings::{Layer, PropertyId, Settings, View};
 
 pub(super) struct Context<'a> {
@@ -123,6 +125,10 @@ impl<'a> Context<'a> {
         self.config.queues.iter().flat_map(|queue| queue.shares.iter().map(move |share| (queue, share)))
     }
 
+    pub fn capacities_and_maximums(&self) -> impl Iterator<Item = &'a Capacity> + use<'a> {
+        self.shares().flat_map(|(_, share)| [&share.capacity, &share.maximum])
+    }
+
     /// The sizing in which a queue's share of the cluster is right, if there is one.
     pub fn shares_of(&self, queue: &Queue) -> Option<&Sizing> {
         if queue.needs_node_sizes { self.sized.as_ref() } else { Some(&self.nominal) }
@@ -173,7 +179,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn is_known_off(&self, switch: Sourced<bool>) -> bool {
-        !switch.value && (self.settings.has_site || !switch.origin.is_default())
+        !switch.value && switch.origin.is_known(self.settings)
     }
 
     /// Whether some key was probably meant to be this one. That has its own finding.

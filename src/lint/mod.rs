@@ -42,7 +42,7 @@ pub struct Review<'a> {
 #[derive(Debug)]
 pub struct Verdict {
     pub release: Release,
-    pub loads: bool,
+
     pub queues: usize,
     /// What Hadoop refuses. No setting, comment or baseline takes these away.
     pub refusals: Vec<Finding>,
@@ -55,6 +55,10 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    pub fn loads(&self) -> bool {
+        self.refusals.is_empty()
+    }
+
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.refusals.iter().chain(&self.lints)
     }
@@ -83,21 +87,14 @@ fn verdict(review: Review, release: Release) -> Result<Verdict, Unreadable> {
         let refused: BTreeSet<_> =
             loaded.refusals.iter().flat_map(|refusal| &refusal.labels).map(|label| label.span).collect();
         lints.retain(|finding| finding.place().is_none_or(|place| !refused.contains(&place)));
-        for finding in &mut lints {
-            finding
-                .members
-                .iter_mut()
-                .for_each(|member| member.queue = config.owner(&member.property).map(|owner| owner.path.clone()));
-            finding.queue =
-                finding.queue.take().or_else(|| Some(config.owner(finding.property.as_ref()?)?.path.clone()));
-        }
+        lints.iter_mut().for_each(|finding| config.name_queues(finding));
         suppression::apply(&context, &run, &mut lints);
         review.selection.apply(&mut lints);
     }
     lints.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.place()));
     Ok(Verdict {
         release,
-        loads: loaded.refusals.is_empty(),
+
         queues: loaded.config.as_ref().map_or(0, |config| config.queues.len()),
         unresolved: loaded.unresolved_names(),
         refusals: loaded.refusals,

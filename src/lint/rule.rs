@@ -72,7 +72,7 @@ impl std::str::FromStr for RuleName {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let name = known_name(name)?;
-        match rules::ALL.iter().any(|rule| rule.name == name) {
+        match rules::has(name) {
             true => Ok(Self(name)),
             false => Err(format!("{name} means that Hadoop does not start, so it is always reported")),
         }

@@ -33,7 +33,7 @@ pub(super) fn apply(context: &Context, run: &[&Rule], findings: &mut Vec<Finding
             // A rule that did not run, or lacked users' groups, may well have something to say in another run.
             let lacks_groups = name == unusable_mapping_target::RULE.name && context.users.is_empty();
             let has_run = run.iter().any(|rule| rule.name == name) && !lacks_groups;
-            if !is_used && context.loads && (has_run || !rules::ALL.iter().any(|rule| rule.name == name)) {
+            if !is_used && context.loads && (has_run || !rules::has(name)) {
                 unused.push(unused_suppression::unused(*span, name));
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Config, Queue, QueueId};
-use crate::diagnostic::words;
+use crate::diagnostic::{Finding, words};
 use crate::hadoop::PREFIX;
 
 #[derive(Debug, Default)]
@@ -44,6 +44,13 @@ impl Config {
     pub fn owner(&self, key: &str) -> Option<&Queue> {
         let mut paths = std::iter::successors(key.strip_prefix(PREFIX), |path| Some(path.rsplit_once('.')?.0));
         paths.find_map(|path| self.at_path(path))
+    }
+
+    /// Gives a finding and its members the queues that their properties are under, unless it names one itself.
+    pub fn name_queues(&self, finding: &mut Finding) {
+        let path = |key: &str| Some(self.owner(key)?.path.clone());
+        finding.members.iter_mut().for_each(|member| member.queue = path(&member.property));
+        finding.queue = finding.queue.take().or_else(|| path(finding.property.as_ref()?));
     }
 
     /// A queue by its full path or a short name that only it has.

@@ -25,6 +25,11 @@ impl Origin {
         }
     }
 
+    /// Whether a site setting's value is the cluster's, and not a default that stands in for a file not given.
+    pub fn is_known(self, settings: &Settings) -> bool {
+        settings.has_site || !self.is_default()
+    }
+
     pub fn is_default(self) -> bool {
         self == Self::Default
     }
@@ -96,7 +101,7 @@ impl Finding {
 
     /// Says so when the finding rests on a default that a `yarn-site.xml` may well change, and none was given.
     pub fn assuming_default(self, settings: &Settings, origin: Origin, key: &str) -> Self {
-        if settings.has_site || !origin.is_default() {
+        if origin.is_known(settings) {
             return self;
         }
         self.depends_on(format!("a setting not given, {key}: pass --site yarn-site.xml, or --set {key}=…"))

@@ -146,3 +146,7 @@ pub static ALL: &[&Rule] = &[
     &policy_open_acl::RULE,
     &unused_suppression::RULE,
 ];
+
+pub(super) fn has(name: &str) -> bool {
+    ALL.iter().any(|rule| rule.name == name)
+}

@@ -37,39 +37,26 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     });
     for ((property, is_tight), all) in grouped(tight) {
         let (limits, share, am) = &all[0];
-        let (base, limit) = (limits.am_base(&share.label, Load::Idle), limits.am_limit(&share.label, Load::Idle));
         let paths = words::list(all.iter().map(|(limits, ..)| &limits.queue.path), "and");
-        let [base_text, limit_text, am_text] = [&base, &limit, am].map(|amounts| words::memory(amounts[MEMORY]));
-        let for_two = |(limits, share, am): &(Limits, &Share, Resources)| {
-            let base = limits.am_base(&share.label, Load::Idle);
-            (0..cx.config.calculator().counted(am))
-                .map(|resource| 2.0 * am[resource] as f64 / base[resource].max(1) as f64)
-                .fold(0.0, f64::max)
-        };
-        let help = match (all.iter().map(for_two).fold(0.0, f64::max) * 100.0).ceil() / 100.0 {
-            needed if needed < 1.0 => format!(
-                "raise maximum-am-resource-percent to {needed} or more for two users at once, and further for two of one user"
-            ),
-            _ => "raise the queue's maximum, or use smaller AMs".to_owned(),
-        };
-        let message = format!(
-            "only one application runs at a time in {paths}: AMs may hold {limit_text} ({} of {base_text}), and a usual one takes {am_text}",
-            percent(share.am_percent.value)
-        );
-        let (message, help) = match is_tight {
-            true => (message, help),
-            false => {
-                let own = words::memory(limits.user_am_limit(&share.label, Load::Idle, 1)[MEMORY]);
-                (
-                    format!(
-                        "each user runs only one application at a time in {paths}: a user's AMs may hold {own}, and a usual one takes {am_text}"
-                    ),
-                    "raise maximum-am-resource-percent or user-limit-factor".to_owned(),
-                )
-            }
+        let memory = |amounts: &Resources| words::memory(amounts[MEMORY]);
+        let (room, help) = if is_tight {
+            let [limit, base] = [limits.am_limit(&share.label, Load::Idle), limits.am_base(&share.label, Load::Idle)]
+                .each_ref()
+                .map(memory);
+            let fraction = percent(share.am_percent.value);
+            (
+                format!("only one application runs at a time in {paths}: AMs may hold {limit} ({fraction} of {base})"),
+                help_for_two(&all),
+            )
+        } else {
+            let own = memory(&limits.user_am_limit(&share.label, Load::Idle, 1));
+            (
+                format!("each user runs only one application at a time in {paths}: a user's AMs may hold {own}"),
+                "raise maximum-am-resource-percent or user-limit-factor".to_owned(),
+            )
         };
         let finding = RULE
-            .finding(message)
+            .finding(format!("{room}, and a usual one takes {}", memory(am)))
             .note_if(!is_tight)
             .at(cx.settings, share.am_percent.origin, "AM percent")
             .help(help)
@@ -79,5 +66,20 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         } else {
             finding
         });
+    }
+}
+
+fn help_for_two(all: &[(Limits, &Share, Resources)]) -> String {
+    let for_two = |(limits, share, am): &(Limits, &Share, Resources)| {
+        let base = limits.am_base(&share.label, Load::Idle);
+        (0..limits.config.calculator().counted(am))
+            .map(|resource| 2.0 * am[resource] as f64 / base[resource].max(1) as f64)
+            .fold(0.0, f64::max)
+    };
+    match (all.iter().map(for_two).fold(0.0, f64::max) * 100.0).ceil() / 100.0 {
+        needed if needed < 1.0 => format!(
+            "raise maximum-am-resource-percent to {needed} or more for two users at once, and further for two of one user"
+        ),
+        _ => "raise the queue's maximum, or use smaller AMs".to_owned(),
     }
 }

@@ -26,7 +26,7 @@ pub fn unreadable(comment: Span) -> Finding {
 }
 
 pub fn unused(comment: Span, name: &str) -> Finding {
-    let is_rule = super::ALL.iter().any(|rule| rule.name == name);
+    let is_rule = super::has(name);
     let (message, help) = match words::closest(name, crate::lint::rule::names()) {
         _ if is_rule => (
             format!("there is no {name} finding here to ignore"),

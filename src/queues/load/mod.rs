@@ -57,9 +57,8 @@ pub fn load(settings: &Settings, release: Release) -> Result<Loaded, Unreadable>
     tuning::check(&mut reader, config.as_ref());
     let unresolved: Vec<_> = reader.unresolved.into_iter().collect();
     let mut refusals = causes::name(settings, &unresolved, reader.findings);
-    for finding in &mut refusals {
-        finding.queue =
-            finding.queue.take().or_else(|| Some(config.as_ref()?.owner(finding.property.as_ref()?)?.path.clone()));
+    if let Some(config) = &config {
+        refusals.iter_mut().for_each(|finding| config.name_queues(finding));
     }
     refusals.sort_by_key(Finding::place);
     Ok(Loaded { config, refusals, unresolved })

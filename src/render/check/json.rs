@@ -13,7 +13,7 @@ pub fn entries(checked: &Checked) -> impl Iterator<Item = Value> {
         json!({
             "path": input.name,
             "hadoop": verdict.release.name(),
-            "loads": verdict.loads,
+            "loads": verdict.loads(),
             "other_releases": Value::from_iter(others.iter().map(|&(release, loads)| (release.name(), loads))),
             "unresolved": verdict.unresolved,
             "baselined": verdict.baselined,

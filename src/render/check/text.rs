@@ -19,7 +19,7 @@ pub fn file(checked: &Checked, terminal: Terminal) -> String {
     }
     // Verdicts stay on one line each, so that a log can be searched for them.
     for same in verdicts.chunk_by(|a, b| outcome(&input.name, a) == outcome(&input.name, b)) {
-        let style = if same[0].loads { Style::new().green() } else { finding::style(Severity::Error) };
+        let style = if same[0].loads() { Style::new().green() } else { finding::style(Severity::Error) };
         let releases = words::list(same.iter().map(|verdict| verdict.release), "and");
         text +=
             &(terminal.paint(&safe(&format!("Hadoop {releases} {}", outcome(&input.name, &same[0]))), style) + "\n");
@@ -44,7 +44,7 @@ fn outcome(name: &str, verdict: &Verdict) -> String {
     if verdict.baselined > 0 {
         counts += &format!(" ({} in the baseline)", verdict.baselined);
     }
-    if verdict.loads {
+    if verdict.loads() {
         format!("will start with {name}: {}, {counts}.", words::count(verdict.queues, "queue"))
     } else if verdict.refusals.iter().all(|finding| finding.depends_on.is_some()) {
         format!(
@@ -62,7 +62,7 @@ fn hidden_notes(checked: &Checked) -> Option<String> {
 }
 
 fn other_releases(checked: &Checked) -> Option<String> {
-    let loads = checked.verdicts.first()?.loads;
+    let loads = checked.verdicts.first()?.loads();
     let differing: Vec<Release> = checked.others.iter().filter(|other| other.1 != loads).map(|other| other.0).collect();
     let (latest, all) = (differing.last()?, words::list(&differing, "and"));
     Some(match loads {
@@ -85,7 +85,7 @@ pub enum Outcome {
 
 impl Outcome {
     pub fn of(checked: &Checked) -> Self {
-        if checked.verdicts.iter().any(|verdict| !verdict.loads) {
+        if checked.verdicts.iter().any(|verdict| !verdict.loads()) {
             Self::Refused
         } else if checked.worst() >= Some(Severity::Warning) {
             Self::Warned

@@ -16,7 +16,7 @@ pub fn rights(page: &mut Page, queue: &Queue) {
             &format!("{} ({}) decides, not these ACLs alone.", authorizer.value, page.origin(authorizer.origin)),
         );
     }
-    page.heading(&match (enabled.value, input.settings.has_site || !enabled.origin.is_default()) {
+    page.heading(&match (enabled.value, enabled.origin.is_known(&input.settings)) {
         (true, _) => "Access".to_owned(),
         (false, true) => format!("Access: not enforced, since {switch} is off"),
         (false, false) => format!("Access: enforced only if {switch} is on, which was not given"),
