@@ -211,3 +211,11 @@ fn silencing_one_void_acl_leaves_the_other() {
 fn a_section_for_no_path_is_remarked_on() {
     assert!(run(&["check", repository("[[cluster]]\npath = 'prd'", &[]).path()]).stderr.contains("there is no prd"));
 }
+
+#[test]
+fn init_keeps_a_baseline_when_every_file_is_refused() {
+    let known = r#"{"version": 1, "findings": [{"file": "capacity-scheduler.xml", "rule": "unknown-key", "queue": null, "property": null}]}"#;
+    let repo = Directory::with(&[("capacity-scheduler.xml", "<configuration>"), ("capsched-baseline.json", known)]);
+    assert_eq!(run(&["init", repo.path()]).code, 0);
+    assert_eq!(std::fs::read_to_string(repo.file("capsched-baseline.json")).unwrap(), known);
+}

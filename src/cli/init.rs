@@ -6,6 +6,7 @@ use super::flags::modelled;
 use super::{Console, Exit, check};
 use crate::hadoop::{NamedRelease, Release};
 use crate::input::{self, Input, Options, PROJECT_FILE};
+use crate::lint::baseline::Baseline;
 use crate::queues;
 use crate::render::init::{self, Cluster};
 use crate::settings::Unreadable;
@@ -40,8 +41,11 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     input::replace(&file, init::settings(usual, &clusters).as_bytes())?;
     console.print(&init::summary(&file, usual, &clusters, console.terminal(clap::ColorChoice::Never)))?;
     if clusters.iter().all(|cluster| cluster.release.is_none()) {
-        let empty = crate::lint::baseline::Baseline::default().text();
-        return input::replace(&file.with_file_name(input::BASELINE_FILE), empty.as_bytes()).map(|()| Exit::Fine);
+        let baseline = file.with_file_name(input::BASELINE_FILE);
+        if !baseline.exists() {
+            input::replace(&baseline, Baseline::default().text().as_bytes())?;
+        }
+        return Ok(Exit::Fine);
     }
     let mut quiet = Console {
         stdin: console.stdin,
