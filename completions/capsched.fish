@@ -28,6 +28,8 @@ complete -c capsched -n "__fish_capsched_needs_command" -s h -l help -d 'Print h
 complete -c capsched -n "__fish_capsched_needs_command" -s V -l version -d 'Print version'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "check" -d 'Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "show" -d 'Show what each queue and each user really gets'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "simulate" -d 'Play a workload on an embedded scheduler, container for container as Hadoop would'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "test" -d 'Play scenarios, and say whether what they expect still holds'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "init" -d 'Write capsched.toml and a baseline for a repository, so that only new mistakes block'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "rules" -d 'List the rules, or explain one'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "completions" -d 'Print a shell\'s completion script'
@@ -79,6 +81,38 @@ always\t''
 never\t''"
 complete -c capsched -n "__fish_capsched_using_subcommand show" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
 complete -c capsched -n "__fish_capsched_using_subcommand show" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l submit -d 'Submit an application, as in queue=etl,user=ann,containers=100x4g:2,duration=10m; also name, am, priority, label, at, repeat and every' -r
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l until -d 'The last second to play, as in 90 or 10m, or "done" [default: the scenario\'s; done with --submit]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l against -d 'Play the same work on this configuration too, and show who gains and who loses by it' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l hadoop -d 'One of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l site -d 'The yarn-site.xml to read [default: the one beside the file]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l set -d 'Override a setting, or give a variable such as env.NAME; root.… is short for yarn.scheduler.capacity.root.…' -r
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l nodes -d 'Add nodes, as in 10x64g:16 or 2x256g:32:gpu:yarn.io/gpu=4; a bare COUNT takes their size from yarn-site.xml' -r
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l groups -d 'Give a user\'s groups, the primary one first' -r
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l groups-file -d 'Read users\' groups from lines such as "ann : etl bi", which hdfs groups prints' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l format -d 'For people, for programs, or each queue\'s use over time for a spreadsheet' -r -f -a "text\t''
+json\t''
+csv\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l trace -d 'List every decision'
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_using_subcommand test" -l hadoop -d 'One or more of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand test" -l site -d 'The yarn-site.xml to read [default: the one beside the file]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand test" -l set -d 'Override a setting, or give a variable such as env.NAME; root.… is short for yarn.scheduler.capacity.root.…' -r
+complete -c capsched -n "__fish_capsched_using_subcommand test" -l nodes -d 'Add nodes, as in 10x64g:16 or 2x256g:32:gpu:yarn.io/gpu=4; a bare COUNT takes their size from yarn-site.xml' -r
+complete -c capsched -n "__fish_capsched_using_subcommand test" -l groups -d 'Give a user\'s groups, the primary one first' -r
+complete -c capsched -n "__fish_capsched_using_subcommand test" -l groups-file -d 'Read users\' groups from lines such as "ann : etl bi", which hdfs groups prints' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand test" -l format -d 'For people, programs or a CI service' -r -f -a "text\t''
+json\t''
+junit\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand test" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand test" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
+complete -c capsched -n "__fish_capsched_using_subcommand test" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand init" -l hadoop -d 'The release that the clusters run [default: 3.4, or else the newest that loads the file]' -r
 complete -c capsched -n "__fish_capsched_using_subcommand init" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand rules" -l format -d 'For people or for programs' -r -f -a "text\t''
@@ -89,10 +123,12 @@ never\t''"
 complete -c capsched -n "__fish_capsched_using_subcommand rules" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand man" -s h -l help -d 'Print help'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "check" -d 'Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "show" -d 'Show what each queue and each user really gets'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "init" -d 'Write capsched.toml and a baseline for a repository, so that only new mistakes block'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "rules" -d 'List the rules, or explain one'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "man" -d 'Print the man page'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show init rules completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "check" -d 'Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "show" -d 'Show what each queue and each user really gets'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "simulate" -d 'Play a workload on an embedded scheduler, container for container as Hadoop would'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "test" -d 'Play scenarios, and say whether what they expect still holds'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "init" -d 'Write capsched.toml and a baseline for a repository, so that only new mistakes block'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "rules" -d 'List the rules, or explain one'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "man" -d 'Print the man page'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -26,7 +26,13 @@ pub mod queues;
 pub mod cluster;
 
 #[doc(hidden)]
+pub mod engine;
+
+#[doc(hidden)]
 pub mod lint;
+
+#[doc(hidden)]
+pub mod expect;
 
 #[doc(hidden)]
 pub mod input;

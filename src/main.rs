@@ -3,8 +3,14 @@
 use std::env;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use capsched::cli::{self, Console};
+use capsched::cluster::time;
+use indicatif::{ProgressBar, ProgressStyle};
+
+/// A run that is over sooner shows no progress.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 fn main() -> ExitCode {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
@@ -13,6 +19,7 @@ fn main() -> ExitCode {
         stdin: &mut io::stdin(),
         stdout: &mut io::stdout(),
         stderr: &mut io::stderr(),
+        progress: &mut progress(),
         width: columns.or_else(|| terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())),
         wants_color: io::stdout().is_terminal()
             && variable("NO_COLOR").is_none()
@@ -21,4 +28,22 @@ fn main() -> ExitCode {
         remarked: Default::default(),
     };
     ExitCode::from(cli::run(env::args_os(), &mut console) as u8)
+}
+
+/// A bar on standard error, which `indicatif` draws only on a terminal.
+fn progress() -> impl FnMut(Option<(u32, Option<u32>)>) {
+    let (began, mut bar) = (Instant::now(), None::<ProgressBar>);
+    move |reached| match reached {
+        Some((second, last)) if began.elapsed() > PATIENCE => {
+            let bar = bar.get_or_insert_with(|| {
+                let template = if last.is_some() { "played {msg:>6} {wide_bar} {eta} left" } else { "played {msg}" };
+                let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+                ProgressBar::new(last.unwrap_or(0).into()).with_style(style)
+            });
+            bar.set_position(second.into());
+            bar.set_message(time::rough(second));
+        }
+        Some(_) => {}
+        None => bar.take().iter().for_each(ProgressBar::finish_and_clear),
+    }
 }

@@ -56,6 +56,7 @@ public class Manager extends ResourceManager {
   boolean web;
   boolean preempts;
   long nanosInScheduler;
+  long expirySeconds;
 
   void boot(JsonObject scenario, Path dir, Path scratch) throws Exception {
     schedulerFile = dir.resolve(Util.text(scenario, "config", "capacity-scheduler.xml"));
@@ -63,6 +64,7 @@ public class Manager extends ResourceManager {
     Configuration site = settings(scenario, dir);
     preempts = site.getBoolean("yarn.resourcemanager.scheduler.monitor.enable", false)
         && site.get(POLICIES, "ProportionalCapacityPreemptionPolicy").contains("ProportionalCapacityPreemptionPolicy");
+    expirySeconds = site.getLong(YarnConfiguration.RM_CONTAINER_ALLOC_EXPIRY_INTERVAL_MS, 600_000) / 1000;
     site.set(POLICIES, Idle.class.getName());
     StringBuilder xml = new StringBuilder("<configuration>");
     StringBuilder wanted = new StringBuilder(SITE_KEYS);
@@ -88,6 +90,7 @@ public class Manager extends ResourceManager {
     conf.set("yarn.scheduler.capacity.schedule-asynchronously.enable", "false");
     // A manager that has been up for ten seconds caps containers at the largest node; this one is always that old.
     conf.set("yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms", "-1");
+    conf.set("yarn.resourcemanager.application-timeouts.monitor.interval-ms", "3600000");
     conf.set("yarn.scheduler.skip.node.multiplier", "100000");
     conf.set("yarn.node-labels.fs-store.root-dir", scratch.toUri().toString());
     conf.set("yarn.node-attribute.fs-store.root-dir", scratch.resolve("attributes").toUri().toString());

@@ -24,7 +24,7 @@ class Run {
   private final JsonArray requests = new JsonArray();
   private ProportionalCapacityPreemptionPolicy policy;
   private int nodesEver;
-  private long now;
+  long now;
 
   Run(JsonObject scenario, Path dir, boolean web) throws Exception {
     this.scenario = scenario;
@@ -76,9 +76,10 @@ class Run {
     rm.nanosInScheduler = 0;
     for (now = 0; now <= until; now++) {
       for (JsonObject event : events.getOrDefault(now, List.of())) apply(event);
+      for (App app : apps.values()) app.timers(now);
       for (Node node : nodes.values()) node.heartbeat(now);
       for (App app : apps.values()) app.heartbeat(now);
-      if (policy != null && now % Math.max(1, policy.getMonitoringInterval() / 1000) == 0) policy.editSchedule();
+      if (policy != null && now % Math.max(1, policy.getMonitoringInterval() / 1000) == 0) preempt();
       rm.drain();
     }
     answer.addProperty("seconds_in_scheduler", rm.nanosInScheduler / 1e9);
@@ -90,6 +91,14 @@ class Run {
     if (rm.web) {
       answer.addProperty("url", "http://127.0.0.1:" + ((WebApp) Util.call(rm, "getWebapp")).port());
       new Thread(this::keepAlive).start();
+    }
+  }
+
+  private void preempt() {
+    try {
+      policy.editSchedule();
+    } catch (RuntimeException fault) {
+      // A real monitor logs this and skips the round.
     }
   }
 
@@ -111,8 +120,14 @@ class Run {
       App app = new App(this, event.getAsJsonObject("submit"));
       apps.put(app.name, app);
     } else if (event.has("refresh")) {
-      Manager.schedulerFile = dir.resolve(event.get("refresh").getAsString());
-      request("refresh", () -> rm.getRMContext().getRMAdminService().refreshQueues(RefreshQueuesRequest.newInstance()));
+      refresh(dir.resolve(event.get("refresh").getAsString()));
+    } else if (event.has("stop_queue") || event.has("start_queue")) {
+      boolean stops = event.has("stop_queue");
+      String state = "<property><name>yarn.scheduler.capacity.%s.state</name><value>%s</value></property></configuration>"
+          .formatted(event.get(stops ? "stop_queue" : "start_queue").getAsString(), stops ? "STOPPED" : "RUNNING");
+      refresh(Files.writeString(scratch.resolve("state.xml"), Files.readString(Manager.schedulerFile).replace("</configuration>", state)));
+    } else if (event.has("release") || event.has("increase") || event.has("decrease")) {
+      apps.get(Util.text(event, "release", Util.text(event, "increase", Util.text(event, "decrease", null)))).order(event);
     } else if (event.has("kill")) {
       App app = apps.get(event.get("kill").getAsString());
       request("kill", () -> app.as(UserGroupInformation.createRemoteUser(Util.text(event, "by", app.user)),
@@ -139,6 +154,11 @@ class Run {
       throw new IllegalArgumentException("unknown event " + event);
     }
     rm.drain();
+  }
+
+  private void refresh(Path file) {
+    Manager.schedulerFile = file;
+    request("refresh", () -> rm.getRMContext().getRMAdminService().refreshQueues(RefreshQueuesRequest.newInstance()));
   }
 
   private void request(String kind, java.util.concurrent.Callable<?> action) {
@@ -172,7 +192,6 @@ class Run {
 
   Node placed(App app, Container container, boolean am, long at) {
     Node node = nodes.get(container.getNodeId().getHost());
-    node.start(container.getId());
     JsonObject row = Util.json(container.getResource()).getAsJsonObject();
     row.addProperty("at", at);
     row.addProperty("app", app.name);

@@ -48,6 +48,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         return Ok(Exit::Fine);
     }
     let mut quiet = Console {
+        progress: &mut |_| {},
         stdin: console.stdin,
         stdout: &mut std::io::sink(),
         stderr: console.stderr,

@@ -7,6 +7,8 @@ mod generate;
 mod init;
 mod rules;
 mod show;
+mod simulate;
+mod test;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -22,6 +24,8 @@ pub struct Console<'a> {
     pub stdin: &'a mut dyn Read,
     pub stdout: &'a mut dyn Write,
     pub stderr: &'a mut dyn Write,
+    /// Hears how far a run has come: the second played and the last one, if that is known. `None` when it is over.
+    pub progress: &'a mut dyn FnMut(Option<(u32, Option<u32>)>),
     /// The terminal's columns, when they are known.
     pub width: Option<usize>,
     /// Standard output is a terminal, and `NO_COLOR` is not set.
@@ -49,7 +53,7 @@ struct Cli {
 }
 
 const AFTER_HELP: &str =
-    "Exit codes: 0 fine; 1 a warning, or a file that Hadoop refuses; 2 capsched could not do its job.";
+    "Exit codes: 0 fine; 1 a warning, a failed test, or a file that Hadoop refuses; 2 capsched could not do its job.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -57,6 +61,10 @@ enum Command {
     Check(check::Flags),
     /// Show what each queue and each user really gets
     Show(show::Flags),
+    /// Play a workload on an embedded scheduler, container for container as Hadoop would
+    Simulate(simulate::Flags),
+    /// Play scenarios, and say whether what they expect still holds
+    Test(test::Flags),
     /// Write capsched.toml and a baseline for a repository, so that only new mistakes block
     Init(init::Flags),
     /// List the rules, or explain one
@@ -72,6 +80,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, console: &mut Console)
         Ok(Cli { command }) => match command {
             Command::Check(flags) => check::run(&flags, console),
             Command::Show(flags) => show::run(&flags, console),
+            Command::Simulate(flags) => simulate::run(&flags, console),
+            Command::Test(flags) => test::run(&flags, console),
             Command::Init(flags) => init::run(&flags, console),
             Command::Rules(flags) => rules::run(&flags, console),
             Command::Completions { shell } => generate::completions(shell, console),

@@ -6,10 +6,11 @@ use super::flags::{Format, InputFlags, OutputFlags, modelled};
 use super::{Console, Exit};
 use crate::cluster::Size;
 use crate::diagnostic::{Severity, words};
-use crate::hadoop::NamedRelease;
-use crate::input::{self, Opened, SCHEDULER_FILE};
+use crate::hadoop::{NamedRelease, Release};
+use crate::input::{self, Input, Opened, Project, SCHEDULER_FILE};
 use crate::lint;
-use crate::queues::{self, Config, Found, Queue};
+use crate::queues::{self, Loaded};
+use crate::render::Terminal;
 use crate::render::check::{self, Checked};
 use crate::render::show::{self, Shown};
 use crate::settings::Unreadable;
@@ -37,8 +38,7 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let usual = || input::default_path(console.hadoop_conf_dir.as_deref(), |here| here.join(SCHEDULER_FILE).exists());
-    let path = flags.path.clone().map_or_else(usual, Ok)?;
+    let path = path(flags.path.as_ref(), console)?;
     let options = flags.input.options()?;
     let opened = Opened::new(&path, &options, &mut input::Projects::default(), console.stdin)?;
     let (input, project) = (opened.input()?, &opened.project);
@@ -47,20 +47,10 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let loaded = queues::load(&input.settings, release)?;
     let (format, terminal) = (flags.output.format, console.terminal(flags.output.color));
     let Some(config) = loaded.accepted() else {
-        console.print(&match format {
-            Format::Json => show::json::refused(&input, release, &loaded),
-            Format::Text => {
-                let verdicts = lint::judge(input.review(&project.section.policy, &project.selection()), &[release])?;
-                check::text::file(
-                    &Checked { input, verdicts, others: Vec::new(), shows_notes: false, fail_on: Severity::Error },
-                    terminal,
-                )
-            }
-        })?;
-        return Ok(Exit::Findings);
+        return refuse(project, input, release, &loaded, format == Format::Json, terminal, console);
     };
     let shown = Shown::new(&input, config);
-    let queue = flags.queue.as_deref().map(|name| queue(config, name)).transpose()?;
+    let queue = flags.queue.as_deref().map(|name| config.named(name).map_err(Unreadable)).transpose()?;
     let partition = flags.partition.as_deref().map(|name| partition(&shown, name)).transpose()?;
     console.print(&match (format, queue) {
         (Format::Json, _) => show::json::document(&shown, &loaded, queue, partition, flags.am.as_ref()),
@@ -73,21 +63,32 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     Ok(Exit::Fine)
 }
 
-fn queue<'c>(config: &'c Config, name: &str) -> Result<&'c Queue, Unreadable> {
-    let why = match config.find(name) {
-        Found::One(queue) => return Ok(queue),
-        Found::Ambiguous(queues) => {
-            format!("{name} could be {}; give the full path", words::list(queues.iter().map(|queue| &queue.path), "or"))
-        }
-        Found::Missing => match config.closest(name).or_else(|| config.closest(&format!("root.{name}"))) {
-            Some(closest) => format!("there is no queue {name}; did you mean {closest}?"),
-            None => format!(
-                "there is no queue {name}; there are {}",
-                words::list(config.queues.iter().map(|queue| &queue.path), "and")
-            ),
-        },
-    };
-    Err(Unreadable(why))
+/// The one input of a command that searches no directory.
+pub(super) fn path(given: Option<&PathBuf>, console: &Console) -> Result<PathBuf, Unreadable> {
+    let usual = || input::default_path(console.hadoop_conf_dir.as_deref(), |here| here.join(SCHEDULER_FILE).exists());
+    given.cloned().map_or_else(usual, Ok)
+}
+
+/// Says why a configuration does not load.
+pub(super) fn refuse(
+    project: &Project,
+    input: Input,
+    release: Release,
+    loaded: &Loaded,
+    as_json: bool,
+    terminal: Terminal,
+    console: &mut Console,
+) -> Result<Exit, Unreadable> {
+    console.print(&if as_json {
+        show::json::refused(&input, release, loaded)
+    } else {
+        let verdicts = lint::judge(input.review(&project.section.policy, &project.selection()), &[release])?;
+        check::text::file(
+            &Checked { input, verdicts, others: Vec::new(), shows_notes: false, fail_on: Severity::Error },
+            terminal,
+        )
+    })?;
+    Ok(Exit::Findings)
 }
 
 fn partition<'s>(shown: &'s Shown, name: &str) -> Result<&'s str, Unreadable> {

@@ -19,6 +19,8 @@ pub struct NodeGroup {
     pub size: Size,
     /// Empty for the default partition.
     pub label: String,
+    /// Empty for the default rack.
+    pub rack: String,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -77,7 +79,12 @@ impl FromStr for NodesFlag {
             return Err(form());
         }
         let label = if parts.get(2).is_some_and(|part| !part.contains('=')) { parts.remove(2) } else { "" };
-        Ok(Self::Group(NodeGroup { count, size: parts.join(":").parse()?, label: label.trim().to_owned() }))
+        Ok(Self::Group(NodeGroup {
+            count,
+            size: parts.join(":").parse()?,
+            label: label.trim().to_owned(),
+            rack: String::new(),
+        }))
     }
 }
 
@@ -88,7 +95,7 @@ impl NodesFlag {
             &Self::Count(count) => {
                 let size = node_manager(settings)
                     .map_err(|why| format!("{why}; give the size, as in --nodes {count}x64g:16"))?;
-                Ok(NodeGroup { count, size, label: String::new() })
+                Ok(NodeGroup { count, size, label: String::new(), rack: String::new() })
             }
         }
     }

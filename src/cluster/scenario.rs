@@ -3,15 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_saphyr::Spanned;
-
-use super::{NodeGroup, Nodes, Size, size};
-use crate::diagnostic::words;
-
-const KEYS: [&str; 9] = ["config", "site", "set", "users", "labels", "nodes", "events", "until", "trace"];
-const NODE_KEYS: [&str; 6] = ["count", "memory", "vcores", "resources", "label", "rack"];
+use super::document::{Fault, Node};
+use super::format::{self, Form};
+use super::{NodeGroup, Nodes, Size};
 
 #[derive(Debug)]
 pub struct Scenario {
@@ -23,98 +17,76 @@ pub struct Scenario {
     pub users: BTreeMap<String, Vec<String>>,
     pub labels: Vec<NodeLabel>,
     pub nodes: Nodes,
+    /// Keys that mean nothing here.
+    pub passed_over: Vec<Fault>,
+    pub document: Node,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct NodeLabel {
     pub name: String,
-    /// Absent means exclusive.
-    pub exclusive: Option<bool>,
-}
-
-#[derive(Deserialize)]
-struct Written {
-    config: Option<String>,
-    site: Option<String>,
-    #[serde(default)]
-    set: BTreeMap<String, Spanned<String>>,
-    #[serde(default)]
-    users: BTreeMap<String, Vec<String>>,
-    #[serde(default)]
-    labels: Vec<NodeLabel>,
-    #[serde(default)]
-    nodes: Vec<WrittenNodes>,
-}
-
-#[derive(Deserialize)]
-struct WrittenNodes {
-    count: Option<String>,
-    memory: Option<String>,
-    vcores: Option<String>,
-    #[serde(default)]
-    resources: BTreeMap<String, i64>,
-    #[serde(default)]
-    label: String,
-}
-
-#[derive(Deserialize)]
-struct NodeKeys {
-    #[serde(default)]
-    nodes: Vec<BTreeMap<String, IgnoredAny>>,
+    pub is_exclusive: bool,
 }
 
 impl Scenario {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let keys: BTreeMap<String, IgnoredAny> = read(text)?;
-        if !keys.is_empty() && !keys.keys().any(|key| KEYS.contains(&key.as_str())) {
-            return Err(format!("this is neither XML nor a scenario: it has none of the keys {}", KEYS.join(", ")));
+    pub fn parse(text: &str) -> Result<Self, Fault> {
+        let document = Node::parse(text)?;
+        let keys = || format::SCENARIO.keys.iter().map(|key| key.name).filter(|name| !name.starts_with('$'));
+        let is_known = |(key, _): &(Node, Node)| keys().any(|known| key.text().is_ok_and(|key| key == known));
+        if !document.entries().is_ok_and(|entries| entries.is_empty() || entries.iter().any(is_known)) {
+            let keys = keys().collect::<Vec<_>>().join(", ");
+            return Err(Fault::unplaced(format!("this is neither XML nor a scenario: it has none of the keys {keys}")));
         }
-        refuse_slips(keys.keys(), &KEYS)?;
-        read::<NodeKeys>(text)?.nodes.iter().try_for_each(|group| refuse_slips(group.keys(), &NODE_KEYS))?;
-        let written: Written = read(text)?;
-        let set = written.set.into_iter().map(|(key, value)| (key, value.value, place(text, &value.defined)));
+        // Unknown keys may be notes, but one that is nearly a known key would silently change the answer.
+        let mut passed_over = Vec::new();
+        let mut refuse_slips = |node: &Node, form: &Form| {
+            node.strays(form)?.try_for_each(|(fault, is_slip)| {
+                passed_over.push(fault.clone());
+                if is_slip { Err(fault) } else { Ok(()) }
+            })
+        };
+        refuse_slips(&document, &format::SCENARIO)?;
+        let groups =
+            document.list("nodes", |node| refuse_slips(node, &format::NODES).and_then(|()| NodeGroup::read(node)))?;
+        let entries = |name| document.get(name).map_or(Ok(&[][..]), Node::entries);
+        let set = entries("set")?.iter().map(|(key, value)| {
+            let place = text.floor_char_boundary(value.bytes.start)..text.floor_char_boundary(value.bytes.end);
+            Ok((key.string()?, value.string()?, place))
+        });
+        let users = entries("users")?.iter().map(|(user, groups)| Ok((user.string()?, groups.each(Node::string)?)));
+        let labels = document.list("labels", |label| {
+            passed_over.extend(label.strays(&format::LABEL)?.map(|(fault, _)| fault));
+            let name = label.get("name").ok_or_else(|| label.fault("a label needs a name"))?.string()?;
+            Ok(NodeLabel { name, is_exclusive: label.optional("exclusive", Node::boolean)?.unwrap_or(true) })
+        })?;
         Ok(Self {
-            config: written.config.unwrap_or_else(|| "capacity-scheduler.xml".to_owned()),
-            site: written.site,
-            set: set.collect(),
-            users: written.users,
-            labels: written.labels,
-            nodes: Nodes::new(written.nodes.into_iter().map(group).collect::<Result<_, _>>()?)?,
+            config: document.optional("config", Node::string)?.unwrap_or_else(|| "capacity-scheduler.xml".to_owned()),
+            site: document.optional("site", Node::string)?,
+            set: set.collect::<Result<_, _>>()?,
+            users: users.collect::<Result<_, _>>()?,
+            labels,
+            nodes: Nodes::new(groups).map_err(Fault::unplaced)?,
+            passed_over,
+            document,
         })
     }
 }
 
-fn read<'de, T: Deserialize<'de>>(text: &'de str) -> Result<T, String> {
-    // A snippet could show a password from `set`.
-    serde_saphyr::from_str(text).map_err(|error| format!("the scenario cannot be read: {}", error.without_snippet()))
-}
-
-/// Unknown keys may be notes, but one that is nearly a known key would silently change the answer.
-fn refuse_slips<'a>(keys: impl Iterator<Item = &'a String>, known: &[&str]) -> Result<(), String> {
-    let mut unknown = keys.filter(|key| !known.contains(&key.as_str()) && !key.starts_with("note"));
-    match unknown.find_map(|key| Some((key, words::closest(key, known.iter().copied())?))) {
-        Some((key, meant)) => Err(format!("the scenario has the unknown key \"{key}\"; did you mean \"{meant}\"?")),
-        None => Ok(()),
+impl NodeGroup {
+    pub(super) fn read(node: &Node) -> Result<Self, Fault> {
+        let text = |name| Ok(node.optional(name, Node::string)?.unwrap_or_default());
+        let count = node.optional("count", Node::whole)?.unwrap_or(1);
+        Ok(Self { count, size: Size::read(node)?, label: text("label")?, rack: text("rack")? })
     }
 }
 
-fn place(text: &str, location: &serde_saphyr::Location) -> Range<usize> {
-    let span = location.span();
-    let start = span.byte_offset().unwrap_or(0) as usize;
-    text.floor_char_boundary(start)..text.floor_char_boundary(start + span.byte_len().unwrap_or(0) as usize)
-}
-
-fn group(written: WrittenNodes) -> Result<NodeGroup, String> {
-    let memory = written.memory.as_deref().map_or(Ok(1024), size::megabytes)?;
-    let size = Size::new(memory, whole("vcores", written.vcores)?.into(), written.resources)?;
-    Ok(NodeGroup { count: whole("count", written.count)?, size, label: written.label })
-}
-
-/// 4, "4" and 4.0 are the same number, and an absent one is 1.
-fn whole(key: &str, text: Option<String>) -> Result<u32, String> {
-    let text = text.unwrap_or_else(|| "1".to_owned());
-    text.trim()
-        .trim_end_matches(".0")
-        .parse()
-        .map_err(|_| format!("the {key} of some nodes is \"{text}\", which is not a whole number"))
+impl Size {
+    /// From the keys `memory`, `vcores` and `resources`.
+    pub(super) fn read(node: &Node) -> Result<Self, Fault> {
+        let memory = node.optional("memory", Node::megabytes)?.unwrap_or(1024);
+        let vcores: u32 = node.optional("vcores", Node::whole)?.unwrap_or(1);
+        let custom = node.get("resources").map_or(Ok(&[][..]), Node::entries)?;
+        let custom = custom.iter().map(|(name, amount)| Ok((name.string()?, amount.whole()?)));
+        Self::new(memory, vcores.into(), custom.collect::<Result<_, _>>()?).map_err(|why| node.fault(why))
+    }
 }

@@ -23,26 +23,43 @@ impl Calculator {
         }
     }
 
+    #[inline(always)]
     pub fn compare(self, cluster: &Resources, a: &Resources, b: &Resources) -> Ordering {
         match self {
             Self::MemoryOnly => a[MEMORY].cmp(&b[MEMORY]),
-            // With no nodes, as at the start, amounts that are each larger in some resource count as equal.
-            Self::Dominant if cluster.is_zero() => self.fits(b, a).cmp(&self.fits(a, b)),
-            Self::Dominant => shares(cluster, a).partial_cmp(&shares(cluster, b)).unwrap_or(Ordering::Equal),
+            Self::Dominant => compare_shares(cluster, a, b),
         }
     }
 
+    /// Whether it compares as more than nothing.
+    #[inline(always)]
+    pub fn is_some(self, cluster: &Resources, amounts: &Resources) -> bool {
+        self.compare(cluster, amounts, &amounts.map(|_| 0)).is_gt()
+    }
+
     /// The lesser of the two as a whole, not resource by resource; `a` on a tie.
+    #[inline(always)]
     pub fn least(self, cluster: &Resources, a: &Resources, b: &Resources) -> Resources {
-        if self.compare(cluster, a, b).is_le() { a } else { b }.clone()
+        if self.compare(cluster, a, b).is_le() { a } else { b }.map(|amount| amount)
     }
 
+    #[inline(always)]
     pub fn greatest(self, cluster: &Resources, a: &Resources, b: &Resources) -> Resources {
-        if self.compare(cluster, a, b).is_ge() { a } else { b }.clone()
+        if self.compare(cluster, a, b).is_ge() { a } else { b }.map(|amount| amount)
     }
 
+    #[inline(always)]
     pub fn fits(self, small: &Resources, large: &Resources) -> bool {
-        (0..self.counted(small)).all(|resource| small[resource] <= large[resource])
+        match self {
+            Self::MemoryOnly => small[MEMORY] <= large[MEMORY],
+            Self::Dominant => small.all(large, |small, large| small <= large),
+        }
+    }
+
+    /// Whether `holds` of any resource that counts.
+    #[inline]
+    pub fn any(self, amounts: &Resources, holds: impl Fn(i64) -> bool) -> bool {
+        amounts[..self.counted(amounts)].iter().any(|&amount| holds(amount))
     }
 
     /// How many of `each` fit in `room`.
@@ -51,59 +68,101 @@ impl Calculator {
     }
 
     /// `part` as a fraction of `whole`; infinite or NaN when `whole` is nothing.
+    #[inline]
     pub fn divide(self, release: Release, cluster: &Resources, part: &Resources, whole: &Resources) -> f32 {
         match self {
-            Self::MemoryOnly if part[MEMORY] == 0 && release.divides_zero_safely() => 0.0,
-            Self::MemoryOnly => part[MEMORY] as f32 / whole[MEMORY] as f32,
+            Self::MemoryOnly => self.ratio(release, part, whole),
             Self::Dominant => {
-                let dominant = |amounts| shares(cluster, amounts).first().map_or(0.0, |share| share.max(0.0));
+                let dominant = |amounts| shares(cluster, amounts).fold(0.0, f64::max);
                 (dominant(part) / dominant(whole)) as f32
             }
         }
     }
 
-    pub fn round_up(self, amounts: &Resources, step: &Resources) -> Resources {
-        self.settle(amounts.zip(step, |amount, step| {
-            if step == 0 { amount } else { to_multiple(amount.wrapping_add(step).wrapping_sub(1), step) }
-        }))
+    /// The largest fraction that `part` is of `whole` in any one resource.
+    #[inline]
+    pub fn ratio(self, release: Release, part: &Resources, whole: &Resources) -> f32 {
+        let of = |resource: usize| match (part[resource], whole[resource]) {
+            (0, 0) if release.divides_zero_safely() => 0.0,
+            (part, whole) => part as f32 / whole as f32,
+        };
+        match self {
+            Self::MemoryOnly => of(MEMORY),
+            Self::Dominant => (0..part.len()).map(of).fold(0.0, |most, one| if most > one { most } else { one }),
+        }
     }
 
+    #[inline(always)]
+    pub fn round_up(self, amounts: &Resources, step: &Resources) -> Resources {
+        self.each(amounts, step, |amount, step| {
+            if step == 0 { amount } else { to_multiple(amount.wrapping_add(step).wrapping_sub(1), step) }
+        })
+    }
+
+    #[inline(always)]
     pub fn round_down(self, amounts: &Resources, step: &Resources) -> Resources {
-        self.settle(amounts.zip(step, to_multiple))
+        self.each(amounts, step, to_multiple)
     }
 
     /// `amounts × factor`, rounded up to whole steps. The two calculators reach a whole number differently first.
-    pub fn times_up(self, amounts: &Resources, factor: f32, step: &Resources) -> Resources {
-        let whole = |amount: i64| match (self, amount as f64 * f64::from(factor)) {
+    #[inline(always)]
+    pub fn times_up(self, amounts: &Resources, factor: impl Into<f64>, step: &Resources) -> Resources {
+        let factor = factor.into();
+        let whole = |amount: i64, _| match (self, amount as f64 * factor) {
             (Self::MemoryOnly, product) => (product + 0.5) as i64,
-            (Self::Dominant, product) => (product as f32).ceil() as i64,
+            (Self::Dominant, product) => ceiling(product as f32),
         };
-        self.round_up(&amounts.map(whole), step)
+        self.round_up(&self.each(amounts, step, whole), step)
     }
 
     /// `amounts / parts`, rounded up to whole numbers in 32-bit floats.
+    #[inline(always)]
     pub fn split(self, amounts: &Resources, parts: f32) -> Resources {
-        self.settle(amounts.map(|amount| if parts == 0.0 { 0 } else { (amount as f32 / parts).ceil() as i64 }))
+        self.each(amounts, amounts, |amount, _| if parts == 0.0 { 0 } else { ceiling(amount as f32 / parts) })
     }
 
     /// Whatever the memory-only calculator computes has one vcore, or none when it has no memory.
-    fn settle(self, mut amounts: Resources) -> Resources {
-        if self == Self::MemoryOnly {
-            amounts[VCORES..].fill(0);
-            amounts[VCORES] = i64::from(amounts[MEMORY] > 0);
+    #[inline(always)]
+    pub fn each(self, a: &Resources, b: &Resources, f: impl Fn(i64, i64) -> i64) -> Resources {
+        if self == Self::Dominant {
+            return a.zip(b, f);
         }
+        let (memory, mut amounts) = (f(a[MEMORY], b[MEMORY]), a.map(|_| 0));
+        (amounts[MEMORY], amounts[VCORES]) = (memory, i64::from(memory > 0));
         amounts
     }
 }
 
+/// `f32::ceil` is a library call on the oldest x86-64 processors, which builds are made for.
+#[inline]
+fn ceiling(number: f32) -> i64 {
+    let whole = number as i64;
+    whole.saturating_add(i64::from((whole as f32) < number))
+}
+
+#[inline]
 fn to_multiple(amount: i64, step: i64) -> i64 {
     amount.checked_div(step).map_or(amount, |steps| steps * step)
 }
 
-/// Shares of the resources that the cluster has, largest first.
-fn shares(cluster: &Resources, amounts: &Resources) -> SmallVec<[f64; 4]> {
+/// Shares of the resources that the cluster has.
+fn shares<'a>(cluster: &'a Resources, amounts: &'a Resources) -> impl Iterator<Item = f64> + 'a {
     let present = amounts.iter().zip(cluster.iter()).filter(|&(_, &total)| total != 0);
-    let mut shares: SmallVec<[f64; 4]> = present.map(|(&amount, &total)| amount as f64 / total as f64).collect();
-    shares.sort_by(|a, b| b.total_cmp(a));
-    shares
+    present.map(|(&amount, &total)| amount as f64 / total as f64)
+}
+
+/// By the largest share, then the next.
+fn compare_shares(cluster: &Resources, a: &Resources, b: &Resources) -> Ordering {
+    // With no nodes, as at the start, amounts that are each larger in some resource count as equal. Where one has
+    // more of everything, that is also what the shares would say.
+    let (is_less, is_more) = (a.all(b, |a, b| a <= b), a.all(b, |a, b| a >= b));
+    if cluster.is_zero() || (is_less || is_more) && cluster.all(cluster, |total, _| total > 0) {
+        return is_more.cmp(&is_less);
+    }
+    let sorted = |amounts| {
+        let mut all: SmallVec<[f64; 4]> = shares(cluster, amounts).collect();
+        all.sort_unstable_by(|a, b| b.total_cmp(a));
+        all
+    };
+    sorted(a).partial_cmp(&sorted(b)).unwrap_or(Ordering::Equal)
 }

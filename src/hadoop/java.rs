@@ -85,11 +85,23 @@ pub fn min(a: f32, b: f32) -> f32 {
 
 /// Puts names in the order in which a `HashSet` yields them. A few of Hadoop's results depend on the last label seen.
 pub fn sort_as_hash_set(names: &mut [&str]) {
-    let buckets = (names.len() * 4).div_ceil(3).next_power_of_two().max(16);
-    names.sort_by_key(|name| {
-        let hash = name.encode_utf16().fold(0u32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
-        (hash ^ (hash >> 16)) as usize % buckets
-    });
+    let most = names.len();
+    names.sort_by_key(|name| bucket(hash(name), most));
+}
+
+/// `String.hashCode`.
+pub fn hash(text: &str) -> u32 {
+    text.encode_utf16().fold(0, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
+}
+
+/// Where a hash table that has held at `most` so many entries keeps this one. It yields them by bucket, then by age.
+pub fn bucket(hash: u32, most: usize) -> usize {
+    (hash ^ (hash >> 16)) as usize % (most * 4).div_ceil(3).next_power_of_two().max(16)
+}
+
+/// The 64-bit float that the shortest decimal of a 32-bit one stands for, so that 0.1 stays 0.1.
+pub fn widened(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(number.into())
 }
 
 #[cfg(test)]

@@ -187,6 +187,20 @@ keys! {
         "yarn.resourcemanager.monitor.capacity.preemption.preemption-to-balance-queue-after-satisfied.max-wait-before-kill",
         Long, "Milliseconds from warning to kill when evening out queues that are over their guarantees", default("300000"),
         since(V3_2);
+    BALANCE: EitherFile
+        "yarn.resourcemanager.monitor.capacity.preemption.preemption-to-balance-queue-after-satisfied.enabled", Boolean,
+        "Also evens out queues that are over their guarantees", default("false"), since(V3_2);
+    PREEMPTION_FOR_RESERVED: EitherFile
+        "yarn.resourcemanager.monitor.capacity.preemption.select_based_on_reserved_containers", Boolean,
+        "Makes room on the nodes that waiting containers have reserved", default("false");
+    PREEMPTION_COUNTS_RESERVED: EitherFile
+        "yarn.resourcemanager.monitor.capacity.preemption.additional_res_balance_based_on_reserved_containers", Boolean,
+        "Counts a reserved container as still wanted", default("false");
+    PREEMPTION_CONSERVATIVE: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.conservative-drf", Boolean,
+        "Stops taking from a queue once any one resource is obtained", default("false");
+    INTRA_CONSERVATIVE: EitherFile
+        "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.conservative-drf", Boolean,
+        "The same within a queue", default("true");
     INTRA_PREEMPTION: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled", Boolean,
         "Switches preemption within queues on", default("false");
     INTRA_THRESHOLD: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.minimum-threshold",
@@ -217,6 +231,8 @@ keys! {
     LABELS_ENABLED: Site "yarn.node-labels.enabled", Boolean, "Switches node labels on", default("false");
     CLUSTER_PRIORITY: Site "yarn.cluster.max-application-priority", Integer, "Highest application priority", default("0");
     AM_ATTEMPTS: Site "yarn.resourcemanager.am.max-attempts", Integer, "Attempts for each application", default("2");
+    CONTAINER_EXPIRY: Site "yarn.resourcemanager.rm.container-allocation.expiry-interval-ms", Integer,
+        "Milliseconds until a container that is not launched is taken back", default("600000");
     MONITOR_POLICIES: Site "yarn.resourcemanager.scheduler.monitor.policies", List, "Policies that the monitor runs",
         default(classes::PREEMPTION_POLICY[0]);
     RESERVATIONS: Site "yarn.resourcemanager.reservation-system.enable", Boolean, "Switches booking ahead on", default("false");

@@ -98,6 +98,34 @@ facts! {
     has_secondary_group: V3_3..,
     /// One engine reads user, application and JSON mappings, and knows both kinds of auto-created queue.
     has_mapping_rules: V3_4..,
+    /// A `state` of `STOPPED` in the new file lets one refresh delete a running queue, or make it a parent.
+    stops_and_deletes_at_once: V3_2..,
+    /// A refused refresh is followed by one with the old settings, which may fail too.
+    rolls_refresh_back: V3_4..,
+    /// A move is refused to a user who may not submit to the target.
+    checks_move_target: V3_2..,
+    /// An AM must fit its limits in every resource, not just by its dominant share.
+    fits_ams_by_resource: V3_2..,
+    /// A container must fit a node's total in every resource.
+    fits_nodes_by_resource: V3_3..,
+    /// A container must fit its queue's headroom in every resource.
+    fits_headroom_by_resource: V3_4..,
+    /// Any one resource over a limit calls for giving up a reservation.
+    unreserves_by_resource: V3_2..,
+    /// Headroom is tested, and an offer counted as missed, even for a request in another partition.
+    tests_headroom_before_partition: V3_5..,
+    /// Queues with no capacity are served after all their siblings.
+    serves_zero_capacity_last: V3_2..,
+    /// A heartbeat ends once the node's reservation is settled.
+    ends_heartbeat_at_reservation: V3_3..,
+    /// In multi-node placement, only the last node is reserved, and the scheduler itself returns to reservations.
+    reserves_last_node: V3_3..,
+    /// In multi-node placement, a partition that counts as full is searched all the same.
+    searches_full_partitions: V3_4..,
+    /// Preemption shares out a resource of which a queue is guaranteed nothing by its capacity.
+    shares_unguaranteed_resources: V3_4..,
+    /// A managed parent without children makes every round of preemption fail.
+    empty_managed_parent_stops_preemption: V3_4..V3_5,
 }
 
 impl Release {

@@ -11,52 +11,116 @@ pub const VCORES: usize = 1;
 
 /// One amount for each of the cluster's [`ResourceTypes`], in their order. Memory is in MB.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Resources(SmallVec<[i64; 4]>);
+pub struct Resources(Amounts);
+
+/// Most clusters have no custom resource, and the engine's speed rests on that case being two plain numbers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Amounts {
+    Two([i64; 2]),
+    More(SmallVec<[i64; 4]>),
+}
 
 impl Resources {
+    #[inline]
     pub fn is_zero(&self) -> bool {
-        self.iter().all(|&amount| amount == 0)
+        self.all(self, |amount, _| amount == 0)
     }
 
+    #[inline(always)]
     pub fn map(&self, f: impl Fn(i64) -> i64) -> Self {
-        self.iter().map(|&amount| f(amount)).collect()
+        self.zip(self, |amount, _| f(amount))
     }
 
+    #[inline(always)]
     pub fn zip(&self, other: &Self, f: impl Fn(i64, i64) -> i64) -> Self {
-        self.iter().zip(other.iter()).map(|(&a, &b)| f(a, b)).collect()
+        match (&self.0, &other.0) {
+            (Amounts::Two(a), Amounts::Two(b)) => Self(Amounts::Two([f(a[0], b[0]), f(a[1], b[1])])),
+            _ => self.zip_more(other, &f),
+        }
     }
 
+    #[cold]
+    fn zip_more(&self, other: &Self, f: &dyn Fn(i64, i64) -> i64) -> Self {
+        Self(Amounts::More(self.iter().zip(other.iter()).map(|(&a, &b)| f(a, b)).collect()))
+    }
+
+    /// Whether `holds` of every resource.
+    #[inline(always)]
+    pub fn all(&self, other: &Self, holds: impl Fn(i64, i64) -> bool) -> bool {
+        match (&self.0, &other.0) {
+            (Amounts::Two(a), Amounts::Two(b)) => holds(a[0], b[0]) && holds(a[1], b[1]),
+            _ => self.iter().zip(other.iter()).all(|(&a, &b)| holds(a, b)),
+        }
+    }
+
+    #[inline(always)]
     pub fn plus(&self, other: &Self) -> Self {
         self.zip(other, i64::saturating_add)
     }
 
+    #[inline(always)]
     pub fn minus(&self, other: &Self) -> Self {
         self.zip(other, i64::saturating_sub)
     }
 
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self) {
+        match (&mut self.0, &other.0) {
+            (Amounts::Two(a), Amounts::Two(b)) => *a = [a[0].saturating_add(b[0]), a[1].saturating_add(b[1])],
+            _ => *self = self.plus(other),
+        }
+    }
+
+    #[inline(always)]
+    pub fn subtract(&mut self, other: &Self) {
+        self.add(&other.scaled(-1));
+    }
+
+    #[inline(always)]
+    pub fn scaled(&self, count: i64) -> Self {
+        self.map(|amount| amount.saturating_mul(count))
+    }
+
+    /// With 0 for each negative amount.
+    #[inline]
+    pub fn positive(&self) -> Self {
+        self.map(|amount| amount.max(0))
+    }
+
     /// Hadoop widens its 32-bit factor and truncates, so 70% of 655360 MB is 458751 MB.
-    pub fn times(&self, factor: f32) -> Self {
-        self.map(|amount| (amount as f64 * f64::from(factor)) as i64)
+    #[inline]
+    pub fn times(&self, factor: impl Into<f64>) -> Self {
+        let factor = factor.into();
+        self.map(|amount| (amount as f64 * factor) as i64)
     }
 }
 
 impl FromIterator<i64> for Resources {
     fn from_iter<I: IntoIterator<Item = i64>>(amounts: I) -> Self {
-        Self(amounts.into_iter().collect())
+        let all: SmallVec<[i64; 4]> = amounts.into_iter().collect();
+        Self(<[i64; 2]>::try_from(&*all).map_or(Amounts::More(all), Amounts::Two))
     }
 }
 
 impl Deref for Resources {
     type Target = [i64];
 
+    #[inline(always)]
     fn deref(&self) -> &[i64] {
-        &self.0
+        match &self.0 {
+            Amounts::Two(amounts) => amounts,
+            Amounts::More(amounts) => amounts,
+        }
     }
 }
 
 impl DerefMut for Resources {
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut [i64] {
-        &mut self.0
+        match &mut self.0 {
+            Amounts::Two(amounts) => amounts,
+            Amounts::More(amounts) => amounts,
+        }
     }
 }
 

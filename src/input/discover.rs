@@ -3,20 +3,26 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::opened::has_scenario_ending;
 use super::{BASELINE_FILE, PROJECT_FILE, Projects, SCHEDULER_FILE, SITE_FILE, TYPES_FILE, files};
 use crate::settings::Unreadable;
 
-/// Every `capacity-scheduler.xml` below a directory that Git does not ignore, in order of path.
-fn below(directory: &Path) -> Result<Vec<PathBuf>, Unreadable> {
+/// The wanted files below a directory that Git does not ignore, in order of path.
+fn search(directory: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Unreadable> {
     let mut walk = ignore::WalkBuilder::new(directory);
     walk.hidden(false).require_git(false).filter_entry(|entry| entry.file_name() != ".git").sort_by_file_name(Ord::cmp);
     let mut found = Vec::new();
     for entry in walk.build() {
         let entry = entry.map_err(|error| Unreadable(format!("cannot search {}: {error}", directory.display())))?;
-        if entry.file_name() == SCHEDULER_FILE && !entry.path().is_dir() {
+        if is_wanted(entry.path()) && !entry.path().is_dir() {
             found.push(files::tidy(entry.path()));
         }
     }
+    Ok(found)
+}
+
+fn below(directory: &Path) -> Result<Vec<PathBuf>, Unreadable> {
+    let mut found = search(directory, |path| path.ends_with(SCHEDULER_FILE))?;
     // The file of a conf directory named outright counts even where it is ignored, as a rendered one often is.
     let own = files::join(directory, SCHEDULER_FILE);
     if found.is_empty() && own.is_file() {
@@ -86,4 +92,29 @@ fn readers_of(site_file: &Path, projects: &mut Projects) -> Result<Vec<PathBuf>,
         }
     }
     Ok(readers)
+}
+
+/// The scenarios that `paths` stand for. In a directory, those are the JSON and YAML files with the keys `expect` and
+/// `events`. They are told by their text, so that one with a syntax error is reported and not passed over.
+pub fn to_test(paths: &[PathBuf], projects: &mut Projects) -> Result<Vec<PathBuf>, Unreadable> {
+    let has_key = |text: &str, key: &str| {
+        text.contains(&format!("\"{key}\"")) || text.lines().any(|line| line.starts_with(&format!("{key}:")))
+    };
+    let is_test = |path: &Path| {
+        has_scenario_ending(path)
+            && files::read_text(path).is_ok_and(|text| has_key(&text, "expect") && has_key(&text, "events"))
+    };
+    let (mut scenarios, here) = (Vec::new(), [PathBuf::from(".")]);
+    for path in if paths.is_empty() { &here } else { paths } {
+        let found = if path.is_dir() { search(path, is_test)? } else { vec![path.clone()] };
+        if found.is_empty() {
+            return Err(Unreadable(format!("there is no scenario with \"expect\" in or below {}", path.display())));
+        }
+        for scenario in found {
+            if !(scenarios.contains(&scenario) || path.is_dir() && projects.of(&scenario)?.is_excluded) {
+                scenarios.push(scenario);
+            }
+        }
+    }
+    Ok(scenarios)
 }

@@ -6,16 +6,18 @@ mod files;
 pub mod groups;
 mod opened;
 mod project;
+mod script;
 
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use baselines::{BASELINE_FILE, Baselines};
-pub use discover::{default_path, some_below, to_check};
+pub use discover::{default_path, some_below, to_check, to_test};
 pub use files::{join, relative, replace, with_slashes};
 pub use opened::Opened;
 pub use project::{PROJECT_FILE, Project, Projects, Section};
+pub use script::Script;
 
 use crate::cluster::{NodeLabel, Nodes, NodesFlag};
 use crate::lint::{Policy, Review, Selection};

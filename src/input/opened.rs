@@ -15,8 +15,8 @@ pub struct Opened<'a> {
     /// `None` for standard input.
     pub config_path: Option<PathBuf>,
     pub project: Project,
-    name: String,
-    scenario: Option<(Scenario, String)>,
+    pub(super) name: String,
+    pub(super) scenario: Option<(Scenario, String)>,
     site: Option<PathBuf>,
     options: &'a Options,
 }
@@ -35,7 +35,7 @@ impl<'a> Opened<'a> {
         let (name, project) = (file.name.clone(), projects.of(path)?);
         let (config, config_path, scenario, usual_site) = if is_scenario(path, &file) {
             let text = encoding_rs::UTF_8.decode(&file.bytes).0.into_owned();
-            let scenario = Scenario::parse(&text).map_err(|why| Unreadable(format!("{name}: {why}")))?;
+            let scenario = Scenario::parse(&text).map_err(|fault| Unreadable(fault.in_file(&name)))?;
             let beside = |name: &String| files::join(files::directory(path), name);
             let (config, site) = (beside(&scenario.config), scenario.site.as_ref().map(beside));
             (files::read(&config)?, Some(config), Some((scenario, text)), site.or(project.section.site.clone()))
@@ -53,13 +53,36 @@ impl<'a> Opened<'a> {
         Ok(Self { config, config_path, project, name, scenario, site, options })
     }
 
+    /// The same scenario and options with another configuration. A `yarn-site.xml` that was found beside the file gives
+    /// way to the one beside the other.
+    pub fn with_config(self, path: &Path) -> Result<Self, Unreadable> {
+        let path = if path.is_dir() { files::join(path, SCHEDULER_FILE) } else { path.to_owned() };
+        let config = files::read(&path)?;
+        if is_scenario(&path, &config) {
+            return Err(Unreadable(format!(
+                "{} is a scenario; name an XML file or a conf directory here",
+                config.name
+            )));
+        }
+        let is_found =
+            !self.is_scenario() && self.project.section.site.is_none() && matches!(self.options.site, Site::Usual);
+        let site = Some(path.with_file_name(SITE_FILE)).filter(|site| is_found && site.exists()).or(self.site);
+        let name = if self.scenario.is_some() { self.name } else { config.name.clone() };
+        Ok(Self { config, config_path: Some(path), site, name, ..self })
+    }
+
+    pub fn is_scenario(&self) -> bool {
+        self.scenario.is_some()
+    }
+
     pub fn input(&self) -> Result<Input, Unreadable> {
         self.input_with(&self.config.bytes)
     }
 
     /// As it would be if the scheduler's file held `bytes`.
     pub fn input_with(&self, bytes: &[u8]) -> Result<Input, Unreadable> {
-        let settings = self.settings(&File { name: self.config.name.clone(), bytes: bytes.to_vec() })?;
+        let config = File { name: self.config.name.clone(), bytes: bytes.to_vec() };
+        let settings = self.settings(&config, self.config_path.as_deref(), &[])?;
         let scenario =
             self.scenario.as_ref().map(|(it, _)| (Some(it.nodes.clone()), it.labels.clone(), it.users.clone()));
         let (mut nodes, labels, mut users) = scenario.unwrap_or_default();
@@ -73,8 +96,13 @@ impl<'a> Opened<'a> {
         Ok(Input { name: self.name.clone(), settings, nodes, labels, users })
     }
 
-    /// Lays the site's files, the scheduler's and the overrides on one another.
-    fn settings(&self, config: &File) -> Result<Settings, Unreadable> {
+    /// Lays the site's files, the scheduler's and the overrides on one another. `more` are further overrides.
+    pub(super) fn settings(
+        &self,
+        config: &File,
+        path: Option<&Path>,
+        more: &[(String, String)],
+    ) -> Result<Settings, Unreadable> {
         let mut builder = Builder::default();
         let full = |key: &str| if key.starts_with("root.") { [PREFIX, key].concat() } else { key.to_owned() };
         let source = builder.source(&self.project.file.to_string_lossy(), &self.project.text, true);
@@ -97,19 +125,24 @@ impl<'a> Opened<'a> {
         if let Some(types) = types.find(|types| types.exists() && !matches!(self.options.site, Site::None)) {
             builder.resource_types(&files::read(&types)?, &ConfDirectory::of(&types))?;
         }
-        for (key, value) in &self.options.set {
+        for (key, value) in self.options.set.iter().chain(more) {
             let source = builder.source(SET_FLAG, &format!("{key}={value}"), false);
             let spans = [0..key.len(), key.len() + 1..key.len() + 1 + value.len()].map(|place| source.span(place));
             builder.set(Layer::Override, (&full(key), spans[0]), (value, spans[1]));
         }
-        builder.finish(config, &ConfDirectory::of(self.config_path.as_deref().unwrap_or(Path::new(""))))
+        builder.finish(config, &ConfDirectory::of(path.unwrap_or(Path::new(""))))
     }
+}
+
+pub(super) fn has_scenario_ending(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| ["json", "yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 /// By its ending, or where it has none of the usual ones, by a first line that only JSON or a scenario has.
 fn is_scenario(path: &Path, file: &File) -> bool {
     match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-        Some(extension) if ["json", "yaml", "yml"].iter().any(|known| extension == *known) => true,
+        _ if has_scenario_ending(path) => true,
         Some(extension) if extension == "xml" => false,
         _ => {
             let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);

@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use super::lookup::Names;
 use super::placement::Placement;
-use super::{Acl, Capacity, Origin, Sourced};
+use super::{Acl, Capacity, Origin, PriorityGrant, Sourced};
 use crate::diagnostic::Span;
 use crate::hadoop::{Calculator, Release, ResourceTypes, Resources};
 use crate::settings::PropertyId;
@@ -20,23 +20,25 @@ impl QueueId {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Config {
     pub release: Release,
     pub cluster: Cluster,
-    /// Depth first, siblings in the order listed, so a parent comes before its children.
+    /// Depth first, siblings in the order listed; created queues come last. A parent is always before its children.
     pub queues: Vec<Queue>,
     pub placement: Placement,
     pub(super) names: Names,
 }
 
 /// What holds for the whole scheduler.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Cluster {
     pub types: ResourceTypes,
     pub calculator: Sourced<Calculator>,
     pub minimum_allocation: Resources,
     pub maximum_allocation: Vec<Sourced<i64>>,
+    /// What requests are held to. Until the first refresh it leaves out the scheduler's file.
+    pub largest_request: Resources,
     /// False when capacities are vectors.
     pub legacy_mode: bool,
     pub applications: Sourced<i32>,
@@ -82,7 +84,7 @@ impl State {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Queue {
     pub id: QueueId,
     pub name: String,
@@ -91,6 +93,8 @@ pub struct Queue {
     pub children: Vec<QueueId>,
     /// Its name in its parent's `queues`.
     pub listed_at: Option<Span>,
+    /// A submission created it from its parent's template.
+    pub is_created: bool,
     /// The `queues` key that lists the children.
     pub listing: Origin,
     pub kind: Sourced<Kind>,
@@ -130,7 +134,7 @@ pub struct Queue {
 }
 
 /// What a queue is given in one partition.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Share {
     /// Empty for the default partition.
     pub label: String,
@@ -141,6 +145,10 @@ pub struct Share {
     /// The absolute maximum: the queue's own, or else its parent's when its capacity is absolute.
     pub ceiling: Option<Sourced<Resources>>,
     pub am_percent: Sourced<f32>,
+    /// Its managed parent had no capacity left for it.
+    pub is_withheld: bool,
+    /// Its part of the parent by the weights before a refresh, which Hadoop keeps until new weights replace it.
+    pub(super) earlier_weight: f32,
 }
 
 /// What only a queue that runs applications has.
@@ -152,6 +160,13 @@ pub struct Leaf {
     pub(super) weight_bound_percent: Sourced<f32>,
     pub user_factor: Sourced<f32>,
     pub default_priority: Sourced<i32>,
+    /// Lowest maximum first.
+    pub priority_acl: Vec<PriorityGrant>,
+    pub size_based_weight: bool,
+    /// Under `fifo-with-partitions`, the partitions whose applications have a line of their own.
+    pub own_lines: Vec<String>,
+    /// The name of the policy that orders nodes; empty for none.
+    pub node_sorting: String,
 }
 
 /// One setting that auto-created queues will get.
@@ -178,6 +193,10 @@ impl Queue {
         self.maximum_allocation.iter().map(|most| most.value).collect()
     }
 
+    pub fn user_weight(&self, user: &str) -> f32 {
+        self.user_weights.get(user).map_or(1.0, |weight| weight.value)
+    }
+
     pub fn is_root(&self) -> bool {
         self.parent.is_none()
     }
@@ -193,8 +212,12 @@ impl Queue {
     /// The template entry that gives a new leaf this key. One for leaves alone beats one for every queue.
     pub fn leaf_template(&self, label: &str, key: &str) -> Option<&Template> {
         let key = if label.is_empty() { key } else { &format!("accessible-node-labels.{label}.{key}") };
+        self.template(TemplateKind::Leaves, key)
+    }
+
+    pub(super) fn template(&self, kind: TemplateKind, key: &str) -> Option<&Template> {
         let of = |kind| self.templates.iter().find(|template| template.kind == kind && template.key == key);
-        of(TemplateKind::Leaves).or_else(|| of(TemplateKind::Both))
+        of(kind).or_else(|| of(TemplateKind::Both))
     }
 
     pub fn may_use(&self, label: &str) -> bool {
@@ -220,11 +243,12 @@ impl Config {
         std::iter::successors(Some(queue), |queue| self.parent(queue))
     }
 
-    /// The queue and everything below it, which follow it in [`Self::queues`].
+    /// The queue and everything below it in the file, which follow it in [`Self::queues`].
     pub fn subtree(&self, queue: &Queue) -> &[Queue] {
-        let last = std::iter::successors(Some(queue), |queue| queue.children.last().map(|&id| &self[id]))
-            .last()
-            .unwrap_or(queue);
+        let last =
+            std::iter::successors(Some(queue), |queue| self.children(queue).filter(|child| !child.is_created).last())
+                .last()
+                .unwrap_or(queue);
         &self.queues[queue.id.0..=last.id.0]
     }
 
@@ -243,6 +267,17 @@ impl Config {
 
     pub fn intra_queue_preemption_disabled(&self, queue: &Queue) -> bool {
         self.preemption_disabled(queue) || !self.cluster.intra_queue_preemption.value || queue.no_intra_preemption.value
+    }
+}
+
+impl Cluster {
+    /// The size that a request is granted; or the resource, counted or not, of which it asks more than `largest`.
+    pub fn granted(&self, request: &Resources, largest: &Resources) -> Result<Resources, usize> {
+        let step = &self.minimum_allocation;
+        match (0..request.len()).find(|&resource| request[resource] > largest[resource]) {
+            Some(resource) => Err(resource),
+            None => Ok(self.calculator.value.round_up(&request.zip(step, i64::max), step).zip(largest, i64::min)),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
-//! The limits on a leaf's applications, AMs and users. Each formula stands here and nowhere else.
+//! The limits on a leaf's applications, AMs and users. Each formula stands once: here, or in `reach` or `user_rule`.
 
-use super::{Config, Kind, Leaf, Queue, Sizing, State};
+use super::{Config, Kind, Leaf, Queue, Reach, Sizing, State, UserRule};
 use crate::hadoop::{Resources, java};
 
 /// A plan's application limit comes from this number before 3.4, whatever `maximum-applications` says.
@@ -106,7 +106,7 @@ impl<'a> Limits<'a> {
 
     pub fn enforces_applications(&self) -> bool {
         let is_managed = self.config.parent(self.queue).is_some_and(|parent| parent.kind.value == Kind::Managed);
-        !(is_managed && self.queue.listed_at.is_none() && self.config.release.exempts_managed_leaves())
+        !(is_managed && self.queue.is_created && self.config.release.exempts_managed_leaves())
     }
 
     pub fn has_no_user_factor(&self) -> bool {
@@ -119,36 +119,45 @@ impl<'a> Limits<'a> {
 
     /// What the AM percent is a percentage of: the guarantee, or in the default partition whatever more is within reach.
     pub fn am_base(&self, label: &str, load: Load) -> Resources {
+        self.am_base_within(
+            label,
+            &if load == Load::Idle { self.idle_reach() } else { self.config.cluster.types.zero() },
+        )
+    }
+
+    fn am_base_within(&self, label: &str, reach: &Resources) -> Resources {
         let guaranteed = &self.sizing.part(self.queue, label).guaranteed;
-        let reach =
-            if label.is_empty() && load == Load::Idle { self.reach() } else { self.config.cluster.types.zero() };
+        let reach = if label.is_empty() { reach.clone() } else { self.config.cluster.types.zero() };
         if self.config.calculator().fits(guaranteed, &reach) { reach } else { guaranteed.clone() }
     }
 
     /// The most that the queue could hold on an idle cluster: the least maximum on its way up, in whole containers.
-    fn reach(&self) -> Resources {
-        let (calculator, cluster) = (self.config.calculator(), &self.sizing.cluster);
-        let down = |amounts: &Resources| calculator.round_down(amounts, &self.config.cluster.minimum_allocation);
+    fn idle_reach(&self) -> Resources {
+        let (reach, nothing) = (Reach::new(self.config, self.sizing), self.config.cluster.types.zero());
         let maximum = |queue: &Queue| &self.sizing.part(queue, "").maximum;
         let lineage: Vec<&Queue> = self.config.lineage(self.queue).collect();
-        let handed_down = lineage.windows(2).rev().fold(cluster.clone(), |limit, pair| {
-            let bound = if self.config.release.queues_size_themselves() {
-                maximum(pair[1]).clone()
-            } else {
-                down(maximum(pair[0]))
-            };
-            down(&calculator.least(cluster, &limit, &bound))
+        let handed_down = lineage.windows(2).rev().fold(self.sizing.cluster.clone(), |limit, pair| {
+            reach.of_child(&reach.shared(&limit, maximum(pair[1])), &nothing, &reach.whole(maximum(pair[0])))
         });
-        calculator.least(cluster, &down(maximum(self.queue)), &handed_down)
+        reach.of_leaf(&handed_down, &reach.whole(maximum(self.queue)))
     }
 
     pub fn am_limit(&self, label: &str, load: Load) -> Resources {
         self.up(&self.am_base(label, load), self.am_percent(label))
     }
 
+    /// The AM limit while the other queues leave this one `reach`.
+    pub fn am_limit_within(&self, label: &str, reach: &Resources) -> Resources {
+        self.up(&self.am_base_within(label, reach), self.am_percent(label))
+    }
+
     /// The part of the queue that each of `users` active users is due.
     pub fn user_share(&self, users: u32) -> f32 {
-        java::min(java::max(self.leaf.user_percent.value / 100.0, 1.0 / users.max(1) as f32), 1.0)
+        self.weighted_share(users, 1.0)
+    }
+
+    fn weighted_share(&self, users: u32, weight: f32) -> f32 {
+        java::min(java::max(self.leaf.user_percent.value / 100.0, 1.0 / users.max(1) as f32) * weight, 1.0)
     }
 
     /// The number of users from which their share falls no further, if that is at most `most`.
@@ -158,14 +167,18 @@ impl<'a> Limits<'a> {
 
     /// One user's AMs. Unlike the queue's limit, this does not grow with idle capacity.
     pub fn user_am_limit(&self, label: &str, load: Load, users: u32) -> Resources {
+        self.user_am_limit_within(label, &self.am_limit(label, load), users, 1.0)
+    }
+
+    pub fn user_am_limit_within(&self, label: &str, am_limit: &Resources, users: u32, weight: f32) -> Resources {
         let percent = self.am_percent(label);
         let factor = if self.has_no_user_factor() {
             percent
         } else {
-            percent * self.user_share(users) * self.leaf.user_factor.value
+            percent * self.weighted_share(users, weight) * self.leaf.user_factor.value
         };
         let own = self.up(&self.sizing.part(self.queue, label).guaranteed, factor);
-        self.config.calculator().least(&self.sizing.cluster, &own, &self.am_limit(label, load))
+        self.config.calculator().least(&self.sizing.cluster, &own, am_limit)
     }
 
     /// The most that the factor lets one user hold, or `None` where only the queue's maximum binds.
@@ -182,17 +195,26 @@ impl<'a> Limits<'a> {
         self.config.calculator().greatest(self.sizing.total(label), guaranteed, &self.config.cluster.minimum_allocation)
     }
 
-    /// Each active user's limit while `users` of them, by weight, hold `used` together. A user is served while at or
-    /// under it, so can pass it by one container.
+    /// Each active user's limit while `users` of them, by weight, hold `used` together.
     pub fn user_limit(&self, label: &str, used: &Resources, users: f32) -> Resources {
-        let (calculator, total, step) =
-            (self.config.calculator(), self.sizing.total(label), &self.config.cluster.minimum_allocation);
-        let (base, wanted) = (self.user_base(label), used.plus(step));
-        let current = if calculator.compare(total, used, &base).is_lt() { &base } else { &wanted };
-        let least = current.times(self.leaf.user_percent.value).map(|amount| amount.saturating_add(99) / 100);
-        let due = calculator.greatest(total, &calculator.split(&wanted, users), &least);
-        let cap = self.user_cap(label).unwrap_or_else(|| self.whole_containers(label));
-        calculator.round_up(&calculator.least(total, &due, &cap), step)
+        let rule = UserRule {
+            cap: self.user_cap(label).unwrap_or_else(|| self.whole_containers(label)),
+            ..self.user_rule(label)
+        };
+        rule.among_active(used, used, users)
+    }
+
+    pub fn user_rule(&self, label: &str) -> UserRule {
+        let (calculator, step) = (self.config.calculator(), self.config.cluster.minimum_allocation.clone());
+        let maximum = || calculator.round_down(&self.sizing.part(self.queue, label).maximum, &step);
+        UserRule {
+            calculator,
+            total: self.sizing.total(label).clone(),
+            base: self.user_base(label),
+            cap: self.user_cap(label).unwrap_or_else(maximum),
+            percent: self.leaf.user_percent.value,
+            step,
+        }
     }
 
     /// What each of `users` equal users can come to hold, as the queue fills.
@@ -201,15 +223,6 @@ impl<'a> Limits<'a> {
         let most = self.whole_containers(label);
         let full = if load == Load::Idle { most.clone() } else { calculator.round_down(&self.user_base(label), step) };
         self.user_limit(label, &full.minus(step), users as f32).zip(&most, |limit, most| limit.clamp(0, most.max(0)))
-    }
-
-    /// The size that a request is granted; or the resource, counted or not, of which it asks more than `largest`.
-    pub fn granted(&self, request: &Resources, largest: &Resources) -> Result<Resources, usize> {
-        let step = &self.config.cluster.minimum_allocation;
-        match (0..request.len()).find(|&resource| request[resource] > largest[resource]) {
-            Some(resource) => Err(resource),
-            None => Ok(self.config.calculator().round_up(&request.zip(step, i64::max), step).zip(largest, i64::min)),
-        }
     }
 
     /// How many applications with AMs of size `am` run at once, of all users or of one alone, and what stops the next.

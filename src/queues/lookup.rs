@@ -6,7 +6,7 @@ use super::{Config, Queue, QueueId};
 use crate::diagnostic::{Finding, words};
 use crate::hadoop::PREFIX;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Names {
     by_path: HashMap<String, QueueId>,
     /// Queues of distinct paths, in the order in which Hadoop registers them: children before their parent.
@@ -36,6 +36,12 @@ impl<'c> Found<'c> {
 }
 
 impl Config {
+    /// Registers every queue anew, children before their parent.
+    pub(super) fn register_names(&mut self) {
+        self.names = Names::default();
+        self.queues.iter().rev().for_each(|queue| self.names.register(queue));
+    }
+
     pub fn at_path(&self, path: &str) -> Option<&Queue> {
         self.names.by_path.get(path).map(|&id| &self[id])
     }
@@ -60,6 +66,21 @@ impl Config {
             (None, []) => Found::Missing,
             (None, &[only]) => Found::One(&self[only]),
             (None, several) => Found::Ambiguous(several.iter().map(|&id| &self[id]).collect()),
+        }
+    }
+
+    /// The queue that an operator names, or what to tell them.
+    pub fn named(&self, name: &str) -> Result<&Queue, String> {
+        let paths = |queues: &mut dyn Iterator<Item = &Queue>, word| words::list(queues.map(|queue| &queue.path), word);
+        match self.find(name) {
+            Found::One(queue) => Ok(queue),
+            Found::Ambiguous(queues) => {
+                Err(format!("{name} could be {}; give the full path", paths(&mut queues.into_iter(), "or")))
+            }
+            Found::Missing => Err(match self.closest(name).or_else(|| self.closest(&format!("root.{name}"))) {
+                Some(closest) => format!("there is no queue {name}; did you mean {closest}?"),
+                None => format!("there is no queue {name}; there are {}", paths(&mut self.queues.iter(), "and")),
+            }),
         }
     }
 

@@ -2,28 +2,40 @@
 //!
 //! `load` gives an immutable [`Config`], in which each value knows its [`Origin`], together with every refusal.
 //! [`Sizing`] is a pure function of that and the cluster's [`Totals`], and [`Limits`] holds the formulas for
-//! applications, AMs and users.
+//! applications, AMs and users. [`Live`] is the tree of a running ResourceManager, which submissions grow and a
+//! refresh changes.
 
 mod acl;
 mod capacity;
 mod config;
 mod effective;
 mod limits;
+mod live;
 mod load;
 mod lookup;
 mod origin;
 pub mod placement;
+mod priority;
+mod reach;
 mod reader;
 mod refusals;
 mod sizing;
+mod tuning;
+mod user_rule;
 
 pub use acl::{Acl, Right};
 pub use capacity::{Amount, Capacity, Mode};
 pub use config::{Cluster, Config, Kind, Leaf, Queue, QueueId, Share, State, Template, TemplateKind};
 pub use effective::Setting;
 pub use limits::{ApplicationLimit, Bound, Limits, Load};
+pub use live::{Live, RunState, Unrefreshed};
+pub use load::created::Uncreated;
 pub use load::{Loaded, load};
 pub use lookup::Found;
 pub use origin::{Origin, Sourced};
+pub use priority::PriorityGrant;
+pub use reach::Reach;
 pub use refusals::{below_capacity, resource_below_capacity};
 pub use sizing::{Part, Sizing, Totals, as_configured};
+pub use tuning::{Preemption, Tuning};
+pub use user_rule::UserRule;

@@ -50,6 +50,11 @@ impl<T: Clone> Sourced<T> {
         Self { value, origin: Origin::Default }
     }
 
+    /// Whether the key itself sets it.
+    pub fn is_own(&self) -> bool {
+        matches!(self.origin, Origin::Set(_))
+    }
+
     pub fn map<U>(self, f: impl FnOnce(T) -> U) -> Sourced<U> {
         Sourced { value: f(self.value), origin: self.origin }
     }

@@ -1,13 +1,12 @@
 //! Typed access to settings. A value that Hadoop could not parse becomes a refusal, and reading goes on with the
 //! default, so that one run finds every cause.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::load::new_leaf::NewLeaf;
 use super::{Origin, Sourced};
 use crate::diagnostic::words::{self, quoted};
 use crate::diagnostic::{Finding, Refusal, Safety};
-use crate::hadoop::{Key, Kind, PREFIX, Release, Scope, classes, java};
+use crate::hadoop::{Calculator, Key, Kind, PREFIX, Release, Resources, Scope, classes, java};
 use crate::settings::{PropertyId, Settings, Value, View};
 
 /// Which instance of a key to read.
@@ -24,13 +23,22 @@ pub(super) enum At<'a> {
     Label(&'a str, &'a str),
 }
 
+/// What a running ResourceManager brings to its reading of a new file.
+pub(super) struct Running {
+    pub calculator: Calculator,
+    pub cluster: Resources,
+}
+
 pub(super) struct Reader<'s> {
     pub settings: &'s Settings,
     pub release: Release,
     pub findings: Vec<Finding>,
     /// Variables without a value, in the values that were read.
     pub unresolved: BTreeSet<(String, PropertyId)>,
-    pub new_leaf: Option<NewLeaf>,
+    /// The keys of a queue that is being created, which are its parent's template entries.
+    pub from_template: HashMap<String, PropertyId>,
+    /// Set for a refresh.
+    pub running: Option<Running>,
     /// Properties already refused. Whatever rests on one of them would merely follow from that.
     refused: HashSet<PropertyId>,
 }
@@ -42,7 +50,8 @@ impl<'s> Reader<'s> {
             release,
             findings: Vec::new(),
             unresolved: BTreeSet::new(),
-            new_leaf: None,
+            from_template: HashMap::new(),
+            running: None,
             refused: HashSet::new(),
         }
     }
@@ -104,7 +113,7 @@ impl<'s> Reader<'s> {
             At::Queue(path) => (View::Scheduler, key.on(path, "")),
             At::Label(path, label) => (View::Scheduler, key.on(path, label)),
         };
-        let of_template = || self.new_leaf.as_ref()?.keys.get(&name).copied();
+        let of_template = || self.from_template.get(&name).copied();
         self.settings.find(view, &name).or_else(of_template).map(|property| self.expand(view, property))
     }
 

@@ -3,9 +3,13 @@
 pub mod check;
 mod finding;
 pub mod init;
+mod junit;
+mod queues;
 pub mod rules;
 pub mod show;
+pub mod simulate;
 mod terminal;
+pub mod test;
 
 pub use finding::Located;
 use terminal::json_text;

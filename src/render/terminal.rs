@@ -42,12 +42,20 @@ pub fn safe(text: &str) -> String {
 }
 
 /// JSON that is as safe to print. `serde_json` itself escapes only the controls below the space.
-pub(super) fn json_text(value: &serde_json::Value) -> String {
-    let mut text = String::new();
-    for c in format!("{value:#}\n").chars() {
-        if c != '\n' && acts(c) { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }
+pub(super) fn json_text(value: &impl serde::Serialize) -> String {
+    // Nothing that is written here has a key that is not text, which is all that could fail.
+    let text = serde_json::to_string_pretty(value).unwrap_or_default() + "\n";
+    if text.is_ascii() && !text.contains('\u{7f}') {
+        return text;
     }
-    text
+    text.chars().fold(String::with_capacity(text.len()), |mut safe, c| {
+        if c != '\n' && acts(c) {
+            safe += &format!("\\u{:04x}", u32::from(c))
+        } else {
+            safe.push(c)
+        }
+        safe
+    })
 }
 
 fn acts(c: char) -> bool {

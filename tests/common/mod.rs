@@ -51,6 +51,7 @@ pub fn run_with(arguments: &[&str], stdin: impl AsRef<[u8]>, width: Option<usize
         stdin: &mut stdin.as_ref(),
         stdout: &mut stdout,
         stderr: &mut stderr,
+        progress: &mut |_| {},
         width,
         wants_color: false,
         hadoop_conf_dir: None,

@@ -20,7 +20,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     (asked[MEMORY], asked[VCORES]) = (USUAL_AM_MB, 1);
     let tight = cx.sized_leaves().filter_map(|(limits, share)| {
         let label = share.label.as_str();
-        let am = limits
+        let am = cluster
             .granted(&asked, &limits.queue.largest_container())
             .unwrap_or_else(|_| cluster.minimum_allocation.clone());
         let runs_here = limits.queue.default_label.as_ref().map_or("", |default| &default.value) == label;

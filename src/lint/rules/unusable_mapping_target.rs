@@ -32,7 +32,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         };
         let target = match &mapping.subject {
             Subject::User(user) if config.release.has_mapping_rules() => {
-                target.replace("%user", &user.replace('.', "_dot_"))
+                target.replace("%user", &crate::queues::placement::queue_name(user))
             }
             Subject::User(_) if target.ends_with("%user") => {
                 let help = format!(

@@ -6,14 +6,19 @@ use super::resource_types;
 use crate::diagnostic::words;
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{Calculator, Key, PREFIX, classes, java, keys};
-use crate::queues::reader::{At, Reader};
+use crate::queues::reader::{At, Reader, Running};
 use crate::queues::{Acl, Cluster, Queue, Sourced};
 use crate::settings::{PropertyId, View};
 
 pub fn read(reader: &mut Reader) -> Cluster {
     let (settings, release) = (reader.settings, reader.release);
     let (types, declared) = resource_types::read(reader);
-    let calculator = reader.class(&keys::CALCULATOR, At::Global, true);
+    let calculator = match &reader.running {
+        // A refresh does not read the calculator.
+        Some(Running { calculator: Calculator::Dominant, .. }) => Sourced::by_default(classes::DOMINANT_CALCULATOR),
+        Some(_) => Sourced::by_default(classes::MEMORY_ONLY_CALCULATOR),
+        None => reader.class(&keys::CALCULATOR, At::Global, true),
+    };
     if calculator.value == classes::MEMORY_ONLY_CALCULATOR
         && !types.custom().is_empty()
         && release.custom_resources_need_dominant()
@@ -35,7 +40,8 @@ pub fn read(reader: &mut Reader) -> Cluster {
             _ => Calculator::MemoryOnly,
         }),
         minimum_allocation: resource_types::minimum(reader, &types),
-        maximum_allocation: resource_types::maximum(reader, &types),
+        largest_request: resource_types::maximum(reader, &types, View::Site).iter().map(|most| most.value).collect(),
+        maximum_allocation: resource_types::maximum(reader, &types, View::Scheduler),
         types,
         legacy_mode: reader.boolean(&keys::LEGACY_MODE, At::Global).value,
         applications: Sourced::default(),

@@ -38,6 +38,12 @@ impl<'s> LabelKeys<'s> {
         keys
     }
 
+    /// The labels of one created queue, from the keys that its template gives it.
+    pub fn of_created(path: &'s str, keys: impl Iterator<Item = (&'s str, PropertyId)>) -> Self {
+        let named = keys.filter_map(|(key, property)| Some((key.strip_prefix(INFIX)?.split_once('.')?.0, property)));
+        Self { by_path: HashMap::from([(path, named.collect())]), all: Named::new(), unfinished: HashMap::new() }
+    }
+
     pub fn partitions(&self) -> usize {
         self.all.len() + 1
     }

@@ -7,9 +7,9 @@ mod allocation;
 mod auto_creation;
 mod causes;
 mod cluster;
+pub(super) mod created;
 mod labels;
 mod lifetimes;
-pub(super) mod new_leaf;
 mod ordering;
 mod resource_types;
 pub(super) mod shares;
@@ -48,10 +48,14 @@ impl Loaded {
 }
 
 pub fn load(settings: &Settings, release: Release) -> Result<Loaded, Unreadable> {
+    read(Reader::new(settings, release))
+}
+
+pub(super) fn read(mut reader: Reader) -> Result<Loaded, Unreadable> {
+    let settings = reader.settings;
     if !settings.faults.is_empty() {
         return Ok(Loaded { config: None, refusals: settings.faults.clone(), unresolved: Vec::new() });
     }
-    let mut reader = Reader::new(settings, release);
     let config = build(&mut reader)?;
     config.iter().for_each(|config| refusals::check(&mut reader, config));
     tuning::check(&mut reader, config.as_ref());

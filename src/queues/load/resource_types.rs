@@ -93,11 +93,9 @@ pub fn minimum(reader: &mut Reader, types: &ResourceTypes) -> Resources {
     bounds(reader, types, &keys::RESOURCE_MINIMUM, built_in, View::Site).iter().map(|bound| bound.value).collect()
 }
 
-/// The maximum as queues see it, which `capacity-scheduler.xml` can override, unlike the minimum.
-pub fn maximum(reader: &mut Reader, types: &ResourceTypes) -> Vec<Sourced<i64>> {
-    let built_in = [&keys::MAXIMUM_MB, &keys::MAXIMUM_VCORES];
-    bounds(reader, types, &keys::RESOURCE_MAXIMUM, built_in, View::Site);
-    bounds(reader, types, &keys::RESOURCE_MAXIMUM, built_in, View::Scheduler)
+/// Queues see the maximum that `capacity-scheduler.xml` can override, unlike the minimum.
+pub fn maximum(reader: &mut Reader, types: &ResourceTypes, view: View) -> Vec<Sourced<i64>> {
+    bounds(reader, types, &keys::RESOURCE_MAXIMUM, [&keys::MAXIMUM_MB, &keys::MAXIMUM_VCORES], view)
 }
 
 /// For memory and vcores, a key under `yarn.resource-types` beats the scheduler's older one.

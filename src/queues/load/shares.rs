@@ -25,7 +25,8 @@ pub fn read(
             Some(parent.share(label)?.ceiling.as_ref()?.inherited(parent.id))
         };
         let am_percent = reader.float(&keys::AM_PERCENT, At::Label(path, label));
-        Share { label: label.to_owned(), named_by, ceiling: own.or_else(inherited), capacity, maximum, am_percent }
+        let ceiling = own.or_else(inherited);
+        Share { label: label.to_owned(), named_by, ceiling, capacity, maximum, am_percent, ..Share::default() }
     };
     labels.into_iter().map(share).collect()
 }
@@ -33,8 +34,7 @@ pub fn read(
 /// A plan's default leaf has all of the plan, and Hadoop never gives it an AM percent.
 pub fn unbooked(cluster: &Cluster) -> Vec<Share> {
     let all = Capacity::of_percent(100.0, &cluster.types);
-    let am_percent = Sourced::by_default(0.0);
-    vec![Share { label: String::new(), named_by: None, capacity: all.clone(), maximum: all, ceiling: None, am_percent }]
+    vec![Share { capacity: all.clone(), maximum: all, ..Share::default() }]
 }
 
 /// Whether a share makes its queue one of absolute resources.

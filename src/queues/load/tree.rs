@@ -98,7 +98,8 @@ impl Tree<'_, '_> {
             )));
         }
         let id = QueueId(self.queues.len());
-        let (queue, children) = self.queue(id, name, parent);
+        let above = parent.map(|parent| &self.queues[parent.0]);
+        let (queue, children) = queue(self.reader, self.cluster, &self.label_keys, (id, name), above, false);
         let mut rest = queue.listing.property().map(|listing| self.reader.settings[listing].value_span);
         self.queues.push(Queue { listed_at, ..queue });
         if let Some(parent) = parent {
@@ -111,74 +112,77 @@ impl Tree<'_, '_> {
         self.names.register(&self.queues[id.0]);
         Ok(())
     }
+}
 
-    /// One queue, and the names of its children.
-    fn queue(&mut self, id: QueueId, name: &str, parent: Option<QueueId>) -> (Queue, Vec<String>) {
-        let (reader, cluster) = (&mut *self.reader, self.cluster);
-        let parent = parent.map(|parent| &self.queues[parent.0]);
-        let path = parent.map_or(name.to_owned(), |parent| format!("{}.{name}", parent.path));
-        let at = At::Queue(&path);
-        let outline = Outline::read(reader, &path);
-        let plan = parent.filter(|parent| parent.kind.value == Kind::Plan);
-        let kind = plan.map_or_else(|| outline.kind(reader, &path), |_| Sourced::by_default(Kind::Unbooked));
-        let is_leaf = matches!(kind.value, Kind::Leaf | Kind::Unbooked);
-        let shares = match plan {
-            Some(_) => shares::unbooked(cluster),
-            None => shares::read(reader, cluster, &self.label_keys, &path, parent),
-        };
-        let (labels, default_label) = labels::access(reader, &path, parent);
-        let (maximum_lifetime, default_lifetime) = lifetimes::read(reader, &path, parent);
-        let mut flag = |key: &Key, of_parent: fn(&Queue) -> &Sourced<bool>| match (reader.boolean(key, at), parent) {
-            (own, Some(parent)) if own.origin.is_default() => of_parent(parent).inherited(parent.id),
-            (own, _) => own,
-        };
-        let mut queue = Queue {
-            no_preemption: flag(&keys::NO_PREEMPTION, |queue| &queue.no_preemption),
-            no_intra_preemption: flag(&keys::NO_INTRA_PREEMPTION, |queue| &queue.no_intra_preemption),
-            id,
-            name: name.to_owned(),
-            parent: parent.map(|parent| parent.id),
-            children: Vec::new(),
-            listed_at: None,
-            needs_node_sizes: false,
-            listing: outline.listing,
-            kind,
-            flexible: if is_leaf || kind.value == Kind::Plan { Sourced::default() } else { outline.flexible },
-            is_absolute: shares.first().is_some_and(|share| shares::is_absolute(reader.release, cluster, share)),
-            shares,
-            allows_zero_sum: reader.boolean(&keys::ZERO_SUM, at).value,
-            state: state(reader, &path, parent),
-            priority: reader.integer(&keys::PRIORITY, at),
-            ordering: ordering::read(reader, &path, kind, parent),
-            labels,
-            default_label,
-            maximum_allocation: allocation::read(reader, cluster, &path, parent),
-            parallel_apps: users::parallel_apps(reader, &path),
-            user_weights: users::weights(reader, &path, parent),
-            submit_acl: acl(reader, &keys::SUBMIT_ACL, &path),
-            administer_acl: acl(reader, &keys::ADMINISTER_ACL, &path),
-            maximum_lifetime,
-            default_lifetime,
-            has_default_lifetime: lifetimes::is_default_set(reader, &path, parent),
-            leaf: is_leaf.then(|| users::leaf(reader, &path, plan)),
-            most_children: Sourced::default(),
-            rejects_when_full: false,
-            templates: Vec::new(),
-            template_shares: Vec::new(),
-            path,
-        };
-        auto_creation::read(reader, cluster, &self.label_keys, &mut queue);
-        let children = match kind.value {
-            Kind::Plan => vec![format!("{name}-default")],
-            Kind::Unbooked => Vec::new(),
-            _ => outline
-                .children
-                .into_iter()
-                .chain(reader.new_leaf.as_ref().and_then(|new| new.name_under(&queue.path)))
-                .collect(),
-        };
-        (queue, children)
-    }
+/// One queue, and the names of its children.
+pub fn queue(
+    reader: &mut Reader,
+    cluster: &Cluster,
+    label_keys: &LabelKeys,
+    (id, name): (QueueId, &str),
+    parent: Option<&Queue>,
+    is_created_parent: bool,
+) -> (Queue, Vec<String>) {
+    let path = parent.map_or(name.to_owned(), |parent| format!("{}.{name}", parent.path));
+    let at = At::Queue(&path);
+    let mut outline = Outline::read(reader, &path);
+    outline.flexible.value |= is_created_parent;
+    let plan = parent.filter(|parent| parent.kind.value == Kind::Plan);
+    let kind = plan.map_or_else(|| outline.kind(reader, &path), |_| Sourced::by_default(Kind::Unbooked));
+    let is_leaf = matches!(kind.value, Kind::Leaf | Kind::Unbooked);
+    let shares = match plan {
+        Some(_) => shares::unbooked(cluster),
+        None => shares::read(reader, cluster, label_keys, &path, parent),
+    };
+    let (labels, default_label) = labels::access(reader, &path, parent);
+    let (maximum_lifetime, default_lifetime) = lifetimes::read(reader, &path, parent);
+    let mut flag = |key: &Key, of_parent: fn(&Queue) -> &Sourced<bool>| match (reader.boolean(key, at), parent) {
+        (own, Some(parent)) if own.origin.is_default() => of_parent(parent).inherited(parent.id),
+        (own, _) => own,
+    };
+    let mut queue = Queue {
+        no_preemption: flag(&keys::NO_PREEMPTION, |queue| &queue.no_preemption),
+        no_intra_preemption: flag(&keys::NO_INTRA_PREEMPTION, |queue| &queue.no_intra_preemption),
+        id,
+        name: name.to_owned(),
+        parent: parent.map(|parent| parent.id),
+        children: Vec::new(),
+        listed_at: None,
+        is_created: false,
+        needs_node_sizes: false,
+        listing: outline.listing,
+        kind,
+        flexible: if is_leaf || kind.value == Kind::Plan { Sourced::default() } else { outline.flexible },
+        is_absolute: shares.first().is_some_and(|share| shares::is_absolute(reader.release, cluster, share)),
+        shares,
+        allows_zero_sum: reader.boolean(&keys::ZERO_SUM, at).value,
+        state: state(reader, &path, parent),
+        priority: reader.integer(&keys::PRIORITY, at),
+        ordering: ordering::read(reader, &path, kind, parent),
+        labels,
+        default_label,
+        maximum_allocation: allocation::read(reader, cluster, &path, parent),
+        parallel_apps: users::parallel_apps(reader, &path),
+        user_weights: users::weights(reader, &path, parent),
+        submit_acl: acl(reader, &keys::SUBMIT_ACL, &path),
+        administer_acl: acl(reader, &keys::ADMINISTER_ACL, &path),
+        maximum_lifetime,
+        default_lifetime,
+        has_default_lifetime: lifetimes::is_default_set(reader, &path, parent),
+        leaf: is_leaf.then(|| users::leaf(reader, &path, plan)),
+        most_children: Sourced::default(),
+        rejects_when_full: false,
+        templates: Vec::new(),
+        template_shares: Vec::new(),
+        path,
+    };
+    auto_creation::read(reader, cluster, label_keys, &mut queue);
+    let children = match kind.value {
+        Kind::Plan => vec![format!("{name}-default")],
+        Kind::Unbooked => Vec::new(),
+        _ => outline.children,
+    };
+    (queue, children)
 }
 
 fn acl(reader: &mut Reader, key: &Key, path: &str) -> Sourced<Acl> {

@@ -1,17 +1,16 @@
 //! Settings that shape no queue, but that Hadoop parses at the start and so can refuse.
 
 use crate::diagnostic::{Finding, Refusal, words};
-use crate::hadoop::{Key, Kind, classes, java, keys};
+use crate::hadoop::{Key, Kind, java, keys};
 use crate::queues::reader::{At, Reader};
+use crate::queues::tuning::{is_asynchronous, runs_preemption};
 use crate::queues::{self, Config, Origin};
 use crate::settings::View;
 
 pub fn check(reader: &mut Reader, config: Option<&Config>) {
     let global = |reader: &mut Reader, all: &[&Key]| all.iter().for_each(|key| parse(reader, key, At::Global));
     global(reader, &[&keys::HEARTBEAT_CONTAINERS, &keys::HEARTBEAT_OFF_SWITCH, &keys::CLUSTER_PRIORITY]);
-    let asynchronous = reader.boolean(&keys::ASYNC, At::Global);
-    let asynchronous =
-        asynchronous.value || asynchronous.origin.is_default() && reader.release.schedules_asynchronously();
+    let asynchronous = is_asynchronous(reader);
     if asynchronous || reader.release.parses_unused_numbers() {
         global(reader, &[&keys::ASYNC_INTERVAL, &keys::ASYNC_THREADS]);
     }
@@ -32,8 +31,7 @@ pub fn check(reader: &mut Reader, config: Option<&Config>) {
             parse(reader, &keys::CLUSTER_PRIORITY, At::Scheduler);
         }
     }
-    let policies = reader.text(&keys::MONITOR_POLICIES, At::Global).value;
-    if reader.boolean(&keys::MONITOR, At::Site).value && policies.contains(classes::PREEMPTION_POLICY[0]) {
+    if runs_preemption(reader) {
         global(reader, &[&keys::PREEMPTION_INTERVAL, &keys::PREEMPTION_WAIT, &keys::PREEMPTION_PER_ROUND]);
         global(reader, &[&keys::PREEMPTION_DEAD_ZONE, &keys::PREEMPTION_FACTOR, &keys::BALANCE_WAIT]);
         global(reader, &[&keys::INTRA_THRESHOLD, &keys::INTRA_LIMIT, &keys::INTRA_ORDER]);

@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::Refusal;
-use crate::diagnostic::words::quoted;
 use crate::hadoop::{Kind, PREFIX, Release, java, keys};
 use crate::queues::reader::{At, Reader};
-use crate::queues::{Leaf, Queue, Sourced};
+use crate::queues::{Leaf, Queue, Sourced, priority};
 use crate::settings::View;
 
 /// The limits of a leaf. A plan's default leaf takes them from the plan.
 pub fn leaf(reader: &mut Reader, path: &str, plan: Option<&Queue>) -> Leaf {
     let limits = plan.map_or(path, |plan| &plan.path);
-    check_priority_acl(reader, path);
+    let priority_acl = priority::read(reader, path);
+    let at = At::Queue(path);
     let applications_at = if reader.release.queues_size_themselves() { path } else { limits };
     reader.integer(&keys::APPLICATIONS, At::Queue(limits));
     Leaf {
@@ -20,7 +20,11 @@ pub fn leaf(reader: &mut Reader, path: &str, plan: Option<&Queue>) -> Leaf {
         user_percent: percent(reader, limits),
         weight_bound_percent: percent(reader, path),
         user_factor: reader.float(&keys::USER_FACTOR, At::Queue(limits)),
-        default_priority: reader.integer(&keys::DEFAULT_PRIORITY, At::Queue(path)),
+        default_priority: reader.integer(&keys::DEFAULT_PRIORITY, at),
+        priority_acl,
+        size_based_weight: reader.text(&keys::SIZE_BASED_WEIGHT, at).value.eq_ignore_ascii_case("true"),
+        own_lines: java::trimmed_list(&reader.text(&keys::EXCLUSIVE_PARTITIONS, at).value).map(String::from).collect(),
+        node_sorting: java::trim(&reader.text(&keys::NODE_SORTING, at).value).to_owned(),
     }
 }
 
@@ -69,36 +73,4 @@ pub fn weights(reader: &mut Reader, path: &str, parent: Option<&Queue>) -> BTree
         }
     }
     weights
-}
-
-/// Entries look like `[user=ann group=eng max_priority=5 default_priority=1]`; text outside brackets is passed over.
-fn check_priority_acl(reader: &mut Reader, path: &str) {
-    let Some(value) = reader.value(&keys::PRIORITY_ACL, At::Queue(path)) else { return };
-    let entries = value.text.split(']').filter_map(|part| Some(java::trim(part.split_once('[')?.1)));
-    if let Some((entry, fault)) =
-        entries.filter(|entry| !entry.is_empty()).find_map(|entry| Some((entry, entry_fault(entry)?)))
-    {
-        let help = "write each entry as [user=NAME group=NAME max_priority=N default_priority=N]; it needs \
-                    max_priority, and user or group";
-        reader.refuse_value(&value, Refusal::PriorityAcl, &format!("in which [{entry}] {fault}"), help);
-    }
-}
-
-fn entry_fault(entry: &str) -> Option<String> {
-    let (mut has_name, mut has_maximum) = (false, false);
-    for item in entry.split(' ') {
-        let mut sides = java::split(item, '=');
-        let Some((name, text)) = sides.next().zip(sides.next()) else { continue };
-        match java::trim(name).to_ascii_lowercase().as_str() {
-            "user" | "group" => has_name = true,
-            "max_priority" | "default_priority" if java::plain_integer::<i32>(text).is_none() => {
-                return Some(format!("has {}, which is not a whole number", quoted(text)));
-            }
-            "max_priority" => has_maximum = true,
-            "default_priority" => {}
-            _ => return Some(format!("has the unknown field {}", quoted(name))),
-        }
-    }
-    let missing = [(has_maximum, "has no max_priority"), (has_name, "names no user or group")];
-    missing.into_iter().find(|(has, _)| !has).map(|(_, fault)| fault.to_owned())
 }

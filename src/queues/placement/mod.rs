@@ -1,12 +1,16 @@
-//! Queue mappings. Both formats become one list of [`Mapping`]s; `targets` knows where each leads.
+//! Queue mappings. Both formats become one list of [`Mapping`]s; `targets` knows where each can lead, and `place`
+//! where one submission goes.
 
 mod json;
 mod legacy;
+mod place;
+mod place_by_name;
 mod targets;
 
 use std::collections::HashMap;
 
 pub use json::FIELDS;
+pub use place::{Applicant, Misplaced, Placed, queue_name};
 pub use targets::Fault;
 
 use super::Sourced;
@@ -16,7 +20,7 @@ use crate::diagnostic::{Refusal, Span};
 use crate::hadoop::{classes, java, keys};
 use crate::settings::PropertyId;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Placement {
     /// In the order in which they are tried.
     pub mappings: Vec<Mapping>,
@@ -24,7 +28,7 @@ pub struct Placement {
     pub overrides: Sourced<bool>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Mapping {
     pub subject: Subject,
     pub action: Action,
@@ -38,7 +42,7 @@ pub struct Mapping {
     pub span: Span,
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     AnyUser,
     User(String),
@@ -46,7 +50,7 @@ pub enum Subject {
     Application(String),
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     /// The target may hold placeholders such as `%user`.
     Place {

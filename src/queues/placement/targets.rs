@@ -4,7 +4,7 @@ use super::{Action, Mapping, Subject};
 use crate::hadoop::{java, keys};
 use crate::queues::{Config, Found, Kind, Queue};
 
-const PLACEHOLDERS: [&str; 6] =
+pub(super) const PLACEHOLDERS: [&str; 6] =
     ["%user", "%primary_group", "%secondary_group", "%application", "%specified", "%default"];
 
 pub enum Fault<'c> {
@@ -34,7 +34,9 @@ impl Mapping {
     pub fn can_reach(&self, config: &Config, queue: &Queue) -> bool {
         let (Action::Place { target, .. } | Action::SetDefault(target)) = &self.action else { return false };
         let target = match &self.subject {
-            Subject::User(user) if config.release.has_mapping_rules() => target.replace("%user", user),
+            Subject::User(user) if config.release.has_mapping_rules() => {
+                target.replace("%user", &super::queue_name(user))
+            }
             // Older releases leave `%user` as it is in a mapping for one user.
             Subject::User(_) if target == "%user" => return false,
             _ if target == "%default" => config.placement.default_for_all().to_owned(),

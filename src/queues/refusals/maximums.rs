@@ -21,9 +21,11 @@ pub fn check(reader: &mut Reader, config: &Config) {
     }
 }
 
-/// A resource in which `amount` is more than `bound`, if the calculator takes it to be more before any node registers.
-pub fn excess(config: &Config, amount: &Resources, bound: &Resources) -> Option<usize> {
-    let is_more = config.calculator().compare(&config.cluster.types.zero(), amount, bound).is_gt();
+/// A resource in which `amount` is more than `bound`, if the calculator takes it to be more. At the start no node has
+/// registered, so the dominant calculator can judge otherwise than on a refresh.
+pub fn excess(reader: &Reader, config: &Config, amount: &Resources, bound: &Resources) -> Option<usize> {
+    let cluster = reader.running.as_ref().map_or(config.cluster.types.zero(), |running| running.cluster.clone());
+    let is_more = config.calculator().compare(&cluster, amount, bound).is_gt();
     (0..amount.len()).find(|&resource| is_more && amount[resource] > bound[resource])
 }
 
@@ -32,7 +34,7 @@ fn check_resources(reader: &mut Reader, config: &Config, queue: &Queue, share: &
     let place = in_partition(&share.label);
     let parents = config.parent(queue).and_then(|parent| parent.share(&share.label)?.ceiling.as_ref());
     if let (Some(own), Some(parents)) = (&share.maximum.resources, parents)
-        && let Some(resource) = excess(config, own, &parents.value)
+        && let Some(resource) = excess(reader, config, own, &parents.value)
     {
         let [own, bound] = [own, &parents.value].map(|amounts| types.exact(resource, amounts[resource]));
         let finding = Finding::refusal(
@@ -45,7 +47,7 @@ fn check_resources(reader: &mut Reader, config: &Config, queue: &Queue, share: &
         reader.refuse([share.maximum.origin, parents.origin], finding);
     }
     if let (Some(capacity), Some(ceiling)) = (&share.capacity.resources, &share.ceiling)
-        && let Some(resource) = excess(config, capacity, &ceiling.value)
+        && let Some(resource) = excess(reader, config, capacity, &ceiling.value)
         && let Some(finding) = resource_below_capacity(settings, config, queue, share, resource)
     {
         reader.refuse([share.capacity.origin, ceiling.origin], finding);

@@ -2,7 +2,7 @@
 
 pub(super) mod hints;
 mod labels;
-mod mappings;
+pub(super) mod mappings;
 mod maximums;
 mod modes;
 mod names;

@@ -22,23 +22,24 @@ pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources
     if config.root().share(label).is_some() {
         (parts[0].guaranteed, parts[0].maximum) = (total.clone(), total.clone());
     }
-    for parent in &config.queues {
+    for parent in config.queues.iter().filter(|queue| !queue.children.is_empty()) {
         let family = Family { config, label, total, cluster, parent };
         // Before 3.4 a parent sizes all its children in its own partitions; later each child sizes itself in its own.
         let is_sized =
             |child: &&Queue| if release.queues_size_themselves() { child } else { parent }.share(label).is_some();
-        let (above, weights) = (parts[parent.id.0].clone(), family.weights());
+        let (above, weights) = (parts[parent.id.0].clone(), super::by_weight(config, parent, label));
         let scale = family.scale(&above);
         for child in config.children(parent).filter(is_sized) {
-            let bound = family.bound(parts);
-            let part = &mut parts[child.id.0];
             if child.is_absolute {
-                family.size_absolute(child, part, &above, scale.as_deref(), bound);
+                let bound = family.bound(parts);
+                family.size_absolute(child, &mut parts[child.id.0], &above, scale.as_deref(), bound);
                 continue;
             }
+            let part = &mut parts[child.id.0];
             if release.has_weights() {
-                let weight = child.share(label).and_then(|share| share.capacity.weight).zip(weights);
-                part.place_under(Some(&above), java::max(part.capacity, weight.map_or(0.0, |(own, all)| own / all)));
+                let earlier = child.share(label).map_or(0.0, |share| share.earlier_weight);
+                let weight = weights.as_ref().map_or(earlier, |weight| weight(child));
+                part.place_under(Some(&above), java::max(part.capacity, weight));
             }
             (part.guaranteed, part.maximum) = (total.times(part.absolute_capacity), total.times(part.absolute_maximum));
         }
@@ -54,13 +55,6 @@ struct Family<'a> {
 }
 
 impl Family<'_> {
-    /// The sum of the children's weights, if they have any and the parent has this partition.
-    fn weights(&self) -> Option<f32> {
-        self.parent.share(self.label)?;
-        let weights = self.config.children(self.parent).filter_map(|child| child.share(self.label)?.capacity.weight);
-        Some(weights.sum()).filter(|&sum| sum > 1e-6)
-    }
-
     /// When absolute children ask for more than the parent has, the ratio that brings each resource to the parent's.
     /// It raises a resource of which they ask for less.
     fn scale(&self, above: &Part) -> Option<Vec<f32>> {

@@ -43,7 +43,7 @@ impl Part {
     /// The percentages as written, before any node is known.
     pub fn of_share(share: &Share, parent: Option<&Self>, types: &ResourceTypes) -> Self {
         let mut part = Self {
-            capacity: share.capacity.fraction(),
+            capacity: if share.is_withheld { 0.0 } else { share.capacity.fraction() },
             maximum_capacity: share.maximum.fraction(),
             ..Self::nothing(types)
         };
@@ -83,6 +83,14 @@ pub fn as_configured(config: &Config, label: &str) -> Vec<Part> {
         );
     }
     parts
+}
+
+/// Each child's part of `parent` by weight alone; `None` where the children have no weights.
+pub(super) fn by_weight<'c>(config: &'c Config, parent: &Queue, label: &'c str) -> Option<impl Fn(&Queue) -> f32 + 'c> {
+    parent.share(label)?;
+    let weight = move |child: &Queue| child.share(label)?.capacity.weight;
+    let all: f32 = config.children(parent).filter_map(weight).sum();
+    (all > 1e-6).then_some(move |child: &Queue| weight(child).map_or(0.0, |own| own / all))
 }
 
 /// Marks the queues whose share of the cluster changes with the cluster's size.

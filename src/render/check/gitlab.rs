@@ -20,5 +20,5 @@ pub fn document(files: &[Annotated]) -> String {
             "location": { "path": one.at.file, "lines": { "begin": one.at.line } },
         })
     });
-    json_text(&issues.collect())
+    json_text(&issues.collect::<Vec<_>>())
 }

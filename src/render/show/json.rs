@@ -4,10 +4,10 @@ use serde_json::{Map, Value, json};
 
 use super::{MOST_USERS, Shown};
 use crate::cluster::Size;
-use crate::hadoop::{Release, Resources, keys};
+use crate::hadoop::{Release, Resources};
 use crate::input::Input;
-use crate::queues::{Limits, Load, Loaded, Origin, Queue, Right, Sizing};
-use crate::render::{JSON_VERSION, Located};
+use crate::queues::{Limits, Load, Loaded, Origin, Queue, Sizing};
+use crate::render::{JSON_VERSION, Located, queues};
 
 /// With `only`, that one queue, with its settings and its limits for more users too.
 pub fn document(
@@ -17,11 +17,10 @@ pub fn document(
     partition: Option<&str>,
     am: Option<&Size>,
 ) -> String {
-    let mut queues = Vec::new();
-    let mut pending = vec![only.unwrap_or(shown.config.root())];
+    let mut rows = Vec::new();
     let labels: Vec<&str> =
         shown.partitions().into_iter().filter(|&label| partition.is_none_or(|only| only == label)).collect();
-    while let Some(queue) = pending.pop() {
+    for queue in only.map_or_else(|| queues::in_order(shown.config), |only| vec![only]) {
         let mut row = row(shown, queue, &labels);
         if only.is_some() {
             row["settings"] = settings(shown, queue);
@@ -31,14 +30,10 @@ pub fn document(
             if let Some(limits) = shown.sized.as_ref().and_then(|sizing| Limits::of(shown.config, sizing, queue)) {
                 labels.iter().for_each(|label| add_working(&mut row["partitions"][label], shown, limits, label, am));
             }
-        } else {
-            let mut children: Vec<&Queue> = shown.config.children(queue).collect();
-            children.sort_by(|a, b| a.path.encode_utf16().cmp(b.path.encode_utf16()));
-            pending.extend(children.into_iter().rev());
         }
-        queues.push(row);
+        rows.push(row);
     }
-    envelope(shown.input, shown.config.release, loaded, Some(queues))
+    envelope(shown.input, shown.config.release, loaded, Some(rows))
 }
 
 pub fn refused(input: &Input, release: Release, loaded: &Loaded) -> String {
@@ -65,39 +60,8 @@ fn row(shown: &Shown, queue: &Queue, labels: &[&str]) -> Value {
     let config = shown.config;
     let sizing = shown.sized.as_ref().unwrap_or(&shown.nominal);
     let has_shares = shown.sized.is_some() || !queue.needs_node_sizes;
-    let mut row = json!({
-        "path": queue.path,
-        "leaf": queue.is_leaf(),
-        "state": queue.state.value.name(),
-        "maximum_allocation": amounts(shown, &queue.largest_container()),
-        "preemption_disabled": config.preemption_disabled(queue),
-        "intra_queue_preemption_disabled": config.intra_queue_preemption_disabled(queue),
-        "priority": queue.priority.value,
-        "maximum_lifetime": queue.maximum_lifetime.value,
-        "default_lifetime": queue.default_lifetime.value,
-        "accessible_labels": queue.labels.value,
-    });
-    if let Some(label) = &queue.default_label {
-        row["default_label"] = label.value.as_str().into();
-    }
-    if let Some(limits) = Limits::of(config, sizing, queue) {
-        if has_shares || limits.leaf.applications.value >= 0 {
-            row["max_applications"] = limits.applications().into();
-            row["max_applications_per_user"] = limits.applications_per_user().into();
-        }
-        if keys::PARALLEL_APPS.exists_in(config.release) {
-            row["max_parallel_apps"] = queue.parallel_apps.value.into();
-        }
-        row["minimum_user_limit_percent"] = float(limits.leaf.user_percent.value);
-        row["user_limit_factor"] = float(limits.leaf.user_factor.value);
-        (row["active_apps"], row["pending_apps"]) = (0.into(), 0.into());
-    }
-    if !shown.input.users.is_empty() {
-        for (key, right) in [("may_submit", Right::Submit), ("may_administer", Right::Administer)] {
-            let listed = shown.input.users.iter().filter(|(user, groups)| config.lists(queue, right, user, groups));
-            row[key] = listed.map(|(user, _)| user.as_str()).collect();
-        }
-    }
+    let mut row = queues::row(config, sizing, queue, has_shares);
+    queues::add_access(&mut row, &shown.input.users, |right, user, groups| config.lists(queue, right, user, groups));
     row["partitions"] =
         labels.iter().map(|&label| (label, partition(shown, sizing, queue, label, has_shares))).collect();
     row
@@ -105,23 +69,12 @@ fn row(shown: &Shown, queue: &Queue, labels: &[&str]) -> Value {
 
 /// What cannot be known without the nodes is left out.
 fn partition(shown: &Shown, sizing: &Sizing, queue: &Queue, label: &str, has_shares: bool) -> Value {
-    let (config, part) = (shown.config, sizing.part(queue, label));
-    let shares = [
-        ("capacity", part.capacity),
-        ("maximum_capacity", part.maximum_capacity),
-        ("absolute_capacity", part.absolute_capacity),
-        ("absolute_maximum_capacity", part.absolute_maximum),
-    ];
-    let percent = |share: f32| (f64::from(share) * 1e6).round() / 1e4;
-    let known = shares.into_iter().filter(|(_, share)| has_shares && share.is_finite());
-    let mut all: Map<String, Value> = known.map(|(key, share)| (key.to_owned(), percent(share).into())).collect();
-    let mut add = |key: &str, size: &Resources| _ = all.insert(key.to_owned(), amounts(shown, size));
+    let config = shown.config;
+    let mut all = if has_shares { queues::shares(sizing, queue, label) } else { Map::new() };
     if shown.sized.is_some() {
+        all.extend(queues::sizes(config, sizing, queue, label));
+        let mut add = |key: &str, size: &Resources| _ = all.insert(key.to_owned(), amounts(shown, size));
         let nothing = config.cluster.types.zero();
-        if config.release.has_absolute_resources() {
-            add("guaranteed", &part.guaranteed);
-            add("maximum", &part.maximum);
-        }
         if let Some(limits) = Limits::of(config, sizing, queue) {
             add("am_limit", &limits.am_limit(label, Load::Idle));
             add("user_am_limit", &limits.user_am_limit(label, Load::Idle, 1));
@@ -175,10 +128,5 @@ fn settings(shown: &Shown, queue: &Queue) -> Value {
 }
 
 fn amounts(shown: &Shown, amounts: &Resources) -> Value {
-    shown.config.cluster.types.names().iter().cloned().zip(amounts.iter().copied()).collect()
-}
-
-/// The shortest decimal of a 32-bit float, so that 0.1 does not come out as 0.10000000149. JSON has no infinity or NaN.
-fn float(value: f32) -> Value {
-    value.to_string().parse::<f64>().ok().into()
+    queues::amounts(shown.config, amounts)
 }

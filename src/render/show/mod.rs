@@ -54,7 +54,7 @@ impl<'a> Shown<'a> {
     fn granted(&self, limits: Limits, am: Option<&Size>) -> Result<Resources, String> {
         let (cluster, largest) = (&self.config.cluster, self.largest_container(limits.queue));
         let asked = am.map_or_else(|| cluster.minimum_allocation.clone(), |am| am.resources(&cluster.types));
-        limits.granted(&asked, &largest).map_err(|resource| {
+        cluster.granted(&asked, &largest).map_err(|resource| {
             let [asked, most] = [&asked, &largest].map(|amounts| cluster.types.exact(resource, amounts[resource]));
             format!("an AM of {asked} is rejected, since the largest container has {most}")
         })
@@ -69,7 +69,7 @@ impl<'a> Shown<'a> {
     }
 
     fn partition_title(&self, label: &str) -> String {
-        let is_shared = self.input.labels.iter().any(|known| known.name == label && known.exclusive == Some(false));
+        let is_shared = self.input.labels.iter().any(|known| known.name == label && !known.is_exclusive);
         let name = match label {
             "" => "Default partition".to_owned(),
             _ => format!("Partition {label}{}", if is_shared { " (non-exclusive)" } else { "" }),

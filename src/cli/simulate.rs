@@ -1,0 +1,172 @@
+//! `capsched simulate`.
+
+use std::path::PathBuf;
+
+use clap::{ColorChoice, ValueEnum};
+
+use super::flags::{InputFlags, modelled};
+use super::{Console, Exit, show};
+use crate::cluster::{MOST_SECONDS, SubmitFlag, time};
+use crate::engine::{Engine, Options, Usage};
+use crate::hadoop::NamedRelease;
+use crate::input::{self, Opened, Script};
+use crate::queues;
+use crate::render::simulate::{Played, against, csv, json, text, trace};
+use crate::settings::Unreadable;
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// A scenario; or with --submit an XML file or a conf directory [default: ., then $HADOOP_CONF_DIR]
+    path: Option<PathBuf>,
+    /// Submit an application, as in queue=etl,user=ann,containers=100x4g:2,duration=10m; also name, am, priority, label, at, repeat and every
+    #[arg(long, value_name = "KEY=VALUE,…")]
+    submit: Vec<SubmitFlag>,
+    /// The last second to play, as in 90 or 10m, or "done" [default: the scenario's; done with --submit]
+    #[arg(long, value_name = "TIME", value_parser = until)]
+    until: Option<Until>,
+    /// Play the same work on this configuration too, and show who gains and who loses by it
+    #[arg(long, value_name = "OTHER_CONFIG")]
+    against: Option<PathBuf>,
+    /// One of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]
+    #[arg(long, value_name = "RELEASE")]
+    hadoop: Option<NamedRelease>,
+    #[command(flatten)]
+    input: InputFlags,
+    /// List every decision
+    #[arg(long, conflicts_with = "against", help_heading = "Output")]
+    trace: bool,
+    /// For people, for programs, or each queue's use over time for a spreadsheet
+    #[arg(long, value_enum, default_value_t = Format::Text, help_heading = "Output")]
+    format: Format,
+    /// When to use colour; auto honours NO_COLOR
+    #[arg(long, value_name = "WHEN", default_value_t, help_heading = "Output")]
+    color: ColorChoice,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+#[derive(Clone, Copy)]
+enum Until {
+    Second(u32),
+    Done,
+}
+
+fn until(text: &str) -> Result<Until, String> {
+    match text {
+        "done" => Ok(Until::Done),
+        _ if time::seconds(text)? > MOST_SECONDS => {
+            Err(format!("this passes the limit of {}", time::text(MOST_SECONDS)))
+        }
+        _ => time::seconds(text).map(Until::Second),
+    }
+}
+
+pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
+    if flags.format == Format::Csv && (flags.trace || flags.against.is_some()) {
+        return Err(Unreadable(
+            "--format csv is one run's time series, and goes with neither --trace nor --against".to_owned(),
+        ));
+    }
+    let (path, options) = (show::path(flags.path.as_ref(), console)?, flags.input.options()?);
+    let opened = Opened::new(&path, &options, &mut input::Projects::default(), console.stdin)?;
+    let release = flags
+        .hadoop
+        .as_ref()
+        .or(opened.project.releases.first())
+        .map(|named| modelled(named, console))
+        .unwrap_or_default();
+    let refuse = |opened: &Opened, input, loaded, console: &mut Console| {
+        show::refuse(
+            &opened.project,
+            input,
+            release,
+            loaded,
+            flags.format == Format::Json,
+            console.terminal(flags.color),
+            console,
+        )
+    };
+    let input = opened.input()?;
+    let loaded = queues::load(&input.settings, release)?;
+    let Some(config) = loaded.accepted() else { return refuse(&opened, input, &loaded, console) };
+    if !opened.is_scenario() && flags.submit.is_empty() {
+        let example = "--submit queue=etl,user=ann,containers=100x4g:2,duration=10m";
+        return Err(Unreadable(format!(
+            "there is nothing to play on {}; name a scenario, or add {example}",
+            input.name
+        )));
+    }
+    let workload = opened.workload(&input, &flags.submit)?;
+    let script = opened.script(&input, config, &workload)?;
+    let Some(other) = &flags.against else {
+        let played = play(&input.name, &script, flags, console)?;
+        return report(&played, None, flags, console);
+    };
+    let name = opened.config.name.clone();
+    let opened = opened.with_config(other)?;
+    let other_input = opened.input()?;
+    let other_loaded = queues::load(&other_input.settings, release)?;
+    let Some(other_config) = other_loaded.accepted() else {
+        return refuse(&opened, other_input, &other_loaded, console);
+    };
+    let other_script = opened.script(&other_input, other_config, &workload)?;
+    let (before, after) =
+        (play(&name, &script, flags, console)?, play(&opened.config.name, &other_script, flags, console)?);
+    report(&before, Some(&after), flags, console)
+}
+
+/// The trace and the time series are printed as they come, since they can be longer than memory.
+fn play<'w>(name: &str, script: &'w Script, flags: &Flags, console: &mut Console) -> Result<Played<'w>, Unreadable> {
+    script.remarks.iter().for_each(|remark| console.remark(remark));
+    let (setup, format) = (script.setup(), flags.format);
+    let keeps_allocations = format == Format::Json && (flags.trace || setup.workload.trace);
+    let mut engine =
+        Engine::new(setup, Options { keeps_allocations, keeps_decisions: flags.trace, ..Options::default() });
+    let usual = if setup.workload.until.is_none() && !flags.submit.is_empty() {
+        Some(Until::Done)
+    } else {
+        setup.workload.end().map(Until::Second)
+    };
+    let (mut usage, mut series, mut last) = (Usage::default(), csv::Series::new(&engine), None);
+    if let Some(until) = flags.until.or(usual) {
+        let until = if let Until::Second(second) = until { Some(second) } else { None };
+        let shows_progress = format == Format::Json || format == Format::Text && !flags.trace;
+        let played = engine.play(until, |engine, second| {
+            if shows_progress {
+                (console.progress)(Some((second, until)));
+            }
+            match format {
+                Format::Json => return Ok(()),
+                Format::Text => engine.take_touched(|engine, queue| usage.observe(engine, queue, second)),
+                Format::Csv => engine.take_touched(|engine, queue| series.observe(engine, queue, second, false)),
+            }
+            let lines: String =
+                std::mem::take(&mut engine.decisions).iter().map(|entry| trace::line(engine, entry)).collect();
+            let lines = if format == Format::Csv { series.take() } else { lines };
+            if lines.is_empty() { Ok(()) } else { console.print(&lines) }
+        });
+        (console.progress)(None);
+        last = Some(played?);
+    }
+    if format == Format::Csv {
+        (0..engine.queues.len()).for_each(|queue| series.observe(&engine, queue, last.unwrap_or(0), true));
+        console.print(&series.take())?;
+    }
+    Ok(Played { name: name.to_owned(), engine, usage, last })
+}
+
+fn report(played: &Played, other: Option<&Played>, flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
+    let terminal = console.terminal(flags.color);
+    console.print(&match (flags.format, other) {
+        (Format::Json, _) => json::document(played, other),
+        (Format::Text, Some(other)) => against::render(played, other, terminal),
+        (Format::Text, None) => if flags.trace { "\n" } else { "" }.to_owned() + &text::render(played, terminal),
+        (Format::Csv, _) => String::new(),
+    })?;
+    Ok(Exit::Fine)
+}

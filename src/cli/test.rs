@@ -1,0 +1,103 @@
+//! `capsched test`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use clap::{ColorChoice, ValueEnum};
+
+use super::flags::{InputFlags, modelled};
+use super::{Console, Exit};
+use crate::engine::{Engine, Options};
+use crate::hadoop::{NamedRelease, Release};
+use crate::input::{self, Opened, Projects};
+use crate::render::test::{self, Case, Suite, junit, text};
+use crate::settings::Unreadable;
+use crate::{expect, queues};
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// Scenarios, or directories to search for those that have "expect" [default: .]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// One or more of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]
+    #[arg(long, value_name = "RELEASE", value_delimiter = ',')]
+    hadoop: Vec<NamedRelease>,
+    #[command(flatten)]
+    input: InputFlags,
+    /// For people, programs or a CI service
+    #[arg(long, value_enum, default_value_t = Format::Text, help_heading = "Output")]
+    format: Format,
+    /// When to use colour; auto honours NO_COLOR
+    #[arg(long, value_name = "WHEN", default_value_t, help_heading = "Output")]
+    color: ColorChoice,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Junit,
+}
+
+pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
+    let (options, mut projects) = (flags.input.options()?, Projects::default());
+    let (mut suites, mut exit) = (Vec::new(), Exit::Fine);
+    for path in input::to_test(&flags.paths, &mut projects)? {
+        // One scenario that cannot be read must not hide the results of the others.
+        match file(&path, flags, &options, &mut projects, console) {
+            Ok(own) => {
+                for suite in own.iter().filter(|_| flags.format == Format::Text) {
+                    console.print(&text::suite(suite, console.terminal(flags.color)))?;
+                }
+                suites.extend(own);
+            }
+            Err(error) => exit = console.trouble(&error),
+        }
+    }
+    if !suites.is_empty() {
+        console.print(&match flags.format {
+            Format::Text => text::summary(&suites),
+            Format::Json => test::json(&suites),
+            Format::Junit => junit::document(&suites),
+        })?;
+    }
+    Ok(exit.max(if suites.iter().any(|suite| suite.failures() > 0) { Exit::Findings } else { Exit::Fine }))
+}
+
+fn file(
+    path: &Path,
+    flags: &Flags,
+    options: &input::Options,
+    projects: &mut Projects,
+    console: &mut Console,
+) -> Result<Vec<Suite>, Unreadable> {
+    let opened = Opened::new(path, options, projects, console.stdin)?;
+    let input = opened.input()?;
+    if opened.document().get("expect").is_none_or(|list| list.items().is_empty()) {
+        return Err(Unreadable(format!("{} has nothing to test; a scenario lists that under \"expect\"", input.name)));
+    }
+    let workload = opened.workload(&input, &[])?;
+    let expectations = expect::read(opened.document(), &workload).map_err(|fault| opened.located(fault))?;
+    let named = if flags.hadoop.is_empty() { &opened.project.releases } else { &flags.hadoop };
+    let mut releases: BTreeSet<Release> = named.iter().map(|named| modelled(named, console)).collect();
+    releases.extend(named.is_empty().then(Release::default));
+    let suite = |release| {
+        let (loaded, path) = (queues::load(&input.settings, release)?, input.name.clone());
+        let Some(config) = loaded.accepted() else {
+            let cases = loaded
+                .refusals
+                .iter()
+                .take(1)
+                .map(|finding| Case::refused(finding, &input.settings.sources, &opened.config.name));
+            return Ok(Suite { path, release, cases: cases.collect() });
+        };
+        let script = opened.script(&input, config, &workload)?;
+        script.remarks.iter().for_each(|remark| console.remark(remark));
+        let mut engine = Engine::new(script.setup(), Options::default());
+        let outcomes = expect::judge(&mut engine, &expectations).map_err(|fault| opened.located(fault))?;
+        let cases =
+            expectations.iter().zip(&outcomes).map(|(expectation, outcome)| Case::new(&engine, expectation, outcome));
+        Ok(Suite { path, release, cases: cases.collect() })
+    };
+    releases.into_iter().map(suite).collect()
+}

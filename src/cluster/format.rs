@@ -1,0 +1,171 @@
+//! The keys of a scenario, declared once. The reader's messages and the JSON Schema both come from here.
+
+use serde_json::{Map, Value, json};
+
+use Kind::{Amount, Boolean, Count, Each, Integer, Memory, One, Scalar, Text, Time};
+
+pub struct Form {
+    /// How a message names it.
+    pub noun: &'static str,
+    pub keys: &'static [Key],
+}
+
+pub struct Key {
+    pub name: &'static str,
+    kind: Kind,
+    about: &'static str,
+}
+
+enum Kind {
+    Text,
+    Scalar,
+    Boolean,
+    Count,
+    Integer,
+    Memory,
+    /// Memory, or a percentage.
+    Amount,
+    Time,
+    One(&'static Form),
+    List(&'static Kind),
+    /// A map with keys of the operator's choosing.
+    Each(&'static Kind),
+}
+
+macro_rules! forms {
+    ($($form:ident $noun:literal { $($name:literal: $kind:expr, $about:literal;)* })*) => {
+        $(pub static $form: Form = Form { noun: $noun, keys: &[$(Key { name: $name, kind: $kind, about: $about }),*] };)*
+    };
+}
+
+forms! {
+    SCENARIO "the scenario" {
+        "config": Text, "The scheduler's file, relative to the scenario; capacity-scheduler.xml unless given";
+        "site": Text, "A yarn-site.xml";
+        "set": Each(&Scalar), "Settings on top of the site's";
+        "users": Each(&Kind::List(&Text)), "Each user's groups, the primary one first";
+        "labels": Kind::List(&One(&LABEL)), "Node labels; one that is not listed is exclusive";
+        "nodes": Kind::List(&One(&NODES)), "Groups of equal nodes, named node1, node2 and so on";
+        "events": Kind::List(&One(&EVENT)), "What happens, and when";
+        "until": Time, "The last second played; a minute after the last event unless given";
+        "trace": Boolean, "Lists every container in the JSON result";
+        "expect": Kind::List(&One(&EXPECTATION)), "What capsched test holds the run to";
+        "$schema": Text, "This schema, for editors";
+    }
+    LABEL "a label" {
+        "name": Text, "The label";
+        "exclusive": Boolean, "When false, its idle nodes are lent to requests without a label";
+    }
+    NODES "a group of nodes" {
+        "count": Count, "How many; 1 unless given";
+        "memory": Memory, "Each node's memory";
+        "vcores": Count, "Each node's vcores";
+        "resources": Each(&Count), "Custom resources, such as yarn.io/gpu";
+        "label": Text, "The nodes' partition";
+        "rack": Text, "The nodes' rack";
+    }
+    EVENT "an event" {
+        "at": Time, "When; 0 unless given";
+        "submit": One(&SUBMISSION), "Submits an application";
+        "repeat": Count, "Submits this many, named NAME-1, NAME-2 and so on";
+        "every": Time, "The time between them";
+        "refresh": Text, "Runs refreshQueues with this file";
+        "stop_queue": Text, "Runs refreshQueues with this queue's state set to STOPPED";
+        "start_queue": Text, "Runs refreshQueues with this queue's state set to RUNNING";
+        "kill": Text, "Kills this application";
+        "move": Text, "Moves this application";
+        "to": Text, "The queue that it moves to";
+        "by": Text, "Who kills or moves it; its owner unless given";
+        "add_nodes": One(&NODES), "Adds nodes";
+        "remove_node": Text, "Takes this node away";
+        "unhealthy": Text, "This node reports that it is unhealthy";
+        "relabel": Text, "Gives this node another label";
+        "label": Text, "The node's new label; empty for none";
+        "resize": Text, "Gives this node another size";
+        "release": Text, "This application gives back its newest containers";
+        "increase": Text, "This application asks to enlarge its oldest smaller containers";
+        "decrease": Text, "This application shrinks its oldest larger containers";
+        "count": Count, "How many containers; 1 unless given";
+        "memory": Memory, "The new size's memory";
+        "vcores": Count, "The new size's vcores";
+        "resources": Each(&Count), "The new size's custom resources";
+    }
+    SUBMISSION "a submission" {
+        "name": Text, "The application; app1, app2 and so on unless given";
+        "user": Text, "Who submits; user unless given";
+        "queue": Text, "The queue that it names; default unless given";
+        "priority": Integer, "Its priority";
+        "label": Text, "The label of all its containers";
+        "am": One(&MASTER), "Its ApplicationMaster";
+        "containers": Kind::List(&One(&CONTAINERS)), "What its AM asks for; with none it runs for ever";
+        "blacklist": Kind::List(&Text), "Nodes and racks that its AM refuses";
+        "repeat": Count, "As on the event";
+        "every": Time, "As on the event";
+    }
+    MASTER "an AM" {
+        "memory": Memory, "1024 unless given";
+        "vcores": Count, "1 unless given";
+        "resources": Each(&Count), "Custom resources";
+        "label": Text, "The AM's label";
+    }
+    CONTAINERS "a request" {
+        "count": Count, "How many; 1 unless given";
+        "memory": Memory, "1024 unless given";
+        "vcores": Count, "1 unless given";
+        "resources": Each(&Count), "Custom resources";
+        "duration": Time, "How long each runs; for ever unless given";
+        "label": Text, "Their label";
+        "nodes": Kind::List(&Text), "Preferred nodes";
+        "relax_locality": Boolean, "When false, only those nodes will do";
+        "launch": Boolean, "When false, the AM never launches them, so they expire";
+    }
+    EXPECTATION "an expectation" {
+        "name": Text, "How a report names it";
+        "app": Text, "An application, or the name of a repeated submission for all of them";
+        "queue": Text, "A queue, for what it holds";
+        "user": Text, "With queue, one user's part of it";
+        "label": Text, "The partition; all together unless given";
+        "at": Time, "The second that is looked at; the last unless given";
+        "lands_in": Text, "The application is in this queue";
+        "state": Text, "REJECTED, ACCEPTED, RUNNING, FINISHED or KILLED";
+        "reason": Text, "Why it is rejected or waits, such as acl-denied";
+        "starts_within": Time, "Its AM starts at most so long after its submission";
+        "finishes_within": Time, "It finishes at most so long after its submission";
+        "preempted_at_most": Count, "It has lost at most so many containers to preemption";
+        "holds_at_least": Amount, "Memory in use, such as 16g or 25% of the partition";
+        "holds_at_most": Amount, "Memory in use";
+    }
+}
+
+pub fn schema() -> Value {
+    let mut schema = json!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "title": "capsched scenario" });
+    if let (Value::Object(schema), Value::Object(rest)) = (&mut schema, of_kind(&One(&SCENARIO))) {
+        schema.extend(rest);
+    }
+    schema
+}
+
+fn of_kind(kind: &Kind) -> Value {
+    let with_unit = |pattern: &str| json!({ "type": ["number", "string"], "minimum": 0, "pattern": pattern });
+    match kind {
+        Text => json!({ "type": "string" }),
+        Scalar => json!({ "type": ["string", "number", "boolean"] }),
+        Boolean => json!({ "type": "boolean" }),
+        Count => json!({ "type": "integer", "minimum": 0 }),
+        Integer => json!({ "type": "integer" }),
+        Memory => with_unit("^[0-9.]+ ?([mgtMGT]i?[bB]?)?$"),
+        Amount => with_unit("^[0-9.]+ ?([mgtMGT]i?[bB]?|%)?$"),
+        Time => with_unit("^([0-9.]+|([0-9.]+ ?(d|h|m|min|s|sec) ?)+)$"),
+        Kind::List(item) => json!({ "type": "array", "items": of_kind(item) }),
+        Each(value) => json!({ "type": "object", "additionalProperties": of_kind(value) }),
+        One(form) => {
+            let property = |key: &Key| {
+                let mut schema = of_kind(&key.kind);
+                schema["description"] = key.about.into();
+                (key.name.to_owned(), schema)
+            };
+            let properties: Map<String, Value> = form.keys.iter().map(property).collect();
+            json!({ "type": "object", "properties": properties, "patternProperties": { "^note": {} }, "additionalProperties": false })
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! An application as its user submits it.
+
+use std::sync::Arc;
+
+use super::document::{Fault, Node, Value};
+use super::{Size, format};
+
+#[derive(Clone, Debug)]
+pub struct Submission {
+    pub name: String,
+    /// The name as written, which all the applications of a repeated submission share.
+    pub stream: Arc<str>,
+    pub at: u32,
+    pub user: Arc<str>,
+    pub queue: Arc<str>,
+    pub priority: Option<i32>,
+    pub label: Option<Arc<str>>,
+    /// Request 0 is the AM, and each other has its place in the list as its priority.
+    pub asks: Arc<[Ask]>,
+    pub blacklist: Arc<[String]>,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Ask {
+    pub size: Size,
+    pub count: u32,
+    /// `None` is for ever.
+    pub duration: Option<u32>,
+    pub label: Option<String>,
+    /// Preferred nodes, by their number from 0.
+    pub nodes: Vec<usize>,
+    pub relaxes_locality: bool,
+    pub is_launched: bool,
+}
+
+/// The number, from 0, of a node that is called `node1`, `node2` and so on, when there are `nodes` of them.
+pub(super) fn node_number(name: &Node, nodes: usize) -> Result<usize, Fault> {
+    name.read(|name| {
+        let number = name.strip_prefix("node").and_then(|number| number.parse::<usize>().ok());
+        number.filter(|number| (1..=nodes).contains(number)).map(|number| number - 1).ok_or_else(|| match nodes {
+            0 => format!("there is no node \"{name}\": the cluster has none"),
+            _ => format!("there is no node \"{name}\" by then; they are called node1 to node{nodes}"),
+        })
+    })
+}
+
+impl Submission {
+    /// The name is empty if none is written. `nodes` is how many the scenario ever has.
+    pub(super) fn read(node: &Node, at: u32, nodes: usize) -> Result<Self, Fault> {
+        node.exactly(&format::SUBMISSION)?;
+        let text = |name, default: &str| Ok(node.optional(name, Node::text_arc)?.unwrap_or_else(|| default.into()));
+        let am = match node.get("am") {
+            Some(am @ Node { value: Value::Text(_), .. }) => {
+                Ask { size: am.read(str::parse)?, ..Ask::read(&Node::default(), 0)? }
+            }
+            am => Ask::read(am.unwrap_or(&Node::default()).exactly(&format::MASTER)?, nodes)?,
+        };
+        let tasks = node.list("containers", |ask| Ask::read(ask.exactly(&format::CONTAINERS)?, nodes))?;
+        let stream: Arc<str> = text("name", "")?;
+        let user: Arc<str> = text("user", "user")?;
+        if user.is_empty() {
+            return Err(node.fault("the user's name is empty"));
+        }
+        Ok(Self {
+            name: stream.to_string(),
+            stream,
+            at,
+            user,
+            queue: text("queue", "default")?,
+            priority: node.optional("priority", Node::whole)?,
+            label: node.optional("label", Node::text_arc)?,
+            asks: [am].into_iter().chain(tasks).collect(),
+            blacklist: node.list("blacklist", Node::string)?.into(),
+            line: node.line,
+            column: node.column,
+        })
+    }
+
+    /// The AM's own label, or else the application's.
+    pub fn am_label(&self) -> Option<&str> {
+        self.asks[0].label.as_deref().filter(|label| !label.is_empty()).or(self.label.as_deref())
+    }
+
+    pub fn tasks(&self) -> &[Ask] {
+        &self.asks[1..]
+    }
+
+    pub fn fault(&self, message: String) -> Fault {
+        Fault { line: self.line, column: self.column, message }
+    }
+}
+
+impl Node {
+    fn text_arc(&self) -> Result<Arc<str>, Fault> {
+        self.text().map(Arc::from)
+    }
+}
+
+impl Ask {
+    fn read(node: &Node, nodes: usize) -> Result<Self, Fault> {
+        let mut preferred = node.list("nodes", |name| node_number(name, nodes))?;
+        preferred.sort_unstable();
+        preferred.dedup();
+        Ok(Self {
+            size: Size::read(node)?,
+            count: node.optional("count", Node::whole)?.unwrap_or(1),
+            duration: node.optional("duration", Node::seconds)?,
+            label: node.optional("label", Node::string)?,
+            nodes: preferred,
+            relaxes_locality: node.optional("relax_locality", Node::boolean)?.unwrap_or(true),
+            is_launched: node.optional("launch", Node::boolean)?.unwrap_or(true),
+        })
+    }
+}

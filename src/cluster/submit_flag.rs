@@ -1,0 +1,76 @@
+//! `--submit`: one submission on the command line, turned into the event that a scenario would have.
+
+use std::str::FromStr;
+
+use super::document::{Node, Value};
+use super::{Size, Submission, time};
+use crate::diagnostic::words;
+
+const KEYS: [&str; 11] =
+    ["name", "user", "queue", "priority", "label", "am", "containers", "duration", "at", "repeat", "every"];
+
+#[derive(Clone, Debug)]
+pub struct SubmitFlag(pub(super) Node);
+
+type Entries = Vec<(Node, Node)>;
+
+fn entry(key: &str, value: Value) -> (Node, Node) {
+    (Node::of(Value::Text(key.to_owned())), Node::of(value))
+}
+
+fn text(key: &str, value: impl ToString) -> (Node, Node) {
+    entry(key, Value::Text(value.to_string()))
+}
+
+/// Reads `queue=etl,user=ann,containers=100x4g:2,duration=10m`. A duration is of the requests before it that have none.
+impl FromStr for SubmitFlag {
+    type Err = String;
+
+    fn from_str(flag: &str) -> Result<Self, String> {
+        let (mut event, mut submit, mut asks, mut timed) = (Entries::new(), Entries::new(), Vec::<Entries>::new(), 0);
+        let mut last_duration = None;
+        for item in flag.split(',').map(str::trim).filter(|item| !item.is_empty()) {
+            let (key, value) = item.split_once('=').ok_or_else(|| format!("\"{item}\" is not KEY=VALUE"))?;
+            match (key.trim(), value.trim()) {
+                ("containers", value) => asks.push(containers(value)?),
+                ("duration", value) => {
+                    last_duration = Some(time::seconds(value)?);
+                    asks[timed..].iter_mut().for_each(|ask| ask.push(text("duration", value)));
+                    timed = asks.len();
+                }
+                (key @ ("at" | "every"), value) => event.push(text(key, time::seconds(value)?)),
+                ("repeat", value) => event.push(text("repeat", value)),
+                (key, value) if KEYS.contains(&key) => submit.push(text(key, value)),
+                (key, _) => {
+                    let all = || format!("the keys are {}", KEYS.join(", "));
+                    let hint = words::closest(key, KEYS).map_or_else(all, |meant| format!("did you mean {meant}?"));
+                    return Err(format!("\"{key}\" is not a key; {hint}"));
+                }
+            }
+        }
+        match last_duration {
+            Some(_) if asks.is_empty() => return Err("a duration needs containers, as in containers=10x4g".to_owned()),
+            Some(seconds) if timed == 0 => asks.iter_mut().for_each(|ask| ask.push(text("duration", seconds))),
+            _ => {}
+        }
+        submit.push(entry("containers", Value::List(asks.into_iter().map(|ask| Node::of(Value::Map(ask))).collect())));
+        let (key, submit) = entry("submit", Value::Map(submit));
+        Submission::read(&submit, 0, 0).map_err(|fault| fault.message)?;
+        event.push((key, submit));
+        Ok(Self(Node::of(Value::Map(event))))
+    }
+}
+
+/// Reads `COUNT` or `COUNTxMEMORY[:VCORES][:RESOURCE=AMOUNT…]`.
+fn containers(value: &str) -> Result<Entries, String> {
+    let (count, size) = value.split_once(['x', 'X', '×']).unwrap_or((value, "1g"));
+    let form = |_| format!("containers={value} is not COUNTxMEMORY[:VCORES], as in 100x4g:2");
+    let (count, size): (u32, Size) = (count.trim().parse().map_err(form)?, size.parse()?);
+    let custom = size.custom.iter().map(|(name, amount)| text(name, amount)).collect();
+    Ok(vec![
+        text("count", count),
+        text("memory", size.memory),
+        text("vcores", size.vcores),
+        entry("resources", Value::Map(custom)),
+    ])
+}

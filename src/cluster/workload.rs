@@ -1,0 +1,273 @@
+//! A scenario's events, in the order in which they are played, with every name resolved.
+
+use std::collections::HashMap;
+
+use super::document::{Fault, Node};
+use super::submission::node_number;
+use super::{NodeGroup, Nodes, Size, Submission, SubmitFlag, format, time};
+use crate::diagnostic::words::{self, quoted};
+
+pub const MOST_SECONDS: u32 = 31 * 86_400;
+const MOST_NODES: usize = 100_000;
+const MOST_EVENTS: u64 = 500_000;
+const MOST_REFRESHES: usize = 100;
+const MOST_CONTAINERS: u64 = 100_000_000;
+/// How long a scenario without `until` goes on after its last event.
+const TAIL: u32 = 60;
+
+/// Each kind of event, and the other keys that it takes.
+const KINDS: [(&str, &[&str]); 14] = [
+    ("submit", &["repeat", "every"]),
+    ("refresh", &[]),
+    ("stop_queue", &[]),
+    ("start_queue", &[]),
+    ("kill", &["by"]),
+    ("move", &["to", "by"]),
+    ("add_nodes", &[]),
+    ("remove_node", &[]),
+    ("unhealthy", &[]),
+    ("relabel", &["label"]),
+    ("resize", &["memory", "vcores", "resources"]),
+    ("release", &["count"]),
+    ("increase", &["count", "memory", "vcores", "resources"]),
+    ("decrease", &["count", "memory", "vcores", "resources"]),
+];
+
+#[derive(Debug, Default)]
+pub struct Workload {
+    pub events: Vec<Event>,
+    /// In order of submission. Events name one by its place here.
+    pub apps: Vec<Submission>,
+    pub refreshes: Vec<Refresh>,
+    /// As written.
+    pub until: Option<u32>,
+    pub trace: bool,
+}
+
+#[derive(Debug)]
+pub struct Event {
+    pub at: u32,
+    pub action: Action,
+}
+
+/// Applications, nodes and refreshes are named by their number from 0.
+#[derive(Debug)]
+pub enum Action {
+    Submit(usize),
+    Refresh(usize),
+    Kill { app: usize, by: Option<String> },
+    Move { app: usize, to: String, by: Option<String> },
+    AddNodes(NodeGroup),
+    RemoveNode(usize),
+    Unhealthy(usize),
+    Relabel { node: usize, label: String },
+    Resize { node: usize, size: Size },
+    Order { app: usize, count: usize, order: Order },
+}
+
+impl Action {
+    /// The label that this gives some nodes.
+    pub fn label(&self) -> Option<&String> {
+        match self {
+            Self::AddNodes(NodeGroup { label, .. }) | Self::Relabel { label, .. } => Some(label),
+            _ => None,
+        }
+    }
+}
+
+/// What an AM is told to do with some of its containers.
+#[derive(Debug)]
+pub enum Order {
+    Release,
+    Increase(Size),
+    Decrease(Size),
+}
+
+/// A change to the scheduler's file, with the value that names it.
+#[derive(Debug)]
+pub enum Refresh {
+    File(Node),
+    State { queue: Node, state: &'static str },
+}
+
+impl Refresh {
+    /// Completes "the refresh".
+    pub fn purpose(&self) -> String {
+        match self {
+            Self::File(name) => format!("with {}", name.text().unwrap_or_default()),
+            Self::State { queue, state } => format!("that sets {} to {state}", queue.text().unwrap_or_default()),
+        }
+    }
+}
+
+/// An event as written, at one of the times at which it is played.
+struct Timed<'a> {
+    at: u32,
+    kind: &'static str,
+    event: &'a Node,
+    value: &'a Node,
+    submission: Option<Submission>,
+}
+
+impl Workload {
+    /// `scenario` is the whole document, and `nodes` are those at the start.
+    pub fn read(scenario: &Node, flags: &[SubmitFlag], nodes: &Nodes) -> Result<Self, Fault> {
+        let written =
+            scenario.get("events").map_or(&[][..], Node::items).iter().chain(flags.iter().map(|flag| &flag.0));
+        let first: usize = nodes.groups().iter().map(|group| group.count as usize).sum();
+        let added = written.clone().filter_map(|event| event.get("add_nodes"));
+        let ever = added.map(|group| Ok(NodeGroup::read(group)?.count as usize)).sum::<Result<usize, Fault>>()? + first;
+        if ever > MOST_NODES {
+            return Err(Fault::unplaced(format!("{ever} nodes pass the limit of {MOST_NODES} for a simulation")));
+        }
+        let (mut timed, mut containers) = (Vec::new(), 0);
+        for event in written {
+            containers += expand(event, ever, &mut timed)?;
+            if containers > MOST_CONTAINERS {
+                return Err(event.fault(format!("the scenario passes the limit of {MOST_CONTAINERS} containers")));
+            }
+        }
+        timed.sort_by_key(|event| event.at);
+        let until = scenario.optional("until", |until| within_limit(until, until.seconds()?.into()))?;
+        let trace = scenario.optional("trace", Node::boolean)?.unwrap_or(false);
+        let mut resolver = Resolver {
+            workload: Self { until, trace, ..Self::default() },
+            names: HashMap::new(),
+            nodes: first,
+            removed: Vec::new(),
+        };
+        timed.into_iter().try_for_each(|event| resolver.add(event))?;
+        if resolver.workload.refreshes.len() > MOST_REFRESHES {
+            return Err(Fault::unplaced(format!("the scenario passes the limit of {MOST_REFRESHES} refreshes")));
+        }
+        Ok(resolver.workload)
+    }
+
+    /// The last second played; `None` for none at all.
+    pub fn end(&self) -> Option<u32> {
+        self.until.or(self.events.last().map(|event| event.at + TAIL))
+    }
+}
+
+fn within_limit(node: &Node, second: u64) -> Result<u32, Fault> {
+    let fault = || node.fault(format!("this passes the limit of {} for a simulation", time::text(MOST_SECONDS)));
+    u32::try_from(second).ok().filter(|&second| second <= MOST_SECONDS).ok_or_else(fault)
+}
+
+/// Adds an event once for each time that it is played, and returns how many containers it asks for.
+fn expand<'a>(event: &'a Node, nodes: usize, timed: &mut Vec<Timed<'a>>) -> Result<u64, Fault> {
+    event.exactly(&format::EVENT)?;
+    let mut kinds = KINDS.iter().filter_map(|&(kind, keys)| Some((kind, keys, event.get(kind)?)));
+    let all = || KINDS.map(|(kind, _)| kind).join(", ");
+    let (kind, keys, value) =
+        kinds.next().ok_or_else(|| event.fault(format!("this event does nothing; give it one of {}", all())))?;
+    let is_own = |key: &Node| {
+        key.text().is_ok_and(|key| [kind, "at"].contains(&key) || keys.contains(&key) || key.starts_with("note"))
+    };
+    if let Some((key, _)) = event.entries()?.iter().find(|(key, _)| !is_own(key)) {
+        return Err(key.fault(format!("{} does not go with {kind} in one event", quoted(key.text()?))));
+    }
+    let at = event.optional("at", Node::seconds)?.unwrap_or(0);
+    let either = |key| event.get(key).or(value.get(key));
+    let (repeat, every) =
+        (either("repeat").map(Node::whole::<u32>).transpose()?, either("every").map(Node::seconds).transpose()?);
+    if let (None, Some(every)) = (repeat, either("every")) {
+        return Err(every.fault("every needs repeat, which says how many"));
+    }
+    let (times, every) = (repeat.unwrap_or(1), every.unwrap_or(0));
+    if timed.len() as u64 + u64::from(times) > MOST_EVENTS {
+        return Err(event.fault(format!("the scenario passes the limit of {MOST_EVENTS} events")));
+    }
+    within_limit(event, u64::from(at) + u64::from(times.saturating_sub(1)) * u64::from(every))?;
+    let submission = (kind == "submit").then(|| Submission::read(value, at, nodes)).transpose()?;
+    for turn in 0..times {
+        let at = at + turn * every;
+        let mut submission = submission.clone().map(|submission| Submission { at, ..submission });
+        if let Some(one) = submission.as_mut().filter(|one| repeat.is_some() && !one.name.is_empty()) {
+            one.name = format!("{}-{}", one.name, turn + 1);
+        }
+        timed.push(Timed { at, kind, event, value, submission });
+    }
+    let each: u64 =
+        submission.iter().flat_map(|submission| submission.asks.iter()).map(|ask| u64::from(ask.count)).sum();
+    Ok(each.saturating_mul(times.into()).min(MOST_CONTAINERS + 1))
+}
+
+struct Resolver {
+    workload: Workload,
+    names: HashMap<String, usize>,
+    /// How many have been added so far.
+    nodes: usize,
+    removed: Vec<usize>,
+}
+
+impl Resolver {
+    fn add(&mut self, Timed { at, kind, event, value, submission }: Timed) -> Result<(), Fault> {
+        let needed = |key: &str| event.get(key).ok_or_else(|| event.fault(format!("{kind} needs \"{key}\"")));
+        let by = event.optional("by", Node::string)?;
+        let count = event.optional("count", Node::whole)?.unwrap_or(1);
+        let size = || needed("memory").and_then(|_| Size::read(event));
+        let action = match (submission, kind) {
+            (Some(submission), _) => self.submit(submission)?,
+            (_, "refresh") => self.refresh(Refresh::File(value.clone())),
+            (_, "stop_queue") => self.refresh(Refresh::State { queue: value.clone(), state: "STOPPED" }),
+            (_, "start_queue") => self.refresh(Refresh::State { queue: value.clone(), state: "RUNNING" }),
+            (_, "kill") => Action::Kill { app: self.app(value)?, by },
+            (_, "move") => Action::Move { app: self.app(value)?, to: needed("to")?.string()?, by },
+            (_, "add_nodes") => {
+                let group = NodeGroup::read(value.exactly(&format::NODES)?)?;
+                self.nodes += group.count as usize;
+                Action::AddNodes(group)
+            }
+            (_, "remove_node") => {
+                self.removed.push(self.node(value)?);
+                Action::RemoveNode(node_number(value, self.nodes)?)
+            }
+            (_, "unhealthy") => Action::Unhealthy(self.node(value)?),
+            (_, "relabel") => Action::Relabel {
+                node: self.node(value)?,
+                label: event.optional("label", Node::string)?.unwrap_or_default(),
+            },
+            (_, "resize") => Action::Resize { node: self.node(value)?, size: size()? },
+            (_, "increase") => Action::Order { app: self.app(value)?, count, order: Order::Increase(size()?) },
+            (_, "decrease") => Action::Order { app: self.app(value)?, count, order: Order::Decrease(size()?) },
+            _ => Action::Order { app: self.app(value)?, count, order: Order::Release },
+        };
+        self.workload.events.push(Event { at, action });
+        Ok(())
+    }
+
+    fn submit(&mut self, mut submission: Submission) -> Result<Action, Fault> {
+        let number = self.workload.apps.len();
+        if submission.name.is_empty() {
+            submission.name = format!("app{}", number + 1);
+        }
+        if self.names.insert(submission.name.clone(), number).is_some() {
+            return Err(
+                submission.fault(format!("two applications are called {}; rename one", quoted(&submission.name)))
+            );
+        }
+        self.workload.apps.push(submission);
+        Ok(Action::Submit(number))
+    }
+
+    fn refresh(&mut self, refresh: Refresh) -> Action {
+        self.workload.refreshes.push(refresh);
+        Action::Refresh(self.workload.refreshes.len() - 1)
+    }
+
+    fn app(&self, name: &Node) -> Result<usize, Fault> {
+        name.read(|name| {
+            self.names.get(name).copied().ok_or_else(|| {
+                let meant = words::closest(name, self.workload.apps.iter().map(|app| app.name.as_str()));
+                let hint = meant.map_or(String::new(), |meant| format!("; did you mean {}?", quoted(meant)));
+                format!("no application {} has been submitted by then{hint}", quoted(name))
+            })
+        })
+    }
+
+    fn node(&self, name: &Node) -> Result<usize, Fault> {
+        let number = node_number(name, self.nodes)?;
+        if self.removed.contains(&number) { Err(name.fault("this node has been removed by then")) } else { Ok(number) }
+    }
+}

@@ -1,0 +1,196 @@
+//! Which applications may start: `max-parallel-apps` lets them into their leaf's line, and the AM limits out of it.
+
+use super::state::{AppOrder, Place};
+use super::{Decision, Engine, Refusal};
+use crate::hadoop::Resources;
+
+impl Engine<'_> {
+    /// The leaf's AM limit as Hadoop would work it out now. A deleted leaf has none.
+    pub fn am_limit(&self, leaf: usize, partition: usize) -> Resources {
+        let limit = |limits: crate::queues::Limits| {
+            limits.am_limit_within(&self.partitions[partition].name, &self.queues[leaf].reach)
+        };
+        self.limits(leaf).map_or(self.nothing.clone(), limit)
+    }
+
+    pub fn user_am_limit(&self, leaf: usize, partition: usize, weight: f32) -> Resources {
+        let (label, users) = (&self.partitions[partition].name, self.queues[leaf].users.sharing_ams());
+        let limit = |limits: crate::queues::Limits| {
+            limits.user_am_limit_within(label, &self.am_limit(leaf, partition), users, weight)
+        };
+        self.limits(leaf).map_or(self.nothing.clone(), limit)
+    }
+
+    /// The first AM in a partition starts whatever the limits say. `limits` keeps the queue's and a user's for each
+    /// partition: Hadoop works the latter out once, with the weight of whichever user comes first.
+    pub(super) fn fits_am_limits(&self, number: usize, limits: &mut [[Option<Resources>; 2]]) -> Result<(), Refusal> {
+        let app = &self.apps[number];
+        let (leaf, partition, scale) = (&self.queues[app.queue], app.attempt.am_partition, self.scale());
+        let (used, user, wanted) = (&leaf.slots[partition].am_used, &leaf.users.members[app.member], &app.am_size);
+        let is_first = leaf.active.is_empty() || !scale.is_some(used);
+        let fits = |used: &Resources, limit: &Resources| {
+            is_first || scale.within(self.release.fits_ams_by_resource(), &used.plus(wanted), limit)
+        };
+        let limit = limits[partition][0].get_or_insert_with(|| self.am_limit(app.queue, partition));
+        if !fits(used, limit) {
+            return Err(Refusal::QueueAmLimit {
+                partition,
+                limit: limit.clone(),
+                used: used.clone(),
+                wanted: wanted.clone(),
+            });
+        }
+        let limit = limits[partition][1].get_or_insert_with(|| self.user_am_limit(app.queue, partition, user.weight));
+        let used = &user.parts[partition].am_used;
+        match fits(used, limit) {
+            true => Ok(()),
+            false => Err(Refusal::UserAmLimit {
+                partition,
+                limit: limit.clone(),
+                used: used.clone(),
+                wanted: wanted.clone(),
+            }),
+        }
+    }
+
+    /// Activates every waiting application that fits. A blocked one does not hold back a smaller, later one.
+    pub(super) fn activate(&mut self, leaf: usize) {
+        if self.queues[leaf].waiting.is_empty() || self.queues[leaf].id.is_none() {
+            return;
+        }
+        let (mut limits, mut at) = (vec![[None, None]; self.partitions.len()], 0);
+        while let Some(&(_, app)) = self.queues[leaf].waiting.get(at) {
+            if let Err(refusal) = self.fits_am_limits(app, &mut limits) {
+                self.record(app, |_| Decision::PassedOver(refusal.clone()));
+                match &mut self.apps[app].held_back {
+                    Some(last) => **last = refusal,
+                    none => *none = Some(Box::new(refusal)),
+                }
+                at += 1;
+                continue;
+            }
+            let (rank, queue) = (self.rank(app, self.queues[leaf].order), &mut self.queues[leaf]);
+            queue.waiting.remove(at);
+            queue.active.insert(queue.active.partition_point(|&other| other < (rank, app)), (rank, app));
+            queue.users.count_apps(self.apps[app].member, -1, 1);
+            let own = &mut self.apps[app];
+            (own.attempt.place, own.attempt.rank, own.held_back) = (Place::Active, rank, None);
+            self.book_am(app, self.apps[app].attempt.am_partition, &self.apps[app].am_size.clone());
+            self.record(app, |_| Decision::Activated);
+            self.changed();
+        }
+    }
+
+    /// Puts an attempt in its leaf's line, or aside if `is_parked`.
+    pub(super) fn join_leaf(&mut self, app: usize, is_parked: bool) {
+        let leaf = self.apps[app].queue;
+        let (member, rank) = (self.member(leaf, &self.apps[app].submission.user), self.rank(app, AppOrder::Fifo));
+        let (own, queue) = (&mut self.apps[app], &mut self.queues[leaf]);
+        (own.member, own.attempt.place) = (member, if is_parked { Place::Parked } else { Place::Waiting });
+        if is_parked {
+            return queue.parked.push(app);
+        }
+        queue.users.count_apps(member, 1, 0);
+        queue.waiting.insert(queue.waiting.partition_point(|&other| other < (rank, app)), (rank, app));
+        if self.scale().is_some(&self.cluster) {
+            self.activate(leaf);
+        }
+    }
+
+    pub(super) fn leave_leaf(&mut self, app: usize) {
+        let own = &mut self.apps[app];
+        let (leaf, member, partition, less) = (own.queue, own.member, own.attempt.am_partition, own.am_size.scaled(-1));
+        let queue = &mut self.queues[leaf];
+        if std::mem::take(&mut own.attempt.needs_sorting) {
+            queue.unsorted.retain(|&other| other != app);
+        }
+        match std::mem::take(&mut own.attempt.place) {
+            Place::Active => {
+                queue.active.retain(|&(_, other)| other != app);
+                queue.users.count_apps(member, 0, -1);
+                self.book_am(app, partition, &less);
+            }
+            Place::Waiting => {
+                queue.waiting.retain(|&(_, other)| other != app);
+                queue.users.count_apps(member, -1, 0);
+            }
+            Place::Parked => queue.parked.retain(|&other| other != app),
+            Place::Nowhere => {}
+        }
+        self.queues[leaf].users.leave_if_idle(member);
+        self.activate(leaf);
+        self.changed();
+    }
+
+    fn parallel_limit(&self, queue: usize) -> i32 {
+        self.queues[queue].id.map_or(i32::MAX, |id| self.config()[id].parallel_apps.value)
+    }
+
+    fn users_parallel_limit(&self, user: &str) -> i32 {
+        let cluster = &self.config().cluster;
+        cluster.parallel_apps_by_user.get(user).unwrap_or(&cluster.parallel_apps_per_user).value
+    }
+
+    pub(super) fn fits_parallel_limits(&self, app: usize) -> Result<(), Refusal> {
+        let user = &*self.apps[app].submission.user;
+        let limit = self.users_parallel_limit(user);
+        if self.users.get(user).map_or(0, |user| user.parallel) >= limit {
+            return Err(Refusal::MaxParallelApps { queue: None, limit });
+        }
+        let full = self
+            .lineage(self.apps[app].queue)
+            .find(|&queue| self.queues[queue].parallel_apps() >= self.parallel_limit(queue));
+        full.map_or(Ok(()), |queue| {
+            Err(Refusal::MaxParallelApps { queue: Some(queue), limit: self.parallel_limit(queue) })
+        })
+    }
+
+    pub(super) fn count_parallel(&mut self, app: usize, more: i32) {
+        self.users.entry(&self.apps[app].submission.user).or_default().parallel += more;
+        self.upwards(self.apps[app].queue, |queue| queue.parallel += more);
+    }
+
+    /// After an application has ended, looks below the highest limit that it was the last to fill, and at its user's.
+    pub(super) fn unpark_after(&mut self, app: usize) {
+        let was_full = |queue: &usize| self.queues[*queue].parallel_apps() == self.parallel_limit(*queue) - 1;
+        let mut lists = self
+            .lineage(self.apps[app].queue)
+            .filter(was_full)
+            .last()
+            .map_or(Vec::new(), |queue| self.parked_below(queue));
+        let name = &*self.apps[app].submission.user;
+        let user = self.users.get(name).filter(|user| user.parallel == self.users_parallel_limit(name) - 1);
+        lists.extend(user.map(|user| &user.parked[..]));
+        self.unpark(lists.concat(), lists.len());
+    }
+
+    pub(super) fn unpark_all(&mut self) {
+        self.unpark(self.parked_below(0).concat(), usize::MAX);
+    }
+
+    fn parked_below(&self, number: usize) -> Vec<&[usize]> {
+        match &self.queues[number] {
+            queue if queue.parallel_apps() >= self.parallel_limit(number) => Vec::new(),
+            queue if queue.is_leaf => vec![&queue.parked],
+            queue => queue.children.iter().flat_map(|&child| self.parked_below(child)).collect(),
+        }
+    }
+
+    fn unpark(&mut self, mut apps: Vec<usize>, mut most: usize) {
+        apps.sort_unstable_by_key(|&app| self.apps[app].attempt.start);
+        apps.dedup();
+        for app in apps {
+            if most > 0 && self.fits_parallel_limits(app).is_ok() {
+                most -= 1;
+                self.forget_parked(app);
+                self.queues[self.apps[app].queue].parked.retain(|&other| other != app);
+                self.count_parallel(app, 1);
+                self.join_leaf(app, false);
+            }
+        }
+    }
+
+    pub(super) fn forget_parked(&mut self, app: usize) {
+        self.users.entry(&self.apps[app].submission.user).or_default().parked.retain(|&other| other != app);
+    }
+}

@@ -1,0 +1,260 @@
+//! A submission's way into a queue: placement, the request's size and label, priority, ACLs, then the queue's limits.
+
+use super::state::{App, Attempt, Master, Stage};
+use super::{Decision, Engine, Rejection};
+use crate::cluster::{Size, Submission};
+use crate::hadoop::Resources;
+use crate::queues::placement::{Applicant, Misplaced, Placed};
+use crate::queues::{Found, Kind, Limits, Queue, Right, RunState, Uncreated};
+
+impl<'w> Engine<'w> {
+    pub(super) fn submit(&mut self, submission: &'w Submission) {
+        let number = self.apps.len();
+        self.apps.push(App {
+            submission,
+            stage: Stage::Rejected,
+            rejection: None,
+            queue: 0,
+            attempts: 0,
+            preemptions: 0,
+            has_expired: false,
+            master: Master::default(),
+            is_on_record: false,
+            queue_name: String::new(),
+            member: 0,
+            priority: 0,
+            am_size: self.nothing.clone(),
+            am_label: None,
+            is_asking: false,
+            attempt: Attempt::default(),
+            held_back: None,
+            traced: None,
+        });
+        match self.admit_submission(number) {
+            Ok(leaf) => {
+                let app = &mut self.apps[number];
+                (app.stage, app.queue, app.master.tasks) = (Stage::Accepted, leaf, vec![(0, 0); submission.asks.len()]);
+                self.record(number, |_| Decision::Accepted);
+                self.start_attempt(number);
+                self.ask_for_am(number);
+            }
+            Err(rejection) => {
+                self.apps[number].rejection = Some(Box::new(rejection));
+                self.record(number, |_| Decision::Rejected);
+            }
+        }
+    }
+
+    fn admit_submission(&mut self, number: usize) -> Result<usize, Rejection> {
+        let (submission, config) = (self.apps[number].submission, self.config());
+        let (user, groups) = (&*submission.user, self.groups(&submission.user));
+        let who = Applicant { user, groups, application: &submission.name, queue: &submission.queue };
+        let placed = config.place(who).map_err(|Misplaced(mapping)| Rejection::PlacementRejected(mapping))?;
+        // The first tests go by one name for the queue, and the scheduler by another.
+        let first_name = match &placed {
+            Some(placed) if self.release.has_mapping_rules() && !placed.leaf.eq_ignore_ascii_case(who.queue) => {
+                placed.path()
+            }
+            Some(placed) if !placed.leaf.eq_ignore_ascii_case(who.queue) => placed.leaf.clone(),
+            _ => who.queue.to_owned(),
+        };
+        let name = placed.as_ref().filter(|_| self.release.has_full_paths()).map_or(first_name.clone(), Placed::path);
+        let queue = config.find_as_hadoop(&first_name).one();
+        let (am_size, am_label) = self.check_request(queue, &submission.asks[0].size, submission.am_label())?;
+        let am_size = self.granted(&am_size, queue);
+        let (highest, has_acls) = (self.live.tuning.highest_priority, config.cluster.acls_enabled.value);
+        let priority = match queue.and_then(|queue| queue.leaf.as_ref()) {
+            Some(leaf) => leaf.priority(submission.priority, highest, has_acls.then_some((user, groups))),
+            None => Some(submission.priority.unwrap_or(0).min(highest)),
+        };
+        let priority =
+            priority.ok_or_else(|| Rejection::PriorityDenied { user: user.to_owned(), queue: first_name.clone() })?;
+        let found = config.find_as_hadoop(&name);
+        let to_create = matches!(found, Found::Missing).then(|| self.to_create(&name, placed.as_ref())).flatten();
+        let found = found.one();
+        if has_acls {
+            self.check_access(
+                user,
+                if self.release.has_mapping_rules() { found } else { queue },
+                placed.as_ref(),
+                &to_create,
+            )?;
+        }
+        let lifetime = found.filter(|queue| queue.is_leaf()).map_or(0, |queue| queue.default_lifetime.value);
+        let queue_name =
+            found.filter(|_| self.release.has_mapping_rules()).map_or(name.clone(), |queue| queue.path.clone());
+        let app = &mut self.apps[number];
+        (app.is_on_record, app.queue_name, app.priority, app.am_size, app.am_label) =
+            (true, queue_name, priority, am_size, am_label);
+        let leaf = self.enter_scheduler(user, &name, placed.as_ref(), to_create)?;
+        if let Ok(lifetime @ 1..) = u32::try_from(lifetime) {
+            self.timers.expire_at(self.now.saturating_add(lifetime), number, None);
+        }
+        Ok(leaf)
+    }
+
+    /// `None` where Hadoop does not even try to create the queue.
+    fn to_create(&self, name: &str, placed: Option<&Placed>) -> Option<Result<Vec<Queue>, Uncreated>> {
+        let path = placed.map(Placed::path).or(self.release.has_mapping_rules().then(|| name.to_owned()))?;
+        path.contains('.').then(|| self.live.to_create(&path))
+    }
+
+    /// A queue that is yet to be created is judged by its parent's lists, and from 3.4 by its template's too.
+    fn check_access(
+        &self,
+        user: &str,
+        queue: Option<&Queue>,
+        placed: Option<&Placed>,
+        to_create: &Option<Result<Vec<Queue>, Uncreated>>,
+    ) -> Result<(), Rejection> {
+        let (config, groups) = (self.config(), self.groups(user));
+        let new = to_create
+            .as_ref()
+            .and_then(|new| new.as_deref().ok())
+            .filter(|_| self.release.has_mapping_rules())
+            .unwrap_or(&[]);
+        let parent = || {
+            new.first()
+                .and_then(|first| config.parent(first))
+                .or_else(|| config.find_as_hadoop(placed?.parent.as_ref()?).one())
+        };
+        let Some(holder) = queue.or_else(parent) else { return Ok(()) };
+        let by_template = |right| new.iter().any(|queue| queue.acl(right).value.allows(user, groups));
+        match self.may_submit(holder, user) || [Right::Submit, Right::Administer].into_iter().any(by_template) {
+            true => Ok(()),
+            false => {
+                Err(Rejection::AclDenied { user: user.to_owned(), queue: new.last().unwrap_or(holder).path.clone() })
+            }
+        }
+    }
+
+    pub(super) fn may_submit(&self, queue: &Queue, user: &str) -> bool {
+        [Right::Submit, Right::Administer]
+            .into_iter()
+            .any(|right| self.live.lists(queue, right, user, self.groups(user)))
+    }
+
+    fn enter_scheduler(
+        &mut self,
+        user: &str,
+        name: &str,
+        placed: Option<&Placed>,
+        to_create: Option<Result<Vec<Queue>, Uncreated>>,
+    ) -> Result<usize, Rejection> {
+        let limit = self.config().cluster.applications.value;
+        if self.queues[0].applications >= limit {
+            return Err(Rejection::MaxApplications { queue: None, limit });
+        }
+        let leaf = match to_create.map(|new| self.create(new?)) {
+            Some(Ok(leaf)) => leaf,
+            Some(Err(Uncreated::NoSuchParent | Uncreated::NotAllowed)) | None => self.leaf_named(name)?,
+            Some(Err(why)) => {
+                return Err(Rejection::NotCreated { path: placed.map_or(name.to_owned(), Placed::path), why });
+            }
+        };
+        let config = self.config();
+        if let Some(queue) = self.queues[leaf].id.map(|id| &config[id]).filter(|queue| queue.is_created) {
+            let is_mapped = |parent: &Queue| {
+                placed
+                    .and_then(|placed| placed.parent.as_ref())
+                    .is_some_and(|named| [&parent.name, &parent.path].contains(&named))
+            };
+            if config.parent(queue).is_some_and(|parent| parent.kind.value == Kind::Managed && !is_mapped(parent)) {
+                return Err(Rejection::NotMapped(queue.path.clone()));
+            }
+        }
+        self.enter_leaf(leaf, user)?;
+        Ok(leaf)
+    }
+
+    /// A plan stands for the leaf that holds what is not booked.
+    pub(super) fn leaf_named(&self, name: &str) -> Result<usize, Rejection> {
+        let config = self.config();
+        match config.find_as_hadoop(name) {
+            Found::One(queue) if queue.is_leaf() => Ok(self.live.serial(queue.id)),
+            Found::One(queue) if queue.kind.value == Kind::Plan => Ok(self.live.serial(queue.children[0])),
+            Found::One(queue) => Err(Rejection::NotALeaf(queue.path.clone())),
+            Found::Ambiguous(queues) => {
+                let paths = queues.iter().map(|queue| queue.path.clone()).collect();
+                Err(Rejection::AmbiguousQueue { name: name.to_owned(), paths })
+            }
+            Found::Missing => {
+                let short = config.at_path(name).map(|queue| queue.name.as_str());
+                Err(Rejection::UnknownQueue {
+                    name: name.to_owned(),
+                    meant: short.or_else(|| config.closest(name)).map(String::from),
+                })
+            }
+        }
+    }
+
+    /// Tests the states and the application limits, and counts one more application in the leaf and above.
+    pub(super) fn enter_leaf(&mut self, leaf: usize, user: &str) -> Result<(), Rejection> {
+        let check_state = |engine: &Self, queue: usize| match engine.queues[queue].id.map(|id| engine.live.state(id)) {
+            Some(RunState::Running) | None => Ok(()),
+            Some(state) => Err(Rejection::QueueStopped { queue: engine.queues[queue].path.clone(), state }),
+        };
+        check_state(self, leaf)?;
+        let limits = self.limits(leaf).filter(Limits::enforces_applications);
+        let (all, each) =
+            limits.map_or((i32::MAX, i32::MAX), |limits| (limits.applications(), limits.applications_per_user()));
+        if self.queues[leaf].held_apps() >= all {
+            return Err(Rejection::MaxApplications { queue: Some(self.queues[leaf].path.clone()), limit: all });
+        }
+        let member = self.member(leaf, user);
+        let own = &self.queues[leaf].users.members[member];
+        if own.waiting_apps + own.active_apps >= each {
+            return Err(Rejection::MaxApplicationsPerUser {
+                user: user.to_owned(),
+                queue: self.queues[leaf].path.clone(),
+                limit: each,
+            });
+        }
+        self.lineage(leaf).try_for_each(|queue| check_state(self, queue))?;
+        self.upwards(leaf, |queue| queue.applications += 1);
+        Ok(())
+    }
+
+    pub(super) fn member(&mut self, leaf: usize, user: &str) -> usize {
+        let weight = self.queues[leaf].id.map_or(1.0, |id| self.config()[id].user_weight(user));
+        self.queues[leaf].users.enter(user, weight, &self.nothing)
+    }
+
+    /// The largest container: the least of the cluster's maximum, the largest node's size and the leaf's maximum.
+    pub(super) fn largest(&self, queue: Option<&Queue>) -> Resources {
+        let of_leaf = queue.filter(|queue| queue.is_leaf()).map(Queue::largest_container);
+        let bounds = self.largest_node.iter().chain(&of_leaf);
+        bounds.fold(self.config().cluster.largest_request.clone(), |most, bound| most.zip(bound, i64::min))
+    }
+
+    /// The size of a valid request, rounded up. Only an AM's is then cut to its queue's maximum.
+    pub(super) fn granted(&self, size: &Resources, queue: Option<&Queue>) -> Resources {
+        self.config().cluster.granted(size, &self.largest(queue)).unwrap_or_else(|_| size.clone())
+    }
+
+    /// A request's size and partition. The partition is open while there is no queue whose default would apply.
+    pub(super) fn check_request(
+        &self,
+        queue: Option<&Queue>,
+        size: &Size,
+        label: Option<&str>,
+    ) -> Result<(Resources, Option<usize>), Rejection> {
+        if let Some(label) = label.filter(|label| !label.is_empty() && !self.setup.labels_enabled) {
+            return Err(Rejection::LabelsOff(label.to_owned()));
+        }
+        let (cluster, largest) = (&self.config().cluster, self.largest(queue));
+        let size = size.resources(&cluster.types);
+        cluster.granted(&size, &largest).map_err(|resource| Rejection::RequestTooLarge {
+            resource,
+            asked: size[resource],
+            most: largest[resource],
+        })?;
+        let Some(queue) = queue else { return Ok((size, label.and_then(|label| self.partition(label)))) };
+        let label = label.or(queue.default_label.as_ref().map(|label| label.value.as_str())).unwrap_or("");
+        if !queue.may_use(label) {
+            return Err(Rejection::LabelNotAccessible { label: label.to_owned(), queue: queue.path.clone() });
+        }
+        let partition = self.partition(label).filter(|&partition| self.partitions[partition].is_declared);
+        Ok((size, Some(partition.ok_or_else(|| Rejection::UnknownLabel(label.to_owned()))?)))
+    }
+}

@@ -1,0 +1,117 @@
+//! The beginning and the end of attempts and applications.
+
+use super::state::{AskState, Attempt, Place, Stage};
+use super::{Decision, Ending, Engine};
+
+impl Engine<'_> {
+    pub(super) fn start_attempt(&mut self, number: usize) {
+        self.attempts_ever += 1;
+        let (app, nodes) = (&mut self.apps[number], &self.nodes);
+        let request = |(priority, ask): (usize, &crate::cluster::Ask)| {
+            let size = if priority == 0 { &app.am_size } else { &self.nothing };
+            AskState::new(priority, size.clone(), &ask.nodes, |node| nodes[node].rack, ask.relaxes_locality)
+        };
+        let asks = app.submission.asks.iter().enumerate().map(request).collect();
+        app.attempt =
+            Attempt { asks, start: self.attempts_ever, am_partition: app.am_label.unwrap_or(0), ..Attempt::default() };
+        app.attempts += 1;
+        let verdict = self.fits_parallel_limits(number);
+        let is_parked = verdict.is_err();
+        match verdict {
+            Ok(()) => self.count_parallel(number, 1),
+            Err(refusal) => {
+                self.users.entry(&self.apps[number].submission.user).or_default().parked.push(number);
+                self.pass_over(number, refusal);
+            }
+        }
+        self.join_leaf(number, is_parked);
+    }
+
+    /// An AM whose queue was created for it takes that queue's default label only now, after it has been counted.
+    pub(super) fn ask_for_am(&mut self, number: usize) {
+        let default = || {
+            let queue = &self.config()[self.queues[self.apps[number].queue].id?];
+            self.partition(&queue.default_label.as_ref()?.value)
+        };
+        let partition = self.apps[number].am_label.or_else(default).unwrap_or(0);
+        let app = &mut self.apps[number];
+        (app.am_label, app.attempt.asks[0].partition, app.attempt.asks[0].was_asked) =
+            (Some(partition), partition, true);
+        self.set_count(number, 0, 1);
+    }
+
+    fn end_attempt(&mut self, number: usize) {
+        let attempt = &self.apps[number].attempt;
+        for slot in self.containers.by_age(&attempt.containers).into_iter().chain(attempt.reservations()) {
+            self.end_container(slot, Ending::Killed);
+        }
+        // Its user goes on counting as one who asks until the application is over.
+        let (leaf, attempt) = (self.apps[number].queue, &mut self.apps[number].attempt);
+        let (asks, was_parked) = (std::mem::take(&mut attempt.asks), attempt.place == Place::Parked);
+        (attempt.am, attempt.unmet, attempt.containers, attempt.growths) = (None, 0, Vec::new(), Vec::new());
+        for ask in asks.iter().filter(|ask| ask.count > 0) {
+            self.book_pending(leaf, ask.partition, &ask.size.scaled(-i64::from(ask.count)));
+        }
+        self.leave_leaf(number);
+        if was_parked {
+            self.forget_parked(number);
+        } else {
+            self.count_parallel(number, -1);
+            self.unpark_after(number);
+        }
+        self.has_news(number);
+    }
+
+    pub(super) fn end_app(&mut self, number: usize, stage: Stage) {
+        self.end_attempt(number);
+        self.apps[number].stage = stage;
+        self.leave_queues(number);
+        if stage == Stage::Killed {
+            self.record(number, |_| Decision::Killed);
+        }
+    }
+
+    /// Takes an application out of its leaf's counts. A draining queue stops when its last one has gone.
+    pub(super) fn leave_queues(&mut self, number: usize) {
+        let app = &mut self.apps[number];
+        let leaf = app.queue;
+        self.queues[leaf].users.stop_asking(app.member, &mut app.is_asking);
+        self.unsettle(leaf);
+        self.upwards(leaf, |queue| queue.applications -= 1);
+        let mut next = Some(leaf);
+        while let Some(queue) = next.map(|queue| &self.queues[queue]) {
+            if let Some(id) = queue.id.filter(|_| queue.applications == 0) {
+                self.live.emptied(id);
+            }
+            next = queue.parent;
+        }
+    }
+
+    /// What follows once the scheduler has handled an event in which AM containers began or ended. Losing a node or
+    /// being preempted does not count against `am.max-attempts`, so there is always another attempt.
+    #[inline]
+    pub(super) fn settle_masters(&mut self) {
+        while let Some(app) = self.new_masters.pop() {
+            let app = &self.apps[app];
+            self.queues[app.queue].users.settle(app.attempt.asks[0].partition, false);
+        }
+        if self.lost_masters.is_empty() {
+            return;
+        }
+        let mut lost = std::mem::take(&mut self.lost_masters);
+        for &app in &lost {
+            match self.apps[app].stage {
+                Stage::Finishing => self.end_app(app, Stage::Finished),
+                _ => self.end_attempt(app),
+            }
+        }
+        lost.retain(|&app| self.apps[app].stage.is_unfinished());
+        for &app in &lost {
+            self.apps[app].stage = Stage::Accepted;
+            self.record(app, |_| Decision::NewAttempt);
+            self.start_attempt(app);
+        }
+        lost.drain(..).for_each(|app| self.ask_for_am(app));
+        self.lost_masters = lost;
+    }
+}

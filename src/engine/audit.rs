@@ -1,0 +1,50 @@
+//! Recounts from the containers what the counters claim. The property tests run this after every second.
+
+use super::Engine;
+use super::state::Phase;
+
+impl Engine<'_> {
+    /// The first figure that does not add up.
+    pub fn audit(&self) -> Result<(), String> {
+        let mut used = vec![vec![self.nothing.clone(); self.partitions.len()]; self.queues.len()];
+        let mut pending = used.clone();
+        for node in &self.nodes {
+            let held = self.config().cluster.types.sum(node.containers.iter().map(|&slot| &self.containers[slot].size));
+            if held.plus(&node.free) != node.total {
+                return Err(format!("{} holds {held:?} of {:?}, yet has {:?} free", node.name, node.total, node.free));
+            }
+            for container in node.containers.iter().chain(&node.reserved).map(|&slot| &self.containers[slot]) {
+                if container.phase != Phase::Stopping {
+                    self.lineage(self.apps[container.app].queue)
+                        .for_each(|queue| used[queue][node.partition].add(&container.size));
+                }
+            }
+        }
+        for app in &self.apps {
+            for partition in 0..self.partitions.len() {
+                let own = app.attempt.pending(partition, &self.nothing);
+                self.lineage(app.queue).for_each(|queue| pending[queue][partition].add(&own));
+            }
+        }
+        for (number, queue) in self.queues.iter().enumerate() {
+            for (partition, slot) in queue.slots.iter().enumerate() {
+                let of_users =
+                    self.config().cluster.types.sum(queue.users.members.iter().map(|user| &user.parts[partition].used));
+                let counted = (&used[number][partition], &pending[number][partition]);
+                if counted != (&slot.used, &slot.pending) || queue.is_leaf && of_users != slot.used {
+                    return Err(format!(
+                        "{} has {:?}, its users {of_users:?}, its containers {counted:?}",
+                        queue.path,
+                        (&slot.used, &slot.pending)
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A node that holds more than it has, in a resource that counts.
+    pub fn overcommitted_node(&self) -> Option<&str> {
+        self.nodes.iter().find(|node| !self.calculator.fits(&self.nothing, &node.free)).map(|node| node.name.as_str())
+    }
+}

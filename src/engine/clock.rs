@@ -1,0 +1,126 @@
+//! The virtual clock: what each second consists of, and which seconds need not be played.
+
+use std::collections::BTreeMap;
+
+use super::state::{Handle, Stage};
+use super::{Ending, Engine};
+use crate::cluster::MOST_SECONDS;
+use crate::settings::Unreadable;
+
+/// Containers with their nodes.
+type Ends = Vec<(usize, Handle)>;
+
+#[derive(Default)]
+pub struct Timers {
+    /// Containers that their node reports as ended, by second.
+    ends: BTreeMap<u32, Ends>,
+    spare: Vec<Ends>,
+    /// By second, with their applications: containers that were never launched, and `None` for a lifetime.
+    expiries: BTreeMap<u32, Vec<(usize, Option<Handle>)>>,
+    pub unhealthy: Vec<usize>,
+}
+
+impl Timers {
+    #[inline]
+    pub fn end_at(&mut self, second: u32, node: usize, container: Handle) {
+        self.ends.entry(second).or_insert_with(|| self.spare.pop().unwrap_or_default()).push((node, container));
+    }
+
+    pub fn expire_at(&mut self, second: u32, app: usize, container: Option<Handle>) {
+        self.expiries.entry(second).or_default().push((app, container));
+    }
+
+    /// The containers that end now, in the order reported, and the nodes that turn unhealthy, the last first.
+    pub fn take_node_news(&mut self, now: u32) -> (Ends, Vec<usize>) {
+        let (mut ends, mut unhealthy) =
+            (self.ends.remove(&now).unwrap_or_default(), std::mem::take(&mut self.unhealthy));
+        ends.sort_unstable();
+        unhealthy.sort_unstable_by(|a, b| b.cmp(a));
+        unhealthy.dedup();
+        (ends, unhealthy)
+    }
+
+    pub fn recycle(&mut self, mut ends: Ends) {
+        ends.clear();
+        if ends.capacity() > 0 && self.spare.is_empty() {
+            self.spare.push(ends);
+        }
+    }
+}
+
+impl Engine<'_> {
+    /// Plays to the end of the second `last`, or without one until nothing more can happen, and returns the last second.
+    /// `after` is called with each second that is played. In those between, nothing changes.
+    pub fn play(
+        &mut self,
+        last: Option<u32>,
+        mut after: impl FnMut(&mut Self, u32) -> Result<(), Unreadable>,
+    ) -> Result<u32, Unreadable> {
+        let end = last.unwrap_or(MOST_SECONDS);
+        while self.now <= end {
+            let second = self.now;
+            self.step(end)?;
+            after(self, second)?;
+            if last.is_none() && self.is_at_end {
+                return Ok(second);
+            }
+        }
+        Ok(end)
+    }
+
+    /// Plays one second. If nothing changed in it, the clock moves on to the next in which something can.
+    fn step(&mut self, last: u32) -> Result<(), Unreadable> {
+        let before = self.changes;
+        self.nodes_heard = 0;
+        while let Some(event) = self.setup.workload.events.get(self.next_event).filter(|event| event.at == self.now) {
+            self.next_event += 1;
+            self.apply(&event.action)?;
+            self.settle_masters();
+            self.changed();
+        }
+        self.expire();
+        let awaits_sort = self.sort_on_time();
+        self.node_heartbeats();
+        self.master_heartbeats();
+        self.preempt();
+        let is_at_rest = self.changes == before && self.with_news.is_empty() && !awaits_sort;
+        self.now += 1;
+        let event = self.setup.workload.events.get(self.next_event).map(|event| event.at);
+        self.is_at_end = event.is_none() && self.queues[0].applications == 0 && self.with_news.is_empty();
+        if !is_at_rest {
+            return Ok(());
+        }
+        let timers = [self.timers.ends.keys().next().copied(), self.timers.expiries.keys().next().copied()];
+        let next = [event, self.next_round()].into_iter().chain(timers).flatten().min();
+        // A reservation counts the heartbeats that it waits through.
+        if self.reservations == 0 && !self.options.plays_every_heartbeat {
+            self.now = next.unwrap_or(u32::MAX).clamp(self.now, self.now.max(last.saturating_add(1)));
+        }
+        self.is_at_end |= next.is_none();
+        Ok(())
+    }
+
+    fn expire(&mut self) {
+        let Some(mut due) = self.timers.expiries.remove(&self.now) else { return };
+        due.sort_by_key(|&(app, container)| (app, container.is_none(), container));
+        for (app, container) in due {
+            if let Some(slot) = container.and_then(|container| self.containers.find(container)) {
+                self.end_container(slot, Ending::Expired);
+            } else if container.is_none() && self.apps[app].stage.is_unfinished() {
+                self.apps[app].has_expired = true;
+                self.end_app(app, Stage::Killed);
+            }
+        }
+    }
+
+    /// Sorts the nodes for multi-node placement when that is due, and says whether a sort is still to come.
+    fn sort_on_time(&mut self) -> bool {
+        let interval = if self.live.tuning.is_multi_node { self.sorting_interval() } else { 0 };
+        let is_unsorted = interval > 0 && self.partitions.iter().any(|partition| !partition.is_sorted);
+        if is_unsorted && i64::from(self.now) % (interval / 1000).max(1) == 0 {
+            (0..self.partitions.len()).for_each(|partition| self.sort_nodes(partition));
+            self.changed();
+        }
+        is_unsorted
+    }
+}

@@ -1,0 +1,186 @@
+//! What a scenario's events do: those of users and administrators here, those of nodes in `nodes`.
+
+use super::state::{Place, Stage};
+use super::{Decision, Engine, Rejection};
+use crate::cluster::Action;
+use crate::queues::{Right, Unrefreshed};
+use crate::settings::Unreadable;
+
+/// A refresh, kill or move, and the ResourceManager's answer.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub at: u32,
+    pub kind: &'static str,
+    /// The number of the application, or of the refresh.
+    pub subject: usize,
+    pub outcome: Result<(), Unfulfilled>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Unfulfilled {
+    Refresh(Unrefreshed),
+    /// It was rejected before the ResourceManager made a record of it.
+    NoSuchApplication,
+    /// The user is not its owner, nor an administrator of its queue or the cluster.
+    NotPermitted(String),
+    NotActive(Stage),
+    SourceDeleted(String),
+    Target(Rejection),
+}
+
+impl<'w> Engine<'w> {
+    pub(super) fn apply(&mut self, action: &'w Action) -> Result<(), Unreadable> {
+        let (kind, subject, outcome) = match action {
+            &Action::Refresh(number) => ("refresh", number, self.refresh(number)?.map_err(Unfulfilled::Refresh)),
+            Action::Kill { app, by } => ("kill", *app, self.kill(*app, by.as_deref())),
+            Action::Move { app, to, by } => ("move", *app, self.move_app(*app, to, by.as_deref())),
+            other => {
+                self.apply_unanswered(other);
+                return Ok(());
+            }
+        };
+        self.requests.push(Request { at: self.now, kind, subject, outcome });
+        Ok(())
+    }
+
+    fn apply_unanswered(&mut self, action: &'w Action) {
+        match action {
+            &Action::Submit(app) => self.submit(&self.setup.workload.apps[app]),
+            Action::AddNodes(group) => self.add_nodes(group.count as usize),
+            &Action::RemoveNode(node) => self.remove_node(node),
+            &Action::Unhealthy(node) => self.timers.unhealthy.push(node),
+            Action::Relabel { node, label } => self.relabel(*node, label),
+            Action::Resize { node, size } => self.resize_node(*node, size),
+            Action::Order { app, count, order } if self.apps[*app].running() > 0 => {
+                self.apps[*app].master.orders.push((order, *count));
+                self.has_news(*app);
+            }
+            Action::Order { .. } | Action::Refresh(_) | Action::Kill { .. } | Action::Move { .. } => {}
+        }
+    }
+
+    fn refresh(&mut self, number: usize) -> Result<Result<(), Unrefreshed>, Unreadable> {
+        let mut oldest = vec![None; self.queues.len()];
+        for (number, app) in self.apps.iter().enumerate().rev().filter(|(_, app)| app.attempt.place != Place::Nowhere) {
+            self.lineage(app.queue).for_each(|queue| oldest[queue] = Some(number));
+        }
+        let (totals, applied) = (self.totals(), self.live.refreshes_applied());
+        let outcome = self
+            .live
+            .refresh(&self.setup.refreshes[number], &totals, &|serial| oldest.get(serial).copied().flatten())?;
+        if self.live.refreshes_applied() > applied {
+            self.follow_tree();
+            self.rank_anew();
+            self.resize(0);
+        }
+        if outcome.is_ok() {
+            self.unpark_all();
+        }
+        Ok(outcome)
+    }
+
+    /// The user who acts, if they may.
+    fn check_owner<'a>(&self, app: usize, by: Option<&'a str>) -> Result<&'a str, Unfulfilled>
+    where
+        'w: 'a,
+    {
+        let (app, config) = (&self.apps[app], self.config());
+        let (owner, cluster) = (&*app.submission.user, &config.cluster);
+        let (user, groups) = (by.unwrap_or(owner), self.groups(by.unwrap_or(owner)));
+        let administers = || {
+            config
+                .find_as_hadoop(&app.queue_name)
+                .one()
+                .is_none_or(|queue| self.live.lists(queue, Right::Administer, user, groups))
+        };
+        if !app.is_on_record {
+            Err(Unfulfilled::NoSuchApplication)
+        } else if !cluster.acls_enabled.value
+            || user == owner
+            || cluster.admin_acl.value.allows(user, groups)
+            || administers()
+        {
+            Ok(user)
+        } else {
+            Err(Unfulfilled::NotPermitted(user.to_owned()))
+        }
+    }
+
+    fn kill(&mut self, app: usize, by: Option<&str>) -> Result<(), Unfulfilled> {
+        self.check_owner(app, by)?;
+        if self.apps[app].stage.is_unfinished() {
+            self.end_app(app, Stage::Killed);
+        }
+        Ok(())
+    }
+
+    fn move_app(&mut self, number: usize, to: &str, by: Option<&str>) -> Result<(), Unfulfilled> {
+        let (user, app, config) = (self.check_owner(number, by)?, &self.apps[number], self.config());
+        if !app.stage.is_unfinished() {
+            return Err(Unfulfilled::NotActive(app.stage));
+        } else if self.queues[app.queue].id.is_none() {
+            return Err(Unfulfilled::SourceDeleted(self.queues[app.queue].path.clone()));
+        }
+        let leaf = self.leaf_named(to).map_err(Unfulfilled::Target)?;
+        if let Some(target) = self.queues[leaf].id.map(|id| &config[id]) {
+            let queue = || target.path.clone();
+            if config.cluster.acls_enabled.value && self.release.checks_move_target() && !self.may_submit(target, user)
+            {
+                return Err(Unfulfilled::Target(Rejection::AclDenied { user: user.to_owned(), queue: queue() }));
+            }
+            let mut labels =
+                app.attempt.asks.iter().filter(|ask| ask.was_asked).map(|ask| &self.partitions[ask.partition].name);
+            if let Some(label) = labels.find(|label| !target.may_use(label)) {
+                return Err(Unfulfilled::Target(Rejection::LabelNotAccessible {
+                    label: label.clone(),
+                    queue: queue(),
+                }));
+            }
+        }
+        self.enter_leaf(leaf, &app.submission.user).map_err(Unfulfilled::Target)?;
+        self.transfer(number, leaf);
+        self.apps[number].queue_name =
+            if self.release.has_mapping_rules() { self.queues[leaf].path.clone() } else { to.to_owned() };
+        self.record(number, |_| Decision::Moved);
+        Ok(())
+    }
+
+    /// The application takes its containers along whatever the target's maximum, and waits for activation anew.
+    fn transfer(&mut self, number: usize, to: usize) {
+        let app = &self.apps[number];
+        let (source, is_parked) = ((app.queue, app.member), app.attempt.place == Place::Parked);
+        let held = [self.containers.by_age(&app.attempt.containers), app.attempt.reservations()].concat();
+        let target = (to, self.member(to, &app.submission.user));
+        let enter =
+            |engine: &mut Self, home: (usize, usize)| (engine.apps[number].queue, engine.apps[number].member) = home;
+        for slot in held {
+            let container = self.containers[slot].clone();
+            let is_unreservable = container.phase == super::state::Phase::Reserved && container.partition == 0;
+            for (home, sign) in [(source, -1), (target, 1)] {
+                let amounts = container.size.scaled(sign);
+                enter(self, home);
+                self.book(number, self.nodes[container.node].partition, &amounts);
+                if is_unreservable {
+                    self.upwards(home.0, |queue| queue.unreservable.add(&amounts));
+                }
+            }
+        }
+        enter(self, source);
+        self.leave_leaf(number);
+        enter(self, target);
+        self.join_leaf(number, is_parked);
+        for partition in 0..self.partitions.len() {
+            let pending = self.apps[number].attempt.pending(partition, &self.nothing);
+            self.book_pending(source.0, partition, &pending.scaled(-1));
+            self.book_pending(to, partition, &pending);
+        }
+        enter(self, source);
+        self.leave_queues(number);
+        enter(self, target);
+        let app = &mut self.apps[number];
+        if app.attempt.unmet > 0 {
+            self.queues[to].users.start_asking(app.member, &mut app.is_asking);
+        }
+        self.unsettle(to);
+    }
+}

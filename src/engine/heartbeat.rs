@@ -1,0 +1,152 @@
+//! The nodes' heartbeats. One that cannot change anything is not played.
+
+use super::offer::{Locality, Offer, Proposal};
+use super::state::{Handle, Phase};
+use super::{Ending, Engine};
+use crate::hadoop::Resources;
+
+/// The last heartbeat, if it changed nothing. Until something changes, one like it would come to the same.
+pub struct Stall {
+    changes: u64,
+    partition: usize,
+    /// Its node's free room and size, if they were looked at.
+    shape: Option<(Resources, Resources)>,
+}
+
+impl Engine<'_> {
+    pub(super) fn node_heartbeats(&mut self) {
+        let (ends, mut sick) = self.timers.take_node_news(self.now);
+        let mut rest = &ends[..];
+        while self.nodes_heard < self.nodes_added {
+            let with_news = rest.first().map(|&(node, _)| node).into_iter().chain(sick.last().copied()).min();
+            let Some(node) = self.next_to_offer(with_news.unwrap_or(self.nodes_added)).or(with_news) else { break };
+            let (own, later) = rest.split_at(rest.iter().take_while(|&&(other, _)| other == node).count());
+            (rest, self.nodes_heard) = (later, node + 1);
+            if sick.pop_if(|other| *other == node).is_some() {
+                self.remove_node(node);
+            } else if self.nodes[node].is_live {
+                own.iter().for_each(|&(_, container)| self.report_end(container));
+                self.schedule(node);
+            }
+            self.settle_masters();
+        }
+        self.nodes_heard = usize::MAX;
+        self.timers.recycle(ends);
+    }
+
+    /// The next node before `end` whose heartbeat could place something.
+    #[inline]
+    fn next_to_offer(&self, end: usize) -> Option<usize> {
+        let mut nodes = self.nodes_heard..end;
+        if self.options.plays_every_heartbeat {
+            return nodes.next();
+        }
+        if self.reservations == 0 {
+            let is_idle = self.queues[0].slots.iter().all(|slot| slot.pending.is_zero());
+            let is_stalled = |stall: &Stall| stall.changes == self.changes && stall.shape.is_none();
+            if is_idle || self.partitions.len() == 1 && self.stall.as_ref().is_some_and(is_stalled) {
+                return None;
+            }
+        }
+        let is_multi_node = self.live.tuning.is_multi_node;
+        nodes.find(|&node| (self.open[node] || is_multi_node) && !self.is_stalled(node))
+    }
+
+    #[inline]
+    fn is_stalled(&self, node: usize) -> bool {
+        let (node, Some(stall)) = (&self.nodes[node], &self.stall) else { return false };
+        let is_alike = stall
+            .shape
+            .as_ref()
+            .is_none_or(|(free, total)| *free == node.free && *total == node.total && node.killable.is_zero());
+        let has_reservation = node.reserved.is_some() || self.live.tuning.is_multi_node && self.reservations > 0;
+        stall.changes == self.changes && stall.partition == node.partition && is_alike && !has_reservation
+    }
+
+    #[inline]
+    fn report_end(&mut self, container: Handle) {
+        match self.containers.find(container) {
+            Some(slot) if self.containers[slot].phase == Phase::Stopping => self.vacate(slot),
+            Some(slot) => self.end_container(slot, Ending::Completed),
+            None => {}
+        }
+    }
+
+    fn schedule(&mut self, node: usize) {
+        let (most, most_anywhere) = (self.live.tuning.per_heartbeat, self.live.tuning.off_switch_per_heartbeat);
+        let (mut placed, mut anywhere) = (0, 0);
+        loop {
+            let before = self.changes;
+            let Some(proposal) = self.place_one(node) else { return };
+            (placed, anywhere) = (placed + 1, anywhere + i32::from(proposal.locality == Locality::Anywhere));
+            // A proposal that was refused would only be made again.
+            let is_futile = self.changes == before;
+            if proposal.reserves || is_futile || anywhere >= most_anywhere || most.is_some_and(|most| placed >= most) {
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    fn place_one(&mut self, node: usize) -> Option<Proposal> {
+        let partition = self.nodes[node].partition;
+        let mut offer = Offer { partition, is_loan: false, node: Some(node) };
+        if self.live.tuning.is_multi_node {
+            offer.node = offer.node.filter(|_| self.partitions[partition].nodes.len() == 1);
+            if !self.open_partition(partition) {
+                return None;
+            }
+        } else if self.nodes[node].reserved.is_some() {
+            self.return_to_reservation(node);
+            if self.release.ends_heartbeat_at_reservation() {
+                return None;
+            }
+        }
+        if offer.node.is_some() && (self.nodes[node].reserved.is_some() || !self.open[node]) {
+            return None;
+        }
+        let before = self.changes;
+        (self.saw_size, self.saw_name) = (false, false);
+        let mut proposal = self.offer(offer);
+        if proposal.is_none() && self.partitions[partition].is_lent {
+            offer.is_loan = true;
+            proposal = self.offer(offer);
+        }
+        if let Some(proposal) = proposal {
+            self.commit(proposal, offer);
+        }
+        let host = &self.nodes[node];
+        let is_telling = offer.node.is_none() || !self.saw_name && host.killable.is_zero();
+        self.stall = (self.changes == before && is_telling).then(|| {
+            let shape = (self.saw_size && offer.node.is_some()).then(|| (host.free.clone(), host.total.clone()));
+            Stall { changes: before, partition, shape }
+        });
+        proposal
+    }
+
+    /// In multi-node placement: returns to the partition's reservations, and says whether anything new is placed.
+    fn open_partition(&mut self, partition: usize) -> bool {
+        let is_full = self.relative_use(0, partition) >= 1.0 && self.queues[0].slots[partition].killable.is_zero();
+        let searches = !is_full || self.release.searches_full_partitions();
+        if self.release.searches_full_partitions() || is_full && self.release.reserves_last_node() {
+            self.reserved_nodes(Some(partition)).into_iter().for_each(|node| self.return_to_reservation(node));
+        }
+        searches
+    }
+
+    fn return_to_reservation(&mut self, node: usize) {
+        let Some(slot) = self.nodes[node].reserved else { return };
+        let offer = Offer { partition: self.nodes[node].partition, is_loan: false, node: Some(node) };
+        let container = &self.containers[slot];
+        if self.apps[container.app].attempt.asks[container.ask].count == 0 {
+            self.end_container(slot, Ending::Released);
+        } else if let Some(proposal) = self.offer_to_reservation(slot, offer) {
+            self.commit(proposal, offer);
+        }
+    }
+
+    /// Milliseconds between sorts of the nodes, or 0 for a sort at each offer.
+    pub(super) fn sorting_interval(&self) -> i64 {
+        self.live.tuning.node_sorting.values().copied().min().unwrap_or(0)
+    }
+}

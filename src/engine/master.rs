@@ -1,0 +1,251 @@
+//! The ApplicationMasters. Each asks for all its containers at once, and again for those that it loses.
+
+use super::state::{AppOrder, AskState, Handle, Phase, Stage};
+use super::{Allocation, Decision, Ending, Engine, Rejection};
+use crate::cluster::{Order, Size};
+use crate::hadoop::{MEMORY, Resources};
+
+impl Engine<'_> {
+    /// The heartbeat of an AM without news changes nothing, except that it has its user limit worked out.
+    pub(super) fn master_heartbeats(&mut self) {
+        let mut apps = std::mem::take(&mut self.with_news);
+        apps.sort_unstable();
+        for &app in &apps {
+            self.apps[app].master.has_news = false;
+            match (self.apps[app].stage, self.apps[app].attempt.am) {
+                (Stage::Accepted, Some(am)) => self.launch(app, am),
+                (Stage::Running, _) if self.apps[app].master.refused.is_none() => self.collect(app),
+                (Stage::Running, _) => {}
+                _ => self.apps[app].master.tasks.iter_mut().for_each(|(running, _)| *running = 0),
+            }
+            let master = &mut self.apps[app].master;
+            master.arrivals.clear();
+            master.endings.clear();
+            master.orders.clear();
+        }
+        apps.clear();
+        apps.append(&mut self.with_news);
+        self.with_news = apps;
+        while let Some(leaf) = self.unsettled.pop() {
+            self.queues[leaf].users.is_unsettled = false;
+            for partition in 0..self.partitions.len() {
+                if self.queues[leaf].active.iter().any(|&(_, app)| self.hears_headroom(app, partition)) {
+                    self.queues[leaf].users.settle(partition, false);
+                }
+            }
+        }
+    }
+
+    /// Each reply to an AM has its headroom in every partition that it has asked for.
+    #[inline]
+    fn hears_headroom(&self, app: usize, partition: usize) -> bool {
+        let app = &self.apps[app];
+        let is_alive = app.stage == Stage::Running || app.master.finished_at == Some(self.now);
+        is_alive
+            && app.master.refused.is_none()
+            && app.attempt.asks.iter().any(|ask| ask.was_asked && ask.partition == partition)
+    }
+
+    fn launch(&mut self, number: usize, am: Handle) {
+        let Some(slot) = self.containers.find(am) else { return };
+        let app = &mut self.apps[number];
+        app.master.tasks.iter_mut().for_each(|(running, _)| *running = 0);
+        app.master.started_at.get_or_insert(self.now);
+        (app.stage, self.containers[slot].launched_at) = (Stage::Running, Some(self.now));
+        self.take_up(slot);
+        self.ask(number);
+        // One that has nothing to wait for finishes at its next heartbeat.
+        self.has_news(number);
+    }
+
+    #[inline]
+    fn take_up(&mut self, slot: usize) {
+        self.containers_allocated += 1;
+        if self.options.keeps_allocations {
+            let container = &self.containers[slot];
+            let (app, node, size) = (container.app, container.node, container.size.clone());
+            self.allocations.push(Allocation { at: self.now, app, node, size, is_am: container.ask == 0 });
+        }
+    }
+
+    fn ask(&mut self, number: usize) {
+        let (app, submission) = (&self.apps[number], self.apps[number].submission);
+        let queue = self.config().find_as_hadoop(&app.queue_name).one();
+        let check = |ask: &crate::cluster::Ask| {
+            let label = ask.label.as_deref().or(submission.label.as_deref());
+            let (size, partition) = self.check_request(queue, &ask.size, label)?;
+            Ok((self.granted(&size, None), partition.unwrap_or(0)))
+        };
+        let checked = match submission.tasks().iter().map(check).collect::<Result<Vec<_>, Rejection>>() {
+            Ok(checked) => checked,
+            Err(rejection) => {
+                self.apps[number].master.refused = Some(Box::new(rejection));
+                return self.record(number, |_| Decision::RequestRefused);
+            }
+        };
+        for ((size, partition), ask) in checked.into_iter().zip(1..) {
+            let (leaf, request) = (self.apps[number].queue, &mut self.apps[number].attempt.asks[ask]);
+            // After a move or a refresh, the same request may come to another size or label.
+            if (&request.size, request.partition) != (&size, partition) {
+                let count = i64::from(request.count);
+                let (from, less) = (std::mem::replace(&mut request.partition, partition), request.size.scaled(-count));
+                request.size = size.clone();
+                self.book_pending(leaf, from, &less);
+                self.book_pending(leaf, partition, &size.scaled(count));
+            }
+            self.apps[number].attempt.asks[ask].was_asked = true;
+            self.set_count(number, ask, self.apps[number].waiting_for(ask));
+        }
+        self.apps[number].attempt.has_blacklist = !submission.blacklist.is_empty();
+        if self.queues[self.apps[number].queue].order == AppOrder::FairBySize && !submission.tasks().is_empty() {
+            self.unsort(number);
+        }
+    }
+
+    fn collect(&mut self, number: usize) {
+        let (submission, now) = (self.apps[number].submission, self.now);
+        for at in 0..self.apps[number].master.arrivals.len() {
+            let handle = self.apps[number].master.arrivals[at];
+            let Some(slot) = self.containers.find(handle) else { continue };
+            let container = &mut self.containers[slot];
+            let Some(ask) = submission.asks.get(container.ask) else {
+                self.grow(slot);
+                continue;
+            };
+            container.phase = Phase::Taken;
+            self.apps[number].master.tasks[container.ask].0 += 1;
+            if !ask.is_launched {
+                self.timers.expire_at(now.saturating_add(self.live.tuning.expiry_seconds), number, Some(handle));
+            } else if let (Some(duration), _) = (ask.duration, container.launched_at.insert(now)) {
+                self.timers.end_at(now.saturating_add(duration.max(1)), container.node, handle);
+            }
+            self.take_up(slot);
+        }
+        let (master, mut has_lost) = (&mut self.apps[number].master, false);
+        for &(ask, ending) in &master.endings {
+            let is_done = ending == Ending::Completed;
+            master.tasks[ask] = (master.tasks[ask].0 - 1, master.tasks[ask].1 + u32::from(is_done));
+            master.completed += u64::from(is_done);
+            master.preempted += u64::from(ending == Ending::Preempted);
+            has_lost |= !is_done;
+        }
+        if has_lost {
+            self.ask(number);
+        }
+        for at in 0..self.apps[number].master.orders.len() {
+            if self.apps[number].master.refused.is_none() {
+                let (order, count) = self.apps[number].master.orders[at];
+                self.obey(number, order, count);
+            }
+        }
+        let app = &self.apps[number];
+        if !submission.tasks().is_empty() && app.running() == 0 && app.waiting() == 0 {
+            self.finish(number);
+        }
+    }
+
+    fn finish(&mut self, number: usize) {
+        let app = &mut self.apps[number];
+        (app.stage, app.master.finished_at) = (Stage::Finishing, Some(self.now));
+        if let Some((am, slot)) = app.attempt.am.and_then(|am| Some((am, self.containers.find(am)?))) {
+            self.timers.end_at(self.now + 1, self.containers[slot].node, am);
+        }
+        self.record(number, |_| Decision::Finished);
+    }
+
+    fn obey(&mut self, app: usize, order: &Order, count: usize) {
+        let mut tasks = self.containers.by_age(&self.apps[app].attempt.containers);
+        tasks.retain(|&slot| self.containers[slot].ask > 0 && self.containers[slot].phase == Phase::Taken);
+        match order {
+            Order::Release => {
+                for &slot in &tasks[tasks.len().saturating_sub(count)..] {
+                    let master = &mut self.apps[app].master;
+                    let (running, done) = &mut master.tasks[self.containers[slot].ask];
+                    (*running, *done, master.completed) = (*running - 1, *done + 1, master.completed + 1);
+                    self.end_container(slot, Ending::Released);
+                }
+            }
+            Order::Increase(size) => {
+                for (slot, size) in self.new_sizes(app, &tasks, count, size, i64::max) {
+                    self.ask_to_grow(slot, &size);
+                }
+            }
+            Order::Decrease(size) => {
+                for (slot, size) in self.new_sizes(app, &tasks, count, size, i64::min) {
+                    let less = size.minus(&self.containers[slot].size);
+                    self.nodes[self.containers[slot].node].free.subtract(&less);
+                    self.change_size(slot, &less);
+                    self.book(app, self.nodes[self.containers[slot].node].partition, &less);
+                }
+            }
+        }
+    }
+
+    /// The first `count` containers that `size` would change, with what each is granted. One too large is left out.
+    fn new_sizes(
+        &self,
+        app: usize,
+        tasks: &[usize],
+        count: usize,
+        size: &Size,
+        pick: fn(i64, i64) -> i64,
+    ) -> Vec<(usize, Resources)> {
+        let (size, queue) = (
+            size.resources(&self.config().cluster.types),
+            self.config().find_as_hadoop(&self.apps[app].queue_name).one(),
+        );
+        let wanted = tasks.iter().map(|&slot| (slot, self.containers[slot].size.zip(&size, pick)));
+        let changed =
+            wanted.filter(|(slot, size)| *size != self.containers[*slot].size && !self.containers[*slot].is_growing);
+        changed
+            .take(count)
+            .filter_map(|(slot, size)| Some((slot, self.config().cluster.granted(&size, &self.largest(queue)).ok()?)))
+            .collect()
+    }
+
+    /// The difference is asked for like a container of its own, on the same node, after all other requests.
+    fn ask_to_grow(&mut self, slot: usize, size: &Resources) {
+        self.containers[slot].is_growing = true;
+        let container = &self.containers[slot];
+        let (app, more) = (container.app, size.minus(&container.size).positive());
+        if more.is_zero() {
+            return;
+        }
+        let request = AskState::new(container.ask, more, &[container.node], |node| self.nodes[node].rack, false);
+        let attempt = &mut self.apps[app].attempt;
+        attempt.growths.push(attempt.asks.len());
+        attempt.asks.push(AskState {
+            partition: container.partition,
+            grows: Some(self.containers.handle(slot)),
+            ..request
+        });
+        attempt.growths.sort_by_key(|&ask| (attempt.asks[ask].priority, attempt.asks[ask].grows));
+        let ask = attempt.asks.len() - 1;
+        self.set_count(app, ask, 1);
+    }
+
+    /// Adds a granted difference to its container, or gives it back if that has ended.
+    fn grow(&mut self, difference: usize) {
+        let (app, ask) = (self.containers[difference].app, self.containers[difference].ask);
+        let attempt = &mut self.apps[app].attempt;
+        attempt.growths.retain(|&other| other != ask);
+        let target = attempt.asks[ask].grows.and_then(|target| self.containers.find(target));
+        if let Some(slot) = target.filter(|&slot| self.containers[slot].phase == Phase::Taken) {
+            let more = std::mem::replace(&mut self.containers[difference].size, self.nothing.clone());
+            attempt.memory -= more[MEMORY];
+            self.containers[slot].is_growing = false;
+            self.change_size(slot, &more);
+        }
+        self.end_container(difference, Ending::Released);
+    }
+
+    fn change_size(&mut self, slot: usize, more: &Resources) {
+        let container = &mut self.containers[slot];
+        container.size.add(more);
+        let (app, node, size) = (container.app, container.node, container.size.clone());
+        self.apps[app].attempt.memory += more[MEMORY];
+        self.unsort(app);
+        self.node_changed(node);
+        self.record(app, |_| Decision::Resized { node, size });
+    }
+}

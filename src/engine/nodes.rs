@@ -1,0 +1,110 @@
+//! Nodes that join, leave, and change their size or label.
+
+use super::state::Phase;
+use super::{Ending, Engine};
+use crate::cluster::Size;
+
+impl Engine<'_> {
+    /// Registers the next `count` of the scenario's nodes.
+    pub(super) fn add_nodes(&mut self, count: usize) {
+        // Each node raises the limits a little, which matters only to the order in which waiting AMs start.
+        let mut is_any_waiting = true;
+        for number in self.nodes_added..self.nodes_added + count {
+            (self.nodes_added, self.live_nodes, self.nodes[number].is_live) = (number + 1, self.live_nodes + 1, true);
+            self.enter_partition(number);
+            let total = &self.nodes[number].total;
+            self.largest_node =
+                Some(self.largest_node.as_ref().map_or(total.clone(), |most| most.zip(total, i64::max)));
+            is_any_waiting = is_any_waiting && self.queues.iter().any(|queue| !queue.waiting.is_empty());
+            if is_any_waiting {
+                self.resize(0);
+            }
+        }
+        if count > 0 && !is_any_waiting || self.now == 0 && self.nodes_added == 0 {
+            self.resize(0);
+        }
+    }
+
+    fn enter_partition(&mut self, number: usize) {
+        let partition = &mut self.partitions[self.nodes[number].partition];
+        partition.total.add(&self.nodes[number].total);
+        partition.nodes.push(number);
+        partition.is_declared = true;
+        self.node_changed(number);
+    }
+
+    fn leave_partition(&mut self, number: usize) {
+        let partition = &mut self.partitions[self.nodes[number].partition];
+        partition.total.subtract(&self.nodes[number].total);
+        partition.nodes.retain(|&other| other != number);
+    }
+
+    fn find_largest_node(&mut self) {
+        let sizes = self.nodes.iter().filter(|node| node.is_live).map(|node| node.total.clone());
+        self.largest_node = sizes.reduce(|most, size| most.zip(&size, i64::max));
+    }
+
+    pub(super) fn remove_node(&mut self, number: usize) {
+        if !std::mem::take(&mut self.nodes[number].is_live) {
+            return;
+        }
+        self.leave_partition(number);
+        for slot in self.containers.by_age(&self.nodes[number].containers) {
+            match self.containers[slot].phase {
+                Phase::Stopping => self.vacate(slot),
+                _ => self.end_container(slot, Ending::NodeLost),
+            }
+        }
+        if let Some(slot) = self.nodes[number].reserved {
+            self.end_container(slot, Ending::NodeLost);
+        }
+        self.live_nodes -= 1;
+        self.node_changed(number);
+        self.find_largest_node();
+        self.resize(0);
+    }
+
+    /// A node that shrinks keeps its containers.
+    pub(super) fn resize_node(&mut self, number: usize, size: &Size) {
+        if self.nodes[number].is_live {
+            self.leave_partition(number);
+            let (total, node) = (size.resources(&self.live.config.cluster.types), &mut self.nodes[number]);
+            node.free.add(&total.minus(&node.total));
+            node.total = total;
+            self.enter_partition(number);
+            self.find_largest_node();
+            self.resize(0);
+        }
+    }
+
+    /// The node's containers stay, and count in the new partition. Its reservation is dropped.
+    pub(super) fn relabel(&mut self, number: usize, label: &str) {
+        let (from, to) = (self.nodes[number].partition, self.partition(label).unwrap_or(0));
+        self.partitions[to].is_declared = true;
+        if !self.nodes[number].is_live {
+            return;
+        }
+        self.leave_partition(number);
+        self.nodes[number].partition = to;
+        self.enter_partition(number);
+        self.nodes[number].partition = from;
+        for slot in self.containers.by_age(&self.nodes[number].containers) {
+            let container = self.containers[slot].clone();
+            if container.phase == Phase::Stopping {
+                continue;
+            }
+            for (partition, amounts) in [(from, container.size.scaled(-1)), (to, container.size)] {
+                self.book(container.app, partition, &amounts);
+                if container.ask == 0 {
+                    self.book_am(container.app, partition, &amounts);
+                    self.apps[container.app].attempt.am_partition = to;
+                }
+            }
+        }
+        if let Some(slot) = self.nodes[number].reserved {
+            self.end_container(slot, Ending::Released);
+        }
+        self.nodes[number].partition = to;
+        self.resize(0);
+    }
+}

@@ -1,0 +1,160 @@
+//! The tests that a request must pass. They change nothing, and each refusal has the numbers that it rests on.
+
+use super::Offer;
+use crate::engine::state::AskState;
+use crate::engine::{Engine, Refusal};
+use crate::hadoop::Resources;
+
+impl Engine<'_> {
+    /// What a parent that was handed `limit` has not used yet.
+    #[inline(always)]
+    pub(in crate::engine) fn left_to_children(&self, parent: usize, partition: usize, limit: &Resources) -> Resources {
+        let slot = &self.queues[parent].slots[partition];
+        self.reach.shared(limit, &slot.maximum).minus(&slot.used).plus(&slot.killable)
+    }
+
+    #[inline(always)]
+    fn bound(&self, queue: usize, offer: Offer, limit: &Resources) -> Resources {
+        match offer.is_loan {
+            true => self.partitions[offer.partition].total.clone(),
+            false => self.scale().least(&self.queues[queue].slots[offer.partition].maximum, limit),
+        }
+    }
+
+    fn at_maximum(&self, queue: usize, offer: Offer, limit: Resources) -> Refusal {
+        let (partition, used) = (offer.partition, self.queues[queue].slots[offer.partition].used.clone());
+        Refusal::QueueMaximum { queue, partition, limit, used }
+    }
+
+    /// What a queue that was handed `limit` may still take. At its limit it goes on if giving up `reserved` would
+    /// bring it below.
+    #[inline(always)]
+    pub(in crate::engine) fn headroom(
+        &self,
+        queue: usize,
+        offer: Offer,
+        limit: &Resources,
+        reserved: &Resources,
+    ) -> Result<Resources, Refusal> {
+        let (scale, state, bound) = (self.scale(), &self.queues[queue], self.bound(queue, offer, limit));
+        let slot = &state.slots[offer.partition];
+        let used = slot.used.minus(if state.is_leaf { &self.nothing } else { &slot.killable });
+        let could_swap =
+            || self.live.tuning.keeps_looking && scale.is_some(reserved) && scale.more(&bound, &used.minus(reserved));
+        if scale.more(&bound, &used) || could_swap() {
+            Ok(bound.minus(&used))
+        } else {
+            Err(self.at_maximum(queue, offer, bound))
+        }
+    }
+
+    #[inline(always)]
+    pub(in crate::engine) fn fits_headroom(
+        &self,
+        app: usize,
+        size: &Resources,
+        offer: Offer,
+        limit: &Resources,
+        headroom: &Resources,
+    ) -> Result<(), Refusal> {
+        let (leaf, attempt) = (self.apps[app].queue, &self.apps[app].attempt);
+        let reserved = if self.live.tuning.keeps_looking {
+            attempt.reserved(offer.partition, &self.nothing)
+        } else {
+            &self.nothing
+        };
+        match self.scale().within(self.release.fits_headroom_by_resource(), size, &headroom.plus(reserved)) {
+            true => Ok(()),
+            false => Err(self.at_maximum(leaf, offer, self.bound(leaf, offer, limit))),
+        }
+    }
+
+    /// Whether `more` keeps a leaf and its ancestors within their maximums in every resource.
+    #[inline]
+    pub(in crate::engine) fn fits_maximums(&self, leaf: usize, offer: Offer, more: &Resources) -> Result<(), Refusal> {
+        for queue in self.lineage(leaf) {
+            let slot = &self.queues[queue].slots[offer.partition];
+            let maximum = if offer.is_loan { &self.partitions[offer.partition].total } else { &slot.maximum };
+            if !self.calculator.fits(&slot.used.plus(more), maximum) {
+                return Err(self.at_maximum(queue, offer, maximum.clone()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the user is within the limit with `less` given up. The new container does not count.
+    #[inline(always)]
+    pub(in crate::engine) fn within_user_limit(
+        &self,
+        app: usize,
+        offer: Offer,
+        less: &Resources,
+    ) -> Result<(), Refusal> {
+        let (users, member, partition) =
+            (&self.queues[self.apps[app].queue].users, self.apps[app].member, offer.partition);
+        let (limit, used) =
+            (users.limit(member, partition, offer.is_loan), &users.members[member].parts[partition].used);
+        match self.scale().more(&used.minus(less), &limit) {
+            true => Err(Refusal::UserLimit { partition, limit, used: used.clone() }),
+            false => Ok(()),
+        }
+    }
+
+    /// How far the user is over the limit, where giving up a reservation could make up for that.
+    #[inline(always)]
+    pub(super) fn user_excess(&self, app: usize, offer: Offer) -> Result<Resources, Refusal> {
+        let refusal = match self.within_user_limit(app, offer, &self.nothing) {
+            Ok(()) => return Ok(self.nothing.clone()),
+            Err(refusal) => refusal,
+        };
+        // Hadoop looks at the default partition here, whichever is offered.
+        let (own, users) = (&self.apps[app], &self.queues[self.apps[app].queue].users);
+        let unreserved = users.members[own.member].parts[0].used.minus(own.attempt.reserved(0, &self.nothing));
+        match &refusal {
+            Refusal::UserLimit { limit, used, .. }
+                if self.live.tuning.keeps_looking && !self.scale().more(&unreserved, limit) =>
+            {
+                Ok(used.minus(limit))
+            }
+            _ => Err(refusal),
+        }
+    }
+
+    /// A request may hold one reservation for each container that it wants, and more the longer those wait.
+    #[inline]
+    pub(in crate::engine) fn may_reserve(&self, app: usize, ask: &AskState) -> Result<(), Refusal> {
+        let reservations = ask.reservations.len();
+        let extra = || {
+            let largest = &self.queues[self.apps[app].queue].largest_container;
+            let part = |amounts: &Resources| self.calculator.ratio(self.release, amounts, largest);
+            let bulk = crate::hadoop::java::min(
+                part(&ask.size),
+                part(&largest.minus(&self.config().cluster.minimum_allocation)),
+            );
+            (ask.starved as f32 / reservations as f32 * (1.0 - bulk)) as i64
+        };
+        let allowed = i64::from(ask.count) + if reservations > 0 { extra() } else { 0 };
+        if allowed > reservations as i64 { Ok(()) } else { Err(Refusal::EnoughReserved { reservations }) }
+    }
+
+    /// How many offers a request with preferred nodes lets pass before it takes one on their racks.
+    pub(super) fn rack_wait(&self) -> i64 {
+        self.live.tuning.node_delay.min(self.live_nodes)
+    }
+
+    /// The same before it takes any node. By default a request for few containers hardly waits.
+    pub(in crate::engine) fn anywhere_wait(&self, ask: &AskState) -> i64 {
+        let (tuning, nodes) = (&self.live.tuning, self.live_nodes);
+        if tuning.rack_delay > -1 {
+            return (tuning.node_delay + tuning.rack_delay).min(nodes);
+        }
+        let spread = ((ask.hosts.len() + ask.racks.len()) as f32 / nodes as f32).min(1.0);
+        (ask.count as f32 * spread).min(nodes as f32) as i64
+    }
+
+    pub(in crate::engine) fn is_blacklisted(&self, app: usize, node: usize) -> bool {
+        let (app, node) = (&self.apps[app], &self.nodes[node]);
+        app.attempt.has_blacklist
+            && app.submission.blacklist.iter().any(|place| *place == node.name || **place == *node.rack_name)
+    }
+}

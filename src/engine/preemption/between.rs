@@ -1,0 +1,107 @@
+//! Takes back from each leaf what it holds above its ideal share.
+
+use super::ideal::Sharing;
+use super::{Owed, Round, is_paid};
+use crate::engine::state::Scale;
+
+impl Round<'_, '_> {
+    pub(super) fn choose_between_queues(&mut self, counts_reserved: bool, evens_out: bool) -> Option<()> {
+        self.find_excess(Sharing { counts_reserved, evens_out });
+        self.credit_chosen();
+        for leaf in self.leaves.clone() {
+            if self.claims[0][leaf].is_exempt {
+                continue;
+            } else if !self.engine.queues[leaf].is_leaf {
+                self.engine.stopped_preemption = Some(leaf);
+                return None;
+            }
+            self.engine.sort_apps(leaf);
+            let owed = &mut self.owed(leaf);
+            if !is_paid(owed) {
+                self.take_loans(leaf, owed);
+                self.take_from_apps(leaf, owed);
+            }
+        }
+        Some(())
+    }
+
+    /// What an earlier claim chose counts towards what is owed, except for a container that would settle it.
+    pub(super) fn credit_chosen(&mut self) {
+        for &(slot, _) in &self.chosen {
+            let (partition, queue, size) =
+                (self.partition_of(slot), self.queue_of(slot), &self.engine.containers[slot].size);
+            let scale = Scale { calculator: self.engine.calculator, total: &self.engine.partitions[partition].total };
+            let due = &mut self.claims[partition][queue].to_take;
+            if scale.more(due, size) {
+                due.subtract(size);
+            }
+            *due = scale.greatest(due, &self.engine.nothing);
+        }
+    }
+
+    /// Containers on nodes that were only lent go first, the newest application's before the others.
+    fn take_loans(&mut self, leaf: usize, owed: &mut Owed) {
+        let (engine, queue) = (&*self.engine, &self.engine.queues[leaf]);
+        let attempts = queue
+            .active
+            .iter()
+            .chain(&queue.waiting)
+            .map(|&(_, app)| &engine.apps[app].attempt)
+            .filter(|_| engine.lends);
+        let held = attempts.flat_map(|attempt| attempt.containers.iter().copied().chain(attempt.reservations()));
+        let mut loans: Vec<usize> =
+            held.filter(|&slot| engine.containers[slot].lent_by.is_some_and(|lender| owed[lender].is_some())).collect();
+        loans.sort_unstable_by_key(|&slot| {
+            std::cmp::Reverse((engine.containers[slot].app, engine.containers[slot].number))
+        });
+        for slot in loans {
+            self.take(slot, owed, self.settings.is_conservative);
+        }
+    }
+
+    /// The application that is served last gives first: its reservations, then its tasks. AMs go after all of those.
+    fn take_from_apps(&mut self, leaf: usize, owed: &mut Owed) {
+        let (is_conservative, mut masters) = (self.settings.is_conservative, Vec::new());
+        for (_, app) in self.engine.queues[leaf].active.clone().into_iter().rev() {
+            if is_paid(owed) {
+                return;
+            }
+            for slot in self.engine.reservations_in_order(app) {
+                if !is_paid(owed) && !self.is_chosen.contains(&slot) {
+                    self.take(slot, owed, is_conservative);
+                    self.dropped.push(slot);
+                }
+            }
+            for slot in self.victims(app) {
+                match self.engine.containers[slot].ask {
+                    _ if is_paid(owed) => return,
+                    0 => masters.push(slot),
+                    _ => _ = self.take(slot, owed, is_conservative),
+                }
+            }
+        }
+        // AMs are left the AM share of the queue's guarantee.
+        let Some(limits) = self.engine.limits(leaf) else { return };
+        let spared = self.claims[0][leaf].guaranteed.times(limits.am_percent(""));
+        let mut held =
+            self.engine.config().cluster.types.sum(masters.iter().map(|&slot| &self.engine.containers[slot].size));
+        for slot in masters {
+            if self.engine.scale().more(&held, &spared) && self.take(slot, owed, is_conservative) {
+                held.subtract(&self.engine.containers[slot].size);
+            }
+        }
+    }
+}
+
+impl crate::engine::Engine<'_> {
+    /// As Hadoop's hash tables yield them.
+    fn reservations_in_order(&self, app: usize) -> Vec<usize> {
+        let attempt = &self.apps[app].attempt;
+        let mut all = attempt.reservations();
+        all.sort_by_key(|&slot| {
+            let (container, ask) = (&self.containers[slot], &attempt.asks[self.containers[slot].ask]);
+            (container.ask, self.hash_order(container.node, ask.most_reservations).0)
+        });
+        all
+    }
+}

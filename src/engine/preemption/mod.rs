@@ -1,0 +1,213 @@
+//! Preemption. Each round works out every queue's ideal share (`ideal`), and lets up to four kinds of claim choose
+//! containers in turn: a queue's `priority`, a `reserved` node, the shares `between` queues, and those `within` one.
+//! A container is killed only when a later round still chooses it after the wait.
+
+mod between;
+mod ideal;
+mod priority;
+mod reserved;
+mod within;
+
+use std::collections::HashSet;
+
+use super::state::Phase;
+use super::{Decision, Ending, Engine};
+use crate::hadoop::{Resources, java};
+use crate::queues::{Kind, Preemption};
+use ideal::Claim;
+
+#[derive(Default)]
+pub struct History {
+    /// The count of changes after the last round, if that chose nothing: until it moves, no round would.
+    idle_at: Option<u64>,
+}
+
+struct Round<'e, 'w> {
+    engine: &'e mut Engine<'w>,
+    settings: Preemption,
+    /// By partition, then by queue.
+    claims: Vec<Vec<Claim>>,
+    /// In the order in which Hadoop visits them.
+    leaves: Vec<usize>,
+    /// By partition, the queues that were found to want more, in that order.
+    underserved: Vec<Vec<usize>>,
+    /// What this round may still take.
+    allowance: Resources,
+    /// Each with how long it is given.
+    chosen: Vec<(usize, i64)>,
+    is_chosen: HashSet<usize>,
+    wait: i64,
+    /// Reservations go at once.
+    dropped: Vec<usize>,
+}
+
+/// What is still to be taken from one queue, by partition.
+type Owed = Vec<Option<Resources>>;
+
+impl Engine<'_> {
+    fn round_seconds(&self) -> Option<u32> {
+        let settings = self.live.tuning.preemption.as_ref()?;
+        Some(u32::try_from(settings.interval / 1000).unwrap_or(u32::MAX).max(1))
+    }
+
+    /// The next second with a round that could choose something.
+    pub(super) fn next_round(&self) -> Option<u32> {
+        let is_idle = self.preemption.idle_at == Some(self.changes);
+        self.round_seconds().filter(|_| !is_idle).and_then(|seconds| self.now.checked_next_multiple_of(seconds))
+    }
+
+    pub(super) fn preempt(&mut self) {
+        let Some(seconds) = self.round_seconds().filter(|&seconds| self.now.is_multiple_of(seconds)) else { return };
+        let is_due = self.next_round().is_some() || self.options.plays_every_heartbeat;
+        let Some(settings) = self.live.tuning.preemption.clone().filter(|_| is_due) else { return };
+        let mut round = Round::new(self, settings);
+        let is_complete = round.choose().is_some();
+        let Round { settings, mut chosen, mut dropped, .. } = round;
+        if settings.observes_only || !is_complete {
+            chosen.clear();
+        }
+        dropped.retain(|_| !settings.observes_only);
+        let may_age = settings.priority_delay.is_some() && self.reservations > 0;
+        self.preemption.idle_at = (chosen.is_empty() && dropped.is_empty() && !may_age).then_some(self.changes);
+        dropped.into_iter().for_each(|slot| self.end_container(slot, Ending::Preempted));
+        let now = i64::from(self.now) * 1000;
+        for (slot, wait) in chosen {
+            // Each round forgets the marks that are over twice the usual wait old.
+            let is_remembered =
+                |at: &i64| at.saturating_add(settings.wait.saturating_mul(2)) >= now - i64::from(seconds) * 1000;
+            let container = &mut self.containers[slot];
+            match container.marked_at.filter(is_remembered) {
+                _ if matches!(container.phase, Phase::Gone | Phase::Stopping) => {}
+                Some(at) if at.saturating_add(wait) <= now => {
+                    container.marked_at = None;
+                    self.give_up(slot, settings.is_lazy);
+                }
+                Some(_) => {}
+                None => {
+                    container.marked_at = Some(now);
+                    let (app, node, size) = (container.app, container.node, container.size.clone());
+                    self.record(app, |_| Decision::Marked { node, size });
+                }
+            }
+        }
+        self.settle_masters();
+    }
+
+    /// Lazy preemption leaves a container running until another wants its room.
+    fn give_up(&mut self, slot: usize, is_lazy: bool) {
+        let container = &mut self.containers[slot];
+        if !is_lazy {
+            self.end_container(slot, Ending::Preempted);
+        } else if !std::mem::replace(&mut container.is_killable, true) {
+            let (app, node, size) = (container.app, container.node, container.size.clone());
+            let partition = self.nodes[node].partition;
+            self.nodes[node].killable.add(&size);
+            self.upwards(self.apps[app].queue, |queue| queue.slots[partition].killable.add(&size));
+            self.node_changed(node);
+        }
+    }
+
+    /// Depth first. Hadoop 3.4 takes a managed parent without children for a leaf.
+    fn leaves_below(&self, number: usize, leaves: &mut Vec<usize>) {
+        let queue = &self.queues[number];
+        let is_managed = || queue.id.is_some_and(|id| self.config()[id].kind.value == Kind::Managed);
+        if queue.is_leaf
+            || queue.children.is_empty() && self.release.empty_managed_parent_stops_preemption() && is_managed()
+        {
+            leaves.push(number);
+        }
+        queue.children.iter().for_each(|&child| self.leaves_below(child, leaves));
+    }
+}
+
+impl<'e, 'w> Round<'e, 'w> {
+    fn new(engine: &'e mut Engine<'w>, settings: Preemption) -> Self {
+        let mut leaves = Vec::new();
+        engine.leaves_below(0, &mut leaves);
+        let (most, by_path) = (leaves.len(), engine.release.has_full_paths());
+        leaves.sort_by_cached_key(|&leaf| {
+            let path = engine.queues[leaf].path.as_str();
+            java::bucket(java::hash(if by_path { path } else { path.rsplit('.').next().unwrap_or(path) }), most)
+        });
+        Self {
+            claims: (0..engine.partitions.len()).map(|partition| engine.claims(partition)).collect(),
+            leaves,
+            underserved: vec![Vec::new(); engine.partitions.len()],
+            allowance: engine.cluster.times(settings.per_round),
+            chosen: Vec::new(),
+            is_chosen: HashSet::new(),
+            wait: settings.wait,
+            dropped: Vec::new(),
+            settings,
+            engine,
+        }
+    }
+
+    /// `None` when Hadoop's own round fails half way.
+    fn choose(&mut self) -> Option<()> {
+        if let Some(delay) = self.settings.priority_delay {
+            self.choose_by_priority(delay);
+        }
+        if self.settings.clears_reserved_nodes {
+            self.clear_reserved_nodes();
+        }
+        self.choose_between_queues(self.settings.counts_reserved, false)?;
+        if let Some(wait) = self.settings.balance_wait {
+            self.wait = if wait > 0 { wait } else { self.settings.wait };
+            self.choose_between_queues(false, true)?;
+            self.wait = self.settings.wait;
+        }
+        if self.settings.within_queues {
+            self.choose_within_queues();
+        }
+        Some(())
+    }
+
+    fn pick(&mut self, slot: usize) {
+        if self.is_chosen.insert(slot) {
+            self.chosen.push((slot, self.wait));
+        }
+    }
+
+    fn partition_of(&self, slot: usize) -> usize {
+        self.engine.nodes[self.engine.containers[slot].node].partition
+    }
+
+    fn queue_of(&self, slot: usize) -> usize {
+        self.engine.apps[self.engine.containers[slot].app].queue
+    }
+
+    /// An application's containers that could still be chosen: the last request's first, and of those the newest.
+    fn victims(&self, app: usize) -> Vec<usize> {
+        let (containers, attempt) = (&self.engine.containers, &self.engine.apps[app].attempt);
+        let is_spare = |slot: &usize| !self.is_chosen.contains(slot) && !containers[*slot].is_killable;
+        let mut victims: Vec<usize> = attempt.containers.iter().copied().filter(is_spare).collect();
+        victims.sort_unstable_by_key(|&slot| std::cmp::Reverse((containers[slot].ask, containers[slot].number)));
+        victims
+    }
+
+    /// Chooses a container if that helps with what is owed and the round allows it.
+    fn take(&mut self, slot: usize, owed: &mut Owed, is_conservative: bool) -> bool {
+        let (scale, size, partition) =
+            (self.engine.scale(), &self.engine.containers[slot].size, self.partition_of(slot));
+        let Some(due) = owed[partition].as_mut().filter(|_| !self.is_chosen.contains(&slot)) else { return false };
+        // A resource of which nothing is owed counts as overpaid.
+        *due = due.map(|amount| if amount == 0 { -1 } else { amount });
+        let left = due.minus(size);
+        let helps = match is_conservative {
+            true => !scale.calculator.any(due, |amount| amount <= 0),
+            false => scale.more(&due.positive(), &left.positive()),
+        };
+        if !helps || !scale.calculator.any(due, |amount| amount > 0) || !scale.calculator.fits(size, &self.allowance) {
+            return false;
+        }
+        self.allowance.subtract(size);
+        owed[partition] = Some(left).filter(|left| scale.is_some(left));
+        self.pick(slot);
+        true
+    }
+}
+
+fn is_paid(owed: &Owed) -> bool {
+    owed.iter().all(Option::is_none)
+}

@@ -1,0 +1,108 @@
+//! `underutilized-preemption`: a queue below its guarantee clears its reserved nodes of queues of lower priority.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Round;
+use crate::hadoop::Resources;
+
+impl Round<'_, '_> {
+    pub(super) fn choose_by_priority(&mut self, delay: i64) {
+        let engine = &*self.engine;
+        let has_lessers = |&slot: &usize| self.leaves.iter().any(|&other| self.outranks(self.queue_of(slot), other));
+        let reserved = engine.reserved_nodes(None).into_iter().filter_map(|node| engine.nodes[node].reserved);
+        let reservations = self.by_rank(reserved.filter(has_lessers).collect());
+        let (mut cleared, mut promised) = (HashSet::new(), HashMap::<(usize, usize), Resources>::new());
+        for slot in reservations {
+            let (engine, queue, partition) = (&*self.engine, self.queue_of(slot), self.partition_of(slot));
+            let (container, claim) = (&engine.containers[slot], &self.claims[partition][queue]);
+            let promised = promised.entry((queue, partition)).or_insert_with(|| engine.nothing.clone());
+            let held = claim.used.minus(&engine.queues[queue].slots[partition].reserved).plus(promised);
+            if i64::from(engine.now - container.since) * 1000 < delay || !engine.scale().more(&claim.guaranteed, &held)
+            {
+                continue;
+            }
+            match self.to_clear(slot, container.node).filter(|_| !cleared.contains(&container.node)) {
+                Some(victims) => {
+                    cleared.insert(container.node);
+                    promised.add(&container.size);
+                    for victim in victims {
+                        self.allowance.subtract(&self.engine.containers[victim].size);
+                        self.pick(victim);
+                    }
+                }
+                None if self.settings.moves_reservations => self.move_reservation(slot, &mut cleared),
+                None => {}
+            }
+        }
+    }
+
+    /// Priority is compared where the two queues' paths part.
+    fn outranks(&self, queue: usize, other: usize) -> bool {
+        let queues = &self.engine.queues;
+        let sibling = |own: usize| {
+            self.engine.lineage(other).find(|&above| above != own && queues[above].parent == queues[own].parent)
+        };
+        self.engine
+            .lineage(queue)
+            .find_map(|own| Some(queues[own].priority > queues[sibling(own)?].priority))
+            .unwrap_or(false)
+    }
+
+    /// Containers of higher queues first, and else the older. Ranks are only a partial order, so this sorts by insertion.
+    fn by_rank(&self, slots: Vec<usize>) -> Vec<usize> {
+        let mut sorted: Vec<usize> = Vec::new();
+        for slot in self.engine.containers.by_age(&slots) {
+            let before = sorted.iter().position(|&other| self.outranks(self.queue_of(slot), self.queue_of(other)));
+            sorted.insert(before.unwrap_or(sorted.len()), slot);
+        }
+        sorted
+    }
+
+    /// The containers whose room would let a reservation fit on a node.
+    fn to_clear(&self, reservation: usize, node: usize) -> Option<Vec<usize>> {
+        let (engine, queue, node) = (&*self.engine, self.queue_of(reservation), &self.engine.nodes[node]);
+        let (chosen, others): (Vec<usize>, Vec<usize>) =
+            self.by_rank(node.containers.clone()).into_iter().partition(|slot| self.is_chosen.contains(slot));
+        let mut room = chosen.iter().fold(node.free.clone(), |room, &slot| room.plus(&engine.containers[slot].size));
+        let (mut allowance, mut victims) = (self.allowance.clone(), Vec::new());
+        let mut lessers = others
+            .into_iter()
+            .filter(|&slot| engine.containers[slot].ask > 0 && self.outranks(queue, self.queue_of(slot)));
+        while !engine.calculator.fits(&engine.containers[reservation].size, &room) {
+            let slot = lessers.next()?;
+            let size = &engine.containers[slot].size;
+            if !engine.scale().more(size, &allowance) {
+                allowance.subtract(size);
+                room.add(size);
+                victims.push(slot);
+            }
+        }
+        Some(victims)
+    }
+
+    /// Hadoop does not stop at the first node that could be cleared, so the reservation ends on the last.
+    fn move_reservation(&mut self, slot: usize, cleared: &mut HashSet<usize>) {
+        let (engine, container) = (&*self.engine, &self.engine.containers[slot]);
+        let (app, ask) = (container.app, container.ask);
+        if !engine.apps[app].attempt.asks[ask].relaxes || container.partition != self.partition_of(slot) {
+            return;
+        }
+        let mut nodes = engine.partitions[container.partition].nodes.clone();
+        nodes.sort_by_key(|&node| engine.hash_order(node, engine.nodes_added));
+        for node in nodes {
+            if self.engine.nodes[node].reserved.is_none()
+                && !cleared.contains(&node)
+                && self.to_clear(slot, node).is_some()
+            {
+                let engine = &mut *self.engine;
+                let from = std::mem::replace(&mut engine.containers[slot].node, node);
+                (engine.nodes[from].reserved, engine.nodes[node].reserved) = (None, Some(slot));
+                let reservations = &mut engine.apps[app].attempt.asks[ask].reservations;
+                reservations.retain(|&other| other != slot);
+                reservations.push(slot);
+                [from, node].into_iter().for_each(|node| engine.node_changed(node));
+                cleared.insert(node);
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! `select_based_on_reserved_containers`: takes what is owed from the nodes that waiting containers have reserved.
+
+use super::ideal::Sharing;
+use super::{Owed, Round};
+
+impl Round<'_, '_> {
+    pub(super) fn clear_reserved_nodes(&mut self) {
+        self.find_excess(Sharing { counts_reserved: true, evens_out: false });
+        let mut owed: Vec<Owed> = (0..self.engine.queues.len()).map(|queue| self.owed(queue)).collect();
+        let nodes = self.engine.reserved_nodes(None).into_iter();
+        let mut costs: Vec<(f32, usize)> =
+            nodes.filter_map(|node| Some((self.clear(node, &mut owed, false)?, node))).collect();
+        costs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, node) in costs {
+            self.clear(node, &mut owed, true);
+        }
+    }
+
+    /// What it costs to make room on a node, as a multiple of the reservation; `None` if it cannot or need not be done.
+    fn clear(&mut self, number: usize, owed: &mut [Owed], chooses: bool) -> Option<f32> {
+        let (engine, calculator, node) = (&*self.engine, self.engine.calculator, &self.engine.nodes[number]);
+        let (wanted, mut room) = (&engine.containers[node.reserved?].size, node.free.plus(&node.killable));
+        if calculator.fits(wanted, &room) {
+            return None;
+        }
+        let mut tasks = node.containers.clone();
+        tasks.retain(|&slot| engine.containers[slot].ask > 0 && !engine.containers[slot].is_killable);
+        tasks.sort_unstable_by_key(|&slot| {
+            std::cmp::Reverse((engine.containers[slot].app, engine.containers[slot].number))
+        });
+        let mut victims = Vec::new();
+        for slot in tasks {
+            let (size, queue) = (&engine.containers[slot].size, self.queue_of(slot));
+            let is_owed = |due: &&mut _| calculator.fits(size, due) && calculator.fits(size, &self.allowance);
+            let Some(due) = owed[queue][node.partition].as_mut().filter(is_owed) else { continue };
+            if chooses {
+                due.subtract(size);
+                self.allowance.subtract(size);
+            }
+            victims.extend(Some(slot).filter(|slot| !self.is_chosen.contains(slot)));
+            room.add(size);
+            if calculator.fits(wanted, &room) {
+                let taken =
+                    engine.config().cluster.types.sum(victims.iter().map(|&slot| &engine.containers[slot].size));
+                let cost = calculator.ratio(engine.release, &taken, wanted);
+                victims.into_iter().filter(|_| chooses).for_each(|slot| self.pick(slot));
+                return Some(cost);
+            }
+        }
+        // The queues are owed as before, but the round's allowance stays spent.
+        for slot in victims.into_iter().filter(|_| chooses) {
+            owed[self.queue_of(slot)][node.partition].iter_mut().for_each(|due| due.add(&engine.containers[slot].size));
+        }
+        None
+    }
+}

@@ -1,0 +1,233 @@
+//! Preemption within a leaf: for applications of higher priority, and for users who are below their limit.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use super::{Owed, Round, is_paid};
+use crate::engine::state::{AppOrder, Scale};
+use crate::hadoop::Resources;
+
+/// AMs are left out of every figure here.
+struct Tenant {
+    app: usize,
+    member: usize,
+    priority: i32,
+    used: Resources,
+    am: Resources,
+    chosen: Resources,
+    ideal: Resources,
+    /// What it lacks of its ideal, what it could give, and what it is to give.
+    lacks: Resources,
+    spare: Resources,
+    gives: Resources,
+}
+
+struct User {
+    used: Resources,
+    am: Resources,
+    limit: Resources,
+    chosen: Resources,
+    ideal: Resources,
+    /// All that the user holds above the limit is spoken for.
+    is_at_limit: bool,
+}
+
+/// One leaf in one partition.
+struct Plan {
+    leaf: usize,
+    partition: usize,
+    /// The most deserving first.
+    tenants: Vec<Tenant>,
+    users: HashMap<usize, User>,
+}
+
+impl Round<'_, '_> {
+    pub(super) fn choose_within_queues(&mut self) {
+        let mut plans = Vec::new();
+        for partition in 0..self.claims.len() {
+            for &leaf in &self.underserved[partition] {
+                let (engine, queue) = (&*self.engine, &self.engine.queues[leaf]);
+                if queue.active.len() + queue.waiting.len() > 1
+                    && engine.relative_use(leaf, partition) >= self.settings.within_threshold
+                {
+                    plans.push(self.plan(leaf, partition));
+                }
+            }
+        }
+        for &(slot, _) in &self.chosen {
+            let (home, size) = ((self.queue_of(slot), self.partition_of(slot)), &self.engine.containers[slot].size);
+            let scale = Scale { calculator: self.engine.calculator, total: &self.engine.partitions[home.1].total };
+            let tenants =
+                plans.iter_mut().filter(|plan| (plan.leaf, plan.partition) == home).flat_map(|plan| &mut plan.tenants);
+            tenants.filter(|tenant| scale.more(&tenant.gives, size)).for_each(|tenant| tenant.gives.subtract(size));
+        }
+        for plan in &plans {
+            let config = self.engine.config();
+            if self.engine.queues[plan.leaf].id.is_some_and(|id| !config.intra_queue_preemption_disabled(&config[id])) {
+                self.carry_out(plan, &plans);
+            }
+        }
+    }
+
+    fn plan(&self, leaf: usize, partition: usize) -> Plan {
+        let mut plan = self.survey(leaf, partition);
+        self.share_among_tenants(&mut plan);
+        let (scale, claim, engine) = (self.engine.scale(), &self.claims[partition][leaf], &*self.engine);
+        let most = claim.guaranteed.times(self.settings.within_limit);
+        let most = if scale.more(&most, &claim.to_take) { most.minus(&claim.to_take) } else { engine.nothing.clone() };
+        let mut allowance = scale.least(&most, &self.allowance);
+        // A user may pass the limit by one container.
+        let leeway =
+            if self.settings.user_limit_first { &engine.config().cluster.minimum_allocation } else { &engine.nothing };
+        for tenant in plan.tenants.iter_mut().rev() {
+            if scale.is_some(&allowance) && scale.is_some(&tenant.used.plus(&tenant.am)) {
+                let over = tenant.used.plus(&tenant.am).minus(&tenant.ideal);
+                let spare = [&tenant.chosen, &tenant.am, leeway]
+                    .into_iter()
+                    .fold(over, |left, kept| left.minus(kept).positive());
+                tenant.spare = scale.least(&spare, &allowance);
+                allowance = allowance.minus(&tenant.spare).positive();
+            }
+        }
+        self.match_tenants(&mut plan);
+        plan
+    }
+
+    fn survey(&self, leaf: usize, partition: usize) -> Plan {
+        let (engine, queue, none) = (&*self.engine, &self.engine.queues[leaf], || self.engine.nothing.clone());
+        let mut plan = Plan { leaf, partition, tenants: Vec::new(), users: HashMap::new() };
+        for &(_, number) in queue.active.iter().chain(&queue.waiting) {
+            let app = &engine.apps[number];
+            let used = engine.held_by(number, partition);
+            let am = if app.attempt.am.is_some() && app.attempt.am_partition == partition {
+                app.am_size.clone()
+            } else {
+                none()
+            };
+            let (member, priority, used) = (app.member, app.priority, used.minus(&am));
+            plan.tenants.push(Tenant {
+                app: number,
+                member,
+                priority,
+                used,
+                am,
+                chosen: none(),
+                ideal: none(),
+                lacks: none(),
+                spare: none(),
+                gives: none(),
+            });
+            plan.users.entry(member).or_insert_with(|| {
+                let own = &queue.users.members[member].parts[partition];
+                let (used, limit) =
+                    (own.used.minus(&own.am_used), queue.users.limit_among_all(member, partition).minus(&own.am_used));
+                User { used, am: own.am_used.clone(), limit, chosen: none(), ideal: none(), is_at_limit: false }
+            });
+        }
+        let is_fair = queue.order != AppOrder::Fifo && self.settings.user_limit_first;
+        let order = |a: &Tenant, b: &Tenant| match (&plan.users[&a.member].used, &plan.users[&b.member].used) {
+            _ if !is_fair => b.priority.cmp(&a.priority).then(a.app.cmp(&b.app)),
+            _ if a.member == b.member => engine.rank(a.app, queue.order).cmp(&engine.rank(b.app, queue.order)),
+            (own, other) if own == other => a.app.cmp(&b.app),
+            (own, other) if engine.scale().more(other, own) => Ordering::Less,
+            _ => Ordering::Greater,
+        };
+        // The fair order is not transitive between users who hold the same, which a library's sort may not survive.
+        let mut sorted: Vec<Tenant> = Vec::new();
+        for tenant in std::mem::take(&mut plan.tenants) {
+            sorted.insert(sorted.partition_point(|other| order(other, &tenant).is_lt()), tenant);
+        }
+        Plan { tenants: sorted, ..plan }
+    }
+
+    /// Shares what the queue keeps among its applications in order, each user up to the limit.
+    fn share_among_tenants(&self, plan: &mut Plan) {
+        let (engine, scale, claim) = (&*self.engine, self.engine.scale(), &self.claims[plan.partition][plan.leaf]);
+        let mut left = claim.used.minus(&claim.to_take).minus(&engine.queues[plan.leaf].slots[plan.partition].am_used);
+        for tenant in &mut plan.tenants {
+            let is_spent = !scale.is_some(&left)
+                || self.settings.within_is_conservative && scale.calculator.any(&left, |amount| amount <= 0);
+            let Some(user) = plan.users.get_mut(&tenant.member).filter(|_| !is_spent) else { continue };
+            let attempt = &engine.apps[tenant.app].attempt;
+            let held = attempt.containers.iter().copied().chain(attempt.reservations());
+            let chosen = held.filter(|slot| self.is_chosen.contains(slot)).map(|slot| &engine.containers[slot]);
+            tenant.chosen = engine
+                .config()
+                .cluster
+                .types
+                .sum(chosen.filter(|one| one.partition == plan.partition).map(|one| &one.size));
+            user.chosen.add(&tenant.chosen);
+            if !scale.more(&user.limit, &user.ideal) {
+                continue;
+            }
+            let kept = tenant.used.minus(&tenant.chosen);
+            let wanted = kept.plus(&attempt.pending(plan.partition, &engine.nothing));
+            tenant.ideal = scale.least(&left, &scale.least(&wanted, &user.limit.minus(&user.ideal)));
+            user.ideal.add(&tenant.ideal);
+            if scale.more(&tenant.ideal, &kept) {
+                tenant.lacks = tenant.ideal.minus(&kept);
+            }
+            left = left.minus(&tenant.ideal).positive();
+        }
+    }
+
+    /// Lets each application that lacks something, the most deserving first, claim from the least deserving.
+    fn match_tenants(&self, Plan { tenants, users, .. }: &mut Plan) {
+        let scale = self.engine.scale();
+        let givers: Vec<usize> =
+            (0..tenants.len()).rev().filter(|&giver| scale.is_some(&tenants[giver].spare)).collect();
+        for taker in 0..tenants.len() {
+            for &giver in givers.iter().take(if scale.is_some(&tenants[taker].lacks) { usize::MAX } else { 0 }) {
+                let (to, from) = (&tenants[taker], &tenants[giver]);
+                let Some(user) = users.get_mut(&from.member) else { continue };
+                let (is_own, is_over) = (to.member == from.member, scale.more(&user.used, &user.limit));
+                let is_protected =
+                    if is_own { from.priority >= to.priority } else { !is_over && self.settings.user_limit_first };
+                if is_protected || to.lacks.is_zero() || !scale.more(&from.spare, &from.gives) {
+                    continue;
+                }
+                let mut available = from.spare.minus(&from.gives);
+                // Between equals, a user gives only what is above the limit.
+                if !is_own && is_over && from.priority == to.priority {
+                    let above = user.used.minus(&user.chosen).minus(&user.limit).scaled(i64::from(!user.is_at_limit));
+                    if scale.more(&available, &above) {
+                        (available, user.is_at_limit) = (above, true);
+                    }
+                }
+                if scale.is_some(&available) {
+                    let moved = scale.least(&to.lacks, &available);
+                    tenants[taker].lacks.subtract(&moved);
+                    tenants[giver].gives.add(&moved);
+                }
+            }
+        }
+    }
+
+    fn carry_out(&mut self, plan: &Plan, plans: &[Plan]) {
+        let mut owed: Owed = vec![None; self.claims.len()];
+        owed[plan.partition] =
+            Some(self.engine.config().cluster.types.sum(plan.tenants.iter().map(|tenant| &tenant.gives)));
+        let mut held: HashMap<usize, Resources> =
+            plan.users.iter().map(|(&member, user)| (member, user.used.plus(&user.am))).collect();
+        for tenant in plan.tenants.iter().rev().filter(|tenant| !tenant.gives.is_zero()) {
+            let Some(held) = held.get_mut(&tenant.member) else { continue };
+            for slot in self.victims(tenant.app) {
+                let (container, partition) = (&self.engine.containers[slot], self.partition_of(slot));
+                if is_paid(&owed) || container.ask == 0 {
+                    continue;
+                }
+                let there = plans.iter().find(|other| (other.leaf, other.partition) == (plan.leaf, partition));
+                let (left, user) =
+                    (held.minus(&container.size), there.and_then(|there| there.users.get(&tenant.member)));
+                if self.settings.user_limit_first
+                    && user.is_some_and(|user| !self.engine.scale().more(&left, &user.limit.plus(&user.am)))
+                {
+                    break;
+                }
+                if self.take(slot, &mut owed, self.settings.within_is_conservative) {
+                    *held = left;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Why an application is turned away, and why a request is passed over. Each carries its numbers.
+
+use crate::hadoop::Resources;
+use crate::queues::{RunState, Uncreated};
+
+/// A submission, a move or an AM's request that Hadoop does not take.
+#[derive(Clone, Debug)]
+pub enum Rejection {
+    UnknownQueue {
+        name: String,
+        meant: Option<String>,
+    },
+    AmbiguousQueue {
+        name: String,
+        paths: Vec<String>,
+    },
+    NotALeaf(String),
+    QueueStopped {
+        queue: String,
+        state: RunState,
+    },
+    AclDenied {
+        user: String,
+        queue: String,
+    },
+    PriorityDenied {
+        user: String,
+        queue: String,
+    },
+    /// `queue` is `None` for the limit on the whole cluster.
+    MaxApplications {
+        queue: Option<String>,
+        limit: i32,
+    },
+    MaxApplicationsPerUser {
+        user: String,
+        queue: String,
+        limit: i32,
+    },
+    /// The mapping, as a message names it.
+    PlacementRejected(String),
+    NotCreated {
+        path: String,
+        why: Uncreated,
+    },
+    /// A managed parent's leaf takes only what a mapping sends to it.
+    NotMapped(String),
+    RequestTooLarge {
+        resource: usize,
+        asked: i64,
+        most: i64,
+    },
+    LabelsOff(String),
+    UnknownLabel(String),
+    LabelNotAccessible {
+        label: String,
+        queue: String,
+    },
+}
+
+impl Rejection {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::UnknownQueue { .. } => "unknown-queue",
+            Self::AmbiguousQueue { .. } => "ambiguous-queue",
+            Self::NotALeaf(_) => "not-a-leaf",
+            Self::QueueStopped { .. } => "queue-stopped",
+            Self::AclDenied { .. } => "acl-denied",
+            Self::PriorityDenied { .. } => "priority-denied",
+            Self::MaxApplications { .. } => "max-applications",
+            Self::MaxApplicationsPerUser { .. } => "max-applications-per-user",
+            Self::PlacementRejected(_) | Self::NotMapped(_) => "placement-rejected",
+            Self::NotCreated { .. } => "queue-not-created",
+            Self::RequestTooLarge { .. } => "request-too-large",
+            Self::LabelsOff(_) | Self::UnknownLabel(_) | Self::LabelNotAccessible { .. } => "label-not-accessible",
+        }
+    }
+}
+
+/// What keeps a request from a container for now. Queues, partitions and nodes are the engine's numbers.
+#[derive(Clone, Debug)]
+pub enum Refusal {
+    NoNodes,
+    /// A refresh has deleted its queue.
+    QueueDeleted,
+    /// `queue` is `None` for the user's own limit.
+    MaxParallelApps {
+        queue: Option<usize>,
+        limit: i32,
+    },
+    QueueAmLimit {
+        partition: usize,
+        limit: Resources,
+        used: Resources,
+        wanted: Resources,
+    },
+    UserAmLimit {
+        partition: usize,
+        limit: Resources,
+        used: Resources,
+        wanted: Resources,
+    },
+    UserLimit {
+        partition: usize,
+        limit: Resources,
+        used: Resources,
+    },
+    /// `limit` is the queue's maximum, or what its ancestors leave it if that is less.
+    QueueMaximum {
+        queue: usize,
+        partition: usize,
+        limit: Resources,
+        used: Resources,
+    },
+    NoPartitionCapacity {
+        queue: usize,
+        partition: usize,
+    },
+    PartitionFull {
+        partition: usize,
+        free: Resources,
+        wanted: Resources,
+    },
+    /// `free` is of one node: the one offered, or the one with most.
+    NoNodeFits {
+        partition: usize,
+        free: Resources,
+        wanted: Resources,
+    },
+    /// It waits for its preferred nodes; `needed` is `None` when nothing else will do.
+    Locality {
+        missed: i64,
+        needed: Option<i64>,
+    },
+    Blacklisted,
+    /// A node of a non-exclusive label is lent only after `needed` offers, and never to an AM.
+    NotLent {
+        missed: i64,
+        needed: Option<i64>,
+    },
+    /// It already holds as many reservations as it may.
+    EnoughReserved {
+        reservations: usize,
+    },
+}
+
+impl Refusal {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::NoNodes => "no-nodes",
+            Self::QueueDeleted => "queue-deleted",
+            Self::MaxParallelApps { .. } => "max-parallel-apps",
+            Self::QueueAmLimit { .. } => "queue-am-limit",
+            Self::UserAmLimit { .. } => "user-am-limit",
+            Self::UserLimit { .. } => "user-limit",
+            Self::QueueMaximum { .. } => "queue-maximum",
+            Self::NoPartitionCapacity { .. } => "no-partition-capacity",
+            Self::PartitionFull { .. } => "partition-full",
+            Self::NoNodeFits { .. } | Self::EnoughReserved { .. } => "no-node-fits",
+            Self::Locality { .. } | Self::Blacklisted | Self::NotLent { .. } => "locality",
+        }
+    }
+}

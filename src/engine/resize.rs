@@ -1,0 +1,176 @@
+//! Brings the engine's figures in line with the queue model, whenever the tree or the cluster's size has changed.
+
+use super::Engine;
+use super::state::{AppOrder, QueueState};
+use crate::hadoop::Resources;
+use crate::queues::{Kind, Queue, Reach, Sizing, Totals, Uncreated};
+
+impl Engine<'_> {
+    pub(super) fn totals(&self) -> Totals {
+        self.partitions.iter().map(|partition| (partition.name.clone(), partition.total.clone())).collect()
+    }
+
+    /// Gives each queue of the live tree its counters and its settings.
+    pub(super) fn follow_tree(&mut self) {
+        let (live, partitions) = (&self.live, self.partitions.len());
+        self.queues.iter_mut().for_each(|queue| (queue.id, queue.children) = (None, Vec::new()));
+        for queue in &live.config.queues {
+            let (serial, parent) = (live.serial(queue.id), live.config.parent(queue));
+            let new = |path| {
+                QueueState::new(
+                    path,
+                    parent.map(|parent| live.serial(parent.id)),
+                    queue.is_leaf(),
+                    partitions,
+                    &self.nothing,
+                )
+            };
+            if serial >= self.queues.len() || self.queues[serial].path.is_empty() {
+                self.queues.resize_with(self.queues.len().max(serial + 1), || new(""));
+                self.queues[serial] = new(&queue.path);
+            }
+            let state = &mut self.queues[serial];
+            (state.id, state.largest_container) = (Some(queue.id), queue.largest_container());
+            state.children = queue.children.iter().map(|&child| live.serial(child)).collect();
+            state.priority =
+                parent.filter(|parent| parent.ordering.value == "priority-utilization").map(|_| queue.priority.value);
+            let Some(leaf) = &queue.leaf else { continue };
+            state.order = match (queue.ordering.value, leaf.size_based_weight) {
+                ("fair", true) => AppOrder::FairBySize,
+                ("fair", false) => AppOrder::Fair,
+                _ => AppOrder::Fifo,
+            };
+            state.own_lines =
+                if queue.ordering.value == "fifo-with-partitions" { leaf.own_lines.clone() } else { Vec::new() };
+            state.sorts_nodes = live.tuning.node_sorting.contains_key(&leaf.node_sorting);
+            state.users.set_weights(|user| queue.user_weight(user));
+        }
+    }
+
+    /// A refresh gives each leaf a new ordering policy, which has not heard of the moves that the old one had pending.
+    pub(super) fn rank_anew(&mut self) {
+        for leaf in 0..self.queues.len() {
+            for app in std::mem::take(&mut self.queues[leaf].unsorted) {
+                self.apps[app].attempt.needs_sorting = false;
+            }
+            let mut active = std::mem::take(&mut self.queues[leaf].active);
+            for (rank, app) in &mut active {
+                *rank = self.rank(*app, self.queues[leaf].order);
+                self.apps[*app].attempt.rank = *rank;
+            }
+            active.sort_unstable();
+            self.queues[leaf].active = active;
+        }
+    }
+
+    /// Adds created queues, and returns the leaf.
+    pub(super) fn create(&mut self, queues: Vec<Queue>) -> Result<usize, Uncreated> {
+        let (home, count) = (queues.first().and_then(|first| first.parent), self.config().queues.len());
+        let created = self.live.create(queues, &self.sizing);
+        if let Some(home) = home.filter(|_| self.config().queues.len() > count) {
+            self.follow_tree();
+            let home = self.live.serial(home);
+            if self.release.queues_size_themselves() {
+                // Hadoop starts from the parent as if that had the whole cluster, or outside legacy mode one level up.
+                self.resize(self.queues[home].parent.filter(|_| !self.config().cluster.legacy_mode).unwrap_or(home));
+            } else {
+                self.take_sizes();
+                self.queues.last_mut().into_iter().for_each(|leaf| leaf.reach = self.cluster.clone());
+            }
+        }
+        created.map(|leaf| self.live.serial(leaf))
+    }
+
+    /// Sizes every queue anew, and lets those from `top` down start what now fits.
+    pub(super) fn resize(&mut self, top: usize) {
+        self.take_sizes();
+        self.hand_down(top, &self.cluster.clone());
+    }
+
+    fn take_sizes(&mut self) {
+        self.sizing = Sizing::new(self.config(), &self.totals());
+        (self.cluster, self.reach) = (self.sizing.cluster.clone(), Reach::new(self.config(), &self.sizing));
+        for partition in 0..self.partitions.len() {
+            for queue in 0..self.queues.len() {
+                self.take_size(queue, partition);
+                self.touch(queue);
+            }
+            (0..self.queues.len()).for_each(|parent| self.line_up(parent, partition));
+        }
+        self.changed();
+    }
+
+    fn take_size(&mut self, number: usize, partition: usize) {
+        let (config, calculator) = (&self.live.config, self.calculator);
+        let (label, total) = (&self.partitions[partition].name, &self.partitions[partition].total);
+        let Some(queue) = self.queues[number].id.map(|id| &config[id]) else { return };
+        let (part, rule) = (self.sizing.part(queue, label), self.limits(number).map(|limits| limits.user_rule(label)));
+        let yardstick = match config.parent(queue).filter(|parent| parent.kind.value == Kind::Managed) {
+            Some(parent) if part.absolute_capacity == 0.0 => total.times(
+                config.template_fraction(&self.sizing, queue, label)
+                    * self.sizing.part(parent, label).absolute_capacity,
+            ),
+            _ if self.release.has_absolute_resources() => part.guaranteed.clone(),
+            _ => total.times(part.absolute_capacity),
+        };
+        let state = &mut self.queues[number];
+        let slot = &mut state.slots[partition];
+        slot.yardstick = calculator.greatest(total, &yardstick, &config.cluster.minimum_allocation);
+        (slot.guaranteed, slot.maximum) = (part.guaranteed.clone(), part.maximum.clone());
+        (slot.whole_maximum, slot.is_accessible) = (self.reach.whole(&part.maximum), queue.may_use(label));
+        if let Some(rule) = rule {
+            state.users.set_rule(partition, rule);
+        }
+    }
+
+    /// Of children that are used alike, the larger is served first, and then the one listed first.
+    fn line_up(&mut self, parent: usize, partition: usize) {
+        let (config, label) = (self.config(), &self.partitions[partition].name);
+        let size = |&child: &usize| {
+            let queue = &config[self.queues[child].id?];
+            let absolute = queue
+                .share(label)
+                .filter(|share| !share.is_withheld)
+                .and_then(|share| share.capacity.resources.clone());
+            Some((child, absolute, self.sizing.part(queue, label).absolute_capacity))
+        };
+        let mut children: Vec<_> = self.queues[parent].children.iter().filter_map(size).collect();
+        let by_amounts =
+            self.release.queues_size_themselves() || children.iter().all(|(_, absolute, _)| absolute.is_some());
+        children.sort_by(|(_, a, share), (_, b, other)| match (a.as_deref(), b.as_deref()) {
+            (a, b) if by_amounts && (a.is_some() || b.is_some()) => b.cmp(&a),
+            _ => other.total_cmp(share),
+        });
+        self.queues[parent].slots[partition].line.clear();
+        for (tie, (child, _, share)) in children.into_iter().enumerate() {
+            let standing =
+                self.standing(child, partition, tie, share == 0.0 && self.release.serves_zero_capacity_last());
+            let slot = &mut self.queues[child].slots[partition];
+            (slot.standing, slot.ticket) = (standing, None);
+            self.take_place(child, partition);
+        }
+    }
+
+    fn hand_down(&mut self, queue: usize, limit: &Resources) {
+        if !self.queues[queue].is_leaf {
+            let free = self.left_to_children(queue, 0, limit);
+            for child in self.queues[queue].children.clone() {
+                let slot = &self.queues[child].slots[0];
+                self.hand_down(child, &self.reach.of_child(&free, &slot.used, &slot.whole_maximum));
+            }
+            return;
+        }
+        let leaf = &mut self.queues[queue];
+        leaf.reach = self.reach.of_leaf(limit, &leaf.slots[0].whole_maximum);
+        for (number, partition) in self.partitions.iter().enumerate() {
+            leaf.users.measure(number, self.calculator, self.release, &partition.total);
+        }
+        self.activate(queue);
+        self.unsettle(queue);
+        let leaf = &mut self.queues[queue];
+        leaf.users.invalidate();
+        if !leaf.active.is_empty() {
+            leaf.users.settle(0, false);
+        }
+    }
+}

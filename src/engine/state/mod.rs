@@ -1,0 +1,57 @@
+//! The scheduler's counters. Settings stay in the queue model, and decisions are made elsewhere.
+
+mod app;
+mod container;
+mod node;
+mod queue;
+mod users;
+
+use std::cmp::Ordering;
+
+pub use app::{App, AskState, Attempt, Master, Place, Stage};
+pub use container::{Container, Containers, Handle, Phase};
+pub use node::{Node, Partition};
+pub use queue::{AppOrder, QueueState, Rank, Slot};
+pub use users::UserState;
+
+use crate::hadoop::{Calculator, Resources};
+
+/// The calculator, and the total that it measures shares against.
+#[derive(Clone, Copy)]
+pub struct Scale<'a> {
+    pub calculator: Calculator,
+    pub total: &'a Resources,
+}
+
+impl Scale<'_> {
+    #[inline(always)]
+    pub fn compare(self, a: &Resources, b: &Resources) -> Ordering {
+        self.calculator.compare(self.total, a, b)
+    }
+
+    #[inline(always)]
+    pub fn more(self, a: &Resources, b: &Resources) -> bool {
+        self.compare(a, b).is_gt()
+    }
+
+    #[inline(always)]
+    pub fn is_some(self, amounts: &Resources) -> bool {
+        self.calculator.is_some(self.total, amounts)
+    }
+
+    #[inline(always)]
+    pub fn least(self, a: &Resources, b: &Resources) -> Resources {
+        self.calculator.least(self.total, a, b)
+    }
+
+    #[inline(always)]
+    pub fn greatest(self, a: &Resources, b: &Resources) -> Resources {
+        self.calculator.greatest(self.total, a, b)
+    }
+
+    /// Hadoop has come to test one limit after another in every resource; before, only as a whole.
+    #[inline(always)]
+    pub fn within(self, by_resource: bool, amounts: &Resources, limit: &Resources) -> bool {
+        if by_resource { self.calculator.fits(amounts, limit) } else { !self.more(amounts, limit) }
+    }
+}

@@ -1,0 +1,111 @@
+//! Nodes, and the partitions that their labels make.
+
+use std::collections::HashMap;
+
+use crate::cluster::NodeGroup;
+use crate::engine::Setup;
+use crate::hadoop::{ResourceTypes, Resources, java};
+
+/// A NodeManager's port is part of its identity, and so of the order in which Hadoop's tables yield nodes.
+const PORT: u32 = 8041;
+
+pub struct Partition {
+    /// Empty for the default one.
+    pub name: String,
+    /// The cluster has this label by now.
+    pub is_declared: bool,
+    /// It is not exclusive.
+    pub is_lent: bool,
+    pub total: Resources,
+    /// Its nodes; in multi-node placement, the least used first.
+    pub(in crate::engine) nodes: Vec<usize>,
+    pub(in crate::engine) is_sorted: bool,
+}
+
+impl Partition {
+    /// Every partition that a node or a request can come to name.
+    pub(in crate::engine) fn all(setup: &Setup, nothing: &Resources) -> Vec<Self> {
+        let first = setup.nodes.iter().map(|group| group.label.as_str());
+        let declared = [""].into_iter().chain(setup.labels.iter().map(|label| label.name.as_str())).chain(first);
+        let later = setup.workload.events.iter().filter_map(|event| event.action.label().map(String::as_str));
+        // The label of an AM is not checked when its queue is yet to be created.
+        let creators = setup.config.queues.iter().filter(|queue| queue.creates_queues());
+        let defaults = creators.clone().flat_map(|queue| {
+            let own = queue.leaf_template("", crate::hadoop::keys::DEFAULT_LABEL.name).map(|entry| &entry.value);
+            own.or(queue.default_label.as_ref()).map(|label| java::trim(&label.value))
+        });
+        let of_ams = setup.workload.apps.iter().filter_map(|app| app.am_label());
+        let others = later.chain(defaults).chain(of_ams.filter(|_| creators.clone().next().is_some()));
+        let mut all: Vec<Self> = Vec::new();
+        for (name, is_declared) in declared.map(|name| (name, true)).chain(others.map(|name| (name, false))) {
+            if all.iter().all(|known| known.name != name) {
+                let listed = setup.labels.iter().find(|label| label.name == name && !name.is_empty());
+                let is_lent = listed.is_some_and(|label| !label.is_exclusive);
+                all.push(Self {
+                    name: name.to_owned(),
+                    is_declared,
+                    is_lent,
+                    total: nothing.clone(),
+                    nodes: Vec::new(),
+                    is_sorted: false,
+                });
+            }
+        }
+        all
+    }
+}
+
+pub struct Node {
+    pub partition: usize,
+    pub total: Resources,
+    /// Negative after a shrink.
+    pub free: Resources,
+    /// Held by containers that lazy preemption has given up.
+    pub killable: Resources,
+    pub reserved: Option<usize>,
+    pub is_live: bool,
+    pub containers: Vec<usize>,
+    pub rack: usize,
+    pub rack_name: std::sync::Arc<str>,
+    pub name: String,
+    pub hash: u32,
+}
+
+impl Node {
+    pub fn all<'a>(
+        groups: impl Iterator<Item = &'a NodeGroup>,
+        partitions: &[Partition],
+        types: &ResourceTypes,
+    ) -> Vec<Self> {
+        let (mut all, mut racks) = (Vec::new(), HashMap::new());
+        for group in groups {
+            let (total, next) = (group.size.resources(types), racks.len());
+            let rack_name: std::sync::Arc<str> =
+                if group.rack.is_empty() { "/default-rack" } else { &group.rack }.into();
+            let rack = *racks.entry(rack_name.clone()).or_insert(next);
+            let partition = partitions.iter().position(|partition| partition.name == group.label).unwrap_or(0);
+            for _ in 0..group.count {
+                let name = format!("node{}", all.len() + 1);
+                let hash = [java::hash(&name), PORT]
+                    .into_iter()
+                    .fold(8501u32, |hash, part| hash.wrapping_mul(493_217).wrapping_add(part));
+                let (total, free, killable, rack_name) =
+                    (total.clone(), total.clone(), types.zero(), rack_name.clone());
+                all.push(Self {
+                    partition,
+                    total,
+                    free,
+                    killable,
+                    reserved: None,
+                    is_live: false,
+                    containers: Vec::new(),
+                    rack,
+                    rack_name,
+                    name,
+                    hash,
+                });
+            }
+        }
+        all
+    }
+}

@@ -1,0 +1,263 @@
+//! A leaf's users, and their limit.
+//!
+//! Hadoop works the limit out when it is first wanted after a change, and only then counts the users whose
+//! applications all wait. That count lowers the others' AM limit, so the moment of each computation matters.
+
+use std::collections::HashMap;
+
+use crate::hadoop::{Calculator, Release, Resources, java};
+use crate::queues::UserRule;
+
+/// A user over all queues.
+#[derive(Default)]
+pub struct UserState {
+    /// Applications that `max-parallel-apps` has let through.
+    pub parallel: i32,
+    pub parked: Vec<usize>,
+}
+
+pub struct Member {
+    /// One for each partition.
+    pub parts: Vec<MemberPart>,
+    pub weight: f32,
+    hash: u32,
+    /// A user leaves the queue with their last application.
+    is_present: bool,
+    /// The limit is shared among those who are.
+    is_active: bool,
+    asking_apps: u32,
+    pub waiting_apps: i32,
+    pub active_apps: i32,
+}
+
+#[derive(Clone)]
+pub struct MemberPart {
+    pub used: Resources,
+    pub am_used: Resources,
+    fraction: f32,
+}
+
+#[derive(Clone)]
+struct Part {
+    /// For the partition's own requests, and for those that it is lent to.
+    rules: Option<[UserRule; 2]>,
+    limits: [(u64, Resources); 2],
+    /// A running sum of the members' fractions, with its rounding errors.
+    fraction: f32,
+    active_used: Resources,
+}
+
+pub struct Users {
+    pub members: Vec<Member>,
+    parts: Vec<Part>,
+    version: u64,
+    by_name: HashMap<String, usize>,
+    active_weight: f32,
+    /// Whether some weight is not 1.
+    is_weighted: bool,
+    asking: u32,
+    only_waiting: u32,
+    counted_only_waiting: u32,
+    pub is_unsettled: bool,
+}
+
+impl Users {
+    pub fn new(partitions: usize, nothing: &Resources) -> Self {
+        let limits = [(0, nothing.clone()), (0, nothing.clone())];
+        let part = Part { rules: None, limits, fraction: 0.0, active_used: nothing.clone() };
+        Self {
+            members: Vec::new(),
+            parts: vec![part; partitions],
+            version: 1,
+            by_name: HashMap::new(),
+            active_weight: 0.0,
+            is_weighted: false,
+            asking: 0,
+            only_waiting: 0,
+            counted_only_waiting: 0,
+            is_unsettled: false,
+        }
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).copied()
+    }
+
+    pub fn enter(&mut self, name: &str, weight: f32, nothing: &Resources) -> usize {
+        let member = self.find(name).unwrap_or_else(|| {
+            let part = MemberPart { used: nothing.clone(), am_used: nothing.clone(), fraction: 0.0 };
+            let (parts, hash) = (vec![part; self.parts.len()], java::hash(name));
+            self.members.push(Member {
+                parts,
+                weight,
+                hash,
+                is_present: true,
+                is_active: false,
+                asking_apps: 0,
+                waiting_apps: 0,
+                active_apps: 0,
+            });
+            self.by_name.insert(name.to_owned(), self.members.len() - 1);
+            self.members.len() - 1
+        });
+        self.is_weighted |= weight != 1.0;
+        self.members[member].is_present = true;
+        member
+    }
+
+    pub fn set_weights(&mut self, weight_of: impl Fn(&str) -> f32) {
+        for (name, &member) in &self.by_name {
+            self.members[member].weight = weight_of(name);
+        }
+        self.is_weighted = self.members.iter().any(|member| member.weight != 1.0);
+        self.active_weight = self.sum(|member| member.is_active.then_some(member.weight));
+    }
+
+    /// In the order of Hadoop's table, which decides the last bit.
+    fn sum(&self, term: impl Fn(&Member) -> Option<f32>) -> f32 {
+        let mut terms: Vec<(u32, f32)> =
+            self.members.iter().filter_map(|member| Some((member.hash, term(member)?))).collect();
+        let most = terms.len();
+        terms.sort_by_key(|&(hash, _)| java::bucket(hash, most));
+        terms.iter().fold(0.0, |sum, (_, term)| sum + term)
+    }
+
+    pub fn count_apps(&mut self, member: usize, waiting: i32, active: i32) {
+        let only_waits = |user: &Member| u32::from(user.waiting_apps > 0 && user.active_apps <= 0);
+        let user = &mut self.members[member];
+        self.only_waiting -= only_waits(user);
+        (user.waiting_apps, user.active_apps) = (user.waiting_apps + waiting, user.active_apps + active);
+        self.only_waiting += only_waits(user);
+    }
+
+    pub fn leave_if_idle(&mut self, member: usize) {
+        let user = &mut self.members[member];
+        if user.waiting_apps + user.active_apps == 0 {
+            user.is_present = false;
+            for part in &mut user.parts {
+                *part = MemberPart { used: part.used.scaled(0), am_used: part.used.scaled(0), fraction: 0.0 };
+            }
+            self.set_active(member, false);
+        }
+    }
+
+    /// An application begins to ask for something. This is passed over while its user has no active application.
+    pub fn start_asking(&mut self, member: usize, is_asking: &mut bool) {
+        let user = &mut self.members[member];
+        if user.is_present && user.active_apps <= 0 {
+            return;
+        }
+        let is_first = user.asking_apps == 0;
+        user.asking_apps += u32::from(!std::mem::replace(is_asking, true));
+        if is_first {
+            (user.is_present, self.asking, self.version) = (true, self.asking + 1, self.version + 1);
+            self.set_active(member, true);
+        }
+    }
+
+    pub fn stop_asking(&mut self, member: usize, is_asking: &mut bool) {
+        let user = &mut self.members[member];
+        if std::mem::take(is_asking) {
+            user.asking_apps -= 1;
+            if user.asking_apps == 0 {
+                (self.asking, self.version) = (self.asking - 1, self.version + 1);
+                self.set_active(member, false);
+            }
+        }
+    }
+
+    fn set_active(&mut self, member: usize, is_active: bool) {
+        let user = &mut self.members[member];
+        if std::mem::replace(&mut user.is_active, is_active) == is_active {
+            return;
+        }
+        let sign = if is_active { 1 } else { -1 };
+        self.parts.iter_mut().zip(&user.parts).for_each(|(all, own)| all.active_used.add(&own.used.scaled(sign)));
+        self.active_weight = match self.is_weighted {
+            true => self.sum(|member| member.is_active.then_some(member.weight)),
+            false => self.active_weight + sign as f32,
+        };
+    }
+
+    /// `fraction` gives a use as a part of the partition.
+    #[inline]
+    pub fn book(&mut self, member: usize, partition: usize, amounts: &Resources, fraction: impl Fn(&Resources) -> f32) {
+        let (user, all) = (&mut self.members[member], &mut self.parts[partition]);
+        let own = &mut user.parts[partition];
+        own.used.add(amounts);
+        if user.is_active {
+            all.active_used.add(amounts);
+        }
+        let before = std::mem::replace(&mut own.fraction, fraction(&own.used));
+        all.fraction += own.fraction - before;
+        (user.is_present, self.version) = (true, self.version + 1);
+    }
+
+    pub fn set_rule(&mut self, partition: usize, rule: UserRule) {
+        let on_loan = rule.on_loan();
+        self.parts[partition].rules = Some([rule, on_loan]);
+    }
+
+    /// Works every fraction out afresh, which sheds the rounding errors.
+    pub fn measure(&mut self, partition: usize, calculator: Calculator, release: Release, total: &Resources) {
+        for part in
+            self.members.iter_mut().filter(|member| member.is_present).map(|member| &mut member.parts[partition])
+        {
+            part.fraction = calculator.ratio(release, &part.used, total);
+        }
+        self.parts[partition].fraction =
+            self.sum(|member| member.is_present.then_some(member.parts[partition].fraction));
+    }
+
+    pub fn invalidate(&mut self) {
+        self.version += 1;
+    }
+
+    /// Works the limit out if anything has changed since that was last done.
+    #[inline]
+    pub fn settle(&mut self, partition: usize, is_loan: bool) {
+        if self.parts[partition].limits[usize::from(is_loan)].0 != self.version {
+            let limit = self.common_limit(partition, is_loan);
+            self.parts[partition].limits[usize::from(is_loan)] = (self.version, limit);
+            self.counted_only_waiting = self.only_waiting;
+        }
+    }
+
+    #[inline]
+    fn common_limit(&self, partition: usize, is_loan: bool) -> Resources {
+        let part = &self.parts[partition];
+        match (&part.limits[usize::from(is_loan)], &part.rules) {
+            ((version, _), Some(rules)) if *version != self.version => {
+                let rule = &rules[usize::from(is_loan)];
+                rule.among_active(&rule.used(part.fraction), &part.active_used, self.active_weight)
+            }
+            ((_, limit), _) => limit.map(|amount| amount),
+        }
+    }
+
+    #[inline]
+    pub fn limit(&self, member: usize, partition: usize, is_loan: bool) -> Resources {
+        self.weighted(member, partition, self.common_limit(partition, is_loan))
+    }
+
+    /// A user's due if every user in the queue asked for more.
+    pub fn limit_among_all(&self, member: usize, partition: usize) -> Resources {
+        let part = &self.parts[partition];
+        let Some([rule, _]) = &part.rules else { return part.active_used.scaled(0) };
+        let weight = self.sum(|member| member.is_present.then_some(member.weight));
+        self.weighted(member, partition, rule.among_all(&rule.used(part.fraction), weight))
+    }
+
+    #[inline(always)]
+    fn weighted(&self, member: usize, partition: usize, limit: Resources) -> Resources {
+        match &self.parts[partition].rules {
+            Some([rule, _]) if self.is_weighted => rule.weighted(&limit, self.members[member].weight),
+            _ => limit,
+        }
+    }
+
+    /// The users among whom the AM limit is shared.
+    pub fn sharing_ams(&self) -> u32 {
+        self.asking + self.counted_only_waiting
+    }
+}

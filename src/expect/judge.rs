@@ -1,0 +1,174 @@
+//! Plays a scenario, and stops at each second that an expectation looks at.
+
+use super::{Amount, Claim, Expectation, Subject};
+use crate::cluster::document::Fault;
+use crate::engine::{Engine, Stage, Why};
+use crate::hadoop::MEMORY;
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// The first, if it failed.
+    pub failure: Option<Failure>,
+    /// How many of its applications failed.
+    pub failures: usize,
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub at: u32,
+    pub app: Option<usize>,
+    pub actual: Actual,
+    /// The limit that binds, and the application that it holds back.
+    pub because: Option<(usize, Why)>,
+}
+
+#[derive(Debug)]
+pub enum Actual {
+    NotSubmitted,
+    InQueue(String),
+    State(Stage),
+    Reason(Option<&'static str>),
+    /// It had not started, or not finished, in time.
+    Late,
+    Preempted(u64),
+    /// In MB: what is held, what was expected, and the most that the queue may hold.
+    Holds {
+        held: i64,
+        bound: i64,
+        maximum: i64,
+    },
+}
+
+/// One outcome for each expectation. Without `until`, the scenario is played for as long as they need.
+pub fn judge(engine: &mut Engine, expectations: &[Expectation]) -> Result<Vec<Outcome>, Fault> {
+    let workload = engine.setup.workload;
+    let last = expectations
+        .iter()
+        .filter_map(|expectation| expectation.last_second(workload))
+        .chain(workload.end())
+        .max()
+        .unwrap_or(0);
+    let mut checks: Vec<(u32, usize, Option<usize>)> = Vec::new();
+    for (number, expectation) in expectations.iter().enumerate() {
+        checks.extend(
+            expectation
+                .subjects()
+                .into_iter()
+                .map(|app| (expectation.second(app, workload).unwrap_or(last), number, app)),
+        );
+    }
+    checks.sort_unstable();
+    let play_to = |engine: &mut Engine, second| {
+        engine.play(Some(second), |_, _| Ok(())).map_err(|error| Fault::unplaced(error.0))
+    };
+    let mut outcomes: Vec<Outcome> = expectations.iter().map(|_| Outcome::default()).collect();
+    let mut misnamed = Vec::new();
+    for (at, number, app) in checks {
+        play_to(engine, at)?;
+        let expectation = &expectations[number];
+        let actual = match (&expectation.subject, app) {
+            (Subject::Queue { name, user }, _) => {
+                misnamed.extend(engine.config().named(name).is_err().then_some((name, expectation)));
+                Look { engine, expectation }.at_queue(name, user.as_deref())?
+            }
+            (_, Some(app)) if app < engine.apps.len() => Look { engine, expectation }.at_app(app)?,
+            _ => Some((Actual::NotSubmitted, None)),
+        };
+        if let Some((actual, because)) = actual {
+            outcomes[number].failures += 1;
+            outcomes[number].failure.get_or_insert(Failure { at, app, actual, because });
+        }
+    }
+    play_to(engine, last)?;
+    // A queue may be yet to be created when it is looked at, and holds nothing then. One that never exists is a slip.
+    for (name, expectation) in misnamed {
+        engine.config().named(name).map_err(|why| expectation.fault(why))?;
+    }
+    Ok(outcomes)
+}
+
+impl Expectation {
+    fn fault(&self, message: String) -> Fault {
+        Fault { line: self.line, column: self.column, message }
+    }
+}
+
+/// `None` when the expectation holds.
+type Verdict = Option<(Actual, Option<(usize, Why)>)>;
+
+struct Look<'a, 'w> {
+    engine: &'a Engine<'w>,
+    expectation: &'a Expectation,
+}
+
+impl Look<'_, '_> {
+    fn at_app(&self, number: usize) -> Result<Verdict, Fault> {
+        let (engine, app) = (self.engine, &self.engine.apps[number]);
+        let (why, unless) = (engine.why(number), |holds: bool, actual: Actual| Some(actual).filter(|_| !holds));
+        let actual = match &self.expectation.claim {
+            Claim::LandsIn(_) if app.stage == Stage::Rejected => Some(Actual::State(app.stage)),
+            Claim::LandsIn(name) => {
+                let path = &engine.queues[app.queue].path;
+                let is_there = engine.config().find(name).one().is_some_and(|queue| queue.path == *path);
+                return Ok(unless(is_there, Actual::InQueue(path.clone())).map(|actual| (actual, None)));
+            }
+            Claim::State(state) => unless(app.stage.name() == *state, Actual::State(app.stage)),
+            Claim::Reason(reason) => {
+                unless(why.as_ref().map(Why::name) == Some(reason), Actual::Reason(why.as_ref().map(Why::name)))
+            }
+            Claim::StartsWithin(_) => unless(app.master.started_at.is_some(), Actual::Late),
+            Claim::FinishesWithin(_) => unless(app.master.finished_at.is_some(), Actual::Late),
+            Claim::PreemptedAtMost(_) | Claim::HoldsAtLeast(_) | Claim::HoldsAtMost(_) => {
+                self.of_holder(app.queue, app.preemptions, |partition| engine.held_by(number, partition)[MEMORY])?
+            }
+        };
+        Ok(actual.map(|actual| (actual, why.map(|why| (number, why)))))
+    }
+
+    fn at_queue(&self, name: &str, user: Option<&str>) -> Result<Verdict, Fault> {
+        let engine = self.engine;
+        let Ok(queue) = engine.config().named(name).map(|queue| engine.live.serial(queue.id)) else {
+            return Ok(self.of_holder(0, 0, |_| 0)?.map(|actual| (actual, None)));
+        };
+        let is_own = |&app: &usize| {
+            let app = &engine.apps[app];
+            engine.lineage(app.queue).any(|above| above == queue)
+                && user.is_none_or(|user| *app.submission.user == *user)
+        };
+        let apps = (0..engine.apps.len()).filter(is_own);
+        let preempted = apps.clone().map(|app| engine.apps[app].preemptions).sum();
+        let actual = self.of_holder(queue, preempted, |partition| {
+            apps.clone().map(|app| engine.held_by(app, partition)[MEMORY]).sum()
+        })?;
+        let is_short = matches!(self.expectation.claim, Claim::HoldsAtLeast(_));
+        Ok(actual.map(|actual| (actual, apps.filter(|_| is_short).find_map(|app| Some((app, engine.why(app)?))))))
+    }
+
+    fn of_holder(&self, queue: usize, preempted: u64, held_in: impl Fn(usize) -> i64) -> Result<Option<Actual>, Fault> {
+        let engine = self.engine;
+        let partitions = match self.expectation.label.as_deref() {
+            None => 0..engine.partitions.len(),
+            Some(label) => {
+                let partition = engine.partition(label).or((label == "default").then_some(0));
+                partition
+                    .map(|partition| partition..partition + 1)
+                    .ok_or_else(|| self.expectation.fault(format!("no node has the label {label}")))?
+            }
+        };
+        let sum = |of: &dyn Fn(usize) -> i64| partitions.clone().map(of).sum::<i64>();
+        let (held, maximum) = (sum(&held_in), sum(&|partition| engine.queues[queue].slots[partition].maximum[MEMORY]));
+        let megabytes = |amount: Amount| match amount {
+            Amount::Megabytes(megabytes) => megabytes,
+            Amount::Percent(percent) => {
+                (sum(&|partition| engine.partitions[partition].total[MEMORY]) as f64 * percent / 100.0).round() as i64
+            }
+        };
+        let holds = |bound| Some(Actual::Holds { held, bound, maximum });
+        Ok(match self.expectation.claim {
+            Claim::PreemptedAtMost(most) if preempted > most => Some(Actual::Preempted(preempted)),
+            Claim::HoldsAtLeast(least) if held < megabytes(least) => holds(megabytes(least)),
+            Claim::HoldsAtMost(most) if held > megabytes(most) => holds(megabytes(most)),
+            _ => None,
+        })
+    }
+}

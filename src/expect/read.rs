@@ -1,0 +1,140 @@
+//! Reads the `expect` list. An entry with several claims gives one expectation for each.
+
+use super::{Amount, Claim, Expectation, Subject};
+use crate::cluster::document::{Fault, Node};
+use crate::cluster::{MOST_SECONDS, Workload, format, size, time};
+use crate::diagnostic::words::{self, quoted};
+use crate::engine::{Stage, Why};
+
+type Read = fn(&Node) -> Result<Claim, Fault>;
+
+/// Each claim, and whether it can be made of a queue.
+const CLAIMS: [(&str, bool, Read); 8] = [
+    ("lands_in", false, |node| node.string().map(Claim::LandsIn)),
+    ("state", false, |node| one_of(node, &Stage::NAMES).map(Claim::State)),
+    ("reason", false, |node| one_of(node, &Why::NAMES).map(Claim::Reason)),
+    ("starts_within", false, |node| node.seconds().map(Claim::StartsWithin)),
+    ("finishes_within", false, |node| node.seconds().map(Claim::FinishesWithin)),
+    ("preempted_at_most", true, |node| node.whole().map(Claim::PreemptedAtMost)),
+    ("holds_at_least", true, |node| amount(node).map(Claim::HoldsAtLeast)),
+    ("holds_at_most", true, |node| amount(node).map(Claim::HoldsAtMost)),
+];
+
+pub fn read(scenario: &Node, workload: &Workload) -> Result<Vec<Expectation>, Fault> {
+    Ok(scenario
+        .list("expect", |entry| read_entry(entry.exactly(&format::EXPECTATION)?, workload))?
+        .into_iter()
+        .flatten()
+        .collect())
+}
+
+fn read_entry(entry: &Node, workload: &Workload) -> Result<Vec<Expectation>, Fault> {
+    let subject = subject(entry, workload)?;
+    let mut all = Vec::new();
+    for (key, fits_queue, read) in CLAIMS {
+        let Some(value) = entry.get(key) else { continue };
+        if !fits_queue && matches!(subject, Subject::Queue { .. }) {
+            return Err(value.fault(format!("{key} is about an application; name one with \"app\"")));
+        }
+        let expectation = Expectation {
+            name: entry.optional("name", Node::string)?,
+            subject: subject.clone(),
+            claim: read(value)?,
+            at: entry.optional("at", Node::seconds)?,
+            label: entry.optional("label", Node::string)?,
+            line: value.line,
+            column: value.column,
+        };
+        let (last, most) = (expectation.last_second(workload), workload.until.unwrap_or(MOST_SECONDS));
+        if let Some(last) = last.filter(|&last| last > most) {
+            let [last, most] = [last, most].map(time::text);
+            return Err(value.fault(format!("this is judged at {last}, but the scenario is played only until {most}")));
+        }
+        all.push(expectation);
+    }
+    let keys = || CLAIMS.map(|(key, ..)| key).join(", ");
+    Some(all)
+        .filter(|all| !all.is_empty())
+        .ok_or_else(|| entry.fault(format!("this expects nothing; give it one of {}", keys())))
+}
+
+fn subject(entry: &Node, workload: &Workload) -> Result<Subject, Fault> {
+    let user = entry.optional("user", |user| {
+        let users = || workload.apps.iter().map(|app| &*app.user);
+        user.read(|name| {
+            users().find(|&known| known == name).map(String::from).ok_or_else(|| unknown("user", name, users()))
+        })
+    })?;
+    match (entry.get("app"), entry.get("queue"), user) {
+        (Some(_), Some(queue), _) => {
+            Err(queue.fault("name an app or a queue, not both; lands_in says where an application goes"))
+        }
+        (Some(app), None, None) => app.read(|name| {
+            let apps = workload
+                .apps
+                .iter()
+                .enumerate()
+                .filter(|(_, app)| app.name == name || !name.is_empty() && *app.stream == *name);
+            let numbers: Vec<usize> = apps.map(|(number, _)| number).collect();
+            let names = workload.apps.iter().flat_map(|app| [app.name.as_str(), &app.stream]);
+            if numbers.is_empty() {
+                Err(unknown("application", name, names))
+            } else {
+                Ok(Subject::Apps(name.to_owned(), numbers))
+            }
+        }),
+        (None, Some(queue), user) => Ok(Subject::Queue { name: queue.string()?, user }),
+        (None, None, Some(user)) => {
+            let apps = workload.apps.iter().enumerate().filter(|(_, app)| *app.user == user);
+            Ok(Subject::Apps(format!("each application of {user}"), apps.map(|(number, _)| number).collect()))
+        }
+        (Some(app), None, Some(_)) => Err(app.fault("name an app or a user, not both")),
+        (None, None, None) => Err(entry.fault("say what this is about, with \"app\", \"user\" or \"queue\"")),
+    }
+}
+
+fn unknown<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let hint = words::closest(name, known).map_or(String::new(), |meant| format!("; did you mean {}?", quoted(meant)));
+    format!("the scenario's events have no {noun} {}{hint}", quoted(name))
+}
+
+fn one_of(node: &Node, names: &[&'static str]) -> Result<&'static str, Fault> {
+    node.read(|text| {
+        names.iter().copied().find(|name| name.eq_ignore_ascii_case(text)).ok_or_else(|| {
+            let meant = words::closest(text, names.iter().copied());
+            let hint = meant
+                .map_or_else(|| format!("write one of {}", names.join(", ")), |meant| format!("did you mean {meant}?"));
+            format!("{} is not known here; {hint}", quoted(text))
+        })
+    })
+}
+
+fn amount(node: &Node) -> Result<Amount, Fault> {
+    node.read(|text| match text.strip_suffix('%').map(|percent| percent.trim().parse()) {
+        Some(Ok(percent @ 0.0..=100.0)) => Ok(Amount::Percent(percent)),
+        Some(_) => Err(format!("{} is not a percentage from 0 to 100", quoted(text))),
+        None => size::megabytes(text).map(Amount::Megabytes),
+    })
+}
+
+impl Expectation {
+    /// The second after which one of its applications, or its queue, is looked at; `None` for the last one played.
+    pub(super) fn second(&self, app: Option<usize>, workload: &Workload) -> Option<u32> {
+        match (&self.claim, app.map(|app| workload.apps[app].at)) {
+            (Claim::StartsWithin(time) | Claim::FinishesWithin(time), Some(at)) => Some(at.saturating_add(*time)),
+            (Claim::LandsIn(_), at) => self.at.or(at),
+            _ => self.at,
+        }
+    }
+
+    pub(super) fn subjects(&self) -> Vec<Option<usize>> {
+        match &self.subject {
+            Subject::Apps(_, apps) => apps.iter().copied().map(Some).collect(),
+            Subject::Queue { .. } => vec![None],
+        }
+    }
+
+    pub(super) fn last_second(&self, workload: &Workload) -> Option<u32> {
+        self.subjects().into_iter().filter_map(|app| self.second(app, workload)).max()
+    }
+}

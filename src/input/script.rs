@@ -1,0 +1,135 @@
+//! Everything that is needed to play an input: its events, and the settings that each refresh reads.
+
+use std::path::Path;
+
+use super::{Input, Opened, files};
+use crate::cluster::document::{Fault, Node};
+use crate::cluster::{Refresh, SubmitFlag, Workload};
+use crate::diagnostic::words::{self, quoted};
+use crate::engine::Setup;
+use crate::hadoop::keys;
+use crate::queues::Config;
+use crate::settings::{Settings, Unreadable};
+
+/// What `--submit` is added to when the input is no scenario.
+static NO_SCENARIO: Node = Node::NULL;
+
+pub struct Script<'a> {
+    input: &'a Input,
+    config: &'a Config,
+    workload: &'a Workload,
+    refreshes: Vec<Settings>,
+    labels_enabled: bool,
+    /// What was assumed.
+    pub remarks: Vec<String>,
+}
+
+impl Opened<'_> {
+    pub fn document(&self) -> &Node {
+        self.scenario.as_ref().map_or(&NO_SCENARIO, |(scenario, _)| &scenario.document)
+    }
+
+    pub fn located(&self, fault: Fault) -> Unreadable {
+        Unreadable(fault.in_file(&self.name))
+    }
+
+    pub fn workload(&self, input: &Input, submits: &[SubmitFlag]) -> Result<Workload, Unreadable> {
+        let nodes = input
+            .nodes
+            .as_ref()
+            .ok_or_else(|| Unreadable("the nodes are not known; give them, as in --nodes 10x64g:16".to_owned()))?;
+        Workload::read(self.document(), submits, nodes).map_err(|fault| self.located(fault))
+    }
+
+    pub fn script<'a>(
+        &self,
+        input: &'a Input,
+        config: &'a Config,
+        workload: &'a Workload,
+    ) -> Result<Script<'a>, Unreadable> {
+        let passed_over = self.scenario.iter().flat_map(|(scenario, _)| &scenario.passed_over);
+        let mut remarks: Vec<String> = passed_over.map(|fault| fault.in_file(&self.name)).collect();
+        let switch = config.cluster.labels_enabled;
+        let label = a_label(input, workload).filter(|_| !switch.value);
+        if let Some(label) = label {
+            let key = keys::LABELS_ENABLED.name;
+            if switch.origin.is_known(&input.settings) {
+                return Err(Unreadable(format!(
+                    "{}: no node can have the label {label} while {key} is false; set it to true",
+                    self.name
+                )));
+            }
+            remarks.push(format!("{key} is taken to be true, since the cluster has the label {label}"));
+        }
+        check_resources(config, workload).map_err(|fault| self.located(fault))?;
+        let refreshes = self.refreshes(config, workload)?;
+        Ok(Script { input, config, workload, refreshes, labels_enabled: switch.value || label.is_some(), remarks })
+    }
+
+    /// A queue's state is changed in the file that was last given, whether Hadoop took that or not.
+    fn refreshes(&self, config: &Config, workload: &Workload) -> Result<Vec<Settings>, Unreadable> {
+        let (mut file, mut states) = (None, Vec::new());
+        let read = |refresh: &Refresh| {
+            match refresh {
+                Refresh::File(name) => {
+                    let path = files::join(
+                        files::directory(Path::new(&self.name)),
+                        name.text().map_err(|fault| self.located(fault))?,
+                    );
+                    file = Some((files::read(&path).map_err(|error| self.located(name.fault(error.0)))?, path));
+                    states.clear();
+                }
+                Refresh::State { queue, state } => {
+                    let path = queue.read(|name| match config.named(name) {
+                        Ok(queue) => Ok(queue.path.clone()),
+                        Err(_) if file.is_some() && name.starts_with("root.") => Ok(name.to_owned()),
+                        Err(why) => Err(why),
+                    });
+                    states.push((keys::STATE.on(&path.map_err(|fault| self.located(fault))?, ""), (*state).to_owned()));
+                }
+            }
+            let (config, path) =
+                file.as_ref().map_or((&self.config, self.config_path.as_deref()), |(file, path)| (file, Some(path)));
+            self.settings(config, path, &states)
+        };
+        workload.refreshes.iter().map(read).collect()
+    }
+}
+
+/// A label that the cluster is to have.
+fn a_label<'a>(input: &'a Input, workload: &'a Workload) -> Option<&'a String> {
+    let first = input.nodes.iter().flat_map(|nodes| nodes.groups()).map(|group| &group.label);
+    let later = workload.events.iter().filter_map(|event| event.action.label());
+    input.labels.iter().map(|label| &label.name).chain(first).chain(later).find(|label| !label.is_empty())
+}
+
+/// A client cannot even build a request for a resource that the cluster does not declare.
+fn check_resources(config: &Config, workload: &Workload) -> Result<(), Fault> {
+    let types = &config.cluster.types;
+    for app in &workload.apps {
+        if let Some(name) =
+            app.asks.iter().flat_map(|ask| ask.size.custom.keys()).find(|name| !types.custom().contains(name))
+        {
+            let meant = words::closest(name, types.custom().iter().map(String::as_str));
+            let hint = meant.map_or_else(
+                || format!("declare it in {}", keys::RESOURCE_TYPES.name),
+                |meant| format!("did you mean {meant}?"),
+            );
+            return Err(app.fault(format!(
+                "{} asks for {}, which the cluster does not have; {hint}",
+                app.name,
+                quoted(name)
+            )));
+        }
+    }
+    Ok(())
+}
+
+impl Script<'_> {
+    pub fn setup(&self) -> Setup<'_> {
+        let Self { input, config, workload, refreshes, .. } = self;
+        let nodes = input.nodes.as_ref().map_or(&[][..], |nodes| nodes.groups());
+        let (settings, labels, users) = (&input.settings, &input.labels[..], &input.users);
+        Setup { settings, config, refreshes, nodes, labels, labels_enabled: self.labels_enabled, users, workload }
+    }
+}

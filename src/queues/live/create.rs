@@ -1,0 +1,99 @@
+//! Creating a leaf, and the parents that it lacks, for a submission.
+
+use super::{Live, RunState, Status};
+use crate::hadoop::keys;
+use crate::queues::reader::{At, Reader};
+use crate::queues::{Config, Kind, Queue, QueueId, Sizing, Uncreated};
+
+/// Hadoop lets a managed parent's leaves overdraw it by this much of the partition.
+const LEEWAY: f32 = 0.001;
+
+impl Live<'_> {
+    /// The queues that would be created for `path`, the leaf last. Nothing changes yet.
+    pub fn to_create(&self, path: &str) -> Result<Vec<Queue>, Uncreated> {
+        let config = &self.config;
+        let mut ancestors = path.rmatch_indices('.').map(|(at, _)| (config.find_as_hadoop(&path[..at]), at + 1));
+        let found = ancestors.find_map(|(found, at)| Some((found.one()?, &path[at..])));
+        let (parent, rest) = found.filter(|_| !path.split('.').any(str::is_empty)).ok_or(Uncreated::NoSuchParent)?;
+        let names: Vec<&str> = rest.split('.').collect();
+        if parent.kind.value != Kind::Managed || names.len() > 1 {
+            self.check_flexible(parent, names.len())?;
+        }
+        let mut queues: Vec<Queue> = Vec::new();
+        for (at, name) in names.iter().enumerate() {
+            let queue =
+                config.read_created(self.settings, queues.last().unwrap_or(parent), name, at + 1 == names.len());
+            queues.push(Queue { id: QueueId(config.queues.len() + at), ..queue.map_err(Uncreated::Template)? });
+        }
+        Ok(queues)
+    }
+
+    fn check_flexible(&self, parent: &Queue, levels: usize) -> Result<(), Uncreated> {
+        let created = self.config.lineage(parent).take_while(|queue| queue.is_created).count();
+        let listed = self.config.lineage(parent).nth(created).filter(|_| parent.flexible.value);
+        let at = At::Queue(&listed.ok_or(Uncreated::NotAllowed)?.path);
+        let most = Reader::new(self.settings, self.config.release).integer(&keys::FLEXIBLE_DEPTH, at).value;
+        if (created + levels) as i64 > most.into() { Err(Uncreated::TooDeep(most)) } else { Ok(()) }
+    }
+
+    /// Adds what [`Self::to_create`] gave, and returns the leaf.
+    pub fn create(&mut self, queues: Vec<Queue>, sizing: &Sizing) -> Result<QueueId, Uncreated> {
+        let mut last = Err(Uncreated::NoSuchParent);
+        for mut queue in queues {
+            let config = &self.config;
+            let parent = config.parent(&queue).ok_or(Uncreated::NoSuchParent)?;
+            if parent.children.len() as i64 >= parent.most_children.value.into() {
+                return Err(Uncreated::TooMany(parent.most_children.value));
+            } else if parent.kind.value == Kind::Managed {
+                let (each, held, all) = shares(config, sizing, parent, &queue, "");
+                if parent.rejects_when_full && each + held > all {
+                    return Err(Uncreated::ParentFull);
+                }
+                entitle(config, sizing, &mut queue);
+            } else if !config.takes_weights(parent) {
+                return Err(Uncreated::SiblingsNotWeighted);
+            }
+            let is_stopped = self.state(parent.id) != RunState::Running;
+            let state = if is_stopped {
+                RunState::Stopped
+            } else if queue.state.is_own() {
+                RunState::of(&queue)
+            } else {
+                RunState::Running
+            };
+            self.statuses.push(Status { serial: self.queues_ever, state, has_acls: false });
+            self.queues_ever += 1;
+            last = Ok(self.config.attach(queue));
+        }
+        last
+    }
+}
+
+/// Gives a managed parent's leaf its template's capacity in each partition where the parent has that much left.
+pub(super) fn entitle(config: &Config, sizing: &Sizing, leaf: &mut Queue) {
+    let Some(parent) = config.parent(leaf) else { return };
+    for at in 0..leaf.shares.len() {
+        let (each, held, all) = shares(config, sizing, parent, leaf, &leaf.shares[at].label);
+        leaf.shares[at].is_withheld = all - held + LEEWAY < each;
+    }
+}
+
+/// As fractions of the partition: what the template gives, what the leaves hold, and what their parent has.
+fn shares(config: &Config, sizing: &Sizing, parent: &Queue, leaf: &Queue, label: &str) -> (f32, f32, f32) {
+    let all = sizing.part(parent, label).absolute_capacity;
+    let each = config.template_fraction(sizing, leaf, label) * all;
+    let holders = config.children(parent).filter(|child| child.share(label).is_some_and(|share| !share.is_withheld));
+    (each, holders.map(|_| each).sum(), all)
+}
+
+impl Config {
+    /// The part of its parent that a managed parent's leaf is meant to have, whether it got that or not.
+    pub fn template_fraction(&self, sizing: &Sizing, leaf: &Queue, label: &str) -> f32 {
+        let Some(capacity) = leaf.share(label).map(|share| &share.capacity) else { return 0.0 };
+        let above = self.parent(leaf).and_then(|parent| parent.share(label)?.capacity.resources.as_ref());
+        match capacity.resources.as_ref().zip(above) {
+            Some((own, above)) => self.calculator().divide(self.release, &sizing.cluster, own, above),
+            None => capacity.fraction(),
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The queue tree of a running ResourceManager. Submissions grow it (`create`), and a refresh changes it, sometimes
+//! only in part (`refresh` judges the new file, and `merge` applies it).
+
+mod create;
+mod merge;
+mod refresh;
+
+pub use refresh::Unrefreshed;
+
+use super::{Config, Queue, QueueId, State, Tuning};
+use crate::settings::Settings;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunState {
+    Running,
+    /// Stopped, with applications still in it.
+    Draining,
+    Stopped,
+}
+
+impl RunState {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Running => State::Running.name(),
+            Self::Draining => "DRAINING",
+            Self::Stopped => State::Stopped.name(),
+        }
+    }
+
+    fn of(queue: &Queue) -> Self {
+        if queue.state.value == State::Running { Self::Running } else { Self::Stopped }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Live<'s> {
+    /// After a refresh that took partial effect, some origins in it are those of the refused file.
+    pub config: Config,
+    pub tuning: Tuning,
+    /// The last file that was accepted.
+    settings: &'s Settings,
+    /// One for each of the configuration's queues.
+    statuses: Vec<Status>,
+    queues_ever: usize,
+    refreshes_applied: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Status {
+    serial: usize,
+    state: RunState,
+    /// A created queue's own ACLs reach the authorizer only with the next refresh.
+    has_acls: bool,
+}
+
+impl<'s> Live<'s> {
+    pub fn new(settings: &'s Settings, config: Config) -> Self {
+        let status = |queue: &Queue| Status { serial: queue.id.0, state: RunState::of(queue), has_acls: true };
+        let statuses: Vec<Status> = config.queues.iter().map(status).collect();
+        Self {
+            tuning: Tuning::read(settings, config.release),
+            queues_ever: statuses.len(),
+            config,
+            settings,
+            statuses,
+            refreshes_applied: 0,
+        }
+    }
+
+    /// A number that stays with a queue through refreshes, unlike its id. They count up from 0, parents first.
+    pub fn serial(&self, queue: QueueId) -> usize {
+        self.statuses[queue.0].serial
+    }
+
+    /// Counts those that were applied only in part, too.
+    pub fn refreshes_applied(&self) -> usize {
+        self.refreshes_applied
+    }
+
+    pub fn state(&self, queue: QueueId) -> RunState {
+        self.statuses[queue.0].state
+    }
+
+    /// The queue's last application has left it.
+    pub fn emptied(&mut self, queue: QueueId) {
+        let state = &mut self.statuses[queue.0].state;
+        if *state == RunState::Draining {
+            *state = RunState::Stopped;
+        }
+    }
+
+    /// As [`Config::lists`], with the lists that the authorizer has been given.
+    pub fn lists(&self, queue: &Queue, right: super::Right, user: &str, groups: &[String]) -> bool {
+        let mut holders = self.config.acl_holders(queue).filter(|holder| self.statuses[holder.id.0].has_acls);
+        holders.any(|holder| holder.acl(right).value.allows(user, groups))
+    }
+}

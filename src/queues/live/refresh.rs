@@ -1,0 +1,137 @@
+//! `refreshQueues`: Hadoop reads the new file, holds it against the running tree, applies it queue by queue, and only
+//! then checks the mappings. So a refusal in one of the last two steps leaves changes behind.
+
+use super::merge::Merge;
+use super::{Live, RunState};
+use crate::diagnostic::{Finding, Refusal};
+use crate::hadoop::{Resources, keys};
+use crate::queues::reader::{At, Reader, Running};
+use crate::queues::{Config, Kind, Queue, Totals, Tuning, load, refusals};
+use crate::settings::{Settings, Unreadable};
+
+/// Why a refresh is refused.
+#[derive(Clone, Debug)]
+pub enum Unrefreshed {
+    /// The configuration is kept in a store, and changed through the REST API.
+    Store,
+    File(Box<Finding>),
+    Deleted {
+        queue: String,
+        state: RunState,
+    },
+    Moved {
+        from: String,
+        to: String,
+    },
+    LeafToParent {
+        queue: String,
+        state: RunState,
+    },
+    ParentToManaged(String),
+    ManagedToOther(String),
+    LowerAllocation {
+        queue: String,
+        from: Resources,
+        to: Resources,
+    },
+    StoppedParent {
+        queue: String,
+        parent: String,
+    },
+}
+
+/// The oldest application in or below the queue of a serial number, as any number that orders them.
+pub type Oldest<'a> = &'a dyn Fn(usize) -> Option<usize>;
+
+impl<'s> Live<'s> {
+    /// The outer error is no verdict: the file passes one of capsched's limits.
+    pub fn refresh(
+        &mut self,
+        settings: &'s Settings,
+        totals: &Totals,
+        oldest: Oldest,
+    ) -> Result<Result<(), Unrefreshed>, Unreadable> {
+        if self.tuning.has_store {
+            return Ok(Err(Unrefreshed::Store));
+        }
+        let outcome = self.apply(settings, totals, oldest)?;
+        if outcome.is_ok() {
+            self.settings = settings;
+            self.tuning = self.tuning.refreshed(Tuning::read(settings, self.config.release));
+        } else if self.config.release.rolls_refresh_back() && settings.faults.is_empty() {
+            // If the way back is refused too, what was applied stays.
+            let _ = self.apply(self.settings, totals, oldest)?;
+        }
+        Ok(outcome)
+    }
+
+    fn apply(
+        &mut self,
+        settings: &Settings,
+        totals: &Totals,
+        oldest: Oldest,
+    ) -> Result<Result<(), Unrefreshed>, Unreadable> {
+        let release = self.config.release;
+        let running =
+            Running { calculator: self.config.calculator(), cluster: self.config.cluster.types.sum(totals.values()) };
+        let mut reader = Reader::new(settings, release);
+        reader.running = Some(running);
+        let loaded = load::read(reader)?;
+        let is_of_mappings = |finding: &Finding| {
+            [Refusal::MappingSyntax, Refusal::MappingTarget].map(Refusal::name).contains(&finding.rule)
+        };
+        let (late, early): (Vec<_>, Vec<_>) = loaded.refusals.into_iter().partition(is_of_mappings);
+        let refused = |finding: Finding| Unrefreshed::File(Box::new(finding));
+        let mut new = match (early.into_iter().next(), loaded.config) {
+            (Some(finding), _) => return Ok(Err(refused(finding))),
+            (None, None) => return Err(Unreadable("the new file has no queues".to_owned())),
+            (None, Some(new)) => new,
+        };
+        if let Some(fault) = self.config.queues.iter().find_map(|old| self.hierarchy_fault(old, &new, settings)) {
+            return Ok(Err(fault));
+        }
+        self.refreshes_applied += 1;
+        new.cluster.largest_request = new.cluster.maximum_allocation.iter().map(|most| most.value).collect();
+        let (placement, cluster) = (self.config.placement.clone(), self.config.cluster.clone());
+        let fault = Merge::run(self, &new, settings, totals, oldest).or_else(|| {
+            // A mapping may lead to a queue that was created, and is not in the file.
+            let mut reader = Reader::new(settings, release);
+            refusals::mappings::check(&mut reader, &self.config);
+            let unreadable = late.into_iter().filter(|finding| finding.rule == Refusal::MappingSyntax.name());
+            unreadable.chain(reader.findings).next().map(refused)
+        });
+        if fault.is_some() {
+            self.config.placement = placement;
+            self.config.cluster.largest_request = cluster.maximum_allocation.iter().map(|most| most.value).collect();
+        }
+        Ok(fault.map_or(Ok(()), Err))
+    }
+
+    fn hierarchy_fault(&self, old: &Queue, new: &Config, settings: &Settings) -> Option<Unrefreshed> {
+        let (release, state, queue) = (new.release, self.state(old.id), || old.path.clone());
+        let is_managed = |queue: &Queue| queue.kind.value == Kind::Managed;
+        if old.kind.value == Kind::Unbooked
+            || self.config.parent(old).is_some_and(is_managed) && old.is_created
+            || self.config.is_hidden(old)
+        {
+            return None;
+        }
+        let now = if release.has_full_paths() { new.at_path(&old.path) } else { new.find_as_hadoop(&old.name).one() };
+        // Here the word counts only in capitals.
+        let written = Reader::new(settings, release).text(&keys::STATE, At::Queue(&old.path)).value;
+        let is_stopped = state == RunState::Stopped || written == "STOPPED" && release.stops_and_deletes_at_once();
+        let Some(now) = now else {
+            return (!is_stopped && !old.is_created).then(|| Unrefreshed::Deleted { queue: queue(), state });
+        };
+        if now.path != old.path {
+            Some(Unrefreshed::Moved { from: queue(), to: now.path.clone() })
+        } else if old.is_leaf() {
+            let is_stopped = is_stopped || release.queues_size_themselves() && RunState::of(now) == RunState::Stopped;
+            (!now.is_leaf() && !is_stopped).then(|| Unrefreshed::LeafToParent { queue: queue(), state })
+        } else if is_managed(old) {
+            (!is_managed(now)).then(|| Unrefreshed::ManagedToOther(queue()))
+        } else {
+            is_managed(now).then(|| Unrefreshed::ParentToManaged(queue()))
+        }
+    }
+}

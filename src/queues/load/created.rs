@@ -1,0 +1,142 @@
+//! Queues that a managed or flexible parent creates from its template.
+
+use super::labels::LabelKeys;
+use super::tree;
+use crate::diagnostic::{Finding, Refusal};
+use crate::hadoop::PREFIX;
+use crate::queues::reader::Reader;
+use crate::queues::{Amount, Capacity, Config, Kind, Origin, Queue, QueueId, Sourced, TemplateKind};
+use crate::settings::Settings;
+
+/// No file can list this name, since names are cut at commas.
+const NAME: &str = ",";
+
+/// Why a queue is not created.
+#[derive(Clone, Debug)]
+pub enum Uncreated {
+    NoSuchParent,
+    /// Its parent is a leaf, or a parent that creates no queues.
+    NotAllowed,
+    TooDeep(i32),
+    TooMany(i32),
+    /// The parent's capacity is used up, and it is set to reject then.
+    ParentFull,
+    SiblingsNotWeighted,
+    Template(Vec<Finding>),
+}
+
+impl Config {
+    /// This configuration with one leaf created under `parent`. `None` where Hadoop would create none, or where its
+    /// template is not in the parent's form.
+    pub fn with_new_leaf(&self, settings: &Settings, parent: &Queue) -> Option<(Self, QueueId)> {
+        self.try_new_leaf(settings, parent, &mut Vec::new())
+    }
+
+    /// As [`Self::with_new_leaf`], and adds to `faults` the template's values that make the creation fail.
+    pub fn try_new_leaf(
+        &self,
+        settings: &Settings,
+        parent: &Queue,
+        faults: &mut Vec<Finding>,
+    ) -> Option<(Self, QueueId)> {
+        let is_managed = parent.kind.value == Kind::Managed;
+        if !parent.creates_queues()
+            || if is_managed { !parent.children.is_empty() } else { !self.takes_weights(parent) }
+        {
+            return None;
+        }
+        let leaf = self.read_created(settings, parent, NAME, true).map_err(|found| faults.extend(found)).ok()?;
+        let (capacity, by_itself) = (&leaf.share("")?.capacity, self.release.queues_size_themselves());
+        let is_alike = leaf.is_absolute == parent.is_absolute || capacity.percent == 0.0 && !by_itself;
+        let fits = !self.cluster.legacy_mode || is_alike && capacity.weight.is_some() != is_managed;
+        let mut config = fits.then(|| self.clone())?;
+        let id = config.attach(leaf);
+        let leaf = &mut config.queues[id.0];
+        (leaf.name, leaf.path) = ("(auto-created)".to_owned(), format!("a new leaf of {}", parent.path));
+        Some((config, id))
+    }
+
+    /// In legacy mode a flexible parent creates queues only beside weighted ones.
+    pub(in crate::queues) fn takes_weights(&self, parent: &Queue) -> bool {
+        let has_weight = |child: &Queue| child.share("").is_some_and(|share| share.capacity.weight.is_some());
+        !self.cluster.legacy_mode || self.children(parent).all(has_weight)
+    }
+
+    /// Puts a queue after all others, and last under its parent.
+    pub(in crate::queues) fn attach(&mut self, queue: Queue) -> QueueId {
+        let id = QueueId(self.queues.len());
+        if let Some(parent) = queue.parent {
+            self.queues[parent.0].children.push(id);
+        }
+        self.queues.push(Queue { id, children: Vec::new(), ..queue });
+        self.names.register(&self.queues[id.0]);
+        id
+    }
+
+    /// The queue that `parent` would create, or the faults of its template.
+    pub(in crate::queues) fn read_created(
+        &self,
+        settings: &Settings,
+        parent: &Queue,
+        name: &str,
+        is_leaf: bool,
+    ) -> Result<Queue, Vec<Finding>> {
+        let (path, kind) =
+            (format!("{}.{name}", parent.path), if is_leaf { TemplateKind::Leaves } else { TemplateKind::Parents });
+        let entries = parent.templates.iter().filter_map(|entry| parent.template(kind, &entry.key));
+        let entries = entries.filter_map(|entry| Some((entry.key.as_str(), entry.value.origin.property()?)));
+        let mut reader = Reader::new(settings, self.release);
+        reader.from_template = entries.clone().map(|(key, id)| ([PREFIX, &path, ".", key].concat(), id)).collect();
+        let (labels, id) = (LabelKeys::of_created(&path, entries), QueueId(self.queues.len()));
+        let (mut queue, _) = tree::queue(&mut reader, &self.cluster, &labels, (id, name), Some(parent), !is_leaf);
+        (queue.is_created, queue.needs_node_sizes) = (true, parent.needs_node_sizes || queue.is_absolute);
+        if reader.from_template.values().any(|&key| !reader.is_sound(Origin::Set(key))) {
+            let kinds = [Refusal::InvalidValue, Refusal::OrderingPolicy].map(Refusal::name);
+            return Err(reader.findings.into_iter().filter(|fault| kinds.contains(&fault.rule)).collect());
+        }
+        if parent.kind.value == Kind::Managed {
+            if !self.release.queues_size_themselves() {
+                template_alone(&mut queue);
+            }
+            return Ok(queue);
+        }
+        let is_percent =
+            |capacity: &&Capacity| !capacity.in_brackets && capacity.weight.is_none() && capacity.is_some();
+        let capacity = queue.share("").map(|share| &share.capacity);
+        if let Some(capacity) = capacity.filter(is_percent).filter(|_| self.cluster.legacy_mode) {
+            let message = "the template's capacity is a percentage, and new queues need weights";
+            let fault = Finding::refusal(Refusal::MixedModes, message).at(settings, capacity.origin, "not a weight");
+            return Err(vec![fault.help("write a weight, such as 1w")]);
+        }
+        flexible_defaults(&mut queue);
+        Ok(queue)
+    }
+}
+
+fn own_or<T: Clone>(value: Sourced<T>, default: T) -> Sourced<T> {
+    if value.is_own() { value } else { Sourced::by_default(default) }
+}
+
+/// Before 3.4 a managed parent's leaf sees none of the scheduler-wide settings, and gets no absolute resources.
+fn template_alone(queue: &mut Queue) {
+    for share in &mut queue.shares {
+        (share.am_percent, share.capacity.resources) = (own_or(share.am_percent, 0.1), None);
+    }
+    (queue.is_absolute, queue.parallel_apps) = (false, own_or(queue.parallel_apps, i32::MAX));
+}
+
+/// A flexible queue has weight 1, all of itself for AMs and no user factor, unless its template says otherwise.
+fn flexible_defaults(queue: &mut Queue) {
+    for share in &mut queue.shares {
+        share.am_percent = own_or(share.am_percent, 1.0);
+        if share.capacity.origin.is_default() {
+            share.capacity.text = "1w".to_owned();
+            share.capacity.weight = Some(1.0);
+            share.capacity.vector = Some(vec![Amount::Weight(1.0); queue.maximum_allocation.len()]);
+            share.maximum.vector = None;
+        }
+    }
+    if let Some(leaf) = &mut queue.leaf {
+        leaf.user_factor = own_or(leaf.user_factor, -1.0);
+    }
+}

@@ -1,0 +1,148 @@
+//! Where the mappings send one submission. From 3.4 every rule yields a path; `place_by_name` has the older way.
+
+use super::{Action, Fallback, Mapping, Subject, place_by_name};
+use crate::hadoop::java;
+use crate::queues::{Config, Queue};
+
+#[derive(Clone, Copy)]
+pub struct Applicant<'a> {
+    pub user: &'a str,
+    /// The primary one first.
+    pub groups: &'a [String],
+    pub application: &'a str,
+    pub queue: &'a str,
+}
+
+/// A mapping's answer. The leaf need not exist yet.
+#[derive(Clone, Debug)]
+pub struct Placed {
+    pub parent: Option<String>,
+    pub leaf: String,
+}
+
+impl Placed {
+    pub(super) fn at(path: &str) -> Self {
+        let (parent, leaf) = path.rsplit_once('.').map_or((None, path), |(parent, leaf)| (Some(parent), leaf));
+        Self { parent: parent.map(|parent| java::trim(parent).to_owned()), leaf: java::trim(leaf).to_owned() }
+    }
+
+    pub fn path(&self) -> String {
+        self.parent.as_ref().map_or(self.leaf.clone(), |parent| format!("{parent}.{}", self.leaf))
+    }
+}
+
+/// The mapping that rejects a submission, as a message names it.
+#[derive(Clone, Debug)]
+pub struct Misplaced(pub String);
+
+/// A user or group as part of a path, in which a dot would begin another level.
+pub fn queue_name(name: &str) -> String {
+    name.replace('.', "_dot_")
+}
+
+impl Config {
+    /// `None` leaves the application in the queue that it named.
+    pub fn place(&self, who: Applicant) -> Result<Option<Placed>, Misplaced> {
+        if !self.release.has_mapping_rules() {
+            return place_by_name::place(self, who);
+        }
+        if who.queue != "default" && !self.placement.overrides.value {
+            return Ok(None);
+        }
+        let mut variables = Variables { config: self, who, default: "root.default".to_owned() };
+        for mapping in &self.placement.mappings {
+            let rejection = || Misplaced(mapping.name.clone());
+            let path = match (&mapping.action, variables.matches(mapping)) {
+                (_, false) => None,
+                (Action::Reject, _) => return Err(rejection()),
+                (Action::SetDefault(queue), _) => {
+                    variables.default = variables.in_text(queue);
+                    None
+                }
+                (Action::Place { target, create }, _) => {
+                    match (self.leaf_path(&variables.in_path(target), *create), mapping.fallback) {
+                        (None, Fallback::Reject) => return Err(rejection()),
+                        (None, Fallback::DefaultQueue) => {
+                            Some(self.leaf_path(&variables.default, false).ok_or_else(rejection)?)
+                        }
+                        (path, _) => path,
+                    }
+                }
+            };
+            if let Some(path) = path {
+                return Ok(Some(Placed::at(&path)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The full path of a leaf that exists, or that a parent one or two levels up may create.
+    fn leaf_path(&self, target: &str, create: bool) -> Option<String> {
+        let mut parts: Vec<&str> = target.split('.').collect();
+        let first = self.find(parts[0]).one().filter(|_| !parts.contains(&""))?;
+        parts.splice(..1, first.path.split('.'));
+        let above = |levels: usize| self.at_path(&parts[..parts.len().saturating_sub(levels)].join("."));
+        let is_usable = match (above(0), above(1)) {
+            (Some(queue), _) => queue.is_leaf(),
+            (None, Some(parent)) => create && parent.creates_queues(),
+            (None, None) => create && above(2).is_some_and(|grandparent: &Queue| grandparent.flexible.value),
+        };
+        is_usable.then(|| parts.join("."))
+    }
+}
+
+struct Variables<'a> {
+    config: &'a Config,
+    who: Applicant<'a>,
+    default: String,
+}
+
+impl Variables<'_> {
+    /// A user without groups leaves the group placeholders as they are written.
+    fn value(&self, name: &str) -> Option<String> {
+        let who = self.who;
+        match name {
+            "%user" => Some(queue_name(who.user)),
+            "%primary_group" => who.groups.first().map(|group| queue_name(group)),
+            "%secondary_group" if who.groups.len() == 1 => Some(String::new()),
+            "%application" => Some(who.application.to_owned()),
+            "%specified" => Some(if who.queue == "default" { "" } else { who.queue }.to_owned()),
+            "%default" => Some(self.default.clone()),
+            _ => None,
+        }
+    }
+
+    fn in_text(&self, text: &str) -> String {
+        let present = super::targets::PLACEHOLDERS.iter().filter(|name| text.contains(**name));
+        present.fold(text.to_owned(), |text, name| {
+            self.value(name).map_or(text.clone(), |value| text.replace(name, &value))
+        })
+    }
+
+    /// Only a whole part of a path is a placeholder. The secondary group is the first later one that has a queue there.
+    fn in_path(&self, target: &str) -> String {
+        let mut path = String::new();
+        for part in java::split(target, '.') {
+            let value = if part == "%secondary_group" && self.who.groups.len() > 1 {
+                let mut later = self.who.groups[1..].iter().map(|group| queue_name(group));
+                Some(
+                    later.find(|group| self.config.find(&format!("{path}{group}")).one().is_some()).unwrap_or_default(),
+                )
+            } else {
+                self.value(part)
+            };
+            path = format!("{path}{}.", value.as_deref().unwrap_or(part));
+        }
+        path.pop();
+        path
+    }
+
+    fn matches(&self, mapping: &Mapping) -> bool {
+        match &mapping.subject {
+            Subject::AnyUser => true,
+            Subject::User(user) => self.in_text(user) == self.who.user,
+            Subject::Group(group) => self.who.groups.contains(&self.in_text(group)),
+            Subject::Application(name) => self.in_text(name) == self.who.application,
+        }
+    }
+}

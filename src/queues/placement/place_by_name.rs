@@ -1,0 +1,72 @@
+//! Placement before 3.4. Of the user mappings, and again of the application mappings, only the first match counts.
+
+use super::{Action, Applicant, Mapping, Misplaced, Placed, Subject};
+use crate::hadoop::keys;
+use crate::queues::{Config, Found, Kind};
+
+pub(super) fn place(config: &Config, who: Applicant) -> Result<Option<Placed>, Misplaced> {
+    let is_of_application = |mapping: &Mapping| matches!(mapping.subject, Subject::Application(_));
+    for list in config.placement.mappings.chunk_by(|a, b| is_of_application(a) == is_of_application(b)) {
+        let applies =
+            |placed: &Placed| who.queue == "default" || who.queue == placed.leaf || config.placement.overrides.value;
+        if let Some(placed) = first_match(config, list, who)?.filter(applies) {
+            return Ok(Some(placed));
+        }
+    }
+    Ok(None)
+}
+
+fn first_match(config: &Config, list: &[Mapping], who: Applicant) -> Result<Option<Placed>, Misplaced> {
+    for mapping in list {
+        let matches = match &mapping.subject {
+            Subject::AnyUser => true,
+            Subject::User(user) => user == who.user,
+            // Asking for the groups of a user who has none throws.
+            Subject::Group(_) if who.groups.is_empty() => return Err(Misplaced(mapping.name.clone())),
+            Subject::Group(group) => who.groups.contains(group),
+            Subject::Application(name) => name == who.application || name == "%application",
+        };
+        if let (true, Action::Place { target, .. }) = (matches, &mapping.action) {
+            return follow(config, &mapping.subject, target, who).ok_or_else(|| Misplaced(mapping.name.clone()));
+        }
+    }
+    Ok(None)
+}
+
+/// The outer `None` rejects the application, and the inner one leaves it where it is.
+fn follow(config: &Config, subject: &Subject, target: &str, who: Applicant) -> Option<Option<Placed>> {
+    let (release, has_parents) = (config.release, keys::MANAGED.exists_in(config.release));
+    let Placed { parent, leaf } =
+        if has_parents { Placed::at(target) } else { Placed { parent: None, leaf: target.to_owned() } };
+    let is_any = *subject == Subject::AnyUser;
+    let knows_groups = is_any || matches!(subject, Subject::User(_)) && release.has_secondary_group();
+    let expand = |name: String| match name.as_str() {
+        "%user" if is_any || matches!(subject, Subject::Group(_)) && has_parents => Some(Some(who.user.to_owned())),
+        "%primary_group" if knows_groups => who.groups.first().cloned().map(Some),
+        "%secondary_group" if knows_groups && release.has_secondary_group() => {
+            Some(who.groups.split_first()?.1.iter().find(|group| config.find(group).one().is_some()).cloned())
+        }
+        "%application" if *subject == Subject::Application(name.clone()) => Some(Some(who.application.to_owned())),
+        _ => Some(Some(name)),
+    };
+    let parent = match parent {
+        Some(parent) if is_any && leaf == "%user" && release.has_full_paths() => match expand(parent)? {
+            None => return Some(None),
+            parent => parent,
+        },
+        parent => parent,
+    };
+    let Some(leaf) = expand(leaf)? else { return Some(None) };
+    if !release.has_full_paths() {
+        return Some(Some(Placed { parent, leaf }));
+    }
+    let home = match (&parent, config.find(&leaf)) {
+        (None, Found::Ambiguous(_)) => return None,
+        _ if matches!(subject, Subject::Application(_)) => return Some(Some(Placed { parent, leaf })),
+        (None, found) => found.one().and_then(|queue| config.parent(queue)),
+        (Some(parent), _) => config.find(parent).one().filter(|parent| {
+            parent.kind.value == Kind::Managed || config.at_path(&format!("{}.{leaf}", parent.path)).is_some()
+        }),
+    };
+    Some(home.map(|home| Placed { parent: Some(home.path.clone()), leaf }))
+}

@@ -1,0 +1,136 @@
+//! Settings that shape no queue, but decide how containers are handed out and taken back.
+
+use std::collections::BTreeMap;
+
+use super::reader::{At, Reader};
+use crate::hadoop::{Key, Release, classes, java, keys};
+use crate::settings::{Settings, View};
+
+#[derive(Clone, Debug)]
+pub struct Tuning {
+    pub node_delay: i64,
+    pub rack_delay: i64,
+    pub rack_resets: bool,
+    /// `None` for no limit.
+    pub per_heartbeat: Option<i32>,
+    pub off_switch_per_heartbeat: i32,
+    pub keeps_looking: bool,
+    pub is_asynchronous: bool,
+    pub is_multi_node: bool,
+    pub skips_reserved_nodes: bool,
+    /// Milliseconds between sorts, for each policy that orders nodes.
+    pub node_sorting: BTreeMap<String, i64>,
+    pub highest_priority: i32,
+    pub expiry_seconds: u32,
+    /// The store is not the file, so `refreshQueues` is refused.
+    pub has_store: bool,
+    /// `None` when its policy does not run.
+    pub preemption: Option<Preemption>,
+}
+
+/// Times are in milliseconds.
+#[derive(Clone, Debug)]
+pub struct Preemption {
+    pub interval: i64,
+    pub wait: i64,
+    pub per_round: f32,
+    pub dead_zone: f64,
+    pub factor: f64,
+    pub observes_only: bool,
+    pub is_lazy: bool,
+    pub is_conservative: bool,
+    pub clears_reserved_nodes: bool,
+    pub counts_reserved: bool,
+    /// The wait when evening out queues over their guarantees, if that is on.
+    pub balance_wait: Option<i64>,
+    /// How old a reservation must be to preempt for its queue's priority, if that is on.
+    pub priority_delay: Option<i64>,
+    pub moves_reservations: bool,
+    pub within_queues: bool,
+    pub within_threshold: f32,
+    pub within_limit: f32,
+    pub within_is_conservative: bool,
+    pub user_limit_first: bool,
+}
+
+impl Tuning {
+    pub fn read(settings: &Settings, release: Release) -> Self {
+        let reader = &mut Reader::new(settings, release);
+        let at = At::Global;
+        let per_heartbeat = match reader.boolean(&keys::HEARTBEAT_MANY, at).value {
+            true => Some(reader.integer(&keys::HEARTBEAT_CONTAINERS, at).value).filter(|&most| most != -1),
+            false => Some(1),
+        };
+        let policies = reader.text(&keys::NODE_SORTING_NAMES, at).value;
+        let interval = |name: &str| {
+            (name.to_owned(), reader.long(&keys::NODE_SORTING_INTERVAL, At::Named(name, View::Scheduler)).value)
+        };
+        Self {
+            node_sorting: java::trimmed_list(&policies).map(interval).collect(),
+            node_delay: reader.integer(&keys::NODE_DELAY, at).value.into(),
+            rack_delay: reader.integer(&keys::RACK_DELAY, at).value.into(),
+            rack_resets: reader.boolean(&keys::RACK_RESET, at).value,
+            per_heartbeat,
+            off_switch_per_heartbeat: reader.integer(&keys::HEARTBEAT_OFF_SWITCH, at).value.max(1),
+            keeps_looking: reader.boolean(&keys::KEEP_LOOKING, at).value,
+            is_asynchronous: is_asynchronous(reader),
+            is_multi_node: reader.boolean(&keys::MULTI_NODE, at).value,
+            skips_reserved_nodes: reader.boolean(&keys::SKIP_RESERVED, at).value,
+            highest_priority: reader.integer(&keys::CLUSTER_PRIORITY, at).value,
+            expiry_seconds: (reader.integer(&keys::CONTAINER_EXPIRY, at).value / 1000).max(1).unsigned_abs(),
+            has_store: reader.value(&keys::STORE, at).is_some_and(|store| store.text != "file"),
+            preemption: runs_preemption(reader).then(|| Preemption::read(reader)),
+        }
+    }
+
+    /// What a refresh to `new` leaves in effect. Some of it is read only at the start.
+    pub(super) fn refreshed(&self, new: Self) -> Self {
+        Self {
+            is_multi_node: self.is_multi_node,
+            node_sorting: self.node_sorting.clone(),
+            is_asynchronous: self.is_asynchronous,
+            ..new
+        }
+    }
+}
+
+pub(super) fn is_asynchronous(reader: &mut Reader) -> bool {
+    let switch = reader.boolean(&keys::ASYNC, At::Global);
+    switch.value || switch.origin.is_default() && reader.release.schedules_asynchronously()
+}
+
+pub(super) fn runs_preemption(reader: &mut Reader) -> bool {
+    let policies = reader.text(&keys::MONITOR_POLICIES, At::Global).value;
+    reader.boolean(&keys::MONITOR, At::Site).value && policies.contains(classes::PREEMPTION_POLICY[0])
+}
+
+impl Preemption {
+    fn read(reader: &mut Reader) -> Self {
+        let at = At::Global;
+        let is_on = |key: &Key| reader.lenient().boolean(key, at).value;
+        let long = |key: &Key| reader.lenient().long(key, at).value;
+        let float = |key: &Key| reader.lenient().float(key, at).value;
+        Self {
+            interval: long(&keys::PREEMPTION_INTERVAL),
+            wait: long(&keys::PREEMPTION_WAIT),
+            per_round: float(&keys::PREEMPTION_PER_ROUND),
+            dead_zone: java::widened(float(&keys::PREEMPTION_DEAD_ZONE)),
+            factor: java::widened(float(&keys::PREEMPTION_FACTOR)),
+            observes_only: is_on(&keys::OBSERVE_ONLY),
+            is_lazy: is_on(&keys::LAZY_PREEMPTION),
+            is_conservative: is_on(&keys::PREEMPTION_CONSERVATIVE),
+            clears_reserved_nodes: is_on(&keys::PREEMPTION_FOR_RESERVED),
+            counts_reserved: is_on(&keys::PREEMPTION_COUNTS_RESERVED),
+            balance_wait: is_on(&keys::BALANCE).then(|| long(&keys::BALANCE_WAIT)),
+            priority_delay: is_on(&keys::PRIORITY_PREEMPTION).then(|| long(&keys::PRIORITY_PREEMPTION_DELAY)),
+            moves_reservations: is_on(&keys::PRIORITY_PREEMPTION_MOVE),
+            within_queues: is_on(&keys::INTRA_PREEMPTION),
+            within_threshold: float(&keys::INTRA_THRESHOLD),
+            within_limit: float(&keys::INTRA_LIMIT),
+            within_is_conservative: is_on(&keys::INTRA_CONSERVATIVE),
+            user_limit_first: reader
+                .keyword(&keys::INTRA_ORDER, at)
+                .is_none_or(|order| order.value != "priority_first"),
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The user limit, with everything settled that does not change from one container to the next.
+
+use crate::hadoop::{Calculator, Resources};
+
+/// For one leaf in one partition. A user is served while at or under the limit, so can pass it by one container.
+#[derive(Clone, Debug)]
+pub struct UserRule {
+    pub(super) calculator: Calculator,
+    pub(super) total: Resources,
+    pub(super) step: Resources,
+    /// The guarantee, or one container if that is more.
+    pub(super) base: Resources,
+    pub(super) cap: Resources,
+    pub(super) percent: f32,
+}
+
+impl UserRule {
+    /// On nodes of a non-exclusive label that are only lent, the factor does not apply.
+    pub fn on_loan(&self) -> Self {
+        Self { cap: self.total.clone(), ..self.clone() }
+    }
+
+    /// Hadoop keeps the queue's use as a 32-bit fraction of the partition, and rounds it back to whole containers.
+    #[inline]
+    pub fn used(&self, fraction: f32) -> Resources {
+        self.calculator.times_up(&self.total, fraction, &self.step)
+    }
+
+    /// The limit while the queue holds `used`, of which `users` active users, by weight, hold `active`.
+    #[inline]
+    pub fn among_active(&self, used: &Resources, active: &Resources, users: f32) -> Resources {
+        self.limit(&self.current(used), &active.plus(&self.step), users)
+    }
+
+    /// What preemption takes each of all the queue's `users` to be due.
+    pub fn among_all(&self, used: &Resources, users: f32) -> Resources {
+        let current = self.current(used);
+        self.limit(&current, &current, users)
+    }
+
+    /// One user's limit, from the common one.
+    #[inline]
+    pub fn weighted(&self, limit: &Resources, weight: f32) -> Resources {
+        if weight == 1.0 {
+            limit.map(|amount| amount)
+        } else {
+            self.calculator.round_down(&limit.times(weight), &self.step)
+        }
+    }
+
+    #[inline(always)]
+    fn current(&self, used: &Resources) -> Resources {
+        let is_under = self.calculator.compare(&self.total, used, &self.base).is_lt();
+        if is_under { self.base.map(|amount| amount) } else { used.plus(&self.step) }
+    }
+
+    #[inline(always)]
+    fn limit(&self, current: &Resources, shared: &Resources, users: f32) -> Resources {
+        let Self { calculator, total, .. } = self;
+        let least = current.times(self.percent).map(|amount| amount.saturating_add(99) / 100);
+        let due = calculator.greatest(total, &calculator.split(shared, users), &least);
+        calculator.round_up(&calculator.least(total, &due, &self.cap), &self.step)
+    }
+}

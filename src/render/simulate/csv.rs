@@ -1,0 +1,54 @@
+//! `simulate --format csv`: a row for a queue and partition at the first second, the last, and each in which it changed.
+
+use std::collections::HashMap;
+
+use crate::engine::Engine;
+use crate::render::safe;
+
+const AMOUNTS: [&str; 5] = ["used", "pending", "reserved", "guaranteed", "maximum"];
+
+#[derive(Default)]
+pub struct Series {
+    /// For each queue and partition, its last row and the second of that.
+    last: HashMap<(usize, usize), (u32, Vec<i64>)>,
+    rows: Vec<Vec<String>>,
+}
+
+impl Series {
+    pub fn new(engine: &Engine) -> Self {
+        let names = engine.config().cluster.types.names();
+        let amounts = AMOUNTS.iter().flat_map(|amount| names.iter().map(move |name| format!("{amount}_{name}")));
+        let header = ["second", "queue", "partition"].map(String::from).into_iter().chain(amounts);
+        Self { rows: vec![header.collect()], ..Self::default() }
+    }
+
+    pub fn observe(&mut self, engine: &Engine, queue: usize, second: u32, is_last: bool) {
+        let state = &engine.queues[queue];
+        for (at, (slot, partition)) in
+            state.slots.iter().zip(&engine.partitions).enumerate().filter(|(_, (_, it))| it.is_declared)
+        {
+            let figures: Vec<i64> = [&slot.used, &slot.pending, &slot.reserved, &slot.guaranteed, &slot.maximum]
+                .into_iter()
+                .flat_map(|it| it.to_vec())
+                .collect();
+            if self.last.get(&(queue, at)).is_none_or(|(then, old)| *old != figures || is_last && *then != second) {
+                let names = [second.to_string(), as_text(&state.path), as_text(&partition.name)];
+                self.rows.push(names.into_iter().chain(figures.iter().map(i64::to_string)).collect());
+                self.last.insert((queue, at), (second, figures));
+            }
+        }
+    }
+
+    /// The rows since the last call.
+    pub fn take(&mut self) -> String {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        // Writing to memory cannot fail.
+        self.rows.drain(..).for_each(|row| _ = writer.write_record(row));
+        String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
+    }
+}
+
+/// A spreadsheet would run a cell that begins like a formula.
+fn as_text(name: &str) -> String {
+    format!("{}{}", if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" }, safe(name))
+}

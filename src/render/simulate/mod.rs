@@ -1,0 +1,24 @@
+//! The output of `simulate`: a `text` report, the `trace`, `csv`, `json`, and two runs `against` each other.
+
+pub mod against;
+pub mod csv;
+pub mod json;
+mod reasons;
+mod table;
+pub mod text;
+pub mod trace;
+mod waits;
+
+pub(super) use reasons::Reasons;
+
+use crate::engine::{Engine, Usage};
+
+/// A run that is over.
+pub struct Played<'w> {
+    /// The scenario or the configuration, as the operator named it.
+    pub name: String,
+    pub engine: Engine<'w>,
+    pub usage: Usage,
+    /// `None` when no second was played.
+    pub last: Option<u32>,
+}

@@ -1,0 +1,208 @@
+//! The engine's refusals in the operator's words, each with its numbers.
+
+use crate::diagnostic::words::{self, count};
+use crate::engine::{Engine, Refusal, Rejection, Request, Unfulfilled, Why};
+use crate::hadoop::{MEMORY, Resources, VCORES, keys};
+use crate::queues::{Uncreated, Unrefreshed};
+
+#[derive(Clone, Copy)]
+pub struct Reasons<'a, 'w>(pub &'a Engine<'w>);
+
+impl Reasons<'_, '_> {
+    /// Only the resources that count.
+    pub fn amounts(self, amounts: &Resources) -> String {
+        let (config, others) = (self.0.config(), VCORES..self.0.config().calculator().counted(amounts));
+        let others = others.filter(|&resource| resource == VCORES || amounts[resource] != 0);
+        let others = others.map(|resource| config.cluster.types.exact(resource, amounts[resource]));
+        [words::memory(amounts[MEMORY])].into_iter().chain(others).collect::<Vec<_>>().join(" + ")
+    }
+
+    fn place(self, partition: usize) -> String {
+        if partition == 0 { String::new() } else { format!(" in partition {}", self.0.partitions[partition].name) }
+    }
+
+    fn whole(self, partition: usize) -> String {
+        match (partition, self.0.partitions.len()) {
+            (0, 1) => "the cluster".to_owned(),
+            (0, _) => "the default partition".to_owned(),
+            _ => format!("partition {}", self.0.partitions[partition].name),
+        }
+    }
+
+    pub fn why(self, app: usize, why: &Why) -> String {
+        match why {
+            Why::Rejected(rejection) => self.rejection(rejection),
+            Why::RequestRefused(rejection) => format!(
+                "its AM's request was refused, on which a real job usually fails: {}",
+                self.rejection(rejection)
+            ),
+            Why::Refused(refusal) => self.refusal(app, self.0.apps[app].queue, refusal),
+            Why::AwaitsTurn => {
+                "no limit binds; a heartbeat places few containers, and it waits for its turn".to_owned()
+            }
+        }
+    }
+
+    /// `leaf` is the application's queue at the time.
+    pub fn refusal(self, app: usize, leaf: usize, refusal: &Refusal) -> String {
+        let (user, path) = (&self.0.apps[app].submission.user, |queue: usize| &self.0.queues[queue].path);
+        let (leaf, of) = (path(leaf), |amounts| self.amounts(amounts));
+        match refusal {
+            Refusal::NoNodes => "the cluster has no nodes".to_owned(),
+            Refusal::QueueDeleted => format!("a refresh deleted {leaf}, so it is offered no more nodes"),
+            Refusal::MaxParallelApps { queue: Some(queue), limit } => {
+                format!("{} runs at most {} at once", path(*queue), count(limit, "application"))
+            }
+            Refusal::MaxParallelApps { queue: None, limit } => {
+                format!("{user} may run at most {} at once", count(limit, "application"))
+            }
+            Refusal::QueueAmLimit { partition, limit, used, wanted } => {
+                format!(
+                    "{leaf} allows {} of AMs{}; they hold {}, and this one needs {}",
+                    of(limit),
+                    self.place(*partition),
+                    of(used),
+                    of(wanted)
+                )
+            }
+            Refusal::UserAmLimit { partition, limit, used, wanted } => {
+                format!(
+                    "{leaf} allows {user} {} of AMs{}; they hold {}, and this one needs {}",
+                    of(limit),
+                    self.place(*partition),
+                    of(used),
+                    of(wanted)
+                )
+            }
+            Refusal::UserLimit { partition, limit, used } => format!(
+                "{user} holds {} of {leaf}{}, over the user limit of {}",
+                of(used),
+                self.place(*partition),
+                of(limit)
+            ),
+            Refusal::QueueMaximum { queue, partition, limit, used } => {
+                let bound = if *limit == self.0.queues[*queue].slots[*partition].maximum {
+                    "its maximum is"
+                } else {
+                    "the other queues leave it"
+                };
+                format!("{} holds {}{}, and {bound} {}", path(*queue), of(used), self.place(*partition), of(limit))
+            }
+            Refusal::NoPartitionCapacity { queue, partition } => {
+                format!("{} has no capacity in {}", path(*queue), self.whole(*partition))
+            }
+            Refusal::PartitionFull { partition, free, wanted } => {
+                format!("{} has {} free, and the container needs {}", self.whole(*partition), of(free), of(wanted))
+            }
+            Refusal::NoNodeFits { partition, free, wanted } => format!(
+                "the container needs {}, and the best node{} has {} free",
+                of(wanted),
+                self.place(*partition),
+                of(free)
+            ),
+            Refusal::Locality { missed, needed: Some(needed) } => {
+                format!("it waits for its preferred nodes, and has let {missed} of {needed} offers pass")
+            }
+            Refusal::Locality { needed: None, .. } => "it takes only the nodes that it names".to_owned(),
+            Refusal::Blacklisted => "the nodes with room are on its blacklist".to_owned(),
+            Refusal::NotLent { missed, needed: Some(needed) } => {
+                format!("a labelled node is lent after {needed} offers, and it has had {missed}")
+            }
+            Refusal::NotLent { needed: None, .. } => "a labelled node is never lent to an AM".to_owned(),
+            Refusal::EnoughReserved { reservations } => {
+                format!("it waits on {} already", count(reservations, "reserved node"))
+            }
+        }
+    }
+
+    pub fn rejection(self, rejection: &Rejection) -> String {
+        match rejection {
+            Rejection::UnknownQueue { name, meant: Some(meant) } => {
+                format!("Hadoop {} knows no queue {name}; did you mean {meant}?", self.0.config().release)
+            }
+            Rejection::UnknownQueue { name, meant: None } => format!("there is no queue {name}"),
+            Rejection::AmbiguousQueue { name, paths } => {
+                format!("{name} could be {}; give the full path", words::list(paths, "or"))
+            }
+            Rejection::NotALeaf(queue) => format!("{queue} is a parent, and only a leaf takes applications"),
+            Rejection::QueueStopped { queue, state } => format!("{queue} is {}", state.name()),
+            Rejection::AclDenied { user, queue } => format!("no ACL of {queue} or above it names {user}"),
+            Rejection::PriorityDenied { user, queue } => {
+                format!("{} of {queue} does not give {user} this priority", keys::PRIORITY_ACL.name)
+            }
+            Rejection::MaxApplications { queue, limit } => {
+                format!("{} takes at most {}", queue.as_deref().unwrap_or("the cluster"), count(limit, "application"))
+            }
+            Rejection::MaxApplicationsPerUser { user, queue, limit } => {
+                format!("{queue} takes at most {} of {user}", count(limit, "application"))
+            }
+            Rejection::PlacementRejected(mapping) => format!("{mapping} rejects it"),
+            Rejection::NotCreated { path, why } => format!("{path} cannot be created: {}", uncreated(why)),
+            Rejection::NotMapped(queue) => format!("{queue} takes only applications that a mapping sends to it"),
+            &Rejection::RequestTooLarge { resource, asked, most } => {
+                let [asked, most] = [asked, most].map(|amount| self.0.config().cluster.types.exact(resource, amount));
+                format!("it asks for a container of {asked}, and the largest has {most}")
+            }
+            Rejection::LabelsOff(label) => {
+                format!("it asks for the label {label}, but {} is false", keys::LABELS_ENABLED.name)
+            }
+            Rejection::UnknownLabel(label) => format!("the cluster has no label {label}"),
+            Rejection::LabelNotAccessible { label, queue } => format!("{queue} may not use the label {label}"),
+        }
+    }
+
+    /// What was asked, as in "the kill of etl-3".
+    pub fn request(self, request: &Request) -> String {
+        let workload = self.0.setup.workload;
+        match workload.refreshes.get(request.subject).filter(|_| request.kind == "refresh") {
+            Some(refresh) => format!("the refresh {}", refresh.purpose()),
+            None => format!("the {} of {}", request.kind, workload.apps[request.subject].name),
+        }
+    }
+
+    pub fn unfulfilled(self, fault: &Unfulfilled) -> String {
+        match fault {
+            Unfulfilled::Refresh(fault) => unrefreshed(fault),
+            Unfulfilled::NoSuchApplication => "the application was rejected".to_owned(),
+            Unfulfilled::NotPermitted(user) => {
+                format!("{user} is not its owner, nor an administrator of its queue or the cluster")
+            }
+            Unfulfilled::NotActive(stage) => format!("the application is {}", stage.name()),
+            Unfulfilled::SourceDeleted(queue) => format!("a refresh has deleted {queue}"),
+            Unfulfilled::Target(rejection) => self.rejection(rejection),
+        }
+    }
+}
+
+fn uncreated(why: &Uncreated) -> String {
+    match why {
+        Uncreated::NoSuchParent => "it has no parent".to_owned(),
+        Uncreated::NotAllowed => "its parent creates no queues".to_owned(),
+        Uncreated::TooDeep(most) => format!("at most {} may be created", count(most, "level")),
+        Uncreated::TooMany(most) => format!("its parent takes at most {}", count(most, "queue")),
+        Uncreated::ParentFull => "its parent's capacity is used up".to_owned(),
+        Uncreated::SiblingsNotWeighted => "its siblings' capacities are not weights".to_owned(),
+        Uncreated::Template(faults) => {
+            faults.first().map_or("its template cannot be read".to_owned(), |fault| fault.message.clone())
+        }
+    }
+}
+
+fn unrefreshed(fault: &Unrefreshed) -> String {
+    match fault {
+        Unrefreshed::Store => format!("{} is not file, so queues are changed through the REST API", keys::STORE.name),
+        Unrefreshed::File(finding) => finding.message.clone(),
+        Unrefreshed::Deleted { queue, state } => format!("{queue} is deleted, but it is {}, not STOPPED", state.name()),
+        Unrefreshed::Moved { from, to } => format!("{from} cannot move to {to}"),
+        Unrefreshed::LeafToParent { queue, state } => {
+            format!("{queue} becomes a parent, but it is {}, not STOPPED", state.name())
+        }
+        Unrefreshed::ParentToManaged(queue) => format!("{queue} cannot become a managed parent"),
+        Unrefreshed::ManagedToOther(queue) => format!("{queue} cannot stop being a managed parent"),
+        Unrefreshed::LowerAllocation { queue, from, to } => {
+            let [from, to] = [from, to].map(|size| format!("{} MB and {}", size[MEMORY], count(size[VCORES], "vcore")));
+            format!("the largest container of {queue} cannot fall from {from} to {to}")
+        }
+        Unrefreshed::StoppedParent { queue, parent } => format!("{queue} cannot run while {parent} is stopped"),
+    }
+}

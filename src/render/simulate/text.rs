@@ -1,0 +1,227 @@
+//! `simulate` for a terminal: use over time, waiting times, and what did not run.
+
+use std::collections::BTreeMap;
+
+use owo_colors::Style;
+use textwrap::core::display_width;
+
+use super::waits::Waits;
+use super::{Played, Reasons, table};
+use crate::cluster::time;
+use crate::diagnostic::words::{self, count};
+use crate::engine::{App, Engine, Stage};
+use crate::hadoop::{Calculator, MEMORY, Resources, VCORES};
+use crate::render::{Terminal, safe};
+
+const BLOCKS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+const SPARK_WIDTHS: (usize, usize) = (14, 60);
+/// How many groups of applications each list shows.
+const MOST_GROUPS: usize = 20;
+
+pub fn render(played: &Played, terminal: Terminal) -> String {
+    let mut text = terminal.paragraph("", &title(played));
+    let engine = &played.engine;
+    if !engine.apps.is_empty() {
+        text.extend((0..engine.partitions.len()).map(|partition| use_table(played, partition, terminal)));
+        text += &wait_table(played, terminal);
+    }
+    text += &lists(played, terminal);
+    text += "\n";
+    let legend = (engine.containers_allocated > 0).then(|| legend(engine));
+    for remark in legend.into_iter().chain(caveats(played)) {
+        text += &terminal.paint(&terminal.paragraph("", &remark), Style::new().dimmed());
+    }
+    text
+}
+
+fn title(Played { name, engine, last, .. }: &Played) -> String {
+    let states = Stage::NAMES
+        .iter()
+        .rev()
+        .map(|&state| (engine.apps.iter().filter(|app| app.stage.name() == state).count(), state));
+    let word = |state: &str| if state == "ACCEPTED" { "waiting".to_owned() } else { state.to_lowercase() };
+    let states: Vec<String> =
+        states.filter(|&(apps, _)| apps > 0).map(|(apps, state)| format!("{apps} {}", word(state))).collect();
+    let states = if states.is_empty() { String::new() } else { format!(" ({})", states.join(", ")) };
+    format!(
+        "{name} on Hadoop {}, {} and {}, played for {}: {}{states}, {}.",
+        engine.config().release,
+        count(engine.live_nodes, "node"),
+        Reasons(engine).amounts(&engine.sizing.cluster),
+        time::text(last.unwrap_or(0)),
+        count(engine.apps.len(), "application"),
+        count(engine.containers_allocated, "container"),
+    )
+}
+
+fn legend(engine: &Engine) -> String {
+    let vcores = if engine.config().calculator() == Calculator::Dominant {
+        " Sizes are memory/vcores, and the line follows the scarcer."
+    } else {
+        ""
+    };
+    format!(
+        "▁▂▃▄ is use up to the guarantee, and ▅▆▇█ above it, up to the maximum.{vcores} A wait is from submission to the AM's \
+         start; + means still waiting. Idle queues are left out."
+    )
+}
+
+pub(super) fn caveats(played: &Played) -> Vec<String> {
+    let engine = &played.engine;
+    let is_asynchronous = engine.live.tuning.is_asynchronous.then(|| {
+        "This cluster schedules asynchronously. The limits are the same, but these times assume scheduling on heartbeats, \
+         and are pessimistic."
+            .to_owned()
+    });
+    let is_broken = engine.stopped_preemption.map(|queue| {
+        let (path, release) = (&engine.queues[queue].path, engine.config().release);
+        format!("On Hadoop {release} preemption fails for the whole cluster while the managed parent {path} has no child. Set its disable_preemption to true, or run a job under it.")
+    });
+    let is_cut_short = (!engine.is_at_end)
+        .then(|| "The run was cut off while things were still happening; --until done plays it to its end.".to_owned());
+    is_asynchronous
+        .into_iter()
+        .chain(is_broken)
+        .chain(is_cut_short.filter(|_| engine.apps.iter().any(|app| app.stage.is_unfinished())))
+        .collect()
+}
+
+fn size(engine: &Engine, amounts: &Resources) -> String {
+    let memory = words::memory(amounts[MEMORY]);
+    if engine.config().calculator() == Calculator::Dominant { format!("{memory}/{}", amounts[VCORES]) } else { memory }
+}
+
+fn spark(levels: &[f32]) -> String {
+    // A mean of equal levels may come out a hair above them.
+    levels
+        .iter()
+        .map(|&level| if level > 0.0 { BLOCKS[((level * 4.0 - 0.001).ceil() as usize).clamp(1, 8) - 1] } else { '·' })
+        .collect()
+}
+
+fn use_table(Played { engine, usage, last, .. }: &Played, partition: usize, terminal: Terminal) -> String {
+    let is_busy = |queue: usize| {
+        usage
+            .of(queue, partition)
+            .filter(|series| !series.peak.is_zero() || !engine.queues[queue].slots[partition].pending.is_zero())
+    };
+    let mut queues: Vec<_> =
+        (0..engine.queues.len()).filter_map(|queue| Some((&engine.queues[queue], is_busy(queue)?))).collect();
+    queues.sort_by_key(|(queue, _)| &queue.path);
+    let row = |(queue, series): &(&crate::engine::QueueState, &crate::engine::Series)| {
+        let slot = &queue.slots[partition];
+        let sizes = [&series.peak, &slot.guaranteed, &slot.maximum].map(|amounts| size(engine, amounts));
+        [safe(&queue.path), String::new()].into_iter().chain(sizes).collect()
+    };
+    let mut rows: Vec<Vec<String>> = queues.iter().map(row).collect();
+    if rows.is_empty() {
+        return String::new();
+    }
+    let mut header = ["QUEUE", "", "PEAK", "GUARANTEE", "MAXIMUM"];
+    let taken: usize = (0..header.len())
+        .map(|at| rows.iter().map(|row| display_width(&row[at])).fold(header[at].len(), usize::max) + 1)
+        .sum();
+    let (last, width) = (last.unwrap_or(0), terminal.width.saturating_sub(taken).clamp(SPARK_WIDTHS.0, SPARK_WIDTHS.1));
+    let axis = format!("0s{:>1$}", time::rough(last), width - 2);
+    header[1] = &axis;
+    for (row, (queue, series)) in rows.iter_mut().zip(&queues) {
+        // Root's guarantee is its maximum, so it gets the whole height.
+        let scale = if queue.parent.is_none() { 2.0 } else { 1.0 };
+        row[1] = spark(&series.levels(last, width).iter().map(|level| level * scale).collect::<Vec<_>>());
+    }
+    let name = &engine.partitions[partition].name;
+    let heading = if name.is_empty() { "Use".to_owned() } else { format!("Use of partition {name}") };
+    format!("\n{}{}", heading_line(&heading, terminal), table::render(&header, &rows, 2, terminal))
+}
+
+pub(super) fn heading_line(text: &str, terminal: Terminal) -> String {
+    terminal.paint(&safe(text), Style::new().bold().underline()) + "\n"
+}
+
+fn wait_table(Played { engine, last, .. }: &Played, terminal: Terminal) -> String {
+    let mut by_queue: BTreeMap<&str, Vec<&App>> = BTreeMap::new();
+    for app in engine.apps.iter().filter(|app| app.stage != Stage::Rejected) {
+        by_queue.entry(&engine.queues[app.queue].path).or_default().push(app);
+    }
+    let row = |(path, apps): (&str, Vec<&App>)| {
+        let waits = Waits::to_start(apps.iter().copied(), last.unwrap_or(0));
+        let finished = apps.iter().filter(|app| app.master.finished_at.is_some()).count();
+        let counts = [safe(path), apps.len().to_string(), finished.to_string()];
+        let preempted: u64 = apps.iter().map(|app| app.preemptions).sum();
+        counts
+            .into_iter()
+            .chain([50, 95, 100].map(|percent| waits.percentile(percent)))
+            .chain([preempted.to_string()])
+            .collect()
+    };
+    let rows: Vec<Vec<String>> = by_queue.into_iter().map(row).collect();
+    let header = ["QUEUE", "APPS", "FINISHED", "MEDIAN WAIT", "95%", "WORST", "PREEMPTED"];
+    if rows.is_empty() {
+        String::new()
+    } else {
+        format!("\n{}{}", heading_line("Applications", terminal), table::render(&header, &rows, 1, terminal))
+    }
+}
+
+fn lists(Played { engine, .. }: &Played, terminal: Terminal) -> String {
+    let reasons = Reasons(engine);
+    let refused = engine.requests.iter().filter_map(|request| {
+        let fault = reasons.unfulfilled(request.outcome.as_ref().err()?);
+        Some(format!("At {}, {}: {fault}", time::text(request.at), reasons.request(request)))
+    });
+    let of = |is_listed: fn(&App) -> bool| {
+        groups(engine, (0..engine.apps.len()).filter(|&app| is_listed(&engine.apps[app])))
+    };
+    let sections = [
+        ("Refused requests", refused.collect()),
+        ("Rejected", of(|app| app.stage == Stage::Rejected)),
+        ("Never started", of(|app| app.stage != Stage::Rejected && app.master.started_at.is_none())),
+        ("Not finished", of(|app| app.master.started_at.is_some() && app.master.finished_at.is_none())),
+    ];
+    sections.into_iter().map(|(heading, items)| section(heading, &items, terminal)).collect()
+}
+
+pub(super) fn section(heading: &str, items: &[String], terminal: Terminal) -> String {
+    let more = items
+        .len()
+        .checked_sub(MOST_GROUPS)
+        .filter(|&more| more > 0)
+        .map(|more| format!("and {more} more; --format json has them all"));
+    let lines: String =
+        items.iter().take(MOST_GROUPS).chain(&more).map(|item| terminal.paragraph("- ", item)).collect();
+    if items.is_empty() { lines } else { format!("\n{}{lines}", heading_line(heading, terminal)) }
+}
+
+/// One item for the applications of which the same is to be said.
+pub(super) fn groups(engine: &Engine, apps: impl Iterator<Item = usize>) -> Vec<String> {
+    let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    apps.for_each(|app| groups.entry(standing(engine, app)).or_default().push(app));
+    let mut groups: Vec<(String, Vec<usize>)> = groups.into_iter().collect();
+    groups.sort_by_key(|(_, apps)| apps[0]);
+    let item = |(text, apps): (String, Vec<usize>)| {
+        format!("{}{text}", words::list(apps.iter().map(|&app| &engine.apps[app].submission.name), "and"))
+    };
+    groups.into_iter().map(item).collect()
+}
+
+fn standing(engine: &Engine, number: usize) -> String {
+    let app = &engine.apps[number];
+    let queue = &engine.queues[app.queue].path;
+    match (engine.why(number), app.stage) {
+        (Some(why), Stage::Running) if app.master.refused.is_none() => {
+            format!(
+                " ({}), with {} to go: {}",
+                why.name(),
+                count(app.waiting(), "container"),
+                Reasons(engine).why(number, &why)
+            )
+        }
+        (Some(why), _) => format!(" ({}): {}", why.name(), Reasons(engine).why(number, &why)),
+        (None, Stage::Killed) if app.has_expired => format!(": killed at the end of the lifetime that {queue} allows"),
+        (None, Stage::Killed) => ": killed".to_owned(),
+        _ if app.submission.tasks().is_empty() || app.submission.tasks().iter().any(|ask| ask.duration.is_none()) => {
+            format!(": in {queue} with all containers, and no duration to end it")
+        }
+        _ => format!(": still running in {queue}, with all containers"),
+    }
+}

@@ -1,0 +1,66 @@
+//! `simulate --trace`: every decision, one to a line.
+
+use serde_json::{Value, json};
+
+use super::Reasons;
+use crate::cluster::time;
+use crate::engine::{Decision, Ending, Engine, Entry};
+use crate::render::safe;
+
+pub fn line(engine: &Engine, entry: &Entry) -> String {
+    let (kind, text) = describe(engine, entry);
+    safe(format!("{:>7} {} {kind} {text}", time::text(entry.at), engine.apps[entry.app].submission.name).trim_end())
+        + "\n"
+}
+
+pub(super) fn json(engine: &Engine, entry: &Entry) -> Value {
+    let (kind, text) = describe(engine, entry);
+    let mut row = json!({ "at": entry.at, "app": engine.apps[entry.app].submission.name, "kind": kind, "text": text });
+    if let Decision::PassedOver(refusal) = &entry.decision {
+        row["reason"] = refusal.name().into();
+    }
+    row
+}
+
+fn describe(engine: &Engine, entry: &Entry) -> (&'static str, String) {
+    let (reasons, app, queue) = (Reasons(engine), &engine.apps[entry.app], &engine.queues[entry.queue].path);
+    let on = |size, node: &usize| format!("{} on {}", reasons.amounts(size), engine.node_name(*node));
+    match &entry.decision {
+        Decision::Accepted => ("accepted", format!("in {queue} for {}", app.submission.user)),
+        Decision::Rejected => (
+            "rejected",
+            app.rejection.as_ref().map_or(String::new(), |it| format!("({}): {}", it.name(), reasons.rejection(it))),
+        ),
+        Decision::RequestRefused => (
+            "refused",
+            app.master
+                .refused
+                .as_ref()
+                .map_or(String::new(), |it| format!("({}): {}", it.name(), reasons.rejection(it))),
+        ),
+        Decision::Activated => ("activated", String::new()),
+        Decision::PassedOver(refusal) => {
+            ("waits", format!("({}): {}", refusal.name(), reasons.refusal(entry.app, entry.queue, refusal)))
+        }
+        Decision::Allocated { node, size, is_am } => ("gets", on(size, node) + if *is_am { " for its AM" } else { "" }),
+        Decision::Reserved { node, size } => ("reserves", on(size, node)),
+        Decision::Unreserved { node } => ("unreserves", engine.node_name(*node).to_owned()),
+        Decision::Resized { node, size } => ("resizes", format!("a container to {}", on(size, node))),
+        Decision::Marked { node, size } => ("warned", format!("of preemption: {}", on(size, node))),
+        Decision::Ended { node, size, ending } => {
+            let (kind, cause) = match ending {
+                Ending::Completed => ("completes", ""),
+                Ending::Released => ("releases", ""),
+                Ending::Killed => ("releases", ", as its attempt is over"),
+                Ending::Preempted => ("loses", " to preemption"),
+                Ending::NodeLost => ("loses", " with the node"),
+                Ending::Expired => ("loses", ", which it never launched"),
+            };
+            (kind, on(size, node) + cause)
+        }
+        Decision::NewAttempt => ("restarts", "with a new attempt".to_owned()),
+        Decision::Moved => ("moved", format!("to {queue}")),
+        Decision::Finished => ("finished", String::new()),
+        Decision::Killed => ("killed", if app.has_expired { "at the end of its lifetime" } else { "" }.to_owned()),
+    }
+}

@@ -1,0 +1,48 @@
+//! How long applications took to start or to finish.
+
+use std::fmt;
+
+use crate::cluster::time;
+use crate::engine::{App, Stage};
+
+/// An application that was still at it when the run ended counts with the time so far.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Wait {
+    seconds: u32,
+    goes_on: bool,
+}
+
+impl fmt::Display for Wait {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", time::rough(self.seconds), if self.goes_on { "+" } else { "" })
+    }
+}
+
+/// Shortest first.
+pub struct Waits(Vec<Wait>);
+
+impl Waits {
+    pub fn to_start<'a>(apps: impl Iterator<Item = &'a App<'a>>, last: u32) -> Self {
+        Self::until(apps, last, |app| app.master.started_at)
+    }
+
+    pub fn to_finish<'a>(apps: impl Iterator<Item = &'a App<'a>>, last: u32) -> Self {
+        Self::until(apps, last, |app| app.master.finished_at)
+    }
+
+    fn until<'a>(apps: impl Iterator<Item = &'a App<'a>>, last: u32, reached: fn(&App) -> Option<u32>) -> Self {
+        let wait = |app: &App| {
+            let end = reached(app).or(Some(last).filter(|_| !matches!(app.stage, Stage::Rejected | Stage::Killed)))?;
+            Some(Wait { seconds: end - app.submission.at, goes_on: reached(app).is_none() })
+        };
+        let mut all: Vec<Wait> = apps.filter_map(wait).collect();
+        all.sort_unstable();
+        Self(all)
+    }
+
+    /// By nearest rank; a dash when there are none.
+    pub fn percentile(&self, percent: usize) -> String {
+        let rank = (self.0.len() * percent).div_ceil(100);
+        self.0.get(rank.saturating_sub(1)).map_or("-".to_owned(), Wait::to_string)
+    }
+}

@@ -1,0 +1,136 @@
+//! An expectation and its outcome in words.
+
+use crate::cluster::time;
+use crate::diagnostic::words::{self, count};
+use crate::diagnostic::{Finding, Sources};
+use crate::engine::{Engine, Stage};
+use crate::expect::{self, Actual, Amount, Claim, Expectation, Outcome, Subject};
+use crate::render::Located;
+use crate::render::simulate::Reasons;
+
+pub struct Case {
+    /// The operator's own, or else what is expected.
+    pub name: String,
+    pub line: u32,
+    pub expected: String,
+    pub failure: Option<Failure>,
+}
+
+pub struct Failure {
+    pub actual: String,
+    /// The name of the limit that binds.
+    pub reason: Option<&'static str>,
+    pub because: Option<String>,
+}
+
+impl Case {
+    pub fn new(engine: &Engine, expectation: &Expectation, outcome: &Outcome) -> Self {
+        let expected = expected(expectation);
+        let failure = outcome.failure.as_ref().map(|failure| {
+            let others = if outcome.failures > 1 {
+                format!("; {} more failed too", outcome.failures - 1)
+            } else {
+                String::new()
+            };
+            let reason = failure.because.as_ref().map(|(_, why)| why.name());
+            Failure {
+                actual: actual(engine, expectation, failure) + &others,
+                reason,
+                because: because(engine, expectation, failure),
+            }
+        });
+        Self {
+            name: expectation.name.clone().unwrap_or_else(|| expected.clone()),
+            line: expectation.line,
+            expected,
+            failure,
+        }
+    }
+
+    /// Stands for all of a scenario's expectations when its configuration does not load.
+    pub fn refused(finding: &Finding, sources: &Sources, file: &str) -> Self {
+        let (Located { rule, message, file, line, .. }, expected) =
+            (Located::new(finding, sources, file), "the configuration loads".to_owned());
+        let failure = Failure {
+            actual: "Hadoop does not start with it".to_owned(),
+            reason: Some(rule),
+            because: Some(format!("{file}:{line}: {message}")),
+        };
+        Self { name: expected.clone(), line: 1, expected, failure: Some(failure) }
+    }
+}
+
+fn expected(expectation: &Expectation) -> String {
+    let amount = |amount: &Amount| match amount {
+        Amount::Megabytes(megabytes) => words::memory(*megabytes),
+        Amount::Percent(percent) => format!("{percent}%"),
+    };
+    let subject = match &expectation.subject {
+        Subject::Apps(name, _) | Subject::Queue { name, user: None } => name.clone(),
+        Subject::Queue { name, user: Some(user) } => format!("{user} in {name}"),
+    };
+    let place = expectation.label.as_ref().map_or(String::new(), |label| format!(" of partition {label}"));
+    let claim = match &expectation.claim {
+        Claim::LandsIn(queue) => format!("lands in {queue}"),
+        Claim::State(state) => format!("is {state}"),
+        Claim::Reason(reason) => format!("is held up by {reason}"),
+        Claim::StartsWithin(seconds) => return format!("{subject} starts within {}", time::text(*seconds)),
+        Claim::FinishesWithin(seconds) => return format!("{subject} finishes within {}", time::text(*seconds)),
+        Claim::PreemptedAtMost(most) => format!("loses at most {} to preemption", count(most, "container")),
+        Claim::HoldsAtLeast(least) => format!("holds at least {}{place}", amount(least)),
+        Claim::HoldsAtMost(most) => format!("holds at most {}{place}", amount(most)),
+    };
+    format!("{subject} {claim}{}", expectation.at.map_or(String::new(), |at| format!(" at {}", time::text(at))))
+}
+
+fn actual(engine: &Engine, expectation: &Expectation, failure: &expect::Failure) -> String {
+    let subject = failure.app.map_or("it", |app| &engine.setup.workload.apps[app].name);
+    let at = time::text(failure.at);
+    let fact = match &failure.actual {
+        Actual::NotSubmitted => format!("has not been submitted at {at}"),
+        Actual::InQueue(queue) => format!("is in {queue}"),
+        Actual::State(stage) => format!("is {} at {at}", stage.name()),
+        Actual::Reason(reason) => format!("is held up by {} at {at}", reason.unwrap_or("nothing")),
+        Actual::Preempted(lost) => format!("has lost {} by {at}", count(lost, "container")),
+        Actual::Holds { held, bound, .. } => {
+            let [rough, exact] = [
+                [held, bound].map(|amount| words::memory(*amount)),
+                [held, bound].map(|amount| format!("{amount} MB")),
+            ];
+            let [held, bound] = if rough[0] == rough[1] { exact } else { rough };
+            format!("holds {held} at {at}, against {bound}")
+        }
+        Actual::Late => failure.app.map_or(String::new(), |app| lateness(engine, app, &expectation.claim)),
+    };
+    format!("{subject} {fact}")
+}
+
+fn lateness(engine: &Engine, app: usize, claim: &Claim) -> String {
+    let app = &engine.apps[app];
+    let (verb, reached) = if matches!(claim, Claim::StartsWithin(_)) {
+        ("started", app.master.started_at)
+    } else {
+        ("finished", app.master.finished_at)
+    };
+    match (reached, app.stage) {
+        (Some(at), _) => format!("{verb} after {}", time::text(at - app.submission.at)),
+        (None, Stage::Rejected | Stage::Killed) => format!("is {}", app.stage.name()),
+        (None, _) => {
+            format!("has not {verb} after {}, when the run ends", time::text(engine.now - 1 - app.submission.at))
+        }
+    }
+}
+
+fn because(engine: &Engine, expectation: &Expectation, failure: &expect::Failure) -> Option<String> {
+    match (&failure.because, &failure.actual, &expectation.claim) {
+        (_, Actual::Holds { maximum, .. }, Claim::HoldsAtMost(_)) => {
+            Some(format!("the queue's maximum is {}", words::memory(*maximum)))
+        }
+        (Some((app, why)), ..) if failure.app.is_none() => {
+            Some(format!("for {}, {}", engine.apps[*app].submission.name, Reasons(engine).why(*app, why)))
+        }
+        (Some((app, why)), ..) => Some(Reasons(engine).why(*app, why)),
+        (None, Actual::Holds { .. }, _) => Some("no limit binds: nothing more is asked for".to_owned()),
+        (None, ..) => None,
+    }
+}

@@ -1,0 +1,40 @@
+//! The output of `test`, as `text`, JSON or `junit`. `cases` puts each expectation and its failure into words.
+
+mod cases;
+pub mod junit;
+pub mod text;
+
+pub use cases::{Case, Failure};
+use serde_json::{Value, json};
+
+use super::{JSON_VERSION, json_text};
+use crate::hadoop::Release;
+
+/// One scenario on one release.
+pub struct Suite {
+    pub path: String,
+    pub release: Release,
+    pub cases: Vec<Case>,
+}
+
+impl Suite {
+    pub fn failures(&self) -> usize {
+        self.cases.iter().filter(|case| case.failure.is_some()).count()
+    }
+}
+
+pub fn json(suites: &[Suite]) -> String {
+    let case = |case: &Case| {
+        let mut row = json!({ "name": case.name, "line": case.line, "passed": case.failure.is_none(), "expected": case.expected });
+        if let Some(failure) = &case.failure {
+            (row["actual"], row["reason"], row["because"]) =
+                (json!(failure.actual), json!(failure.reason), json!(failure.because));
+        }
+        row
+    };
+    let file = |suite: &Suite| {
+        let cases: Vec<Value> = suite.cases.iter().map(case).collect();
+        json!({ "path": suite.path, "hadoop": suite.release.name(), "passed": suite.failures() == 0, "expectations": cases })
+    };
+    json_text(&json!({ "version": JSON_VERSION, "files": suites.iter().map(file).collect::<Vec<_>>() }))
+}
