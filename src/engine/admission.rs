@@ -58,7 +58,8 @@ impl<'w> Engine<'w> {
             Some(placed) if !placed.leaf.eq_ignore_ascii_case(who.queue) => placed.leaf.clone(),
             _ => who.queue.to_owned(),
         };
-        let name = placed.as_ref().filter(|_| self.release.has_full_paths()).map_or(first_name.clone(), Placed::path);
+        let name =
+            placed.as_ref().filter(|_| self.release.has_mapping_rules()).map_or(first_name.clone(), Placed::path);
         let queue = config.find_as_hadoop(&first_name).one();
         let (am_size, am_label) = self.check_request(queue, &submission.asks[0].size, submission.am_label())?;
         let am_size = self.granted(&am_size, queue);
@@ -69,9 +70,7 @@ impl<'w> Engine<'w> {
         };
         let priority =
             priority.ok_or_else(|| Rejection::PriorityDenied { user: user.to_owned(), queue: first_name.clone() })?;
-        let found = config.find_as_hadoop(&name);
-        let to_create = matches!(found, Found::Missing).then(|| self.to_create(&name, placed.as_ref())).flatten();
-        let found = found.one();
+        let (found, to_create) = (config.find_as_hadoop(&name).one(), self.to_create(&name, placed.as_ref()));
         if has_acls {
             self.check_access(
                 user,
@@ -80,12 +79,20 @@ impl<'w> Engine<'w> {
                 &to_create,
             )?;
         }
-        let lifetime = found.filter(|queue| queue.is_leaf()).map_or(0, |queue| queue.default_lifetime.value);
         let queue_name =
             found.filter(|_| self.release.has_mapping_rules()).map_or(name.clone(), |queue| queue.path.clone());
         let app = &mut self.apps[number];
         (app.is_on_record, app.queue_name, app.priority, app.am_size, app.am_label) =
             (true, queue_name, priority, am_size, am_label);
+        let to_create = match to_create {
+            Some(Ok(new)) if self.release.creates_queues_early() => match self.create(new) {
+                Ok(_) => self.to_create(&name, placed.as_ref()),
+                Err(why) => Some(Err(why)),
+            },
+            other => other,
+        };
+        // Before 3.5, the application for which a queue is created escapes its lifetime.
+        let lifetime = self.config().find_as_hadoop(&name).one().map_or(0, |queue| queue.default_lifetime.value);
         let leaf = self.enter_scheduler(user, &name, placed.as_ref(), to_create)?;
         if let Ok(lifetime @ 1..) = u32::try_from(lifetime) {
             self.timers.expire_at(self.now.saturating_add(lifetime), number, None);
@@ -96,7 +103,12 @@ impl<'w> Engine<'w> {
     /// `None` where Hadoop does not even try to create the queue.
     fn to_create(&self, name: &str, placed: Option<&Placed>) -> Option<Result<Vec<Queue>, Uncreated>> {
         let path = placed.map(Placed::path).or(self.release.has_mapping_rules().then(|| name.to_owned()))?;
-        path.contains('.').then(|| self.live.to_create(&path))
+        let is_lacking = match self.config().find_as_hadoop(name) {
+            Found::One(_) => false,
+            Found::Ambiguous(_) => !self.release.has_mapping_rules(),
+            Found::Missing => true,
+        };
+        (is_lacking && path.contains('.')).then(|| self.live.to_create(&path))
     }
 
     /// A queue that is yet to be created is judged by its parent's lists, and from 3.4 by its template's too.

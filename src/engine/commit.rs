@@ -38,7 +38,9 @@ impl Engine<'_> {
     fn accept(&self, proposal: Proposal, offer: Offer, victims: &[usize]) -> Result<(), Refusal> {
         let Proposal { app, ask, node, from, .. } = proposal;
         let size = &self.apps[app].attempt.asks[ask].size;
-        if self.nodes[node].reserved != from {
+        if self.nodes[node].reserved != from
+            || victims.iter().any(|&slot| self.containers[slot].phase == Phase::Stopping)
+        {
             return Err(Refusal::NoNodeFits {
                 partition: offer.partition,
                 free: self.nothing.clone(),

@@ -49,7 +49,7 @@ impl<'w> Engine<'w> {
             Action::AddNodes(group) => self.add_nodes(group.count as usize),
             &Action::RemoveNode(node) => self.remove_node(node),
             &Action::Unhealthy(node) => self.timers.unhealthy.push(node),
-            Action::Relabel { node, label } => self.relabel(*node, label),
+            Action::Relabel { node, label } => self.relabel(*node, self.partition(label).unwrap_or(0)),
             Action::Resize { node, size } => self.resize_node(*node, size),
             Action::Order { app, count, order } if self.apps[*app].running() > 0 => {
                 self.apps[*app].master.orders.push((order, *count));
@@ -64,14 +64,12 @@ impl<'w> Engine<'w> {
         for (number, app) in self.apps.iter().enumerate().rev().filter(|(_, app)| app.attempt.place != Place::Nowhere) {
             self.lineage(app.queue).for_each(|queue| oldest[queue] = Some(number));
         }
-        let (totals, applied) = (self.totals(), self.live.refreshes_applied());
+        let applied = self.live.refreshes_applied();
         let outcome = self
             .live
-            .refresh(&self.setup.refreshes[number], &totals, &|serial| oldest.get(serial).copied().flatten())?;
+            .refresh(&self.setup.refreshes[number], &self.sizing, &|serial| oldest.get(serial).copied().flatten())?;
         if self.live.refreshes_applied() > applied {
-            self.follow_tree();
-            self.rank_anew();
-            self.resize(0);
+            self.follow_refresh();
         }
         if outcome.is_ok() {
             self.unpark_all();

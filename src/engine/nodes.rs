@@ -17,12 +17,18 @@ impl Engine<'_> {
                 Some(self.largest_node.as_ref().map_or(total.clone(), |most| most.zip(total, i64::max)));
             is_any_waiting = is_any_waiting && self.queues.iter().any(|queue| !queue.waiting.is_empty());
             if is_any_waiting {
-                self.resize(0);
+                self.follow_nodes();
             }
         }
         if count > 0 && !is_any_waiting || self.now == 0 && self.nodes_added == 0 {
-            self.resize(0);
+            self.follow_nodes();
         }
+    }
+
+    /// The label manager reports each change of a node once more, and the second pass can start AMs that the first did not.
+    fn follow_nodes(&mut self) {
+        self.resize(0);
+        self.hand_down(0, &self.cluster.clone());
     }
 
     fn enter_partition(&mut self, number: usize) {
@@ -61,25 +67,27 @@ impl Engine<'_> {
         self.live_nodes -= 1;
         self.node_changed(number);
         self.find_largest_node();
-        self.resize(0);
+        self.follow_nodes();
     }
 
-    /// A node that shrinks keeps its containers.
+    /// A node that shrinks keeps its containers. The label manager's report makes it a relabelling as well.
     pub(super) fn resize_node(&mut self, number: usize, size: &Size) {
-        if self.nodes[number].is_live {
+        let total = size.resources(&self.config().cluster.types);
+        if self.nodes[number].is_live && self.nodes[number].total != total {
             self.leave_partition(number);
-            let (total, node) = (size.resources(&self.live.config.cluster.types), &mut self.nodes[number]);
+            let node = &mut self.nodes[number];
             node.free.add(&total.minus(&node.total));
             node.total = total;
             self.enter_partition(number);
             self.find_largest_node();
             self.resize(0);
+            self.relabel(number, self.nodes[number].partition);
         }
     }
 
     /// The node's containers stay, and count in the new partition. Its reservation is dropped.
-    pub(super) fn relabel(&mut self, number: usize, label: &str) {
-        let (from, to) = (self.nodes[number].partition, self.partition(label).unwrap_or(0));
+    pub(super) fn relabel(&mut self, number: usize, to: usize) {
+        let from = self.nodes[number].partition;
         self.partitions[to].is_declared = true;
         if !self.nodes[number].is_live {
             return;

@@ -81,7 +81,7 @@ impl Rejection {
 #[derive(Clone, Debug)]
 pub enum Refusal {
     NoNodes,
-    /// A refresh has deleted its queue.
+    /// A refresh has deleted its queue, or failed before it put that under its parent.
     QueueDeleted,
     /// `queue` is `None` for the user's own limit.
     MaxParallelApps {

@@ -3,19 +3,21 @@
 use super::Engine;
 use super::state::{AppOrder, QueueState};
 use crate::hadoop::Resources;
-use crate::queues::{Kind, Queue, Reach, Sizing, Totals, Uncreated};
+use crate::queues::{Queue, Reach, Sizing, Totals, Uncreated};
 
 impl Engine<'_> {
-    pub(super) fn totals(&self) -> Totals {
+    fn totals(&self) -> Totals {
         self.partitions.iter().map(|partition| (partition.name.clone(), partition.total.clone())).collect()
     }
 
     /// Gives each queue of the live tree its counters and its settings.
     pub(super) fn follow_tree(&mut self) {
         let (live, partitions) = (&self.live, self.partitions.len());
-        self.queues.iter_mut().for_each(|queue| (queue.id, queue.children) = (None, Vec::new()));
+        self.queues
+            .iter_mut()
+            .for_each(|queue| (queue.id, queue.is_in_tree, queue.children) = (None, false, Vec::new()));
         for queue in &live.config.queues {
-            let (serial, parent) = (live.serial(queue.id), live.config.parent(queue));
+            let (serial, parent) = (live.serial(queue.id), live.config.parent(queue).filter(|_| !queue.is_stranded));
             let new = |path| {
                 QueueState::new(
                     path,
@@ -31,6 +33,7 @@ impl Engine<'_> {
             }
             let state = &mut self.queues[serial];
             (state.id, state.largest_container) = (Some(queue.id), queue.largest_container());
+            state.is_in_tree = !queue.is_stranded;
             state.children = queue.children.iter().map(|&child| live.serial(child)).collect();
             state.priority =
                 parent.filter(|parent| parent.ordering.value == "priority-utilization").map(|_| queue.priority.value);
@@ -47,8 +50,30 @@ impl Engine<'_> {
         }
     }
 
+    /// A leaf that is read again takes the whole cluster to be within its reach. Before 3.4 it starts what fits there
+    /// and then, with its new settings and its old size. Only a refresh that gets through the tree sizes it anew.
+    pub(super) fn follow_refresh(&mut self) {
+        let is_partial = std::mem::replace(&mut self.live.config.keeps_sizes, true);
+        self.follow_tree();
+        self.rank_anew();
+        self.take_sizes();
+        for leaf in 0..self.queues.len() {
+            if self.queues[leaf].is_leaf && self.queues[leaf].id.is_some_and(|id| self.live.was_reread(id)) {
+                self.queues[leaf].reach = self.cluster.clone();
+                self.queues[leaf].users.invalidate();
+                self.unsettle(leaf);
+                if !self.release.queues_size_themselves() {
+                    self.activate(leaf);
+                }
+            }
+        }
+        if !is_partial {
+            self.resize(0);
+        }
+    }
+
     /// A refresh gives each leaf a new ordering policy, which has not heard of the moves that the old one had pending.
-    pub(super) fn rank_anew(&mut self) {
+    fn rank_anew(&mut self) {
         for leaf in 0..self.queues.len() {
             for app in std::mem::take(&mut self.queues[leaf].unsorted) {
                 self.apps[app].attempt.needs_sorting = false;
@@ -83,6 +108,7 @@ impl Engine<'_> {
 
     /// Sizes every queue anew, and lets those from `top` down start what now fits.
     pub(super) fn resize(&mut self, top: usize) {
+        self.live.config.keeps_sizes = false;
         self.take_sizes();
         self.hand_down(top, &self.cluster.clone());
     }
@@ -105,13 +131,10 @@ impl Engine<'_> {
         let (label, total) = (&self.partitions[partition].name, &self.partitions[partition].total);
         let Some(queue) = self.queues[number].id.map(|id| &config[id]) else { return };
         let (part, rule) = (self.sizing.part(queue, label), self.limits(number).map(|limits| limits.user_rule(label)));
-        let yardstick = match config.parent(queue).filter(|parent| parent.kind.value == Kind::Managed) {
-            Some(parent) if part.absolute_capacity == 0.0 => total.times(
-                config.template_fraction(&self.sizing, queue, label)
-                    * self.sizing.part(parent, label).absolute_capacity,
-            ),
-            _ if self.release.has_absolute_resources() => part.guaranteed.clone(),
-            _ => total.times(part.absolute_capacity),
+        let yardstick = if self.release.has_absolute_resources() {
+            part.guaranteed.clone()
+        } else {
+            total.times(part.absolute_capacity)
         };
         let state = &mut self.queues[number];
         let slot = &mut state.slots[partition];
@@ -151,7 +174,7 @@ impl Engine<'_> {
         }
     }
 
-    fn hand_down(&mut self, queue: usize, limit: &Resources) {
+    pub(super) fn hand_down(&mut self, queue: usize, limit: &Resources) {
         if !self.queues[queue].is_leaf {
             let free = self.left_to_children(queue, 0, limit);
             for child in self.queues[queue].children.clone() {

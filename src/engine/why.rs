@@ -67,7 +67,7 @@ impl Engine<'_> {
         let last = || app.held_back.as_deref().cloned().map_or(Ok(()), Err);
         let verdict = match app.attempt.place {
             _ if self.live_nodes == 0 => Err(Refusal::NoNodes),
-            _ if self.queues[app.queue].id.is_none() => Err(Refusal::QueueDeleted),
+            _ if self.lineage(app.queue).any(|queue| !self.queues[queue].is_in_tree) => Err(Refusal::QueueDeleted),
             Place::Parked => self.fits_parallel_limits(number),
             // The limit may have risen since, but Hadoop tries again only when an application or a node comes or goes.
             Place::Waiting => {

@@ -102,6 +102,8 @@ facts! {
     stops_and_deletes_at_once: V3_2..,
     /// A refused refresh is followed by one with the old settings, which may fail too.
     rolls_refresh_back: V3_4..,
+    /// A submission's queue is created before its lifetime is looked up, and the scheduler then looks for it again.
+    creates_queues_early: V3_5..,
     /// A move is refused to a user who may not submit to the target.
     checks_move_target: V3_2..,
     /// An AM must fit its limits in every resource, not just by its dominant share.

@@ -27,6 +27,8 @@ pub struct Config {
     /// Depth first, siblings in the order listed; created queues come last. A parent is always before its children.
     pub queues: Vec<Queue>,
     pub placement: Placement,
+    /// A refresh has changed the shares, and nothing has had the sizes worked out from them yet.
+    pub keeps_sizes: bool,
     pub(super) names: Names,
 }
 
@@ -41,6 +43,8 @@ pub struct Cluster {
     pub largest_request: Resources,
     /// False when capacities are vectors.
     pub legacy_mode: bool,
+    /// The mode at the start, which still decides whether shares are worked back from sizes.
+    pub(super) began_in_legacy_mode: bool,
     pub applications: Sourced<i32>,
     pub applications_per_queue: Sourced<i32>,
     pub parallel_apps_per_user: Sourced<i32>,
@@ -95,6 +99,10 @@ pub struct Queue {
     pub listed_at: Option<Span>,
     /// A submission created it from its parent's template.
     pub is_created: bool,
+    /// A refresh that failed half way has registered it, but not put it under its parent. It is offered no nodes.
+    pub is_stranded: bool,
+    /// By label: its guarantee and maximum before a refresh, which stay wherever Hadoop does not work them out again.
+    pub(super) earlier_sizes: Vec<(String, [Resources; 2])>,
     /// The `queues` key that lists the children.
     pub listing: Origin,
     pub kind: Sourced<Kind>,
@@ -147,6 +155,9 @@ pub struct Share {
     pub am_percent: Sourced<f32>,
     /// Its managed parent had no capacity left for it.
     pub is_withheld: bool,
+    /// No key names the label here, so the queue is not sized in it. A created queue has such a share for each of its
+    /// flexible parent's labels, and a leaf keeps one for a label whose keys a refresh took away.
+    pub(super) is_bare: bool,
     /// Its part of the parent by the weights before a refresh, which Hadoop keeps until new weights replace it.
     pub(super) earlier_weight: f32,
 }
@@ -160,7 +171,7 @@ pub struct Leaf {
     pub(super) weight_bound_percent: Sourced<f32>,
     pub user_factor: Sourced<f32>,
     pub default_priority: Sourced<i32>,
-    /// Lowest maximum first.
+    /// Highest maximum first.
     pub priority_acl: Vec<PriorityGrant>,
     pub size_based_weight: bool,
     /// Under `fifo-with-partitions`, the partitions whose applications have a line of their own.

@@ -60,7 +60,7 @@ impl<'a> Limits<'a> {
             if each > 0 && !queue.is_absolute || !has_nodes && !config.cluster.legacy_mode {
                 return ApplicationLimit::Fixed(base);
             }
-            let shares = queue.shares.iter().map(|own| share(&own.label));
+            let shares = queue.shares.iter().filter(|own| !own.is_bare).map(|own| share(&own.label));
             match shares.max_by_key(|&share| scaled(base, share)) {
                 Some(share) if scaled(base, share) >= self.leaf.applications.value => {
                     ApplicationLimit::Scaled(base, share)
@@ -75,6 +75,12 @@ impl<'a> Limits<'a> {
             ApplicationLimit::Scaled(if each > 0 { each } else { all }, share(last))
         } else if each > 0 {
             ApplicationLimit::Fixed(each)
+        } else if let Some(parent) = config.parent(queue).filter(|_| queue.is_created) {
+            // The limit is set from the template, before the leaf is given that capacity or denied it.
+            ApplicationLimit::Scaled(
+                all,
+                config.template_fraction(self.sizing, queue, "") * self.sizing.part(parent, "").absolute_capacity,
+            )
         } else {
             ApplicationLimit::Scaled(all, share(""))
         }

@@ -37,7 +37,7 @@ pub(super) fn read(reader: &mut Reader, path: &str) -> Vec<PriorityGrant> {
         reader.refuse_value(&value, Refusal::PriorityAcl, &format!("in which [{entry}] {fault}"), help);
         Vec::new()
     });
-    grants.sort_by_key(|grant| grant.maximum);
+    grants.sort_by_key(|grant| std::cmp::Reverse(grant.maximum));
     grants
 }
 

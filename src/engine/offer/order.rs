@@ -5,7 +5,7 @@
 
 use crate::engine::Engine;
 use crate::engine::state::{AppOrder, Rank};
-use crate::hadoop::{MEMORY, java};
+use crate::hadoop::{MEMORY, Resources, java};
 
 /// A ticket's fields, from the lowest bit. The last are the first to count.
 const TIE: u32 = 30;
@@ -39,9 +39,14 @@ impl Engine<'_> {
     /// A queue's use as a multiple of its guarantee.
     #[inline(always)]
     pub(in crate::engine) fn relative_use(&self, queue: usize, partition: usize) -> f32 {
-        let (slot, total) = (&self.queues[queue].slots[partition], &self.partitions[partition].total);
+        self.use_of(queue, partition, &self.queues[queue].slots[partition].yardstick)
+    }
+
+    #[inline(always)]
+    fn use_of(&self, queue: usize, partition: usize, whole: &Resources) -> f32 {
+        let (used, total) = (&self.queues[queue].slots[partition].used, &self.partitions[partition].total);
         if self.calculator.is_some(total, total) {
-            self.calculator.divide(self.release, total, &slot.used, &slot.yardstick)
+            self.calculator.divide(self.release, total, used, whole)
         } else {
             0.0
         }
@@ -51,11 +56,14 @@ impl Engine<'_> {
     #[inline]
     pub(in crate::engine) fn take_place(&mut self, queue: usize, partition: usize) {
         let state = &self.queues[queue];
-        let (Some(parent), Some(_)) = (state.parent, state.id) else { return };
+        let Some(parent) = state.parent.filter(|_| state.is_in_tree) else { return };
         let slot = &state.slots[partition];
         let asks = !slot.pending.is_zero() || self.partitions[partition].is_lent && !state.slots[0].pending.is_zero();
         let new = asks.then(|| {
-            let used = self.relative_use(queue, partition).max(0.0);
+            let has_none = slot.standing >> NO_CAPACITY & 1 == 1;
+            let used = self
+                .use_of(queue, partition, if has_none { &self.partitions[partition].total } else { &slot.yardstick })
+                .max(0.0);
             // Priority counts only between queues on the same side of their guarantees.
             slot.standing
                 | u128::from(state.priority.is_some() && used >= 1.0) << SATISFIED

@@ -284,7 +284,10 @@ impl Engine<'_> {
     /// Under lazy preemption, a queue below its guarantee may take the room of containers that were given up.
     #[inline]
     fn kills_needed(&self, claim: Claim, node: usize) -> Option<usize> {
-        if self.nodes[node].killable.is_zero() {
+        // A node that is overfull by a whole container is left alone.
+        if self.nodes[node].killable.is_zero()
+            || self.calculator.how_many(&self.nodes[node].free, &self.request(claim).size) < 0
+        {
             return None;
         }
         let slot = &self.queues[self.apps[claim.app].queue].slots[claim.offer.partition];

@@ -22,6 +22,8 @@ pub struct QueueState {
     /// `None` once a refresh has deleted it. Its applications keep what they hold, and are offered nothing more.
     pub id: Option<QueueId>,
     pub path: String,
+    /// Its parent offers it nodes.
+    pub(in crate::engine) is_in_tree: bool,
     pub(in crate::engine) children: Vec<usize>,
     /// In it or below it.
     pub(in crate::engine) applications: i32,
@@ -101,6 +103,7 @@ impl QueueState {
             is_leaf,
             id: None,
             path: path.to_owned(),
+            is_in_tree: false,
             children: Vec::new(),
             applications: 0,
             parallel: 0,

@@ -42,14 +42,18 @@ impl Live<'_> {
         for mut queue in queues {
             let config = &self.config;
             let parent = config.parent(&queue).ok_or(Uncreated::NoSuchParent)?;
-            if parent.children.len() as i64 >= parent.most_children.value.into() {
+            // Named by a parent's short name, a leaf is not found again. A managed parent then makes a second one.
+            if let Some(twin) = config.at_path(&queue.path).filter(|_| parent.kind.value != Kind::Managed) {
+                last = Ok(twin.id);
+                continue;
+            } else if parent.children.len() as i64 >= parent.most_children.value.into() {
                 return Err(Uncreated::TooMany(parent.most_children.value));
             } else if parent.kind.value == Kind::Managed {
                 let (each, held, all) = shares(config, sizing, parent, &queue, "");
                 if parent.rejects_when_full && each + held > all {
                     return Err(Uncreated::ParentFull);
                 }
-                entitle(config, sizing, &mut queue);
+                entitle(config, sizing, &mut queue, false);
             } else if !config.takes_weights(parent) {
                 return Err(Uncreated::SiblingsNotWeighted);
             }
@@ -61,7 +65,7 @@ impl Live<'_> {
             } else {
                 RunState::Running
             };
-            self.statuses.push(Status { serial: self.queues_ever, state, has_acls: false });
+            self.statuses.push(Status { serial: self.queues_ever, state, has_acls: false, was_reread: false });
             self.queues_ever += 1;
             last = Ok(self.config.attach(queue));
         }
@@ -70,11 +74,11 @@ impl Live<'_> {
 }
 
 /// Gives a managed parent's leaf its template's capacity in each partition where the parent has that much left.
-pub(super) fn entitle(config: &Config, sizing: &Sizing, leaf: &mut Queue) {
+pub(super) fn entitle(config: &Config, sizing: &Sizing, leaf: &mut Queue, is_refresh: bool) {
     let Some(parent) = config.parent(leaf) else { return };
     for at in 0..leaf.shares.len() {
         let (each, held, all) = shares(config, sizing, parent, leaf, &leaf.shares[at].label);
-        leaf.shares[at].is_withheld = all - held + LEEWAY < each;
+        leaf.shares[at].is_withheld = all - held + LEEWAY < each || is_refresh && each == 0.0;
     }
 }
 

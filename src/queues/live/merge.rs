@@ -3,13 +3,15 @@
 use super::refresh::{Oldest, Unrefreshed};
 use super::{Live, RunState, Status, create};
 use crate::hadoop::java;
-use crate::queues::{Config, Kind, Queue, QueueId, Sizing, sizing};
+use crate::queues::{Config, Kind, Queue, QueueId, Share, Sizing, sizing};
 use crate::settings::Settings;
 
 pub(super) struct Merge<'a> {
     old: &'a Config,
     new: &'a Config,
     settings: &'a Settings,
+    /// Of the old tree.
+    sizing: &'a Sizing,
     oldest: Oldest<'a>,
     /// By the old ids. Stopping a parent changes those below it before they are visited.
     before: Vec<Status>,
@@ -24,7 +26,7 @@ impl Merge<'_> {
         live: &mut Live,
         new: &Config,
         settings: &Settings,
-        totals: &sizing::Totals,
+        sizing: &Sizing,
         oldest: Oldest,
     ) -> Option<Unrefreshed> {
         let (cluster, placement) = (new.cluster.clone(), new.placement.clone());
@@ -32,15 +34,24 @@ impl Merge<'_> {
             old: &live.config,
             new,
             settings,
+            sizing,
             oldest,
-            before: live.statuses.clone(),
-            merged: Config { release: new.release, cluster, queues: Vec::new(), placement, names: Default::default() },
+            before: live.statuses.iter().map(|status| Status { was_reread: false, ..*status }).collect(),
+            merged: Config {
+                release: new.release,
+                cluster,
+                queues: Vec::new(),
+                placement,
+                keeps_sizes: false,
+                names: Default::default(),
+            },
             statuses: Vec::new(),
             queues_ever: live.queues_ever,
             fault: None,
         };
         merge.update(live.config.root(), new.root(), None, true);
-        merge.entitle_busy_leaves(totals);
+        merge.entitle_busy_leaves();
+        merge.merged.keeps_sizes = merge.fault.is_some();
         let Merge { mut merged, statuses, queues_ever, fault, .. } = merge;
         merged.register_names();
         (live.config, live.statuses, live.queues_ever) = (merged, statuses, queues_ever);
@@ -54,12 +65,31 @@ impl Merge<'_> {
 
     fn keep(&mut self, old: &Queue, parent: Option<QueueId>) {
         let id = self.push(old, parent, self.before[old.id.0]);
+        self.remember_sizes(old, id);
         self.old.children(old).for_each(|child| self.keep(child, Some(id)));
+    }
+
+    fn remember_sizes(&mut self, old: &Queue, id: QueueId) {
+        let sizes = |label: &str| {
+            let part = self.sizing.part(old, label);
+            (label.to_owned(), [part.guaranteed.clone(), part.maximum.clone()])
+        };
+        self.merged.queues[id.0].earlier_sizes = self.sizing.partitions().map(sizes).collect();
+    }
+
+    /// From 3.4 a queue's application limit is set only when it is sized, which a stranded one never is.
+    fn strand(&mut self, new: &Queue, parent: QueueId) {
+        let mut queue = Queue { is_stranded: true, ..new.clone() };
+        if let Some(leaf) = queue.leaf.as_mut().filter(|_| self.new.release.queues_size_themselves()) {
+            leaf.applications.value = leaf.applications.value.max(0);
+        }
+        self.add(&queue, parent);
     }
 
     fn add(&mut self, new: &Queue, parent: QueueId) {
         self.queues_ever += 1;
-        let status = Status { serial: self.queues_ever - 1, state: RunState::of(new), has_acls: true };
+        let status =
+            Status { serial: self.queues_ever - 1, state: RunState::of(new), has_acls: true, was_reread: false };
         let id = self.push(new, Some(parent), status);
         self.new.children(new).for_each(|child| self.add(child, id));
     }
@@ -72,13 +102,22 @@ impl Merge<'_> {
         if self.fault.is_some() {
             return self.keep(old, parent);
         }
-        let id = self.push(new, parent, Status { has_acls: true, ..self.before[old.id.0] });
+        let id = self.push(new, parent, Status { has_acls: true, was_reread: true, ..self.before[old.id.0] });
+        self.remember_sizes(old, id);
         for share in &mut self.merged.queues[id.0].shares {
             let by_weight = self.old.parent(old).and_then(|parent| sizing::by_weight(self.old, parent, &share.label));
             let earlier = old.share(&share.label).map_or(0.0, |share| share.earlier_weight);
             let weight = by_weight.map_or(earlier, |weight| weight(old));
             share.earlier_weight = weight;
         }
+        let lost = old.shares.iter().filter(|share| old.is_leaf() && new.share(&share.label).is_none());
+        let bare = |share: &Share| Share {
+            label: share.label.clone(),
+            am_percent: share.am_percent,
+            is_bare: true,
+            ..Share::default()
+        };
+        self.merged.queues[id.0].shares.extend(lost.map(bare));
         self.update_children(old, if is_listed { self.new.children(new).collect() } else { Vec::new() }, id);
     }
 
@@ -90,7 +129,8 @@ impl Merge<'_> {
         };
         let most = listed.len();
         listed.sort_by_key(|child| bucket(child, most));
-        let twin = |child: &Queue| before.at_path(&child.path).filter(|twin| twin.parent == Some(old.id));
+        let twin =
+            |child: &Queue| before.at_path(&child.path).filter(|twin| twin.parent == Some(old.id) && !twin.is_stranded);
         let most = old.children.len() + listed.iter().filter(|child| twin(child).is_none()).count();
         let unlisted = before.children(old).filter(|child| after.at_path(&child.path).is_none());
         for child in unlisted.clone().filter(|child| child.is_created) {
@@ -109,6 +149,7 @@ impl Merge<'_> {
         if self.fault.is_some() {
             let others = added.iter().filter_map(|&(_, twin)| twin).chain(unlisted.filter(|child| !child.is_created));
             others.for_each(|child| self.keep(child, Some(id)));
+            added.into_iter().filter(|(_, twin)| twin.is_none()).for_each(|(child, _)| self.strand(child, id));
         } else {
             added.into_iter().for_each(|(child, _)| self.add(child, id));
         }
@@ -126,6 +167,11 @@ impl Merge<'_> {
         let (from, to) = (old.largest_container(), new.largest_container());
         if old.is_leaf() && !old.is_created && !from.all(&to, |from, to| from <= to) {
             return Err(Unrefreshed::LowerAllocation { queue: old.path.clone(), from, to });
+        }
+        let capacity = |queue: &Queue| self.sizing.part(queue, "").capacity;
+        let (leaves, own) = (self.old.children(old).map(capacity).sum(), capacity(old));
+        if new.rejects_when_full && own < leaves {
+            return Err(Unrefreshed::ManagedOverdrawn { queue: old.path.clone(), leaves, own });
         }
         let is_running = self.before[old.id.0].state == RunState::Running;
         match (new.state.is_own().then(|| RunState::of(new)), is_running) {
@@ -149,20 +195,32 @@ impl Merge<'_> {
     }
 
     /// A managed parent takes all its capacity back, and hands it to the leaves that have applications, oldest first.
-    fn entitle_busy_leaves(&mut self, totals: &sizing::Totals) {
+    fn entitle_busy_leaves(&mut self) {
         let config = &mut self.merged;
-        let is_managed =
-            |queue: &&Queue| queue.is_created && config.parent(queue).is_some_and(|it| it.kind.value == Kind::Managed);
+        let is_managed = |queue: &&Queue| {
+            queue.is_created
+                && self.statuses[queue.id.0].was_reread
+                && config.parent(queue).is_some_and(|it| it.kind.value == Kind::Managed)
+        };
         let oldest = |queue: &Queue| ((self.oldest)(self.statuses[queue.id.0].serial), queue.id);
         let mut leaves: Vec<_> = config.queues.iter().filter(is_managed).map(oldest).collect();
         leaves.sort();
         for (_, id) in &leaves {
             config.queues[id.0].shares.iter_mut().for_each(|share| share.is_withheld = true);
         }
-        let sizing = Sizing::new(config, totals);
-        for (_, id) in leaves.into_iter().filter(|(oldest, _)| oldest.is_some()) {
+        let sizing = Sizing::new(config, &self.sizing.totals());
+        for (oldest, id) in leaves {
             let mut leaf = config[id].clone();
-            create::entitle(config, &sizing, &mut leaf);
+            if oldest.is_some() {
+                create::entitle(config, &sizing, &mut leaf, true);
+            }
+            // Taking the capacity away writes each label's maximum over the default partition's, and only a new
+            // entitlement mends that.
+            let last = config.parent(&leaf).and_then(|parent| leaf.share(&parent.shares.last()?.label));
+            let maximum = last.map(|share| share.maximum.clone()).unwrap_or_default();
+            if let Some(share) = leaf.shares.first_mut().filter(|share| share.is_withheld) {
+                share.maximum = maximum;
+            }
             config.queues[id.0] = leaf;
         }
     }

@@ -51,11 +51,18 @@ struct Status {
     state: RunState,
     /// A created queue's own ACLs reach the authorizer only with the next refresh.
     has_acls: bool,
+    /// The last refresh came as far as this queue.
+    was_reread: bool,
 }
 
 impl<'s> Live<'s> {
     pub fn new(settings: &'s Settings, config: Config) -> Self {
-        let status = |queue: &Queue| Status { serial: queue.id.0, state: RunState::of(queue), has_acls: true };
+        let status = |queue: &Queue| Status {
+            serial: queue.id.0,
+            state: RunState::of(queue),
+            has_acls: true,
+            was_reread: false,
+        };
         let statuses: Vec<Status> = config.queues.iter().map(status).collect();
         Self {
             tuning: Tuning::read(settings, config.release),
@@ -75,6 +82,10 @@ impl<'s> Live<'s> {
     /// Counts those that were applied only in part, too.
     pub fn refreshes_applied(&self) -> usize {
         self.refreshes_applied
+    }
+
+    pub fn was_reread(&self, queue: QueueId) -> bool {
+        self.statuses[queue.0].was_reread
     }
 
     pub fn state(&self, queue: QueueId) -> RunState {

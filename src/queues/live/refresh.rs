@@ -6,7 +6,7 @@ use super::{Live, RunState};
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{Resources, keys};
 use crate::queues::reader::{At, Reader, Running};
-use crate::queues::{Config, Kind, Queue, Totals, Tuning, load, refusals};
+use crate::queues::{Config, Kind, Queue, Sizing, Tuning, load, refusals};
 use crate::settings::{Settings, Unreadable};
 
 /// Why a refresh is refused.
@@ -34,6 +34,12 @@ pub enum Unrefreshed {
         from: Resources,
         to: Resources,
     },
+    /// Its leaves' capacities, in percent of it, add up to more than its own, in percent of its parent.
+    ManagedOverdrawn {
+        queue: String,
+        leaves: f32,
+        own: f32,
+    },
     StoppedParent {
         queue: String,
         parent: String,
@@ -48,19 +54,19 @@ impl<'s> Live<'s> {
     pub fn refresh(
         &mut self,
         settings: &'s Settings,
-        totals: &Totals,
+        sizing: &Sizing,
         oldest: Oldest,
     ) -> Result<Result<(), Unrefreshed>, Unreadable> {
         if self.tuning.has_store {
             return Ok(Err(Unrefreshed::Store));
         }
-        let outcome = self.apply(settings, totals, oldest)?;
+        let outcome = self.apply(settings, sizing, oldest)?;
         if outcome.is_ok() {
             self.settings = settings;
             self.tuning = self.tuning.refreshed(Tuning::read(settings, self.config.release));
         } else if self.config.release.rolls_refresh_back() && settings.faults.is_empty() {
             // If the way back is refused too, what was applied stays.
-            let _ = self.apply(self.settings, totals, oldest)?;
+            let _ = self.apply(self.settings, &Sizing::new(&self.config, &sizing.totals()), oldest)?;
         }
         Ok(outcome)
     }
@@ -68,12 +74,11 @@ impl<'s> Live<'s> {
     fn apply(
         &mut self,
         settings: &Settings,
-        totals: &Totals,
+        sizing: &Sizing,
         oldest: Oldest,
     ) -> Result<Result<(), Unrefreshed>, Unreadable> {
         let release = self.config.release;
-        let running =
-            Running { calculator: self.config.calculator(), cluster: self.config.cluster.types.sum(totals.values()) };
+        let running = Running { calculator: self.config.calculator(), cluster: sizing.cluster.clone() };
         let mut reader = Reader::new(settings, release);
         reader.running = Some(running);
         let loaded = load::read(reader)?;
@@ -91,9 +96,10 @@ impl<'s> Live<'s> {
             return Ok(Err(fault));
         }
         self.refreshes_applied += 1;
+        new.cluster.began_in_legacy_mode = self.config.cluster.began_in_legacy_mode;
         new.cluster.largest_request = new.cluster.maximum_allocation.iter().map(|most| most.value).collect();
         let (placement, cluster) = (self.config.placement.clone(), self.config.cluster.clone());
-        let fault = Merge::run(self, &new, settings, totals, oldest).or_else(|| {
+        let fault = Merge::run(self, &new, settings, sizing, oldest).or_else(|| {
             // A mapping may lead to a queue that was created, and is not in the file.
             let mut reader = Reader::new(settings, release);
             refusals::mappings::check(&mut reader, &self.config);

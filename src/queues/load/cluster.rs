@@ -34,6 +34,7 @@ pub fn read(reader: &mut Reader) -> Cluster {
     check_bounds(reader, &keys::MINIMUM_VCORES, &keys::MAXIMUM_VCORES);
     let authorizer = reader.text(&keys::AUTHORIZER, At::Global).map(|class| java::trim(&class).to_owned());
     let (parallel_apps_per_user, parallel_apps_by_user) = users_parallel_apps(reader);
+    let legacy_mode = reader.boolean(&keys::LEGACY_MODE, At::Global).value;
     Cluster {
         calculator: calculator.map(|class| match class {
             classes::DOMINANT_CALCULATOR => Calculator::Dominant,
@@ -43,7 +44,8 @@ pub fn read(reader: &mut Reader) -> Cluster {
         largest_request: resource_types::maximum(reader, &types, View::Site).iter().map(|most| most.value).collect(),
         maximum_allocation: resource_types::maximum(reader, &types, View::Scheduler),
         types,
-        legacy_mode: reader.boolean(&keys::LEGACY_MODE, At::Global).value,
+        legacy_mode,
+        began_in_legacy_mode: legacy_mode,
         applications: Sourced::default(),
         applications_per_queue: Sourced::default(),
         parallel_apps_per_user,

@@ -3,9 +3,9 @@
 use super::labels::LabelKeys;
 use super::tree;
 use crate::diagnostic::{Finding, Refusal};
-use crate::hadoop::PREFIX;
+use crate::hadoop::{PREFIX, Release, VCORES, keys};
 use crate::queues::reader::Reader;
-use crate::queues::{Amount, Capacity, Config, Kind, Origin, Queue, QueueId, Sourced, TemplateKind};
+use crate::queues::{Amount, Capacity, Config, Kind, Origin, Queue, QueueId, Share, Sourced, TemplateKind};
 use crate::settings::Settings;
 
 /// No file can list this name, since names are cut at commas.
@@ -65,7 +65,7 @@ impl Config {
     /// Puts a queue after all others, and last under its parent.
     pub(in crate::queues) fn attach(&mut self, queue: Queue) -> QueueId {
         let id = QueueId(self.queues.len());
-        if let Some(parent) = queue.parent {
+        if let Some(parent) = queue.parent.filter(|_| !queue.is_stranded) {
             self.queues[parent.0].children.push(id);
         }
         self.queues.push(Queue { id, children: Vec::new(), ..queue });
@@ -96,7 +96,7 @@ impl Config {
         }
         if parent.kind.value == Kind::Managed {
             if !self.release.queues_size_themselves() {
-                template_alone(&mut queue);
+                template_alone(&mut queue, parent, self.release);
             }
             return Ok(queue);
         }
@@ -108,6 +108,12 @@ impl Config {
             let fault = Finding::refusal(Refusal::MixedModes, message).at(settings, capacity.origin, "not a weight");
             return Err(vec![fault.help("write a weight, such as 1w")]);
         }
+        if self.cluster.legacy_mode {
+            let lacking = parent.shares.iter().filter(|share| queue.share(&share.label).is_none());
+            let bare: Vec<Share> =
+                lacking.map(|share| Share { label: share.label.clone(), is_bare: true, ..Share::default() }).collect();
+            queue.shares.extend(bare);
+        }
         flexible_defaults(&mut queue);
         Ok(queue)
     }
@@ -118,7 +124,13 @@ fn own_or<T: Clone>(value: Sourced<T>, default: T) -> Sourced<T> {
 }
 
 /// Before 3.4 a managed parent's leaf sees none of the scheduler-wide settings, and gets no absolute resources.
-fn template_alone(queue: &mut Queue) {
+fn template_alone(queue: &mut Queue, parent: &Queue, release: Release) {
+    if let Some(leaf) = queue.leaf.as_mut().filter(|_| parent.leaf_template("", keys::NODE_SORTING.name).is_none()) {
+        leaf.node_sorting.clear();
+    }
+    if !release.inherits_maximum_allocation() {
+        queue.maximum_allocation[VCORES + 1..].fill(Sourced::by_default(0));
+    }
     for share in &mut queue.shares {
         (share.am_percent, share.capacity.resources) = (own_or(share.am_percent, 0.1), None);
     }
@@ -128,7 +140,7 @@ fn template_alone(queue: &mut Queue) {
 /// A flexible queue has weight 1, all of itself for AMs and no user factor, unless its template says otherwise.
 fn flexible_defaults(queue: &mut Queue) {
     for share in &mut queue.shares {
-        share.am_percent = own_or(share.am_percent, 1.0);
+        share.am_percent = own_or(share.am_percent, if share.is_bare { 0.0 } else { 1.0 });
         if share.capacity.origin.is_default() {
             share.capacity.text = "1w".to_owned();
             share.capacity.weight = Some(1.0);

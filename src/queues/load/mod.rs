@@ -73,5 +73,12 @@ fn build(reader: &mut Reader) -> Result<Option<Config>, Unreadable> {
     let mut cluster = cluster::read(reader);
     let Some((queues, names)) = tree::read(reader, &cluster)? else { return Ok(None) };
     cluster::read_application_limits(reader, &mut cluster, &queues);
-    Ok(Some(Config { release: reader.release, cluster, queues, names, placement: placement::read(reader) }))
+    Ok(Some(Config {
+        release: reader.release,
+        cluster,
+        queues,
+        names,
+        keeps_sizes: false,
+        placement: placement::read(reader),
+    }))
 }

@@ -149,6 +149,8 @@ pub fn queue(
         children: Vec::new(),
         listed_at: None,
         is_created: false,
+        is_stranded: false,
+        earlier_sizes: Vec::new(),
         needs_node_sizes: false,
         listing: outline.listing,
         kind,

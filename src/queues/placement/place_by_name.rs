@@ -36,8 +36,11 @@ fn first_match(config: &Config, list: &[Mapping], who: Applicant) -> Result<Opti
 /// The outer `None` rejects the application, and the inner one leaves it where it is.
 fn follow(config: &Config, subject: &Subject, target: &str, who: Applicant) -> Option<Option<Placed>> {
     let (release, has_parents) = (config.release, keys::MANAGED.exists_in(config.release));
+    // In 3.2 a path to a leaf in the file stays whole, and then names no queue.
+    let is_whole = !release.has_full_paths()
+        && config.find_as_hadoop(&Placed::at(target).leaf).one().is_some_and(|leaf| !leaf.is_created);
     let Placed { parent, leaf } =
-        if has_parents { Placed::at(target) } else { Placed { parent: None, leaf: target.to_owned() } };
+        if has_parents && !is_whole { Placed::at(target) } else { Placed { parent: None, leaf: target.to_owned() } };
     let is_any = *subject == Subject::AnyUser;
     let knows_groups = is_any || matches!(subject, Subject::User(_)) && release.has_secondary_group();
     let expand = |name: String| match name.as_str() {
@@ -49,6 +52,7 @@ fn follow(config: &Config, subject: &Subject, target: &str, who: Applicant) -> O
         "%application" if *subject == Subject::Application(name.clone()) => Some(Some(who.application.to_owned())),
         _ => Some(Some(name)),
     };
+    let is_under_group = parent.as_ref().is_some_and(|parent| parent.ends_with("_group") && parent.starts_with('%'));
     let parent = match parent {
         Some(parent) if is_any && leaf == "%user" && release.has_full_paths() => match expand(parent)? {
             None => return Some(None),
@@ -64,9 +68,16 @@ fn follow(config: &Config, subject: &Subject, target: &str, who: Applicant) -> O
         (None, Found::Ambiguous(_)) => return None,
         _ if matches!(subject, Subject::Application(_)) => return Some(Some(Placed { parent, leaf })),
         (None, found) => found.one().and_then(|queue| config.parent(queue)),
-        (Some(parent), _) => config.find(parent).one().filter(|parent| {
-            parent.kind.value == Kind::Managed || config.at_path(&format!("{}.{leaf}", parent.path)).is_some()
-        }),
+        (Some(parent), _) => match config.find(parent).one() {
+            Some(parent)
+                if parent.kind.value == Kind::Managed
+                    || config.at_path(&format!("{}.{leaf}", parent.path)).is_some() =>
+            {
+                Some(parent)
+            }
+            Some(_) if is_under_group => return None,
+            _ => None,
+        },
     };
     Some(home.map(|home| Placed { parent: Some(home.path.clone()), leaf }))
 }

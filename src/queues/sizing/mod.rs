@@ -128,7 +128,14 @@ impl Sizing {
         let size = |label: &str| {
             let total = totals.get(label).cloned().unwrap_or_else(|| types.zero());
             let mut parts = as_configured(config, label);
+            for (queue, part) in config.queues.iter().zip(&mut parts) {
+                if let Some((_, sizes)) = queue.earlier_sizes.iter().find(|(own, _)| own == label && !cluster.is_zero())
+                {
+                    [part.guaranteed, part.maximum] = sizes.clone();
+                }
+            }
             match config.cluster.legacy_mode {
+                _ if config.keeps_sizes && config.release.has_absolute_resources() => {}
                 true => legacy::size(config, label, &total, &cluster, &mut parts),
                 false => vectors::size(config, label, &total, &mut parts),
             }
@@ -146,6 +153,11 @@ impl Sizing {
     /// Partitions that have a queue's key or a node, the default one first.
     pub fn partitions(&self) -> impl Iterator<Item = &str> {
         self.partitions.keys().map(String::as_str)
+    }
+
+    /// The totals that this was worked out from.
+    pub fn totals(&self) -> Totals {
+        self.partitions.iter().map(|(label, (total, _))| (label.clone(), total.clone())).collect()
     }
 
     pub fn total(&self, label: &str) -> &Resources {

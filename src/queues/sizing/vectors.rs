@@ -19,8 +19,11 @@ pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part])
             }
         }
         for child in config.children(parent).filter(|child| child.share(label).is_some()) {
-            // A plan keeps its written shares while the partition is empty.
-            if !(matches!(child.kind.value, Kind::Plan | Kind::Unbooked) && total.is_zero()) {
+            // The written shares stay after a refresh out of legacy mode, and a plan's while the partition is empty.
+            if config.cluster.began_in_legacy_mode && !child.is_absolute {
+                let part = &mut parts[child.id.0];
+                part.place_under(Some(&above), part.capacity);
+            } else if !(matches!(child.kind.value, Kind::Plan | Kind::Unbooked) && total.is_zero()) {
                 let part = &mut parts[child.id.0];
                 part.derive_shares(config, total, &above);
                 part.place_under(Some(&above), 0.0);

@@ -49,7 +49,9 @@ impl Reasons<'_, '_> {
         let (leaf, of) = (path(leaf), |amounts| self.amounts(amounts));
         match refusal {
             Refusal::NoNodes => "the cluster has no nodes".to_owned(),
-            Refusal::QueueDeleted => format!("a refresh deleted {leaf}, so it is offered no more nodes"),
+            Refusal::QueueDeleted => {
+                format!("a refresh has left {leaf} outside the queue tree, so it is offered no nodes")
+            }
             Refusal::MaxParallelApps { queue: Some(queue), limit } => {
                 format!("{} runs at most {} at once", path(*queue), count(limit, "application"))
             }
@@ -202,6 +204,12 @@ fn unrefreshed(fault: &Unrefreshed) -> String {
         Unrefreshed::LowerAllocation { queue, from, to } => {
             let [from, to] = [from, to].map(|size| format!("{} MB and {}", size[MEMORY], count(size[VCORES], "vcore")));
             format!("the largest container of {queue} cannot fall from {from} to {to}")
+        }
+        Unrefreshed::ManagedOverdrawn { queue, leaves, own } => {
+            let ([leaves, own], key) = ([*leaves, *own].map(words::percent), keys::MANAGED_STRICT.name);
+            format!(
+                "the leaves of {queue} have {leaves} of it, which under {key} Hadoop holds against its own capacity of {own}"
+            )
         }
         Unrefreshed::StoppedParent { queue, parent } => format!("{queue} cannot run while {parent} is stopped"),
     }
