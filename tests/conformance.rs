@@ -12,9 +12,12 @@ const PERCENT_TOLERANCE: f64 = 0.01;
 /// The first place where `got` lacks or contradicts something in `want`.
 fn difference(want: &Value, got: &Value, at: &str) -> Option<String> {
     match (want, got) {
-        (Value::Object(want), Value::Object(_)) => {
-            want.iter().find_map(|(key, want)| difference(want, &got[key], &format!("{at}.{key}")))
-        }
+        // Hadoop's wording is not compared, only that both refuse.
+        (Value::String(_), Value::String(_)) if at.ends_with(".request_refused") => None,
+        (Value::Object(want), Value::Object(_)) => want
+            .iter()
+            .filter(|(key, _)| !["diagnostics", "error"].contains(&key.as_str()))
+            .find_map(|(key, want)| difference(want, &got[key], &format!("{at}.{key}"))),
         (Value::Array(want), Value::Array(got)) if want.len() == got.len() => {
             want.iter().zip(got).find_map(|(want, got)| difference(want, got, &format!("{at}[{}]", want["path"])))
         }
@@ -48,13 +51,59 @@ fn check_gives_hadoops_verdict() {
     });
 }
 
+fn is_idle(answer: &Answer) -> bool {
+    ["apps", "requests"].iter().all(|key| answer.body[key].as_array().is_some_and(Vec::is_empty))
+}
+
 #[test]
 fn show_gives_hadoops_limits() {
-    let is_idle =
-        |answer: &Answer| ["apps", "requests"].iter().all(|key| answer.body[key].as_array().is_some_and(Vec::is_empty));
     assert_all_agree(answers().into_iter().filter(is_idle), |answer| {
         difference(&answer.body["queues"], &answer.ask("show", &["--format", "json"]).json()["queues"], "queues")
     });
+}
+
+/// Each case, release and aspect in the manual's table of differences.
+fn known_differences() -> BTreeSet<String> {
+    let page = std::fs::read_to_string("docs/conformance.md").unwrap_or_default();
+    let rows = page.lines().filter_map(|line| line.strip_prefix("| `")).map(|row| row.split(" | ").collect::<Vec<_>>());
+    let each = |row: Vec<&str>| -> Vec<String> {
+        row[1].split(", ").map(|release| format!("{} {release} {}", row[0].trim_end_matches('`'), row[2])).collect()
+    };
+    rows.flat_map(each).collect()
+}
+
+#[test]
+fn simulate_differs_from_hadoop_only_where_the_manual_says() {
+    let (mut found, mut faults, mut traces) = (BTreeSet::new(), Vec::new(), 0);
+    for answer in answers().into_iter().filter(|answer| answer.body["queues"].is_array() && !is_idle(answer)) {
+        let played = answer.ask("simulate", &["--format", "json"]).json();
+        traces += usize::from(answer.body["allocations"].is_array());
+        for (aspect, key) in [("requests", "requests"), ("apps", "apps"), ("usage", "queues"), ("trace", "allocations")] {
+            if let Some(fault) = answer.body.get(key).and_then(|want| difference(want, &played[key], key)) {
+                let case = answer.case.trim_end_matches("/case.json");
+                found.insert(format!("{case} {} {aspect}", answer.release));
+                faults.push(format!("{case} {}: {fault}", answer.release));
+            }
+        }
+    }
+    assert!(traces > 0);
+    assert_eq!(found, known_differences(), "{faults:#?}");
+}
+
+#[test]
+fn a_stuck_application_gets_the_reason_that_its_case_was_written_for() {
+    let table = std::fs::read_to_string(format!("{CASES}/pending/reasons.tsv")).unwrap();
+    let faults: Vec<String> = table
+        .lines()
+        .skip(1)
+        .filter_map(|line| {
+            let [case, app, reason, _] = line.split('\t').collect::<Vec<_>>().try_into().unwrap();
+            let played = common::run(&["simulate", &format!("{CASES}/{case}"), "--format", "json"]).json();
+            let got = &played["apps"].as_array().unwrap().iter().find(|one| one["name"] == app).unwrap()["reason"];
+            (got != reason).then(|| format!("{case}: {got}, not {reason}"))
+        })
+        .collect();
+    assert!(faults.is_empty() && table.lines().count() > 1, "{faults:#?}");
 }
 
 /// The applications of a `filled/` case, and what `show` says of its queue.

@@ -34,6 +34,11 @@ fn schema_of_capsched_toml() {
     assert_current("docs/capsched.schema.json", &format!("{:#}\n", schema.as_value()));
 }
 
+#[test]
+fn schema_of_scenarios() {
+    assert_current("docs/scenario.schema.json", &format!("{:#}\n", capsched::cluster::format::schema()));
+}
+
 fn row(key: &Key) -> String {
     let default = match (key.default, key.kind) {
         (None, _) => String::new(),

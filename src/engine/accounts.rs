@@ -18,7 +18,6 @@ impl Engine<'_> {
             self.touch(queue);
             next = self.queues[queue].parent;
         }
-        self.changed();
     }
 
     pub(super) fn book_pending(&mut self, leaf: usize, partition: usize, amounts: &Resources) {
@@ -36,7 +35,6 @@ impl Engine<'_> {
             self.touch(queue);
             next = self.queues[queue].parent;
         }
-        self.changed();
     }
 
     pub(super) fn book_am(&mut self, app: usize, partition: usize, amounts: &Resources) {
@@ -50,12 +48,14 @@ impl Engine<'_> {
         let mut next = Some(queue);
         while let Some(queue) = next {
             change(&mut self.queues[queue]);
+            self.changed(queue);
             next = self.queues[queue].parent;
         }
     }
 
     #[inline(always)]
     pub(super) fn touch(&mut self, queue: usize) {
+        self.changed(queue);
         if !std::mem::replace(&mut self.queues[queue].is_touched, true) {
             self.touched.push(queue);
         }
@@ -108,7 +108,7 @@ impl Engine<'_> {
         let node = &self.nodes[number];
         self.open[number] = node.is_live && (node.reserved.is_some() || self.has_room(number));
         self.partitions[node.partition].is_sorted = false;
-        self.changed();
+        self.changes += 1;
     }
 
     #[inline]

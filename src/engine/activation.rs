@@ -77,7 +77,7 @@ impl Engine<'_> {
             (own.attempt.place, own.attempt.rank, own.held_back) = (Place::Active, rank, None);
             self.book_am(app, self.apps[app].attempt.am_partition, &self.apps[app].am_size.clone());
             self.record(app, |_| Decision::Activated);
-            self.changed();
+            self.changed_in(leaf);
         }
     }
 
@@ -119,7 +119,7 @@ impl Engine<'_> {
         }
         self.queues[leaf].users.leave_if_idle(member);
         self.activate(leaf);
-        self.changed();
+        self.changed_in(leaf);
     }
 
     fn parallel_limit(&self, queue: usize) -> i32 {

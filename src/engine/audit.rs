@@ -6,7 +6,7 @@ use super::state::Phase;
 impl Engine<'_> {
     /// The first figure that does not add up.
     pub fn audit(&self) -> Result<(), String> {
-        let mut used = vec![vec![self.nothing.clone(); self.partitions.len()]; self.queues.len()];
+        let mut used = vec![vec![self.nothing.clone(); self.queues.len()]; self.partitions.len()];
         let mut pending = used.clone();
         for node in &self.nodes {
             let held = self.config().cluster.types.sum(node.containers.iter().map(|&slot| &self.containers[slot].size));
@@ -16,21 +16,21 @@ impl Engine<'_> {
             for container in node.containers.iter().chain(&node.reserved).map(|&slot| &self.containers[slot]) {
                 if container.phase != Phase::Stopping {
                     self.lineage(self.apps[container.app].queue)
-                        .for_each(|queue| used[queue][node.partition].add(&container.size));
+                        .for_each(|queue| used[node.partition][queue].add(&container.size));
                 }
             }
         }
         for app in &self.apps {
-            for partition in 0..self.partitions.len() {
+            for (partition, pending) in pending.iter_mut().enumerate() {
                 let own = app.attempt.pending(partition, &self.nothing);
-                self.lineage(app.queue).for_each(|queue| pending[queue][partition].add(&own));
+                self.lineage(app.queue).for_each(|queue| pending[queue].add(&own));
             }
         }
         for (number, queue) in self.queues.iter().enumerate() {
             for (partition, slot) in queue.slots.iter().enumerate() {
                 let of_users =
                     self.config().cluster.types.sum(queue.users.members.iter().map(|user| &user.parts[partition].used));
-                let counted = (&used[number][partition], &pending[number][partition]);
+                let counted = (&used[partition][number], &pending[partition][number]);
                 if counted != (&slot.used, &slot.pending) || queue.is_leaf && of_users != slot.used {
                     return Err(format!(
                         "{} has {:?}, its users {of_users:?}, its containers {counted:?}",

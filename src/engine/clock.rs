@@ -76,7 +76,7 @@ impl Engine<'_> {
             self.next_event += 1;
             self.apply(&event.action)?;
             self.settle_masters();
-            self.changed();
+            self.changed_everywhere();
         }
         self.expire();
         let awaits_sort = self.sort_on_time();
@@ -119,7 +119,7 @@ impl Engine<'_> {
         let is_unsorted = interval > 0 && self.partitions.iter().any(|partition| !partition.is_sorted);
         if is_unsorted && i64::from(self.now) % (interval / 1000).max(1) == 0 {
             (0..self.partitions.len()).for_each(|partition| self.sort_nodes(partition));
-            self.changed();
+            self.changes += 1;
         }
         is_unsorted
     }

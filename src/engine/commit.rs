@@ -96,7 +96,7 @@ impl Engine<'_> {
         let (before, starved) = (may_reserve(self), &mut self.apps[app].attempt.asks[ask].starved);
         *starved = starved.saturating_add(1).min(i32::MAX as u32);
         if !before && may_reserve(self) {
-            self.changed();
+            self.changed_in(self.apps[app].queue);
         }
     }
 

@@ -1,21 +1,20 @@
 //! The nodes' heartbeats. One that cannot change anything is not played.
 
-use super::offer::{Locality, Offer, Proposal};
+use super::offer::{Alike, Locality, Offer, Proposal, Seen};
 use super::state::{Handle, Phase};
 use super::{Ending, Engine};
-use crate::hadoop::Resources;
 
 /// The last heartbeat, if it changed nothing. Until something changes, one like it would come to the same.
 pub struct Stall {
     changes: u64,
-    partition: usize,
-    /// Its node's free room and size, if they were looked at.
-    shape: Option<(Resources, Resources)>,
+    nodes: Alike,
 }
 
 impl Engine<'_> {
     pub(super) fn node_heartbeats(&mut self) {
-        let (ends, mut sick) = self.timers.take_node_news(self.now);
+        let (mut ends, mut sick) = self.timers.take_node_news(self.now);
+        // Looking them all up at once overlaps the waits for memory.
+        ends.retain(|&(_, container)| self.containers.find(container).is_some());
         let mut rest = &ends[..];
         while self.nodes_heard < self.nodes_added {
             let with_news = rest.first().map(|&(node, _)| node).into_iter().chain(sick.last().copied()).min();
@@ -43,7 +42,7 @@ impl Engine<'_> {
         }
         if self.reservations == 0 {
             let is_idle = self.queues[0].slots.iter().all(|slot| slot.pending.is_zero());
-            let is_stalled = |stall: &Stall| stall.changes == self.changes && stall.shape.is_none();
+            let is_stalled = |stall: &Stall| stall.changes == self.changes && stall.nodes.is_any_node();
             if is_idle || self.partitions.len() == 1 && self.stall.as_ref().is_some_and(is_stalled) {
                 return None;
             }
@@ -54,13 +53,9 @@ impl Engine<'_> {
 
     #[inline]
     fn is_stalled(&self, node: usize) -> bool {
-        let (node, Some(stall)) = (&self.nodes[node], &self.stall) else { return false };
-        let is_alike = stall
-            .shape
-            .as_ref()
-            .is_none_or(|(free, total)| *free == node.free && *total == node.total && node.killable.is_zero());
-        let has_reservation = node.reserved.is_some() || self.live.tuning.is_multi_node && self.reservations > 0;
-        stall.changes == self.changes && stall.partition == node.partition && is_alike && !has_reservation
+        let has_reservation = self.nodes[node].reserved.is_some() || self.live.tuning.is_multi_node && self.reservations > 0;
+        let holds = |stall: &Stall| stall.changes == self.changes && self.is_alike(&stall.nodes, node);
+        !has_reservation && self.stall.as_ref().is_some_and(holds)
     }
 
     #[inline]
@@ -106,7 +101,7 @@ impl Engine<'_> {
             return None;
         }
         let before = self.changes;
-        (self.saw_size, self.saw_name) = (false, false);
+        self.seen = Seen::default();
         let mut proposal = self.offer(offer);
         if proposal.is_none() && self.partitions[partition].is_lent {
             offer.is_loan = true;
@@ -115,12 +110,9 @@ impl Engine<'_> {
         if let Some(proposal) = proposal {
             self.commit(proposal, offer);
         }
-        let host = &self.nodes[node];
-        let is_telling = offer.node.is_none() || !self.saw_name && host.killable.is_zero();
-        self.stall = (self.changes == before && is_telling).then(|| {
-            let shape = (self.saw_size && offer.node.is_some()).then(|| (host.free.clone(), host.total.clone()));
-            Stall { changes: before, partition, shape }
-        });
+        // A proposal that `commit` refuses has found room, and so says nothing about nodes without.
+        let is_fruitless = self.changes == before && (proposal.is_none() || offer.node.is_none());
+        self.stall = is_fruitless.then(|| self.alike(offer)).flatten().map(|nodes| Stall { changes: before, nodes });
         proposal
     }
 

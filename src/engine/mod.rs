@@ -1,10 +1,13 @@
 //! The embedded scheduler: it plays a [`Workload`] a second at a time, and gives what the CapacityScheduler would.
 //!
 //! `state` holds the counters, indexed by dense numbers, and `accounts` keeps them in step. `clock` runs each second:
-//! `events`, the nodes' heartbeats (`heartbeat`), the AMs' (`master`), then `preemption`. An application comes in
-//! through `admission` and `activation`, and leaves through `attempts`. A heartbeat is an `offer`, which walks the tree
-//! to a proposal that `commit` tests and books. Each test of a request gives a typed [`Refusal`], and `why` puts the
-//! same tests to a waiting application without changing anything.
+//! `events` (with `nodes` and `resize`), the nodes' heartbeats (`heartbeat`), the AMs' (`master`), then `preemption`.
+//! An application comes in through `admission` and `activation`, and leaves through `attempts`. A heartbeat is an
+//! `offer`, which walks the tree to a proposal that `commit` tests and books. Each test of a request gives a typed
+//! [`Refusal`], and `why` puts the same tests to a waiting application without changing anything. `trace` and `usage`
+//! keep what reports need.
+
+#![expect(clippy::result_large_err, reason = "a boxed refusal would allocate in every offer")]
 
 mod accounts;
 mod activation;
@@ -41,6 +44,7 @@ use crate::queues::{Config, Limits, Live, Reach, Sizing, Totals};
 use crate::settings::Settings;
 use clock::Timers;
 use heartbeat::Stall;
+use offer::{Fruitless, Seen};
 use state::{Containers, Node, Scale, UserState};
 
 /// What is played.
@@ -111,9 +115,12 @@ pub struct Engine<'w> {
     /// Counts everything that could make a later heartbeat go otherwise.
     changes: u64,
     stall: Option<Stall>,
-    /// Whether the offer under way has looked at its node's size, and at which node it is.
-    saw_size: bool,
-    saw_name: bool,
+    /// Counts those of the changes that are not confined to one node or queue.
+    era: u64,
+    /// By queue.
+    fruitless: Vec<Option<Fruitless>>,
+    /// In the offer under way.
+    seen: Seen,
     reservations: usize,
     /// Applications whose AM container was just allocated, or has just ended.
     new_masters: Vec<usize>,
@@ -171,8 +178,9 @@ impl<'w> Engine<'w> {
             attempts_ever: 0,
             changes: 0,
             stall: None,
-            saw_size: false,
-            saw_name: false,
+            era: 0,
+            fruitless: Vec::new(),
+            seen: Seen::default(),
             reservations: 0,
             new_masters: Vec::new(),
             lost_masters: Vec::new(),
@@ -226,11 +234,6 @@ impl<'w> Engine<'w> {
     #[inline(always)]
     fn scale(&self) -> Scale<'_> {
         Scale { calculator: self.calculator, total: &self.cluster }
-    }
-
-    #[inline(always)]
-    fn changed(&mut self) {
-        self.changes += 1;
     }
 
     fn groups(&self, user: &str) -> &'w [String] {

@@ -48,6 +48,7 @@ impl Engine<'_> {
             state.sorts_nodes = live.tuning.node_sorting.contains_key(&leaf.node_sorting);
             state.users.set_weights(|user| queue.user_weight(user));
         }
+        self.fruitless.resize_with(self.queues.len(), || None);
     }
 
     /// A leaf that is read again takes the whole cluster to be within its reach. Before 3.4 it starts what fits there
@@ -123,7 +124,7 @@ impl Engine<'_> {
             }
             (0..self.queues.len()).for_each(|parent| self.line_up(parent, partition));
         }
-        self.changed();
+        self.changed_everywhere();
     }
 
     fn take_size(&mut self, number: usize, partition: usize) {

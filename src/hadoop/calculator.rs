@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::{MEMORY, Release, Resources, VCORES};
+use super::{MEMORY, Release, Resources};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Calculator {
@@ -26,7 +26,7 @@ impl Calculator {
     #[inline(always)]
     pub fn compare(self, cluster: &Resources, a: &Resources, b: &Resources) -> Ordering {
         match self {
-            Self::MemoryOnly => a[MEMORY].cmp(&b[MEMORY]),
+            Self::MemoryOnly => a.memory().cmp(&b.memory()),
             Self::Dominant => compare_shares(cluster, a, b),
         }
     }
@@ -40,26 +40,31 @@ impl Calculator {
     /// The lesser of the two as a whole, not resource by resource; `a` on a tie.
     #[inline(always)]
     pub fn least(self, cluster: &Resources, a: &Resources, b: &Resources) -> Resources {
-        if self.compare(cluster, a, b).is_le() { a } else { b }.map(|amount| amount)
+        let is_first = self.compare(cluster, a, b).is_le();
+        a.zip(b, move |a, b| if is_first { a } else { b })
     }
 
     #[inline(always)]
     pub fn greatest(self, cluster: &Resources, a: &Resources, b: &Resources) -> Resources {
-        if self.compare(cluster, a, b).is_ge() { a } else { b }.map(|amount| amount)
+        let is_first = self.compare(cluster, a, b).is_ge();
+        a.zip(b, move |a, b| if is_first { a } else { b })
     }
 
     #[inline(always)]
     pub fn fits(self, small: &Resources, large: &Resources) -> bool {
         match self {
-            Self::MemoryOnly => small[MEMORY] <= large[MEMORY],
+            Self::MemoryOnly => small.memory() <= large.memory(),
             Self::Dominant => small.all(large, |small, large| small <= large),
         }
     }
 
     /// Whether `holds` of any resource that counts.
-    #[inline]
+    #[inline(always)]
     pub fn any(self, amounts: &Resources, holds: impl Fn(i64) -> bool) -> bool {
-        amounts[..self.counted(amounts)].iter().any(|&amount| holds(amount))
+        match self {
+            Self::MemoryOnly => holds(amounts.memory()),
+            Self::Dominant => !amounts.all(amounts, |amount, _| !holds(amount)),
+        }
     }
 
     /// How many of `each` fit in `room`.
@@ -68,7 +73,7 @@ impl Calculator {
     }
 
     /// `part` as a fraction of `whole`; infinite or NaN when `whole` is nothing.
-    #[inline]
+    #[inline(always)]
     pub fn divide(self, release: Release, cluster: &Resources, part: &Resources, whole: &Resources) -> f32 {
         match self {
             Self::MemoryOnly => self.ratio(release, part, whole),
@@ -80,7 +85,7 @@ impl Calculator {
     }
 
     /// The largest fraction that `part` is of `whole` in any one resource.
-    #[inline]
+    #[inline(always)]
     pub fn ratio(self, release: Release, part: &Resources, whole: &Resources) -> f32 {
         let of = |resource: usize| match (part[resource], whole[resource]) {
             (0, 0) if release.divides_zero_safely() => 0.0,
@@ -127,9 +132,8 @@ impl Calculator {
         if self == Self::Dominant {
             return a.zip(b, f);
         }
-        let (memory, mut amounts) = (f(a[MEMORY], b[MEMORY]), a.map(|_| 0));
-        (amounts[MEMORY], amounts[VCORES]) = (memory, i64::from(memory > 0));
-        amounts
+        let memory = f(a.memory(), b.memory());
+        a.only(memory, i64::from(memory > 0))
     }
 }
 
@@ -142,6 +146,10 @@ fn ceiling(number: f32) -> i64 {
 
 #[inline]
 fn to_multiple(amount: i64, step: i64) -> i64 {
+    // The minimum allocation is nearly always a power of two, and a division takes as long as the rest of an offer.
+    if amount >= 0 && step > 0 && step & (step - 1) == 0 {
+        return amount & -step;
+    }
     amount.checked_div(step).map_or(amount, |steps| steps * step)
 }
 

@@ -2,22 +2,28 @@
 
 use std::ops::{Deref, DerefMut};
 
-use smallvec::SmallVec;
-
 use crate::diagnostic::words;
 
 pub const MEMORY: usize = 0;
 pub const VCORES: usize = 1;
 
 /// One amount for each of the cluster's [`ResourceTypes`], in their order. Memory is in MB.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Resources(Amounts);
 
+impl Clone for Resources {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        self.map(|amount| amount)
+    }
+}
+
 /// Most clusters have no custom resource, and the engine's speed rests on that case being two plain numbers.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// An inline array for the other case would keep both out of registers.
+#[derive(Debug, PartialEq, Eq)]
 enum Amounts {
     Two([i64; 2]),
-    More(SmallVec<[i64; 4]>),
+    More(Box<[i64]>),
 }
 
 impl Resources {
@@ -28,29 +34,49 @@ impl Resources {
 
     #[inline(always)]
     pub fn map(&self, f: impl Fn(i64) -> i64) -> Self {
-        self.zip(self, |amount, _| f(amount))
+        self.zip(self, move |amount, _| f(amount))
+    }
+
+    /// Unlike indexing, this lets a value stay in registers.
+    #[inline(always)]
+    fn first_two(&self) -> [i64; 2] {
+        match &self.0 {
+            &Amounts::Two([memory, vcores]) => [memory, vcores],
+            Amounts::More(all) => [all[MEMORY], all[VCORES]],
+        }
+    }
+
+    #[inline(always)]
+    pub fn memory(&self) -> i64 {
+        self.first_two()[MEMORY]
+    }
+
+    /// Of the same resources, and with none of the custom ones.
+    #[inline(always)]
+    pub fn only(&self, memory: i64, vcores: i64) -> Self {
+        Self(match &self.0 {
+            Amounts::Two(_) => Amounts::Two([memory, vcores]),
+            Amounts::More(all) => Amounts::More([memory, vcores].into_iter().chain(all[2..].iter().map(|_| 0)).collect()),
+        })
     }
 
     #[inline(always)]
     pub fn zip(&self, other: &Self, f: impl Fn(i64, i64) -> i64) -> Self {
-        match (&self.0, &other.0) {
-            (Amounts::Two(a), Amounts::Two(b)) => Self(Amounts::Two([f(a[0], b[0]), f(a[1], b[1])])),
-            _ => self.zip_more(other, &f),
+        if let (Amounts::More(a), Amounts::More(b)) = (&self.0, &other.0) {
+            return Self(Amounts::More(zip_more(a, b, f)));
         }
-    }
-
-    #[cold]
-    fn zip_more(&self, other: &Self, f: &dyn Fn(i64, i64) -> i64) -> Self {
-        Self(Amounts::More(self.iter().zip(other.iter()).map(|(&a, &b)| f(a, b)).collect()))
+        let (a, b) = (self.first_two(), other.first_two());
+        Self(Amounts::Two([f(a[0], b[0]), f(a[1], b[1])]))
     }
 
     /// Whether `holds` of every resource.
     #[inline(always)]
     pub fn all(&self, other: &Self, holds: impl Fn(i64, i64) -> bool) -> bool {
-        match (&self.0, &other.0) {
-            (Amounts::Two(a), Amounts::Two(b)) => holds(a[0], b[0]) && holds(a[1], b[1]),
-            _ => self.iter().zip(other.iter()).all(|(&a, &b)| holds(a, b)),
+        if let (Amounts::More(a), Amounts::More(b)) = (&self.0, &other.0) {
+            return a.iter().zip(b).all(|(&a, &b)| holds(a, b));
         }
+        let (a, b) = (self.first_two(), other.first_two());
+        holds(a[0], b[0]) && holds(a[1], b[1])
     }
 
     #[inline(always)]
@@ -65,10 +91,7 @@ impl Resources {
 
     #[inline(always)]
     pub fn add(&mut self, other: &Self) {
-        match (&mut self.0, &other.0) {
-            (Amounts::Two(a), Amounts::Two(b)) => *a = [a[0].saturating_add(b[0]), a[1].saturating_add(b[1])],
-            _ => *self = self.plus(other),
-        }
+        *self = self.plus(other);
     }
 
     #[inline(always)]
@@ -95,9 +118,15 @@ impl Resources {
     }
 }
 
+#[cold]
+#[inline(never)]
+fn zip_more(a: &[i64], b: &[i64], f: impl Fn(i64, i64) -> i64) -> Box<[i64]> {
+    a.iter().zip(b).map(|(&a, &b)| f(a, b)).collect()
+}
+
 impl FromIterator<i64> for Resources {
     fn from_iter<I: IntoIterator<Item = i64>>(amounts: I) -> Self {
-        let all: SmallVec<[i64; 4]> = amounts.into_iter().collect();
+        let all: Box<[i64]> = amounts.into_iter().collect();
         Self(<[i64; 2]>::try_from(&*all).map_or(Amounts::More(all), Amounts::Two))
     }
 }

@@ -42,7 +42,7 @@ impl UserRule {
     #[inline]
     pub fn weighted(&self, limit: &Resources, weight: f32) -> Resources {
         if weight == 1.0 {
-            limit.map(|amount| amount)
+            limit.clone()
         } else {
             self.calculator.round_down(&limit.times(weight), &self.step)
         }
@@ -51,7 +51,7 @@ impl UserRule {
     #[inline(always)]
     fn current(&self, used: &Resources) -> Resources {
         let is_under = self.calculator.compare(&self.total, used, &self.base).is_lt();
-        if is_under { self.base.map(|amount| amount) } else { used.plus(&self.step) }
+        if is_under { self.base.clone() } else { used.plus(&self.step) }
     }
 
     #[inline(always)]

@@ -1,11 +1,14 @@
 //! An offer of a node goes down the tree, to the most deserving queue first, until some request takes it.
 //!
-//! `order` says who comes first, `limits` has the tests, and `request` matches one request with a node.
+//! `order` says who comes first, `limits` has the tests, and `request` matches one request with a node. `fruitless`
+//! spares the queues that would only refuse again.
 
+mod fruitless;
 mod limits;
 mod order;
 mod request;
 
+pub use fruitless::{Alike, Fruitless, Seen};
 pub use request::{Locality, Proposal};
 
 use super::{Engine, Refusal};
@@ -63,11 +66,7 @@ impl Engine<'_> {
             }
             let slot = &self.queues[child].slots[offer.partition];
             let limit = self.reach.of_child(&free, &slot.used, &slot.whole_maximum);
-            let outcome = match self.queues[child].is_leaf {
-                true => self.offer_to_leaf(child, offer, &limit),
-                false => self.offer_to_parent(child, offer, &limit),
-            };
-            match outcome {
+            match self.offer_to_child(child, offer, &limit) {
                 Outcome::Nothing => {}
                 Outcome::Blocked(headroom) => {
                     let withheld = self.scale().greatest(&headroom, &self.nothing);
@@ -82,10 +81,11 @@ impl Engine<'_> {
 
     fn offer_to_leaf(&mut self, leaf: usize, offer: Offer, limit: &Resources) -> Outcome {
         // Hadoop 3.2 comes back to a reservation on any of several nodes only here.
-        if offer.node.is_none() && !self.release.reserves_last_node() {
-            if let Some(outcome) = self.first_reservation(leaf, offer) {
-                return outcome.map_or(Outcome::Nothing, Outcome::Taken);
-            }
+        if offer.node.is_none()
+            && !self.release.reserves_last_node()
+            && let Some(outcome) = self.first_reservation(leaf, offer)
+        {
+            return outcome.map_or(Outcome::Nothing, Outcome::Taken);
         }
         self.sort_apps(leaf);
         let (mut headroom, mut needs_test, mut is_first) = (self.nothing.clone(), true, true);

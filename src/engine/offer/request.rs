@@ -88,10 +88,11 @@ impl Engine<'_> {
 
     #[inline(always)]
     fn try_request(&mut self, claim: Claim) -> Try {
-        if claim.from.is_none() && self.release.tests_headroom_before_partition() {
-            if let Err(outcome) = self.admit(claim) {
-                return outcome;
-            }
+        if claim.from.is_none()
+            && self.release.tests_headroom_before_partition()
+            && let Err(outcome) = self.admit(claim)
+        {
+            return outcome;
         }
         match claim.offer.node {
             Some(node) => self.try_node(claim, node, true),
@@ -164,7 +165,7 @@ impl Engine<'_> {
     fn count(&mut self, claim: Claim, offers: i64, counter: impl Fn(&mut AskState) -> &mut i64) {
         let offers = offers.min(self.nodes.len() as i64 + 1);
         if std::mem::replace(counter(&mut self.apps[claim.app].attempt.asks[claim.ask]), offers) != offers {
-            self.changed();
+            self.changed_in(self.apps[claim.app].queue);
         }
     }
 
@@ -181,7 +182,7 @@ impl Engine<'_> {
             }
         }
         let has_hosts = !self.request(claim).hosts.is_empty();
-        self.saw_name |= has_hosts || self.apps[claim.app].attempt.has_blacklist;
+        self.seen.is_choosy |= has_hosts || self.apps[claim.app].attempt.has_blacklist;
         if self.is_blacklisted(claim.app, node) {
             return self.refuse(claim, Refusal::Blacklisted, Try::NextApp);
         }
@@ -221,8 +222,17 @@ impl Engine<'_> {
         } else {
             return Err(Refusal::Locality { missed, needed: Some(self.anywhere_wait(request) + 1) });
         };
-        self.saw_size = true;
-        self.fit(claim, node, locality)
+        let outcome = self.fit(claim, node, locality);
+        if let Err(Refusal::NoNodeFits { wanted, .. }) = &outcome {
+            self.seen.lacked_room(wanted);
+        }
+        outcome
+    }
+
+    #[inline(always)]
+    pub(super) fn fits_now(&self, size: &Resources, node: usize) -> bool {
+        let free = &self.nodes[node].free;
+        self.calculator.fits(size, free) || size.all(free, |wanted, free| wanted <= free || wanted == 0)
     }
 
     #[inline(always)]
@@ -234,9 +244,7 @@ impl Engine<'_> {
         if !scale.within(self.release.fits_nodes_by_resource(), size, &node.total) {
             return Err(no_room());
         }
-        let fits = size.all(&node.free, |wanted, free| wanted <= free || wanted == 0)
-            || self.calculator.fits(size, &node.free);
-        let kills = if fits { Some(0) } else { self.kills_needed(claim, number) };
+        let kills = if self.fits_now(size, number) { Some(0) } else { self.kills_needed(claim, number) };
         let proposal = Proposal {
             app,
             ask,

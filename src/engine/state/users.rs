@@ -231,7 +231,7 @@ impl Users {
                 let rule = &rules[usize::from(is_loan)];
                 rule.among_active(&rule.used(part.fraction), &part.active_used, self.active_weight)
             }
-            ((_, limit), _) => limit.map(|amount| amount),
+            ((_, limit), _) => limit.clone(),
         }
     }
 

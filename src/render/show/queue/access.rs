@@ -39,7 +39,7 @@ pub fn rights(page: &mut Page, queue: &Queue) {
                 .filter(|(user, groups)| rights.iter().any(|&right| config.lists(queue, right, user, groups)));
             let may: Vec<&String> = may.map(|(user, _)| user).collect();
             lines.push(format!(
-                "of the scenario's users: {}",
+                "of the known users: {}",
                 if may.is_empty() { "none".to_owned() } else { words::list(may, "and") }
             ));
         }

@@ -1,0 +1,178 @@
+//! Times the whole `capsched simulate` process, beside the real scheduler and beside itself at other sizes.
+//!
+//! `cargo bench --bench simulate [-- hadoop|large|growth]`. The first needs what `conformance/hadoop-ref` needs.
+
+#![allow(clippy::print_stdout, clippy::unwrap_used, reason = "a benchmark reports, and may panic")]
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use serde_json::{Value, json};
+use wait4::Wait4;
+
+/// Three users in each leaf. Applications arrive evenly, and ask for more than the nodes can run at once.
+#[derive(Clone, Copy)]
+struct Load {
+    name: &'static str,
+    nodes: usize,
+    parents: usize,
+    leaves_each: usize,
+    apps: usize,
+    containers_each: usize,
+    /// The seconds over which applications arrive.
+    arrivals: usize,
+    /// A container runs from this many seconds to three times as many.
+    shortest: usize,
+    until: usize,
+    preempts: bool,
+}
+
+const EVERYDAY: Load = Load {
+    name: "everyday",
+    nodes: 200,
+    parents: 10,
+    leaves_each: 10,
+    apps: 500,
+    containers_each: 100,
+    arrivals: 300,
+    shortest: 20,
+    until: 900,
+    preempts: false,
+};
+
+const LARGE: Load = Load {
+    name: "large",
+    nodes: 10_000,
+    parents: 40,
+    leaves_each: 25,
+    apps: 10_000,
+    containers_each: 200,
+    arrivals: 2400,
+    shortest: 120,
+    until: 3600,
+    preempts: false,
+};
+
+impl Load {
+    fn config(self) -> String {
+        let names = |prefix: &str, count| (0..count).map(|n| format!("{prefix}{n}")).collect::<Vec<_>>().join(",");
+        let mut settings = vec![
+            ("root.queues".to_owned(), names("p", self.parents)),
+            ("maximum-applications".into(), "100000".into()),
+        ];
+        for parent in 0..self.parents {
+            settings.push((format!("root.p{parent}.capacity"), (100.0 / self.parents as f64).to_string()));
+            settings.push((format!("root.p{parent}.queues"), names(&format!("q{parent}_"), self.leaves_each)));
+            for leaf in 0..self.leaves_each {
+                let own = [
+                    ("capacity", 100.0 / self.leaves_each as f64),
+                    ("user-limit-factor", 4.0),
+                    ("minimum-user-limit-percent", 25.0),
+                ];
+                settings.extend(
+                    own.map(|(key, value)| (format!("root.p{parent}.q{parent}_{leaf}.{key}"), value.to_string())),
+                );
+            }
+        }
+        let property = |(key, value): &(String, String)| {
+            format!("<property><name>yarn.scheduler.capacity.{key}</name><value>{value}</value></property>\n")
+        };
+        format!("<configuration>\n{}</configuration>\n", settings.iter().map(property).collect::<String>())
+    }
+
+    fn submission(self, app: usize) -> Value {
+        // Steps that share no factor with the counts spread neighbours over queues, users and durations.
+        let leaf = app * 37 % (self.parents * self.leaves_each);
+        let duration = self.shortest + app * 13 % (2 * self.shortest + 1);
+        json!({ "at": app * self.arrivals / self.apps, "submit": {
+            "name": format!("app{app}"),
+            "user": format!("user{leaf}_{}", app % 3),
+            "queue": format!("q{}_{}", leaf / self.leaves_each, leaf % self.leaves_each),
+            "containers": [{ "count": self.containers_each, "memory": 2048 << (app % 7 / 4), "duration": duration }],
+        }})
+    }
+
+    fn write(self) -> PathBuf {
+        let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join(self.name);
+        let scenario = json!({
+            "set": { "yarn.resourcemanager.scheduler.monitor.enable": self.preempts.to_string() },
+            "nodes": [{ "count": self.nodes, "memory": if self.nodes > 200 { 49152 } else { 65536 }, "vcores": 32 }],
+            "events": (0..self.apps).map(|app| self.submission(app)).collect::<Vec<_>>(),
+            "until": self.until,
+        });
+        std::fs::create_dir_all(&directory).unwrap();
+        std::fs::write(directory.join("capacity-scheduler.xml"), self.config()).unwrap();
+        std::fs::write(directory.join("scenario.json"), scenario.to_string()).unwrap();
+        directory.join("scenario.json")
+    }
+}
+
+fn simulate(scenario: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_capsched"));
+    command.arg("simulate").arg(scenario);
+    command
+}
+
+/// Prints and returns the median seconds of the text report, and returns the JSON one.
+fn measure(load: Load, scenario: &Path, runs: usize) -> (f64, Value) {
+    let mut peak = 0;
+    let mut run = || {
+        let start = Instant::now();
+        let ended = simulate(scenario).stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
+        assert!(ended.status.success());
+        peak = peak.max(ended.rusage.maxrss >> 20);
+        start.elapsed().as_secs_f64()
+    };
+    let seconds = median((0..runs).map(|_| run()).collect());
+    let answer: Value =
+        serde_json::from_slice(&simulate(scenario).args(["--format", "json"]).output().unwrap().stdout).unwrap();
+    let containers = answer["containers_allocated"].as_u64().unwrap();
+    println!("{:<20}{:>7} nodes{containers:>9} containers{seconds:>9.4} s{peak:>5} MB", load.name, load.nodes);
+    (seconds, answer)
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn beside_hadoop() {
+    let scenario = EVERYDAY.write();
+    let mut reference = Command::new("conformance/hadoop-ref");
+    let output = reference.args([&scenario; 6]).env("REF_JAVA_OPTS", "-server").output().unwrap().stdout;
+    let answers: Vec<Value> = serde_json::Deserializer::from_slice(&output).into_iter().map(Result::unwrap).collect();
+    // The first three warm the JIT.
+    let theirs = median(answers[3..].iter().map(|answer| answer["seconds_in_scheduler"].as_f64().unwrap()).collect());
+    let (ours, answer) = measure(EVERYDAY, &scenario, 51);
+    let ends = |answer: &Value| -> Vec<Value> {
+        answer["apps"].as_array().unwrap().iter().map(|app| app["finished_at"].clone()).collect()
+    };
+    assert!(ends(&answer) == ends(&answers[0]), "the two did not do the same work");
+    println!("Hadoop's scheduler alone takes {theirs:.2} s: {:.0} times as long", theirs / ours);
+}
+
+fn large() {
+    for load in [LARGE, Load { name: "large-preempting", preempts: true, ..LARGE }] {
+        measure(load, &load.write(), 3);
+    }
+}
+
+/// The same cluster, as busy for a tenth of the time.
+fn growth() {
+    let long =
+        Load { name: "long", nodes: 1000, parents: 10, leaves_each: 10, arrivals: 24_000, until: 36_000, ..LARGE };
+    let short =
+        Load { name: "short", apps: long.apps / 10, arrivals: long.arrivals / 10, until: long.until / 10, ..long };
+    let [short, long] = [short, long].map(|load| measure(load, &load.write(), 5).0);
+    println!("Ten times the containers take {:.1} times as long", long / short);
+}
+
+fn main() {
+    let chosen: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    for (name, bench) in [("hadoop", beside_hadoop as fn()), ("large", large), ("growth", growth)] {
+        if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
+            bench();
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! `capsched test`.
+
+mod common;
+
+use common::{Directory, Run, run, two_queues};
+use serde_json::json;
+
+const BORROWING: &str = "examples/borrowing";
+const NO_PREEMPTION: &str = "yarn.resourcemanager.scheduler.monitor.enable=false";
+
+/// ann's job runs in etl from 0 s to a minute, holding 5 GB of 16; sam's is rejected.
+fn expect(entries: &[&str], flags: &[&str]) -> Run {
+    let scenario = "nodes: {count: 2, memory: 8g, vcores: 8}\nevents:\n\
+        - submit: {name: load, user: ann, queue: etl, containers: {count: 4, duration: 1m}}\n\
+        - submit: {name: lost, user: sam, queue: nowhere}\nuntil: 2m\nexpect:\n";
+    let scenario = entries.iter().fold(scenario.to_owned(), |text, entry| format!("{text}- {{{entry}}}\n"));
+    let directory = Directory::with(&[("capacity-scheduler.xml", &two_queues(&[])), ("s.yaml", &scenario)]);
+    run(&[&["test", directory.path()], flags].concat())
+}
+
+#[test]
+fn the_examples_hold_on_every_release() {
+    let result = run(&["test", "examples", "--hadoop", "2.10,3.2,3.3,3.4,3.5"]);
+    assert!(result.code == 0 && result.stdout.contains("in 15 runs"), "{}", result.stdout);
+}
+
+#[test]
+fn each_claim_can_hold_and_can_fail() {
+    let pairs = [
+        ("user: ann, lands_in: etl", "user: ann, lands_in: default"),
+        ("app: lost, state: rejected", "app: load, state: rejected"),
+        ("app: lost, reason: unknown-queue", "app: lost, reason: acl-denied"),
+        ("app: load, starts_within: 0", "app: lost, starts_within: 1m"),
+        ("app: load, finishes_within: 70", "app: load, finishes_within: 1m"),
+        ("queue: etl, at: 30, holds_at_least: 5g", "queue: etl, at: 30, holds_at_least: 6g"),
+        ("queue: root, at: 30, holds_at_most: 32%", "queue: root, at: 30, holds_at_most: 31%"),
+        ("queue: etl, user: sam, at: 30, holds_at_most: 0", "queue: etl, user: ann, at: 30, holds_at_most: 0"),
+    ];
+    for (holds, fails) in pairs {
+        assert_eq!([holds, fails].map(|entry| expect(&[entry], &[]).code), [0, 1], "{holds}");
+    }
+}
+
+#[test]
+fn preemptions_are_counted() {
+    let scenario = std::fs::read_to_string("examples/borrowing/scenario.yaml").unwrap() + "  - {queue: etl, preempted_at_most: 0}\n";
+    let [config, site] = ["capacity-scheduler.xml", "yarn-site.xml"].map(|name| std::fs::read_to_string(format!("{BORROWING}/{name}")).unwrap());
+    let directory = Directory::with(&[("capacity-scheduler.xml", &config), ("yarn-site.xml", &site), ("s.yaml", &scenario)]);
+    let last = |flags: &[&str]| {
+        let result = run(&[&["test", directory.path(), "--format", "json"], flags].concat()).json();
+        result["files"][0]["expectations"].as_array().unwrap().last().unwrap()["passed"].clone()
+    };
+    assert_eq!([last(&[]), last(&["--set", NO_PREEMPTION])], [json!(false), json!(true)]);
+}
+
+#[test]
+fn a_failure_gives_expected_actual_and_the_binding_limit() {
+    let result = run(&["test", BORROWING, "--set", NO_PREEMPTION]);
+    assert_eq!(result.code, 1);
+    insta::assert_snapshot!("text", result.stdout);
+    insta::assert_snapshot!("junit", run(&["test", BORROWING, "--set", NO_PREEMPTION, "--format", "junit"]).stdout);
+}
+
+#[test]
+fn an_expectation_that_could_never_fail_or_never_hold_is_an_error() {
+    let mistakes = [
+        ("app: load", "this expects nothing"),
+        ("app: laod, state: running", "did you mean \"load\"?"),
+        ("queue: etk, holds_at_most: 1g", "did you mean etl?"),
+        ("app: load, starts_whithin: 5", "did you mean \"starts_within\"?"),
+        ("app: load, reason: user-limt", "did you mean user-limit?"),
+        ("app: load, at: 1h, state: running", "played only until 2m"),
+        ("queue: etl, label: gpu, holds_at_most: 1g", "no node has the label gpu"),
+    ];
+    for (entry, message) in mistakes {
+        let result = expect(&[entry], &[]);
+        assert!(result.code == 2 && result.stderr.contains("s.yaml:7:") && result.stderr.contains(message), "{}", result.stderr);
+    }
+    assert_eq!(run(&["test", "fixtures/analytics"]).code, 2);
+}
+
+#[test]
+fn a_configuration_that_does_not_load_fails() {
+    let result = expect(&["app: load, starts_within: 5"], &["--set", "root.etl.capacity=70"]);
+    assert!(result.code == 1 && result.words().contains("(capacity-sum)"), "{}", result.stdout);
+}

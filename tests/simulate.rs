@@ -1,0 +1,127 @@
+//! `simulate` as an operator runs it. `conformance.rs` holds its results to Hadoop's.
+
+mod common;
+
+use common::{Directory, Run, run, run_with, two_queues, xml};
+use serde_json::json;
+
+const AM_SHARE: &str = "examples/am-share/scenario.yaml";
+const NODES: &str = "nodes: {count: 2, memory: 8g, vcores: 8}\n";
+
+fn play(scenario: &str, flags: &[&str]) -> Run {
+    let directory = Directory::with(&[("capacity-scheduler.xml", &two_queues(&[])), ("s.yaml", scenario)]);
+    run(&[&["simulate", &directory.file("s.yaml")], flags].concat())
+}
+
+#[test]
+fn reports_fit_80_columns() {
+    let reports = [
+        ("borrowing", &["examples/borrowing/scenario.yaml"][..]),
+        ("waiting", &["examples/four-users/scenario.yaml"]),
+        ("against", &[AM_SHARE, "--against", "examples/am-share/larger.xml"]),
+    ];
+    for (name, arguments) in reports {
+        let text = run_with(&[&["simulate"], arguments].concat(), "", Some(80)).stdout;
+        assert!(text.lines().all(|line| line.chars().count() <= 80), "{text}");
+        insta::assert_snapshot!(name, text);
+    }
+}
+
+#[test]
+fn units_and_streams_mean_what_plain_json_spells_out() {
+    let short = format!(
+        "{NODES}events:\n- {{at: 1m, repeat: 2, every: 1m30s, submit: {{name: a, containers: {{count: 3, memory: 2g, duration: 1m}}}}}}\nuntil: 10m"
+    );
+    let submit = |name, at| json!({ "at": at, "submit": { "name": name, "containers": [{ "count": 3, "memory": 2048, "duration": 60 }] } });
+    let nodes = json!([{ "count": 2, "memory": 8192, "vcores": 8 }]);
+    let long = json!({ "nodes": nodes, "events": [submit("a-1", 60), submit("a-2", 150)], "until": 600 });
+    let [short, long] = [short, long.to_string()].map(|scenario| play(&scenario, &["--format", "json"]).json());
+    assert_eq!(short["apps"][1]["state"], "FINISHED");
+    assert_eq!(short["apps"], long["apps"]);
+}
+
+#[test]
+fn a_quick_question_needs_no_file_and_is_played_to_its_end() {
+    let submit = "queue=etl,user=ann,containers=100x4g:2,duration=10m";
+    let played =
+        run_with(&["simulate", "-", "--nodes", "10x64g:16", "--submit", submit, "--format", "json"], two_queues(&[]), None).json();
+    assert_eq!((&played["apps"][0]["state"], &played["apps"][0]["completed"]), (&json!("FINISHED"), &json!(100)));
+    // The user limit of 384 GB holds fewer than 100 containers, so there are two waves.
+    assert!((1200..1260).contains(&played["apps"][0]["finished_at"].as_i64().unwrap()));
+}
+
+#[test]
+fn the_trace_has_each_decision_with_its_numbers() {
+    let text = run(&["simulate", AM_SHARE, "--trace", "--until", "15"]).words();
+    assert!(text.contains("0s job-1 gets 2 GB on node1 for its AM"), "{text}");
+    assert!(text.contains("10s job-2 waits (queue-am-limit): root.default allows 3 GB of AMs; they hold 2 GB"), "{text}");
+    let played = run(&["simulate", AM_SHARE, "--trace", "--until", "15", "--format", "json"]).json();
+    assert_eq!(played["decisions"].as_array().unwrap().last().unwrap()["reason"], "queue-am-limit");
+    assert_eq!(played["allocations"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn csv_has_a_row_for_each_change_and_the_last_second() {
+    let text = run(&["simulate", AM_SHARE, "--format", "csv", "--until", "15"]).stdout;
+    assert!(text.starts_with("second,queue,partition,used_memory,used_vcores,pending_memory,"));
+    let rows = text.lines().map(|row| row.split(',').collect::<Vec<_>>()).filter(|row| row[1] == "root.default");
+    let series: Vec<_> = rows.map(|row| [row[0], row[3], row[5]]).collect();
+    assert_eq!(series, [["0", "2048", "4096"], ["1", "6144", "0"], ["10", "6144", "2048"], ["15", "6144", "2048"]]);
+}
+
+#[test]
+fn names_stay_text_in_a_spreadsheet_and_a_terminal() {
+    let scenario = "nodes: [{memory: 8g}, {memory: 8g, label: '=1+1'}]\nevents: [{submit: {name: \"a\\e[2Jb\", queue: nowhere}}]";
+    assert!(play(scenario, &["--format", "csv"]).stdout.contains(",'=1+1,"));
+    let text = play(scenario, &["--trace"]).stdout;
+    assert!(text.contains("[2Jb") && !text.contains('\x1b'), "{text}");
+}
+
+#[test]
+fn against_names_who_gains() {
+    let played = run(&["simulate", AM_SHARE, "--against", "examples/am-share/larger.xml", "--format", "json"]).json();
+    let gains = ["job-2", "job-3", "job-4"].map(|app| json!({ "app": app, "change": "gains" }));
+    assert_eq!(played["changes"], json!(gains));
+    assert_eq!(played["against"]["apps"][1]["started_at"], 10);
+}
+
+#[test]
+fn times_are_called_pessimistic_only_where_the_cluster_is_asynchronous() {
+    for (release, is_said) in [("3.4", false), ("3.5", true)] {
+        assert_eq!(run(&["simulate", AM_SHARE, "--hadoop", release]).words().contains("pessimistic"), is_said);
+    }
+}
+
+#[test]
+fn a_mistake_in_a_scenario_is_located() {
+    let mistakes = [
+        ("- submit: {queu: etl}", "s.yaml:3:12: a submission has the unknown key \"queu\"; did you mean \"queue\"?"),
+        ("- {at: -3, submit: {}}", "s.yaml:3:8: \"-3\" is not a time"),
+        ("- submit: {containers: {memory: 4x}}", "s.yaml:3:33: \"4x\" is not an amount of memory"),
+        ("- kill: nobody", "s.yaml:3:9: no application \"nobody\" has been submitted by then"),
+        ("- remove_node: node9", "they are called node1 to node2"),
+        ("- stop_queue: etk", "s.yaml:3:15: there is no queue etk; did you mean etl?"),
+        ("- refresh: new.xml", "s.yaml:3:12: cannot open"),
+        ("- {repeat: 900000, submit: {}}", "passes the limit of 500000 events"),
+        ("- {at: 40d, submit: {}}", "passes the limit of 31d"),
+    ];
+    for (event, message) in mistakes {
+        let result = play(&format!("{NODES}events:\n{event}\n"), &[]);
+        assert!(result.code == 2 && result.stderr.contains(message), "{event}: {}", result.stderr);
+    }
+    assert!(play("nodes: {count: 200000}", &[]).stderr.contains("limit of 100000"));
+}
+
+#[test]
+fn a_near_miss_of_a_queue_is_rejected_as_hadoop_would_with_a_suggestion() {
+    let result = play(&format!("{NODES}events: [submit: {{queue: etll}}]"), &[]);
+    assert_eq!(result.code, 0);
+    assert!(result.words().contains("app1 (unknown-queue): Hadoop 3.4 knows no queue etll; did you mean etl?"));
+}
+
+#[test]
+fn a_configuration_that_does_not_load_is_not_played() {
+    let file = xml(&["root.queues=default", "root.default.capacity=90"]);
+    let result = run_with(&["simulate", "-", "--nodes", "2x8g:8", "--submit", "containers=1"], file, None);
+    assert!(result.code == 1 && result.stdout.contains("capacity-sum"), "{}", result.stdout);
+}
