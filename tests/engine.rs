@@ -59,13 +59,12 @@ const LAST: u32 = 150;
 
 fn request() -> impl Strategy<Value = Value> {
     let extras = [json!({}), json!({}), json!({}), json!({ "nodes": ["node1"] }), json!({ "launch": false })];
-    (1..25, select(&[1024, 2048, 3072, 5120][..]), 1..3, prop::option::weighted(0.8, 1..50), select(extras.to_vec())).prop_map(
-        |(count, memory, vcores, duration, mut request)| {
+    (1..25, select(&[1024, 2048, 3072, 5120][..]), 1..3, prop::option::weighted(0.8, 1..50), select(extras.to_vec()))
+        .prop_map(|(count, memory, vcores, duration, mut request): (i32, i32, i32, Option<i32>, Value)| {
             (request["count"], request["memory"], request["vcores"]) = (count.into(), memory.into(), vcores.into());
             duration.into_iter().for_each(|seconds| request["duration"] = seconds.into());
             request
-        },
-    )
+        })
 }
 
 fn submission() -> impl Strategy<Value = Value> {
@@ -80,7 +79,7 @@ fn submission() -> impl Strategy<Value = Value> {
 
 /// After all submissions. No node shrinks, since Hadoop lets one keep more than it then has.
 fn event(apps: usize) -> impl Strategy<Value = Value> {
-    (40..120, 0..10, any::<Index>(), select(LEAVES)).prop_map(move |(at, kind, which, queue)| {
+    (40..120u32, 0..10, any::<Index>(), select(LEAVES)).prop_map(move |(at, kind, which, queue)| {
         let (app, node) = (format!("app{}", which.index(apps) + 1), format!("node{}", which.index(3) + 1));
         let mut event = match kind {
             0 => json!({ "kill": app }),

@@ -43,9 +43,12 @@ fn each_claim_can_hold_and_can_fail() {
 
 #[test]
 fn preemptions_are_counted() {
-    let scenario = std::fs::read_to_string("examples/borrowing/scenario.yaml").unwrap() + "  - {queue: etl, preempted_at_most: 0}\n";
-    let [config, site] = ["capacity-scheduler.xml", "yarn-site.xml"].map(|name| std::fs::read_to_string(format!("{BORROWING}/{name}")).unwrap());
-    let directory = Directory::with(&[("capacity-scheduler.xml", &config), ("yarn-site.xml", &site), ("s.yaml", &scenario)]);
+    let scenario = std::fs::read_to_string("examples/borrowing/scenario.yaml").unwrap()
+        + "  - {queue: etl, preempted_at_most: 0}\n";
+    let [config, site] = ["capacity-scheduler.xml", "yarn-site.xml"]
+        .map(|name| std::fs::read_to_string(format!("{BORROWING}/{name}")).unwrap());
+    let directory =
+        Directory::with(&[("capacity-scheduler.xml", &config), ("yarn-site.xml", &site), ("s.yaml", &scenario)]);
     let last = |flags: &[&str]| {
         let result = run(&[&["test", directory.path(), "--format", "json"], flags].concat()).json();
         result["files"][0]["expectations"].as_array().unwrap().last().unwrap()["passed"].clone()
@@ -74,7 +77,11 @@ fn an_expectation_that_could_never_fail_or_never_hold_is_an_error() {
     ];
     for (entry, message) in mistakes {
         let result = expect(&[entry], &[]);
-        assert!(result.code == 2 && result.stderr.contains("s.yaml:7:") && result.stderr.contains(message), "{}", result.stderr);
+        assert!(
+            result.code == 2 && result.stderr.contains("s.yaml:7:") && result.stderr.contains(message),
+            "{}",
+            result.stderr
+        );
     }
     assert_eq!(run(&["test", "fixtures/analytics"]).code, 2);
 }

@@ -43,8 +43,12 @@ fn units_and_streams_mean_what_plain_json_spells_out() {
 #[test]
 fn a_quick_question_needs_no_file_and_is_played_to_its_end() {
     let submit = "queue=etl,user=ann,containers=100x4g:2,duration=10m";
-    let played =
-        run_with(&["simulate", "-", "--nodes", "10x64g:16", "--submit", submit, "--format", "json"], two_queues(&[]), None).json();
+    let played = run_with(
+        &["simulate", "-", "--nodes", "10x64g:16", "--submit", submit, "--format", "json"],
+        two_queues(&[]),
+        None,
+    )
+    .json();
     assert_eq!((&played["apps"][0]["state"], &played["apps"][0]["completed"]), (&json!("FINISHED"), &json!(100)));
     // The user limit of 384 GB holds fewer than 100 containers, so there are two waves.
     assert!((1200..1260).contains(&played["apps"][0]["finished_at"].as_i64().unwrap()));
@@ -54,7 +58,10 @@ fn a_quick_question_needs_no_file_and_is_played_to_its_end() {
 fn the_trace_has_each_decision_with_its_numbers() {
     let text = run(&["simulate", AM_SHARE, "--trace", "--until", "15"]).words();
     assert!(text.contains("0s job-1 gets 2 GB on node1 for its AM"), "{text}");
-    assert!(text.contains("10s job-2 waits (queue-am-limit): root.default allows 3 GB of AMs; they hold 2 GB"), "{text}");
+    assert!(
+        text.contains("10s job-2 waits (queue-am-limit): root.default allows 3 GB of AMs; they hold 2 GB"),
+        "{text}"
+    );
     let played = run(&["simulate", AM_SHARE, "--trace", "--until", "15", "--format", "json"]).json();
     assert_eq!(played["decisions"].as_array().unwrap().last().unwrap()["reason"], "queue-am-limit");
     assert_eq!(played["allocations"].as_array().unwrap().len(), 3);
@@ -71,7 +78,8 @@ fn csv_has_a_row_for_each_change_and_the_last_second() {
 
 #[test]
 fn names_stay_text_in_a_spreadsheet_and_a_terminal() {
-    let scenario = "nodes: [{memory: 8g}, {memory: 8g, label: '=1+1'}]\nevents: [{submit: {name: \"a\\e[2Jb\", queue: nowhere}}]";
+    let scenario =
+        "nodes: [{memory: 8g}, {memory: 8g, label: '=1+1'}]\nevents: [{submit: {name: \"a\\e[2Jb\", queue: nowhere}}]";
     assert!(play(scenario, &["--format", "csv"]).stdout.contains(",'=1+1,"));
     let text = play(scenario, &["--trace"]).stdout;
     assert!(text.contains("[2Jb") && !text.contains('\x1b'), "{text}");

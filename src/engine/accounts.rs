@@ -14,7 +14,9 @@ impl Engine<'_> {
         let mut next = Some(leaf);
         while let Some(queue) = next {
             self.queues[queue].slots[partition].used.add(amounts);
-            self.take_place(queue, partition);
+            if self.queues[queue].slots[partition].ticket.is_some() {
+                self.take_place(queue, partition);
+            }
             self.touch(queue);
             next = self.queues[queue].parent;
         }

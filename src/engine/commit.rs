@@ -31,6 +31,29 @@ impl Engine<'_> {
         if from.is_none() {
             self.book(app, offer.partition, &size);
             self.unsort(app);
+            if !self.queues[0].slots[offer.partition].killable.is_zero() {
+                self.enforce_maximums(self.apps[app].queue, offer.partition);
+            }
+        }
+    }
+
+    /// A parent that is over its maximum kills what lazy preemption has given up below it.
+    #[cold]
+    fn enforce_maximums(&mut self, leaf: usize, partition: usize) {
+        for parent in self.lineage(leaf).skip(1).collect::<Vec<_>>() {
+            let is_over = |engine: &Self| {
+                let slot = &engine.queues[parent].slots[partition];
+                engine.scale().more(&slot.used, &slot.maximum)
+            };
+            let nodes = self.partitions[partition].nodes.iter().filter(|_| is_over(self));
+            let mut victims: Vec<usize> = nodes.flat_map(|&node| self.killable_on(node)).collect();
+            victims.retain(|&slot| self.lineage(self.apps[self.containers[slot].app].queue).any(|it| it == parent));
+            victims.sort_unstable_by_key(|&slot| (self.containers[slot].app, self.containers[slot].number));
+            for slot in victims {
+                if is_over(self) {
+                    self.end_container(slot, Ending::Preempted);
+                }
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use super::state::{Place, Stage};
 use super::{Decision, Engine, Rejection};
 use crate::cluster::Action;
-use crate::queues::{Right, Unrefreshed};
+use crate::queues::{Occupant, Right, Unrefreshed};
 use crate::settings::Unreadable;
 
 /// A refresh, kill or move, and the ResourceManager's answer.
@@ -60,9 +60,10 @@ impl<'w> Engine<'w> {
     }
 
     fn refresh(&mut self, number: usize) -> Result<Result<(), Unrefreshed>, Unreadable> {
-        let mut oldest = vec![None; self.queues.len()];
-        for (number, app) in self.apps.iter().enumerate().rev().filter(|(_, app)| app.attempt.place != Place::Nowhere) {
-            self.lineage(app.queue).for_each(|queue| oldest[queue] = Some(number));
+        let mut oldest: Vec<Option<Occupant>> = vec![None; self.queues.len()];
+        for (number, app) in self.apps.iter().enumerate().filter(|(_, app)| app.attempt.place != Place::Nowhere) {
+            let own = Occupant { is_parked: app.attempt.place == Place::Parked, number };
+            self.lineage(app.queue).for_each(|queue| oldest[queue] = Some(oldest[queue].map_or(own, |it| it.min(own))));
         }
         let applied = self.live.refreshes_applied();
         let outcome = self

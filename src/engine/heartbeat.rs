@@ -53,7 +53,8 @@ impl Engine<'_> {
 
     #[inline]
     fn is_stalled(&self, node: usize) -> bool {
-        let has_reservation = self.nodes[node].reserved.is_some() || self.live.tuning.is_multi_node && self.reservations > 0;
+        let has_reservation =
+            self.nodes[node].reserved.is_some() || self.live.tuning.is_multi_node && self.reservations > 0;
         let holds = |stall: &Stall| stall.changes == self.changes && self.is_alike(&stall.nodes, node);
         !has_reservation && self.stall.as_ref().is_some_and(holds)
     }
@@ -110,9 +111,11 @@ impl Engine<'_> {
         if let Some(proposal) = proposal {
             self.commit(proposal, offer);
         }
-        // A proposal that `commit` refuses has found room, and so says nothing about nodes without.
-        let is_fruitless = self.changes == before && (proposal.is_none() || offer.node.is_none());
-        self.stall = is_fruitless.then(|| self.alike(offer)).flatten().map(|nodes| Stall { changes: before, nodes });
+        if self.changes == before {
+            // A proposal that `commit` refuses has found room, and so says nothing about nodes without.
+            let alike = self.alike(offer).filter(|_| proposal.is_none() || offer.node.is_none());
+            self.stall = alike.map(|nodes| Stall { changes: before, nodes });
+        }
         proposal
     }
 

@@ -161,8 +161,8 @@ impl Engine<'_> {
         let mut children: Vec<_> = self.queues[parent].children.iter().filter_map(size).collect();
         let by_amounts =
             self.release.queues_size_themselves() || children.iter().all(|(_, absolute, _)| absolute.is_some());
-        children.sort_by(|(_, a, share), (_, b, other)| match (a.as_deref(), b.as_deref()) {
-            (a, b) if by_amounts && (a.is_some() || b.is_some()) => b.cmp(&a),
+        children.sort_by(|(_, a, share), (_, b, other)| match (a, b) {
+            (a, b) if by_amounts && (a.is_some() || b.is_some()) => b.cmp(a),
             _ => other.total_cmp(share),
         });
         self.queues[parent].slots[partition].line.clear();

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::{MEMORY, Release, Resources};
+use super::{MEMORY, Release, Resources, VCORES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Calculator {
@@ -19,14 +19,14 @@ impl Calculator {
     pub fn counted(self, amounts: &Resources) -> usize {
         match self {
             Self::MemoryOnly => 1,
-            Self::Dominant => amounts.len(),
+            Self::Dominant => amounts.kinds(),
         }
     }
 
     #[inline(always)]
     pub fn compare(self, cluster: &Resources, a: &Resources, b: &Resources) -> Ordering {
         match self {
-            Self::MemoryOnly => a.memory().cmp(&b.memory()),
+            Self::MemoryOnly => a[MEMORY].cmp(&b[MEMORY]),
             Self::Dominant => compare_shares(cluster, a, b),
         }
     }
@@ -34,7 +34,10 @@ impl Calculator {
     /// Whether it compares as more than nothing.
     #[inline(always)]
     pub fn is_some(self, cluster: &Resources, amounts: &Resources) -> bool {
-        self.compare(cluster, amounts, &amounts.map(|_| 0)).is_gt()
+        match self {
+            Self::MemoryOnly => amounts[MEMORY] > 0,
+            Self::Dominant => out_of_line(move || compare_shares(cluster, amounts, &amounts.map(|_| 0)).is_gt()),
+        }
     }
 
     /// The lesser of the two as a whole, not resource by resource; `a` on a tie.
@@ -53,7 +56,7 @@ impl Calculator {
     #[inline(always)]
     pub fn fits(self, small: &Resources, large: &Resources) -> bool {
         match self {
-            Self::MemoryOnly => small.memory() <= large.memory(),
+            Self::MemoryOnly => small[MEMORY] <= large[MEMORY],
             Self::Dominant => small.all(large, |small, large| small <= large),
         }
     }
@@ -62,7 +65,7 @@ impl Calculator {
     #[inline(always)]
     pub fn any(self, amounts: &Resources, holds: impl Fn(i64) -> bool) -> bool {
         match self {
-            Self::MemoryOnly => holds(amounts.memory()),
+            Self::MemoryOnly => holds(amounts[MEMORY]),
             Self::Dominant => !amounts.all(amounts, |amount, _| !holds(amount)),
         }
     }
@@ -77,23 +80,23 @@ impl Calculator {
     pub fn divide(self, release: Release, cluster: &Resources, part: &Resources, whole: &Resources) -> f32 {
         match self {
             Self::MemoryOnly => self.ratio(release, part, whole),
-            Self::Dominant => {
-                let dominant = |amounts| shares(cluster, amounts).fold(0.0, f64::max);
-                (dominant(part) / dominant(whole)) as f32
-            }
+            Self::Dominant => (dominant_share(cluster, part) / dominant_share(cluster, whole)) as f32,
         }
     }
 
     /// The largest fraction that `part` is of `whole` in any one resource.
     #[inline(always)]
     pub fn ratio(self, release: Release, part: &Resources, whole: &Resources) -> f32 {
-        let of = |resource: usize| match (part[resource], whole[resource]) {
+        let of = move |part: i64, whole: i64| match (part, whole) {
             (0, 0) if release.divides_zero_safely() => 0.0,
-            (part, whole) => part as f32 / whole as f32,
+            _ => part as f32 / whole as f32,
         };
         match self {
-            Self::MemoryOnly => of(MEMORY),
-            Self::Dominant => (0..part.len()).map(of).fold(0.0, |most, one| if most > one { most } else { one }),
+            Self::MemoryOnly => of(part[MEMORY], whole[MEMORY]),
+            Self::Dominant => out_of_line(move || {
+                let all = (0..part.kinds()).map(|resource| of(part[resource], whole[resource]));
+                all.fold(0.0, |most, one| if most > one { most } else { one })
+            }),
         }
     }
 
@@ -130,11 +133,18 @@ impl Calculator {
     #[inline(always)]
     pub fn each(self, a: &Resources, b: &Resources, f: impl Fn(i64, i64) -> i64) -> Resources {
         if self == Self::Dominant {
-            return a.zip(b, f);
+            return out_of_line(move || a.zip(b, f));
         }
-        let memory = f(a.memory(), b.memory());
-        a.only(memory, i64::from(memory > 0))
+        let (memory, mut amounts) = (f(a[MEMORY], b[MEMORY]), a.map(|_| 0));
+        (amounts[MEMORY], amounts[VCORES]) = (memory, i64::from(memory > 0));
+        amounts
     }
+}
+
+/// With both calculators inlined everywhere, an offer does not fit in the processor's instruction cache.
+#[inline(never)]
+fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 /// `f32::ceil` is a library call on the oldest x86-64 processors, which builds are made for.
@@ -155,11 +165,17 @@ fn to_multiple(amount: i64, step: i64) -> i64 {
 
 /// Shares of the resources that the cluster has.
 fn shares<'a>(cluster: &'a Resources, amounts: &'a Resources) -> impl Iterator<Item = f64> + 'a {
-    let present = amounts.iter().zip(cluster.iter()).filter(|&(_, &total)| total != 0);
-    present.map(|(&amount, &total)| amount as f64 / total as f64)
+    let present = (0..cluster.kinds()).filter(|&resource| cluster[resource] != 0);
+    present.map(|resource| amounts[resource] as f64 / cluster[resource] as f64)
+}
+
+#[inline(never)]
+fn dominant_share(cluster: &Resources, amounts: &Resources) -> f64 {
+    shares(cluster, amounts).fold(0.0, f64::max)
 }
 
 /// By the largest share, then the next.
+#[inline(never)]
 fn compare_shares(cluster: &Resources, a: &Resources, b: &Resources) -> Ordering {
     // With no nodes, as at the start, amounts that are each larger in some resource count as equal. Where one has
     // more of everything, that is also what the shares would say.

@@ -1,6 +1,8 @@
 //! Amounts of memory, vcores and custom resources.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Index, IndexMut};
+
+use smallvec::SmallVec;
 
 use crate::diagnostic::words;
 
@@ -8,8 +10,49 @@ pub const MEMORY: usize = 0;
 pub const VCORES: usize = 1;
 
 /// One amount for each of the cluster's [`ResourceTypes`], in their order. Memory is in MB.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Resources(Amounts);
+///
+/// Most clusters have no custom resource, and the engine's speed rests on that case being two numbers in registers.
+/// So all that concerns the others is kept out of line.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Resources {
+    memory: i64,
+    vcores: i64,
+    custom: Option<Custom>,
+}
+
+type Custom = Box<SmallVec<[i64; 2]>>;
+
+#[cold]
+#[inline(never)]
+fn zip_custom(a: &Custom, b: Option<&Custom>, f: impl Fn(i64, i64) -> i64) -> Option<Custom> {
+    Some(Box::new(a.iter().zip(b?.iter()).map(|(&a, &b)| f(a, b)).collect()))
+}
+
+#[cold]
+#[inline(never)]
+fn all_custom(a: &Custom, b: Option<&Custom>, holds: impl Fn(i64, i64) -> bool) -> bool {
+    b.is_none_or(|b| a.iter().zip(b.iter()).all(|(&a, &b)| holds(a, b)))
+}
+
+#[cold]
+#[inline(never)]
+fn drop_custom(_: Custom) {}
+
+/// The saturating operations take three times the instructions of a branch to here.
+#[cold]
+#[inline(never)]
+fn overflow(is_negative: bool) -> i64 {
+    if is_negative { i64::MIN } else { i64::MAX }
+}
+
+impl Drop for Resources {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if let Some(custom) = self.custom.take() {
+            drop_custom(custom);
+        }
+    }
+}
 
 impl Clone for Resources {
     #[inline(always)]
@@ -18,16 +61,17 @@ impl Clone for Resources {
     }
 }
 
-/// Most clusters have no custom resource, and the engine's speed rests on that case being two plain numbers.
-/// An inline array for the other case would keep both out of registers.
-#[derive(Debug, PartialEq, Eq)]
-enum Amounts {
-    Two([i64; 2]),
-    More(Box<[i64]>),
-}
-
 impl Resources {
-    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = &i64> + Clone {
+        [&self.memory, &self.vcores].into_iter().chain(self.custom.iter().flat_map(|custom| custom.iter()))
+    }
+
+    /// How many resources there are.
+    pub fn kinds(&self) -> usize {
+        VCORES + 1 + self.custom.as_ref().map_or(0, |custom| custom.len())
+    }
+
+    #[inline(always)]
     pub fn is_zero(&self) -> bool {
         self.all(self, |amount, _| amount == 0)
     }
@@ -37,56 +81,28 @@ impl Resources {
         self.zip(self, move |amount, _| f(amount))
     }
 
-    /// Unlike indexing, this lets a value stay in registers.
-    #[inline(always)]
-    fn first_two(&self) -> [i64; 2] {
-        match &self.0 {
-            &Amounts::Two([memory, vcores]) => [memory, vcores],
-            Amounts::More(all) => [all[MEMORY], all[VCORES]],
-        }
-    }
-
-    #[inline(always)]
-    pub fn memory(&self) -> i64 {
-        self.first_two()[MEMORY]
-    }
-
-    /// Of the same resources, and with none of the custom ones.
-    #[inline(always)]
-    pub fn only(&self, memory: i64, vcores: i64) -> Self {
-        Self(match &self.0 {
-            Amounts::Two(_) => Amounts::Two([memory, vcores]),
-            Amounts::More(all) => Amounts::More([memory, vcores].into_iter().chain(all[2..].iter().map(|_| 0)).collect()),
-        })
-    }
-
     #[inline(always)]
     pub fn zip(&self, other: &Self, f: impl Fn(i64, i64) -> i64) -> Self {
-        if let (Amounts::More(a), Amounts::More(b)) = (&self.0, &other.0) {
-            return Self(Amounts::More(zip_more(a, b, f)));
-        }
-        let (a, b) = (self.first_two(), other.first_two());
-        Self(Amounts::Two([f(a[0], b[0]), f(a[1], b[1])]))
+        let (memory, vcores) = (f(self.memory, other.memory), f(self.vcores, other.vcores));
+        Self { memory, vcores, custom: self.custom.as_ref().and_then(|own| zip_custom(own, other.custom.as_ref(), f)) }
     }
 
     /// Whether `holds` of every resource.
     #[inline(always)]
     pub fn all(&self, other: &Self, holds: impl Fn(i64, i64) -> bool) -> bool {
-        if let (Amounts::More(a), Amounts::More(b)) = (&self.0, &other.0) {
-            return a.iter().zip(b).all(|(&a, &b)| holds(a, b));
-        }
-        let (a, b) = (self.first_two(), other.first_two());
-        holds(a[0], b[0]) && holds(a[1], b[1])
+        holds(self.memory, other.memory)
+            && holds(self.vcores, other.vcores)
+            && self.custom.as_ref().is_none_or(|own| all_custom(own, other.custom.as_ref(), holds))
     }
 
     #[inline(always)]
     pub fn plus(&self, other: &Self) -> Self {
-        self.zip(other, i64::saturating_add)
+        self.zip(other, |a, b| a.checked_add(b).unwrap_or_else(|| overflow(a < 0)))
     }
 
     #[inline(always)]
     pub fn minus(&self, other: &Self) -> Self {
-        self.zip(other, i64::saturating_sub)
+        self.zip(other, |a, b| a.checked_sub(b).unwrap_or_else(|| overflow(a < 0)))
     }
 
     #[inline(always)]
@@ -96,12 +112,12 @@ impl Resources {
 
     #[inline(always)]
     pub fn subtract(&mut self, other: &Self) {
-        self.add(&other.scaled(-1));
+        *self = self.minus(other);
     }
 
     #[inline(always)]
     pub fn scaled(&self, count: i64) -> Self {
-        self.map(|amount| amount.saturating_mul(count))
+        self.map(move |amount| amount.checked_mul(count).unwrap_or_else(|| overflow((amount < 0) != (count < 0))))
     }
 
     /// With 0 for each negative amount.
@@ -111,44 +127,42 @@ impl Resources {
     }
 
     /// Hadoop widens its 32-bit factor and truncates, so 70% of 655360 MB is 458751 MB.
-    #[inline]
+    #[inline(always)]
     pub fn times(&self, factor: impl Into<f64>) -> Self {
         let factor = factor.into();
-        self.map(|amount| (amount as f64 * factor) as i64)
+        self.map(move |amount| (amount as f64 * factor) as i64)
     }
-}
-
-#[cold]
-#[inline(never)]
-fn zip_more(a: &[i64], b: &[i64], f: impl Fn(i64, i64) -> i64) -> Box<[i64]> {
-    a.iter().zip(b).map(|(&a, &b)| f(a, b)).collect()
 }
 
 impl FromIterator<i64> for Resources {
     fn from_iter<I: IntoIterator<Item = i64>>(amounts: I) -> Self {
-        let all: Box<[i64]> = amounts.into_iter().collect();
-        Self(<[i64; 2]>::try_from(&*all).map_or(Amounts::More(all), Amounts::Two))
+        let mut amounts = amounts.into_iter();
+        let (memory, vcores) = (amounts.next().unwrap_or(0), amounts.next().unwrap_or(0));
+        let custom: SmallVec<_> = amounts.collect();
+        Self { memory, vcores, custom: (!custom.is_empty()).then(|| Box::new(custom)) }
     }
 }
 
-impl Deref for Resources {
-    type Target = [i64];
+impl Index<usize> for Resources {
+    type Output = i64;
 
     #[inline(always)]
-    fn deref(&self) -> &[i64] {
-        match &self.0 {
-            Amounts::Two(amounts) => amounts,
-            Amounts::More(amounts) => amounts,
+    fn index(&self, resource: usize) -> &i64 {
+        match resource {
+            MEMORY => &self.memory,
+            VCORES => &self.vcores,
+            _ => &self.custom.as_deref().map_or(&[][..], SmallVec::as_slice)[resource - VCORES - 1],
         }
     }
 }
 
-impl DerefMut for Resources {
+impl IndexMut<usize> for Resources {
     #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [i64] {
-        match &mut self.0 {
-            Amounts::Two(amounts) => amounts,
-            Amounts::More(amounts) => amounts,
+    fn index_mut(&mut self, resource: usize) -> &mut i64 {
+        match resource {
+            MEMORY => &mut self.memory,
+            VCORES => &mut self.vcores,
+            _ => &mut self.custom.as_deref_mut().map_or(&mut [][..], SmallVec::as_mut_slice)[resource - VCORES - 1],
         }
     }
 }

@@ -285,7 +285,7 @@ impl Cluster {
     /// The size that a request is granted; or the resource, counted or not, of which it asks more than `largest`.
     pub fn granted(&self, request: &Resources, largest: &Resources) -> Result<Resources, usize> {
         let step = &self.minimum_allocation;
-        match (0..request.len()).find(|&resource| request[resource] > largest[resource]) {
+        match (0..request.kinds()).find(|&resource| request[resource] > largest[resource]) {
             Some(resource) => Err(resource),
             None => Ok(self.calculator.value.round_up(&request.zip(step, i64::max), step).zip(largest, i64::min)),
         }

@@ -41,11 +41,7 @@ impl UserRule {
     /// One user's limit, from the common one.
     #[inline]
     pub fn weighted(&self, limit: &Resources, weight: f32) -> Resources {
-        if weight == 1.0 {
-            limit.clone()
-        } else {
-            self.calculator.round_down(&limit.times(weight), &self.step)
-        }
+        if weight == 1.0 { limit.clone() } else { self.calculator.round_down(&limit.times(weight), &self.step) }
     }
 
     #[inline(always)]

@@ -43,9 +43,11 @@ impl Alike {
 
 /// The last offer to a queue, if it was fruitless. Any change in or below the queue forgets it.
 pub struct Fruitless {
-    era: u64,
+    /// `None` once forgotten.
+    era: Option<u64>,
     is_loan: bool,
-    limit: Resources,
+    /// What its parent had left.
+    free: Resources,
     nodes: Alike,
     blocked: Option<Resources>,
 }
@@ -58,8 +60,11 @@ impl Engine<'_> {
         let Some(node) = offer.node.map(|node| &self.nodes[node]) else {
             return Some(Alike { partition, seen: Seen::default(), total: self.nothing.clone() });
         };
-        (!self.seen.is_choosy && node.killable.is_zero())
-            .then(|| Alike { partition, seen: self.seen.clone(), total: node.total.clone() })
+        (!self.seen.is_choosy && node.killable.is_zero()).then(|| Alike {
+            partition,
+            seen: self.seen.clone(),
+            total: node.total.clone(),
+        })
     }
 
     #[inline(always)]
@@ -70,28 +75,41 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn offer_to_child(&mut self, child: usize, offer: Offer, limit: &Resources) -> Outcome {
+    pub(super) fn offer_unless_fruitless(&mut self, child: usize, offer: Offer, free: &Resources) -> Outcome {
         // A trace wants each refusal, and in multi-node placement every node bears on the outcome.
         let node = offer.node.filter(|_| !self.options.keeps_decisions && !self.options.plays_every_heartbeat);
         if let (Some(last), Some(node)) = (&self.fruitless[child], node)
-            && (last.era, last.is_loan, &last.limit) == (self.era, offer.is_loan, limit)
+            && (last.era, last.is_loan, &last.free) == (Some(self.era), offer.is_loan, free)
             && self.is_alike(&last.nodes, node)
         {
             self.seen.add(&last.nodes.seen);
             return last.blocked.clone().map_or(Outcome::Nothing, Outcome::Blocked);
         }
         let (before, outside) = (self.changes, std::mem::take(&mut self.seen));
-        let outcome = match self.queues[child].is_leaf {
-            true => self.offer_to_leaf(child, offer, limit),
-            false => self.offer_to_parent(child, offer, limit),
-        };
-        let is_fruitless = node.is_some() && self.changes == before && !matches!(outcome, Outcome::Taken(_));
-        self.fruitless[child] = is_fruitless.then(|| self.alike(offer)).flatten().map(|nodes| {
-            let blocked = if let Outcome::Blocked(headroom) = &outcome { Some(headroom.clone()) } else { None };
-            Fruitless { era: self.era, is_loan: offer.is_loan, limit: limit.clone(), nodes, blocked }
-        });
-        self.seen.add(&outside);
+        let outcome = self.offer_to_child(child, offer, free);
+        self.forget(child);
+        if !matches!(outcome, Outcome::Taken(_)) {
+            if node.is_some() && self.changes == before {
+                self.remember(child, offer, free, &outcome);
+            }
+            self.seen.add(&outside);
+        }
         outcome
+    }
+
+    #[inline(never)]
+    fn remember(&mut self, queue: usize, offer: Offer, free: &Resources, outcome: &Outcome) {
+        self.fruitless[queue] = self.alike(offer).map(|nodes| {
+            let blocked = if let Outcome::Blocked(headroom) = outcome { Some(headroom.clone()) } else { None };
+            Fruitless { era: Some(self.era), is_loan: offer.is_loan, free: free.clone(), nodes, blocked }
+        });
+    }
+
+    #[inline(always)]
+    fn forget(&mut self, queue: usize) {
+        if let Some(last) = &mut self.fruitless[queue] {
+            last.era = None;
+        }
     }
 
     /// Something has changed that could make an offer to any queue go otherwise.
@@ -102,7 +120,8 @@ impl Engine<'_> {
     /// The same for offers to this queue. The caller sees to its ancestors.
     #[inline(always)]
     pub(in crate::engine) fn changed(&mut self, queue: usize) {
-        (self.changes, self.fruitless[queue]) = (self.changes + 1, None);
+        self.changes += 1;
+        self.forget(queue);
     }
 
     /// The same for a leaf and its ancestors.

@@ -61,12 +61,7 @@ impl Engine<'_> {
         let (mut free, mut blocked) = (self.left_to_children(parent, offer.partition, limit), None::<Resources>);
         for at in 0..self.queues[parent].slots[offer.partition].line.len() {
             let child = order::holder(self.queues[parent].slots[offer.partition].line[at]);
-            if !self.is_asking(child, offer) {
-                continue;
-            }
-            let slot = &self.queues[child].slots[offer.partition];
-            let limit = self.reach.of_child(&free, &slot.used, &slot.whole_maximum);
-            match self.offer_to_child(child, offer, &limit) {
+            match self.offer_unless_fruitless(child, offer, &free) {
                 Outcome::Nothing => {}
                 Outcome::Blocked(headroom) => {
                     let withheld = self.scale().greatest(&headroom, &self.nothing);
@@ -77,6 +72,20 @@ impl Engine<'_> {
             }
         }
         blocked.map_or(Outcome::Nothing, Outcome::Blocked)
+    }
+
+    /// `free` is what its parent has left.
+    #[inline(always)]
+    fn offer_to_child(&mut self, child: usize, offer: Offer, free: &Resources) -> Outcome {
+        if !self.is_asking(child, offer) {
+            return Outcome::Nothing;
+        }
+        let slot = &self.queues[child].slots[offer.partition];
+        let limit = self.reach.of_child(free, &slot.used, &slot.whole_maximum);
+        match self.queues[child].is_leaf {
+            true => self.offer_to_leaf(child, offer, &limit),
+            false => self.offer_to_parent(child, offer, &limit),
+        }
     }
 
     fn offer_to_leaf(&mut self, leaf: usize, offer: Offer, limit: &Resources) -> Outcome {
@@ -91,7 +100,8 @@ impl Engine<'_> {
         let (mut headroom, mut needs_test, mut is_first) = (self.nothing.clone(), true, true);
         for at in 0..self.queues[leaf].active.len() {
             let app = self.queues[leaf].active[at].1;
-            if !self.is_in_line(leaf, app, offer.partition) {
+            // Once the queue's own tests are done, only an application that asks for something matters.
+            if !(needs_test || self.apps[app].attempt.unmet > 0) || !self.is_in_line(leaf, app, offer.partition) {
                 continue;
             }
             // An application could make room by giving up its own reservations, so each with some is tested anew.

@@ -72,18 +72,20 @@ impl Engine<'_> {
         let old = std::mem::replace(&mut self.queues[queue].slots[partition].ticket, new);
         let line = &mut self.queues[parent].slots[partition].line;
         let place = |ticket: u128| line.partition_point(|&other| other < ticket);
-        match (old.map(place), new) {
+        // The queue that is served is nearly always the first.
+        match (old.map(|old| if line[0] == old { 0 } else { place(old) }), new) {
             (None, None) => {}
             (None, Some(new)) => line.insert(place(new), new),
             (Some(from), None) => _ = line.remove(from),
-            (Some(mut at), Some(new)) => {
-                while line.get(at + 1).is_some_and(|&next| next < new) {
-                    (line[at], at) = (line[at + 1], at + 1);
+            (Some(from), Some(new)) => {
+                let to = place(new);
+                if to > from {
+                    line.copy_within(from + 1..to, from);
+                    line[to - 1] = new;
+                } else {
+                    line.copy_within(to..from, to + 1);
+                    line[to] = new;
                 }
-                while at > 0 && line[at - 1] > new {
-                    (line[at], at) = (line[at - 1], at - 1);
-                }
-                line[at] = new;
             }
         }
     }
@@ -131,7 +133,7 @@ impl Engine<'_> {
         if !std::mem::replace(&mut partition.is_sorted, true) {
             partition.nodes.sort_by(|&a, &b| {
                 let [used, other] = [a, b].map(|node| nodes[node].total.minus(&nodes[node].free));
-                (&*used, &nodes[a].name).cmp(&(&*other, &nodes[b].name))
+                (used, &nodes[a].name).cmp(&(other, &nodes[b].name))
             });
         }
     }

@@ -224,7 +224,7 @@ impl Round<'_, '_> {
             }
         }
         let lacks_some = engine.release.shares_unguaranteed_resources()
-            && queues.iter().any(|&queue| claims[queue].guaranteed.contains(&0));
+            && queues.iter().any(|&queue| claims[queue].guaranteed.iter().any(|&amount| amount == 0));
         let mut turn = Vec::new();
         while let Some(&Reverse((least, _))) = hungry.peek().filter(|_| scale.is_some(left)) {
             let all: Vec<usize> = hungry.iter().filter(|_| lacks_some).map(|&Reverse((_, queue))| queue).collect();
@@ -287,12 +287,13 @@ impl Slices {
                 Cut::ByGuarantee(weight[resource])
             }
         };
-        Self((0..weight.len()).map(cut).collect())
+        Self((0..weight.kinds()).map(cut).collect())
     }
 
     fn of(&self, claim: &Claim, pool: &Resources, calculator: Calculator) -> Resources {
         let mut slice = pool.clone();
-        for (resource, amount) in slice.iter_mut().enumerate() {
+        for resource in 0..pool.kinds() {
+            let amount = &mut slice[resource];
             let part = match self.0[resource] {
                 Cut::Even(part) => part,
                 Cut::ByGuarantee(0) => 0.0,

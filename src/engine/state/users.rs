@@ -223,19 +223,22 @@ impl Users {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn common_limit(&self, partition: usize, is_loan: bool) -> Resources {
-        let part = &self.parts[partition];
-        match (&part.limits[usize::from(is_loan)], &part.rules) {
-            ((version, _), Some(rules)) if *version != self.version => {
-                let rule = &rules[usize::from(is_loan)];
-                rule.among_active(&rule.used(part.fraction), &part.active_used, self.active_weight)
-            }
-            ((_, limit), _) => limit.clone(),
+        match &self.parts[partition].limits[usize::from(is_loan)] {
+            (version, limit) if *version == self.version => limit.clone(),
+            (_, last) => self.work_out(partition, is_loan).unwrap_or_else(|| last.clone()),
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn work_out(&self, partition: usize, is_loan: bool) -> Option<Resources> {
+        let part = &self.parts[partition];
+        let rule = &part.rules.as_ref()?[usize::from(is_loan)];
+        Some(rule.among_active(&rule.used(part.fraction), &part.active_used, self.active_weight))
+    }
+
+    #[inline(always)]
     pub fn limit(&self, member: usize, partition: usize, is_loan: bool) -> Resources {
         self.weighted(member, partition, self.common_limit(partition, is_loan))
     }

@@ -23,9 +23,9 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             .iter()
             .filter(|group| group.count > 0 && queue.may_use(&group.label) && queue.share(&group.label).is_some());
         let largest = usable.map(|group| group.size.resources(types)).reduce(|most, size| most.zip(&size, i64::max));
-        let counted = largest
-            .iter()
-            .flat_map(|largest| largest[..cx.config.calculator().counted(largest).min(VCORES + 1)].iter().enumerate());
+        let counted = largest.iter().flat_map(|largest| {
+            largest.iter().take(cx.config.calculator().counted(largest).min(VCORES + 1)).enumerate()
+        });
         let beyond = counted.filter(|&(resource, &largest)| queue.maximum_allocation[resource].value > largest);
         let each = beyond.filter_map(|(resource, &largest)| {
             let most = queue.maximum_allocation[resource];

@@ -211,7 +211,7 @@ impl Merge<'_> {
         let sizing = Sizing::new(config, &self.sizing.totals());
         for (oldest, id) in leaves {
             let mut leaf = config[id].clone();
-            if oldest.is_some() {
+            if oldest.is_some_and(|app| !app.is_parked) {
                 create::entitle(config, &sizing, &mut leaf, true);
             }
             // Taking the capacity away writes each label's maximum over the default partition's, and only a new

@@ -5,7 +5,7 @@ mod create;
 mod merge;
 mod refresh;
 
-pub use refresh::Unrefreshed;
+pub use refresh::{Occupant, Unrefreshed};
 
 use super::{Config, Queue, QueueId, State, Tuning};
 use crate::settings::Settings;

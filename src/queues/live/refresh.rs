@@ -46,8 +46,16 @@ pub enum Unrefreshed {
     },
 }
 
-/// The oldest application in or below the queue of a serial number, as any number that orders them.
-pub type Oldest<'a> = &'a dyn Fn(usize) -> Option<usize>;
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Occupant {
+    /// `max-parallel-apps` holds it back. It keeps a queue draining, but earns a managed leaf no capacity.
+    pub is_parked: bool,
+    /// Lower is older.
+    pub number: usize,
+}
+
+/// The least of the applications in or below the queue of a serial number.
+pub type Oldest<'a> = &'a dyn Fn(usize) -> Option<Occupant>;
 
 impl<'s> Live<'s> {
     /// The outer error is no verdict: the file passes one of capsched's limits.

@@ -26,7 +26,7 @@ pub fn check(reader: &mut Reader, config: &Config) {
 pub fn excess(reader: &Reader, config: &Config, amount: &Resources, bound: &Resources) -> Option<usize> {
     let cluster = reader.running.as_ref().map_or(config.cluster.types.zero(), |running| running.cluster.clone());
     let is_more = config.calculator().compare(&cluster, amount, bound).is_gt();
-    (0..amount.len()).find(|&resource| is_more && amount[resource] > bound[resource])
+    (0..amount.kinds()).find(|&resource| is_more && amount[resource] > bound[resource])
 }
 
 fn check_resources(reader: &mut Reader, config: &Config, queue: &Queue, share: &Share) {

@@ -12,9 +12,9 @@ pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part])
     for parent in config.queues.iter().filter(|queue| !queue.children.is_empty()) {
         let above = parts[parent.id.0].clone();
         let claims: Vec<Claim> =
-            config.children(parent).filter_map(|child| Claim::of(child, label, total.len())).collect();
+            config.children(parent).filter_map(|child| Claim::of(child, label, total.kinds())).collect();
         if parent.share(label).is_some() {
-            for resource in 0..total.len() {
+            for resource in 0..total.kinds() {
                 share_out(parent, &above, &claims, resource, total[resource] as f64, parts);
             }
         }

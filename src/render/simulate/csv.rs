@@ -29,7 +29,7 @@ impl Series {
         {
             let figures: Vec<i64> = [&slot.used, &slot.pending, &slot.reserved, &slot.guaranteed, &slot.maximum]
                 .into_iter()
-                .flat_map(|it| it.to_vec())
+                .flat_map(|it| it.iter().copied())
                 .collect();
             if self.last.get(&(queue, at)).is_none_or(|(then, old)| *old != figures || is_last && *then != second) {
                 let names = [second.to_string(), as_text(&state.path), as_text(&partition.name)];

@@ -97,7 +97,7 @@ pub fn limits(page: &mut Page, scale: Scale, limits: Limits) {
     let largest = page.shown.largest_container(limits.queue);
     let sizes = |amounts: &Resources| {
         let limited =
-            (0..amounts.len()).filter(|&resource| resource <= VCORES || (1..i64::MAX).contains(&amounts[resource]));
+            (0..amounts.kinds()).filter(|&resource| resource <= VCORES || (1..i64::MAX).contains(&amounts[resource]));
         words::list(limited.map(|resource| cluster.types.exact(resource, amounts[resource])), "and")
     };
     let cap = if largest == limits.queue.largest_container() { "" } else { ", capped at the largest node" };
