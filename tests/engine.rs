@@ -40,7 +40,7 @@ const SETTINGS: &[&str] = &[
     "root.prod.maximum-capacity=80",
     "root.prod.etl.user-limit-factor=3",
     "root.prod.etl.minimum-user-limit-percent=30",
-    "root.prod.etl.user-settings.ann.weight=2",
+    "root.prod.etl.user-settings.ann.weight=0.5",
     "root.prod.etl.ordering-policy=fair",
     "root.prod.etl.ordering-policy.fair.enable-size-based-weight=true",
     "root.prod.web.user-limit-factor=4",
@@ -129,6 +129,7 @@ fn play(directory: &Directory, release: Release, options: Options, look: impl Fn
     let opened = Opened::new(path.as_ref(), &flags, &mut input::Projects::default(), &mut std::io::empty()).unwrap();
     let input = opened.input().unwrap();
     let (loaded, workload) = (queues::load(&input.settings, release).unwrap(), opened.workload(&input, &[]).unwrap());
+    assert!(loaded.refusals.is_empty(), "{:?}", loaded.refusals);
     let script = opened.script(&input, loaded.accepted().unwrap(), &workload).unwrap();
     let mut engine = Engine::new(script.setup(), Options { keeps_allocations: true, ..options });
     let last = engine.play(Some(LAST), |engine, _| {

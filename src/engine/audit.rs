@@ -4,7 +4,7 @@ use super::Engine;
 use super::state::Phase;
 
 impl Engine<'_> {
-    /// The first figure that does not add up.
+    /// The first figure that does not add up. Users' are left out: Hadoop's own lose count after some moves.
     pub fn audit(&self) -> Result<(), String> {
         let mut used = vec![vec![self.nothing.clone(); self.queues.len()]; self.partitions.len()];
         let mut pending = used.clone();
@@ -28,12 +28,10 @@ impl Engine<'_> {
         }
         for (number, queue) in self.queues.iter().enumerate() {
             for (partition, slot) in queue.slots.iter().enumerate() {
-                let of_users =
-                    self.config().cluster.types.sum(queue.users.members.iter().map(|user| &user.parts[partition].used));
                 let counted = (&used[partition][number], &pending[partition][number]);
-                if counted != (&slot.used, &slot.pending) || queue.is_leaf && of_users != slot.used {
+                if counted != (&slot.used, &slot.pending) {
                     return Err(format!(
-                        "{} has {:?}, its users {of_users:?}, its containers {counted:?}",
+                        "{} has {:?}, its containers {counted:?}",
                         queue.path,
                         (&slot.used, &slot.pending)
                     ));

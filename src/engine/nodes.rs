@@ -73,7 +73,9 @@ impl Engine<'_> {
     /// A node that shrinks keeps its containers. The label manager's report makes it a relabelling as well.
     pub(super) fn resize_node(&mut self, number: usize, size: &Size) {
         let total = size.resources(&self.config().cluster.types);
-        if self.nodes[number].is_live && self.nodes[number].total != total {
+        if self.nodes[number].is_live && self.nodes[number].total == total {
+            self.resize(0);
+        } else if self.nodes[number].is_live {
             self.leave_partition(number);
             let node = &mut self.nodes[number];
             node.free.add(&total.minus(&node.total));

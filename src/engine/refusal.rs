@@ -80,7 +80,9 @@ impl Rejection {
 /// What keeps a request from a container for now. Queues, partitions and nodes are the engine's numbers.
 #[derive(Clone, Debug)]
 pub enum Refusal {
-    NoNodes,
+    NoNodes {
+        partition: usize,
+    },
     /// A refresh has deleted its queue, or failed before it put that under its parent.
     QueueDeleted,
     /// `queue` is `None` for the user's own limit.
@@ -147,7 +149,7 @@ pub enum Refusal {
 impl Refusal {
     pub fn name(&self) -> &'static str {
         match self {
-            Self::NoNodes => "no-nodes",
+            Self::NoNodes { .. } => "no-nodes",
             Self::QueueDeleted => "queue-deleted",
             Self::MaxParallelApps { .. } => "max-parallel-apps",
             Self::QueueAmLimit { .. } => "queue-am-limit",

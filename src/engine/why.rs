@@ -66,7 +66,7 @@ impl Engine<'_> {
         let ask = app.attempt.asks.iter().find(|ask| ask.count > 0).filter(|_| app.stage.is_unfinished())?;
         let last = || app.held_back.as_deref().cloned().map_or(Ok(()), Err);
         let verdict = match app.attempt.place {
-            _ if self.live_nodes == 0 => Err(Refusal::NoNodes),
+            _ if self.live_nodes == 0 => Err(Refusal::NoNodes { partition: ask.partition }),
             _ if self.lineage(app.queue).any(|queue| !self.queues[queue].is_in_tree) => Err(Refusal::QueueDeleted),
             Place::Parked => self.fits_parallel_limits(number),
             // The limit may have risen since, but Hadoop tries again only when an application or a node comes or goes.
@@ -82,9 +82,12 @@ impl Engine<'_> {
     fn test_request(&self, app: usize, ask: &AskState) -> Result<(), Refusal> {
         let (leaf, partition, wanted) = (self.apps[app].queue, ask.partition, &ask.size);
         let (offer, nodes) = (Offer { partition, is_loan: false, node: None }, &self.partitions[partition].nodes);
+        if nodes.is_empty() {
+            return Err(Refusal::NoNodes { partition });
+        }
         let shut_out = self.lineage(leaf).find(|&queue| {
             let slot = &self.queues[queue].slots[partition];
-            !slot.is_accessible || !nodes.is_empty() && slot.maximum.is_zero()
+            !slot.is_accessible || slot.maximum.is_zero()
         });
         if let Some(queue) = shut_out {
             return Err(Refusal::NoPartitionCapacity { queue, partition });

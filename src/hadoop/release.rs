@@ -80,6 +80,8 @@ facts! {
     limits_applications_by_best_partition: V3_4..,
     /// A user's name in `user-settings` may hold more than letters, digits and underscores.
     weighs_any_user_name: V3_4..,
+    /// A created leaf takes no user weights from its template.
+    ignores_template_user_weights: V3_4..,
     /// Leaves take the cluster's highest priority from either file.
     leaves_read_cluster_priority: V3_4..,
     /// Root's default lifetime is held to its maximum like any other queue's.

@@ -62,7 +62,12 @@ pub fn weights(reader: &mut Reader, path: &str, parent: Option<&Queue>) -> BTree
         parent.user_weights.iter().map(|(user, own)| (user.clone(), own.inherited(parent.id))).collect()
     };
     let mut weights: BTreeMap<_, _> = parent.map(inherit).unwrap_or_default();
-    for (property, rest) in reader.settings.under(&[PREFIX, path, ".user-settings."].concat()) {
+    let prefix = [PREFIX, path, ".user-settings."].concat();
+    let template = reader.from_template.iter().filter(|_| !reader.release.ignores_template_user_weights());
+    let template: Vec<_> =
+        template.filter_map(|(key, &id)| Some((id, key.strip_prefix(&prefix)?.to_owned()))).collect();
+    for (property, rest) in reader.settings.under(&prefix).chain(template.iter().map(|(id, rest)| (*id, rest.as_str())))
+    {
         let Some((user, after)) = rest.split_once(".weight").filter(|(user, _)| !user.is_empty()) else { continue };
         if reader.release.weighs_any_user_name() || user.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
             let value = reader.expand(View::Scheduler, property);

@@ -48,7 +48,7 @@ impl Reasons<'_, '_> {
         let (user, path) = (&self.0.apps[app].submission.user, |queue: usize| &self.0.queues[queue].path);
         let (leaf, of) = (path(leaf), |amounts| self.amounts(amounts));
         match refusal {
-            Refusal::NoNodes => "the cluster has no nodes".to_owned(),
+            Refusal::NoNodes { partition } => format!("{} has no nodes", self.whole(*partition)),
             Refusal::QueueDeleted => {
                 format!("a refresh has left {leaf} outside the queue tree, so it is offered no nodes")
             }
