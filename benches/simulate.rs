@@ -4,8 +4,9 @@
 
 #![allow(clippy::print_stdout, clippy::unwrap_used, reason = "a benchmark reports, and may panic")]
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
 use serde_json::{Value, json};
@@ -114,22 +115,22 @@ fn simulate(scenario: &Path) -> Command {
     command
 }
 
-/// Prints and returns the median seconds of the text report, and returns the JSON one.
-fn measure(load: Load, scenario: &Path, runs: usize) -> (f64, Value) {
-    let mut peak = 0;
+/// Prints and returns the median seconds that the text report takes.
+fn measure(load: Load, runs: usize) -> f64 {
+    let (scenario, mut peak) = (load.write(), 0);
+    let report = scenario.with_file_name("report.txt");
     let mut run = || {
-        let start = Instant::now();
-        let ended = simulate(scenario).stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
+        let (output, start) = (File::create(&report).unwrap(), Instant::now());
+        let ended = simulate(&scenario).env("COLUMNS", "250").stdout(output).spawn().unwrap().wait4().unwrap();
         assert!(ended.status.success());
         peak = peak.max(ended.rusage.maxrss >> 20);
         start.elapsed().as_secs_f64()
     };
     let seconds = median((0..runs).map(|_| run()).collect());
-    let answer: Value =
-        serde_json::from_slice(&simulate(scenario).args(["--format", "json"]).output().unwrap().stdout).unwrap();
-    let containers = answer["containers_allocated"].as_u64().unwrap();
-    println!("{:<20}{:>7} nodes{containers:>9} containers{seconds:>9.4} s{peak:>5} MB", load.name, load.nodes);
-    (seconds, answer)
+    let text = std::fs::read_to_string(report).unwrap();
+    let (_, work) = text.lines().next().unwrap().split_once("played for ").unwrap();
+    println!("{:<18}{seconds:>7.3} s{peak:>5} MB  {work}", load.name);
+    seconds
 }
 
 fn median(mut values: Vec<f64>) -> f64 {
@@ -144,7 +145,9 @@ fn beside_hadoop() {
     let answers: Vec<Value> = serde_json::Deserializer::from_slice(&output).into_iter().map(Result::unwrap).collect();
     // The first three warm the JIT.
     let theirs = median(answers[3..].iter().map(|answer| answer["seconds_in_scheduler"].as_f64().unwrap()).collect());
-    let (ours, answer) = measure(EVERYDAY, &scenario, 51);
+    let ours = measure(EVERYDAY, 51);
+    let answer = simulate(&scenario).args(["--format", "json"]).output().unwrap().stdout;
+    let answer: Value = serde_json::from_slice(&answer).unwrap();
     let ends = |answer: &Value| -> Vec<Value> {
         answer["apps"].as_array().unwrap().iter().map(|app| app["finished_at"].clone()).collect()
     };
@@ -153,8 +156,8 @@ fn beside_hadoop() {
 }
 
 fn large() {
-    for load in [LARGE, Load { name: "large-preempting", preempts: true, ..LARGE }] {
-        measure(load, &load.write(), 3);
+    for (load, runs) in [(LARGE, 3), (Load { name: "large-preempting", preempts: true, ..LARGE }, 1)] {
+        measure(load, runs);
     }
 }
 
@@ -164,7 +167,7 @@ fn growth() {
         Load { name: "long", nodes: 1000, parents: 10, leaves_each: 10, arrivals: 24_000, until: 36_000, ..LARGE };
     let short =
         Load { name: "short", apps: long.apps / 10, arrivals: long.arrivals / 10, until: long.until / 10, ..long };
-    let [short, long] = [short, long].map(|load| measure(load, &load.write(), 5).0);
+    let [short, long] = [short, long].map(|load| measure(load, 3));
     println!("Ten times the containers take {:.1} times as long", long / short);
 }
 

@@ -31,6 +31,7 @@ fn each_claim_can_hold_and_can_fail() {
         ("app: lost, state: rejected", "app: load, state: rejected"),
         ("app: lost, reason: unknown-queue", "app: lost, reason: acl-denied"),
         ("app: load, starts_within: 0", "app: lost, starts_within: 1m"),
+        ("app: load, preempted_at_most: 0", "app: lost, preempted_at_most: 0"),
         ("app: load, finishes_within: 70", "app: load, finishes_within: 1m"),
         ("queue: etl, at: 30, holds_at_least: 5g", "queue: etl, at: 30, holds_at_least: 6g"),
         ("queue: root, at: 30, holds_at_most: 32%", "queue: root, at: 30, holds_at_most: 31%"),
@@ -69,11 +70,14 @@ fn an_expectation_that_could_never_fail_or_never_hold_is_an_error() {
     let mistakes = [
         ("app: load", "this expects nothing"),
         ("app: laod, state: running", "did you mean \"load\"?"),
-        ("queue: etk, holds_at_most: 1g", "did you mean etl?"),
+        ("queue: etk, at: 5, holds_at_most: 1g", "did you mean etl?"),
         ("app: load, starts_whithin: 5", "did you mean \"starts_within\"?"),
         ("app: load, reason: user-limt", "did you mean user-limit?"),
         ("app: load, at: 1h, state: running", "played only until 2m"),
-        ("queue: etl, label: gpu, holds_at_most: 1g", "no node has the label gpu"),
+        ("queue: etl, at: 5, label: gpu, holds_at_most: 1g", "no node has the label gpu"),
+        ("queue: etl, holds_at_most: 1g", "is about one moment"),
+        ("queue: etl, at: 5, holds_at_least: 0.6", "give it a unit"),
+        ("app: load, starts_within: 5, state: ", "state has no value"),
     ];
     for (entry, message) in mistakes {
         let result = expect(&[entry], &[]);
@@ -90,4 +94,43 @@ fn an_expectation_that_could_never_fail_or_never_hold_is_an_error() {
 fn a_configuration_that_does_not_load_fails() {
     let result = expect(&["app: load, starts_within: 5"], &["--set", "root.etl.capacity=70"]);
     assert!(result.code == 1 && result.words().contains("(capacity-sum)"), "{}", result.stdout);
+}
+
+fn test_directory(files: &[(&str, &str)], flags: &[&str]) -> Run {
+    let config = two_queues(&[]);
+    let directory = Directory::with(&[&[("capacity-scheduler.xml", config.as_str())], files].concat());
+    run(&[&["test", directory.path()], flags].concat())
+}
+
+const LONG_JOB: &str = "nodes: {memory: 8g}\nevents:\n- submit: {name: a, containers: {duration: 1h}}\n";
+const FINISHES: &str =
+    "expect: [{app: a, state: FINISHED}, {app: a, finishes_within: 2h}, {app: a, lands_in: default}]";
+
+#[test]
+fn without_until_a_scenario_is_played_to_its_end() {
+    assert_eq!(test_directory(&[("s.yaml", &format!("{LONG_JOB}{FINISHES}"))], &[]).code, 0);
+}
+
+#[test]
+fn a_slip_does_not_take_a_scenario_out_of_the_run() {
+    let good = format!("{LONG_JOB}{FINISHES}");
+    for (right, wrong) in
+        [("expect:", "expects:"), ("expect:", "Expect:"), ("expect:", "  expect:"), ("events:", "event:")]
+    {
+        let result =
+            test_directory(&[("good.yaml", &good), ("bad.yaml", &good.replace(right, wrong))], &["--format", "junit"]);
+        assert!(result.code == 2 && result.stdout.contains("bad.yaml"), "{wrong}: {}", result.stdout);
+    }
+    assert_eq!(test_directory(&[("good.yaml", &good), ("play.yaml", "- expect:\n    command: ls")], &[]).code, 0);
+}
+
+#[test]
+fn a_refused_refresh_fails_and_a_refused_move_is_remarked_on() {
+    let files = |event: &str| {
+        let scenario = format!("{LONG_JOB}- {{at: 5, {event}}}\n{FINISHES}");
+        test_directory(&[("s.yaml", &scenario), ("new.xml", &two_queues(&["root.etl.capacity=65"]))], &[])
+    };
+    let (refresh, moved) = (files("refresh: new.xml"), files("move: a, to: nowhere"));
+    assert!(refresh.code == 1 && refresh.words().contains("add up to 105%"), "{}", refresh.stdout);
+    assert!(moved.code == 0 && moved.stderr.contains("the move of a was refused"), "{}", moved.stderr);
 }

@@ -133,3 +133,24 @@ fn a_configuration_that_does_not_load_is_not_played() {
     let result = run_with(&["simulate", "-", "--nodes", "2x8g:8", "--submit", "containers=1"], file, None);
     assert!(result.code == 1 && result.stdout.contains("capacity-sum"), "{}", result.stdout);
 }
+
+#[test]
+fn against_reads_the_site_beside_the_other_configuration() {
+    let config = std::fs::read_to_string("examples/borrowing/capacity-scheduler.xml").unwrap();
+    let other = Directory::with(&[("capacity-scheduler.xml", &config), ("yarn-site.xml", &xml(&[]))]);
+    let played =
+        run(&["simulate", "examples/borrowing/scenario.yaml", "--against", other.path(), "--format", "json"]).json();
+    assert_eq!(played["changes"][1], json!({ "app": "report", "change": "loses" }));
+}
+
+#[test]
+fn a_submission_after_the_end_is_not_dropped_in_silence() {
+    assert!(play(NODES, &["--submit", "at=5m", "--until", "1m"]).words().contains("The run was cut off"));
+}
+
+#[test]
+fn a_key_given_twice_is_refused_in_the_operators_words() {
+    assert!(play(NODES, &["--submit", "queue=etl,queue=default"]).stderr.contains("queue is given twice"));
+    let message = play("until: 1\nuntil: 2", &[]).stderr;
+    assert!(message.contains("until") && message.contains("line 2") && !message.contains("Options"), "{message}");
+}

@@ -51,7 +51,14 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
                 }
                 suites.extend(own);
             }
-            Err(error) => exit = console.trouble(&error),
+            Err(error) => {
+                exit = console.trouble(&error);
+                // A CI service shows only the report.
+                if flags.format == Format::Junit {
+                    let cases = vec![Case::implied("the scenario can be played", "it is bad input", None, error.0)];
+                    suites.push(Suite { path: path.display().to_string(), release: Release::default(), cases });
+                }
+            }
         }
     }
     if !suites.is_empty() {
@@ -97,7 +104,10 @@ fn file(
         let outcomes = expect::judge(&mut engine, &expectations).map_err(|fault| opened.located(fault))?;
         let cases =
             expectations.iter().zip(&outcomes).map(|(expectation, outcome)| Case::new(&engine, expectation, outcome));
-        Ok(Suite { path, release, cases: cases.collect() })
+        for refusal in test::refused_actions(&engine) {
+            console.remark(&format!("{path}: {refusal}"));
+        }
+        Ok(Suite { path, release, cases: Case::of_refreshes(&engine).chain(cases).collect() })
     };
     releases.into_iter().map(suite).collect()
 }

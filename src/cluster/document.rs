@@ -64,7 +64,10 @@ impl Node {
         };
         // A snippet could show a password from `set`.
         let unreadable = |error: serde_saphyr::Error| {
-            Fault::unplaced(format!("the scenario cannot be read: {}", error.without_snippet()))
+            Fault::unplaced(format!(
+                "the scenario cannot be read: {}",
+                error.without_snippet().render_with_formatter(&serde_saphyr::UserMessageFormatter)
+            ))
         };
         let mut node: Self =
             serde_saphyr::from_str_with_options(text, serde_saphyr::options! { budget: budget }).map_err(unreadable)?;

@@ -32,6 +32,11 @@ impl FromStr for SubmitFlag {
         for item in flag.split(',').map(str::trim).filter(|item| !item.is_empty()) {
             let (key, value) = item.split_once('=').ok_or_else(|| format!("\"{item}\" is not KEY=VALUE"))?;
             match (key.trim(), value.trim()) {
+                (key, _)
+                    if submit.iter().chain(&event).any(|(given, _)| given.text().is_ok_and(|given| given == key)) =>
+                {
+                    return Err(format!("{key} is given twice; each application takes a --submit of its own"));
+                }
                 ("containers", value) => asks.push(containers(value)?),
                 ("duration", value) => {
                     last_duration = Some(time::seconds(value)?);

@@ -39,32 +39,25 @@ pub enum Actual {
     },
 }
 
-/// One outcome for each expectation. Without `until`, the scenario is played for as long as they need.
+/// One outcome for each expectation. Without `until`, the scenario is played until nothing more can happen.
 pub fn judge(engine: &mut Engine, expectations: &[Expectation]) -> Result<Vec<Outcome>, Fault> {
     let workload = engine.setup.workload;
-    let last = expectations
-        .iter()
-        .filter_map(|expectation| expectation.last_second(workload))
-        .chain(workload.end())
-        .max()
-        .unwrap_or(0);
-    let mut checks: Vec<(u32, usize, Option<usize>)> = Vec::new();
+    let mut checks: Vec<(Option<u32>, usize, Option<usize>)> = Vec::new();
     for (number, expectation) in expectations.iter().enumerate() {
-        checks.extend(
-            expectation
-                .subjects()
-                .into_iter()
-                .map(|app| (expectation.second(app, workload).unwrap_or(last), number, app)),
-        );
+        checks.extend(expectation.subjects().into_iter().map(|app| (expectation.second(app, workload), number, app)));
     }
-    checks.sort_unstable();
-    let play_to = |engine: &mut Engine, second| {
-        engine.play(Some(second), |_, _| Ok(())).map_err(|error| Fault::unplaced(error.0))
+    checks.sort_unstable_by_key(|&(at, number, app)| (at.is_none(), at, number, app));
+    let mut end = None;
+    let mut play_to = |engine: &mut Engine, second: Option<u32>| {
+        let last = engine.play(second.or(workload.until).or(end), |_, _| Ok(()));
+        let last = last.map_err(|error| Fault::unplaced(error.0))?;
+        end = second.is_none().then_some(last);
+        Ok(last)
     };
     let mut outcomes: Vec<Outcome> = expectations.iter().map(|_| Outcome::default()).collect();
     let mut misnamed = Vec::new();
     for (at, number, app) in checks {
-        play_to(engine, at)?;
+        let at = play_to(engine, at)?;
         let expectation = &expectations[number];
         let actual = match (&expectation.subject, app) {
             (Subject::Queue { name, user }, _) => {
@@ -79,7 +72,7 @@ pub fn judge(engine: &mut Engine, expectations: &[Expectation]) -> Result<Vec<Ou
             outcomes[number].failure.get_or_insert(Failure { at, app, actual, because });
         }
     }
-    play_to(engine, last)?;
+    play_to(engine, None)?;
     // A queue may be yet to be created when it is looked at, and holds nothing then. One that never exists is a slip.
     for (name, expectation) in misnamed {
         engine.config().named(name).map_err(|why| expectation.fault(why))?;
@@ -106,7 +99,10 @@ impl Look<'_, '_> {
         let (engine, app) = (self.engine, &self.engine.apps[number]);
         let (why, unless) = (engine.why(number), |holds: bool, actual: Actual| Some(actual).filter(|_| !holds));
         let actual = match &self.expectation.claim {
-            Claim::LandsIn(_) if app.stage == Stage::Rejected => Some(Actual::State(app.stage)),
+            // A bound would hold of one that never ran.
+            Claim::LandsIn(_) | Claim::PreemptedAtMost(_) | Claim::HoldsAtMost(_) if app.stage == Stage::Rejected => {
+                Some(Actual::State(app.stage))
+            }
             Claim::LandsIn(name) => {
                 let path = &engine.queues[app.queue].path;
                 let is_there = engine.config().find(name).one().is_some_and(|queue| queue.path == *path);

@@ -1,7 +1,7 @@
 //! Reads the `expect` list. An entry with several claims gives one expectation for each.
 
 use super::{Amount, Claim, Expectation, Subject};
-use crate::cluster::document::{Fault, Node};
+use crate::cluster::document::{Fault, Node, Value};
 use crate::cluster::{MOST_SECONDS, Workload, format, size, time};
 use crate::diagnostic::words::{self, quoted};
 use crate::engine::{Stage, Why};
@@ -30,11 +30,17 @@ pub fn read(scenario: &Node, workload: &Workload) -> Result<Vec<Expectation>, Fa
 
 fn read_entry(entry: &Node, workload: &Workload) -> Result<Vec<Expectation>, Fault> {
     let subject = subject(entry, workload)?;
+    if let Some((key, _)) = entry.entries()?.iter().find(|(_, value)| matches!(value.value, Value::Null)) {
+        return Err(key.fault(format!("{} has no value", key.text()?)));
+    }
     let mut all = Vec::new();
     for (key, fits_queue, read) in CLAIMS {
         let Some(value) = entry.get(key) else { continue };
         if !fits_queue && matches!(subject, Subject::Queue { .. }) {
             return Err(value.fault(format!("{key} is about an application; name one with \"app\"")));
+        }
+        if key.starts_with("holds_") && entry.get("at").is_none() {
+            return Err(value.fault(format!("{key} is about one moment; give it with \"at\"")));
         }
         let expectation = Expectation {
             name: entry.optional("name", Node::string)?,
@@ -113,6 +119,9 @@ fn amount(node: &Node) -> Result<Amount, Fault> {
     node.read(|text| match text.strip_suffix('%').map(|percent| percent.trim().parse()) {
         Some(Ok(percent @ 0.0..=100.0)) => Ok(Amount::Percent(percent)),
         Some(_) => Err(format!("{} is not a percentage from 0 to 100", quoted(text))),
+        None if text.parse().is_ok_and(|bare: f64| bare > 0.0 && bare <= 100.0) => {
+            Err(format!("{text} alone would be MB; give it a unit, as in 16g or 60%"))
+        }
         None => size::megabytes(text).map(Amount::Megabytes),
     })
 }

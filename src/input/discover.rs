@@ -94,15 +94,19 @@ fn readers_of(site_file: &Path, projects: &mut Projects) -> Result<Vec<PathBuf>,
     Ok(readers)
 }
 
-/// The scenarios that `paths` stand for. In a directory, those are the JSON and YAML files with the keys `expect` and
-/// `events`. They are told by their text, so that one with a syntax error is reported and not passed over.
+/// The scenarios that `paths` stand for. In a directory, those are the JSON and YAML files with keys like `expect` and
+/// `submit`. They are told loosely by their text, so that one with a slip in it is reported and not passed over.
 pub fn to_test(paths: &[PathBuf], projects: &mut Projects) -> Result<Vec<PathBuf>, Unreadable> {
-    let has_key = |text: &str, key: &str| {
-        text.contains(&format!("\"{key}\"")) || text.lines().any(|line| line.starts_with(&format!("{key}:")))
-    };
     let is_test = |path: &Path| {
-        has_scenario_ending(path)
-            && files::read_text(path).is_ok_and(|text| has_key(&text, "expect") && has_key(&text, "events"))
+        let has_keys = |text: String| {
+            let text = text.to_lowercase();
+            let mut words = text.split(|c: char| !c.is_alphanumeric() && !"\"':".contains(c));
+            let is_key = |word: &str, start: &str| {
+                word.contains([':', '"']) && word.split(['"', '\'', ':']).any(|it| it.starts_with(start))
+            };
+            words.clone().any(|word| is_key(word, "expect")) && words.any(|word| is_key(word, "submit"))
+        };
+        has_scenario_ending(path) && files::read_text(path).is_ok_and(has_keys)
     };
     let (mut scenarios, here) = (Vec::new(), [PathBuf::from(".")]);
     for path in if paths.is_empty() { &here } else { paths } {

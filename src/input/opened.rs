@@ -53,7 +53,7 @@ impl<'a> Opened<'a> {
         Ok(Self { config, config_path, project, name, scenario, site, options })
     }
 
-    /// The same scenario and options with another configuration. A `yarn-site.xml` that was found beside the file gives
+    /// The same scenario and options with another configuration. A `yarn-site.xml` that stands beside the file gives
     /// way to the one beside the other.
     pub fn with_config(self, path: &Path) -> Result<Self, Unreadable> {
         let path = if path.is_dir() { files::join(path, SCHEDULER_FILE) } else { path.to_owned() };
@@ -64,8 +64,10 @@ impl<'a> Opened<'a> {
                 config.name
             )));
         }
+        let is_beside =
+            |site: &PathBuf| Some(site) == self.config_path.as_ref().map(|own| own.with_file_name(SITE_FILE)).as_ref();
         let is_found =
-            !self.is_scenario() && self.project.section.site.is_none() && matches!(self.options.site, Site::Usual);
+            matches!(self.options.site, Site::Usual) && self.site.as_ref().map_or(!self.is_scenario(), is_beside);
         let site = Some(path.with_file_name(SITE_FILE)).filter(|site| is_found && site.exists()).or(self.site);
         let name = if self.scenario.is_some() { self.name } else { config.name.clone() };
         Ok(Self { config, config_path: Some(path), site, name, ..self })

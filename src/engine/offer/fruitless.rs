@@ -46,7 +46,7 @@ pub struct Fruitless {
     /// `None` once forgotten.
     era: Option<u64>,
     is_loan: bool,
-    /// What its parent had left.
+    /// What its parent had left. Only the resources that count bear on an offer.
     free: Resources,
     nodes: Alike,
     blocked: Option<Resources>,
@@ -79,7 +79,9 @@ impl Engine<'_> {
         // A trace wants each refusal, and in multi-node placement every node bears on the outcome.
         let node = offer.node.filter(|_| !self.options.keeps_decisions && !self.options.plays_every_heartbeat);
         if let (Some(last), Some(node)) = (&self.fruitless[child], node)
-            && (last.era, last.is_loan, &last.free) == (Some(self.era), offer.is_loan, free)
+            && (last.era, last.is_loan) == (Some(self.era), offer.is_loan)
+            && self.calculator.fits(&last.free, free)
+            && self.calculator.fits(free, &last.free)
             && self.is_alike(&last.nodes, node)
         {
             self.seen.add(&last.nodes.seen);

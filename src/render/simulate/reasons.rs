@@ -1,5 +1,6 @@
 //! The engine's refusals in the operator's words, each with its numbers.
 
+use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::engine::{Engine, Refusal, Rejection, Request, Unfulfilled, Why};
 use crate::hadoop::{MEMORY, Resources, VCORES, keys};
@@ -160,6 +161,12 @@ impl Reasons<'_, '_> {
             Some(refresh) => format!("the refresh {}", refresh.purpose()),
             None => format!("the {} of {}", request.kind, workload.apps[request.subject].name),
         }
+    }
+
+    /// `None` if it was accepted.
+    pub fn refused(self, request: &Request) -> Option<String> {
+        let fault = self.unfulfilled(request.outcome.as_ref().err()?);
+        Some(format!("at {}, {} was refused: {fault}", time::text(request.at), self.request(request)))
     }
 
     pub fn unfulfilled(self, fault: &Unfulfilled) -> String {

@@ -7,7 +7,7 @@ use textwrap::core::display_width;
 
 use super::waits::Waits;
 use super::{Played, Reasons, table};
-use crate::cluster::time;
+use crate::cluster::{MOST_SECONDS, time};
 use crate::diagnostic::words::{self, count};
 use crate::engine::{App, Engine, Stage};
 use crate::hadoop::{Calculator, MEMORY, Resources, VCORES};
@@ -77,13 +77,14 @@ pub(super) fn caveats(played: &Played) -> Vec<String> {
         let (path, release) = (&engine.queues[queue].path, engine.config().release);
         format!("On Hadoop {release} preemption fails for the whole cluster while the managed parent {path} has no child. Set its disable_preemption to true, or run a job under it.")
     });
-    let is_cut_short = (!engine.is_at_end)
-        .then(|| "The run was cut off while things were still happening; --until done plays it to its end.".to_owned());
-    is_asynchronous
-        .into_iter()
-        .chain(is_broken)
-        .chain(is_cut_short.filter(|_| engine.apps.iter().any(|app| app.stage.is_unfinished())))
-        .collect()
+    let has_work =
+        engine.apps.len() < engine.setup.workload.apps.len() || engine.apps.iter().any(|app| app.stage.is_unfinished());
+    let is_cut_short = (has_work && !engine.is_at_end).then(|| {
+        let advice =
+            if played.last == Some(MOST_SECONDS) { "no run is longer" } else { "--until done plays it to its end" };
+        format!("The run was cut off while things were still happening; {advice}.")
+    });
+    is_asynchronous.into_iter().chain(is_broken).chain(is_cut_short).collect()
 }
 
 fn size(engine: &Engine, amounts: &Resources) -> String {
@@ -164,11 +165,7 @@ fn wait_table(Played { engine, last, .. }: &Played, terminal: Terminal) -> Strin
 }
 
 fn lists(Played { engine, .. }: &Played, terminal: Terminal) -> String {
-    let reasons = Reasons(engine);
-    let refused = engine.requests.iter().filter_map(|request| {
-        let fault = reasons.unfulfilled(request.outcome.as_ref().err()?);
-        Some(format!("At {}, {}: {fault}", time::text(request.at), reasons.request(request)))
-    });
+    let refused = engine.requests.iter().filter_map(|request| Reasons(engine).refused(request));
     let of = |is_listed: fn(&App) -> bool| {
         groups(engine, (0..engine.apps.len()).filter(|&app| is_listed(&engine.apps[app])))
     };

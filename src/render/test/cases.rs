@@ -49,14 +49,29 @@ impl Case {
 
     /// Stands for all of a scenario's expectations when its configuration does not load.
     pub fn refused(finding: &Finding, sources: &Sources, file: &str) -> Self {
-        let (Located { rule, message, file, line, .. }, expected) =
-            (Located::new(finding, sources, file), "the configuration loads".to_owned());
-        let failure = Failure {
-            actual: "Hadoop does not start with it".to_owned(),
-            reason: Some(rule),
-            because: Some(format!("{file}:{line}: {message}")),
-        };
-        Self { name: expected.clone(), line: 1, expected, failure: Some(failure) }
+        let Located { rule, message, file, line, .. } = Located::new(finding, sources, file);
+        let because = format!("{file}:{line}: {message}");
+        Self::implied("the configuration loads", "Hadoop does not start with it", Some(rule), because)
+    }
+
+    /// After a refused refresh, the other expectations are judged on queues that were not meant.
+    pub fn of_refreshes<'a>(engine: &'a Engine) -> impl Iterator<Item = Self> + 'a {
+        let reasons = Reasons(engine);
+        engine.requests.iter().filter(|request| request.kind == "refresh").filter_map(move |request| {
+            let expected = format!("{} at {} is accepted", reasons.request(request), time::text(request.at));
+            Some(Self::implied(
+                &expected,
+                "Hadoop refuses it",
+                None,
+                reasons.unfulfilled(request.outcome.as_ref().err()?),
+            ))
+        })
+    }
+
+    /// The failure of something that every scenario expects.
+    pub fn implied(expected: &str, actual: &str, reason: Option<&'static str>, because: String) -> Self {
+        let failure = Some(Failure { actual: actual.to_owned(), reason, because: Some(because) });
+        Self { name: expected.to_owned(), line: 1, expected: expected.to_owned(), failure }
     }
 }
 
@@ -124,7 +139,7 @@ fn lateness(engine: &Engine, app: usize, claim: &Claim) -> String {
 fn because(engine: &Engine, expectation: &Expectation, failure: &expect::Failure) -> Option<String> {
     match (&failure.because, &failure.actual, &expectation.claim) {
         (_, Actual::Holds { maximum, .. }, Claim::HoldsAtMost(_)) => {
-            Some(format!("the queue's maximum is {}", words::memory(*maximum)))
+            Some(format!("it asked for more, and the queue's maximum of {} allows it", words::memory(*maximum)))
         }
         (Some((app, why)), ..) if failure.app.is_none() => {
             Some(format!("for {}, {}", engine.apps[*app].submission.name, Reasons(engine).why(*app, why)))

@@ -7,7 +7,9 @@ pub mod text;
 pub use cases::{Case, Failure};
 use serde_json::{Value, json};
 
+use super::simulate::Reasons;
 use super::{JSON_VERSION, json_text};
+use crate::engine::Engine;
 use crate::hadoop::Release;
 
 /// One scenario on one release.
@@ -21,6 +23,15 @@ impl Suite {
     pub fn failures(&self) -> usize {
         self.cases.iter().filter(|case| case.failure.is_some()).count()
     }
+}
+
+/// The kills and moves that Hadoop refused, which a scenario may well mean to show.
+pub fn refused_actions<'a>(engine: &'a Engine) -> impl Iterator<Item = String> + 'a {
+    engine
+        .requests
+        .iter()
+        .filter(|request| request.kind != "refresh")
+        .filter_map(|request| Reasons(engine).refused(request))
 }
 
 pub fn json(suites: &[Suite]) -> String {
