@@ -156,7 +156,12 @@ fn of_kind(kind: &Kind) -> Value {
         Memory => with_unit("^[0-9.]+ ?([mgtMGT]i?[bB]?)?$"),
         Amount => with_unit("^[0-9.]+ ?([mgtMGT]i?[bB]?|%)?$"),
         Time => with_unit("^([0-9.]+|([0-9.]+ ?(d|h|m|min|s|sec) ?)+)$"),
-        Kind::List(item) => json!({ "type": "array", "items": of_kind(item) }),
+        Kind::List(item) => {
+            // A lone value is a list of one. `items` bears only on a list, and the rest only on what is not one.
+            let mut schema = of_kind(item);
+            (schema["items"], schema["type"]) = (schema.clone(), json!(["array", schema["type"]]));
+            schema
+        }
         Each(value) => json!({ "type": "object", "additionalProperties": of_kind(value) }),
         One(form) => {
             let property = |key: &Key| {

@@ -85,11 +85,11 @@ pub struct Attempt {
     /// How many of its requests are not met.
     pub unmet: usize,
     /// The submission's requests, then one for each container that was to grow.
-    pub asks: Vec<AskState>,
+    pub asks: SmallVec<[AskState; 2]>,
     /// The places in `asks` of the growths that are not met, in the order in which they are served.
     pub growths: Vec<usize>,
     /// By partition; empty while it has never reserved.
-    pub reserved: Vec<Resources>,
+    pub reserved: SmallVec<[Resources; 1]>,
     pub place: Place,
     pub rank: Rank,
     /// Orders attempts by age.
@@ -161,7 +161,7 @@ impl AskState {
 impl Attempt {
     #[inline]
     pub fn wants(&self, partition: usize) -> bool {
-        self.unmet > 0 && self.asks.iter().any(|ask| ask.count > 0 && ask.partition == partition)
+        self.unmet > 0 && self.asks.iter().rev().any(|ask| ask.count > 0 && ask.partition == partition)
     }
 
     pub fn pending(&self, partition: usize, nothing: &Resources) -> Resources {
