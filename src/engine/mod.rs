@@ -7,8 +7,6 @@
 //! [`Refusal`], and `why` puts the same tests to a waiting application without changing anything. `trace` and `usage`
 //! keep what reports need.
 
-#![expect(clippy::result_large_err, reason = "a boxed refusal would allocate in every offer")]
-
 mod accounts;
 mod activation;
 mod admission;
