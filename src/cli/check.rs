@@ -1,11 +1,10 @@
 //! `capsched check`.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::ColorChoice;
 
-use super::flags::{InputFlags, modelled};
+use super::flags::{InputFlags, releases};
 use super::{Console, Exit, fix};
 use crate::diagnostic::{Severity, words};
 use crate::hadoop::{NamedRelease, Release};
@@ -103,8 +102,7 @@ impl Run<'_> {
         let mut opened = Opened::new(path, &self.options, &mut self.projects, console.stdin)?;
         let project = opened.project.clone();
         project.remarks.iter().for_each(|remark| console.remark(remark));
-        let named = if flags.hadoop.is_empty() { &project.releases } else { &flags.hadoop };
-        let chosen: BTreeSet<Release> = named.iter().map(|named| modelled(named, console)).collect();
+        let chosen = releases(&flags.hadoop, &project, console);
         let (releases, others): (Vec<Release>, Vec<Release>) = match chosen.is_empty() {
             true => Release::ALL.into_iter().partition(|&release| release == Release::default()),
             false => (chosen.into_iter().collect(), Vec::new()),

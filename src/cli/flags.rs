@@ -1,5 +1,6 @@
 //! The flags that every command shares, and the objects that they become.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, ValueEnum};
@@ -7,7 +8,7 @@ use clap::{Args, ColorChoice, ValueEnum};
 use super::Console;
 use crate::cluster::NodesFlag;
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{Options, Site, groups};
+use crate::input::{Options, Project, Site, groups};
 use crate::settings::Unreadable;
 
 #[derive(Args, Default)]
@@ -75,4 +76,15 @@ pub fn modelled(named: &NamedRelease, console: &mut Console) -> Release {
         console.remark(&format!("Hadoop {name} is modelled as {release}, and may differ from it"));
     }
     *release
+}
+
+/// The flag's release, or else the project's first.
+pub fn release(flag: Option<&NamedRelease>, project: &Project, console: &mut Console) -> Release {
+    flag.or(project.releases.first()).map(|named| modelled(named, console)).unwrap_or_default()
+}
+
+/// The flag's releases, or else the project's; empty if neither names one.
+pub fn releases(flag: &[NamedRelease], project: &Project, console: &mut Console) -> BTreeSet<Release> {
+    let named = if flag.is_empty() { &project.releases } else { flag };
+    named.iter().map(|named| modelled(named, console)).collect()
 }

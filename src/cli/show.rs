@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Format, InputFlags, OutputFlags, modelled};
+use super::flags::{Format, InputFlags, OutputFlags, release};
 use super::{Console, Exit};
 use crate::cluster::Size;
 use crate::diagnostic::{Severity, words};
@@ -42,8 +42,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let options = flags.input.options()?;
     let opened = Opened::new(&path, &options, &mut input::Projects::default(), console.stdin)?;
     let (input, project) = (opened.input()?, &opened.project);
-    let release =
-        flags.hadoop.as_ref().or(project.releases.first()).map(|named| modelled(named, console)).unwrap_or_default();
+    let release = release(flags.hadoop.as_ref(), project, console);
     let loaded = queues::load(&input.settings, release)?;
     let (format, terminal) = (flags.output.format, console.terminal(flags.output.color));
     let Some(config) = loaded.accepted() else {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ColorChoice, ValueEnum};
 
-use super::flags::{InputFlags, modelled};
+use super::flags::{InputFlags, release};
 use super::{Console, Exit, show};
 use crate::cluster::{MOST_SECONDS, SubmitFlag, time};
 use crate::engine::{Engine, Options, Usage};
@@ -74,12 +74,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     }
     let (path, options) = (show::path(flags.path.as_ref(), console)?, flags.input.options()?);
     let opened = Opened::new(&path, &options, &mut input::Projects::default(), console.stdin)?;
-    let release = flags
-        .hadoop
-        .as_ref()
-        .or(opened.project.releases.first())
-        .map(|named| modelled(named, console))
-        .unwrap_or_default();
+    let release = release(flags.hadoop.as_ref(), &opened.project, console);
     let refuse = |opened: &Opened, input, loaded, console: &mut Console| {
         show::refuse(
             &opened.project,

@@ -1,11 +1,10 @@
 //! `capsched test`.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::{ColorChoice, ValueEnum};
 
-use super::flags::{InputFlags, modelled};
+use super::flags::{InputFlags, releases};
 use super::{Console, Exit};
 use crate::engine::{Engine, Options};
 use crate::hadoop::{NamedRelease, Release};
@@ -85,9 +84,8 @@ fn file(
     }
     let workload = opened.workload(&input, &[])?;
     let expectations = expect::read(opened.document(), &workload).map_err(|fault| opened.located(fault))?;
-    let named = if flags.hadoop.is_empty() { &opened.project.releases } else { &flags.hadoop };
-    let mut releases: BTreeSet<Release> = named.iter().map(|named| modelled(named, console)).collect();
-    releases.extend(named.is_empty().then(Release::default));
+    let mut releases = releases(&flags.hadoop, &opened.project, console);
+    releases.extend(releases.is_empty().then(Release::default));
     let suite = |release| {
         let (loaded, path) = (queues::load(&input.settings, release)?, input.name.clone());
         let Some(config) = loaded.accepted() else {

@@ -220,8 +220,9 @@ impl Resolver {
                 Action::AddNodes(group)
             }
             (_, "remove_node") => {
-                self.removed.push(self.node(value)?);
-                Action::RemoveNode(node_number(value, self.nodes)?)
+                let node = self.node(value)?;
+                self.removed.push(node);
+                Action::RemoveNode(node)
             }
             (_, "unhealthy") => Action::Unhealthy(self.node(value)?),
             (_, "relabel") => Action::Relabel {

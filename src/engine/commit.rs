@@ -48,7 +48,7 @@ impl Engine<'_> {
             let nodes = self.partitions[partition].nodes.iter().filter(|_| is_over(self));
             let mut victims: Vec<usize> = nodes.flat_map(|&node| self.killable_on(node)).collect();
             victims.retain(|&slot| self.lineage(self.apps[self.containers[slot].app].queue).any(|it| it == parent));
-            victims.sort_unstable_by_key(|&slot| (self.containers[slot].app, self.containers[slot].number));
+            victims.sort_unstable_by_key(|&slot| self.containers[slot].id());
             for slot in victims {
                 if is_over(self) {
                     self.end_container(slot, Ending::Preempted);

@@ -234,6 +234,10 @@ impl<'w> Engine<'w> {
         Scale { calculator: self.calculator, total: &self.cluster }
     }
 
+    fn scale_in(&self, partition: usize) -> Scale<'_> {
+        Scale { calculator: self.calculator, total: &self.partitions[partition].total }
+    }
+
     fn groups(&self, user: &str) -> &'w [String] {
         self.setup.users.get(user).map_or(&[], Vec::as_slice)
     }

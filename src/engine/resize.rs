@@ -179,8 +179,7 @@ impl Engine<'_> {
         if !self.queues[queue].is_leaf {
             let free = self.left_to_children(queue, 0, limit);
             for child in self.queues[queue].children.clone() {
-                let slot = &self.queues[child].slots[0];
-                self.hand_down(child, &self.reach.of_child(&free, &slot.used, &slot.whole_maximum));
+                self.hand_down(child, &self.limit_of_child(child, 0, &free));
             }
             return;
         }

@@ -131,12 +131,7 @@ impl Engine<'_> {
     fn test_headroom(&self, app: usize, wanted: &Resources, offer: Offer) -> Result<(), Refusal> {
         let lineage: Vec<usize> = self.lineage(self.apps[app].queue).collect();
         let limit = lineage.windows(2).rev().fold(self.partitions[offer.partition].total.clone(), |limit, pair| {
-            let slot = &self.queues[pair[0]].slots[offer.partition];
-            self.reach.of_child(
-                &self.left_to_children(pair[1], offer.partition, &limit),
-                &slot.used,
-                &slot.whole_maximum,
-            )
+            self.limit_of_child(pair[0], offer.partition, &self.left_to_children(pair[1], offer.partition, &limit))
         });
         let headroom = self.headroom(lineage[0], offer, &limit, self.apps[app].attempt.reserved(0, &self.nothing))?;
         self.fits_headroom(app, wanted, offer, &limit, &headroom)

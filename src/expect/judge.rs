@@ -97,7 +97,7 @@ struct Look<'a, 'w> {
 impl Look<'_, '_> {
     fn at_app(&self, number: usize) -> Result<Verdict, Fault> {
         let (engine, app) = (self.engine, &self.engine.apps[number]);
-        let (why, unless) = (engine.why(number), |holds: bool, actual: Actual| Some(actual).filter(|_| !holds));
+        let unless = |holds: bool, actual: Actual| Some(actual).filter(|_| !holds);
         let actual = match &self.expectation.claim {
             // A bound would hold of one that never ran.
             Claim::LandsIn(_) | Claim::PreemptedAtMost(_) | Claim::HoldsAtMost(_) if app.stage == Stage::Rejected => {
@@ -110,7 +110,8 @@ impl Look<'_, '_> {
             }
             Claim::State(state) => unless(app.stage.name() == *state, Actual::State(app.stage)),
             Claim::Reason(reason) => {
-                unless(why.as_ref().map(Why::name) == Some(reason), Actual::Reason(why.as_ref().map(Why::name)))
+                let actual = engine.why(number).as_ref().map(Why::name);
+                unless(actual == Some(reason), Actual::Reason(actual))
             }
             Claim::StartsWithin(_) => unless(app.master.started_at.is_some(), Actual::Late),
             Claim::FinishesWithin(_) => unless(app.master.finished_at.is_some(), Actual::Late),
@@ -118,7 +119,7 @@ impl Look<'_, '_> {
                 self.of_holder(app.queue, app.preemptions, |partition| engine.held_by(number, partition)[MEMORY])?
             }
         };
-        Ok(actual.map(|actual| (actual, why.map(|why| (number, why)))))
+        Ok(actual.map(|actual| (actual, engine.why(number).map(|why| (number, why)))))
     }
 
     fn at_queue(&self, name: &str, user: Option<&str>) -> Result<Verdict, Fault> {

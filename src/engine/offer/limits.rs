@@ -13,6 +13,13 @@ impl Engine<'_> {
         self.reach.shared(limit, &slot.maximum).minus(&slot.used).plus(&slot.killable)
     }
 
+    /// What a child is handed while its parent has `free` left.
+    #[inline(always)]
+    pub(in crate::engine) fn limit_of_child(&self, child: usize, partition: usize, free: &Resources) -> Resources {
+        let slot = &self.queues[child].slots[partition];
+        self.reach.of_child(free, &slot.used, &slot.whole_maximum)
+    }
+
     #[inline(always)]
     fn bound(&self, queue: usize, offer: Offer, limit: &Resources) -> Resources {
         match offer.is_loan {

@@ -80,8 +80,7 @@ impl Engine<'_> {
         if !self.is_asking(child, offer) {
             return Outcome::Nothing;
         }
-        let slot = &self.queues[child].slots[offer.partition];
-        let limit = self.reach.of_child(free, &slot.used, &slot.whole_maximum);
+        let limit = self.limit_of_child(child, offer.partition, free);
         match self.queues[child].is_leaf {
             true => self.offer_to_leaf(child, offer, &limit),
             false => self.offer_to_parent(child, offer, &limit),

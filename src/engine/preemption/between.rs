@@ -2,7 +2,6 @@
 
 use super::ideal::Sharing;
 use super::{Owed, Round, is_paid};
-use crate::engine::state::Scale;
 
 impl Round<'_, '_> {
     pub(super) fn choose_between_queues(&mut self, counts_reserved: bool, evens_out: bool) -> Option<()> {
@@ -30,7 +29,7 @@ impl Round<'_, '_> {
         for &(slot, _) in &self.chosen {
             let (partition, queue, size) =
                 (self.partition_of(slot), self.queue_of(slot), &self.engine.containers[slot].size);
-            let scale = Scale { calculator: self.engine.calculator, total: &self.engine.partitions[partition].total };
+            let scale = self.engine.scale_in(partition);
             let due = &mut self.claims[partition][queue].to_take;
             if scale.more(due, size) {
                 due.subtract(size);
@@ -51,9 +50,7 @@ impl Round<'_, '_> {
         let held = attempts.flat_map(|attempt| attempt.containers.iter().copied().chain(attempt.reservations()));
         let mut loans: Vec<usize> =
             held.filter(|&slot| engine.containers[slot].lent_by.is_some_and(|lender| owed[lender].is_some())).collect();
-        loans.sort_unstable_by_key(|&slot| {
-            std::cmp::Reverse((engine.containers[slot].app, engine.containers[slot].number))
-        });
+        loans.sort_unstable_by_key(|&slot| std::cmp::Reverse(engine.containers[slot].id()));
         for slot in loans {
             self.take(slot, owed, self.settings.is_conservative);
         }

@@ -61,8 +61,7 @@ impl Engine<'_> {
         }
         let (state, place, claim) = (&self.queues[number], &self.partitions[partition], &mut claims[number]);
         let Some(queue) = state.id.map(|id| &self.config()[id]) else { return };
-        let (part, scale) =
-            (self.sizing.part(queue, &place.name), Scale { calculator: self.calculator, total: &place.total });
+        let (part, scale) = (self.sizing.part(queue, &place.name), self.scale_in(partition));
         let size = |kept: &Resources, share: f32| match self.release.has_absolute_resources() && !kept.is_zero() {
             true => kept.clone(),
             false => place.total.times(share),

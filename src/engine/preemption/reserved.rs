@@ -25,9 +25,7 @@ impl Round<'_, '_> {
         }
         let mut tasks = node.containers.clone();
         tasks.retain(|&slot| engine.containers[slot].ask > 0 && !engine.containers[slot].is_killable);
-        tasks.sort_unstable_by_key(|&slot| {
-            std::cmp::Reverse((engine.containers[slot].app, engine.containers[slot].number))
-        });
+        tasks.sort_unstable_by_key(|&slot| std::cmp::Reverse(engine.containers[slot].id()));
         let mut victims = Vec::new();
         for slot in tasks {
             let (size, queue) = (&engine.containers[slot].size, self.queue_of(slot));

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use super::{Owed, Round, is_paid};
-use crate::engine::state::{AppOrder, Scale};
+use crate::engine::state::AppOrder;
 use crate::hadoop::Resources;
 
 /// AMs are left out of every figure here.
@@ -56,7 +56,7 @@ impl Round<'_, '_> {
         }
         for &(slot, _) in &self.chosen {
             let (home, size) = ((self.queue_of(slot), self.partition_of(slot)), &self.engine.containers[slot].size);
-            let scale = Scale { calculator: self.engine.calculator, total: &self.engine.partitions[home.1].total };
+            let scale = self.engine.scale_in(home.1);
             let tenants =
                 plans.iter_mut().filter(|plan| (plan.leaf, plan.partition) == home).flat_map(|plan| &mut plan.tenants);
             tenants.filter(|tenant| scale.more(&tenant.gives, size)).for_each(|tenant| tenant.gives.subtract(size));

@@ -44,6 +44,13 @@ pub struct Container {
     pub in_node: usize,
 }
 
+impl Container {
+    /// Sorts as Hadoop's container ids do.
+    pub fn id(&self) -> (usize, u64) {
+        (self.app, self.number)
+    }
+}
+
 /// Names a container for longer than it may last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Handle {
