@@ -27,6 +27,9 @@ struct Load {
     shortest: usize,
     until: usize,
     preempts: bool,
+    /// Vcores count too, and with `gpus` on each node so do those.
+    is_dominant: bool,
+    gpus: usize,
 }
 
 const EVERYDAY: Load = Load {
@@ -40,6 +43,8 @@ const EVERYDAY: Load = Load {
     shortest: 20,
     until: 900,
     preempts: false,
+    is_dominant: false,
+    gpus: 0,
 };
 
 const LARGE: Load = Load {
@@ -53,6 +58,8 @@ const LARGE: Load = Load {
     shortest: 120,
     until: 3600,
     preempts: false,
+    is_dominant: false,
+    gpus: 0,
 };
 
 impl Load {
@@ -62,6 +69,10 @@ impl Load {
             ("root.queues".to_owned(), names("p", self.parents)),
             ("maximum-applications".into(), "100000".into()),
         ];
+        if self.is_dominant {
+            let class = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
+            settings.push(("resource-calculator".into(), class.into()));
+        }
         for parent in 0..self.parents {
             settings.push((format!("root.p{parent}.capacity"), (100.0 / self.parents as f64).to_string()));
             settings.push((format!("root.p{parent}.queues"), names(&format!("q{parent}_"), self.leaves_each)));
@@ -96,12 +107,16 @@ impl Load {
 
     fn write(self) -> PathBuf {
         let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join(self.name);
-        let scenario = json!({
+        let mut scenario = json!({
             "set": { "yarn.resourcemanager.scheduler.monitor.enable": self.preempts.to_string() },
             "nodes": [{ "count": self.nodes, "memory": if self.nodes > 200 { 49152 } else { 65536 }, "vcores": 32 }],
             "events": (0..self.apps).map(|app| self.submission(app)).collect::<Vec<_>>(),
             "until": self.until,
         });
+        if self.gpus > 0 {
+            scenario["set"]["yarn.resource-types"] = "gpu".into();
+            scenario["nodes"][0]["resources"] = json!({ "gpu": self.gpus });
+        }
         std::fs::create_dir_all(&directory).unwrap();
         std::fs::write(directory.join("capacity-scheduler.xml"), self.config()).unwrap();
         std::fs::write(directory.join("scenario.json"), scenario.to_string()).unwrap();
@@ -138,14 +153,19 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-fn beside_hadoop() {
-    let scenario = EVERYDAY.write();
+fn everyday() {
+    let dominant = Load { name: "dominant", is_dominant: true, ..EVERYDAY };
+    [EVERYDAY, dominant, Load { name: "gpus", gpus: 4, ..dominant }].into_iter().for_each(beside_hadoop);
+}
+
+fn beside_hadoop(load: Load) {
+    let scenario = load.write();
     let mut reference = Command::new("conformance/hadoop-ref");
     let output = reference.args([&scenario; 6]).env("REF_JAVA_OPTS", "-server").output().unwrap().stdout;
     let answers: Vec<Value> = serde_json::Deserializer::from_slice(&output).into_iter().map(Result::unwrap).collect();
     // The first three warm the JIT.
     let theirs = median(answers[3..].iter().map(|answer| answer["seconds_in_scheduler"].as_f64().unwrap()).collect());
-    let ours = measure(EVERYDAY, 51);
+    let ours = measure(load, 201);
     let answer = simulate(&scenario).args(["--format", "json"]).output().unwrap().stdout;
     let answer: Value = serde_json::from_slice(&answer).unwrap();
     let ends = |answer: &Value| -> Vec<Value> {
@@ -156,9 +176,9 @@ fn beside_hadoop() {
 }
 
 fn large() {
-    for (load, runs) in [(LARGE, 3), (Load { name: "large-preempting", preempts: true, ..LARGE }, 1)] {
-        measure(load, runs);
-    }
+    measure(LARGE, 3);
+    measure(Load { name: "large-preempting", preempts: true, ..LARGE }, 1);
+    measure(Load { name: "large-dominant", is_dominant: true, ..LARGE }, 1);
 }
 
 /// The same cluster, as busy for a tenth of the time.
@@ -173,7 +193,7 @@ fn growth() {
 
 fn main() {
     let chosen: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    for (name, bench) in [("hadoop", beside_hadoop as fn()), ("large", large), ("growth", growth)] {
+    for (name, bench) in [("hadoop", everyday as fn()), ("large", large), ("growth", growth)] {
         if chosen.is_empty() || chosen.iter().any(|chosen| chosen == name) {
             bench();
         }

@@ -5,7 +5,8 @@
 mod common;
 
 use capsched::engine::{Engine, Options};
-use capsched::input::{self, Opened};
+use capsched::hadoop::Shape;
+use capsched::input::{self, Opened, Script};
 use capsched::render::simulate::{Played, json};
 use capsched::{Release, queues};
 use common::{Directory, xml};
@@ -125,12 +126,19 @@ prop_compose! {
 
 /// The whole JSON result. `look` sees the engine after each second that is played.
 fn play(directory: &Directory, release: Release, options: Options, look: impl Fn(&Engine)) -> String {
+    with_script(directory, release, |script| play_in(script, options, &look))
+}
+
+fn with_script(directory: &Directory, release: Release, play: impl Fn(&Script) -> String) -> String {
     let (path, flags) = (directory.file("scenario.json"), input::Options::default());
     let opened = Opened::new(path.as_ref(), &flags, &mut input::Projects::default(), &mut std::io::empty()).unwrap();
     let input = opened.input().unwrap();
     let (loaded, workload) = (queues::load(&input.settings, release).unwrap(), opened.workload(&input, &[]).unwrap());
     assert!(loaded.refusals.is_empty(), "{:?}", loaded.refusals);
-    let script = opened.script(&input, loaded.accepted().unwrap(), &workload).unwrap();
+    play(&opened.script(&input, loaded.accepted().unwrap(), &workload).unwrap())
+}
+
+fn play_in<S: Shape>(script: &Script, options: Options, look: &dyn Fn(&Engine<S>)) -> String {
     let mut engine = Engine::new(script.setup(), Options { keeps_allocations: true, ..options });
     let last = engine.play(Some(LAST), |engine, _| {
         look(engine);
@@ -163,6 +171,13 @@ proptest! {
     fn the_same_input_gives_the_same_output(files in cluster(), release in select(&Release::ALL[..])) {
         let (directory, options) = (directory(&files), Options { keeps_decisions: true, ..Options::default() });
         prop_assert_eq!(play(&directory, release, options, |_| {}), play(&directory, release, options, |_| {}));
+    }
+
+    #[test]
+    fn the_shape_of_amounts_changes_nothing(files in cluster(), release in select(&Release::ALL[..])) {
+        let (directory, options) = (directory(&files), Options::default());
+        let fastest = |script: &Script| capsched::in_shape!([script.setup().config], play_in(script, options, &|_| {}));
+        prop_assert_eq!(with_script(&directory, release, fastest), play(&directory, release, options, |_| {}));
     }
 
     #[test]

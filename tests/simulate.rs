@@ -152,5 +152,5 @@ fn a_submission_after_the_end_is_not_dropped_in_silence() {
 fn a_key_given_twice_is_refused_in_the_operators_words() {
     assert!(play(NODES, &["--submit", "queue=etl,queue=default"]).stderr.contains("queue is given twice"));
     let message = play("until: 1\nuntil: 2", &[]).stderr;
-    assert!(message.contains("until") && message.contains("line 2") && !message.contains("Options"), "{message}");
+    assert!(message.contains("s.yaml:2:1") && message.contains("\"until\" is given twice"), "{message}");
 }

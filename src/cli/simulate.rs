@@ -8,7 +8,7 @@ use super::flags::{InputFlags, release};
 use super::{Console, Exit, show};
 use crate::cluster::{MOST_SECONDS, SubmitFlag, time};
 use crate::engine::{Engine, Options, Usage};
-use crate::hadoop::NamedRelease;
+use crate::hadoop::{NamedRelease, Shape};
 use crate::input::{self, Opened, Script};
 use crate::queues;
 use crate::render::simulate::{Played, against, csv, json, text, trace};
@@ -98,10 +98,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     }
     let workload = opened.workload(&input, &flags.submit)?;
     let script = opened.script(&input, config, &workload)?;
-    let Some(other) = &flags.against else {
-        let played = play(&input.name, &script, flags, console)?;
-        return report(&played, None, flags, console);
-    };
+    let Some(other) = &flags.against else { return play_all(&[(&input.name, &script)], flags, console) };
     let name = opened.config.name.clone();
     let opened = opened.with_config(other)?;
     let other_input = opened.input()?;
@@ -110,13 +107,20 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         return refuse(&opened, other_input, &other_loaded, console);
     };
     let other_script = opened.script(&other_input, other_config, &workload)?;
-    let (before, after) =
-        (play(&name, &script, flags, console)?, play(&opened.config.name, &other_script, flags, console)?);
-    report(&before, Some(&after), flags, console)
+    play_all(&[(&name, &script), (&opened.config.name, &other_script)], flags, console)
+}
+
+fn play_all(runs: &[(&str, &Script)], flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
+    crate::in_shape!(runs.iter().map(|(_, script)| script.setup().config), report(runs, flags, console))
 }
 
 /// The trace and the time series are printed as they come, since they can be longer than memory.
-fn play<'w>(name: &str, script: &'w Script, flags: &Flags, console: &mut Console) -> Result<Played<'w>, Unreadable> {
+fn play<'w, S: Shape>(
+    name: &str,
+    script: &'w Script,
+    flags: &Flags,
+    console: &mut Console,
+) -> Result<Played<'w, S>, Unreadable> {
     script.remarks.iter().for_each(|remark| console.remark(remark));
     let (setup, format) = (script.setup(), flags.format);
     let keeps_allocations = format == Format::Json && (flags.trace || setup.workload.trace);
@@ -137,8 +141,8 @@ fn play<'w>(name: &str, script: &'w Script, flags: &Flags, console: &mut Console
             }
             match format {
                 Format::Json => return Ok(()),
-                Format::Text => engine.take_touched(|engine, queue| usage.observe(engine, queue, second)),
-                Format::Csv => engine.take_touched(|engine, queue| series.observe(engine, queue, second, false)),
+                Format::Text => engine.take_touched(false, |engine, queue| usage.observe(engine, queue, second)),
+                Format::Csv => engine.take_touched(true, |engine, queue| series.observe(engine, queue, second, false)),
             }
             let lines: String =
                 std::mem::take(&mut engine.decisions).iter().map(|entry| trace::line(engine, entry)).collect();
@@ -155,7 +159,10 @@ fn play<'w>(name: &str, script: &'w Script, flags: &Flags, console: &mut Console
     Ok(Played { name: name.to_owned(), engine, usage, last })
 }
 
-fn report(played: &Played, other: Option<&Played>, flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
+fn report<S: Shape>(runs: &[(&str, &Script)], flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
+    let runs =
+        runs.iter().map(|(name, script)| play::<S>(name, script, flags, console)).collect::<Result<Vec<_>, _>>()?;
+    let (played, other) = (&runs[0], runs.get(1));
     let terminal = console.terminal(flags.color);
     console.print(&match (flags.format, other) {
         (Format::Json, _) => json::document(played, other),

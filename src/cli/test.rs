@@ -6,12 +6,14 @@ use clap::{ColorChoice, ValueEnum};
 
 use super::flags::{InputFlags, releases};
 use super::{Console, Exit};
+use crate::cluster::document::Fault;
 use crate::engine::{Engine, Options};
-use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, Opened, Projects};
+use crate::expect::{self, Expectation};
+use crate::hadoop::{NamedRelease, Release, Shape};
+use crate::input::{self, Opened, Projects, Script};
+use crate::queues;
 use crate::render::test::{self, Case, Suite, junit, text};
 use crate::settings::Unreadable;
-use crate::{expect, queues};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -98,14 +100,19 @@ fn file(
         };
         let script = opened.script(&input, config, &workload)?;
         script.remarks.iter().for_each(|remark| console.remark(remark));
-        let mut engine = Engine::new(script.setup(), Options::default());
-        let outcomes = expect::judge(&mut engine, &expectations).map_err(|fault| opened.located(fault))?;
-        let cases =
-            expectations.iter().zip(&outcomes).map(|(expectation, outcome)| Case::new(&engine, expectation, outcome));
-        for refusal in test::refused_actions(&engine) {
-            console.remark(&format!("{path}: {refusal}"));
-        }
-        Ok(Suite { path, release, cases: Case::of_refreshes(&engine).chain(cases).collect() })
+        let played = crate::in_shape!([config], play(&script, &expectations));
+        let (cases, refusals) = played.map_err(|fault| opened.located(fault))?;
+        refusals.iter().for_each(|refusal| console.remark(&format!("{path}: {refusal}")));
+        Ok(Suite { path, release, cases })
     };
     releases.into_iter().map(suite).collect()
+}
+
+/// The cases, and the kills and moves that Hadoop refused.
+fn play<S: Shape>(script: &Script, expectations: &[Expectation]) -> Result<(Vec<Case>, Vec<String>), Fault> {
+    let mut engine = Engine::<S>::new(script.setup(), Options::default());
+    let outcomes = expect::judge(&mut engine, expectations)?;
+    let cases =
+        expectations.iter().zip(&outcomes).map(|(expectation, outcome)| Case::new(&engine, expectation, outcome));
+    Ok((Case::of_refreshes(&engine).chain(cases).collect(), test::refused_actions(&engine).collect()))
 }

@@ -4,6 +4,9 @@ const UNITS: [(char, u32); 4] = [('d', 86_400), ('h', 3_600), ('m', 60), ('s', 1
 
 /// Reads `90`, `90s`, `10m`, `1.5h` or `1h30m`.
 pub fn seconds(text: &str) -> Result<u32, String> {
+    if let Ok(seconds) = text.parse() {
+        return Ok(seconds);
+    }
     let lower = text.to_ascii_lowercase().replace(' ', "").replace("min", "m").replace("sec", "s");
     let part = |part: &str| {
         let unit = UNITS.iter().find_map(|&(unit, seconds)| Some((part.strip_suffix(unit)?, seconds)));

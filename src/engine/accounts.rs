@@ -1,71 +1,76 @@
 //! Keeps the counters of nodes, applications, users and queues in step as containers come and go.
 
-use super::state::{AppOrder, Container, Phase};
+use super::offer::NEVER;
+use super::state::{AppOrder, Container, List, Phase, QueueState, Scale};
 use super::{Decision, Ending, Engine};
-use crate::hadoop::{MEMORY, Resources};
+use crate::hadoop::{MEMORY, Resources, Shape};
 
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     /// Adds to the use of an application's user, its leaf and all above it. `amounts` may be negative.
-    pub(super) fn book(&mut self, app: usize, partition: usize, amounts: &Resources) {
+    pub(super) fn book(&mut self, app: usize, partition: usize, amounts: &Resources<S>) {
         let (leaf, member) = (self.apps[app].queue, self.apps[app].member);
-        let (calculator, release, total) = (self.calculator, self.release, &self.partitions[partition].total);
-        self.queues[leaf].users.book(member, partition, amounts, |used| calculator.ratio(release, used, total));
+        let (release, scale) =
+            (self.release, Scale { calculator: self.calculator, total: &self.partitions[partition].total.clone() });
+        self.queues[leaf]
+            .users
+            .book(member, partition, amounts, |used| scale.calculator.ratio(release, used, scale.total));
         self.unsettle(leaf);
-        let mut next = Some(leaf);
+        self.changes += 1;
+        let (queues, mut next, mut ticket) = (&mut self.queues[..], Some(leaf), None);
         while let Some(queue) = next {
-            self.queues[queue].slots[partition].used.add(amounts);
-            if self.queues[queue].slots[partition].ticket.is_some() {
-                self.take_place(queue, partition);
+            let state = &mut queues[queue];
+            state.touch(queue, &mut self.touched);
+            let slot = &mut state.slots[partition];
+            if let Some(of_child) = ticket {
+                slot.line.enter(of_child);
             }
-            self.touch(queue);
-            next = self.queues[queue].parent;
+            slot.used.add(amounts);
+            (next, ticket) = (state.parent, slot.waits.then(|| slot.ticket(scale, release)));
         }
     }
 
-    pub(super) fn book_pending(&mut self, leaf: usize, partition: usize, amounts: &Resources) {
+    #[inline(always)]
+    pub(super) fn book_pending(&mut self, leaf: usize, partition: usize, amounts: &Resources<S>) {
         let mut next = Some(leaf);
+        self.changes += 1;
         while let Some(queue) = next {
-            let pending = &mut self.queues[queue].slots[partition].pending;
+            let state = &mut self.queues[queue];
+            state.touch(queue, &mut self.touched);
+            let pending = &mut state.slots[partition].pending;
             let was_idle = pending.is_zero();
             pending.add(amounts);
+            next = state.parent;
             if was_idle != pending.is_zero() {
                 // Lent partitions serve the default one's requests too.
                 let others =
                     if partition == 0 && self.lends { 0..self.partitions.len() } else { partition..partition + 1 };
                 others.for_each(|partition| self.take_place(queue, partition));
             }
-            self.touch(queue);
-            next = self.queues[queue].parent;
         }
     }
 
-    pub(super) fn book_am(&mut self, app: usize, partition: usize, amounts: &Resources) {
+    pub(super) fn book_am(&mut self, app: usize, partition: usize, amounts: &Resources<S>) {
         let (leaf, member) = (&mut self.queues[self.apps[app].queue], self.apps[app].member);
         leaf.slots[partition].am_used.add(amounts);
         leaf.users.members[member].parts[partition].am_used.add(amounts);
     }
 
     /// Calls `change` on a queue and each of its ancestors.
-    pub(super) fn upwards(&mut self, queue: usize, mut change: impl FnMut(&mut super::QueueState)) {
-        let mut next = Some(queue);
-        while let Some(queue) = next {
-            change(&mut self.queues[queue]);
-            self.changed(queue);
-            next = self.queues[queue].parent;
-        }
-    }
-
     #[inline(always)]
-    pub(super) fn touch(&mut self, queue: usize) {
-        self.changed(queue);
-        if !std::mem::replace(&mut self.queues[queue].is_touched, true) {
-            self.touched.push(queue);
+    pub(super) fn upwards(&mut self, queue: usize, mut change: impl FnMut(&mut QueueState<S>)) {
+        let mut next = Some(queue);
+        self.changes += 1;
+        while let Some(queue) = next.map(|queue| &mut self.queues[queue]) {
+            change(queue);
+            (queue.fruitless_in, next) = (NEVER, queue.parent);
         }
     }
 
     /// Calls `visit` on each queue whose use, demand or size has changed since the last call.
-    pub fn take_touched(&mut self, mut visit: impl FnMut(&Self, usize)) {
-        self.touched.sort_unstable_by(|a, b| b.cmp(a));
+    pub fn take_touched(&mut self, in_order: bool, mut visit: impl FnMut(&Self, usize)) {
+        if in_order {
+            self.touched.sort_unstable_by(|a, b| b.cmp(a));
+        }
         while let Some(queue) = self.touched.pop() {
             self.queues[queue].is_touched = false;
             visit(self, queue);
@@ -105,24 +110,21 @@ impl Engine<'_> {
     }
 
     /// Notes whether a node is worth a heartbeat, after its room or its reservation has changed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn node_changed(&mut self, number: usize) {
         let node = &self.nodes[number];
-        self.open[number] = node.is_live && (node.reserved.is_some() || self.has_room(number));
+        let has_room = self.calculator.fits(&self.smallest, &node.free.plus(&node.killable));
+        self.open[number] = node.is_live & (node.reserved.is_some() | has_room);
         self.partitions[node.partition].is_sorted = false;
         self.changes += 1;
     }
 
-    #[inline]
-    pub(super) fn has_room(&self, node: usize) -> bool {
-        let node = &self.nodes[node];
-        self.calculator.fits(&self.config().cluster.minimum_allocation, &node.free.plus(&node.killable))
-    }
-
     /// Adds to what is reserved; the reservation's own size, or its negative.
-    pub(super) fn book_reserved(&mut self, app: usize, partition: usize, amounts: &Resources) {
+    pub(super) fn book_reserved(&mut self, app: usize, partition: usize, amounts: &Resources<S>) {
         let reserved = &mut self.apps[app].attempt.reserved;
-        reserved.resize(self.partitions.len(), self.nothing.clone());
+        if reserved.is_empty() {
+            *reserved = vec![self.nothing.clone(); self.partitions.len()];
+        }
         reserved[partition].add(amounts);
         self.upwards(self.apps[app].queue, |queue| {
             queue.slots[partition].reserved.add(amounts);
@@ -134,7 +136,7 @@ impl Engine<'_> {
 
     /// Frees a node of its reservation. The queues still count it as used.
     pub(super) fn lift_reservation(&mut self, slot: usize) {
-        let Container { app, ask, node, .. } = self.containers[slot];
+        let (app, ask, node) = self.containers[slot].place();
         let request = &mut self.apps[app].attempt.asks[ask];
         request.reservations.retain(|&other| other != slot);
         request.starved = 0;
@@ -148,7 +150,7 @@ impl Engine<'_> {
 
     /// Ends a container or a reservation, if it has not ended yet.
     pub(super) fn end_container(&mut self, slot: usize, ending: Ending) {
-        let Container { app, ask, node, phase, .. } = self.containers[slot];
+        let ((app, ask, node), phase) = (self.containers[slot].place(), self.containers[slot].phase);
         let (partition, less) = (self.nodes[node].partition, self.containers[slot].size.scaled(-1));
         match phase {
             Phase::Stopping | Phase::Gone => return,
@@ -171,22 +173,22 @@ impl Engine<'_> {
         }
         // A reservation for a container's growth ends with the container.
         let is_for_this = |&reserved: &usize| {
-            let Container { app, ask, .. } = self.containers[reserved];
-            phase != Phase::Reserved && self.apps[app].attempt.asks[ask].grows == Some(self.containers.handle(slot))
+            let (app, ask, _) = self.containers[reserved].place();
+            self.apps[app].attempt.asks[ask].grows == Some(self.containers.handle(slot))
         };
-        if let Some(reserved) = self.nodes[node].reserved.filter(is_for_this) {
+        if let Some(reserved) =
+            self.nodes[node].reserved.filter(|_| self.containers[slot].is_growing).filter(is_for_this)
+        {
             self.end_container(reserved, ending);
         }
     }
 
     fn leave_attempt(&mut self, slot: usize, ending: Ending) {
-        let Container { app, ask, in_app, phase, node, is_killable, .. } = self.containers[slot];
+        let Container { phase, is_killable, .. } = self.containers[slot];
+        let (app, ask, node) = self.containers[slot].place();
         let attempt = &mut self.apps[app].attempt;
         attempt.memory -= self.containers[slot].size[MEMORY];
-        attempt.containers.swap_remove(in_app);
-        if let Some(&moved) = attempt.containers.get(in_app) {
-            self.containers[moved].in_app = in_app;
-        }
+        self.containers.delist(slot, List::OfApp, &mut attempt.containers);
         if ask == 0 && ending != Ending::Killed {
             self.lost_masters.push(app);
         } else if ask > 0 && phase == Phase::Taken && ending != Ending::Released {
@@ -202,10 +204,10 @@ impl Engine<'_> {
 
     /// A node that has reported a container as running is told at its next heartbeat, and confirms at the one after.
     fn stop_on_node(&mut self, slot: usize, ending: Ending) {
-        let Container { node, launched_at, .. } = self.containers[slot];
+        let node = self.containers[slot].node();
         let next_heartbeat = self.now + u32::from(node < self.nodes_heard);
-        let is_reported = launched_at.is_some_and(|at| at + 1 < next_heartbeat);
-        if is_reported && !matches!(ending, Ending::Completed | Ending::NodeLost) {
+        let is_reported = || self.containers[slot].is_launched && self.containers[slot].since + 1 < next_heartbeat;
+        if !matches!(ending, Ending::Completed | Ending::NodeLost) && is_reported() {
             self.containers[slot].phase = Phase::Stopping;
             self.timers.end_at(next_heartbeat + 1, node, self.containers.handle(slot));
         } else {
@@ -215,16 +217,13 @@ impl Engine<'_> {
 
     /// Gives a container's room back to its node.
     pub(super) fn vacate(&mut self, slot: usize) {
-        let Container { node: number, in_node, is_killable, .. } = self.containers[slot];
+        let (number, is_killable) = (self.containers[slot].node(), self.containers[slot].is_killable);
         let (node, size) = (&mut self.nodes[number], &self.containers[slot].size);
         node.free.add(size);
         if is_killable {
             node.killable.subtract(size);
         }
-        node.containers.swap_remove(in_node);
-        if let Some(&moved) = node.containers.get(in_node) {
-            self.containers[moved].in_node = in_node;
-        }
+        self.containers.delist(slot, List::OfNode, &mut node.containers);
         self.containers.remove(slot);
         self.node_changed(number);
     }

@@ -2,33 +2,37 @@
 
 use super::state::{AppOrder, Place};
 use super::{Decision, Engine, Refusal};
-use crate::hadoop::Resources;
+use crate::hadoop::{Resources, Shape};
 
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     /// The leaf's AM limit as Hadoop would work it out now. A deleted leaf has none.
-    pub fn am_limit(&self, leaf: usize, partition: usize) -> Resources {
+    pub fn am_limit(&self, leaf: usize, partition: usize) -> Resources<S> {
         let limit = |limits: crate::queues::Limits| {
-            limits.am_limit_within(&self.partitions[partition].name, &self.queues[leaf].reach)
+            limits.am_limit_within(&self.partitions[partition].name, &self.queues[leaf].reach.cast()).cast()
         };
         self.limits(leaf).map_or(self.nothing.clone(), limit)
     }
 
-    pub fn user_am_limit(&self, leaf: usize, partition: usize, weight: f32) -> Resources {
+    pub fn user_am_limit(&self, leaf: usize, partition: usize, weight: f32) -> Resources<S> {
         let (label, users) = (&self.partitions[partition].name, self.queues[leaf].users.sharing_ams());
         let limit = |limits: crate::queues::Limits| {
-            limits.user_am_limit_within(label, &self.am_limit(leaf, partition), users, weight)
+            limits.user_am_limit_within(label, &self.am_limit(leaf, partition).cast(), users, weight).cast()
         };
         self.limits(leaf).map_or(self.nothing.clone(), limit)
     }
 
     /// The first AM in a partition starts whatever the limits say. `limits` keeps the queue's and a user's for each
     /// partition: Hadoop works the latter out once, with the weight of whichever user comes first.
-    pub(super) fn fits_am_limits(&self, number: usize, limits: &mut [[Option<Resources>; 2]]) -> Result<(), Refusal> {
+    pub(super) fn fits_am_limits(
+        &self,
+        number: usize,
+        limits: &mut [[Option<Resources<S>>; 2]],
+    ) -> Result<(), Refusal<S>> {
         let app = &self.apps[number];
         let (leaf, partition, scale) = (&self.queues[app.queue], app.attempt.am_partition, self.scale());
         let (used, user, wanted) = (&leaf.slots[partition].am_used, &leaf.users.members[app.member], &app.am_size);
         let is_first = leaf.active.is_empty() || !scale.is_some(used);
-        let fits = |used: &Resources, limit: &Resources| {
+        let fits = |used: &Resources<S>, limit: &Resources<S>| {
             is_first || scale.within(self.release.fits_ams_by_resource(), &used.plus(wanted), limit)
         };
         let limit = limits[partition][0].get_or_insert_with(|| self.am_limit(app.queue, partition));
@@ -131,7 +135,7 @@ impl Engine<'_> {
         cluster.parallel_apps_by_user.get(user).unwrap_or(&cluster.parallel_apps_per_user).value
     }
 
-    pub(super) fn fits_parallel_limits(&self, app: usize) -> Result<(), Refusal> {
+    pub(super) fn fits_parallel_limits(&self, app: usize) -> Result<(), Refusal<S>> {
         let user = &*self.apps[app].submission.user;
         let limit = self.users_parallel_limit(user);
         if self.users.get(user).map_or(0, |user| user.parallel) >= limit {

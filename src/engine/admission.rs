@@ -3,11 +3,11 @@
 use super::state::{App, Attempt, Master, Stage};
 use super::{Decision, Engine, Rejection};
 use crate::cluster::{Size, Submission};
-use crate::hadoop::Resources;
+use crate::hadoop::{Resources, Shape};
 use crate::queues::placement::{Applicant, Misplaced, Placed};
 use crate::queues::{Found, Kind, Limits, Queue, Right, RunState, Uncreated};
 
-impl<'w> Engine<'w> {
+impl<'w, S: Shape> Engine<'w, S> {
     pub(super) fn submit(&mut self, submission: &'w Submission) {
         let number = self.apps.len();
         self.apps.push(App {
@@ -62,7 +62,7 @@ impl<'w> Engine<'w> {
             placed.as_ref().filter(|_| self.release.has_mapping_rules()).map_or(first_name.clone(), Placed::path);
         let queue = config.find_as_hadoop(&first_name).one();
         let (am_size, am_label) = self.check_request(queue, &submission.asks[0].size, submission.am_label())?;
-        let am_size = self.granted(&am_size, queue);
+        let am_size = self.granted(&am_size, queue).cast();
         let (highest, has_acls) = (self.live.tuning.highest_priority, config.cluster.acls_enabled.value);
         let priority = match queue.and_then(|queue| queue.leaf.as_ref()) {
             Some(leaf) => leaf.priority(submission.priority, highest, has_acls.then_some((user, groups))),

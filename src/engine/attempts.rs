@@ -2,14 +2,17 @@
 
 use super::state::{AskState, Attempt, Place, Stage};
 use super::{Decision, Ending, Engine};
+use crate::hadoop::Shape;
 
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     pub(super) fn start_attempt(&mut self, number: usize) {
         self.attempts_ever += 1;
         let (app, nodes) = (&mut self.apps[number], &self.nodes);
         let request = |(priority, ask): (usize, &crate::cluster::Ask)| {
             let size = if priority == 0 { &app.am_size } else { &self.nothing };
-            AskState::new(priority, size.clone(), &ask.nodes, |node| nodes[node].rack, ask.relaxes_locality)
+            let state =
+                AskState::new(priority, size.clone(), &ask.nodes, |node| nodes[node].rack, ask.relaxes_locality);
+            AskState { duration: ask.duration, is_launched: ask.is_launched, ..state }
         };
         let asks = app.submission.asks.iter().enumerate().map(request).collect();
         app.attempt =
@@ -89,15 +92,18 @@ impl Engine<'_> {
 
     /// What follows once the scheduler has handled an event in which AM containers began or ended. Losing a node or
     /// being preempted does not count against `am.max-attempts`, so there is always another attempt.
-    #[inline]
+    #[inline(always)]
     pub(super) fn settle_masters(&mut self) {
         while let Some(app) = self.new_masters.pop() {
             let app = &self.apps[app];
             self.queues[app.queue].users.settle(app.attempt.asks[0].partition, false);
         }
-        if self.lost_masters.is_empty() {
-            return;
+        if !self.lost_masters.is_empty() {
+            self.follow_lost_masters();
         }
+    }
+
+    fn follow_lost_masters(&mut self) {
         let mut lost = std::mem::take(&mut self.lost_masters);
         for &app in &lost {
             match self.apps[app].stage {

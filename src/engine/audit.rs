@@ -2,8 +2,9 @@
 
 use super::Engine;
 use super::state::Phase;
+use crate::hadoop::Shape;
 
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     /// The first figure that does not add up. Users' are left out: Hadoop's own lose count after some moves.
     pub fn audit(&self) -> Result<(), String> {
         let mut used = vec![vec![self.nothing.clone(); self.queues.len()]; self.partitions.len()];
@@ -15,7 +16,7 @@ impl Engine<'_> {
             }
             for container in node.containers.iter().chain(&node.reserved).map(|&slot| &self.containers[slot]) {
                 if container.phase != Phase::Stopping {
-                    self.lineage(self.apps[container.app].queue)
+                    self.lineage(self.apps[container.app()].queue)
                         .for_each(|queue| used[node.partition][queue].add(&container.size));
                 }
             }

@@ -1,54 +1,12 @@
 //! The virtual clock: what each second consists of, and which seconds need not be played.
 
-use std::collections::BTreeMap;
-
-use super::state::{Handle, Stage};
+use super::state::Stage;
 use super::{Ending, Engine};
 use crate::cluster::MOST_SECONDS;
+use crate::hadoop::Shape;
 use crate::settings::Unreadable;
 
-/// Containers with their nodes.
-type Ends = Vec<(usize, Handle)>;
-
-#[derive(Default)]
-pub struct Timers {
-    /// Containers that their node reports as ended, by second.
-    ends: BTreeMap<u32, Ends>,
-    spare: Vec<Ends>,
-    /// By second, with their applications: containers that were never launched, and `None` for a lifetime.
-    expiries: BTreeMap<u32, Vec<(usize, Option<Handle>)>>,
-    pub unhealthy: Vec<usize>,
-}
-
-impl Timers {
-    #[inline]
-    pub fn end_at(&mut self, second: u32, node: usize, container: Handle) {
-        self.ends.entry(second).or_insert_with(|| self.spare.pop().unwrap_or_default()).push((node, container));
-    }
-
-    pub fn expire_at(&mut self, second: u32, app: usize, container: Option<Handle>) {
-        self.expiries.entry(second).or_default().push((app, container));
-    }
-
-    /// The containers that end now, in the order reported, and the nodes that turn unhealthy, the last first.
-    pub fn take_node_news(&mut self, now: u32) -> (Ends, Vec<usize>) {
-        let (mut ends, mut unhealthy) =
-            (self.ends.remove(&now).unwrap_or_default(), std::mem::take(&mut self.unhealthy));
-        ends.sort_unstable();
-        unhealthy.sort_unstable_by(|a, b| b.cmp(a));
-        unhealthy.dedup();
-        (ends, unhealthy)
-    }
-
-    pub fn recycle(&mut self, mut ends: Ends) {
-        ends.clear();
-        if ends.capacity() > 0 && self.spare.is_empty() {
-            self.spare.push(ends);
-        }
-    }
-}
-
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     /// Plays to the end of the second `last`, or without one until nothing more can happen, and returns the last second.
     /// `after` is called with each second that is played. In those between, nothing changes.
     pub fn play(
@@ -90,8 +48,7 @@ impl Engine<'_> {
         if !is_at_rest {
             return Ok(());
         }
-        let timers = [self.timers.ends.keys().next().copied(), self.timers.expiries.keys().next().copied()];
-        let next = [event, self.next_round()].into_iter().chain(timers).flatten().min();
+        let next = [event, self.next_round(), self.timers.next()].into_iter().flatten().min();
         // A reservation counts the heartbeats that it waits through.
         if self.reservations == 0 && !self.options.plays_every_heartbeat {
             self.now = next.unwrap_or(u32::MAX).clamp(self.now, self.now.max(last.saturating_add(1)));
@@ -101,9 +58,7 @@ impl Engine<'_> {
     }
 
     fn expire(&mut self) {
-        let Some(mut due) = self.timers.expiries.remove(&self.now) else { return };
-        due.sort_by_key(|&(app, container)| (app, container.is_none(), container));
-        for (app, container) in due {
+        for (app, container) in self.timers.take_expiries(self.now) {
             if let Some(slot) = container.and_then(|container| self.containers.find(container)) {
                 self.end_container(slot, Ending::Expired);
             } else if container.is_none() && self.apps[app].stage.is_unfinished() {

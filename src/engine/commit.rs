@@ -1,27 +1,38 @@
 //! Tests a proposal once more, in every resource, and books it.
 
 use super::offer::{Offer, Proposal};
-use super::state::{Container, Phase};
+use super::state::{List, Phase};
 use super::{Decision, Ending, Engine, Refusal};
-use crate::hadoop::MEMORY;
+use crate::hadoop::{MEMORY, Resources, Shape};
 
-impl Engine<'_> {
-    pub(super) fn commit(&mut self, proposal: Proposal, offer: Offer) {
-        let Proposal { app, ask, node, from, .. } = proposal;
-        let mut victims = if proposal.kills > 0 { self.killable_on(node) } else { Vec::new() };
-        victims.truncate(proposal.kills);
-        if let Err(refusal) = self.accept(proposal, offer, &victims) {
+impl<S: Shape> Engine<'_, S> {
+    pub(super) fn commit(&mut self, proposal: &Proposal, offer: Offer) {
+        match proposal.kills {
+            0 => self.commit_with(proposal, offer, &[]),
+            _ => self.commit_and_kill(proposal, offer),
+        }
+    }
+
+    #[cold]
+    fn commit_and_kill(&mut self, proposal: &Proposal, offer: Offer) {
+        self.commit_with(proposal, offer, &self.killable_on(proposal.node)[..proposal.kills]);
+    }
+
+    #[inline(always)]
+    fn commit_with(&mut self, proposal: &Proposal, offer: Offer, victims: &[usize]) {
+        let &Proposal { app, ask, from, .. } = proposal;
+        let (leaf, size) = (self.apps[app].queue, self.apps[app].attempt.asks[ask].size.clone());
+        if let Err(refusal) = self.accept(proposal, offer, &size, victims) {
             return self.pass_over(app, refusal);
         }
-        let size = self.apps[app].attempt.asks[ask].size.clone();
         match (proposal.reserves, from) {
             (true, Some(_)) => return self.renew(app, ask),
-            (true, None) => self.reserve(proposal, offer),
-            (false, _) => self.allocate(proposal, offer),
+            (true, None) => self.reserve(proposal, offer, size.clone()),
+            (false, _) => self.allocate(proposal, offer, &size),
         }
-        for slot in victims {
+        for &slot in victims {
             // Hadoop kills none in the same queue, and so overfills the node.
-            if self.apps[self.containers[slot].app].queue != self.apps[app].queue {
+            if self.apps[self.containers[slot].app()].queue != leaf {
                 self.end_container(slot, Ending::Preempted);
             }
         }
@@ -32,7 +43,7 @@ impl Engine<'_> {
             self.book(app, offer.partition, &size);
             self.unsort(app);
             if !self.queues[0].slots[offer.partition].killable.is_zero() {
-                self.enforce_maximums(self.apps[app].queue, offer.partition);
+                self.enforce_maximums(leaf, offer.partition);
             }
         }
     }
@@ -47,7 +58,7 @@ impl Engine<'_> {
             };
             let nodes = self.partitions[partition].nodes.iter().filter(|_| is_over(self));
             let mut victims: Vec<usize> = nodes.flat_map(|&node| self.killable_on(node)).collect();
-            victims.retain(|&slot| self.lineage(self.apps[self.containers[slot].app].queue).any(|it| it == parent));
+            victims.retain(|&slot| self.lineage(self.apps[self.containers[slot].app()].queue).any(|it| it == parent));
             victims.sort_unstable_by_key(|&slot| self.containers[slot].id());
             for slot in victims {
                 if is_over(self) {
@@ -57,10 +68,15 @@ impl Engine<'_> {
         }
     }
 
-    #[inline]
-    fn accept(&self, proposal: Proposal, offer: Offer, victims: &[usize]) -> Result<(), Refusal> {
-        let Proposal { app, ask, node, from, .. } = proposal;
-        let size = &self.apps[app].attempt.asks[ask].size;
+    #[inline(always)]
+    fn accept(
+        &self,
+        proposal: &Proposal,
+        offer: Offer,
+        size: &Resources<S>,
+        victims: &[usize],
+    ) -> Result<(), Refusal<S>> {
+        let &Proposal { app, node, from, .. } = proposal;
         if self.nodes[node].reserved != from
             || victims.iter().any(|&slot| self.containers[slot].phase == Phase::Stopping)
         {
@@ -72,41 +88,19 @@ impl Engine<'_> {
         } else if from.is_some() {
             return Ok(());
         }
-        let mut released = self.nothing.clone();
-        victims.iter().chain(&proposal.gives_up).for_each(|&slot| released.add(&self.containers[slot].size));
-        self.within_user_limit(app, offer, &released)?;
+        let mut released = proposal.gives_up.map_or(&self.nothing, |slot| &self.containers[slot].size).clone();
+        victims.iter().for_each(|&slot| released.add(&self.containers[slot].size));
+        self.within_user_limit(&self.apps[app], offer, &released)?;
         self.fits_maximums(self.apps[app].queue, offer, &size.minus(&released))
     }
 
-    #[inline(always)]
-    fn new_container(&mut self, Proposal { app, ask, node, .. }: Proposal, offer: Offer, phase: Phase) -> usize {
-        let (request, number) = (&self.apps[app].attempt.asks[ask], self.containers.next_number());
-        self.containers.add(Container {
-            size: request.size.clone(),
-            phase,
-            number,
-            serial: number,
-            app,
-            ask,
-            node,
-            partition: request.partition,
-            lent_by: (request.partition != offer.partition).then_some(offer.partition),
-            since: self.now,
-            launched_at: None,
-            is_killable: false,
-            is_growing: false,
-            marked_at: None,
-            in_app: 0,
-            in_node: 0,
-        })
-    }
-
-    fn reserve(&mut self, proposal: Proposal, offer: Offer) {
-        let (Proposal { app, ask, node, .. }, slot) = (proposal, self.new_container(proposal, offer, Phase::Reserved));
+    #[inline(never)]
+    fn reserve(&mut self, proposal: &Proposal, offer: Offer, size: Resources<S>) {
+        let &Proposal { app, ask, node, .. } = proposal;
+        let slot = self.containers.add(size.clone(), proposal, offer, Phase::Reserved, self.now);
         let request = &mut self.apps[app].attempt.asks[ask];
         request.reservations.push(slot);
         (request.starved, request.most_reservations) = (0, request.most_reservations.max(request.reservations.len()));
-        let size = request.size.clone();
         self.book_reserved(app, offer.partition, &size);
         (self.nodes[node].reserved, self.reservations) = (Some(slot), self.reservations + 1);
         self.node_changed(node);
@@ -115,7 +109,8 @@ impl Engine<'_> {
 
     /// Waiting changes nothing until it lets the request reserve one more node.
     fn renew(&mut self, app: usize, ask: usize) {
-        let may_reserve = |engine: &Self| engine.may_reserve(app, &engine.apps[app].attempt.asks[ask]).is_ok();
+        let may_reserve =
+            |engine: &Self| engine.may_reserve(&engine.apps[app], &engine.apps[app].attempt.asks[ask]).is_ok();
         let (before, starved) = (may_reserve(self), &mut self.apps[app].attempt.asks[ask].starved);
         *starved = starved.saturating_add(1).min(i32::MAX as u32);
         if !before && may_reserve(self) {
@@ -123,39 +118,36 @@ impl Engine<'_> {
         }
     }
 
-    #[inline]
-    fn allocate(&mut self, proposal: Proposal, offer: Offer) {
-        let Proposal { app, ask, node, .. } = proposal;
+    #[inline(always)]
+    fn allocate(&mut self, proposal: &Proposal, offer: Offer, size: &Resources<S>) {
+        let &Proposal { app, ask, node, .. } = proposal;
+        let phase = if ask == 0 { Phase::Taken } else { Phase::Allocated };
         let slot = match proposal.from {
             Some(slot) => {
                 self.lift_reservation(slot);
-                self.containers[slot].serial = self.containers.next_number();
+                let (serial, container) = (self.containers.next_number(), &mut self.containers[slot]);
+                (container.serial, container.phase, container.since) = (serial, phase, self.now);
                 slot
             }
-            None => self.new_container(proposal, offer, Phase::Allocated),
+            None => self.containers.add(size.clone(), proposal, offer, phase, self.now),
         };
-        let (handle, container) = (self.containers.handle(slot), &mut self.containers[slot]);
-        let (attempt, host) = (&mut self.apps[app].attempt, &mut self.nodes[node]);
-        (container.phase, container.since) = (if ask == 0 { Phase::Taken } else { Phase::Allocated }, self.now);
-        (container.in_app, container.in_node) = (attempt.containers.len(), host.containers.len());
-        attempt.containers.push(slot);
-        attempt.memory += container.size[MEMORY];
-        host.containers.push(slot);
-        host.free.subtract(&container.size);
-        let left = attempt.asks[ask].count - 1;
+        // A reservation keeps its size when its request comes to another.
+        let (handle, size) = (self.containers.handle(slot), self.containers[slot].size.clone());
+        let (own, host) = (&mut self.apps[app], &mut self.nodes[node]);
+        self.containers.enlist(slot, List::OfApp, &mut own.attempt.containers);
+        self.containers.enlist(slot, List::OfNode, &mut host.containers);
+        own.attempt.memory += size[MEMORY];
+        host.free.subtract(&size);
+        let left = own.attempt.asks[ask].count - 1;
         if ask == 0 {
-            attempt.am = Some(handle);
+            own.attempt.am = Some(handle);
             self.new_masters.push(app);
         } else {
-            self.apps[app].master.arrivals.push(handle);
+            own.master.arrivals.push(handle);
         }
         self.set_count(app, ask, left);
         self.node_changed(node);
         self.has_news(app);
-        self.record(app, |engine| Decision::Allocated {
-            node,
-            size: engine.containers[slot].size.clone(),
-            is_am: ask == 0,
-        });
+        self.record(app, |_| Decision::Allocated { node, size, is_am: ask == 0 });
     }
 }

@@ -3,6 +3,7 @@
 use super::state::{Place, Stage};
 use super::{Decision, Engine, Rejection};
 use crate::cluster::Action;
+use crate::hadoop::Shape;
 use crate::queues::{Occupant, Right, Unrefreshed};
 use crate::settings::Unreadable;
 
@@ -28,7 +29,7 @@ pub enum Unfulfilled {
     Target(Rejection),
 }
 
-impl<'w> Engine<'w> {
+impl<'w, S: Shape> Engine<'w, S> {
     pub(super) fn apply(&mut self, action: &'w Action) -> Result<(), Unreadable> {
         let (kind, subject, outcome) = match action {
             &Action::Refresh(number) => ("refresh", number, self.refresh(number)?.map_err(Unfulfilled::Refresh)),
@@ -154,11 +155,11 @@ impl<'w> Engine<'w> {
             |engine: &mut Self, home: (usize, usize)| (engine.apps[number].queue, engine.apps[number].member) = home;
         for slot in held {
             let container = self.containers[slot].clone();
-            let is_unreservable = container.phase == super::state::Phase::Reserved && container.partition == 0;
+            let is_unreservable = container.phase == super::state::Phase::Reserved && container.partition() == 0;
             for (home, sign) in [(source, -1), (target, 1)] {
                 let amounts = container.size.scaled(sign);
                 enter(self, home);
-                self.book(number, self.nodes[container.node].partition, &amounts);
+                self.book(number, self.nodes[container.node()].partition, &amounts);
                 if is_unreservable {
                     self.upwards(home.0, |queue| queue.unreservable.add(&amounts));
                 }

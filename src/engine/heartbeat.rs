@@ -1,16 +1,17 @@
 //! The nodes' heartbeats. One that cannot change anything is not played.
 
-use super::offer::{Alike, Locality, Offer, Proposal, Seen};
+use super::offer::{Alike, Locality, Offer, Walk};
 use super::state::{Handle, Phase};
 use super::{Ending, Engine};
+use crate::hadoop::Shape;
 
 /// The last heartbeat, if it changed nothing. Until something changes, one like it would come to the same.
-pub struct Stall {
+pub struct Stall<S> {
     changes: u64,
-    nodes: Alike,
+    nodes: Alike<S>,
 }
 
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     pub(super) fn node_heartbeats(&mut self) {
         let (mut ends, mut sick) = self.timers.take_node_news(self.now);
         // Looking them all up at once overlaps the waits for memory.
@@ -42,7 +43,7 @@ impl Engine<'_> {
         }
         if self.reservations == 0 {
             let is_idle = self.queues[0].slots.iter().all(|slot| slot.pending.is_zero());
-            let is_stalled = |stall: &Stall| stall.changes == self.changes && stall.nodes.is_any_node();
+            let is_stalled = |stall: &Stall<S>| stall.changes == self.changes && stall.nodes.is_any_node();
             if is_idle || self.partitions.len() == 1 && self.stall.as_ref().is_some_and(is_stalled) {
                 return None;
             }
@@ -55,7 +56,7 @@ impl Engine<'_> {
     fn is_stalled(&self, node: usize) -> bool {
         let has_reservation =
             self.nodes[node].reserved.is_some() || self.live.tuning.is_multi_node && self.reservations > 0;
-        let holds = |stall: &Stall| stall.changes == self.changes && self.is_alike(&stall.nodes, node);
+        let holds = |stall: &Stall<S>| stall.changes == self.changes && self.is_alike(&stall.nodes, node);
         !has_reservation && self.stall.as_ref().is_some_and(holds)
     }
 
@@ -73,18 +74,19 @@ impl Engine<'_> {
         let (mut placed, mut anywhere) = (0, 0);
         loop {
             let before = self.changes;
-            let Some(proposal) = self.place_one(node) else { return };
-            (placed, anywhere) = (placed + 1, anywhere + i32::from(proposal.locality == Locality::Anywhere));
+            let Some(locality) = self.place_one(node) else { return };
+            (placed, anywhere) = (placed + 1, anywhere + i32::from(locality == Locality::Anywhere));
             // A proposal that was refused would only be made again.
             let is_futile = self.changes == before;
-            if proposal.reserves || is_futile || anywhere >= most_anywhere || most.is_some_and(|most| placed >= most) {
+            if is_futile || anywhere >= most_anywhere || most.is_some_and(|most| placed >= most) {
                 return;
             }
         }
     }
 
-    #[inline]
-    fn place_one(&mut self, node: usize) -> Option<Proposal> {
+    /// `None` unless a container was proposed: a reservation ends the heartbeat too.
+    #[inline(always)]
+    fn place_one(&mut self, node: usize) -> Option<Locality> {
         let partition = self.nodes[node].partition;
         let mut offer = Offer { partition, is_loan: false, node: Some(node) };
         if self.live.tuning.is_multi_node {
@@ -101,25 +103,25 @@ impl Engine<'_> {
         if offer.node.is_some() && (self.nodes[node].reserved.is_some() || !self.open[node]) {
             return None;
         }
-        let before = self.changes;
-        self.seen = Seen::default();
-        let mut proposal = self.offer(offer);
-        if proposal.is_none() && self.partitions[partition].is_lent {
-            offer.is_loan = true;
-            proposal = self.offer(offer);
+        let (before, mut walk) = (self.changes, Walk::new(offer, &self.nothing));
+        self.offer(&mut walk);
+        if walk.proposal.is_none() && self.partitions[partition].is_lent {
+            walk.offer.is_loan = true;
+            self.offer(&mut walk);
         }
-        if let Some(proposal) = proposal {
-            self.commit(proposal, offer);
+        if let Some(proposal) = &walk.proposal {
+            self.commit(proposal, walk.offer);
         }
         if self.changes == before {
             // A proposal that `commit` refuses has found room, and so says nothing about nodes without.
-            let alike = self.alike(offer).filter(|_| proposal.is_none() || offer.node.is_none());
+            let alike = self.alike(&walk).filter(|_| walk.proposal.is_none() || offer.node.is_none());
             self.stall = alike.map(|nodes| Stall { changes: before, nodes });
         }
-        proposal
+        walk.proposal.as_ref().filter(|proposal| !proposal.reserves).map(|proposal| proposal.locality)
     }
 
     /// In multi-node placement: returns to the partition's reservations, and says whether anything new is placed.
+    #[inline(never)]
     fn open_partition(&mut self, partition: usize) -> bool {
         let is_full = self.relative_use(0, partition) >= 1.0 && self.queues[0].slots[partition].killable.is_zero();
         let searches = !is_full || self.release.searches_full_partitions();
@@ -133,9 +135,12 @@ impl Engine<'_> {
         let Some(slot) = self.nodes[node].reserved else { return };
         let offer = Offer { partition: self.nodes[node].partition, is_loan: false, node: Some(node) };
         let container = &self.containers[slot];
-        if self.apps[container.app].attempt.asks[container.ask].count == 0 {
-            self.end_container(slot, Ending::Released);
-        } else if let Some(proposal) = self.offer_to_reservation(slot, offer) {
+        if self.apps[container.app()].attempt.asks[container.ask()].count == 0 {
+            return self.end_container(slot, Ending::Released);
+        }
+        let mut walk = Walk::new(offer, &self.nothing);
+        self.offer_to_reservation(slot, &mut walk);
+        if let Some(proposal) = &walk.proposal {
             self.commit(proposal, offer);
         }
     }

@@ -1,11 +1,11 @@
 //! The ApplicationMasters. Each asks for all its containers at once, and again for those that it loses.
 
-use super::state::{AppOrder, AskState, Handle, Phase, Stage};
+use super::state::{App, AppOrder, AskState, Handle, Phase, Stage};
 use super::{Allocation, Decision, Ending, Engine, Rejection};
 use crate::cluster::{Order, Size};
-use crate::hadoop::{MEMORY, Resources};
+use crate::hadoop::{MEMORY, Resources, Shape};
 
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     /// The heartbeat of an AM without news changes nothing, except that it has its user limit worked out.
     pub(super) fn master_heartbeats(&mut self) {
         let mut apps = std::mem::take(&mut self.with_news);
@@ -16,7 +16,12 @@ impl Engine<'_> {
                 (Stage::Accepted, Some(am)) => self.launch(app, am),
                 (Stage::Running, _) if self.apps[app].master.refused.is_none() => self.collect(app),
                 (Stage::Running, _) => {}
-                _ => self.apps[app].master.tasks.iter_mut().for_each(|(running, _)| *running = 0),
+                _ => {
+                    let master = &mut self.apps[app].master;
+                    master.tasks.iter_mut().for_each(|(running, _)| *running = 0);
+                    // Their memory serves the next application.
+                    (master.arrivals, master.endings) = (Vec::new(), Vec::new());
+                }
             }
             let master = &mut self.apps[app].master;
             master.arrivals.clear();
@@ -29,7 +34,10 @@ impl Engine<'_> {
         while let Some(leaf) = self.unsettled.pop() {
             self.queues[leaf].users.is_unsettled = false;
             for partition in 0..self.partitions.len() {
-                if self.queues[leaf].active.iter().any(|&(_, app)| self.hears_headroom(app, partition)) {
+                let queue = &self.queues[leaf];
+                if queue.users.is_stale(partition, false)
+                    && queue.active.iter().any(|&(_, app)| self.hears_headroom(app, partition))
+                {
                     self.queues[leaf].users.settle(partition, false);
                 }
             }
@@ -43,7 +51,7 @@ impl Engine<'_> {
         let is_alive = app.stage == Stage::Running || app.master.finished_at == Some(self.now);
         is_alive
             && app.master.refused.is_none()
-            && app.attempt.asks.iter().any(|ask| ask.was_asked && ask.partition == partition)
+            && app.attempt.asks.iter().rev().any(|ask| ask.was_asked && ask.partition == partition)
     }
 
     fn launch(&mut self, number: usize, am: Handle) {
@@ -51,7 +59,7 @@ impl Engine<'_> {
         let app = &mut self.apps[number];
         app.master.tasks.iter_mut().for_each(|(running, _)| *running = 0);
         app.master.started_at.get_or_insert(self.now);
-        (app.stage, self.containers[slot].launched_at) = (Stage::Running, Some(self.now));
+        (app.stage, self.containers[slot].is_launched) = (Stage::Running, true);
         self.take_up(slot);
         self.ask(number);
         // One that has nothing to wait for finishes at its next heartbeat.
@@ -63,8 +71,8 @@ impl Engine<'_> {
         self.containers_allocated += 1;
         if self.options.keeps_allocations {
             let container = &self.containers[slot];
-            let (app, node, size) = (container.app, container.node, container.size.clone());
-            self.allocations.push(Allocation { at: self.now, app, node, size, is_am: container.ask == 0 });
+            let (app, node, size) = (container.app(), container.node(), container.size.clone());
+            self.allocations.push(Allocation { at: self.now, app, node, size, is_am: container.ask() == 0 });
         }
     }
 
@@ -74,7 +82,7 @@ impl Engine<'_> {
         let check = |ask: &crate::cluster::Ask| {
             let label = ask.label.as_deref().or(submission.label.as_deref());
             let (size, partition) = self.check_request(queue, &ask.size, label)?;
-            Ok((self.granted(&size, None), partition.unwrap_or(0)))
+            Ok((self.granted(&size, None).cast(), partition.unwrap_or(0)))
         };
         let checked = match submission.tasks().iter().map(check).collect::<Result<Vec<_>, Rejection>>() {
             Ok(checked) => checked,
@@ -103,21 +111,23 @@ impl Engine<'_> {
     }
 
     fn collect(&mut self, number: usize) {
-        let (submission, now) = (self.apps[number].submission, self.now);
+        let now = self.now;
         for at in 0..self.apps[number].master.arrivals.len() {
             let handle = self.apps[number].master.arrivals[at];
             let Some(slot) = self.containers.find(handle) else { continue };
             let container = &mut self.containers[slot];
-            let Some(ask) = submission.asks.get(container.ask) else {
+            let App { attempt, master, .. } = &mut self.apps[number];
+            let Some((running, _)) = master.tasks.get_mut(container.ask()) else {
                 self.grow(slot);
                 continue;
             };
-            container.phase = Phase::Taken;
-            self.apps[number].master.tasks[container.ask].0 += 1;
+            let ask = &attempt.asks[container.ask()];
+            (container.phase, container.is_launched) = (Phase::Taken, ask.is_launched);
+            *running += 1;
             if !ask.is_launched {
                 self.timers.expire_at(now.saturating_add(self.live.tuning.expiry_seconds), number, Some(handle));
-            } else if let (Some(duration), _) = (ask.duration, container.launched_at.insert(now)) {
-                self.timers.end_at(now.saturating_add(duration.max(1)), container.node, handle);
+            } else if let Some(duration) = ask.duration {
+                self.timers.end_at(now.saturating_add(duration.max(1)), container.node(), handle);
             }
             self.take_up(slot);
         }
@@ -139,7 +149,7 @@ impl Engine<'_> {
             }
         }
         let app = &self.apps[number];
-        if !submission.tasks().is_empty() && app.running() == 0 && app.waiting() == 0 {
+        if app.running() == 0 && app.waiting() == 0 && !app.submission.tasks().is_empty() {
             self.finish(number);
         }
     }
@@ -148,19 +158,19 @@ impl Engine<'_> {
         let app = &mut self.apps[number];
         (app.stage, app.master.finished_at) = (Stage::Finishing, Some(self.now));
         if let Some((am, slot)) = app.attempt.am.and_then(|am| Some((am, self.containers.find(am)?))) {
-            self.timers.end_at(self.now + 1, self.containers[slot].node, am);
+            self.timers.end_at(self.now + 1, self.containers[slot].node(), am);
         }
         self.record(number, |_| Decision::Finished);
     }
 
     fn obey(&mut self, app: usize, order: &Order, count: usize) {
         let mut tasks = self.containers.by_age(&self.apps[app].attempt.containers);
-        tasks.retain(|&slot| self.containers[slot].ask > 0 && self.containers[slot].phase == Phase::Taken);
+        tasks.retain(|&slot| self.containers[slot].ask() > 0 && self.containers[slot].phase == Phase::Taken);
         match order {
             Order::Release => {
                 for &slot in &tasks[tasks.len().saturating_sub(count)..] {
                     let master = &mut self.apps[app].master;
-                    let (running, done) = &mut master.tasks[self.containers[slot].ask];
+                    let (running, done) = &mut master.tasks[self.containers[slot].ask()];
                     (*running, *done, master.completed) = (*running - 1, *done + 1, master.completed + 1);
                     self.end_container(slot, Ending::Released);
                 }
@@ -173,9 +183,9 @@ impl Engine<'_> {
             Order::Decrease(size) => {
                 for (slot, size) in self.new_sizes(app, &tasks, count, size, i64::min) {
                     let less = size.minus(&self.containers[slot].size);
-                    self.nodes[self.containers[slot].node].free.subtract(&less);
+                    self.nodes[self.containers[slot].node()].free.subtract(&less);
                     self.change_size(slot, &less);
-                    self.book(app, self.nodes[self.containers[slot].node].partition, &less);
+                    self.book(app, self.nodes[self.containers[slot].node()].partition, &less);
                 }
             }
         }
@@ -189,9 +199,9 @@ impl Engine<'_> {
         count: usize,
         size: &Size,
         pick: fn(i64, i64) -> i64,
-    ) -> Vec<(usize, Resources)> {
+    ) -> Vec<(usize, Resources<S>)> {
         let (size, queue) = (
-            size.resources(&self.config().cluster.types),
+            size.resources(&self.config().cluster.types).cast(),
             self.config().find_as_hadoop(&self.apps[app].queue_name).one(),
         );
         let wanted = tasks.iter().map(|&slot| (slot, self.containers[slot].size.zip(&size, pick)));
@@ -199,23 +209,25 @@ impl Engine<'_> {
             wanted.filter(|(slot, size)| *size != self.containers[*slot].size && !self.containers[*slot].is_growing);
         changed
             .take(count)
-            .filter_map(|(slot, size)| Some((slot, self.config().cluster.granted(&size, &self.largest(queue)).ok()?)))
+            .filter_map(|(slot, size)| {
+                Some((slot, self.config().cluster.granted(&size.cast(), &self.largest(queue)).ok()?.cast()))
+            })
             .collect()
     }
 
     /// The difference is asked for like a container of its own, on the same node, after all other requests.
-    fn ask_to_grow(&mut self, slot: usize, size: &Resources) {
+    fn ask_to_grow(&mut self, slot: usize, size: &Resources<S>) {
         self.containers[slot].is_growing = true;
         let container = &self.containers[slot];
-        let (app, more) = (container.app, size.minus(&container.size).positive());
+        let (app, more) = (container.app(), size.minus(&container.size).positive());
         if more.is_zero() {
             return;
         }
-        let request = AskState::new(container.ask, more, &[container.node], |node| self.nodes[node].rack, false);
+        let request = AskState::new(container.ask(), more, &[container.node()], |node| self.nodes[node].rack, false);
         let attempt = &mut self.apps[app].attempt;
         attempt.growths.push(attempt.asks.len());
         attempt.asks.push(AskState {
-            partition: container.partition,
+            partition: container.partition(),
             grows: Some(self.containers.handle(slot)),
             ..request
         });
@@ -226,7 +238,7 @@ impl Engine<'_> {
 
     /// Adds a granted difference to its container, or gives it back if that has ended.
     fn grow(&mut self, difference: usize) {
-        let (app, ask) = (self.containers[difference].app, self.containers[difference].ask);
+        let (app, ask) = (self.containers[difference].app(), self.containers[difference].ask());
         let attempt = &mut self.apps[app].attempt;
         attempt.growths.retain(|&other| other != ask);
         let target = attempt.asks[ask].grows.and_then(|target| self.containers.find(target));
@@ -239,10 +251,10 @@ impl Engine<'_> {
         self.end_container(difference, Ending::Released);
     }
 
-    fn change_size(&mut self, slot: usize, more: &Resources) {
+    fn change_size(&mut self, slot: usize, more: &Resources<S>) {
         let container = &mut self.containers[slot];
         container.size.add(more);
-        let (app, node, size) = (container.app, container.node, container.size.clone());
+        let (app, node, size) = (container.app(), container.node(), container.size.clone());
         self.apps[app].attempt.memory += more[MEMORY];
         self.unsort(app);
         self.node_changed(node);

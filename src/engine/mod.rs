@@ -37,13 +37,28 @@ pub use usage::{Series, Usage};
 pub use why::Why;
 
 use crate::cluster::{Action, NodeGroup, NodeLabel, Workload};
-use crate::hadoop::{Calculator, Release, Resources};
+use crate::hadoop::{Any, Calculator, Release, Resources, Shape};
 use crate::queues::{Config, Limits, Live, Reach, Sizing, Totals};
 use crate::settings::Settings;
-use clock::Timers;
 use heartbeat::Stall;
-use offer::{Fruitless, Seen};
-use state::{Containers, Node, Scale, UserState};
+use state::{Containers, Node, Scale, Timers, UserState};
+
+/// Calls a generic function with the fastest [`Shape`] that suits all of some configurations.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! in_shape {
+    ($configs:expr, $function:ident($($argument:expr),*)) => {{
+        use $crate::hadoop::{Any, Calculator, Fixed};
+        let kind = |config: &$crate::queues::Config| (config.calculator(), config.cluster.types.names().len());
+        let mut kinds = $configs.into_iter().map(kind);
+        match kinds.next().filter(|first| kinds.all(|other| other == *first)) {
+            Some((Calculator::MemoryOnly, 2)) => $function::<Fixed<2, false>>($($argument),*),
+            Some((Calculator::Dominant, 2)) => $function::<Fixed<2, true>>($($argument),*),
+            Some((Calculator::Dominant, 3)) => $function::<Fixed<3, true>>($($argument),*),
+            _ => $function::<Any>($($argument),*),
+        }
+    }};
+}
 
 /// What is played.
 #[derive(Clone, Copy)]
@@ -68,19 +83,19 @@ pub struct Options {
     pub plays_every_heartbeat: bool,
 }
 
-pub struct Engine<'w> {
+pub struct Engine<'w, S = Any> {
     pub setup: Setup<'w>,
     pub live: Live<'w>,
     pub sizing: Sizing,
     /// The default partition first.
-    pub partitions: Vec<Partition>,
+    pub partitions: Vec<Partition<S>>,
     /// By serial number, so root is 0. A queue that a refresh deletes stays here.
-    pub queues: Vec<QueueState>,
+    pub queues: Vec<QueueState<S>>,
     /// Those submitted so far, in order.
-    pub apps: Vec<App<'w>>,
+    pub apps: Vec<App<'w, S>>,
     pub requests: Vec<Request>,
-    pub allocations: Vec<Allocation>,
-    pub decisions: Vec<Entry>,
+    pub allocations: Vec<Allocation<S>>,
+    pub decisions: Vec<Entry<S>>,
     pub containers_allocated: u64,
     /// The second being played, and between seconds the next one.
     pub now: u32,
@@ -92,18 +107,20 @@ pub struct Engine<'w> {
     pub options: Options,
     release: Release,
     calculator: Calculator,
-    reach: Reach,
+    reach: Reach<S>,
     /// All partitions together.
-    cluster: Resources,
-    nothing: Resources,
+    cluster: Resources<S>,
+    nothing: Resources<S>,
+    /// The minimum allocation.
+    smallest: Resources<S>,
     /// Every node that the scenario ever has; those up to `nodes_added` have registered.
-    nodes: Vec<Node>,
+    nodes: Vec<Node<S>>,
     nodes_added: usize,
     /// For each node, whether it has room or a reservation, and so is worth a heartbeat.
     open: Vec<bool>,
     largest_node: Option<Resources>,
     lends: bool,
-    containers: Containers,
+    containers: Containers<S>,
     users: HashMap<&'w str, UserState>,
     timers: Timers,
     /// The node whose heartbeat is being played, plus one; 0 before the first.
@@ -112,13 +129,9 @@ pub struct Engine<'w> {
     attempts_ever: u64,
     /// Counts everything that could make a later heartbeat go otherwise.
     changes: u64,
-    stall: Option<Stall>,
+    stall: Option<Stall<S>>,
     /// Counts those of the changes that are not confined to one node or queue.
     era: u64,
-    /// By queue.
-    fruitless: Vec<Option<Fruitless>>,
-    /// In the offer under way.
-    seen: Seen,
     reservations: usize,
     /// Applications whose AM container was just allocated, or has just ended.
     new_masters: Vec<usize>,
@@ -131,11 +144,11 @@ pub struct Engine<'w> {
     preemption: preemption::History,
 }
 
-impl<'w> Engine<'w> {
+impl<'w, S: Shape> Engine<'w, S> {
     /// With the first nodes registered, and no second played.
     pub fn new(setup: Setup<'w>, options: Options) -> Self {
         let config = setup.config;
-        let (sizing, nothing) = (Sizing::new(config, &Totals::new()), config.cluster.types.zero());
+        let (sizing, nothing) = (Sizing::new(config, &Totals::new()), config.cluster.types.zero().cast());
         let partitions = Partition::all(&setup, &nothing);
         let added = setup.workload.events.iter().filter_map(|event| match &event.action {
             Action::AddNodes(group) => Some(group),
@@ -163,22 +176,21 @@ impl<'w> Engine<'w> {
             calculator: config.calculator(),
             cluster: nothing.clone(),
             nothing,
+            smallest: config.cluster.minimum_allocation.cast(),
             open: vec![false; nodes.len()],
             nodes,
             nodes_added: 0,
             live_nodes: 0,
             largest_node: None,
-            containers: Containers::default(),
+            containers: Containers::new(),
             users: HashMap::new(),
-            timers: Timers::default(),
+            timers: Timers::new(),
             nodes_heard: 0,
             next_event: 0,
             attempts_ever: 0,
             changes: 0,
             stall: None,
-            era: 0,
-            fruitless: Vec::new(),
-            seen: Seen::default(),
+            era: offer::NEVER + 1,
             reservations: 0,
             new_masters: Vec::new(),
             lost_masters: Vec::new(),
@@ -207,12 +219,12 @@ impl<'w> Engine<'w> {
     }
 
     /// What an application's containers hold in a partition, its AM's too. Reservations do not count.
-    pub fn held_by(&self, app: usize, partition: usize) -> Resources {
+    pub fn held_by(&self, app: usize, partition: usize) -> Resources<S> {
         let all = self.apps[app].attempt.containers.iter().map(|&slot| &self.containers[slot]);
         self.config()
             .cluster
             .types
-            .sum(all.filter(|one| self.nodes[one.node].partition == partition).map(|one| &one.size))
+            .sum(all.filter(|one| self.nodes[one.node()].partition == partition).map(|one| &one.size))
     }
 
     pub fn partition(&self, label: &str) -> Option<usize> {
@@ -225,16 +237,16 @@ impl<'w> Engine<'w> {
     }
 
     /// The queue, then its ancestors up to root.
-    pub fn lineage(&self, queue: usize) -> impl Iterator<Item = usize> + Clone + use<'_, 'w> {
+    pub fn lineage(&self, queue: usize) -> impl Iterator<Item = usize> + Clone + use<'_, 'w, S> {
         std::iter::successors(Some(queue), |&queue| self.queues[queue].parent)
     }
 
     #[inline(always)]
-    fn scale(&self) -> Scale<'_> {
+    fn scale(&self) -> Scale<'_, S> {
         Scale { calculator: self.calculator, total: &self.cluster }
     }
 
-    fn scale_in(&self, partition: usize) -> Scale<'_> {
+    fn scale_in(&self, partition: usize) -> Scale<'_, S> {
         Scale { calculator: self.calculator, total: &self.partitions[partition].total }
     }
 

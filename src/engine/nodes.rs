@@ -3,8 +3,9 @@
 use super::state::Phase;
 use super::{Ending, Engine};
 use crate::cluster::Size;
+use crate::hadoop::Shape;
 
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     /// Registers the next `count` of the scenario's nodes.
     pub(super) fn add_nodes(&mut self, count: usize) {
         // Each node raises the limits a little, which matters only to the order in which waiting AMs start.
@@ -12,7 +13,7 @@ impl Engine<'_> {
         for number in self.nodes_added..self.nodes_added + count {
             (self.nodes_added, self.live_nodes, self.nodes[number].is_live) = (number + 1, self.live_nodes + 1, true);
             self.enter_partition(number);
-            let total = &self.nodes[number].total;
+            let total = &self.nodes[number].total.cast();
             self.largest_node =
                 Some(self.largest_node.as_ref().map_or(total.clone(), |most| most.zip(total, i64::max)));
             is_any_waiting = is_any_waiting && self.queues.iter().any(|queue| !queue.waiting.is_empty());
@@ -46,7 +47,7 @@ impl Engine<'_> {
     }
 
     fn find_largest_node(&mut self) {
-        let sizes = self.nodes.iter().filter(|node| node.is_live).map(|node| node.total.clone());
+        let sizes = self.nodes.iter().filter(|node| node.is_live).map(|node| node.total.cast());
         self.largest_node = sizes.reduce(|most, size| most.zip(&size, i64::max));
     }
 
@@ -72,7 +73,7 @@ impl Engine<'_> {
 
     /// A node that shrinks keeps its containers. The label manager's report makes it a relabelling as well.
     pub(super) fn resize_node(&mut self, number: usize, size: &Size) {
-        let total = size.resources(&self.config().cluster.types);
+        let total = size.resources(&self.config().cluster.types).cast();
         if self.nodes[number].is_live && self.nodes[number].total == total {
             self.resize(0);
         } else if self.nodes[number].is_live {
@@ -103,11 +104,11 @@ impl Engine<'_> {
             if container.phase == Phase::Stopping {
                 continue;
             }
-            for (partition, amounts) in [(from, container.size.scaled(-1)), (to, container.size)] {
-                self.book(container.app, partition, &amounts);
-                if container.ask == 0 {
-                    self.book_am(container.app, partition, &amounts);
-                    self.apps[container.app].attempt.am_partition = to;
+            for (partition, amounts) in [(from, container.size.scaled(-1)), (to, container.size.clone())] {
+                self.book(container.app(), partition, &amounts);
+                if container.ask() == 0 {
+                    self.book_am(container.app(), partition, &amounts);
+                    self.apps[container.app()].attempt.am_partition = to;
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Why an application is turned away, and why a request is passed over. Each carries its numbers.
 
-use crate::hadoop::Resources;
+use crate::hadoop::{Resources, Shape};
 use crate::queues::{RunState, Uncreated};
 
 /// A submission, a move or an AM's request that Hadoop does not take.
@@ -79,7 +79,7 @@ impl Rejection {
 
 /// What keeps a request from a container for now. Queues, partitions and nodes are the engine's numbers.
 #[derive(Clone, Debug)]
-pub enum Refusal {
+pub enum Refusal<S> {
     NoNodes {
         partition: usize,
     },
@@ -92,27 +92,27 @@ pub enum Refusal {
     },
     QueueAmLimit {
         partition: usize,
-        limit: Resources,
-        used: Resources,
-        wanted: Resources,
+        limit: Resources<S>,
+        used: Resources<S>,
+        wanted: Resources<S>,
     },
     UserAmLimit {
         partition: usize,
-        limit: Resources,
-        used: Resources,
-        wanted: Resources,
+        limit: Resources<S>,
+        used: Resources<S>,
+        wanted: Resources<S>,
     },
     UserLimit {
         partition: usize,
-        limit: Resources,
-        used: Resources,
+        limit: Resources<S>,
+        used: Resources<S>,
     },
     /// `limit` is the queue's maximum, or what its ancestors leave it if that is less.
     QueueMaximum {
         queue: usize,
         partition: usize,
-        limit: Resources,
-        used: Resources,
+        limit: Resources<S>,
+        used: Resources<S>,
     },
     NoPartitionCapacity {
         queue: usize,
@@ -120,14 +120,14 @@ pub enum Refusal {
     },
     PartitionFull {
         partition: usize,
-        free: Resources,
-        wanted: Resources,
+        free: Resources<S>,
+        wanted: Resources<S>,
     },
     /// `free` is of one node: the one offered, or the one with most.
     NoNodeFits {
         partition: usize,
-        free: Resources,
-        wanted: Resources,
+        free: Resources<S>,
+        wanted: Resources<S>,
     },
     /// It waits for its preferred nodes; `needed` is `None` when nothing else will do.
     Locality {
@@ -146,7 +146,7 @@ pub enum Refusal {
     },
 }
 
-impl Refusal {
+impl<S: Shape> Refusal<S> {
     pub fn name(&self) -> &'static str {
         match self {
             Self::NoNodes { .. } => "no-nodes",

@@ -1,21 +1,24 @@
 //! Brings the engine's figures in line with the queue model, whenever the tree or the cluster's size has changed.
 
+use std::collections::BTreeSet;
+
 use super::Engine;
-use super::state::{AppOrder, QueueState};
-use crate::hadoop::Resources;
+use super::state::{AppOrder, Line, QueueState};
+use crate::hadoop::{Resources, Shape};
 use crate::queues::{Queue, Reach, Sizing, Totals, Uncreated};
 
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     fn totals(&self) -> Totals {
-        self.partitions.iter().map(|partition| (partition.name.clone(), partition.total.clone())).collect()
+        self.partitions.iter().map(|partition| (partition.name.clone(), partition.total.cast())).collect()
     }
 
     /// Gives each queue of the live tree its counters and its settings.
     pub(super) fn follow_tree(&mut self) {
         let (live, partitions) = (&self.live, self.partitions.len());
-        self.queues
-            .iter_mut()
-            .for_each(|queue| (queue.id, queue.is_in_tree, queue.children) = (None, false, Vec::new()));
+        for queue in &mut self.queues {
+            (queue.id, queue.is_in_tree, queue.children) = (None, false, Vec::new());
+            queue.slots.iter_mut().for_each(|slot| slot.waits = false);
+        }
         for queue in &live.config.queues {
             let (serial, parent) = (live.serial(queue.id), live.config.parent(queue).filter(|_| !queue.is_stranded));
             let new = |path| {
@@ -32,7 +35,7 @@ impl Engine<'_> {
                 self.queues[serial] = new(&queue.path);
             }
             let state = &mut self.queues[serial];
-            (state.id, state.largest_container) = (Some(queue.id), queue.largest_container());
+            (state.id, state.largest_container) = (Some(queue.id), queue.largest_container().cast());
             state.is_in_tree = !queue.is_stranded;
             state.children = queue.children.iter().map(|&child| live.serial(child)).collect();
             state.priority =
@@ -44,11 +47,10 @@ impl Engine<'_> {
                 _ => AppOrder::Fifo,
             };
             state.own_lines =
-                if queue.ordering.value == "fifo-with-partitions" { leaf.own_lines.clone() } else { Vec::new() };
+                if queue.ordering.value == "fifo-with-partitions" { leaf.own_lines[..].into() } else { Box::default() };
             state.sorts_nodes = live.tuning.node_sorting.contains_key(&leaf.node_sorting);
             state.users.set_weights(|user| queue.user_weight(user));
         }
-        self.fruitless.resize_with(self.queues.len(), || None);
     }
 
     /// A leaf that is read again takes the whole cluster to be within its reach. Before 3.4 it starts what fits there
@@ -116,11 +118,11 @@ impl Engine<'_> {
 
     fn take_sizes(&mut self) {
         self.sizing = Sizing::new(self.config(), &self.totals());
-        (self.cluster, self.reach) = (self.sizing.cluster.clone(), Reach::new(self.config(), &self.sizing));
+        (self.cluster, self.reach) = (self.sizing.cluster.cast(), Reach::new(self.config(), &self.sizing));
         for partition in 0..self.partitions.len() {
             for queue in 0..self.queues.len() {
                 self.take_size(queue, partition);
-                self.touch(queue);
+                self.queues[queue].touch(queue, &mut self.touched);
             }
             (0..self.queues.len()).for_each(|parent| self.line_up(parent, partition));
         }
@@ -133,17 +135,17 @@ impl Engine<'_> {
         let Some(queue) = self.queues[number].id.map(|id| &config[id]) else { return };
         let (part, rule) = (self.sizing.part(queue, label), self.limits(number).map(|limits| limits.user_rule(label)));
         let yardstick = if self.release.has_absolute_resources() {
-            part.guaranteed.clone()
+            part.guaranteed.cast()
         } else {
             total.times(part.absolute_capacity)
         };
         let state = &mut self.queues[number];
         let slot = &mut state.slots[partition];
-        slot.yardstick = calculator.greatest(total, &yardstick, &config.cluster.minimum_allocation);
-        (slot.guaranteed, slot.maximum) = (part.guaranteed.clone(), part.maximum.clone());
-        (slot.whole_maximum, slot.is_accessible) = (self.reach.whole(&part.maximum), queue.may_use(label));
+        slot.yardstick = calculator.greatest(total, &yardstick, &self.smallest);
+        (slot.guaranteed, slot.maximum) = (part.guaranteed.cast(), part.maximum.cast());
+        (slot.whole_maximum, slot.is_accessible) = (self.reach.whole(&slot.maximum), queue.may_use(label));
         if let Some(rule) = rule {
-            state.users.set_rule(partition, rule);
+            state.users.set_rule(partition, rule.cast());
         }
     }
 
@@ -165,17 +167,20 @@ impl Engine<'_> {
             (a, b) if by_amounts && (a.is_some() || b.is_some()) => b.cmp(a),
             _ => other.total_cmp(share),
         });
-        self.queues[parent].slots[partition].line.clear();
-        for (tie, (child, _, share)) in children.into_iter().enumerate() {
-            let standing =
-                self.standing(child, partition, tie, share == 0.0 && self.release.serves_zero_capacity_last());
-            let slot = &mut self.queues[child].slots[partition];
-            (slot.standing, slot.ticket) = (standing, None);
+        let priority = |child: usize| std::cmp::Reverse(self.queues[child].priority);
+        let priorities: BTreeSet<_> = children.iter().map(|&(child, ..)| priority(child)).collect();
+        let priorities: Vec<_> = priorities.into_iter().collect();
+        self.queues[parent].slots[partition].line = Line::new(children.iter().map(|&(child, ..)| child).collect());
+        for (seat, (child, _, share)) in children.into_iter().enumerate() {
+            let (queue, comes_last) =
+                (&mut self.queues[child], share == 0.0 && self.release.serves_zero_capacity_last());
+            let higher = queue.priority.map(|own| priorities.partition_point(|other| other.0 > Some(own)));
+            queue.slots[partition].seat(seat, higher, comes_last.then_some(&self.partitions[partition].total));
             self.take_place(child, partition);
         }
     }
 
-    pub(super) fn hand_down(&mut self, queue: usize, limit: &Resources) {
+    pub(super) fn hand_down(&mut self, queue: usize, limit: &Resources<S>) {
         if !self.queues[queue].is_leaf {
             let free = self.left_to_children(queue, 0, limit);
             for child in self.queues[queue].children.clone() {

@@ -1,15 +1,15 @@
 //! The record of what the scheduler did.
 
 use super::{Engine, Refusal};
-use crate::hadoop::Resources;
+use crate::hadoop::{Resources, Shape};
 
 /// A container as its AM takes it up.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Allocation {
+pub struct Allocation<S> {
     pub at: u32,
     pub app: usize,
     pub node: usize,
-    pub size: Resources,
+    pub size: Resources<S>,
     pub is_am: bool,
 }
 
@@ -25,45 +25,45 @@ pub enum Ending {
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct Entry<S> {
     pub at: u32,
     pub app: usize,
     /// Its queue at the time.
     pub queue: usize,
-    pub decision: Decision,
+    pub decision: Decision<S>,
 }
 
 #[derive(Clone, Debug)]
-pub enum Decision {
+pub enum Decision<S> {
     Accepted,
     Rejected,
     Activated,
     /// Kept only when the kind of refusal differs from the application's last.
-    PassedOver(Refusal),
+    PassedOver(Refusal<S>),
     Allocated {
         node: usize,
-        size: Resources,
+        size: Resources<S>,
         is_am: bool,
     },
     Reserved {
         node: usize,
-        size: Resources,
+        size: Resources<S>,
     },
     Unreserved {
         node: usize,
     },
     Resized {
         node: usize,
-        size: Resources,
+        size: Resources<S>,
     },
     /// Preemption has chosen a container, and waits before it kills.
     Marked {
         node: usize,
-        size: Resources,
+        size: Resources<S>,
     },
     Ended {
         node: usize,
-        size: Resources,
+        size: Resources<S>,
         ending: Ending,
     },
     RequestRefused,
@@ -73,9 +73,9 @@ pub enum Decision {
     Killed,
 }
 
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     #[inline(always)]
-    pub(super) fn record(&mut self, app: usize, decision: impl FnOnce(&Self) -> Decision) {
+    pub(super) fn record(&mut self, app: usize, decision: impl FnOnce(&Self) -> Decision<S>) {
         if self.options.keeps_decisions {
             let decision = decision(self);
             self.keep(app, decision);
@@ -83,25 +83,17 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn pass_over(&mut self, app: usize, refusal: Refusal) {
+    pub(super) fn pass_over(&mut self, app: usize, refusal: Refusal<S>) {
         self.record(app, |_| Decision::PassedOver(refusal));
     }
 
-    /// A queue's refusal is that of every application below it that asks for the partition.
     #[cold]
-    pub(super) fn pass_over_all(&mut self, queue: usize, partition: usize, refusal: &Refusal) {
-        for child in self.queues[queue].children.clone() {
-            self.pass_over_all(child, partition, refusal);
-        }
-        for (_, app) in self.queues[queue].active.clone() {
-            if self.apps[app].attempt.wants(partition) {
-                self.pass_over(app, refusal.clone());
-            }
-        }
+    pub(super) fn pass_over_each(&mut self, refusals: &mut Vec<(usize, Refusal<S>)>) {
+        refusals.drain(..).for_each(|(app, refusal)| self.pass_over(app, refusal));
     }
 
     #[cold]
-    fn keep(&mut self, app: usize, decision: Decision) {
+    fn keep(&mut self, app: usize, decision: Decision<S>) {
         let traced = &mut self.apps[app].traced;
         match &decision {
             Decision::PassedOver(refusal) => {

@@ -1,21 +1,21 @@
 //! Each queue's use over a run, in a fixed amount of memory however long that is.
 
 use super::Engine;
-use crate::hadoop::Resources;
+use crate::hadoop::{Resources, Shape};
 
 /// When a run outgrows these, neighbours are merged and each covers twice the time.
 const BUCKETS: usize = 512;
 
 #[derive(Default)]
-pub struct Usage {
+pub struct Usage<S> {
     /// By queue, then by partition.
-    series: Vec<Vec<Series>>,
+    series: Vec<Vec<Series<S>>>,
 }
 
 #[derive(Clone)]
-pub struct Series {
+pub struct Series<S> {
     /// The most of each resource.
-    pub peak: Resources,
+    pub peak: Resources<S>,
     /// From 0 to 1 within the guarantee, and from 1 to 2 between that and the maximum.
     level: f32,
     since: u32,
@@ -24,9 +24,9 @@ pub struct Series {
     shift: u32,
 }
 
-impl Usage {
+impl<S: Shape> Usage<S> {
     /// Notes how a queue stands after `second`.
-    pub fn observe(&mut self, engine: &Engine, queue: usize, second: u32) {
+    pub fn observe(&mut self, engine: &Engine<S>, queue: usize, second: u32) {
         let state = &engine.queues[queue];
         if !state.is_leaf && queue != 0 {
             return;
@@ -35,7 +35,9 @@ impl Usage {
             self.series.resize(queue + 1, Vec::new());
         }
         let empty = || Series { peak: engine.nothing.clone(), level: 0.0, since: 0, sums: Vec::new(), shift: 0 };
-        self.series[queue].resize_with(state.slots.len(), empty);
+        if self.series[queue].is_empty() {
+            self.series[queue].resize_with(state.slots.len(), empty);
+        }
         for (series, slot) in self.series[queue].iter_mut().zip(&state.slots) {
             let of = |resource: usize| match (slot.used[resource], slot.guaranteed[resource], slot.maximum[resource]) {
                 (..=0, ..) => 0.0,
@@ -54,12 +56,12 @@ impl Usage {
     }
 
     /// For a leaf or root.
-    pub fn of(&self, queue: usize, partition: usize) -> Option<&Series> {
+    pub fn of(&self, queue: usize, partition: usize) -> Option<&Series<S>> {
         self.series.get(queue)?.get(partition)
     }
 }
 
-impl Series {
+impl<S: Shape> Series<S> {
     fn hold_until(&mut self, second: u32) {
         while (second >> self.shift) as usize >= BUCKETS {
             self.sums = self.sums.chunks(2).map(|pair| pair.iter().sum()).collect();

@@ -4,14 +4,14 @@
 use super::offer::Offer;
 use super::state::{AskState, Place, Stage};
 use super::{Engine, Refusal, Rejection};
-use crate::hadoop::Resources;
+use crate::hadoop::{Any, Resources, Shape};
 
 #[derive(Clone, Debug)]
-pub enum Why {
+pub enum Why<S = Any> {
     Rejected(Rejection),
     /// Its AM runs, but asked for something invalid.
     RequestRefused(Rejection),
-    Refused(Refusal),
+    Refused(Refusal<S>),
     /// No limit binds: a heartbeat places few containers, and others may come first.
     AwaitsTurn,
 }
@@ -44,7 +44,9 @@ impl Why {
         "locality",
         "awaits-turn",
     ];
+}
 
+impl<S: Shape> Why<S> {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Rejected(rejection) | Self::RequestRefused(rejection) => rejection.name(),
@@ -54,9 +56,9 @@ impl Why {
     }
 }
 
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     /// `None` for an application that has ended, or that has all it asked for.
-    pub fn why(&self, number: usize) -> Option<Why> {
+    pub fn why(&self, number: usize) -> Option<Why<S>> {
         let app = &self.apps[number];
         if let Some(rejection) = &app.rejection {
             return Some(Why::Rejected(*rejection.clone()));
@@ -79,7 +81,7 @@ impl Engine<'_> {
     }
 
     /// A limit is the reason only if lifting it would matter, so the room in the partition is looked at first.
-    fn test_request(&self, app: usize, ask: &AskState) -> Result<(), Refusal> {
+    fn test_request(&self, app: usize, ask: &AskState<S>) -> Result<(), Refusal<S>> {
         let (leaf, partition, wanted) = (self.apps[app].queue, ask.partition, &ask.size);
         let (offer, nodes) = (Offer { partition, is_loan: false, node: None }, &self.partitions[partition].nodes);
         if nodes.is_empty() {
@@ -102,14 +104,14 @@ impl Engine<'_> {
                 Err(Refusal::QueueMaximum { limit, .. }) if limit == self.partitions[partition].total => {}
                 verdict => verdict?,
             }
-            self.within_user_limit(app, offer, &self.nothing)?;
+            self.within_user_limit(&self.apps[app], offer, &self.nothing)?;
         }
         self.test_nodes(app, ask)?;
         self.test_headroom(app, wanted, offer)
     }
 
-    fn test_nodes(&self, app: usize, ask: &AskState) -> Result<(), Refusal> {
-        let is_open = |node: &usize| self.nodes[*node].reserved.is_none_or(|slot| self.containers[slot].app == app);
+    fn test_nodes(&self, app: usize, ask: &AskState<S>) -> Result<(), Refusal<S>> {
+        let is_open = |node: &usize| self.nodes[*node].reserved.is_none_or(|slot| self.containers[slot].app() == app);
         let open = self.partitions[ask.partition].nodes.iter().copied().filter(is_open);
         let roomy = open.clone().filter(|&node| self.calculator.fits(&ask.size, &self.nodes[node].free));
         if roomy.clone().next().is_none() {
@@ -117,23 +119,23 @@ impl Engine<'_> {
                 open.fold(self.nothing.clone(), |most, node| self.scale().greatest(&most, &self.nodes[node].free));
             return Err(Refusal::NoNodeFits { partition: ask.partition, free, wanted: ask.size.clone() });
         }
-        let mut allowed = roomy.filter(|&node| !self.is_blacklisted(app, node)).peekable();
+        let mut allowed = roomy.filter(|&node| !self.is_blacklisted(&self.apps[app], node)).peekable();
         allowed.peek().ok_or(Refusal::Blacklisted)?;
         let needed = ask.relaxes.then(|| self.anywhere_wait(ask) + 1);
-        let may_go_anywhere = needed.is_some_and(|needed| ask.hosts.is_empty() || ask.missed + 1 >= needed);
+        let may_go_anywhere = needed.is_some_and(|needed| ask.hosts.is_empty() || ask.missed.get() + 1 >= needed);
         match may_go_anywhere || allowed.any(|node| ask.hosts.contains(&node)) {
             true => Ok(()),
-            false => Err(Refusal::Locality { missed: ask.missed, needed }),
+            false => Err(Refusal::Locality { missed: ask.missed.get(), needed }),
         }
     }
 
     /// Other applications' reservations count as used, so a queue can be at its limit while nodes have room.
-    fn test_headroom(&self, app: usize, wanted: &Resources, offer: Offer) -> Result<(), Refusal> {
+    fn test_headroom(&self, app: usize, wanted: &Resources<S>, offer: Offer) -> Result<(), Refusal<S>> {
         let lineage: Vec<usize> = self.lineage(self.apps[app].queue).collect();
         let limit = lineage.windows(2).rev().fold(self.partitions[offer.partition].total.clone(), |limit, pair| {
             self.limit_of_child(pair[0], offer.partition, &self.left_to_children(pair[1], offer.partition, &limit))
         });
         let headroom = self.headroom(lineage[0], offer, &limit, self.apps[app].attempt.reserved(0, &self.nothing))?;
-        self.fits_headroom(app, wanted, offer, &limit, &headroom)
+        self.fits_headroom(&self.apps[app], wanted, offer, &limit, &headroom)
     }
 }

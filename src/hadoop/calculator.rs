@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::{MEMORY, Release, Resources, VCORES};
+use super::{MEMORY, Release, Resources, Shape, VCORES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Calculator {
@@ -15,17 +15,23 @@ pub enum Calculator {
 }
 
 impl Calculator {
+    /// Itself, as a constant where the shape settles it.
+    #[inline(always)]
+    fn of<S: Shape>(self) -> Self {
+        S::CALCULATOR.unwrap_or(self)
+    }
+
     /// How many of the leading resources count.
-    pub fn counted(self, amounts: &Resources) -> usize {
-        match self {
+    pub fn counted<S: Shape>(self, amounts: &Resources<S>) -> usize {
+        match self.of::<S>() {
             Self::MemoryOnly => 1,
             Self::Dominant => amounts.kinds(),
         }
     }
 
     #[inline(always)]
-    pub fn compare(self, cluster: &Resources, a: &Resources, b: &Resources) -> Ordering {
-        match self {
+    pub fn compare<S: Shape>(self, cluster: &Resources<S>, a: &Resources<S>, b: &Resources<S>) -> Ordering {
+        match self.of::<S>() {
             Self::MemoryOnly => a[MEMORY].cmp(&b[MEMORY]),
             Self::Dominant => compare_shares(cluster, a, b),
         }
@@ -33,29 +39,29 @@ impl Calculator {
 
     /// Whether it compares as more than nothing.
     #[inline(always)]
-    pub fn is_some(self, cluster: &Resources, amounts: &Resources) -> bool {
-        match self {
+    pub fn is_some<S: Shape>(self, cluster: &Resources<S>, amounts: &Resources<S>) -> bool {
+        match self.of::<S>() {
             Self::MemoryOnly => amounts[MEMORY] > 0,
-            Self::Dominant => out_of_line(move || compare_shares(cluster, amounts, &amounts.map(|_| 0)).is_gt()),
+            Self::Dominant => compare_shares(cluster, amounts, &amounts.map(|_| 0)).is_gt(),
         }
     }
 
     /// The lesser of the two as a whole, not resource by resource; `a` on a tie.
     #[inline(always)]
-    pub fn least(self, cluster: &Resources, a: &Resources, b: &Resources) -> Resources {
+    pub fn least<S: Shape>(self, cluster: &Resources<S>, a: &Resources<S>, b: &Resources<S>) -> Resources<S> {
         let is_first = self.compare(cluster, a, b).is_le();
         a.zip(b, move |a, b| if is_first { a } else { b })
     }
 
     #[inline(always)]
-    pub fn greatest(self, cluster: &Resources, a: &Resources, b: &Resources) -> Resources {
+    pub fn greatest<S: Shape>(self, cluster: &Resources<S>, a: &Resources<S>, b: &Resources<S>) -> Resources<S> {
         let is_first = self.compare(cluster, a, b).is_ge();
         a.zip(b, move |a, b| if is_first { a } else { b })
     }
 
     #[inline(always)]
-    pub fn fits(self, small: &Resources, large: &Resources) -> bool {
-        match self {
+    pub fn fits<S: Shape>(self, small: &Resources<S>, large: &Resources<S>) -> bool {
+        match self.of::<S>() {
             Self::MemoryOnly => small[MEMORY] <= large[MEMORY],
             Self::Dominant => small.all(large, |small, large| small <= large),
         }
@@ -63,22 +69,28 @@ impl Calculator {
 
     /// Whether `holds` of any resource that counts.
     #[inline(always)]
-    pub fn any(self, amounts: &Resources, holds: impl Fn(i64) -> bool) -> bool {
-        match self {
+    pub fn any<S: Shape>(self, amounts: &Resources<S>, holds: impl Fn(i64) -> bool) -> bool {
+        match self.of::<S>() {
             Self::MemoryOnly => holds(amounts[MEMORY]),
             Self::Dominant => !amounts.all(amounts, |amount, _| !holds(amount)),
         }
     }
 
     /// How many of `each` fit in `room`.
-    pub fn how_many(self, room: &Resources, each: &Resources) -> i64 {
+    pub fn how_many<S: Shape>(self, room: &Resources<S>, each: &Resources<S>) -> i64 {
         (0..self.counted(room)).filter(|&r| each[r] > 0).map(|r| room[r] / each[r]).min().unwrap_or(i64::MAX)
     }
 
     /// `part` as a fraction of `whole`; infinite or NaN when `whole` is nothing.
     #[inline(always)]
-    pub fn divide(self, release: Release, cluster: &Resources, part: &Resources, whole: &Resources) -> f32 {
-        match self {
+    pub fn divide<S: Shape>(
+        self,
+        release: Release,
+        cluster: &Resources<S>,
+        part: &Resources<S>,
+        whole: &Resources<S>,
+    ) -> f32 {
+        match self.of::<S>() {
             Self::MemoryOnly => self.ratio(release, part, whole),
             Self::Dominant => (dominant_share(cluster, part) / dominant_share(cluster, whole)) as f32,
         }
@@ -86,37 +98,42 @@ impl Calculator {
 
     /// The largest fraction that `part` is of `whole` in any one resource.
     #[inline(always)]
-    pub fn ratio(self, release: Release, part: &Resources, whole: &Resources) -> f32 {
+    pub fn ratio<S: Shape>(self, release: Release, part: &Resources<S>, whole: &Resources<S>) -> f32 {
         let of = move |part: i64, whole: i64| match (part, whole) {
             (0, 0) if release.divides_zero_safely() => 0.0,
             _ => part as f32 / whole as f32,
         };
-        match self {
+        match self.of::<S>() {
             Self::MemoryOnly => of(part[MEMORY], whole[MEMORY]),
-            Self::Dominant => out_of_line(move || {
+            Self::Dominant => {
                 let all = (0..part.kinds()).map(|resource| of(part[resource], whole[resource]));
                 all.fold(0.0, |most, one| if most > one { most } else { one })
-            }),
+            }
         }
     }
 
     #[inline(always)]
-    pub fn round_up(self, amounts: &Resources, step: &Resources) -> Resources {
+    pub fn round_up<S: Shape>(self, amounts: &Resources<S>, step: &Resources<S>) -> Resources<S> {
         self.each(amounts, step, |amount, step| {
             if step == 0 { amount } else { to_multiple(amount.wrapping_add(step).wrapping_sub(1), step) }
         })
     }
 
     #[inline(always)]
-    pub fn round_down(self, amounts: &Resources, step: &Resources) -> Resources {
+    pub fn round_down<S: Shape>(self, amounts: &Resources<S>, step: &Resources<S>) -> Resources<S> {
         self.each(amounts, step, to_multiple)
     }
 
     /// `amounts × factor`, rounded up to whole steps. The two calculators reach a whole number differently first.
     #[inline(always)]
-    pub fn times_up(self, amounts: &Resources, factor: impl Into<f64>, step: &Resources) -> Resources {
+    pub fn times_up<S: Shape>(
+        self,
+        amounts: &Resources<S>,
+        factor: impl Into<f64>,
+        step: &Resources<S>,
+    ) -> Resources<S> {
         let factor = factor.into();
-        let whole = |amount: i64, _| match (self, amount as f64 * factor) {
+        let whole = |amount: i64, _| match (self.of::<S>(), amount as f64 * factor) {
             (Self::MemoryOnly, product) => (product + 0.5) as i64,
             (Self::Dominant, product) => ceiling(product as f32),
         };
@@ -125,26 +142,20 @@ impl Calculator {
 
     /// `amounts / parts`, rounded up to whole numbers in 32-bit floats.
     #[inline(always)]
-    pub fn split(self, amounts: &Resources, parts: f32) -> Resources {
+    pub fn split<S: Shape>(self, amounts: &Resources<S>, parts: f32) -> Resources<S> {
         self.each(amounts, amounts, |amount, _| if parts == 0.0 { 0 } else { ceiling(amount as f32 / parts) })
     }
 
     /// Whatever the memory-only calculator computes has one vcore, or none when it has no memory.
     #[inline(always)]
-    pub fn each(self, a: &Resources, b: &Resources, f: impl Fn(i64, i64) -> i64) -> Resources {
-        if self == Self::Dominant {
-            return out_of_line(move || a.zip(b, f));
+    pub fn each<S: Shape>(self, a: &Resources<S>, b: &Resources<S>, f: impl Fn(i64, i64) -> i64) -> Resources<S> {
+        if self.of::<S>() == Self::Dominant {
+            return a.zip(b, f);
         }
         let (memory, mut amounts) = (f(a[MEMORY], b[MEMORY]), a.map(|_| 0));
         (amounts[MEMORY], amounts[VCORES]) = (memory, i64::from(memory > 0));
         amounts
     }
-}
-
-/// With both calculators inlined everywhere, an offer does not fit in the processor's instruction cache.
-#[inline(never)]
-fn out_of_line<T>(work: impl FnOnce() -> T) -> T {
-    work()
 }
 
 /// `f32::ceil` is a library call on the oldest x86-64 processors, which builds are made for.
@@ -164,29 +175,36 @@ fn to_multiple(amount: i64, step: i64) -> i64 {
 }
 
 /// Shares of the resources that the cluster has.
-fn shares<'a>(cluster: &'a Resources, amounts: &'a Resources) -> impl Iterator<Item = f64> + 'a {
+fn shares<'a, S: Shape>(cluster: &'a Resources<S>, amounts: &'a Resources<S>) -> impl Iterator<Item = f64> + 'a {
     let present = (0..cluster.kinds()).filter(|&resource| cluster[resource] != 0);
     present.map(|resource| amounts[resource] as f64 / cluster[resource] as f64)
 }
 
-#[inline(never)]
-fn dominant_share(cluster: &Resources, amounts: &Resources) -> f64 {
+#[inline]
+fn dominant_share<S: Shape>(cluster: &Resources<S>, amounts: &Resources<S>) -> f64 {
     shares(cluster, amounts).fold(0.0, f64::max)
+}
+
+#[inline]
+fn compare_shares<S: Shape>(cluster: &Resources<S>, a: &Resources<S>, b: &Resources<S>) -> Ordering {
+    // With no nodes, as at the start, amounts that are each larger in some resource count as equal. Where one has
+    // more of everything, that is also what the shares would say.
+    let (is_less, is_more) = (a.all(b, |a, b| a <= b), a.all(b, |a, b| a >= b));
+    if (is_less || is_more) && cluster.all(cluster, |total, _| total > 0) || cluster.is_zero() {
+        return is_more.cmp(&is_less);
+    }
+    compare_in_turn(cluster, a, b)
 }
 
 /// By the largest share, then the next.
 #[inline(never)]
-fn compare_shares(cluster: &Resources, a: &Resources, b: &Resources) -> Ordering {
-    // With no nodes, as at the start, amounts that are each larger in some resource count as equal. Where one has
-    // more of everything, that is also what the shares would say.
-    let (is_less, is_more) = (a.all(b, |a, b| a <= b), a.all(b, |a, b| a >= b));
-    if cluster.is_zero() || (is_less || is_more) && cluster.all(cluster, |total, _| total > 0) {
-        return is_more.cmp(&is_less);
-    }
+fn compare_in_turn<S: Shape>(cluster: &Resources<S>, a: &Resources<S>, b: &Resources<S>) -> Ordering {
+    let largest = |amounts| shares(cluster, amounts).fold(f64::MIN, f64::max);
     let sorted = |amounts| {
-        let mut all: SmallVec<[f64; 4]> = shares(cluster, amounts).collect();
+        let mut all: SmallVec<[f64; 6]> = shares(cluster, amounts).collect();
         all.sort_unstable_by(|a, b| b.total_cmp(a));
         all
     };
-    sorted(a).partial_cmp(&sorted(b)).unwrap_or(Ordering::Equal)
+    let order = largest(a).partial_cmp(&largest(b)).filter(|order| order.is_ne());
+    order.or_else(|| sorted(a).partial_cmp(&sorted(b))).unwrap_or(Ordering::Equal)
 }

@@ -11,9 +11,11 @@ mod key;
 pub mod keys;
 mod release;
 mod resources;
+mod shape;
 pub mod units;
 
 pub use calculator::Calculator;
 pub use key::{Inherit, Key, Kind, PREFIX, Scope};
 pub use release::{NamedRelease, Release, UnknownRelease};
 pub use resources::{MEMORY, ResourceTypes, Resources, VCORES};
+pub use shape::{Any, Fixed, Shape};

@@ -2,22 +2,25 @@
 //!
 //! A full cluster has thousands of nodes with a sliver of room, and each heartbeat would try every queue again.
 
-use super::{Offer, Outcome};
+use super::{Outcome, Walk};
 use crate::engine::Engine;
-use crate::hadoop::Resources;
+use crate::hadoop::{Resources, Shape};
+
+/// No era has this number.
+pub const NEVER: u64 = 0;
 
 /// How the requests that passed an offer over depended on its node.
 #[derive(Clone, Default)]
-pub struct Seen {
+pub struct Seen<S> {
     /// In each resource, the least of those that only lacked room.
-    least: Option<Resources>,
+    least: Option<Resources<S>>,
     /// One prefers or refuses certain nodes.
     pub is_choosy: bool,
 }
 
-impl Seen {
+impl<S: Shape> Seen<S> {
     #[inline(always)]
-    pub fn lacked_room(&mut self, size: &Resources) {
+    pub fn lacked_room(&mut self, size: &Resources<S>) {
         self.least = Some(self.least.as_ref().unwrap_or(size).zip(size, i64::min));
     }
 
@@ -29,89 +32,84 @@ impl Seen {
 }
 
 /// The nodes for which a fruitless offer would be fruitless again.
-pub struct Alike {
+pub struct Alike<S> {
     partition: usize,
-    seen: Seen,
-    total: Resources,
+    seen: Seen<S>,
+    total: Resources<S>,
 }
 
-impl Alike {
+impl<S: Shape> Alike<S> {
     pub fn is_any_node(&self) -> bool {
         self.seen.least.is_none()
     }
 }
 
-/// The last offer to a queue, if it was fruitless. Any change in or below the queue forgets it.
-pub struct Fruitless {
-    /// `None` once forgotten.
-    era: Option<u64>,
+/// The last offer to a queue, if it was fruitless. It holds only in the queue's `fruitless_in`.
+pub struct Fruitless<S> {
     is_loan: bool,
     /// What its parent had left. Only the resources that count bear on an offer.
-    free: Resources,
-    nodes: Alike,
-    blocked: Option<Resources>,
+    free: Resources<S>,
+    nodes: Alike<S>,
+    blocked: Option<Resources<S>>,
 }
 
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     /// `None` where the offer just made says nothing about other nodes.
     #[inline]
-    pub(in crate::engine) fn alike(&self, offer: Offer) -> Option<Alike> {
+    pub(in crate::engine) fn alike(&self, Walk { offer, seen, .. }: &Walk<S>) -> Option<Alike<S>> {
         let partition = offer.partition;
         let Some(node) = offer.node.map(|node| &self.nodes[node]) else {
             return Some(Alike { partition, seen: Seen::default(), total: self.nothing.clone() });
         };
-        (!self.seen.is_choosy && node.killable.is_zero()).then(|| Alike {
+        (!seen.is_choosy && node.killable.is_zero()).then(|| Alike {
             partition,
-            seen: self.seen.clone(),
+            seen: seen.clone(),
             total: node.total.clone(),
         })
     }
 
     #[inline(always)]
-    pub(in crate::engine) fn is_alike(&self, alike: &Alike, node: usize) -> bool {
+    pub(in crate::engine) fn is_alike(&self, alike: &Alike<S>, node: usize) -> bool {
         let host = &self.nodes[node];
-        let lacks_room = |least| !self.fits_now(least, node) && host.total == alike.total && host.killable.is_zero();
+        let lacks_room = |least| !self.fits_now(least, host) && host.total == alike.total && host.killable.is_zero();
         host.partition == alike.partition && alike.seen.least.as_ref().is_none_or(lacks_room)
     }
 
     #[inline(always)]
-    pub(super) fn offer_unless_fruitless(&mut self, child: usize, offer: Offer, free: &Resources) -> Outcome {
-        // A trace wants each refusal, and in multi-node placement every node bears on the outcome.
-        let node = offer.node.filter(|_| !self.options.keeps_decisions && !self.options.plays_every_heartbeat);
-        if let (Some(last), Some(node)) = (&self.fruitless[child], node)
-            && (last.era, last.is_loan) == (Some(self.era), offer.is_loan)
+    pub(super) fn offer_unless_fruitless(&mut self, child: usize, free: &Resources<S>, walk: &mut Walk<S>) -> Outcome {
+        let queue = &self.queues[child];
+        if queue.fruitless_in == self.era
+            && let (Some(last), Some(node)) = (&queue.fruitless, walk.offer.node)
+            && last.is_loan == walk.offer.is_loan
             && self.calculator.fits(&last.free, free)
             && self.calculator.fits(free, &last.free)
             && self.is_alike(&last.nodes, node)
         {
-            self.seen.add(&last.nodes.seen);
-            return last.blocked.clone().map_or(Outcome::Nothing, Outcome::Blocked);
+            walk.seen.add(&last.nodes.seen);
+            return last.blocked.clone().map_or(Outcome::Nothing, |withheld| walk.block(withheld));
         }
-        let (before, outside) = (self.changes, std::mem::take(&mut self.seen));
-        let outcome = self.offer_to_child(child, offer, free);
-        self.forget(child);
-        if !matches!(outcome, Outcome::Taken(_)) {
-            if node.is_some() && self.changes == before {
-                self.remember(child, offer, free, &outcome);
+        self.queues[child].fruitless_in = NEVER;
+        let (before, outside) = (self.changes, std::mem::take(&mut walk.seen));
+        let outcome = self.offer_to_child(child, free, walk);
+        if outcome != Outcome::Taken {
+            if self.changes == before {
+                self.remember(child, free, outcome, walk);
             }
-            self.seen.add(&outside);
+            walk.seen.add(&outside);
         }
         outcome
     }
 
     #[inline(never)]
-    fn remember(&mut self, queue: usize, offer: Offer, free: &Resources, outcome: &Outcome) {
-        self.fruitless[queue] = self.alike(offer).map(|nodes| {
-            let blocked = if let Outcome::Blocked(headroom) = outcome { Some(headroom.clone()) } else { None };
-            Fruitless { era: Some(self.era), is_loan: offer.is_loan, free: free.clone(), nodes, blocked }
-        });
-    }
-
-    #[inline(always)]
-    fn forget(&mut self, queue: usize) {
-        if let Some(last) = &mut self.fruitless[queue] {
-            last.era = None;
+    fn remember(&mut self, queue: usize, free: &Resources<S>, outcome: Outcome, walk: &Walk<S>) {
+        // A trace wants each refusal, and in multi-node placement every node bears on the outcome.
+        if walk.offer.node.is_none() || self.options.keeps_decisions || self.options.plays_every_heartbeat {
+            return;
         }
+        let blocked = (outcome == Outcome::Blocked).then(|| walk.withheld.clone());
+        let (is_loan, free) = (walk.offer.is_loan, free.clone());
+        self.queues[queue].fruitless = self.alike(walk).map(|nodes| Fruitless { is_loan, free, nodes, blocked });
+        self.queues[queue].fruitless_in = self.era;
     }
 
     /// Something has changed that could make an offer to any queue go otherwise.
@@ -119,14 +117,7 @@ impl Engine<'_> {
         (self.changes, self.era) = (self.changes + 1, self.era + 1);
     }
 
-    /// The same for offers to this queue. The caller sees to its ancestors.
-    #[inline(always)]
-    pub(in crate::engine) fn changed(&mut self, queue: usize) {
-        self.changes += 1;
-        self.forget(queue);
-    }
-
-    /// The same for a leaf and its ancestors.
+    /// The same for offers to a leaf and its ancestors.
     #[inline]
     pub(in crate::engine) fn changed_in(&mut self, leaf: usize) {
         self.upwards(leaf, |_| {});

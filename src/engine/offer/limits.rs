@@ -1,34 +1,45 @@
 //! The tests that a request must pass. They change nothing, and each refusal has the numbers that it rests on.
 
 use super::Offer;
-use crate::engine::state::AskState;
+use crate::engine::state::{App, AskState, Users};
 use crate::engine::{Engine, Refusal};
-use crate::hadoop::Resources;
+use crate::hadoop::{Resources, Shape};
 
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     /// What a parent that was handed `limit` has not used yet.
     #[inline(always)]
-    pub(in crate::engine) fn left_to_children(&self, parent: usize, partition: usize, limit: &Resources) -> Resources {
+    pub(in crate::engine) fn left_to_children(
+        &self,
+        parent: usize,
+        partition: usize,
+        limit: &Resources<S>,
+    ) -> Resources<S> {
         let slot = &self.queues[parent].slots[partition];
         self.reach.shared(limit, &slot.maximum).minus(&slot.used).plus(&slot.killable)
     }
 
     /// What a child is handed while its parent has `free` left.
     #[inline(always)]
-    pub(in crate::engine) fn limit_of_child(&self, child: usize, partition: usize, free: &Resources) -> Resources {
+    pub(in crate::engine) fn limit_of_child(
+        &self,
+        child: usize,
+        partition: usize,
+        free: &Resources<S>,
+    ) -> Resources<S> {
         let slot = &self.queues[child].slots[partition];
         self.reach.of_child(free, &slot.used, &slot.whole_maximum)
     }
 
     #[inline(always)]
-    fn bound(&self, queue: usize, offer: Offer, limit: &Resources) -> Resources {
+    fn bound(&self, queue: usize, offer: Offer, limit: &Resources<S>) -> Resources<S> {
         match offer.is_loan {
             true => self.partitions[offer.partition].total.clone(),
             false => self.scale().least(&self.queues[queue].slots[offer.partition].maximum, limit),
         }
     }
 
-    fn at_maximum(&self, queue: usize, offer: Offer, limit: Resources) -> Refusal {
+    #[inline(always)]
+    fn at_maximum(&self, queue: usize, offer: Offer, limit: Resources<S>) -> Refusal<S> {
         let (partition, used) = (offer.partition, self.queues[queue].slots[offer.partition].used.clone());
         Refusal::QueueMaximum { queue, partition, limit, used }
     }
@@ -40,9 +51,9 @@ impl Engine<'_> {
         &self,
         queue: usize,
         offer: Offer,
-        limit: &Resources,
-        reserved: &Resources,
-    ) -> Result<Resources, Refusal> {
+        limit: &Resources<S>,
+        reserved: &Resources<S>,
+    ) -> Result<Resources<S>, Refusal<S>> {
         let (scale, state, bound) = (self.scale(), &self.queues[queue], self.bound(queue, offer, limit));
         let slot = &state.slots[offer.partition];
         let used = slot.used.minus(if state.is_leaf { &self.nothing } else { &slot.killable });
@@ -58,13 +69,13 @@ impl Engine<'_> {
     #[inline(always)]
     pub(in crate::engine) fn fits_headroom(
         &self,
-        app: usize,
-        size: &Resources,
+        app: &App<S>,
+        size: &Resources<S>,
         offer: Offer,
-        limit: &Resources,
-        headroom: &Resources,
-    ) -> Result<(), Refusal> {
-        let (leaf, attempt) = (self.apps[app].queue, &self.apps[app].attempt);
+        limit: &Resources<S>,
+        headroom: &Resources<S>,
+    ) -> Result<(), Refusal<S>> {
+        let (leaf, attempt) = (app.queue, &app.attempt);
         let reserved = if self.live.tuning.keeps_looking {
             attempt.reserved(offer.partition, &self.nothing)
         } else {
@@ -77,8 +88,13 @@ impl Engine<'_> {
     }
 
     /// Whether `more` keeps a leaf and its ancestors within their maximums in every resource.
-    #[inline]
-    pub(in crate::engine) fn fits_maximums(&self, leaf: usize, offer: Offer, more: &Resources) -> Result<(), Refusal> {
+    #[inline(always)]
+    pub(in crate::engine) fn fits_maximums(
+        &self,
+        leaf: usize,
+        offer: Offer,
+        more: &Resources<S>,
+    ) -> Result<(), Refusal<S>> {
         for queue in self.lineage(leaf) {
             let slot = &self.queues[queue].slots[offer.partition];
             let maximum = if offer.is_loan { &self.partitions[offer.partition].total } else { &slot.maximum };
@@ -93,12 +109,11 @@ impl Engine<'_> {
     #[inline(always)]
     pub(in crate::engine) fn within_user_limit(
         &self,
-        app: usize,
+        app: &App<S>,
         offer: Offer,
-        less: &Resources,
-    ) -> Result<(), Refusal> {
-        let (users, member, partition) =
-            (&self.queues[self.apps[app].queue].users, self.apps[app].member, offer.partition);
+        less: &Resources<S>,
+    ) -> Result<(), Refusal<S>> {
+        let (users, member, partition) = (&self.queues[app.queue].users, app.member, offer.partition);
         let (limit, used) =
             (users.limit(member, partition, offer.is_loan), &users.members[member].parts[partition].used);
         match self.scale().more(&used.minus(less), &limit) {
@@ -109,39 +124,34 @@ impl Engine<'_> {
 
     /// How far the user is over the limit, where giving up a reservation could make up for that.
     #[inline(always)]
-    pub(super) fn user_excess(&self, app: usize, offer: Offer) -> Result<Resources, Refusal> {
-        let refusal = match self.within_user_limit(app, offer, &self.nothing) {
-            Ok(()) => return Ok(self.nothing.clone()),
-            Err(refusal) => refusal,
-        };
+    pub(super) fn user_excess(&self, users: &Users<S>, app: &App<S>, offer: Offer) -> Result<Resources<S>, Refusal<S>> {
+        let (scale, partition, member) = (self.scale(), offer.partition, &users.members[app.member]);
+        let (limit, used) = (users.limit(app.member, partition, offer.is_loan), &member.parts[partition].used);
         // Hadoop looks at the default partition here, whichever is offered.
-        let (own, users) = (&self.apps[app], &self.queues[self.apps[app].queue].users);
-        let unreserved = users.members[own.member].parts[0].used.minus(own.attempt.reserved(0, &self.nothing));
-        match &refusal {
-            Refusal::UserLimit { limit, used, .. }
-                if self.live.tuning.keeps_looking && !self.scale().more(&unreserved, limit) =>
-            {
-                Ok(used.minus(limit))
-            }
-            _ => Err(refusal),
+        let unreserved = || member.parts[0].used.minus(app.attempt.reserved(0, &self.nothing));
+        if !scale.more(used, &limit) {
+            Ok(self.nothing.clone())
+        } else if self.live.tuning.keeps_looking && !scale.more(&unreserved(), &limit) {
+            Ok(used.minus(&limit))
+        } else {
+            Err(Refusal::UserLimit { partition, limit, used: used.clone() })
         }
     }
 
     /// A request may hold one reservation for each container that it wants, and more the longer those wait.
-    #[inline]
-    pub(in crate::engine) fn may_reserve(&self, app: usize, ask: &AskState) -> Result<(), Refusal> {
-        let reservations = ask.reservations.len();
-        let extra = || {
-            let largest = &self.queues[self.apps[app].queue].largest_container;
-            let part = |amounts: &Resources| self.calculator.ratio(self.release, amounts, largest);
-            let bulk = crate::hadoop::java::min(
-                part(&ask.size),
-                part(&largest.minus(&self.config().cluster.minimum_allocation)),
-            );
-            (ask.starved as f32 / reservations as f32 * (1.0 - bulk)) as i64
-        };
-        let allowed = i64::from(ask.count) + if reservations > 0 { extra() } else { 0 };
-        if allowed > reservations as i64 { Ok(()) } else { Err(Refusal::EnoughReserved { reservations }) }
+    #[inline(always)]
+    pub(in crate::engine) fn may_reserve(&self, app: &App<S>, ask: &AskState<S>) -> Result<(), Refusal<S>> {
+        let (reservations, wanted) = (ask.reservations.len(), ask.count as usize);
+        let is_earned = || reservations > 0 && self.earned_reservations(app, ask) > (reservations - wanted) as i64;
+        if wanted > reservations || is_earned() { Ok(()) } else { Err(Refusal::EnoughReserved { reservations }) }
+    }
+
+    #[inline(never)]
+    fn earned_reservations(&self, app: &App<S>, ask: &AskState<S>) -> i64 {
+        let largest = &self.queues[app.queue].largest_container;
+        let part = |amounts: &Resources<S>| self.calculator.ratio(self.release, amounts, largest);
+        let bulk = crate::hadoop::java::min(part(&ask.size), part(&largest.minus(&self.smallest)));
+        (ask.starved as f32 / ask.reservations.len() as f32 * (1.0 - bulk)) as i64
     }
 
     /// How many offers a request with preferred nodes lets pass before it takes one on their racks.
@@ -150,7 +160,7 @@ impl Engine<'_> {
     }
 
     /// The same before it takes any node. By default a request for few containers hardly waits.
-    pub(in crate::engine) fn anywhere_wait(&self, ask: &AskState) -> i64 {
+    pub(in crate::engine) fn anywhere_wait(&self, ask: &AskState<S>) -> i64 {
         let (tuning, nodes) = (&self.live.tuning, self.live_nodes);
         if tuning.rack_delay > -1 {
             return (tuning.node_delay + tuning.rack_delay).min(nodes);
@@ -159,9 +169,8 @@ impl Engine<'_> {
         (ask.count as f32 * spread).min(nodes as f32) as i64
     }
 
-    pub(in crate::engine) fn is_blacklisted(&self, app: usize, node: usize) -> bool {
-        let (app, node) = (&self.apps[app], &self.nodes[node]);
-        app.attempt.has_blacklist
-            && app.submission.blacklist.iter().any(|place| *place == node.name || **place == *node.rack_name)
+    #[inline(always)]
+    pub(in crate::engine) fn is_blacklisted(&self, app: &App<S>, node: usize) -> bool {
+        app.attempt.has_blacklist && self.nodes[node].is_among(&app.submission.blacklist)
     }
 }

@@ -8,12 +8,12 @@ mod limits;
 mod order;
 mod request;
 
-pub use fruitless::{Alike, Fruitless, Seen};
+pub use fruitless::{Alike, Fruitless, NEVER, Seen};
 pub use request::{Locality, Proposal};
 
-use super::{Engine, Refusal};
-use crate::hadoop::Resources;
-use request::{Room, Try};
+use super::{Engine, QueueState, Refusal};
+use crate::hadoop::{Resources, Shape};
+use request::{Claim, Room, Try};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Offer {
@@ -32,123 +32,225 @@ impl Offer {
     }
 }
 
-enum Outcome {
-    Nothing,
-    /// A request was too large for its queue's headroom, which is then withheld from later siblings.
-    Blocked(Resources),
-    Taken(Proposal),
+/// An offer under way, and what it has found out.
+pub struct Walk<S> {
+    pub offer: Offer,
+    pub proposal: Option<Proposal>,
+    pub seen: Seen<S>,
+    /// What the last queue that was blocked had left.
+    withheld: Resources<S>,
+    /// A request has counted the offer towards a wait.
+    is_counted: bool,
+    /// For the trace, each with its application.
+    refusals: Vec<(usize, Refusal<S>)>,
 }
 
-impl Engine<'_> {
-    pub(super) fn offer(&mut self, offer: Offer) -> Option<Proposal> {
-        let limit = self.partitions[offer.serves()].total.clone();
-        match self.is_asking(0, offer).then(|| self.offer_to_parent(0, offer, &limit)) {
-            Some(Outcome::Taken(proposal)) => Some(proposal),
-            _ => None,
+impl<S: Shape> Walk<S> {
+    #[inline(always)]
+    pub fn new(offer: Offer, nothing: &Resources<S>) -> Self {
+        Self {
+            offer,
+            proposal: None,
+            seen: Seen::default(),
+            withheld: nothing.clone(),
+            is_counted: false,
+            refusals: Vec::new(),
         }
     }
 
     #[inline(always)]
-    pub(super) fn is_asking(&self, queue: usize, offer: Offer) -> bool {
-        let slots = &self.queues[queue].slots;
-        (offer.is_loan || slots[offer.partition].is_accessible) && self.scale().is_some(&slots[offer.serves()].pending)
+    fn block(&mut self, withheld: Resources<S>) -> Outcome {
+        self.withheld = withheld;
+        Outcome::Blocked
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Nothing,
+    /// A request was too large for its queue's headroom, which is then withheld from later siblings.
+    Blocked,
+    Taken,
+}
+
+impl<S: Shape> Engine<'_, S> {
+    #[inline(always)]
+    pub(super) fn offer(&mut self, walk: &mut Walk<S>) {
+        if self.is_asking(&self.queues[0], walk.offer) {
+            self.offer_to_parent(0, &self.partitions[walk.offer.serves()].total.clone(), walk);
+            self.trace_refusals(walk);
+        }
     }
 
-    fn offer_to_parent(&mut self, parent: usize, offer: Offer, limit: &Resources) -> Outcome {
+    #[inline(always)]
+    fn is_asking(&self, queue: &QueueState<S>, offer: Offer) -> bool {
+        let slot = &queue.slots[offer.serves()];
+        (offer.is_loan || slot.is_accessible) && self.scale().is_some(&slot.pending)
+    }
+
+    fn offer_to_parent(&mut self, parent: usize, limit: &Resources<S>, walk: &mut Walk<S>) -> Outcome {
+        let offer = walk.offer;
         if let Err(refusal) = self.headroom(parent, offer, limit, &self.queues[parent].unreservable) {
-            return self.refuse_queue(parent, offer, &refusal);
+            return self.refuse_queue(parent, refusal, walk);
         }
-        let (mut free, mut blocked) = (self.left_to_children(parent, offer.partition, limit), None::<Resources>);
-        for at in 0..self.queues[parent].slots[offer.partition].line.len() {
-            let child = order::holder(self.queues[parent].slots[offer.partition].line[at]);
-            match self.offer_unless_fruitless(child, offer, &free) {
+        let (mut free, mut blocked) = (self.left_to_children(parent, offer.partition, limit), None::<Resources<S>>);
+        let mut at = 0;
+        while let Some(child) = self.queues[parent].slots[offer.partition].line.after(at) {
+            match self.offer_unless_fruitless(child, &free, walk) {
                 Outcome::Nothing => {}
-                Outcome::Blocked(headroom) => {
-                    let withheld = self.scale().greatest(&headroom, &self.nothing);
+                Outcome::Blocked => {
+                    let withheld = self.scale().greatest(&walk.withheld, &self.nothing);
                     free.subtract(&withheld);
                     blocked = Some(blocked.map_or(withheld.clone(), |sum| sum.plus(&withheld)));
                 }
-                taken => return taken,
+                Outcome::Taken => return Outcome::Taken,
             }
+            at += 1;
         }
-        blocked.map_or(Outcome::Nothing, Outcome::Blocked)
+        blocked.map_or(Outcome::Nothing, |sum| walk.block(sum))
     }
 
     /// `free` is what its parent has left.
     #[inline(always)]
-    fn offer_to_child(&mut self, child: usize, offer: Offer, free: &Resources) -> Outcome {
-        if !self.is_asking(child, offer) {
+    fn offer_to_child(&mut self, child: usize, free: &Resources<S>, walk: &mut Walk<S>) -> Outcome {
+        if !self.is_asking(&self.queues[child], walk.offer) {
             return Outcome::Nothing;
         }
-        let limit = self.limit_of_child(child, offer.partition, free);
+        let limit = self.limit_of_child(child, walk.offer.partition, free);
         match self.queues[child].is_leaf {
-            true => self.offer_to_leaf(child, offer, &limit),
-            false => self.offer_to_parent(child, offer, &limit),
+            true => self.offer_to_leaf(child, &limit, walk),
+            false => self.offer_to_parent(child, &limit, walk),
         }
     }
 
-    fn offer_to_leaf(&mut self, leaf: usize, offer: Offer, limit: &Resources) -> Outcome {
-        // Hadoop 3.2 comes back to a reservation on any of several nodes only here.
+    #[inline(never)]
+    fn offer_to_leaf(&mut self, leaf: usize, limit: &Resources<S>, walk: &mut Walk<S>) -> Outcome {
+        let offer = walk.offer;
         if offer.node.is_none()
-            && !self.release.reserves_last_node()
-            && let Some(outcome) = self.first_reservation(leaf, offer)
+            && let Some(outcome) = self.prepare_nodes(leaf, walk)
         {
-            return outcome.map_or(Outcome::Nothing, Outcome::Taken);
+            return outcome;
         }
         self.sort_apps(leaf);
-        let (mut headroom, mut needs_test, mut is_first) = (self.nothing.clone(), true, true);
-        for at in 0..self.queues[leaf].active.len() {
-            let app = self.queues[leaf].active[at].1;
-            // Once the queue's own tests are done, only an application that asks for something matters.
-            if !(needs_test || self.apps[app].attempt.unmet > 0) || !self.is_in_line(leaf, app, offer.partition) {
+        let queue = &self.queues[leaf];
+        let Some(first) = queue.active.iter().position(|&(_, app)| self.is_in_line(queue, app, offer.partition)) else {
+            return Outcome::Nothing;
+        };
+        let reserved = self.apps[queue.active[first].1].attempt.reserved(0, &self.nothing);
+        let headroom = match self.headroom(leaf, offer, limit, reserved) {
+            Ok(headroom) => headroom,
+            Err(refusal) => return self.refuse_queue(leaf, refusal, walk),
+        };
+        let queue = &mut self.queues[leaf];
+        queue.reach = self.reach.of_leaf(limit, &queue.slots[0].whole_maximum);
+        queue.users.settle(offer.partition, offer.is_loan);
+        let outcome = self.offer_to_apps(leaf, limit, headroom, walk);
+        self.follow_counts(leaf, walk);
+        outcome
+    }
+
+    #[inline(always)]
+    fn offer_to_apps(&self, leaf: usize, limit: &Resources<S>, headroom: Resources<S>, walk: &mut Walk<S>) -> Outcome {
+        let (queue, offer) = (&self.queues[leaf], walk.offer);
+        // At its limit, a queue goes on only for an application that could make room by giving up its reservations.
+        let mut needs_test = self.calculator.any(&headroom, |amount| amount <= 0);
+        for &(_, number) in &queue.active {
+            let app = &self.apps[number];
+            if !(needs_test || app.attempt.unmet > 0) || !self.is_in_line(queue, number, offer.partition) {
                 continue;
             }
-            // An application could make room by giving up its own reservations, so each with some is tested anew.
             if needs_test {
-                let reserved = self.apps[app].attempt.reserved(0, &self.nothing);
+                let reserved = app.attempt.reserved(0, &self.nothing);
                 needs_test = self.live.tuning.keeps_looking && !reserved.is_zero();
-                headroom = match self.headroom(leaf, offer, limit, reserved) {
-                    Ok(headroom) => headroom,
-                    Err(refusal) => return self.refuse_queue(leaf, offer, &refusal),
-                };
+                if let Err(refusal) = self.headroom(leaf, offer, limit, reserved) {
+                    return self.refuse_queue(leaf, refusal, walk);
+                }
             }
-            if std::mem::take(&mut is_first) {
-                let queue = &mut self.queues[leaf];
-                queue.reach = self.reach.of_leaf(limit, &queue.slots[0].whole_maximum);
-                queue.users.settle(offer.partition, offer.is_loan);
-            }
-            if !self.apps[app].attempt.wants(offer.serves()) {
+            if !app.attempt.wants(offer.serves()) {
                 continue;
             }
-            let excess = match self.user_excess(app, offer) {
+            let user_excess = match self.user_excess(&queue.users, app, offer) {
                 Ok(excess) => excess,
                 Err(refusal) => {
-                    self.pass_over(app, refusal);
+                    self.note(number, refusal, walk);
                     continue;
                 }
             };
-            match self.offer_to_app(app, offer, &Room { limit, headroom: &headroom, user_excess: &excess }) {
-                Try::Taken(proposal) => return Outcome::Taken(proposal),
-                Try::Blocked => return Outcome::Blocked(headroom),
+            match self.offer_to_app(number, app, &Room { limit, headroom: &headroom, user_excess: &user_excess }, walk)
+            {
+                Try::Taken => return Outcome::Taken,
+                Try::Blocked => return walk.block(headroom),
                 Try::NextRequest | Try::NextApp => {}
             }
         }
         Outcome::Nothing
     }
 
+    /// A reservation has passed every limit already, so only its node is looked at.
+    #[inline]
+    pub(super) fn offer_to_reservation(&mut self, slot: usize, walk: &mut Walk<S>) {
+        let (container, limit) = (&self.containers[slot], &self.nothing);
+        let (app, room) = (&self.apps[container.app()], &Room { limit, headroom: limit, user_excess: limit });
+        let (ask, request) = (container.ask(), &app.attempt.asks[container.ask()]);
+        let claim = Claim { number: container.app(), app, ask, request, offer: walk.offer, room, from: Some(slot) };
+        if request.count > 0 {
+            self.try_request(&claim, walk);
+        }
+        self.follow_counts(app.queue, walk);
+        self.trace_refusals(walk);
+    }
+
     #[inline(always)]
-    fn refuse_queue(&mut self, queue: usize, offer: Offer, refusal: &Refusal) -> Outcome {
+    fn note(&self, app: usize, refusal: Refusal<S>, walk: &mut Walk<S>) {
         if self.options.keeps_decisions {
-            self.pass_over_all(queue, offer.serves(), refusal);
+            walk.refusals.push((app, refusal));
+        }
+    }
+
+    #[inline(always)]
+    fn follow_counts(&mut self, leaf: usize, walk: &mut Walk<S>) {
+        if std::mem::take(&mut walk.is_counted) {
+            self.changed_in(leaf);
+        }
+    }
+
+    #[inline(always)]
+    fn refuse_queue(&self, queue: usize, refusal: Refusal<S>, walk: &mut Walk<S>) -> Outcome {
+        if self.options.keeps_decisions {
+            self.note_for_all(queue, &refusal, walk);
         }
         Outcome::Nothing
     }
 
-    /// The outer `None` when the leaf has no reservation in the partition.
-    fn first_reservation(&mut self, leaf: usize, offer: Offer) -> Option<Option<Proposal>> {
-        let mut all =
-            self.reserved_nodes(Some(offer.partition)).into_iter().filter_map(|node| self.nodes[node].reserved);
-        let slot = all.find(|&slot| self.apps[self.containers[slot].app].queue == leaf)?;
-        Some(self.offer_to_reservation(slot, offer))
+    /// A queue's refusal is that of every application below it that asks for the partition.
+    #[cold]
+    fn note_for_all(&self, queue: usize, refusal: &Refusal<S>, walk: &mut Walk<S>) {
+        self.queues[queue].children.iter().for_each(|&child| self.note_for_all(child, refusal, walk));
+        let (apps, partition) = (self.queues[queue].active.iter().map(|&(_, app)| app), walk.offer.serves());
+        walk.refusals
+            .extend(apps.filter(|&app| self.apps[app].attempt.wants(partition)).map(|app| (app, refusal.clone())));
+    }
+
+    #[inline(always)]
+    fn trace_refusals(&mut self, walk: &mut Walk<S>) {
+        if !walk.refusals.is_empty() {
+            self.pass_over_each(&mut walk.refusals);
+        }
+    }
+
+    /// Multi-node placement. Hadoop 3.2 comes back to a reservation only here, and that ends the leaf's turn.
+    #[inline(never)]
+    fn prepare_nodes(&mut self, leaf: usize, walk: &mut Walk<S>) -> Option<Outcome> {
+        let partition = walk.offer.partition;
+        if self.queues[leaf].sorts_nodes && self.sorting_interval() == 0 {
+            self.sort_nodes(partition);
+        }
+        if self.release.reserves_last_node() {
+            return None;
+        }
+        let mut all = self.reserved_nodes(Some(partition)).into_iter().filter_map(|node| self.nodes[node].reserved);
+        let slot = all.find(|&slot| self.apps[self.containers[slot].app()].queue == leaf)?;
+        self.offer_to_reservation(slot, walk);
+        Some(if walk.proposal.is_some() { Outcome::Taken } else { Outcome::Nothing })
     }
 }

@@ -2,8 +2,9 @@
 
 use super::ideal::Sharing;
 use super::{Owed, Round, is_paid};
+use crate::hadoop::Shape;
 
-impl Round<'_, '_> {
+impl<S: Shape> Round<'_, '_, S> {
     pub(super) fn choose_between_queues(&mut self, counts_reserved: bool, evens_out: bool) -> Option<()> {
         self.find_excess(Sharing { counts_reserved, evens_out });
         self.credit_chosen();
@@ -39,7 +40,7 @@ impl Round<'_, '_> {
     }
 
     /// Containers on nodes that were only lent go first, the newest application's before the others.
-    fn take_loans(&mut self, leaf: usize, owed: &mut Owed) {
+    fn take_loans(&mut self, leaf: usize, owed: &mut Owed<S>) {
         let (engine, queue) = (&*self.engine, &self.engine.queues[leaf]);
         let attempts = queue
             .active
@@ -48,8 +49,9 @@ impl Round<'_, '_> {
             .map(|&(_, app)| &engine.apps[app].attempt)
             .filter(|_| engine.lends);
         let held = attempts.flat_map(|attempt| attempt.containers.iter().copied().chain(attempt.reservations()));
-        let mut loans: Vec<usize> =
-            held.filter(|&slot| engine.containers[slot].lent_by.is_some_and(|lender| owed[lender].is_some())).collect();
+        let mut loans: Vec<usize> = held
+            .filter(|&slot| engine.containers[slot].lent_by().is_some_and(|lender| owed[lender].is_some()))
+            .collect();
         loans.sort_unstable_by_key(|&slot| std::cmp::Reverse(engine.containers[slot].id()));
         for slot in loans {
             self.take(slot, owed, self.settings.is_conservative);
@@ -57,7 +59,7 @@ impl Round<'_, '_> {
     }
 
     /// The application that is served last gives first: its reservations, then its tasks. AMs go after all of those.
-    fn take_from_apps(&mut self, leaf: usize, owed: &mut Owed) {
+    fn take_from_apps(&mut self, leaf: usize, owed: &mut Owed<S>) {
         let (is_conservative, mut masters) = (self.settings.is_conservative, Vec::new());
         for (_, app) in self.engine.queues[leaf].active.clone().into_iter().rev() {
             if is_paid(owed) {
@@ -70,7 +72,7 @@ impl Round<'_, '_> {
                 }
             }
             for slot in self.victims(app) {
-                match self.engine.containers[slot].ask {
+                match self.engine.containers[slot].ask() {
                     _ if is_paid(owed) => return,
                     0 => masters.push(slot),
                     _ => _ = self.take(slot, owed, is_conservative),
@@ -90,14 +92,14 @@ impl Round<'_, '_> {
     }
 }
 
-impl crate::engine::Engine<'_> {
+impl<S: Shape> crate::engine::Engine<'_, S> {
     /// As Hadoop's hash tables yield them.
     fn reservations_in_order(&self, app: usize) -> Vec<usize> {
         let attempt = &self.apps[app].attempt;
         let mut all = attempt.reservations();
         all.sort_by_key(|&slot| {
-            let (container, ask) = (&self.containers[slot], &attempt.asks[self.containers[slot].ask]);
-            (container.ask, self.hash_order(container.node, ask.most_reservations).0)
+            let (container, ask) = (&self.containers[slot], &attempt.asks[self.containers[slot].ask()]);
+            (container.ask(), self.hash_order(container.node(), ask.most_reservations).0)
         });
         all
     }

@@ -6,29 +6,29 @@ use std::collections::BinaryHeap;
 use super::{Owed, Round};
 use crate::engine::Engine;
 use crate::engine::state::Scale;
-use crate::hadoop::{Calculator, Resources};
+use crate::hadoop::{Calculator, Resources, Shape};
 
 /// A queue in one partition, as it was when the round began.
 #[derive(Clone)]
-pub struct Claim {
-    pub used: Resources,
-    pub guaranteed: Resources,
-    maximum: Resources,
+pub struct Claim<S> {
+    pub used: Resources<S>,
+    pub guaranteed: Resources<S>,
+    maximum: Resources<S>,
     share: f32,
     /// What its users' limits would let it take, without and with what is reserved for that.
-    pending: [Resources; 2],
+    pending: [Resources<S>; 2],
     pub is_exempt: bool,
     /// Its use above the guarantee: what may not be taken, and what may.
-    untouchable: Resources,
-    preemptable: Resources,
-    ideal: Resources,
-    excess: Resources,
-    pub to_take: Resources,
+    untouchable: Resources<S>,
+    preemptable: Resources<S>,
+    ideal: Resources<S>,
+    excess: Resources<S>,
+    pub to_take: Resources<S>,
     is_underserved: bool,
 }
 
-impl Engine<'_> {
-    pub(super) fn claims(&mut self, partition: usize) -> Vec<Claim> {
+impl<S: Shape> Engine<'_, S> {
+    pub(super) fn claims(&mut self, partition: usize) -> Vec<Claim<S>> {
         let none = || self.nothing.clone();
         let empty = Claim {
             used: none(),
@@ -51,7 +51,7 @@ impl Engine<'_> {
         claims
     }
 
-    fn fill_claim(&mut self, number: usize, partition: usize, claims: &mut [Claim]) {
+    fn fill_claim(&mut self, number: usize, partition: usize, claims: &mut [Claim<S>]) {
         let (mut pending, mut of_children) = (self.pending_within_limits(number, partition), self.nothing.clone());
         for at in 0..self.queues[number].children.len() {
             let child = self.queues[number].children[at];
@@ -62,12 +62,12 @@ impl Engine<'_> {
         let (state, place, claim) = (&self.queues[number], &self.partitions[partition], &mut claims[number]);
         let Some(queue) = state.id.map(|id| &self.config()[id]) else { return };
         let (part, scale) = (self.sizing.part(queue, &place.name), self.scale_in(partition));
-        let size = |kept: &Resources, share: f32| match self.release.has_absolute_resources() && !kept.is_zero() {
+        let size = |kept: &Resources<S>, share: f32| match self.release.has_absolute_resources() && !kept.is_zero() {
             true => kept.clone(),
             false => place.total.times(share),
         };
-        claim.guaranteed = size(&part.guaranteed, part.absolute_capacity);
-        claim.maximum = size(&part.maximum, if place.is_lent { 1.0 } else { part.absolute_maximum });
+        claim.guaranteed = size(&part.guaranteed.cast(), part.absolute_capacity);
+        claim.maximum = size(&part.maximum.cast(), if place.is_lent { 1.0 } else { part.absolute_maximum });
         (claim.used, claim.share, claim.pending) =
             (state.slots[partition].used.clone(), part.absolute_capacity, pending);
         claim.is_exempt = self.config().preemption_disabled(queue);
@@ -84,7 +84,7 @@ impl Engine<'_> {
         }
     }
 
-    fn pending_within_limits(&mut self, leaf: usize, partition: usize) -> [Resources; 2] {
+    fn pending_within_limits(&mut self, leaf: usize, partition: usize) -> [Resources<S>; 2] {
         let mut sums = [self.nothing.clone(), self.nothing.clone()];
         if self.queues[leaf].active.is_empty() {
             return sums;
@@ -121,7 +121,7 @@ pub struct Sharing {
 /// Lower is more in need: a queue below its guarantee before one above, then by priority, then by its part of it.
 type Need = (bool, Reverse<i32>, u32);
 
-impl Round<'_, '_> {
+impl<S: Shape> Round<'_, '_, S> {
     /// Sets `to_take` for each leaf.
     pub(super) fn find_excess(&mut self, sharing: Sharing) {
         for partition in 0..self.claims.len() {
@@ -144,7 +144,7 @@ impl Round<'_, '_> {
         }
     }
 
-    pub(super) fn owed(&self, leaf: usize) -> Owed {
+    pub(super) fn owed(&self, leaf: usize) -> Owed<S> {
         self.claims
             .iter()
             .map(|claims| Some(claims[leaf].to_take.clone()).filter(|due| self.engine.scale().is_some(due)))
@@ -189,14 +189,14 @@ impl Round<'_, '_> {
         &mut self,
         queues: &[usize],
         partition: usize,
-        scale: Scale,
-        left: &mut Resources,
+        scale: Scale<S>,
+        left: &mut Resources<S>,
         sharing: Sharing,
         evenly: bool,
     ) {
         let (engine, claims, underserved) =
             (&*self.engine, &mut self.claims[partition], &mut self.underserved[partition]);
-        let need = |queue: usize, claim: &Claim| -> Reverse<(Need, usize)> {
+        let need = |queue: usize, claim: &Claim<S>| -> Reverse<(Need, usize)> {
             let part = if evenly {
                 f32::MAX
             } else {
@@ -204,7 +204,7 @@ impl Round<'_, '_> {
             };
             Reverse(((part >= 1.0, Reverse(engine.queues[queue].priority.unwrap_or(0)), part.abs().to_bits()), queue))
         };
-        let mut note = |queue: usize, claim: &mut Claim| {
+        let mut note = |queue: usize, claim: &mut Claim<S>| {
             if !std::mem::replace(&mut claim.is_underserved, true) {
                 underserved.push(queue);
             }
@@ -269,15 +269,15 @@ enum Cut {
 
 impl Slices {
     /// `claims` are needed only if `lacks_some`: a queue is guaranteed none of some resource, and the release minds.
-    fn new<'a>(
-        claims: impl Iterator<Item = &'a Claim> + Clone,
-        weight: &Resources,
+    fn new<'a, S: Shape>(
+        claims: impl Iterator<Item = &'a Claim<S>> + Clone,
+        weight: &Resources<S>,
         count: usize,
         evenly: bool,
         lacks_some: bool,
     ) -> Self {
         let cut = |resource: usize| {
-            let lacks = |claim: &Claim| claim.guaranteed[resource] == 0 && claim.share != 0.0;
+            let lacks = |claim: &Claim<S>| claim.guaranteed[resource] == 0 && claim.share != 0.0;
             if evenly || lacks_some && weight[resource] == 0 {
                 Cut::Even(1.0 / count as f32)
             } else if claims.clone().any(lacks) {
@@ -289,7 +289,7 @@ impl Slices {
         Self((0..weight.kinds()).map(cut).collect())
     }
 
-    fn of(&self, claim: &Claim, pool: &Resources, calculator: Calculator) -> Resources {
+    fn of<S: Shape>(&self, claim: &Claim<S>, pool: &Resources<S>, calculator: Calculator) -> Resources<S> {
         let mut slice = pool.clone();
         for resource in 0..pool.kinds() {
             let amount = &mut slice[resource];
@@ -306,9 +306,9 @@ impl Slices {
     }
 }
 
-impl Claim {
+impl<S: Shape> Claim<S> {
     /// Takes as much of a slice as the queue wants and may have.
-    fn accept(&mut self, slice: &Resources, scale: Scale, sharing: Sharing, is_leaf: bool) -> Resources {
+    fn accept(&mut self, slice: &Resources<S>, scale: Scale<S>, sharing: Sharing, is_leaf: bool) -> Resources<S> {
         let wanted = self.used.plus(&self.pending[usize::from(sharing.counts_reserved)]).minus(&self.ideal);
         let mut accepted = self.maximum.minus(&self.ideal).positive().zip(&scale.least(slice, &wanted), i64::min);
         if is_leaf && !sharing.evens_out {

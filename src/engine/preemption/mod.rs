@@ -8,11 +8,11 @@ mod priority;
 mod reserved;
 mod within;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::state::Phase;
 use super::{Decision, Ending, Engine};
-use crate::hadoop::{Resources, java};
+use crate::hadoop::{Resources, Shape, java};
 use crate::queues::{Kind, Preemption};
 use ideal::Claim;
 
@@ -20,19 +20,21 @@ use ideal::Claim;
 pub struct History {
     /// The count of changes after the last round, if that chose nothing: until it moves, no round would.
     idle_at: Option<u64>,
+    /// When each container, by its number, was first chosen, in milliseconds.
+    marks: HashMap<u64, i64>,
 }
 
-struct Round<'e, 'w> {
-    engine: &'e mut Engine<'w>,
+struct Round<'e, 'w, S> {
+    engine: &'e mut Engine<'w, S>,
     settings: Preemption,
     /// By partition, then by queue.
-    claims: Vec<Vec<Claim>>,
+    claims: Vec<Vec<Claim<S>>>,
     /// In the order in which Hadoop visits them.
     leaves: Vec<usize>,
     /// By partition, the queues that were found to want more, in that order.
     underserved: Vec<Vec<usize>>,
     /// What this round may still take.
-    allowance: Resources,
+    allowance: Resources<S>,
     /// Each with how long it is given.
     chosen: Vec<(usize, i64)>,
     is_chosen: HashSet<usize>,
@@ -42,9 +44,9 @@ struct Round<'e, 'w> {
 }
 
 /// What is still to be taken from one queue, by partition.
-type Owed = Vec<Option<Resources>>;
+type Owed<S> = Vec<Option<Resources<S>>>;
 
-impl Engine<'_> {
+impl<S: Shape> Engine<'_, S> {
     fn round_seconds(&self) -> Option<u32> {
         let settings = self.live.tuning.preemption.as_ref()?;
         Some(u32::try_from(settings.interval / 1000).unwrap_or(u32::MAX).max(1))
@@ -71,21 +73,21 @@ impl Engine<'_> {
         self.preemption.idle_at = (chosen.is_empty() && dropped.is_empty() && !may_age).then_some(self.changes);
         dropped.into_iter().for_each(|slot| self.end_container(slot, Ending::Preempted));
         let now = i64::from(self.now) * 1000;
+        // Each round forgets the marks that are over twice the usual wait old.
+        let oldest = (now - i64::from(seconds) * 1000).saturating_sub(settings.wait.saturating_mul(2));
+        self.preemption.marks.retain(|_, at| *at >= oldest);
         for (slot, wait) in chosen {
-            // Each round forgets the marks that are over twice the usual wait old.
-            let is_remembered =
-                |at: &i64| at.saturating_add(settings.wait.saturating_mul(2)) >= now - i64::from(seconds) * 1000;
-            let container = &mut self.containers[slot];
-            match container.marked_at.filter(is_remembered) {
+            let (container, marks) = (&self.containers[slot], &mut self.preemption.marks);
+            match marks.get(&container.number) {
                 _ if matches!(container.phase, Phase::Gone | Phase::Stopping) => {}
                 Some(at) if at.saturating_add(wait) <= now => {
-                    container.marked_at = None;
+                    marks.remove(&container.number);
                     self.give_up(slot, settings.is_lazy);
                 }
                 Some(_) => {}
                 None => {
-                    container.marked_at = Some(now);
-                    let (app, node, size) = (container.app, container.node, container.size.clone());
+                    marks.insert(container.number, now);
+                    let (app, node, size) = (container.app(), container.node(), container.size.clone());
                     self.record(app, |_| Decision::Marked { node, size });
                 }
             }
@@ -99,7 +101,7 @@ impl Engine<'_> {
         if !is_lazy {
             self.end_container(slot, Ending::Preempted);
         } else if !std::mem::replace(&mut container.is_killable, true) {
-            let (app, node, size) = (container.app, container.node, container.size.clone());
+            let (app, node, size) = (container.app(), container.node(), container.size.clone());
             let partition = self.nodes[node].partition;
             self.nodes[node].killable.add(&size);
             self.upwards(self.apps[app].queue, |queue| queue.slots[partition].killable.add(&size));
@@ -120,8 +122,8 @@ impl Engine<'_> {
     }
 }
 
-impl<'e, 'w> Round<'e, 'w> {
-    fn new(engine: &'e mut Engine<'w>, settings: Preemption) -> Self {
+impl<'e, 'w, S: Shape> Round<'e, 'w, S> {
+    fn new(engine: &'e mut Engine<'w, S>, settings: Preemption) -> Self {
         let mut leaves = Vec::new();
         engine.leaves_below(0, &mut leaves);
         let (most, by_path) = (leaves.len(), engine.release.has_full_paths());
@@ -170,11 +172,11 @@ impl<'e, 'w> Round<'e, 'w> {
     }
 
     fn partition_of(&self, slot: usize) -> usize {
-        self.engine.nodes[self.engine.containers[slot].node].partition
+        self.engine.nodes[self.engine.containers[slot].node()].partition
     }
 
     fn queue_of(&self, slot: usize) -> usize {
-        self.engine.apps[self.engine.containers[slot].app].queue
+        self.engine.apps[self.engine.containers[slot].app()].queue
     }
 
     /// An application's containers that could still be chosen: the last request's first, and of those the newest.
@@ -182,12 +184,12 @@ impl<'e, 'w> Round<'e, 'w> {
         let (containers, attempt) = (&self.engine.containers, &self.engine.apps[app].attempt);
         let is_spare = |slot: &usize| !self.is_chosen.contains(slot) && !containers[*slot].is_killable;
         let mut victims: Vec<usize> = attempt.containers.iter().copied().filter(is_spare).collect();
-        victims.sort_unstable_by_key(|&slot| std::cmp::Reverse((containers[slot].ask, containers[slot].number)));
+        victims.sort_unstable_by_key(|&slot| std::cmp::Reverse((containers[slot].ask(), containers[slot].number)));
         victims
     }
 
     /// Chooses a container if that helps with what is owed and the round allows it.
-    fn take(&mut self, slot: usize, owed: &mut Owed, is_conservative: bool) -> bool {
+    fn take(&mut self, slot: usize, owed: &mut Owed<S>, is_conservative: bool) -> bool {
         let (scale, size, partition) =
             (self.engine.scale(), &self.engine.containers[slot].size, self.partition_of(slot));
         let Some(due) = owed[partition].as_mut().filter(|_| !self.is_chosen.contains(&slot)) else { return false };
@@ -208,6 +210,6 @@ impl<'e, 'w> Round<'e, 'w> {
     }
 }
 
-fn is_paid(owed: &Owed) -> bool {
+fn is_paid<S: Shape>(owed: &Owed<S>) -> bool {
     owed.iter().all(Option::is_none)
 }

@@ -3,15 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Round;
-use crate::hadoop::Resources;
+use crate::hadoop::{Resources, Shape};
 
-impl Round<'_, '_> {
+impl<S: Shape> Round<'_, '_, S> {
     pub(super) fn choose_by_priority(&mut self, delay: i64) {
         let engine = &*self.engine;
         let has_lessers = |&slot: &usize| self.leaves.iter().any(|&other| self.outranks(self.queue_of(slot), other));
         let reserved = engine.reserved_nodes(None).into_iter().filter_map(|node| engine.nodes[node].reserved);
         let reservations = self.by_rank(reserved.filter(has_lessers).collect());
-        let (mut cleared, mut promised) = (HashSet::new(), HashMap::<(usize, usize), Resources>::new());
+        let (mut cleared, mut promised) = (HashSet::new(), HashMap::<(usize, usize), Resources<S>>::new());
         for slot in reservations {
             let (engine, queue, partition) = (&*self.engine, self.queue_of(slot), self.partition_of(slot));
             let (container, claim) = (&engine.containers[slot], &self.claims[partition][queue]);
@@ -21,9 +21,9 @@ impl Round<'_, '_> {
             {
                 continue;
             }
-            match self.to_clear(slot, container.node).filter(|_| !cleared.contains(&container.node)) {
+            match self.to_clear(slot, container.node()).filter(|_| !cleared.contains(&container.node())) {
                 Some(victims) => {
-                    cleared.insert(container.node);
+                    cleared.insert(container.node());
                     promised.add(&container.size);
                     for victim in victims {
                         self.allowance.subtract(&self.engine.containers[victim].size);
@@ -67,7 +67,7 @@ impl Round<'_, '_> {
         let (mut allowance, mut victims) = (self.allowance.clone(), Vec::new());
         let mut lessers = others
             .into_iter()
-            .filter(|&slot| engine.containers[slot].ask > 0 && self.outranks(queue, self.queue_of(slot)));
+            .filter(|&slot| engine.containers[slot].ask() > 0 && self.outranks(queue, self.queue_of(slot)));
         while !engine.calculator.fits(&engine.containers[reservation].size, &room) {
             let slot = lessers.next()?;
             let size = &engine.containers[slot].size;
@@ -83,11 +83,11 @@ impl Round<'_, '_> {
     /// Hadoop does not stop at the first node that could be cleared, so the reservation ends on the last.
     fn move_reservation(&mut self, slot: usize, cleared: &mut HashSet<usize>) {
         let (engine, container) = (&*self.engine, &self.engine.containers[slot]);
-        let (app, ask) = (container.app, container.ask);
-        if !engine.apps[app].attempt.asks[ask].relaxes || container.partition != self.partition_of(slot) {
+        let (app, ask) = (container.app(), container.ask());
+        if !engine.apps[app].attempt.asks[ask].relaxes || container.partition() != self.partition_of(slot) {
             return;
         }
-        let mut nodes = engine.partitions[container.partition].nodes.clone();
+        let mut nodes = engine.partitions[container.partition()].nodes.clone();
         nodes.sort_by_key(|&node| engine.hash_order(node, engine.nodes_added));
         for node in nodes {
             if self.engine.nodes[node].reserved.is_none()
@@ -95,7 +95,7 @@ impl Round<'_, '_> {
                 && self.to_clear(slot, node).is_some()
             {
                 let engine = &mut *self.engine;
-                let from = std::mem::replace(&mut engine.containers[slot].node, node);
+                let from = engine.containers[slot].move_to(node);
                 (engine.nodes[from].reserved, engine.nodes[node].reserved) = (None, Some(slot));
                 let reservations = &mut engine.apps[app].attempt.asks[ask].reservations;
                 reservations.retain(|&other| other != slot);

@@ -2,11 +2,12 @@
 
 use super::ideal::Sharing;
 use super::{Owed, Round};
+use crate::hadoop::Shape;
 
-impl Round<'_, '_> {
+impl<S: Shape> Round<'_, '_, S> {
     pub(super) fn clear_reserved_nodes(&mut self) {
         self.find_excess(Sharing { counts_reserved: true, evens_out: false });
-        let mut owed: Vec<Owed> = (0..self.engine.queues.len()).map(|queue| self.owed(queue)).collect();
+        let mut owed: Vec<Owed<S>> = (0..self.engine.queues.len()).map(|queue| self.owed(queue)).collect();
         let nodes = self.engine.reserved_nodes(None).into_iter();
         let mut costs: Vec<(f32, usize)> =
             nodes.filter_map(|node| Some((self.clear(node, &mut owed, false)?, node))).collect();
@@ -17,14 +18,14 @@ impl Round<'_, '_> {
     }
 
     /// What it costs to make room on a node, as a multiple of the reservation; `None` if it cannot or need not be done.
-    fn clear(&mut self, number: usize, owed: &mut [Owed], chooses: bool) -> Option<f32> {
+    fn clear(&mut self, number: usize, owed: &mut [Owed<S>], chooses: bool) -> Option<f32> {
         let (engine, calculator, node) = (&*self.engine, self.engine.calculator, &self.engine.nodes[number]);
         let (wanted, mut room) = (&engine.containers[node.reserved?].size, node.free.plus(&node.killable));
         if calculator.fits(wanted, &room) {
             return None;
         }
         let mut tasks = node.containers.clone();
-        tasks.retain(|&slot| engine.containers[slot].ask > 0 && !engine.containers[slot].is_killable);
+        tasks.retain(|&slot| engine.containers[slot].ask() > 0 && !engine.containers[slot].is_killable);
         tasks.sort_unstable_by_key(|&slot| std::cmp::Reverse(engine.containers[slot].id()));
         let mut victims = Vec::new();
         for slot in tasks {

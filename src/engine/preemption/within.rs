@@ -5,43 +5,43 @@ use std::collections::HashMap;
 
 use super::{Owed, Round, is_paid};
 use crate::engine::state::AppOrder;
-use crate::hadoop::Resources;
+use crate::hadoop::{Resources, Shape};
 
 /// AMs are left out of every figure here.
-struct Tenant {
+struct Tenant<S> {
     app: usize,
     member: usize,
     priority: i32,
-    used: Resources,
-    am: Resources,
-    chosen: Resources,
-    ideal: Resources,
+    used: Resources<S>,
+    am: Resources<S>,
+    chosen: Resources<S>,
+    ideal: Resources<S>,
     /// What it lacks of its ideal, what it could give, and what it is to give.
-    lacks: Resources,
-    spare: Resources,
-    gives: Resources,
+    lacks: Resources<S>,
+    spare: Resources<S>,
+    gives: Resources<S>,
 }
 
-struct User {
-    used: Resources,
-    am: Resources,
-    limit: Resources,
-    chosen: Resources,
-    ideal: Resources,
+struct User<S> {
+    used: Resources<S>,
+    am: Resources<S>,
+    limit: Resources<S>,
+    chosen: Resources<S>,
+    ideal: Resources<S>,
     /// All that the user holds above the limit is spoken for.
     is_at_limit: bool,
 }
 
 /// One leaf in one partition.
-struct Plan {
+struct Plan<S> {
     leaf: usize,
     partition: usize,
     /// The most deserving first.
-    tenants: Vec<Tenant>,
-    users: HashMap<usize, User>,
+    tenants: Vec<Tenant<S>>,
+    users: HashMap<usize, User<S>>,
 }
 
-impl Round<'_, '_> {
+impl<S: Shape> Round<'_, '_, S> {
     pub(super) fn choose_within_queues(&mut self) {
         let mut plans = Vec::new();
         for partition in 0..self.claims.len() {
@@ -69,7 +69,7 @@ impl Round<'_, '_> {
         }
     }
 
-    fn plan(&self, leaf: usize, partition: usize) -> Plan {
+    fn plan(&self, leaf: usize, partition: usize) -> Plan<S> {
         let mut plan = self.survey(leaf, partition);
         self.share_among_tenants(&mut plan);
         let (scale, claim, engine) = (self.engine.scale(), &self.claims[partition][leaf], &*self.engine);
@@ -77,8 +77,7 @@ impl Round<'_, '_> {
         let most = if scale.more(&most, &claim.to_take) { most.minus(&claim.to_take) } else { engine.nothing.clone() };
         let mut allowance = scale.least(&most, &self.allowance);
         // A user may pass the limit by one container.
-        let leeway =
-            if self.settings.user_limit_first { &engine.config().cluster.minimum_allocation } else { &engine.nothing };
+        let leeway = if self.settings.user_limit_first { &engine.smallest } else { &engine.nothing };
         for tenant in plan.tenants.iter_mut().rev() {
             if scale.is_some(&allowance) && scale.is_some(&tenant.used.plus(&tenant.am)) {
                 let over = tenant.used.plus(&tenant.am).minus(&tenant.ideal);
@@ -93,7 +92,7 @@ impl Round<'_, '_> {
         plan
     }
 
-    fn survey(&self, leaf: usize, partition: usize) -> Plan {
+    fn survey(&self, leaf: usize, partition: usize) -> Plan<S> {
         let (engine, queue, none) = (&*self.engine, &self.engine.queues[leaf], || self.engine.nothing.clone());
         let mut plan = Plan { leaf, partition, tenants: Vec::new(), users: HashMap::new() };
         for &(_, number) in queue.active.iter().chain(&queue.waiting) {
@@ -125,7 +124,7 @@ impl Round<'_, '_> {
             });
         }
         let is_fair = queue.order != AppOrder::Fifo && self.settings.user_limit_first;
-        let order = |a: &Tenant, b: &Tenant| match (&plan.users[&a.member].used, &plan.users[&b.member].used) {
+        let order = |a: &Tenant<S>, b: &Tenant<S>| match (&plan.users[&a.member].used, &plan.users[&b.member].used) {
             _ if !is_fair => b.priority.cmp(&a.priority).then(a.app.cmp(&b.app)),
             _ if a.member == b.member => engine.rank(a.app, queue.order).cmp(&engine.rank(b.app, queue.order)),
             (own, other) if own == other => a.app.cmp(&b.app),
@@ -133,7 +132,7 @@ impl Round<'_, '_> {
             _ => Ordering::Greater,
         };
         // The fair order is not transitive between users who hold the same, which a library's sort may not survive.
-        let mut sorted: Vec<Tenant> = Vec::new();
+        let mut sorted: Vec<Tenant<S>> = Vec::new();
         for tenant in std::mem::take(&mut plan.tenants) {
             sorted.insert(sorted.partition_point(|other| order(other, &tenant).is_lt()), tenant);
         }
@@ -141,7 +140,7 @@ impl Round<'_, '_> {
     }
 
     /// Shares what the queue keeps among its applications in order, each user up to the limit.
-    fn share_among_tenants(&self, plan: &mut Plan) {
+    fn share_among_tenants(&self, plan: &mut Plan<S>) {
         let (engine, scale, claim) = (&*self.engine, self.engine.scale(), &self.claims[plan.partition][plan.leaf]);
         let mut left = claim.used.minus(&claim.to_take).minus(&engine.queues[plan.leaf].slots[plan.partition].am_used);
         for tenant in &mut plan.tenants {
@@ -155,7 +154,7 @@ impl Round<'_, '_> {
                 .config()
                 .cluster
                 .types
-                .sum(chosen.filter(|one| one.partition == plan.partition).map(|one| &one.size));
+                .sum(chosen.filter(|one| one.partition() == plan.partition).map(|one| &one.size));
             user.chosen.add(&tenant.chosen);
             if !scale.more(&user.limit, &user.ideal) {
                 continue;
@@ -172,7 +171,7 @@ impl Round<'_, '_> {
     }
 
     /// Lets each application that lacks something, the most deserving first, claim from the least deserving.
-    fn match_tenants(&self, Plan { tenants, users, .. }: &mut Plan) {
+    fn match_tenants(&self, Plan { tenants, users, .. }: &mut Plan<S>) {
         let scale = self.engine.scale();
         let givers: Vec<usize> =
             (0..tenants.len()).rev().filter(|&giver| scale.is_some(&tenants[giver].spare)).collect();
@@ -203,17 +202,17 @@ impl Round<'_, '_> {
         }
     }
 
-    fn carry_out(&mut self, plan: &Plan, plans: &[Plan]) {
-        let mut owed: Owed = vec![None; self.claims.len()];
+    fn carry_out(&mut self, plan: &Plan<S>, plans: &[Plan<S>]) {
+        let mut owed: Owed<S> = vec![None; self.claims.len()];
         owed[plan.partition] =
             Some(self.engine.config().cluster.types.sum(plan.tenants.iter().map(|tenant| &tenant.gives)));
-        let mut held: HashMap<usize, Resources> =
+        let mut held: HashMap<usize, Resources<S>> =
             plan.users.iter().map(|(&member, user)| (member, user.used.plus(&user.am))).collect();
         for tenant in plan.tenants.iter().rev().filter(|tenant| !tenant.gives.is_zero()) {
             let Some(held) = held.get_mut(&tenant.member) else { continue };
             for slot in self.victims(tenant.app) {
                 let (container, partition) = (&self.engine.containers[slot], self.partition_of(slot));
-                if is_paid(&owed) || container.ask == 0 {
+                if is_paid(&owed) || container.ask() == 0 {
                     continue;
                 }
                 let there = plans.iter().find(|other| (other.leaf, other.partition) == (plan.leaf, partition));

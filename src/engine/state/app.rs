@@ -1,11 +1,11 @@
 //! An application: what lasts, what the scheduler knows of its present attempt, and what its AM knows.
 
-use smallvec::SmallVec;
+use std::cell::Cell;
 
 use super::{Handle, Rank};
 use crate::cluster::{Order, Submission};
 use crate::engine::{Ending, Refusal, Rejection};
-use crate::hadoop::Resources;
+use crate::hadoop::{Resources, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -37,35 +37,37 @@ impl Stage {
     }
 }
 
-pub struct App<'w> {
-    pub submission: &'w Submission,
-    pub stage: Stage,
-    pub rejection: Option<Box<Rejection>>,
+#[repr(C, align(64))]
+pub struct App<'w, S> {
     /// Its leaf. Root while it is rejected.
     pub queue: usize,
-    pub attempts: u32,
+    /// Its user's place among its leaf's.
+    pub(in crate::engine) member: usize,
+    pub(in crate::engine) attempt: Attempt<S>,
+    pub submission: &'w Submission,
     /// Containers that preemption has killed, whether its AM heard of it or not.
     pub preemptions: u64,
+    pub stage: Stage,
+    /// Its leaf counts it among those that ask for something.
+    pub(in crate::engine) is_asking: bool,
+    pub master: Master<'w>,
+
+    pub rejection: Option<Box<Rejection>>,
+    pub attempts: u32,
     /// Its queue's lifetime killed it.
     pub has_expired: bool,
-    pub master: Master<'w>,
     /// The ResourceManager keeps a record of it, as it does when the scheduler is what rejected it.
     pub(in crate::engine) is_on_record: bool,
     /// Its queue as the ResourceManager recorded it, which it looks up anew each time.
     pub(in crate::engine) queue_name: String,
-    /// Its user's place among its leaf's.
-    pub(in crate::engine) member: usize,
     pub(in crate::engine) priority: i32,
-    pub(in crate::engine) am_size: Resources,
+    pub(in crate::engine) am_size: Resources<S>,
     /// `None` until its queue exists and so has a default label.
     pub(in crate::engine) am_label: Option<usize>,
-    /// Its leaf counts it among those that ask for something.
-    pub(in crate::engine) is_asking: bool,
-    pub(in crate::engine) attempt: Attempt,
     /// What last kept it from being activated.
-    pub(in crate::engine) held_back: Option<Box<Refusal>>,
+    pub(in crate::engine) held_back: Option<Box<Refusal<S>>>,
     /// The last refusal that the trace has.
-    pub(in crate::engine) traced: Option<std::mem::Discriminant<Refusal>>,
+    pub(in crate::engine) traced: Option<std::mem::Discriminant<Refusal<S>>>,
 }
 
 /// Which of its leaf's lists an attempt is in.
@@ -81,62 +83,68 @@ pub enum Place {
 }
 
 #[derive(Default)]
-pub struct Attempt {
+#[repr(C)]
+pub struct Attempt<S> {
+    /// The submission's requests, then one for each container that was to grow.
+    pub asks: Vec<AskState<S>>,
+    /// By partition; empty while it has never reserved.
+    pub reserved: Vec<Resources<S>>,
     /// How many of its requests are not met.
     pub unmet: usize,
-    /// The submission's requests, then one for each container that was to grow.
-    pub asks: SmallVec<[AskState; 2]>,
     /// The places in `asks` of the growths that are not met, in the order in which they are served.
     pub growths: Vec<usize>,
-    /// By partition; empty while it has never reserved.
-    pub reserved: SmallVec<[Resources; 1]>,
+    pub containers: Vec<usize>,
+    pub memory: i64,
+    pub am: Option<Handle>,
+    /// Its AM has sent its blacklist.
+    pub has_blacklist: bool,
+    pub needs_sorting: bool,
+
     pub place: Place,
     pub rank: Rank,
     /// Orders attempts by age.
     pub start: u64,
     /// Where its AM counts against the limits.
     pub am_partition: usize,
-    pub am: Option<Handle>,
-    pub containers: Vec<usize>,
-    pub memory: i64,
     /// Its memory and its demand when the fair order last looked.
     pub fair_view: (i64, i64),
-    pub needs_sorting: bool,
-    /// Its AM has sent its blacklist.
-    pub has_blacklist: bool,
 }
 
-pub struct AskState {
-    pub count: u32,
+#[repr(C, align(64))]
+pub struct AskState<S> {
+    pub size: Resources<S>,
     pub partition: usize,
-    pub size: Resources,
-    pub priority: usize,
-    pub was_asked: bool,
-    pub hosts: SmallVec<[usize; 2]>,
-    pub racks: SmallVec<[usize; 2]>,
-    pub relaxes: bool,
-    /// Offers that it has let pass while it waits for locality.
-    pub missed: i64,
-    /// Offers since it last got a node without a label. A label is lent only after one for each node.
-    pub missed_unlabelled: i64,
     /// Oldest first.
     pub reservations: Vec<usize>,
-    pub most_reservations: usize,
+    pub count: u32,
+    pub relaxes: bool,
+    pub was_asked: bool,
+    pub is_launched: bool,
+    pub hosts: Box<[usize]>,
+    /// Offers that it has let pass while it waits for locality.
+    pub missed: Cell<i64>,
+    pub duration: Option<u32>,
     /// Heartbeats that its reservations have waited through.
     pub starved: u32,
+
+    pub priority: usize,
+    pub racks: Box<[usize]>,
+    /// Offers since it last got a node without a label. A label is lent only after one for each node.
+    pub missed_unlabelled: Cell<i64>,
+    pub most_reservations: usize,
     /// The container that this enlarges.
     pub grows: Option<Handle>,
 }
 
-impl AskState {
+impl<S: Shape> AskState<S> {
     pub fn new(
         priority: usize,
-        size: Resources,
+        size: Resources<S>,
         hosts: &[usize],
         rack_of: impl Fn(usize) -> usize,
         relaxes: bool,
     ) -> Self {
-        let mut racks: SmallVec<[usize; 2]> = hosts.iter().map(|&host| rack_of(host)).collect();
+        let mut racks: Vec<usize> = hosts.iter().map(|&host| rack_of(host)).collect();
         racks.sort_unstable();
         racks.dedup();
         Self {
@@ -145,11 +153,13 @@ impl AskState {
             size,
             priority,
             was_asked: false,
+            duration: None,
+            is_launched: true,
             hosts: hosts.into(),
-            racks,
+            racks: racks.into(),
             relaxes,
-            missed: 0,
-            missed_unlabelled: 0,
+            missed: Cell::new(0),
+            missed_unlabelled: Cell::new(0),
             reservations: Vec::new(),
             most_reservations: 0,
             starved: 0,
@@ -158,19 +168,19 @@ impl AskState {
     }
 }
 
-impl Attempt {
+impl<S: Shape> Attempt<S> {
     #[inline]
     pub fn wants(&self, partition: usize) -> bool {
         self.unmet > 0 && self.asks.iter().rev().any(|ask| ask.count > 0 && ask.partition == partition)
     }
 
-    pub fn pending(&self, partition: usize, nothing: &Resources) -> Resources {
+    pub fn pending(&self, partition: usize, nothing: &Resources<S>) -> Resources<S> {
         let own = self.asks.iter().filter(|ask| ask.partition == partition);
         own.fold(nothing.clone(), |sum, ask| sum.plus(&ask.size.scaled(ask.count.into())))
     }
 
     #[inline(always)]
-    pub fn reserved<'a>(&'a self, partition: usize, nothing: &'a Resources) -> &'a Resources {
+    pub fn reserved<'a>(&'a self, partition: usize, nothing: &'a Resources<S>) -> &'a Resources<S> {
         self.reserved.get(partition).unwrap_or(nothing)
     }
 
@@ -181,22 +191,24 @@ impl Attempt {
 
 /// The ApplicationMaster's side. It learns what the scheduler did only at its own heartbeat.
 #[derive(Default)]
+#[repr(C)]
 pub struct Master<'w> {
-    pub started_at: Option<u32>,
-    pub finished_at: Option<u32>,
-    pub completed: u64,
-    pub preempted: u64,
-    /// Its request was invalid, after which it does nothing more.
-    pub refused: Option<Box<Rejection>>,
     /// For each of the submission's requests: how many run, and how many are done.
     pub(in crate::engine) tasks: Vec<(u32, u32)>,
     pub(in crate::engine) arrivals: Vec<Handle>,
     pub(in crate::engine) endings: Vec<(usize, Ending)>,
+    pub completed: u64,
+    pub preempted: u64,
     pub(in crate::engine) orders: Vec<(&'w Order, usize)>,
+    /// Its request was invalid, after which it does nothing more.
+    pub refused: Option<Box<Rejection>>,
     pub(in crate::engine) has_news: bool,
+
+    pub started_at: Option<u32>,
+    pub finished_at: Option<u32>,
 }
 
-impl App<'_> {
+impl<S: Shape> App<'_, S> {
     pub fn running(&self) -> u64 {
         self.master.tasks.iter().map(|&(running, _)| u64::from(running)).sum()
     }

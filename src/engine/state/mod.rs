@@ -1,57 +1,72 @@
 //! The scheduler's counters. Settings stay in the queue model, and decisions are made elsewhere.
+//!
+//! The engine's time goes on waiting for memory. So where a struct is `repr(C)`, the fields above its first blank line
+//! are those that every container touches, and they share as few cache lines as can be.
 
 mod app;
 mod container;
+mod line;
 mod node;
 mod queue;
+mod standing;
+mod timers;
 mod users;
 
 use std::cmp::Ordering;
 
 pub use app::{App, AskState, Attempt, Master, Place, Stage};
-pub use container::{Container, Containers, Handle, Phase};
+pub use container::{Container, Containers, Handle, List, Phase};
+pub use line::Line;
 pub use node::{Node, Partition};
 pub use queue::{AppOrder, QueueState, Rank, Slot};
-pub use users::UserState;
+pub use timers::Timers;
+pub use users::{UserState, Users};
 
-use crate::hadoop::{Calculator, Resources};
+use crate::hadoop::{Calculator, Resources, Shape};
 
 /// The calculator, and the total that it measures shares against.
-#[derive(Clone, Copy)]
-pub struct Scale<'a> {
+pub struct Scale<'a, S> {
     pub calculator: Calculator,
-    pub total: &'a Resources,
+    pub total: &'a Resources<S>,
 }
 
-impl Scale<'_> {
+impl<S> Clone for Scale<'_, S> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S> Copy for Scale<'_, S> {}
+
+impl<S: Shape> Scale<'_, S> {
     #[inline(always)]
-    pub fn compare(self, a: &Resources, b: &Resources) -> Ordering {
+    pub fn compare(self, a: &Resources<S>, b: &Resources<S>) -> Ordering {
         self.calculator.compare(self.total, a, b)
     }
 
     #[inline(always)]
-    pub fn more(self, a: &Resources, b: &Resources) -> bool {
+    pub fn more(self, a: &Resources<S>, b: &Resources<S>) -> bool {
         self.compare(a, b).is_gt()
     }
 
     #[inline(always)]
-    pub fn is_some(self, amounts: &Resources) -> bool {
+    pub fn is_some(self, amounts: &Resources<S>) -> bool {
         self.calculator.is_some(self.total, amounts)
     }
 
     #[inline(always)]
-    pub fn least(self, a: &Resources, b: &Resources) -> Resources {
+    pub fn least(self, a: &Resources<S>, b: &Resources<S>) -> Resources<S> {
         self.calculator.least(self.total, a, b)
     }
 
     #[inline(always)]
-    pub fn greatest(self, a: &Resources, b: &Resources) -> Resources {
+    pub fn greatest(self, a: &Resources<S>, b: &Resources<S>) -> Resources<S> {
         self.calculator.greatest(self.total, a, b)
     }
 
     /// Hadoop has come to test one limit after another in every resource; before, only as a whole.
     #[inline(always)]
-    pub fn within(self, by_resource: bool, amounts: &Resources, limit: &Resources) -> bool {
+    pub fn within(self, by_resource: bool, amounts: &Resources<S>, limit: &Resources<S>) -> bool {
         if by_resource { self.calculator.fits(amounts, limit) } else { !self.more(amounts, limit) }
     }
 }

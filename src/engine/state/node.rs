@@ -4,27 +4,27 @@ use std::collections::HashMap;
 
 use crate::cluster::NodeGroup;
 use crate::engine::Setup;
-use crate::hadoop::{ResourceTypes, Resources, java};
+use crate::hadoop::{ResourceTypes, Resources, Shape, java};
 
 /// A NodeManager's port is part of its identity, and so of the order in which Hadoop's tables yield nodes.
 const PORT: u32 = 8041;
 
-pub struct Partition {
+pub struct Partition<S> {
     /// Empty for the default one.
     pub name: String,
     /// The cluster has this label by now.
     pub is_declared: bool,
     /// It is not exclusive.
     pub is_lent: bool,
-    pub total: Resources,
+    pub total: Resources<S>,
     /// Its nodes; in multi-node placement, the least used first.
     pub(in crate::engine) nodes: Vec<usize>,
     pub(in crate::engine) is_sorted: bool,
 }
 
-impl Partition {
+impl<S: Shape> Partition<S> {
     /// Every partition that a node or a request can come to name.
-    pub(in crate::engine) fn all(setup: &Setup, nothing: &Resources) -> Vec<Self> {
+    pub(in crate::engine) fn all(setup: &Setup, nothing: &Resources<S>) -> Vec<Self> {
         let first = setup.nodes.iter().map(|group| group.label.as_str());
         let declared = [""].into_iter().chain(setup.labels.iter().map(|label| label.name.as_str())).chain(first);
         let later = setup.workload.events.iter().filter_map(|event| event.action.label().map(String::as_str));
@@ -55,31 +55,39 @@ impl Partition {
     }
 }
 
-pub struct Node {
+#[repr(C, align(64))]
+pub struct Node<S> {
     pub partition: usize,
-    pub total: Resources,
     /// Negative after a shrink.
-    pub free: Resources,
+    pub free: Resources<S>,
     /// Held by containers that lazy preemption has given up.
-    pub killable: Resources,
+    pub killable: Resources<S>,
     pub reserved: Option<usize>,
     pub is_live: bool,
+    pub total: Resources<S>,
     pub containers: Vec<usize>,
+
     pub rack: usize,
     pub rack_name: std::sync::Arc<str>,
     pub name: String,
     pub hash: u32,
 }
 
-impl Node {
+impl<S: Shape> Node<S> {
+    /// Whether it or its rack is named.
+    #[inline(never)]
+    pub fn is_among(&self, places: &[String]) -> bool {
+        places.iter().any(|place| *place == self.name || **place == *self.rack_name)
+    }
+
     pub fn all<'a>(
         groups: impl Iterator<Item = &'a NodeGroup>,
-        partitions: &[Partition],
+        partitions: &[Partition<S>],
         types: &ResourceTypes,
     ) -> Vec<Self> {
         let (mut all, mut racks) = (Vec::new(), HashMap::new());
         for group in groups {
-            let (total, next) = (group.size.resources(types), racks.len());
+            let (total, next) = (group.size.resources(types).cast(), racks.len());
             let rack_name: std::sync::Arc<str> =
                 if group.rack.is_empty() { "/default-rack" } else { &group.rack }.into();
             let rack = *racks.entry(rack_name.clone()).or_insert(next);
@@ -90,7 +98,7 @@ impl Node {
                     .into_iter()
                     .fold(8501u32, |hash, part| hash.wrapping_mul(493_217).wrapping_add(part));
                 let (total, free, killable, rack_name) =
-                    (total.clone(), total.clone(), types.zero(), rack_name.clone());
+                    (total.clone(), total.clone(), types.zero().cast(), rack_name.clone());
                 all.push(Self {
                     partition,
                     total,

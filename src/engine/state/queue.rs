@@ -1,7 +1,10 @@
 //! A queue's counters, and the figures from the queue model that every heartbeat needs.
 
+use super::Line;
+use super::standing::Standing;
 use super::users::Users;
-use crate::hadoop::Resources;
+use crate::engine::offer::{Fruitless, NEVER};
+use crate::hadoop::{Resources, Shape};
 use crate::queues::QueueId;
 
 /// An application's place in its leaf: lower is served first.
@@ -14,11 +17,27 @@ pub enum AppOrder {
     FairBySize,
 }
 
-pub struct QueueState {
+#[repr(C, align(64))]
+pub struct QueueState<S> {
     /// One for each partition.
-    pub slots: Vec<Slot>,
+    pub slots: Box<[Slot<S>]>,
     pub parent: Option<usize>,
+    /// Reserved in the default partition. Unlike the slot's figure, this follows an application that is moved.
+    pub(in crate::engine) unreservable: Resources<S>,
+    /// The era in which its last offer was fruitless, unless something has changed in or below it since.
+    pub(in crate::engine) fruitless_in: u64,
     pub is_leaf: bool,
+    pub(in crate::engine) is_touched: bool,
+    pub(in crate::engine) order: AppOrder,
+    /// Sorted, as `waiting` is.
+    pub(in crate::engine) active: Vec<(Rank, usize)>,
+    /// Active applications whose place in a fair order may have changed.
+    pub(in crate::engine) unsorted: Vec<usize>,
+    pub(in crate::engine) own_lines: Box<[String]>,
+    /// What the other queues left it when it was last offered a node. Its AM limit rests on this stale figure.
+    pub(in crate::engine) reach: Resources<S>,
+    pub(in crate::engine) users: Users<S>,
+
     /// `None` once a refresh has deleted it. Its applications keep what they hold, and are offered nothing more.
     pub id: Option<QueueId>,
     pub path: String,
@@ -29,57 +48,54 @@ pub struct QueueState {
     pub(in crate::engine) applications: i32,
     /// Those of a parent's that `max-parallel-apps` has let through.
     pub(in crate::engine) parallel: i32,
-    /// Reserved in the default partition. Unlike the slot's figure, this follows an application that is moved.
-    pub(in crate::engine) unreservable: Resources,
     /// Its priority, where its parent orders by that.
     pub(in crate::engine) priority: Option<i32>,
-    pub(in crate::engine) is_touched: bool,
-
-    pub(in crate::engine) order: AppOrder,
-    /// These two are sorted.
-    pub(in crate::engine) active: Vec<(Rank, usize)>,
+    pub(in crate::engine) fruitless: Option<Fruitless<S>>,
     pub(in crate::engine) waiting: Vec<(Rank, usize)>,
     pub(in crate::engine) parked: Vec<usize>,
-    /// Active applications whose place in a fair order may have changed.
-    pub(in crate::engine) unsorted: Vec<usize>,
-    pub(in crate::engine) own_lines: Vec<String>,
     pub(in crate::engine) sorts_nodes: bool,
-    pub(in crate::engine) largest_container: Resources,
-    /// What the other queues left it when it was last offered a node. Its AM limit rests on this stale figure.
-    pub(in crate::engine) reach: Resources,
-    pub(in crate::engine) users: Users,
+    pub(in crate::engine) largest_container: Resources<S>,
 }
 
 /// A queue in one partition.
 #[derive(Clone)]
-pub struct Slot {
+#[repr(C, align(64))]
+pub struct Slot<S> {
     /// With what is reserved.
-    pub used: Resources,
-    pub pending: Resources,
-    pub maximum: Resources,
-    pub(in crate::engine) whole_maximum: Resources,
-    pub(in crate::engine) killable: Resources,
+    pub used: Resources<S>,
+    pub pending: Resources<S>,
+    pub maximum: Resources<S>,
+    pub(in crate::engine) killable: Resources<S>,
+    pub(in crate::engine) standing: Standing<S>,
+    pub(in crate::engine) whole_maximum: Resources<S>,
+    /// It is in its parent's line.
+    pub(in crate::engine) waits: bool,
     pub(in crate::engine) is_accessible: bool,
-    /// Its children that ask for this partition, in the order in which they are served.
-    pub(in crate::engine) line: Vec<u128>,
-    /// Its own entry in its parent's line, if it stands there.
-    pub(in crate::engine) ticket: Option<u128>,
-    /// The bits of a ticket that change only with the tree or the nodes.
-    pub(in crate::engine) standing: u128,
+    pub(in crate::engine) line: Line,
+    pub reserved: Resources<S>,
+
     /// What its use is measured against when siblings are compared.
-    pub(in crate::engine) yardstick: Resources,
-    pub guaranteed: Resources,
-    pub reserved: Resources,
-    pub am_used: Resources,
+    pub(in crate::engine) yardstick: Resources<S>,
+    pub guaranteed: Resources<S>,
+    pub am_used: Resources<S>,
 }
 
-impl QueueState {
+impl<S: Shape> QueueState<S> {
+    /// Notes that its use, demand or size changes. `number` is its own.
+    #[inline(always)]
+    pub(in crate::engine) fn touch(&mut self, number: usize, touched: &mut Vec<usize>) {
+        self.fruitless_in = NEVER;
+        if !std::mem::replace(&mut self.is_touched, true) {
+            touched.push(number);
+        }
+    }
+
     pub(in crate::engine) fn new(
         path: &str,
         parent: Option<usize>,
         is_leaf: bool,
         partitions: usize,
-        nothing: &Resources,
+        nothing: &Resources<S>,
     ) -> Self {
         let none = || nothing.clone();
         let slot = Slot {
@@ -89,16 +105,16 @@ impl QueueState {
             whole_maximum: none(),
             killable: none(),
             is_accessible: false,
-            line: Vec::new(),
-            ticket: None,
-            standing: 0,
+            line: Line::default(),
+            waits: false,
+            standing: Standing::new(nothing),
             yardstick: none(),
             guaranteed: none(),
             reserved: none(),
             am_used: none(),
         };
         Self {
-            slots: vec![slot; partitions],
+            slots: vec![slot; partitions].into(),
             parent,
             is_leaf,
             id: None,
@@ -110,12 +126,14 @@ impl QueueState {
             unreservable: none(),
             priority: None,
             is_touched: false,
+            fruitless_in: NEVER,
+            fruitless: None,
             order: AppOrder::Fifo,
             active: Vec::new(),
             waiting: Vec::new(),
             parked: Vec::new(),
             unsorted: Vec::new(),
-            own_lines: Vec::new(),
+            own_lines: Box::default(),
             sorts_nodes: false,
             largest_container: none(),
             reach: none(),

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use crate::hadoop::{Calculator, Release, Resources, java};
+use crate::hadoop::{Calculator, Release, Resources, Shape, java};
 use crate::queues::UserRule;
 
 /// A user over all queues.
@@ -16,9 +16,9 @@ pub struct UserState {
     pub parked: Vec<usize>,
 }
 
-pub struct Member {
+pub struct Member<S> {
     /// One for each partition.
-    pub parts: Vec<MemberPart>,
+    pub parts: Box<[MemberPart<S>]>,
     pub weight: f32,
     hash: u32,
     /// A user leaves the queue with their last application.
@@ -31,43 +31,46 @@ pub struct Member {
 }
 
 #[derive(Clone)]
-pub struct MemberPart {
-    pub used: Resources,
-    pub am_used: Resources,
+pub struct MemberPart<S> {
+    pub used: Resources<S>,
+    pub am_used: Resources<S>,
     fraction: f32,
 }
 
 #[derive(Clone)]
-struct Part {
-    /// For the partition's own requests, and for those that it is lent to.
-    rules: Option<[UserRule; 2]>,
-    limits: [(u64, Resources); 2],
+#[repr(C, align(64))]
+struct Part<S> {
+    active_used: Resources<S>,
     /// A running sum of the members' fractions, with its rounding errors.
     fraction: f32,
-    active_used: Resources,
+    limits: [(u64, Resources<S>); 2],
+    /// For the partition's own requests, and for those that it is lent to.
+    rules: Option<[UserRule<S>; 2]>,
 }
 
-pub struct Users {
-    pub members: Vec<Member>,
-    parts: Vec<Part>,
+#[repr(C)]
+pub struct Users<S> {
+    pub members: Vec<Member<S>>,
+    parts: Box<[Part<S>]>,
     version: u64,
-    by_name: HashMap<String, usize>,
     active_weight: f32,
-    /// Whether some weight is not 1.
-    is_weighted: bool,
-    asking: u32,
     only_waiting: u32,
     counted_only_waiting: u32,
+    /// Whether some weight is not 1.
+    is_weighted: bool,
     pub is_unsettled: bool,
+
+    by_name: HashMap<String, usize>,
+    asking: u32,
 }
 
-impl Users {
-    pub fn new(partitions: usize, nothing: &Resources) -> Self {
+impl<S: Shape> Users<S> {
+    pub fn new(partitions: usize, nothing: &Resources<S>) -> Self {
         let limits = [(0, nothing.clone()), (0, nothing.clone())];
         let part = Part { rules: None, limits, fraction: 0.0, active_used: nothing.clone() };
         Self {
             members: Vec::new(),
-            parts: vec![part; partitions],
+            parts: vec![part; partitions].into(),
             version: 1,
             by_name: HashMap::new(),
             active_weight: 0.0,
@@ -83,10 +86,10 @@ impl Users {
         self.by_name.get(name).copied()
     }
 
-    pub fn enter(&mut self, name: &str, weight: f32, nothing: &Resources) -> usize {
+    pub fn enter(&mut self, name: &str, weight: f32, nothing: &Resources<S>) -> usize {
         let member = self.find(name).unwrap_or_else(|| {
             let part = MemberPart { used: nothing.clone(), am_used: nothing.clone(), fraction: 0.0 };
-            let (parts, hash) = (vec![part; self.parts.len()], java::hash(name));
+            let (parts, hash) = (vec![part; self.parts.len()].into(), java::hash(name));
             self.members.push(Member {
                 parts,
                 weight,
@@ -114,7 +117,7 @@ impl Users {
     }
 
     /// In the order of Hadoop's table, which decides the last bit.
-    fn sum(&self, term: impl Fn(&Member) -> Option<f32>) -> f32 {
+    fn sum(&self, term: impl Fn(&Member<S>) -> Option<f32>) -> f32 {
         let mut terms: Vec<(u32, f32)> =
             self.members.iter().filter_map(|member| Some((member.hash, term(member)?))).collect();
         let most = terms.len();
@@ -123,7 +126,7 @@ impl Users {
     }
 
     pub fn count_apps(&mut self, member: usize, waiting: i32, active: i32) {
-        let only_waits = |user: &Member| u32::from(user.waiting_apps > 0 && user.active_apps <= 0);
+        let only_waits = |user: &Member<S>| u32::from(user.waiting_apps > 0 && user.active_apps <= 0);
         let user = &mut self.members[member];
         self.only_waiting -= only_waits(user);
         (user.waiting_apps, user.active_apps) = (user.waiting_apps + waiting, user.active_apps + active);
@@ -181,7 +184,13 @@ impl Users {
 
     /// `fraction` gives a use as a part of the partition.
     #[inline]
-    pub fn book(&mut self, member: usize, partition: usize, amounts: &Resources, fraction: impl Fn(&Resources) -> f32) {
+    pub fn book(
+        &mut self,
+        member: usize,
+        partition: usize,
+        amounts: &Resources<S>,
+        fraction: impl Fn(&Resources<S>) -> f32,
+    ) {
         let (user, all) = (&mut self.members[member], &mut self.parts[partition]);
         let own = &mut user.parts[partition];
         own.used.add(amounts);
@@ -193,13 +202,13 @@ impl Users {
         (user.is_present, self.version) = (true, self.version + 1);
     }
 
-    pub fn set_rule(&mut self, partition: usize, rule: UserRule) {
+    pub fn set_rule(&mut self, partition: usize, rule: UserRule<S>) {
         let on_loan = rule.on_loan();
         self.parts[partition].rules = Some([rule, on_loan]);
     }
 
     /// Works every fraction out afresh, which sheds the rounding errors.
-    pub fn measure(&mut self, partition: usize, calculator: Calculator, release: Release, total: &Resources) {
+    pub fn measure(&mut self, partition: usize, calculator: Calculator, release: Release, total: &Resources<S>) {
         for part in
             self.members.iter_mut().filter(|member| member.is_present).map(|member| &mut member.parts[partition])
         {
@@ -213,10 +222,15 @@ impl Users {
         self.version += 1;
     }
 
+    #[inline(always)]
+    pub fn is_stale(&self, partition: usize, is_loan: bool) -> bool {
+        self.parts[partition].limits[usize::from(is_loan)].0 != self.version
+    }
+
     /// Works the limit out if anything has changed since that was last done.
     #[inline]
     pub fn settle(&mut self, partition: usize, is_loan: bool) {
-        if self.parts[partition].limits[usize::from(is_loan)].0 != self.version {
+        if self.is_stale(partition, is_loan) {
             let limit = self.common_limit(partition, is_loan);
             self.parts[partition].limits[usize::from(is_loan)] = (self.version, limit);
             self.counted_only_waiting = self.only_waiting;
@@ -224,7 +238,7 @@ impl Users {
     }
 
     #[inline(always)]
-    fn common_limit(&self, partition: usize, is_loan: bool) -> Resources {
+    fn common_limit(&self, partition: usize, is_loan: bool) -> Resources<S> {
         match &self.parts[partition].limits[usize::from(is_loan)] {
             (version, limit) if *version == self.version => limit.clone(),
             (_, last) => self.work_out(partition, is_loan).unwrap_or_else(|| last.clone()),
@@ -232,19 +246,19 @@ impl Users {
     }
 
     #[inline(never)]
-    fn work_out(&self, partition: usize, is_loan: bool) -> Option<Resources> {
+    fn work_out(&self, partition: usize, is_loan: bool) -> Option<Resources<S>> {
         let part = &self.parts[partition];
         let rule = &part.rules.as_ref()?[usize::from(is_loan)];
         Some(rule.among_active(&rule.used(part.fraction), &part.active_used, self.active_weight))
     }
 
     #[inline(always)]
-    pub fn limit(&self, member: usize, partition: usize, is_loan: bool) -> Resources {
+    pub fn limit(&self, member: usize, partition: usize, is_loan: bool) -> Resources<S> {
         self.weighted(member, partition, self.common_limit(partition, is_loan))
     }
 
     /// A user's due if every user in the queue asked for more.
-    pub fn limit_among_all(&self, member: usize, partition: usize) -> Resources {
+    pub fn limit_among_all(&self, member: usize, partition: usize) -> Resources<S> {
         let part = &self.parts[partition];
         let Some([rule, _]) = &part.rules else { return part.active_used.scaled(0) };
         let weight = self.sum(|member| member.is_present.then_some(member.weight));
@@ -252,7 +266,7 @@ impl Users {
     }
 
     #[inline(always)]
-    fn weighted(&self, member: usize, partition: usize, limit: Resources) -> Resources {
+    fn weighted(&self, member: usize, partition: usize, limit: Resources<S>) -> Resources<S> {
         match &self.parts[partition].rules {
             Some([rule, _]) if self.is_weighted => rule.weighted(&limit, self.members[member].weight),
             _ => limit,

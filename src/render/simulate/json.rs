@@ -6,11 +6,13 @@ use serde_json::{Value, json};
 
 use super::{Played, Reasons, against, trace};
 use crate::engine::{Allocation, Engine, Stage, Why};
+use crate::hadoop::Shape;
 use crate::queues::Queue;
 use crate::render::{JSON_VERSION, json_text, queues};
 
 #[derive(Serialize)]
-struct Document<'a> {
+#[serde(bound = "")]
+struct Document<'a, S: Shape> {
     version: u32,
     path: &'a str,
     hadoop: &'static str,
@@ -22,11 +24,11 @@ struct Document<'a> {
     queues: Vec<Value>,
     apps: Vec<App<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    allocations: Option<Vec<Row<'a>>>,
+    allocations: Option<Vec<Row<'a, S>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     decisions: Option<Vec<Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    against: Option<Box<Document<'a>>>,
+    against: Option<Box<Document<'a, S>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     changes: Option<Vec<Value>>,
 }
@@ -61,10 +63,10 @@ struct Progress<'a> {
 }
 
 /// There may be millions of these, so they are written without a value being built for each.
-struct Row<'a>(&'a Engine<'a>, &'a Allocation);
+struct Row<'a, S>(&'a Engine<'a, S>, &'a Allocation<S>);
 
-impl Serialize for Row<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+impl<S: Shape> Serialize for Row<'_, S> {
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
         let (Self(engine, allocation), mut map) = (self, serializer.serialize_map(None)?);
         map.serialize_entry("at", &allocation.at)?;
         map.serialize_entry("app", &engine.apps[allocation.app].submission.name)?;
@@ -77,7 +79,7 @@ impl Serialize for Row<'_> {
     }
 }
 
-pub fn document(played: &Played, other: Option<&Played>) -> String {
+pub fn document<S: Shape>(played: &Played<S>, other: Option<&Played<S>>) -> String {
     let changes = other.map(|other| {
         let change = |app: usize| Some(json!({ "app": played.engine.apps[app].submission.name, "change": against::change(played, other, app).name()? }));
         (0..played.engine.apps.len().min(other.engine.apps.len())).filter_map(change).collect()
@@ -85,7 +87,7 @@ pub fn document(played: &Played, other: Option<&Played>) -> String {
     json_text(&Document { against: other.map(|other| Box::new(of_run(other))), changes, ..of_run(played) })
 }
 
-fn of_run<'a>(Played { name, engine, last, .. }: &'a Played<'a>) -> Document<'a> {
+fn of_run<'a, S: Shape>(Played { name, engine, last, .. }: &'a Played<'a, S>) -> Document<'a, S> {
     let requests = engine.requests.iter().map(|request| {
         let mut row = json!({ "at": request.at, "kind": request.kind, "accepted": request.outcome.is_ok() });
         request
@@ -120,7 +122,7 @@ fn of_run<'a>(Played { name, engine, last, .. }: &'a Played<'a>) -> Document<'a>
     }
 }
 
-fn queue(engine: &Engine, queue: &Queue) -> Value {
+fn queue<S: Shape>(engine: &Engine<S>, queue: &Queue) -> Value {
     let (config, sizing, number) = (engine.config(), &engine.sizing, engine.live.serial(queue.id));
     let (state, mut row) = (&engine.queues[number], queues::row(config, sizing, queue, true));
     row["state"] = engine.live.state(queue.id).name().into();
@@ -149,7 +151,7 @@ fn queue(engine: &Engine, queue: &Queue) -> Value {
     row
 }
 
-fn app<'a>(engine: &'a Engine, number: usize) -> App<'a> {
+fn app<'a, S: Shape>(engine: &'a Engine<S>, number: usize) -> App<'a> {
     let (app, reasons, why) = (&engine.apps[number], Reasons(engine), engine.why(number));
     let progress = (app.stage != Stage::Rejected).then(|| Progress {
         queue: engine.recorded_queue(number),

@@ -12,13 +12,14 @@ mod waits;
 pub(super) use reasons::Reasons;
 
 use crate::engine::{Engine, Usage};
+use crate::hadoop::Any;
 
 /// A run that is over.
-pub struct Played<'w> {
+pub struct Played<'w, S = Any> {
     /// The scenario or the configuration, as the operator named it.
     pub name: String,
-    pub engine: Engine<'w>,
-    pub usage: Usage,
+    pub engine: Engine<'w, S>,
+    pub usage: Usage<S>,
     /// `None` when no second was played.
     pub last: Option<u32>,
 }

@@ -3,26 +3,25 @@
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::engine::{Engine, Refusal, Rejection, Request, Unfulfilled, Why};
-use crate::hadoop::{MEMORY, Resources, VCORES, keys};
+use crate::hadoop::{MEMORY, Resources, Shape, VCORES, keys};
 use crate::queues::{Uncreated, Unrefreshed};
 
-#[derive(Clone, Copy)]
-pub struct Reasons<'a, 'w>(pub &'a Engine<'w>);
+pub struct Reasons<'a, 'w, S>(pub &'a Engine<'w, S>);
 
-impl Reasons<'_, '_> {
+impl<S: Shape> Reasons<'_, '_, S> {
     /// Only the resources that count.
-    pub fn amounts(self, amounts: &Resources) -> String {
+    pub fn amounts(&self, amounts: &Resources<S>) -> String {
         let (config, others) = (self.0.config(), VCORES..self.0.config().calculator().counted(amounts));
         let others = others.filter(|&resource| resource == VCORES || amounts[resource] != 0);
         let others = others.map(|resource| config.cluster.types.exact(resource, amounts[resource]));
         [words::memory(amounts[MEMORY])].into_iter().chain(others).collect::<Vec<_>>().join(" + ")
     }
 
-    fn place(self, partition: usize) -> String {
+    fn place(&self, partition: usize) -> String {
         if partition == 0 { String::new() } else { format!(" in partition {}", self.0.partitions[partition].name) }
     }
 
-    fn whole(self, partition: usize) -> String {
+    fn whole(&self, partition: usize) -> String {
         match (partition, self.0.partitions.len()) {
             (0, 1) => "the cluster".to_owned(),
             (0, _) => "the default partition".to_owned(),
@@ -30,7 +29,7 @@ impl Reasons<'_, '_> {
         }
     }
 
-    pub fn why(self, app: usize, why: &Why) -> String {
+    pub fn why(&self, app: usize, why: &Why<S>) -> String {
         match why {
             Why::Rejected(rejection) => self.rejection(rejection),
             Why::RequestRefused(rejection) => format!(
@@ -45,7 +44,7 @@ impl Reasons<'_, '_> {
     }
 
     /// `leaf` is the application's queue at the time.
-    pub fn refusal(self, app: usize, leaf: usize, refusal: &Refusal) -> String {
+    pub fn refusal(&self, app: usize, leaf: usize, refusal: &Refusal<S>) -> String {
         let (user, path) = (&self.0.apps[app].submission.user, |queue: usize| &self.0.queues[queue].path);
         let (leaf, of) = (path(leaf), |amounts| self.amounts(amounts));
         match refusal {
@@ -118,7 +117,7 @@ impl Reasons<'_, '_> {
         }
     }
 
-    pub fn rejection(self, rejection: &Rejection) -> String {
+    pub fn rejection(&self, rejection: &Rejection) -> String {
         match rejection {
             Rejection::UnknownQueue { name, meant: Some(meant) } => {
                 format!("Hadoop {} knows no queue {name}; did you mean {meant}?", self.0.config().release)
@@ -155,7 +154,7 @@ impl Reasons<'_, '_> {
     }
 
     /// What was asked, as in "the kill of etl-3".
-    pub fn request(self, request: &Request) -> String {
+    pub fn request(&self, request: &Request) -> String {
         let workload = self.0.setup.workload;
         match workload.refreshes.get(request.subject).filter(|_| request.kind == "refresh") {
             Some(refresh) => format!("the refresh {}", refresh.purpose()),
@@ -164,12 +163,12 @@ impl Reasons<'_, '_> {
     }
 
     /// `None` if it was accepted.
-    pub fn refused(self, request: &Request) -> Option<String> {
+    pub fn refused(&self, request: &Request) -> Option<String> {
         let fault = self.unfulfilled(request.outcome.as_ref().err()?);
         Some(format!("at {}, {} was refused: {fault}", time::text(request.at), self.request(request)))
     }
 
-    pub fn unfulfilled(self, fault: &Unfulfilled) -> String {
+    pub fn unfulfilled(&self, fault: &Unfulfilled) -> String {
         match fault {
             Unfulfilled::Refresh(fault) => unrefreshed(fault),
             Unfulfilled::NoSuchApplication => "the application was rejected".to_owned(),

@@ -10,7 +10,7 @@ use super::{Played, Reasons, table};
 use crate::cluster::{MOST_SECONDS, time};
 use crate::diagnostic::words::{self, count};
 use crate::engine::{App, Engine, Stage};
-use crate::hadoop::{Calculator, MEMORY, Resources, VCORES};
+use crate::hadoop::{Calculator, MEMORY, Resources, Shape, VCORES};
 use crate::render::{Terminal, safe};
 
 const BLOCKS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -18,7 +18,7 @@ const SPARK_WIDTHS: (usize, usize) = (14, 60);
 /// How many groups of applications each list shows.
 const MOST_GROUPS: usize = 20;
 
-pub fn render(played: &Played, terminal: Terminal) -> String {
+pub fn render<S: Shape>(played: &Played<S>, terminal: Terminal) -> String {
     let mut text = terminal.paragraph("", &title(played));
     let engine = &played.engine;
     if !engine.apps.is_empty() {
@@ -34,7 +34,7 @@ pub fn render(played: &Played, terminal: Terminal) -> String {
     text
 }
 
-fn title(Played { name, engine, last, .. }: &Played) -> String {
+fn title<S: Shape>(Played { name, engine, last, .. }: &Played<S>) -> String {
     let states = Stage::NAMES
         .iter()
         .rev()
@@ -47,14 +47,14 @@ fn title(Played { name, engine, last, .. }: &Played) -> String {
         "{name} on Hadoop {}, {} and {}, played for {}: {}{states}, {}.",
         engine.config().release,
         count(engine.live_nodes, "node"),
-        Reasons(engine).amounts(&engine.sizing.cluster),
+        Reasons(engine).amounts(&engine.sizing.cluster.cast()),
         time::text(last.unwrap_or(0)),
         count(engine.apps.len(), "application"),
         count(engine.containers_allocated, "container"),
     )
 }
 
-fn legend(engine: &Engine) -> String {
+fn legend<S: Shape>(engine: &Engine<S>) -> String {
     let vcores = if engine.config().calculator() == Calculator::Dominant {
         " Sizes are memory/vcores, and the line follows the scarcer."
     } else {
@@ -66,7 +66,7 @@ fn legend(engine: &Engine) -> String {
     )
 }
 
-pub(super) fn caveats(played: &Played) -> Vec<String> {
+pub(super) fn caveats<S: Shape>(played: &Played<S>) -> Vec<String> {
     let engine = &played.engine;
     let is_asynchronous = engine.live.tuning.is_asynchronous.then(|| {
         "This cluster schedules asynchronously. The limits are the same, but these times assume scheduling on heartbeats, \
@@ -87,7 +87,7 @@ pub(super) fn caveats(played: &Played) -> Vec<String> {
     is_asynchronous.into_iter().chain(is_broken).chain(is_cut_short).collect()
 }
 
-fn size(engine: &Engine, amounts: &Resources) -> String {
+fn size<S: Shape>(engine: &Engine<S>, amounts: &Resources<S>) -> String {
     let memory = words::memory(amounts[MEMORY]);
     if engine.config().calculator() == Calculator::Dominant { format!("{memory}/{}", amounts[VCORES]) } else { memory }
 }
@@ -100,7 +100,7 @@ fn spark(levels: &[f32]) -> String {
         .collect()
 }
 
-fn use_table(Played { engine, usage, last, .. }: &Played, partition: usize, terminal: Terminal) -> String {
+fn use_table<S: Shape>(Played { engine, usage, last, .. }: &Played<S>, partition: usize, terminal: Terminal) -> String {
     let is_busy = |queue: usize| {
         usage
             .of(queue, partition)
@@ -109,7 +109,7 @@ fn use_table(Played { engine, usage, last, .. }: &Played, partition: usize, term
     let mut queues: Vec<_> =
         (0..engine.queues.len()).filter_map(|queue| Some((&engine.queues[queue], is_busy(queue)?))).collect();
     queues.sort_by_key(|(queue, _)| &queue.path);
-    let row = |(queue, series): &(&crate::engine::QueueState, &crate::engine::Series)| {
+    let row = |(queue, series): &(&crate::engine::QueueState<S>, &crate::engine::Series<S>)| {
         let slot = &queue.slots[partition];
         let sizes = [&series.peak, &slot.guaranteed, &slot.maximum].map(|amounts| size(engine, amounts));
         [safe(&queue.path), String::new()].into_iter().chain(sizes).collect()
@@ -139,12 +139,12 @@ pub(super) fn heading_line(text: &str, terminal: Terminal) -> String {
     terminal.paint(&safe(text), Style::new().bold().underline()) + "\n"
 }
 
-fn wait_table(Played { engine, last, .. }: &Played, terminal: Terminal) -> String {
-    let mut by_queue: BTreeMap<&str, Vec<&App>> = BTreeMap::new();
+fn wait_table<S: Shape>(Played { engine, last, .. }: &Played<S>, terminal: Terminal) -> String {
+    let mut by_queue: BTreeMap<&str, Vec<&App<S>>> = BTreeMap::new();
     for app in engine.apps.iter().filter(|app| app.stage != Stage::Rejected) {
         by_queue.entry(&engine.queues[app.queue].path).or_default().push(app);
     }
-    let row = |(path, apps): (&str, Vec<&App>)| {
+    let row = |(path, apps): (&str, Vec<&App<S>>)| {
         let waits = Waits::to_start(apps.iter().copied(), last.unwrap_or(0));
         let finished = apps.iter().filter(|app| app.master.finished_at.is_some()).count();
         let counts = [safe(path), apps.len().to_string(), finished.to_string()];
@@ -164,9 +164,9 @@ fn wait_table(Played { engine, last, .. }: &Played, terminal: Terminal) -> Strin
     }
 }
 
-fn lists(Played { engine, .. }: &Played, terminal: Terminal) -> String {
+fn lists<S: Shape>(Played { engine, .. }: &Played<S>, terminal: Terminal) -> String {
     let refused = engine.requests.iter().filter_map(|request| Reasons(engine).refused(request));
-    let of = |is_listed: fn(&App) -> bool| {
+    let of = |is_listed: fn(&App<S>) -> bool| {
         groups(engine, (0..engine.apps.len()).filter(|&app| is_listed(&engine.apps[app])))
     };
     let sections = [
@@ -190,7 +190,7 @@ pub(super) fn section(heading: &str, items: &[String], terminal: Terminal) -> St
 }
 
 /// One item for the applications of which the same is to be said.
-pub(super) fn groups(engine: &Engine, apps: impl Iterator<Item = usize>) -> Vec<String> {
+pub(super) fn groups<S: Shape>(engine: &Engine<S>, apps: impl Iterator<Item = usize>) -> Vec<String> {
     let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     apps.for_each(|app| groups.entry(standing(engine, app)).or_default().push(app));
     let mut groups: Vec<(String, Vec<usize>)> = groups.into_iter().collect();
@@ -201,7 +201,7 @@ pub(super) fn groups(engine: &Engine, apps: impl Iterator<Item = usize>) -> Vec<
     groups.into_iter().map(item).collect()
 }
 
-fn standing(engine: &Engine, number: usize) -> String {
+fn standing<S: Shape>(engine: &Engine<S>, number: usize) -> String {
     let app = &engine.apps[number];
     let queue = &engine.queues[app.queue].path;
     match (engine.why(number), app.stage) {

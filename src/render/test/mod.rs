@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::simulate::Reasons;
 use super::{JSON_VERSION, json_text};
 use crate::engine::Engine;
-use crate::hadoop::Release;
+use crate::hadoop::{Release, Shape};
 
 /// One scenario on one release.
 pub struct Suite {
@@ -26,7 +26,7 @@ impl Suite {
 }
 
 /// The kills and moves that Hadoop refused, which a scenario may well mean to show.
-pub fn refused_actions<'a>(engine: &'a Engine) -> impl Iterator<Item = String> + 'a {
+pub fn refused_actions<'a, S: Shape>(engine: &'a Engine<S>) -> impl Iterator<Item = String> + 'a {
     engine
         .requests
         .iter()

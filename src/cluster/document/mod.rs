@@ -1,16 +1,19 @@
 //! JSON or YAML as a tree of text in which each value knows its place, so that any fault can name its line.
 
-use std::fmt;
-use std::ops::Range;
+mod json;
+mod yaml;
 
-use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess};
-use serde_saphyr::Spanned;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::format::Form;
 use super::{size, time};
 use crate::diagnostic::words::{self, quoted};
 
+/// A long text counts as several, and a YAML alias as all that it stands for.
 const MOST_VALUES: usize = 4_000_000;
+const BYTES_PER_VALUE: usize = 64;
+const DEEPEST: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub struct Node {
@@ -56,35 +59,9 @@ impl Fault {
 impl Node {
     pub const NULL: Self = Self { line: 0, column: 0, bytes: 0..0, value: Value::Null };
 
+    /// JSON is YAML too, so whatever is not JSON gets YAML's verdict.
     pub fn parse(text: &str) -> Result<Self, Fault> {
-        let budget = serde_saphyr::budget! {
-            max_nodes: MOST_VALUES,
-            max_events: 2 * MOST_VALUES,
-            enforce_alias_anchor_ratio: false,
-        };
-        // A snippet could show a password from `set`.
-        let unreadable = |error: serde_saphyr::Error| {
-            Fault::unplaced(format!(
-                "the scenario cannot be read: {}",
-                error.without_snippet().render_with_formatter(&serde_saphyr::UserMessageFormatter)
-            ))
-        };
-        let mut node: Self =
-            serde_saphyr::from_str_with_options(text, serde_saphyr::options! { budget: budget }).map_err(unreadable)?;
-        node.restore(text);
-        Ok(node)
-    }
-
-    /// YAML would turn the label `y` into true and the version 3.10 into 3.1, so such values are taken from the text.
-    fn restore(&mut self, text: &str) {
-        match &mut self.value {
-            Value::Text(own) if own == TYPED => *own = text.get(self.bytes.clone()).unwrap_or_default().to_owned(),
-            Value::List(items) => items.iter_mut().for_each(|item| item.restore(text)),
-            Value::Map(entries) => {
-                entries.iter_mut().flat_map(|(key, value)| [key, value]).for_each(|node| node.restore(text))
-            }
-            Value::Text(_) | Value::Null => {}
-        }
+        if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() { json::parse(text) } else { yaml::parse(text) }
     }
 
     pub fn of(value: Value) -> Self {
@@ -199,58 +176,87 @@ impl Node {
     }
 }
 
-/// Stands for a number or boolean until [`Node::restore`]. No scalar in a file can hold this character unescaped.
-const TYPED: &str = "\u{0}";
+fn unreadable(place: &Node, why: &str) -> Fault {
+    place.fault(format!("the scenario cannot be read: {why}"))
+}
 
-impl<'de> Deserialize<'de> for Node {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Spanned { value, defined, .. } = Spanned::<Value>::deserialize(deserializer)?;
-        let start = defined.span().byte_offset().unwrap_or(0) as usize;
-        let bytes = start..start + defined.span().byte_len().unwrap_or(0) as usize;
-        Ok(Self { line: defined.line() as u32, column: defined.column() as u32, bytes, value })
+fn distinct_keys(entries: &[(Node, Node)]) -> Result<BTreeSet<&str>, Fault> {
+    let mut keys = BTreeSet::new();
+    for (key, name) in entries.iter().filter_map(|(key, _)| Some((key, key.text().ok()?))) {
+        if !keys.insert(name) {
+            return Err(unreadable(key, &format!("the key {} is given twice", quoted(name))));
+        }
+    }
+    Ok(keys)
+}
+
+/// How many values have been read.
+#[derive(Default)]
+struct Budget(usize);
+
+impl Budget {
+    fn spend(&mut self, node: &Node, depth: usize) -> Result<(), Fault> {
+        self.0 += 1;
+        if depth > DEEPEST {
+            return Err(unreadable(node, &format!("it passes the limit of {DEEPEST} levels")));
+        } else if self.0 > MOST_VALUES {
+            return Err(unreadable(node, &format!("it passes the limit of {MOST_VALUES} values")));
+        }
+        match &node.value {
+            Value::Null => {}
+            Value::Text(text) => self.0 += text.len() / BYTES_PER_VALUE,
+            Value::List(items) => items.iter().try_for_each(|item| self.spend(item, depth + 1))?,
+            Value::Map(entries) => {
+                entries.iter().flat_map(|(key, value)| [key, value]).try_for_each(|node| self.spend(node, depth + 1))?
+            }
+        }
+        Ok(())
     }
 }
 
-impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Visitor)
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-struct Visitor;
-
-macro_rules! typed {
-    ($($visit:ident: $type:ty),*) => {
-        $(fn $visit<E: de::Error>(self, _: $type) -> Result<Value, E> { self.visit_str(TYPED) })*
-    };
-}
-
-impl<'de> de::Visitor<'de> for Visitor {
-    type Value = Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("any value")
+    fn fault(text: &str) -> String {
+        Node::parse(text).unwrap_err().in_file("s")
     }
 
-    typed!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128, visit_f64: f64);
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
-        Ok(Value::Text(text.to_owned()))
+    #[test]
+    fn both_readers_give_the_same_values_and_places() {
+        let text = "{\"é\": [1, 3.10, true, null],\r\n\t\"b\": {\"c\": \"x\\ny\\\"]\\\\\", \"d\": \"null\"}}";
+        fn leaves(node: &Node) -> String {
+            let within = match &node.value {
+                Value::List(items) => items.iter().map(leaves).collect(),
+                Value::Map(entries) => entries.iter().map(|(key, value)| leaves(key) + &leaves(value)).collect(),
+                other => format!("{other:?} {:?}", node.bytes),
+            };
+            format!("({}:{} {within})", node.line, node.column)
+        }
+        assert_eq!(leaves(&Node::parse(text).unwrap()), leaves(&yaml::parse(text).unwrap()));
     }
 
-    fn visit_unit<E: de::Error>(self) -> Result<Value, E> {
-        Ok(Value::Null)
+    #[test]
+    fn a_merge_adds_only_new_keys() {
+        let node = Node::parse("a: &a {x: 1, y: 2}\nb: {<<: [*a, {x: 5, z: 3}], y: 4}").unwrap();
+        let values = ["x", "y", "z"].map(|key| node.get("b").unwrap().get(key).unwrap().text().unwrap());
+        assert_eq!(values, ["1", "4", "3"]);
     }
 
-    fn visit_none<E: de::Error>(self) -> Result<Value, E> {
-        Ok(Value::Null)
+    #[test]
+    fn what_would_be_lost_is_refused() {
+        assert_eq!(fault("a: 1\na: 2"), "s:2:1: the scenario cannot be read: the key \"a\" is given twice");
+        assert_eq!(fault(r#"{"a":1,"a":2}"#), "s:1:8: the scenario cannot be read: the key \"a\" is given twice");
+        assert!(fault("a: 1\n---\na: 2").ends_with("a second YAML document begins here"));
+        assert!(Node::parse("---\na: 1\n---\n").is_ok());
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Value::List)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| entries.next_entry().transpose()).collect::<Result<_, _>>().map(Value::Map)
+    #[test]
+    fn growth_and_depth_are_limited() {
+        let double = |n: usize| format!("k{n}: &a{n} [*a{0}, *a{0}]\n", n - 1);
+        let bomb = format!("k0: &a0 {}\n{}", "x".repeat(6400), (1..30).map(double).collect::<String>());
+        assert!(fault(&bomb).ends_with("4000000 values"));
+        assert!(fault(&("[".repeat(100) + &"]".repeat(100))).ends_with("64 levels"));
+        assert!(fault("a: &a [*a]").ends_with("this contains itself"));
     }
 }

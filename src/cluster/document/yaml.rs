@@ -1,0 +1,91 @@
+//! Builds a document from a YAML parser's events.
+//!
+//! A deserializer would turn the label `y` into true and the version 3.10 into 3.1.
+
+use std::collections::HashMap;
+
+use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
+
+use super::{Budget, Fault, Node, Value, distinct_keys, unreadable};
+
+struct Reader<'t> {
+    events: Parser<'t, StrInput<'t>>,
+    anchors: HashMap<usize, Node>,
+    budget: Budget,
+}
+
+pub fn parse(text: &str) -> Result<Node, Fault> {
+    let mut reader = Reader { events: Parser::new_from_str(text), anchors: HashMap::new(), budget: Budget::default() };
+    let document = reader.node(0)?.unwrap_or_default();
+    while let Some(other) = reader.node(0)? {
+        if !matches!(other.value, Value::Null) {
+            return Err(unreadable(&other, "a second YAML document begins here"));
+        }
+    }
+    Ok(document)
+}
+
+fn at(start: &Marker) -> Node {
+    Node { line: start.line() as u32, column: start.col() as u32 + 1, ..Node::NULL }
+}
+
+impl Reader<'_> {
+    /// `None` at the end of a list, a map or the text.
+    fn node(&mut self, depth: usize) -> Result<Option<Node>, Fault> {
+        while let Some(next) = self.events.next() {
+            let (event, span) = next.map_err(|error| unreadable(&at(error.marker()), &error.info()))?;
+            let mut node = Node { bytes: span.byte_range().unwrap_or_default(), ..at(&span.start) };
+            if event.is_node() {
+                self.budget.spend(&node, depth)?;
+            }
+            let anchor;
+            (node.value, anchor) = match event {
+                Event::Scalar { value, style, anchor_id, tag, .. } => {
+                    let is_bare =
+                        matches!(style, ScalarStyle::Plain { .. }) && tag.is_none_or(|tag| tag.suffix() != "str");
+                    let is_null = is_bare && (matches!(&*value, "" | "~") || value.eq_ignore_ascii_case("null"));
+                    (if is_null { Value::Null } else { Value::Text(value.into_owned()) }, anchor_id)
+                }
+                Event::SequenceStart { anchor_id, .. } => (Value::List(self.items(depth + 1)?), anchor_id),
+                Event::MappingStart { anchor_id, .. } => (Value::Map(self.entries(depth + 1)?), anchor_id),
+                Event::Alias { anchor_id, .. } => {
+                    let meant =
+                        self.anchors.get(&anchor_id).ok_or_else(|| unreadable(&node, "this contains itself"))?;
+                    return self.budget.spend(meant, depth).map(|()| Some(meant.clone()));
+                }
+                Event::SequenceEnd { .. } | Event::MappingEnd { .. } => break,
+                _ => continue,
+            };
+            if anchor > 0 {
+                self.budget.spend(&node, depth)?;
+                self.anchors.insert(anchor, node.clone());
+            }
+            return Ok(Some(node));
+        }
+        Ok(None)
+    }
+
+    fn items(&mut self, depth: usize) -> Result<Vec<Node>, Fault> {
+        std::iter::from_fn(|| self.node(depth).transpose()).collect()
+    }
+
+    /// What `<<` merges in comes last, and only where the key is new.
+    fn entries(&mut self, depth: usize) -> Result<Vec<(Node, Node)>, Fault> {
+        let (mut entries, mut merged) = (Vec::new(), Vec::new());
+        while let Some(key) = self.node(depth)? {
+            let value = self.node(depth)?.unwrap_or_default();
+            if key.text().is_ok_and(|key| key == "<<") {
+                merged.push(value);
+            } else {
+                entries.push((key, value));
+            }
+        }
+        let mut keys = distinct_keys(&entries)?;
+        let mut added = Vec::new();
+        for map in merged.iter().flat_map(Node::items) {
+            added.extend(map.entries()?.iter().filter(|(key, _)| keys.insert(key.text().unwrap_or_default())).cloned());
+        }
+        entries.append(&mut added);
+        Ok(entries)
+    }
+}

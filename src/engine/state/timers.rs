@@ -1,0 +1,81 @@
+//! What is due in later seconds.
+
+use std::collections::BTreeMap;
+
+use super::Handle;
+
+/// Containers with their nodes.
+type Ends = Vec<(usize, Handle)>;
+
+/// Most containers end within this many seconds, and are filed without a search.
+const NEAR: u32 = 1 << 10;
+
+pub struct Timers {
+    /// Containers that their node reports as ended, by second. It has the seconds of those in `near` too.
+    ends: BTreeMap<u32, Ends>,
+    /// By the remainder of the second.
+    near: Vec<Ends>,
+    now: u32,
+    spare: Ends,
+    /// By second, with their applications: containers that were never launched, and `None` for a lifetime.
+    expiries: BTreeMap<u32, Vec<(usize, Option<Handle>)>>,
+    pub unhealthy: Vec<usize>,
+}
+
+impl Timers {
+    pub fn new() -> Self {
+        let (ends, near, expiries) = (BTreeMap::new(), vec![Vec::new(); NEAR as usize], BTreeMap::new());
+        Self { ends, near, now: 0, spare: Vec::new(), expiries, unhealthy: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn end_at(&mut self, second: u32, node: usize, container: Handle) {
+        let near = &mut self.near[(second % NEAR) as usize];
+        let is_near = second - self.now < NEAR;
+        if is_near && !near.is_empty() { near } else { self.list(second, is_near) }.push((node, container));
+    }
+
+    #[inline(never)]
+    fn list(&mut self, second: u32, is_near: bool) -> &mut Ends {
+        let (far, near) = (self.ends.entry(second).or_default(), &mut self.near[(second % NEAR) as usize]);
+        if is_near {
+            *near = std::mem::take(&mut self.spare);
+        }
+        if is_near { near } else { far }
+    }
+
+    pub fn expire_at(&mut self, second: u32, app: usize, container: Option<Handle>) {
+        self.expiries.entry(second).or_default().push((app, container));
+    }
+
+    /// The first second in which something is due.
+    pub fn next(&self) -> Option<u32> {
+        self.ends.keys().next().into_iter().chain(self.expiries.keys().next()).min().copied()
+    }
+
+    /// An application's containers before its lifetime.
+    pub fn take_expiries(&mut self, now: u32) -> Vec<(usize, Option<Handle>)> {
+        let mut due = self.expiries.remove(&now).unwrap_or_default();
+        due.sort_by_key(|&(app, container)| (app, container.is_none(), container));
+        due
+    }
+
+    /// The containers that end now, in the order reported, and the nodes that turn unhealthy, the last first.
+    pub fn take_node_news(&mut self, now: u32) -> (Ends, Vec<usize>) {
+        let mut ends = std::mem::take(&mut self.near[(now % NEAR) as usize]);
+        let mut unhealthy = std::mem::take(&mut self.unhealthy);
+        ends.append(&mut self.ends.remove(&now).unwrap_or_default());
+        ends.sort_unstable_by_key(|&(node, container)| (node as u128) << 64 | u128::from(container.bits()));
+        unhealthy.sort_unstable_by(|a, b| b.cmp(a));
+        unhealthy.dedup();
+        self.now = now;
+        (ends, unhealthy)
+    }
+
+    pub fn recycle(&mut self, mut ends: Ends) {
+        if ends.capacity() > self.spare.capacity() {
+            ends.clear();
+            self.spare = ends;
+        }
+    }
+}
