@@ -74,7 +74,7 @@ impl<S: Shape> Engine<'_, S> {
                 continue;
             }
             let (rank, queue) = (self.rank(app, self.queues[leaf].order), &mut self.queues[leaf]);
-            queue.waiting.remove(at);
+            queue.stop_waiting(at, self.apps[app].attempt.rank);
             queue.active.insert(queue.active.partition_point(|&other| other < (rank, app)), (rank, app));
             queue.users.count_apps(self.apps[app].member, -1, 1);
             let own = &mut self.apps[app];
@@ -115,10 +115,16 @@ impl<S: Shape> Engine<'_, S> {
                 self.book_am(app, partition, &less);
             }
             Place::Waiting => {
-                queue.waiting.retain(|&(_, other)| other != app);
+                if let Some(at) = queue.waiting.iter().position(|&(_, other)| other == app) {
+                    queue.ghosts += usize::from(queue.stop_waiting(at, own.attempt.rank));
+                }
                 queue.users.count_apps(member, -1, 0);
             }
-            Place::Parked => queue.parked.retain(|&other| other != app),
+            Place::Parked => {
+                queue.parked.retain(|&other| other != app);
+                // Hadoop counts it out, though it was never counted in.
+                queue.users.count_apps(member, -1, 0);
+            }
             Place::Nowhere => {}
         }
         self.queues[leaf].users.leave_if_idle(member);
@@ -165,11 +171,11 @@ impl<S: Shape> Engine<'_, S> {
         let name = &*self.apps[app].submission.user;
         let user = self.users.get(name).filter(|user| user.parallel == self.users_parallel_limit(name) - 1);
         lists.extend(user.map(|user| &user.parked[..]));
-        self.unpark(lists.concat(), lists.len());
+        self.unpark(self.by_age(&lists), lists.len());
     }
 
     pub(super) fn unpark_all(&mut self) {
-        self.unpark(self.parked_below(0).concat(), usize::MAX);
+        self.unpark(self.by_age(&self.parked_below(0)), usize::MAX);
     }
 
     fn parked_below(&self, number: usize) -> Vec<&[usize]> {
@@ -180,11 +186,23 @@ impl<S: Shape> Engine<'_, S> {
         }
     }
 
-    fn unpark(&mut self, mut apps: Vec<usize>, mut most: usize) {
-        apps.sort_unstable_by_key(|&app| self.apps[app].attempt.start);
-        apps.dedup();
+    /// Merges lists as if each were in order of age. One that an application was moved to may not be.
+    fn by_age(&self, lists: &[&[usize]]) -> Vec<usize> {
+        let mut all = Vec::new();
+        for list in lists {
+            let mut latest = 0;
+            for &app in *list {
+                latest = latest.max(self.apps[app].attempt.start);
+                all.push((latest, app));
+            }
+        }
+        all.sort_by_key(|&(latest, _)| latest);
+        all.into_iter().map(|(_, app)| app).collect()
+    }
+
+    fn unpark(&mut self, apps: Vec<usize>, mut most: usize) {
         for app in apps {
-            if most > 0 && self.fits_parallel_limits(app).is_ok() {
+            if most > 0 && self.apps[app].attempt.place == Place::Parked && self.fits_parallel_limits(app).is_ok() {
                 most -= 1;
                 self.forget_parked(app);
                 self.queues[self.apps[app].queue].parked.retain(|&other| other != app);

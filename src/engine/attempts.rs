@@ -17,6 +17,7 @@ impl<S: Shape> Engine<'_, S> {
         let asks = app.submission.asks.iter().enumerate().map(request).collect();
         app.attempt =
             Attempt { asks, start: self.attempts_ever, am_partition: app.am_label.unwrap_or(0), ..Attempt::default() };
+        app.attempt.sorts_nodes = self.queues[app.queue].sorts_nodes;
         app.attempts += 1;
         let verdict = self.fits_parallel_limits(number);
         let is_parked = verdict.is_err();

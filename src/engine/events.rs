@@ -1,10 +1,10 @@
 //! What a scenario's events do: those of users and administrators here, those of nodes in `nodes`.
 
-use super::state::{Place, Stage};
+use super::state::{Place, QueueState, Stage};
 use super::{Decision, Engine, Rejection};
 use crate::cluster::Action;
 use crate::hadoop::Shape;
-use crate::queues::{Occupant, Right, Unrefreshed};
+use crate::queues::{Occupant, Right, Unrefreshed, Use};
 use crate::settings::Unreadable;
 
 /// A refresh, kill or move, and the ResourceManager's answer.
@@ -50,7 +50,7 @@ impl<'w, S: Shape> Engine<'w, S> {
             Action::AddNodes(group) => self.add_nodes(group.count as usize),
             &Action::RemoveNode(node) => self.remove_node(node),
             &Action::Unhealthy(node) => self.timers.unhealthy.push(node),
-            Action::Relabel { node, label } => self.relabel(*node, self.partition(label).unwrap_or(0)),
+            Action::Relabel { node, label } => self.replace_label(*node, self.partition(label).unwrap_or(0)),
             Action::Resize { node, size } => self.resize_node(*node, size),
             Action::Order { app, count, order } if self.apps[*app].running() > 0 => {
                 self.apps[*app].master.orders.push((order, *count));
@@ -61,15 +61,20 @@ impl<'w, S: Shape> Engine<'w, S> {
     }
 
     fn refresh(&mut self, number: usize) -> Result<Result<(), Unrefreshed>, Unreadable> {
-        let mut oldest: Vec<Option<Occupant>> = vec![None; self.queues.len()];
+        let use_of = |queue: &QueueState<S>| {
+            let known =
+                queue.slots.iter().zip(&self.partitions).filter(|(slot, _)| slot.is_known || !slot.used.is_zero());
+            Use { oldest: None, labels: known.map(|(_, partition)| partition.name.clone()).collect() }
+        };
+        let mut uses: Vec<Use> = self.queues.iter().map(use_of).collect();
         for (number, app) in self.apps.iter().enumerate().filter(|(_, app)| app.attempt.place != Place::Nowhere) {
             let own = Occupant { is_parked: app.attempt.place == Place::Parked, number };
-            self.lineage(app.queue).for_each(|queue| oldest[queue] = Some(oldest[queue].map_or(own, |it| it.min(own))));
+            for queue in self.lineage(app.queue) {
+                uses[queue].oldest = Some(uses[queue].oldest.map_or(own, |it| it.min(own)));
+            }
         }
         let applied = self.live.refreshes_applied();
-        let outcome = self
-            .live
-            .refresh(&self.setup.refreshes[number], &self.sizing, &|serial| oldest.get(serial).copied().flatten())?;
+        let outcome = self.live.refresh(&self.setup.refreshes[number], &self.sizing, &uses)?;
         if self.live.refreshes_applied() > applied {
             self.follow_refresh();
         }

@@ -108,9 +108,15 @@ impl<S: Shape> Engine<'_, S> {
         if walk.proposal.is_none() && self.partitions[partition].is_lent {
             walk.offer.is_loan = true;
             self.offer(&mut walk);
+            if let Some(parent) = walk.proposal.and_then(|it| self.queues[self.apps[it.app].queue].parent) {
+                self.queues[parent].slots[partition].is_known = true;
+            }
         }
         if let Some(proposal) = &walk.proposal {
             self.commit(proposal, walk.offer);
+        }
+        if offer.node.is_none() && walk.proposal.is_none() && !self.release.reserves_last_node() {
+            self.drop_needless_reservation(walk.offer);
         }
         if self.changes == before {
             // A proposal that `commit` refuses has found room, and so says nothing about nodes without.
@@ -129,6 +135,20 @@ impl<S: Shape> Engine<'_, S> {
             self.reserved_nodes(Some(partition)).into_iter().for_each(|node| self.return_to_reservation(node));
         }
         searches
+    }
+
+    /// Multi-node placement in 3.2: an offer that comes to nothing drops a reservation that it met and that is not needed.
+    #[inline(never)]
+    fn drop_needless_reservation(&mut self, offer: Offer) {
+        let is_met_and_needless = |&slot: &usize| {
+            let (app, ask, _) = self.containers[slot].place();
+            let mut parents = self.lineage(self.apps[app].queue).skip(1);
+            self.apps[app].attempt.asks[ask].count == 0 && parents.all(|it| self.is_asking(&self.queues[it], offer))
+        };
+        let reserved = self.reserved_nodes(Some(offer.partition)).into_iter();
+        if let Some(slot) = reserved.filter_map(|node| self.nodes[node].reserved).find(is_met_and_needless) {
+            self.end_container(slot, Ending::Released);
+        }
     }
 
     fn return_to_reservation(&mut self, node: usize) {

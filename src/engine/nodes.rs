@@ -65,7 +65,7 @@ impl<S: Shape> Engine<'_, S> {
         if let Some(slot) = self.nodes[number].reserved {
             self.end_container(slot, Ending::NodeLost);
         }
-        self.live_nodes -= 1;
+        (self.live_nodes, self.live.config.has_lost_nodes) = (self.live_nodes - 1, true);
         self.node_changed(number);
         self.find_largest_node();
         self.follow_nodes();
@@ -88,8 +88,15 @@ impl<S: Shape> Engine<'_, S> {
         }
     }
 
+    /// Giving a node the label that it has does nothing. Taking none from a node that has none does.
+    pub(super) fn replace_label(&mut self, number: usize, to: usize) {
+        if to == 0 || to != self.nodes[number].partition {
+            self.relabel(number, to);
+        }
+    }
+
     /// The node's containers stay, and count in the new partition. Its reservation is dropped.
-    pub(super) fn relabel(&mut self, number: usize, to: usize) {
+    fn relabel(&mut self, number: usize, to: usize) {
         let from = self.nodes[number].partition;
         self.partitions[to].is_declared = true;
         if !self.nodes[number].is_live {

@@ -70,6 +70,13 @@ impl<S: Shape> Engine<'_, S> {
                 }
             }
         }
+        if !self.release.queues_size_themselves() {
+            let entitled = self.live.size_entitled_leaves(&self.sizing);
+            if !entitled.is_empty() {
+                self.take_sizes();
+            }
+            entitled.into_iter().for_each(|leaf| self.activate(leaf));
+        }
         if !is_partial {
             self.resize(0);
         }
@@ -99,8 +106,16 @@ impl<S: Shape> Engine<'_, S> {
             self.follow_tree();
             let home = self.live.serial(home);
             if self.release.queues_size_themselves() {
-                // Hadoop starts from the parent as if that had the whole cluster, or outside legacy mode one level up.
-                self.resize(self.queues[home].parent.filter(|_| !self.config().cluster.legacy_mode).unwrap_or(home));
+                // For each new queue, Hadoop starts from the parent as if that had the whole cluster, or outside legacy
+                // mode one level up.
+                let top = |engine: &Self, parent: usize| {
+                    engine.queues[parent].parent.filter(|_| !engine.config().cluster.legacy_mode).unwrap_or(parent)
+                };
+                self.resize(top(self, home));
+                let new_parents = self.config().queues[count..].iter().filter(|queue| !queue.is_leaf());
+                for parent in new_parents.map(|queue| self.live.serial(queue.id)).collect::<Vec<_>>() {
+                    self.hand_down(top(self, parent), &self.cluster.clone());
+                }
             } else {
                 self.take_sizes();
                 self.queues.last_mut().into_iter().for_each(|leaf| leaf.reach = self.cluster.clone());
@@ -154,10 +169,7 @@ impl<S: Shape> Engine<'_, S> {
         let (config, label) = (self.config(), &self.partitions[partition].name);
         let size = |&child: &usize| {
             let queue = &config[self.queues[child].id?];
-            let absolute = queue
-                .share(label)
-                .filter(|share| !share.is_withheld)
-                .and_then(|share| share.capacity.resources.clone());
+            let absolute = queue.share(label).and_then(|share| share.claimed().cloned());
             Some((child, absolute, self.sizing.part(queue, label).absolute_capacity))
         };
         let mut children: Vec<_> = self.queues[parent].children.iter().filter_map(size).collect();

@@ -48,6 +48,8 @@ facts! {
     has_file_system_store: V3_2..,
     /// A managed parent's leaves have application limits, but take submissions past them.
     exempts_managed_leaves: V3_4..,
+    /// A managed parent's leaves may overdraw it by a thousandth of the partition; before, by a tenth of that.
+    has_wide_leeway: V3_4..,
     /// A queue with no capacity has 0; 2.10 refuses it.
     capacity_defaults_to_zero: V3_2..,
     /// Root has 100% of each label that it knows, whatever the file says.
@@ -120,6 +122,8 @@ facts! {
     tests_headroom_before_partition: V3_5..,
     /// Queues with no capacity are served after all their siblings.
     serves_zero_capacity_last: V3_2..,
+    /// A fair order breaks ties by the age of the attempt; before, by that of the application.
+    breaks_ties_by_attempt: V3_3..,
     /// A heartbeat ends once the node's reservation is settled.
     ends_heartbeat_at_reservation: V3_3..,
     /// In multi-node placement, only the last node is reserved, and the scheduler itself returns to reservations.

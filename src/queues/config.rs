@@ -5,7 +5,7 @@ use std::ops::Index;
 
 use super::lookup::Names;
 use super::placement::Placement;
-use super::{Acl, Capacity, Origin, PriorityGrant, Sourced};
+use super::{Acl, Capacity, Origin, Part, PriorityGrant, Sourced};
 use crate::diagnostic::Span;
 use crate::hadoop::{Calculator, Release, ResourceTypes, Resources};
 use crate::settings::PropertyId;
@@ -29,6 +29,8 @@ pub struct Config {
     pub placement: Placement,
     /// A refresh has changed the shares, and nothing has had the sizes worked out from them yet.
     pub keeps_sizes: bool,
+    /// A node has left, so that queues are sized even if none is left.
+    pub has_lost_nodes: bool,
     pub(super) names: Names,
 }
 
@@ -101,8 +103,10 @@ pub struct Queue {
     pub is_created: bool,
     /// A refresh that failed half way has registered it, but not put it under its parent. It is offered no nodes.
     pub is_stranded: bool,
-    /// By label: its guarantee and maximum before a refresh, which stay wherever Hadoop does not work them out again.
-    pub(super) earlier_sizes: Vec<(String, [Resources; 2])>,
+    /// By label: its part before a refresh, or at its creation. The sizes stay until Hadoop works them out again.
+    pub(super) earlier_parts: Vec<(String, Part)>,
+    /// So do the shares: it was not read when its parent last changed.
+    pub(super) keeps_shares: bool,
     /// The `queues` key that lists the children.
     pub listing: Origin,
     pub kind: Sourced<Kind>,
@@ -153,19 +157,40 @@ pub struct Share {
     /// The absolute maximum: the queue's own, or else its parent's when its capacity is absolute.
     pub ceiling: Option<Sourced<Resources>>,
     pub am_percent: Sourced<f32>,
-    /// Its managed parent had no capacity left for it.
-    pub is_withheld: bool,
+    pub(super) grant: Grant,
     /// No key names the label here, so the queue is not sized in it. A created queue has such a share for each of its
     /// flexible parent's labels, and a leaf keeps one for a label whose keys a refresh took away.
     pub(super) is_bare: bool,
     /// Its part of the parent by the weights before a refresh, which Hadoop keeps until new weights replace it.
     pub(super) earlier_weight: f32,
+    /// Its part of the partition before a refresh.
+    pub(super) earlier_capacity: Option<f32>,
+}
+
+/// Whether a managed parent has given its leaf the template's capacity. Each form of capacity is lost in other cases.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Grant {
+    #[default]
+    Given,
+    /// None was left at its creation. A vector counts all the same.
+    Denied,
+    /// A refresh took it back. Absolute resources count all the same.
+    Revoked,
+}
+
+impl Share {
+    /// The absolute resources that it claims of its parent.
+    pub fn claimed(&self) -> Option<&Resources> {
+        self.capacity.resources.as_ref().filter(|_| self.grant != Grant::Denied)
+    }
 }
 
 /// What only a queue that runs applications has.
 #[derive(Clone, Debug)]
 pub struct Leaf {
     pub applications: Sourced<i32>,
+    /// Each user's application limit before the refresh that read it last.
+    pub(super) earlier_per_user: Option<i32>,
     pub user_percent: Sourced<f32>,
     /// The percent that bounds user weights. It differs from `user_percent` only in a plan's default leaf.
     pub(super) weight_bound_percent: Sourced<f32>,
@@ -198,6 +223,10 @@ pub enum TemplateKind {
 impl Queue {
     pub fn share(&self, label: &str) -> Option<&Share> {
         self.shares.iter().find(|share| share.label == label)
+    }
+
+    pub(super) fn earlier_part(&self, label: &str) -> Option<&Part> {
+        self.earlier_parts.iter().find(|(own, _)| own == label).map(|(_, part)| part)
     }
 
     pub fn largest_container(&self) -> Resources {

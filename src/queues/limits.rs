@@ -56,6 +56,9 @@ impl<'a> Limits<'a> {
         if self.leaf.applications.value >= 0 {
             ApplicationLimit::Fixed(self.leaf.applications.value)
         } else if config.release.limits_applications_by_best_partition() {
+            if self.unsized_per_user().is_some() {
+                return ApplicationLimit::Fixed(if each > 0 { each } else { self.leaf.applications.value });
+            }
             let base = if each > 0 { each.min(all) } else { all };
             if each > 0 && !queue.is_absolute || !has_nodes && !config.cluster.legacy_mode {
                 return ApplicationLimit::Fixed(base);
@@ -94,7 +97,16 @@ impl<'a> Limits<'a> {
         }
     }
 
+    /// From 3.4, a leaf that a failed refresh has read keeps its old limit for each user, and has -1 for all of them
+    /// unless the file gives a number.
+    fn unsized_per_user(&self) -> Option<i32> {
+        self.leaf.earlier_per_user.filter(|_| self.config.keeps_sizes && self.config.release.queues_size_themselves())
+    }
+
     pub fn applications_per_user(&self) -> i32 {
+        if let Some(earlier) = self.unsized_per_user() {
+            return earlier;
+        }
         let all = self.applications();
         let each = (all as f32 * (self.leaf.user_percent.value / 100.0) * self.leaf.user_factor.value) as i32;
         match self.has_no_user_factor() {

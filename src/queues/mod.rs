@@ -28,7 +28,7 @@ pub use capacity::{Amount, Capacity, Mode};
 pub use config::{Cluster, Config, Kind, Leaf, Queue, QueueId, Share, State, Template, TemplateKind};
 pub use effective::Setting;
 pub use limits::{ApplicationLimit, Bound, Limits, Load};
-pub use live::{Live, Occupant, RunState, Unrefreshed};
+pub use live::{Live, Occupant, RunState, Unrefreshed, Use};
 pub use load::created::Uncreated;
 pub use load::{Loaded, load};
 pub use lookup::Found;

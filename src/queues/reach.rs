@@ -37,8 +37,8 @@ impl<S: Shape> Reach<S> {
     /// A child's limit, while its parent has `free` left. Here and below, the maximum is in whole containers.
     #[inline(always)]
     pub fn of_child(&self, free: &Resources<S>, used: &Resources<S>, maximum: &Resources<S>) -> Resources<S> {
-        let limit = self.whole(&free.plus(used));
-        if self.by_parent { limit } else { self.calculator.least(&self.cluster, &limit, maximum) }
+        let limit = free.plus(used);
+        self.whole(&if self.by_parent { limit } else { self.calculator.least(&self.cluster, &limit, maximum) })
     }
 
     /// What a leaf's AM limit is a percentage of. It takes the default partition's maximum, whichever `limit` is of.

@@ -83,7 +83,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     #[inline(always)]
-    fn is_asking(&self, queue: &QueueState<S>, offer: Offer) -> bool {
+    pub(super) fn is_asking(&self, queue: &QueueState<S>, offer: Offer) -> bool {
         let slot = &queue.slots[offer.serves()];
         (offer.is_loan || slot.is_accessible) && self.scale().is_some(&slot.pending)
     }
@@ -242,7 +242,7 @@ impl<S: Shape> Engine<'_, S> {
     #[inline(never)]
     fn prepare_nodes(&mut self, leaf: usize, walk: &mut Walk<S>) -> Option<Outcome> {
         let partition = walk.offer.partition;
-        if self.queues[leaf].sorts_nodes && self.sorting_interval() == 0 {
+        if !self.live.tuning.node_sorting.is_empty() && self.sorting_interval() == 0 {
             self.sort_nodes(partition);
         }
         if self.release.reserves_last_node() {

@@ -1,7 +1,7 @@
 //! Who is served first: among a parent's children, a leaf's applications, and a partition's nodes.
 
 use crate::engine::Engine;
-use crate::engine::state::{AppOrder, QueueState, Rank, Scale};
+use crate::engine::state::{AppOrder, Place, QueueState, Rank, Scale};
 use crate::hadoop::{MEMORY, Shape, java};
 
 /// Higher priorities first.
@@ -23,8 +23,10 @@ impl<S: Shape> Engine<'_, S> {
         let state = &mut self.queues[queue];
         let Some(parent) = state.parent.filter(|_| state.is_in_tree) else { return };
         let asks = |partition: usize| !state.slots[partition].pending.is_zero();
-        let waits = asks(partition) || self.partitions[partition].is_lent && asks(0);
+        let is_wanted = asks(partition);
+        let waits = is_wanted || self.partitions[partition].is_lent && asks(0);
         let slot = &mut state.slots[partition];
+        slot.is_known |= is_wanted;
         let scale = Scale { calculator: self.calculator, total: &self.partitions[partition].total };
         let (waited, ticket) = (std::mem::replace(&mut slot.waits, waits), slot.ticket(scale, self.release));
         let line = &mut self.queues[parent].slots[partition].line;
@@ -43,7 +45,8 @@ impl<S: Shape> Engine<'_, S> {
             AppOrder::FairBySize if used > 0 && demand > 0 => (demand as f64).ln_1p() / std::f64::consts::LN_2,
             AppOrder::Fair | AppOrder::FairBySize => 1.0,
         };
-        ((used.max(0) as f64 / weight).to_bits(), app.attempt.start)
+        let age = if self.release.breaks_ties_by_attempt() { app.attempt.start } else { number as u64 };
+        ((used.max(0) as f64 / weight).to_bits(), age)
     }
 
     /// Brings a fair order up to date.
@@ -61,10 +64,14 @@ impl<S: Shape> Engine<'_, S> {
         (attempt.fair_view, attempt.needs_sorting) = ((attempt.memory, attempt.memory + pending), false);
         let new = self.rank(app, self.queues[leaf].order);
         let (old, active) = (std::mem::replace(&mut self.apps[app].attempt.rank, new), &mut self.queues[leaf].active);
-        if let Ok(at) = active.binary_search(&(old, app)) {
-            active.remove(at);
-            active.insert(active.partition_point(|&other| other < (new, app)), (new, app));
+        match active.binary_search(&(old, app)) {
+            Ok(at) => _ = active.remove(at),
+            // One that was moved here and waits is sorted in all the same, and so gets past the AM limit.
+            Err(_) if self.apps[app].attempt.place == Place::Waiting => self.queues[leaf].served_waiting += 1,
+            Err(_) => return,
         }
+        let active = &mut self.queues[leaf].active;
+        active.insert(active.partition_point(|&other| other < (new, app)), (new, app));
     }
 
     /// Under `fifo-with-partitions`, a listed partition serves only the applications that were submitted to it.

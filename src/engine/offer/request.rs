@@ -97,7 +97,7 @@ impl<S: Shape> Engine<'_, S> {
     #[inline(never)]
     fn try_nodes(&self, claim: &Claim<S>, walk: &mut Walk<S>) -> Try {
         let (all, mut outcome) = (&self.partitions[claim.offer.partition].nodes[..], Try::NextRequest);
-        let nodes = match self.queues[claim.app.queue].sorts_nodes {
+        let nodes = match claim.app.attempt.sorts_nodes {
             true => all,
             false => all.iter().min_by_key(|&&node| self.hash_order(node, all.len())).map_or(all, std::slice::from_ref),
         };

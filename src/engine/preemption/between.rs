@@ -42,12 +42,7 @@ impl<S: Shape> Round<'_, '_, S> {
     /// Containers on nodes that were only lent go first, the newest application's before the others.
     fn take_loans(&mut self, leaf: usize, owed: &mut Owed<S>) {
         let (engine, queue) = (&*self.engine, &self.engine.queues[leaf]);
-        let attempts = queue
-            .active
-            .iter()
-            .chain(&queue.waiting)
-            .map(|&(_, app)| &engine.apps[app].attempt)
-            .filter(|_| engine.lends);
+        let attempts = queue.lined_up().map(|app| &engine.apps[app].attempt).filter(|_| engine.lends);
         let held = attempts.flat_map(|attempt| attempt.containers.iter().copied().chain(attempt.reservations()));
         let mut loans: Vec<usize> = held
             .filter(|&slot| engine.containers[slot].lent_by().is_some_and(|lender| owed[lender].is_some()))

@@ -22,6 +22,8 @@ pub struct History {
     idle_at: Option<u64>,
     /// When each container, by its number, was first chosen, in milliseconds.
     marks: HashMap<u64, i64>,
+    /// The numbers of the reservations that have been moved.
+    moved: HashSet<u64>,
 }
 
 struct Round<'e, 'w, S> {

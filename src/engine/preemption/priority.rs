@@ -80,29 +80,32 @@ impl<S: Shape> Round<'_, '_, S> {
         Some(victims)
     }
 
-    /// Hadoop does not stop at the first node that could be cleared, so the reservation ends on the last.
+    /// Hadoop goes on looking for a reservation on the node where it was made, so it can move it only once.
     fn move_reservation(&mut self, slot: usize, cleared: &mut HashSet<usize>) {
         let (engine, container) = (&*self.engine, &self.engine.containers[slot]);
-        let (app, ask) = (container.app(), container.ask());
-        if !engine.apps[app].attempt.asks[ask].relaxes || container.partition() != self.partition_of(slot) {
+        let (app, ask, number) = (container.app(), container.ask(), container.number);
+        let request = &engine.apps[app].attempt.asks[ask];
+        if !request.relaxes
+            || request.grows.is_some()
+            || container.partition() != self.partition_of(slot)
+            || engine.preemption.moved.contains(&number)
+        {
             return;
         }
         let mut nodes = engine.partitions[container.partition()].nodes.clone();
         nodes.sort_by_key(|&node| engine.hash_order(node, engine.nodes_added));
-        for node in nodes {
-            if self.engine.nodes[node].reserved.is_none()
-                && !cleared.contains(&node)
-                && self.to_clear(slot, node).is_some()
-            {
-                let engine = &mut *self.engine;
-                let from = engine.containers[slot].move_to(node);
-                (engine.nodes[from].reserved, engine.nodes[node].reserved) = (None, Some(slot));
-                let reservations = &mut engine.apps[app].attempt.asks[ask].reservations;
-                reservations.retain(|&other| other != slot);
-                reservations.push(slot);
-                [from, node].into_iter().for_each(|node| engine.node_changed(node));
-                cleared.insert(node);
-            }
-        }
+        let is_better = |&node: &usize| {
+            engine.nodes[node].reserved.is_none() && !cleared.contains(&node) && self.to_clear(slot, node).is_some()
+        };
+        let Some(node) = nodes.into_iter().find(is_better) else { return };
+        let engine = &mut *self.engine;
+        let from = engine.containers[slot].move_to(node);
+        (engine.nodes[from].reserved, engine.nodes[node].reserved) = (None, Some(slot));
+        let reservations = &mut engine.apps[app].attempt.asks[ask].reservations;
+        reservations.retain(|&other| other != slot);
+        reservations.push(slot);
+        [from, node].into_iter().for_each(|node| engine.node_changed(node));
+        engine.preemption.moved.insert(number);
+        cleared.insert(node);
     }
 }

@@ -47,9 +47,7 @@ impl<S: Shape> Round<'_, '_, S> {
         for partition in 0..self.claims.len() {
             for &leaf in &self.underserved[partition] {
                 let (engine, queue) = (&*self.engine, &self.engine.queues[leaf]);
-                if queue.active.len() + queue.waiting.len() > 1
-                    && engine.relative_use(leaf, partition) >= self.settings.within_threshold
-                {
+                if queue.parallel_apps() > 1 && engine.relative_use(leaf, partition) >= self.settings.within_threshold {
                     plans.push(self.plan(leaf, partition));
                 }
             }
@@ -95,7 +93,7 @@ impl<S: Shape> Round<'_, '_, S> {
     fn survey(&self, leaf: usize, partition: usize) -> Plan<S> {
         let (engine, queue, none) = (&*self.engine, &self.engine.queues[leaf], || self.engine.nothing.clone());
         let mut plan = Plan { leaf, partition, tenants: Vec::new(), users: HashMap::new() };
-        for &(_, number) in queue.active.iter().chain(&queue.waiting) {
+        for number in queue.lined_up() {
             let app = &engine.apps[number];
             let used = engine.held_by(number, partition);
             let am = if app.attempt.am.is_some() && app.attempt.am_partition == partition {

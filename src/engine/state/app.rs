@@ -99,6 +99,8 @@ pub struct Attempt<S> {
     /// Its AM has sent its blacklist.
     pub has_blacklist: bool,
     pub needs_sorting: bool,
+    /// Its leaf had a policy for ordering nodes when it began. A move or a refresh does not change that.
+    pub sorts_nodes: bool,
 
     pub place: Place,
     pub rank: Rank,

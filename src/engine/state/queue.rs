@@ -52,6 +52,10 @@ pub struct QueueState<S> {
     pub(in crate::engine) priority: Option<i32>,
     pub(in crate::engine) fruitless: Option<Fruitless<S>>,
     pub(in crate::engine) waiting: Vec<(Rank, usize)>,
+    /// How many of those are in `active` too.
+    pub(in crate::engine) served_waiting: i32,
+    /// Those that left while they were in both, and that Hadoop counts as active for ever.
+    pub(in crate::engine) ghosts: usize,
     pub(in crate::engine) parked: Vec<usize>,
     pub(in crate::engine) sorts_nodes: bool,
     pub(in crate::engine) largest_container: Resources<S>,
@@ -71,6 +75,8 @@ pub struct Slot<S> {
     /// It is in its parent's line.
     pub(in crate::engine) waits: bool,
     pub(in crate::engine) is_accessible: bool,
+    /// It has asked for the partition, or a leaf of its own has been lent some.
+    pub(in crate::engine) is_known: bool,
     pub(in crate::engine) line: Line,
     pub reserved: Resources<S>,
 
@@ -105,6 +111,7 @@ impl<S: Shape> QueueState<S> {
             whole_maximum: none(),
             killable: none(),
             is_accessible: false,
+            is_known: false,
             line: Line::default(),
             waits: false,
             standing: Standing::new(nothing),
@@ -131,6 +138,8 @@ impl<S: Shape> QueueState<S> {
             order: AppOrder::Fifo,
             active: Vec::new(),
             waiting: Vec::new(),
+            served_waiting: 0,
+            ghosts: 0,
             parked: Vec::new(),
             unsorted: Vec::new(),
             own_lines: Box::default(),
@@ -142,20 +151,39 @@ impl<S: Shape> QueueState<S> {
     }
 
     pub fn active_apps(&self) -> usize {
-        self.active.len()
+        self.active.len() + self.ghosts
+    }
+
+    /// The active applications, then those that only wait.
+    pub(in crate::engine) fn lined_up(&self) -> impl Iterator<Item = usize> {
+        let only_waits = |app: &usize| self.served_waiting == 0 || self.active.iter().all(|(_, other)| other != app);
+        self.active.iter().map(|&(_, app)| app).chain(self.waiting.iter().map(|&(_, app)| app).filter(only_waits))
     }
 
     pub fn pending_apps(&self) -> usize {
         self.waiting.len()
     }
 
+    /// Takes an application out of `waiting`. If it was served meanwhile, takes it out of `active` too and says so.
+    pub(in crate::engine) fn stop_waiting(&mut self, at: usize, rank: Rank) -> bool {
+        let (_, app) = self.waiting.remove(at);
+        let Ok(at) = self.active.binary_search(&(rank, app)) else { return false };
+        self.active.remove(at);
+        self.served_waiting -= 1;
+        true
+    }
+
     /// What `max-parallel-apps` counts.
     pub(in crate::engine) fn parallel_apps(&self) -> i32 {
-        if self.is_leaf { (self.active.len() + self.waiting.len()) as i32 } else { self.parallel }
+        if self.is_leaf { (self.active.len() + self.waiting.len()) as i32 - self.served_waiting } else { self.parallel }
     }
 
     /// What the application limit counts, and what keeps a stopped queue draining.
     pub(in crate::engine) fn held_apps(&self) -> i32 {
-        if self.is_leaf { self.parallel_apps() + self.parked.len() as i32 } else { self.applications }
+        if self.is_leaf {
+            (self.active_apps() + self.waiting.len() + self.parked.len()) as i32
+        } else {
+            self.applications
+        }
     }
 }

@@ -56,8 +56,8 @@ pub struct Users<S> {
     active_weight: f32,
     only_waiting: u32,
     counted_only_waiting: u32,
-    /// Whether some weight is not 1.
-    is_weighted: bool,
+    /// Whether limits differ between users: some weight is not 1, or a user has been forgotten.
+    is_uneven: bool,
     pub is_unsettled: bool,
 
     by_name: HashMap<String, usize>,
@@ -74,7 +74,7 @@ impl<S: Shape> Users<S> {
             version: 1,
             by_name: HashMap::new(),
             active_weight: 0.0,
-            is_weighted: false,
+            is_uneven: false,
             asking: 0,
             only_waiting: 0,
             counted_only_waiting: 0,
@@ -103,7 +103,7 @@ impl<S: Shape> Users<S> {
             self.by_name.insert(name.to_owned(), self.members.len() - 1);
             self.members.len() - 1
         });
-        self.is_weighted |= weight != 1.0;
+        self.is_uneven |= weight != 1.0;
         self.members[member].is_present = true;
         member
     }
@@ -112,7 +112,7 @@ impl<S: Shape> Users<S> {
         for (name, &member) in &self.by_name {
             self.members[member].weight = weight_of(name);
         }
-        self.is_weighted = self.members.iter().any(|member| member.weight != 1.0);
+        self.is_uneven |= self.members.iter().any(|member| member.weight != 1.0);
         self.active_weight = self.sum(|member| member.is_active.then_some(member.weight));
     }
 
@@ -134,8 +134,12 @@ impl<S: Shape> Users<S> {
     }
 
     pub fn leave_if_idle(&mut self, member: usize) {
-        let user = &mut self.members[member];
-        if user.waiting_apps + user.active_apps == 0 {
+        let Member { waiting_apps, active_apps, .. } = self.members[member];
+        if waiting_apps + active_apps == 0 {
+            // The counts also cancel out once a parked application has left.
+            self.is_uneven |= active_apps != 0;
+            self.count_apps(member, -waiting_apps, -active_apps);
+            let user = &mut self.members[member];
             user.is_present = false;
             for part in &mut user.parts {
                 *part = MemberPart { used: part.used.scaled(0), am_used: part.used.scaled(0), fraction: 0.0 };
@@ -176,7 +180,7 @@ impl<S: Shape> Users<S> {
         }
         let sign = if is_active { 1 } else { -1 };
         self.parts.iter_mut().zip(&user.parts).for_each(|(all, own)| all.active_used.add(&own.used.scaled(sign)));
-        self.active_weight = match self.is_weighted {
+        self.active_weight = match self.is_uneven {
             true => self.sum(|member| member.is_active.then_some(member.weight)),
             false => self.active_weight + sign as f32,
         };
@@ -268,7 +272,9 @@ impl<S: Shape> Users<S> {
     #[inline(always)]
     fn weighted(&self, member: usize, partition: usize, limit: Resources<S>) -> Resources<S> {
         match &self.parts[partition].rules {
-            Some([rule, _]) if self.is_weighted => rule.weighted(&limit, self.members[member].weight),
+            // Hadoop gives nothing to a user whom it has forgotten.
+            Some(_) if self.is_uneven && !self.members[member].is_present => limit.map(|_| -1),
+            Some([rule, _]) if self.is_uneven => rule.weighted(&limit, self.members[member].weight),
             _ => limit,
         }
     }

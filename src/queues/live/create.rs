@@ -1,12 +1,10 @@
 //! Creating a leaf, and the parents that it lacks, for a submission.
 
-use super::{Live, RunState, Status};
+use super::{Live, RunState, Status, managed};
 use crate::hadoop::keys;
+use crate::queues::config::Grant;
 use crate::queues::reader::{At, Reader};
-use crate::queues::{Config, Kind, Queue, QueueId, Sizing, Uncreated};
-
-/// Hadoop lets a managed parent's leaves overdraw it by this much of the partition.
-const LEEWAY: f32 = 0.001;
+use crate::queues::{Kind, Queue, QueueId, Sizing, Uncreated};
 
 impl Live<'_> {
     /// The queues that would be created for `path`, the leaf last. Nothing changes yet.
@@ -49,11 +47,11 @@ impl Live<'_> {
             } else if parent.children.len() as i64 >= parent.most_children.value.into() {
                 return Err(Uncreated::TooMany(parent.most_children.value));
             } else if parent.kind.value == Kind::Managed {
-                let (each, held, all) = shares(config, sizing, parent, &queue, "");
-                if parent.rejects_when_full && each + held > all {
+                if parent.rejects_when_full && managed::is_full(config, sizing, parent, &queue) {
                     return Err(Uncreated::ParentFull);
                 }
-                entitle(config, sizing, &mut queue, false);
+                managed::entitle(config, sizing, &mut queue, Grant::Denied);
+                managed::fix_figures(config, sizing, &mut queue);
             } else if !config.takes_weights(parent) {
                 return Err(Uncreated::SiblingsNotWeighted);
             }
@@ -70,34 +68,5 @@ impl Live<'_> {
             last = Ok(self.config.attach(queue));
         }
         last
-    }
-}
-
-/// Gives a managed parent's leaf its template's capacity in each partition where the parent has that much left.
-pub(super) fn entitle(config: &Config, sizing: &Sizing, leaf: &mut Queue, is_refresh: bool) {
-    let Some(parent) = config.parent(leaf) else { return };
-    for at in 0..leaf.shares.len() {
-        let (each, held, all) = shares(config, sizing, parent, leaf, &leaf.shares[at].label);
-        leaf.shares[at].is_withheld = all - held + LEEWAY < each || is_refresh && each == 0.0;
-    }
-}
-
-/// As fractions of the partition: what the template gives, what the leaves hold, and what their parent has.
-fn shares(config: &Config, sizing: &Sizing, parent: &Queue, leaf: &Queue, label: &str) -> (f32, f32, f32) {
-    let all = sizing.part(parent, label).absolute_capacity;
-    let each = config.template_fraction(sizing, leaf, label) * all;
-    let holders = config.children(parent).filter(|child| child.share(label).is_some_and(|share| !share.is_withheld));
-    (each, holders.map(|_| each).sum(), all)
-}
-
-impl Config {
-    /// The part of its parent that a managed parent's leaf is meant to have, whether it got that or not.
-    pub fn template_fraction(&self, sizing: &Sizing, leaf: &Queue, label: &str) -> f32 {
-        let Some(capacity) = leaf.share(label).map(|share| &share.capacity) else { return 0.0 };
-        let above = self.parent(leaf).and_then(|parent| parent.share(label)?.capacity.resources.as_ref());
-        match capacity.resources.as_ref().zip(above) {
-            Some((own, above)) => self.calculator().divide(self.release, &sizing.cluster, own, above),
-            None => capacity.fraction(),
-        }
     }
 }

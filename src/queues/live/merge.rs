@@ -1,9 +1,9 @@
 //! Applies a new configuration to the running tree, from root down, until a queue refuses.
 
-use super::refresh::{Oldest, Unrefreshed};
-use super::{Live, RunState, Status, create};
+use super::refresh::{Unrefreshed, Uses};
+use super::{Live, RunState, Status, managed};
 use crate::hadoop::java;
-use crate::queues::{Config, Kind, Queue, QueueId, Share, Sizing, sizing};
+use crate::queues::{Config, Kind, Limits, Queue, QueueId, Share, Sizing, sizing};
 use crate::settings::Settings;
 
 pub(super) struct Merge<'a> {
@@ -12,7 +12,7 @@ pub(super) struct Merge<'a> {
     settings: &'a Settings,
     /// Of the old tree.
     sizing: &'a Sizing,
-    oldest: Oldest<'a>,
+    uses: Uses<'a>,
     /// By the old ids. Stopping a parent changes those below it before they are visited.
     before: Vec<Status>,
     merged: Config,
@@ -22,27 +22,22 @@ pub(super) struct Merge<'a> {
 }
 
 impl Merge<'_> {
-    pub fn run(
-        live: &mut Live,
-        new: &Config,
-        settings: &Settings,
-        sizing: &Sizing,
-        oldest: Oldest,
-    ) -> Option<Unrefreshed> {
+    pub fn run(live: &mut Live, new: &Config, settings: &Settings, sizing: &Sizing, uses: Uses) -> Option<Unrefreshed> {
         let (cluster, placement) = (new.cluster.clone(), new.placement.clone());
         let mut merge = Merge {
             old: &live.config,
             new,
             settings,
             sizing,
-            oldest,
+            uses,
             before: live.statuses.iter().map(|status| Status { was_reread: false, ..*status }).collect(),
             merged: Config {
                 release: new.release,
                 cluster,
                 queues: Vec::new(),
                 placement,
-                keeps_sizes: false,
+                keeps_sizes: true,
+                has_lost_nodes: live.config.has_lost_nodes,
                 names: Default::default(),
             },
             statuses: Vec::new(),
@@ -50,7 +45,7 @@ impl Merge<'_> {
             fault: None,
         };
         merge.update(live.config.root(), new.root(), None, true);
-        merge.entitle_busy_leaves();
+        managed::entitle_busy_leaves(merge.old, &mut merge.merged, &merge.statuses, &sizing.totals(), uses);
         merge.merged.keeps_sizes = merge.fault.is_some();
         let Merge { mut merged, statuses, queues_ever, fault, .. } = merge;
         merged.register_names();
@@ -65,16 +60,16 @@ impl Merge<'_> {
 
     fn keep(&mut self, old: &Queue, parent: Option<QueueId>) {
         let id = self.push(old, parent, self.before[old.id.0]);
-        self.remember_sizes(old, id);
+        self.remember_parts(old, id);
+        let queue = &mut self.merged.queues[id.0];
+        queue.keeps_shares = true;
+        queue.leaf.iter_mut().filter(|_| !self.old.keeps_sizes).for_each(|leaf| leaf.earlier_per_user = None);
         self.old.children(old).for_each(|child| self.keep(child, Some(id)));
     }
 
-    fn remember_sizes(&mut self, old: &Queue, id: QueueId) {
-        let sizes = |label: &str| {
-            let part = self.sizing.part(old, label);
-            (label.to_owned(), [part.guaranteed.clone(), part.maximum.clone()])
-        };
-        self.merged.queues[id.0].earlier_sizes = self.sizing.partitions().map(sizes).collect();
+    fn remember_parts(&mut self, old: &Queue, id: QueueId) {
+        let part = |label: &str| (label.to_owned(), self.sizing.part(old, label).clone());
+        self.merged.queues[id.0].earlier_parts = self.sizing.partitions().map(part).collect();
     }
 
     /// From 3.4 a queue's application limit is set only when it is sized, which a stranded one never is.
@@ -103,12 +98,16 @@ impl Merge<'_> {
             return self.keep(old, parent);
         }
         let id = self.push(new, parent, Status { has_acls: true, was_reread: true, ..self.before[old.id.0] });
-        self.remember_sizes(old, id);
+        self.remember_parts(old, id);
+        if let Some(leaf) = &mut self.merged.queues[id.0].leaf {
+            leaf.earlier_per_user = Limits::of(self.old, self.sizing, old).map(|old| old.applications_per_user());
+        }
         for share in &mut self.merged.queues[id.0].shares {
             let by_weight = self.old.parent(old).and_then(|parent| sizing::by_weight(self.old, parent, &share.label));
             let earlier = old.share(&share.label).map_or(0.0, |share| share.earlier_weight);
             let weight = by_weight.map_or(earlier, |weight| weight(old));
             share.earlier_weight = weight;
+            share.earlier_capacity = Some(self.sizing.part(old, &share.label).absolute_capacity);
         }
         let lost = old.shares.iter().filter(|share| old.is_leaf() && new.share(&share.label).is_none());
         let bare = |share: &Share| Share {
@@ -154,10 +153,11 @@ impl Merge<'_> {
             added.into_iter().for_each(|(child, _)| self.add(child, id));
         }
         let mut children = std::mem::take(&mut self.merged.queues[id.0].children);
+        let keeps_order = self.fault.is_some() || old.kind.value == Kind::Managed;
         children.sort_by_cached_key(|&child| {
             let child = &self.merged[child];
             let place = twin(child).and_then(|twin| old.children.iter().position(|&id| id == twin.id));
-            (if self.fault.is_some() { 0 } else { bucket(child, most) }, place.unwrap_or(usize::MAX))
+            (if keeps_order { 0 } else { bucket(child, most) }, place.unwrap_or(usize::MAX))
         });
         self.merged.queues[id.0].children = children;
     }
@@ -190,38 +190,11 @@ impl Merge<'_> {
 
     fn stop(&mut self, old: &Queue) {
         let status = &mut self.before[old.id.0];
-        status.state = if (self.oldest)(status.serial).is_some() { RunState::Draining } else { RunState::Stopped };
-        self.old.children(old).for_each(|child| self.stop(child));
-    }
-
-    /// A managed parent takes all its capacity back, and hands it to the leaves that have applications, oldest first.
-    fn entitle_busy_leaves(&mut self) {
-        let config = &mut self.merged;
-        let is_managed = |queue: &&Queue| {
-            queue.is_created
-                && self.statuses[queue.id.0].was_reread
-                && config.parent(queue).is_some_and(|it| it.kind.value == Kind::Managed)
+        status.state = if self.uses.get(status.serial).is_some_and(|it| it.oldest.is_some()) {
+            RunState::Draining
+        } else {
+            RunState::Stopped
         };
-        let oldest = |queue: &Queue| ((self.oldest)(self.statuses[queue.id.0].serial), queue.id);
-        let mut leaves: Vec<_> = config.queues.iter().filter(is_managed).map(oldest).collect();
-        leaves.sort();
-        for (_, id) in &leaves {
-            config.queues[id.0].shares.iter_mut().for_each(|share| share.is_withheld = true);
-        }
-        let sizing = Sizing::new(config, &self.sizing.totals());
-        for (oldest, id) in leaves {
-            let mut leaf = config[id].clone();
-            if oldest.is_some_and(|app| !app.is_parked) {
-                create::entitle(config, &sizing, &mut leaf, true);
-            }
-            // Taking the capacity away writes each label's maximum over the default partition's, and only a new
-            // entitlement mends that.
-            let last = config.parent(&leaf).and_then(|parent| leaf.share(&parent.shares.last()?.label));
-            let maximum = last.map(|share| share.maximum.clone()).unwrap_or_default();
-            if let Some(share) = leaf.shares.first_mut().filter(|share| share.is_withheld) {
-                share.maximum = maximum;
-            }
-            config.queues[id.0] = leaf;
-        }
+        self.old.children(old).for_each(|child| self.stop(child));
     }
 }

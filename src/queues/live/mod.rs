@@ -1,11 +1,12 @@
 //! The queue tree of a running ResourceManager. Submissions grow it (`create`), and a refresh changes it, sometimes
-//! only in part (`refresh` judges the new file, and `merge` applies it).
+//! only in part (`refresh` judges the new file, and `merge` applies it). Both have `managed` share out a managed parent.
 
 mod create;
+mod managed;
 mod merge;
 mod refresh;
 
-pub use refresh::{Occupant, Unrefreshed};
+pub use refresh::{Occupant, Unrefreshed, Use};
 
 use super::{Config, Queue, QueueId, State, Tuning};
 use crate::settings::Settings;

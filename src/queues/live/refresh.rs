@@ -54,8 +54,17 @@ pub struct Occupant {
     pub number: usize,
 }
 
-/// The least of the applications in or below the queue of a serial number.
-pub type Oldest<'a> = &'a dyn Fn(usize) -> Option<Occupant>;
+/// What a queue has been used for.
+#[derive(Clone, Default)]
+pub struct Use {
+    /// The least of the applications in or below it.
+    pub oldest: Option<Occupant>,
+    /// The partitions that it has ever asked for or held a container in.
+    pub labels: Vec<String>,
+}
+
+/// By serial number.
+pub type Uses<'a> = &'a [Use];
 
 impl<'s> Live<'s> {
     /// The outer error is no verdict: the file passes one of capsched's limits.
@@ -63,18 +72,18 @@ impl<'s> Live<'s> {
         &mut self,
         settings: &'s Settings,
         sizing: &Sizing,
-        oldest: Oldest,
+        uses: Uses,
     ) -> Result<Result<(), Unrefreshed>, Unreadable> {
         if self.tuning.has_store {
             return Ok(Err(Unrefreshed::Store));
         }
-        let outcome = self.apply(settings, sizing, oldest)?;
+        let outcome = self.apply(settings, sizing, uses)?;
         if outcome.is_ok() {
             self.settings = settings;
             self.tuning = self.tuning.refreshed(Tuning::read(settings, self.config.release));
         } else if self.config.release.rolls_refresh_back() && settings.faults.is_empty() {
             // If the way back is refused too, what was applied stays.
-            let _ = self.apply(self.settings, &Sizing::new(&self.config, &sizing.totals()), oldest)?;
+            let _ = self.apply(self.settings, &Sizing::new(&self.config, &sizing.totals()), uses)?;
         }
         Ok(outcome)
     }
@@ -83,7 +92,7 @@ impl<'s> Live<'s> {
         &mut self,
         settings: &Settings,
         sizing: &Sizing,
-        oldest: Oldest,
+        uses: Uses,
     ) -> Result<Result<(), Unrefreshed>, Unreadable> {
         let release = self.config.release;
         let running = Running { calculator: self.config.calculator(), cluster: sizing.cluster.clone() };
@@ -107,7 +116,7 @@ impl<'s> Live<'s> {
         new.cluster.began_in_legacy_mode = self.config.cluster.began_in_legacy_mode;
         new.cluster.largest_request = new.cluster.maximum_allocation.iter().map(|most| most.value).collect();
         let (placement, cluster) = (self.config.placement.clone(), self.config.cluster.clone());
-        let fault = Merge::run(self, &new, settings, sizing, oldest).or_else(|| {
+        let fault = Merge::run(self, &new, settings, sizing, uses).or_else(|| {
             // A mapping may lead to a queue that was created, and is not in the file.
             let mut reader = Reader::new(settings, release);
             refusals::mappings::check(&mut reader, &self.config);

@@ -98,6 +98,9 @@ impl Config {
             if !self.release.queues_size_themselves() {
                 template_alone(&mut queue, parent, self.release);
             }
+            for share in queue.shares.iter_mut().filter(|share| share.maximum.origin.is_default()) {
+                share.maximum.vector = Some(all_of_parent(queue.maximum_allocation.len()));
+            }
             return Ok(queue);
         }
         let is_percent =
@@ -117,6 +120,11 @@ impl Config {
         flexible_defaults(&mut queue);
         Ok(queue)
     }
+}
+
+/// Unlike no maximum at all, this is multiplied out, and can lose a unit to rounding.
+fn all_of_parent(resources: usize) -> Vec<Amount> {
+    vec![Amount::Percent(100.0); resources]
 }
 
 fn own_or<T: Clone>(value: Sourced<T>, default: T) -> Sourced<T> {
@@ -145,7 +153,7 @@ fn flexible_defaults(queue: &mut Queue) {
             share.capacity.text = "1w".to_owned();
             share.capacity.weight = Some(1.0);
             share.capacity.vector = Some(vec![Amount::Weight(1.0); queue.maximum_allocation.len()]);
-            share.maximum.vector = None;
+            share.maximum.vector = Some(all_of_parent(queue.maximum_allocation.len()));
         }
     }
     if let Some(leaf) = &mut queue.leaf {

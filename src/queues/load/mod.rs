@@ -79,6 +79,7 @@ fn build(reader: &mut Reader) -> Result<Option<Config>, Unreadable> {
         queues,
         names,
         keeps_sizes: false,
+        has_lost_nodes: false,
         placement: placement::read(reader),
     }))
 }

@@ -22,6 +22,7 @@ pub fn leaf(reader: &mut Reader, path: &str, plan: Option<&Queue>) -> Leaf {
         user_factor: reader.float(&keys::USER_FACTOR, At::Queue(limits)),
         default_priority: reader.integer(&keys::DEFAULT_PRIORITY, at),
         priority_acl,
+        earlier_per_user: None,
         size_based_weight: reader.text(&keys::SIZE_BASED_WEIGHT, at).value.eq_ignore_ascii_case("true"),
         own_lines: java::trimmed_list(&reader.text(&keys::EXCLUSIVE_PARTITIONS, at).value).map(String::from).collect(),
         node_sorting: java::trim(&reader.text(&keys::NODE_SORTING, at).value).to_owned(),

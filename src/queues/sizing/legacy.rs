@@ -3,7 +3,7 @@
 use super::Part;
 
 use crate::hadoop::{Resources, java};
-use crate::queues::{Config, Queue};
+use crate::queues::{Config, Queue, Share};
 
 pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources, parts: &mut [Part]) {
     let release = config.release;
@@ -16,7 +16,7 @@ pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources
         }
         return;
     }
-    if cluster.is_zero() && !release.queues_size_themselves() {
+    if cluster.is_zero() && !config.has_lost_nodes && !release.queues_size_themselves() {
         return;
     }
     if config.root().share(label).is_some() {
@@ -42,8 +42,7 @@ pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources
                 part.place_under(Some(&above), java::max(part.capacity, weight));
             }
             if !(release.queues_size_themselves() && child.share(label).is_some_and(|share| share.is_bare)) {
-                (part.guaranteed, part.maximum) =
-                    (total.times(part.absolute_capacity), total.times(part.absolute_maximum));
+                part.size_by_shares(total);
             }
         }
     }
@@ -62,9 +61,7 @@ impl Family<'_> {
     /// It raises a resource of which they ask for less.
     fn scale(&self, above: &Part) -> Option<Vec<f32>> {
         let children = self.config.children(self.parent);
-        let asked = self.config.cluster.types.sum(children.filter_map(|child| {
-            child.share(self.label).filter(|share| !share.is_withheld)?.capacity.resources.as_ref()
-        }));
+        let asked = self.config.cluster.types.sum(children.filter_map(|child| child.share(self.label)?.claimed()));
         let is_short = self.config.calculator().compare(self.cluster, &above.guaranteed, &asked).is_lt();
         let ratios = above.guaranteed.iter().zip(asked.iter()).map(|(&has, &asked)| has as f32 / asked.max(1) as f32);
         (is_short && !(self.parent.is_root() && self.total.is_zero())).then(|| ratios.collect())
@@ -85,9 +82,7 @@ impl Family<'_> {
     fn size_absolute(&self, child: &Queue, part: &mut Part, above: &Part, scale: Option<&[f32]>, bound: Resources) {
         let share = child.share(self.label);
         part.guaranteed = self.config.cluster.types.zero();
-        if let Some(asked) =
-            share.filter(|share| !share.is_withheld).and_then(|share| share.capacity.resources.as_ref())
-        {
+        if let Some(asked) = share.and_then(Share::claimed) {
             let scaled = |ratios: &[f32]| {
                 asked.iter().zip(ratios).map(|(&amount, ratio)| (amount as f32 * ratio) as i64).collect()
             };

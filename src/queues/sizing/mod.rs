@@ -8,8 +8,9 @@ mod vectors;
 
 use std::collections::BTreeMap;
 
+use super::config::Grant;
 use super::{Amount, Config, Queue, Share};
-use crate::hadoop::{ResourceTypes, Resources};
+use crate::hadoop::{ResourceTypes, Resources, java};
 
 /// The resources of the registered nodes, by partition; the default one is `""`.
 pub type Totals = BTreeMap<String, Resources>;
@@ -43,12 +44,17 @@ impl Part {
     /// The percentages as written, before any node is known.
     pub fn of_share(share: &Share, parent: Option<&Self>, types: &ResourceTypes) -> Self {
         let mut part = Self {
-            capacity: if share.is_withheld { 0.0 } else { share.capacity.fraction() },
+            capacity: if share.grant == Grant::Given { share.capacity.fraction() } else { 0.0 },
             maximum_capacity: share.maximum.fraction(),
             ..Self::nothing(types)
         };
         part.place_under(parent, part.capacity);
         part
+    }
+
+    /// The sizes that its shares come to in a partition of `total`.
+    pub(super) fn size_by_shares(&mut self, total: &Resources) {
+        (self.guaranteed, self.maximum) = (total.times(self.absolute_capacity), total.times(self.absolute_maximum));
     }
 
     /// Turns shares of the parent into shares of the partition. One that is not positive leaves the old figure.
@@ -78,9 +84,17 @@ pub fn as_configured(config: &Config, label: &str) -> Vec<Part> {
     let mut parts: Vec<Part> = Vec::with_capacity(config.queues.len());
     for queue in &config.queues {
         let parent = queue.parent.map(|parent| &parts[parent.0]);
-        parts.push(
-            queue.share(label).map_or_else(|| Part::nothing(types), |share| Part::of_share(share, parent, types)),
-        );
+        let written = |share: &Share| {
+            let mut part = Part::of_share(share, parent, types);
+            if config.cluster.legacy_mode {
+                part.place_under(parent, java::max(part.capacity, share.earlier_weight));
+            }
+            part
+        };
+        // From 3.4 the shares are worked out again with the sizes.
+        let is_kept = queue.keeps_shares && (config.keeps_sizes || !config.release.queues_size_themselves());
+        let kept = queue.earlier_part(label).filter(|_| is_kept).cloned();
+        parts.push(kept.or_else(|| queue.share(label).map(written)).unwrap_or_else(|| Part::nothing(types)));
     }
     parts
 }
@@ -129,9 +143,8 @@ impl Sizing {
             let total = totals.get(label).cloned().unwrap_or_else(|| types.zero());
             let mut parts = as_configured(config, label);
             for (queue, part) in config.queues.iter().zip(&mut parts) {
-                if let Some((_, sizes)) = queue.earlier_sizes.iter().find(|(own, _)| own == label && !cluster.is_zero())
-                {
-                    [part.guaranteed, part.maximum] = sizes.clone();
+                if let Some(earlier) = queue.earlier_part(label).filter(|_| !cluster.is_zero()) {
+                    (part.guaranteed, part.maximum) = (earlier.guaranteed.clone(), earlier.maximum.clone());
                 }
             }
             match config.cluster.legacy_mode {

@@ -3,7 +3,8 @@
 
 use super::Part;
 use crate::hadoop::{MEMORY, Resources};
-use crate::queues::{Amount, Config, Kind, Mode, Queue};
+use crate::queues::config::Grant;
+use crate::queues::{Amount, Capacity, Config, Kind, Mode, Queue};
 
 pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part]) {
     if config.root().share(label).is_some() {
@@ -43,11 +44,12 @@ struct Claim {
 impl Claim {
     fn of(queue: &Queue, label: &str, resources: usize) -> Option<Self> {
         let share = queue.share(label)?;
+        let plain = |capacity: &Capacity| vec![Amount::Percent((capacity.fraction() * 100.0).into()); resources];
         let (least, most) = if queue.kind.value == Kind::Plan {
             // A plan has only its plain percentages, whatever vector is written.
-            let [least, most] = [&share.capacity, &share.maximum]
-                .map(|one| vec![Amount::Percent((one.fraction() * 100.0).into()); resources]);
-            (least, Some(most))
+            (plain(&share.capacity), Some(plain(&share.maximum)))
+        } else if share.grant == Grant::Revoked {
+            (vec![Amount::Percent(0.0); resources], Some(plain(&share.maximum)))
         } else {
             (share.capacity.vector.clone()?, share.maximum.vector.clone())
         };
@@ -84,7 +86,11 @@ fn share_out(parent: &Queue, above: &Part, claims: &[Claim], resource: usize, to
                 Some(amount) => amount.number().floor(),
                 None => 0.0,
             };
-            let most = if most == 0.0 { may_use } else { most.min(may_use) };
+            let most = match most {
+                0.0 => may_use,
+                most if most.is_nan() && total > 0.0 => 0.0,
+                most => most.min(may_use),
+            };
             // Dividing nothing gives NaN, which Hadoop turns into 0 as well.
             let least = match if least.is_nan() { 0.0 } else { least.min(most) } {
                 least if least > left && is_managed => 0.0,

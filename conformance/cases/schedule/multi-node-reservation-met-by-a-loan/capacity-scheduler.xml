@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<configuration>
+  <property>
+    <name>yarn.scheduler.capacity.root.queues</name>
+    <value>etl,adhoc</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.capacity</name>
+    <value>60</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.adhoc.capacity</name>
+    <value>40</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.user-limit-factor</name>
+    <value>4</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.multi-node-placement-enabled</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.multi-node-sorting.policy.names</name>
+    <value>default</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.multi-node-sorting.policy</name>
+    <value>default</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.multi-node-sorting.policy.default.sorting-interval.ms</name>
+    <value>0</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.multi-node-sorting.policy.default.class</name>
+    <value>org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.ResourceUsageMultiNodeLookupPolicy</value>
+  </property>
+</configuration>

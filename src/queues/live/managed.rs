@@ -1,0 +1,141 @@
+//! How a managed parent hands its capacity to its leaves: the whole of the template's, or none.
+
+use super::refresh::{Use, Uses};
+use super::{Live, Status};
+use crate::hadoop::java;
+use crate::queues::config::Grant;
+use crate::queues::{Config, Kind, Limits, Part, Queue, QueueId, Sizing, Totals, as_configured};
+
+/// Gives a leaf its template's capacity in each partition where the parent has that much left, and else `refusal`.
+pub(super) fn entitle(config: &Config, sizing: &Sizing, leaf: &mut Queue, refusal: Grant) {
+    let Some(parent) = config.parent(leaf) else { return };
+    let leeway = if config.release.has_wide_leeway() { 0.001 } else { 0.0001 };
+    for at in 0..leaf.shares.len() {
+        let label = &leaf.shares[at].label;
+        let (each, all) = (price(config, sizing, parent, leaf, label), sizing.part(parent, label).absolute_capacity);
+        let holders = config.children(parent).filter(|it| it.share(label).is_some_and(|it| it.grant == Grant::Given));
+        let is_left = match refusal {
+            Grant::Revoked => each > 0.0 && (holders.count() as f32) < ((all + leeway) / each).floor(),
+            _ => all - holders.map(|_| each).sum::<f32>() + leeway >= each,
+        };
+        leaf.shares[at].grant = if is_left { Grant::Given } else { refusal };
+    }
+}
+
+/// Whether one more leaf would overdraw the parent.
+pub(super) fn is_full(config: &Config, sizing: &Sizing, parent: &Queue, leaf: &Queue) -> bool {
+    let capacity = |queue| sizing.part(queue, "").absolute_capacity;
+    price(config, sizing, parent, leaf, "") + config.children(parent).map(capacity).sum::<f32>() > capacity(parent)
+}
+
+/// The part of the partition that each leaf counts as. Before 3.4 that is fixed when the template is read, which in a
+/// refresh is before the parent's new capacity is.
+fn price(config: &Config, sizing: &Sizing, parent: &Queue, leaf: &Queue, label: &str) -> f32 {
+    let of_parent = if config.release.queues_size_themselves() {
+        sizing.part(parent, label).absolute_capacity
+    } else {
+        let earlier = parent.share(label).and_then(|share| share.earlier_capacity);
+        earlier.unwrap_or_else(|| as_configured(config, label)[parent.id.0].absolute_capacity)
+    };
+    config.template_fraction(sizing, leaf, label) * of_parent
+}
+
+/// Before 3.4, a leaf's shares and application limit stay as its parent's shares of the moment make them.
+pub(super) fn fix_figures(config: &Config, sizing: &Sizing, leaf: &mut Queue) {
+    let Some(parent) = config.parent(leaf).filter(|_| !config.release.queues_size_themselves()) else { return };
+    let applications = Limits::of(config, sizing, leaf).map(|limits| limits.applications());
+    leaf.leaf.iter_mut().zip(applications).for_each(|(leaf, limit)| leaf.applications.value = limit);
+    if leaf.earlier_parts.is_empty() {
+        leaf.keeps_shares = true;
+        for share in &leaf.shares {
+            let mut part = Part::of_share(share, Some(sizing.part(parent, &share.label)), &config.cluster.types);
+            part.size_by_shares(sizing.total(&share.label));
+            leaf.earlier_parts.push((share.label.clone(), part));
+        }
+    }
+}
+
+/// Under an absolute parent, a leaf that has lost its capacity has its maximum as a percentage of the parent's. Where
+/// the parent has none, that is 0 / 0. `config` is the one before the refresh.
+fn measure_maximums(config: &Config, sizing: &Sizing, leaf: &mut Queue) {
+    let parent = config.at_path(&leaf.path).and_then(|leaf| config.parent(leaf));
+    let Some(parent) = parent.filter(|parent| parent.is_absolute) else { return };
+    let (calculator, nothing) = (config.calculator(), config.cluster.types.zero());
+    for share in leaf.shares.iter_mut().filter(|share| share.grant == Grant::Revoked) {
+        let above = parent.share(&share.label).and_then(|it| it.maximum.resources.as_ref()).unwrap_or(&nothing);
+        let own = calculator.least(&sizing.cluster, share.maximum.resources.as_ref().unwrap_or(above), above);
+        share.maximum.percent = calculator.divide(config.release, &sizing.cluster, &own, above) * 100.0;
+    }
+}
+
+fn reread_leaves<'c>(config: &'c Config, statuses: &'c [Status]) -> impl Iterator<Item = &'c Queue> {
+    let is_managed = |queue: &Queue| config.parent(queue).is_some_and(|parent| parent.kind.value == Kind::Managed);
+    config.queues.iter().filter(move |queue| queue.is_created && statuses[queue.id.0].was_reread && is_managed(queue))
+}
+
+/// In a refresh, a managed parent takes all its capacity back, and hands it to the leaves that have applications,
+/// oldest first. Nothing is sized yet, so a parent whose share comes from its size has nothing to hand out.
+pub(super) fn entitle_busy_leaves(old: &Config, config: &mut Config, statuses: &[Status], totals: &Totals, uses: Uses) {
+    let unused = Use::default();
+    let use_of = |queue: QueueId| uses.get(statuses[queue.0].serial).unwrap_or(&unused);
+    let mut leaves: Vec<_> = reread_leaves(config, statuses).map(|leaf| (use_of(leaf.id).oldest, leaf.id)).collect();
+    leaves.sort();
+    for (_, id) in &leaves {
+        config.queues[id.0].shares.iter_mut().for_each(|share| share.grant = Grant::Revoked);
+    }
+    let sizing = Sizing::new(config, totals);
+    for (oldest, id) in leaves {
+        let mut leaf = config[id].clone();
+        if oldest.is_some_and(|app| !app.is_parked) {
+            entitle(config, &sizing, &mut leaf, Grant::Revoked);
+        }
+        fix_figures(config, &sizing, &mut leaf);
+        if !config.cluster.legacy_mode {
+            measure_maximums(old, &sizing, &mut leaf);
+        }
+        // Taking the capacity away writes the maximum in each partition that the parent has had to do with over the
+        // default partition's, and only a new entitlement mends that.
+        let Some(parent) = config.parent(&leaf) else { continue };
+        let mut labels: Vec<&str> = parent.shares.iter().map(|share| share.label.as_str()).collect();
+        labels.extend(use_of(parent.id).labels.iter().map(String::as_str).filter(|it| parent.share(it).is_none()));
+        let most = labels.len();
+        let last = labels.into_iter().max_by_key(|label| java::bucket(java::hash(label), most));
+        let maximum = last.and_then(|label| leaf.share(label)).map(|share| share.maximum.clone()).unwrap_or_default();
+        if let Some(share) = leaf.shares.first_mut().filter(|share| share.grant == Grant::Revoked) {
+            share.maximum = maximum;
+        }
+        config.queues[id.0] = leaf;
+    }
+}
+
+impl Live<'_> {
+    /// Before 3.4, a leaf that a refresh entitles is sized there and then. Returns their serial numbers.
+    pub fn size_entitled_leaves(&mut self, sizing: &Sizing) -> Vec<usize> {
+        let is_entitled = |leaf: &&Queue| leaf.shares.iter().any(|share| share.grant == Grant::Given);
+        let leaves = reread_leaves(&self.config, &self.statuses).filter(is_entitled);
+        let leaves: Vec<QueueId> = leaves.map(|leaf| leaf.id).collect();
+        for &id in &leaves {
+            let mut parts = std::mem::take(&mut self.config.queues[id.0].earlier_parts);
+            for (label, part) in &mut parts {
+                if self.config[id].share(label).is_some_and(|share| share.grant == Grant::Given) {
+                    *part = sizing.part(&self.config[id], label).clone();
+                    part.size_by_shares(sizing.total(label));
+                }
+            }
+            self.config.queues[id.0].earlier_parts = parts;
+        }
+        leaves.into_iter().map(|id| self.serial(id)).collect()
+    }
+}
+
+impl Config {
+    /// The part of its parent that a managed parent's leaf is meant to have, whether it got that or not.
+    pub fn template_fraction(&self, sizing: &Sizing, leaf: &Queue, label: &str) -> f32 {
+        let Some(capacity) = leaf.share(label).map(|share| &share.capacity) else { return 0.0 };
+        let above = self.parent(leaf).and_then(|parent| parent.share(label)?.capacity.resources.as_ref());
+        match capacity.resources.as_ref().zip(above) {
+            Some((own, above)) => self.calculator().divide(self.release, &sizing.cluster, own, above),
+            None => capacity.fraction(),
+        }
+    }
+}
