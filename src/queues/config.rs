@@ -158,6 +158,8 @@ pub struct Share {
     pub ceiling: Option<Sourced<Resources>>,
     pub am_percent: Sourced<f32>,
     pub(super) grant: Grant,
+    /// The part of the partition that its managed parent counted it as then.
+    pub(super) price: f32,
     /// No key names the label here, so the queue is not sized in it. A created queue has such a share for each of its
     /// flexible parent's labels, and a leaf keeps one for a label whose keys a refresh took away.
     pub(super) is_bare: bool,
@@ -172,7 +174,7 @@ pub struct Share {
 pub(super) enum Grant {
     #[default]
     Given,
-    /// None was left at its creation. A vector counts all the same.
+    /// None was left for it. A vector counts all the same.
     Denied,
     /// A refresh took it back. Absolute resources count all the same.
     Revoked,

@@ -25,6 +25,8 @@ pub struct Member<S> {
     is_present: bool,
     /// The limit is shared among those who are.
     is_active: bool,
+    /// The version in which they were remembered again. Hadoop keeps its refusal until the next.
+    returned_in: u64,
     asking_apps: u32,
     pub waiting_apps: i32,
     pub active_apps: i32,
@@ -96,6 +98,7 @@ impl<S: Shape> Users<S> {
                 hash,
                 is_present: true,
                 is_active: false,
+                returned_in: 0,
                 asking_apps: 0,
                 waiting_apps: 0,
                 active_apps: 0,
@@ -131,6 +134,9 @@ impl<S: Shape> Users<S> {
         self.only_waiting -= only_waits(user);
         (user.waiting_apps, user.active_apps) = (user.waiting_apps + waiting, user.active_apps + active);
         self.only_waiting += only_waits(user);
+        if !std::mem::replace(&mut user.is_present, true) {
+            user.returned_in = self.version;
+        }
     }
 
     pub fn leave_if_idle(&mut self, member: usize) {
@@ -271,9 +277,10 @@ impl<S: Shape> Users<S> {
 
     #[inline(always)]
     fn weighted(&self, member: usize, partition: usize, limit: Resources<S>) -> Resources<S> {
+        let is_forgotten = |user: &Member<S>| !user.is_present || user.returned_in == self.version;
         match &self.parts[partition].rules {
             // Hadoop gives nothing to a user whom it has forgotten.
-            Some(_) if self.is_uneven && !self.members[member].is_present => limit.map(|_| -1),
+            Some(_) if self.is_uneven && is_forgotten(&self.members[member]) => limit.map(|_| -1),
             Some([rule, _]) if self.is_uneven => rule.weighted(&limit, self.members[member].weight),
             _ => limit,
         }

@@ -13,12 +13,12 @@ pub(super) fn entitle(config: &Config, sizing: &Sizing, leaf: &mut Queue, refusa
     for at in 0..leaf.shares.len() {
         let label = &leaf.shares[at].label;
         let (each, all) = (price(config, sizing, parent, leaf, label), sizing.part(parent, label).absolute_capacity);
-        let holders = config.children(parent).filter(|it| it.share(label).is_some_and(|it| it.grant == Grant::Given));
+        let holders = config.children(parent).filter_map(|it| it.share(label)).filter(|it| it.grant == Grant::Given);
         let is_left = match refusal {
             Grant::Revoked => each > 0.0 && (holders.count() as f32) < ((all + leeway) / each).floor(),
-            _ => all - holders.map(|_| each).sum::<f32>() + leeway >= each,
+            _ => all - holders.map(|share| share.price).sum::<f32>() + leeway >= each,
         };
-        leaf.shares[at].grant = if is_left { Grant::Given } else { refusal };
+        (leaf.shares[at].grant, leaf.shares[at].price) = (if is_left { Grant::Given } else { refusal }, each);
     }
 }
 
@@ -91,6 +91,11 @@ pub(super) fn entitle_busy_leaves(old: &Config, config: &mut Config, statuses: &
         }
         fix_figures(config, &sizing, &mut leaf);
         if !config.cluster.legacy_mode {
+            // An entitlement in one partition brings back the vectors of all.
+            if leaf.shares.iter().any(|share| share.grant == Grant::Given) {
+                let revoked = leaf.shares.iter_mut().filter(|share| share.grant == Grant::Revoked);
+                revoked.for_each(|share| share.grant = Grant::Denied);
+            }
             measure_maximums(old, &sizing, &mut leaf);
         }
         // Taking the capacity away writes the maximum in each partition that the parent has had to do with over the

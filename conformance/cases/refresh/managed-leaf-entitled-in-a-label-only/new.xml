@@ -1,0 +1,47 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<configuration>
+  <property>
+    <name>yarn.scheduler.capacity.root.queues</name>
+    <value>etl,home</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.capacity</name>
+    <value>1w</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.capacity</name>
+    <value>1w</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.auto-create-child-queue.enabled</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.leaf-queue-template.capacity</name>
+    <value>50</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.queue-mappings</name>
+    <value>u:%user:home.%user</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.legacy-queue-mode.enabled</name>
+    <value>false</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.accessible-node-labels.ssd.capacity</name>
+    <value>100</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.accessible-node-labels</name>
+    <value>ssd</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.accessible-node-labels.ssd.capacity</name>
+    <value>100</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.home.leaf-queue-template.accessible-node-labels.ssd.capacity</name>
+    <value>50</value>
+  </property>
+</configuration>
