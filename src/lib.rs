@@ -32,6 +32,9 @@ pub mod engine;
 pub mod lint;
 
 #[doc(hidden)]
+pub mod plan;
+
+#[doc(hidden)]
 pub mod expect;
 
 #[doc(hidden)]

@@ -37,12 +37,11 @@ impl Flags {
         let allowed = if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
         let (fixed, count) = fix::settle(name, before, allowed, |bytes| judge(&opened.input_with(bytes)?))?;
         if self.diff {
-            console.print(&diff::unified(name, &edit::text(before), &edit::text(&fixed)))?;
+            console.print(&diff::unified([name; 2], &edit::text(before), &edit::text(&fixed)))?;
             console.remark(&format!("{name}: would make {}", words::count(count, "change")));
             return Ok(Some(if count > 0 { Exit::Findings } else { Exit::Fine }));
         }
-        let path =
-            opened.config_path.as_ref().ok_or(Unreadable("standard input cannot be fixed; use --diff".into()))?;
+        let path = opened.writable_path().map_err(|error| Unreadable(format!("{error}; use --diff")))?;
         if count > 0 {
             input::replace(path, &fixed)?;
             console.remark(&format!("{name}: made {}", words::count(count, "change")));

@@ -1,10 +1,14 @@
 //! The command line. The process's streams and environment come in as a [`Console`], so nothing here prints or exits.
 
 mod check;
+mod diff;
+mod edit;
 mod fix;
 mod flags;
 mod generate;
 mod init;
+mod pair;
+mod plan;
 mod rules;
 mod show;
 mod simulate;
@@ -35,13 +39,21 @@ pub struct Console<'a> {
     pub remarked: BTreeSet<String>,
 }
 
-/// The exit codes, mildest first.
+/// The exit codes. Of the first three, the mildest comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     Fine = 0,
     Findings = 1,
     /// The tool could not do its job.
     Trouble = 2,
+    /// With `--exit-code`, in the place of `Fine`.
+    Changes = 3,
+}
+
+impl From<bool> for Exit {
+    fn from(passes: bool) -> Self {
+        if passes { Self::Fine } else { Self::Findings }
+    }
 }
 
 /// Tells what Hadoop YARN will do with a capacity-scheduler.xml, before Hadoop sees it
@@ -52,8 +64,7 @@ struct Cli {
     command: Command,
 }
 
-const AFTER_HELP: &str =
-    "Exit codes: 0 fine; 1 a warning, a failed test, or a file that Hadoop refuses; 2 capsched could not do its job.";
+const AFTER_HELP: &str = "Exit codes: 0 fine; 1 a warning, a failed test or plan, or a file that Hadoop refuses; 2 capsched could not do its job; 3 changes, with --exit-code.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -61,6 +72,12 @@ enum Command {
     Check(check::Flags),
     /// Show what each queue and each user really gets
     Show(show::Flags),
+    /// Show what changes in effect between two configurations, with all that follows from it
+    Diff(diff::Flags),
+    /// Say whether a refresh and a restart would take a change, who is hurt, and in which steps to get there
+    Plan(plan::Flags),
+    /// Add or resize a queue, taking its share from its siblings, and print the plan
+    Edit(edit::Flags),
     /// Play a workload on an embedded scheduler, container for container as Hadoop would
     Simulate(simulate::Flags),
     /// Play scenarios, and say whether what they expect still holds
@@ -80,6 +97,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, console: &mut Console)
         Ok(Cli { command }) => match command {
             Command::Check(flags) => check::run(&flags, console),
             Command::Show(flags) => show::run(&flags, console),
+            Command::Diff(flags) => diff::run(&flags, console),
+            Command::Plan(flags) => plan::run(&flags, console),
+            Command::Edit(flags) => edit::run(&flags, console),
             Command::Simulate(flags) => simulate::run(&flags, console),
             Command::Test(flags) => test::run(&flags, console),
             Command::Init(flags) => init::run(&flags, console),

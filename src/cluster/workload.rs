@@ -100,6 +100,23 @@ impl Refresh {
     }
 }
 
+impl Workload {
+    /// Drops the first refresh with a file and all after it, or else what is past the end. Returns that second.
+    pub fn cut_at_refresh(&mut self) -> u32 {
+        let is_file = |event: &Event| matches!(event.action, Action::Refresh(it) if matches!(self.refreshes[it], Refresh::File(_)));
+        let after = self.end().map_or(0, |end| end + 1);
+        let first = self.events.iter().position(|event| is_file(event) || event.at >= after);
+        let at = first.map_or(after, |first| self.events[first].at.min(after));
+        self.events.truncate(first.unwrap_or(usize::MAX));
+        let kept = self
+            .events
+            .iter()
+            .filter_map(|event| if let Action::Refresh(it) = event.action { Some(it + 1) } else { None });
+        self.refreshes.truncate(kept.max().unwrap_or(0));
+        at
+    }
+}
+
 /// An event as written, at one of the times at which it is played.
 struct Timed<'a> {
     at: u32,

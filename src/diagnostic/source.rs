@@ -78,6 +78,10 @@ impl Sources {
         SourceId(self.0.len() - 1)
     }
 
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|source| &*source.text)
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self[span.source].text[span.start..span.end]
     }

@@ -29,13 +29,7 @@ impl<S: Shape> Engine<'_, S> {
     /// Plays one second. If nothing changed in it, the clock moves on to the next in which something can.
     fn step(&mut self, last: u32) -> Result<(), Unreadable> {
         let before = self.changes;
-        self.nodes_heard = 0;
-        while let Some(event) = self.setup.workload.events.get(self.next_event).filter(|event| event.at == self.now) {
-            self.next_event += 1;
-            self.apply(&event.action)?;
-            self.settle_masters();
-            self.changed_everywhere();
-        }
+        self.play_events()?;
         self.expire();
         let awaits_sort = self.sort_on_time();
         self.node_heartbeats();
@@ -54,6 +48,18 @@ impl<S: Shape> Engine<'_, S> {
             self.now = next.unwrap_or(u32::MAX).clamp(self.now, self.now.max(last.saturating_add(1)));
         }
         self.is_at_end |= next.is_none();
+        Ok(())
+    }
+
+    /// The first part of the second that is to be played next.
+    pub fn play_events(&mut self) -> Result<(), Unreadable> {
+        self.nodes_heard = 0;
+        while let Some(event) = self.setup.workload.events.get(self.next_event).filter(|event| event.at == self.now) {
+            self.next_event += 1;
+            self.apply(&event.action)?;
+            self.settle_masters();
+            self.changed_everywhere();
+        }
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use super::{Decision, Engine, Rejection};
 use crate::cluster::Action;
 use crate::hadoop::Shape;
 use crate::queues::{Occupant, Right, Unrefreshed};
-use crate::settings::Unreadable;
+use crate::settings::{Settings, Unreadable};
 
 /// A refresh, kill or move, and the ResourceManager's answer.
 #[derive(Clone, Debug)]
@@ -32,7 +32,9 @@ pub enum Unfulfilled {
 impl<'w, S: Shape> Engine<'w, S> {
     pub(super) fn apply(&mut self, action: &'w Action) -> Result<(), Unreadable> {
         let (kind, subject, outcome) = match action {
-            &Action::Refresh(number) => ("refresh", number, self.refresh(number)?.map_err(Unfulfilled::Refresh)),
+            &Action::Refresh(number) => {
+                ("refresh", number, self.refresh_with(&self.setup.refreshes[number])?.map_err(Unfulfilled::Refresh))
+            }
             Action::Kill { app, by } => ("kill", *app, self.kill(*app, by.as_deref())),
             Action::Move { app, to, by } => ("move", *app, self.move_app(*app, to, by.as_deref())),
             other => {
@@ -60,16 +62,14 @@ impl<'w, S: Shape> Engine<'w, S> {
         }
     }
 
-    fn refresh(&mut self, number: usize) -> Result<Result<(), Unrefreshed>, Unreadable> {
+    pub fn refresh_with(&mut self, settings: &'w Settings) -> Result<Result<(), Unrefreshed>, Unreadable> {
         let mut oldest: Vec<Option<Occupant>> = vec![None; self.queues.len()];
         for (number, app) in self.apps.iter().enumerate().filter(|(_, app)| app.attempt.place != Place::Nowhere) {
             let own = Occupant { is_parked: app.attempt.place == Place::Parked, number };
             self.lineage(app.queue).for_each(|queue| oldest[queue] = Some(oldest[queue].map_or(own, |it| it.min(own))));
         }
         let applied = self.live.refreshes_applied();
-        let outcome = self
-            .live
-            .refresh(&self.setup.refreshes[number], &self.sizing, &|serial| oldest.get(serial).copied().flatten())?;
+        let outcome = self.live.refresh(settings, &self.sizing, &|serial| oldest.get(serial).copied().flatten())?;
         if self.live.refreshes_applied() > applied {
             self.follow_refresh();
         }

@@ -62,13 +62,26 @@ pub struct Key {
     /// It can also be set for one label, after `accessible-node-labels.<label>.`.
     pub per_label: bool,
     pub since: Release,
+    /// A refresh reads it again. Unless it is marked otherwise, that holds of all but the site's keys.
+    is_refreshed: bool,
     pub about: &'static str,
 }
 
 impl Key {
     pub(super) const fn new(scope: Scope, kind: Kind, name: &'static str, about: &'static str) -> Self {
         let default = if let Kind::Class(classes) = kind { Some(classes[0]) } else { None };
-        Self { name, scope, kind, default, inherit: Inherit::No, per_label: false, since: Release::V2_10, about }
+        let is_refreshed = !matches!(scope, Scope::Site);
+        Self {
+            name,
+            scope,
+            kind,
+            default,
+            inherit: Inherit::No,
+            per_label: false,
+            since: Release::V2_10,
+            is_refreshed,
+            about,
+        }
     }
 
     pub(super) const fn default(self, value: &'static str) -> Self {
@@ -85,6 +98,14 @@ impl Key {
 
     pub(super) const fn since(self, since: Release) -> Self {
         Self { since, ..self }
+    }
+
+    pub(super) const fn refreshed(self, is_refreshed: bool) -> Self {
+        Self { is_refreshed, ..self }
+    }
+
+    pub fn needs_restart(&self) -> bool {
+        !self.is_refreshed
     }
 
     pub fn exists_in(&self, release: Release) -> bool {
@@ -125,6 +146,11 @@ impl Key {
             Scope::Site | Scope::EitherFile => self.name.to_owned(),
             _ => [PREFIX, self.name].concat(),
         }
+    }
+
+    /// Its name after a queue's path.
+    pub fn for_label(&self, label: &str) -> String {
+        self.on("", label).split_off(PREFIX.len() + 1)
     }
 
     /// The full name of the key on a queue; `label` is empty for the default partition.

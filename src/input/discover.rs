@@ -21,7 +21,7 @@ fn search(directory: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<Pat
     Ok(found)
 }
 
-fn below(directory: &Path) -> Result<Vec<PathBuf>, Unreadable> {
+pub fn below(directory: &Path) -> Result<Vec<PathBuf>, Unreadable> {
     let mut found = search(directory, |path| path.ends_with(SCHEDULER_FILE))?;
     // The file of a conf directory named outright counts even where it is ignored, as a rendered one often is.
     let own = files::join(directory, SCHEDULER_FILE);

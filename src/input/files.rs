@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::Revision;
 use crate::settings::{File, Files, Unreadable};
 
 const MOST_MEGABYTES: u64 = 64;
@@ -79,16 +80,37 @@ pub fn tidy(path: &Path) -> PathBuf {
     path.strip_prefix(".").unwrap_or(path).to_owned()
 }
 
-/// The conf directory, which is on the ResourceManager's class path and so is where it finds what a file names.
-pub struct ConfDirectory(PathBuf);
+/// Where an input's files are: in a revision, or else on disk.
+#[derive(Clone, Default)]
+pub struct Checkout(pub Option<Revision>);
 
-impl ConfDirectory {
-    pub fn of(file: &Path) -> Self {
-        Self(directory(file).to_owned())
+impl Checkout {
+    /// For a file that goes with the scheduler's. One that Git ignores is taken from disk.
+    pub fn find(&self, path: &Path) -> Result<Option<File>, Unreadable> {
+        match &self.0 {
+            Some(revision) if revision.has(path)? || !revision.ignores(path) => revision.file(path),
+            _ => path.is_file().then(|| read(path)).transpose(),
+        }
+    }
+
+    pub fn read(&self, path: &Path) -> Result<File, Unreadable> {
+        let Some(revision) = &self.0 else { return read(path) };
+        revision.file(path)?.ok_or_else(|| Unreadable(format!("there is no {} in {}", path.display(), revision.name)))
+    }
+
+    pub fn is_dir(&self, path: &Path) -> Result<bool, Unreadable> {
+        self.0.as_ref().map_or(Ok(path.is_dir()), |revision| revision.is_dir(path))
+    }
+
+    pub fn beside(&self, file: &Path) -> ConfDirectory<'_> {
+        ConfDirectory(directory(file).to_owned(), self)
     }
 }
 
-impl Files for ConfDirectory {
+/// The conf directory, which is on the ResourceManager's class path and so is where it finds what a file names.
+pub struct ConfDirectory<'a>(PathBuf, &'a Checkout);
+
+impl Files for ConfDirectory<'_> {
     fn open(&self, name: &str) -> Result<Option<File>, Unreadable> {
         let path = Path::new(name.strip_prefix("file://").or_else(|| name.strip_prefix("file:")).unwrap_or(name));
         if name.contains("://") && !name.starts_with("file:") {
@@ -97,6 +119,6 @@ impl Files for ConfDirectory {
         // An absolute path is the cluster host's. In a repository, that file is kept beside the others.
         let beside = path.file_name().filter(|_| path.is_absolute()).map(|name| self.0.join(name));
         let mut places = beside.into_iter().chain([self.0.join(path), path.to_owned()]);
-        places.find(|place| place.is_file()).map(|place| read(&place)).transpose()
+        places.find_map(|place| self.1.find(&place).transpose()).transpose()
     }
 }

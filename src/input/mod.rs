@@ -2,7 +2,9 @@
 
 mod baselines;
 mod discover;
+mod drafts;
 mod files;
+mod git;
 pub mod groups;
 mod opened;
 mod project;
@@ -13,9 +15,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use baselines::{BASELINE_FILE, Baselines};
-pub use discover::{default_path, some_below, to_check, to_test};
+pub use discover::{below, default_path, some_below, to_check, to_test};
 pub use files::{join, relative, replace, with_slashes};
-pub use opened::Opened;
+pub use git::Revision;
+pub use opened::{Opened, full_key, read_scenario};
 pub use project::{PROJECT_FILE, Project, Projects, Section};
 pub use script::Script;
 

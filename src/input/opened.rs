@@ -2,55 +2,159 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::files::{self, ConfDirectory};
-use super::{Input, Options, Project, Projects, SCHEDULER_FILE, SET_FLAG, SITE_FILE, STDIN, Site, TYPES_FILE};
+use super::files::{self, Checkout};
+use super::{
+    Input, Options, Project, Projects, Revision, SCHEDULER_FILE, SET_FLAG, SITE_FILE, STDIN, Site, TYPES_FILE,
+};
 use crate::cluster::{Nodes, Scenario};
 use crate::hadoop::PREFIX;
 use crate::settings::{Builder, File, Layer, Settings, Unreadable};
 
 /// An input whose scheduler file is still bytes, so that it can be judged again with edits.
+#[derive(Clone)]
 pub struct Opened<'a> {
     pub config: File,
     /// `None` for standard input.
-    pub config_path: Option<PathBuf>,
+    pub(super) config_path: Option<PathBuf>,
     pub project: Project,
     pub(super) name: String,
-    pub(super) scenario: Option<(Scenario, String)>,
-    site: Option<PathBuf>,
+    pub(super) scenario: Option<Rc<ScenarioFile>>,
+    pub(super) checkout: Checkout,
+    site: Option<(PathBuf, Checkout)>,
     options: &'a Options,
 }
 
+pub struct ScenarioFile {
+    pub(super) scenario: Scenario,
+    name: String,
+    text: String,
+    site: Option<(PathBuf, Checkout)>,
+}
+
+impl ScenarioFile {
+    fn parse(file: File, path: &Path, checkout: &Checkout) -> Result<Rc<Self>, Unreadable> {
+        let text = encoding_rs::UTF_8.decode(&file.bytes).0.into_owned();
+        let scenario = Scenario::parse(&text).map_err(|fault| Unreadable(fault.in_file(&file.name)))?;
+        let site = scenario.site.as_ref().map(|name| (files::join(files::directory(path), name), checkout.clone()));
+        Ok(Rc::new(Self { scenario, name: file.name, text, site }))
+    }
+}
+
+/// A scenario without the configuration that it names.
+pub fn read_scenario(path: &Path, stdin: &mut dyn Read) -> Result<Rc<ScenarioFile>, Unreadable> {
+    let file = if path == Path::new("-") { files::read_all(STDIN, stdin)? } else { files::read(path)? };
+    match is_scenario(path, &file) {
+        true => ScenarioFile::parse(file, path, &Checkout::default()),
+        false => Err(Unreadable(format!("{} is no scenario", file.name))),
+    }
+}
+
+/// `root.…` is short for the scheduler's key.
+pub fn full_key(key: &str) -> String {
+    if key.starts_with("root.") { [PREFIX, key].concat() } else { key.to_owned() }
+}
+
 impl<'a> Opened<'a> {
-    /// Opens an XML file, a conf directory or a scenario; `-` stands for `stdin`.
+    /// Opens an XML file, a conf directory or a scenario, on disk or as `REV:path`; `-` stands for `stdin`.
     pub fn new(
         path: &Path,
         options: &'a Options,
         projects: &mut Projects,
         stdin: &mut dyn Read,
     ) -> Result<Self, Unreadable> {
-        let path = &if path.is_dir() { files::join(path, SCHEDULER_FILE) } else { path.to_owned() };
-        let is_stdin = path == Path::new("-");
-        let file = if is_stdin { files::read_all(STDIN, stdin)? } else { files::read(path)? };
+        match Revision::named_in(path)? {
+            Some((revision, path)) => Self::in_revision(revision, &path, options, projects),
+            None if path == Path::new("-") => {
+                Self::of(files::read_all(STDIN, stdin)?, path, Checkout::default(), options, projects)
+            }
+            None => Self::in_checkout(Checkout::default(), path, options, projects),
+        }
+    }
+
+    pub fn in_revision(
+        revision: Revision,
+        path: &Path,
+        options: &'a Options,
+        projects: &mut Projects,
+    ) -> Result<Self, Unreadable> {
+        Self::in_checkout(Checkout(Some(revision)), path, options, projects)
+    }
+
+    /// The file at `path`, as the temporary `copy` has it.
+    pub fn of_copy(
+        name: &str,
+        [path, copy]: [&Path; 2],
+        options: &'a Options,
+        projects: &mut Projects,
+    ) -> Result<Self, Unreadable> {
+        Self::of(File { name: name.to_owned(), ..files::read(copy)? }, path, Checkout::default(), options, projects)
+    }
+
+    fn in_checkout(
+        checkout: Checkout,
+        path: &Path,
+        options: &'a Options,
+        projects: &mut Projects,
+    ) -> Result<Self, Unreadable> {
+        let path = &if checkout.is_dir(path)? { files::join(path, SCHEDULER_FILE) } else { path.to_owned() };
+        Self::of(checkout.read(path)?, path, checkout, options, projects)
+    }
+
+    fn of(
+        file: File,
+        path: &Path,
+        checkout: Checkout,
+        options: &'a Options,
+        projects: &mut Projects,
+    ) -> Result<Self, Unreadable> {
         let (name, project) = (file.name.clone(), projects.of(path)?);
+        let of_project = project.section.site.clone().map(|site| (site, checkout.clone()));
         let (config, config_path, scenario, usual_site) = if is_scenario(path, &file) {
-            let text = encoding_rs::UTF_8.decode(&file.bytes).0.into_owned();
-            let scenario = Scenario::parse(&text).map_err(|fault| Unreadable(fault.in_file(&name)))?;
-            let beside = |name: &String| files::join(files::directory(path), name);
-            let (config, site) = (beside(&scenario.config), scenario.site.as_ref().map(beside));
-            (files::read(&config)?, Some(config), Some((scenario, text)), site.or(project.section.site.clone()))
+            let file = ScenarioFile::parse(file, path, &checkout)?;
+            let (config, site) = (files::join(files::directory(path), &file.scenario.config), file.site.clone());
+            (checkout.read(&config)?, Some(config), Some(file), site.or(of_project))
         } else {
-            let path = Some(path.clone()).filter(|_| !is_stdin);
-            let site = path.as_ref().map(|path| path.with_file_name(SITE_FILE)).filter(|site| site.exists());
-            (file, path, None, project.section.site.clone().or(site))
+            let path = Some(path.to_owned()).filter(|path| path != Path::new("-"));
+            let beside = path.as_ref().map(|path| path.with_file_name(SITE_FILE));
+            let beside =
+                beside.filter(|site| !matches!(checkout.find(site), Ok(None))).map(|site| (site, checkout.clone()));
+            (file, path, None, of_project.or(beside))
         };
         let site = match &options.site {
             Site::Usual => usual_site,
-            Site::File(path) if path.is_dir() => Some(path.join(SITE_FILE)),
-            Site::File(path) => Some(path.clone()),
+            Site::File(path) if path.is_dir() => Some((path.join(SITE_FILE), Checkout::default())),
+            Site::File(path) => Some((path.clone(), Checkout::default())),
             Site::None => None,
         };
-        Ok(Self { config, config_path, project, name, scenario, site, options })
+        Ok(Self { config, config_path, project, name, scenario, checkout, site, options })
+    }
+
+    /// Takes the nodes, users, events and site settings from a scenario.
+    pub fn run_on(&mut self, scenario: &Rc<ScenarioFile>) {
+        if matches!(self.options.site, Site::Usual) && scenario.site.is_some() {
+            self.site = scenario.site.clone();
+        }
+        (self.name, self.scenario) = (scenario.name.clone(), Some(scenario.clone()));
+    }
+
+    /// Two sides of one cluster have one `capsched.toml`. A side that is on its own, such as a copy in another
+    /// directory or standard input, has the other's site too, and that is returned.
+    pub fn borrow_from(&mut self, other: &mut Self) -> Option<PathBuf> {
+        if other.project.text.is_empty() {
+            other.project = self.project.clone();
+        }
+        self.project = other.project.clone();
+        let are_on_disk = self.checkout.0.is_none() && other.checkout.0.is_none();
+        let site = self.site.clone().xor(other.site.clone()).filter(|_| are_on_disk)?;
+        (self.site, other.site) = (Some(site.clone()), Some(site.clone()));
+        Some(site.0)
+    }
+
+    pub fn writable_path(&self) -> Result<&Path, Unreadable> {
+        let path = self.config_path.as_deref().filter(|_| self.checkout.0.is_none());
+        path.ok_or_else(|| Unreadable(format!("{} is not a file that can be written", self.config.name)))
     }
 
     /// The same scenario and options with another configuration. A `yarn-site.xml` that stands beside the file gives
@@ -64,13 +168,15 @@ impl<'a> Opened<'a> {
                 config.name
             )));
         }
-        let is_beside =
-            |site: &PathBuf| Some(site) == self.config_path.as_ref().map(|own| own.with_file_name(SITE_FILE)).as_ref();
+        let is_beside = |(site, _): &(PathBuf, _)| {
+            self.config_path.as_ref().is_some_and(|own| *site == own.with_file_name(SITE_FILE))
+        };
         let is_found =
             matches!(self.options.site, Site::Usual) && self.site.as_ref().map_or(!self.is_scenario(), is_beside);
-        let site = Some(path.with_file_name(SITE_FILE)).filter(|site| is_found && site.exists()).or(self.site);
+        let site = Some(path.with_file_name(SITE_FILE)).filter(|site| is_found && site.exists());
+        let site = site.map(|site| (site, Checkout::default())).or(self.site);
         let name = if self.scenario.is_some() { self.name } else { config.name.clone() };
-        Ok(Self { config, config_path: Some(path), site, name, ..self })
+        Ok(Self { config, config_path: Some(path), site, name, checkout: Checkout::default(), ..self })
     }
 
     pub fn is_scenario(&self) -> bool {
@@ -85,8 +191,11 @@ impl<'a> Opened<'a> {
     pub fn input_with(&self, bytes: &[u8]) -> Result<Input, Unreadable> {
         let config = File { name: self.config.name.clone(), bytes: bytes.to_vec() };
         let settings = self.settings(&config, self.config_path.as_deref(), &[])?;
-        let scenario =
-            self.scenario.as_ref().map(|(it, _)| (Some(it.nodes.clone()), it.labels.clone(), it.users.clone()));
+        let scenario = self
+            .scenario
+            .as_ref()
+            .map(|file| &file.scenario)
+            .map(|it| (Some(it.nodes.clone()), it.labels.clone(), it.users.clone()));
         let (mut nodes, labels, mut users) = scenario.unwrap_or_default();
         let given =
             if self.options.nodes.is_empty() && nodes.is_none() { &self.project.nodes } else { &self.options.nodes };
@@ -106,33 +215,40 @@ impl<'a> Opened<'a> {
         more: &[(String, String)],
     ) -> Result<Settings, Unreadable> {
         let mut builder = Builder::default();
-        let full = |key: &str| if key.starts_with("root.") { [PREFIX, key].concat() } else { key.to_owned() };
         let source = builder.source(&self.project.file.to_string_lossy(), &self.project.text, true);
         for (key, value) in &self.project.section.set {
             let span = source.span(value.span());
-            builder.set(Layer::Scenario, (&full(key), span), (value.get_ref(), span));
+            builder.set(Layer::Scenario, (&full_key(key), span), (value.get_ref(), span));
         }
-        if let Some((scenario, text)) = &self.scenario {
+        if let Some(ScenarioFile { scenario, text, .. }) = self.scenario.as_deref() {
             let source = builder.source(&self.name, text, true);
             for (key, value, place) in &scenario.set {
                 let span = source.span(place.clone());
                 builder.set(Layer::Scenario, (key, span), (value, span));
             }
         }
-        if let Some(site) = &self.site {
-            builder.site(&files::read(site)?, &ConfDirectory::of(site))?;
+        if let Some((site, checkout)) = &self.site {
+            // Where a revision lacks the site that `capsched.toml` names, it had none yet.
+            let file = if checkout.0.is_some() { checkout.find(site)? } else { Some(files::read(site)?) };
+            file.map(|file| builder.site(&file, &checkout.beside(site))).transpose()?;
         }
-        let mut types =
-            [&self.site, &self.config_path].into_iter().flatten().map(|path| path.with_file_name(TYPES_FILE));
-        if let Some(types) = types.find(|types| types.exists() && !matches!(self.options.site, Site::None)) {
-            builder.resource_types(&files::read(&types)?, &ConfDirectory::of(&types))?;
+        let homes = self
+            .site
+            .iter()
+            .map(|(site, checkout)| (site, checkout))
+            .chain(self.config_path.iter().map(|path| (path, &self.checkout)));
+        for (home, checkout) in homes.filter(|_| !matches!(self.options.site, Site::None)) {
+            if let Some(types) = checkout.find(&home.with_file_name(TYPES_FILE))? {
+                builder.resource_types(&types, &checkout.beside(home))?;
+                break;
+            }
         }
         for (key, value) in self.options.set.iter().chain(more) {
             let source = builder.source(SET_FLAG, &format!("{key}={value}"), false);
             let spans = [0..key.len(), key.len() + 1..key.len() + 1 + value.len()].map(|place| source.span(place));
-            builder.set(Layer::Override, (&full(key), spans[0]), (value, spans[1]));
+            builder.set(Layer::Override, (&full_key(key), spans[0]), (value, spans[1]));
         }
-        builder.finish(config, &ConfDirectory::of(path.unwrap_or(Path::new(""))))
+        builder.finish(config, &self.checkout.beside(path.unwrap_or(Path::new(""))))
     }
 }
 

@@ -15,6 +15,7 @@ use crate::cluster::NodesFlag;
 use crate::diagnostic::Severity;
 use crate::hadoop::NamedRelease;
 use crate::lint::{Ignore, Level, Policy, RuleName, Selection};
+use crate::plan::Guards;
 use crate::settings::Unreadable;
 
 pub const PROJECT_FILE: &str = "capsched.toml";
@@ -59,6 +60,8 @@ pub struct Section {
     pub ignore: Vec<Ignore>,
     #[serde(default)]
     pub policy: Policy,
+    #[serde(default)]
+    pub plan: Guards,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -227,5 +230,6 @@ impl Section {
         self.rules.extend(other.rules);
         self.ignore.extend(other.ignore);
         self.policy.extend(&other.policy);
+        self.plan.extend(&other.plan);
     }
 }

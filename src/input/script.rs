@@ -26,7 +26,7 @@ pub struct Script<'a> {
 
 impl Opened<'_> {
     pub fn document(&self) -> &Node {
-        self.scenario.as_ref().map_or(&NO_SCENARIO, |(scenario, _)| &scenario.document)
+        self.scenario.as_ref().map_or(&NO_SCENARIO, |file| &file.scenario.document)
     }
 
     pub fn located(&self, fault: Fault) -> Unreadable {
@@ -47,7 +47,7 @@ impl Opened<'_> {
         config: &'a Config,
         workload: &'a Workload,
     ) -> Result<Script<'a>, Unreadable> {
-        let passed_over = self.scenario.iter().flat_map(|(scenario, _)| &scenario.passed_over);
+        let passed_over = self.scenario.iter().flat_map(|file| &file.scenario.passed_over);
         let mut remarks: Vec<String> = passed_over.map(|fault| fault.in_file(&self.name)).collect();
         let switch = config.cluster.labels_enabled;
         let label = a_label(input, workload).filter(|_| !switch.value);

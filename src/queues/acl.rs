@@ -29,6 +29,28 @@ impl Acl {
         self.everyone || self.users.contains(user) || groups.iter().any(|group| self.groups.contains(group))
     }
 
+    /// Those whom either list names.
+    pub fn with(mut self, other: &Self) -> Self {
+        self.users.extend(other.users.iter().cloned());
+        self.groups.extend(other.groups.iter().cloned());
+        if self.everyone || other.everyone { Self { everyone: true, ..Self::default() } } else { self }
+    }
+
+    /// The names that the other lacks.
+    pub fn without(&self, other: &Self) -> Self {
+        Self { everyone: false, users: &self.users - &other.users, groups: &self.groups - &other.groups }
+    }
+
+    /// As a file would have it.
+    pub fn text(&self) -> String {
+        let [users, groups] = [&self.users, &self.groups].map(|names| Vec::from_iter(names.clone()).join(","));
+        match (self.everyone, groups.is_empty() && !users.is_empty()) {
+            (true, _) => "*".to_owned(),
+            (_, true) => users,
+            _ => format!("{users} {groups}"),
+        }
+    }
+
     pub fn is_nobody(&self) -> bool {
         *self == Self::default()
     }

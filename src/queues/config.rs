@@ -204,6 +204,10 @@ impl Queue {
         self.maximum_allocation.iter().map(|most| most.value).collect()
     }
 
+    pub fn takes_larger_containers_than(&self, other: &Self) -> bool {
+        !self.largest_container().all(&other.largest_container(), |own, other| own <= other)
+    }
+
     pub fn user_weight(&self, user: &str) -> f32 {
         self.user_weights.get(user).map_or(1.0, |weight| weight.value)
     }

@@ -7,6 +7,7 @@ use crate::settings::Settings;
 
 #[derive(Debug)]
 pub struct Setting {
+    pub key: &'static Key,
     /// The key after the queue's path.
     pub name: String,
     pub value: String,
@@ -19,13 +20,13 @@ struct List<'c> {
 }
 
 impl List<'_> {
-    fn add<T: ToString + Clone>(&mut self, key: &Key, value: &Sourced<T>) {
+    fn add<T: ToString + Clone>(&mut self, key: &'static Key, value: &Sourced<T>) {
         self.add_as(key, key.name.to_owned(), value);
     }
 
-    fn add_as<T: ToString + Clone>(&mut self, key: &Key, name: String, value: &Sourced<T>) {
+    fn add_as<T: ToString + Clone>(&mut self, key: &'static Key, name: String, value: &Sourced<T>) {
         if key.exists_in(self.config.release) {
-            self.all.push(Setting { name, value: value.value.to_string(), origin: value.origin });
+            self.all.push(Setting { key, name, value: value.value.to_string(), origin: value.origin });
         }
     }
 }
@@ -86,10 +87,7 @@ impl Config {
             _ => Sourced { value: capacity.text.clone(), origin: capacity.origin },
         };
         for share in &queue.shares {
-            let name = |key: &Key| match share.label.as_str() {
-                "" => key.name.to_owned(),
-                label => format!("{}.{label}.{}", keys::LABELS.name, key.name),
-            };
+            let name = |key: &Key| key.for_label(&share.label);
             list.add_as(&keys::CAPACITY, name(&keys::CAPACITY), &text(&share.capacity));
             list.add_as(&keys::MAXIMUM_CAPACITY, name(&keys::MAXIMUM_CAPACITY), &text(&share.maximum));
             if queue.is_leaf() {

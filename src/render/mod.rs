@@ -4,6 +4,7 @@ pub mod check;
 mod finding;
 pub mod init;
 mod junit;
+pub mod plan;
 mod queues;
 pub mod rules;
 pub mod show;

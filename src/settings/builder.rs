@@ -4,6 +4,7 @@ use super::{Layer, Property, Settings, xml};
 use crate::diagnostic::{Finding, SourceId, Sources, Span};
 
 /// A file's bytes, and the name to show for it.
+#[derive(Clone)]
 pub struct File {
     pub name: String,
     pub bytes: Vec<u8>,

@@ -6,12 +6,14 @@
 mod builder;
 pub mod edit;
 mod property;
+mod rewrite;
 mod store;
 mod variables;
 mod xml;
 
 pub use builder::{Asides, Builder, File, Files, Unreadable};
 pub use property::{Layer, Property, PropertyId};
+pub use rewrite::Rewrite;
 pub use store::{Settings, View};
 pub use variables::Value;
 pub use xml::causes::template_marker;

@@ -72,6 +72,11 @@ impl Settings {
         }
     }
 
+    /// `None` for the id of a longer file.
+    pub fn get(&self, id: PropertyId) -> Option<&Property> {
+        self.properties.get(id.0)
+    }
+
     /// Every property written, in the order in which Hadoop reads them.
     pub fn all(&self) -> impl DoubleEndedIterator<Item = (PropertyId, &Property)> {
         self.properties.iter().enumerate().map(|(index, property)| (PropertyId(index), property))

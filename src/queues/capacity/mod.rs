@@ -75,6 +75,11 @@ impl Capacity {
         self.percent / 100.0
     }
 
+    /// The percentage with the decimals that it was written with.
+    pub fn written_percent(&self) -> f64 {
+        java::widened(self.percent)
+    }
+
     /// How legacy mode takes it.
     pub fn mode(&self) -> Mode {
         match (self.weight, &self.resources) {

@@ -1,7 +1,7 @@
 //! Applies a new configuration to the running tree, from root down, until a queue refuses.
 
-use super::refresh::{Oldest, Unrefreshed};
-use super::{Live, RunState, Status, create};
+use super::refresh::Oldest;
+use super::{Live, RunState, Status, Unrefreshed, create};
 use crate::hadoop::java;
 use crate::queues::{Config, Kind, Queue, QueueId, Share, Sizing, sizing};
 use crate::settings::Settings;
@@ -165,7 +165,7 @@ impl Merge<'_> {
     /// A state changes only where the new file sets one on this very queue.
     fn change_state(&mut self, old: &Queue, new: &Queue, parent: Option<QueueId>) -> Result<(), Unrefreshed> {
         let (from, to) = (old.largest_container(), new.largest_container());
-        if old.is_leaf() && !old.is_created && !from.all(&to, |from, to| from <= to) {
+        if old.is_leaf() && !old.is_created && old.takes_larger_containers_than(new) {
             return Err(Unrefreshed::LowerAllocation { queue: old.path.clone(), from, to });
         }
         let capacity = |queue: &Queue| self.sizing.part(queue, "").capacity;

@@ -4,8 +4,10 @@
 mod create;
 mod merge;
 mod refresh;
+mod unrefreshed;
 
-pub use refresh::{Occupant, Unrefreshed};
+pub use refresh::Occupant;
+pub use unrefreshed::Unrefreshed;
 
 use super::{Config, Queue, QueueId, State, Tuning};
 use crate::settings::Settings;
@@ -27,7 +29,7 @@ impl RunState {
         }
     }
 
-    fn of(queue: &Queue) -> Self {
+    pub fn of(queue: &Queue) -> Self {
         if queue.state.value == State::Running { Self::Running } else { Self::Stopped }
     }
 }
@@ -90,6 +92,16 @@ impl<'s> Live<'s> {
 
     pub fn state(&self, queue: QueueId) -> RunState {
         self.statuses[queue.0].state
+    }
+
+    /// An application is in the queue, so it and its ancestors drain where they would be stopped.
+    pub fn occupy(&mut self, queue: QueueId) {
+        for queue in self.config.lineage(&self.config[queue]) {
+            let state = &mut self.statuses[queue.id.0].state;
+            if *state == RunState::Stopped {
+                *state = RunState::Draining;
+            }
+        }
     }
 
     /// The queue's last application has left it.

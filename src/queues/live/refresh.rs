@@ -2,49 +2,12 @@
 //! then checks the mappings. So a refusal in one of the last two steps leaves changes behind.
 
 use super::merge::Merge;
-use super::{Live, RunState};
+use super::{Live, RunState, Unrefreshed};
 use crate::diagnostic::{Finding, Refusal};
-use crate::hadoop::{Resources, keys};
+use crate::hadoop::keys;
 use crate::queues::reader::{At, Reader, Running};
 use crate::queues::{Config, Kind, Queue, Sizing, Tuning, load, refusals};
 use crate::settings::{Settings, Unreadable};
-
-/// Why a refresh is refused.
-#[derive(Clone, Debug)]
-pub enum Unrefreshed {
-    /// The configuration is kept in a store, and changed through the REST API.
-    Store,
-    File(Box<Finding>),
-    Deleted {
-        queue: String,
-        state: RunState,
-    },
-    Moved {
-        from: String,
-        to: String,
-    },
-    LeafToParent {
-        queue: String,
-        state: RunState,
-    },
-    ParentToManaged(String),
-    ManagedToOther(String),
-    LowerAllocation {
-        queue: String,
-        from: Resources,
-        to: Resources,
-    },
-    /// Its leaves' capacities, in percent of it, add up to more than its own, in percent of its parent.
-    ManagedOverdrawn {
-        queue: String,
-        leaves: f32,
-        own: f32,
-    },
-    StoppedParent {
-        queue: String,
-        parent: String,
-    },
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Occupant {
@@ -100,7 +63,7 @@ impl<'s> Live<'s> {
             (None, None) => return Err(Unreadable("the new file has no queues".to_owned())),
             (None, Some(new)) => new,
         };
-        if let Some(fault) = self.config.queues.iter().find_map(|old| self.hierarchy_fault(old, &new, settings)) {
+        if let Some(fault) = self.hierarchy_faults(&new, settings).next() {
             return Ok(Err(fault));
         }
         self.refreshes_applied += 1;
@@ -119,6 +82,11 @@ impl<'s> Live<'s> {
             self.config.cluster.largest_request = cluster.maximum_allocation.iter().map(|most| most.value).collect();
         }
         Ok(fault.map_or(Ok(()), Err))
+    }
+
+    /// Every queue that cannot go, move or change its kind. Hadoop stops at the first.
+    pub fn hierarchy_faults(&self, new: &Config, settings: &Settings) -> impl Iterator<Item = Unrefreshed> {
+        self.config.queues.iter().filter_map(move |old| self.hierarchy_fault(old, new, settings))
     }
 
     fn hierarchy_fault(&self, old: &Queue, new: &Config, settings: &Settings) -> Option<Unrefreshed> {

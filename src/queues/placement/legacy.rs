@@ -9,6 +9,15 @@ use crate::hadoop::{Key, java, keys};
 use crate::queues::Origin;
 use crate::queues::reader::{At, Reader};
 
+const NOUN: &str = "the mapping ";
+
+impl Mapping {
+    /// Whether it is this item of a list.
+    pub fn is_written(&self, item: &str) -> bool {
+        self.name.strip_prefix(NOUN) == Some(item)
+    }
+}
+
 pub fn users(reader: &mut Reader) -> Vec<Mapping> {
     let help = "write u:USER:QUEUE or g:GROUP:QUEUE, with commas between mappings and one user or group in each";
     mappings(reader, &keys::MAPPINGS, help, |fields| match *fields {
@@ -51,7 +60,7 @@ fn mappings(reader: &mut Reader, key: &Key, help: &str, parse: Parse) -> Vec<Map
             action,
             fallback,
             unknown_fields: Vec::new(),
-            name: format!("the mapping {item}"),
+            name: [NOUN, item].concat(),
             property,
             span,
         })

@@ -27,7 +27,8 @@ pub fn document(
             if let Some((config, leaf)) = shown.config.with_new_leaf(&shown.input.settings, queue) {
                 row["new_leaf"] = self::row(&Shown::new(shown.input, &config), &config[leaf], &[""]);
             }
-            if let Some(limits) = shown.sized.as_ref().and_then(|sizing| Limits::of(shown.config, sizing, queue)) {
+            if let Some(limits) = shown.sizes.sized.as_ref().and_then(|sizing| Limits::of(shown.config, sizing, queue))
+            {
                 labels.iter().for_each(|label| add_working(&mut row["partitions"][label], shown, limits, label, am));
             }
         }
@@ -58,8 +59,8 @@ fn envelope(input: &Input, release: Release, loaded: &Loaded, queues: Option<Vec
 
 fn row(shown: &Shown, queue: &Queue, labels: &[&str]) -> Value {
     let config = shown.config;
-    let sizing = shown.sized.as_ref().unwrap_or(&shown.nominal);
-    let has_shares = shown.sized.is_some() || !queue.needs_node_sizes;
+    let sizing = shown.sizes.sized.as_ref().unwrap_or(&shown.sizes.nominal);
+    let has_shares = shown.sizes.sized.is_some() || !queue.needs_node_sizes;
     let mut row = queues::row(config, sizing, queue, has_shares);
     queues::add_access(&mut row, &shown.input.users, |right, user, groups| config.lists(queue, right, user, groups));
     row["partitions"] =
@@ -71,7 +72,7 @@ fn row(shown: &Shown, queue: &Queue, labels: &[&str]) -> Value {
 fn partition(shown: &Shown, sizing: &Sizing, queue: &Queue, label: &str, has_shares: bool) -> Value {
     let config = shown.config;
     let mut all = if has_shares { queues::shares(sizing, queue, label) } else { Map::new() };
-    if shown.sized.is_some() {
+    if shown.sizes.sized.is_some() {
         all.extend(queues::sizes(config, sizing, queue, label));
         let mut add = |key: &str, size: &Resources| _ = all.insert(key.to_owned(), amounts(shown, size));
         let nothing = config.cluster.types.zero();

@@ -2,46 +2,43 @@
 
 pub mod json;
 pub mod queue;
-mod scale;
 pub mod tree;
 
 use std::collections::BTreeSet;
-
-use scale::Scale;
 
 use crate::cluster::Size;
 use crate::diagnostic::words;
 use crate::hadoop::{Calculator, MEMORY, Resources};
 use crate::input::Input;
-use crate::queues::{Config, Limits, Queue, Sizing};
+use crate::queues::{Config, Limits, Queue, Scale, Sizes};
 
 /// Limits are listed for up to this many active users, even where the share would go on falling.
 const MOST_USERS: u32 = 10;
 
-/// A configuration that loads, sized on the nodes given and, for where there are none, on a nominal cluster.
+/// A configuration that loads.
 pub struct Shown<'a> {
     input: &'a Input,
     config: &'a Config,
-    sized: Option<Sizing>,
-    nominal: Sizing,
+    sizes: Sizes<'a>,
 }
 
 impl<'a> Shown<'a> {
     pub fn new(input: &'a Input, config: &'a Config) -> Self {
-        let sized = input.nodes.as_ref().map(|nodes| Sizing::new(config, &nodes.totals(&config.cluster.types)));
-        Self { input, config, sized, nominal: Sizing::nominal(config) }
+        Self {
+            input,
+            config,
+            sizes: Sizes::new(config, input.nodes.as_ref().map(|nodes| nodes.totals(&config.cluster.types))),
+        }
     }
 
     /// Every partition that a key, a node or the scenario names, the default one first.
     pub fn partitions(&self) -> BTreeSet<&str> {
         let declared = self.input.labels.iter().map(|label| label.name.as_str());
-        self.sized.as_ref().unwrap_or(&self.nominal).partitions().chain(declared).collect()
+        self.sizes.sized.as_ref().unwrap_or(&self.sizes.nominal).partitions().chain(declared).collect()
     }
 
     fn scale(&self, label: &str) -> Scale<'_> {
-        let sized = self.sized.as_ref().filter(|sized| !sized.total(label).is_zero());
-        let sizing = sized.unwrap_or(&self.nominal);
-        Scale { config: self.config, sizing, total: sizing.total(label), has_nodes: sized.is_some() }
+        self.sizes.scale(label)
     }
 
     /// The queue's maximum allocation, which Hadoop caps at the largest node.

@@ -4,7 +4,7 @@ use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::engine::{Engine, Refusal, Rejection, Request, Unfulfilled, Why};
 use crate::hadoop::{MEMORY, Resources, Shape, VCORES, keys};
-use crate::queues::{Uncreated, Unrefreshed};
+use crate::queues::Uncreated;
 
 pub struct Reasons<'a, 'w, S>(pub &'a Engine<'w, S>);
 
@@ -170,7 +170,7 @@ impl<S: Shape> Reasons<'_, '_, S> {
 
     pub fn unfulfilled(&self, fault: &Unfulfilled) -> String {
         match fault {
-            Unfulfilled::Refresh(fault) => unrefreshed(fault),
+            Unfulfilled::Refresh(fault) => fault.to_string(),
             Unfulfilled::NoSuchApplication => "the application was rejected".to_owned(),
             Unfulfilled::NotPermitted(user) => {
                 format!("{user} is not its owner, nor an administrator of its queue or the cluster")
@@ -193,30 +193,5 @@ fn uncreated(why: &Uncreated) -> String {
         Uncreated::Template(faults) => {
             faults.first().map_or("its template cannot be read".to_owned(), |fault| fault.message.clone())
         }
-    }
-}
-
-fn unrefreshed(fault: &Unrefreshed) -> String {
-    match fault {
-        Unrefreshed::Store => format!("{} is not file, so queues are changed through the REST API", keys::STORE.name),
-        Unrefreshed::File(finding) => finding.message.clone(),
-        Unrefreshed::Deleted { queue, state } => format!("{queue} is deleted, but it is {}, not STOPPED", state.name()),
-        Unrefreshed::Moved { from, to } => format!("{from} cannot move to {to}"),
-        Unrefreshed::LeafToParent { queue, state } => {
-            format!("{queue} becomes a parent, but it is {}, not STOPPED", state.name())
-        }
-        Unrefreshed::ParentToManaged(queue) => format!("{queue} cannot become a managed parent"),
-        Unrefreshed::ManagedToOther(queue) => format!("{queue} cannot stop being a managed parent"),
-        Unrefreshed::LowerAllocation { queue, from, to } => {
-            let [from, to] = [from, to].map(|size| format!("{} MB and {}", size[MEMORY], count(size[VCORES], "vcore")));
-            format!("the largest container of {queue} cannot fall from {from} to {to}")
-        }
-        Unrefreshed::ManagedOverdrawn { queue, leaves, own } => {
-            let ([leaves, own], key) = ([*leaves, *own].map(words::percent), keys::MANAGED_STRICT.name);
-            format!(
-                "the leaves of {queue} have {leaves} of it, which under {key} Hadoop holds against its own capacity of {own}"
-            )
-        }
-        Unrefreshed::StoppedParent { queue, parent } => format!("{queue} cannot run while {parent} is stopped"),
     }
 }

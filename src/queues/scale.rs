@@ -1,11 +1,30 @@
 //! Words for amounts: sizes where the nodes are known, and shares of the partition where they are not.
 
+use super::{Config, Limits, Queue, Sizing, State, Totals};
 use crate::diagnostic::words::{self, decimal};
 use crate::hadoop::{MEMORY, Resources, VCORES};
-use crate::queues::{Config, Limits, Queue, Sizing, State};
 
 /// On the nominal cluster, an amount below this is one that the file spells out, and a larger one is a share.
 const LEAST_SHARE: i64 = Sizing::NOMINAL >> 20;
+
+/// A configuration sized on the nodes given and, for where there are none, on a nominal cluster.
+pub struct Sizes<'a> {
+    config: &'a Config,
+    pub sized: Option<Sizing>,
+    pub nominal: Sizing,
+}
+
+impl<'a> Sizes<'a> {
+    pub fn new(config: &'a Config, totals: Option<Totals>) -> Self {
+        Self { config, sized: totals.map(|totals| Sizing::new(config, &totals)), nominal: Sizing::nominal(config) }
+    }
+
+    pub fn scale(&self, label: &str) -> Scale<'_> {
+        let sized = self.sized.as_ref().filter(|sized| !sized.total(label).is_zero());
+        let sizing = sized.unwrap_or(&self.nominal);
+        Scale { config: self.config, sizing, total: sizing.total(label), has_nodes: sized.is_some() }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Scale<'a> {

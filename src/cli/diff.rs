@@ -1,0 +1,75 @@
+//! `capsched diff`.
+
+use std::path::{Path, PathBuf};
+
+use super::pair::{self, CommonFlags, Format, Pair, PairFlags};
+use super::{Console, Exit};
+use crate::input::{Opened, Projects};
+use crate::plan::diff;
+use crate::render::plan::Report;
+use crate::settings::Unreadable;
+
+/// What Git gives a diff driver for a side that is not there.
+const NO_FILE: &str = "/dev/null";
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// OLD and NEW: XML files, conf directories or REV:path. With one or none, the working file and HEAD
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Give a line diff of the settings, each spelt one way
+    #[arg(long)]
+    text: bool,
+    #[command(flatten)]
+    pair: PairFlags,
+    #[command(flatten)]
+    common: CommonFlags,
+}
+
+pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
+    if flags.text && flags.common.format == Format::Json {
+        return Err(Unreadable("--text is for people, and does not go with --format json".to_owned()));
+    }
+    let report = Report::new(console.terminal(flags.common.color), flags.pair.is_sweep());
+    // Git's arguments are the path, then each side's file, hash and mode; after a rename, the new path and a remark.
+    if let ([path, old, _, _, new, _, _, rest @ ..], false) = (&flags.paths[..], flags.pair.is_sweep()) {
+        return drive(flags, [(path, old), (rest.first().unwrap_or(path), new)], report, console);
+    }
+    let subjects = flags.pair.subjects(&flags.paths, false, console)?;
+    pair::each((&flags.common, &flags.pair), &subjects, report, console, |pair, report, console| {
+        add(flags, &pair, report, console)
+    })
+}
+
+fn add(flags: &Flags, pair: &Pair, report: &mut Report, console: &mut Console) -> Result<Exit, Unreadable> {
+    let (old, new) = pair.read(&flags.common, None, console)?;
+    let (before, after) = (old.as_ref().map(|old| old.side()), new.side());
+    let refusals = [old.as_ref().map_or(&[][..], |old| &old.loaded.refusals), &new.loaded.refusals];
+    report.add_diff((before.as_ref(), &after), refusals, &diff::between(before.as_ref(), &after), flags.text);
+    Ok(after.starts.into())
+}
+
+/// Git stops at any exit code but 0, and would then show none of the other files.
+fn drive(
+    flags: &Flags,
+    sides: [(&PathBuf, &PathBuf); 2],
+    mut report: Report,
+    console: &mut Console,
+) -> Result<Exit, Unreadable> {
+    let (shared, mut projects) = (flags.common.shared()?, Projects::default());
+    let mut open = |side: usize, prefix: &str| {
+        let (path, copy) = sides[side];
+        let open =
+            || Opened::of_copy(&format!("{prefix}/{}", path.display()), [path, copy], &shared.options, &mut projects);
+        (copy != Path::new(NO_FILE)).then(open).transpose()
+    };
+    let mut compare = || match (open(0, "a")?, open(1, "b")?) {
+        (old, Some(new)) => add(flags, &shared.pair(old, new)?, &mut report, console),
+        (_, None) => Ok(report.add_deleted(&sides[0].0.display().to_string(), true).into()),
+    };
+    match compare() {
+        Ok(_) => flags.common.print(&report, console)?,
+        Err(error) => _ = console.trouble(&error),
+    }
+    Ok(flags.pair.exit(Exit::Fine, &report))
+}

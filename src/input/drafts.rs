@@ -1,0 +1,46 @@
+//! Edited copies of an input's scheduler file, as a ResourceManager would read them.
+
+use std::collections::BTreeSet;
+
+use super::Opened;
+use crate::hadoop::{Scope, keys};
+use crate::plan::Drafts;
+use crate::settings::{File, Settings, Unreadable, View};
+
+impl Opened<'_> {
+    fn draft(&self, bytes: &[u8], overrides: &[(String, String)]) -> Result<Settings, Unreadable> {
+        self.settings(
+            &File { name: self.config.name.clone(), bytes: bytes.to_vec() },
+            self.config_path.as_deref(),
+            overrides,
+        )
+    }
+}
+
+impl Drafts for Opened<'_> {
+    fn bytes(&self) -> &[u8] {
+        &self.config.bytes
+    }
+
+    fn read(&self, bytes: &[u8]) -> Result<Settings, Unreadable> {
+        self.draft(bytes, &[])
+    }
+
+    /// Most of the site's keys keep the values that the ResourceManager started with.
+    fn reread(&self, bytes: &[u8], running: &Settings) -> Result<Settings, Unreadable> {
+        let fresh = self.read(bytes)?;
+        let is_kept = |name: &&String| {
+            keys::ALL.iter().any(|key| key.scope == Scope::Site && key.needs_restart() && key.is_named(name))
+        };
+        let names = [&fresh, running].into_iter().flat_map(Settings::all).map(|(_, property)| &property.name);
+        let value =
+            |settings: &Settings, name| settings.find(View::Site, name).and_then(|id| settings[id].value.clone());
+        let names: BTreeSet<&String> = names
+            .filter(|name| name.starts_with("yarn.") && value(&fresh, name) != value(running, name))
+            .filter(is_kept)
+            .collect();
+        let kept: Vec<_> =
+            names.into_iter().map(|name| (name.clone(), value(running, name).unwrap_or_default())).collect();
+        if kept.is_empty() { Ok(fresh) } else { self.draft(bytes, &kept) }
+    }
+}

@@ -1,0 +1,151 @@
+//! The changes that nobody typed.
+
+use std::collections::BTreeSet;
+
+use super::{Change, Diff, Kind};
+use crate::plan::Side;
+use crate::queues::placement::{Applicant, Subject};
+use crate::queues::{Acl, Config, Limits, Load, Queue, Right};
+
+pub const GUARANTEE: &str = "guaranteed";
+pub const MAXIMUM: &str = "maximum";
+pub const SUBMIT: &str = "may_submit";
+pub const ADMINISTER: &str = "may_administer";
+
+/// Stand for a user, a group and an application that no mapping names.
+const STRANGER: [&str; 3] = ["USER", "GROUP", "APPLICATION"];
+
+/// The sizes and limits that `show` has, in its words.
+fn figures(side: &Side, queue: &Queue, label: &str) -> Vec<(&'static str, String)> {
+    let Some(scale) = side.sizes.as_ref().map(|sizes| sizes.scale(label)) else { return Vec::new() };
+    let part = scale.sizing.part(queue, label);
+    let mut all = vec![(GUARANTEE, scale.inline(&part.guaranteed)), (MAXIMUM, scale.inline(&part.maximum))];
+    if let Some(limits) = Limits::of(scale.config, scale.sizing, queue) {
+        all.push(("am_limit", scale.inline(&limits.am_limit(label, Load::Busy))));
+        all.push(("user_limit", scale.inline(&limits.user_most(label, Load::Idle, 1))));
+        if label.is_empty() && !scale.lacks_nodes_for(queue) {
+            all.push(("max_applications", limits.applications().to_string()));
+            all.push(("max_applications_per_user", limits.applications_per_user().to_string()));
+        }
+    }
+    all
+}
+
+pub fn limits(sides: [&Side; 2], queues: [&Queue; 2]) -> Vec<Change> {
+    let labels: BTreeSet<&str> =
+        queues.iter().flat_map(|queue| &queue.shares).map(|share| share.label.as_str()).collect();
+    let mut changes = Vec::new();
+    for label in labels.into_iter().filter(|_| !queues[1].is_root()) {
+        let [before, after] = [0, 1].map(|side| figures(sides[side], queues[side], label));
+        for ((name, old), (_, new)) in before.into_iter().zip(after).filter(|(old, new)| old != new) {
+            let change = Change::new(Some(&queues[1].path), Kind::Limit, Some(name), [Some(old), Some(new)]);
+            changes.push(Change { partition: label.to_owned(), ..change });
+        }
+    }
+    changes
+}
+
+pub fn outline(side: &Side, queue: &Queue) -> Option<String> {
+    match &figures(side, queue, "")[..] {
+        [(_, guarantee), (_, maximum), ..] => Some(format!("guarantee {guarantee}, maximum {maximum}")),
+        _ => None,
+    }
+}
+
+/// Everyone whom some list of the queue or above it gives a right.
+fn holders(config: &Config, queue: &Queue, rights: &[Right]) -> Acl {
+    let lists = config.acl_holders(queue).flat_map(|holder| rights.iter().map(|&right| &holder.acl(right).value));
+    lists.fold(Acl::default(), Acl::with)
+}
+
+pub fn access(sides: [&Side; 2], queues: [&Queue; 2], diff: &mut Diff) {
+    let [Some(old), Some(new)] = sides.map(|side| side.config) else { return };
+    let takes_applications = |queue: &Queue| queue.is_leaf() || queue.creates_queues();
+    if !queues.into_iter().all(takes_applications) {
+        return;
+    }
+    let rights =
+        [(SUBMIT, "submit", &[Right::Submit, Right::Administer][..]), (ADMINISTER, "administer", &[Right::Administer])];
+    for (name, verb, rights) in rights {
+        let [before, after] = [holders(old, queues[0], rights), holders(new, queues[1], rights)];
+        let beyond = |own: &Acl, other: &Acl| match (own.everyone, other.everyone) {
+            (_, true) => None,
+            (true, _) if other.is_nobody() => Some("everyone".to_owned()),
+            (true, _) => Some(format!("everyone but {other}")),
+            _ => Some(own.without(other)).filter(|rest| !rest.is_nobody()).map(|rest| rest.to_string()),
+        };
+        let (gains, loses) = (beyond(&after, &before), beyond(&before, &after));
+        let (gains, loses) =
+            (gains.map(|who| format!("{who} may now {verb}")), loses.map(|who| format!("{who} may no longer {verb}")));
+        diff.opened.extend(gains.clone().map(|what| (queues[1].path.clone(), what)));
+        let mut meaning = gains.into_iter().chain(loses).collect::<Vec<_>>().join("; ");
+        if meaning.is_empty() {
+            continue;
+        } else if new.cluster.authorizer.is_some() {
+            meaning += " (by these lists; access is decided elsewhere)";
+        } else if !new.cluster.acls_enabled.value && sides[1].settings.has_site {
+            meaning += " (ACLs are not enforced)";
+        }
+        let is_typed = rights.iter().any(|&right| queues[0].acl(right).value != queues[1].acl(right).value);
+        let change = Change::new(
+            Some(&queues[1].path),
+            Kind::Access,
+            Some(name),
+            [before, after].map(|acl| Some(acl.to_string())),
+        );
+        diff.changes.push(Change { meaning: Some(meaning), is_inherited: !is_typed, ..change });
+    }
+}
+
+/// Where a submission that names no queue lands: for each known user, and for whoever a mapping names.
+pub fn placements(sides: [&Side; 2]) -> Vec<Change> {
+    let [Some(old), Some(new)] = sides.map(|side| side.config) else { return Vec::new() };
+    let ([user, group, application], known) = (STRANGER, sides[1].users);
+    let subjects =
+        || [old, new].into_iter().flat_map(|config| &config.placement.mappings).map(|mapping| &mapping.subject);
+    let has_groups = subjects().any(|subject| matches!(subject, Subject::Group(_)));
+    let as_user = |name| match known.get(name) {
+        Some(groups) => (format!("user {name}"), name, groups.clone(), application),
+        None if has_groups => {
+            (format!("user {name}, if in no mapped group"), name, vec![group.to_owned()], application)
+        }
+        None => (format!("user {name}"), name, vec![group.to_owned()], application),
+    };
+    let probe = |subject| match subject {
+        &Subject::User(ref name) => Some(as_user(name.as_str())),
+        Subject::Group(name) => Some((format!("group {name}"), user, vec![name.clone()], application)),
+        Subject::Application(name) => {
+            Some((format!("application {name}"), user, vec![group.to_owned()], name.as_str()))
+        }
+        Subject::AnyUser => None,
+    };
+    let named: BTreeSet<_> = subjects().filter_map(probe).chain(known.keys().map(|name| as_user(name))).collect();
+    let others = if named.is_empty() { "anyone" } else { "anyone else" };
+    let change = |(who, user, groups, application): (String, &str, Vec<String>, &str)| {
+        let applicant = Applicant { user, groups: &groups, application, queue: "default" };
+        let places = [old, new].map(|config| Some(landing(config, applicant)));
+        (places[0] != places[1]).then(|| Change::new(None, Kind::Placement, Some(&who), places))
+    };
+    named
+        .into_iter()
+        .chain([(others.to_owned(), user, vec![group.to_owned()], application)])
+        .filter_map(change)
+        .collect()
+}
+
+fn landing(config: &Config, applicant: Applicant) -> String {
+    let Ok(placed) = config.place(applicant) else { return "rejected".to_owned() };
+    let name = placed.as_ref().map_or(applicant.queue.to_owned(), |placed| placed.path());
+    let found = |name: &str| config.find_as_hadoop(name).one();
+    let by_leaf = || found(&placed.as_ref().filter(|_| !config.release.has_mapping_rules())?.leaf);
+    let to_create = || {
+        let mut splits = name.rmatch_indices('.').map(|(at, _)| name.split_at(at));
+        let (parent, rest) = splits.find_map(|(parent, rest)| Some((found(parent)?, rest)))?;
+        config.lineage(parent).any(Queue::creates_queues).then(|| format!("{}{rest}", parent.path))
+    };
+    match found(&name).or_else(by_leaf) {
+        Some(queue) => Some(queue.path.clone()).filter(|_| queue.is_leaf()),
+        None => to_create(),
+    }
+    .unwrap_or_else(|| "rejected".to_owned())
+}

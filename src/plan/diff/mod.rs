@@ -1,0 +1,188 @@
+//! What differs in effect between two sides.
+//!
+//! `normal` spells each side's settings one way. `pairing` says which queue became which. `effects` finds what
+//! nobody typed: sizes and limits, access, and where submissions land.
+
+mod effects;
+mod normal;
+mod pairing;
+
+use std::collections::{BTreeSet, HashSet};
+
+pub use effects::{ADMINISTER, GUARANTEE, MAXIMUM, SUBMIT};
+pub use normal::text;
+pub(super) use pairing::Pairing;
+
+use super::Side;
+use crate::diagnostic::Span;
+use crate::hadoop::{Key, PREFIX, keys};
+use crate::queues::{Origin, Queue};
+use crate::settings::{PropertyId, View};
+use normal::{Normal, Normals};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Added,
+    Removed,
+    Moved,
+    /// A guess, from its place and its settings.
+    Renamed,
+    /// A setting.
+    Changed,
+    /// A size or limit that follows from settings.
+    Limit,
+    Access,
+    /// Where the mappings send someone.
+    Placement,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Moved => "moved",
+            Self::Renamed => "renamed",
+            Self::Changed => "changed",
+            Self::Limit => "limit",
+            Self::Access => "access",
+            Self::Placement => "placement",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    /// Its path on the new side, if it has one there. `None` for the whole scheduler.
+    pub queue: Option<String>,
+    pub kind: Kind,
+    /// A key after the queue's path, a limit, a right, or who is placed.
+    pub setting: Option<String>,
+    /// A limit's label; empty for the default partition.
+    pub partition: String,
+    pub old: Option<String>,
+    pub new: Option<String>,
+    /// Nobody typed it here.
+    pub is_inherited: bool,
+    /// What the values mean, where that is not plain.
+    pub meaning: Option<String>,
+    /// The value on the new side that causes it.
+    pub place: Option<Span>,
+    /// Of a setting for the whole scheduler.
+    pub key: Option<&'static Key>,
+}
+
+impl Change {
+    fn new(queue: Option<&str>, kind: Kind, setting: Option<&str>, [old, new]: [Option<String>; 2]) -> Self {
+        Self {
+            queue: queue.map(String::from),
+            kind,
+            setting: setting.map(String::from),
+            partition: String::new(),
+            old,
+            new,
+            is_inherited: matches!(kind, Kind::Limit | Kind::Access | Kind::Placement),
+            meaning: None,
+            place: None,
+            key: None,
+        }
+    }
+
+    pub fn is_of(&self, setting: &str) -> bool {
+        self.setting.as_deref() == Some(setting)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Diff {
+    pub changes: Vec<Change>,
+    /// Keys that were added or edited, and that this release does not read there.
+    pub unread: Vec<String>,
+    /// Queues that someone may newly use or administer.
+    pub opened: Vec<(String, String)>,
+}
+
+/// Without an old side, every queue is added.
+pub fn between(old: Option<&Side>, new: &Side) -> Diff {
+    let mut diff = Diff::default();
+    let Some(old) = old else {
+        diff.changes.extend(new.queues().iter().map(|queue| lone(new, queue, Kind::Added)));
+        return diff;
+    };
+    if old.config.is_none() || new.config.is_none() {
+        diff.changes = settings(None, &normal::as_written(old), &normal::as_written(new), new);
+        return diff;
+    }
+    let (before, after) = (Normals::of(old), Normals::of(new));
+    diff.changes = settings(None, &before.scheduler, &after.scheduler, new);
+    let pairing = Pairing::new([old, new], [&before, &after]);
+    for queue in new.queues() {
+        let Some(twin) = pairing.old_of(queue).map(|id| &old.queues()[id]) else {
+            diff.changes.push(lone(new, queue, Kind::Added));
+            continue;
+        };
+        if let Some(kind) = pairing.move_of(queue) {
+            let paths = [twin, queue].map(|queue| Some(queue.path.clone()));
+            diff.changes.push(Change { place: queue.listed_at, ..Change::new(Some(&queue.path), kind, None, paths) });
+        }
+        let [own, other] = [&before.queues[twin.id.index()], &after.queues[queue.id.index()]];
+        diff.changes.extend(settings(Some(&queue.path), own, other, new));
+        if old.starts && new.starts {
+            diff.changes.extend(effects::limits([old, new], [twin, queue]));
+        }
+        effects::access([old, new], [twin, queue], &mut diff);
+    }
+    let removed = old.queues().iter().filter(|queue| pairing.new_of(queue).is_none());
+    diff.changes.extend(removed.map(|queue| lone(old, queue, Kind::Removed)));
+    diff.changes.extend(effects::placements([old, new]));
+    diff.unread = unread(old, new, &after);
+    diff
+}
+
+/// A queue that only one side has, with its size.
+fn lone(side: &Side, queue: &Queue, kind: Kind) -> Change {
+    let capacity = queue.share("").map(|share| normal::capacity(side, queue, &share.capacity));
+    let (values, place) =
+        if kind == Kind::Added { ([None, capacity], queue.listed_at) } else { ([capacity, None], None) };
+    Change { meaning: effects::outline(side, queue), place, ..Change::new(Some(&queue.path), kind, None, values) }
+}
+
+fn settings(queue: Option<&str>, before: &normal::List, after: &normal::List, new: &Side) -> Vec<Change> {
+    let names: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
+    let change = |name: &String| {
+        let both = [before.get(name), after.get(name)];
+        let is_own = |it: &Normal| matches!(it.origin, Origin::Set(_));
+        let differs = match both {
+            [Some(old), Some(new)] => old.value != new.value,
+            // A key that only one kind of queue or one release has is no change while it is not set.
+            [old, new] => old.or(new).is_some_and(|it| is_own(it) && !it.is_default),
+        };
+        let meanings = both.map(|it| it.and_then(|it| it.meaning.as_ref()));
+        differs.then(|| Change {
+            is_inherited: !both.into_iter().flatten().any(is_own),
+            meaning: meanings[0].zip(meanings[1]).map(|(old, new)| format!("{old} → {new}")),
+            place: both[1]
+                .and_then(|it| it.origin.property())
+                .and_then(|id| new.settings.get(id))
+                .map(|it| it.value_span),
+            key: both.into_iter().flatten().find_map(|it| it.key).filter(|_| queue.is_none()),
+            ..Change::new(queue, Kind::Changed, Some(name), both.map(|it| it.map(|it| it.value.clone())))
+        })
+    };
+    names.into_iter().filter_map(change).collect()
+}
+
+fn unread(old: &Side, new: &Side, after: &Normals) -> Vec<String> {
+    let all = after.queues.iter().chain([&after.scheduler]).flat_map(|list| list.values());
+    let read: HashSet<PropertyId> = all.filter_map(|it| it.origin.property()).collect();
+    let is_edited = |id: PropertyId| {
+        let before = old.settings.find(View::Scheduler, &new.settings[id].name).map(|id| &old.settings[id].value);
+        before != Some(&new.settings[id].value)
+    };
+    let is_listing = |name: &str| {
+        name.strip_suffix(keys::QUEUES.name).is_some_and(|path| new.at_path(path.trim_end_matches('.')).is_some())
+    };
+    let keys =
+        new.settings.under(PREFIX).filter(|&(id, name)| !read.contains(&id) && !is_listing(name) && is_edited(id));
+    keys.map(|(_, name)| name.to_owned()).collect()
+}

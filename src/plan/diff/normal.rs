@@ -1,0 +1,219 @@
+//! A side's settings, each spelt one way, so that two that mean the same are the same text.
+
+use std::collections::BTreeMap;
+
+use crate::hadoop::{Key, Kind, PREFIX, Scope, java, keys};
+use crate::plan::Side;
+use crate::queues::{Acl, Amount, Capacity, Config, Origin, Queue, Right, State, TemplateKind, Tuning};
+use crate::settings::{Layer, PropertyId, View};
+
+pub struct Normal {
+    pub value: String,
+    pub origin: Origin,
+    pub meaning: Option<String>,
+    pub key: Option<&'static Key>,
+    pub is_default: bool,
+}
+
+pub type List = BTreeMap<String, Normal>;
+
+pub struct Normals {
+    pub scheduler: List,
+    /// By queue.
+    pub queues: Vec<List>,
+}
+
+impl Normal {
+    fn new(key: Option<&'static Key>, text: &str, origin: Origin) -> Self {
+        let value = key.map_or_else(|| java::trim(text).to_owned(), |key| spelt(key, text));
+        let meaning = key.filter(|key| key.kind == Kind::Acl).map(|_| Acl::parse(text).to_string());
+        let is_default = key.is_some_and(|key| key.default.map_or(String::new(), |text| spelt(key, text)) == value);
+        Self { value, origin, meaning, key, is_default }
+    }
+}
+
+fn spelt(key: &Key, text: &str) -> String {
+    let trimmed = java::trim(text);
+    match key.kind {
+        Kind::Acl => Acl::parse(text).text(),
+        Kind::Boolean => trimmed.to_ascii_lowercase(),
+        Kind::Keyword(all) => {
+            all.iter().find(|word| word.eq_ignore_ascii_case(trimmed)).map_or(trimmed, |word| word).to_owned()
+        }
+        Kind::List => java::trimmed_list(text).collect::<Vec<_>>().join(","),
+        Kind::Integer | Kind::Long => trimmed.parse::<i64>().map_or(trimmed.to_owned(), |number| number.to_string()),
+        Kind::Float | Kind::Capacity => java::float(text).map_or(trimmed.to_owned(), |number| number.to_string()),
+        Kind::Text if std::ptr::eq(key, &keys::MAPPING_JSON) => {
+            let sorted = |mut rules: serde_json::Value| {
+                rules.sort_all_objects();
+                rules.to_string()
+            };
+            serde_json::from_str(text).map_or(trimmed.to_owned(), sorted)
+        }
+        Kind::Text | Kind::Class(_) => trimmed.to_owned(),
+    }
+}
+
+pub fn capacity(side: &Side, queue: &Queue, capacity: &Capacity) -> String {
+    let Some(cluster) = side.config.map(|config| &config.cluster) else { return capacity.text.clone() };
+    let list = |amounts: Vec<String>| {
+        let items = cluster.types.names().iter().zip(amounts).filter(|(_, amount)| amount != "0");
+        format!("[{}]", items.map(|(name, amount)| format!("{name}={amount}")).collect::<Vec<_>>().join(","))
+    };
+    let amount = |amount: &Amount| match amount {
+        Amount::Absolute(number) => number.to_string(),
+        Amount::Percent(number) => format!("{}%", *number as f32),
+        Amount::Weight(number) => format!("{}w", *number as f32),
+    };
+    match (capacity.weight, &capacity.resources, &capacity.vector) {
+        (Some(weight), ..) => format!("{weight}w"),
+        (_, _, Some(vector)) if !cluster.legacy_mode && capacity.text.starts_with('[') && !queue.is_root() => {
+            list(vector.iter().map(amount).collect())
+        }
+        (_, Some(resources), _) => list(resources.iter().map(i64::to_string).collect()),
+        _ if queue.is_root() || java::float(&capacity.text).is_some() => capacity.percent.to_string(),
+        _ => capacity.text.clone(),
+    }
+}
+
+impl Normals {
+    pub fn of(side: &Side) -> Self {
+        let Some(config) = side.config else { return Self { scheduler: as_written(side), queues: Vec::new() } };
+        let mut queues: Vec<List> = config.queues.iter().map(|queue| of_queue(side, config, queue)).collect();
+        // A key may be written ahead for a queue that a submission will create.
+        for (id, name) in side.settings.under(&[PREFIX, "root."].concat()) {
+            let Some(owner) = config.owner(&side.settings[id].name).filter(|owner| owner.flexible.value) else {
+                continue;
+            };
+            let rest = &side.settings[id].name[PREFIX.len() + owner.path.len() + 1..];
+            if queue_key(name).is_some_and(|key| key.name != rest) && !rest.starts_with("auto-queue-creation-v2.") {
+                queues[owner.id.index()]
+                    .entry(rest.to_owned())
+                    .or_insert_with(|| written(side, queue_key(name), id, View::Scheduler));
+            }
+        }
+        Self { scheduler: of_scheduler(side), queues }
+    }
+}
+
+/// The catalogue's key that a name ends with, the longest if several do.
+fn queue_key(name: &str) -> Option<&'static Key> {
+    let ends = |key: &&&Key| name.strip_suffix(key.name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+    let of_queues = keys::ALL.iter().filter(|key| matches!(key.scope, Scope::Queue | Scope::Leaf | Scope::Parent));
+    of_queues.filter(ends).max_by_key(|key| key.name.len()).copied()
+}
+
+fn written(side: &Side, key: Option<&'static Key>, id: PropertyId, view: View) -> Normal {
+    Normal::new(key, &side.settings.expand(side.release, view, id).text, Origin::Set(id))
+}
+
+fn of_queue(side: &Side, config: &Config, queue: &Queue) -> List {
+    let mut list = List::new();
+    for setting in config.settings_of(side.settings, queue) {
+        let is_default = setting.key.is_default(&setting.value);
+        list.insert(
+            setting.name,
+            Normal { value: setting.value, origin: setting.origin, meaning: None, key: None, is_default },
+        );
+    }
+    list.remove(keys::QUEUES.name);
+    let mut respell = |name: &str, value: String, meaning| {
+        if let Some(normal) = list.get_mut(name) {
+            (normal.value, normal.meaning) = (value, meaning);
+        }
+    };
+    respell(keys::STATE.name, if side.is_stopped(queue) { State::Stopped } else { State::Running }.name().into(), None);
+    for share in &queue.shares {
+        for (key, value) in [(&keys::CAPACITY, &share.capacity), (&keys::MAXIMUM_CAPACITY, &share.maximum)] {
+            respell(&key.for_label(&share.label), capacity(side, queue, value), None);
+        }
+    }
+    for acl in [Right::Submit, Right::Administer] {
+        respell(acl.key().name, queue.acl(acl).value.text(), Some(queue.acl(acl).value.to_string()));
+    }
+    for template in &queue.templates {
+        let prefix = match template.kind {
+            _ if !queue.flexible.value => "leaf-queue-template",
+            TemplateKind::Leaves => "auto-queue-creation-v2.leaf-template",
+            TemplateKind::Parents => "auto-queue-creation-v2.parent-template",
+            TemplateKind::Both => "auto-queue-creation-v2.template",
+        };
+        let normal = Normal::new(queue_key(&template.key), &template.value.value, template.value.origin);
+        list.insert(format!("{prefix}.{}", template.key), Normal { is_default: false, ..normal });
+    }
+    let rare = [
+        (&keys::EXCLUSIVE_PARTITIONS, queue.is_leaf()),
+        (&keys::MANAGED_POLICY, queue.creates_queues()),
+        (&keys::FLEXIBLE_REMOVAL, queue.flexible.value),
+    ];
+    for (key, _) in rare.into_iter().filter(|&(key, applies)| applies && key.exists_in(side.release)) {
+        let id = side.settings.find(View::Scheduler, &key.on(&queue.path, ""));
+        list.extend(id.map(|id| (key.name.to_owned(), written(side, Some(key), id, View::Scheduler))));
+    }
+    list
+}
+
+/// By the name after the scheduler's prefix, or the full name where there is none.
+fn of_scheduler(side: &Side) -> List {
+    let (mut list, settings) = (List::new(), side.settings);
+    let is_wide = |key: &Key| {
+        matches!(key.scope, Scope::Site | Scope::EitherFile | Scope::Scheduler)
+            || key.is_scheduler_wide_in(side.release)
+    };
+    for &key in keys::ALL.iter().filter(|key| is_wide(key) && key.exists_in(side.release)) {
+        let (view, full) = (if key.scope == Scope::Site { View::Site } else { View::Scheduler }, key.global());
+        let skipped = full.len() - key.name.len();
+        if let Some((start, _)) = full.split_once("<name>") {
+            let named = settings.under(start).map(|(id, _)| (id, &settings[id].name[skipped..]));
+            list.extend(
+                named
+                    .filter(|(_, name)| key.is_named(name))
+                    .map(|(id, name)| (name.to_owned(), written(side, Some(key), id, view))),
+            );
+        } else {
+            let unset = || Normal::new(Some(key), key.default.unwrap_or(""), Origin::Default);
+            list.insert(
+                key.name.to_owned(),
+                settings.find(view, &full).map_or_else(unset, |id| written(side, Some(key), id, view)),
+            );
+        }
+    }
+    if let Some(normal) = list.get_mut(keys::ASYNC.name) {
+        normal.value = Tuning::read(settings, side.release).is_asynchronous.to_string();
+    }
+    if let Some((normal, file)) = list.get_mut(keys::MAPPING_FILE.name).zip(settings.mapping_file) {
+        normal.value += &format!(" = {}", spelt(&keys::MAPPING_JSON, &settings.sources[file].text));
+    }
+    list
+}
+
+/// The scheduler's keys, for a side that has no queues to read them by.
+pub fn as_written(side: &Side) -> List {
+    let own = side.settings.under(PREFIX).filter(|&(id, _)| side.settings[id].layer >= Layer::Scheduler);
+    own.map(|(id, name)| (name.to_owned(), written(side, queue_key(name), id, View::Scheduler))).collect()
+}
+
+/// For each side, one line for each setting that either side sets, in a fixed order. So a default that only one spells
+/// out is the same line in both.
+pub fn text(sides: [Option<&Side>; 2]) -> [String; 2] {
+    let all = sides.map(|side| {
+        let Some((side, normals)) = side.map(|side| (side, Normals::of(side))) else { return BTreeMap::new() };
+        let lists = side.queues().iter().map(|queue| queue.path.split('.').collect()).zip(normals.queues);
+        let lists = [(Vec::new(), normals.scheduler)].into_iter().chain(lists);
+        let entries = |(path, list): (Vec<_>, List)| list.into_iter().map(move |(name, it)| ((path.clone(), name), it));
+        lists.flat_map(entries).collect::<BTreeMap<(Vec<&str>, String), Normal>>()
+    });
+    let is_set = |it: &Normal| matches!(it.origin, Origin::Set(_));
+    [0, 1].map(|side| {
+        let shown = all[side].iter().filter(|(key, it)| match all[1 - side].get(key) {
+            Some(other) => is_set(it) || is_set(other) || it.value != other.value,
+            None => is_set(it) && !it.is_default || key.1 == keys::CAPACITY.name,
+        });
+        let line = |((path, name), it): (&(Vec<&str>, String), &Normal)| {
+            let key = path.iter().copied().chain([name.as_str()]).collect::<Vec<_>>().join(".");
+            let quote = if it.meaning.is_some() { "\"" } else { "" };
+            format!("{key} = {quote}{}{quote}\n", it.value.replace('\n', "\\n"))
+        };
+        shown.map(line).collect()
+    })
+}

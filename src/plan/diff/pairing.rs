@@ -1,0 +1,109 @@
+//! Which queue of the old side became which of the new.
+
+use std::collections::HashMap;
+
+use super::Kind;
+use super::normal::{List, Normals};
+use crate::hadoop::keys;
+use crate::plan::Side;
+use crate::queues::{Origin, Queue};
+
+pub struct Pairing {
+    /// Each by the other side's queue.
+    old: Vec<Option<usize>>,
+    new: Vec<Option<usize>>,
+    moves: HashMap<usize, Kind>,
+}
+
+impl Pairing {
+    /// The same path first. Then from root down: the same name under a parent that has moved, the same name anywhere,
+    /// and last a sibling that looks the same.
+    pub(super) fn new([old, new]: [&Side; 2], normals: [&Normals; 2]) -> Self {
+        let (before, after) = (old.queues(), new.queues());
+        let mut pairing = Self { old: vec![None; after.len()], new: vec![None; before.len()], moves: HashMap::new() };
+        after
+            .iter()
+            .filter_map(|queue| Some((old.at_path(&queue.path)?, queue)))
+            .for_each(|(old, new)| pairing.pair(old, new));
+        let mut names = HashMap::<&str, [Vec<&Queue>; 2]>::new();
+        before
+            .iter()
+            .filter(|it| pairing.new_of(it).is_none())
+            .for_each(|it| names.entry(&it.name).or_default()[0].push(it));
+        after
+            .iter()
+            .filter(|it| pairing.old_of(it).is_none())
+            .for_each(|it| names.entry(&it.name).or_default()[1].push(it));
+        for parent in after {
+            let home = pairing.old_of(parent).map(|id| &before[id]);
+            let children = || parent.children.iter().map(|id| &after[id.index()]);
+            for queue in children().filter(|it| pairing.old_of(it).is_none()).collect::<Vec<_>>() {
+                let [gone, come] = &names[queue.name.as_str()];
+                let mut free = gone.iter().filter(|it| pairing.new_of(it).is_none());
+                match free.clone().find(|it| home.is_some() && it.parent == home.map(|home| home.id)) {
+                    Some(twin) => pairing.pair(twin, queue),
+                    None if gone.len() == 1 && come.len() == 1 => {
+                        free.next().into_iter().for_each(|twin| pairing.pair_as(twin, queue, Kind::Moved));
+                    }
+                    None => {}
+                }
+            }
+            let siblings = home.iter().flat_map(|home| &home.children).map(|id| &before[id.index()]);
+            let gone: Vec<_> =
+                siblings.filter(|it| pairing.new_of(it).is_none() && names[it.name.as_str()][1].is_empty()).collect();
+            let come: Vec<_> = children().filter(|it| pairing.old_of(it).is_none()).collect();
+            pairing.guess_names([gone, come], normals);
+        }
+        pairing
+    }
+
+    pub fn of(sides: [&Side; 2]) -> Self {
+        Self::new(sides, sides.map(Normals::of).each_ref())
+    }
+
+    /// Only where no other sibling looks the same: in all its own settings, or failing that in its capacity.
+    fn guess_names(&mut self, siblings: [Vec<&Queue>; 2], normals: [&Normals; 2]) {
+        let is_own: fn(&str) -> bool = |name| name != keys::STATE.name;
+        for counts in [is_own, |name| name == keys::CAPACITY.name] {
+            let mut looks = HashMap::<_, [Vec<&Queue>; 2]>::new();
+            for (side, taken) in [&self.new, &self.old].into_iter().enumerate() {
+                for queue in siblings[side].iter().filter(|queue| taken[queue.id.index()].is_none()) {
+                    let look = (queue.is_leaf(), own_settings(&normals[side].queues[queue.id.index()], counts));
+                    looks.entry(look).or_default()[side].push(queue);
+                }
+            }
+            for [gone, come] in looks.into_values() {
+                if let ([old], [new]) = (&gone[..], &come[..]) {
+                    self.pair_as(old, new, Kind::Renamed);
+                }
+            }
+        }
+    }
+
+    fn pair(&mut self, old: &Queue, new: &Queue) {
+        (self.old[new.id.index()], self.new[old.id.index()]) = (Some(old.id.index()), Some(new.id.index()));
+    }
+
+    fn pair_as(&mut self, old: &Queue, new: &Queue, kind: Kind) {
+        self.pair(old, new);
+        self.moves.insert(new.id.index(), kind);
+    }
+
+    pub fn old_of(&self, new: &Queue) -> Option<usize> {
+        self.old[new.id.index()]
+    }
+
+    pub fn new_of(&self, old: &Queue) -> Option<usize> {
+        self.new[old.id.index()]
+    }
+
+    /// `None` too for a queue that only follows its parent.
+    pub fn move_of(&self, new: &Queue) -> Option<Kind> {
+        self.moves.get(&new.id.index()).copied()
+    }
+}
+
+fn own_settings(list: &List, counts: fn(&str) -> bool) -> Vec<(&str, &str)> {
+    let own = list.iter().filter(|(name, it)| counts(name) && matches!(it.origin, Origin::Set(_)) && !it.is_default);
+    own.map(|(name, it)| (name.as_str(), it.value.as_str())).collect()
+}

@@ -1,0 +1,98 @@
+//! The `[plan]` section of `capsched.toml`: changes that a repository does not allow.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::Side;
+use super::diff::{Diff, Kind, Pairing};
+use crate::diagnostic::{Finding, Severity, words};
+use crate::hadoop::keys;
+use crate::queues::{Origin, Queue};
+
+/// Shares are 32-bit floats, so a cut of exactly the limit may come out a hair above it.
+const LEEWAY: f64 = 1e-4;
+
+/// Changes that fail a plan.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Guards {
+    /// The most that a queue's guarantee may fall, in percent of what it was.
+    pub max_guarantee_cut: Option<f64>,
+    /// When false, no queue may be deleted, moved or renamed.
+    pub allow_delete: Option<bool>,
+    /// When false, nobody may gain the right to submit to or administer a queue.
+    pub allow_wider_access: Option<bool>,
+}
+
+impl Guards {
+    /// Lays a section's guards over these.
+    pub fn extend(&mut self, other: &Self) {
+        self.max_guarantee_cut = other.max_guarantee_cut.or(self.max_guarantee_cut);
+        self.allow_delete = other.allow_delete.or(self.allow_delete);
+        self.allow_wider_access = other.allow_wider_access.or(self.allow_wider_access);
+    }
+
+    pub fn allows_delete(&self) -> bool {
+        self.allow_delete != Some(false)
+    }
+
+    pub(super) fn check(&self, old: &Side, new: &Side, diff: &Diff) -> Vec<Finding> {
+        let mut findings = self.max_guarantee_cut.map_or_else(Vec::new, |most| cuts([old, new], most));
+        if !self.allows_delete() {
+            for change in
+                diff.changes.iter().filter(|it| matches!(it.kind, Kind::Removed | Kind::Moved | Kind::Renamed))
+            {
+                let path =
+                    if change.kind == Kind::Removed { &change.queue } else { &change.old }.as_deref().unwrap_or("");
+                findings.push(
+                    guard("guard-delete", "allow-delete", format!("{path} is {}", change.kind.name())).queue(path),
+                );
+            }
+        }
+        if self.allow_wider_access == Some(false) {
+            let wider = |message| guard("guard-wider-access", "allow-wider-access", message);
+            findings.extend(diff.opened.iter().map(|(path, what)| wider(format!("in {path}, {what}")).queue(path)));
+            let [before, after] = [old, new].map(|side| side.config.map(|config| config.cluster.acls_enabled.value));
+            if (before, after) == (Some(true), Some(false)) {
+                findings.push(wider(format!("{} is switched off, so anyone may do anything", keys::ACLS_ENABLED.name)));
+            }
+            let [before, after] = [old, new].map(|side| side.config.map(|config| &config.cluster.admin_acl.value));
+            if let Some((_, after)) = before.zip(after).filter(|&(before, after)| before.clone().with(after) != *before)
+            {
+                findings.push(wider(format!("{} grows to {after}", keys::ADMIN_ACL.name)));
+            }
+        }
+        findings
+    }
+}
+
+fn guard(rule: &'static str, key: &str, message: String) -> Finding {
+    Finding::new(rule, Severity::Error, message).help(format!("{key} under [plan] in capsched.toml forbids this"))
+}
+
+/// A deleted queue is left to `allow-delete`.
+fn cuts(sides: [&Side; 2], most: f64) -> Vec<Finding> {
+    let ([old, new], pairing) = (sides, Pairing::of(sides));
+    let [Some(before), Some(after)] = sides.map(|side| side.sizes.as_ref()) else { return Vec::new() };
+    let cut = |queue: &Queue, label: &str| {
+        let twin = &new.queues()[pairing.new_of(queue)?];
+        let (was, is) = (before.scale(label), after.scale(label));
+        let (from, to) = (&was.sizing.part(queue, label).guaranteed, &is.sizing.part(twin, label).guaranteed);
+        // Without nodes, a share and an amount cannot be compared.
+        let comparable = was.resources().filter(|&it| {
+            it < to.kinds() && from[it] > 0 && (to[it] == 0 || was.is_share(from[it]) == is.is_share(to[it]))
+        });
+        let cut = comparable.map(|it| 100.0 * (1.0 - to[it] as f64 / from[it] as f64)).fold(0.0, f64::max);
+        let within = if label.is_empty() { String::new() } else { format!(" in {label}") };
+        let ([from, to], [by, limit]) =
+            ([was.inline(from), is.inline(to)], [cut, most].map(|it| words::decimal(it, 1)));
+        let message = format!(
+            "the guarantee of {}{within} falls by {by}%, from {from} to {to}; the limit is {limit}%",
+            twin.path
+        );
+        let origin = twin.share(label).map_or(Origin::Default, |share| share.capacity.origin);
+        let finding = guard("guard-guarantee-cut", "max-guarantee-cut", message).queue(&twin.path);
+        (cut > most + LEEWAY).then(|| finding.at(new.settings, origin, "its capacity"))
+    };
+    old.queues().iter().flat_map(|queue| queue.shares.iter().filter_map(|share| cut(queue, &share.label))).collect()
+}

@@ -1,0 +1,170 @@
+//! Who is hurt: the refresh, played on a known cluster at the moment when it would come.
+
+use std::collections::BTreeMap;
+
+use super::{Refresh, Route, Side, moves, refresh};
+use crate::engine::{Engine, Options, Setup};
+use crate::hadoop::Resources;
+use crate::queues::{Config, RunState, Scale, Sizing};
+use crate::settings::{Settings, Unreadable};
+
+/// A scenario on the old side. It has no event after the second of the refresh.
+pub struct Cluster<'a> {
+    pub name: &'a str,
+    pub setup: Setup<'a>,
+    /// The refresh comes after this second's events.
+    pub at: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tenant {
+    pub app: String,
+    pub user: String,
+    pub queue: String,
+    pub state: &'static str,
+}
+
+/// A queue that holds more than it is to have. Amounts are in words.
+#[derive(Clone, Debug)]
+pub struct Excess {
+    pub queue: String,
+    pub partition: String,
+    pub used: String,
+    pub limit: String,
+    pub over: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Impact {
+    pub cluster: String,
+    pub at: u32,
+    pub applications: usize,
+    pub in_stopping_queues: Vec<Tenant>,
+    pub in_removed_queues: Vec<Tenant>,
+    pub over_maximum: Vec<Excess>,
+    /// More of it is preemptable than before.
+    pub preemptable: Vec<Excess>,
+    /// Within [`Self::HORIZON`] of the refresh, and not without it; and the reverse.
+    pub starting: Vec<Tenant>,
+    pub held_back: Vec<Tenant>,
+}
+
+impl Impact {
+    /// The seconds after the refresh within which a waiting application counts as started by it.
+    pub const HORIZON: u32 = 60;
+}
+
+impl<'a> Cluster<'a> {
+    fn engine<'b>(&self) -> Result<Engine<'b>, Unreadable>
+    where
+        'a: 'b,
+    {
+        let mut engine = Engine::new(self.setup, Options::default());
+        if let Some(before) = self.at.checked_sub(1) {
+            engine.play(Some(before), |_, _| Ok(()))?;
+        }
+        engine.play_events()?;
+        Ok(engine)
+    }
+
+    /// Puts this cluster's verdict in the place of the idle one's, and lists what each wait of the route is for.
+    pub(super) fn assess(
+        &self,
+        sides: [&Side; 2],
+        reread: &Settings,
+        verdict: &mut Refresh,
+        route: Option<&mut Route>,
+    ) -> Result<Impact, Unreadable> {
+        let (mut before, mut after, new) = (self.engine()?, self.engine()?, sides[1]);
+        let outcome = after.refresh_with(reread)?;
+        *verdict = Refresh::of(sides, [&before.live, &after.live], reread, outcome)?;
+        let apps: Vec<usize> = (0..before.apps.len()).filter(|&app| before.apps[app].stage.is_unfinished()).collect();
+        let mut impact =
+            Impact { cluster: self.name.to_owned(), at: self.at, applications: apps.len(), ..Impact::default() };
+        // Where the refresh is refused, what matters is where the steps lead.
+        let goal = if verdict.is_accepted() { Some(after.config()) } else { new.config.filter(|_| new.starts) };
+        let mut orphans = BTreeMap::<String, Vec<String>>::new();
+        for &app in &apps {
+            let (tenant, leaf) = (tenant(&before, app), before.apps[app].queue);
+            if verdict.is_accepted() && after.lineage(leaf).any(|queue| after.queues[queue].id.is_none()) {
+                orphans.entry(tenant.queue.clone()).or_default().push(tenant.app.clone());
+            }
+            // A created queue has the fate of the nearest one in the file.
+            let listed = before
+                .lineage(leaf)
+                .filter_map(|queue| Some(&before.config()[before.queues[queue].id?]))
+                .find(|it| !it.is_created);
+            let Some(listed) = listed.filter(|_| new.config.is_some()) else { continue };
+            match new.at_path(&listed.path).filter(|twin| twin.is_leaf() == listed.is_leaf()) {
+                None => impact.in_removed_queues.push(tenant),
+                Some(twin) if new.is_stopped(twin) && before.live.state(listed.id) == RunState::Running => {
+                    impact.in_stopping_queues.push(tenant)
+                }
+                Some(_) => {}
+            }
+        }
+        verdict.orphans = orphans.iter().map(|(queue, apps)| refresh::orphan(queue, Some(apps), new)).collect();
+        if let Some(goal) = goal {
+            impact.weigh(&before, goal);
+        }
+        if let Some(route) = route {
+            moves::list(&before, &apps, sides, route);
+        }
+        if verdict.is_accepted() {
+            let waiting: Vec<_> = apps
+                .iter()
+                .filter(|&&app| before.apps[app].master.started_at.is_none())
+                .map(|&app| (app, tenant(&before, app)))
+                .collect();
+            for engine in [&mut before, &mut after] {
+                engine.play(Some(self.at + Impact::HORIZON), |_, _| Ok(()))?;
+            }
+            for (app, tenant) in waiting {
+                match [&before, &after].map(|engine| engine.apps[app].master.started_at.is_some()) {
+                    [false, true] => impact.starting.push(tenant),
+                    [true, false] => impact.held_back.push(tenant),
+                    _ => {}
+                }
+            }
+        }
+        Ok(impact)
+    }
+}
+
+pub(super) fn tenant(engine: &Engine, app: usize) -> Tenant {
+    let (app, queue) = (&engine.apps[app], engine.queues[engine.apps[app].queue].path.clone());
+    Tenant { app: app.submission.name.clone(), user: app.submission.user.to_string(), queue, state: app.stage.name() }
+}
+
+impl Impact {
+    /// Holds what each queue uses now against its sizes in `goal`.
+    fn weigh(&mut self, engine: &Engine, goal: &Config) {
+        let (config, calculator) = (engine.config(), engine.config().calculator());
+        if goal.cluster.types.names() != config.cluster.types.names() {
+            return;
+        }
+        let sizing = Sizing::new(goal, &engine.sizing.totals());
+        for (state, (at, partition)) in
+            engine.queues.iter().flat_map(|it| std::iter::repeat(it).zip(engine.partitions.iter().enumerate()))
+        {
+            let (Some(id), Some(twin)) = (state.id, goal.at_path(&state.path)) else { continue };
+            let (slot, part) = (&state.slots[at], sizing.part(twin, &partition.name));
+            let scale = Scale { config: goal, sizing: &sizing, total: &partition.total, has_nodes: true };
+            let over = |limit: &Resources| slot.used.minus(limit).positive();
+            let excess = |limit: &Resources| {
+                let [used, limit, over] = [&slot.used, limit, &over(limit)].map(|amounts| scale.inline(amounts));
+                Excess { queue: state.path.clone(), partition: partition.name.clone(), used, limit, over }
+            };
+            if !calculator.fits(&over(&part.maximum), &over(&slot.maximum)) {
+                self.over_maximum.push(excess(&part.maximum));
+            }
+            let was_safe = if config.preemption_disabled(&config[id]) { &slot.used } else { &slot.guaranteed };
+            if twin.is_leaf()
+                && !goal.preemption_disabled(twin)
+                && !calculator.fits(&over(&part.guaranteed), &over(was_safe))
+            {
+                self.preemptable.push(excess(&part.guaranteed));
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! From one configuration to another: what changes, what Hadoop makes of it, and how to get there.
+//!
+//! A [`Side`] is one of the two. [`diff`] compares them as they are in effect. A [`Plan`] adds the two verdicts
+//! (`refresh`), what could go wrong on a busy cluster (`impact`), the repository's `guards`, and the `steps` where one
+//! refresh will not do. Every verdict comes from replaying the files on the queue model's live tree. `shares` is the
+//! arithmetic of `edit`.
+
+pub mod diff;
+mod guards;
+mod impact;
+mod moves;
+mod refresh;
+pub mod shares;
+mod side;
+mod steps;
+
+pub use guards::Guards;
+pub use impact::{Cluster, Excess, Impact, Tenant};
+pub use moves::Move;
+pub use refresh::Refresh;
+pub use side::Side;
+pub use steps::{Action, Drafts, Route, Step};
+
+use crate::diagnostic::{Finding, Severity};
+use crate::queues::Loaded;
+use crate::settings::Unreadable;
+use diff::{Change, Diff};
+
+/// What a plan is made from.
+pub struct Request<'a> {
+    /// `None` for a first start.
+    pub old: Option<&'a Side<'a>>,
+    pub new: &'a Side<'a>,
+    /// Of the old file and of the new.
+    pub drafts: [&'a dyn Drafts; 2],
+    pub new_loaded: &'a Loaded,
+    /// What the rules find in the new file and not in the old.
+    pub lints: Vec<Finding>,
+    pub guards: &'a Guards,
+    pub cluster: Option<Cluster<'a>>,
+    /// Paths of queues that the operator knows to be empty.
+    pub idle: Vec<String>,
+    pub fail_on: Severity,
+}
+
+pub struct Plan {
+    pub diff: Diff,
+    /// `None` where no ResourceManager runs on the old side.
+    pub refresh: Option<Refresh>,
+    /// Why a ResourceManager would not start on the new side.
+    pub restart: Vec<Finding>,
+    pub lints: Vec<Finding>,
+    pub guards: Vec<Finding>,
+    pub impact: Option<Impact>,
+    /// `None` where the new side does not start, or no ResourceManager runs on the old.
+    pub route: Option<Route>,
+    /// From the new side back to the old, with what a direct refresh would meet.
+    pub way_back: Option<(Refresh, Route)>,
+    /// Some of the lints are at or above `--fail-on`.
+    pub has_grave_lints: bool,
+    /// Notes fail the plan too.
+    pub shows_notes: bool,
+}
+
+impl Plan {
+    pub fn new(request: Request) -> Result<Self, Unreadable> {
+        let Request { old, new, drafts, lints, cluster, idle, .. } = request;
+        let diff = diff::between(old, new);
+        let mut plan = Self {
+            guards: old.map_or_else(Vec::new, |old| request.guards.check(old, new, &diff)),
+            has_grave_lints: lints.iter().any(|finding| finding.severity >= request.fail_on),
+            shows_notes: request.fail_on == Severity::Note,
+            restart: request.new_loaded.refusals.clone(),
+            diff,
+            lints,
+            refresh: None,
+            impact: None,
+            route: None,
+            way_back: None,
+        };
+        let Some(old) = old.filter(|old| old.starts) else { return Ok(plan) };
+        if old.release != new.release {
+            plan.route = new.starts.then(|| Route::upgrade(new, drafts[1]));
+            return Ok(plan);
+        }
+        let reread = drafts[1].reread(drafts[1].bytes(), old.settings)?;
+        let mut refresh = Refresh::when_idle(old, new, &reread, &idle)?;
+        if new.starts {
+            plan.route = Some(Route::find([old, new], drafts, &refresh)?);
+            let back = Refresh::when_idle(new, old, &drafts[0].reread(drafts[0].bytes(), new.settings)?, &[])?;
+            let route = Route::find([new, old], [drafts[1], drafts[0]], &back)?;
+            plan.way_back = Some((back, route));
+        }
+        if let Some(cluster) = cluster {
+            plan.impact = Some(cluster.assess([old, new], &reread, &mut refresh, plan.route.as_mut())?);
+        }
+        plan.refresh = Some(refresh);
+        Ok(plan)
+    }
+
+    pub fn changes(&self) -> &[Change] {
+        &self.diff.changes
+    }
+
+    /// Whether it is safe to hand the new side to Hadoop as it is.
+    pub fn passes(&self) -> bool {
+        let refreshes = self.refresh.as_ref().is_none_or(|refresh| refresh.is_accepted() && refresh.orphans.is_empty());
+        refreshes && self.restart.is_empty() && self.guards.is_empty() && !self.has_grave_lints
+    }
+}

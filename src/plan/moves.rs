@@ -1,0 +1,111 @@
+//! Where the applications that a wait is for could be moved. A streaming job never ends by itself.
+
+use std::collections::HashMap;
+
+use super::diff::Pairing;
+use super::impact::{self, Tenant};
+use super::side::is_within;
+use super::{Route, Side};
+use crate::engine::Engine;
+use crate::hadoop::Resources;
+use crate::queues::{Config, Limits, Queue, Right, RunState, Sizing};
+
+#[derive(Clone, Debug)]
+pub struct Move {
+    pub tenant: Tenant,
+    pub never_ends: bool,
+    /// As this release wants it named. `None` when no queue has access and room.
+    pub target: Option<String>,
+}
+
+pub(super) fn list(engine: &Engine, apps: &[usize], sides: [&Side; 2], route: &mut Route) {
+    let Some(old) = sides[0].config else { return };
+    route.remaining_first = remaining(engine, apps, sides, old, &route.wait_first);
+    for step in &mut route.steps {
+        step.remaining =
+            step.config.as_ref().map_or_else(Vec::new, |config| remaining(engine, apps, sides, config, &step.wait_for));
+    }
+}
+
+fn remaining(engine: &Engine, apps: &[usize], sides: [&Side; 2], config: &Config, draining: &[String]) -> Vec<Move> {
+    let is_draining = |path: &str| draining.iter().any(|top| is_within(path, top));
+    let (sizing, pairing) = (Sizing::new(config, &engine.sizing.totals()), Pairing::of(sides));
+    let mut room = Room { engine, config, sizing, used: HashMap::new(), apps: HashMap::new() };
+    for (state, path) in
+        engine.queues.iter().filter(|state| state.id.is_some()).map(|state| (state, state.path.as_str()))
+    {
+        room.used.insert(path, state.slots.iter().map(|slot| slot.used.clone()).collect());
+        room.apps.insert(path, state.active_apps() + state.pending_apps());
+    }
+    let one = |&app: &usize| {
+        let tenant = Some(impact::tenant(engine, app)).filter(|tenant| is_draining(&tenant.queue))?;
+        let heir = sides[0]
+            .at_path(&tenant.queue)
+            .and_then(|queue| pairing.new_of(queue))
+            .map(|id| &sides[1].queues()[id].path);
+        let held: Vec<Resources> =
+            (0..engine.partitions.len()).map(|partition| engine.held_by(app, partition)).collect();
+        room.book(&tenant.queue, &held, -1);
+        let open = config.queues.iter().filter(|it| RunState::of(it) == RunState::Running && !is_draining(&it.path));
+        let spare = open.filter_map(|queue| Some((room.spare(app, &held, queue)?, queue)));
+        let target = spare.max_by_key(|&(spare, queue)| (Some(&queue.path) == heir, spare)).map(|(_, queue)| queue);
+        room.book(target.map_or(&tenant.queue, |queue| &queue.path), &held, 1);
+        let tasks = engine.apps[app].submission.tasks();
+        let name =
+            |queue: &Queue| if config.release.has_full_paths() { queue.path.clone() } else { queue.name.clone() };
+        Some(Move {
+            tenant,
+            never_ends: tasks.is_empty() || tasks.iter().any(|ask| ask.duration.is_none()),
+            target: target.map(name),
+        })
+    };
+    apps.iter().filter_map(one).collect()
+}
+
+/// What each queue would hold after the moves so far, by path.
+struct Room<'a> {
+    engine: &'a Engine<'a>,
+    config: &'a Config,
+    sizing: Sizing,
+    used: HashMap<&'a str, Vec<Resources>>,
+    apps: HashMap<&'a str, usize>,
+}
+
+impl Room<'_> {
+    fn book(&mut self, path: &str, held: &[Resources], sign: isize) {
+        let lineage = std::iter::successors(Some(path), |path| Some(path.rsplit_once('.')?.0));
+        for queue in lineage.filter_map(|path| self.config.at_path(path)) {
+            let used = self.used.entry(&queue.path).or_insert_with(|| held.iter().map(|it| it.scaled(0)).collect());
+            used.iter_mut().zip(held).for_each(|(used, held)| used.add(&held.scaled(sign as i64)));
+            let apps = self.apps.entry(&queue.path).or_default();
+            *apps = apps.saturating_add_signed(sign);
+        }
+    }
+
+    /// The memory that a leaf has left of its guarantee, if it can take the application at all.
+    fn spare(&self, app: usize, held: &[Resources], leaf: &Queue) -> Option<i64> {
+        let (config, submission, types) = (self.config, self.engine.apps[app].submission, &self.config.cluster.types);
+        let (limits, user) = (Limits::of(config, &self.sizing, leaf)?, &*submission.user);
+        let groups = self.engine.setup.users.get(user).map_or(&[][..], Vec::as_slice);
+        let may_submit =
+            [Right::Submit, Right::Administer].into_iter().any(|right| config.lists(leaf, right, user, groups));
+        let takes = |ask: &crate::cluster::Ask| {
+            let label = ask.label.as_deref().or(submission.label.as_deref()).unwrap_or("");
+            leaf.may_use(label) && config.cluster.granted(&ask.size.resources(types), &leaf.largest_container()).is_ok()
+        };
+        let used =
+            |queue: &Queue, at: usize| self.used.get(queue.path.as_str()).map_or(types.zero(), |used| used[at].clone());
+        let fits = |(at, held): (usize, &Resources)| {
+            let label = &self.engine.partitions[at].name;
+            let fits_in =
+                |queue| config.calculator().fits(&used(queue, at).plus(held), &self.sizing.part(queue, label).maximum);
+            held.is_zero() || leaf.may_use(label) && config.lineage(leaf).all(fits_in)
+        };
+        let has_place = (self.apps.get(leaf.path.as_str()).copied().unwrap_or(0) as i64) < limits.applications().into()
+            && !limits.rejects_all();
+        let is_open =
+            (may_submit || !config.cluster.acls_enabled.value) && has_place && submission.asks.iter().all(takes);
+        (is_open && held.iter().enumerate().all(fits))
+            .then(|| self.sizing.part(leaf, "").guaranteed.minus(&used(leaf, 0))[crate::hadoop::MEMORY])
+    }
+}

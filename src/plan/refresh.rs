@@ -1,0 +1,223 @@
+//! What `refreshQueues` makes of a file: its verdict, and what it does that the file does not say.
+
+use super::Side;
+use super::diff::{self, Change, GUARANTEE, Kind, MAXIMUM};
+use super::side::is_within;
+use crate::diagnostic::{Finding, Severity, words};
+use crate::hadoop::{Calculator, keys};
+use crate::queues::{self, Config, Live, Origin, Queue, Unrefreshed};
+use crate::settings::{Settings, Unreadable, View};
+
+#[derive(Default)]
+pub struct Refresh {
+    /// Empty when it is accepted. Hadoop reports the first.
+    pub refusals: Vec<Finding>,
+    /// After an accepted one: from what runs, to what the file says.
+    pub unapplied: Vec<Change>,
+    /// After a refused one: what has changed all the same.
+    pub partial: Vec<Change>,
+    /// Queues that an accepted refresh takes from under their applications.
+    pub orphans: Vec<Finding>,
+    /// Where the verdict rests on something that is not known.
+    pub caveats: Vec<String>,
+}
+
+impl Refresh {
+    pub fn is_accepted(&self) -> bool {
+        self.refusals.is_empty()
+    }
+
+    /// `reread` is the new side as a running ResourceManager reads it.
+    pub(super) fn when_idle(old: &Side, new: &Side, reread: &Settings, idle: &[String]) -> Result<Self, Unreadable> {
+        let Some(config) = old.config else { return Ok(Self::default()) };
+        let before = Live::new(old.settings, config.clone());
+        let mut after = before.clone();
+        let outcome = after.refresh(reread, &old.sizing(config), &|_| None)?;
+        let mut refresh = Self::of([old, new], [&before, &after], reread, outcome)?;
+        if let Some(next) = queues::load(reread, old.release)?.config.filter(|_| refresh.is_accepted()) {
+            refresh.weigh_busy_queues([old, new], before, (&next, reread), idle);
+        }
+        let compares_amounts = |config: &Config| config.queues.iter().any(|queue| queue.is_absolute);
+        if new.nodes.is_none()
+            && config.calculator() == Calculator::Dominant
+            && new.config.is_some_and(compares_amounts)
+        {
+            let caveat = "A refresh compares absolute amounts by their share of the cluster; give --nodes to be sure.";
+            refresh.caveats.push(caveat.to_owned());
+        }
+        Ok(refresh)
+    }
+
+    /// From the tree before and after a refresh.
+    pub(super) fn of(
+        [old, new]: [&Side; 2],
+        [before, after]: [&Live; 2],
+        reread: &Settings,
+        outcome: Result<(), Unrefreshed>,
+    ) -> Result<Self, Unreadable> {
+        let Err(fault) = outcome else { return Ok(Self { unapplied: unapplied(old, after, new), ..Self::default() }) };
+        let faults = match (&fault, queues::load(reread, old.release)?) {
+            (Unrefreshed::File(own), loaded) if loaded.refusals.contains(own) => {
+                return Ok(Self {
+                    refusals: loaded.refusals,
+                    partial: partial(old, [before, after]),
+                    ..Self::default()
+                });
+            }
+            (Unrefreshed::File(_) | Unrefreshed::Store, _) => Vec::new(),
+            (_, loaded) => loaded.config.map_or_else(Vec::new, |next| before.hierarchy_faults(&next, reread).collect()),
+        };
+        let mut faults = if faults.is_empty() { vec![fault] } else { faults };
+        // What is below a deleted queue goes without saying.
+        let tops: Vec<String> = faults.iter().filter_map(|fault| Some(fault.queue()?.to_owned())).collect();
+        let is_top = |path: &str| path.rsplit_once('.').is_none_or(|(parent, _)| !tops.iter().any(|top| top == parent));
+        faults.retain(|fault| fault.queue().is_none_or(is_top));
+        let refusals = faults.iter().map(|fault| finding(fault, new)).collect();
+        Ok(Self { refusals, partial: partial(old, [before, after]), ..Self::default() })
+    }
+
+    /// Any queue may have applications, and then one that is stopped is still draining.
+    fn weigh_busy_queues(
+        &mut self,
+        [old, new]: [&Side; 2],
+        mut busy: Live,
+        next: (&Config, &Settings),
+        idle: &[String],
+    ) {
+        let is_busy = |queue: &&Queue| {
+            (queue.is_leaf() || queue.creates_queues()) && !idle.iter().any(|top| is_within(&queue.path, top))
+        };
+        let goes = |queue: &&Queue| next.0.at_path(&queue.path).is_none_or(|twin| twin.is_leaf() != queue.is_leaf());
+        let going: Vec<&Queue> = old.queues().iter().filter(is_busy).filter(goes).collect();
+        going.iter().for_each(|queue| busy.occupy(queue.id));
+        let guarded: Vec<String> =
+            busy.hierarchy_faults(next.0, next.1).filter_map(|it| Some(it.queue()?.to_owned())).collect();
+        let (safe, exposed): (Vec<_>, Vec<_>) =
+            going.into_iter().partition(|queue| guarded.iter().any(|top| is_within(&queue.path, top)));
+        self.orphans = exposed.into_iter().map(|queue| orphan(&queue.path, None, new)).collect();
+        if !safe.is_empty() {
+            let paths = words::list(safe.iter().map(|queue| &queue.path), "or");
+            self.caveats.push(format!("The refresh is refused while {paths} still has applications."));
+        }
+        for queue in old.queues().iter().filter(is_busy) {
+            let Some(twin) = next.0.at_path(&queue.path) else { continue };
+            let held = queue.shares.iter().filter(|share| share.capacity.is_some() && queue.may_use(&share.label));
+            if let Some(share) = held.into_iter().find(|share| !twin.may_use(&share.label)) {
+                let (path, label) = (&queue.path, &share.label);
+                self.caveats
+                    .push(format!("Applications in {path} that ask for the label {label} get no more containers."));
+            }
+        }
+    }
+}
+
+/// How the tree that runs differs from a fresh start on the new side.
+pub(super) fn unapplied(old: &Side, live: &Live, new: &Side) -> Vec<Change> {
+    if !new.starts {
+        return Vec::new();
+    }
+    let of_scheduler =
+        diff::between(Some(old), new).changes.into_iter().filter(|it| it.key.is_some_and(|key| key.needs_restart()));
+    let mut changes: Vec<Change> = of_scheduler.collect();
+    // Under another calculator or minimum allocation, every limit differs as a matter of course.
+    let has_same_scale = changes.is_empty();
+    let of_queues = diff::between(Some(&new.running(live, new.settings)), new).changes.into_iter();
+    changes.extend(of_queues.filter(|change| match change.kind {
+        Kind::Changed => change.queue.is_some() && (has_same_scale || change.is_of(keys::STATE.name)),
+        Kind::Limit => {
+            has_same_scale && (change.is_of(GUARANTEE) || change.is_of(MAXIMUM) || change.is_of("max_applications"))
+        }
+        _ => false,
+    }));
+    changes
+}
+
+fn partial(old: &Side, lives: [&Live; 2]) -> Vec<Change> {
+    let [before, after] = lives.map(|live| old.running(live, old.settings));
+    let changes = diff::between(Some(&before), &after).changes.into_iter();
+    // The values may come from either file.
+    changes
+        .filter(|change| change.queue.is_some() && change.kind != Kind::Limit)
+        .map(|change| Change { place: None, ..change })
+        .collect()
+}
+
+/// The nearest line on the new side to a queue that it may no longer have.
+fn place(finding: Finding, path: &str, new: &Side, text: &str) -> Finding {
+    let mut lineage = std::iter::successors(Some(path), |path| Some(path.rsplit_once('.')?.0));
+    let listing = lineage.find_map(|path| Some(new.at_path(path)?.listing).filter(|listing| !listing.is_default()));
+    finding.queue(path).at(new.settings, listing.unwrap_or_default(), text)
+}
+
+/// `apps` are those that are known to be in the queue.
+pub(super) fn orphan(path: &str, apps: Option<&[String]>, new: &Side) -> Finding {
+    let (whom, help) = match apps {
+        Some(apps) => (words::list(apps, "and"), "follow the steps, which drain it first".to_owned()),
+        None => (
+            "any application in it".to_owned(),
+            format!("follow the steps, which drain it first, or pass --assume-idle {path}"),
+        ),
+    };
+    let message = format!("Hadoop drops {path} without waiting, and {whom} would never get another container");
+    let finding = Finding::new("orphaned-applications", Severity::Error, message).help(help);
+    let state = new.settings.find(View::Scheduler, &keys::STATE.on(path, "")).map_or(Origin::Default, Origin::Set);
+    place(finding.at(new.settings, state, "this lets the refresh through"), path, new, "the queue goes here")
+}
+
+fn finding(fault: &Unrefreshed, new: &Side) -> Finding {
+    let error = |rule, help: &str| Finding::new(rule, Severity::Error, fault.to_string()).help(help);
+    let of_queue = |finding: Finding, path: &str, origin: fn(&Queue) -> Origin, text: &str| match new
+        .at_path(path)
+        .map(origin)
+        .filter(|origin| !origin.is_default())
+    {
+        Some(origin) => finding.queue(path).at(new.settings, origin, text),
+        None => place(finding, path, new, text),
+    };
+    let (drain, anew) = (
+        "stop it with one refresh, wait until it is empty, then",
+        "stop it, let it drain, delete it and add it again; or restart",
+    );
+    match fault {
+        Unrefreshed::File(finding) => *finding.clone(),
+        Unrefreshed::Store => {
+            let store = new.settings.find(View::Site, keys::STORE.name).map_or(Origin::Default, Origin::Set);
+            error("refresh-store", "send the change to /ws/v1/cluster/scheduler-conf").at(
+                new.settings,
+                store,
+                "not file",
+            )
+        }
+        Unrefreshed::Deleted { queue, .. } => {
+            place(error("refresh-delete", &format!("{drain} delete it")), queue, new, "no longer listed")
+        }
+        Unrefreshed::Moved { from, to } => {
+            place(error("refresh-move", anew), to.rsplit_once('.').map_or(to, |it| it.0), new, "listed here")
+                .queue(from)
+        }
+        Unrefreshed::LeafToParent { queue, .. } => {
+            place(error("refresh-leaf-to-parent", &format!("{drain} give it children")), queue, new, "children")
+        }
+        Unrefreshed::ParentToManaged(queue) | Unrefreshed::ManagedToOther(queue) => {
+            of_queue(error("refresh-managed-parent", anew), queue, |queue| queue.kind.origin, "another kind of queue")
+        }
+        Unrefreshed::LowerAllocation { queue, from, to } => {
+            let lower = (0..from.kinds().min(to.kinds())).find(|&resource| to[resource] < from[resource]).unwrap_or(0);
+            let origin =
+                new.at_path(queue).and_then(|queue| queue.maximum_allocation.get(lower)).map(|most| most.origin);
+            match origin.filter(|origin| !origin.is_default()) {
+                Some(origin) => error("refresh-lower-allocation", anew).queue(queue).at(new.settings, origin, "lower"),
+                None => place(error("refresh-lower-allocation", anew), queue, new, "the default is lower"),
+            }
+        }
+        Unrefreshed::ManagedOverdrawn { queue, .. } => {
+            let help = format!("set {} to false", keys::MANAGED_STRICT.name);
+            of_queue(error("refresh-managed-parent", &help), queue, |queue| queue.kind.origin, "this parent")
+        }
+        Unrefreshed::StoppedParent { queue, parent } => {
+            let help =
+                format!("set {} to RUNNING too: removing the key does not start a queue", keys::STATE.on(parent, ""));
+            of_queue(error("refresh-stopped-parent", &help), queue, |queue| queue.state.origin, "running")
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! One of the two configurations that are compared.
+
+use std::collections::BTreeMap;
+
+use crate::cluster::Nodes;
+use crate::hadoop::Release;
+use crate::queues::{Config, Live, Loaded, Queue, RunState, Sizes, Sizing};
+use crate::settings::Settings;
+
+pub struct Side<'a> {
+    pub name: &'a str,
+    pub settings: &'a Settings,
+    pub release: Release,
+    /// The nearest reading where Hadoop does not start on it; `None` without even that.
+    pub config: Option<&'a Config>,
+    pub starts: bool,
+    pub nodes: Option<&'a Nodes>,
+    /// The groups of the users that are known.
+    pub users: &'a BTreeMap<String, Vec<String>>,
+    /// Only where it starts.
+    pub sizes: Option<Sizes<'a>>,
+    /// For the tree of a running ResourceManager, whose states need not be its file's.
+    live: Option<&'a Live<'a>>,
+}
+
+impl<'a> Side<'a> {
+    pub fn new(
+        (name, settings): (&'a str, &'a Settings),
+        (release, loaded): (Release, &'a Loaded),
+        nodes: Option<&'a Nodes>,
+        users: &'a BTreeMap<String, Vec<String>>,
+    ) -> Self {
+        let sizes =
+            loaded.accepted().map(|config| Sizes::new(config, nodes.map(|nodes| nodes.totals(&config.cluster.types))));
+        let (config, starts) = (loaded.config.as_ref(), sizes.is_some());
+        Self { name, settings, release, config, starts, nodes, users, sizes, live: None }
+    }
+
+    /// The same cluster as it runs after refreshes, the last of them with `settings`.
+    pub(super) fn running<'b>(&self, live: &'b Live, settings: &'b Settings) -> Side<'b>
+    where
+        'a: 'b,
+    {
+        let (config, sizes) = (
+            Some(&live.config),
+            Some(Sizes::new(&live.config, self.nodes.map(|nodes| nodes.totals(&live.config.cluster.types)))),
+        );
+        let Self { name, release, nodes, users, .. } = *self;
+        Side { name, settings, release, config, starts: true, nodes, users, sizes, live: Some(live) }
+    }
+
+    pub fn queues(&self) -> &'a [Queue] {
+        self.config.map_or(&[], |config| &config.queues)
+    }
+
+    pub fn at_path(&self, path: &str) -> Option<&'a Queue> {
+        self.config?.at_path(path)
+    }
+
+    pub fn is_stopped(&self, queue: &Queue) -> bool {
+        self.live.map_or(RunState::of(queue), |live| live.state(queue.id)) != RunState::Running
+    }
+
+    /// A running tree's sizes. Without nodes they are those of a cluster with room to spare.
+    pub(super) fn sizing(&self, config: &Config) -> Sizing {
+        let nodes = self.nodes.filter(|nodes| !nodes.groups().is_empty());
+        nodes.map_or_else(|| Sizing::nominal(config), |nodes| Sizing::new(config, &nodes.totals(&config.cluster.types)))
+    }
+}
+
+/// Whether `path` is `top` or below it.
+pub(super) fn is_within(path: &str, top: &str) -> bool {
+    path.strip_prefix(top).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}

@@ -1,0 +1,92 @@
+//! What keeps one refresh from leading safely to the new side.
+
+use crate::plan::Side;
+use crate::plan::side::is_within;
+use crate::queues::{Kind, Queue};
+
+/// A queue that must be stopped and empty, with all below it, before it goes or is replaced.
+pub struct Doomed {
+    pub path: String,
+    /// The new side has it again, and only a refresh without it lets that in.
+    pub comes_anew: bool,
+    /// A restart would replace it too.
+    is_lost: bool,
+}
+
+pub struct Obstacles {
+    /// None is below another, unless it comes anew and the other does not.
+    pub doomed: Vec<Doomed>,
+    /// Stopped queues that the new side runs without saying so, which a refresh does not act on.
+    pub to_start: Vec<String>,
+}
+
+impl Obstacles {
+    pub fn between([old, new]: [&Side; 2]) -> Self {
+        let mut doomed: Vec<Doomed> = Vec::new();
+        // An unbooked plan's leaf comes and goes with its parent.
+        for queue in old.queues().iter().filter(|queue| !queue.is_root() && queue.kind.value != Kind::Unbooked) {
+            let twin = new.at_path(&queue.path);
+            let is_lost = twin.is_none_or(|twin| twin.is_leaf() != queue.is_leaf());
+            let comes_anew = twin.map_or_else(|| is_moved(queue, new), |twin| must_be_new(queue, twin));
+            match doomed.iter_mut().rev().find(|top| is_within(&queue.path, &top.path)) {
+                Some(top) => top.comes_anew |= comes_anew,
+                None if is_lost || comes_anew => doomed.push(Doomed { path: queue.path.clone(), comes_anew, is_lost }),
+                None => {}
+            }
+        }
+        let mut obstacles = Self { doomed, to_start: Vec::new() };
+        let stays_stopped = |queue: &&Queue| {
+            let runs = new.at_path(&queue.path).is_some_and(|twin| !new.is_stopped(twin) && !twin.state.is_own());
+            runs && old.is_stopped(queue) && !obstacles.is_doomed(&queue.path)
+        };
+        let unsaid: Vec<&Queue> = old.queues().iter().filter(stays_stopped).collect();
+        // None can start while its parent is stopped.
+        let is_above =
+            |queue: &&Queue| old.is_stopped(queue) && unsaid.iter().any(|it| is_within(&it.path, &queue.path));
+        obstacles.to_start = old.queues().iter().filter(is_above).map(|queue| queue.path.clone()).collect();
+        obstacles
+    }
+
+    /// A restart takes any queue as it comes, and needs only that those which go are empty.
+    pub fn leave_to_restart(&mut self) {
+        self.doomed.retain(|it| it.is_lost);
+        self.doomed.iter_mut().for_each(|it| it.comes_anew = false);
+        self.to_start.clear();
+    }
+
+    pub fn is_doomed(&self, path: &str) -> bool {
+        self.doomed.iter().any(|top| is_within(path, &top.path))
+    }
+
+    pub fn anew(&self) -> impl Iterator<Item = &str> {
+        self.doomed.iter().filter(|it| it.comes_anew).map(|it| it.path.as_str())
+    }
+
+    pub fn to_drain(&self) -> Vec<String> {
+        self.doomed.iter().map(|it| it.path.clone()).collect()
+    }
+
+    pub fn needs_first_step(&self, old: &Side) -> bool {
+        !self.to_start.is_empty()
+            || old.queues().iter().any(|queue| self.is_doomed(&queue.path) && !old.is_stopped(queue))
+    }
+
+    /// To empty the whole cluster for what a restart would keep running is no better than the restart.
+    pub fn spares_a_leaf(&self, old: &Side) -> bool {
+        self.doomed.iter().all(|it| it.is_lost)
+            || old.queues().iter().any(|it| it.is_leaf() && !self.is_doomed(&it.path))
+    }
+}
+
+/// Older releases know a queue by its name alone, and refuse to find it elsewhere.
+fn is_moved(queue: &Queue, new: &Side) -> bool {
+    !new.release.has_full_paths() && new.config.is_some_and(|config| config.find_as_hadoop(&queue.name).one().is_some())
+}
+
+fn must_be_new(queue: &Queue, twin: &Queue) -> bool {
+    let is_managed = |queue: &Queue| queue.kind.value == Kind::Managed;
+    match queue.is_leaf() {
+        true => twin.is_leaf() && queue.takes_larger_containers_than(twin),
+        false => is_managed(queue) != is_managed(twin),
+    }
+}

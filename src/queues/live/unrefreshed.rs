@@ -1,0 +1,88 @@
+//! Why a refresh is refused.
+
+use std::fmt;
+
+use super::RunState;
+use crate::diagnostic::Finding;
+use crate::diagnostic::words::{self, count};
+use crate::hadoop::{MEMORY, Resources, VCORES, keys};
+
+#[derive(Clone, Debug)]
+pub enum Unrefreshed {
+    /// The configuration is kept in a store, and changed through the REST API.
+    Store,
+    File(Box<Finding>),
+    Deleted {
+        queue: String,
+        state: RunState,
+    },
+    Moved {
+        from: String,
+        to: String,
+    },
+    LeafToParent {
+        queue: String,
+        state: RunState,
+    },
+    ParentToManaged(String),
+    ManagedToOther(String),
+    LowerAllocation {
+        queue: String,
+        from: Resources,
+        to: Resources,
+    },
+    /// Its leaves' capacities, in percent of it, add up to more than its own, in percent of its parent.
+    ManagedOverdrawn {
+        queue: String,
+        leaves: f32,
+        own: f32,
+    },
+    StoppedParent {
+        queue: String,
+        parent: String,
+    },
+}
+
+impl Unrefreshed {
+    /// The running queue that stands in the way.
+    pub fn queue(&self) -> Option<&str> {
+        match self {
+            Self::Store | Self::File(_) => None,
+            Self::Deleted { queue, .. }
+            | Self::Moved { from: queue, .. }
+            | Self::LeafToParent { queue, .. }
+            | Self::ParentToManaged(queue)
+            | Self::ManagedToOther(queue)
+            | Self::LowerAllocation { queue, .. }
+            | Self::ManagedOverdrawn { queue, .. }
+            | Self::StoppedParent { queue, .. } => Some(queue),
+        }
+    }
+}
+
+impl fmt::Display for Unrefreshed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&match self {
+        Self::Store => format!("{} is not file, so queues are changed through the REST API", keys::STORE.name),
+        Self::File(finding) => finding.message.clone(),
+        Self::Deleted { queue, state } => format!("{queue} is deleted, but it is {}, not STOPPED", state.name()),
+        Self::Moved { from, to } => format!("{from} cannot move to {to}"),
+        Self::LeafToParent { queue, state } => {
+            format!("{queue} becomes a parent, but it is {}, not STOPPED", state.name())
+        }
+        Self::ParentToManaged(queue) => format!("{queue} cannot become a managed parent"),
+        Self::ManagedToOther(queue) => format!("{queue} cannot stop being a managed parent"),
+        Self::LowerAllocation { queue, from, to } => {
+            let [from, to] = [from, to].map(|size| format!("{} MB and {}", size[MEMORY], count(size[VCORES], "vcore")));
+            format!("the largest container of {queue} cannot fall from {from} to {to}")
+        }
+        Self::ManagedOverdrawn { queue, leaves, own } => {
+            let ([leaves, own], key) = ([*leaves, *own].map(words::percent), keys::MANAGED_STRICT.name);
+            format!(
+                "the leaves of {queue} have {leaves} of it, which under {key} Hadoop holds against its own capacity of {own}"
+            )
+        }
+        Self::StoppedParent { queue, parent } => format!("{queue} cannot run while {parent} is stopped"),
+    })
+    }
+}

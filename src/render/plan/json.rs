@@ -1,0 +1,113 @@
+//! `diff` and `plan` for programs.
+
+use serde_json::{Value, json};
+
+use super::steps::move_command;
+use super::{Report, Sides, step_file};
+use crate::diagnostic::Finding;
+use crate::plan::diff::{Change, Diff};
+use crate::plan::{Action, Excess, Impact, Move, Plan, Route, Side, Tenant};
+use crate::render::{JSON_VERSION, Located, json_text};
+
+impl Report {
+    pub fn json(&self) -> String {
+        let mut document = serde_json::Map::from_iter([("version".to_owned(), JSON_VERSION.into())]);
+        let mut pages = self.pages.iter().map(|page| &page.json);
+        match self.is_sweep {
+            true => document.extend([("clusters".to_owned(), pages.cloned().collect())]),
+            false => document.extend(pages.next().and_then(Value::as_object).cloned().unwrap_or_default()),
+        }
+        json_text(&document)
+    }
+}
+
+fn findings(all: &[Finding], side: &Side) -> Value {
+    json!(all.iter().map(|one| Located::new(one, &side.settings.sources, side.name)).collect::<Vec<_>>())
+}
+
+fn changes(all: &[Change], new: &Side) -> Value {
+    let one = |change: &Change| {
+        let place = change.place.map(|span| (&new.settings.sources[span.source], span.start));
+        json!({
+            "queue": change.queue, "kind": change.kind.name(), "setting": change.setting, "partition": change.partition,
+            "old": change.old, "new": change.new, "inherited": change.is_inherited, "meaning": change.meaning,
+            "file": place.map(|(source, _)| &source.name), "line": place.map(|(source, at)| source.line_of(at)),
+        })
+    };
+    all.iter().map(one).collect()
+}
+
+pub fn diff((old, new): Sides, refusals: [&[Finding]; 2], diff: &Diff) -> Value {
+    let side = |side: &Side, refusals| json!({ "path": side.name, "hadoop": side.release.name(), "loads": side.starts, "findings": findings(refusals, side) });
+    json!({
+        "path": new.name,
+        "hadoop": new.release.name(),
+        "old": old.map(|old| side(old, refusals[0])),
+        "new": side(new, refusals[1]),
+        "changes": changes(&diff.changes, new),
+        "unread": diff.unread,
+    })
+}
+
+pub fn plan(sides: Sides, old_refusals: &[Finding], plan: &Plan, verdict: &str) -> Value {
+    let (new, none, no_route) = (sides.1, Default::default(), Route::default());
+    let (refresh, route) = (plan.refresh.as_ref().unwrap_or(&none), plan.route.as_ref().unwrap_or(&no_route));
+    let step = |(at, step): (usize, &crate::plan::Step)| {
+        let action = if step.action == Action::Restart { "restart" } else { "refresh" };
+        json!({ "file": step_file(at), "action": action, "summary": step.summary, "wait_for": step.wait_for, "remaining": moves(&step.remaining) })
+    };
+    let back = |(refresh, route): &(crate::plan::Refresh, Route)| json!({ "accepted": refresh.is_accepted(), "steps": route.steps.len(), "needs_restart": route.needs_restart.is_some() });
+    let own = json!({
+        "passed": plan.passes(),
+        "verdict": verdict,
+        "refresh": {
+            "accepted": plan.refresh.as_ref().map(|it| it.is_accepted()),
+            "findings": findings(&[&refresh.refusals[..], &refresh.orphans].concat(), new),
+            "unapplied": changes(&refresh.unapplied, new),
+            "partial": changes(&refresh.partial, new),
+            "caveats": refresh.caveats,
+        },
+        "restart": { "accepted": plan.restart.is_empty(), "findings": findings(&plan.restart, new) },
+        "findings": findings(&plan.lints, new),
+        "guards": findings(&plan.guards, new),
+        "impact": plan.impact.as_ref().map(impact),
+        "needs_restart": route.needs_restart.is_some(),
+        "wait_first": { "wait_for": route.wait_first, "remaining": moves(&route.remaining_first) },
+        "steps": route.steps.iter().enumerate().map(step).collect::<Value>(),
+        "way_back": plan.way_back.as_ref().map(back),
+    });
+    let both = [diff(sides, [old_refusals, &plan.restart], &plan.diff), own];
+    both.into_iter()
+        .filter_map(|part| if let Value::Object(keys) = part { Some(keys) } else { None })
+        .flatten()
+        .collect()
+}
+
+fn tenant(tenant: &Tenant) -> Value {
+    json!({ "app": tenant.app, "user": tenant.user, "queue": tenant.queue, "state": tenant.state })
+}
+
+fn moves(all: &[Move]) -> Value {
+    let one = |one: &Move| {
+        let mut row = tenant(&one.tenant);
+        (row["never_ends"], row["move_to"]) = (one.never_ends.into(), json!(one.target));
+        row["command"] = json!(one.target.as_ref().map(|target| move_command(&one.tenant.app, target)));
+        row
+    };
+    all.iter().map(one).collect()
+}
+
+fn impact(impact: &Impact) -> Value {
+    let tenants = |all: &[Tenant]| all.iter().map(tenant).collect::<Value>();
+    let excess = |it: &Excess| json!({ "queue": it.queue, "partition": it.partition, "used": it.used, "limit": it.limit, "over": it.over });
+    json!({
+        "at": impact.at,
+        "applications": impact.applications,
+        "in_removed_queues": tenants(&impact.in_removed_queues),
+        "in_stopping_queues": tenants(&impact.in_stopping_queues),
+        "over_maximum": impact.over_maximum.iter().map(excess).collect::<Value>(),
+        "preemptable": impact.preemptable.iter().map(excess).collect::<Value>(),
+        "starting": tenants(&impact.starting),
+        "held_back": tenants(&impact.held_back),
+    })
+}

@@ -1,0 +1,203 @@
+//! The output of `diff`, `plan` and `edit`, for one cluster or several.
+//!
+//! `tree`, `verdicts` and `steps` put a result into words, as a [`Page`] of sections. `text` and `markdown` lay pages
+//! out, and `json` is for programs.
+
+mod json;
+mod markdown;
+mod steps;
+mod text;
+mod tree;
+mod verdicts;
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::Terminal;
+use super::check::diff::unified;
+use super::finding::text as finding;
+use crate::diagnostic::{Finding, Severity};
+use crate::plan::diff::{self, Diff};
+use crate::plan::{Plan, Side};
+
+/// The old side, unless this is a first start, and the new.
+type Sides<'a> = (Option<&'a Side<'a>>, &'a Side<'a>);
+
+enum Block {
+    Paragraph(String),
+    /// After its marker, such as "-" or "1.".
+    Item(String, String),
+    /// To be copied, under the last item.
+    Command(String),
+    Tree(Vec<tree::Line>),
+    /// A unified diff, safe to print.
+    Patch(String),
+    /// For a terminal, and as one line.
+    Finding(String, String),
+}
+
+struct Section {
+    title: String,
+    blocks: Vec<Block>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mood {
+    Good,
+    Careful,
+    Bad,
+}
+
+/// All that is said of one cluster.
+struct Page {
+    name: String,
+    title: String,
+    sections: Vec<Section>,
+    verdict: String,
+    mood: Mood,
+    has_changes: bool,
+    json: Value,
+}
+
+pub struct Report {
+    terminal: Terminal,
+    /// It covers whichever clusters have changed.
+    is_sweep: bool,
+    pages: Vec<Page>,
+    unreadable: Vec<String>,
+}
+
+/// The name of a step's file, by its place from 0.
+pub fn step_file(at: usize) -> String {
+    format!("step-{}.xml", at + 1)
+}
+
+fn title((old, new): Sides) -> String {
+    match old {
+        Some(old) if old.release != new.release && old.name == new.name => {
+            format!("{}, from Hadoop {} to {}", new.name, old.release, new.release)
+        }
+        Some(old) if old.release != new.release => {
+            format!("{} on Hadoop {} → {} on {}", old.name, old.release, new.name, new.release)
+        }
+        Some(old) if old.name != new.name => format!("{} → {}, on Hadoop {}", old.name, new.name, new.release),
+        Some(_) => format!("{}, on Hadoop {}", new.name, new.release),
+        None => format!("{}, a new file, on Hadoop {}", new.name, new.release),
+    }
+}
+
+impl Report {
+    pub fn new(terminal: Terminal, is_sweep: bool) -> Self {
+        Self { terminal, is_sweep, pages: Vec::new(), unreadable: Vec::new() }
+    }
+
+    pub fn is_sweep(&self) -> bool {
+        self.is_sweep
+    }
+
+    pub fn has_changes(&self) -> bool {
+        self.pages.iter().any(|page| page.has_changes)
+    }
+
+    fn finding(&self, one: &Finding, side: &Side) -> Block {
+        let at = super::Located::new(one, &side.settings.sources, side.name);
+        let place = if one.labels.is_empty() { String::new() } else { format!(" ({}:{})", at.file, at.line) };
+        let line = format!("{}[{}]: {}{place}. Help: {}", one.severity.name(), one.rule, one.message, one.help);
+        Block::Finding(finding::render(one, "", &side.settings.sources, self.terminal), line)
+    }
+
+    /// `refusals` are each side's at the start. With `as_text`, the changes are a line diff.
+    pub fn add_diff(&mut self, sides: Sides, refusals: [&[Finding]; 2], diff: &Diff, as_text: bool) {
+        let (old, new) = sides;
+        let mut blocks = tree::blocks(sides, diff);
+        if as_text {
+            let [before, after] = diff::text([old, Some(new)]);
+            blocks = vec![Block::Patch(unified([old.map_or("/dev/null", |old| old.name), new.name], &before, &after))];
+        }
+        blocks.extend(verdicts::unloaded(sides, refusals).into_iter().map(Block::Paragraph));
+        self.pages.push(Page {
+            name: new.name.to_owned(),
+            title: if as_text { String::new() } else { title(sides) },
+            sections: vec![Section { title: String::new(), blocks }],
+            verdict: if as_text && !self.is_sweep { String::new() } else { tree::summary(sides, diff) + "." },
+            mood: if new.starts { Mood::Good } else { Mood::Bad },
+            has_changes: !diff.changes.is_empty(),
+            json: json::diff(sides, refusals, diff),
+        });
+    }
+
+    /// `directory` is where the steps were written.
+    pub fn add_plan(&mut self, sides: Sides, old_refusals: &[Finding], plan: &Plan, directory: Option<&Path>) {
+        let findings =
+            |all: &mut dyn Iterator<Item = &Finding>| all.map(|one| self.finding(one, sides.1)).collect::<Vec<_>>();
+        let mut changes = tree::blocks(sides, &plan.diff);
+        changes.extend(verdicts::unloaded(sides, [old_refusals, &[]]).into_iter().map(Block::Paragraph));
+        changes.push(Block::Paragraph(tree::summary(sides, &plan.diff) + "."));
+        let mut lints =
+            findings(&mut plan.lints.iter().filter(|one| one.severity > Severity::Note || plan.shows_notes));
+        lints.extend(verdicts::notes(plan).map(Block::Paragraph));
+        let sections = [
+            ("Changes", changes),
+            ("New findings", lints),
+            ("Guards", findings(&mut plan.guards.iter())),
+            ("Refresh", verdicts::refresh(sides, plan, findings)),
+            ("Restart or failover", verdicts::restart(sides, plan, findings)),
+            ("Who is affected", plan.impact.as_ref().map_or_else(Vec::new, verdicts::impact)),
+            ("Steps", steps::steps(plan)),
+            ("Runbook", steps::runbook(sides, plan, directory)),
+        ];
+        let sections = sections.into_iter().filter(|(_, blocks)| !blocks.is_empty());
+        let (verdict, mood) = verdicts::last_line(sides, plan);
+        self.pages.push(Page {
+            name: sides.1.name.to_owned(),
+            title: title(sides),
+            sections: sections.map(|(title, blocks)| Section { title: title.to_owned(), blocks }).collect(),
+            has_changes: !plan.changes().is_empty(),
+            json: json::plan(sides, old_refusals, plan, &verdict),
+            verdict,
+            mood,
+        });
+    }
+
+    /// Puts the edit of a file before the last plan.
+    pub fn add_patch(&mut self, name: &str, [before, after]: [&str; 2]) {
+        if let Some(page) = self.pages.last_mut().filter(|_| before != after) {
+            let patch = unified([name; 2], before, after);
+            page.json["patch"] = patch.as_str().into();
+            page.sections.insert(0, Section { title: "Edit".to_owned(), blocks: vec![Block::Patch(patch)] });
+        }
+    }
+
+    /// Returns whether that is allowed.
+    pub fn add_deleted(&mut self, name: &str, is_allowed: bool) -> bool {
+        let why = if is_allowed { "" } else { ", which allow-delete under [plan] in capsched.toml forbids" };
+        self.pages.push(Page {
+            name: name.to_owned(),
+            title: name.to_owned(),
+            sections: Vec::new(),
+            verdict: format!("The file is deleted{why}."),
+            mood: if is_allowed { Mood::Careful } else { Mood::Bad },
+            has_changes: true,
+            json: serde_json::json!({ "path": name, "deleted": true, "changes": [] }),
+        });
+        is_allowed
+    }
+
+    pub fn add_unreadable(&mut self, why: &str) {
+        self.unreadable.push(why.to_owned());
+    }
+
+    /// Of a sweep.
+    fn total(&self) -> String {
+        let count = crate::diagnostic::words::count;
+        let (failed, lost) = (self.pages.iter().filter(|page| page.mood == Mood::Bad).count(), self.unreadable.len());
+        let parts = [(failed, format!(", {failed} not safe")), (lost, format!(", {lost} could not be read"))];
+        let rest: String = parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, text)| text).collect();
+        if self.pages.is_empty() && lost == 0 {
+            "No cluster has changed.".to_owned()
+        } else {
+            format!("{} edited{rest}.", count(self.pages.len(), "cluster"))
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Pages for a terminal.
+
+use owo_colors::Style;
+
+use super::tree::Line;
+use super::{Block, Mood, Page, Report};
+use crate::render::{Terminal, safe};
+
+impl Report {
+    pub fn text(&self) -> String {
+        let mut parts: Vec<String> = self.pages.iter().map(|one| page(one, self.terminal)).collect();
+        parts.extend(self.is_sweep.then(|| self.total() + "\n"));
+        parts.join("\n")
+    }
+}
+
+fn page(page: &Page, terminal: Terminal) -> String {
+    let mut parts = Vec::from_iter(
+        (!page.title.is_empty()).then(|| terminal.paint(&terminal.paragraph("", &page.title), Style::new().bold())),
+    );
+    for section in &page.sections {
+        let heading = terminal.paint(&section.title, Style::new().bold().underline()) + "\n";
+        let mut text = if section.title.is_empty() { String::new() } else { heading };
+        for (at, one) in section.blocks.iter().enumerate() {
+            let stands_apart = |block: &Block| matches!(block, Block::Finding(..) | Block::Tree(_));
+            let is_apart = at > 0 && (matches!(one, Block::Finding(..)) || stands_apart(&section.blocks[at - 1]));
+            text += &(if is_apart { "\n" } else { "" }.to_owned() + &block(one, terminal));
+        }
+        parts.extend(Some(text).filter(|text| !text.is_empty()));
+    }
+    let style = match page.mood {
+        Mood::Good => Style::new().green(),
+        Mood::Careful => Style::new().yellow(),
+        Mood::Bad => Style::new().red(),
+    };
+    // The verdict stays on one line, so that a log can be searched for it.
+    parts.extend((!page.verdict.is_empty()).then(|| terminal.paint(&safe(&page.verdict), style.bold()) + "\n"));
+    parts.join("\n")
+}
+
+fn block(block: &Block, terminal: Terminal) -> String {
+    match block {
+        Block::Paragraph(text) => terminal.paragraph("", text),
+        Block::Item(marker, text) => terminal.paragraph(&format!("{marker} "), text),
+        Block::Command(command) => format!("     {}\n", terminal.paint(&safe(command), Style::new().cyan())),
+        Block::Tree(lines) => tree(lines, terminal),
+        Block::Patch(patch) => {
+            patch.lines().map(|line| terminal.paint(line, style(line.chars().next().unwrap_or(' '))) + "\n").collect()
+        }
+        Block::Finding(text, _) => text.clone(),
+    }
+}
+
+fn style(mark: char) -> Style {
+    match mark {
+        '+' => Style::new().green(),
+        '-' => Style::new().red(),
+        '~' => Style::new().yellow(),
+        _ => Style::new(),
+    }
+}
+
+pub fn tree(lines: &[Line], terminal: Terminal) -> String {
+    let line = |line: &Line| {
+        // However deep the tree, half the width is left for the text.
+        let lead = format!("{} {}", line.mark, " ".repeat((2 * line.depth).min(terminal.width / 2)));
+        let further = " ".repeat(lead.len() + 2);
+        // A change is wrapped as a whole, and keeps the spaces that an ACL has.
+        let text = safe(&line.text).replace(" → ", "\u{a0}→\u{a0}");
+        let text = textwrap::fill(&text, terminal.wrapping().initial_indent(&lead).subsequent_indent(&further));
+        let own = if line.is_heading { style(line.mark).bold() } else { style(line.mark) };
+        terminal.paint(&text.replace("\u{a0}→\u{a0}", " → "), own) + "\n"
+    };
+    lines.iter().map(line).collect()
+}

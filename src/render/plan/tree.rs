@@ -1,0 +1,134 @@
+//! Changes as a queue tree.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Block, Sides};
+use crate::diagnostic::words::{self, count};
+use crate::plan::diff::{Change, Diff, GUARANTEE, Kind, MAXIMUM};
+
+pub struct Line {
+    /// `+`, `-`, `~`, or a space for what nobody typed.
+    pub mark: char,
+    pub depth: usize,
+    pub text: String,
+    /// It names a queue.
+    pub is_heading: bool,
+}
+
+pub fn blocks((old, new): Sides, diff: &Diff) -> Vec<Block> {
+    let mut blocks = Vec::from_iter(Some(lines(&diff.changes)).filter(|lines| !lines.is_empty()).map(Block::Tree));
+    if !diff.unread.is_empty() {
+        blocks.push(Block::Paragraph(format!(
+            "Hadoop {} does not read {}.",
+            new.release,
+            words::list(&diff.unread, "or")
+        )));
+    }
+    if old.is_some() && new.nodes.is_none() && diff.changes.iter().any(|change| change.kind == Kind::Limit) {
+        blocks.push(Block::Paragraph("Limits are shares of the partition; --nodes gives sizes.".to_owned()));
+    }
+    blocks
+}
+
+pub fn lines(changes: &[Change]) -> Vec<Line> {
+    let line = |mark, depth, text: String| Line { mark, depth, text, is_heading: false };
+    let heading = |mark, depth, text: String| Line { is_heading: true, ..line(mark, depth, text) };
+    let mut queues = BTreeMap::<Vec<&str>, Vec<&Change>>::new();
+    for (path, change) in changes.iter().filter_map(|change| Some((change.queue.as_ref()?, change))) {
+        let path: Vec<&str> = path.split('.').collect();
+        (1..path.len()).for_each(|length| _ = queues.entry(path[..length].to_vec()).or_default());
+        queues.entry(path).or_default().push(change);
+    }
+    let mut all = Vec::new();
+    for (kind, title) in [(Kind::Changed, "scheduler"), (Kind::Placement, "a submission that names no queue")] {
+        let own: Vec<&Change> = changes.iter().filter(|change| change.queue.is_none() && change.kind == kind).collect();
+        all.extend((!own.is_empty()).then(|| heading(' ', 0, title.to_owned())));
+        all.extend(own.into_iter().map(|change| line(mark(change), 1, setting(change))));
+    }
+    for (path, changes) in queues {
+        let (depth, name) = (path.len() - 1, path[path.len() - 1]);
+        let of = |kinds: &'static [Kind]| changes.iter().copied().filter(move |change| kinds.contains(&change.kind));
+        let mut fates = of(&[Kind::Added, Kind::Removed, Kind::Moved, Kind::Renamed]).peekable();
+        all.extend(fates.peek().is_none().then(|| heading(' ', depth, name.to_owned())));
+        all.extend(fates.map(|change| heading(mark(change), depth, format!("{name} ({})", fate(change)))));
+        all.extend(of(&[Kind::Changed]).map(|change| line(mark(change), depth + 2, setting(change))));
+        for limits in of(&[Kind::Limit]).collect::<Vec<_>>().chunk_by(|a, b| a.partition == b.partition) {
+            let label =
+                if limits[0].partition.is_empty() { String::new() } else { format!("in {} ", limits[0].partition) };
+            all.push(line(
+                ' ',
+                depth + 2,
+                format!("so {label}{}", limits.iter().map(|it| setting(it)).collect::<Vec<_>>().join("; ")),
+            ));
+        }
+        all.extend(
+            of(&[Kind::Access])
+                .filter_map(|change| Some(line(' ', depth + 2, format!("so {}", change.meaning.as_ref()?)))),
+        );
+    }
+    all
+}
+
+fn mark(change: &Change) -> char {
+    match change.kind {
+        Kind::Added => '+',
+        Kind::Removed => '-',
+        _ if change.is_inherited => ' ',
+        _ => '~',
+    }
+}
+
+fn fate(change: &Change) -> String {
+    let (old, size) =
+        (change.old.as_deref().unwrap_or(""), change.meaning.as_ref().map_or(String::new(), |it| format!(": {it}")));
+    match change.kind {
+        Kind::Moved => format!("moved from {old}"),
+        Kind::Renamed => format!("probably renamed from {old}"),
+        kind => format!("{}{size}", kind.name()),
+    }
+}
+
+fn setting(change: &Change) -> String {
+    let name = match (change.kind, change.setting.as_deref().unwrap_or("")) {
+        (Kind::Limit, GUARANTEE) => "guarantee",
+        (Kind::Limit, MAXIMUM) => "maximum",
+        (Kind::Limit, "am_limit") => "AM limit",
+        (Kind::Limit, "user_limit") => "one user",
+        (Kind::Limit, "max_applications") => "applications",
+        (Kind::Limit, _) => "for each user",
+        (_, name) => name,
+    };
+    let [old, new] = [&change.old, &change.new].map(|value| match value.as_deref() {
+        None | Some("") => "unset".to_owned(),
+        // In an ACL, a space decides between users and groups.
+        Some(value) if change.meaning.is_some() => format!("\"{value}\""),
+        Some(value) => value.to_owned(),
+    });
+    let aside = match (change.kind, change.meaning.as_deref()) {
+        (Kind::Changed, Some(meaning)) => format!(" ({meaning})"),
+        (Kind::Changed, None) if change.is_inherited && change.queue.is_some() => " (inherited)".to_owned(),
+        _ => String::new(),
+    };
+    format!("{name}{} {old} → {new}{aside}", if change.kind == Kind::Limit { "" } else { ":" })
+}
+
+/// Without a full stop.
+pub fn summary((old, new): Sides, diff: &Diff) -> String {
+    let of = |kind| diff.changes.iter().filter(move |change| change.kind == kind);
+    let fates =
+        [Kind::Added, Kind::Removed, Kind::Moved, Kind::Renamed].map(|kind| (of(kind).count(), "queue", kind.name()));
+    let followers: BTreeSet<_> =
+        diff.changes.iter().filter(|it| it.is_inherited).filter_map(|it| it.queue.as_ref()).collect();
+    let rest = [
+        (of(Kind::Changed).filter(|it| !it.is_inherited || it.queue.is_none()).count(), "setting", "changed"),
+        (followers.len(), "queue", "affected"),
+        (of(Kind::Placement).count(), "placement", "changed"),
+    ];
+    let parts = fates.into_iter().chain(rest).filter(|(number, ..)| *number > 0);
+    let parts: Vec<String> = parts.map(|(number, noun, verb)| format!("{} {verb}", count(number, noun))).collect();
+    match (parts.is_empty(), new.config.is_some() && old.is_none_or(|old| old.config.is_some())) {
+        (true, true) => "No change in effect".to_owned(),
+        (true, false) => "No change in the keys that could be read".to_owned(),
+        _ => parts.join(", "),
+    }
+}

@@ -1,0 +1,130 @@
+//! Sets and removes keys in the scheduler's file, in the style of the properties around them.
+
+use std::collections::BTreeMap;
+
+use quick_xml::escape::escape;
+
+use super::edit::{self, Edit};
+use super::{Layer, Property, Settings, View};
+use crate::hadoop::Release;
+
+pub struct Rewrite<'s> {
+    settings: &'s Settings,
+    /// Each with its place in the order of setting. An empty value removes a key, as it does in a file.
+    values: BTreeMap<String, (usize, String)>,
+}
+
+impl<'s> Rewrite<'s> {
+    pub fn new(settings: &'s Settings) -> Self {
+        Self { settings, values: BTreeMap::new() }
+    }
+
+    pub fn set(&mut self, key: &str, value: &str) {
+        let next = self.values.len();
+        self.values.entry(key.to_owned()).or_insert((next, String::new())).1 = value.to_owned();
+    }
+
+    /// With the edits so far, and its variables expanded.
+    pub fn value(&self, key: &str, release: Release) -> String {
+        let written = || Some(self.settings.value(release, View::Scheduler, key)?.text.into_owned());
+        self.values.get(key).map(|(_, value)| value.clone()).or_else(written).unwrap_or_default()
+    }
+
+    /// Variables in the list stay, and so does the white space at its end.
+    pub fn extend_list(&mut self, key: &str, item: &str) {
+        let written = || self.settings[self.settings.find(View::Scheduler, key)?].value.clone();
+        let list = self.values.get(key).map(|(_, value)| value.clone()).or_else(written).unwrap_or_default();
+        let items = list.trim_end().trim_end_matches(',');
+        let comma = if items.is_empty() {
+            ""
+        } else if items.contains(", ") {
+            ", "
+        } else {
+            ","
+        };
+        self.set(key, &[items, comma, item, &list[list.trim_end().len()..]].concat());
+    }
+
+    /// `bytes` are those that the settings were read from. `None` if their encoding cannot be written back.
+    pub fn apply(&self, bytes: &[u8]) -> Option<Vec<u8>> {
+        let (settings, mut edits, mut added) = (self.settings, Vec::<Edit>::new(), BTreeMap::<usize, String>::new());
+        let own: Vec<&Property> = settings.all().map(|(_, it)| it).filter(|it| self.is_own(it)).collect();
+        let mut values: Vec<_> = self.values.iter().collect();
+        values.sort_by_key(|(_, (order, _))| order);
+        for (key, (_, value)) in values {
+            let winner = settings.find(View::Scheduler, key).map(|id| &settings[id]);
+            match winner {
+                _ if value.is_empty() => {
+                    let blank = |it: &Property| (it.value_span, String::new());
+                    let all = own.iter().filter(|it| it.name == *key && it.value.is_some());
+                    edits.extend(all.map(|it| settings.delete_property(it).unwrap_or_else(|| blank(it))));
+                }
+                Some(winner) if winner.value.as_ref() == Some(value) => {}
+                Some(winner) if self.is_own(winner) => edits.push((winner.value_span, escape(value).into_owned())),
+                // What an included file sets is overridden only from after the include.
+                _ => {
+                    let (at, text) =
+                        self.addition(key, value, &own, winner.is_some_and(|it| it.layer == Layer::Scheduler))?;
+                    *added.entry(at).or_default() += &text;
+                }
+            }
+        }
+        edits.extend(added.into_iter().map(|(at, text)| (settings.root_element.source.span(at..at), text)));
+        edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.end));
+        edit::apply(bytes, &edits.iter().collect::<Vec<_>>())
+    }
+
+    /// A key that does not have its new value in the edited file's settings.
+    pub fn first_without_effect(&self, edited: &Settings) -> Option<&str> {
+        let value = |key| edited.find(View::Scheduler, key).and_then(|id| edited[id].value.as_deref()).unwrap_or("");
+        self.values.iter().find(|(key, (_, wanted))| value(key) != wanted).map(|(key, _)| key.as_str())
+    }
+
+    fn is_own(&self, property: &Property) -> bool {
+        let source = self.settings.root_element.source;
+        property.layer == Layer::Scheduler && property.span.source == source && property.value_span.source == source
+    }
+
+    /// A new property and its place: after the last of those whose names begin most alike, or else at the end.
+    fn addition(&self, key: &str, value: &str, own: &[&Property], must_be_last: bool) -> Option<(usize, String)> {
+        let text = &self.settings.sources[self.settings.root_element.source].text;
+        let shared = |it: &&&Property| it.name.split('.').zip(key.split('.')).take_while(|(a, b)| a == b).count();
+        let model =
+            own.iter().filter(|it| text[it.span.start..it.span.end].starts_with("<property")).max_by_key(shared);
+        let line_start = |at: usize| text[..at].rfind('\n').map_or(0, |end| end + 1);
+        let indent = |at: usize| {
+            let line = &text[line_start(at)..at];
+            &line[..line.len() - line.trim_start().len()]
+        };
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let (outer, inner) = match model {
+            Some(it) if line_start(it.span.start) == line_start(it.name_span.start) => (indent(it.span.start), None),
+            Some(it) => (indent(it.span.start), Some(indent(it.name_span.start))),
+            None => ("  ", Some("    ")),
+        };
+        let (within, close) =
+            inner.map_or_else(Default::default, |inner| ([line_end, inner].concat(), [line_end, outer].concat()));
+        let (name, value) = (escape(key), escape(value));
+        let element =
+            format!("{outer}<property>{within}<name>{name}</name>{within}<value>{value}</value>{close}</property>");
+        let Some(end) = model.filter(|_| !must_be_last).map(|it| it.span.end) else {
+            return Some((self.closing_tag(text)?, element + line_end));
+        };
+        // A comment on the model's last line stays with it.
+        let rest = text[end..].split_inclusive('\n').next().unwrap_or("");
+        let is_remark =
+            |rest: &str| rest.is_empty() || rest.starts_with("<!--") && rest.find("-->") == Some(rest.len() - 3);
+        Some(match rest.ends_with('\n') && is_remark(rest.trim()) {
+            true => (end + rest.len(), element + line_end),
+            false => (end, [line_end, &element].concat()),
+        })
+    }
+
+    fn closing_tag(&self, text: &str) -> Option<usize> {
+        let mut rest = text.trim_end();
+        while rest.ends_with("-->") {
+            rest = rest[..rest.rfind("<!--")?].trim_end();
+        }
+        rest.rfind("</")
+    }
+}
