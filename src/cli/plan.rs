@@ -41,7 +41,7 @@ pub struct PlanFlags {
     /// Write each step into this directory, as a complete file
     #[arg(long, value_name = "DIR")]
     write_steps: Option<PathBuf>,
-    /// The least severity of a new finding that gives exit code 1 [default: warning]
+    /// The least severity of a new finding that gives exit code 1 [default: error]
     #[arg(long, value_name = "SEVERITY", hide_possible_values = true)]
     fail_on: Option<Severity>,
 }
@@ -103,7 +103,7 @@ impl PlanFlags {
                 at,
             }),
             idle: idle.map_err(|why| Unreadable(format!("--assume-idle: {why}")))?,
-            fail_on: self.fail_on.or(project.section.fail_on).unwrap_or(Severity::Warning),
+            fail_on: self.fail_on.or(project.section.fail_on).unwrap_or(Severity::Error),
         })?;
         if let Some(directory) = &self.write_steps {
             write_steps(&plan, directory, console)?;

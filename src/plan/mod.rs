@@ -94,6 +94,11 @@ impl Plan {
         if let Some(cluster) = cluster {
             plan.impact = Some(cluster.assess([old, new], &reread, &mut refresh, plan.route.as_mut())?);
         }
+        // Queues that are known to be empty need no step of their own.
+        let is_enough = refresh.is_accepted() && refresh.orphans.is_empty() && refresh.unapplied.is_empty();
+        if let Some(route) = plan.route.as_mut().filter(|route| is_enough && route.steps.len() > 1) {
+            *route = Route::direct(new, drafts[1]);
+        }
         plan.refresh = Some(refresh);
         Ok(plan)
     }

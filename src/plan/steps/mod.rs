@@ -84,6 +84,10 @@ impl Route {
         Self { steps: vec![step], needs_restart: Some("the release changes".to_owned()), ..Self::default() }
     }
 
+    pub(super) fn direct(new: &Side, drafts: &dyn Drafts) -> Self {
+        Self { steps: vec![Self::arrival(new, drafts, Action::Refresh)], ..Self::default() }
+    }
+
     /// Both sides start. `direct` is what one refresh would do.
     pub(super) fn find(sides: [&Side; 2], drafts: [&dyn Drafts; 2], direct: &Refresh) -> Result<Self, Unreadable> {
         let mut obstacles = Obstacles::between(sides);
@@ -158,11 +162,6 @@ impl Route {
             }
         }
         Ok(Ok(if files.len() < self.steps.len() { Vec::new() } else { refresh::unapplied(old, &live, new) }))
-    }
-
-    /// One refresh with the new side, and nothing to wait for.
-    pub fn is_direct(&self) -> bool {
-        self.steps.len() == 1 && self.wait_first.is_empty() && self.needs_restart.is_none()
     }
 }
 

@@ -63,10 +63,8 @@ fn word(text: &str) -> String {
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', "'\\''")) }
 }
 
-pub fn runbook((old, new): Sides, plan: &Plan, directory: Option<&Path>) -> Vec<Block> {
-    let Some((route, old)) =
-        plan.route.as_ref().zip(old).filter(|_| plan.refresh.is_some() && !plan.changes().is_empty())
-    else {
+pub fn runbook((_, new): Sides, plan: &Plan, directory: Option<&Path>) -> Vec<Block> {
+    let Some(route) = plan.route.as_ref().filter(|_| plan.refresh.is_some() && !plan.changes().is_empty()) else {
         return Vec::new();
     };
     let (mut blocks, mut number) = (Vec::new(), 0);
@@ -103,15 +101,14 @@ pub fn runbook((old, new): Sides, plan: &Plan, directory: Option<&Path>) -> Vec<
     item("Verify the states and capacities against capsched show:".to_owned(), status);
     blocks.extend(plan.way_back.as_ref().map(|(refresh, route)| {
         Block::Paragraph(match (&route.needs_restart, refresh.refusals.first().or(refresh.orphans.first())) {
-            (Some(why), _) => format!("Going back to {} needs a restart: {why}.", old.name),
+            (Some(why), _) => format!("Going back needs a restart: {why}."),
             (None, None) if route.steps.len() == 1 => {
-                format!("To go back, refresh with {}; Hadoop accepts that.", old.name)
+                "To go back, refresh with the old file; Hadoop accepts that.".to_owned()
             }
             (None, fault) => {
-                let why = fault.map_or("one refresh would not apply all of it", |it| &it.message);
+                let why = fault.map_or("not all of it would be applied", |it| &it.message);
                 format!(
-                    "Going back to {} takes {}: {why}. A plan with the sides swapped gives them.",
-                    old.name,
+                    "Going back takes {}, which a plan with the sides swapped gives. With one refresh, {why}.",
                     count(route.steps.len(), "step")
                 )
             }

@@ -2,7 +2,7 @@
 
 use owo_colors::Style;
 
-use super::tree::Line;
+use super::tree::{GLUE, Line};
 use super::{Block, Mood, Page, Report};
 use crate::render::{Terminal, safe};
 
@@ -65,11 +65,10 @@ pub fn tree(lines: &[Line], terminal: Terminal) -> String {
         // However deep the tree, half the width is left for the text.
         let lead = format!("{} {}", line.mark, " ".repeat((2 * line.depth).min(terminal.width / 2)));
         let further = " ".repeat(lead.len() + 2);
-        // A change is wrapped as a whole, and keeps the spaces that an ACL has.
-        let text = safe(&line.text).replace(" → ", "\u{a0}→\u{a0}");
+        let text = safe(&line.text);
         let text = textwrap::fill(&text, terminal.wrapping().initial_indent(&lead).subsequent_indent(&further));
         let own = if line.is_heading { style(line.mark).bold() } else { style(line.mark) };
-        terminal.paint(&text.replace("\u{a0}→\u{a0}", " → "), own) + "\n"
+        terminal.paint(&text.replace(GLUE, " "), own) + "\n"
     };
     lines.iter().map(line).collect()
 }

@@ -6,6 +6,9 @@ use super::{Block, Sides};
 use crate::diagnostic::words::{self, count};
 use crate::plan::diff::{Change, Diff, GUARANTEE, Kind, MAXIMUM};
 
+/// Stands for a space at which no line is broken. It is for private use, so no file has a reason to hold it.
+pub const GLUE: &str = "\u{e000}";
+
 pub struct Line {
     /// `+`, `-`, `~`, or a space for what nobody typed.
     pub mark: char,
@@ -58,7 +61,10 @@ pub fn lines(changes: &[Change]) -> Vec<Line> {
             all.push(line(
                 ' ',
                 depth + 2,
-                format!("so {label}{}", limits.iter().map(|it| setting(it)).collect::<Vec<_>>().join("; ")),
+                format!(
+                    "so {label}{}",
+                    limits.iter().map(|it| setting(it).replace(' ', GLUE)).collect::<Vec<_>>().join("; ")
+                ),
             ));
         }
         all.extend(
@@ -101,7 +107,7 @@ fn setting(change: &Change) -> String {
     let [old, new] = [&change.old, &change.new].map(|value| match value.as_deref() {
         None | Some("") => "unset".to_owned(),
         // In an ACL, a space decides between users and groups.
-        Some(value) if change.meaning.is_some() => format!("\"{value}\""),
+        Some(value) if change.meaning.is_some() => format!("\"{}\"", value.replace(' ', GLUE)),
         Some(value) => value.to_owned(),
     });
     let aside = match (change.kind, change.meaning.as_deref()) {
@@ -109,7 +115,7 @@ fn setting(change: &Change) -> String {
         (Kind::Changed, None) if change.is_inherited && change.queue.is_some() => " (inherited)".to_owned(),
         _ => String::new(),
     };
-    format!("{name}{} {old} → {new}{aside}", if change.kind == Kind::Limit { "" } else { ":" })
+    format!("{name}{} {old}{GLUE}→ {new}{aside}", if change.kind == Kind::Limit { "" } else { ":" })
 }
 
 /// Without a full stop.
