@@ -21,7 +21,7 @@ pub struct Opened<'a> {
     pub project: Project,
     pub(super) name: String,
     pub(super) scenario: Option<Rc<ScenarioFile>>,
-    pub(super) checkout: Checkout,
+    checkout: Checkout,
     site: Option<(PathBuf, Checkout)>,
     options: &'a Options,
 }
@@ -30,15 +30,24 @@ pub struct ScenarioFile {
     pub(super) scenario: Scenario,
     name: String,
     text: String,
-    site: Option<(PathBuf, Checkout)>,
+    path: PathBuf,
+    pub(super) checkout: Checkout,
 }
 
 impl ScenarioFile {
     fn parse(file: File, path: &Path, checkout: &Checkout) -> Result<Rc<Self>, Unreadable> {
         let text = encoding_rs::UTF_8.decode(&file.bytes).0.into_owned();
         let scenario = Scenario::parse(&text).map_err(|fault| Unreadable(fault.in_file(&file.name)))?;
-        let site = scenario.site.as_ref().map(|name| (files::join(files::directory(path), name), checkout.clone()));
-        Ok(Rc::new(Self { scenario, name: file.name, text, site }))
+        Ok(Rc::new(Self { scenario, name: file.name, text, path: path.to_owned(), checkout: checkout.clone() }))
+    }
+
+    /// The path of a file that it names.
+    pub(super) fn beside(&self, name: &str) -> PathBuf {
+        files::join(files::directory(&self.path), name)
+    }
+
+    fn site(&self) -> Option<(PathBuf, Checkout)> {
+        Some((self.beside(self.scenario.site.as_ref()?), self.checkout.clone()))
     }
 }
 
@@ -113,7 +122,7 @@ impl<'a> Opened<'a> {
         let of_project = project.section.site.clone().map(|site| (site, checkout.clone()));
         let (config, config_path, scenario, usual_site) = if is_scenario(path, &file) {
             let file = ScenarioFile::parse(file, path, &checkout)?;
-            let (config, site) = (files::join(files::directory(path), &file.scenario.config), file.site.clone());
+            let (config, site) = (file.beside(&file.scenario.config), file.site());
             (checkout.read(&config)?, Some(config), Some(file), site.or(of_project))
         } else {
             let path = Some(path.to_owned()).filter(|path| path != Path::new("-"));
@@ -133,8 +142,8 @@ impl<'a> Opened<'a> {
 
     /// Takes the nodes, users, events and site settings from a scenario.
     pub fn run_on(&mut self, scenario: &Rc<ScenarioFile>) {
-        if matches!(self.options.site, Site::Usual) && scenario.site.is_some() {
-            self.site = scenario.site.clone();
+        if let (Site::Usual, Some(site)) = (&self.options.site, scenario.site()) {
+            self.site = Some(site);
         }
         (self.name, self.scenario) = (scenario.name.clone(), Some(scenario.clone()));
     }
@@ -160,8 +169,10 @@ impl<'a> Opened<'a> {
     /// The same scenario and options with another configuration. A `yarn-site.xml` that stands beside the file gives
     /// way to the one beside the other.
     pub fn with_config(self, path: &Path) -> Result<Self, Unreadable> {
-        let path = if path.is_dir() { files::join(path, SCHEDULER_FILE) } else { path.to_owned() };
-        let config = files::read(&path)?;
+        let (checkout, path) = Revision::named_in(path)?
+            .map_or((Checkout::default(), path.to_owned()), |(it, path)| (Checkout(Some(it)), path));
+        let path = if checkout.is_dir(&path)? { files::join(&path, SCHEDULER_FILE) } else { path };
+        let config = checkout.read(&path)?;
         if is_scenario(&path, &config) {
             return Err(Unreadable(format!(
                 "{} is a scenario; name an XML file or a conf directory here",
@@ -173,10 +184,11 @@ impl<'a> Opened<'a> {
         };
         let is_found =
             matches!(self.options.site, Site::Usual) && self.site.as_ref().map_or(!self.is_scenario(), is_beside);
-        let site = Some(path.with_file_name(SITE_FILE)).filter(|site| is_found && site.exists());
-        let site = site.map(|site| (site, Checkout::default())).or(self.site);
+        let site =
+            Some(path.with_file_name(SITE_FILE)).filter(|site| is_found && !matches!(checkout.find(site), Ok(None)));
+        let site = site.map(|site| (site, checkout.clone())).or(self.site);
         let name = if self.scenario.is_some() { self.name } else { config.name.clone() };
-        Ok(Self { config, config_path: Some(path), site, name, checkout: Checkout::default(), ..self })
+        Ok(Self { config, config_path: Some(path), site, name, checkout, ..self })
     }
 
     pub fn is_scenario(&self) -> bool {

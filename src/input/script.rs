@@ -1,8 +1,6 @@
 //! Everything that is needed to play an input: its events, and the settings that each refresh reads.
 
-use std::path::Path;
-
-use super::{Input, Opened, files};
+use super::{Input, Opened};
 use crate::cluster::document::{Fault, Node};
 use crate::cluster::{Refresh, SubmitFlag, Workload};
 use crate::diagnostic::words::{self, quoted};
@@ -72,11 +70,12 @@ impl Opened<'_> {
         let read = |refresh: &Refresh| {
             match refresh {
                 Refresh::File(name) => {
-                    let path = files::join(
-                        files::directory(Path::new(&self.name)),
-                        name.text().map_err(|fault| self.located(fault))?,
-                    );
-                    file = Some((files::read(&path).map_err(|error| self.located(name.fault(error.0)))?, path));
+                    let Some(scenario) = &self.scenario else {
+                        return Err(self.located(name.fault("a refresh needs a scenario")));
+                    };
+                    let path = scenario.beside(name.text().map_err(|fault| self.located(fault))?);
+                    file =
+                        Some((scenario.checkout.read(&path).map_err(|error| self.located(name.fault(error.0)))?, path));
                     states.clear();
                 }
                 Refresh::State { queue, state } => {

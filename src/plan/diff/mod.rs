@@ -126,7 +126,14 @@ pub fn between(old: Option<&Side>, new: &Side) -> Diff {
             diff.changes.push(Change { place: queue.listed_at, ..Change::new(Some(&queue.path), kind, None, paths) });
         }
         let [own, other] = [&before.queues[twin.id.index()], &after.queues[queue.id.index()]];
-        diff.changes.extend(settings(Some(&queue.path), own, other, new));
+        let mut changes = settings(Some(&queue.path), own, other, new);
+        if twin.is_leaf() != queue.is_leaf() {
+            // The two kinds have different defaults, which is nobody's change.
+            changes.retain(|change| !change.is_inherited);
+            let kinds = [twin, queue].map(|it| Some(if it.is_leaf() { "leaf" } else { "parent" }.to_owned()));
+            changes.insert(0, Change::new(Some(&queue.path), Kind::Changed, Some("type"), kinds));
+        }
+        diff.changes.extend(changes);
         if old.starts && new.starts {
             diff.changes.extend(effects::limits([old, new], [twin, queue]));
         }

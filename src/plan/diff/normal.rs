@@ -131,6 +131,10 @@ fn of_queue(side: &Side, config: &Config, queue: &Queue) -> List {
     for acl in [Right::Submit, Right::Administer] {
         respell(acl.key().name, queue.acl(acl).value.text(), Some(queue.acl(acl).value.to_string()));
     }
+    // Root has all of a label whether it says so or not.
+    for share in queue.shares.iter().filter(|_| queue.is_root() && side.release.root_owns_its_labels()) {
+        list.entry(keys::CAPACITY.for_label(&share.label)).and_modify(|normal| normal.is_default = true);
+    }
     for template in &queue.templates {
         let prefix = match template.kind {
             _ if !queue.flexible.value => "leaf-queue-template",

@@ -86,6 +86,10 @@ fn add(file: &mut Rewrite, sides: [&Side; 2], heirs: &[&Queue], obstacles: &Obst
                 |queue: &&Queue| queue.share(label).filter(is_percent).map_or(0.0, |it| it.capacity.written_percent());
             let [had, wanted] = groups.each_ref().map(|group| group.iter().map(percent).collect::<Vec<_>>());
             let (pool, claim) = (had.iter().sum::<f64>(), wanted.iter().sum::<f64>());
+            let is_new_here = parent.children.iter().all(|id| percent(&&old.queues()[id.index()]) == 0.0);
+            if is_new_here && !label.is_empty() {
+                continue;
+            }
             let given = claim.min((pool * 50.0).round() / 100.0);
             let parts = [shares::divide(pool - given, &had), shares::divide(given, &wanted)];
             for (queue, part) in

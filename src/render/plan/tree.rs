@@ -55,7 +55,9 @@ pub fn lines(changes: &[Change]) -> Vec<Line> {
         all.extend(fates.peek().is_none().then(|| heading(' ', depth, name.to_owned())));
         all.extend(fates.map(|change| heading(mark(change), depth, format!("{name} ({})", fate(change)))));
         all.extend(of(&[Kind::Changed]).map(|change| line(mark(change), depth + 2, setting(change))));
-        for limits in of(&[Kind::Limit]).collect::<Vec<_>>().chunk_by(|a, b| a.partition == b.partition) {
+        let mut limits: Vec<&Change> = of(&[Kind::Limit]).collect();
+        limits.dedup_by(|each, all| all.is_of("max_applications") && (&each.old, &each.new) == (&all.old, &all.new));
+        for limits in limits.chunk_by(|a, b| a.partition == b.partition) {
             let label =
                 if limits[0].partition.is_empty() { String::new() } else { format!("in {} ", limits[0].partition) };
             all.push(line(

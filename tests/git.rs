@@ -1,0 +1,137 @@
+//! Inputs from a Git revision.
+
+#![allow(clippy::unwrap_used, reason = "helpers of tests may panic")]
+
+mod common;
+
+use std::process::{Command, Output};
+
+use common::{Directory, two_queues, xml};
+use serde_json::{Value, json};
+
+const FILE: &str = "a/capacity-scheduler.xml";
+const TOOL: &str = env!("CARGO_BIN_EXE_capsched");
+
+struct Repository(Directory);
+
+impl Repository {
+    /// Two clusters, on the branch `main`.
+    fn new() -> Self {
+        let site = xml(&["yarn.scheduler.maximum-allocation-mb=16384"]);
+        let files = [(FILE, &*two_queues(&[])), ("a/yarn-site.xml", &site), ("b/capacity-scheduler.xml", &two_queues(&[]))];
+        let repository = Self(Directory::with(&files));
+        repository.git(&["init", "--initial-branch=main"]);
+        repository.commit();
+        repository
+    }
+
+    fn command(&self, program: &str, directory: &str, arguments: &[&str]) -> Output {
+        let mut command = Command::new(program);
+        // The tests may themselves run in a hook.
+        for name in ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"] {
+            command.env_remove(name);
+        }
+        command.env("GIT_CONFIG_GLOBAL", "").current_dir(self.0.file(directory)).args(arguments).output().unwrap()
+    }
+
+    fn git(&self, arguments: &[&str]) -> String {
+        let output = self.command("git", "", &[&["-c", "user.name=test", "-c", "user.email=test@example.com"], arguments].concat());
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn commit(&self) {
+        self.git(&["add", "."]);
+        self.git(&["commit", "--message=change"]);
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        std::fs::create_dir_all(std::path::Path::new(&self.0.file(name)).parent().unwrap()).unwrap();
+        std::fs::write(self.0.file(name), text).unwrap();
+    }
+
+    fn json(&self, directory: &str, arguments: &[&str]) -> (i32, Value) {
+        let output = self.command(TOOL, directory, &[arguments, &["--format", "json"]].concat());
+        (output.status.code().unwrap(), serde_json::from_slice(&output.stdout).unwrap_or_default())
+    }
+}
+
+fn resized() -> String {
+    two_queues(&["root.default.capacity=50", "root.etl.capacity=50"])
+}
+
+#[test]
+fn the_working_file_is_compared_with_head_however_it_is_named() {
+    let repository = Repository::new();
+    repository.write(FILE, &resized());
+    let ways: [(&str, &[&str]); 6] = [
+        ("a", &[]),
+        ("", &["a"]),
+        ("", &["HEAD:a"]),
+        ("b", &["HEAD:a/capacity-scheduler.xml", "../a"]),
+        ("b", &["main:../a", "../a"]),
+        ("a", &["HEAD:capacity-scheduler.xml", "."]),
+    ];
+    for (directory, paths) in ways {
+        let (code, result) = repository.json(directory, &[&["diff", "--exit-code"], paths].concat());
+        assert_eq!((code, &result["changes"][0]["new"]), (3, &json!("50")), "{paths:?}");
+    }
+    assert_eq!(repository.json("", &["show", "HEAD:a"]).1["queues"][1]["partitions"][""]["capacity"], 40.0);
+}
+
+#[test]
+fn each_side_has_the_site_of_its_revision() {
+    let repository = Repository::new();
+    repository.write("a/yarn-site.xml", &xml(&["yarn.scheduler.maximum-allocation-mb=4096", "ssl.password=secret"]));
+    let (code, plan) = repository.json("", &["plan", "a"]);
+    assert_eq!((code, &plan["changes"][0]["old"], &plan["needs_restart"]), (1, &json!("16384"), &json!(true)));
+    assert!(!plan.to_string().contains("secret"));
+}
+
+#[test]
+fn a_site_that_git_ignores_holds_for_both_sides() {
+    let repository = Repository::new();
+    repository.write(".gitignore", "b/yarn-site.xml");
+    repository.write("b/yarn-site.xml", &xml(&["yarn.acl.enable=true"]));
+    assert_eq!(repository.json("", &["diff", "b"]).1["changes"], json!([]));
+}
+
+#[test]
+fn since_covers_what_changed_after_the_merge_base() {
+    let repository = Repository::new();
+    repository.git(&["branch", "topic"]);
+    repository.write("b/capacity-scheduler.xml", &resized());
+    repository.commit();
+    repository.git(&["switch", "topic"]);
+    assert_eq!(repository.json("", &["plan", "--since", "main", "--exit-code"]), (0, json!({ "version": 1, "clusters": [] })));
+    repository.write(FILE, &resized());
+    repository.write("c/capacity-scheduler.xml", &resized());
+    repository.commit();
+    let (code, result) = repository.json("", &["plan", "--since", "main", "--exit-code"]);
+    let verdict = |it: &Value| json!([it["path"], it["refresh"]["accepted"], it["restart"]["accepted"]]);
+    let verdicts: Vec<Value> = result["clusters"].as_array().unwrap().iter().map(verdict).collect();
+    assert_eq!((code, verdicts), (3, vec![json!([FILE, true, true]), json!(["c/capacity-scheduler.xml", null, true])]));
+    std::fs::remove_dir_all(repository.0.file("b")).unwrap();
+    assert_eq!(repository.json("", &["diff", "--since", "main", "b"]).1["clusters"][0]["deleted"], true);
+}
+
+#[test]
+fn a_missing_revision_is_never_no_change() {
+    let repository = Repository::new();
+    let cases: [&[&str]; 4] = [&["--since", "origin/main"], &["gone:a", "a"], &["HEAD:c", "a"], &["--since=--all"]];
+    for (command, arguments) in ["diff", "plan"].into_iter().flat_map(|command| cases.map(|case| (command, case))) {
+        assert_eq!(repository.json("", &[&[command], arguments].concat()), (2, Value::Null), "{arguments:?}");
+    }
+}
+
+#[test]
+fn git_can_use_it_as_a_diff_driver() {
+    let repository = Repository::new();
+    repository.write(".git/info/attributes", "capacity-scheduler.xml diff=capsched");
+    repository.write(FILE, "<configuration>");
+    repository.write("b/capacity-scheduler.xml", &resized());
+    repository.write("c/capacity-scheduler.xml", &xml(&["root.queues=x", "root.x.capacity=100"]));
+    repository.git(&["add", "c"]);
+    let text = repository.git(&["-c", &format!("diff.capsched.command='{TOOL}' diff"), "diff", "HEAD"]);
+    assert!(["does not start on b/a/", "capacity: 40 → 50", "x (added"].iter().all(|part| text.contains(part)), "{text}");
+}

@@ -1,0 +1,204 @@
+//! `capsched plan`.
+
+#![allow(clippy::unwrap_used, reason = "helpers of tests may panic")]
+
+mod common;
+
+use common::{CASES, Directory, Run, answers, run, two_queues, xml};
+use serde_json::{Value, json};
+
+const DOMINANT: &str = "resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
+const CLUSTER: &str = "
+set: {yarn.resourcemanager.scheduler.monitor.enable: true, yarn.acl.enable: true}
+nodes: [{count: 2, memory: 50g, vcores: 50}]
+events:
+  - {at: 0, submit: {name: stream, user: ann, queue: etl, containers: [{count: 49, memory: 1g}]}}
+  - {at: 0, repeat: 2, every: 1, submit: {name: q, user: bob, am: 8g}}
+until: 60
+";
+
+struct Pair(Directory);
+
+impl Pair {
+    fn new(old: &str, new: &str) -> Self {
+        Self::with(old, new, "")
+    }
+
+    fn with(old: &str, new: &str, project: &str) -> Self {
+        Self(Directory::with(&[("old.xml", old), ("new.xml", new), ("cluster.yaml", CLUSTER), ("capsched.toml", project)]))
+    }
+
+    fn run(&self, flags: &[&str]) -> Run {
+        let flags: Vec<String> = flags.iter().map(|flag| flag.replace("DIR", self.0.path())).collect();
+        let (old, new) = (self.0.file("old.xml"), self.0.file("new.xml"));
+        run(&["plan", &old, &new].into_iter().chain(flags.iter().map(String::as_str)).collect::<Vec<_>>())
+    }
+
+    fn json(&self, flags: &[&str]) -> (u8, Value) {
+        let run = self.run(&[&["--format", "json", "--write-steps", "DIR/steps"], flags].concat());
+        (run.code, run.json())
+    }
+
+    fn step(&self, number: usize) -> String {
+        std::fs::read_to_string(self.0.file(&format!("steps/step-{number}.xml"))).unwrap()
+    }
+}
+
+fn column(rows: &Value, key: &str) -> Value {
+    rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+}
+
+fn only_default(more: &[&str]) -> String {
+    xml(&[&["root.queues=default", "root.default.capacity=100"], more].concat())
+}
+
+#[test]
+fn the_verdict_on_every_recorded_first_refresh_is_hadoops() {
+    let mut compared = 0;
+    for answer in answers().iter().filter(|answer| answer.case.ends_with(".json")) {
+        let Some(request) = answer.body["requests"].as_array().and_then(|all| all.iter().find(|it| it["kind"] == "refresh")) else { continue };
+        let path = std::path::Path::new(CASES).join(&answer.case);
+        let scenario: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+        let is_refresh = |event: &&Value| ["refresh", "stop_queue", "start_queue"].iter().any(|key| event.get(key).is_some());
+        let first = scenario["events"].as_array().unwrap().iter().filter(is_refresh).min_by_key(|event| event["at"].as_u64());
+        let Some(file) = first.unwrap()["refresh"].as_str() else { continue };
+        let [old, new] = [scenario["config"].as_str().unwrap_or("capacity-scheduler.xml"), file].map(|name| path.with_file_name(name));
+        let [old, new, path] = [&old, &new, &path].map(|path| path.to_str().unwrap());
+        let plan = run(&["plan", old, new, "--cluster", path, "--hadoop", &answer.release, "--format", "json"]).json();
+        assert_eq!(plan["refresh"]["accepted"], request["accepted"], "{} on {}", answer.case, answer.release);
+        compared += 1;
+    }
+    assert!(compared > 250, "{compared}");
+}
+
+#[test]
+fn a_rename_takes_two_steps_and_keeps_the_operators_file() {
+    let old = two_queues(&["queue-mappings=u:ann:etl,u:bob:default"]).replace("<configuration>", "<configuration>\n  <!-- ours -->").replace('\n', "\r\n");
+    let pair = Pair::new(&old, &old.replace("etl", "batch"));
+    let (code, plan) = pair.json(&[]);
+    assert_eq!((code, column(&plan["steps"], "wait_for")), (1, json!([["root.etl"], []])));
+    assert_eq!(column(&plan["refresh"]["findings"], "rule"), json!(["refresh-delete"]));
+    assert_eq!(pair.step(2), old.replace("etl", "batch"));
+    assert!(!pair.step(1).replace("\r\n", "").contains('\n'));
+    insta::assert_snapshot!(pair.step(1).replace('\r', ""));
+}
+
+#[test]
+fn a_plan_reads_from_the_changes_to_the_verdict() {
+    let old = two_queues(&["queue-mappings=u:ann:etl"]);
+    let pair = Pair::new(&old, &only_default(&[]));
+    let text = pair.run(&["--cluster", "DIR/cluster.yaml"]).words().replace(&pair.0.file(""), "");
+    insta::assert_snapshot!(text.replace(". ", ".\n"));
+}
+
+#[test]
+fn what_must_be_added_again_takes_three_steps() {
+    let pair = Pair::new(&two_queues(&[]), &two_queues(&["root.etl.maximum-allocation-mb=2048"]));
+    let plan = pair.json(&[]).1;
+    assert_eq!(column(&plan["steps"], "file"), json!(["step-1.xml", "step-2.xml", "step-3.xml"]));
+    // A state that is left behind would let Hadoop delete the queue while it drains.
+    assert!(pair.step(2).contains("default,etl_vacant") && !pair.step(2).contains("root.etl.state"));
+    let nested = xml(&["root.queues=default,p", "root.default.capacity=40", "root.p.capacity=60", "root.p.queues=etl", "root.p.etl.capacity=100"]);
+    let steps = ["3.2", "3.3"].map(|release| Pair::new(&two_queues(&[]), &nested).json(&["--hadoop", release]).1["steps"].as_array().unwrap().len());
+    assert_eq!(steps, [3, 2]);
+}
+
+#[test]
+fn a_deletion_that_hadoop_accepts_fails_unless_the_queue_is_idle() {
+    let pair = Pair::new(&two_queues(&[]), &only_default(&["root.etl.state=STOPPED"]));
+    let (code, plan) = pair.json(&[]);
+    assert_eq!((code, &plan["refresh"]["accepted"]), (1, &json!(true)));
+    assert_eq!(column(&plan["refresh"]["findings"], "rule"), json!(["orphaned-applications"]));
+    assert!(pair.run(&["--cluster", "DIR/cluster.yaml"]).words().contains("stream would never get another container"));
+    assert_eq!([pair.run(&["--assume-idle", "etl"]).code, pair.run(&["--assume-idle", "elt"]).code], [0, 2]);
+}
+
+#[test]
+fn deleting_a_stopped_queue_passes_and_says_that_it_must_be_empty() {
+    let (code, plan) = Pair::new(&two_queues(&["root.etl.state=STOPPED"]), &only_default(&[])).json(&[]);
+    assert_eq!((code, &plan["wait_first"]["wait_for"]), (0, &json!(["root.etl"])));
+    assert_eq!(plan["refresh"]["caveats"], json!(["The refresh is refused while root.etl still has applications."]));
+}
+
+#[test]
+fn what_a_refresh_leaves_unapplied_is_named() {
+    let weights = two_queues(&["root.default.capacity=1w", "root.etl.capacity=9w"]);
+    let cases = [
+        (two_queues(&[]), two_queues(&[DOMINANT]), "resource-calculator", true),
+        (weights, two_queues(&[]), "guaranteed", true),
+        (two_queues(&["root.etl.state=STOPPED"]), two_queues(&[]), "state", false),
+    ];
+    for (old, new, setting, needs_restart) in cases {
+        let (code, plan) = Pair::new(&old, &new).json(&[]);
+        assert_eq!((code, &plan["refresh"]["unapplied"][0]["setting"], &plan["needs_restart"]), (0, &json!(setting), &json!(needs_restart)));
+    }
+}
+
+#[test]
+fn the_two_verdicts_can_differ_and_a_refusal_can_take_effect() {
+    let (code, plan) = Pair::new(&two_queues(&[]), &two_queues(&["resource-calculator=Dominant"])).json(&[]);
+    assert_eq!((code, &plan["refresh"]["accepted"], &plan["restart"]["accepted"]), (1, &json!(true), &json!(false)));
+    let plan = Pair::new(&two_queues(&[]), &two_queues(&["root.etl.state=STOPPED", "queue-mappings=u:ann:gone"])).json(&[]).1;
+    assert_eq!((&plan["refresh"]["accepted"], column(&plan["refresh"]["partial"], "new")), (&json!(false), json!(["STOPPED"])));
+}
+
+#[test]
+fn a_known_cluster_shows_who_is_hurt_and_who_starts() {
+    let more = ["root.default.capacity=80", "root.etl.capacity=20", "root.etl.maximum-capacity=40", "root.default.maximum-am-resource-percent=0.5"];
+    let impact = &Pair::new(&two_queues(&[]), &two_queues(&more)).json(&["--cluster", "DIR/cluster.yaml"]).1["impact"];
+    assert_eq!([column(&impact["over_maximum"], "over"), column(&impact["preemptable"], "over")], [json!(["10 GB"]), json!(["30 GB"])]);
+    assert_eq!(column(&impact["starting"], "app"), json!(["q-2"]));
+}
+
+#[test]
+fn a_move_is_offered_only_to_a_queue_with_access_and_room() {
+    let closed = ["root.acl_submit_applications=bob", "root.acl_administer_queue= ", "root.etl.acl_submit_applications=ann"];
+    let target = |more: &[&str]| {
+        let plan = Pair::new(&two_queues(more), &only_default(&[])).json(&["--cluster", "DIR/cluster.yaml"]).1;
+        column(&plan["steps"][0]["remaining"], "command")
+    };
+    assert_eq!(target(&[]), json!(["yarn application -movetoqueue stream -queue root.default"]));
+    assert_eq!([target(&closed), target(&["root.default.maximum-capacity=50"])], [json!([null]), json!([null])]);
+}
+
+#[test]
+fn guards_fail_a_plan_that_hadoop_accepts() {
+    let guards = "[plan]\nmax-guarantee-cut = 25\nallow-delete = false\nallow-wider-access = false";
+    let closed = ["root.acl_submit_applications=ann", "root.acl_administer_queue= ", "root.etl.state=STOPPED"];
+    let with = |more: &[&str]| two_queues(&[&closed, more].concat());
+    let cases = [
+        (with(&["root.default.capacity=30", "root.etl.capacity=70"]), json!([])),
+        (with(&["root.default.capacity=29", "root.etl.capacity=71"]), json!(["guard-guarantee-cut"])),
+        (only_default(&closed[..2]), json!(["guard-delete"])),
+        (with(&["root.etl.acl_submit_applications=bob"]), json!(["guard-wider-access"])),
+    ];
+    for (new, rules) in cases {
+        let (code, plan) = Pair::with(&with(&[]), &new, guards).json(&[]);
+        assert_eq!((code, column(&plan["guards"], "rule")), (u8::from(rules != json!([])), rules));
+    }
+}
+
+#[test]
+fn only_new_findings_are_shown() {
+    let old = ["root.default.maximum-capacty=50"];
+    let pair = Pair::new(&two_queues(&old), &two_queues(&[old[0], "root.etl.user-limit-facter=2"]));
+    let (code, plan) = pair.json(&[]);
+    assert_eq!((code, column(&plan["findings"], "queue")), (0, json!(["root.etl"])));
+    assert_eq!(pair.run(&["--fail-on", "warning"]).code, 1);
+}
+
+#[test]
+fn an_upgrade_shows_what_the_same_file_then_means() {
+    let files = Directory::with(&[("a.xml", &two_queues(&["user-limit-factor=2"]))]);
+    let plan = run(&["plan", &files.file("a.xml"), "--hadoop", "3.3", "--to-hadoop", "3.4", "--format", "json"]).json();
+    let limit = plan["changes"].as_array().unwrap().iter().find(|change| change["setting"] == "user_limit").unwrap();
+    assert_eq!([&limit["old"], &limit["new"], &plan["needs_restart"]], [&json!("40%"), &json!("80%"), &json!(true)]);
+}
+
+#[test]
+fn a_step_from_a_longer_plan_is_not_left_to_be_applied() {
+    let pair = Pair::new(&two_queues(&[]), &only_default(&[]));
+    assert_eq!(pair.json(&[]).0, 1);
+    std::fs::write(pair.0.file("new.xml"), two_queues(&[])).unwrap();
+    assert_eq!(pair.json(&[]).0, 2);
+}
