@@ -1,7 +1,13 @@
 name: capsched
-description: Checks Hadoop YARN's capacity-scheduler.xml, and annotates the lines at fault.
+description: Checks Hadoop YARN's capacity-scheduler.xml, and annotates the lines at fault, or plans a change to it.
 
 inputs:
+  mode:
+    description: check, or plan to write what a pull request would do to the job summary.
+    default: check
+  since:
+    description: In plan mode, the revision to compare with.
+    default: ${{ github.event.pull_request.base.sha }}
   paths:
     description: Files or directories to check, one on each line.
     default: .
@@ -19,7 +25,30 @@ runs:
       working-directory: ${{ github.action_path }}
       run: cargo install --locked --quiet --path . --root "$RUNNER_TEMP/capsched"
     # Inputs come in as variables, so that their text is never run.
+    - name: Plan
+      if: inputs.mode != 'check'
+      shell: bash
+      env:
+        CAPSCHED_MODE: ${{ inputs.mode }}
+        CAPSCHED_SINCE: ${{ inputs.since }}
+        CAPSCHED_PATHS: ${{ inputs.paths }}
+        CAPSCHED_HADOOP: ${{ inputs.hadoop }}
+        CAPSCHED_FAIL_ON: ${{ inputs.fail-on }}
+      run: |
+        if [[ $CAPSCHED_MODE != plan || -z $CAPSCHED_SINCE ]]; then
+          echo "::error::mode is check or plan, and outside a pull request plan needs since"
+          exit 2
+        fi
+        worst=0
+        while IFS= read -r path; do
+          if [[ -z $path ]]; then continue; fi
+          "$RUNNER_TEMP/capsched/bin/capsched" plan --format markdown "--since=$CAPSCHED_SINCE" \
+            ${CAPSCHED_HADOOP:+"--hadoop=$CAPSCHED_HADOOP"} ${CAPSCHED_FAIL_ON:+"--fail-on=$CAPSCHED_FAIL_ON"} \
+            -- "$path" >>"$GITHUB_STEP_SUMMARY" </dev/null || worst=$(($? > worst ? $? : worst))
+        done <<<"$CAPSCHED_PATHS"
+        exit "$worst"
     - name: Check
+      if: inputs.mode == 'check'
       shell: bash
       env:
         CAPSCHED_PATHS: ${{ inputs.paths }}

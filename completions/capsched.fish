@@ -28,6 +28,9 @@ complete -c capsched -n "__fish_capsched_needs_command" -s h -l help -d 'Print h
 complete -c capsched -n "__fish_capsched_needs_command" -s V -l version -d 'Print version'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "check" -d 'Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "show" -d 'Show what each queue and each user really gets'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "diff" -d 'Show what changes in effect between two configurations, with all that follows from it'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "plan" -d 'Say whether a refresh and a restart would take a change, who is hurt, and in which steps to get there'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "edit" -d 'Add or resize a queue, taking its share from its siblings, and print the plan'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "simulate" -d 'Play a workload on an embedded scheduler, container for container as Hadoop would'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "test" -d 'Play scenarios, and say whether what they expect still holds'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "init" -d 'Write capsched.toml and a baseline for a repository, so that only new mistakes block'
@@ -81,6 +84,72 @@ always\t''
 never\t''"
 complete -c capsched -n "__fish_capsched_using_subcommand show" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
 complete -c capsched -n "__fish_capsched_using_subcommand show" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_using_subcommand diff" -l since -d 'Cover every cluster in or below PATH that has changed since the merge base with this revision' -r
+complete -c capsched -n "__fish_capsched_using_subcommand diff" -l hadoop -d 'One of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand diff" -l site -d 'The yarn-site.xml to read [default: the one beside the file]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand diff" -l set -d 'Override a setting, or give a variable such as env.NAME; root.… is short for yarn.scheduler.capacity.root.…' -r
+complete -c capsched -n "__fish_capsched_using_subcommand diff" -l nodes -d 'Add nodes, as in 10x64g:16 or 2x256g:32:gpu:yarn.io/gpu=4; a bare COUNT takes their size from yarn-site.xml' -r
+complete -c capsched -n "__fish_capsched_using_subcommand diff" -l groups -d 'Give a user\'s groups, the primary one first' -r
+complete -c capsched -n "__fish_capsched_using_subcommand diff" -l groups-file -d 'Read users\' groups from lines such as "ann : etl bi", which hdfs groups prints' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand diff" -l format -d 'For people, for programs, or for a pull request' -r -f -a "text\t''
+json\t''
+markdown\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand diff" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand diff" -l text -d 'Give a line diff of the settings, each spelt one way'
+complete -c capsched -n "__fish_capsched_using_subcommand diff" -l exit-code -d 'Give exit code 3 when there are changes'
+complete -c capsched -n "__fish_capsched_using_subcommand diff" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
+complete -c capsched -n "__fish_capsched_using_subcommand diff" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l to-hadoop -d 'Judge the new side on this release; with one PATH, that file on both' -r
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l since -d 'Cover every cluster in or below PATH that has changed since the merge base with this revision' -r
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l cluster -d 'A scenario for what runs on the cluster; it is played on OLD up to its first refresh, or its end' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l assume-idle -d 'Take these queues, and all below them, to have no applications' -r
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l write-steps -d 'Write each step into this directory, as a complete file' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l fail-on -d 'The least severity of a new finding that gives exit code 1 [default: error]' -r -f -a "note\t'Worth knowing, and often intended'
+warning\t'The file loads, but almost surely does not do what its author meant'
+error\t'Hadoop refuses the file, or the repository ranks the rule so'"
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l hadoop -d 'One of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l site -d 'The yarn-site.xml to read [default: the one beside the file]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l set -d 'Override a setting, or give a variable such as env.NAME; root.… is short for yarn.scheduler.capacity.root.…' -r
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l nodes -d 'Add nodes, as in 10x64g:16 or 2x256g:32:gpu:yarn.io/gpu=4; a bare COUNT takes their size from yarn-site.xml' -r
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l groups -d 'Give a user\'s groups, the primary one first' -r
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l groups-file -d 'Read users\' groups from lines such as "ann : etl bi", which hdfs groups prints' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l format -d 'For people, for programs, or for a pull request' -r -f -a "text\t''
+json\t''
+markdown\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l exit-code -d 'Give exit code 3 when there are changes'
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l add -d 'Add a leaf with this share of its parent, as in root.ml=15' -r
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l resize -d 'Give a queue this share of its parent' -r
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l from -d 'Only these siblings give or take the difference [default: all]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l keep -d 'These siblings keep their shares' -r
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l partition -d 'Change the shares of this node label' -r
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l cluster -d 'A scenario for what runs on the cluster; it is played on OLD up to its first refresh, or its end' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l assume-idle -d 'Take these queues, and all below them, to have no applications' -r
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l write-steps -d 'Write each step into this directory, as a complete file' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l fail-on -d 'The least severity of a new finding that gives exit code 1 [default: error]' -r -f -a "note\t'Worth knowing, and often intended'
+warning\t'The file loads, but almost surely does not do what its author meant'
+error\t'Hadoop refuses the file, or the repository ranks the rule so'"
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l hadoop -d 'One of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l site -d 'The yarn-site.xml to read [default: the one beside the file]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l set -d 'Override a setting, or give a variable such as env.NAME; root.… is short for yarn.scheduler.capacity.root.…' -r
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l nodes -d 'Add nodes, as in 10x64g:16 or 2x256g:32:gpu:yarn.io/gpu=4; a bare COUNT takes their size from yarn-site.xml' -r
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l groups -d 'Give a user\'s groups, the primary one first' -r
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l groups-file -d 'Read users\' groups from lines such as "ann : etl bi", which hdfs groups prints' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l format -d 'For people, for programs, or for a pull request' -r -f -a "text\t''
+json\t''
+markdown\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l write -d 'Write the file, if Hadoop would start on it'
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l submit -d 'Submit an application, as in queue=etl,user=ann,containers=100x4g:2,duration=10m; also name, am, priority, label, at, repeat and every' -r
 complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l until -d 'The last second to play, as in 90 or 10m, or "done" [default: the scenario\'s; done with --submit]' -r
 complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l against -d 'Play the same work on this configuration too, and show who gains and who loses by it' -r -F
@@ -123,12 +192,15 @@ never\t''"
 complete -c capsched -n "__fish_capsched_using_subcommand rules" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand man" -s h -l help -d 'Print help'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "check" -d 'Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "show" -d 'Show what each queue and each user really gets'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "simulate" -d 'Play a workload on an embedded scheduler, container for container as Hadoop would'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "test" -d 'Play scenarios, and say whether what they expect still holds'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "init" -d 'Write capsched.toml and a baseline for a repository, so that only new mistakes block'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "rules" -d 'List the rules, or explain one'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "man" -d 'Print the man page'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show simulate test init rules completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test init rules completions man help" -f -a "check" -d 'Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test init rules completions man help" -f -a "show" -d 'Show what each queue and each user really gets'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test init rules completions man help" -f -a "diff" -d 'Show what changes in effect between two configurations, with all that follows from it'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test init rules completions man help" -f -a "plan" -d 'Say whether a refresh and a restart would take a change, who is hurt, and in which steps to get there'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test init rules completions man help" -f -a "edit" -d 'Add or resize a queue, taking its share from its siblings, and print the plan'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test init rules completions man help" -f -a "simulate" -d 'Play a workload on an embedded scheduler, container for container as Hadoop would'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test init rules completions man help" -f -a "test" -d 'Play scenarios, and say whether what they expect still holds'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test init rules completions man help" -f -a "init" -d 'Write capsched.toml and a baseline for a repository, so that only new mistakes block'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test init rules completions man help" -f -a "rules" -d 'List the rules, or explain one'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test init rules completions man help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test init rules completions man help" -f -a "man" -d 'Print the man page'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test init rules completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -30,7 +30,12 @@ fn diff(old: &str, new: &str, flags: &[&str]) -> Run {
 /// Each as `[queue, kind, setting, old, new, inherited]`.
 fn changes(old: &str, new: &str, flags: &[&str]) -> Vec<Value> {
     let row = |change: &Value| json!(["queue", "kind", "setting", "old", "new", "inherited"].map(|key| &change[key]));
-    diff(old, new, &[&["--format", "json"], flags].concat()).json()["changes"].as_array().unwrap().iter().map(row).collect()
+    diff(old, new, &[&["--format", "json"], flags].concat()).json()["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(row)
+        .collect()
 }
 
 #[test]
@@ -53,7 +58,10 @@ fn another_spelling_is_no_change() {
         "maximum-am-resource-percent=.10",
         "resource-calculator=org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator",
     ]);
-    let (old, new) = (tree(&["root.prod.etl.acl_submit_applications=ann,bob"]), respelt.replace("<property>", "<!-- a --><property>"));
+    let (old, new) = (
+        tree(&["root.prod.etl.acl_submit_applications=ann,bob"]),
+        respelt.replace("<property>", "<!-- a --><property>"),
+    );
     assert_eq!(changes(&old, &new, &[]), Vec::<Value>::new());
     let text = diff(&old, &new, &["--text", "--exit-code"]);
     assert_eq!((text.code, text.stdout.as_str()), (0, ""));
@@ -73,7 +81,11 @@ fn a_child_shrinks_with_its_parent() {
 
 #[test]
 fn a_new_weight_dilutes_its_siblings() {
-    let all = changes(&xml(&["root.queues=a", "root.a.capacity=3w"]), &xml(&["root.queues=a,b", "root.a.capacity=3w", "root.b.capacity=1w"]), &[]);
+    let all = changes(
+        &xml(&["root.queues=a", "root.a.capacity=3w"]),
+        &xml(&["root.queues=a,b", "root.a.capacity=3w", "root.b.capacity=1w"]),
+        &[],
+    );
     assert!(all.contains(&json!(["root.a", "limit", "guaranteed", "100%", "75%", true])));
     assert!(all.contains(&json!(["root.b", "added", null, null, "1w", false])));
 }
@@ -92,9 +104,18 @@ fn access_and_placement_follow_from_elsewhere() {
 
 #[test]
 fn queues_are_followed_through_renames_and_moves() {
-    let fates = |new: &str| changes(&tree(&[]), new, &[]).into_iter().filter(|row| row[2].is_null()).collect::<Vec<_>>();
-    assert_eq!(fates(&tree(&[]).replace("prod", "live")), [json!(["root.live", "renamed", null, "root.prod", "root.live", false])]);
-    let moved = tree(&["root.queues=default,prod,web", "root.prod.queues=etl", "root.prod.etl.capacity=100", "root.web.capacity=0"]);
+    let fates =
+        |new: &str| changes(&tree(&[]), new, &[]).into_iter().filter(|row| row[2].is_null()).collect::<Vec<_>>();
+    assert_eq!(
+        fates(&tree(&[]).replace("prod", "live")),
+        [json!(["root.live", "renamed", null, "root.prod", "root.live", false])]
+    );
+    let moved = tree(&[
+        "root.queues=default,prod,web",
+        "root.prod.queues=etl",
+        "root.prod.etl.capacity=100",
+        "root.web.capacity=0",
+    ]);
     assert_eq!(fates(&moved), [json!(["root.web", "moved", null, "root.prod.web", "root.web", false])]);
     let other = tree(&["root.prod.queues=etl,ml", "root.prod.etl.capacity=50", "root.prod.ml.capacity=50"]);
     assert_eq!(fates(&other).iter().map(|row| &row[1]).collect::<Vec<_>>(), ["added", "removed"]);
@@ -103,7 +124,11 @@ fn queues_are_followed_through_renames_and_moves() {
 #[test]
 fn templates_count_and_misspelt_keys_do_not() {
     let managed = |capacity: &str| two_queues(&["root.etl.auto-create-child-queue.enabled=true", capacity]);
-    let all = changes(&managed("root.etl.leaf-queue-template.capacity=10"), &managed("root.etl.leaf-queue-template.capacity=20"), &[]);
+    let all = changes(
+        &managed("root.etl.leaf-queue-template.capacity=10"),
+        &managed("root.etl.leaf-queue-template.capacity=20"),
+        &[],
+    );
     assert_eq!(all, [json!(["root.etl", "changed", "leaf-queue-template.capacity", "10", "20", false])]);
     let result = diff(&tree(&[]), &tree(&["root.default.maximum-capacty=50"]), &["--format", "json"]).json();
     assert_eq!((&result["changes"], &result["unread"]), (&json!([]), &json!(["root.default.maximum-capacty"])));
@@ -112,7 +137,11 @@ fn templates_count_and_misspelt_keys_do_not() {
 #[test]
 fn a_side_that_does_not_load_is_compared_as_far_as_it_goes() {
     let run = diff(&tree(&[]), &tree(&["root.default.capacity=50"]), &[]);
-    assert!(run.code == 1 && run.words().contains("capacity: 40 → 50") && run.words().contains("add up to 110%"), "{}", run.stdout);
+    assert!(
+        run.code == 1 && run.words().contains("capacity: 40 → 50") && run.words().contains("add up to 110%"),
+        "{}",
+        run.stdout
+    );
     let run = diff("<configuration>", &tree(&[]), &[]);
     assert!(run.code == 0 && run.words().contains("does not start on old.xml"), "{}", run.stdout);
 }
@@ -121,10 +150,19 @@ fn a_side_that_does_not_load_is_compared_as_far_as_it_goes() {
 fn markdown_keeps_a_files_text_as_text_and_fits_a_comment() {
     let names: Vec<String> = (0..2000).map(|n| format!("queue{n}")).collect();
     let hostile = "root.default.acl_submit_applications=```&lt;img&gt;@all";
-    let new = tree(&[&format!("root.prod.queues=etl,web,{}", names.join(",")), hostile, "root.default.&lt;b&gt;@all[x](y)=1"]);
+    let new = tree(&[
+        &format!("root.prod.queues=etl,web,{}", names.join(",")),
+        hostile,
+        "root.default.&lt;b&gt;@all[x](y)=1",
+    ]);
     let text = diff(&tree(&[]), &new, &["--format", "markdown"]).stdout;
     assert!(text.len() < 65_536 && text.contains("<details>") && text.contains("left out to fit"));
     assert!(text.lines().nth(2).unwrap().contains("2000 queues added"));
     let prose: String = text.split("````").step_by(2).collect();
-    assert!(text.contains("```<img>@all") && prose.contains("&lt;b&gt;") && !prose.contains("@all") && !prose.contains("<img"));
+    assert!(
+        text.contains("```<img>@all")
+            && prose.contains("&lt;b&gt;")
+            && !prose.contains("@all")
+            && !prose.contains("<img")
+    );
 }

@@ -57,6 +57,8 @@ fn row(key: &Key) -> String {
             Inherit::SchedulerWide(since) if since == key.since => Some("also without a queue, for all".to_owned()),
             Inherit::SchedulerWide(since) => Some(format!("from {since} also without a queue, for all")),
         },
+        (key.needs_restart() && key.scope != Scope::Site).then(|| "needs a restart".to_owned()),
+        (!key.needs_restart() && key.scope == Scope::Site).then(|| "a refresh applies it".to_owned()),
         (key.since > Release::V2_10).then(|| format!("from {}", key.since)),
     ];
     format!(

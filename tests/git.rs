@@ -18,7 +18,8 @@ impl Repository {
     /// Two clusters, on the branch `main`.
     fn new() -> Self {
         let site = xml(&["yarn.scheduler.maximum-allocation-mb=16384"]);
-        let files = [(FILE, &*two_queues(&[])), ("a/yarn-site.xml", &site), ("b/capacity-scheduler.xml", &two_queues(&[]))];
+        let files =
+            [(FILE, &*two_queues(&[])), ("a/yarn-site.xml", &site), ("b/capacity-scheduler.xml", &two_queues(&[]))];
         let repository = Self(Directory::with(&files));
         repository.git(&["init", "--initial-branch=main"]);
         repository.commit();
@@ -35,7 +36,11 @@ impl Repository {
     }
 
     fn git(&self, arguments: &[&str]) -> String {
-        let output = self.command("git", "", &[&["-c", "user.name=test", "-c", "user.email=test@example.com"], arguments].concat());
+        let output = self.command(
+            "git",
+            "",
+            &[&["-c", "user.name=test", "-c", "user.email=test@example.com"], arguments].concat(),
+        );
         assert!(output.status.success(), "{output:?}");
         String::from_utf8(output.stdout).unwrap()
     }
@@ -103,7 +108,10 @@ fn since_covers_what_changed_after_the_merge_base() {
     repository.write("b/capacity-scheduler.xml", &resized());
     repository.commit();
     repository.git(&["switch", "topic"]);
-    assert_eq!(repository.json("", &["plan", "--since", "main", "--exit-code"]), (0, json!({ "version": 1, "clusters": [] })));
+    assert_eq!(
+        repository.json("", &["plan", "--since", "main", "--exit-code"]),
+        (0, json!({ "version": 1, "clusters": [] }))
+    );
     repository.write(FILE, &resized());
     repository.write("c/capacity-scheduler.xml", &resized());
     repository.commit();
@@ -133,5 +141,8 @@ fn git_can_use_it_as_a_diff_driver() {
     repository.write("c/capacity-scheduler.xml", &xml(&["root.queues=x", "root.x.capacity=100"]));
     repository.git(&["add", "c"]);
     let text = repository.git(&["-c", &format!("diff.capsched.command='{TOOL}' diff"), "diff", "HEAD"]);
-    assert!(["does not start on b/a/", "capacity: 40 → 50", "x (added"].iter().all(|part| text.contains(part)), "{text}");
+    assert!(
+        ["does not start on b/a/", "capacity: 40 → 50", "x (added"].iter().all(|part| text.contains(part)),
+        "{text}"
+    );
 }

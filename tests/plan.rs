@@ -25,7 +25,12 @@ impl Pair {
     }
 
     fn with(old: &str, new: &str, project: &str) -> Self {
-        Self(Directory::with(&[("old.xml", old), ("new.xml", new), ("cluster.yaml", CLUSTER), ("capsched.toml", project)]))
+        Self(Directory::with(&[
+            ("old.xml", old),
+            ("new.xml", new),
+            ("cluster.yaml", CLUSTER),
+            ("capsched.toml", project),
+        ]))
     }
 
     fn run(&self, flags: &[&str]) -> Run {
@@ -56,13 +61,20 @@ fn only_default(more: &[&str]) -> String {
 fn the_verdict_on_every_recorded_first_refresh_is_hadoops() {
     let mut compared = 0;
     for answer in answers().iter().filter(|answer| answer.case.ends_with(".json")) {
-        let Some(request) = answer.body["requests"].as_array().and_then(|all| all.iter().find(|it| it["kind"] == "refresh")) else { continue };
+        let Some(request) =
+            answer.body["requests"].as_array().and_then(|all| all.iter().find(|it| it["kind"] == "refresh"))
+        else {
+            continue;
+        };
         let path = std::path::Path::new(CASES).join(&answer.case);
         let scenario: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
-        let is_refresh = |event: &&Value| ["refresh", "stop_queue", "start_queue"].iter().any(|key| event.get(key).is_some());
-        let first = scenario["events"].as_array().unwrap().iter().filter(is_refresh).min_by_key(|event| event["at"].as_u64());
+        let is_refresh =
+            |event: &&Value| ["refresh", "stop_queue", "start_queue"].iter().any(|key| event.get(key).is_some());
+        let first =
+            scenario["events"].as_array().unwrap().iter().filter(is_refresh).min_by_key(|event| event["at"].as_u64());
         let Some(file) = first.unwrap()["refresh"].as_str() else { continue };
-        let [old, new] = [scenario["config"].as_str().unwrap_or("capacity-scheduler.xml"), file].map(|name| path.with_file_name(name));
+        let [old, new] = [scenario["config"].as_str().unwrap_or("capacity-scheduler.xml"), file]
+            .map(|name| path.with_file_name(name));
         let [old, new, path] = [&old, &new, &path].map(|path| path.to_str().unwrap());
         let plan = run(&["plan", old, new, "--cluster", path, "--hadoop", &answer.release, "--format", "json"]).json();
         assert_eq!(plan["refresh"]["accepted"], request["accepted"], "{} on {}", answer.case, answer.release);
@@ -73,7 +85,9 @@ fn the_verdict_on_every_recorded_first_refresh_is_hadoops() {
 
 #[test]
 fn a_rename_takes_two_steps_and_keeps_the_operators_file() {
-    let old = two_queues(&["queue-mappings=u:ann:etl,u:bob:default"]).replace("<configuration>", "<configuration>\n  <!-- ours -->").replace('\n', "\r\n");
+    let old = two_queues(&["queue-mappings=u:ann:etl,u:bob:default"])
+        .replace("<configuration>", "<configuration>\n  <!-- ours -->")
+        .replace('\n', "\r\n");
     let pair = Pair::new(&old, &old.replace("etl", "batch"));
     let (code, plan) = pair.json(&[]);
     assert_eq!((code, column(&plan["steps"], "wait_for")), (1, json!([["root.etl"], []])));
@@ -98,8 +112,16 @@ fn what_must_be_added_again_takes_three_steps() {
     assert_eq!(column(&plan["steps"], "file"), json!(["step-1.xml", "step-2.xml", "step-3.xml"]));
     // A state that is left behind would let Hadoop delete the queue while it drains.
     assert!(pair.step(2).contains("default,etl_vacant") && !pair.step(2).contains("root.etl.state"));
-    let nested = xml(&["root.queues=default,p", "root.default.capacity=40", "root.p.capacity=60", "root.p.queues=etl", "root.p.etl.capacity=100"]);
-    let steps = ["3.2", "3.3"].map(|release| Pair::new(&two_queues(&[]), &nested).json(&["--hadoop", release]).1["steps"].as_array().unwrap().len());
+    let nested = xml(&[
+        "root.queues=default,p",
+        "root.default.capacity=40",
+        "root.p.capacity=60",
+        "root.p.queues=etl",
+        "root.p.etl.capacity=100",
+    ]);
+    let steps = ["3.2", "3.3"].map(|release| {
+        Pair::new(&two_queues(&[]), &nested).json(&["--hadoop", release]).1["steps"].as_array().unwrap().len()
+    });
     assert_eq!(steps, [3, 2]);
 }
 
@@ -130,7 +152,10 @@ fn what_a_refresh_leaves_unapplied_is_named() {
     ];
     for (old, new, setting, needs_restart) in cases {
         let (code, plan) = Pair::new(&old, &new).json(&[]);
-        assert_eq!((code, &plan["refresh"]["unapplied"][0]["setting"], &plan["needs_restart"]), (0, &json!(setting), &json!(needs_restart)));
+        assert_eq!(
+            (code, &plan["refresh"]["unapplied"][0]["setting"], &plan["needs_restart"]),
+            (0, &json!(setting), &json!(needs_restart))
+        );
     }
 }
 
@@ -138,21 +163,34 @@ fn what_a_refresh_leaves_unapplied_is_named() {
 fn the_two_verdicts_can_differ_and_a_refusal_can_take_effect() {
     let (code, plan) = Pair::new(&two_queues(&[]), &two_queues(&["resource-calculator=Dominant"])).json(&[]);
     assert_eq!((code, &plan["refresh"]["accepted"], &plan["restart"]["accepted"]), (1, &json!(true), &json!(false)));
-    let plan = Pair::new(&two_queues(&[]), &two_queues(&["root.etl.state=STOPPED", "queue-mappings=u:ann:gone"])).json(&[]).1;
-    assert_eq!((&plan["refresh"]["accepted"], column(&plan["refresh"]["partial"], "new")), (&json!(false), json!(["STOPPED"])));
+    let plan =
+        Pair::new(&two_queues(&[]), &two_queues(&["root.etl.state=STOPPED", "queue-mappings=u:ann:gone"])).json(&[]).1;
+    assert_eq!(
+        (&plan["refresh"]["accepted"], column(&plan["refresh"]["partial"], "new")),
+        (&json!(false), json!(["STOPPED"]))
+    );
 }
 
 #[test]
 fn a_known_cluster_shows_who_is_hurt_and_who_starts() {
-    let more = ["root.default.capacity=80", "root.etl.capacity=20", "root.etl.maximum-capacity=40", "root.default.maximum-am-resource-percent=0.5"];
+    let more = [
+        "root.default.capacity=80",
+        "root.etl.capacity=20",
+        "root.etl.maximum-capacity=40",
+        "root.default.maximum-am-resource-percent=0.5",
+    ];
     let impact = &Pair::new(&two_queues(&[]), &two_queues(&more)).json(&["--cluster", "DIR/cluster.yaml"]).1["impact"];
-    assert_eq!([column(&impact["over_maximum"], "over"), column(&impact["preemptable"], "over")], [json!(["10 GB"]), json!(["30 GB"])]);
+    assert_eq!(
+        [column(&impact["over_maximum"], "over"), column(&impact["preemptable"], "over")],
+        [json!(["10 GB"]), json!(["30 GB"])]
+    );
     assert_eq!(column(&impact["starting"], "app"), json!(["q-2"]));
 }
 
 #[test]
 fn a_move_is_offered_only_to_a_queue_with_access_and_room() {
-    let closed = ["root.acl_submit_applications=bob", "root.acl_administer_queue= ", "root.etl.acl_submit_applications=ann"];
+    let closed =
+        ["root.acl_submit_applications=bob", "root.acl_administer_queue= ", "root.etl.acl_submit_applications=ann"];
     let target = |more: &[&str]| {
         let plan = Pair::new(&two_queues(more), &only_default(&[])).json(&["--cluster", "DIR/cluster.yaml"]).1;
         column(&plan["steps"][0]["remaining"], "command")

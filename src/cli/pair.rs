@@ -73,6 +73,7 @@ pub struct Pair<'a> {
     pub old: Option<Opened<'a>>,
     pub new: Opened<'a>,
     borrowed_site: Option<PathBuf>,
+    is_edited: bool,
 }
 
 /// What is to be compared, before it is opened.
@@ -172,7 +173,7 @@ impl Shared {
                 Ok(())
             })?;
         }
-        Ok(Pair { old, new, borrowed_site })
+        Ok(Pair { old, new, borrowed_site, is_edited: !self.edits.is_empty() })
     }
 }
 
@@ -232,6 +233,9 @@ impl Pair<'_> {
         self.new.project.remarks.iter().for_each(|remark| console.remark(remark));
         if let Some(site) = &self.borrowed_site {
             console.remark(&format!("only one side has a site file, so {} stands for both", site.display()));
+        }
+        if self.is_edited {
+            console.remark(&format!("the new side is {} with the keys of --set", self.new.config.name));
         }
         let release = release(flags.hadoop.as_ref(), &self.new.project, console);
         Ok((
