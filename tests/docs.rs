@@ -2,7 +2,7 @@
 
 mod common;
 
-use capsched::hadoop::{Inherit, Key, Kind, Release, Scope, classes, keys};
+use capsched::hadoop::{Applied, Inherit, Key, Kind, Release, Scope, classes, keys};
 
 fn assert_current(path: &str, text: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
@@ -57,8 +57,12 @@ fn row(key: &Key) -> String {
             Inherit::SchedulerWide(since) if since == key.since => Some("also without a queue, for all".to_owned()),
             Inherit::SchedulerWide(since) => Some(format!("from {since} also without a queue, for all")),
         },
-        (key.needs_restart() && key.scope != Scope::Site).then(|| "needs a restart".to_owned()),
-        (!key.needs_restart() && key.scope == Scope::Site).then(|| "a refresh applies it".to_owned()),
+        match (key.applied, key.scope == Scope::Site) {
+            (Applied::ByRestart, false) => Some("needs a restart".to_owned()),
+            (Applied::ByRefresh, true) => Some("a refresh applies it".to_owned()),
+            (Applied::By(what), _) => Some(format!("needs {what}")),
+            _ => None,
+        },
         (key.since > Release::V2_10).then(|| format!("from {}", key.since)),
     ];
     format!(

@@ -240,3 +240,29 @@ fn a_step_from_a_longer_plan_is_not_left_to_be_applied() {
     std::fs::write(pair.0.file("new.xml"), two_queues(&[])).unwrap();
     assert_eq!(pair.json(&[]).0, 2);
 }
+
+#[test]
+fn each_site_key_is_applied_in_its_own_way() {
+    let cases = [
+        ("yarn.scheduler.maximum-allocation-mb=16384", true, false, 0),
+        ("yarn.scheduler.minimum-allocation-mb=2048", true, true, 0),
+        ("yarn.admin.acl=ann", true, false, 1),
+        ("yarn.resource-types=gpu", false, true, 0),
+    ];
+    for (setting, accepted, needs_restart, caveats) in cases {
+        let (config, sites) = (two_queues(&[DOMINANT]), [xml(&[]), xml(&[setting])]);
+        let files = Directory::with(&[
+            ("a/x.xml", &config),
+            ("b/x.xml", &config),
+            ("a/yarn-site.xml", &sites[0]),
+            ("b/yarn-site.xml", &sites[1]),
+        ]);
+        let plan = run(&["plan", &files.file("a/x.xml"), &files.file("b/x.xml"), "--format", "json"]).json();
+        let got = json!([
+            plan["refresh"]["accepted"],
+            plan["needs_restart"],
+            plan["refresh"]["caveats"].as_array().unwrap().len()
+        ]);
+        assert_eq!(got, json!([accepted, needs_restart, caveats]), "{setting}");
+    }
+}

@@ -51,6 +51,15 @@ pub enum Inherit {
     SchedulerWide(Release),
 }
 
+/// What makes a running cluster take a new value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Applied {
+    ByRefresh,
+    ByRestart,
+    /// Neither, but this.
+    By(&'static str),
+}
+
 #[derive(Debug)]
 pub struct Key {
     /// `<name>` stands for a user, a resource or a policy.
@@ -62,15 +71,14 @@ pub struct Key {
     /// It can also be set for one label, after `accessible-node-labels.<label>.`.
     pub per_label: bool,
     pub since: Release,
-    /// A refresh reads it again. Unless it is marked otherwise, that holds of all but the site's keys.
-    is_refreshed: bool,
+    pub applied: Applied,
     pub about: &'static str,
 }
 
 impl Key {
     pub(super) const fn new(scope: Scope, kind: Kind, name: &'static str, about: &'static str) -> Self {
         let default = if let Kind::Class(classes) = kind { Some(classes[0]) } else { None };
-        let is_refreshed = !matches!(scope, Scope::Site);
+        let applied = if let Scope::Site = scope { Applied::ByRestart } else { Applied::ByRefresh };
         Self {
             name,
             scope,
@@ -79,7 +87,7 @@ impl Key {
             inherit: Inherit::No,
             per_label: false,
             since: Release::V2_10,
-            is_refreshed,
+            applied,
             about,
         }
     }
@@ -100,12 +108,12 @@ impl Key {
         Self { since, ..self }
     }
 
-    pub(super) const fn refreshed(self, is_refreshed: bool) -> Self {
-        Self { is_refreshed, ..self }
+    pub(super) const fn applied(self, applied: Applied) -> Self {
+        Self { applied, ..self }
     }
 
     pub fn needs_restart(&self) -> bool {
-        !self.is_refreshed
+        self.applied == Applied::ByRestart
     }
 
     pub fn exists_in(&self, release: Release) -> bool {

@@ -1,5 +1,6 @@
 //! The property catalogue: every key that the scheduler reads, declared once.
 
+use super::Applied::{By, ByRefresh, ByRestart};
 use super::Inherit::{AddsToParent, Parent as FromParent, SchedulerWide};
 use super::Kind::{Acl, Boolean, Capacity, Class, Float, Integer, Keyword, List, Long, Text};
 use super::Release::{V2_10, V3_2, V3_3, V3_4};
@@ -12,6 +13,8 @@ macro_rules! keys {
         pub static ALL: &[&Key] = &[$(&$id),*];
     };
 }
+
+const NODE_RESTART: super::Applied = By("a restart of the NodeManagers");
 
 keys! {
     QUEUES: Queue "queues", List, "The queue's children";
@@ -102,7 +105,8 @@ keys! {
     RESERVATION_LIST_ACL: Queue "acl_list_reservations", Acl, "Who may list bookings", default("*");
     RESERVATION_ADMINISTER_ACL: Queue "acl_administer_reservations", Acl, "Who may change any booking", default("*");
 
-    CALCULATOR: Scheduler "resource-calculator", Class(classes::CALCULATORS), "Whether only memory counts, or every resource", refreshed(false);
+    CALCULATOR: Scheduler "resource-calculator", Class(classes::CALCULATORS), "Whether only memory counts, or every resource",
+        applied(ByRestart);
     LEGACY_MODE: Scheduler "legacy-queue-mode.enabled", Boolean, "When false, capacities are vectors and modes may be mixed",
         default("true"), since(V3_4);
     CLUSTER_APPLICATIONS: Scheduler "maximum-applications", Integer, "Applications in the cluster, shared out by capacity",
@@ -128,18 +132,21 @@ keys! {
     HEARTBEAT_OFF_SWITCH: Scheduler "per-node-heartbeat.maximum-offswitch-assignments", Integer,
         "Off-switch containers for each heartbeat", default("1");
     ASYNC: Scheduler "schedule-asynchronously.enable", Boolean, "Schedules between heartbeats; on by default from 3.5",
-        default("false"), refreshed(false);
-    ASYNC_INTERVAL: Scheduler "schedule-asynchronously.scheduling-interval-ms", Long, "Pause between rounds", default("5"), refreshed(false);
-    ASYNC_THREADS: Scheduler "schedule-asynchronously.maximum-threads", Integer, "Scheduling threads", default("1"), refreshed(false);
+        default("false"), applied(ByRestart);
+    ASYNC_INTERVAL: Scheduler "schedule-asynchronously.scheduling-interval-ms", Long, "Pause between rounds", default("5"),
+        applied(ByRestart);
+    ASYNC_THREADS: Scheduler "schedule-asynchronously.maximum-threads", Integer, "Scheduling threads", default("1"),
+        applied(ByRestart);
     ASYNC_BACKLOG: Scheduler "schedule-asynchronously.maximum-pending-backlogs", Integer, "Proposals that may wait",
-        default("100"), since(V3_2), refreshed(false);
-    NODE_SORTING_NAMES: Scheduler "multi-node-sorting.policy.names", List, "Policies that order nodes", since(V3_2), refreshed(false);
+        default("100"), since(V3_2), applied(ByRestart);
+    NODE_SORTING_NAMES: Scheduler "multi-node-sorting.policy.names", List, "Policies that order nodes", since(V3_2),
+        applied(ByRestart);
     NODE_SORTING_CLASS: Scheduler "multi-node-sorting.policy.<name>.class", Class(classes::NODE_SORTING_POLICIES),
-        "A policy's class; only `default` has one unless set", since(V3_2), refreshed(false);
+        "A policy's class; only `default` has one unless set", since(V3_2), applied(ByRestart);
     NODE_SORTING_INTERVAL: Scheduler "multi-node-sorting.policy.<name>.sorting-interval.ms", Long, "Pause between sorts",
-        default("1000"), since(V3_2), refreshed(false);
+        default("1000"), since(V3_2), applied(ByRestart);
     MULTI_NODE: Scheduler "multi-node-placement-enabled", Boolean, "Chooses among nodes for each container", default("false"),
-        since(V3_2), refreshed(false);
+        since(V3_2), applied(ByRestart);
     HEARTBEAT_MANY: Scheduler "per-node-heartbeat.multiple-assignments-enabled", Boolean,
         "Allows several containers for each heartbeat", default("true");
     RACK_RESET: Scheduler "rack-locality-full-reset", Boolean, "A rack-local container resets the count of missed offers",
@@ -212,35 +219,40 @@ keys! {
 
     MINIMUM_MB: Site "yarn.scheduler.minimum-allocation-mb", Integer, "Smallest container's memory, and the step between sizes",
         default("1024");
-    MAXIMUM_MB: Site "yarn.scheduler.maximum-allocation-mb", Integer, "Largest container's memory", default("8192"), refreshed(true);
+    MAXIMUM_MB: Site "yarn.scheduler.maximum-allocation-mb", Integer, "Largest container's memory", default("8192"),
+        applied(ByRefresh);
     MINIMUM_VCORES: Site "yarn.scheduler.minimum-allocation-vcores", Integer, "Smallest container's vcores", default("1");
-    MAXIMUM_VCORES: Site "yarn.scheduler.maximum-allocation-vcores", Integer, "Largest container's vcores", default("4"), refreshed(true);
+    MAXIMUM_VCORES: Site "yarn.scheduler.maximum-allocation-vcores", Integer, "Largest container's vcores", default("4"),
+        applied(ByRefresh);
     RESOURCE_TYPES: Site "yarn.resource-types", List, "Custom resources, such as `yarn.io/gpu`";
     RESOURCE_UNITS: Site "yarn.resource-types.<name>.units", Text, "A resource's unit";
     RESOURCE_KIND: Site "yarn.resource-types.<name>.type", Text, "Always `COUNTABLE`";
     RESOURCE_MINIMUM: Site "yarn.resource-types.<name>.minimum-allocation", Long, "Least of a resource in a container",
         default("0");
     RESOURCE_MAXIMUM: Site "yarn.resource-types.<name>.maximum-allocation", Long, "Most of a resource in a container",
-        default("9223372036854775807"), refreshed(true);
+        default("9223372036854775807"), applied(ByRefresh);
     SCHEDULER_CLASS: Site "yarn.resourcemanager.scheduler.class", Text, "The scheduler; only the Capacity Scheduler reads this file";
     STORE: Site "yarn.scheduler.configuration.store.class", Text, "`file`, or a store that is changed through the REST API",
         default("file");
     ACLS_ENABLED: Site "yarn.acl.enable", Boolean, "Enforces queue ACLs", default("false");
-    ADMIN_ACL: Site "yarn.admin.acl", Acl, "Cluster administrators, who may kill and move any application", default("*");
+    ADMIN_ACL: Site "yarn.admin.acl", Acl, "Cluster administrators, who may kill and move any application", default("*"),
+        applied(By("yarn rmadmin -refreshAdminAcls"));
     AUTHORIZER: Site "yarn.authorization-provider", Text, "Another authorizer, such as Ranger, which then decides access";
     LABELS_ENABLED: Site "yarn.node-labels.enabled", Boolean, "Switches node labels on", default("false");
-    CLUSTER_PRIORITY: Site "yarn.cluster.max-application-priority", Integer, "Highest application priority", default("0");
+    CLUSTER_PRIORITY: Site "yarn.cluster.max-application-priority", Integer, "Highest application priority", default("0"),
+        applied(By("yarn rmadmin -refreshClusterMaxPriority"));
     AM_ATTEMPTS: Site "yarn.resourcemanager.am.max-attempts", Integer, "Attempts for each application", default("2");
     CONTAINER_EXPIRY: Site "yarn.resourcemanager.rm.container-allocation.expiry-interval-ms", Integer,
         "Milliseconds until a container that is not launched is taken back", default("600000");
     MONITOR_POLICIES: Site "yarn.resourcemanager.scheduler.monitor.policies", List, "Policies that the monitor runs",
-        default(classes::PREEMPTION_POLICY[0]), refreshed(true);
+        default(classes::PREEMPTION_POLICY[0]), applied(ByRefresh);
     RESERVATIONS: Site "yarn.resourcemanager.reservation-system.enable", Boolean, "Switches booking ahead on", default("false");
-    NODE_MB: Site "yarn.nodemanager.resource.memory-mb", Integer, "A node's memory", default("-1");
-    NODE_VCORES: Site "yarn.nodemanager.resource.cpu-vcores", Integer, "A node's vcores", default("-1");
+    NODE_MB: Site "yarn.nodemanager.resource.memory-mb", Integer, "A node's memory", default("-1"), applied(NODE_RESTART);
+    NODE_VCORES: Site "yarn.nodemanager.resource.cpu-vcores", Integer, "A node's vcores", default("-1"), applied(NODE_RESTART);
     NODE_DETECTION: Site "yarn.nodemanager.resource.detect-hardware-capabilities", Boolean,
-        "Takes a node's size from its hardware where it is -1", default("false");
-    NODE_RESOURCE: Site "yarn.nodemanager.resource-type.<name>", Long, "A node's amount of a custom resource", default("0");
+        "Takes a node's size from its hardware where it is -1", default("false"), applied(NODE_RESTART);
+    NODE_RESOURCE: Site "yarn.nodemanager.resource-type.<name>", Long, "A node's amount of a custom resource", default("0"),
+        applied(NODE_RESTART);
 }
 
 /// The keys of a reservable queue that the reservation system reads.

@@ -1,10 +1,12 @@
 //! What `refreshQueues` makes of a file: its verdict, and what it does that the file does not say.
 
+use std::collections::BTreeSet;
+
 use super::Side;
 use super::diff::{self, Change, GUARANTEE, Kind, MAXIMUM};
 use super::side::is_within;
 use crate::diagnostic::{Finding, Severity, words};
-use crate::hadoop::{Calculator, keys};
+use crate::hadoop::{Applied, Calculator, keys};
 use crate::queues::{self, Config, Live, Origin, Queue, Unrefreshed};
 use crate::settings::{Settings, Unreadable, View};
 
@@ -55,7 +57,17 @@ impl Refresh {
         reread: &Settings,
         outcome: Result<(), Unrefreshed>,
     ) -> Result<Self, Unreadable> {
-        let Err(fault) = outcome else { return Ok(Self { unapplied: unapplied(old, after, new), ..Self::default() }) };
+        if let Some(finding) = other_resources(old, new) {
+            return Ok(Self { refusals: vec![finding], ..Self::default() });
+        }
+        let Err(fault) = outcome else {
+            let need = |change: Change| match change.key?.applied {
+                Applied::By(what) => Some(format!("The change of {} needs {what}.", change.setting?)),
+                _ => None,
+            };
+            let caveats = diff::of_scheduler(old, new).into_iter().filter_map(need).collect();
+            return Ok(Self { unapplied: unapplied(old, after, new), caveats, ..Self::default() });
+        };
         let faults = match (&fault, queues::load(reread, old.release)?) {
             (Unrefreshed::File(own), loaded) if loaded.refusals.contains(own) => {
                 return Ok(Self {
@@ -111,13 +123,23 @@ impl Refresh {
     }
 }
 
+/// Hadoop reads the resource types again, and then cannot compare a queue's old amounts with its new ones.
+fn other_resources(old: &Side, new: &Side) -> Option<Finding> {
+    let [before, after] = [old, new].map(|side| Some(BTreeSet::from_iter(side.config?.cluster.types.names())));
+    let key = keys::RESOURCE_TYPES.name;
+    let finding =
+        Finding::new("refresh-resource-types", Severity::Error, format!("{key} cannot change while Hadoop runs"));
+    let origin = new.settings.find(View::Site, key).map_or(Origin::Default, Origin::Set);
+    (before? != after?).then(|| finding.help("restart the ResourceManagers").at(new.settings, origin, "changed"))
+}
+
 /// How the tree that runs differs from a fresh start on the new side.
 pub(super) fn unapplied(old: &Side, live: &Live, new: &Side) -> Vec<Change> {
     if !new.starts {
         return Vec::new();
     }
     let of_scheduler =
-        diff::between(Some(old), new).changes.into_iter().filter(|it| it.key.is_some_and(|key| key.needs_restart()));
+        diff::of_scheduler(old, new).into_iter().filter(|it| it.key.is_some_and(|key| key.needs_restart()));
     let mut changes: Vec<Change> = of_scheduler.collect();
     // Under another calculator or minimum allocation, every limit differs as a matter of course.
     let has_same_scale = changes.is_empty();

@@ -146,6 +146,11 @@ pub fn between(old: Option<&Side>, new: &Side) -> Diff {
     diff
 }
 
+/// Only the settings that belong to no queue.
+pub(super) fn of_scheduler(old: &Side, new: &Side) -> Vec<Change> {
+    settings(None, &normal::of_scheduler(old), &normal::of_scheduler(new), new)
+}
+
 /// A queue that only one side has, with its size.
 fn lone(side: &Side, queue: &Queue, kind: Kind) -> Change {
     let capacity = queue.share("").map(|share| normal::capacity(side, queue, &share.capacity));

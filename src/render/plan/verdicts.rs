@@ -157,7 +157,7 @@ pub fn last_line((old, new): Sides, plan: &Plan) -> (String, Mood) {
             "No change in effect; a refresh and a restart both accept it".to_owned()
         }
         (Some(refresh), true) if !refresh.caveats.is_empty() => {
-            "Accepted by a refresh and a restart, if the cluster is as assumed".to_owned()
+            "Accepted by a refresh and a restart, with the cautions above".to_owned()
         }
         (Some(_), true) => "Safe to apply: a refresh and a restart both accept it".to_owned(),
         (None, true) if old.is_some_and(|old| !old.starts) => {
