@@ -12,7 +12,7 @@ inputs:
     description: Files or directories to check, one on each line.
     default: .
   hadoop:
-    description: The Hadoop release, or several with commas. Without it, capsched.toml decides.
+    description: The Hadoop release, or several with commas, of which a plan takes the first. Without it, capsched.toml decides.
   fail-on:
     description: The least severity that fails the job (note, warning or error). Without it, capsched.toml decides.
 
@@ -43,7 +43,7 @@ runs:
         while IFS= read -r path; do
           if [[ -z $path ]]; then continue; fi
           "$RUNNER_TEMP/capsched/bin/capsched" plan --format markdown "--since=$CAPSCHED_SINCE" \
-            ${CAPSCHED_HADOOP:+"--hadoop=$CAPSCHED_HADOOP"} ${CAPSCHED_FAIL_ON:+"--fail-on=$CAPSCHED_FAIL_ON"} \
+            ${CAPSCHED_HADOOP:+"--hadoop=${CAPSCHED_HADOOP%%,*}"} ${CAPSCHED_FAIL_ON:+"--fail-on=$CAPSCHED_FAIL_ON"} \
             -- "$path" >>"$GITHUB_STEP_SUMMARY" </dev/null || worst=$(($? > worst ? $? : worst))
         done <<<"$CAPSCHED_PATHS"
         exit "$worst"

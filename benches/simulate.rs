@@ -5,12 +5,17 @@
 #![allow(clippy::print_stdout, clippy::unwrap_used, reason = "a benchmark reports, and may panic")]
 
 use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use serde_json::{Value, json};
 use wait4::Wait4;
+
+/// Hadoop's first runs only warm its JIT.
+const WARMING: usize = 2;
+const ROUNDS: usize = 5;
 
 /// Three users in each leaf. Applications arrive evenly, and ask for more than the nodes can run at once.
 #[derive(Clone, Copy)]
@@ -130,13 +135,12 @@ fn simulate(scenario: &Path) -> Command {
     command
 }
 
-/// Prints and returns the median seconds that the text report takes.
-fn measure(load: Load, runs: usize) -> f64 {
-    let (scenario, mut peak) = (load.write(), 0);
-    let report = scenario.with_file_name("report.txt");
+/// The median seconds that the text report takes, and its line for the table.
+fn time(load: Load, scenario: &Path, runs: usize) -> (f64, String) {
+    let (report, mut peak) = (scenario.with_file_name("report.txt"), 0);
     let mut run = || {
         let (output, start) = (File::create(&report).unwrap(), Instant::now());
-        let ended = simulate(&scenario).env("COLUMNS", "250").stdout(output).spawn().unwrap().wait4().unwrap();
+        let ended = simulate(scenario).env("COLUMNS", "250").stdout(output).spawn().unwrap().wait4().unwrap();
         assert!(ended.status.success());
         peak = peak.max(ended.rusage.maxrss >> 20);
         start.elapsed().as_secs_f64()
@@ -144,7 +148,12 @@ fn measure(load: Load, runs: usize) -> f64 {
     let seconds = median((0..runs).map(|_| run()).collect());
     let text = std::fs::read_to_string(report).unwrap();
     let (_, work) = text.lines().next().unwrap().split_once("played for ").unwrap();
-    println!("{:<18}{seconds:>7.3} s{peak:>5} MB  {work}", load.name);
+    (seconds, format!("{:<18}{seconds:>7.3} s{peak:>5} MB  {work}", load.name))
+}
+
+fn measure(load: Load, runs: usize) -> f64 {
+    let (seconds, line) = time(load, &load.write(), runs);
+    println!("{line}");
     seconds
 }
 
@@ -158,21 +167,34 @@ fn everyday() {
     [EVERYDAY, dominant, Load { name: "gpus", gpus: 4, ..dominant }].into_iter().for_each(beside_hadoop);
 }
 
+/// The two take turns, since a shared machine's speed changes from one minute to the next.
 fn beside_hadoop(load: Load) {
-    let scenario = load.write();
-    let mut reference = Command::new("conformance/hadoop-ref");
-    let output = reference.args([&scenario; 6]).env("REF_JAVA_OPTS", "-server").output().unwrap().stdout;
-    let answers: Vec<Value> = serde_json::Deserializer::from_slice(&output).into_iter().map(Result::unwrap).collect();
-    // The first three warm the JIT.
-    let theirs = median(answers[3..].iter().map(|answer| answer["seconds_in_scheduler"].as_f64().unwrap()).collect());
-    let ours = measure(load, 201);
-    let answer = simulate(&scenario).args(["--format", "json"]).output().unwrap().stdout;
-    let answer: Value = serde_json::from_slice(&answer).unwrap();
+    let (scenario, mut reference) = (load.write(), Command::new("conformance/hadoop-ref"));
+    reference.args([&scenario; WARMING + ROUNDS]).env("REF_JAVA_OPTS", "-server").stdout(Stdio::piped());
+    let mut hadoop = reference.spawn().unwrap();
+    let (answers, id) = (BufReader::new(hadoop.stdout.take().unwrap()).lines(), hadoop.id().to_string());
+    let signal = |name| Command::new("sh").args(["-c", r#"kill -s "$0" "$1""#, name, &id]).status().unwrap();
     let ends = |answer: &Value| -> Vec<Value> {
         answer["apps"].as_array().unwrap().iter().map(|app| app["finished_at"].clone()).collect()
     };
-    assert!(ends(&answer) == ends(&answers[0]), "the two did not do the same work");
-    println!("Hadoop's scheduler alone takes {theirs:.2} s: {:.0} times as long", theirs / ours);
+    let own = simulate(&scenario).args(["--format", "json"]).output().unwrap().stdout;
+    let (own, mut theirs, mut ours) = (ends(&serde_json::from_slice(&own).unwrap()), Vec::new(), Vec::new());
+    for answer in answers.skip(WARMING) {
+        // Hadoop is setting up its next run, which it does not time.
+        signal("STOP");
+        ours.push(time(load, &scenario, 41).0);
+        signal("CONT");
+        let answer: Value = serde_json::from_str(&answer.unwrap()).unwrap();
+        assert!(ends(&answer) == own, "the two did not do the same work");
+        theirs.push(answer["seconds_in_scheduler"].as_f64().unwrap());
+    }
+    assert!(hadoop.wait().unwrap().success());
+    let ratios: Vec<f64> = theirs.iter().zip(&ours).map(|(theirs, ours)| (theirs / ours).round()).collect();
+    let (name, [theirs, ours]) = (load.name, [theirs, ours].map(median));
+    println!(
+        "{name:<18}{ours:>7.3} s; Hadoop's scheduler alone {theirs:.2} s: {:.0} times as long {ratios:?}",
+        theirs / ours
+    );
 }
 
 fn large() {
@@ -187,7 +209,7 @@ fn growth() {
         Load { name: "long", nodes: 1000, parents: 10, leaves_each: 10, arrivals: 24_000, until: 36_000, ..LARGE };
     let short =
         Load { name: "short", apps: long.apps / 10, arrivals: long.arrivals / 10, until: long.until / 10, ..long };
-    let [short, long] = [short, long].map(|load| measure(load, 3));
+    let [short, long] = [(short, 21), (long, 5)].map(|(load, runs)| measure(load, runs));
     println!("Ten times the containers take {:.1} times as long", long / short);
 }
 

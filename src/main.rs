@@ -25,6 +25,7 @@ fn main() -> ExitCode {
             && variable("NO_COLOR").is_none()
             && variable("TERM").is_none_or(|term| term != "dumb"),
         hadoop_conf_dir: variable("HADOOP_CONF_DIR").map(Into::into),
+        is_diff_driver: variable("GIT_DIFF_PATH_COUNTER").is_some(),
         remarked: Default::default(),
     };
     ExitCode::from(cli::run(env::args_os(), &mut console) as u8)

@@ -53,6 +53,8 @@ fn another_spelling_is_no_change() {
         "root.default.maximum-allocation-mb=8192",
         "root.default.capacity=40",
         "root.capacity=100",
+        "root.default.maximum-application-lifetime=-1",
+        "root.default.acl_application_max_priority=*",
         "root.queues=prod,default",
         "maximum-applications=10000",
         "maximum-am-resource-percent=.10",
@@ -63,6 +65,7 @@ fn another_spelling_is_no_change() {
         respelt.replace("<property>", "<!-- a --><property>"),
     );
     assert_eq!(changes(&old, &new, &[]), Vec::<Value>::new());
+    assert!(!diff(&old, &new, &[]).stdout.contains("does not read"));
     let text = diff(&old, &new, &["--text", "--exit-code"]);
     assert_eq!((text.code, text.stdout.as_str()), (0, ""));
     let amounts = |size: &str| xml(&["root.queues=a", &format!("root.a.capacity=[{size}]")]);

@@ -101,6 +101,7 @@ fn an_impossible_wish_is_refused_with_its_numbers() {
         ("--add etl=5", "root.etl is there already"),
         ("--resize elt=5", "did you mean etl?"),
         ("--add ml=5 --from ads", "which are prod, etl and adhoc"),
+        ("--add ml=5 --partition gpu", "there is no partition gpu"),
         ("--add ml=NaN", "not a percentage"),
         ("--resize etl=5 --resize etl=6", "two shares"),
     ];
@@ -108,4 +109,10 @@ fn an_impossible_wish_is_refused_with_its_numbers() {
         let (run, after) = edit(&xml(THREE), &format!("{flags} --write"));
         assert!(run.code == 2 && run.stderr.contains(message) && after == xml(THREE), "{flags}: {}", run.stderr);
     }
+}
+
+#[test]
+fn a_comment_within_a_value_stays() {
+    let after = written(&["root.queues=a<!-- ours -->", "root.a.capacity=100"], "--add b=10");
+    assert!(after.contains("<value>a,b<!-- ours --></value>"), "{after}");
 }

@@ -69,7 +69,8 @@ fn resized() -> String {
 fn the_working_file_is_compared_with_head_however_it_is_named() {
     let repository = Repository::new();
     repository.write(FILE, &resized());
-    let ways: [(&str, &[&str]); 6] = [
+    let ways: [(&str, &[&str]); 7] = [
+        ("a", &["main:a"]),
         ("a", &[]),
         ("", &["a"]),
         ("", &["HEAD:a"]),
@@ -145,4 +146,13 @@ fn git_can_use_it_as_a_diff_driver() {
         ["does not start on b/a/", "capacity: 40 → 50", "x (added"].iter().all(|part| text.contains(part)),
         "{text}"
     );
+}
+
+#[test]
+fn a_renamed_cluster_is_no_first_start() {
+    let repository = Repository::new();
+    repository.git(&["mv", "a", "c"]);
+    repository.write("c/capacity-scheduler.xml", &two_queues(&[]).replace("default,etl", "default"));
+    let clusters = repository.json("", &["plan", "--since", "main"]).1["clusters"].clone();
+    assert_eq!((clusters.as_array().unwrap().len(), &clusters[0]["refresh"]["accepted"]), (1, &json!(false)));
 }

@@ -266,3 +266,60 @@ fn each_site_key_is_applied_in_its_own_way() {
         assert_eq!(got, json!([accepted, needs_restart, caveats]), "{setting}");
     }
 }
+
+/// Two conf directories, each file as `[name, old text, new text]`.
+fn plan_of_directories(files: &[[&str; 3]], flags: &[&str]) -> Run {
+    let sides =
+        |&[name, old, new]: &[&str; 3]| [(format!("a/{name}"), old.to_owned()), (format!("b/{name}"), new.to_owned())];
+    let files: Vec<_> = files.iter().flat_map(sides).collect();
+    let home = Directory::with(&files.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect::<Vec<_>>());
+    run(&[&["plan", &home.file("a"), &home.file("b")], flags].concat())
+}
+
+#[test]
+fn a_refusal_has_its_line_when_the_site_changes_too() {
+    let (old, new) = (two_queues(&[]), two_queues(&["root.etl.capacity=70"]));
+    let files = [["capacity-scheduler.xml", &old, &new], ["yarn-site.xml", &xml(&[]), &xml(&["yarn.acl.enable=true"])]];
+    let finding = &plan_of_directories(&files, &["--format", "json"]).json()["refresh"]["findings"][0];
+    assert!(
+        finding["file"].as_str().unwrap().ends_with("b/capacity-scheduler.xml") && finding["rule"] == "capacity-sum"
+    );
+}
+
+#[test]
+fn an_included_file_is_named_and_a_final_state_is_not_taken_to_change() {
+    let main =
+        r#"<configuration xmlns:xi="http://www.w3.org/2001/XInclude"><xi:include href="inc.xml"/></configuration>"#;
+    let plan = |old: &str| {
+        plan_of_directories(&[["capacity-scheduler.xml", main, main], ["inc.xml", old, &only_default(&[])]], &[])
+            .words()
+    };
+    assert!(plan(&two_queues(&[])).contains("b/inc.xml as well"));
+    let held = two_queues(&["root.etl.state=RUNNING"]).replace("RUNNING</value>", "RUNNING</value><final>true</final>");
+    assert!(plan(&held).contains("No edit of the old file alone stops root.etl"));
+}
+
+#[test]
+fn a_step_makes_no_short_name_ambiguous() {
+    let nested = xml(&["root.queues=p", "root.p.capacity=100", "root.p.queues=default", "root.p.default.capacity=100"]);
+    assert_eq!(Pair::new(&only_default(&[]), &nested).json(&[]).1["steps"][0]["summary"], "stop root.default");
+}
+
+#[test]
+fn guards_see_through_templates_new_parents_and_amounts() {
+    let closed = ["root.acl_submit_applications= ", "root.acl_administer_queue= "];
+    let managed = ["root.etl.auto-create-child-queue.enabled=true", "root.etl.leaf-queue-template.capacity=10"];
+    let parent = ["root.etl.queues=a", "root.etl.a.capacity=100", "root.etl.a.acl_submit_applications=*"];
+    let amounts = ["root.default.capacity=[memory=1024,vcores=1]", "root.etl.capacity=[memory=1024,vcores=1]"];
+    let cases: [(&[&str], &[&str], &str); 4] = [
+        (&managed, &["root.etl.leaf-queue-template.acl_submit_applications=*"], "guard-wider-access"),
+        (&managed, &["root.etl.leaf-queue-template.capacity=1"], "guard-guarantee-cut"),
+        (&[], &parent, "guard-wider-access"),
+        (&[], &amounts, "guard-guarantee-cut"),
+    ];
+    for (both, more, rule) in cases {
+        let [old, new] = [&[][..], more].map(|more| two_queues(&[&closed, both, more].concat()));
+        let plan = Pair::with(&old, &new, "[plan]\nmax-guarantee-cut = 25\nallow-wider-access = false").json(&[]).1;
+        assert_eq!(plan["guards"][0]["rule"], rule, "{more:?}");
+    }
+}

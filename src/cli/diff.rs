@@ -7,6 +7,7 @@ use super::{Console, Exit};
 use crate::input::{Opened, Projects};
 use crate::plan::diff;
 use crate::render::plan::Report;
+use crate::render::safe;
 use crate::settings::Unreadable;
 
 /// What Git gives a diff driver for a side that is not there.
@@ -34,6 +35,9 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     // Git's arguments are the path, then each side's file, hash and mode; after a rename, the new path and a remark.
     if let ([path, old, _, _, new, _, _, rest @ ..], false) = (&flags.paths[..], flags.pair.is_sweep()) {
         return drive(flags, [(path, old), (rest.first().unwrap_or(path), new)], report, console);
+    }
+    if let ([path], true) = (&flags.paths[..], console.is_diff_driver) {
+        return console.print(&format!("{} is unmerged.\n", safe(&path.to_string_lossy()))).map(|()| Exit::Fine);
     }
     let subjects = flags.pair.subjects(&flags.paths, false, console)?;
     pair::each((&flags.common, &flags.pair), &subjects, report, console, |pair, report, console| {

@@ -73,15 +73,14 @@ fn resize(
         let loaded = queues::load(&input.settings, release)?;
         let config =
             loaded.config.ok_or_else(|| Unreadable(format!("{} has no queues to take a share from", input.name)))?;
-        let label =
-            flags.partition.as_deref().filter(|&label| label != "default" || config.partitions().contains(label));
-        let resizing = Resizing {
-            added: &flags.add,
-            resized: &flags.resize,
-            from: &flags.from,
-            kept: &flags.keep,
-            label: label.unwrap_or(""),
-        };
+        let label = flags
+            .partition
+            .as_deref()
+            .filter(|&label| label != "default" || config.partitions().contains(label))
+            .unwrap_or("");
+        let total = input.nodes.as_ref().and_then(|nodes| nodes.totals(&config.cluster.types).remove(label));
+        let resizing =
+            Resizing { added: &flags.add, resized: &flags.resize, from: &flags.from, kept: &flags.keep, label, total };
         resizing.apply(&config, file).map_err(Unreadable)
     })
 }

@@ -55,6 +55,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         width: None,
         wants_color: false,
         hadoop_conf_dir: None,
+        is_diff_driver: false,
         remarked: Default::default(),
     };
     check::run(&check::Flags::writing_baseline(directory), &mut quiet)

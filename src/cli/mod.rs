@@ -35,6 +35,8 @@ pub struct Console<'a> {
     /// Standard output is a terminal, and `NO_COLOR` is not set.
     pub wants_color: bool,
     pub hadoop_conf_dir: Option<PathBuf>,
+    /// Git has started the process as a diff driver.
+    pub is_diff_driver: bool,
     /// What standard error has been told, so that it hears nothing twice.
     pub remarked: BTreeSet<String>,
 }

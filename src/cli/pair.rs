@@ -131,7 +131,12 @@ fn sweep(since: &str, path: &Path) -> Result<Vec<Subject>, Unreadable> {
     if now.is_empty() && then.is_empty() {
         return Err(Unreadable(format!("there is no {SCHEDULER_FILE} in or below {}", path.display())));
     }
-    for file in now.into_iter().chain(then.into_iter().filter(|file| !file.exists())) {
+    let mut gone: Vec<PathBuf> = then.into_iter().filter(|file| !file.exists()).collect();
+    for file in now.iter().take(if gone.is_empty() { 0 } else { usize::MAX }) {
+        let earlier = base.earlier_path(file)?;
+        gone.retain(|other| Some(other) != earlier.as_ref());
+    }
+    for file in now.into_iter().chain(gone) {
         if !projects.of(&file)?.is_excluded {
             subjects.push(if file.exists() { Subject::Against(base.clone(), file) } else { Subject::Deleted(file) });
         }
@@ -157,8 +162,9 @@ impl Shared {
             Subject::Named([old, new]) => (Some(open(old, projects)?), open(new, projects)?),
             Subject::Against(revision, path) => {
                 let new = open(path, projects)?;
-                let old =
-                    revision.has(path)?.then(|| Opened::in_revision(revision.clone(), path, &self.options, projects));
+                let old = revision
+                    .earlier_path(path)?
+                    .map(|path| Opened::in_revision(revision.clone(), &path, &self.options, projects));
                 (old.transpose()?, new)
             }
         };
@@ -281,6 +287,7 @@ impl Pair<'_> {
             return Ok(false);
         };
         let (old, new) = (old.input()?, self.new.input()?);
-        Ok(old.settings.sources.texts().eq(new.settings.sources.texts()))
+        let [old, new] = [&old, &new].map(|input| input.settings.sources.iter().map(|source| &source.text));
+        Ok(old.eq(new))
     }
 }

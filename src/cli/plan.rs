@@ -134,7 +134,7 @@ fn new_lints(old: Option<&Read>, new: &Read, project: &Project) -> Result<Vec<Fi
 }
 
 fn write_steps(plan: &Plan, directory: &Path, console: &mut Console) -> Result<(), Unreadable> {
-    let Some(route) = &plan.route else {
+    let Some(route) = plan.route.as_ref().filter(|route| !route.steps.is_empty()) else {
         console.remark("no step is written, since there is no way from one side to the other");
         return Ok(());
     };

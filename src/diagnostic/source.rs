@@ -78,8 +78,8 @@ impl Sources {
         SourceId(self.0.len() - 1)
     }
 
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|source| &*source.text)
+    pub fn iter(&self) -> impl Iterator<Item = &Source> {
+        self.0.iter()
     }
 
     pub fn text(&self, span: Span) -> &str {

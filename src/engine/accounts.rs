@@ -216,6 +216,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// Gives a container's room back to its node.
+    #[inline(always)]
     pub(super) fn vacate(&mut self, slot: usize) {
         let (number, is_killable) = (self.containers[slot].node(), self.containers[slot].is_killable);
         let (node, size) = (&mut self.nodes[number], &self.containers[slot].size);

@@ -12,6 +12,7 @@ pub struct Stall<S> {
 }
 
 impl<S: Shape> Engine<'_, S> {
+    #[inline(never)]
     pub(super) fn node_heartbeats(&mut self) {
         let (mut ends, mut sick) = self.timers.take_node_news(self.now);
         // Looking them all up at once overlaps the waits for memory.

@@ -7,6 +7,7 @@ use crate::hadoop::{MEMORY, Resources, Shape};
 
 impl<S: Shape> Engine<'_, S> {
     /// The heartbeat of an AM without news changes nothing, except that it has its user limit worked out.
+    #[inline(never)]
     pub(super) fn master_heartbeats(&mut self) {
         let mut apps = std::mem::take(&mut self.with_news);
         apps.sort_unstable();
@@ -54,6 +55,7 @@ impl<S: Shape> Engine<'_, S> {
             && app.attempt.asks.iter().rev().any(|ask| ask.was_asked && ask.partition == partition)
     }
 
+    #[inline(never)]
     fn launch(&mut self, number: usize, am: Handle) {
         let Some(slot) = self.containers.find(am) else { return };
         let app = &mut self.apps[number];
@@ -110,6 +112,7 @@ impl<S: Shape> Engine<'_, S> {
         }
     }
 
+    #[inline(never)]
     fn collect(&mut self, number: usize) {
         let now = self.now;
         for at in 0..self.apps[number].master.arrivals.len() {

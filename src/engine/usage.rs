@@ -67,10 +67,10 @@ impl<S: Shape> Series<S> {
             self.sums = self.sums.chunks(2).map(|pair| pair.iter().sum()).collect();
             self.shift += 1;
         }
+        self.sums.resize(self.sums.len().max((second >> self.shift) as usize + 1), 0.0);
         while self.since < second && self.level > 0.0 {
             let bucket = self.since >> self.shift;
             let next = second.min((bucket + 1) << self.shift);
-            self.sums.resize(self.sums.len().max(bucket as usize + 1), 0.0);
             self.sums[bucket as usize] += self.level * (next - self.since) as f32;
             self.since = next;
         }

@@ -101,9 +101,9 @@ impl Revision {
             own.is_absolute() || matches!(own.components().next(), Some(Component::CurDir | Component::ParentDir));
         let path = match is_own || !revision.has(&from_top)? && revision.has(&own)? {
             true => own,
-            false => pathdiff::diff_paths(&from_top, split(Path::new("")).0).unwrap_or(from_top),
+            false => revision.outside(&own, &own),
         };
-        Ok(Some((revision, path)))
+        Ok(Some((revision, if path.as_os_str().is_empty() { ".".into() } else { path })))
     }
 
     /// From the top of the repository; `None` for a path outside it.
@@ -162,12 +162,31 @@ impl Revision {
 
     /// The files of this name in or below a directory.
     pub fn find(&self, directory: &Path, name: &str) -> Result<Vec<PathBuf>, Unreadable> {
-        let (inside, here) = (self.inside(directory).unwrap_or_default(), split(Path::new("")).0);
-        let listed = git(&self.top, &["ls-tree", "-r", "-z", "--name-only", &self.commit], "").map_err(Unreadable)?;
-        let listed = String::from_utf8_lossy(&listed);
-        let all = listed.split('\0').map(Path::new).filter(|path| path.ends_with(name) && path.starts_with(&inside));
-        let shown =
-            |path: PathBuf| pathdiff::diff_paths(&path, &here).filter(|_| directory.is_relative()).unwrap_or(path);
-        Ok(all.map(|path| shown(self.top.join(path))).collect())
+        let (inside, listed) =
+            (self.inside(directory).unwrap_or_default(), self.list(&["ls-tree", "-r", "--name-only"])?);
+        let all = listed.iter().filter(|path| path.ends_with(name) && path.starts_with(&inside));
+        Ok(all.map(|path| self.outside(path, directory)).collect())
+    }
+
+    /// Where it has a file of the working tree: at the same path, or at the one that Git takes it to be renamed from.
+    pub fn earlier_path(&self, path: &Path) -> Result<Option<PathBuf>, Unreadable> {
+        if self.has(path)? || self.commit.is_empty() {
+            return Ok(self.has(path)?.then(|| path.to_owned()));
+        }
+        let renames = self.list(&["diff", "--find-renames", "--diff-filter=R", "--name-status"])?;
+        let own = renames.as_chunks().0.iter().find(|[_, _, to]| Some(to) == self.inside(path).as_ref());
+        Ok(own.map(|[_, from, _]| self.outside(from, path)))
+    }
+
+    /// The fields that a command prints about the commit.
+    fn list(&self, command: &[&str]) -> Result<Vec<PathBuf>, Unreadable> {
+        let output = git(&self.top, &[command, &["-z", &self.commit, "--"]].concat(), "").map_err(Unreadable)?;
+        Ok(String::from_utf8_lossy(&output).split('\0').map(PathBuf::from).collect())
+    }
+
+    /// A path from the top of the repository, as one from the current directory unless `like` is absolute.
+    fn outside(&self, inside: &Path, like: &Path) -> PathBuf {
+        let path = self.top.join(inside);
+        pathdiff::diff_paths(&path, split(Path::new("")).0).filter(|_| like.is_relative()).unwrap_or(path)
     }
 }

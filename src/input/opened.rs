@@ -255,11 +255,14 @@ impl<'a> Opened<'a> {
                 break;
             }
         }
-        for (key, value) in self.options.set.iter().chain(more) {
+        for (key, value) in &self.options.set {
             let source = builder.source(SET_FLAG, &format!("{key}={value}"), false);
             let spans = [0..key.len(), key.len() + 1..key.len() + 1 + value.len()].map(|place| source.span(place));
             builder.set(Layer::Override, (&full_key(key), spans[0]), (value, spans[1]));
         }
+        // These have no source of their own, so that places in the files are the same with them as without.
+        let nowhere = source.span(0..0);
+        more.iter().for_each(|(key, value)| builder.set(Layer::Override, (key, nowhere), (value, nowhere)));
         builder.finish(config, &self.checkout.beside(path.unwrap_or(Path::new(""))))
     }
 }

@@ -213,6 +213,14 @@ impl Section {
             .any(|it| it.rule.is_none() && it.queue.is_none())
         {
             Err("each [[ignore]] needs a rule, a queue or both".into())
+        } else if self
+            .cluster
+            .iter()
+            .chain([self])
+            .filter_map(|it| it.plan.max_guarantee_cut)
+            .any(|cut| !(0.0..=100.0).contains(&cut))
+        {
+            Err("max-guarantee-cut is a percentage, from 0 to 100".into())
         } else if self.cluster.iter().any(is_misplaced) {
             Err("version, exclude and [[cluster]] belong at the top, not in a [[cluster]]".into())
         } else {

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use super::Side;
 use super::diff::{Diff, Kind, Pairing};
 use crate::diagnostic::{Finding, Severity, words};
-use crate::hadoop::keys;
-use crate::queues::{Origin, Queue};
+use crate::hadoop::{Resources, keys};
+use crate::queues::{Origin, Queue, Scale};
 
 /// Shares are 32-bit floats, so a cut of exactly the limit may come out a hair above it.
 const LEEWAY: f64 = 1e-4;
@@ -72,27 +72,38 @@ fn guard(rule: &'static str, key: &str, message: String) -> Finding {
 
 /// A deleted queue is left to `allow-delete`.
 fn cuts(sides: [&Side; 2], most: f64) -> Vec<Finding> {
-    let ([old, new], pairing) = (sides, Pairing::of(sides));
-    let [Some(before), Some(after)] = sides.map(|side| side.sizes.as_ref()) else { return Vec::new() };
-    let cut = |queue: &Queue, label: &str| {
-        let twin = &new.queues()[pairing.new_of(queue)?];
-        let (was, is) = (before.scale(label), after.scale(label));
-        let (from, to) = (&was.sizing.part(queue, label).guaranteed, &is.sizing.part(twin, label).guaranteed);
-        // Without nodes, a share and an amount cannot be compared.
-        let comparable = was.resources().filter(|&it| {
-            it < to.kinds() && from[it] > 0 && (to[it] == 0 || was.is_share(from[it]) == is.is_share(to[it]))
-        });
-        let cut = comparable.map(|it| 100.0 * (1.0 - to[it] as f64 / from[it] as f64)).fold(0.0, f64::max);
-        let within = if label.is_empty() { String::new() } else { format!(" in {label}") };
-        let ([from, to], [by, limit]) =
-            ([was.inline(from), is.inline(to)], [cut, most].map(|it| words::decimal(it, 1)));
-        let message = format!(
-            "the guarantee of {}{within} falls by {by}%, from {from} to {to}; the limit is {limit}%",
-            twin.path
-        );
-        let origin = twin.share(label).map_or(Origin::Default, |share| share.capacity.origin);
-        let finding = guard("guard-guarantee-cut", "max-guarantee-cut", message).queue(&twin.path);
-        (cut > most + LEEWAY).then(|| finding.at(new.settings, origin, "its capacity"))
-    };
-    old.queues().iter().flat_map(|queue| queue.shares.iter().filter_map(|share| cut(queue, &share.label))).collect()
+    let ([old, new], pairing, mut findings) = (sides, Pairing::of(sides), Vec::new());
+    let [Some(before), Some(after)] = sides.map(|side| side.sizes.as_ref()) else { return findings };
+    for (queue, twin) in old.queues().iter().filter_map(|queue| Some((queue, &new.queues()[pairing.new_of(queue)?]))) {
+        for label in queue.shares.iter().map(|share| share.label.as_str()) {
+            let within = if label.is_empty() { String::new() } else { format!(" in {label}") };
+            let scales = [before.scale(label), after.scale(label)];
+            let own = [(scales[0], queue), (scales[1], twin)]
+                .map(|(it, queue)| it.sizing.part(queue, label).guaranteed.clone());
+            // A managed parent's leaves each get a percentage of it.
+            let template =
+                |queue: &Queue| Some(queue.template_shares.iter().find(|it| it.label == label)?.capacity.fraction());
+            let of_leaves = template(queue).zip(template(twin)).map(|(was, is)| [own[0].times(was), own[1].times(is)]);
+            let origin = twin.share(label).map_or(Origin::Default, |share| share.capacity.origin);
+            for (whose, amounts) in [("", Some(own)), ("each leaf of ", of_leaves)] {
+                let fault = amounts.and_then(|amounts| excess(scales, &amounts, most));
+                let message = fault.map(|fault| format!("the guarantee of {whose}{}{within} {fault}", twin.path));
+                let finding = message.map(|message| guard("guard-guarantee-cut", "max-guarantee-cut", message));
+                findings.extend(finding.map(|it| it.queue(&twin.path).at(new.settings, origin, "its capacity")));
+            }
+        }
+    }
+    findings
+}
+
+/// How a guarantee breaks the limit, if it does or may.
+fn excess([was, is]: [Scale; 2], [from, to]: &[Resources; 2], most: f64) -> Option<String> {
+    let held: Vec<usize> = was.resources().filter(|&it| it < to.kinds() && from[it] > 0).collect();
+    let change = format!("from {} to {}", was.inline(from), is.inline(to));
+    if held.iter().any(|&it| to[it] > 0 && was.is_share(from[it]) != is.is_share(to[it])) {
+        return Some(format!("goes {change}, which cannot be compared without --nodes"));
+    }
+    let cut = held.iter().map(|&it| 100.0 * (1.0 - to[it] as f64 / from[it] as f64)).fold(0.0, f64::max);
+    let [by, limit] = [cut, most].map(|it| words::decimal(it, 1));
+    (cut > most + LEEWAY).then(|| format!("falls by {by}%, {change}; the limit is {limit}%"))
 }

@@ -45,6 +45,8 @@ pub struct Request<'a> {
 
 pub struct Plan {
     pub diff: Diff,
+    /// The new side's other files that differ from the old side's: its site, and what it includes.
+    pub companions: Vec<String>,
     /// `None` where no ResourceManager runs on the old side.
     pub refresh: Option<Refresh>,
     /// Why a ResourceManager would not start on the new side.
@@ -70,6 +72,7 @@ impl Plan {
             guards: old.map_or_else(Vec::new, |old| request.guards.check(old, new, &diff)),
             has_grave_lints: lints.iter().any(|finding| finding.severity >= request.fail_on),
             shows_notes: request.fail_on == Severity::Note,
+            companions: old.map_or_else(Vec::new, |old| new.companions(old)),
             restart: request.new_loaded.refusals.clone(),
             diff,
             lints,

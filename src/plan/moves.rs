@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::diff::Pairing;
 use super::impact::{self, Tenant};
-use super::side::is_within;
+use super::side::{is_within, lineage};
 use super::{Route, Side};
 use crate::engine::Engine;
 use crate::hadoop::Resources;
@@ -73,8 +73,7 @@ struct Room<'a> {
 
 impl Room<'_> {
     fn book(&mut self, path: &str, held: &[Resources], sign: isize) {
-        let lineage = std::iter::successors(Some(path), |path| Some(path.rsplit_once('.')?.0));
-        for queue in lineage.filter_map(|path| self.config.at_path(path)) {
+        for queue in lineage(path).filter_map(|path| self.config.at_path(path)) {
             let used = self.used.entry(&queue.path).or_insert_with(|| held.iter().map(|it| it.scaled(0)).collect());
             used.iter_mut().zip(held).for_each(|(used, held)| used.add(&held.scaled(sign as i64)));
             let apps = self.apps.entry(&queue.path).or_default();

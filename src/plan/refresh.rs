@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Side;
 use super::diff::{self, Change, GUARANTEE, Kind, MAXIMUM};
-use super::side::is_within;
+use super::side::{is_within, lineage};
 use crate::diagnostic::{Finding, Severity, words};
 use crate::hadoop::{Applied, Calculator, keys};
 use crate::queues::{self, Config, Live, Origin, Queue, Unrefreshed};
@@ -81,8 +81,8 @@ impl Refresh {
         };
         let mut faults = if faults.is_empty() { vec![fault] } else { faults };
         // What is below a deleted queue goes without saying.
-        let tops: Vec<String> = faults.iter().filter_map(|fault| Some(fault.queue()?.to_owned())).collect();
-        let is_top = |path: &str| path.rsplit_once('.').is_none_or(|(parent, _)| !tops.iter().any(|top| top == parent));
+        let tops: BTreeSet<String> = faults.iter().filter_map(|fault| Some(fault.queue()?.to_owned())).collect();
+        let is_top = |path: &str| path.rsplit_once('.').is_none_or(|(parent, _)| !tops.contains(parent));
         faults.retain(|fault| fault.queue().is_none_or(is_top));
         let refusals = faults.iter().map(|fault| finding(fault, new)).collect();
         Ok(Self { refusals, partial: partial(old, [before, after]), ..Self::default() })
@@ -102,10 +102,10 @@ impl Refresh {
         let goes = |queue: &&Queue| next.0.at_path(&queue.path).is_none_or(|twin| twin.is_leaf() != queue.is_leaf());
         let going: Vec<&Queue> = old.queues().iter().filter(is_busy).filter(goes).collect();
         going.iter().for_each(|queue| busy.occupy(queue.id));
-        let guarded: Vec<String> =
+        let guarded: BTreeSet<String> =
             busy.hierarchy_faults(next.0, next.1).filter_map(|it| Some(it.queue()?.to_owned())).collect();
         let (safe, exposed): (Vec<_>, Vec<_>) =
-            going.into_iter().partition(|queue| guarded.iter().any(|top| is_within(&queue.path, top)));
+            going.into_iter().partition(|queue| lineage(&queue.path).any(|top| guarded.contains(top)));
         self.orphans = exposed.into_iter().map(|queue| orphan(&queue.path, None, new)).collect();
         if !safe.is_empty() {
             let paths = words::list(safe.iter().map(|queue| &queue.path), "or");
@@ -147,11 +147,20 @@ pub(super) fn unapplied(old: &Side, live: &Live, new: &Side) -> Vec<Change> {
     changes.extend(of_queues.filter(|change| match change.kind {
         Kind::Changed => change.queue.is_some() && (has_same_scale || change.is_of(keys::STATE.name)),
         Kind::Limit => {
-            has_same_scale && (change.is_of(GUARANTEE) || change.is_of(MAXIMUM) || change.is_of("max_applications"))
+            has_same_scale
+                && (change.is_of(GUARANTEE)
+                    || change.is_of(MAXIMUM)
+                    || change.is_of("max_applications") && !is_rounding(change))
         }
         _ => false,
     }));
     changes
+}
+
+/// A share that a refresh works out may differ from a fresh start's in its last bit, and so a count by one.
+fn is_rounding(change: &Change) -> bool {
+    let [old, new] = [&change.old, &change.new].map(|count| count.as_ref()?.parse::<i64>().ok());
+    old.zip(new).is_some_and(|(old, new)| old.abs_diff(new) == 1 && old.min(new) > 0)
 }
 
 fn partial(old: &Side, lives: [&Live; 2]) -> Vec<Change> {
@@ -166,8 +175,8 @@ fn partial(old: &Side, lives: [&Live; 2]) -> Vec<Change> {
 
 /// The nearest line on the new side to a queue that it may no longer have.
 fn place(finding: Finding, path: &str, new: &Side, text: &str) -> Finding {
-    let mut lineage = std::iter::successors(Some(path), |path| Some(path.rsplit_once('.')?.0));
-    let listing = lineage.find_map(|path| Some(new.at_path(path)?.listing).filter(|listing| !listing.is_default()));
+    let listing =
+        lineage(path).find_map(|path| Some(new.at_path(path)?.listing).filter(|listing| !listing.is_default()));
     finding.queue(path).at(new.settings, listing.unwrap_or_default(), text)
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::diagnostic::words::{self, quoted};
-use crate::hadoop::keys;
+use crate::hadoop::{Resources, keys};
 use crate::queues::{Config, Kind, Mode, Queue};
 use crate::settings::Rewrite;
 
@@ -36,6 +36,8 @@ pub struct Resizing<'a> {
     pub from: &'a [String],
     pub kept: &'a [String],
     pub label: &'a str,
+    /// What the nodes have in that partition, if they are known.
+    pub total: Option<Resources>,
 }
 
 pub(super) fn text(number: f64) -> String {
@@ -66,6 +68,14 @@ type Target<'c> = (&'c Queue, String, f64);
 
 impl Resizing<'_> {
     pub fn apply(&self, config: &Config, file: &mut Rewrite) -> Result<(), String> {
+        let mut labels = config.partitions();
+        labels.extend(
+            config.queues.iter().flat_map(|queue| &queue.labels.value).map(String::as_str).filter(|&it| it != "*"),
+        );
+        if !labels.contains(self.label) && self.total.as_ref().is_none_or(Resources::is_zero) {
+            let names = labels.iter().map(|label| if label.is_empty() { "default" } else { label });
+            return Err(format!("there is no partition {}; choose {}", self.label, words::list(names, "or")));
+        }
         let resized = self.resized.iter().map(|wish| {
             let queue = config.named(&wish.queue)?;
             Ok((config.parent(queue).ok_or("root always has everything")?, queue.name.clone(), wish.percent))
@@ -112,11 +122,13 @@ impl Resizing<'_> {
         file: &mut Rewrite,
     ) -> Result<(), String> {
         let (parent, label) = (targets[0].0, self.label);
-        let form = Form::of(config, parent, label)?;
+        let form = Form::of(config, parent, label, self.total.as_ref())?;
         let is_target = |queue: &Queue| targets.iter().any(|(_, name, _)| queue.name == *name);
         let mut donors: Vec<&Queue> = config.children(parent).filter(|it| gives(it) && it.may_use(label)).collect();
-        if donors.iter().any(|it| form.amounts(it, label).iter().any(|&amount| amount > 0.0)) {
-            donors.retain(|it| form.amounts(it, label).iter().any(|&amount| amount > 0.0));
+        let has_some = |queue: &&Queue| form.amounts(queue, label).iter().any(|&amount| amount > 0.0);
+        // Siblings that have nothing are given the rest only where they are named.
+        if donors.iter().any(has_some) || self.from.is_empty() && donors.len() > 1 {
+            donors.retain(has_some);
         }
         let others =
             || config.children(parent).filter(|it| !is_target(it) && !donors.iter().any(|donor| donor.id == it.id));
@@ -129,7 +141,7 @@ impl Resizing<'_> {
                 let [asked, free] = [own.iter().sum(), whole - held].map(|it| words::decimal(it / whole * 100.0, 2));
                 return Err(match donors.is_empty() {
                     true => format!(
-                        "no sibling may give or take, so the share under {} must be {free}%, not {asked}%",
+                        "no sibling gives or takes (see --from), so the share under {} must be {free}%, not {asked}%",
                         parent.path
                     ),
                     false => format!(
@@ -160,7 +172,7 @@ impl Resizing<'_> {
                 Some(_) => {}
                 None => {
                     file.extend_list(&keys::QUEUES.on(&parent.path, ""), &path[parent.path.len() + 1..]);
-                    let plain = Form::of(config, parent, "")?;
+                    let plain = Form::of(config, parent, "", None)?;
                     file.set(&keys::CAPACITY.on(&path, ""), &plain.text(config, &vec![0.0; plain.wholes.len()]));
                 }
             }
@@ -192,7 +204,7 @@ struct Form {
 }
 
 impl Form {
-    fn of(config: &Config, parent: &Queue, label: &str) -> Result<Self, String> {
+    fn of(config: &Config, parent: &Queue, label: &str, total: Option<&Resources>) -> Result<Self, String> {
         let capacities = || config.children(parent).filter_map(|child| child.share(label)).map(|share| &share.capacity);
         let modes: BTreeSet<Mode> = capacities().filter(|it| it.is_some()).map(|it| it.mode()).collect();
         if modes.len() > 1
@@ -201,7 +213,7 @@ impl Form {
             })
         {
             return Err(format!(
-                "the children of {} mix percentages, weights and amounts, so edit them by hand",
+                "the children of {} have vectors or a mix of forms, so edit them by hand",
                 parent.path
             ));
         }
@@ -211,7 +223,10 @@ impl Form {
             wholes: vec![100.0; if mode == Mode::Absolute { config.cluster.types.names().len() } else { 1 }],
         };
         let sum = |resource| config.children(parent).map(|child| form.amounts(child, label)[resource]).sum::<f64>();
-        let own = form.amounts(parent, label);
+        let of_nodes = total
+            .filter(|total| parent.is_root() && !total.is_zero())
+            .map(|it| it.iter().map(|&it| it as f64).collect());
+        let own = of_nodes.unwrap_or_else(|| form.amounts(parent, label));
         form.wholes = match mode {
             Mode::Percentage => return Ok(form),
             Mode::Absolute if own.iter().any(|&amount| amount > 0.0) => own,

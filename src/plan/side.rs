@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::cluster::Nodes;
+use crate::diagnostic::Source;
 use crate::hadoop::Release;
 use crate::queues::{Config, Live, Loaded, Queue, RunState, Sizes, Sizing};
 use crate::settings::Settings;
@@ -61,6 +62,13 @@ impl<'a> Side<'a> {
         self.live.map_or(RunState::of(queue), |live| live.state(queue.id)) != RunState::Running
     }
 
+    /// The names of the files beside the scheduler's own whose text the other side does not have.
+    pub(super) fn companions(&self, other: &Side) -> Vec<String> {
+        let own = &self.settings.sources[self.settings.root_element.source];
+        let is_new = |source: &&Source| other.settings.sources.iter().all(|it| it.text != source.text);
+        self.settings.sources.iter().filter(|it| it.name != own.name).filter(is_new).map(|it| it.name.clone()).collect()
+    }
+
     /// A running tree's sizes. Without nodes they are those of a cluster with room to spare.
     pub(super) fn sizing(&self, config: &Config) -> Sizing {
         let nodes = self.nodes.filter(|nodes| !nodes.groups().is_empty());
@@ -71,4 +79,9 @@ impl<'a> Side<'a> {
 /// Whether `path` is `top` or below it.
 pub(super) fn is_within(path: &str, top: &str) -> bool {
     path.strip_prefix(top).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// A path, then those above it.
+pub(super) fn lineage(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(path.rsplit_once('.')?.0))
 }

@@ -1,6 +1,6 @@
 //! Sets and removes keys in the scheduler's file, in the style of the properties around them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use quick_xml::escape::escape;
 
@@ -12,6 +12,11 @@ pub struct Rewrite<'s> {
     settings: &'s Settings,
     /// Each with its place in the order of setting. An empty value removes a key, as it does in a file.
     values: BTreeMap<String, (usize, String)>,
+}
+
+/// A name, then less of it a part at a time, down to nothing.
+fn beginnings(name: &str) -> impl Iterator<Item = &str> {
+    [name].into_iter().chain(name.rmatch_indices('.').map(|(at, _)| &name[..at])).chain([""])
 }
 
 impl<'s> Rewrite<'s> {
@@ -49,22 +54,34 @@ impl<'s> Rewrite<'s> {
     pub fn apply(&self, bytes: &[u8]) -> Option<Vec<u8>> {
         let (settings, mut edits, mut added) = (self.settings, Vec::<Edit>::new(), BTreeMap::<usize, String>::new());
         let own: Vec<&Property> = settings.all().map(|(_, it)| it).filter(|it| self.is_own(it)).collect();
+        let text = &settings.sources[settings.root_element.source].text;
+        let elements = own.iter().filter(|it| text[it.span.start..].starts_with("<property"));
+        let models: HashMap<&str, &Property> =
+            elements.flat_map(|&it| beginnings(&it.name).map(move |part| (part, it))).collect();
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let mut values: Vec<_> = self.values.iter().collect();
         values.sort_by_key(|(_, (order, _))| order);
         for (key, (_, value)) in values {
             let winner = settings.find(View::Scheduler, key).map(|id| &settings[id]);
             match winner {
                 _ if value.is_empty() => {
-                    let blank = |it: &Property| (it.value_span, String::new());
+                    let blank = |it: &Property| (it.value_span, self.comments(it));
                     let all = own.iter().filter(|it| it.name == *key && it.value.is_some());
                     edits.extend(all.map(|it| settings.delete_property(it).unwrap_or_else(|| blank(it))));
                 }
                 Some(winner) if winner.value.as_ref() == Some(value) => {}
-                Some(winner) if self.is_own(winner) => edits.push((winner.value_span, escape(value).into_owned())),
+                Some(winner) if self.is_own(winner) => {
+                    edits.push((winner.value_span, escape(value).into_owned() + &self.comments(winner)))
+                }
                 // What an included file sets is overridden only from after the include.
                 _ => {
-                    let (at, text) =
-                        self.addition(key, value, &own, winner.is_some_and(|it| it.layer == Layer::Scheduler))?;
+                    let model = beginnings(key).find_map(|part| models.get(part).copied());
+                    let (at, text) = self.addition(
+                        [key, value],
+                        model,
+                        line_end,
+                        winner.is_some_and(|it| it.layer == Layer::Scheduler),
+                    )?;
                     *added.entry(at).or_default() += &text;
                 }
             }
@@ -80,23 +97,31 @@ impl<'s> Rewrite<'s> {
         self.values.iter().find(|(key, (_, wanted))| value(key) != wanted).map(|(key, _)| key.as_str())
     }
 
+    /// Those within its value.
+    fn comments(&self, property: &Property) -> String {
+        let parts = self.settings.sources.text(property.value_span).split("<!--").skip(1);
+        parts.filter_map(|part| Some(format!("<!--{}-->", part.split_once("-->")?.0))).collect()
+    }
+
     fn is_own(&self, property: &Property) -> bool {
         let source = self.settings.root_element.source;
         property.layer == Layer::Scheduler && property.span.source == source && property.value_span.source == source
     }
 
-    /// A new property and its place: after the last of those whose names begin most alike, or else at the end.
-    fn addition(&self, key: &str, value: &str, own: &[&Property], must_be_last: bool) -> Option<(usize, String)> {
+    /// A new property and its place: after `model`, the last of those whose names begin most alike, or else at the end.
+    fn addition(
+        &self,
+        [key, value]: [&str; 2],
+        model: Option<&Property>,
+        line_end: &str,
+        must_be_last: bool,
+    ) -> Option<(usize, String)> {
         let text = &self.settings.sources[self.settings.root_element.source].text;
-        let shared = |it: &&&Property| it.name.split('.').zip(key.split('.')).take_while(|(a, b)| a == b).count();
-        let model =
-            own.iter().filter(|it| text[it.span.start..it.span.end].starts_with("<property")).max_by_key(shared);
         let line_start = |at: usize| text[..at].rfind('\n').map_or(0, |end| end + 1);
         let indent = |at: usize| {
             let line = &text[line_start(at)..at];
             &line[..line.len() - line.trim_start().len()]
         };
-        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
         let (outer, inner) = match model {
             Some(it) if line_start(it.span.start) == line_start(it.name_span.start) => (indent(it.span.start), None),
             Some(it) => (indent(it.span.start), Some(indent(it.name_span.start))),

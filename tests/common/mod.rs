@@ -55,6 +55,7 @@ pub fn run_with(arguments: &[&str], stdin: impl AsRef<[u8]>, width: Option<usize
         width,
         wants_color: false,
         hadoop_conf_dir: None,
+        is_diff_driver: false,
         remarked: Default::default(),
     };
     let code = cli::run(["capsched"].iter().chain(arguments).map(Into::into), &mut console) as u8;

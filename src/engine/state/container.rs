@@ -90,13 +90,6 @@ pub struct Handle(u64);
 /// Enough for all the containers that a scenario may have.
 const SLOT_BITS: u32 = 28;
 
-impl Handle {
-    #[inline(always)]
-    pub fn bits(self) -> u64 {
-        self.0
-    }
-}
-
 /// Each container is in two lists of slots.
 #[derive(Clone, Copy)]
 pub enum List {

@@ -40,11 +40,13 @@ impl Line {
     #[inline(always)]
     fn set(&mut self, seat: usize, mut least: u64) {
         let (all, mut at) = (&mut self.tournament[..], self.seats + seat);
+        // The length is a power of two, so the mask changes nothing. It spares the checks of bounds.
+        let Some(mask) = all.len().checked_sub(1) else { return };
         while at > 1 {
-            all[at] = least;
-            (least, at) = (least.min(all[at ^ 1]), at / 2);
+            all[at & mask] = least;
+            (least, at) = (least.min(all[(at ^ 1) & mask]), at / 2);
         }
-        all[1] = least;
+        all[1 & mask] = least;
         self.sorted.clear();
     }
 

@@ -65,7 +65,8 @@ impl Timers {
         let mut ends = std::mem::take(&mut self.near[(now % NEAR) as usize]);
         let mut unhealthy = std::mem::take(&mut self.unhealthy);
         ends.append(&mut self.ends.remove(&now).unwrap_or_default());
-        ends.sort_unstable_by_key(|&(node, container)| (node as u128) << 64 | u128::from(container.bits()));
+        ends.sort_unstable_by_key(|&(node, _)| node);
+        ends.chunk_by_mut(|a, b| a.0 == b.0).filter(|own| own.len() > 1).for_each(<[_]>::sort_unstable);
         unhealthy.sort_unstable_by(|a, b| b.cmp(a));
         unhealthy.dedup();
         self.now = now;

@@ -52,22 +52,35 @@ pub fn outline(side: &Side, queue: &Queue) -> Option<String> {
     }
 }
 
-/// Everyone whom some list of the queue or above it gives a right.
-fn holders(config: &Config, queue: &Queue, rights: &[Right]) -> Acl {
-    let lists = config.acl_holders(queue).flat_map(|holder| rights.iter().map(|&right| &holder.acl(right).value));
-    lists.fold(Acl::default(), Acl::with)
+fn takes_applications(queue: &Queue) -> bool {
+    queue.is_leaf() || queue.creates_queues()
+}
+
+/// Everyone who has a right in some of `queues`: by its lists, those above it, or those that it gives what it creates.
+fn holders(config: &Config, queues: &[Queue], rights: &[Right]) -> Acl {
+    let mut all = Acl::default();
+    for (queue, right) in queues.iter().flat_map(|queue| rights.iter().map(move |&right| (queue, right))) {
+        let given = queue.templates.iter().filter(|template| template.key == right.key().name);
+        all = given.fold(all, |all, template| all.with(&Acl::parse(&template.value.value)));
+        all = config.acl_holders(queue).fold(all, |all, holder| all.with(&holder.acl(right).value));
+    }
+    all
 }
 
 pub fn access(sides: [&Side; 2], queues: [&Queue; 2], diff: &mut Diff) {
     let [Some(old), Some(new)] = sides.map(|side| side.config) else { return };
-    let takes_applications = |queue: &Queue| queue.is_leaf() || queue.creates_queues();
-    if !queues.into_iter().all(takes_applications) {
+    if !queues.into_iter().any(takes_applications) {
         return;
     }
+    // A leaf that becomes a parent lives on in the queues below it.
+    let homes = [(old, queues[0]), (new, queues[1])].map(|(config, queue)| match takes_applications(queue) {
+        true => std::slice::from_ref(queue),
+        false => config.subtree(queue),
+    });
     let rights =
         [(SUBMIT, "submit", &[Right::Submit, Right::Administer][..]), (ADMINISTER, "administer", &[Right::Administer])];
     for (name, verb, rights) in rights {
-        let [before, after] = [holders(old, queues[0], rights), holders(new, queues[1], rights)];
+        let [before, after] = [holders(old, homes[0], rights), holders(new, homes[1], rights)];
         let beyond = |own: &Acl, other: &Acl| match (own.everyone, other.everyone) {
             (_, true) => None,
             (true, _) if other.is_nobody() => Some("everyone".to_owned()),

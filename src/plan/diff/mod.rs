@@ -194,7 +194,8 @@ fn unread(old: &Side, new: &Side, after: &Normals) -> Vec<String> {
     let is_listing = |name: &str| {
         name.strip_suffix(keys::QUEUES.name).is_some_and(|path| new.at_path(path.trim_end_matches('.')).is_some())
     };
-    let keys =
-        new.settings.under(PREFIX).filter(|&(id, name)| !read.contains(&id) && !is_listing(name) && is_edited(id));
+    let keys = new.settings.under(PREFIX).filter(|&(id, name)| {
+        !read.contains(&id) && !is_listing(name) && is_edited(id) && !normal::is_default(new, name, id)
+    });
     keys.map(|(_, name)| name.to_owned()).collect()
 }

@@ -103,6 +103,12 @@ fn queue_key(name: &str) -> Option<&'static Key> {
     of_queues.filter(ends).max_by_key(|key| key.name.len()).copied()
 }
 
+/// Whether a queue's key only spells out its default.
+pub fn is_default(side: &Side, name: &str, id: PropertyId) -> bool {
+    let is_of_queue = |key: &&Key| side.at_path(name[..name.len() - key.name.len()].trim_end_matches('.')).is_some();
+    written(side, queue_key(name).filter(is_of_queue), id, View::Scheduler).is_default
+}
+
 fn written(side: &Side, key: Option<&'static Key>, id: PropertyId, view: View) -> Normal {
     Normal::new(key, &side.settings.expand(side.release, view, id).text, Origin::Set(id))
 }
@@ -110,7 +116,8 @@ fn written(side: &Side, key: Option<&'static Key>, id: PropertyId, view: View) -
 fn of_queue(side: &Side, config: &Config, queue: &Queue) -> List {
     let mut list = List::new();
     for setting in config.settings_of(side.settings, queue) {
-        let is_default = setting.key.is_default(&setting.value);
+        let is_open = setting.name == keys::PRIORITY_ACL.name && setting.value == "*";
+        let is_default = is_open || setting.key.is_default(&setting.value);
         list.insert(
             setting.name,
             Normal { value: setting.value, origin: setting.origin, meaning: None, key: None, is_default },

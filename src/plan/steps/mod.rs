@@ -48,7 +48,7 @@ pub struct Route {
     /// Queues that are stopped already, and must be empty before the first step.
     pub wait_first: Vec<String>,
     pub remaining_first: Vec<Move>,
-    /// The last is the new side.
+    /// The last is the new side. Empty where no edit of the old file stops the queues of `wait_first`.
     pub steps: Vec<Step>,
     /// Why no sequence of refreshes will do.
     pub needs_restart: Option<String>,
@@ -105,12 +105,10 @@ impl Route {
         obstacles.leave_to_restart();
         let mut candidates = Self::candidates(sides, drafts, &obstacles, Action::Restart)?.into_iter();
         let route = candidates.find(|route| route.replay(sides, drafts).is_ok_and(|outcome| outcome.is_ok()));
-        let plain = || Self {
-            wait_first: obstacles.to_drain(),
-            steps: vec![Self::arrival(sides[1], drafts[1], Action::Restart)],
-            ..Self::default()
-        };
-        Ok(Self { needs_restart: Some(why), ..route.unwrap_or_else(plain) })
+        Ok(match route {
+            Some(route) => Self { needs_restart: Some(why), ..route },
+            None => Self { wait_first: obstacles.to_drain(), ..Self::default() },
+        })
     }
 
     fn arrival(new: &Side, drafts: &dyn Drafts, action: Action) -> Step {

@@ -1,36 +1,37 @@
 //! What keeps one refresh from leading safely to the new side.
 
+use std::collections::BTreeMap;
+
 use crate::plan::Side;
-use crate::plan::side::is_within;
+use crate::plan::side::{is_within, lineage};
 use crate::queues::{Kind, Queue};
 
 /// A queue that must be stopped and empty, with all below it, before it goes or is replaced.
-pub struct Doomed {
-    pub path: String,
+struct Doomed {
     /// The new side has it again, and only a refresh without it lets that in.
-    pub comes_anew: bool,
+    comes_anew: bool,
     /// A restart would replace it too.
     is_lost: bool,
 }
 
 pub struct Obstacles {
-    /// None is below another, unless it comes anew and the other does not.
-    pub doomed: Vec<Doomed>,
+    /// By path. None is below another.
+    doomed: BTreeMap<String, Doomed>,
     /// Stopped queues that the new side runs without saying so, which a refresh does not act on.
     pub to_start: Vec<String>,
 }
 
 impl Obstacles {
     pub fn between([old, new]: [&Side; 2]) -> Self {
-        let mut doomed: Vec<Doomed> = Vec::new();
+        let mut doomed = BTreeMap::<String, Doomed>::new();
         // An unbooked plan's leaf comes and goes with its parent.
         for queue in old.queues().iter().filter(|queue| !queue.is_root() && queue.kind.value != Kind::Unbooked) {
             let twin = new.at_path(&queue.path);
             let is_lost = twin.is_none_or(|twin| twin.is_leaf() != queue.is_leaf());
             let comes_anew = twin.map_or_else(|| is_moved(queue, new), |twin| must_be_new(queue, twin));
-            match doomed.iter_mut().rev().find(|top| is_within(&queue.path, &top.path)) {
+            match lineage(&queue.path).find(|path| doomed.contains_key(*path)).and_then(|top| doomed.get_mut(top)) {
                 Some(top) => top.comes_anew |= comes_anew,
-                None if is_lost || comes_anew => doomed.push(Doomed { path: queue.path.clone(), comes_anew, is_lost }),
+                None if is_lost || comes_anew => _ = doomed.insert(queue.path.clone(), Doomed { comes_anew, is_lost }),
                 None => {}
             }
         }
@@ -49,21 +50,21 @@ impl Obstacles {
 
     /// A restart takes any queue as it comes, and needs only that those which go are empty.
     pub fn leave_to_restart(&mut self) {
-        self.doomed.retain(|it| it.is_lost);
-        self.doomed.iter_mut().for_each(|it| it.comes_anew = false);
+        self.doomed.retain(|_, it| it.is_lost);
+        self.doomed.values_mut().for_each(|it| it.comes_anew = false);
         self.to_start.clear();
     }
 
     pub fn is_doomed(&self, path: &str) -> bool {
-        self.doomed.iter().any(|top| is_within(path, &top.path))
+        lineage(path).any(|top| self.doomed.contains_key(top))
     }
 
     pub fn anew(&self) -> impl Iterator<Item = &str> {
-        self.doomed.iter().filter(|it| it.comes_anew).map(|it| it.path.as_str())
+        self.doomed.iter().filter(|(_, it)| it.comes_anew).map(|(path, _)| path.as_str())
     }
 
     pub fn to_drain(&self) -> Vec<String> {
-        self.doomed.iter().map(|it| it.path.clone()).collect()
+        self.doomed.keys().cloned().collect()
     }
 
     pub fn needs_first_step(&self, old: &Side) -> bool {
@@ -73,7 +74,7 @@ impl Obstacles {
 
     /// To empty the whole cluster for what a restart would keep running is no better than the restart.
     pub fn spares_a_leaf(&self, old: &Side) -> bool {
-        self.doomed.iter().all(|it| it.is_lost)
+        self.doomed.values().all(|it| it.is_lost)
             || old.queues().iter().any(|it| it.is_leaf() && !self.is_doomed(&it.path))
     }
 }

@@ -1,5 +1,7 @@
 //! Points the mappings away from queues that are about to stop.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::obstacles::Obstacles;
@@ -22,11 +24,11 @@ pub fn away(
     new: &Side,
     obstacles: &Obstacles,
 ) -> Vec<String> {
-    let reaches = |mapping: &Mapping, is_doomed: bool| {
-        let open = |queue: &&Queue| {
-            (queue.is_leaf() || queue.creates_queues()) && obstacles.is_doomed(&queue.path) == is_doomed
-        };
-        config.queues.iter().filter(open).any(|queue| mapping.can_reach(config, queue))
+    let open = config.queues.iter().filter(|queue| queue.is_leaf() || queue.creates_queues());
+    let (doomed, others): (Vec<&Queue>, Vec<&Queue>) = open.partition(|queue| obstacles.is_doomed(&queue.path));
+    let reaches = |mapping: &Mapping, is_doomed: bool| match mapping.only_leaf(config) {
+        Some(leaf) => obstacles.is_doomed(&leaf.path) == is_doomed,
+        None => if is_doomed { &doomed } else { &others }.iter().any(|queue| mapping.can_reach(config, queue)),
     };
     let heir = |mapping: &Mapping| {
         let same = new.config?.placement.mappings.iter().find(|other| other.subject == mapping.subject)?;
@@ -53,8 +55,8 @@ pub fn away(
     let (pointed, dropped): (Vec<_>, Vec<_>) = changes.iter().partition(|(.., target)| target.is_some());
     let pointed =
         pointed.iter().map(|(_, mapping, target)| format!("map {} to {}", who(mapping), target.unwrap_or("")));
-    let dropped = (!dropped.is_empty())
-        .then(|| format!("take out the mapping of {}", words::list(dropped.iter().map(|it| who(it.1)), "and")));
+    let dropped: BTreeSet<String> = dropped.iter().map(|it| who(it.1)).collect();
+    let dropped = (!dropped.is_empty()).then(|| format!("take out the mapping of {}", words::list(&dropped, "and")));
     Some(words::list(pointed, "and")).filter(|text| !text.is_empty()).into_iter().chain(dropped).collect()
 }
 

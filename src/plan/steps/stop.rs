@@ -5,7 +5,7 @@ use super::{Drafts, Step, remap};
 use crate::diagnostic::words;
 use crate::hadoop::{PREFIX, keys};
 use crate::plan::{Side, shares};
-use crate::queues::{self, Mode, Queue, Share, State};
+use crate::queues::{self, Config, Mode, Queue, Share, State};
 use crate::settings::Rewrite;
 use crate::settings::{Layer, Unreadable, View};
 
@@ -28,10 +28,21 @@ pub fn steps(sides: [&Side; 2], drafts: &dyn Drafts, obstacles: &Obstacles) -> R
         deeds.extend(remap::away(&mut file, (&config, &settings), sides[1], obstacles));
         deeds.extend(set_states(&mut file, old, obstacles));
         if let Some(bytes) = file.apply(&bytes) {
-            steps.extend(Step::interim(bytes, deeds.join("; "), old, drafts)?);
+            let step = Step::interim(bytes, deeds.join("; "), old, drafts)?;
+            steps.extend(
+                step.filter(|step| step.config.as_ref().is_some_and(|it| stops_just_the_doomed(it, old, obstacles))),
+            );
         }
     }
     Ok(steps)
+}
+
+/// A state may be final, or reach other queues through a variable.
+fn stops_just_the_doomed(config: &Config, old: &Side, obstacles: &Obstacles) -> bool {
+    old.queues().iter().all(|queue| {
+        let is_stopped = config.at_path(&queue.path).is_some_and(|twin| twin.state.value == State::Stopped);
+        if obstacles.is_doomed(&queue.path) { is_stopped } else { old.is_stopped(queue) || !is_stopped }
+    })
 }
 
 fn set_states(file: &mut Rewrite, old: &Side, obstacles: &Obstacles) -> Vec<String> {
@@ -48,7 +59,7 @@ fn set_states(file: &mut Rewrite, old: &Side, obstacles: &Obstacles) -> Vec<Stri
     deeds.map(|(verb, paths)| format!("{verb} {}", words::list(paths, "and"))).collect()
 }
 
-/// New queues beside one that goes for good.
+/// New queues beside one that goes for good. None, if one of them would make a short name in use ambiguous.
 fn heirs<'a>([old, new]: [&'a Side; 2], obstacles: &Obstacles) -> Vec<&'a Queue> {
     let is_heir = |queue: &&Queue| {
         let parent = queue.parent.and_then(|id| old.at_path(&new.queues()[id.index()].path));
@@ -57,7 +68,10 @@ fn heirs<'a>([old, new]: [&'a Side; 2], obstacles: &Obstacles) -> Vec<&'a Queue>
                 !obstacles.is_doomed(&parent.path) && leavers([old, new], parent).next().is_some()
             })
     };
-    new.queues().iter().filter(is_heir).collect()
+    let heirs: Vec<&Queue> = new.queues().iter().filter(is_heir).collect();
+    let [Some(before), Some(after)] = [old.config, new.config] else { return heirs };
+    let mut names = heirs.iter().flat_map(|heir| after.subtree(heir)).map(|queue| &queue.name);
+    if names.any(|name| before.find(name).one().is_some()) { Vec::new() } else { heirs }
 }
 
 fn leavers<'a>([old, new]: [&'a Side; 2], parent: &'a Queue) -> impl Iterator<Item = &'a Queue> {

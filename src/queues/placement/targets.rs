@@ -30,6 +30,12 @@ impl Mapping {
         matches!(&self.action, Action::Place { target, .. } if PLACEHOLDERS.iter().any(|placeholder| target.contains(placeholder)))
     }
 
+    /// The leaf that it names outright, if it does.
+    pub fn only_leaf<'c>(&self, config: &'c Config) -> Option<&'c Queue> {
+        let Action::Place { target, .. } = &self.action else { return None };
+        config.find_as_hadoop(target).one().filter(|queue| queue.is_leaf() && !self.is_computed())
+    }
+
     /// Whether this mapping can put an application in `queue`, or in a queue that it would create there.
     pub fn can_reach(&self, config: &Config, queue: &Queue) -> bool {
         let (Action::Place { target, .. } | Action::SetDefault(target)) = &self.action else { return false };

@@ -21,6 +21,9 @@ use crate::diagnostic::{Finding, Severity};
 use crate::plan::diff::{self, Diff};
 use crate::plan::{Plan, Side};
 
+/// A list of findings shows this many. JSON has them all.
+const MOST_FINDINGS: usize = 20;
+
 /// The old side, unless this is a first start, and the new.
 type Sides<'a> = (Option<&'a Side<'a>>, &'a Side<'a>);
 
@@ -129,8 +132,15 @@ impl Report {
 
     /// `directory` is where the steps were written.
     pub fn add_plan(&mut self, sides: Sides, old_refusals: &[Finding], plan: &Plan, directory: Option<&Path>) {
-        let findings =
-            |all: &mut dyn Iterator<Item = &Finding>| all.map(|one| self.finding(one, sides.1)).collect::<Vec<_>>();
+        let findings = |all: &mut dyn Iterator<Item = &Finding>| {
+            let mut blocks: Vec<Block> = all.take(MOST_FINDINGS).map(|one| self.finding(one, sides.1)).collect();
+            blocks.extend(
+                Some(all.count())
+                    .filter(|&more| more > 0)
+                    .map(|more| Block::Paragraph(format!("--format json lists {more} more."))),
+            );
+            blocks
+        };
         let mut changes = tree::blocks(sides, &plan.diff);
         changes.extend(verdicts::unloaded(sides, [old_refusals, &[]]).into_iter().map(Block::Paragraph));
         changes.push(Block::Paragraph(tree::summary(sides, &plan.diff) + "."));
@@ -143,7 +153,10 @@ impl Report {
             ("Guards", findings(&mut plan.guards.iter())),
             ("Refresh", verdicts::refresh(sides, plan, findings)),
             ("Restart or failover", verdicts::restart(sides, plan, findings)),
-            ("Who is affected", plan.impact.as_ref().map_or_else(Vec::new, verdicts::impact)),
+            (
+                "Who is affected",
+                plan.impact.as_ref().map_or_else(Vec::new, |it| verdicts::impact(it, plan.route.as_ref())),
+            ),
             ("Steps", steps::steps(plan)),
             ("Runbook", steps::runbook(sides, plan, directory)),
         ];

@@ -13,7 +13,7 @@ const MOST_MOVES: usize = 20;
 fn detour(plan: &Plan) -> Option<&Route> {
     plan.route.as_ref().filter(|route| {
         plan.refresh.as_ref().is_some_and(|it| {
-            route.steps.len() > 1 || route.needs_restart.is_some() || !it.orphans.is_empty() || !it.is_accepted()
+            route.steps.len() != 1 || route.needs_restart.is_some() || !it.orphans.is_empty() || !it.is_accepted()
         })
     })
 }
@@ -23,6 +23,12 @@ pub fn steps(plan: &Plan) -> Vec<Block> {
     let mut blocks = Vec::from_iter(
         route.needs_restart.iter().map(|why| Block::Paragraph(format!("Only a restart will do: {why}."))),
     );
+    if route.steps.is_empty() {
+        let queues = words::list(&route.wait_first, "and");
+        blocks.push(Block::Paragraph(format!(
+            "No edit of the old file alone stops {queues}. Stop it by hand, and plan again from there."
+        )));
+    }
     blocks.extend(wait(&route.wait_first, &route.remaining_first, plan.impact.is_some()));
     for (at, step) in route.steps.iter().enumerate() {
         blocks.push(Block::Item(format!("{}.", at + 1), step.summary[..1].to_uppercase() + &step.summary[1..] + "."));
@@ -64,7 +70,12 @@ fn word(text: &str) -> String {
 }
 
 pub fn runbook((_, new): Sides, plan: &Plan, directory: Option<&Path>) -> Vec<Block> {
-    let Some(route) = plan.route.as_ref().filter(|_| plan.refresh.is_some() && !plan.changes().is_empty()) else {
+    let Some(route) = plan
+        .route
+        .as_ref()
+        .filter(|_| plan.refresh.is_some() && !plan.changes().is_empty())
+        .filter(|route| !route.steps.is_empty())
+    else {
         return Vec::new();
     };
     let (mut blocks, mut number) = (Vec::new(), 0);
@@ -77,11 +88,11 @@ pub fn runbook((_, new): Sides, plan: &Plan, directory: Option<&Path>) -> Vec<Bl
         (_, Some(directory)) => format!("each step's file in turn, from {},", directory.join(step_file(0)).display()),
         (_, None) => "each step's file in turn (--write-steps DIR writes them)".to_owned(),
     };
-    let has_site = plan
-        .changes()
-        .iter()
-        .any(|it| it.key.is_some() && it.setting.as_ref().is_some_and(|name| name.starts_with("yarn.")));
-    let site = if has_site { " The new yarn-site.xml goes with the last file." } else { "" };
+    let site = match (words::list(&plan.companions, "and"), route.steps.len()) {
+        (names, _) if names.is_empty() => names,
+        (names, 1) => format!(" Copy {names} as well."),
+        (names, _) => format!(" With the last, and not before, copy {names} as well."),
+    };
     item(format!("Copy {file} over capacity-scheduler.xml on every ResourceManager, the standby too.{site}"), None);
     let takes = |action| route.steps.iter().any(|step| step.action == action);
     if takes(Action::Refresh) {

@@ -6,7 +6,7 @@ use super::{Block, Mood, Sides, tree};
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::diagnostic::{Finding, Severity};
-use crate::plan::{Excess, Impact, Plan, Tenant};
+use crate::plan::{Excess, Impact, Plan, Route, Tenant};
 
 /// A sentence for each side that has refusals.
 pub fn unloaded((old, new): Sides, refusals: [&[Finding]; 2]) -> Vec<String> {
@@ -38,7 +38,7 @@ pub fn refresh(
     let Some(refresh) = &plan.refresh else {
         let why = match old {
             None => "There is nothing to refresh: this is a first start.".to_owned(),
-            Some(old) if !old.starts => {
+            Some(old) if !old.starts && old.release == new.release => {
                 format!("Cannot tell, since no ResourceManager starts on {}. Name the file that runs as OLD.", old.name)
             }
             Some(_) => return Vec::new(),
@@ -73,7 +73,7 @@ pub fn restart(
     blocks
 }
 
-pub fn impact(impact: &Impact) -> Vec<Block> {
+pub fn impact(impact: &Impact, route: Option<&Route>) -> Vec<Block> {
     let by_queue = |tenants: &[Tenant], sentence: &dyn Fn(&str, String) -> String| {
         let mut queues = BTreeMap::<&str, Vec<String>>::new();
         tenants.iter().for_each(|it| queues.entry(&it.queue).or_default().push(format!("{} ({})", it.app, it.user)));
@@ -116,7 +116,9 @@ pub fn impact(impact: &Impact) -> Vec<Block> {
         }),
     ]
     .concat();
-    let end = if items.is_empty() { ", and none is hurt" } else { "" };
+    let must_leave =
+        route.is_some_and(|it| !it.remaining_first.is_empty() || it.steps.iter().any(|it| !it.remaining.is_empty()));
+    let end = if items.is_empty() && !must_leave { ", and none is hurt" } else { "" };
     let lead = format!(
         "At {}, {} has {}{end}.",
         time::text(impact.at),
@@ -134,7 +136,10 @@ pub fn last_line((old, new): Sides, plan: &Plan) -> (String, Mood) {
     let way = match route {
         Some(route) if route.needs_restart.is_some() => "it needs a restart".to_owned(),
         Some(route) if route.steps.len() > 1 => format!("take the {} steps", route.steps.len()),
-        _ => format!("wait until {} is empty", words::list(route.iter().flat_map(|it| &it.wait_first), "and")),
+        Some(route) if !route.wait_first.is_empty() => {
+            format!("first stop and empty {}", words::list(&route.wait_first, "and"))
+        }
+        _ => "an idle cluster would take it".to_owned(),
     };
     let text = match (refresh, plan.restart.is_empty()) {
         (Some(refresh), false) if refresh.is_accepted() => {
@@ -160,7 +165,7 @@ pub fn last_line((old, new): Sides, plan: &Plan) -> (String, Mood) {
             "Accepted by a refresh and a restart, with the cautions above".to_owned()
         }
         (Some(_), true) => "Safe to apply: a refresh and a restart both accept it".to_owned(),
-        (None, true) if old.is_some_and(|old| !old.starts) => {
+        (None, true) if old.is_some_and(|old| !old.starts && old.release == new.release) => {
             "A restart accepts it; whether a refresh does is not known".to_owned()
         }
         (None, true) => format!("Safe to start: Hadoop {} accepts it", new.release),
