@@ -48,8 +48,8 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
 fn add(flags: &Flags, pair: &Pair, report: &mut Report, console: &mut Console) -> Result<Exit, Unreadable> {
     let (old, new) = pair.read(&flags.common, None, console)?;
     let (before, after) = (old.as_ref().map(|old| old.side()), new.side());
-    let refusals = [old.as_ref().map_or(&[][..], |old| &old.loaded.refusals), &new.loaded.refusals];
-    report.add_diff((before.as_ref(), &after), refusals, &diff::between(before.as_ref(), &after), flags.text);
+
+    report.add_diff((before.as_ref(), &after), &diff::between(before.as_ref(), &after), flags.text);
     Ok(after.starts.into())
 }
 

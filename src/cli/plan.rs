@@ -94,7 +94,6 @@ impl PlanFlags {
             old: before.as_ref(),
             new: &after,
             drafts: [pair.old.as_ref().unwrap_or(&pair.new), &pair.new],
-            new_loaded: &new.loaded,
             lints: new_lints(old.as_ref(), &new, project)?,
             guards: &project.section.plan,
             cluster: script.as_ref().zip(old.as_ref()).map(|(script, old)| Cluster {
@@ -108,12 +107,7 @@ impl PlanFlags {
         if let Some(directory) = &self.write_steps {
             write_steps(&plan, directory, console)?;
         }
-        report.add_plan(
-            (before.as_ref(), &after),
-            old.as_ref().map_or(&[], |old| &old.loaded.refusals),
-            &plan,
-            self.write_steps.as_deref(),
-        );
+        report.add_plan((before.as_ref(), &after), &plan, self.write_steps.as_deref());
         Ok(plan)
     }
 }

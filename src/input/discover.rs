@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::opened::has_scenario_ending;
+use super::scenario_file::has_scenario_ending;
 use super::{BASELINE_FILE, PROJECT_FILE, Projects, SCHEDULER_FILE, SITE_FILE, TYPES_FILE, files};
 use crate::settings::Unreadable;
 

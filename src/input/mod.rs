@@ -8,6 +8,7 @@ mod git;
 pub mod groups;
 mod opened;
 mod project;
+mod scenario_file;
 mod script;
 
 use std::collections::BTreeMap;
@@ -18,8 +19,9 @@ pub use baselines::{BASELINE_FILE, Baselines};
 pub use discover::{below, default_path, some_below, to_check, to_test};
 pub use files::{join, relative, replace, with_slashes};
 pub use git::Revision;
-pub use opened::{Opened, full_key, read_scenario};
+pub use opened::{Opened, full_key};
 pub use project::{PROJECT_FILE, Project, Projects, Section};
+pub use scenario_file::read_scenario;
 pub use script::Script;
 
 use crate::cluster::{NodeLabel, Nodes, NodesFlag};

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::files::{self, Checkout};
+use super::scenario_file::{ScenarioFile, is_scenario};
 use super::{
     Input, Options, Project, Projects, Revision, SCHEDULER_FILE, SET_FLAG, SITE_FILE, STDIN, Site, TYPES_FILE,
 };
-use crate::cluster::{Nodes, Scenario};
+use crate::cluster::Nodes;
 use crate::hadoop::PREFIX;
 use crate::settings::{Builder, File, Layer, Settings, Unreadable};
 
@@ -24,40 +25,6 @@ pub struct Opened<'a> {
     checkout: Checkout,
     site: Option<(PathBuf, Checkout)>,
     options: &'a Options,
-}
-
-pub struct ScenarioFile {
-    pub(super) scenario: Scenario,
-    name: String,
-    text: String,
-    path: PathBuf,
-    pub(super) checkout: Checkout,
-}
-
-impl ScenarioFile {
-    fn parse(file: File, path: &Path, checkout: &Checkout) -> Result<Rc<Self>, Unreadable> {
-        let text = encoding_rs::UTF_8.decode(&file.bytes).0.into_owned();
-        let scenario = Scenario::parse(&text).map_err(|fault| Unreadable(fault.in_file(&file.name)))?;
-        Ok(Rc::new(Self { scenario, name: file.name, text, path: path.to_owned(), checkout: checkout.clone() }))
-    }
-
-    /// The path of a file that it names.
-    pub(super) fn beside(&self, name: &str) -> PathBuf {
-        files::join(files::directory(&self.path), name)
-    }
-
-    fn site(&self) -> Option<(PathBuf, Checkout)> {
-        Some((self.beside(self.scenario.site.as_ref()?), self.checkout.clone()))
-    }
-}
-
-/// A scenario without the configuration that it names.
-pub fn read_scenario(path: &Path, stdin: &mut dyn Read) -> Result<Rc<ScenarioFile>, Unreadable> {
-    let file = if path == Path::new("-") { files::read_all(STDIN, stdin)? } else { files::read(path)? };
-    match is_scenario(path, &file) {
-        true => ScenarioFile::parse(file, path, &Checkout::default()),
-        false => Err(Unreadable(format!("{} is no scenario", file.name))),
-    }
 }
 
 /// `root.…` is short for the scheduler's key.
@@ -264,30 +231,5 @@ impl<'a> Opened<'a> {
         let nowhere = source.span(0..0);
         more.iter().for_each(|(key, value)| builder.set(Layer::Override, (key, nowhere), (value, nowhere)));
         builder.finish(config, &self.checkout.beside(path.unwrap_or(Path::new(""))))
-    }
-}
-
-pub(super) fn has_scenario_ending(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["json", "yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
-/// By its ending, or where it has none of the usual ones, by a first line that only JSON or a scenario has.
-fn is_scenario(path: &Path, file: &File) -> bool {
-    match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-        _ if has_scenario_ending(path) => true,
-        Some(extension) if extension == "xml" => false,
-        _ => {
-            let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
-            let first = text
-                .lines()
-                .map(str::trim)
-                .find(|line| !line.is_empty() && !["#", "//", "```"].iter().any(|remark| line.starts_with(remark)))
-                .unwrap_or("");
-            let is_json = first.strip_prefix('{').is_some_and(|rest| !rest.starts_with(['{', '%', '#']));
-            is_json
-                || first == "---"
-                || first.split_once(':').is_some_and(|(key, _)| key.chars().all(|c| c.is_ascii_lowercase()))
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Refresh, Route, Side, moves, refresh};
+use super::{Refresh, Route, Side, findings, moves};
 use crate::engine::{Engine, Options, Setup};
 use crate::hadoop::Resources;
 use crate::queues::{Config, RunState, Scale, Sizing};
@@ -77,7 +77,7 @@ impl<'a> Cluster<'a> {
     ) -> Result<Impact, Unreadable> {
         let (mut before, mut after, new) = (self.engine()?, self.engine()?, sides[1]);
         let outcome = after.refresh_with(reread)?;
-        *verdict = Refresh::of(sides, [&before.live, &after.live], reread, outcome)?;
+        *verdict = Refresh::of(sides, [&before.live, &after.live], reread, outcome);
         let apps: Vec<usize> = (0..before.apps.len()).filter(|&app| before.apps[app].stage.is_unfinished()).collect();
         let mut impact =
             Impact { cluster: self.name.to_owned(), at: self.at, applications: apps.len(), ..Impact::default() };
@@ -103,7 +103,7 @@ impl<'a> Cluster<'a> {
                 Some(_) => {}
             }
         }
-        verdict.orphans = orphans.iter().map(|(queue, apps)| refresh::orphan(queue, Some(apps), new)).collect();
+        verdict.orphans = orphans.iter().map(|(queue, apps)| findings::orphan(queue, Some(apps), new)).collect();
         if let Some(goal) = goal {
             impact.weigh(&before, goal);
         }

@@ -6,6 +6,7 @@
 //! arithmetic of `edit`.
 
 pub mod diff;
+mod findings;
 mod guards;
 mod impact;
 mod moves;
@@ -22,7 +23,6 @@ pub use side::Side;
 pub use steps::{Action, Drafts, Route, Step};
 
 use crate::diagnostic::{Finding, Severity};
-use crate::queues::Loaded;
 use crate::settings::Unreadable;
 use diff::{Change, Diff};
 
@@ -33,7 +33,6 @@ pub struct Request<'a> {
     pub new: &'a Side<'a>,
     /// Of the old file and of the new.
     pub drafts: [&'a dyn Drafts; 2],
-    pub new_loaded: &'a Loaded,
     /// What the rules find in the new file and not in the old.
     pub lints: Vec<Finding>,
     pub guards: &'a Guards,
@@ -73,7 +72,7 @@ impl Plan {
             has_grave_lints: lints.iter().any(|finding| finding.severity >= request.fail_on),
             shows_notes: request.fail_on == Severity::Note,
             companions: old.map_or_else(Vec::new, |old| new.companions(old)),
-            restart: request.new_loaded.refusals.clone(),
+            restart: new.refusals.to_vec(),
             diff,
             lints,
             refresh: None,
@@ -101,6 +100,11 @@ impl Plan {
         let is_enough = refresh.is_accepted() && refresh.orphans.is_empty() && refresh.unapplied.is_empty();
         if let Some(route) = plan.route.as_mut().filter(|route| is_enough && route.steps.len() > 1) {
             *route = Route::direct(new, drafts[1]);
+        }
+        // What runs can keep a change from applying where an idle cluster would take it.
+        if let Some(route) = plan.route.as_mut().filter(|route| !refresh.unapplied.is_empty() && route.steps.len() == 1)
+        {
+            route.end_with_restart(new, drafts[1], &refresh.unapplied);
         }
         plan.refresh = Some(refresh);
         Ok(plan)

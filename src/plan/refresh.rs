@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use super::Side;
 use super::diff::{self, Change, GUARANTEE, Kind, MAXIMUM};
+use super::findings::{orphan, other_resources, refusal};
 use super::side::{is_within, lineage};
-use crate::diagnostic::{Finding, Severity, words};
+use crate::diagnostic::{Finding, words};
 use crate::hadoop::{Applied, Calculator, keys};
-use crate::queues::{self, Config, Live, Origin, Queue, Unrefreshed};
-use crate::settings::{Settings, Unreadable, View};
+use crate::queues::{Config, Live, Queue, Unrefreshed};
+use crate::settings::{Settings, Unreadable};
 
 #[derive(Default)]
 pub struct Refresh {
@@ -35,9 +36,9 @@ impl Refresh {
         let before = Live::new(old.settings, config.clone());
         let mut after = before.clone();
         let outcome = after.refresh(reread, &old.sizing(config), &|_| None)?;
-        let mut refresh = Self::of([old, new], [&before, &after], reread, outcome)?;
-        if let Some(next) = queues::load(reread, old.release)?.config.filter(|_| refresh.is_accepted()) {
-            refresh.weigh_busy_queues([old, new], before, (&next, reread), idle);
+        let mut refresh = Self::of([old, new], [&before, &after], reread, outcome);
+        if let Some(next) = new.config.filter(|_| refresh.is_accepted()) {
+            refresh.weigh_busy_queues([old, new], before, (next, reread), idle);
         }
         let compares_amounts = |config: &Config| config.queues.iter().any(|queue| queue.is_absolute);
         if new.nodes.is_none()
@@ -56,9 +57,9 @@ impl Refresh {
         [before, after]: [&Live; 2],
         reread: &Settings,
         outcome: Result<(), Unrefreshed>,
-    ) -> Result<Self, Unreadable> {
+    ) -> Self {
         if let Some(finding) = other_resources(old, new) {
-            return Ok(Self { refusals: vec![finding], ..Self::default() });
+            return Self { refusals: vec![finding], ..Self::default() };
         }
         let Err(fault) = outcome else {
             let need = |change: Change| match change.key?.applied {
@@ -66,26 +67,27 @@ impl Refresh {
                 _ => None,
             };
             let caveats = diff::of_scheduler(old, new).into_iter().filter_map(need).collect();
-            return Ok(Self { unapplied: unapplied(old, after, new), caveats, ..Self::default() });
+            return Self { unapplied: unapplied(old, after, new), caveats, ..Self::default() };
         };
-        let faults = match (&fault, queues::load(reread, old.release)?) {
-            (Unrefreshed::File(own), loaded) if loaded.refusals.contains(own) => {
-                return Ok(Self {
-                    refusals: loaded.refusals,
-                    partial: partial(old, [before, after]),
-                    ..Self::default()
-                });
+        let partial = if after.refreshes_applied() > before.refreshes_applied() {
+            partial(old, [before, after])
+        } else {
+            Vec::new()
+        };
+        let faults = match &fault {
+            Unrefreshed::File(own) if new.refusals.contains(own) => {
+                return Self { refusals: new.refusals.to_vec(), partial, ..Self::default() };
             }
-            (Unrefreshed::File(_) | Unrefreshed::Store, _) => Vec::new(),
-            (_, loaded) => loaded.config.map_or_else(Vec::new, |next| before.hierarchy_faults(&next, reread).collect()),
+            Unrefreshed::File(_) | Unrefreshed::Store => Vec::new(),
+            _ => new.config.map_or_else(Vec::new, |next| before.hierarchy_faults(next, reread).collect()),
         };
         let mut faults = if faults.is_empty() { vec![fault] } else { faults };
         // What is below a deleted queue goes without saying.
         let tops: BTreeSet<String> = faults.iter().filter_map(|fault| Some(fault.queue()?.to_owned())).collect();
         let is_top = |path: &str| path.rsplit_once('.').is_none_or(|(parent, _)| !tops.contains(parent));
         faults.retain(|fault| fault.queue().is_none_or(is_top));
-        let refusals = faults.iter().map(|fault| finding(fault, new)).collect();
-        Ok(Self { refusals, partial: partial(old, [before, after]), ..Self::default() })
+        let refusals = faults.iter().map(|fault| refusal(fault, new)).collect();
+        Self { refusals, partial, ..Self::default() }
     }
 
     /// Any queue may have applications, and then one that is stopped is still draining.
@@ -121,16 +123,6 @@ impl Refresh {
             }
         }
     }
-}
-
-/// Hadoop reads the resource types again, and then cannot compare a queue's old amounts with its new ones.
-fn other_resources(old: &Side, new: &Side) -> Option<Finding> {
-    let [before, after] = [old, new].map(|side| Some(BTreeSet::from_iter(side.config?.cluster.types.names())));
-    let key = keys::RESOURCE_TYPES.name;
-    let finding =
-        Finding::new("refresh-resource-types", Severity::Error, format!("{key} cannot change while Hadoop runs"));
-    let origin = new.settings.find(View::Site, key).map_or(Origin::Default, Origin::Set);
-    (before? != after?).then(|| finding.help("restart the ResourceManagers").at(new.settings, origin, "changed"))
 }
 
 /// How the tree that runs differs from a fresh start on the new side.
@@ -171,84 +163,4 @@ fn partial(old: &Side, lives: [&Live; 2]) -> Vec<Change> {
         .filter(|change| change.queue.is_some() && change.kind != Kind::Limit)
         .map(|change| Change { place: None, ..change })
         .collect()
-}
-
-/// The nearest line on the new side to a queue that it may no longer have.
-fn place(finding: Finding, path: &str, new: &Side, text: &str) -> Finding {
-    let listing =
-        lineage(path).find_map(|path| Some(new.at_path(path)?.listing).filter(|listing| !listing.is_default()));
-    finding.queue(path).at(new.settings, listing.unwrap_or_default(), text)
-}
-
-/// `apps` are those that are known to be in the queue.
-pub(super) fn orphan(path: &str, apps: Option<&[String]>, new: &Side) -> Finding {
-    let (whom, help) = match apps {
-        Some(apps) => (words::list(apps, "and"), "follow the steps, which drain it first".to_owned()),
-        None => (
-            "any application in it".to_owned(),
-            format!("follow the steps, which drain it first, or pass --assume-idle {path}"),
-        ),
-    };
-    let message = format!("Hadoop drops {path} without waiting, and {whom} would never get another container");
-    let finding = Finding::new("orphaned-applications", Severity::Error, message).help(help);
-    let state = new.settings.find(View::Scheduler, &keys::STATE.on(path, "")).map_or(Origin::Default, Origin::Set);
-    place(finding.at(new.settings, state, "this lets the refresh through"), path, new, "the queue goes here")
-}
-
-fn finding(fault: &Unrefreshed, new: &Side) -> Finding {
-    let error = |rule, help: &str| Finding::new(rule, Severity::Error, fault.to_string()).help(help);
-    let of_queue = |finding: Finding, path: &str, origin: fn(&Queue) -> Origin, text: &str| match new
-        .at_path(path)
-        .map(origin)
-        .filter(|origin| !origin.is_default())
-    {
-        Some(origin) => finding.queue(path).at(new.settings, origin, text),
-        None => place(finding, path, new, text),
-    };
-    let (drain, anew) = (
-        "stop it with one refresh, wait until it is empty, then",
-        "stop it, let it drain, delete it and add it again; or restart",
-    );
-    match fault {
-        Unrefreshed::File(finding) => *finding.clone(),
-        Unrefreshed::Store => {
-            let store = new.settings.find(View::Site, keys::STORE.name).map_or(Origin::Default, Origin::Set);
-            error("refresh-store", "send the change to /ws/v1/cluster/scheduler-conf").at(
-                new.settings,
-                store,
-                "not file",
-            )
-        }
-        Unrefreshed::Deleted { queue, .. } => {
-            place(error("refresh-delete", &format!("{drain} delete it")), queue, new, "no longer listed")
-        }
-        Unrefreshed::Moved { from, to } => {
-            place(error("refresh-move", anew), to.rsplit_once('.').map_or(to, |it| it.0), new, "listed here")
-                .queue(from)
-        }
-        Unrefreshed::LeafToParent { queue, .. } => {
-            place(error("refresh-leaf-to-parent", &format!("{drain} give it children")), queue, new, "children")
-        }
-        Unrefreshed::ParentToManaged(queue) | Unrefreshed::ManagedToOther(queue) => {
-            of_queue(error("refresh-managed-parent", anew), queue, |queue| queue.kind.origin, "another kind of queue")
-        }
-        Unrefreshed::LowerAllocation { queue, from, to } => {
-            let lower = (0..from.kinds().min(to.kinds())).find(|&resource| to[resource] < from[resource]).unwrap_or(0);
-            let origin =
-                new.at_path(queue).and_then(|queue| queue.maximum_allocation.get(lower)).map(|most| most.origin);
-            match origin.filter(|origin| !origin.is_default()) {
-                Some(origin) => error("refresh-lower-allocation", anew).queue(queue).at(new.settings, origin, "lower"),
-                None => place(error("refresh-lower-allocation", anew), queue, new, "the default is lower"),
-            }
-        }
-        Unrefreshed::ManagedOverdrawn { queue, .. } => {
-            let help = format!("set {} to false", keys::MANAGED_STRICT.name);
-            of_queue(error("refresh-managed-parent", &help), queue, |queue| queue.kind.origin, "this parent")
-        }
-        Unrefreshed::StoppedParent { queue, parent } => {
-            let help =
-                format!("set {} to RUNNING too: removing the key does not start a queue", keys::STATE.on(parent, ""));
-            of_queue(error("refresh-stopped-parent", &help), queue, |queue| queue.state.origin, "running")
-        }
-    }
 }

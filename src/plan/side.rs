@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::cluster::Nodes;
-use crate::diagnostic::Source;
+use crate::diagnostic::{Finding, Source};
 use crate::hadoop::Release;
 use crate::queues::{Config, Live, Loaded, Queue, RunState, Sizes, Sizing};
 use crate::settings::Settings;
@@ -14,6 +14,8 @@ pub struct Side<'a> {
     pub release: Release,
     /// The nearest reading where Hadoop does not start on it; `None` without even that.
     pub config: Option<&'a Config>,
+    /// Why a ResourceManager would not start on it.
+    pub refusals: &'a [Finding],
     pub starts: bool,
     pub nodes: Option<&'a Nodes>,
     /// The groups of the users that are known.
@@ -34,7 +36,7 @@ impl<'a> Side<'a> {
         let sizes =
             loaded.accepted().map(|config| Sizes::new(config, nodes.map(|nodes| nodes.totals(&config.cluster.types))));
         let (config, starts) = (loaded.config.as_ref(), sizes.is_some());
-        Self { name, settings, release, config, starts, nodes, users, sizes, live: None }
+        Self { name, settings, release, config, refusals: &loaded.refusals, starts, nodes, users, sizes, live: None }
     }
 
     /// The same cluster as it runs after refreshes, the last of them with `settings`.
@@ -47,7 +49,7 @@ impl<'a> Side<'a> {
             Some(Sizes::new(&live.config, self.nodes.map(|nodes| nodes.totals(&live.config.cluster.types)))),
         );
         let Self { name, release, nodes, users, .. } = *self;
-        Side { name, settings, release, config, starts: true, nodes, users, sizes, live: Some(live) }
+        Side { name, settings, release, config, refusals: &[], starts: true, nodes, users, sizes, live: Some(live) }
     }
 
     pub fn queues(&self) -> &'a [Queue] {

@@ -111,7 +111,7 @@ pub fn access(sides: [&Side; 2], queues: [&Queue; 2], diff: &mut Diff) {
 }
 
 /// Where a submission that names no queue lands: for each known user, and for whoever a mapping names.
-pub fn placements(sides: [&Side; 2]) -> Vec<Change> {
+pub fn placements<'a>(sides: [&Side<'a>; 2]) -> Vec<Change> {
     let [Some(old), Some(new)] = sides.map(|side| side.config) else { return Vec::new() };
     let ([user, group, application], known) = (STRANGER, sides[1].users);
     let subjects =
@@ -124,8 +124,8 @@ pub fn placements(sides: [&Side; 2]) -> Vec<Change> {
         }
         None => (format!("user {name}"), name, vec![group.to_owned()], application),
     };
-    let probe = |subject| match subject {
-        &Subject::User(ref name) => Some(as_user(name.as_str())),
+    let probe = |subject: &'a Subject| match subject {
+        Subject::User(name) => Some(as_user(name.as_str())),
         Subject::Group(name) => Some((format!("group {name}"), user, vec![name.clone()], application)),
         Subject::Application(name) => {
             Some((format!("application {name}"), user, vec![group.to_owned()], name.as_str()))

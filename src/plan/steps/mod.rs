@@ -88,15 +88,24 @@ impl Route {
         Self { steps: vec![Self::arrival(new, drafts, Action::Refresh)], ..Self::default() }
     }
 
+    pub(super) fn end_with_restart(&mut self, new: &Side, drafts: &dyn Drafts, unapplied: &[Change]) {
+        self.steps.pop();
+        self.steps.push(Self::arrival(new, drafts, Action::Restart));
+        self.needs_restart.get_or_insert_with(|| not_applied(unapplied));
+    }
+
     /// Both sides start. `direct` is what one refresh would do.
     pub(super) fn find(sides: [&Side; 2], drafts: [&dyn Drafts; 2], direct: &Refresh) -> Result<Self, Unreadable> {
         let mut obstacles = Obstacles::between(sides);
+        if obstacles.is_empty() && direct.is_accepted() && direct.unapplied.is_empty() {
+            return Ok(Self::direct(sides[1], drafts[1]));
+        }
         let mut why = direct.refusals.first().map_or(String::new(), |finding| finding.message.clone());
         if obstacles.spares_a_leaf(sides[0]) {
             for route in Self::candidates(sides, drafts, &obstacles, Action::Refresh)? {
                 match route.replay(sides, drafts)? {
                     Ok(left) if left.is_empty() => return Ok(route),
-                    Ok(left) => why = format!("a refresh does not apply {}", names(&left)),
+                    Ok(left) => why = not_applied(&left),
                     Err(fault) if why.is_empty() => why = fault,
                     Err(_) => {}
                 }
@@ -163,12 +172,12 @@ impl Route {
     }
 }
 
-fn names(changes: &[Change]) -> String {
+fn not_applied(changes: &[Change]) -> String {
     let name = |change: &Change| match (&change.queue, change.setting.as_deref().unwrap_or("")) {
         (Some(queue), _) => format!("all that changes in {queue}"),
         (None, setting) => setting.to_owned(),
     };
     let mut all: Vec<String> = changes.iter().map(name).collect();
     all.dedup();
-    words::list(all, "and")
+    format!("a refresh does not apply {}", words::list(all, "and"))
 }

@@ -55,6 +55,10 @@ impl Obstacles {
         self.to_start.clear();
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.doomed.is_empty() && self.to_start.is_empty()
+    }
+
     pub fn is_doomed(&self, path: &str) -> bool {
         lineage(path).any(|top| self.doomed.contains_key(top))
     }

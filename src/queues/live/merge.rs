@@ -164,8 +164,8 @@ impl Merge<'_> {
 
     /// A state changes only where the new file sets one on this very queue.
     fn change_state(&mut self, old: &Queue, new: &Queue, parent: Option<QueueId>) -> Result<(), Unrefreshed> {
-        let (from, to) = (old.largest_container(), new.largest_container());
         if old.is_leaf() && !old.is_created && old.takes_larger_containers_than(new) {
+            let [from, to] = [old, new].map(|queue| Box::new(queue.largest_container()));
             return Err(Unrefreshed::LowerAllocation { queue: old.path.clone(), from, to });
         }
         let capacity = |queue: &Queue| self.sizing.part(queue, "").capacity;

@@ -28,8 +28,8 @@ pub enum Unrefreshed {
     ManagedToOther(String),
     LowerAllocation {
         queue: String,
-        from: Resources,
-        to: Resources,
+        from: Box<Resources>,
+        to: Box<Resources>,
     },
     /// Its leaves' capacities, in percent of it, add up to more than its own, in percent of its parent.
     ManagedOverdrawn {

@@ -37,19 +37,19 @@ fn changes(all: &[Change], new: &Side) -> Value {
     all.iter().map(one).collect()
 }
 
-pub fn diff((old, new): Sides, refusals: [&[Finding]; 2], diff: &Diff) -> Value {
-    let side = |side: &Side, refusals| json!({ "path": side.name, "hadoop": side.release.name(), "loads": side.starts, "findings": findings(refusals, side) });
+pub fn diff((old, new): Sides, diff: &Diff) -> Value {
+    let side = |side: &Side| json!({ "path": side.name, "hadoop": side.release.name(), "loads": side.starts, "findings": findings(side.refusals, side) });
     json!({
         "path": new.name,
         "hadoop": new.release.name(),
-        "old": old.map(|old| side(old, refusals[0])),
-        "new": side(new, refusals[1]),
+        "old": old.map(side),
+        "new": side(new),
         "changes": changes(&diff.changes, new),
         "unread": diff.unread,
     })
 }
 
-pub fn plan(sides: Sides, old_refusals: &[Finding], plan: &Plan, verdict: &str) -> Value {
+pub fn plan(sides: Sides, plan: &Plan, verdict: &str) -> Value {
     let (new, none, no_route) = (sides.1, Default::default(), Route::default());
     let (refresh, route) = (plan.refresh.as_ref().unwrap_or(&none), plan.route.as_ref().unwrap_or(&no_route));
     let step = |(at, step): (usize, &crate::plan::Step)| {
@@ -76,7 +76,7 @@ pub fn plan(sides: Sides, old_refusals: &[Finding], plan: &Plan, verdict: &str) 
         "steps": route.steps.iter().enumerate().map(step).collect::<Value>(),
         "way_back": plan.way_back.as_ref().map(back),
     });
-    let both = [diff(sides, [old_refusals, &plan.restart], &plan.diff), own];
+    let both = [diff(sides, &plan.diff), own];
     both.into_iter()
         .filter_map(|part| if let Value::Object(keys) = part { Some(keys) } else { None })
         .flatten()

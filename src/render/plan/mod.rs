@@ -110,15 +110,15 @@ impl Report {
         Block::Finding(finding::render(one, "", &side.settings.sources, self.terminal), line)
     }
 
-    /// `refusals` are each side's at the start. With `as_text`, the changes are a line diff.
-    pub fn add_diff(&mut self, sides: Sides, refusals: [&[Finding]; 2], diff: &Diff, as_text: bool) {
+    /// With `as_text`, the changes are a line diff.
+    pub fn add_diff(&mut self, sides: Sides, diff: &Diff, as_text: bool) {
         let (old, new) = sides;
         let mut blocks = tree::blocks(sides, diff);
         if as_text {
             let [before, after] = diff::text([old, Some(new)]);
             blocks = vec![Block::Patch(unified([old.map_or("/dev/null", |old| old.name), new.name], &before, &after))];
         }
-        blocks.extend(verdicts::unloaded(sides, refusals).into_iter().map(Block::Paragraph));
+        blocks.extend(old.into_iter().chain([new]).filter_map(verdicts::unloaded).map(Block::Paragraph));
         self.pages.push(Page {
             name: new.name.to_owned(),
             title: if as_text { String::new() } else { title(sides) },
@@ -126,12 +126,12 @@ impl Report {
             verdict: if as_text && !self.is_sweep { String::new() } else { tree::summary(sides, diff) + "." },
             mood: if new.starts { Mood::Good } else { Mood::Bad },
             has_changes: !diff.changes.is_empty(),
-            json: json::diff(sides, refusals, diff),
+            json: json::diff(sides, diff),
         });
     }
 
     /// `directory` is where the steps were written.
-    pub fn add_plan(&mut self, sides: Sides, old_refusals: &[Finding], plan: &Plan, directory: Option<&Path>) {
+    pub fn add_plan(&mut self, sides: Sides, plan: &Plan, directory: Option<&Path>) {
         let findings = |all: &mut dyn Iterator<Item = &Finding>| {
             let mut blocks: Vec<Block> = all.take(MOST_FINDINGS).map(|one| self.finding(one, sides.1)).collect();
             blocks.extend(
@@ -142,7 +142,7 @@ impl Report {
             blocks
         };
         let mut changes = tree::blocks(sides, &plan.diff);
-        changes.extend(verdicts::unloaded(sides, [old_refusals, &[]]).into_iter().map(Block::Paragraph));
+        changes.extend(sides.0.and_then(verdicts::unloaded).map(Block::Paragraph));
         changes.push(Block::Paragraph(tree::summary(sides, &plan.diff) + "."));
         let mut lints =
             findings(&mut plan.lints.iter().filter(|one| one.severity > Severity::Note || plan.shows_notes));
@@ -167,7 +167,7 @@ impl Report {
             title: title(sides),
             sections: sections.map(|(title, blocks)| Section { title: title.to_owned(), blocks }).collect(),
             has_changes: !plan.changes().is_empty(),
-            json: json::plan(sides, old_refusals, plan, &verdict),
+            json: json::plan(sides, plan, &verdict),
             verdict,
             mood,
         });

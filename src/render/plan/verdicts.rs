@@ -6,21 +6,18 @@ use super::{Block, Mood, Sides, tree};
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::diagnostic::{Finding, Severity};
-use crate::plan::{Excess, Impact, Plan, Route, Tenant};
+use crate::plan::{Excess, Impact, Plan, Route, Side, Tenant};
 
-/// A sentence for each side that has refusals.
-pub fn unloaded((old, new): Sides, refusals: [&[Finding]; 2]) -> Vec<String> {
-    let sentence = |(side, refusals): (Option<&crate::plan::Side>, &[Finding])| {
-        let (side, first) = (side?, refusals.first()?);
-        let more = if refusals.len() > 1 { format!(" (and {} more)", refusals.len() - 1) } else { String::new() };
-        let loss = if side.config.is_some() {
-            "Sizes and limits are not compared"
-        } else {
-            "Only the keys that could be read are compared"
-        };
-        Some(format!("Hadoop {} does not start on {}: {}{more}. {loss}.", side.release, side.name, first.message))
+/// For a side that Hadoop does not start on.
+pub fn unloaded(side: &Side) -> Option<String> {
+    let (first, others) = side.refusals.split_first()?;
+    let more = if others.is_empty() { String::new() } else { format!(" (and {} more)", others.len()) };
+    let loss = if side.config.is_some() {
+        "Sizes and limits are not compared"
+    } else {
+        "Only the keys that could be read are compared"
     };
-    [old, Some(new)].into_iter().zip(refusals).filter_map(sentence).collect()
+    Some(format!("Hadoop {} does not start on {}: {}{more}. {loss}.", side.release, side.name, first.message))
 }
 
 pub fn notes(plan: &Plan) -> Option<String> {

@@ -1,14 +1,18 @@
 //! The arithmetic of `edit`: gives some queues a share of their parent, and takes it from their siblings.
 
+mod divide;
+mod form;
+
 use std::collections::BTreeSet;
+
+use divide::apportion;
+pub(super) use divide::{divide, text};
+use form::Form;
 
 use crate::diagnostic::words::{self, quoted};
 use crate::hadoop::{Resources, keys};
 use crate::queues::{Config, Kind, Mode, Queue};
 use crate::settings::Rewrite;
-
-/// Hadoop's test of a sum is a little coarser than this.
-const PLACES: usize = 6;
 
 /// `QUEUE=PERCENT`.
 #[derive(Clone, Debug)]
@@ -38,29 +42,6 @@ pub struct Resizing<'a> {
     pub label: &'a str,
     /// What the nodes have in that partition, if they are known.
     pub total: Option<Resources>,
-}
-
-pub(super) fn text(number: f64) -> String {
-    words::decimal(number, PLACES)
-}
-
-/// Parts of `total` in the proportions of `weights`, or equal if those are all 0, that add up to it exactly. They are
-/// in hundredths, but for what finer digits `total` has.
-pub(super) fn divide(total: f64, weights: &[f64]) -> Vec<f64> {
-    apportion(total, weights, 100.0)
-}
-
-fn apportion(total: f64, weights: &[f64], per_unit: f64) -> Vec<f64> {
-    let sum: f64 = weights.iter().sum();
-    let exact = |at: usize| total * per_unit * if sum > 0.0 { weights[at] / sum } else { 1.0 / weights.len() as f64 };
-    let mut parts: Vec<f64> = (0..weights.len()).map(|at| (exact(at) + 1e-6).floor()).collect();
-    let (mut left, mut order) = (total * per_unit - parts.iter().sum::<f64>(), Vec::from_iter(0..weights.len()));
-    order.sort_by(|&a, &b| (exact(b) - parts[b]).total_cmp(&(exact(a) - parts[a])));
-    for at in order {
-        let more = left.clamp(0.0, 1.0);
-        (parts[at], left) = (parts[at] + more, left - more);
-    }
-    parts.into_iter().map(|part| part / per_unit).collect()
 }
 
 /// A queue that gets a set share: its parent, its name, and the percent.
@@ -193,94 +174,5 @@ fn new_queue<'c>(config: &'c Config, wish: &Wish) -> Result<Target<'c>, String> 
         Err(format!("{} makes its own children, and takes none from the file", parent.path))
     } else {
         Ok((parent, name.to_owned(), wish.percent))
-    }
-}
-
-/// How a parent's children write their capacities.
-struct Form {
-    mode: Mode,
-    /// What they share: one number, or one for each resource.
-    wholes: Vec<f64>,
-}
-
-impl Form {
-    fn of(config: &Config, parent: &Queue, label: &str, total: Option<&Resources>) -> Result<Self, String> {
-        let capacities = || config.children(parent).filter_map(|child| child.share(label)).map(|share| &share.capacity);
-        let modes: BTreeSet<Mode> = capacities().filter(|it| it.is_some()).map(|it| it.mode()).collect();
-        if modes.len() > 1
-            || capacities().any(|it| {
-                it.is_vector_only() && it.weight.is_none() || it.resources.is_some() && it.text.contains(['%', 'w'])
-            })
-        {
-            return Err(format!(
-                "the children of {} have vectors or a mix of forms, so edit them by hand",
-                parent.path
-            ));
-        }
-        let mode = modes.first().copied().unwrap_or(if parent.is_absolute { Mode::Absolute } else { Mode::Percentage });
-        let mut form = Self {
-            mode,
-            wholes: vec![100.0; if mode == Mode::Absolute { config.cluster.types.names().len() } else { 1 }],
-        };
-        let sum = |resource| config.children(parent).map(|child| form.amounts(child, label)[resource]).sum::<f64>();
-        let of_nodes = total
-            .filter(|total| parent.is_root() && !total.is_zero())
-            .map(|it| it.iter().map(|&it| it as f64).collect());
-        let own = of_nodes.unwrap_or_else(|| form.amounts(parent, label));
-        form.wholes = match mode {
-            Mode::Percentage => return Ok(form),
-            Mode::Absolute if own.iter().any(|&amount| amount > 0.0) => own,
-            _ => (0..form.wholes.len()).map(sum).collect(),
-        };
-        Ok(form)
-    }
-
-    fn amounts(&self, queue: &Queue, label: &str) -> Vec<f64> {
-        let capacity = queue.share(label).map(|share| &share.capacity);
-        let amounts = capacity.and_then(|capacity| match self.mode {
-            Mode::Percentage => Some(vec![capacity.written_percent()]),
-            Mode::Weight => Some(vec![crate::hadoop::java::widened(capacity.weight?)]),
-            Mode::Absolute => Some(capacity.resources.as_ref()?.iter().map(|&amount| amount as f64).collect()),
-        });
-        amounts.unwrap_or_else(|| vec![0.0; self.wholes.len()])
-    }
-
-    /// Weights are often small, so they get more decimals.
-    fn per_unit(&self) -> f64 {
-        match self.mode {
-            Mode::Percentage => 100.0,
-            Mode::Weight => 10_000.0,
-            Mode::Absolute => 1.0,
-        }
-    }
-
-    fn rounded(&self, amount: f64) -> f64 {
-        if self.mode == Mode::Absolute { amount.round() } else { amount }
-    }
-
-    fn text(&self, config: &Config, amounts: &[f64]) -> String {
-        let items =
-            config.cluster.types.names().iter().zip(amounts).enumerate().filter(|&(at, (_, &it))| at < 2 || it > 0.0);
-        match self.mode {
-            Mode::Percentage => text(amounts[0]),
-            Mode::Weight => text(amounts[0]) + "w",
-            Mode::Absolute => format!(
-                "[{}]",
-                items.map(|(_, (name, amount))| format!("{name}={amount}")).collect::<Vec<_>>().join(",")
-            ),
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn parts_add_up_exactly() {
-        let parts = |total, weights: &[f64]| divide(total, weights).into_iter().map(text).collect::<Vec<_>>();
-        assert_eq!(parts(100.0, &[1.0, 1.0, 1.0]), ["33.34", "33.33", "33.33"]);
-        assert_eq!(parts(66.667, &[2.0, 0.0, 1.0]), ["44.447", "0", "22.22"]);
-        assert_eq!(parts(10.0, &[0.0, 0.0]), ["5", "5"]);
     }
 }

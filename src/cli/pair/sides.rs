@@ -1,0 +1,143 @@
+//! Opens, edits and reads the two sides.
+
+use std::path::{Path, PathBuf};
+
+use super::{CommonFlags, Subject};
+use crate::cli::Console;
+use crate::cli::flags::release;
+use crate::hadoop::Release;
+use crate::input::{self, Input, Opened, Options, Projects};
+use crate::plan::Side;
+use crate::queues::{self, Loaded};
+use crate::settings::{Rewrite, Unreadable};
+
+/// The options of both sides, and the edits that `--set` makes to the new one.
+pub struct Shared {
+    pub options: Options,
+    pub(super) edits: Vec<(String, String)>,
+}
+
+pub struct Pair<'a> {
+    /// `None` for a first start.
+    pub old: Option<Opened<'a>>,
+    pub new: Opened<'a>,
+    borrowed_site: Option<PathBuf>,
+    is_edited: bool,
+}
+
+impl Shared {
+    /// `None` for a file that is deleted.
+    pub fn open(
+        &self,
+        subject: &Subject,
+        projects: &mut Projects,
+        console: &mut Console,
+    ) -> Result<Option<Pair<'_>>, Unreadable> {
+        let mut open = |path: &Path, projects: &mut _| Opened::new(path, &self.options, projects, console.stdin);
+        let (old, new) = match subject {
+            Subject::Deleted(_) => return Ok(None),
+            Subject::Named([old, new]) if old == new => {
+                let new = open(new, projects)?;
+                (Some(new.clone()), new)
+            }
+            Subject::Named([old, new]) => (Some(open(old, projects)?), open(new, projects)?),
+            Subject::Against(revision, path) => {
+                let new = open(path, projects)?;
+                let old = revision
+                    .earlier_path(path)?
+                    .map(|path| Opened::in_revision(revision.clone(), &path, &self.options, projects));
+                (old.transpose()?, new)
+            }
+        };
+        self.pair(old, new).map(Some)
+    }
+
+    pub fn pair<'a>(&self, mut old: Option<Opened<'a>>, mut new: Opened<'a>) -> Result<Pair<'a>, Unreadable> {
+        let borrowed_site = old.as_mut().and_then(|old| old.borrow_from(&mut new));
+        if !self.edits.is_empty() {
+            rewrite(&mut new, |_, file| {
+                self.edits.iter().for_each(|(key, value)| file.set(&input::full_key(key), value));
+                Ok(())
+            })?;
+        }
+        Ok(Pair { old, new, borrowed_site, is_edited: !self.edits.is_empty() })
+    }
+}
+
+/// Edits an input's scheduler file, in memory.
+pub fn rewrite(
+    opened: &mut Opened,
+    edit: impl FnOnce(&Input, &mut Rewrite) -> Result<(), Unreadable>,
+) -> Result<(), Unreadable> {
+    let input = opened.input()?;
+    let cannot = |why: &str| Unreadable(format!("{} cannot be edited: {why}", opened.config.name));
+    if let Some(fault) = input.settings.faults.first() {
+        return Err(cannot(&fault.message));
+    }
+    let mut file = Rewrite::new(&input.settings);
+    edit(&input, &mut file)?;
+    let bytes =
+        file.apply(&opened.config.bytes).ok_or_else(|| cannot("its encoding cannot be written back unchanged"))?;
+    if let Some(key) = file.first_without_effect(&opened.input_with(&bytes)?.settings) {
+        return Err(cannot(&format!("{key} is final, or set where this file cannot change it")));
+    }
+    opened.config.bytes = bytes;
+    Ok(())
+}
+
+/// A side, read.
+pub struct Read {
+    pub name: String,
+    pub input: Input,
+    pub release: Release,
+    pub loaded: Loaded,
+}
+
+impl Read {
+    pub fn new(opened: &Opened, release: Release) -> Result<Self, Unreadable> {
+        let input = opened.input()?;
+        Ok(Self { name: opened.config.name.clone(), loaded: queues::load(&input.settings, release)?, input, release })
+    }
+
+    pub fn side(&self) -> Side<'_> {
+        Side::new(
+            (&self.name, &self.input.settings),
+            (self.release, &self.loaded),
+            self.input.nodes.as_ref(),
+            &self.input.users,
+        )
+    }
+}
+
+impl Pair<'_> {
+    /// `later` is the new side's release, where that is another.
+    pub fn read(
+        &self,
+        flags: &CommonFlags,
+        later: Option<Release>,
+        console: &mut Console,
+    ) -> Result<(Option<Read>, Read), Unreadable> {
+        self.new.project.remarks.iter().for_each(|remark| console.remark(remark));
+        if let Some(site) = &self.borrowed_site {
+            console.remark(&format!("only one side has a site file, so {} stands for both", site.display()));
+        }
+        if self.is_edited {
+            console.remark(&format!("the new side is {} with the keys of --set", self.new.config.name));
+        }
+        let release = release(flags.hadoop.as_ref(), &self.new.project, console);
+        Ok((
+            self.old.as_ref().map(|old| Read::new(old, release)).transpose()?,
+            Read::new(&self.new, later.unwrap_or(release))?,
+        ))
+    }
+
+    /// Every file that the two sides read is the same.
+    pub(super) fn is_untouched(&self) -> Result<bool, Unreadable> {
+        let Some(old) = self.old.as_ref().filter(|old| old.config.bytes == self.new.config.bytes) else {
+            return Ok(false);
+        };
+        let (old, new) = (old.input()?, self.new.input()?);
+        let [old, new] = [&old, &new].map(|input| input.settings.sources.iter().map(|source| &source.text));
+        Ok(old.eq(new))
+    }
+}

@@ -1,0 +1,100 @@
+//! What goes wrong in a refresh, as findings that point at the new side's lines.
+
+use std::collections::BTreeSet;
+
+use super::Side;
+use super::side::lineage;
+use crate::diagnostic::{Finding, Severity, words};
+use crate::hadoop::keys;
+use crate::queues::{Origin, Queue, Unrefreshed};
+use crate::settings::View;
+
+/// Hadoop reads the resource types again, and then cannot compare a queue's old amounts with its new ones.
+pub fn other_resources(old: &Side, new: &Side) -> Option<Finding> {
+    let [before, after] = [old, new].map(|side| Some(BTreeSet::from_iter(side.config?.cluster.types.names())));
+    let key = keys::RESOURCE_TYPES.name;
+    let finding =
+        Finding::new("refresh-resource-types", Severity::Error, format!("{key} cannot change while Hadoop runs"));
+    let origin = new.settings.find(View::Site, key).map_or(Origin::Default, Origin::Set);
+    (before? != after?).then(|| finding.help("restart the ResourceManagers").at(new.settings, origin, "changed"))
+}
+
+/// The nearest line on the new side to a queue that it may no longer have.
+fn place(finding: Finding, path: &str, new: &Side, text: &str) -> Finding {
+    let listing =
+        lineage(path).find_map(|path| Some(new.at_path(path)?.listing).filter(|listing| !listing.is_default()));
+    finding.queue(path).at(new.settings, listing.unwrap_or_default(), text)
+}
+
+/// `apps` are those that are known to be in the queue.
+pub fn orphan(path: &str, apps: Option<&[String]>, new: &Side) -> Finding {
+    let (whom, help) = match apps {
+        Some(apps) => (words::list(apps, "and"), "follow the steps, which drain it first".to_owned()),
+        None => (
+            "any application in it".to_owned(),
+            format!("follow the steps, which drain it first, or pass --assume-idle {path}"),
+        ),
+    };
+    let message = format!("Hadoop drops {path} without waiting, and {whom} would never get another container");
+    let finding = Finding::new("orphaned-applications", Severity::Error, message).help(help);
+    let state = new.settings.find(View::Scheduler, &keys::STATE.on(path, "")).map_or(Origin::Default, Origin::Set);
+    place(finding.at(new.settings, state, "this lets the refresh through"), path, new, "the queue goes here")
+}
+
+pub fn refusal(fault: &Unrefreshed, new: &Side) -> Finding {
+    let error = |rule, help: &str| Finding::new(rule, Severity::Error, fault.to_string()).help(help);
+    let of_queue = |finding: Finding, path: &str, origin: fn(&Queue) -> Origin, text: &str| match new
+        .at_path(path)
+        .map(origin)
+        .filter(|origin| !origin.is_default())
+    {
+        Some(origin) => finding.queue(path).at(new.settings, origin, text),
+        None => place(finding, path, new, text),
+    };
+    let (drain, anew) = (
+        "stop it with one refresh, wait until it is empty, then",
+        "stop it, let it drain, delete it and add it again; or restart",
+    );
+    match fault {
+        Unrefreshed::File(finding) => *finding.clone(),
+        Unrefreshed::Store => {
+            let store = new.settings.find(View::Site, keys::STORE.name).map_or(Origin::Default, Origin::Set);
+            error("refresh-store", "send the change to /ws/v1/cluster/scheduler-conf").at(
+                new.settings,
+                store,
+                "not file",
+            )
+        }
+        Unrefreshed::Deleted { queue, .. } => {
+            place(error("refresh-delete", &format!("{drain} delete it")), queue, new, "no longer listed")
+        }
+        Unrefreshed::Moved { from, to } => {
+            place(error("refresh-move", anew), to.rsplit_once('.').map_or(to, |it| it.0), new, "listed here")
+                .queue(from)
+        }
+        Unrefreshed::LeafToParent { queue, .. } => {
+            place(error("refresh-leaf-to-parent", &format!("{drain} give it children")), queue, new, "children")
+        }
+        Unrefreshed::ParentToManaged(queue) | Unrefreshed::ManagedToOther(queue) => {
+            of_queue(error("refresh-managed-parent", anew), queue, |queue| queue.kind.origin, "another kind of queue")
+        }
+        Unrefreshed::LowerAllocation { queue, from, to } => {
+            let lower = (0..from.kinds().min(to.kinds())).find(|&resource| to[resource] < from[resource]).unwrap_or(0);
+            let origin =
+                new.at_path(queue).and_then(|queue| queue.maximum_allocation.get(lower)).map(|most| most.origin);
+            match origin.filter(|origin| !origin.is_default()) {
+                Some(origin) => error("refresh-lower-allocation", anew).queue(queue).at(new.settings, origin, "lower"),
+                None => place(error("refresh-lower-allocation", anew), queue, new, "the default is lower"),
+            }
+        }
+        Unrefreshed::ManagedOverdrawn { queue, .. } => {
+            let help = format!("set {} to false", keys::MANAGED_STRICT.name);
+            of_queue(error("refresh-managed-parent", &help), queue, |queue| queue.kind.origin, "this parent")
+        }
+        Unrefreshed::StoppedParent { queue, parent } => {
+            let help =
+                format!("set {} to RUNNING too: removing the key does not start a queue", keys::STATE.on(parent, ""));
+            of_queue(error("refresh-stopped-parent", &help), queue, |queue| queue.state.origin, "running")
+        }
+    }
+}
