@@ -154,3 +154,10 @@ fn a_key_given_twice_is_refused_in_the_operators_words() {
     let message = play("until: 1\nuntil: 2", &[]).stderr;
     assert!(message.contains("s.yaml:2:1") && message.contains("\"until\" is given twice"), "{message}");
 }
+
+#[test]
+fn a_blacklist_that_names_no_node_is_remarked_on() {
+    let remarks = ["node1", "/default-rack", "node99"]
+        .map(|place| play(&format!("{NODES}\nevents: [{{submit: {{name: a, blacklist: [{place}]}}}}]"), &[]).stderr);
+    assert_eq!(remarks.map(|text| text.contains("is no node or rack")), [false, false, true]);
+}

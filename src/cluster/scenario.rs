@@ -73,6 +73,10 @@ impl Scenario {
 }
 
 impl NodeGroup {
+    pub fn rack_name(&self) -> &str {
+        if self.rack.is_empty() { "/default-rack" } else { &self.rack }
+    }
+
     pub(super) fn read(node: &Node) -> Result<Self, Fault> {
         let text = |name| Ok(node.optional(name, Node::string)?.unwrap_or_default());
         let count = node.optional("count", Node::whole)?.unwrap_or(1);

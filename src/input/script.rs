@@ -2,7 +2,7 @@
 
 use super::{Input, Opened};
 use crate::cluster::document::{Fault, Node};
-use crate::cluster::{Refresh, SubmitFlag, Workload};
+use crate::cluster::{Action, NodeGroup, Refresh, SubmitFlag, Workload};
 use crate::diagnostic::words::{self, quoted};
 use crate::engine::Setup;
 use crate::hadoop::keys;
@@ -47,6 +47,7 @@ impl Opened<'_> {
     ) -> Result<Script<'a>, Unreadable> {
         let passed_over = self.scenario.iter().flat_map(|file| &file.scenario.passed_over);
         let mut remarks: Vec<String> = passed_over.map(|fault| fault.in_file(&self.name)).collect();
+        remarks.extend(unknown_place(input, workload).map(|fault| fault.in_file(&self.name)));
         let switch = config.cluster.labels_enabled;
         let label = a_label(input, workload).filter(|_| !switch.value);
         if let Some(label) = label {
@@ -100,6 +101,24 @@ fn a_label<'a>(input: &'a Input, workload: &'a Workload) -> Option<&'a String> {
     let first = input.nodes.iter().flat_map(|nodes| nodes.groups()).map(|group| &group.label);
     let later = workload.events.iter().filter_map(|event| event.action.label());
     input.labels.iter().map(|label| &label.name).chain(first).chain(later).find(|label| !label.is_empty())
+}
+
+/// Hadoop takes any name in a blacklist, so one that is neither a node nor a rack is only remarked on.
+fn unknown_place(input: &Input, workload: &Workload) -> Option<Fault> {
+    let added = workload
+        .events
+        .iter()
+        .filter_map(|event| if let Action::AddNodes(group) = &event.action { Some(group) } else { None });
+    let groups: Vec<&NodeGroup> = input.nodes.iter().flat_map(|nodes| nodes.groups()).chain(added).collect();
+    let count: u32 = groups.iter().map(|group| group.count).sum();
+    let is_known = |place: &&String| {
+        let number = place.strip_prefix("node").and_then(|number| number.parse().ok());
+        number.is_some_and(|number| (1..=count).contains(&number))
+            || groups.iter().any(|group| group.rack_name() == *place)
+    };
+    let (app, place) =
+        workload.apps.iter().find_map(|app| Some((app, app.blacklist.iter().find(|it| !is_known(it))?)))?;
+    Some(app.fault(format!("{} in the blacklist of {} is no node or rack, and has no effect", quoted(place), app.name)))
 }
 
 /// A client cannot even build a request for a resource that the cluster does not declare.

@@ -88,8 +88,7 @@ impl<S: Shape> Node<S> {
         let (mut all, mut racks) = (Vec::new(), HashMap::new());
         for group in groups {
             let (total, next) = (group.size.resources(types).cast(), racks.len());
-            let rack_name: std::sync::Arc<str> =
-                if group.rack.is_empty() { "/default-rack" } else { &group.rack }.into();
+            let rack_name: std::sync::Arc<str> = group.rack_name().into();
             let rack = *racks.entry(rack_name.clone()).or_insert(next);
             let partition = partitions.iter().position(|partition| partition.name == group.label).unwrap_or(0);
             for _ in 0..group.count {
