@@ -78,6 +78,10 @@ impl Sources {
         SourceId(self.0.len() - 1)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Source> {
+        self.0.iter()
+    }
+
     pub fn text(&self, span: Span) -> &str {
         &self[span.source].text[span.start..span.end]
     }

@@ -5,7 +5,7 @@ use super::{Decision, Engine, Rejection};
 use crate::cluster::Action;
 use crate::hadoop::Shape;
 use crate::queues::{Occupant, Right, Unrefreshed, Use};
-use crate::settings::Unreadable;
+use crate::settings::{Settings, Unreadable};
 
 /// A refresh, kill or move, and the ResourceManager's answer.
 #[derive(Clone, Debug)]
@@ -32,7 +32,9 @@ pub enum Unfulfilled {
 impl<'w, S: Shape> Engine<'w, S> {
     pub(super) fn apply(&mut self, action: &'w Action) -> Result<(), Unreadable> {
         let (kind, subject, outcome) = match action {
-            &Action::Refresh(number) => ("refresh", number, self.refresh(number)?.map_err(Unfulfilled::Refresh)),
+            &Action::Refresh(number) => {
+                ("refresh", number, self.refresh_with(&self.setup.refreshes[number])?.map_err(Unfulfilled::Refresh))
+            }
             Action::Kill { app, by } => ("kill", *app, self.kill(*app, by.as_deref())),
             Action::Move { app, to, by } => ("move", *app, self.move_app(*app, to, by.as_deref())),
             other => {
@@ -60,7 +62,7 @@ impl<'w, S: Shape> Engine<'w, S> {
         }
     }
 
-    fn refresh(&mut self, number: usize) -> Result<Result<(), Unrefreshed>, Unreadable> {
+    pub fn refresh_with(&mut self, settings: &'w Settings) -> Result<Result<(), Unrefreshed>, Unreadable> {
         let use_of = |queue: &QueueState<S>| {
             let known =
                 queue.slots.iter().zip(&self.partitions).filter(|(slot, _)| slot.is_known || !slot.used.is_zero());
@@ -74,7 +76,7 @@ impl<'w, S: Shape> Engine<'w, S> {
             }
         }
         let applied = self.live.refreshes_applied();
-        let outcome = self.live.refresh(&self.setup.refreshes[number], &self.sizing, &uses)?;
+        let outcome = self.live.refresh(settings, &self.sizing, &uses)?;
         if self.live.refreshes_applied() > applied {
             self.follow_refresh();
         }

@@ -51,6 +51,15 @@ pub enum Inherit {
     SchedulerWide(Release),
 }
 
+/// What makes a running cluster take a new value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Applied {
+    ByRefresh,
+    ByRestart,
+    /// Neither, but this.
+    By(&'static str),
+}
+
 #[derive(Debug)]
 pub struct Key {
     /// `<name>` stands for a user, a resource or a policy.
@@ -62,13 +71,25 @@ pub struct Key {
     /// It can also be set for one label, after `accessible-node-labels.<label>.`.
     pub per_label: bool,
     pub since: Release,
+    pub applied: Applied,
     pub about: &'static str,
 }
 
 impl Key {
     pub(super) const fn new(scope: Scope, kind: Kind, name: &'static str, about: &'static str) -> Self {
         let default = if let Kind::Class(classes) = kind { Some(classes[0]) } else { None };
-        Self { name, scope, kind, default, inherit: Inherit::No, per_label: false, since: Release::V2_10, about }
+        let applied = if let Scope::Site = scope { Applied::ByRestart } else { Applied::ByRefresh };
+        Self {
+            name,
+            scope,
+            kind,
+            default,
+            inherit: Inherit::No,
+            per_label: false,
+            since: Release::V2_10,
+            applied,
+            about,
+        }
     }
 
     pub(super) const fn default(self, value: &'static str) -> Self {
@@ -85,6 +106,14 @@ impl Key {
 
     pub(super) const fn since(self, since: Release) -> Self {
         Self { since, ..self }
+    }
+
+    pub(super) const fn applied(self, applied: Applied) -> Self {
+        Self { applied, ..self }
+    }
+
+    pub fn needs_restart(&self) -> bool {
+        self.applied == Applied::ByRestart
     }
 
     pub fn exists_in(&self, release: Release) -> bool {
@@ -125,6 +154,11 @@ impl Key {
             Scope::Site | Scope::EitherFile => self.name.to_owned(),
             _ => [PREFIX, self.name].concat(),
         }
+    }
+
+    /// Its name after a queue's path.
+    pub fn for_label(&self, label: &str) -> String {
+        self.on("", label).split_off(PREFIX.len() + 1)
     }
 
     /// The full name of the key on a queue; `label` is empty for the default partition.

@@ -2,10 +2,13 @@
 
 mod baselines;
 mod discover;
+mod drafts;
 mod files;
+mod git;
 pub mod groups;
 mod opened;
 mod project;
+mod scenario_file;
 mod script;
 
 use std::collections::BTreeMap;
@@ -13,10 +16,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use baselines::{BASELINE_FILE, Baselines};
-pub use discover::{default_path, some_below, to_check, to_test};
+pub use discover::{below, default_path, some_below, to_check, to_test};
 pub use files::{join, relative, replace, with_slashes};
-pub use opened::Opened;
+pub use git::Revision;
+pub use opened::{Opened, full_key};
 pub use project::{PROJECT_FILE, Project, Projects, Section};
+pub use scenario_file::read_scenario;
 pub use script::Script;
 
 use crate::cluster::{NodeLabel, Nodes, NodesFlag};

@@ -15,6 +15,7 @@ use crate::cluster::NodesFlag;
 use crate::diagnostic::Severity;
 use crate::hadoop::NamedRelease;
 use crate::lint::{Ignore, Level, Policy, RuleName, Selection};
+use crate::plan::Guards;
 use crate::settings::Unreadable;
 
 pub const PROJECT_FILE: &str = "capsched.toml";
@@ -59,6 +60,8 @@ pub struct Section {
     pub ignore: Vec<Ignore>,
     #[serde(default)]
     pub policy: Policy,
+    #[serde(default)]
+    pub plan: Guards,
 }
 
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -210,6 +213,14 @@ impl Section {
             .any(|it| it.rule.is_none() && it.queue.is_none())
         {
             Err("each [[ignore]] needs a rule, a queue or both".into())
+        } else if self
+            .cluster
+            .iter()
+            .chain([self])
+            .filter_map(|it| it.plan.max_guarantee_cut)
+            .any(|cut| !(0.0..=100.0).contains(&cut))
+        {
+            Err("max-guarantee-cut is a percentage, from 0 to 100".into())
         } else if self.cluster.iter().any(is_misplaced) {
             Err("version, exclude and [[cluster]] belong at the top, not in a [[cluster]]".into())
         } else {
@@ -227,5 +238,6 @@ impl Section {
         self.rules.extend(other.rules);
         self.ignore.extend(other.ignore);
         self.policy.extend(&other.policy);
+        self.plan.extend(&other.plan);
     }
 }

@@ -1,0 +1,166 @@
+//! What `refreshQueues` makes of a file: its verdict, and what it does that the file does not say.
+
+use std::collections::BTreeSet;
+
+use super::Side;
+use super::diff::{self, Change, GUARANTEE, Kind, MAXIMUM};
+use super::findings::{orphan, other_resources, refusal};
+use super::side::{is_within, lineage};
+use crate::diagnostic::{Finding, words};
+use crate::hadoop::{Applied, Calculator, keys};
+use crate::queues::{Config, Live, Queue, Unrefreshed};
+use crate::settings::{Settings, Unreadable};
+
+#[derive(Default)]
+pub struct Refresh {
+    /// Empty when it is accepted. Hadoop reports the first.
+    pub refusals: Vec<Finding>,
+    /// After an accepted one: from what runs, to what the file says.
+    pub unapplied: Vec<Change>,
+    /// After a refused one: what has changed all the same.
+    pub partial: Vec<Change>,
+    /// Queues that an accepted refresh takes from under their applications.
+    pub orphans: Vec<Finding>,
+    /// Where the verdict rests on something that is not known.
+    pub caveats: Vec<String>,
+}
+
+impl Refresh {
+    pub fn is_accepted(&self) -> bool {
+        self.refusals.is_empty()
+    }
+
+    /// `reread` is the new side as a running ResourceManager reads it.
+    pub(super) fn when_idle(old: &Side, new: &Side, reread: &Settings, idle: &[String]) -> Result<Self, Unreadable> {
+        let Some(config) = old.config else { return Ok(Self::default()) };
+        let before = Live::new(old.settings, config.clone());
+        let mut after = before.clone();
+        let outcome = after.refresh(reread, &old.sizing(config), &[])?;
+        let mut refresh = Self::of([old, new], [&before, &after], reread, outcome);
+        if let Some(next) = new.config.filter(|_| refresh.is_accepted()) {
+            refresh.weigh_busy_queues([old, new], before, (next, reread), idle);
+        }
+        let compares_amounts = |config: &Config| config.queues.iter().any(|queue| queue.is_absolute);
+        if new.nodes.is_none()
+            && config.calculator() == Calculator::Dominant
+            && new.config.is_some_and(compares_amounts)
+        {
+            let caveat = "A refresh compares absolute amounts by their share of the cluster; give --nodes to be sure.";
+            refresh.caveats.push(caveat.to_owned());
+        }
+        Ok(refresh)
+    }
+
+    /// From the tree before and after a refresh.
+    pub(super) fn of(
+        [old, new]: [&Side; 2],
+        [before, after]: [&Live; 2],
+        reread: &Settings,
+        outcome: Result<(), Unrefreshed>,
+    ) -> Self {
+        if let Some(finding) = other_resources(old, new) {
+            return Self { refusals: vec![finding], ..Self::default() };
+        }
+        let Err(fault) = outcome else {
+            let need = |change: Change| match change.key?.applied {
+                Applied::By(what) => Some(format!("The change of {} needs {what}.", change.setting?)),
+                _ => None,
+            };
+            let caveats = diff::of_scheduler(old, new).into_iter().filter_map(need).collect();
+            return Self { unapplied: unapplied(old, after, new), caveats, ..Self::default() };
+        };
+        let partial = if after.refreshes_applied() > before.refreshes_applied() {
+            partial(old, [before, after])
+        } else {
+            Vec::new()
+        };
+        let faults = match &fault {
+            Unrefreshed::File(own) if new.refusals.contains(own) => {
+                return Self { refusals: new.refusals.to_vec(), partial, ..Self::default() };
+            }
+            Unrefreshed::File(_) | Unrefreshed::Store => Vec::new(),
+            _ => new.config.map_or_else(Vec::new, |next| before.hierarchy_faults(next, reread).collect()),
+        };
+        let mut faults = if faults.is_empty() { vec![fault] } else { faults };
+        // What is below a deleted queue goes without saying.
+        let tops: BTreeSet<String> = faults.iter().filter_map(|fault| Some(fault.queue()?.to_owned())).collect();
+        let is_top = |path: &str| path.rsplit_once('.').is_none_or(|(parent, _)| !tops.contains(parent));
+        faults.retain(|fault| fault.queue().is_none_or(is_top));
+        let refusals = faults.iter().map(|fault| refusal(fault, new)).collect();
+        Self { refusals, partial, ..Self::default() }
+    }
+
+    /// Any queue may have applications, and then one that is stopped is still draining.
+    fn weigh_busy_queues(
+        &mut self,
+        [old, new]: [&Side; 2],
+        mut busy: Live,
+        next: (&Config, &Settings),
+        idle: &[String],
+    ) {
+        let is_busy = |queue: &&Queue| {
+            (queue.is_leaf() || queue.creates_queues()) && !idle.iter().any(|top| is_within(&queue.path, top))
+        };
+        let goes = |queue: &&Queue| next.0.at_path(&queue.path).is_none_or(|twin| twin.is_leaf() != queue.is_leaf());
+        let going: Vec<&Queue> = old.queues().iter().filter(is_busy).filter(goes).collect();
+        going.iter().for_each(|queue| busy.occupy(queue.id));
+        let guarded: BTreeSet<String> =
+            busy.hierarchy_faults(next.0, next.1).filter_map(|it| Some(it.queue()?.to_owned())).collect();
+        let (safe, exposed): (Vec<_>, Vec<_>) =
+            going.into_iter().partition(|queue| lineage(&queue.path).any(|top| guarded.contains(top)));
+        self.orphans = exposed.into_iter().map(|queue| orphan(&queue.path, None, new)).collect();
+        if !safe.is_empty() {
+            let paths = words::list(safe.iter().map(|queue| &queue.path), "or");
+            self.caveats.push(format!("The refresh is refused while {paths} still has applications."));
+        }
+        for queue in old.queues().iter().filter(is_busy) {
+            let Some(twin) = next.0.at_path(&queue.path) else { continue };
+            let held = queue.shares.iter().filter(|share| share.capacity.is_some() && queue.may_use(&share.label));
+            if let Some(share) = held.into_iter().find(|share| !twin.may_use(&share.label)) {
+                let (path, label) = (&queue.path, &share.label);
+                self.caveats
+                    .push(format!("Applications in {path} that ask for the label {label} get no more containers."));
+            }
+        }
+    }
+}
+
+/// How the tree that runs differs from a fresh start on the new side.
+pub(super) fn unapplied(old: &Side, live: &Live, new: &Side) -> Vec<Change> {
+    if !new.starts {
+        return Vec::new();
+    }
+    let of_scheduler =
+        diff::of_scheduler(old, new).into_iter().filter(|it| it.key.is_some_and(|key| key.needs_restart()));
+    let mut changes: Vec<Change> = of_scheduler.collect();
+    // Under another calculator or minimum allocation, every limit differs as a matter of course.
+    let has_same_scale = changes.is_empty();
+    let of_queues = diff::between(Some(&new.running(live, new.settings)), new).changes.into_iter();
+    changes.extend(of_queues.filter(|change| match change.kind {
+        Kind::Changed => change.queue.is_some() && (has_same_scale || change.is_of(keys::STATE.name)),
+        Kind::Limit => {
+            has_same_scale
+                && (change.is_of(GUARANTEE)
+                    || change.is_of(MAXIMUM)
+                    || change.is_of("max_applications") && !is_rounding(change))
+        }
+        _ => false,
+    }));
+    changes
+}
+
+/// A share that a refresh works out may differ from a fresh start's in its last bit, and so a count by one.
+fn is_rounding(change: &Change) -> bool {
+    let [old, new] = [&change.old, &change.new].map(|count| count.as_ref()?.parse::<i64>().ok());
+    old.zip(new).is_some_and(|(old, new)| old.abs_diff(new) == 1 && old.min(new) > 0)
+}
+
+fn partial(old: &Side, lives: [&Live; 2]) -> Vec<Change> {
+    let [before, after] = lives.map(|live| old.running(live, old.settings));
+    let changes = diff::between(Some(&before), &after).changes.into_iter();
+    // The values may come from either file.
+    changes
+        .filter(|change| change.queue.is_some() && change.kind != Kind::Limit)
+        .map(|change| Change { place: None, ..change })
+        .collect()
+}

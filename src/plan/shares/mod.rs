@@ -1,0 +1,178 @@
+//! The arithmetic of `edit`: gives some queues a share of their parent, and takes it from their siblings.
+
+mod divide;
+mod form;
+
+use std::collections::BTreeSet;
+
+use divide::apportion;
+pub(super) use divide::{divide, text};
+use form::Form;
+
+use crate::diagnostic::words::{self, quoted};
+use crate::hadoop::{Resources, keys};
+use crate::queues::{Config, Kind, Mode, Queue};
+use crate::settings::Rewrite;
+
+/// `QUEUE=PERCENT`.
+#[derive(Clone, Debug)]
+pub struct Wish {
+    pub queue: String,
+    pub percent: f64,
+}
+
+impl std::str::FromStr for Wish {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (queue, share) = text.split_once('=').ok_or("expected QUEUE=PERCENT, as in root.ml=15")?;
+        let percent = share.trim().trim_end_matches('%').parse().ok().filter(|percent| (0.0..=100.0).contains(percent));
+        let percent =
+            percent.ok_or_else(|| format!("{} is not a percentage of the parent, from 0 to 100", quoted(share)))?;
+        Ok(Self { queue: queue.trim().to_owned(), percent })
+    }
+}
+
+pub struct Resizing<'a> {
+    pub added: &'a [Wish],
+    pub resized: &'a [Wish],
+    /// The only siblings that give or take, if any are named.
+    pub from: &'a [String],
+    pub kept: &'a [String],
+    pub label: &'a str,
+    /// What the nodes have in that partition, if they are known.
+    pub total: Option<Resources>,
+}
+
+/// A queue that gets a set share: its parent, its name, and the percent.
+type Target<'c> = (&'c Queue, String, f64);
+
+impl Resizing<'_> {
+    pub fn apply(&self, config: &Config, file: &mut Rewrite) -> Result<(), String> {
+        let mut labels = config.partitions();
+        labels.extend(
+            config.queues.iter().flat_map(|queue| &queue.labels.value).map(String::as_str).filter(|&it| it != "*"),
+        );
+        if !labels.contains(self.label) && self.total.as_ref().is_none_or(Resources::is_zero) {
+            let names = labels.iter().map(|label| if label.is_empty() { "default" } else { label });
+            return Err(format!("there is no partition {}; choose {}", self.label, words::list(names, "or")));
+        }
+        let resized = self.resized.iter().map(|wish| {
+            let queue = config.named(&wish.queue)?;
+            Ok((config.parent(queue).ok_or("root always has everything")?, queue.name.clone(), wish.percent))
+        });
+        let mut targets =
+            self.added.iter().map(|wish| new_queue(config, wish)).chain(resized).collect::<Result<Vec<_>, _>>()?;
+        targets.sort_by_key(|(parent, ..)| parent.id);
+        if let Some((_, name, _)) = targets
+            .iter()
+            .enumerate()
+            .find_map(|(at, own)| targets[..at].iter().find(|it| (it.0.id, &it.1) == (own.0.id, &own.1)))
+        {
+            return Err(format!("{name} is given two shares"));
+        }
+        let siblings = || targets.iter().flat_map(|(parent, ..)| config.children(parent));
+        let is_free = |queue: &&Queue| {
+            !targets.iter().any(|(parent, name, _)| queue.parent == Some(parent.id) && queue.name == *name)
+        };
+        let named = |names: &[String]| -> Result<BTreeSet<&str>, String> {
+            let find = |name: &String| {
+                let found = siblings()
+                    .filter(is_free)
+                    .find(|it| it.name == *name || it.path == *name)
+                    .map(|it| it.path.as_str());
+                found.ok_or_else(|| match words::list(siblings().filter(is_free).map(|it| &it.name), "and") {
+                    others if others.is_empty() => format!("{name} is not a sibling: there is none"),
+                    others => format!("{name} is not among the siblings that can give, which are {others}"),
+                })
+            };
+            names.iter().map(find).collect()
+        };
+        let (from, kept) = (named(self.from)?, named(self.kept)?);
+        let gives = |queue: &Queue| {
+            is_free(&queue) && !kept.contains(&*queue.path) && (from.is_empty() || from.contains(&*queue.path))
+        };
+        targets.chunk_by(|a, b| a.0.id == b.0.id).try_for_each(|targets| self.share_out(config, targets, &gives, file))
+    }
+
+    fn share_out(
+        &self,
+        config: &Config,
+        targets: &[Target],
+        gives: &dyn Fn(&Queue) -> bool,
+        file: &mut Rewrite,
+    ) -> Result<(), String> {
+        let (parent, label) = (targets[0].0, self.label);
+        let form = Form::of(config, parent, label, self.total.as_ref())?;
+        let is_target = |queue: &Queue| targets.iter().any(|(_, name, _)| queue.name == *name);
+        let mut donors: Vec<&Queue> = config.children(parent).filter(|it| gives(it) && it.may_use(label)).collect();
+        let has_some = |queue: &&Queue| form.amounts(queue, label).iter().any(|&amount| amount > 0.0);
+        // Siblings that have nothing are given the rest only where they are named.
+        if donors.iter().any(has_some) || self.from.is_empty() && donors.len() > 1 {
+            donors.retain(has_some);
+        }
+        let others =
+            || config.children(parent).filter(|it| !is_target(it) && !donors.iter().any(|donor| donor.id == it.id));
+        let mut values = vec![Vec::new(); targets.len() + donors.len()];
+        for (resource, &whole) in form.wholes.iter().enumerate() {
+            let own: Vec<f64> = targets.iter().map(|target| form.rounded(whole * target.2 / 100.0)).collect();
+            let held: f64 = others().map(|it| form.amounts(it, label)[resource]).sum();
+            let left = whole - held - own.iter().sum::<f64>();
+            if left < -1e-6 || donors.is_empty() && left > 1e-6 && form.mode != Mode::Absolute {
+                let [asked, free] = [own.iter().sum(), whole - held].map(|it| words::decimal(it / whole * 100.0, 2));
+                return Err(match donors.is_empty() {
+                    true => format!(
+                        "no sibling gives or takes (see --from), so the share under {} must be {free}%, not {asked}%",
+                        parent.path
+                    ),
+                    false => format!(
+                        "{asked}% of {} is asked, but the siblings that do not give leave only {free}%",
+                        parent.path
+                    ),
+                });
+            }
+            let weights: Vec<f64> = donors.iter().map(|it| form.amounts(it, label)[resource]).collect();
+            // What absolute amounts leave unclaimed is used up first, and stays unclaimed otherwise.
+            let unclaimed = whole - config.children(parent).map(|it| form.amounts(it, label)[resource]).sum::<f64>();
+            let left =
+                if form.mode == Mode::Absolute { left.min((left - unclaimed).max(weights.iter().sum())) } else { left };
+            let parts = apportion(left.max(0.0), &weights, form.per_unit());
+            values.iter_mut().zip(own.into_iter().chain(parts)).for_each(|(all, one)| all.push(one));
+        }
+        let paths = targets.iter().map(|(_, name, _)| format!("{}.{name}", parent.path));
+        for (path, amounts) in paths.chain(donors.iter().map(|it| it.path.clone())).zip(values) {
+            match config.at_path(&path) {
+                Some(queue)
+                    if form.amounts(queue, label).iter().map(|it| text(*it)).eq(amounts.iter().map(|it| text(*it))) =>
+                {
+                    continue;
+                }
+                Some(queue) if !queue.may_use(label) => {
+                    return Err(format!("{path} may not use the label {label}; add it to its {}", keys::LABELS.name));
+                }
+                Some(_) => {}
+                None => {
+                    file.extend_list(&keys::QUEUES.on(&parent.path, ""), &path[parent.path.len() + 1..]);
+                    let plain = Form::of(config, parent, "", None)?;
+                    file.set(&keys::CAPACITY.on(&path, ""), &plain.text(config, &vec![0.0; plain.wholes.len()]));
+                }
+            }
+            file.set(&keys::CAPACITY.on(&path, label), &form.text(config, &amounts));
+        }
+        Ok(())
+    }
+}
+
+fn new_queue<'c>(config: &'c Config, wish: &Wish) -> Result<Target<'c>, String> {
+    let (parent, name) = wish.queue.rsplit_once('.').unwrap_or(("root", &wish.queue));
+    let parent = config.named(parent)?;
+    if name.is_empty() || name.contains(|c: char| c == ',' || c.is_whitespace() || c.is_control()) {
+        Err(format!("{} cannot be a queue's name", quoted(name)))
+    } else if config.children(parent).any(|child| child.name == name) {
+        Err(format!("{}.{name} is there already; use --resize", parent.path))
+    } else if matches!(parent.kind.value, Kind::Managed | Kind::Plan) {
+        Err(format!("{} makes its own children, and takes none from the file", parent.path))
+    } else {
+        Ok((parent, name.to_owned(), wish.percent))
+    }
+}
