@@ -76,6 +76,10 @@ impl<S: Shape> Reasons<'_, '_, S> {
                     of(wanted)
                 )
             }
+            Refusal::UserLimit { limit, .. } if limit[MEMORY] < 0 => format!(
+                "{leaf} has lost track of {user}, as Hadoop does when an application that {} holds back is killed or moved",
+                keys::PARALLEL_APPS.name
+            ),
             Refusal::UserLimit { partition, limit, used } => format!(
                 "{user} holds {} of {leaf}{}, over the user limit of {}",
                 of(used),
