@@ -1,6 +1,6 @@
 //! The output of `diff`, `plan` and `edit`, for one cluster or several.
 //!
-//! `tree`, `verdicts` and `steps` put a result into words, as a [`Page`] of sections. `text` and `markdown` lay pages
+//! `tree`, `verdicts` and `steps` put a result into words, as a `Page` of sections. `text` and `markdown` lay pages
 //! out, and `json` is for programs.
 
 mod json;
