@@ -66,6 +66,7 @@ fn resized() -> String {
 }
 
 #[test]
+#[ignore = "needs Git"]
 fn the_working_file_is_compared_with_head_however_it_is_named() {
     let repository = Repository::new();
     repository.write(FILE, &resized());
@@ -86,6 +87,7 @@ fn the_working_file_is_compared_with_head_however_it_is_named() {
 }
 
 #[test]
+#[ignore = "needs Git"]
 fn each_side_has_the_site_of_its_revision() {
     let repository = Repository::new();
     repository.write("a/yarn-site.xml", &xml(&["yarn.scheduler.maximum-allocation-mb=4096", "ssl.password=secret"]));
@@ -95,6 +97,7 @@ fn each_side_has_the_site_of_its_revision() {
 }
 
 #[test]
+#[ignore = "needs Git"]
 fn a_site_that_git_ignores_holds_for_both_sides() {
     let repository = Repository::new();
     repository.write(".gitignore", "b/yarn-site.xml");
@@ -103,6 +106,7 @@ fn a_site_that_git_ignores_holds_for_both_sides() {
 }
 
 #[test]
+#[ignore = "needs Git"]
 fn since_covers_what_changed_after_the_merge_base() {
     let repository = Repository::new();
     repository.git(&["branch", "topic"]);
@@ -125,6 +129,7 @@ fn since_covers_what_changed_after_the_merge_base() {
 }
 
 #[test]
+#[ignore = "needs Git"]
 fn a_missing_revision_is_never_no_change() {
     let repository = Repository::new();
     let cases: [&[&str]; 4] = [&["--since", "origin/main"], &["gone:a", "a"], &["HEAD:c", "a"], &["--since=--all"]];
@@ -134,6 +139,7 @@ fn a_missing_revision_is_never_no_change() {
 }
 
 #[test]
+#[ignore = "needs Git"]
 fn git_can_use_it_as_a_diff_driver() {
     let repository = Repository::new();
     repository.write(".git/info/attributes", "capacity-scheduler.xml diff=capsched");
@@ -149,6 +155,7 @@ fn git_can_use_it_as_a_diff_driver() {
 }
 
 #[test]
+#[ignore = "needs Git"]
 fn a_renamed_cluster_is_no_first_start() {
     let repository = Repository::new();
     repository.git(&["mv", "a", "c"]);
