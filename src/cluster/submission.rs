@@ -87,6 +87,11 @@ impl Submission {
         &self.asks[1..]
     }
 
+    /// It has no task, or one without a duration.
+    pub fn never_ends(&self) -> bool {
+        self.tasks().is_empty() || self.tasks().iter().any(|ask| ask.duration.is_none())
+    }
+
     pub fn fault(&self, message: String) -> Fault {
         Fault { line: self.line, column: self.column, message }
     }

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Side;
-use super::side::lineage;
 use crate::diagnostic::{Finding, Severity, words};
 use crate::hadoop::keys;
-use crate::queues::{Origin, Queue, Unrefreshed};
+use crate::queues::{Origin, Queue, Unrefreshed, lineage};
 use crate::settings::View;
 
 /// Hadoop reads the resource types again, and then cannot compare a queue's old amounts with its new ones.

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::diff::Pairing;
 use super::impact::{self, Tenant};
-use super::side::{is_within, lineage};
+use super::side::is_within;
 use super::{Route, Side};
 use crate::engine::Engine;
 use crate::hadoop::Resources;
-use crate::queues::{Config, Limits, Queue, Right, RunState, Sizing};
+use crate::queues::{Config, Limits, Queue, Right, RunState, Sizing, lineage};
 
 #[derive(Clone, Debug)]
 pub struct Move {
@@ -28,6 +28,9 @@ pub(super) fn list(engine: &Engine, apps: &[usize], sides: [&Side; 2], route: &m
 }
 
 fn remaining(engine: &Engine, apps: &[usize], sides: [&Side; 2], config: &Config, draining: &[String]) -> Vec<Move> {
+    if draining.is_empty() {
+        return Vec::new();
+    }
     let is_draining = |path: &str| draining.iter().any(|top| is_within(path, top));
     let (sizing, pairing) = (Sizing::new(config, &engine.sizing.totals()), Pairing::of(sides));
     let mut room = Room { engine, config, sizing, used: HashMap::new(), apps: HashMap::new() };
@@ -50,14 +53,9 @@ fn remaining(engine: &Engine, apps: &[usize], sides: [&Side; 2], config: &Config
         let spare = open.filter_map(|queue| Some((room.spare(app, &held, queue)?, queue)));
         let target = spare.max_by_key(|&(spare, queue)| (Some(&queue.path) == heir, spare)).map(|(_, queue)| queue);
         room.book(target.map_or(&tenant.queue, |queue| &queue.path), &held, 1);
-        let tasks = engine.apps[app].submission.tasks();
         let name =
             |queue: &Queue| if config.release.has_full_paths() { queue.path.clone() } else { queue.name.clone() };
-        Some(Move {
-            tenant,
-            never_ends: tasks.is_empty() || tasks.iter().any(|ask| ask.duration.is_none()),
-            target: target.map(name),
-        })
+        Some(Move { tenant, never_ends: engine.apps[app].submission.never_ends(), target: target.map(name) })
     };
     apps.iter().filter_map(one).collect()
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use super::Side;
 use super::diff::{self, Change, GUARANTEE, Kind, MAXIMUM};
 use super::findings::{orphan, other_resources, refusal};
-use super::side::{is_within, lineage};
+use super::side::is_within;
 use crate::diagnostic::{Finding, words};
 use crate::hadoop::{Applied, Calculator, keys};
-use crate::queues::{Config, Live, Queue, Unrefreshed};
+use crate::queues::{Config, Live, Queue, Unrefreshed, lineage};
 use crate::settings::{Settings, Unreadable};
 
 #[derive(Default)]
@@ -98,9 +98,8 @@ impl Refresh {
         next: (&Config, &Settings),
         idle: &[String],
     ) {
-        let is_busy = |queue: &&Queue| {
-            (queue.is_leaf() || queue.creates_queues()) && !idle.iter().any(|top| is_within(&queue.path, top))
-        };
+        let is_busy =
+            |queue: &&Queue| queue.takes_applications() && !idle.iter().any(|top| is_within(&queue.path, top));
         let goes = |queue: &&Queue| next.0.at_path(&queue.path).is_none_or(|twin| twin.is_leaf() != queue.is_leaf());
         let going: Vec<&Queue> = old.queues().iter().filter(is_busy).filter(goes).collect();
         going.iter().for_each(|queue| busy.occupy(queue.id));

@@ -82,8 +82,3 @@ impl<'a> Side<'a> {
 pub(super) fn is_within(path: &str, top: &str) -> bool {
     path.strip_prefix(top).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
-
-/// A path, then those above it.
-pub(super) fn lineage(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |path| Some(path.rsplit_once('.')?.0))
-}

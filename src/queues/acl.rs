@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::{Config, Queue, Sourced};
+use super::{Config, Queue, Sourced, lineage};
 use crate::diagnostic::words;
 use crate::hadoop::{Key, java, keys};
 
@@ -102,9 +102,7 @@ impl Queue {
 impl Config {
     /// The queues whose lists count for `queue`, nearest first. Hadoop finds them by cutting the path at each dot.
     pub fn acl_holders<'c>(&'c self, queue: &'c Queue) -> impl Iterator<Item = &'c Queue> {
-        std::iter::successors(Some(queue.path.as_str()), |path| Some(path.rsplit_once('.')?.0))
-            .filter_map(|path| self.at_path(path))
-            .filter(|holder| !self.is_hidden(holder))
+        lineage(&queue.path).filter_map(|path| self.at_path(path)).filter(|holder| !self.is_hidden(holder))
     }
 
     /// Whether a list of this one kind names the user, enforced or not.

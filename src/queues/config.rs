@@ -255,6 +255,11 @@ impl Queue {
         self.kind.value == Kind::Managed || self.flexible.value
     }
 
+    /// Applications can run in it, or in the queues that it creates.
+    pub fn takes_applications(&self) -> bool {
+        self.is_leaf() || self.creates_queues()
+    }
+
     /// The template entry that gives a new leaf this key. One for leaves alone beats one for every queue.
     pub fn leaf_template(&self, label: &str, key: &str) -> Option<&Template> {
         let key = if label.is_empty() { key } else { &format!("accessible-node-labels.{label}.{key}") };

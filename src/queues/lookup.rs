@@ -6,6 +6,11 @@ use super::{Config, Queue, QueueId};
 use crate::diagnostic::{Finding, words};
 use crate::hadoop::PREFIX;
 
+/// A path, then those above it.
+pub fn lineage(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(path.rsplit_once('.')?.0))
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Names {
     by_path: HashMap<String, QueueId>,
@@ -48,8 +53,7 @@ impl Config {
 
     /// The deepest queue whose path begins a key.
     pub fn owner(&self, key: &str) -> Option<&Queue> {
-        let mut paths = std::iter::successors(key.strip_prefix(PREFIX), |path| Some(path.rsplit_once('.')?.0));
-        paths.find_map(|path| self.at_path(path))
+        lineage(key.strip_prefix(PREFIX)?).find_map(|path| self.at_path(path))
     }
 
     /// Gives a finding and its members the queues that their properties are under, unless it names one itself.

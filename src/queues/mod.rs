@@ -32,7 +32,7 @@ pub use limits::{ApplicationLimit, Bound, Limits, Load};
 pub use live::{Live, Occupant, RunState, Unrefreshed, Use};
 pub use load::created::Uncreated;
 pub use load::{Loaded, load};
-pub use lookup::Found;
+pub use lookup::{Found, lineage};
 pub use origin::{Origin, Sourced};
 pub use priority::PriorityGrant;
 pub use reach::Reach;

@@ -33,6 +33,10 @@ impl Origin {
     pub fn is_default(self) -> bool {
         self == Self::Default
     }
+
+    pub fn is_own(self) -> bool {
+        matches!(self, Self::Set(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,7 +56,7 @@ impl<T: Clone> Sourced<T> {
 
     /// Whether the key itself sets it.
     pub fn is_own(&self) -> bool {
-        matches!(self.origin, Origin::Set(_))
+        self.origin.is_own()
     }
 
     pub fn map<U>(self, f: impl FnOnce(T) -> U) -> Sourced<U> {

@@ -30,8 +30,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         let each = beyond.filter_map(|(resource, &largest)| {
             let most = queue.maximum_allocation[resource];
             // A cluster-wide maximum has only to fit some node.
-            let fits_elsewhere = !matches!(most.origin, Origin::Set(_))
-                && groups.iter().any(|group| group.size.resources(types)[resource] >= most.value);
+            let fits_elsewhere =
+                !most.is_own() && groups.iter().any(|group| group.size.resources(types)[resource] >= most.value);
             Some(((most.origin.property().filter(|_| !fits_elsewhere)?, resource), (most.value, largest)))
         });
         each.collect::<Vec<_>>()

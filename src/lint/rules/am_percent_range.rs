@@ -23,7 +23,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             if is_sound || !percent.origin.property().is_some_and(|property| seen.insert(property)) {
                 continue;
             }
-            let is_own = matches!(percent.origin, Origin::Set(_));
+            let is_own = percent.is_own();
             let place = if is_own { &queue.path } else { "each queue that sets none" };
             let (effect, help) = if value > 1.0 {
                 let fraction = decimal((f64::from(value) / 100.0).min(1.0), 6);

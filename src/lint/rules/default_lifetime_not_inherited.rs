@@ -16,9 +16,7 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let unreached = cx.leaves().filter(|leaf| leaf.default_lifetime.value < 0).filter_map(|leaf| {
-        let sets_it = |queue: &&Queue| {
-            queue.default_lifetime.value > 0 && matches!(queue.default_lifetime.origin, Origin::Set(_))
-        };
+        let sets_it = |queue: &&Queue| queue.default_lifetime.value > 0 && queue.default_lifetime.is_own();
         Some((cx.config.lineage(leaf).find(sets_it)?.id, &leaf.path))
     });
     for (parent, leaves) in grouped(unreached) {

@@ -21,15 +21,10 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     let is_default = |leaf: &Queue, label: &str| {
         leaf.default_label.as_ref().is_some_and(|default| default.value == label) && leaf.share(label).is_none()
     };
-    for queue in config
-        .queues
-        .iter()
-        .filter(|queue| matches!(queue.labels.origin, Origin::Set(_)) && queue.state.value == State::Running)
-    {
+    for queue in config.queues.iter().filter(|queue| queue.labels.is_own() && queue.state.value == State::Running) {
         let is_unfunded = |label: &&String| {
             let below = config.subtree(queue);
-            let is_listed_below =
-                |it: &Queue| it.id != queue.id && matches!(it.labels.origin, Origin::Set(_)) && it.may_use(label);
+            let is_listed_below = |it: &Queue| it.id != queue.id && it.labels.is_own() && it.may_use(label);
             *label != "*"
                 && !below.iter().any(|it| it.share(label).is_some() || is_default(it, label) || is_listed_below(it))
         };

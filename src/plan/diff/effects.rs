@@ -9,8 +9,8 @@ use crate::queues::{Acl, Config, Limits, Load, Queue, Right};
 
 pub const GUARANTEE: &str = "guaranteed";
 pub const MAXIMUM: &str = "maximum";
-pub const SUBMIT: &str = "may_submit";
-pub const ADMINISTER: &str = "may_administer";
+const SUBMIT: &str = "may_submit";
+const ADMINISTER: &str = "may_administer";
 
 /// Stand for a user, a group and an application that no mapping names.
 const STRANGER: [&str; 3] = ["USER", "GROUP", "APPLICATION"];
@@ -52,10 +52,6 @@ pub fn outline(side: &Side, queue: &Queue) -> Option<String> {
     }
 }
 
-fn takes_applications(queue: &Queue) -> bool {
-    queue.is_leaf() || queue.creates_queues()
-}
-
 /// Everyone who has a right in some of `queues`: by its lists, those above it, or those that it gives what it creates.
 fn holders(config: &Config, queues: &[Queue], rights: &[Right]) -> Acl {
     let mut all = Acl::default();
@@ -69,11 +65,11 @@ fn holders(config: &Config, queues: &[Queue], rights: &[Right]) -> Acl {
 
 pub fn access(sides: [&Side; 2], queues: [&Queue; 2], diff: &mut Diff) {
     let [Some(old), Some(new)] = sides.map(|side| side.config) else { return };
-    if !queues.into_iter().any(takes_applications) {
+    if !queues.into_iter().any(Queue::takes_applications) {
         return;
     }
     // A leaf that becomes a parent lives on in the queues below it.
-    let homes = [(old, queues[0]), (new, queues[1])].map(|(config, queue)| match takes_applications(queue) {
+    let homes = [(old, queues[0]), (new, queues[1])].map(|(config, queue)| match queue.takes_applications() {
         true => std::slice::from_ref(queue),
         false => config.subtree(queue),
     });

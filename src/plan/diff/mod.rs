@@ -9,14 +9,14 @@ mod pairing;
 
 use std::collections::{BTreeSet, HashSet};
 
-pub use effects::{ADMINISTER, GUARANTEE, MAXIMUM, SUBMIT};
+pub use effects::{GUARANTEE, MAXIMUM};
 pub use normal::text;
 pub(super) use pairing::Pairing;
 
 use super::Side;
 use crate::diagnostic::Span;
 use crate::hadoop::{Key, PREFIX, keys};
-use crate::queues::{Origin, Queue};
+use crate::queues::Queue;
 use crate::settings::{PropertyId, View};
 use normal::{Normal, Normals};
 
@@ -163,7 +163,7 @@ fn settings(queue: Option<&str>, before: &normal::List, after: &normal::List, ne
     let names: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
     let change = |name: &String| {
         let both = [before.get(name), after.get(name)];
-        let is_own = |it: &Normal| matches!(it.origin, Origin::Set(_));
+        let is_own = |it: &Normal| it.origin.is_own();
         let differs = match both {
             [Some(old), Some(new)] => old.value != new.value,
             // A key that only one kind of queue or one release has is no change while it is not set.

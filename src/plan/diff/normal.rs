@@ -214,7 +214,7 @@ pub fn text(sides: [Option<&Side>; 2]) -> [String; 2] {
         let entries = |(path, list): (Vec<_>, List)| list.into_iter().map(move |(name, it)| ((path.clone(), name), it));
         lists.flat_map(entries).collect::<BTreeMap<(Vec<&str>, String), Normal>>()
     });
-    let is_set = |it: &Normal| matches!(it.origin, Origin::Set(_));
+    let is_set = |it: &Normal| it.origin.is_own();
     [0, 1].map(|side| {
         let shown = all[side].iter().filter(|(key, it)| match all[1 - side].get(key) {
             Some(other) => is_set(it) || is_set(other) || it.value != other.value,

@@ -6,7 +6,7 @@ use super::Kind;
 use super::normal::{List, Normals};
 use crate::hadoop::keys;
 use crate::plan::Side;
-use crate::queues::{Origin, Queue};
+use crate::queues::Queue;
 
 pub struct Pairing {
     /// Each by the other side's queue.
@@ -104,6 +104,6 @@ impl Pairing {
 }
 
 fn own_settings(list: &List, counts: fn(&str) -> bool) -> Vec<(&str, &str)> {
-    let own = list.iter().filter(|(name, it)| counts(name) && matches!(it.origin, Origin::Set(_)) && !it.is_default);
+    let own = list.iter().filter(|(name, it)| counts(name) && it.origin.is_own() && !it.is_default);
     own.map(|(name, it)| (name.as_str(), it.value.as_str())).collect()
 }

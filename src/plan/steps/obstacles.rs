@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::plan::Side;
-use crate::plan::side::{is_within, lineage};
-use crate::queues::{Kind, Queue};
+use crate::plan::side::is_within;
+use crate::queues::{Kind, Queue, lineage};
 
 /// A queue that must be stopped and empty, with all below it, before it goes or is replaced.
 struct Doomed {

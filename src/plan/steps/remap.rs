@@ -24,7 +24,7 @@ pub fn away(
     new: &Side,
     obstacles: &Obstacles,
 ) -> Vec<String> {
-    let open = config.queues.iter().filter(|queue| queue.is_leaf() || queue.creates_queues());
+    let open = config.queues.iter().filter(|queue| queue.takes_applications());
     let (doomed, others): (Vec<&Queue>, Vec<&Queue>) = open.partition(|queue| obstacles.is_doomed(&queue.path));
     let reaches = |mapping: &Mapping, is_doomed: bool| match mapping.only_leaf(config) {
         Some(leaf) => obstacles.is_doomed(&leaf.path) == is_doomed,

@@ -27,7 +27,7 @@ pub fn read(reader: &mut Reader, cluster: &Cluster, path: &str, parent: Option<&
         }
     }
     for (resource, (own, most)) in allocation.iter().zip(&cluster.maximum_allocation).enumerate() {
-        if matches!(own.origin, Origin::Set(_)) && own.value > most.value {
+        if own.is_own() && own.value > most.value {
             let key = match resource {
                 MEMORY => keys::MAXIMUM_MB.global(),
                 VCORES => keys::MAXIMUM_VCORES.global(),

@@ -216,7 +216,7 @@ fn standing<S: Shape>(engine: &Engine<S>, number: usize) -> String {
         (Some(why), _) => format!(" ({}): {}", why.name(), Reasons(engine).why(number, &why)),
         (None, Stage::Killed) if app.has_expired => format!(": killed at the end of the lifetime that {queue} allows"),
         (None, Stage::Killed) => ": killed".to_owned(),
-        _ if app.submission.tasks().is_empty() || app.submission.tasks().iter().any(|ask| ask.duration.is_none()) => {
+        _ if app.submission.never_ends() => {
             format!(": in {queue} with all containers, and no duration to end it")
         }
         _ => format!(": still running in {queue}, with all containers"),

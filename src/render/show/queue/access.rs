@@ -60,7 +60,7 @@ pub fn rights(page: &mut Page, queue: &Queue) {
 }
 
 pub fn mappings(page: &mut Page, queue: &Queue) {
-    if !queue.is_leaf() && !queue.creates_queues() {
+    if !queue.takes_applications() {
         return;
     }
     let config = page.shown.config;
