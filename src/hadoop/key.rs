@@ -5,6 +5,9 @@ use std::borrow::Cow;
 use super::{Release, java};
 
 pub const PREFIX: &str = "yarn.scheduler.capacity.";
+/// What stands before a label, and before a user, in a queue's key.
+pub const LABEL_INFIX: &str = "accessible-node-labels.";
+pub const USER_INFIX: &str = "user-settings.";
 
 /// `root.…` is short for the scheduler's key.
 pub fn full_key(key: &str) -> String {
@@ -74,6 +77,8 @@ pub struct Key {
     pub scope: Scope,
     pub kind: Kind,
     pub default: Option<&'static str>,
+    /// The default if it is a whole number, else 0.
+    pub whole_default: i64,
     pub inherit: Inherit,
     /// It can also be set for one label, after `accessible-node-labels.<label>.`.
     pub per_label: bool,
@@ -100,6 +105,7 @@ impl Key {
             scope,
             kind,
             default,
+            whole_default: 0,
             inherit: Inherit::No,
             per_label: false,
             is_pattern: has_placeholder(name.as_bytes()),
@@ -110,7 +116,8 @@ impl Key {
     }
 
     pub(super) const fn default(self, value: &'static str) -> Self {
-        Self { default: Some(value), ..self }
+        let whole_default = if let Ok(number) = i64::from_str_radix(value, 10) { number } else { 0 };
+        Self { default: Some(value), whole_default, ..self }
     }
 
     pub(super) const fn inherit(self, inherit: Inherit) -> Self {
@@ -131,6 +138,10 @@ impl Key {
 
     pub fn needs_restart(&self) -> bool {
         self.applied == Applied::ByRestart
+    }
+
+    pub fn is_after_prefix(&self) -> bool {
+        !matches!(self.scope, Scope::Site | Scope::EitherFile)
     }
 
     pub fn exists_in(&self, release: Release) -> bool {
@@ -167,10 +178,7 @@ impl Key {
 
     /// The full name of the key where no queue is named.
     pub fn global(&self) -> String {
-        match self.scope {
-            Scope::Site | Scope::EitherFile => self.name.to_owned(),
-            _ => [PREFIX, self.name].concat(),
-        }
+        if self.is_after_prefix() { [PREFIX, self.name].concat() } else { self.name.to_owned() }
     }
 
     /// Its name after a queue's path.
@@ -182,7 +190,7 @@ impl Key {
     pub fn on(&self, queue: &str, label: &str) -> String {
         match label {
             "" => [PREFIX, queue, ".", self.name].concat(),
-            _ => [PREFIX, queue, ".accessible-node-labels.", label, ".", self.name].concat(),
+            _ => [PREFIX, queue, ".", LABEL_INFIX, label, ".", self.name].concat(),
         }
     }
 }

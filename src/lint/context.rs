@@ -196,12 +196,8 @@ impl<'a> Context<'a> {
     /// The leaves' priority ACLs, unless ACLs are known to be off.
     pub fn priority_acls(&self) -> impl Iterator<Item = (PropertyId, String)> {
         let may_apply = !self.is_known_off(self.config.cluster.acls_enabled);
-        let is_written = self.written.iter().any(|it| it.property.name.ends_with(keys::PRIORITY_ACL.name));
-        let find = |queue: &Queue| self.settings.find(View::Scheduler, &keys::PRIORITY_ACL.on(&queue.path, ""));
-        self.leaves()
-            .filter(move |_| may_apply && is_written)
-            .filter_map(find)
-            .map(|property| (property, self.text(property)))
+        let find = |queue: &Queue| self.settings.queue(&queue.path).find(&keys::PRIORITY_ACL);
+        self.leaves().filter(move |_| may_apply).filter_map(find).map(|property| (property, self.text(property)))
     }
 
     pub fn is_known_off(&self, switch: Sourced<bool>) -> bool {

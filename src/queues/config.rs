@@ -12,12 +12,16 @@ use crate::hadoop::{Calculator, Release, ResourceTypes, Resources};
 use crate::settings::PropertyId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct QueueId(pub(super) usize);
+pub struct QueueId(u32);
 
 impl QueueId {
+    pub(super) fn at(index: usize) -> Self {
+        Self(index as u32)
+    }
+
     /// The queue's place in [`Config::queues`].
     pub fn index(self) -> usize {
-        self.0
+        self.0 as usize
     }
 }
 
@@ -321,7 +325,7 @@ impl Config {
             std::iter::successors(Some(queue), |queue| self.children(queue).filter(|child| !child.is_created).last())
                 .last()
                 .unwrap_or(queue);
-        &self.queues[queue.id.0..=last.id.0]
+        &self.queues[queue.id.index()..=last.id.index()]
     }
 
     /// Every partition in which some queue has a share, the default one first.
@@ -368,6 +372,6 @@ impl Index<QueueId> for Config {
     type Output = Queue;
 
     fn index(&self, id: QueueId) -> &Queue {
-        &self.queues[id.0]
+        &self.queues[id.index()]
     }
 }

@@ -77,9 +77,12 @@ impl Config {
         list.add(&keys::NO_INTRA_PREEMPTION, &queue.no_intra_preemption);
         let mut reader = Reader::new(settings, self.release);
         for key in keys_of_kind(queue) {
-            let text = reader.text(key, At::Queue(&queue.path)).map(|text| java::trim(&text).to_owned());
+            let text =
+                reader.text(key, At::Queue(settings.queue(&queue.path))).map(|text| java::trim(&text).to_owned());
             match key.kind {
-                crate::hadoop::Kind::Boolean => list.add(key, &reader.boolean(key, At::Queue(&queue.path))),
+                crate::hadoop::Kind::Boolean => {
+                    list.add(key, &reader.boolean(key, At::Queue(settings.queue(&queue.path))))
+                }
                 _ if text.value.is_empty() => {}
                 _ => list.add(key, &text),
             }

@@ -135,7 +135,9 @@ impl<'a> Limits<'a> {
     /// The two application limits that a plan gives a new leaf.
     pub(super) fn of_plan(&self, settings: &Settings) -> [i32; 2] {
         let own = self.config.parent(self.queue).map(|plan| {
-            Reader::new(settings, self.config.release).integer(&keys::APPLICATIONS, At::Queue(&plan.path)).value
+            Reader::new(settings, self.config.release)
+                .integer(&keys::APPLICATIONS, At::Queue(settings.queue(&plan.path)))
+                .value
         });
         let all = own.filter(|&own| own >= 0).unwrap_or(scaled(PLAN_APPLICATIONS, self.plan_share()));
         [all, if self.has_no_user_factor() { all } else { self.users_part(all) }]

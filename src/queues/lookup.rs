@@ -1,6 +1,6 @@
 //! Finding a queue by name.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
 use super::{Config, Queue, QueueId};
@@ -20,6 +20,10 @@ pub(super) struct Names {
 }
 
 impl Names {
+    pub fn with_capacity(queues: usize) -> Self {
+        Self { by_path: HashMap::with_capacity(queues), by_name: HashMap::with_capacity(queues) }
+    }
+
     pub fn register(&mut self, queue: &Queue) {
         let namesakes = self.by_name.entry(queue.name.clone()).or_default();
         if let Some(twin) = self.by_path.insert(queue.path.clone(), queue.id) {
@@ -49,7 +53,7 @@ impl<'c> Found<'c> {
 impl Config {
     /// Registers every queue anew, children before their parent.
     pub(super) fn register_names(&mut self) {
-        self.names = Names::default();
+        self.names = Names::with_capacity(self.queues.len());
         self.queues.iter().rev().for_each(|queue| self.names.register(queue));
     }
 

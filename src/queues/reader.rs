@@ -7,7 +7,7 @@ use super::{Origin, Sourced};
 use crate::diagnostic::words::{self, quoted};
 use crate::diagnostic::{Finding, Refusal, Safety};
 use crate::hadoop::{Calculator, Key, Kind, PREFIX, Release, Resources, Scope, classes, java};
-use crate::settings::{PropertyId, Section, Settings, Value, View};
+use crate::settings::{PropertyId, QueuePath, Settings, Value, View};
 
 /// Which instance of a key to read.
 #[derive(Clone, Copy)]
@@ -19,22 +19,16 @@ pub(super) enum At<'a> {
     Site,
     /// What stands for `<name>`, and where to look.
     Named(&'a str, View),
-    Queue(&'a str),
-    Label(&'a str, &'a str),
+    Queue(QueuePath<'a>),
+    Label(QueuePath<'a>, &'a str),
 }
+
+type Grammar<T> = (fn(&str) -> Option<T>, Kind);
 
 /// What a running ResourceManager brings to its reading of a new file.
 pub(super) struct Running {
     pub calculator: Calculator,
     pub cluster: Resources,
-}
-
-/// The queue last asked about.
-struct LastQueue<'s> {
-    /// Its path and a dot.
-    prefix: String,
-    keys: Section<'s>,
-    lengths: u64,
 }
 
 pub(super) struct Reader<'s> {
@@ -51,20 +45,11 @@ pub(super) struct Reader<'s> {
     pub bytes_read: usize,
     /// Properties already refused. Whatever rests on one of them would merely follow from that.
     refused: HashSet<PropertyId>,
-    /// The scheduler's keys.
-    own: Section<'s>,
-    last: LastQueue<'s>,
-    /// The scheduler-wide keys found so far. Every queue falls back on the same few.
-    wide: Vec<(&'static str, Option<PropertyId>)>,
 }
 
 impl<'s> Reader<'s> {
     pub fn new(settings: &'s Settings, release: Release) -> Self {
-        let own = settings.scheduler_keys();
         Self {
-            own,
-            last: LastQueue { prefix: String::new(), keys: own, lengths: 0 },
-            wide: Vec::new(),
             settings,
             release,
             findings: Vec::new(),
@@ -123,30 +108,22 @@ impl<'s> Reader<'s> {
     }
 
     /// The value of a key, if this release has the key and it is set.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, key: &Key, at: At) -> Option<Value<'s>> {
         self.find(key, at).map(|(view, property)| self.expand(view, property))
     }
 
-    fn find(&mut self, key: &Key, at: At) -> Option<(View, PropertyId)> {
-        // A tenant's limits are the same on every release.
-        if !key.exists_in(self.release) && !self.settings.is_of_tenants {
-            return None;
-        }
-        let property = match at {
+    #[inline(always)]
+    fn find(&self, key: &Key, at: At) -> Option<(View, PropertyId)> {
+        let found = match at {
             At::Queue(path) | At::Label(path, "") if self.from_template.is_empty() => {
-                let keys = self.keys_of(path);
-                (self.last.lengths >> (key.name.len() % 64) & 1 == 1).then(|| keys.find(key.name))?
+                (View::Scheduler, path.find(key)?)
             }
-            At::Global if matches!(key.scope, Scope::Queue | Scope::Leaf | Scope::Parent) => self.find_wide(key),
-            _ => return self.find_by_name(key, at),
+            At::Global if key.is_after_prefix() => (View::Scheduler, self.settings.find_wide(key)?),
+            _ => self.find_by_name(key, at)?,
         };
-        Some((View::Scheduler, property?))
-    }
-
-    fn find_wide(&mut self, key: &Key) -> Option<PropertyId> {
-        let known = self.wide.iter().find(|(name, _)| *name == key.name).copied();
-        known.unwrap_or_else(|| *self.wide.push_mut((key.name, self.own.find(key.name)))).1
+        // A tenant's limits are the same on every release.
+        (key.exists_in(self.release) || self.settings.is_of_tenants).then_some(found)
     }
 
     #[inline(never)]
@@ -156,28 +133,11 @@ impl<'s> Reader<'s> {
             At::Site => (View::Site, key.global()),
             At::Global | At::Scheduler => (View::Scheduler, key.global()),
             At::Named(name, view) => (view, key.global().replace("<name>", name)),
-            At::Queue(path) => (View::Scheduler, key.on(path, "")),
-            At::Label(path, label) => (View::Scheduler, key.on(path, label)),
+            At::Queue(path) => (View::Scheduler, key.on(&path, "")),
+            At::Label(path, label) => (View::Scheduler, key.on(&path, label)),
         };
         let of_template = || self.from_template.get(&name).copied();
         self.settings.find(view, &name).or_else(of_template).map(|property| (view, property))
-    }
-
-    #[inline]
-    pub fn keys_of(&mut self, path: &str) -> Section<'s> {
-        if self.last.prefix.len() != path.len() + 1 || !self.last.prefix.starts_with(path) {
-            self.turn_to(path);
-        }
-        self.last.keys
-    }
-
-    #[inline(never)]
-    fn turn_to(&mut self, path: &str) {
-        let LastQueue { prefix, keys, lengths } = &mut self.last;
-        prefix.clear();
-        prefix.extend([path, "."]);
-        *keys = self.own.under(prefix);
-        *lengths = keys.lengths();
     }
 
     pub fn expand(&mut self, view: View, property: PropertyId) -> Value<'s> {
@@ -192,16 +152,34 @@ impl<'s> Reader<'s> {
     }
 
     /// The key's own value, else the scheduler-wide one where it has that, else its default.
-    fn typed<T: Clone + Default>(&mut self, key: &Key, at: At, parse: fn(&str) -> Option<T>, kind: Kind) -> Sourced<T> {
-        // Hadoop parses each fallback first, so a bad one is refused even where it is not needed.
-        let fallback = match at {
-            At::Label(path, label) if !label.is_empty() => self.typed(key, At::Queue(path), parse, kind),
-            At::Queue(_) | At::Label(..) if key.is_scheduler_wide_in(self.release) => {
-                self.typed(key, At::Global, parse, kind).widened()
-            }
-            _ => Sourced::by_default(key.default.and_then(parse).unwrap_or_default()),
+    #[inline(always)]
+    fn typed<T: Clone>(&mut self, key: &Key, at: At, default: T, grammar: Grammar<T>) -> Sourced<T> {
+        let is_wide = key.is_scheduler_wide_in(self.release);
+        let mut over = |fallback, at| match self.find(key, at) {
+            Some(found) => self.parsed(found, fallback, grammar),
+            None => fallback,
         };
-        let Some(value) = self.value(key, at) else { return fallback };
+        // Hadoop parses each fallback first, so a bad one is refused even where it is not needed.
+        let mut value = Sourced::by_default(default);
+        if matches!(at, At::Queue(_) | At::Label(..)) && is_wide {
+            value = over(value, At::Global).widened();
+        }
+        if let At::Label(path, label) = at
+            && !label.is_empty()
+        {
+            value = over(value, At::Queue(path));
+        }
+        over(value, at)
+    }
+
+    #[inline(never)]
+    fn parsed<T: Clone>(
+        &mut self,
+        (view, property): (View, PropertyId),
+        fallback: Sourced<T>,
+        (parse, kind): Grammar<T>,
+    ) -> Sourced<T> {
+        let value = self.expand(view, property);
         match parse(&value.text) {
             Some(parsed) => Sourced::new(parsed, value.property),
             None if kind == Kind::Boolean => fallback,
@@ -230,23 +208,23 @@ impl<'s> Reader<'s> {
     }
 
     pub fn boolean(&mut self, key: &Key, at: At) -> Sourced<bool> {
-        self.typed(key, at, java::boolean, Kind::Boolean)
+        self.typed(key, at, key.default == Some("true"), (java::boolean, Kind::Boolean))
     }
 
     pub fn integer(&mut self, key: &Key, at: At) -> Sourced<i32> {
-        self.typed(key, at, java::integer, Kind::Integer)
+        self.typed(key, at, key.whole_default.try_into().unwrap_or(0), (java::integer, Kind::Integer))
     }
 
     pub fn long(&mut self, key: &Key, at: At) -> Sourced<i64> {
-        self.typed(key, at, java::integer, Kind::Long)
+        self.typed(key, at, key.whole_default, (java::integer, Kind::Long))
     }
 
     pub fn float(&mut self, key: &Key, at: At) -> Sourced<f32> {
-        self.typed(key, at, java::float, Kind::Float)
+        self.typed(key, at, key.default.and_then(java::float).unwrap_or(0.0), (java::float, Kind::Float))
     }
 
     pub fn text(&mut self, key: &Key, at: At) -> Sourced<String> {
-        self.typed(key, at, |text| Some(text.to_owned()), Kind::Text)
+        self.typed(key, at, key.default.unwrap_or_default().to_owned(), (|text| Some(text.to_owned()), Kind::Text))
     }
 
     /// One of the key's keywords, as the catalogue spells it. Hadoop does not trim these.

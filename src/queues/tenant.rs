@@ -3,6 +3,7 @@
 use super::reader::{At, Reader};
 use super::{Queue, Sourced};
 use crate::hadoop::{Key, keys};
+use crate::settings::QueuePath;
 
 /// Counts of -1 are no limit.
 #[derive(Clone, Debug)]
@@ -19,7 +20,7 @@ pub struct Tenant {
 }
 
 impl Tenant {
-    pub(super) fn read(reader: &mut Reader, path: &str, parent: Option<&Queue>) -> Self {
+    pub(super) fn read(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> Self {
         let at = At::Queue(path);
         let above = parent.and_then(|parent| Some((parent.id, parent.tenant.as_ref()?)));
         let mut pool = |key: &Key, place: usize, usual: Option<&Sourced<String>>| {

@@ -26,7 +26,7 @@ pub struct Terms {
 
 impl Terms {
     pub fn read(settings: &Settings, config: &Config, plan: &Queue) -> Self {
-        let (reader, at) = (&mut Reader::new(settings, config.release), At::Queue(&plan.path));
+        let (reader, at) = (&mut Reader::new(settings, config.release), At::Queue(settings.queue(&plan.path)));
         let step = java::milliseconds(&reader.text(&keys::PLAN_STEP, At::Global).value);
         let acl = |key: &Key| reader.lenient().text(key, at).map(|text| Acl::parse(&text));
         Self {

@@ -4,6 +4,7 @@
 //! written, know which one wins for each key, and give it as a [`Value`] with its variables expanded.
 
 mod builder;
+mod by_queue;
 mod cited;
 mod copied;
 pub mod edit;
@@ -16,12 +17,13 @@ mod variables;
 mod xml;
 
 pub use builder::{Asides, Builder, File, Files, Unreadable};
+pub use by_queue::QueuePath;
 pub use cited::Cited;
 pub use copied::{Copied, Original, Place};
 pub use entry::{Entry, escape};
 pub use limits::MOST_PROPERTIES;
 pub use property::{Layer, Property, PropertyId};
 pub use rewrite::Rewrite;
-pub use store::{Section, Settings, View};
+pub use store::{Settings, View};
 pub use variables::Value;
 pub use xml::causes::{rendering_advice, template_marker};

@@ -15,7 +15,7 @@ pub enum Layer {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct PropertyId(pub(super) usize);
+pub struct PropertyId(pub(super) u32);
 
 #[derive(Clone, Debug)]
 pub struct Property {

@@ -2,13 +2,11 @@
 
 use std::ops::Index;
 
+use super::by_queue::ByQueue;
 use super::limits::MOST_RULES_MEGABYTES;
 use super::{Asides, Builder, Files, Layer, Property, PropertyId, Unreadable};
 use crate::diagnostic::{Finding, SourceId, Sources, Span};
-use crate::hadoop::{PREFIX, Release, java, keys};
-
-/// So many properties are searched sooner one by one than by halves.
-const FEW: usize = 8;
+use crate::hadoop::{Release, java, keys};
 
 /// Which files a part of the ResourceManager sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +33,7 @@ pub struct Settings {
     /// The winners in each view, by name.
     site: Vec<PropertyId>,
     scheduler: Vec<PropertyId>,
+    pub(super) by_queue: ByQueue,
 }
 
 impl Settings {
@@ -42,7 +41,7 @@ impl Settings {
         let Builder { sources, mut properties, faults, asides, has_site } = builder;
         properties.sort_by_key(|property| property.layer);
         let [site, scheduler] = [View::Site, View::Scheduler].map(|view| winners(&properties, view));
-        Self {
+        let mut settings = Self {
             sources,
             faults,
             asides,
@@ -53,7 +52,10 @@ impl Settings {
             properties,
             site,
             scheduler,
-        }
+            by_queue: ByQueue::default(),
+        };
+        settings.by_queue = ByQueue::of(&settings);
+        settings
     }
 
     /// With these values above all others, as `--set` would put them. They are in no file.
@@ -86,74 +88,25 @@ impl Settings {
 
     /// The property that is in effect for a key.
     pub fn find(&self, view: View, name: &str) -> Option<PropertyId> {
-        self.section(view).find(name)
-    }
-
-    fn section(&self, view: View) -> Section<'_> {
-        Section { settings: self, ids: if view == View::Site { &self.site } else { &self.scheduler }, skipped: 0 }
+        let ids = if view == View::Site { &self.site } else { &self.scheduler };
+        ids.binary_search_by(|&id| self[id].name.as_str().cmp(name)).ok().map(|at| ids[at])
     }
 
     /// `None` for the id of a longer file.
     pub fn get(&self, id: PropertyId) -> Option<&Property> {
-        self.properties.get(id.0)
+        self.properties.get(id.0 as usize)
     }
 
     /// Every property written, in the order in which Hadoop reads them.
     pub fn all(&self) -> impl DoubleEndedIterator<Item = (PropertyId, &Property)> {
-        self.properties.iter().enumerate().map(|(index, property)| (PropertyId(index), property))
+        self.properties.iter().enumerate().map(|(index, property)| (PropertyId(index as u32), property))
     }
 
     /// The properties in effect under a prefix, by name, each with the rest of its name.
     pub fn under<'s>(&'s self, prefix: &str) -> impl Iterator<Item = (PropertyId, &'s str)> + use<'s> {
-        self.section(View::Scheduler).under(prefix).all()
-    }
-
-    /// Those under the scheduler's prefix.
-    pub fn scheduler_keys(&self) -> Section<'_> {
-        self.section(View::Scheduler).under(PREFIX)
-    }
-}
-
-/// The properties in effect whose names begin alike. Most queues have few, and are asked for dozens.
-#[derive(Clone, Copy)]
-pub struct Section<'s> {
-    settings: &'s Settings,
-    ids: &'s [PropertyId],
-    skipped: usize,
-}
-
-impl<'s> Section<'s> {
-    #[inline]
-    fn rest(&self, id: PropertyId) -> &'s [u8] {
-        &self.settings[id].name.as_bytes()[self.skipped..]
-    }
-
-    /// Those whose names go on with `more`.
-    pub fn under(self, more: &str) -> Self {
-        let after = &self.ids[self.ids.partition_point(|&id| self.rest(id) < more.as_bytes())..];
-        let is_under = |&id: &PropertyId| self.rest(id).starts_with(more.as_bytes());
-        let near = &after[..after.len().min(FEW)];
-        let within = if near.last().is_some_and(is_under) { after } else { near };
-        Self { ids: &within[..within.partition_point(is_under)], skipped: self.skipped + more.len(), ..self }
-    }
-
-    pub fn find(&self, rest: &str) -> Option<PropertyId> {
-        match self.ids.len() <= FEW {
-            true => self.ids.iter().copied().find(|&id| self.rest(id) == rest.as_bytes()),
-            false => self.ids.binary_search_by(|&id| self.rest(id).cmp(rest.as_bytes())).ok().map(|at| self.ids[at]),
-        }
-    }
-
-    /// A bit for the length of each name, modulo 64, which shows at once that most keys are absent.
-    pub fn lengths(&self) -> u64 {
-        match self.ids.len() <= 8 * FEW {
-            true => self.ids.iter().fold(0, |bits, &id| bits | 1 << (self.rest(id).len() % 64)),
-            false => u64::MAX,
-        }
-    }
-
-    pub fn all(self) -> impl Iterator<Item = (PropertyId, &'s str)> {
-        self.ids.iter().map(move |&id| (id, &self.settings[id].name[self.skipped..]))
+        let after = &self.scheduler[self.scheduler.partition_point(|&id| self[id].name.as_str() < prefix)..];
+        let (ids, skipped) = (&after[..after.partition_point(|&id| self[id].name.starts_with(prefix))], prefix.len());
+        ids.iter().map(move |&id| (id, &self[id].name[skipped..]))
     }
 }
 
@@ -167,7 +120,7 @@ fn winners(properties: &[Property], view: View) -> Vec<PropertyId> {
         for &index in namesakes {
             let property = &properties[index];
             if matches!(property.layer, Layer::Scenario | Layer::Override) || property.value.is_some() && !is_final {
-                winner = property.value.is_some().then_some(PropertyId(index));
+                winner = property.value.is_some().then_some(PropertyId(index as u32));
             }
             is_final |= property.is_final;
         }
@@ -189,6 +142,6 @@ impl Index<PropertyId> for Settings {
     type Output = Property;
 
     fn index(&self, id: PropertyId) -> &Property {
-        &self.properties[id.0]
+        &self.properties[id.0 as usize]
     }
 }

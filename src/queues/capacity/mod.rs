@@ -12,7 +12,7 @@ use super::Origin;
 use super::reader::{At, Reader};
 use crate::diagnostic::{Refusal, words};
 use crate::hadoop::{Kind, Release, ResourceTypes, Resources, java, keys};
-use crate::settings::Value;
+use crate::settings::{QueuePath, Value};
 
 const MOST_WEIGHT: f32 = 10000.0;
 
@@ -62,7 +62,7 @@ impl Mode {
 /// Which of a queue's values is being read. Each has its own defaults and checks.
 #[derive(Clone, Copy)]
 pub(super) struct Place<'a> {
-    pub path: &'a str,
+    pub path: QueuePath<'a>,
     pub label: &'a str,
     pub is_maximum: bool,
     /// A managed parent's template, of which Hadoop reads less until it creates a queue.
@@ -117,7 +117,7 @@ impl Capacity {
 
     pub(super) fn read(reader: &mut Reader, types: &ResourceTypes, place: Place) -> Self {
         let release = reader.release;
-        let is_root = place.path == "root";
+        let is_root = place.path.text == "root";
         let is_fixed =
             is_root && if place.label.is_empty() { !place.is_maximum } else { release.root_owns_its_labels() };
         let unset = if place.is_maximum || is_fixed { 100.0 } else { 0.0 };

@@ -22,7 +22,7 @@ impl Live<'_> {
             serial: self.queues_ever,
             has_acls: false,
             was_reread: false,
-            ..self.statuses[plan.id.0]
+            ..self.statuses[plan.id.index()]
         });
         self.queues_ever += 1;
         let id = self.config.attach(queue);
@@ -42,7 +42,7 @@ impl Live<'_> {
             queue.unsized_yet.clone().or_else(as_it_is),
             Capacity::of_percent(fraction * 100.0, &config.cluster.types),
         );
-        let queue = &mut self.config.queues[leaf.0];
+        let queue = &mut self.config.queues[leaf.index()];
         queue.shares[0].maximum = Capacity::of_percent(most * 100.0, &self.config.cluster.types);
         (queue.unsized_yet, queue.keeps_shares) = (figures, false);
         (queue.shares[0].capacity, queue.shares[0].booked) = (capacity, Some(fraction));
@@ -50,11 +50,11 @@ impl Live<'_> {
 
     /// It keeps its place among the queues, so that no other's id changes.
     pub fn remove_booked(&mut self, leaf: QueueId) {
-        self.config.queues[leaf.0].is_stranded = true;
+        self.config.queues[leaf.index()].is_stranded = true;
         if let Some(plan) = self.config[leaf].parent {
-            self.config.queues[plan.0].children.retain(|&child| child != leaf);
+            self.config.queues[plan.index()].children.retain(|&child| child != leaf);
         }
-        self.config.names.forget(&self.config.queues[leaf.0]);
+        self.config.names.forget(&self.config.queues[leaf.index()]);
     }
 
     /// Hadoop works out the sizes from `top` down.

@@ -21,7 +21,7 @@ impl Live<'_> {
         for (at, name) in names.iter().enumerate() {
             let queue =
                 config.read_created(self.settings, queues.last().unwrap_or(parent), name, at + 1 == names.len());
-            queues.push(Queue { id: QueueId(config.queues.len() + at), ..queue.map_err(Uncreated::Template)? });
+            queues.push(Queue { id: QueueId::at(config.queues.len() + at), ..queue.map_err(Uncreated::Template)? });
         }
         Ok(queues)
     }
@@ -29,7 +29,7 @@ impl Live<'_> {
     fn check_flexible(&self, parent: &Queue, levels: usize) -> Result<(), Uncreated> {
         let created = self.config.lineage(parent).take_while(|queue| queue.is_created).count();
         let listed = self.config.lineage(parent).nth(created).filter(|_| parent.flexible.value);
-        let at = At::Queue(&listed.ok_or(Uncreated::NotAllowed)?.path);
+        let at = At::Queue(self.settings.queue(&listed.ok_or(Uncreated::NotAllowed)?.path));
         let most = Reader::new(self.settings, self.config.release).integer(&keys::FLEXIBLE_DEPTH, at).value;
         if (created + levels) as i64 > most.into() { Err(Uncreated::TooDeep(most)) } else { Ok(()) }
     }

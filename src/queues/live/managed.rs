@@ -35,7 +35,7 @@ fn price(config: &Config, sizing: &Sizing, parent: &Queue, leaf: &Queue, label: 
         sizing.part(parent, label).absolute_capacity
     } else {
         let earlier = parent.share(label).and_then(|share| share.earlier_capacity);
-        earlier.unwrap_or_else(|| as_configured(config, label)[parent.id.0].absolute_capacity)
+        earlier.unwrap_or_else(|| as_configured(config, label)[parent.id.index()].absolute_capacity)
     };
     config.template_fraction(sizing, leaf, label) * of_parent
 }
@@ -70,18 +70,21 @@ fn measure_maximums(config: &Config, sizing: &Sizing, leaf: &mut Queue) {
 
 fn reread_leaves<'c>(config: &'c Config, statuses: &'c [Status]) -> impl Iterator<Item = &'c Queue> {
     let is_managed = |queue: &Queue| config.parent(queue).is_some_and(|parent| parent.kind.value == Kind::Managed);
-    config.queues.iter().filter(move |queue| queue.is_created && statuses[queue.id.0].was_reread && is_managed(queue))
+    config
+        .queues
+        .iter()
+        .filter(move |queue| queue.is_created && statuses[queue.id.index()].was_reread && is_managed(queue))
 }
 
 /// In a refresh, a managed parent takes all its capacity back, and hands it to the leaves that have applications,
 /// oldest first. Nothing is sized yet, so a parent whose share comes from its size has nothing to hand out.
 pub(super) fn entitle_busy_leaves(old: &Config, config: &mut Config, statuses: &[Status], totals: &Totals, uses: Uses) {
     let unused = Use::default();
-    let use_of = |queue: QueueId| uses.get(statuses[queue.0].serial).unwrap_or(&unused);
+    let use_of = |queue: QueueId| uses.get(statuses[queue.index()].serial).unwrap_or(&unused);
     let mut leaves: Vec<_> = reread_leaves(config, statuses).map(|leaf| (use_of(leaf.id).oldest, leaf.id)).collect();
     leaves.sort();
     for (_, id) in &leaves {
-        config.queues[id.0].shares.iter_mut().for_each(|share| share.grant = Grant::Revoked);
+        config.queues[id.index()].shares.iter_mut().for_each(|share| share.grant = Grant::Revoked);
     }
     let sizing = Sizing::new(config, totals);
     for (oldest, id) in leaves {
@@ -109,7 +112,7 @@ pub(super) fn entitle_busy_leaves(old: &Config, config: &mut Config, statuses: &
         if let Some(share) = leaf.shares.first_mut().filter(|share| share.grant == Grant::Revoked) {
             share.maximum = maximum;
         }
-        config.queues[id.0] = leaf;
+        config.queues[id.index()] = leaf;
     }
 }
 
@@ -120,14 +123,14 @@ impl Live<'_> {
         let leaves = reread_leaves(&self.config, &self.statuses).filter(is_entitled);
         let leaves: Vec<QueueId> = leaves.map(|leaf| leaf.id).collect();
         for &id in &leaves {
-            let mut parts = std::mem::take(&mut self.config.queues[id.0].earlier_parts);
+            let mut parts = std::mem::take(&mut self.config.queues[id.index()].earlier_parts);
             for (label, part) in &mut parts {
                 if self.config[id].share(label).is_some_and(|share| share.grant == Grant::Given) {
                     *part = sizing.part(&self.config[id], label).clone();
                     part.size_by_shares(sizing.total(label));
                 }
             }
-            self.config.queues[id.0].earlier_parts = parts;
+            self.config.queues[id.index()].earlier_parts = parts;
         }
         leaves.into_iter().map(|id| self.serial(id)).collect()
     }

@@ -67,9 +67,9 @@ impl Merge<'_> {
     }
 
     fn keep(&mut self, old: &Queue, parent: Option<QueueId>) {
-        let id = self.push(old, parent, self.before[old.id.0]);
+        let id = self.push(old, parent, self.before[old.id.index()]);
         self.remember_parts(old, id);
-        let queue = &mut self.merged.queues[id.0];
+        let queue = &mut self.merged.queues[id.index()];
         queue.keeps_shares = true;
         queue.leaf.iter_mut().filter(|_| !self.old.keeps_sizes).for_each(|leaf| leaf.earlier_per_user = None);
         self.old.children(old).for_each(|child| self.keep(child, Some(id)));
@@ -77,7 +77,7 @@ impl Merge<'_> {
 
     fn remember_parts(&mut self, old: &Queue, id: QueueId) {
         let part = |label: &str| (label.to_owned(), self.sizing.part(old, label).clone());
-        self.merged.queues[id.0].earlier_parts = self.sizing.partitions().map(part).collect();
+        self.merged.queues[id.index()].earlier_parts = self.sizing.partitions().map(part).collect();
     }
 
     /// From 3.4 a queue's application limit is set only when it is sized, which a stranded one never is.
@@ -105,16 +105,16 @@ impl Merge<'_> {
         if self.fault.is_some() {
             return self.keep(old, parent);
         }
-        let id = self.push(new, parent, Status { has_acls: true, was_reread: true, ..self.before[old.id.0] });
+        let id = self.push(new, parent, Status { has_acls: true, was_reread: true, ..self.before[old.id.index()] });
         self.remember_parts(old, id);
-        if let Some(leaf) = &mut self.merged.queues[id.0].leaf {
+        if let Some(leaf) = &mut self.merged.queues[id.index()].leaf {
             leaf.earlier_per_user = Limits::of(self.old, self.sizing, old).map(|old| old.applications_per_user());
         }
         let weight_of = |share: &Share| {
             let by_weight = self.weights.get(&(old.id, &share.label)).copied();
             by_weight.or_else(|| Some(old.share(&share.label)?.earlier_weight)).unwrap_or(0.0)
         };
-        for share in &mut self.merged.queues[id.0].shares {
+        for share in &mut self.merged.queues[id.index()].shares {
             share.earlier_weight = weight_of(share);
             share.earlier_capacity = Some(self.sizing.part(old, &share.label).absolute_capacity);
         }
@@ -126,7 +126,7 @@ impl Merge<'_> {
             is_bare: true,
             ..Share::default()
         };
-        self.merged.queues[id.0].shares.extend(lost.map(bare));
+        self.merged.queues[id.index()].shares.extend(lost.map(bare));
         self.update_children(old, if is_listed { self.new.children(new).collect() } else { Vec::new() }, id);
     }
 
@@ -184,7 +184,7 @@ impl Merge<'_> {
         } else {
             added.into_iter().for_each(|(child, _)| self.add(child, id));
         }
-        let mut children = std::mem::take(&mut self.merged.queues[id.0].children);
+        let mut children = std::mem::take(&mut self.merged.queues[id.index()].children);
         let keeps_order = self.fault.is_some() || old.kind.value == Kind::Managed;
         let places: HashMap<QueueId, usize> = old.children.iter().copied().zip(0..).collect();
         children.sort_by_cached_key(|&child| {
@@ -192,7 +192,7 @@ impl Merge<'_> {
             let place = twin(child).and_then(|twin| places.get(&twin.id).copied());
             (if keeps_order { 0 } else { bucket(child, most) }, place.unwrap_or(usize::MAX))
         });
-        self.merged.queues[id.0].children = children;
+        self.merged.queues[id.index()].children = children;
     }
 
     /// A state changes only where the new file sets one on this very queue.
@@ -206,15 +206,15 @@ impl Merge<'_> {
         if new.rejects_when_full && own < leaves {
             return Err(Unrefreshed::ManagedOverdrawn { queue: old.path.clone(), leaves, own });
         }
-        let is_running = self.before[old.id.0].state == RunState::Running;
+        let is_running = self.before[old.id.index()].state == RunState::Running;
         match (new.state.is_own().then(|| RunState::of(new)), is_running) {
             (Some(RunState::Stopped), true) => self.stop(old),
             (Some(RunState::Running), false) => {
-                if let Some(parent) = parent.filter(|parent| self.statuses[parent.0].state != RunState::Running) {
+                if let Some(parent) = parent.filter(|parent| self.statuses[parent.index()].state != RunState::Running) {
                     let parent = self.merged[parent].path.clone();
                     return Err(Unrefreshed::StoppedParent { queue: old.path.clone(), parent });
                 }
-                self.before[old.id.0].state = RunState::Running;
+                self.before[old.id.index()].state = RunState::Running;
             }
             _ => {}
         }
@@ -222,7 +222,7 @@ impl Merge<'_> {
     }
 
     fn stop(&mut self, old: &Queue) {
-        let status = &mut self.before[old.id.0];
+        let status = &mut self.before[old.id.index()];
         status.state = if self.uses.get(status.serial).is_some_and(|it| it.oldest.is_some()) {
             RunState::Draining
         } else {

@@ -63,7 +63,7 @@ struct Status {
 impl<'s> Live<'s> {
     pub fn new(settings: &'s Settings, config: Config) -> Self {
         let status = |queue: &Queue| Status {
-            serial: queue.id.0,
+            serial: queue.id.index(),
             state: RunState::of(queue),
             has_acls: true,
             was_reread: false,
@@ -81,7 +81,7 @@ impl<'s> Live<'s> {
 
     /// A number that stays with a queue through refreshes, unlike its id. They count up from 0, parents first.
     pub fn serial(&self, queue: QueueId) -> usize {
-        self.statuses[queue.0].serial
+        self.statuses[queue.index()].serial
     }
 
     /// Counts those that were applied only in part, too.
@@ -90,17 +90,17 @@ impl<'s> Live<'s> {
     }
 
     pub fn was_reread(&self, queue: QueueId) -> bool {
-        self.statuses[queue.0].was_reread
+        self.statuses[queue.index()].was_reread
     }
 
     pub fn state(&self, queue: QueueId) -> RunState {
-        self.statuses[queue.0].state
+        self.statuses[queue.index()].state
     }
 
     /// An application is in the queue, so it and its ancestors drain where they would be stopped.
     pub fn occupy(&mut self, queue: QueueId) {
         for queue in self.config.lineage(&self.config[queue]) {
-            let state = &mut self.statuses[queue.id.0].state;
+            let state = &mut self.statuses[queue.id.index()].state;
             if *state == RunState::Stopped {
                 *state = RunState::Draining;
             }
@@ -109,7 +109,7 @@ impl<'s> Live<'s> {
 
     /// The queue's last application has left it.
     pub fn emptied(&mut self, queue: QueueId) {
-        let state = &mut self.statuses[queue.0].state;
+        let state = &mut self.statuses[queue.index()].state;
         if *state == RunState::Draining {
             *state = RunState::Stopped;
         }
@@ -117,7 +117,7 @@ impl<'s> Live<'s> {
 
     /// As [`Config::lists`], with the lists that the authorizer has been given.
     pub fn lists(&self, queue: &Queue, right: super::Right, user: &str, groups: &[String]) -> bool {
-        let mut holders = self.config.acl_holders(queue).filter(|holder| self.statuses[holder.id.0].has_acls);
+        let mut holders = self.config.acl_holders(queue).filter(|holder| self.statuses[holder.id.index()].has_acls);
         holders.any(|holder| holder.acl(right).value.allows(user, groups))
     }
 }

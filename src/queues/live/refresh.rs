@@ -109,7 +109,7 @@ impl<'s> Live<'s> {
         }
         let now = if release.has_full_paths() { new.at_path(&old.path) } else { new.find_as_hadoop(&old.name).one() };
         // Here the word counts only in capitals.
-        let written = Reader::new(settings, release).text(&keys::STATE, At::Queue(&old.path)).value;
+        let written = Reader::new(settings, release).text(&keys::STATE, At::Queue(settings.queue(&old.path))).value;
         let is_stopped = state == RunState::Stopped || written == "STOPPED" && release.stops_and_deletes_at_once();
         let Some(now) = now else {
             return (!is_stopped && !old.is_created).then(|| Unrefreshed::Deleted { queue: queue(), state });

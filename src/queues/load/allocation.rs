@@ -5,9 +5,9 @@ use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{MEMORY, ResourceTypes, Resources, VCORES, java, keys, units};
 use crate::queues::reader::{At, Reader};
 use crate::queues::{Cluster, Origin, Queue, Sourced};
-use crate::settings::Value;
+use crate::settings::{QueuePath, Value};
 
-pub fn read(reader: &mut Reader, cluster: &Cluster, path: &str, parent: Option<&Queue>) -> Vec<Sourced<i64>> {
+pub fn read(reader: &mut Reader, cluster: &Cluster, path: QueuePath, parent: Option<&Queue>) -> Vec<Sourced<i64>> {
     let mut allocation: Vec<_> = match parent.filter(|_| reader.release.inherits_maximum_allocation()) {
         Some(parent) => parent.maximum_allocation.iter().map(|most| most.inherited(parent.id)).collect(),
         None => cluster.maximum_allocation.iter().map(|most| most.widened()).collect(),

@@ -12,16 +12,17 @@ pub fn read(reader: &mut Reader, cluster: &Cluster, labels: &LabelKeys, queue: &
         return;
     }
     let path = queue.path.clone();
-    let depth = reader.integer(&keys::FLEXIBLE_DEPTH, At::Queue(&path)).value;
+    let at = At::Queue(reader.settings.queue(&path));
+    let depth = reader.integer(&keys::FLEXIBLE_DEPTH, at).value;
     if queue.kind.value == Kind::Managed {
         let template = format!("{path}.leaf-queue-template");
-        queue.most_children = reader.lenient().integer(&keys::MANAGED_QUEUES, At::Queue(&path));
-        queue.rejects_when_full = reader.boolean(&keys::MANAGED_STRICT, At::Queue(&path)).value;
-        reader.class(&keys::MANAGED_POLICY, At::Queue(&path), false);
-        queue.template_shares = shares::read(reader, cluster, labels, &template, None);
+        queue.most_children = reader.lenient().integer(&keys::MANAGED_QUEUES, at);
+        queue.rejects_when_full = reader.boolean(&keys::MANAGED_STRICT, at).value;
+        reader.class(&keys::MANAGED_POLICY, at, false);
+        queue.template_shares = shares::read(reader, cluster, labels, reader.settings.queue(&template), None);
         collect(reader, &template, TemplateKind::Leaves, &mut queue.templates);
     } else if queue.flexible.value {
-        queue.most_children = reader.lenient().integer(&keys::FLEXIBLE_QUEUES, At::Queue(&path));
+        queue.most_children = reader.lenient().integer(&keys::FLEXIBLE_QUEUES, at);
         // A template may stand under a path whose last parts are `*`. The more exact path wins.
         let mut parts: Vec<&str> = path.split('.').collect();
         for wildcards in 0..=usize::try_from(depth).unwrap_or(0).min(parts.len() - 1) {

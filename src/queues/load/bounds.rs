@@ -54,7 +54,7 @@ impl Bounds {
     }
 
     pub fn admit(&mut self, queue: &Queue, depth: usize, bytes_read: usize) -> Result<(), Unreadable> {
-        let (tree, count) = ("the queue tree passes", queue.id.0 + 1);
+        let (tree, count) = ("the queue tree passes", queue.id.index() + 1);
         within(tree, depth, MOST_DEPTH, "levels")?;
         within(tree, count, MOST_QUEUES, "queues")?;
         within(tree, count * self.partitions, MOST_SHARES, "queues times partitions")?;

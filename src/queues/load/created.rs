@@ -51,7 +51,7 @@ impl Config {
         let fits = !self.cluster.legacy_mode || is_alike && capacity.weight.is_some() != is_managed;
         let mut config = fits.then(|| self.clone())?;
         let id = config.attach(leaf);
-        let leaf = &mut config.queues[id.0];
+        let leaf = &mut config.queues[id.index()];
         (leaf.name, leaf.path) = ("(auto-created)".to_owned(), format!("a new leaf of {}", parent.path));
         Some((config, id))
     }
@@ -64,12 +64,12 @@ impl Config {
 
     /// Puts a queue after all others, and last under its parent.
     pub(in crate::queues) fn attach(&mut self, queue: Queue) -> QueueId {
-        let id = QueueId(self.queues.len());
+        let id = QueueId::at(self.queues.len());
         if let Some(parent) = queue.parent.filter(|_| !queue.is_stranded) {
-            self.queues[parent.0].children.push(id);
+            self.queues[parent.index()].children.push(id);
         }
         self.queues.push(Queue { id, children: Vec::new(), ..queue });
-        self.names.register(&self.queues[id.0]);
+        self.names.register(&self.queues[id.index()]);
         id
     }
 
@@ -87,7 +87,7 @@ impl Config {
         let entries = entries.filter_map(|entry| Some((entry.key.as_str(), entry.value.origin.property()?)));
         let mut reader = Reader::new(settings, self.release);
         reader.from_template = entries.clone().map(|(key, id)| ([PREFIX, &path, ".", key].concat(), id)).collect();
-        let (labels, id) = (LabelKeys::of_created(&path, entries), QueueId(self.queues.len()));
+        let (labels, id) = (LabelKeys::of_created(&path, entries), QueueId::at(self.queues.len()));
         let (mut queue, _) = tree::queue(&mut reader, &self.cluster, &labels, (id, name), Some(parent), !is_leaf);
         (queue.is_created, queue.needs_node_sizes) = (true, parent.needs_node_sizes || queue.is_absolute);
         if reader.from_template.values().any(|&key| !reader.is_sound(Origin::Set(key))) {

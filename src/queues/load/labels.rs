@@ -4,12 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use crate::diagnostic::{Finding, Refusal};
-use crate::hadoop::{PREFIX, java, keys};
+use crate::hadoop::{LABEL_INFIX, PREFIX, java, keys};
 use crate::queues::reader::{At, Reader};
 use crate::queues::{Queue, Sourced};
-use crate::settings::PropertyId;
-
-const INFIX: &str = "accessible-node-labels.";
+use crate::settings::{PropertyId, QueuePath};
 
 type Named<'s> = BTreeMap<&'s str, PropertyId>;
 
@@ -24,11 +22,8 @@ pub struct LabelKeys<'s> {
 impl<'s> LabelKeys<'s> {
     pub fn read(reader: &mut Reader<'s>) -> Self {
         let mut keys = Self { by_path: HashMap::new(), all: Named::new(), unfinished: HashMap::new() };
-        for (property, rest) in reader.settings.under(PREFIX) {
-            // `contains` is much the quicker search.
-            let Some((before, after)) = rest.contains(INFIX).then(|| rest.split_once(INFIX)).flatten() else {
-                continue;
-            };
+        for (property, rest) in reader.settings.labelled() {
+            let Some((before, after)) = rest.split_once(LABEL_INFIX) else { continue };
             let path = before.strip_suffix('.').unwrap_or(before);
             match after.split_once('.') {
                 Some((label, _)) if !before.is_empty() => {
@@ -44,7 +39,8 @@ impl<'s> LabelKeys<'s> {
 
     /// The labels of one created queue, from the keys that its template gives it.
     pub fn of_created(path: &'s str, keys: impl Iterator<Item = (&'s str, PropertyId)>) -> Self {
-        let named = keys.filter_map(|(key, property)| Some((key.strip_prefix(INFIX)?.split_once('.')?.0, property)));
+        let named =
+            keys.filter_map(|(key, property)| Some((key.strip_prefix(LABEL_INFIX)?.split_once('.')?.0, property)));
         Self { by_path: HashMap::from([(path, named.collect())]), all: Named::new(), unfinished: HashMap::new() }
     }
 
@@ -70,7 +66,7 @@ impl<'s> LabelKeys<'s> {
 
 fn refuse_unfinished(reader: &mut Reader, property: PropertyId) {
     let name = reader.settings[property].name.trim_start_matches(PREFIX);
-    let (fault, help) = match name.starts_with(INFIX) {
+    let (fault, help) = match name.starts_with(LABEL_INFIX) {
         true => ("names no queue", format!("put the queue's path first: {PREFIX}root.{name}")),
         false => ("ends at the label", format!("add the setting: {PREFIX}{name}.capacity")),
     };
@@ -81,7 +77,7 @@ fn refuse_unfinished(reader: &mut Reader, property: PropertyId) {
 /// The labels that a queue may use, and its default one.
 pub fn access(
     reader: &mut Reader,
-    path: &str,
+    path: QueuePath,
     parent: Option<&Queue>,
 ) -> (Sourced<Arc<BTreeSet<String>>>, Option<Sourced<String>>) {
     let any = || Arc::new(BTreeSet::from(["*".to_owned()]));

@@ -5,8 +5,14 @@ use crate::hadoop::classes::{APPLICATION_ORDER_NAMES, APPLICATION_ORDERS, QUEUE_
 use crate::hadoop::{java, keys};
 use crate::queues::reader::{At, Reader};
 use crate::queues::{Kind, Queue, Sourced};
+use crate::settings::QueuePath;
 
-pub fn read(reader: &mut Reader, path: &str, kind: Sourced<Kind>, parent: Option<&Queue>) -> Sourced<&'static str> {
+pub fn read(
+    reader: &mut Reader,
+    path: QueuePath,
+    kind: Sourced<Kind>,
+    parent: Option<&Queue>,
+) -> Sourced<&'static str> {
     let is_leaf = matches!(kind.value, Kind::Leaf | Kind::Unbooked);
     let for_leaves = &APPLICATION_ORDER_NAMES[..if reader.release.has_pending_apps_policy() { 4 } else { 3 }];
     let (names, others) = if is_leaf { (for_leaves, QUEUE_ORDER_NAMES) } else { (QUEUE_ORDER_NAMES, for_leaves) };

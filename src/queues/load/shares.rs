@@ -5,17 +5,18 @@ use crate::hadoop::{Release, keys};
 use crate::queues::capacity::Place;
 use crate::queues::reader::{At, Reader};
 use crate::queues::{Capacity, Cluster, Mode, Queue, Share, Sourced};
+use crate::settings::QueuePath;
 
 /// The shares of a queue; or, under a path that ends in `leaf-queue-template`, of a managed parent's template.
 pub fn read(
     reader: &mut Reader,
     cluster: &Cluster,
     labels: &LabelKeys,
-    path: &str,
+    path: QueuePath,
     parent: Option<&Queue>,
 ) -> Vec<Share> {
-    let is_template = parent.is_none() && path != "root";
-    let labels = labels.of(reader, path);
+    let is_template = parent.is_none() && path.text != "root";
+    let labels = labels.of(reader, &path);
     let share = |(label, named_by)| {
         let [capacity, maximum] = [false, true]
             .map(|is_maximum| Capacity::read(reader, &cluster.types, Place { path, label, is_maximum, is_template }));

@@ -1,6 +1,6 @@
 //! Walks the `queues` lists from root and reads each queue.
 
-use super::bounds::Bounds;
+use super::bounds::{Bounds, MOST_QUEUES};
 use super::labels::{self, LabelKeys};
 use super::{allocation, auto_creation, causes, lifetimes, ordering, shares, users};
 use crate::diagnostic::{Finding, Refusal, Span};
@@ -8,18 +8,20 @@ use crate::hadoop::{Key, PREFIX, java, keys};
 use crate::queues::lookup::Names;
 use crate::queues::reader::{At, Reader};
 use crate::queues::{Acl, Cluster, Kind, Origin, Queue, QueueId, Sourced, State, Tenant, sizing};
-use crate::settings::Unreadable;
+use crate::settings::{QueuePath, Unreadable};
 
 /// `None` when root has no queues.
 pub fn read(reader: &mut Reader, cluster: &Cluster) -> Result<Option<(Vec<Queue>, Names)>, Unreadable> {
-    let root = Outline::read(reader, "root");
+    let root = Outline::read(reader, reader.settings.queue("root"));
     if root.children.is_empty() && !(root.creates_queues() && reader.release.queues_size_themselves()) {
         reader.refuse([], causes::no_queues(reader.settings));
         return Ok(None);
     }
     let label_keys = LabelKeys::read(reader);
     let bounds = Bounds::new(label_keys.partitions())?;
-    let mut tree = Tree { reader, cluster, label_keys, queues: Vec::new(), names: Names::default(), bounds };
+    let expected = reader.settings.paths_with_keys().min(MOST_QUEUES);
+    let (queues, names) = (Vec::with_capacity(expected), Names::with_capacity(expected));
+    let mut tree = Tree { reader, cluster, label_keys, queues, names, bounds };
     tree.add("root", None, None, 0)?;
     sizing::mark_needs_node_sizes(&mut tree.queues, cluster.legacy_mode);
     Ok(Some((tree.queues, tree.names)))
@@ -35,7 +37,7 @@ struct Outline {
 }
 
 impl Outline {
-    fn read(reader: &mut Reader, path: &str) -> Self {
+    fn read(reader: &mut Reader, path: QueuePath) -> Self {
         let at = At::Queue(path);
         let list = reader.text(&keys::QUEUES, at);
         Self {
@@ -51,7 +53,7 @@ impl Outline {
         self.managed.value || self.flexible.value
     }
 
-    fn kind(&self, reader: &mut Reader, path: &str) -> Sourced<Kind> {
+    fn kind(&self, reader: &mut Reader, path: QueuePath) -> Sourced<Kind> {
         // Before 3.4, being reservable beats being managed.
         let is_parent = !self.children.is_empty() || self.creates_queues() && reader.release.queues_size_themselves();
         if self.reservable.value && !is_parent {
@@ -91,21 +93,21 @@ impl Tree<'_, '_> {
         parent: Option<QueueId>,
         depth: usize,
     ) -> Result<(), Unreadable> {
-        let id = QueueId(self.queues.len());
-        let above = parent.map(|parent| &self.queues[parent.0]);
+        let id = QueueId::at(self.queues.len());
+        let above = parent.map(|parent| &self.queues[parent.index()]);
         let (mut queue, children) = queue(self.reader, self.cluster, &self.label_keys, (id, name), above, false);
         self.bounds.admit(&queue, depth, self.reader.bytes_read)?;
         let mut rest = queue.listing.property().map(|listing| self.reader.settings[listing].value_span);
         queue.listed_at = listed_at;
         self.queues.push(queue);
         if let Some(parent) = parent {
-            self.queues[parent.0].children.push(id);
+            self.queues[parent.index()].children.push(id);
         }
         for child in children {
             let listed_at = rest.as_mut().map(|rest| self.reader.settings.sources.next_item(rest, &child));
             self.add(&child, listed_at, Some(id), depth + 1)?;
         }
-        self.names.register(&self.queues[id.0]);
+        self.names.register(&self.queues[id.index()]);
         Ok(())
     }
 }
@@ -119,19 +121,20 @@ pub fn queue(
     parent: Option<&Queue>,
     is_created_parent: bool,
 ) -> (Queue, Vec<String>) {
-    let path = parent.map_or_else(|| name.to_owned(), |parent| [&parent.path, ".", name].concat());
-    let at = At::Queue(&path);
-    let mut outline = Outline::read(reader, &path);
+    let full = parent.map_or_else(|| name.to_owned(), |parent| [&parent.path, ".", name].concat());
+    let path = reader.settings.queue(&full);
+    let at = At::Queue(path);
+    let mut outline = Outline::read(reader, path);
     outline.flexible.value |= is_created_parent;
     let plan = parent.filter(|parent| parent.kind.value == Kind::Plan);
-    let kind = plan.map_or_else(|| outline.kind(reader, &path), |_| Sourced::by_default(Kind::Unbooked));
+    let kind = plan.map_or_else(|| outline.kind(reader, path), |_| Sourced::by_default(Kind::Unbooked));
     let is_leaf = matches!(kind.value, Kind::Leaf | Kind::Unbooked);
     let shares = match plan {
         Some(_) => shares::unbooked(cluster),
-        None => shares::read(reader, cluster, label_keys, &path, parent),
+        None => shares::read(reader, cluster, label_keys, path, parent),
     };
-    let (labels, default_label) = labels::access(reader, &path, parent);
-    let (maximum_lifetime, default_lifetime) = lifetimes::read(reader, &path, parent);
+    let (labels, default_label) = labels::access(reader, path, parent);
+    let (maximum_lifetime, default_lifetime) = lifetimes::read(reader, path, parent);
     let mut flag = |key: &Key, of_parent: fn(&Queue) -> &Sourced<bool>| match (reader.boolean(key, at), parent) {
         (own, Some(parent)) if own.origin.is_default() => of_parent(parent).inherited(parent.id),
         (own, _) => own,
@@ -149,7 +152,7 @@ pub fn queue(
         earlier_parts: Vec::new(),
         keeps_shares: false,
         unsized_yet: None,
-        tenant: reader.settings.is_of_tenants.then(|| Box::new(Tenant::read(reader, &path, parent))),
+        tenant: reader.settings.is_of_tenants.then(|| Box::new(Tenant::read(reader, path, parent))),
         needs_node_sizes: false,
         listing: outline.listing,
         kind,
@@ -157,25 +160,25 @@ pub fn queue(
         is_absolute: shares.first().is_some_and(|share| shares::is_absolute(reader.release, cluster, share)),
         shares,
         allows_zero_sum: reader.boolean(&keys::ZERO_SUM, at).value,
-        state: state(reader, &path, parent),
+        state: state(reader, path, parent),
         priority: reader.integer(&keys::PRIORITY, at),
-        ordering: ordering::read(reader, &path, kind, parent),
+        ordering: ordering::read(reader, path, kind, parent),
         labels,
         default_label,
-        maximum_allocation: allocation::read(reader, cluster, &path, parent),
-        parallel_apps: users::parallel_apps(reader, &path),
-        user_weights: users::weights(reader, &path, parent),
-        submit_acl: acl(reader, &keys::SUBMIT_ACL, &path),
-        administer_acl: acl(reader, &keys::ADMINISTER_ACL, &path),
+        maximum_allocation: allocation::read(reader, cluster, path, parent),
+        parallel_apps: users::parallel_apps(reader, path),
+        user_weights: users::weights(reader, path, parent),
+        submit_acl: acl(reader, &keys::SUBMIT_ACL, path),
+        administer_acl: acl(reader, &keys::ADMINISTER_ACL, path),
         maximum_lifetime,
         default_lifetime,
-        has_default_lifetime: lifetimes::is_default_set(reader, &path, parent),
-        leaf: is_leaf.then(|| users::leaf(reader, &path, plan)),
+        has_default_lifetime: lifetimes::is_default_set(reader, path, parent),
+        leaf: is_leaf.then(|| users::leaf(reader, path, plan)),
         most_children: Sourced::default(),
         rejects_when_full: false,
         templates: Vec::new(),
         template_shares: Vec::new(),
-        path,
+        path: full,
     };
     auto_creation::read(reader, cluster, label_keys, &mut queue);
     let children = match kind.value {
@@ -186,14 +189,14 @@ pub fn queue(
     (queue, children)
 }
 
-fn acl(reader: &mut Reader, key: &Key, path: &str) -> Sourced<Acl> {
+fn acl(reader: &mut Reader, key: &Key, path: QueuePath) -> Sourced<Acl> {
     match reader.value(key, At::Queue(path)) {
         Some(value) => Sourced::new(Acl::parse(&value.text), value.property),
-        None => Sourced::by_default(Acl { everyone: path == "root", ..Acl::default() }),
+        None => Sourced::by_default(Acl { everyone: path.text == "root", ..Acl::default() }),
     }
 }
 
-fn state(reader: &mut Reader, path: &str, parent: Option<&Queue>) -> Sourced<State> {
+fn state(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> Sourced<State> {
     let inherited = parent.map_or(Sourced::by_default(State::Running), |parent| parent.state.inherited(parent.id));
     let Some(own) = reader.keyword(&keys::STATE, At::Queue(path)) else { return inherited };
     let own = own.map(|name| if name == State::Stopped.name() { State::Stopped } else { State::Running });

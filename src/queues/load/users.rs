@@ -3,16 +3,14 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::Refusal;
-use crate::hadoop::{Kind, PREFIX, Release, java, keys};
+use crate::hadoop::{Kind, PREFIX, Release, USER_INFIX, java, keys};
 use crate::queues::reader::{At, Reader};
 use crate::queues::{Leaf, Queue, Sourced, priority};
-use crate::settings::View;
-
-const USER_SETTINGS: &str = "user-settings.";
+use crate::settings::{QueuePath, View};
 
 /// The limits of a leaf. A plan's default leaf takes them from the plan.
-pub fn leaf(reader: &mut Reader, path: &str, plan: Option<&Queue>) -> Leaf {
-    let limits = plan.map_or(path, |plan| &plan.path);
+pub fn leaf(reader: &mut Reader, path: QueuePath, plan: Option<&Queue>) -> Leaf {
+    let limits = plan.map_or(path, |plan| reader.settings.queue(&plan.path));
     let priority_acl = priority::read(reader, path);
     let at = At::Queue(path);
     let applications_at = if reader.release.queues_size_themselves() { path } else { limits };
@@ -39,7 +37,7 @@ pub fn leaf(reader: &mut Reader, path: &str, plan: Option<&Queue>) -> Leaf {
     }
 }
 
-fn percent(reader: &mut Reader, path: &str) -> Sourced<f32> {
+fn percent(reader: &mut Reader, path: QueuePath) -> Sourced<f32> {
     let at = At::Queue(path);
     if reader.release.has_fractional_user_limit() {
         return reader.float(&keys::USER_PERCENT, at);
@@ -54,7 +52,7 @@ fn percent(reader: &mut Reader, path: &str) -> Sourced<f32> {
     reader.integer(&keys::USER_PERCENT, at).map(|percent| percent as f32)
 }
 
-pub fn parallel_apps(reader: &mut Reader, path: &str) -> Sourced<i32> {
+pub fn parallel_apps(reader: &mut Reader, path: QueuePath) -> Sourced<i32> {
     let own = reader.value(&keys::PARALLEL_APPS, At::Queue(path));
     if own.is_some() && reader.release.parses_unused_numbers() {
         reader.integer(&keys::PARALLEL_APPS, At::Global);
@@ -68,14 +66,18 @@ pub fn parallel_apps(reader: &mut Reader, path: &str) -> Sourced<i32> {
     Sourced::new(limit, value.property)
 }
 
-pub fn weights(reader: &mut Reader, path: &str, parent: Option<&Queue>) -> BTreeMap<String, Sourced<f32>> {
+pub fn weights(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> BTreeMap<String, Sourced<f32>> {
     let inherit = |parent: &Queue| {
         parent.user_weights.iter().map(|(user, own)| (user.clone(), own.inherited(parent.id))).collect()
     };
     let mut weights: BTreeMap<_, _> = parent.map(inherit).unwrap_or_default();
-    let own = reader.keys_of(path).under(USER_SETTINGS).all();
+    if !path.has_users && reader.from_template.is_empty() {
+        return weights;
+    }
+    let prefix = [PREFIX, &path, ".", USER_INFIX].concat();
+    let own = reader.settings.under(&prefix);
     let template = reader.from_template.iter().filter(|_| !reader.release.ignores_template_user_weights());
-    let of_user = |key: &str| Some(key.strip_prefix(&[PREFIX, path, ".", USER_SETTINGS].concat())?.to_owned());
+    let of_user = |key: &str| Some(key.strip_prefix(&prefix)?.to_owned());
     let template: Vec<_> = template.filter_map(|(key, &id)| Some((id, of_user(key)?))).collect();
     for (property, rest) in own.chain(template.iter().map(|(id, rest)| (*id, rest.as_str()))) {
         let Some((user, after)) = rest.split_once(".weight").filter(|(user, _)| !user.is_empty()) else { continue };

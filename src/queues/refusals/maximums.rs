@@ -79,12 +79,12 @@ pub fn resource_below_capacity(
 }
 
 fn check_percentages(reader: &mut Reader, config: &Config, queue: &Queue, label: &str, parts: &[Part]) {
-    let part = &parts[queue.id.0];
+    let part = &parts[queue.id.index()];
     let refused = config.release.refuses_maximum_below_capacity();
     // A plan's default leaf is checked in every release, with some leeway.
     let is_plan_short =
         queue.kind.value == Kind::Plan && label.is_empty() && part.absolute_maximum < part.absolute_capacity - 0.001;
-    let above = config.parent(queue).map(|parent| &parts[parent.id.0]);
+    let above = config.parent(queue).map(|parent| &parts[parent.id.index()]);
     let mut refuse = |path: &str, share: &Share, part: &Part, above: Option<&Part>| {
         let finding = match below_capacity(reader.settings, path, share, part, above) {
             Some(finding) => finding,

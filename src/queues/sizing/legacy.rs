@@ -27,15 +27,15 @@ pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources
         // Before 3.4 a parent sizes all its children in its own partitions; later each child sizes itself in its own.
         let is_sized =
             |child: &&Queue| if release.queues_size_themselves() { child } else { parent }.share(label).is_some();
-        let (above, weights) = (parts[parent.id.0].clone(), super::by_weight(config, parent, label));
+        let (above, weights) = (parts[parent.id.index()].clone(), super::by_weight(config, parent, label));
         let scale = family.scale(&above);
         for child in config.children(parent).filter(is_sized) {
             if child.is_absolute {
                 let bound = family.bound(parts);
-                family.size_absolute(child, &mut parts[child.id.0], &above, scale.as_deref(), bound);
+                family.size_absolute(child, &mut parts[child.id.index()], &above, scale.as_deref(), bound);
                 continue;
             }
-            let part = &mut parts[child.id.0];
+            let part = &mut parts[child.id.index()];
             if release.has_weights() {
                 let earlier = child.share(label).map_or(0.0, |share| share.earlier_weight);
                 let is_reweighed = child.is_created || child.share(label).is_none_or(|share| !share.is_bare);
@@ -74,8 +74,8 @@ impl Family<'_> {
         match (self.config.release.queues_size_themselves(), ceiling, self.parent.parent) {
             (false, _, None) => self.total,
             (_, Some(ceiling), _) => &ceiling.value,
-            (false, None, Some(grandparent)) => &parts[grandparent.0].maximum,
-            (true, None, _) => &parts[self.parent.id.0].maximum,
+            (false, None, Some(grandparent)) => &parts[grandparent.index()].maximum,
+            (true, None, _) => &parts[self.parent.id.index()].maximum,
         }
         .clone()
     }

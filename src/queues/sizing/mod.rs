@@ -83,7 +83,7 @@ pub fn as_configured(config: &Config, label: &str) -> Vec<Part> {
     let types = &config.cluster.types;
     let mut parts: Vec<Part> = Vec::with_capacity(config.queues.len());
     for queue in &config.queues {
-        let parent = queue.parent.map(|parent| &parts[parent.0]);
+        let parent = queue.parent.map(|parent| &parts[parent.index()]);
         let written = |share: &Share| {
             let mut part = Part::of_share(share, parent, types);
             if config.cluster.legacy_mode {
@@ -126,9 +126,10 @@ pub(super) fn mark_needs_node_sizes(queues: &mut [Queue], legacy_mode: bool) {
     };
     for parent in 0..queues.len() {
         let children = queues[parent].children.clone();
-        let all_do = queues[parent].needs_node_sizes || children.iter().any(|child| has_amount(&queues[child.0]));
+        let all_do = queues[parent].needs_node_sizes || children.iter().any(|child| has_amount(&queues[child.index()]));
         for child in children {
-            queues[child.0].needs_node_sizes = if legacy_mode { queues[child.0].is_absolute } else { all_do };
+            queues[child.index()].needs_node_sizes =
+                if legacy_mode { queues[child.index()].is_absolute } else { all_do };
         }
     }
 }
@@ -204,6 +205,6 @@ impl Sizing {
     }
 
     pub fn part(&self, queue: &Queue, label: &str) -> &Part {
-        self.partition(label).map_or(&self.nothing, |(_, parts)| &parts[queue.id.0])
+        self.partition(label).map_or(&self.nothing, |(_, parts)| &parts[queue.id.index()])
     }
 }

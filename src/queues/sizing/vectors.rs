@@ -11,7 +11,7 @@ pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part])
         (parts[0].guaranteed, parts[0].maximum) = (total.clone(), total.clone());
     }
     for parent in config.queues.iter().filter(|queue| !queue.children.is_empty()) {
-        let above = parts[parent.id.0].clone();
+        let above = parts[parent.id.index()].clone();
         let claims: Vec<Claim> =
             config.children(parent).filter_map(|child| Claim::of(child, label, total.kinds())).collect();
         if parent.share(label).is_some() {
@@ -22,10 +22,10 @@ pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part])
         for child in config.children(parent).filter(|child| child.share(label).is_some()) {
             // The written shares stay after a refresh out of legacy mode, and a plan's while the partition is empty.
             if config.cluster.began_in_legacy_mode && !child.is_absolute {
-                let part = &mut parts[child.id.0];
+                let part = &mut parts[child.id.index()];
                 part.place_under(Some(&above), part.capacity);
             } else if !(matches!(child.kind.value, Kind::Plan | Kind::Unbooked) && total.is_zero()) {
-                let part = &mut parts[child.id.0];
+                let part = &mut parts[child.id.index()];
                 part.derive_shares(config, total, &above);
                 part.place_under(Some(&above), 0.0);
                 part.absolute_capacity = part.capacity * above.absolute_capacity;
@@ -53,7 +53,7 @@ impl Claim {
         } else {
             (share.capacity.vector.clone()?, share.maximum.vector.clone())
         };
-        Some(Self { index: queue.id.0, least, most })
+        Some(Self { index: queue.id.index(), least, most })
     }
 }
 

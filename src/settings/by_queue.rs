@@ -1,0 +1,116 @@
+//! The scheduler's properties, sorted by queue once, since every release asks each queue for dozens of keys.
+
+use std::fmt;
+use std::ops::Deref;
+
+use foldhash::{HashMap, HashMapExt};
+use smallvec::SmallVec;
+
+use super::{PropertyId, Settings};
+use crate::hadoop::{Key, LABEL_INFIX, PREFIX, USER_INFIX, keys};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct ByQueue {
+    /// The keys that stand directly after the prefix.
+    wide: Own,
+    by_path: HashMap<Box<str>, Own>,
+    labelled: Vec<PropertyId>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Own {
+    keys: SmallVec<[(&'static Key, PropertyId); 3]>,
+    has_users: bool,
+}
+
+impl ByQueue {
+    /// Paths and keys both hold dots, so a name counts for every way in which it can be cut into the two.
+    pub fn of(settings: &Settings) -> Self {
+        fn last_word(name: &str) -> &str {
+            &name[name.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..]
+        }
+        let mut by_last_word = HashMap::<_, SmallVec<[&Key; 2]>>::with_capacity(keys::ALL.len());
+        for key in keys::ALL.iter().chain(keys::TENANT).filter(|key| key.is_after_prefix()) {
+            by_last_word.entry(last_word(key.name)).or_default().push(key);
+        }
+        let mut all = Self::default();
+        for (id, name) in settings.under(PREFIX) {
+            for &key in by_last_word.get(last_word(name)).into_iter().flatten() {
+                match name.strip_suffix(key.name).map(|before| (before, before.strip_suffix('.'))) {
+                    Some(("", _)) => all.wide.keys.push((key, id)),
+                    Some((_, Some(path))) => all.by_path.entry(path.into()).or_default().keys.push((key, id)),
+                    _ => {}
+                }
+            }
+            all.labelled.extend(name.contains(LABEL_INFIX).then_some(id));
+            // `contains` is much the quicker search.
+            if name.contains(USER_INFIX) {
+                let paths = name.match_indices(USER_INFIX).filter_map(|(at, _)| name[..at].strip_suffix('.'));
+                paths.for_each(|path| all.by_path.entry(path.into()).or_default().has_users = true);
+            }
+        }
+        all
+    }
+}
+
+/// A queue's path, with the keys that are set on it.
+#[derive(Clone, Copy)]
+pub struct QueuePath<'a> {
+    pub text: &'a str,
+    keys: &'a [(&'static Key, PropertyId)],
+    /// Some of its keys are under `user-settings`.
+    pub has_users: bool,
+}
+
+impl QueuePath<'_> {
+    #[inline]
+    pub fn find(&self, key: &Key) -> Option<PropertyId> {
+        find(self.keys, key)
+    }
+}
+
+#[inline]
+fn find(keys: &[(&Key, PropertyId)], key: &Key) -> Option<PropertyId> {
+    keys.iter().find(|(own, _)| std::ptr::eq(*own, key)).map(|&(_, id)| id)
+}
+
+impl Deref for QueuePath<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.text
+    }
+}
+
+impl fmt::Display for QueuePath<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.text)
+    }
+}
+
+impl Settings {
+    pub fn queue<'a>(&'a self, path: &'a str) -> QueuePath<'a> {
+        let own = self.by_queue.by_path.get(path);
+        QueuePath {
+            text: path,
+            keys: own.map_or(&[], |own| &own.keys),
+            has_users: own.is_some_and(|own| own.has_users),
+        }
+    }
+
+    /// A key that stands directly after the scheduler's prefix.
+    #[inline]
+    pub fn find_wide(&self, key: &Key) -> Option<PropertyId> {
+        find(&self.by_queue.wide.keys, key)
+    }
+
+    /// The scheduler's properties that name a label, by name, each with its name after the prefix.
+    pub fn labelled(&self) -> impl Iterator<Item = (PropertyId, &str)> {
+        self.by_queue.labelled.iter().map(|&id| (id, &self[id].name[PREFIX.len()..]))
+    }
+
+    /// No fewer than the queues that have a key of their own.
+    pub fn paths_with_keys(&self) -> usize {
+        self.by_queue.by_path.len()
+    }
+}
