@@ -51,6 +51,15 @@ fn check_gives_hadoops_verdict() {
     });
 }
 
+#[test]
+fn check_gives_hadoops_verdict_on_the_releases_that_are_not_chosen() {
+    let unchosen = |answer: &Answer| answer.release != "3.4";
+    assert_all_agree(answers().into_iter().filter(unchosen), |answer| {
+        let report = common::run(&["check", &format!("{CASES}/{}", answer.case), "--format", "json"]).json();
+        difference(&answer.body["loaded"], &report["files"][0]["other_releases"][&answer.release], "loads")
+    });
+}
+
 fn is_idle(answer: &Answer) -> bool {
     ["apps", "requests"].iter().all(|key| answer.body[key].as_array().is_some_and(Vec::is_empty))
 }

@@ -11,7 +11,7 @@ use crate::diagnostic::{Severity, words};
 use crate::hadoop::{NamedRelease, Release};
 use crate::input::{self, BASELINE_FILE, Baselines, Input, Options, Projects};
 use crate::lint::{self, RuleName, Selection, Verdict};
-use crate::queues;
+
 use crate::render::check::{Checked, Format, Report};
 use crate::settings::Unreadable;
 
@@ -63,8 +63,6 @@ impl Flags {
 
 /// So many files are judged at once, which bounds the memory that waits for the report.
 const BATCH: usize = 64;
-/// Properties.
-const WORTH_A_THREAD: usize = 400;
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let (run, mut projects) = (Run { flags, options: flags.input.options()? }, Projects::default());
@@ -146,14 +144,9 @@ impl Run<'_> {
         let fail_on = flags.fail_on.or(project.section.fail_on).unwrap_or(Severity::Warning);
         let fresh = flags.write_baseline.then(|| project.file.with_file_name(BASELINE_FILE));
         let baseline = flags.baseline.clone().or(project.section.baseline.clone()).or(fresh);
-        let settings = &input.settings;
-        let loads = |release| Ok((release, queues::load(settings, release)?.refusals.is_empty()));
-        let (verdicts, others): (_, Result<_, _>) = match settings.all().count() > WORTH_A_THREAD {
-            // In two halves, since each load of a large tree takes much memory.
-            true => rayon::join(|| judge(&input), || others.into_par_iter().with_min_len(2).map(loads).collect()),
-            false => (judge(&input), others.into_iter().map(loads).collect()),
-        };
-        let (verdicts, others) = (verdicts?, others.map_err(|error| named(&input, error))?);
+        let review = input.review(&project.section.policy, &selection);
+        let (verdicts, others) =
+            lint::judge_beside(review, &releases, &others).map_err(|error| named(&input, error))?;
         let shows_notes = flags.notes || !flags.select.is_empty() || fail_on == Severity::Note;
         Ok(Outcome::Judged(Box::new(Checked { input, verdicts, others, shows_notes, fail_on }), baseline))
     }

@@ -1,6 +1,8 @@
 //! The modelled releases, and each difference between them under a name.
 
+use std::cell::Cell;
 use std::fmt;
+use std::rc::Rc;
 use std::str::FromStr;
 
 /// A line of Apache Hadoop releases.
@@ -27,6 +29,10 @@ macro_rules! facts {
         #[doc(hidden)]
         impl Release {
             $($(#[$doc])* pub fn $fact(self) -> bool { ($releases).contains(&self) })*
+        }
+
+        impl Asked {
+            $($(#[$doc])* #[inline] pub fn $fact(&self) -> bool { self.holds(Release::$fact) })*
         }
     };
 }
@@ -171,6 +177,38 @@ impl Release {
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name())
+    }
+}
+
+/// A release that is known only by what is asked of it, so that work done for it is good for every release that
+/// would have answered alike. A clone shares the record.
+#[derive(Clone)]
+pub struct Asked {
+    release: Release,
+    alike: Rc<Cell<[bool; Release::ALL.len()]>>,
+}
+
+impl Asked {
+    pub fn new(release: Release) -> Self {
+        Self { release, alike: Rc::new(Cell::new(Release::ALL.map(|_| true))) }
+    }
+
+    #[inline]
+    pub fn holds(&self, fact: impl Fn(Release) -> bool) -> bool {
+        let answer = fact(self.release);
+        self.alike.update(|alike| std::array::from_fn(|at| alike[at] && fact(Release::ALL[at]) == answer));
+        answer
+    }
+
+    /// No other release is alike after this.
+    pub fn itself(&self) -> Release {
+        self.holds(|other| other == self.release);
+        self.release
+    }
+
+    /// The releases that have answered alike so far, this one included.
+    pub fn alike(&self) -> Vec<Release> {
+        Release::ALL.into_iter().zip(self.alike.get()).filter_map(|(release, is)| is.then_some(release)).collect()
     }
 }
 

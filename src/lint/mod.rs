@@ -25,7 +25,7 @@ pub use selection::{Ignore, Level, Selection};
 use crate::cluster::Nodes;
 use crate::diagnostic::{Finding, Severity};
 use crate::hadoop::Release;
-use crate::queues;
+use crate::queues::{self, Loaded, Starts};
 use crate::settings::{Settings, Unreadable};
 
 /// Everything that a verdict rests on, but the release.
@@ -69,16 +69,31 @@ impl Verdict {
 
 /// One verdict for each release.
 pub fn judge(review: Review, releases: &[Release]) -> Result<Vec<Verdict>, Unreadable> {
-    let mut verdicts = releases.iter().map(|&release| verdict(review, release)).collect::<Result<Vec<_>, _>>()?;
-    suppression::keep_those_that_any_release_uses(&mut verdicts);
-    Ok(verdicts)
+    Ok(judge_beside(review, releases, &[])?.0)
 }
 
-fn verdict(review: Review, release: Release) -> Result<Verdict, Unreadable> {
-    let loaded = queues::load(review.settings, release)?;
+/// As [`judge`], and whether each of `others` starts.
+pub fn judge_beside(
+    review: Review,
+    releases: &[Release],
+    others: &[Release],
+) -> Result<(Vec<Verdict>, Starts), Unreadable> {
+    let (mut verdicts, mut starts) = (Vec::new(), Vec::new());
+    for &release in releases {
+        let loaded = queues::load(review.settings, release)?;
+        verdicts.push(verdict(review, release, &loaded));
+        if verdicts.len() == releases.len() {
+            starts = queues::start_on(review.settings, loaded, others)?;
+        }
+    }
+    suppression::keep_those_that_any_release_uses(&mut verdicts);
+    Ok((verdicts, starts))
+}
+
+fn verdict(review: Review, release: Release, loaded: &Loaded) -> Verdict {
     let mut lints = Vec::new();
     if let Some(config) = &loaded.config {
-        let context = Context::new(review, &loaded, config);
+        let context = Context::new(review, loaded, config);
         let run: Vec<&Rule> =
             rules::ALL.iter().copied().filter(|rule| review.selection.runs(rule) && rule.applies(&context)).collect();
         run.iter().for_each(|rule| (rule.check)(&context, &mut lints));
@@ -91,12 +106,12 @@ fn verdict(review: Review, release: Release) -> Result<Verdict, Unreadable> {
         review.selection.apply(&mut lints);
     }
     lints.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.place()));
-    Ok(Verdict {
+    Verdict {
         release,
         queues: loaded.config.as_ref().map_or(0, |config| config.queues.len()),
         unresolved: loaded.unresolved_names(),
-        refusals: loaded.refusals,
+        refusals: loaded.refusals.clone(),
         lints,
         baselined: 0,
-    })
+    }
 }

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::lookup::Names;
 use super::placement::Placement;
 use super::{Acl, Capacity, Origin, Part, PriorityGrant, Sourced, Tenant};
@@ -133,7 +135,7 @@ pub struct Queue {
     pub ordering: Sourced<&'static str>,
     pub labels: Sourced<Arc<BTreeSet<String>>>,
     pub default_label: Option<Sourced<String>>,
-    pub maximum_allocation: Vec<Sourced<i64>>,
+    pub maximum_allocation: Allocation,
     pub parallel_apps: Sourced<i32>,
     pub user_weights: BTreeMap<String, Sourced<f32>>,
     pub submit_acl: Sourced<Acl>,
@@ -154,6 +156,9 @@ pub struct Queue {
     pub template_shares: Vec<Share>,
 }
 
+/// An amount for each resource.
+pub(super) type Allocation = SmallVec<[Sourced<i64>; 2]>;
+
 #[derive(Clone, Debug)]
 pub(super) struct Unsized {
     pub guaranteed: Resources,
@@ -172,7 +177,7 @@ pub struct Share {
     pub capacity: Capacity,
     pub maximum: Capacity,
     /// The absolute maximum: the queue's own, or else its parent's when its capacity is absolute.
-    pub ceiling: Option<Sourced<Resources>>,
+    pub ceiling: Option<Box<Sourced<Resources>>>,
     pub am_percent: Sourced<f32>,
     pub(super) grant: Grant,
     /// The fraction of its plan that the plan follower has given it.
@@ -202,7 +207,7 @@ pub(super) enum Grant {
 impl Share {
     /// The absolute resources that it claims of its parent.
     pub fn claimed(&self) -> Option<&Resources> {
-        self.capacity.resources.as_ref().filter(|_| self.grant != Grant::Denied)
+        self.capacity.resources.as_deref().filter(|_| self.grant != Grant::Denied)
     }
 }
 

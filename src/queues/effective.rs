@@ -111,7 +111,7 @@ impl Config {
                 value: format!("{} ({} is ignored)", capacity.percent, capacity.text),
                 origin: capacity.origin,
             },
-            _ => Sourced { value: capacity.text.clone(), origin: capacity.origin },
+            _ => Sourced { value: capacity.text.to_string(), origin: capacity.origin },
         };
         for share in &queue.shares {
             let name = |key: &Key| key.for_label(&share.label);

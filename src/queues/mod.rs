@@ -27,13 +27,13 @@ mod tuning;
 mod user_rule;
 
 pub use acl::{Acl, Right};
-pub use capacity::{Amount, Capacity, Mode};
+pub use capacity::{Amount, Capacity, Mode, Vector};
 pub use config::{Cluster, Config, Kind, Leaf, Queue, QueueId, Share, State, Template, TemplateKind};
 pub use effective::Setting;
 pub use limits::{ApplicationLimit, Bound, Limits, Load};
 pub use live::{Live, Occupant, RunState, Unrefreshed, Use};
 pub use load::created::Uncreated;
-pub use load::{Loaded, MOST_PARTITIONS, MOST_QUEUES, load};
+pub use load::{Loaded, MOST_PARTITIONS, MOST_QUEUES, Starts, load, start_on};
 pub use lookup::{Found, lineage};
 pub use origin::{Origin, Sourced};
 pub use priority::PriorityGrant;

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::{Origin, Sourced};
 use crate::diagnostic::words::{self, quoted};
 use crate::diagnostic::{Finding, Refusal, Safety};
-use crate::hadoop::{Calculator, Key, Kind, PREFIX, Release, Resources, Scope, classes, java};
+use crate::hadoop::{Asked, Calculator, Inherit, Key, Kind, PREFIX, Release, Resources, Scope, classes, java};
 use crate::settings::{PropertyId, QueuePath, Settings, Value, View};
 
 /// Which instance of a key to read.
@@ -33,7 +33,8 @@ pub(super) struct Running {
 
 pub(super) struct Reader<'s> {
     pub settings: &'s Settings,
-    pub release: Release,
+    /// Ask it last, and only where the answer counts: releases that answer alike share one reading of the tree.
+    pub release: Asked,
     pub findings: Vec<Finding>,
     /// Variables without a value, in the values that were read.
     pub unresolved: BTreeSet<(String, PropertyId)>,
@@ -49,6 +50,10 @@ pub(super) struct Reader<'s> {
 
 impl<'s> Reader<'s> {
     pub fn new(settings: &'s Settings, release: Release) -> Self {
+        Self::asking(settings, Asked::new(release))
+    }
+
+    fn asking(settings: &'s Settings, release: Asked) -> Self {
         Self {
             settings,
             release,
@@ -82,7 +87,7 @@ impl<'s> Reader<'s> {
 
     /// A reader whose refusals are thrown away, for values that Hadoop does not parse at the start.
     pub fn lenient(&self) -> Self {
-        Self::new(self.settings, self.release)
+        Self::asking(self.settings, self.release.clone())
     }
 
     pub fn is_sound(&self, origin: Origin) -> bool {
@@ -107,6 +112,15 @@ impl<'s> Reader<'s> {
         })
     }
 
+    pub fn has(&self, key: &Key) -> bool {
+        self.release.holds(|release| key.exists_in(release))
+    }
+
+    /// The text of a key before its variables are expanded. This does not count as reading it.
+    pub fn written(&self, key: &Key, at: At) -> Option<&'s str> {
+        self.settings[self.find(key, at)?.1].value.as_deref()
+    }
+
     /// The value of a key, if this release has the key and it is set.
     #[inline(always)]
     pub fn value(&mut self, key: &Key, at: At) -> Option<Value<'s>> {
@@ -123,7 +137,7 @@ impl<'s> Reader<'s> {
             _ => self.find_by_name(key, at)?,
         };
         // A tenant's limits are the same on every release.
-        (key.exists_in(self.release) || self.settings.is_of_tenants).then_some(found)
+        (self.settings.is_of_tenants || self.has(key)).then_some(found)
     }
 
     #[inline(never)]
@@ -140,8 +154,14 @@ impl<'s> Reader<'s> {
         self.settings.find(view, &name).or_else(of_template).map(|property| (view, property))
     }
 
+    /// As [`Self::expand`], with nothing recorded or refused.
+    pub fn peek(&self, view: View, property: PropertyId) -> Value<'s> {
+        let settings = self.settings;
+        settings.literal(property).unwrap_or_else(|| settings.expand(self.release.itself(), view, property))
+    }
+
     pub fn expand(&mut self, view: View, property: PropertyId) -> Value<'s> {
-        let value = self.settings.expand(self.release, view, property);
+        let value = self.peek(view, property);
         self.bytes_read += value.text.len();
         value.unresolved.iter().for_each(|name| _ = self.unresolved.insert((name.clone(), property)));
         if value.endless {
@@ -154,22 +174,24 @@ impl<'s> Reader<'s> {
     /// The key's own value, else the scheduler-wide one where it has that, else its default.
     #[inline(always)]
     fn typed<T: Clone>(&mut self, key: &Key, at: At, default: T, grammar: Grammar<T>) -> Sourced<T> {
-        let is_wide = key.is_scheduler_wide_in(self.release);
-        let mut over = |fallback, at| match self.find(key, at) {
-            Some(found) => self.parsed(found, fallback, grammar),
-            None => fallback,
-        };
         // Hadoop parses each fallback first, so a bad one is refused even where it is not needed.
         let mut value = Sourced::by_default(default);
-        if matches!(at, At::Queue(_) | At::Label(..)) && is_wide {
-            value = over(value, At::Global).widened();
+        if let (At::Queue(_) | At::Label(..), Inherit::SchedulerWide(_)) = (at, key.inherit)
+            && let Some(found) = self.find(key, At::Global)
+            && self.release.holds(|release| key.is_scheduler_wide_in(release))
+        {
+            value = self.parsed(found, value, grammar).widened();
         }
         if let At::Label(path, label) = at
             && !label.is_empty()
+            && let Some(found) = self.find(key, At::Queue(path))
         {
-            value = over(value, At::Queue(path));
+            value = self.parsed(found, value, grammar);
         }
-        over(value, at)
+        match self.find(key, at) {
+            Some(found) => self.parsed(found, value, grammar),
+            None => value,
+        }
     }
 
     #[inline(never)]
@@ -260,7 +282,7 @@ impl<'s> Reader<'s> {
     pub fn refuse_class(&mut self, value: &Value, name: &str, known: &[&str]) {
         let meant = words::closest(classes::simple_name(name), known.iter().map(|class| classes::simple_name(class)));
         let meant = known.iter().find(|class| Some(classes::simple_name(class)) == meant);
-        let fault = format!("but Hadoop {} has no such class for it", self.release);
+        let fault = format!("but Hadoop {} has no such class for it", self.release.itself());
         let mut finding = self.about(value, Refusal::UnknownClass, &fault).help(match meant {
             Some(class) if *class == name.trim() => "take away the white space around the name".to_owned(),
             Some(class) => format!("write {class}"),

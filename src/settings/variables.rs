@@ -23,15 +23,26 @@ pub struct Value<'s> {
     pub endless: bool,
 }
 
+impl<'s> Value<'s> {
+    fn plain(property: PropertyId, text: &'s str) -> Self {
+        Self { property, text: text.into(), through: Vec::new(), unresolved: Vec::new(), endless: false }
+    }
+}
+
 impl Settings {
     pub fn value(&self, release: Release, view: View, name: &str) -> Option<Value<'_>> {
         self.find(view, name).map(|property| self.expand(release, view, property))
     }
 
+    /// The value, if it has nothing to expand, and so is the same on every release.
+    pub fn literal(&self, property: PropertyId) -> Option<Value<'_>> {
+        let written = self[property].value.as_deref().unwrap_or_default();
+        written.bytes().all(|byte| byte != b'$').then(|| Value::plain(property, written))
+    }
+
     pub fn expand(&self, release: Release, view: View, property: PropertyId) -> Value<'_> {
         let written = self[property].value.as_deref().unwrap_or_default();
-        let mut value =
-            Value { property, text: written.into(), through: Vec::new(), unresolved: Vec::new(), endless: false };
+        let mut value = Value::plain(property, written);
         for _ in 0..MOST_SUBSTITUTIONS {
             let Some(place) = first_variable(&value.text) else { return value };
             let reference = value.text[place.clone()].to_owned();

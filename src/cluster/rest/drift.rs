@@ -162,7 +162,7 @@ impl Candidate<'_> {
                 let inherited = share
                     .ceiling
                     .as_ref()
-                    .map(|ceiling| Capacity { resources: Some(ceiling.value.clone()), ..Capacity::default() });
+                    .map(|ceiling| Capacity { resources: Some(ceiling.value.clone().into()), ..Capacity::default() });
                 // Outside legacy mode, and for absolute queues, the percentage is worked back from sizes.
                 let is_derived =
                     !it.value.starts_with('[') && (queue.is_absolute || share.maximum.text.starts_with('['));
@@ -194,7 +194,7 @@ impl Candidate<'_> {
 
     fn is_capacity(&self, own: &Capacity, told: &str) -> bool {
         let is_near = |own: f32, told: &str| java::float(told).is_some_and(|told| (own - told).abs() < TOLERANCE);
-        let told_as = Capacity { text: told.to_owned(), ..Capacity::default() };
+        let told_as = Capacity { text: told.into(), ..Capacity::default() };
         let amount =
             |text: &str| (java::float(text.trim_end_matches(['%', 'w'])), text.ends_with('%'), text.ends_with('w'));
         match (&own.resources, told.strip_suffix('w')) {

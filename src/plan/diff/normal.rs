@@ -58,7 +58,7 @@ fn spelt(key: &Key, text: &str) -> String {
 }
 
 pub fn capacity(side: &Side, queue: &Queue, capacity: &Capacity) -> String {
-    let Some(cluster) = side.config.map(|config| &config.cluster) else { return capacity.text.clone() };
+    let Some(cluster) = side.config.map(|config| &config.cluster) else { return capacity.text.to_string() };
     let list = |amounts: Vec<String>| {
         let items = cluster.types.names().iter().zip(amounts).filter(|(_, amount)| amount != "0");
         format!("[{}]", items.map(|(name, amount)| format!("{name}={amount}")).collect::<Vec<_>>().join(","))
@@ -71,11 +71,11 @@ pub fn capacity(side: &Side, queue: &Queue, capacity: &Capacity) -> String {
     match (capacity.weight, &capacity.resources, &capacity.vector) {
         (Some(weight), ..) => format!("{weight}w"),
         (_, _, Some(vector)) if !cluster.legacy_mode && capacity.text.starts_with('[') && !queue.is_root() => {
-            list(vector.iter().map(amount).collect())
+            list(vector.amounts().iter().map(amount).collect())
         }
         (_, Some(resources), _) => list(resources.iter().map(i64::to_string).collect()),
         _ if queue.is_root() || java::float(&capacity.text).is_some() => capacity.percent.to_string(),
-        _ => capacity.text.clone(),
+        _ => capacity.text.to_string(),
     }
 }
 

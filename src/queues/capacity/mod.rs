@@ -6,7 +6,8 @@
 mod absolute;
 mod vector;
 
-pub use vector::Amount;
+use compact_str::{CompactString, ToCompactString};
+pub use vector::{Amount, Vector};
 
 use super::Origin;
 use super::reader::{At, Reader};
@@ -20,18 +21,16 @@ const MOST_WEIGHT: f32 = 10000.0;
 pub struct Capacity {
     pub origin: Origin,
     /// As written, with variables expanded.
-    pub text: String,
+    pub text: CompactString,
     /// In any other form, 0 for a capacity and 100 for a maximum.
     pub percent: f32,
     pub weight: Option<f32>,
     /// It has the look of absolute resources, whatever they come to.
     pub in_brackets: bool,
     /// Absolute resources; `None` when they hold no memory.
-    pub resources: Option<Resources>,
-    /// An amount for each resource, used outside legacy mode.
-    pub vector: Option<Vec<Amount>>,
-    /// A resource that the vector names and the cluster lacks.
-    pub stray_resource: Option<String>,
+    pub resources: Option<Box<Resources>>,
+    /// Used outside legacy mode.
+    pub vector: Option<Vector>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,7 +94,12 @@ impl Capacity {
         self.percent > 0.0
             || self.weight > Some(0.0)
             || self.resources.is_some()
-            || self.vector.iter().flatten().any(|it| it.number() > 0.0)
+            || self.amounts().iter().any(|it| it.number() > 0.0)
+    }
+
+    /// Those of its vector, if it has one.
+    pub fn amounts(&self) -> &[Amount] {
+        self.vector.as_ref().map_or(&[], Vector::amounts)
     }
 
     /// The `name=amount` items between its brackets, trimmed.
@@ -107,32 +111,30 @@ impl Capacity {
     pub fn is_vector_only(&self) -> bool {
         self.text.starts_with('[')
             && self.resources.is_none()
-            && self.vector.iter().flatten().any(|amount| amount.mode() != Mode::Absolute)
+            && self.amounts().iter().any(|amount| amount.mode() != Mode::Absolute)
     }
 
-    pub(super) fn of_percent(percent: f32, types: &ResourceTypes) -> Self {
-        let vector = Some(vec![Amount::Percent(percent.into()); types.names().len()]);
-        Self { text: percent.to_string(), percent, vector, ..Self::default() }
+    pub(super) fn of_percent(percent: f32) -> Self {
+        Self { text: percent.to_string().into(), percent, vector: Some(Vector::percent(percent)), ..Self::default() }
     }
 
     pub(super) fn read(reader: &mut Reader, types: &ResourceTypes, place: Place) -> Self {
-        let release = reader.release;
         let is_root = place.path.text == "root";
         let is_fixed =
-            is_root && if place.label.is_empty() { !place.is_maximum } else { release.root_owns_its_labels() };
+            is_root && if place.label.is_empty() { !place.is_maximum } else { reader.release.root_owns_its_labels() };
         let unset = if place.is_maximum || is_fixed { 100.0 } else { 0.0 };
         let key = if place.is_maximum { &keys::MAXIMUM_CAPACITY } else { &keys::CAPACITY };
-        let vector = is_root.then(|| vec![Amount::Percent(unset.into()); types.names().len()]);
-        let mut capacity = Self { percent: unset, vector, ..Self::default() };
+        let mut capacity = Self { percent: unset, vector: is_root.then(|| Vector::percent(unset)), ..Self::default() };
         let Some(value) = reader.value(key, At::Label(place.path, place.label)) else {
-            return Self { text: (unset as u8).to_string(), ..capacity };
+            return Self { text: (unset as u8).to_compact_string(), ..capacity };
         };
-        (capacity.origin, capacity.text) = (Origin::Set(value.property), java::trim(&value.text).to_owned());
+        (capacity.origin, capacity.text) = (Origin::Set(value.property), java::trim(&value.text).into());
 
-        let inside = absolute::inside(&value.text).filter(|_| release.has_absolute_resources());
-        let is_vector = release.has_weights() && vector::is_bracketed(&value.text);
+        let inside = absolute::inside(&value.text).filter(|_| reader.release.has_absolute_resources());
+        let is_plain = value.text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
+        let is_vector = !is_plain && vector::is_bracketed(&value.text) && reader.release.has_weights();
         let is_weight =
-            release.has_weights() && value.text.ends_with('w') && !(place.is_maximum && place.label.is_empty());
+            value.text.ends_with('w') && !(place.is_maximum && place.label.is_empty()) && reader.release.has_weights();
         capacity.in_brackets = inside.is_some();
         if is_weight && !place.is_maximum {
             capacity.weight = weight(reader, &value);
@@ -140,14 +142,14 @@ impl Capacity {
             capacity.percent = percent(reader, &value, place).unwrap_or(unset);
         }
         if let Some(inside) =
-            inside.filter(|_| !place.is_template || release.queues_size_themselves() && !place.is_maximum)
+            inside.filter(|_| !place.is_template || !place.is_maximum && reader.release.queues_size_themselves())
         {
-            capacity.resources = absolute::read(reader, &value, inside, types);
+            capacity.resources = absolute::read(reader, &value, inside, types).map(Box::new);
         }
-        if release.has_weights() && !is_root && !place.is_template {
-            (capacity.vector, capacity.stray_resource) = vector::read(reader, &value, types);
-            let uniform = capacity.vector.as_deref().and_then(vector::uniform_weight);
-            capacity.weight = uniform.filter(|_| capacity.stray_resource.is_none()).or(capacity.weight);
+        // A plain number's vector does no harm on a release that is always in legacy mode.
+        if !is_root && !place.is_template && (is_plain || reader.release.has_weights()) {
+            capacity.vector = vector::read(reader, &value, types);
+            capacity.weight = capacity.vector.as_ref().and_then(Vector::weight).or(capacity.weight);
         }
         capacity
     }
@@ -214,7 +216,7 @@ fn refuse_form(reader: &mut Reader, value: &Value, place: Place) {
         _ if text.starts_with('[') || text.contains('=') => ("absolute resources", Release::has_absolute_resources),
         _ => return reader.refuse_number(value, Kind::Float),
     };
-    if !fact(reader.release) {
+    if !reader.release.holds(fact) {
         refuse_as_newer(reader, value, form, fact);
     } else if is_weight {
         let help = format!("write {} with no white space after it", text.to_lowercase());

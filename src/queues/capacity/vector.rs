@@ -1,5 +1,7 @@
 //! Capacity vectors: `[memory=50%,vcores=3w,yarn.io/gpu=2]`, or one percentage or weight for every resource.
 
+use std::ops::Index;
+
 use super::{Mode, between_brackets, is_list_character, items};
 use crate::diagnostic::Refusal;
 use crate::diagnostic::words::quoted;
@@ -30,6 +32,55 @@ impl Amount {
     }
 }
 
+/// An amount for each resource.
+#[derive(Clone, Debug)]
+pub enum Vector {
+    Uniform(Amount),
+    Listed(Box<Listed>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Listed {
+    amounts: Vec<Amount>,
+    stray: Option<String>,
+}
+
+impl Vector {
+    pub fn percent(percent: f32) -> Self {
+        Self::Uniform(Amount::Percent(percent.into()))
+    }
+
+    /// As written: one for all resources, or one for each.
+    pub fn amounts(&self) -> &[Amount] {
+        match self {
+            Self::Uniform(amount) => std::slice::from_ref(amount),
+            Self::Listed(listed) => &listed.amounts,
+        }
+    }
+
+    /// A resource that it names and the cluster lacks.
+    pub fn stray_resource(&self) -> Option<&str> {
+        if let Self::Listed(listed) = self { listed.stray.as_deref() } else { None }
+    }
+
+    /// The weight, when every resource has the same one.
+    pub(super) fn weight(&self) -> Option<f32> {
+        let [first @ Amount::Weight(weight), rest @ ..] = self.amounts() else { return None };
+        (rest.iter().all(|other| other == first) && self.stray_resource().is_none()).then_some(*weight as f32)
+    }
+}
+
+impl Index<usize> for Vector {
+    type Output = Amount;
+
+    fn index(&self, resource: usize) -> &Amount {
+        match self {
+            Self::Uniform(amount) => amount,
+            Self::Listed(listed) => &listed.amounts[resource],
+        }
+    }
+}
+
 fn is_digit(c: char) -> bool {
     c.is_ascii_digit() || c == '.'
 }
@@ -46,10 +97,10 @@ fn list(text: &str) -> Option<&str> {
     (!first.is_empty() && !last.is_empty() && middle.iter().all(|piece| piece.len() > 1)).then_some(list)
 }
 
-/// The vector, if the text is one, and a resource that it names but the cluster lacks.
-pub fn read(reader: &mut Reader, value: &Value, types: &ResourceTypes) -> (Option<Vec<Amount>>, Option<String>) {
+/// The vector, if the text is one.
+pub fn read(reader: &mut Reader, value: &Value, types: &ResourceTypes) -> Option<Vector> {
     let text = if value.text.bytes().any(|byte| byte == b' ') { &value.text.replace(' ', "") } else { &*value.text };
-    let Some(list) = list(text) else { return (uniform(text).map(|amount| vec![amount; types.names().len()]), None) };
+    let Some(list) = list(text) else { return uniform(text).map(Vector::Uniform) };
     let (mut amounts, mut stray) = (vec![Amount::Absolute(0.0); types.names().len()], None);
     for (name, text) in items(list) {
         let suffix = text.replace(is_digit, "");
@@ -74,27 +125,18 @@ pub fn read(reader: &mut Reader, value: &Value, types: &ResourceTypes) -> (Optio
         }
     }
     if amounts[MEMORY].number() == 0.0 && reader.release.drops_vector_without_memory() {
-        return (None, None);
+        return None;
     }
-    (Some(amounts), stray)
+    Some(Vector::Listed(Box::new(Listed { amounts, stray })))
 }
 
 /// Narrower than Java's floats: `+50`, `5e1` and a number on a line of its own give no vector.
 fn uniform(text: &str) -> Option<Amount> {
-    let line = text.split(['\n', '\r']).next()?;
-    let suffix = line.trim_start_matches(is_digit);
-    let number = java::float(line.strip_suffix(suffix)?)?.into();
-    match suffix {
-        "" => Some(Amount::Percent(number)),
-        "w" => Some(Amount::Weight(number)),
-        _ => None,
-    }
-}
-
-/// The weight, when every resource has the same one.
-pub fn uniform_weight(amounts: &[Amount]) -> Option<f32> {
-    match amounts {
-        [first @ Amount::Weight(weight), rest @ ..] if rest.iter().all(|other| other == first) => Some(*weight as f32),
+    let suffix = text.trim_start_matches(is_digit);
+    let number = java::float(&text[..text.len() - suffix.len()])?.into();
+    match suffix.as_bytes() {
+        [] | [b'\n' | b'\r', ..] => Some(Amount::Percent(number)),
+        [b'w'] | [b'w', b'\n' | b'\r', ..] => Some(Amount::Weight(number)),
         _ => None,
     }
 }

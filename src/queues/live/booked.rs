@@ -38,12 +38,9 @@ impl Live<'_> {
             let applications = [limits.applications(), limits.applications_per_user()];
             Some(Box::new(Unsized { guaranteed: part.guaranteed.clone(), maximum: part.maximum.clone(), applications }))
         };
-        let (figures, capacity) = (
-            queue.unsized_yet.clone().or_else(as_it_is),
-            Capacity::of_percent(fraction * 100.0, &config.cluster.types),
-        );
+        let (figures, capacity) = (queue.unsized_yet.clone().or_else(as_it_is), Capacity::of_percent(fraction * 100.0));
         let queue = &mut self.config.queues[leaf.index()];
-        queue.shares[0].maximum = Capacity::of_percent(most * 100.0, &self.config.cluster.types);
+        queue.shares[0].maximum = Capacity::of_percent(most * 100.0);
         (queue.unsized_yet, queue.keeps_shares) = (figures, false);
         (queue.shares[0].capacity, queue.shares[0].booked) = (capacity, Some(fraction));
     }

@@ -62,8 +62,8 @@ fn measure_maximums(config: &Config, sizing: &Sizing, leaf: &mut Queue) {
     let Some(parent) = parent.filter(|parent| parent.is_absolute) else { return };
     let (calculator, nothing) = (config.calculator(), config.cluster.types.zero());
     for share in leaf.shares.iter_mut().filter(|share| share.grant == Grant::Revoked) {
-        let above = parent.share(&share.label).and_then(|it| it.maximum.resources.as_ref()).unwrap_or(&nothing);
-        let own = calculator.least(&sizing.cluster, share.maximum.resources.as_ref().unwrap_or(above), above);
+        let above = parent.share(&share.label).and_then(|it| it.maximum.resources.as_deref()).unwrap_or(&nothing);
+        let own = calculator.least(&sizing.cluster, share.maximum.resources.as_deref().unwrap_or(above), above);
         share.maximum.percent = calculator.divide(config.release, &sizing.cluster, &own, above) * 100.0;
     }
 }

@@ -3,15 +3,19 @@
 use crate::diagnostic::words::quoted;
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{MEMORY, ResourceTypes, Resources, VCORES, java, keys, units};
+use crate::queues::config::Allocation;
 use crate::queues::reader::{At, Reader};
 use crate::queues::{Cluster, Origin, Queue, Sourced};
 use crate::settings::{QueuePath, Value};
 
-pub fn read(reader: &mut Reader, cluster: &Cluster, path: QueuePath, parent: Option<&Queue>) -> Vec<Sourced<i64>> {
-    let mut allocation: Vec<_> = match parent.filter(|_| reader.release.inherits_maximum_allocation()) {
-        Some(parent) => parent.maximum_allocation.iter().map(|most| most.inherited(parent.id)).collect(),
-        None => cluster.maximum_allocation.iter().map(|most| most.widened()).collect(),
-    };
+pub fn read(reader: &mut Reader, cluster: &Cluster, path: QueuePath, parent: Option<&Queue>) -> Allocation {
+    let mut allocation: Allocation = cluster.maximum_allocation.iter().map(|most| most.widened()).collect();
+    if let Some(parent) = parent
+        && parent.maximum_allocation != allocation
+        && reader.release.inherits_maximum_allocation()
+    {
+        allocation = parent.maximum_allocation.iter().map(|most| most.inherited(parent.id)).collect();
+    }
     let at = At::Queue(path);
     if let Some(value) = reader.value(&keys::ALLOCATION, at).filter(|value| !value.text.is_empty()) {
         // This key replaces every resource, so one that it leaves out becomes 0.

@@ -42,7 +42,7 @@ fn collect(reader: &Reader, template: &str, kind: TemplateKind, templates: &mut 
     let earlier = templates.len();
     for (property, key) in reader.settings.under(&[PREFIX, template, "."].concat()) {
         if !templates[..earlier].iter().any(|template| template.kind == kind && template.key == key) {
-            let text = reader.settings.expand(reader.release, View::Scheduler, property).text.into_owned();
+            let text = reader.peek(View::Scheduler, property).text.into_owned();
             templates.push(Template { kind, key: key.to_owned(), value: Sourced::new(text, property) });
         }
     }

@@ -11,7 +11,7 @@ use crate::queues::{Acl, Cluster, Queue, Sourced};
 use crate::settings::{PropertyId, View};
 
 pub fn read(reader: &mut Reader) -> Cluster {
-    let (settings, release) = (reader.settings, reader.release);
+    let settings = reader.settings;
     let (types, declared) = resource_types::read(reader);
     let calculator = match &reader.running {
         // A refresh does not read the calculator.
@@ -21,7 +21,7 @@ pub fn read(reader: &mut Reader) -> Cluster {
     };
     if calculator.value == classes::MEMORY_ONLY_CALCULATOR
         && !types.custom().is_empty()
-        && release.custom_resources_need_dominant()
+        && reader.release.custom_resources_need_dominant()
     {
         let names = words::list(types.custom(), "and");
         let finding = Finding::refusal(Refusal::ResourceType, format!("{names} cannot be scheduled by memory alone"))
@@ -81,7 +81,7 @@ fn users_parallel_apps(reader: &Reader) -> (Sourced<i32>, BTreeMap<String, Sourc
     let suffix = keys::USER_PARALLEL_APPS.name.trim_start_matches("user.<name>");
     let named = |(_, rest): (PropertyId, &str)| rest.strip_suffix(suffix).map(String::from);
     let users = reader.settings.under(&format!("{PREFIX}user.")).filter_map(named);
-    let by_user = users.filter(|_| keys::USER_PARALLEL_APPS.exists_in(reader.release)).map(|user| {
+    let by_user = users.filter(|_| reader.has(&keys::USER_PARALLEL_APPS)).map(|user| {
         let limit = lenient.integer(&keys::USER_PARALLEL_APPS, At::Named(&user, View::Scheduler));
         (user, limit)
     });

@@ -5,7 +5,7 @@ use super::tree;
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{PREFIX, Release, VCORES, keys};
 use crate::queues::reader::Reader;
-use crate::queues::{Amount, Capacity, Config, Kind, Origin, Queue, QueueId, Share, Sourced, TemplateKind};
+use crate::queues::{Amount, Capacity, Config, Kind, Origin, Queue, QueueId, Share, Sourced, TemplateKind, Vector};
 use crate::settings::Settings;
 
 /// No file can list this name, since names are cut at commas.
@@ -99,7 +99,7 @@ impl Config {
                 template_alone(&mut queue, parent, self.release);
             }
             for share in queue.shares.iter_mut().filter(|share| share.maximum.origin.is_default()) {
-                share.maximum.vector = Some(all_of_parent(queue.maximum_allocation.len()));
+                share.maximum.vector = Some(ALL_OF_PARENT);
             }
             return Ok(queue);
         }
@@ -123,9 +123,7 @@ impl Config {
 }
 
 /// Unlike no maximum at all, this is multiplied out, and can lose a unit to rounding.
-fn all_of_parent(resources: usize) -> Vec<Amount> {
-    vec![Amount::Percent(100.0); resources]
-}
+const ALL_OF_PARENT: Vector = Vector::Uniform(Amount::Percent(100.0));
 
 fn own_or<T: Clone>(value: Sourced<T>, default: T) -> Sourced<T> {
     if value.is_own() { value } else { Sourced::by_default(default) }
@@ -150,10 +148,10 @@ fn flexible_defaults(queue: &mut Queue) {
     for share in &mut queue.shares {
         share.am_percent = own_or(share.am_percent, if share.is_bare { 0.0 } else { 1.0 });
         if share.capacity.origin.is_default() {
-            share.capacity.text = "1w".to_owned();
+            share.capacity.text = "1w".into();
             share.capacity.weight = Some(1.0);
-            share.capacity.vector = Some(vec![Amount::Weight(1.0); queue.maximum_allocation.len()]);
-            share.maximum.vector = Some(all_of_parent(queue.maximum_allocation.len()));
+            share.capacity.vector = Some(Vector::Uniform(Amount::Weight(1.0)));
+            share.maximum.vector = Some(ALL_OF_PARENT);
         }
     }
     if let Some(leaf) = &mut queue.leaf {

@@ -51,7 +51,7 @@ impl<'s> LabelKeys<'s> {
     /// The default partition and the labels of a queue or template, in Hadoop's order, each with a key that names it.
     pub fn of(&self, reader: &mut Reader, path: &str) -> Vec<(&'s str, Option<PropertyId>)> {
         self.unfinished.get(path).into_iter().flatten().for_each(|&property| refuse_unfinished(reader, property));
-        let named = if path == "root" && reader.release.root_knows_every_label() {
+        let named = if path == "root" && !self.all.is_empty() && reader.release.root_knows_every_label() {
             Some(&self.all)
         } else {
             self.by_path.get(path)

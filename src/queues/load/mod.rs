@@ -20,6 +20,7 @@ mod users;
 
 pub use bounds::{MOST_PARTITIONS, MOST_QUEUES};
 
+use super::placement::Placement;
 use super::reader::Reader;
 use super::{Config, placement, refusals};
 use crate::diagnostic::Finding;
@@ -35,6 +36,10 @@ pub struct Loaded {
     pub refusals: Vec<Finding>,
     /// Variables that had no value, and the property that uses each.
     pub unresolved: Vec<(String, PropertyId)>,
+    /// The releases that read the same tree from these settings.
+    alike: Vec<Release>,
+    /// Nothing was refused while the tree was read.
+    is_read_whole: bool,
 }
 
 impl Loaded {
@@ -54,37 +59,64 @@ pub fn load(settings: &Settings, release: Release) -> Result<Loaded, Unreadable>
     read(Reader::new(settings, release))
 }
 
-pub(super) fn read(mut reader: Reader) -> Result<Loaded, Unreadable> {
-    let settings = reader.settings;
-    if !settings.faults.is_empty() {
-        return Ok(Loaded { config: None, refusals: settings.faults.clone(), unresolved: Vec::new() });
+/// Releases, each with whether it starts.
+pub type Starts = Vec<(Release, bool)>;
+
+/// Tries `releases` on the settings that gave `loaded`. A tree is read once for all that read it alike.
+pub fn start_on(settings: &Settings, mut loaded: Loaded, releases: &[Release]) -> Result<Starts, Unreadable> {
+    let (mut left, mut verdicts) = (releases.to_vec(), Vec::new());
+    while !left.is_empty() {
+        let release = left.remove(left.iter().position(|release| loaded.alike.contains(release)).unwrap_or(0));
+        if !loaded.alike.contains(&release) {
+            drop(loaded);
+            loaded = load(settings, release)?;
+        } else if loaded.is_read_whole {
+            loaded = settle(Reader::new(settings, release), loaded.config, loaded.alike)?;
+        }
+        verdicts.push((release, loaded.is_read_whole && loaded.refusals.is_empty()));
     }
-    let config = build(&mut reader)?;
-    config.iter().try_for_each(bounds::access)?;
-    config.iter().for_each(|config| refusals::check(&mut reader, config));
-    tuning::check(&mut reader, config.as_ref());
-    let unresolved: Vec<_> = reader.unresolved.into_iter().collect();
-    let mut refusals = causes::name(settings, &unresolved, reader.findings);
-    if let Some(config) = &config {
-        refusals.iter_mut().for_each(|finding| config.name_queues(finding));
-    }
-    refusals.sort_by_key(Finding::place);
-    Ok(Loaded { config, refusals, unresolved })
+    verdicts.sort();
+    Ok(verdicts)
 }
 
-/// `None` when root has no queues.
-fn build(reader: &mut Reader) -> Result<Option<Config>, Unreadable> {
-    bounds::resource_types(reader)?;
-    let mut cluster = cluster::read(reader);
-    let Some((queues, names)) = tree::read(reader, &cluster)? else { return Ok(None) };
-    cluster::read_application_limits(reader, &mut cluster, &queues);
-    Ok(Some(Config {
-        release: reader.release,
+pub(super) fn read(mut reader: Reader) -> Result<Loaded, Unreadable> {
+    let faults = &reader.settings.faults;
+    if !faults.is_empty() {
+        let (refusals, alike) = (faults.clone(), reader.release.alike());
+        return Ok(Loaded { config: None, refusals, unresolved: Vec::new(), alike, is_read_whole: false });
+    }
+    bounds::resource_types(&reader)?;
+    let cluster = cluster::read(&mut reader);
+    let tree = tree::read(&mut reader, &cluster)?;
+    let alike = reader.release.alike();
+    let config = tree.map(|(queues, names)| Config {
+        release: reader.release.itself(),
         cluster,
         queues,
         names,
         keeps_sizes: false,
         has_lost_nodes: false,
-        placement: placement::read(reader),
-    }))
+        placement: Placement::default(),
+    });
+    settle(reader, config, alike)
+}
+
+/// All that follows the reading of the tree, which each release does for itself.
+fn settle(mut reader: Reader, mut config: Option<Config>, alike: Vec<Release>) -> Result<Loaded, Unreadable> {
+    let is_read_whole = reader.findings.is_empty();
+    if let Some(config) = &mut config {
+        config.release = reader.release.itself();
+        cluster::read_application_limits(&mut reader, &mut config.cluster, &config.queues);
+        config.placement = placement::read(&mut reader);
+        bounds::access(config)?;
+        refusals::check(&mut reader, config);
+    }
+    tuning::check(&mut reader, config.as_ref());
+    let unresolved: Vec<_> = reader.unresolved.into_iter().collect();
+    let mut refusals = causes::name(reader.settings, &unresolved, reader.findings);
+    if let Some(config) = &config {
+        refusals.iter_mut().for_each(|finding| config.name_queues(finding));
+    }
+    refusals.sort_by_key(Finding::place);
+    Ok(Loaded { config, refusals, unresolved, alike, is_read_whole })
 }

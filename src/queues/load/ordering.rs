@@ -14,13 +14,13 @@ pub fn read(
     parent: Option<&Queue>,
 ) -> Sourced<&'static str> {
     let is_leaf = matches!(kind.value, Kind::Leaf | Kind::Unbooked);
-    let for_leaves = &APPLICATION_ORDER_NAMES[..if reader.release.has_pending_apps_policy() { 4 } else { 3 }];
-    let (names, others) = if is_leaf { (for_leaves, QUEUE_ORDER_NAMES) } else { (QUEUE_ORDER_NAMES, for_leaves) };
     let unset = match parent {
         Some(parent) if !is_leaf => parent.ordering.inherited(parent.id),
-        _ => Sourced::by_default(names[0]),
+        _ => Sourced::by_default(if is_leaf { APPLICATION_ORDER_NAMES[0] } else { QUEUE_ORDER_NAMES[0] }),
     };
     let Some(value) = reader.value(&keys::ORDERING_POLICY, At::Queue(path)) else { return unset };
+    let for_leaves = &APPLICATION_ORDER_NAMES[..if reader.release.has_pending_apps_policy() { 4 } else { 3 }];
+    let (names, others) = if is_leaf { (for_leaves, QUEUE_ORDER_NAMES) } else { (QUEUE_ORDER_NAMES, for_leaves) };
     let text = java::trim(&value.text);
     let by_class = APPLICATION_ORDERS.iter().position(|&class| is_leaf && class == value.text);
     if let Some(name) = names.iter().find(|&&name| name == text).or(by_class.map(|at| &APPLICATION_ORDER_NAMES[at])) {
@@ -34,7 +34,10 @@ pub fn read(
         }
         (false, _) => {
             let meant = words::closest(text, names.iter().copied());
-            (format!("which Hadoop {} does not know", reader.release), format!("write {}", meant.unwrap_or(&usual)))
+            (
+                format!("which Hadoop {} does not know", reader.release.itself()),
+                format!("write {}", meant.unwrap_or(&usual)),
+            )
         }
         (true, Kind::Leaf | Kind::Unbooked) => (
             format!("which orders child queues, but {path} is a leaf"),

@@ -28,7 +28,7 @@ pub fn read(reader: &mut Reader) -> (ResourceTypes, Origin) {
 
 fn names(reader: &mut Reader, at: At, view: View) -> Sourced<Vec<String>> {
     let Some(value) = reader.value(&keys::RESOURCE_TYPES, at) else { return Sourced::default() };
-    let release = reader.release;
+    let release = reader.release.clone();
     let listed: Vec<&str> = match release.trims_resource_names() {
         true if java::trim(&value.text).is_empty() => Vec::new(),
         true => java::split(java::trim(&value.text), ',')

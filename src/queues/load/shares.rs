@@ -1,7 +1,7 @@
 //! A queue's capacity, maximum and AM percent in each partition.
 
 use super::labels::LabelKeys;
-use crate::hadoop::{Release, keys};
+use crate::hadoop::{Asked, keys};
 use crate::queues::capacity::Place;
 use crate::queues::reader::{At, Reader};
 use crate::queues::{Capacity, Cluster, Mode, Queue, Share, Sourced};
@@ -20,32 +20,29 @@ pub fn read(
     let share = |(label, named_by)| {
         let [capacity, maximum] = [false, true]
             .map(|is_maximum| Capacity::read(reader, &cluster.types, Place { path, label, is_maximum, is_template }));
-        let own = maximum.resources.clone().map(|value| Sourced { value, origin: maximum.origin });
+        let own = maximum.resources.as_deref().cloned().map(|value| Sourced { value, origin: maximum.origin });
         let inherited = || {
             let parent = parent.filter(|_| capacity.resources.is_some())?;
             Some(parent.share(label)?.ceiling.as_ref()?.inherited(parent.id))
         };
         let am_percent = reader.float(&keys::AM_PERCENT, At::Label(path, label));
-        let ceiling = own.or_else(inherited);
+        let ceiling = own.or_else(inherited).map(Box::new);
         Share { label: label.to_owned(), named_by, ceiling, capacity, maximum, am_percent, ..Share::default() }
     };
     labels.into_iter().map(share).collect()
 }
 
 /// A plan's default leaf has all of the plan, and Hadoop never gives it an AM percent.
-pub fn unbooked(cluster: &Cluster) -> Vec<Share> {
-    let all = Capacity::of_percent(100.0, &cluster.types);
+pub fn unbooked() -> Vec<Share> {
+    let all = Capacity::of_percent(100.0);
     vec![Share { capacity: all.clone(), maximum: all, ..Share::default() }]
 }
 
 /// Whether a share makes its queue one of absolute resources.
-pub fn is_absolute(release: Release, cluster: &Cluster, share: &Share) -> bool {
+pub fn is_absolute(release: &Asked, cluster: &Cluster, share: &Share) -> bool {
     let capacity = &share.capacity;
-    match (cluster.legacy_mode, release.queues_size_themselves()) {
-        (false, _) => {
-            capacity.vector.as_ref().is_some_and(|all| all.iter().all(|amount| amount.mode() == Mode::Absolute))
-        }
-        (true, true) => capacity.in_brackets,
-        (true, false) => capacity.resources.is_some(),
+    if !cluster.legacy_mode {
+        return capacity.vector.as_ref().is_some_and(|all| all.amounts().iter().all(|it| it.mode() == Mode::Absolute));
     }
+    capacity.in_brackets && (capacity.resources.is_some() || release.queues_size_themselves())
 }

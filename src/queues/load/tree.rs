@@ -130,7 +130,7 @@ pub fn queue(
     let kind = plan.map_or_else(|| outline.kind(reader, path), |_| Sourced::by_default(Kind::Unbooked));
     let is_leaf = matches!(kind.value, Kind::Leaf | Kind::Unbooked);
     let shares = match plan {
-        Some(_) => shares::unbooked(cluster),
+        Some(_) => shares::unbooked(),
         None => shares::read(reader, cluster, label_keys, path, parent),
     };
     let (labels, default_label) = labels::access(reader, path, parent);
@@ -157,7 +157,7 @@ pub fn queue(
         listing: outline.listing,
         kind,
         flexible: if is_leaf || kind.value == Kind::Plan { Sourced::default() } else { outline.flexible },
-        is_absolute: shares.first().is_some_and(|share| shares::is_absolute(reader.release, cluster, share)),
+        is_absolute: shares.first().is_some_and(|share| shares::is_absolute(&reader.release, cluster, share)),
         shares,
         allows_zero_sum: reader.boolean(&keys::ZERO_SUM, at).value,
         state: state(reader, path, parent),

@@ -13,7 +13,7 @@ pub fn leaf(reader: &mut Reader, path: QueuePath, plan: Option<&Queue>) -> Leaf 
     let limits = plan.map_or(path, |plan| reader.settings.queue(&plan.path));
     let priority_acl = priority::read(reader, path);
     let at = At::Queue(path);
-    let applications_at = if reader.release.queues_size_themselves() { path } else { limits };
+    let applications_at = if plan.is_none() || reader.release.queues_size_themselves() { path } else { limits };
     if plan.is_some() {
         reader.integer(&keys::APPLICATIONS, At::Queue(limits));
     }
@@ -39,7 +39,8 @@ pub fn leaf(reader: &mut Reader, path: QueuePath, plan: Option<&Queue>) -> Leaf 
 
 fn percent(reader: &mut Reader, path: QueuePath) -> Sourced<f32> {
     let at = At::Queue(path);
-    if reader.release.has_fractional_user_limit() {
+    let is_whole = |at| reader.written(&keys::USER_PERCENT, at).is_none_or(|text| text.parse::<u8>().is_ok());
+    if !(is_whole(at) && is_whole(At::Global)) && reader.release.has_fractional_user_limit() {
         return reader.float(&keys::USER_PERCENT, at);
     }
     if let Some(value) = reader.value(&keys::USER_PERCENT, at)
@@ -54,7 +55,10 @@ fn percent(reader: &mut Reader, path: QueuePath) -> Sourced<f32> {
 
 pub fn parallel_apps(reader: &mut Reader, path: QueuePath) -> Sourced<i32> {
     let own = reader.value(&keys::PARALLEL_APPS, At::Queue(path));
-    if own.is_some() && reader.release.parses_unused_numbers() {
+    if own.is_some()
+        && reader.written(&keys::PARALLEL_APPS, At::Global).is_some()
+        && reader.release.parses_unused_numbers()
+    {
         reader.integer(&keys::PARALLEL_APPS, At::Global);
     }
     let Some(value) = own else { return reader.integer(&keys::PARALLEL_APPS, At::Global).widened() };
@@ -81,7 +85,7 @@ pub fn weights(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> 
     let template: Vec<_> = template.filter_map(|(key, &id)| Some((id, of_user(key)?))).collect();
     for (property, rest) in own.chain(template.iter().map(|(id, rest)| (*id, rest.as_str()))) {
         let Some((user, after)) = rest.split_once(".weight").filter(|(user, _)| !user.is_empty()) else { continue };
-        if reader.release.weighs_any_user_name() || user.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        if user.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') || reader.release.weighs_any_user_name() {
             let value = reader.expand(View::Scheduler, property);
             match java::float(&value.text) {
                 Some(weight) => _ = weights.insert([user, after].concat(), Sourced::new(weight, property)),

@@ -128,7 +128,7 @@ pub(super) fn read(reader: &mut Reader) -> Placement {
 
 /// The kinds of mapping that `queue-placement-rules` switches on. Its items are not trimmed.
 fn rules(reader: &mut Reader) -> Vec<Rule> {
-    let release = reader.release;
+    let release = reader.release.itself();
     let Some(value) = reader.value(&keys::PLACEMENT_RULES, At::Global) else { return vec![Rule::Users] };
     let mut known = vec![("user-group", Rule::Users)];
     known.extend(keys::APPLICATION_MAPPINGS.exists_in(release).then_some(("app-name", Rule::Applications)));

@@ -61,7 +61,7 @@ fn refuse<'c>(reader: &mut Reader, mut finding: Finding, shares: impl Iterator<I
 }
 
 fn check_partitions(reader: &mut Reader, config: &Config, queue: &Queue) {
-    if queue.shares.iter().any(|share| is_absolute(config.release, &config.cluster, share) != queue.is_absolute) {
+    if queue.shares.iter().any(|share| is_absolute(&reader.release, &config.cluster, share) != queue.is_absolute) {
         let message = format!("{} has absolute resources in some partitions and not in others", queue.path);
         let finding = Finding::refusal(Refusal::MixedModes, message).help(
             "write this queue's capacity in one form, for the default partition and for every label it has a key for",

@@ -305,7 +305,7 @@ impl<'a> Sums<'a, '_> {
         let absolute = || {
             children
                 .iter()
-                .filter_map(|&(child, capacity)| Some((child, capacity?.origin, capacity?.resources.as_ref()?)))
+                .filter_map(|&(child, capacity)| Some((child, capacity?.origin, capacity?.resources.as_deref()?)))
         };
         let sum = types.sum(absolute().map(|(.., resources)| resources));
         let Some(resource) = super::maximums::excess(self.reader, self.config, &sum, own) else { return };

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::keys;
 use crate::queues::reader::Reader;
-use crate::queues::{Config, Kind, Mode, Origin};
+use crate::queues::{Config, Kind, Mode, Origin, Vector};
 
 pub fn check(reader: &mut Reader, config: &Config) {
     let settings = reader.settings;
@@ -11,7 +11,7 @@ pub fn check(reader: &mut Reader, config: &Config) {
         for share in &queue.shares {
             let is_sized = share.capacity.vector.is_some()
                 && config.parent(queue).is_some_and(|parent| parent.share(&share.label).is_some());
-            if is_sized && share.maximum.vector.iter().flatten().any(|amount| amount.mode() == Mode::Weight) {
+            if is_sized && share.maximum.amounts().iter().any(|amount| amount.mode() == Mode::Weight) {
                 let finding =
                     Finding::refusal(Refusal::WeightedMaximum, format!("the maximum of {} holds a weight", queue.path))
                         .at(settings, share.maximum.origin, "a maximum cannot be a weight")
@@ -19,9 +19,11 @@ pub fn check(reader: &mut Reader, config: &Config) {
                 reader.refuse([share.maximum.origin], finding);
             }
             // Only a parent's own vector is looked up in the cluster's resources, as it shares them out.
-            if let (Some(name), false, Kind::Parent) =
-                (&share.capacity.stray_resource, queue.children.is_empty(), queue.kind.value)
-            {
+            if let (Some(name), false, Kind::Parent) = (
+                share.capacity.vector.as_ref().and_then(Vector::stray_resource),
+                queue.children.is_empty(),
+                queue.kind.value,
+            ) {
                 let message =
                     format!("the capacity of {} names {name}, but the cluster has no such resource", queue.path);
                 let finding = Finding::refusal(Refusal::InvalidResources, message)

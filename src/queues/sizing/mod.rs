@@ -121,7 +121,7 @@ pub(super) fn weights(config: &Config) -> HashMap<(QueueId, &str), f32> {
 /// Marks the queues whose share of the cluster changes with the cluster's size.
 pub(super) fn mark_needs_node_sizes(queues: &mut [Queue], legacy_mode: bool) {
     let has_amount = |queue: &Queue| {
-        let mut amounts = queue.shares.iter().flat_map(|share| share.capacity.vector.iter().flatten());
+        let mut amounts = queue.shares.iter().flat_map(|share| share.capacity.amounts());
         amounts.any(|amount| matches!(amount, Amount::Absolute(amount) if *amount > 0.0))
     };
     for parent in 0..queues.len() {

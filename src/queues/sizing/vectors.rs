@@ -4,7 +4,7 @@
 use super::Part;
 use crate::hadoop::{MEMORY, Resources};
 use crate::queues::config::Grant;
-use crate::queues::{Amount, Capacity, Config, Kind, Mode, Queue};
+use crate::queues::{Amount, Capacity, Config, Kind, Mode, Queue, Vector};
 
 pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part]) {
     if config.root().share(label).is_some() {
@@ -12,8 +12,7 @@ pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part])
     }
     for parent in config.queues.iter().filter(|queue| !queue.children.is_empty()) {
         let above = parts[parent.id.index()].clone();
-        let claims: Vec<Claim> =
-            config.children(parent).filter_map(|child| Claim::of(child, label, total.kinds())).collect();
+        let claims: Vec<Claim> = config.children(parent).filter_map(|child| Claim::of(child, label)).collect();
         if parent.share(label).is_some() {
             for resource in 0..total.kinds() {
                 share_out(parent, &above, &claims, resource, total[resource] as f64, parts);
@@ -37,19 +36,19 @@ pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part])
 /// What one child asks for.
 struct Claim {
     index: usize,
-    least: Vec<Amount>,
-    most: Option<Vec<Amount>>,
+    least: Vector,
+    most: Option<Vector>,
 }
 
 impl Claim {
-    fn of(queue: &Queue, label: &str, resources: usize) -> Option<Self> {
+    fn of(queue: &Queue, label: &str) -> Option<Self> {
         let share = queue.share(label)?;
-        let plain = |capacity: &Capacity| vec![Amount::Percent((capacity.fraction() * 100.0).into()); resources];
+        let plain = |capacity: &Capacity| Vector::percent(capacity.fraction() * 100.0);
         let (least, most) = if queue.kind.value == Kind::Plan {
             // A plan has only its plain percentages, whatever vector is written.
             (plain(&share.capacity), Some(plain(&share.maximum)))
         } else if share.grant == Grant::Revoked {
-            (vec![Amount::Percent(0.0); resources], Some(plain(&share.maximum)))
+            (Vector::percent(0.0), Some(plain(&share.maximum)))
         } else {
             (share.capacity.vector.clone()?, share.maximum.vector.clone())
         };

@@ -122,11 +122,8 @@ fn template(scale: Scale, parent: &Queue, label: &str) -> Option<Row> {
 /// A capacity or maximum as the file gives it; nothing where it gives none.
 fn written(scale: Scale, capacity: &Capacity) -> Vec<String> {
     let exact = scale.exact();
-    match (
-        capacity.vector.as_deref().filter(|_| !scale.config.cluster.legacy_mode),
-        &capacity.resources,
-        capacity.weight,
-    ) {
+    match (capacity.vector.as_ref().filter(|_| !scale.config.cluster.legacy_mode), &capacity.resources, capacity.weight)
+    {
         _ if capacity.origin.is_default() && capacity.weight.is_none() => Vec::new(),
         (Some(amounts), ..) => {
             let amount = |resource: usize| match amounts[resource] {

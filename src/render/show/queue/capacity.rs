@@ -22,7 +22,7 @@ pub fn shares(page: &mut Page, scale: Scale, queue: &Queue, label: &str) {
     };
     let (above, name) = (scale.sizing.part(parent, label), &parent.path);
     let (has, may_use) = (scale.inline(&above.guaranteed), scale.inline(&above.maximum));
-    let working = match (&share.capacity.resources, share.capacity.weight) {
+    let working = match (share.capacity.resources.as_deref(), share.capacity.weight) {
         _ if !config.cluster.legacy_mode => vector(scale, queue, parent, label),
         (Some(asked), _) if *asked == part.guaranteed => format!("{} as written", share.capacity.text),
         (Some(_), _) => format!("{} scaled with its siblings to {name}'s {has}", share.capacity.text),
@@ -110,7 +110,7 @@ fn new_leaves(page: &mut Page, scale: Scale, parent: &Queue, label: &str) {
         return page
             .fact("new leaves", &format!("are created until it has {}; more are rejected", count(most, "queue")));
     };
-    let (each, fit) = match &template.capacity.resources {
+    let (each, fit) = match template.capacity.resources.as_deref() {
         Some(each) => (each.clone(), scale.config.calculator().how_many(has, each)),
         None => (has.times(template.capacity.fraction()), (100.0 / template.capacity.percent + 1e-3) as i64),
     };
