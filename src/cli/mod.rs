@@ -74,6 +74,7 @@ struct Cli {
 const AFTER_HELP: &str = "Exit codes: 0 fine; 1 a warning, a failed test or plan, or a file that Hadoop refuses; 2 capsched could not do its job; 3 changes, with --exit-code.";
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake
     #[command(after_help = "Example: capsched check conf/ --hadoop 3.3")]

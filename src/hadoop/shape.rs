@@ -20,15 +20,21 @@ pub trait Shape: Clone + Debug + Default + Ord + 'static {
 
 /// For any cluster. Only one with more than four custom resources needs the heap.
 #[derive(Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Any(SmallVec<[i64; 6]>);
+pub struct Any(SmallVec<[i64; INLINE]>);
+const INLINE: usize = 6;
 
 /// For a cluster with exactly `N` resources.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fixed<const N: usize, const IS_DOMINANT: bool>([i64; N]);
 
 impl Any {
+    #[inline]
     pub fn filled(amount: i64, kinds: usize) -> Self {
-        Self(SmallVec::from_elem(amount, kinds))
+        Self(if kinds <= INLINE {
+            SmallVec::from_buf_and_len([amount; INLINE], kinds)
+        } else {
+            SmallVec::from_elem(amount, kinds)
+        })
     }
 }
 

@@ -41,7 +41,7 @@ impl Drafts for Opened<'_> {
             .filter(is_kept)
             .collect();
         let kept: Vec<_> =
-            names.into_iter().map(|name| (name.clone(), value(running, name).unwrap_or_default())).collect();
+            names.into_iter().map(|name| (name.clone(), value(running, name).unwrap_or_default().into())).collect();
         if kept.is_empty() { Ok(fresh) } else { self.draft(bytes, &kept).map(Cow::Owned) }
     }
 }

@@ -297,13 +297,16 @@ impl<'a> Opened<'a> {
     }
 
     pub fn input(&self) -> Result<Input, Unreadable> {
-        self.input_with(&self.config.bytes)
+        self.input_of(&self.config)
     }
 
     /// As it would be if the scheduler's file held `bytes`.
     pub fn input_with(&self, bytes: &[u8]) -> Result<Input, Unreadable> {
-        let config = self.config.with(bytes);
-        let settings = self.settings(&config, self.config_path.as_deref(), &[])?;
+        self.input_of(&self.config.with(bytes))
+    }
+
+    fn input_of(&self, config: &File) -> Result<Input, Unreadable> {
+        let settings = self.settings(config, self.config_path.as_deref(), &[])?;
         let scenario = self
             .scenario
             .as_ref()

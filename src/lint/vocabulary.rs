@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::suggest;
-use crate::hadoop::{Inherit, Key, PREFIX, Scope, keys};
+use crate::hadoop::{Inherit, Key, LABEL_INFIX, PREFIX, Scope, keys};
 use crate::queues::{Config, Queue};
 use crate::settings::{Layer, Property, PropertyId, Settings};
 
@@ -154,8 +154,7 @@ pub(super) static TEMPLATES: [(&str, &Key); 4] = [
 pub(super) fn queue_key(text: &str) -> Option<QueueKey<'_>> {
     let in_template = TEMPLATES.iter().find_map(|&(prefix, switch)| Some((Some(switch), text.strip_prefix(prefix)?)));
     let (template, text) = in_template.unwrap_or((None, text));
-    let (label, name) =
-        text.strip_prefix("accessible-node-labels.").and_then(|rest| rest.split_once('.')).unwrap_or(("", text));
+    let (label, name) = text.strip_prefix(LABEL_INFIX).and_then(|rest| rest.split_once('.')).unwrap_or(("", text));
     let key = queue_keys().find(|key| key.is_named(name) && (label.is_empty() || key.per_label))?;
     Some(QueueKey { key, label, template })
 }

@@ -10,7 +10,7 @@ use super::lookup::Names;
 use super::placement::Placement;
 use super::{Acl, Capacity, Origin, Part, PriorityGrant, Sourced, Tenant};
 use crate::diagnostic::Span;
-use crate::hadoop::{Calculator, Release, ResourceTypes, Resources};
+use crate::hadoop::{Calculator, LABEL_INFIX, Release, ResourceTypes, Resources};
 use crate::settings::PropertyId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -292,7 +292,7 @@ impl Queue {
 
     /// The template entry that gives a new leaf this key. One for leaves alone beats one for every queue.
     pub fn leaf_template(&self, label: &str, key: &str) -> Option<&Template> {
-        let key = if label.is_empty() { key } else { &format!("accessible-node-labels.{label}.{key}") };
+        let key = if label.is_empty() { key } else { &format!("{LABEL_INFIX}{label}.{key}") };
         self.template(TemplateKind::Leaves, key)
     }
 

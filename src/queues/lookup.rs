@@ -1,5 +1,6 @@
 //! Finding a queue by name.
 
+use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
@@ -9,14 +10,14 @@ use crate::hadoop::PREFIX;
 
 /// A path, then those above it.
 pub fn lineage(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path), |path| Some(path.rsplit_once('.')?.0))
+    std::iter::successors(Some(path), |path| Some(&path[..memchr::memrchr(b'.', path.as_bytes())?]))
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Names {
-    by_path: HashMap<String, QueueId>,
+    by_path: HashMap<CompactString, QueueId>,
     /// Queues of distinct paths, in the order in which Hadoop registers them: children before their parent.
-    by_name: HashMap<String, SmallVec<[QueueId; 2]>>,
+    by_name: HashMap<CompactString, SmallVec<[QueueId; 2]>>,
 }
 
 impl Names {
@@ -25,16 +26,16 @@ impl Names {
     }
 
     pub fn register(&mut self, queue: &Queue) {
-        let namesakes = self.by_name.entry(queue.name.clone()).or_default();
-        if let Some(twin) = self.by_path.insert(queue.path.clone(), queue.id) {
+        let namesakes = self.by_name.entry(queue.name.as_str().into()).or_default();
+        if let Some(twin) = self.by_path.insert(queue.path.as_str().into(), queue.id) {
             namesakes.retain(|id| *id != twin);
         }
         namesakes.push(queue.id);
     }
 
     pub fn forget(&mut self, queue: &Queue) {
-        self.by_path.remove(&queue.path);
-        self.by_name.entry(queue.name.clone()).or_default().retain(|id| *id != queue.id);
+        self.by_path.remove(queue.path.as_str());
+        self.by_name.entry(queue.name.as_str().into()).or_default().retain(|id| *id != queue.id);
     }
 }
 
@@ -61,8 +62,13 @@ impl Config {
         self.names.by_path.get(path).map(|&id| &self[id])
     }
 
+    /// No two queues have one name, so none is listed twice either.
+    pub fn has_distinct_names(&self) -> bool {
+        self.names.by_name.values().filter(|all| !all.is_empty()).count() == self.queues.len()
+    }
+
     pub fn has_namesake(&self, queue: &Queue) -> bool {
-        self.names.by_name.get(&queue.name).is_some_and(|all| all.len() > 1)
+        self.names.by_name.get(queue.name.as_str()).is_some_and(|all| all.len() > 1)
     }
 
     /// The deepest queue whose path begins a key.

@@ -79,7 +79,7 @@ impl Builder {
     pub fn set(&mut self, layer: Layer, name: (&str, Span), value: (&str, Span)) {
         self.properties.push(Property {
             name: name.0.to_owned(),
-            value: Some(value.0.to_owned()).filter(|value| !value.is_empty()),
+            value: (!value.0.is_empty()).then(|| value.0.into()),
             is_final: false,
             description: None,
             span: value.1,

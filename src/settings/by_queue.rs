@@ -3,7 +3,9 @@
 use std::fmt;
 use std::ops::Deref;
 
+use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt};
+use memchr::memmem::Finder;
 use smallvec::SmallVec;
 
 use super::{PropertyId, Settings};
@@ -13,7 +15,9 @@ use crate::hadoop::{Key, LABEL_INFIX, PREFIX, USER_INFIX, keys};
 pub(super) struct ByQueue {
     /// The keys that stand directly after the prefix.
     wide: Own,
-    by_path: HashMap<Box<str>, Own>,
+    by_path: HashMap<CompactString, Own>,
+    /// The keys that are set anywhere.
+    in_use: Vec<&'static Key>,
     labelled: Vec<PropertyId>,
 }
 
@@ -27,26 +31,29 @@ impl ByQueue {
     /// Paths and keys both hold dots, so a name counts for every way in which it can be cut into the two.
     pub fn of(settings: &Settings) -> Self {
         fn last_word(name: &str) -> &str {
-            &name[name.bytes().rposition(|byte| byte == b'.').map_or(0, |dot| dot + 1)..]
+            &name[memchr::memrchr(b'.', name.as_bytes()).map_or(0, |dot| dot + 1)..]
         }
         let mut by_last_word = HashMap::<_, SmallVec<[&Key; 2]>>::with_capacity(keys::ALL.len());
         for key in keys::ALL.iter().chain(keys::TENANT).filter(|key| key.is_after_prefix()) {
             by_last_word.entry(last_word(key.name)).or_default().push(key);
         }
-        let mut all = Self::default();
+        let queues = settings.under(PREFIX).filter(|(_, name)| name.ends_with(".capacity")).count();
+        let mut all = Self { by_path: HashMap::with_capacity(queues + 1), ..Self::default() };
+        let [label, user] = [LABEL_INFIX, USER_INFIX].map(Finder::new);
         for (id, name) in settings.under(PREFIX) {
             for &key in by_last_word.get(last_word(name)).into_iter().flatten() {
                 match name.strip_suffix(key.name).map(|before| (before, before.strip_suffix('.'))) {
                     Some(("", _)) => all.wide.keys.push((key, id)),
                     Some((_, Some(path))) => all.by_path.entry(path.into()).or_default().keys.push((key, id)),
-                    _ => {}
+                    _ => continue,
+                }
+                if !all.in_use.iter().any(|used| std::ptr::eq(*used, key)) {
+                    all.in_use.push(key);
                 }
             }
-            all.labelled.extend(name.contains(LABEL_INFIX).then_some(id));
-            // `contains` is much the quicker search.
-            if name.contains(USER_INFIX) {
-                let paths = name.match_indices(USER_INFIX).filter_map(|(at, _)| name[..at].strip_suffix('.'));
-                paths.for_each(|path| all.by_path.entry(path.into()).or_default().has_users = true);
+            all.labelled.extend(label.find(name.as_bytes()).map(|_| id));
+            for path in user.find_iter(name.as_bytes()).filter_map(|at| name[..at].strip_suffix('.')) {
+                all.by_path.entry(path.into()).or_default().has_users = true;
             }
         }
         all
@@ -102,6 +109,11 @@ impl Settings {
     #[inline]
     pub fn find_wide(&self, key: &Key) -> Option<PropertyId> {
         find(&self.by_queue.wide.keys, key)
+    }
+
+    /// Whether a key is set on any path, or directly after the prefix.
+    pub fn uses(&self, key: &Key) -> bool {
+        self.by_queue.in_use.iter().any(|used| std::ptr::eq(*used, key))
     }
 
     /// The scheduler's properties that name a label, by name, each with its name after the prefix.

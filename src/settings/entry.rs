@@ -99,7 +99,7 @@ impl Settings {
     /// What the scheduler's own file has in effect, as written.
     pub fn stored(&self) -> BTreeMap<String, String> {
         let own = self.under("").map(|(id, _)| &self[id]).filter(|property| property.layer == Layer::Scheduler);
-        own.filter_map(|property| Some((property.name.clone(), property.value.clone()?))).collect()
+        own.filter_map(|property| Some((property.name.clone(), property.value.clone()?.into()))).collect()
     }
 
     /// Every property of a layer, in order.
@@ -116,9 +116,9 @@ impl Settings {
         let own = self.all().map(|(_, property)| property).filter(|property| property.layer == layer);
         own.map(|property| Entry {
             name: property.name.clone(),
-            value: property.value.clone().unwrap_or_default(),
+            value: property.value.clone().unwrap_or_default().into(),
             is_final: property.is_final,
-            description: property.description.clone(),
+            description: property.description.clone().map(Into::into),
             name_at: place(property.name_span),
             value_at: place(property.value_span),
         })

@@ -1,5 +1,7 @@
 //! One property, as written.
 
+use compact_str::CompactString;
+
 use crate::diagnostic::Span;
 
 /// Later layers override earlier ones.
@@ -21,9 +23,9 @@ pub struct PropertyId(pub(super) u32);
 pub struct Property {
     pub name: String,
     /// `None` for a missing or empty `<value>`, which Hadoop drops.
-    pub value: Option<String>,
+    pub value: Option<CompactString>,
     pub is_final: bool,
-    pub description: Option<String>,
+    pub description: Option<Box<str>>,
     /// The whole element.
     pub span: Span,
     pub name_span: Span,

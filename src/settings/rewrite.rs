@@ -44,7 +44,7 @@ impl<'s> Rewrite<'s> {
 
     /// Variables in the list stay, and so does the white space at its end.
     pub fn extend_list(&mut self, key: &str, item: &str) {
-        let written = || self.settings[self.settings.find(View::Scheduler, key)?].value.clone();
+        let written = || self.settings[self.settings.find(View::Scheduler, key)?].value.clone().map(Into::into);
         let list = self.values.get(key).map(|(_, value)| value.clone()).or_else(written).unwrap_or_default();
         let items = list.trim_end().trim_end_matches(',');
         let comma = if items.is_empty() {
@@ -74,7 +74,7 @@ impl<'s> Rewrite<'s> {
                     let all = own.iter().filter(|it| it.name == *key && it.value.is_some());
                     edits.extend(all.map(|it| settings.delete_property(it).unwrap_or_else(|| blank(it))));
                 }
-                Some(winner) if winner.value.as_ref() == Some(value) => {}
+                Some(winner) if winner.value.as_deref() == Some(value) => {}
                 Some(winner) if self.is_own(winner) => {
                     edits.push((winner.value_span, escape(value).into_owned() + &self.comments(winner)))
                 }

@@ -27,7 +27,7 @@ pub struct PairFlags {
     exit_code: bool,
 }
 
-/// What all three commands take.
+// What all three commands take. A doc comment here would replace their descriptions in the help.
 #[derive(Args)]
 pub struct CommonFlags {
     /// One of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]

@@ -17,10 +17,10 @@ const ROUNDING: f32 = 1e-5;
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let config = cx.config;
     for label in config.partitions() {
-        let written = queues::as_configured(config, label);
         // Vectors are cut to their maximum as they are sized, so only what is written shows the fault.
+        let written = (!config.cluster.legacy_mode).then(|| queues::as_configured(config, label));
         let part = |queue: &Queue| {
-            if config.cluster.legacy_mode { cx.nominal.part(queue, label) } else { &written[queue.id.index()] }
+            written.as_ref().map_or_else(|| cx.nominal.part(queue, label), |all| &all[queue.id.index()])
         };
         for (queue, share) in config.queues.iter().filter_map(|queue| Some((queue, queue.share(label)?))) {
             let is_short = part(queue).absolute_capacity > part(queue).absolute_maximum + ROUNDING;

@@ -16,6 +16,9 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
+    if cx.config.has_distinct_names() {
+        return;
+    }
     let mut seen = foldhash::HashSet::default();
     let again = cx.config.queues.iter().filter(|queue| !seen.insert(&queue.path));
     // The children of a queue that is listed twice come twice as well.

@@ -33,12 +33,13 @@ pub fn resource_types(reader: &Reader) -> Result<(), Unreadable> {
 /// A diff works out where each mapping's subject lands, and who may use each queue.
 pub fn access(config: &Config) -> Result<(), Unreadable> {
     within("the file passes", config.placement.mappings.len(), MOST_MAPPINGS, "mappings")?;
-    let lists = config
-        .queues
-        .iter()
-        .flat_map(|queue| config.lineage(queue))
-        .flat_map(|it| [&it.submit_acl, &it.administer_acl]);
-    let names = lists.map(|list| list.value.users.len() + list.value.groups.len()).sum();
+    let mut reaching: Vec<usize> = Vec::with_capacity(config.queues.len());
+    for queue in &config.queues {
+        let own =
+            [&queue.submit_acl, &queue.administer_acl].map(|list| list.value.users.len() + list.value.groups.len());
+        reaching.push(own[0] + own[1] + queue.parent.map_or(0, |parent| reaching[parent.index()]));
+    }
+    let names = reaching.iter().sum();
     within("the ACLs that the queues have and inherit pass", names, MOST_ACL_NAMES, "names")
 }
 

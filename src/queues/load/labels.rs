@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{LABEL_INFIX, PREFIX, java, keys};
 use crate::queues::reader::{At, Reader};
@@ -49,14 +51,14 @@ impl<'s> LabelKeys<'s> {
     }
 
     /// The default partition and the labels of a queue or template, in Hadoop's order, each with a key that names it.
-    pub fn of(&self, reader: &mut Reader, path: &str) -> Vec<(&'s str, Option<PropertyId>)> {
+    pub fn of(&self, reader: &mut Reader, path: &str) -> SmallVec<[(&'s str, Option<PropertyId>); 1]> {
         self.unfinished.get(path).into_iter().flatten().for_each(|&property| refuse_unfinished(reader, property));
         let named = if path == "root" && !self.all.is_empty() && reader.release.root_knows_every_label() {
             Some(&self.all)
         } else {
             self.by_path.get(path)
         };
-        let Some(named) = named else { return vec![("", None)] };
+        let Some(named) = named else { return [("", None)].into() };
         let mut labels = vec![""];
         labels.extend(named.keys().filter(|label| !label.is_empty()));
         java::sort_as_hash_set(&mut labels);

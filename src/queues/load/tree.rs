@@ -1,5 +1,7 @@
 //! Walks the `queues` lists from root and reads each queue.
 
+use compact_str::CompactString;
+
 use super::bounds::{Bounds, MOST_QUEUES};
 use super::labels::{self, LabelKeys};
 use super::{allocation, auto_creation, causes, lifetimes, ordering, shares, users};
@@ -29,7 +31,7 @@ pub fn read(reader: &mut Reader, cluster: &Cluster) -> Result<Option<(Vec<Queue>
 
 /// The keys that decide what kind of queue a path is.
 struct Outline {
-    children: Vec<String>,
+    children: Vec<CompactString>,
     listing: Origin,
     reservable: Sourced<bool>,
     managed: Sourced<bool>,
@@ -39,10 +41,12 @@ struct Outline {
 impl Outline {
     fn read(reader: &mut Reader, path: QueuePath) -> Self {
         let at = At::Queue(path);
-        let list = reader.text(&keys::QUEUES, at);
+        let list = reader.value(&keys::QUEUES, at);
         Self {
-            children: java::comma_list(&list.value).map(|name| java::trim(name).to_owned()).collect(),
-            listing: list.origin,
+            children: list
+                .as_ref()
+                .map_or(Vec::new(), |list| java::comma_list(&list.text).map(|name| java::trim(name).into()).collect()),
+            listing: list.map_or(Origin::Default, |list| Origin::Set(list.property)),
             reservable: reader.boolean(&keys::RESERVABLE, at),
             managed: reader.boolean(&keys::MANAGED, at),
             flexible: reader.boolean(&keys::FLEXIBLE, at),
@@ -120,7 +124,7 @@ pub fn queue(
     (id, name): (QueueId, &str),
     parent: Option<&Queue>,
     is_created_parent: bool,
-) -> (Queue, Vec<String>) {
+) -> (Queue, Vec<CompactString>) {
     let full = parent.map_or_else(|| name.to_owned(), |parent| [&parent.path, ".", name].concat());
     let path = reader.settings.queue(&full);
     let at = At::Queue(path);
@@ -182,7 +186,7 @@ pub fn queue(
     };
     auto_creation::read(reader, cluster, label_keys, &mut queue);
     let children = match kind.value {
-        Kind::Plan => vec![format!("{name}-default")],
+        Kind::Plan => vec![format!("{name}-default").into()],
         Kind::Unbooked => Vec::new(),
         _ => outline.children,
     };

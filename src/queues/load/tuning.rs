@@ -39,7 +39,8 @@ pub fn check(reader: &mut Reader, config: Option<&Config>) {
         global(reader, &[&keys::PREEMPTION_DEAD_ZONE, &keys::PREEMPTION_FACTOR, &keys::BALANCE_WAIT]);
         global(reader, &[&keys::INTRA_THRESHOLD, &keys::INTRA_LIMIT, &keys::INTRA_ORDER]);
     }
-    for queue in &config.queues {
+    let sorts_nodes = reader.settings.uses(&keys::NODE_SORTING);
+    for queue in config.queues.iter().filter(|queue| sorts_nodes || queue.kind.value == queues::Kind::Plan) {
         let at = At::Queue(reader.settings.queue(&queue.path));
         let policy = reader.text(&keys::NODE_SORTING, at);
         if !policy.value.is_empty() {

@@ -9,6 +9,9 @@ use crate::queues::{Config, Origin, Queue};
 use crate::settings::View;
 
 pub fn check(reader: &mut Reader, config: &Config) {
+    if config.placement.mappings.is_empty() {
+        return;
+    }
     let run_together: Vec<&Queue> =
         config.queues.iter().filter(|queue| queue.name.contains(char::is_whitespace)).collect();
     let mut refused = 0;

@@ -11,7 +11,12 @@ use crate::settings::Settings;
 
 pub fn check(reader: &mut Reader, config: &Config) {
     for queue in &config.queues {
-        queue.shares.iter().for_each(|share| check_resources(reader, config, queue, share));
+        let absolute = queue.shares.iter().filter(|share| share.ceiling.is_some());
+        absolute.for_each(|share| check_resources(reader, config, queue, share));
+    }
+    let has_plan = || config.queues.iter().any(|queue| queue.kind.value == Kind::Plan);
+    if !config.release.refuses_maximum_below_capacity() && !has_plan() {
+        return;
     }
     for label in config.partitions() {
         let parts = sizing::as_configured(config, label);

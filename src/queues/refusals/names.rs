@@ -8,7 +8,7 @@ use crate::queues::reader::Reader;
 use crate::queues::{Config, Kind, Queue};
 
 pub fn check(reader: &mut Reader, config: &Config) {
-    if !config.release.has_full_paths() {
+    if !config.release.has_full_paths() && !config.has_distinct_names() {
         visit(reader, config, config.root(), &mut HashMap::new());
     }
 }

@@ -1,6 +1,8 @@
 //! Picks properties out of a document. Hadoop goes by element names alone, at any depth: whatever `<name>` and
 //! `<value>` came last are paired at each `</property>`.
 
+use compact_str::CompactString;
+
 use super::scanner::{Attribute, Content, Scanner};
 use super::{Document, Stop};
 use crate::diagnostic::{Finding, Refusal, SourceId, Span};
@@ -33,7 +35,7 @@ struct Draft {
     tag: Option<Span>,
     is_kept: bool,
     name: Option<(String, Span)>,
-    value: Option<String>,
+    value: Option<CompactString>,
     value_span: Option<Span>,
     is_final: bool,
     description: Option<String>,
@@ -60,7 +62,7 @@ impl Content for Collector<'_, '_> {
                     tag: Some(span),
                     is_kept: false,
                     name: attribute("name").map(|name| (name.value.clone(), name.span)),
-                    value: attribute("value").map(|value| value.value.clone()),
+                    value: attribute("value").map(|value| value.value.as_str().into()),
                     value_span: attribute("value").map(|value| value.span),
                     is_final: attribute("final").is_some_and(|is_final| is_final.value == "true"),
                     description: None,
@@ -100,7 +102,7 @@ impl Content for Collector<'_, '_> {
                 (self.draft.name, self.draft.is_kept) = (Some((java::trim(&self.field).to_owned(), inside)), false);
             }
             "value" if !self.field.is_empty() => {
-                (self.draft.value, self.draft.value_span) = (Some(self.field.clone()), Some(inside));
+                (self.draft.value, self.draft.value_span) = (Some(self.field.as_str().into()), Some(inside));
             }
             "value" => self.draft.value_span = self.draft.value_span.or(Some(inside)),
             "final" => self.draft.is_final = self.field == "true",
@@ -116,8 +118,9 @@ impl Content for Collector<'_, '_> {
 
 impl Collector<'_, '_> {
     fn lose_name(&mut self) {
-        let lost = self.draft.name.as_ref().filter(|_| !self.draft.is_kept).cloned();
-        self.document.builder.asides.lost_names.extend(lost);
+        if let (Some(lost), false) = (&self.draft.name, self.draft.is_kept) {
+            self.document.builder.asides.lost_names.push(lost.clone());
+        }
     }
 
     fn keep(&mut self, end: Span) {
@@ -130,7 +133,7 @@ impl Collector<'_, '_> {
             name,
             value: self.draft.value.clone(),
             is_final: self.draft.is_final,
-            description: self.draft.description.take(),
+            description: self.draft.description.take().map(Into::into),
             span: Span { start: self.draft.tag.take().map_or(name_span.start, |tag| tag.start), ..end },
             name_span,
             value_span: self.draft.value_span.unwrap_or(name_span),

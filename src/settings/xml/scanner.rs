@@ -194,6 +194,11 @@ impl<'a> Scanner<'a> {
         place: &dyn Fn(Range<usize>) -> Span,
     ) -> Result<(), Stop> {
         let usual = HADOOPS.into_iter().find(|&usual| usual == name);
+        // Nearly every tag is a bare field inside the root, which nothing below can refuse.
+        if let Some(field) = usual.filter(|_| FIELDS.contains(&content) && (1..MOST_DEPTH).contains(&self.open.len())) {
+            self.open.push(Open { name: field.into(), span, prefixes: Vec::new() });
+            return self.content.open(field, &[], span);
+        }
         if usual.is_none() && !tag::is_name(name) {
             let bracket = Span { end: span.start + 1, ..span };
             return Err(malformed(bracket, "this < begins no tag", "in text, write < as &lt;").into());
@@ -257,12 +262,11 @@ impl<'a> Scanner<'a> {
 
     fn end(&mut self, name: &str, span: Span) -> Result<(), Stop> {
         let outer = self.expanding.last().map_or(0, |&(_, depth)| depth);
-        let shown = self.shown(name);
-        let Some(open) = (self.open.len() > outer).then(|| self.open.pop()).flatten() else {
-            return Err(malformed(span, format!("</{shown}> closes nothing"), "delete it").into());
+        let Some(open) = self.open.last().filter(|_| self.open.len() > outer) else {
+            return Err(malformed(span, format!("</{}> closes nothing", self.shown(name)), "delete it").into());
         };
         if open.name != name {
-            let opened = self.shown(&open.name);
+            let (shown, opened) = (self.shown(name), self.shown(&open.name));
             let finding = if self.open.iter().any(|outer| outer.name == name) {
                 let as_text = format!("; if it is meant as text, write &lt;{opened}&gt;");
                 Finding::refusal(Refusal::MalformedXml, format!("<{opened}> is not closed"))
@@ -277,6 +281,7 @@ impl<'a> Scanner<'a> {
             return Err(finding.into());
         }
         open.prefixes.iter().for_each(|prefix| _ = self.prefixes.remove(prefix));
+        self.open.truncate(self.open.len() - 1);
         if self.open.is_empty() {
             self.root_end = Some(span);
         }
@@ -347,6 +352,7 @@ impl<'a> Scanner<'a> {
 
 const BARE_AMPERSAND: tag::Problem = ("this & begins no entity", "write it as &amp;");
 
+const FIELDS: [&str; 3] = ["property", "name", "value"];
 const HADOOPS: [&str; 8] = ["property", "name", "value", "description", "final", "configuration", "xi", "xi:include"];
 
 fn is_hadoops(name: &str) -> bool {
