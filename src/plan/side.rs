@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use super::diff::Normals;
+use super::diff::{self, List};
 use crate::cluster::Nodes;
 use crate::diagnostic::{Finding, Source};
 use crate::hadoop::Release;
@@ -26,7 +26,7 @@ pub struct Side<'a> {
     pub sizes: Option<Sizes<'a>>,
     /// For the tree of a running ResourceManager, whose states need not be its file's.
     live: Option<&'a Live<'a>>,
-    normals: OnceCell<Normals>,
+    scheduler_settings: OnceCell<List>,
 }
 
 impl<'a> Side<'a> {
@@ -50,7 +50,7 @@ impl<'a> Side<'a> {
             users,
             sizes,
             live: None,
-            normals: OnceCell::new(),
+            scheduler_settings: OnceCell::new(),
         }
     }
 
@@ -75,12 +75,12 @@ impl<'a> Side<'a> {
             users,
             sizes,
             live: Some(live),
-            normals: OnceCell::new(),
+            scheduler_settings: OnceCell::new(),
         }
     }
 
-    pub(super) fn normals(&self) -> &Normals {
-        self.normals.get_or_init(|| Normals::of(self))
+    pub(super) fn scheduler_settings(&self) -> &List {
+        self.scheduler_settings.get_or_init(|| diff::scheduler_settings(self))
     }
 
     pub fn queues(&self) -> &'a [Queue] {

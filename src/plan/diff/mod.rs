@@ -12,8 +12,8 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 
 pub use effects::{GUARANTEE, MAXIMUM};
-pub(super) use normal::Normals;
 pub use normal::text;
+pub(super) use normal::{List, of_scheduler as scheduler_settings};
 pub(super) use pairing::Pairing;
 
 use super::Side;
@@ -116,10 +116,13 @@ pub fn between(old: Option<&Side>, new: &Side) -> Diff {
         diff.changes = settings(None, &normal::as_written(old), &normal::as_written(new), new);
         return diff;
     }
-    let (before, after) = (old.normals(), new.normals());
-    diff.changes = settings(None, &before.scheduler, &after.scheduler, new);
+    diff.changes = of_scheduler(old, new);
+    let properties = |list: &List| -> Vec<PropertyId> { list.values().filter_map(|it| it.origin.property()).collect() };
+    let mut read = HashSet::from_iter(properties(new.scheduler_settings()));
     let pairing = Pairing::of([old, new]);
     for queue in new.queues() {
+        let after = normal::of_queue(new, queue);
+        read.extend(properties(&after));
         let Some(twin) = pairing.old_of(queue).map(|id| &old.queues()[id]) else {
             diff.changes.push(lone(new, queue, Kind::Added));
             continue;
@@ -128,8 +131,7 @@ pub fn between(old: Option<&Side>, new: &Side) -> Diff {
             let paths = [twin, queue].map(|queue| Some(queue.path.clone()));
             diff.changes.push(Change { place: queue.listed_at, ..Change::new(Some(&queue.path), kind, None, paths) });
         }
-        let [own, other] = [&before.queues[twin.id.index()], &after.queues[queue.id.index()]];
-        let mut changes = settings(Some(&queue.path), own, other, new);
+        let mut changes = settings(Some(&queue.path), &normal::of_queue(old, twin), &after, new);
         if twin.is_leaf() != queue.is_leaf() {
             // The two kinds have different defaults, which is nobody's change.
             changes.retain(|change| !change.is_inherited);
@@ -145,13 +147,13 @@ pub fn between(old: Option<&Side>, new: &Side) -> Diff {
     let removed = old.queues().iter().filter(|queue| pairing.new_of(queue).is_none());
     diff.changes.extend(removed.map(|queue| lone(old, queue, Kind::Removed)));
     diff.changes.extend(effects::placements([old, new]));
-    diff.unread = unread(old, new, after);
+    diff.unread = unread(old, new, &read);
     diff
 }
 
 /// Only the settings that belong to no queue.
 pub(super) fn of_scheduler(old: &Side, new: &Side) -> Vec<Change> {
-    settings(None, &old.normals().scheduler, &new.normals().scheduler, new)
+    settings(None, old.scheduler_settings(), new.scheduler_settings(), new)
 }
 
 /// A queue that only one side has, with its size.
@@ -162,7 +164,7 @@ fn lone(side: &Side, queue: &Queue, kind: Kind) -> Change {
     Change { meaning: effects::outline(side, queue), place, ..Change::new(Some(&queue.path), kind, None, values) }
 }
 
-fn settings(queue: Option<&str>, before: &normal::List, after: &normal::List, new: &Side) -> Vec<Change> {
+fn settings(queue: Option<&str>, before: &List, after: &List, new: &Side) -> Vec<Change> {
     let is_same = |(old, new): ((_, &Normal), (_, &Normal))| old.0 == new.0 && old.1.value == new.1.value;
     if before.len() == after.len() && before.iter().zip(after).all(is_same) {
         return Vec::new();
@@ -191,9 +193,7 @@ fn settings(queue: Option<&str>, before: &normal::List, after: &normal::List, ne
     names.into_iter().filter_map(change).collect()
 }
 
-fn unread(old: &Side, new: &Side, after: &Normals) -> Vec<String> {
-    let all = after.queues.iter().chain([&after.scheduler]).flat_map(|list| list.values());
-    let read: HashSet<PropertyId> = all.filter_map(|it| it.origin.property()).collect();
+fn unread(old: &Side, new: &Side, read: &HashSet<PropertyId>) -> Vec<String> {
     let is_edited = |id: PropertyId| {
         let before = old.settings.find(View::Scheduler, &new.settings[id].name).map(|id| &old.settings[id].value);
         before != Some(&new.settings[id].value)

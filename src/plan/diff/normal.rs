@@ -18,12 +18,6 @@ pub struct Normal {
 
 pub type List = BTreeMap<Cow<'static, str>, Normal>;
 
-pub struct Normals {
-    pub scheduler: List,
-    /// By queue.
-    pub queues: Vec<List>,
-}
-
 impl Normal {
     fn new(key: Option<&'static Key>, text: &str, origin: Origin) -> Self {
         let value = key.map_or_else(|| java::trim(text).to_owned(), |key| spelt(key, text));
@@ -79,26 +73,6 @@ pub fn capacity(side: &Side, queue: &Queue, capacity: &Capacity) -> String {
     }
 }
 
-impl Normals {
-    pub fn of(side: &Side) -> Self {
-        let Some(config) = side.config else { return Self { scheduler: as_written(side), queues: Vec::new() } };
-        let mut queues: Vec<List> = config.queues.iter().map(|queue| of_queue(side, config, queue)).collect();
-        // A key may be written ahead for a queue that a submission will create.
-        for (id, name) in side.settings.under(&[PREFIX, "root."].concat()) {
-            let Some(owner) = config.owner(&side.settings[id].name).filter(|owner| owner.flexible.value) else {
-                continue;
-            };
-            let rest = &side.settings[id].name[PREFIX.len() + owner.path.len() + 1..];
-            if queue_key(name).is_some_and(|key| key.name != rest) && !rest.starts_with("auto-queue-creation-v2.") {
-                queues[owner.id.index()]
-                    .entry(rest.to_owned().into())
-                    .or_insert_with(|| written(side, queue_key(name), id, View::Scheduler));
-            }
-        }
-        Self { scheduler: of_scheduler(side), queues }
-    }
-}
-
 /// The catalogue's key that a name ends with, the longest if several do.
 fn queue_key(name: &str) -> Option<&'static Key> {
     let ends = |key: &&&Key| name.strip_suffix(key.name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
@@ -116,7 +90,9 @@ fn written(side: &Side, key: Option<&'static Key>, id: PropertyId, view: View) -
     Normal::new(key, &side.settings.expand(side.release, view, id).text, Origin::Set(id))
 }
 
-fn of_queue(side: &Side, config: &Config, queue: &Queue) -> List {
+/// Made when it is needed, since the lists of a large tree together take many times the tree's memory.
+pub fn of_queue(side: &Side, queue: &Queue) -> List {
+    let Some(config) = side.config else { return List::new() };
     let normal = |setting: Setting| {
         let is_open = setting.name == keys::PRIORITY_ACL.name && setting.value == "*";
         let is_default = is_open || setting.key.is_default(&setting.value);
@@ -161,11 +137,28 @@ fn of_queue(side: &Side, config: &Config, queue: &Queue) -> List {
         let id = side.settings.find(View::Scheduler, &key.on(&queue.path, ""));
         list.extend(id.map(|id| (key.name.into(), written(side, Some(key), id, View::Scheduler))));
     }
+    if queue.flexible.value {
+        add_written_ahead(&mut list, side, config, queue);
+    }
     list
 }
 
+/// A key may be written ahead for a queue that a submission will create.
+fn add_written_ahead(list: &mut List, side: &Side, config: &Config, parent: &Queue) {
+    for (id, rest) in side.settings.under(&[PREFIX, &parent.path, "."].concat()) {
+        let name = &side.settings[id].name;
+        let key = queue_key(name).filter(|key| key.name != rest && !rest.starts_with("auto-queue-creation-v2."));
+        if key.is_some() && config.owner(name).is_some_and(|owner| owner.id == parent.id) {
+            list.entry(rest.to_owned().into()).or_insert_with(|| written(side, key, id, View::Scheduler));
+        }
+    }
+}
+
 /// By the name after the scheduler's prefix, or the full name where there is none.
-fn of_scheduler(side: &Side) -> List {
+pub fn of_scheduler(side: &Side) -> List {
+    if side.config.is_none() {
+        return as_written(side);
+    }
     let (mut list, settings) = (List::new(), side.settings);
     let is_wide = |key: &Key| {
         matches!(key.scope, Scope::Site | Scope::EitherFile | Scope::Scheduler)
@@ -208,9 +201,9 @@ pub fn as_written(side: &Side) -> List {
 /// out is the same line in both.
 pub fn text(sides: [Option<&Side>; 2]) -> [String; 2] {
     let all = sides.map(|side| {
-        let Some((side, normals)) = side.map(|side| (side, Normals::of(side))) else { return BTreeMap::new() };
-        let lists = side.queues().iter().map(|queue| queue.path.split('.').collect()).zip(normals.queues);
-        let lists = [(Vec::new(), normals.scheduler)].into_iter().chain(lists);
+        let Some(side) = side else { return BTreeMap::new() };
+        let lists = side.queues().iter().map(|queue| (queue.path.split('.').collect(), of_queue(side, queue)));
+        let lists = [(Vec::new(), of_scheduler(side))].into_iter().chain(lists);
         let entries = |(path, list): (Vec<_>, List)| list.into_iter().map(move |(name, it)| ((path.clone(), name), it));
         lists.flat_map(entries).collect::<BTreeMap<(Vec<&str>, Cow<str>), Normal>>()
     });

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Kind;
-use super::normal::{List, Normals};
+use super::normal::{self, List};
 use crate::hadoop::keys;
 use crate::plan::Side;
 use crate::queues::Queue;
@@ -19,7 +19,6 @@ impl Pairing {
     /// The same path first. Then from root down: the same name under a parent that has moved, the same name anywhere,
     /// and last a sibling that looks the same.
     pub fn of([old, new]: [&Side; 2]) -> Self {
-        let normals = [old.normals(), new.normals()];
         let (before, after) = (old.queues(), new.queues());
         let mut pairing = Self { old: vec![None; after.len()], new: vec![None; before.len()], moves: HashMap::new() };
         after
@@ -53,19 +52,22 @@ impl Pairing {
             let gone: Vec<_> =
                 siblings.filter(|it| pairing.new_of(it).is_none() && names[it.name.as_str()][1].is_empty()).collect();
             let come: Vec<_> = children().filter(|it| pairing.old_of(it).is_none()).collect();
-            pairing.guess_names([gone, come], normals);
+            pairing.guess_names([gone, come], [old, new]);
         }
         pairing
     }
 
     /// Only where no other sibling looks the same: in all its own settings, or failing that in its capacity.
-    fn guess_names(&mut self, siblings: [Vec<&Queue>; 2], normals: [&Normals; 2]) {
+    fn guess_names(&mut self, siblings: [Vec<&Queue>; 2], sides: [&Side; 2]) {
+        if siblings.iter().any(Vec::is_empty) {
+            return;
+        }
         let is_own: fn(&str) -> bool = |name| name != keys::STATE.name;
         for counts in [is_own, |name| name == keys::CAPACITY.name] {
             let mut looks = HashMap::<_, [Vec<&Queue>; 2]>::new();
             for (side, taken) in [&self.new, &self.old].into_iter().enumerate() {
                 for queue in siblings[side].iter().filter(|queue| taken[queue.id.index()].is_none()) {
-                    let look = (queue.is_leaf(), own_settings(&normals[side].queues[queue.id.index()], counts));
+                    let look = (queue.is_leaf(), own_settings(normal::of_queue(sides[side], queue), counts));
                     looks.entry(look).or_default()[side].push(queue);
                 }
             }
@@ -100,7 +102,7 @@ impl Pairing {
     }
 }
 
-fn own_settings(list: &List, counts: fn(&str) -> bool) -> Vec<(&str, &str)> {
-    let own = list.iter().filter(|(name, it)| counts(name) && it.origin.is_own() && !it.is_default);
-    own.map(|(name, it)| (&**name, it.value.as_str())).collect()
+fn own_settings(list: List, counts: fn(&str) -> bool) -> Vec<(String, String)> {
+    let own = list.into_iter().filter(|(name, it)| counts(name) && it.origin.is_own() && !it.is_default);
+    own.map(|(name, it)| (name.into_owned(), it.value)).collect()
 }

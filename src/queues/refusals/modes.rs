@@ -25,8 +25,13 @@ pub fn check(reader: &mut Reader, config: &Config) {
     }
 }
 
+/// The modes of a parent, and those of its children.
+pub fn of_family(config: &Config, parent: &Queue) -> [BTreeSet<Mode>; 2] {
+    [counted(config.release, parent, [parent].into_iter()), counted(config.release, parent, config.children(parent))]
+}
+
 /// The modes that Hadoop counts among `queues`, in the partitions of `parent`.
-pub fn counted<'c>(release: Release, parent: &Queue, queues: impl Iterator<Item = &'c Queue>) -> BTreeSet<Mode> {
+fn counted<'c>(release: Release, parent: &Queue, queues: impl Iterator<Item = &'c Queue>) -> BTreeSet<Mode> {
     let mut modes = BTreeSet::new();
     for capacity in shares_of(parent, queues).map(|(_, share)| &share.capacity) {
         modes.extend((capacity.percent > 0.0).then_some(Mode::Percentage));
@@ -71,9 +76,7 @@ fn check_partitions(reader: &mut Reader, config: &Config, queue: &Queue) {
 }
 
 fn check_family(reader: &mut Reader, config: &Config, parent: &Queue) {
-    let release = config.release;
-    let own = counted(release, parent, [parent].into_iter());
-    let children = counted(release, parent, config.children(parent));
+    let [own, children] = of_family(config, parent);
     let mix = |modes: &BTreeSet<Mode>| words::list(modes.iter().map(|mode| mode.plural()), "and");
     let help = |whose| {
         let switch = keys::LEGACY_MODE.global();

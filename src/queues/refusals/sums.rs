@@ -1,6 +1,6 @@
 //! Children's capacities against their parent's.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::{hints, in_partition, modes};
 use crate::diagnostic::words::{self, decimal};
@@ -30,7 +30,8 @@ pub fn check(reader: &mut Reader, config: &Config) {
     let is_checked =
         |queue: &&Queue| !(queue.children.is_empty() || queue.kind.value == Kind::Plan && config.release.has_weights());
     for parent in config.queues.iter().filter(is_checked).filter(|_| config.cluster.legacy_mode) {
-        parent.shares.iter().for_each(|share| sums.check(parent, share));
+        let modes = config.release.has_weights().then(|| modes::of_family(config, parent));
+        parent.shares.iter().for_each(|share| sums.check(parent, share, modes.as_ref()));
     }
 }
 
@@ -88,7 +89,8 @@ impl<'a> Sums<'a, '_> {
         }
     }
 
-    fn check(&mut self, parent: &'a Queue, share: &'a Share) {
+    /// `modes` are the parent's and the children's, on a release that counts them.
+    fn check(&mut self, parent: &'a Queue, share: &'a Share, modes: Option<&[BTreeSet<Mode>; 2]>) {
         let (config, label) = (self.config, share.label.as_str());
         let children: Children =
             config.children(parent).map(|child| (child, child.share(label).map(|share| &share.capacity))).collect();
@@ -108,19 +110,16 @@ impl<'a> Sums<'a, '_> {
         let sum = capacities().fold(0.0, |sum, capacity| sum + capacity.fraction());
         let own = share.capacity.fraction();
         let is_off = (1.0 - sum).abs() > TOLERANCE;
-        let (wrong_sum, zero_parent, absolute) = if config.release.has_weights() {
-            let modes = modes::counted(config.release, parent, config.children(parent));
-            let own_modes = modes::counted(config.release, parent, [parent].into_iter());
-            let has_percentages =
-                |modes: &std::collections::BTreeSet<Mode>| modes.iter().all(|&mode| mode == Mode::Percentage);
-            let is_strict = has_percentages(&own_modes) && !parent.allows_zero_sum;
-            let absolute = [&modes, &own_modes]
+        let (wrong_sum, zero_parent, absolute) = if let Some([own_modes, modes]) = modes {
+            let has_percentages = |modes: &BTreeSet<Mode>| modes.iter().all(|&mode| mode == Mode::Percentage);
+            let is_strict = has_percentages(own_modes) && !parent.allows_zero_sum;
+            let absolute = [modes, own_modes]
                 .iter()
                 .any(|modes| modes.contains(&Mode::Absolute) && !modes.contains(&Mode::Weight));
             let wrong_sum = is_off && (sum.abs() > TOLERANCE || is_strict && own.abs() > TOLERANCE);
             (
-                has_percentages(&modes) && wrong_sum,
-                has_percentages(&modes) && !is_off && is_strict && own == 0.0,
+                has_percentages(modes) && wrong_sum,
+                has_percentages(modes) && !is_off && is_strict && own == 0.0,
                 absolute,
             )
         } else {
