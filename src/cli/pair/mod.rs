@@ -14,7 +14,7 @@ use super::flags::{ColorFlag, InputFlags};
 use super::{Console, Exit};
 use crate::hadoop::{NamedRelease, PREFIX, full_key};
 use crate::input::Projects;
-use crate::render::plan::Report;
+use crate::render::plan::{Extra, Report};
 use crate::settings::Unreadable;
 
 #[derive(Args)]
@@ -74,7 +74,12 @@ impl CommonFlags {
     }
 
     pub fn report(&self, is_sweep: bool, console: &Console) -> Report {
-        Report::new(console.terminal(&self.color), is_sweep, self.format == Format::Html)
+        let extra = match self.format {
+            Format::Html => Some(Extra::Pictures),
+            Format::Json => Some(Extra::Json),
+            _ => None,
+        };
+        Report::new(console.terminal(&self.color), is_sweep, extra)
     }
 }
 

@@ -12,7 +12,8 @@ use crate::settings::{Layer, PropertyId, Settings, template_marker};
 /// Gathers the refusals of template expressions into one, and marks those that rest on an unresolved variable.
 pub fn name(settings: &Settings, unresolved: &[(String, PropertyId)], mut findings: Vec<Finding>) -> Vec<Finding> {
     let mut seen = HashSet::new();
-    findings.retain(|finding| seen.insert(finding.clone()));
+    let mut are_first = findings.iter().map(|finding| seen.insert(finding)).collect::<Vec<_>>().into_iter();
+    findings.retain(|_| are_first.next() == Some(true));
     if findings.is_empty() {
         return findings;
     }

@@ -43,7 +43,7 @@ impl Report {
         let configs = old
             .into_iter()
             .chain([new])
-            .filter(|side| side.starts && self.wants_pictures)
+            .filter(|side| side.starts && self.extra == Some(super::Extra::Pictures))
             .filter_map(|side| side.config);
         let labels: BTreeSet<&str> = configs.flat_map(|config| config.partitions()).collect();
         labels.into_iter().map(|label| partition([old, Some(new)], label)).collect()

@@ -1,5 +1,6 @@
 //! `diff` and `plan` for programs.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::steps::move_command;
@@ -11,13 +12,17 @@ use crate::render::{JSON_VERSION, Located, json_text};
 
 impl Report {
     pub fn json(&self) -> String {
-        let mut document = serde_json::Map::from_iter([("version".to_owned(), JSON_VERSION.into())]);
-        let mut pages = self.pages.iter().map(|page| &page.json);
-        match self.is_sweep {
-            true => document.extend([("clusters".to_owned(), pages.cloned().collect())]),
-            false => document.extend(pages.next().and_then(Value::as_object).cloned().unwrap_or_default()),
+        #[derive(Serialize)]
+        struct Document<'a> {
+            version: u32,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            clusters: Option<Vec<&'a Value>>,
+            #[serde(flatten)]
+            only: Option<&'a Value>,
         }
-        json_text(&document)
+        let mut pages = self.pages.iter().map(|page| &page.json);
+        let (clusters, only) = if self.is_sweep { (Some(pages.collect()), None) } else { (None, pages.next()) };
+        json_text(&Document { version: JSON_VERSION, clusters, only })
     }
 }
 

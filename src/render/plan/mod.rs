@@ -80,13 +80,20 @@ impl Page {
     }
 }
 
+/// What a page has besides its words. Both are large, so they are made only for the format that prints them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extra {
+    Pictures,
+    Json,
+}
+
 pub struct Report {
     terminal: Terminal,
     /// It covers whichever clusters have changed.
     is_sweep: bool,
     pages: Vec<Page>,
     unreadable: Vec<String>,
-    wants_pictures: bool,
+    extra: Option<Extra>,
     /// The change is sent to a configuration store, not copied as a file.
     pub goes_by_store: bool,
     bodies: Vec<String>,
@@ -112,13 +119,13 @@ fn title((old, new): Sides) -> String {
 }
 
 impl Report {
-    pub fn new(terminal: Terminal, is_sweep: bool, wants_pictures: bool) -> Self {
+    pub fn new(terminal: Terminal, is_sweep: bool, extra: Option<Extra>) -> Self {
         Self {
             terminal,
             is_sweep,
             pages: Vec::new(),
             unreadable: Vec::new(),
-            wants_pictures,
+            extra,
             goes_by_store: false,
             bodies: Vec::new(),
         }
@@ -130,6 +137,10 @@ impl Report {
 
     pub fn has_changes(&self) -> bool {
         self.pages.iter().any(|page| page.has_changes)
+    }
+
+    fn if_json(&self, make: impl FnOnce() -> Value) -> Value {
+        if self.extra == Some(Extra::Json) { make() } else { Value::Null }
     }
 
     fn finding(&self, one: &Finding, side: &Side) -> Block {
@@ -156,7 +167,7 @@ impl Report {
             verdict: if as_text && !self.is_sweep { String::new() } else { tree::summary(sides, diff) + "." },
             mood: if new.starts { Mood::Good } else { Mood::Bad },
             has_changes: !diff.changes.is_empty(),
-            json: json::diff(sides, diff),
+            json: self.if_json(|| json::diff(sides, diff)),
             picture: self.picture(sides),
         });
     }
@@ -202,7 +213,7 @@ impl Report {
             title: title(sides),
             sections: sections.map(|(title, blocks)| Section { title: title.to_owned(), blocks }).collect(),
             has_changes: !plan.changes().is_empty(),
-            json: json::plan(sides, plan, &verdict),
+            json: self.if_json(|| json::plan(sides, plan, &verdict)),
             picture: self.picture(sides),
             verdict,
             mood,
