@@ -9,6 +9,11 @@ use capsched::cli::{self, Console};
 use capsched::cluster::time;
 use indicatif::{ProgressBar, ProgressStyle};
 
+/// For the static binaries, since musl's own is slow. It needs a C compiler, which other builds do without.
+#[cfg(target_env = "musl")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A run that is over sooner shows no progress.
 const PATIENCE: Duration = Duration::from_millis(500);
 

@@ -24,11 +24,11 @@ jobs:
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y musl-tools
       - run: rustup update stable && rustup target add "$TARGET"
-      - run: pipx run maturin build --locked --release --target "$TARGET" --out dist
+      - run: pipx run maturin build --locked --profile dist --target "$TARGET" --out dist
       - name: Try the binary, and pack it
         run: |
-          "target/$TARGET/release/capsched" check fixtures/analytics
-          cp "target/$TARGET/release/capsched" .
+          "target/$TARGET/dist/capsched" check fixtures/analytics
+          cp "target/$TARGET/dist/capsched" .
           tar -czf "dist/capsched-$TARGET.tar.gz" capsched LICENSE completions docs/capsched.1
       - uses: actions/upload-artifact@v4
         with:
