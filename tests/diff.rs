@@ -169,3 +169,16 @@ fn markdown_keeps_a_files_text_as_text_and_fits_a_comment() {
             && !prose.contains("<img")
     );
 }
+
+#[test]
+fn a_key_for_a_queue_yet_to_be_created_belongs_to_the_nearest_parent() {
+    let creates = [
+        "root.queues=a",
+        "root.auto-queue-creation-v2.enabled=true",
+        "root.a.capacity=1w",
+        "root.a.auto-queue-creation-v2.enabled=true",
+    ];
+    let with = |factor: &str| xml(&[&creates[..], &[&format!("root.a.ann.user-limit-factor={factor}")]].concat());
+    let changed = json!(["root.a", "changed", "ann.user-limit-factor", "2", "3", false]);
+    assert_eq!(changes(&with("2"), &with("3"), &[]), [changed]);
+}

@@ -25,7 +25,7 @@ pub use site::Site;
 
 use crate::hadoop::Key;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Fault {
     /// Hadoop refuses: a sentence, what to do, and the settings at fault.
     Refused { message: String, help: String, keys: Vec<&'static Key> },

@@ -30,7 +30,7 @@ impl Citer<'_> {
         let name = key.for_label(label);
         match self.config.settings_of(self.settings, queue).into_iter().find(|setting| setting.name == name) {
             Some(setting) => self.origin(setting.origin, key.on(&queue.path, label), &setting.value),
-            None if std::ptr::eq(key, &keys::CAPACITY) => Some(Cited::by_default(key.on(&queue.path, label), "")),
+            None if key == &keys::CAPACITY => Some(Cited::by_default(key.on(&queue.path, label), "")),
             None => None,
         }
     }

@@ -89,6 +89,14 @@ pub struct Key {
     pub about: &'static str,
 }
 
+/// Each key is declared once, so its address tells it from the others.
+impl PartialEq for Key {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
 const fn has_placeholder(name: &[u8]) -> bool {
     match name {
         [] => false,

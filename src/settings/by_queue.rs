@@ -47,7 +47,7 @@ impl ByQueue {
                     Some((_, Some(path))) => all.by_path.entry(path.into()).or_default().keys.push((key, id)),
                     _ => continue,
                 }
-                if !all.in_use.iter().any(|used| std::ptr::eq(*used, key)) {
+                if !all.in_use.contains(&key) {
                     all.in_use.push(key);
                 }
             }
@@ -78,7 +78,7 @@ impl QueuePath<'_> {
 
 #[inline]
 fn find(keys: &[(&Key, PropertyId)], key: &Key) -> Option<PropertyId> {
-    keys.iter().find(|(own, _)| std::ptr::eq(*own, key)).map(|&(_, id)| id)
+    keys.iter().find(|(own, _)| *own == key).map(|&(_, id)| id)
 }
 
 impl Deref for QueuePath<'_> {
@@ -113,7 +113,7 @@ impl Settings {
 
     /// Whether a key is set on any path, or directly after the prefix.
     pub fn uses(&self, key: &Key) -> bool {
-        self.by_queue.in_use.iter().any(|used| std::ptr::eq(*used, key))
+        self.by_queue.in_use.contains(&key)
     }
 
     /// The scheduler's properties that name a label, by name, each with its name after the prefix.

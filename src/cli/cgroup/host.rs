@@ -96,10 +96,9 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn add(&mut self, row: Result<Row<'a>, Fault>) {
-        let text = |fault: &Fault| format!("{fault:?}");
         match row {
             Ok(row) => self.answer.rows.push(row),
-            Err(fault) if self.answer.faults.iter().any(|known| text(known) == text(&fault)) => {}
+            Err(fault) if self.answer.faults.contains(&fault) => {}
             Err(fault) => self.answer.faults.push(fault),
         }
     }

@@ -123,7 +123,7 @@ impl Report {
 }
 
 fn is(it: &Revealed, key: &Key) -> bool {
-    std::ptr::eq(it.key, key)
+    it.key == key
 }
 
 /// For a queue that is not there yet. What may follow from other settings waits for the next pass.

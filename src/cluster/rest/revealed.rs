@@ -151,8 +151,7 @@ impl List<'_> {
         if let Some(model) = model {
             let is_plain = |it: &Revealed| {
                 [&keys::CAPACITY, &keys::MAXIMUM_CAPACITY, &keys::AM_PERCENT, &keys::USER_FACTOR, &keys::USER_PERCENT]
-                    .iter()
-                    .any(|key| std::ptr::eq(*key, it.key))
+                    .contains(&it.key)
             };
             for own in of_queue(model, &[]).into_iter().filter(is_plain).filter(|it| !it.key.is_default(&it.value)) {
                 self.add_as(&keys::MANAGED, "", [TEMPLATES[0].1, &own.name].concat(), Some(own.value));

@@ -40,7 +40,7 @@ fn spelt(key: &Key, text: &str) -> String {
         Kind::List => java::trimmed_list(text).collect::<Vec<_>>().join(","),
         Kind::Integer | Kind::Long => trimmed.parse::<i64>().map_or(trimmed.to_owned(), |number| number.to_string()),
         Kind::Float | Kind::Capacity => java::float(text).map_or(trimmed.to_owned(), |number| number.to_string()),
-        Kind::Text if std::ptr::eq(key, &keys::MAPPING_JSON) => {
+        Kind::Text if key == &keys::MAPPING_JSON => {
             let sorted = |mut rules: serde_json::Value| {
                 rules.sort_all_objects();
                 rules.to_string()
