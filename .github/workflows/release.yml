@@ -24,10 +24,19 @@ jobs:
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y musl-tools
       - run: rustup update stable && rustup target add "$TARGET"
-      - run: pipx run maturin build --locked --profile dist --target "$TARGET" --out dist
-      - name: Try the binary, and pack it
+      - name: Build the wheel
+        # A static binary runs on any Linux, but pip on glibc refuses a wheel that is tagged for musl alone.
         run: |
-          "target/$TARGET/dist/capsched" check fixtures/analytics
+          tags=()
+          [[ $RUNNER_OS != Linux ]] || tags=(--compatibility manylinux2014 musllinux_1_2)
+          pipx run maturin build --locked --profile dist --target "$TARGET" --out dist "${tags[@]}"
+      - name: Try the wheel
+        run: |
+          python3 -m venv trial
+          trial/bin/pip install --no-index dist/*.whl
+          trial/bin/capsched check fixtures/analytics
+      - name: Pack the binary
+        run: |
           cp "target/$TARGET/dist/capsched" .
           tar -czf "dist/capsched-$TARGET.tar.gz" capsched LICENSE completions docs/capsched.1
       - uses: actions/upload-artifact@v4
