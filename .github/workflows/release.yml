@@ -35,8 +35,9 @@ jobs:
           python3 -m venv trial
           trial/bin/pip install --no-index dist/*.whl
           trial/bin/capsched check fixtures/analytics
-      - name: Pack the binary
+      - name: Try the binary, and pack it
         run: |
+          "target/$TARGET/dist/capsched" check fixtures/analytics
           cp "target/$TARGET/dist/capsched" .
           tar -czf "dist/capsched-$TARGET.tar.gz" capsched LICENSE completions docs/capsched.1
       - uses: actions/upload-artifact@v4

@@ -11,7 +11,6 @@ use crate::diagnostic::{Severity, words};
 use crate::hadoop::{NamedRelease, Release};
 use crate::input::{self, BASELINE_FILE, Baselines, Input, Options, Projects};
 use crate::lint::{self, RuleName, Selection, Verdict};
-
 use crate::render::check::{Checked, Format, Report};
 use crate::settings::Unreadable;
 

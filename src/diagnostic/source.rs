@@ -159,15 +159,6 @@ impl Sources {
     pub fn next_item(&self, rest: &mut Span, item: &str) -> Span {
         // An item that is spelt otherwise must not cost a search of the whole list.
         const REACH: usize = 4096;
-        // Most follow the last one directly.
-        if let Some(after) = self.text(*rest).strip_prefix(',').and_then(|text| text.strip_prefix(item))
-            && !item.is_empty()
-            && (after.is_empty() || after.starts_with(','))
-        {
-            let found = rest.source.span(rest.start + 1..rest.start + 1 + item.len());
-            rest.start = found.end;
-            return found;
-        }
         let end = self[rest.source].text.floor_char_boundary(rest.start + item.len() + REACH).min(rest.end);
         let found = self.narrow(Span { end, ..*rest }, item);
         if self.text(found) != item {

@@ -339,6 +339,10 @@ impl Config {
         labels.filter(|label| !label.is_empty()).chain([""]).collect()
     }
 
+    pub fn has_plans(&self) -> bool {
+        self.queues.iter().any(|queue| queue.kind.value == Kind::Plan)
+    }
+
     pub fn calculator(&self) -> Calculator {
         self.cluster.calculator.value
     }

@@ -122,15 +122,11 @@ impl Report {
     }
 }
 
-fn is(it: &Revealed, key: &Key) -> bool {
-    it.key == key
-}
-
 /// For a queue that is not there yet. What may follow from other settings waits for the next pass.
 fn is_needed(it: &Revealed) -> bool {
-    let shapes = [&keys::QUEUES, &keys::CAPACITY, &keys::MANAGED, &keys::FLEXIBLE].iter().any(|key| is(it, key));
+    let shapes = [&keys::QUEUES, &keys::CAPACITY, &keys::MANAGED, &keys::FLEXIBLE].contains(&it.key);
     shapes && !it.value.is_empty()
-        || (is(it, &keys::MAXIMUM_CAPACITY) || is(it, &keys::LABELS)) && !it.key.is_default(&it.value)
+        || (it.key == &keys::MAXIMUM_CAPACITY || it.key == &keys::LABELS) && !it.key.is_default(&it.value)
 }
 
 fn items(text: &str) -> BTreeSet<&str> {
@@ -152,13 +148,13 @@ impl Candidate<'_> {
         let (config, share) = (self.config, queue.share(&it.label));
         let limits = self.sizing.as_ref().and_then(|sizing| Limits::of(config, sizing, queue));
         match it.key.kind {
-            _ if is(it, &keys::QUEUES) => {
+            _ if it.key == &keys::QUEUES => {
                 config.children(queue).map(|child| child.name.as_str()).collect::<BTreeSet<_>>() == items(&it.value)
             }
-            _ if is(it, &keys::CAPACITY) => {
+            _ if it.key == &keys::CAPACITY => {
                 share.is_some_and(|share| queue.is_root() || self.is_capacity(&share.capacity, &it.value))
             }
-            _ if is(it, &keys::MAXIMUM_CAPACITY) => share.is_none_or(|share| {
+            _ if it.key == &keys::MAXIMUM_CAPACITY => share.is_none_or(|share| {
                 let inherited = share
                     .ceiling
                     .as_ref()
@@ -168,7 +164,7 @@ impl Candidate<'_> {
                     !it.value.starts_with('[') && (queue.is_absolute || share.maximum.text.starts_with('['));
                 is_derived || self.is_capacity(inherited.as_ref().unwrap_or(&share.maximum), &it.value)
             }),
-            _ if is(it, &keys::APPLICATIONS) => {
+            _ if it.key == &keys::APPLICATIONS => {
                 // The limit moves by one with the last bit of a share, and with the queues that are created beside it.
                 let has_moving_share = config.lineage(queue).skip(1).any(|above| above.flexible.value);
                 let told: Option<i64> = java::integer(&it.value);
@@ -177,17 +173,17 @@ impl Candidate<'_> {
                     off == 0 || limits.leaf.applications.value < 0 && (has_moving_share || off == 1 && told > 100)
                 })
             }
-            _ if is(it, &keys::NO_PREEMPTION) => config.preemption_disabled(queue).to_string() == it.value,
+            _ if it.key == &keys::NO_PREEMPTION => config.preemption_disabled(queue).to_string() == it.value,
             _ if it.name.contains("template.") => {
                 let rest = it.name.split_once("template.").map_or("", |(_, rest)| rest);
                 queue.templates.iter().any(|own| own.key == rest && own.value.value.trim() == it.value.trim())
             }
             Kind::Acl => {
-                let right = if is(it, Right::Submit.key()) { Right::Submit } else { Right::Administer };
+                let right = if it.key == Right::Submit.key() { Right::Submit } else { Right::Administer };
                 queue.acl(right).value == Acl::parse(&it.value)
             }
             Kind::List => own.is_none_or(|own| items(own) == items(&it.value)),
-            _ if is(it, &keys::AM_PERCENT) && own.is_none() => true,
+            _ if it.key == &keys::AM_PERCENT && own.is_none() => true,
             _ => it.key.means_the_same(own.or(it.key.default).unwrap_or(""), &it.value),
         }
     }

@@ -13,7 +13,7 @@ use foldhash::HashSet;
 
 pub use effects::{GUARANTEE, MAXIMUM};
 pub use normal::text;
-pub(super) use normal::{List, of_scheduler as scheduler_settings};
+pub(super) use normal::{List, scheduler_settings};
 pub(super) use pairing::Pairing;
 
 use super::Side;

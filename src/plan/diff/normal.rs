@@ -155,7 +155,7 @@ fn add_written_ahead(list: &mut List, side: &Side, config: &Config, parent: &Que
 }
 
 /// By the name after the scheduler's prefix, or the full name where there is none.
-pub fn of_scheduler(side: &Side) -> List {
+pub fn scheduler_settings(side: &Side) -> List {
     if side.config.is_none() {
         return as_written(side);
     }
@@ -203,7 +203,7 @@ pub fn text(sides: [Option<&Side>; 2]) -> [String; 2] {
     let all = sides.map(|side| {
         let Some(side) = side else { return BTreeMap::new() };
         let lists = side.queues().iter().map(|queue| (queue.path.split('.').collect(), of_queue(side, queue)));
-        let lists = [(Vec::new(), of_scheduler(side))].into_iter().chain(lists);
+        let lists = [(Vec::new(), scheduler_settings(side))].into_iter().chain(lists);
         let entries = |(path, list): (Vec<_>, List)| list.into_iter().map(move |(name, it)| ((path.clone(), name), it));
         lists.flat_map(entries).collect::<BTreeMap<(Vec<&str>, Cow<str>), Normal>>()
     });

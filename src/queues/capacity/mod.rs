@@ -131,8 +131,7 @@ impl Capacity {
         (capacity.origin, capacity.text) = (Origin::Set(value.property), java::trim(&value.text).into());
 
         let inside = absolute::inside(&value.text).filter(|_| reader.release.has_absolute_resources());
-        let is_plain = value.text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-        let is_vector = !is_plain && vector::is_bracketed(&value.text) && reader.release.has_weights();
+        let is_vector = vector::is_bracketed(&value.text) && reader.release.has_weights();
         let is_weight =
             value.text.ends_with('w') && !(place.is_maximum && place.label.is_empty()) && reader.release.has_weights();
         capacity.in_brackets = inside.is_some();
@@ -146,6 +145,7 @@ impl Capacity {
         {
             capacity.resources = absolute::read(reader, &value, inside, types).map(Box::new);
         }
+        let is_plain = value.text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
         // A plain number's vector does no harm on a release that is always in legacy mode.
         if !is_root && !place.is_template && (is_plain || reader.release.has_weights()) {
             capacity.vector = vector::read(reader, &value, types);

@@ -41,12 +41,10 @@ struct Outline {
 impl Outline {
     fn read(reader: &mut Reader, path: QueuePath) -> Self {
         let at = At::Queue(path);
-        let list = reader.value(&keys::QUEUES, at);
+        let list = reader.text(&keys::QUEUES, at);
         Self {
-            children: list
-                .as_ref()
-                .map_or(Vec::new(), |list| java::comma_list(&list.text).map(|name| java::trim(name).into()).collect()),
-            listing: list.map_or(Origin::Default, |list| Origin::Set(list.property)),
+            children: java::comma_list(&list.value).map(|name| java::trim(name).into()).collect(),
+            listing: list.origin,
             reservable: reader.boolean(&keys::RESERVABLE, at),
             managed: reader.boolean(&keys::MANAGED, at),
             flexible: reader.boolean(&keys::FLEXIBLE, at),

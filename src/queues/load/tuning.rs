@@ -86,7 +86,7 @@ fn check_reservation_system(reader: &mut Reader, config: &Config) {
             "write whole milliseconds, such as 1000, or a time such as 5s",
         );
     }
-    if config.queues.iter().any(|queue| queue.kind.value == queues::Kind::Plan) {
+    if config.has_plans() {
         parse(reader, &keys::PLAN_SMOOTHNESS, At::Global);
     }
 }

@@ -39,6 +39,7 @@ pub fn leaf(reader: &mut Reader, path: QueuePath, plan: Option<&Queue>) -> Leaf 
 
 fn percent(reader: &mut Reader, path: QueuePath) -> Sourced<f32> {
     let at = At::Queue(path);
+    // Every release reads a small whole number alike.
     let is_whole = |at| reader.written(&keys::USER_PERCENT, at).is_none_or(|text| text.parse::<u8>().is_ok());
     if !(is_whole(at) && is_whole(At::Global)) && reader.release.has_fractional_user_limit() {
         return reader.float(&keys::USER_PERCENT, at);

@@ -14,8 +14,7 @@ pub fn check(reader: &mut Reader, config: &Config) {
         let absolute = queue.shares.iter().filter(|share| share.ceiling.is_some());
         absolute.for_each(|share| check_resources(reader, config, queue, share));
     }
-    let has_plan = || config.queues.iter().any(|queue| queue.kind.value == Kind::Plan);
-    if !config.release.refuses_maximum_below_capacity() && !has_plan() {
+    if !config.release.refuses_maximum_below_capacity() && !config.has_plans() {
         return;
     }
     for label in config.partitions() {
