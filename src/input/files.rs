@@ -12,11 +12,16 @@ const MOST_PASTED_MEGABYTES: usize = 2;
 pub fn read(path: &Path) -> Result<File, Unreadable> {
     let name = path.display().to_string();
     let mut file = std::fs::File::open(path).map_err(|error| Unreadable(format!("cannot open {name}: {error}")))?;
-    read_all(&name, &mut file)
+    let size = file.metadata().map_or(0, |about| about.len().min(MOST_MEGABYTES << 20));
+    read_into(Vec::with_capacity(size as usize + 1), &name, &mut file)
 }
 
 pub fn read_all(name: &str, from: &mut dyn Read) -> Result<File, Unreadable> {
-    let (mut bytes, most) = (Vec::new(), MOST_MEGABYTES << 20);
+    read_into(Vec::new(), name, from)
+}
+
+fn read_into(mut bytes: Vec<u8>, name: &str, from: &mut dyn Read) -> Result<File, Unreadable> {
+    let most = MOST_MEGABYTES << 20;
     match from.take(most + 1).read_to_end(&mut bytes) {
         Err(error) => Err(Unreadable(format!("cannot read {name}: {error}"))),
         Ok(length) if length as u64 > most => {

@@ -12,6 +12,7 @@ const MOST_SUBSTITUTED_MEGABYTES: usize = 16;
 pub(super) const MOST_RULES_MEGABYTES: usize = 2;
 
 /// Cheap enough to ask after every element.
+#[inline]
 pub(super) fn while_reading(builder: &Builder) -> Result<(), Unreadable> {
     match builder.properties.len() + builder.asides.lost_names.len() + builder.faults.len() > MOST_PROPERTIES {
         true => Err(Unreadable(format!("it passes the limit of {MOST_PROPERTIES} properties"))),
@@ -26,14 +27,11 @@ pub(super) fn once_read(settings: &Settings) -> Result<(), String> {
     let length = |id| settings[id].value.as_deref().map_or(0, str::len);
     let mut substituted = 0;
     for (id, property) in settings.all() {
+        let has_variables = property.value.as_ref().is_some_and(|value| value.bytes().any(|byte| byte == b'$'));
+        let added_in = |release, view| settings.expand(release, view, id).through.into_iter().map(length).sum();
         // The releases differ in what they substitute, and the site's keys in what they see.
-        let ways = [Release::V2_10, Release::default()]
-            .map(|release| [View::Site, View::Scheduler].map(|view| (release, view)));
-        let ways =
-            ways.into_iter().flatten().filter(|_| property.value.as_ref().is_some_and(|value| value.contains('$')));
-        let added =
-            ways.map(|(release, view)| settings.expand(release, view, id).through.into_iter().map(length).sum());
-        let added: usize = added.max().unwrap_or(0);
+        let most_in = |release| usize::max(added_in(release, View::Site), added_in(release, View::Scheduler));
+        let added = if has_variables { most_in(Release::V2_10).max(most_in(Release::default())) } else { 0 };
         substituted += added;
         if length(id) + added > MOST_VALUE_BYTES {
             return Err(format!(

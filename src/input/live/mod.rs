@@ -29,9 +29,10 @@ fn is_url(path: &Path) -> bool {
 
 /// The outermost key of a file that begins as a reply does.
 fn first_key(path: &Path) -> Option<&'static str> {
-    let mut start = Vec::new();
+    const START: usize = 1024;
+    let mut start = Vec::with_capacity(START);
     std::fs::File::open(Some(path).filter(|path| path.is_file())?)
-        .and_then(|file| file.take(1024).read_to_end(&mut start))
+        .and_then(|file| file.take(START as u64).read_to_end(&mut start))
         .ok()?;
     rest::first_key(&start)
 }

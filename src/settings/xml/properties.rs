@@ -16,6 +16,8 @@ const MOST_INCLUDED_MEGABYTES: usize = 64;
 pub fn collect(document: &mut Document, source: SourceId) -> Result<Span, Stop> {
     let file = &document.builder.sources[source];
     let (text, private, files) = (file.text.clone(), file.private, document.files);
+    let expected = memchr::memmem::find_iter(text.as_bytes(), "</property>").take(limits::MOST_PROPERTIES).count();
+    document.builder.properties.reserve(expected);
     let mut collector = Collector {
         document,
         draft: Draft::default(),
@@ -53,6 +55,7 @@ struct Collector<'a, 'd> {
 }
 
 impl Content for Collector<'_, '_> {
+    #[inline(always)]
     fn open(&mut self, element: &str, attributes: &[Attribute], span: Span) -> Result<(), Stop> {
         let attribute = |name| attributes.iter().find(|attribute| attribute.name == name);
         match element {
@@ -80,7 +83,11 @@ impl Content for Collector<'_, '_> {
         Ok(())
     }
 
+    #[inline]
     fn text(&mut self, text: &str) {
+        if text.is_empty() {
+            return;
+        }
         self.field.push_str(text);
         if let Some(description) = &mut self.description {
             description.push_str(text);
@@ -92,6 +99,7 @@ impl Content for Collector<'_, '_> {
         self.document.builder.asides.directives.extend(directive);
     }
 
+    #[inline(always)]
     fn close(&mut self, element: &str, span: Span) -> Result<(), Stop> {
         // An empty tag, or one from an entity, has no inside to point at.
         let between = self.field_tag.end..span.start;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::io::BufRead;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -12,7 +13,7 @@ use quick_xml::events::{BytesRef, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::doctype::{self, Entities};
-use super::{Stop, malformed, tag};
+use super::{Stop, malformed, plain, tag};
 use crate::diagnostic::{Finding, Refusal, SourceId, Span};
 use crate::settings::{Files, Unreadable};
 
@@ -41,11 +42,11 @@ struct Open {
     prefixes: Vec<String>,
 }
 
-pub struct Scanner<'a> {
+pub struct Scanner<'a, C> {
     source: SourceId,
     private: bool,
     files: &'a dyn Files,
-    content: &'a mut dyn Content,
+    content: &'a mut C,
     open: Vec<Open>,
     root: Option<Span>,
     root_end: Option<Span>,
@@ -58,8 +59,8 @@ pub struct Scanner<'a> {
     allows_controls: bool,
 }
 
-impl<'a> Scanner<'a> {
-    pub fn new(source: SourceId, private: bool, files: &'a dyn Files, content: &'a mut dyn Content) -> Self {
+impl<'a, C: Content> Scanner<'a, C> {
+    pub fn new(source: SourceId, private: bool, files: &'a dyn Files, content: &'a mut C) -> Self {
         Self {
             source,
             private,
@@ -114,8 +115,13 @@ impl<'a> Scanner<'a> {
         (config.check_comments, config.check_end_names, config.allow_unmatched_ends) = (true, false, true);
         // One search of the whole spares one of each piece.
         let is_plain = !text.contains('\r') && !text.contains("]]>");
+        let mut follows_markup = false;
         loop {
-            let start = reader.buffer_position() as usize;
+            let mut start = reader.buffer_position() as usize;
+            if follows_markup && is_plain && reference.is_none() && (1..MOST_DEPTH - 1).contains(&self.open.len()) {
+                let end = self.plain_properties(text, start)?;
+                reader.stream().consume(end - std::mem::replace(&mut start, end));
+            }
             let event = reader.read_event().map_err(|error| {
                 let at = text.floor_char_boundary(reader.error_position() as usize);
                 let (message, help) = describe(&error);
@@ -124,6 +130,7 @@ impl<'a> Scanner<'a> {
             let end = reader.buffer_position() as usize;
             let (span, raw) = (place(start..end), &text[start..end]);
             let inside = |range: Range<usize>| place(start + 1 + range.start..start + 1 + range.end);
+            follows_markup = matches!(event, Event::Start(_) | Event::End(_) | Event::Comment(_));
             match event {
                 Event::Eof => return Ok(()),
                 Event::Start(tag) => self.start(&tag, tag.name().0, span, &inside)?,
@@ -174,6 +181,29 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Reports the plain properties from `at` on, and returns where they end.
+    fn plain_properties(&mut self, text: &str, mut at: usize) -> Result<usize, Stop> {
+        while let Some(plain::Property { whole, name, value, description }) = plain::property(text, at) {
+            at = whole.close.place.end;
+            self.content.text(whole.open.after);
+            self.content.open("property", &[], self.source.span(whole.open.place))?;
+            self.plain_field("name", name)?;
+            self.plain_field("value", value)?;
+            description.map_or(Ok(()), |field| self.plain_field("description", field))?;
+            self.content.text(whole.close.after);
+            self.content.close("property", self.source.span(whole.close.place))?;
+        }
+        Ok(at)
+    }
+
+    #[inline(always)]
+    fn plain_field(&mut self, name: &str, plain::Element { open, close }: plain::Element) -> Result<(), Stop> {
+        self.content.text(open.after);
+        self.content.open(name, &[], self.source.span(open.place))?;
+        self.content.text(close.after);
+        self.content.close(name, self.source.span(close.place))
+    }
+
     fn stray_text(&self, span: Span) -> Finding {
         match self.root_end {
             Some(end) => malformed(span, "text follows the end of the document", "delete it, or put it in a comment")
@@ -194,11 +224,6 @@ impl<'a> Scanner<'a> {
         place: &dyn Fn(Range<usize>) -> Span,
     ) -> Result<(), Stop> {
         let usual = HADOOPS.into_iter().find(|&usual| usual == name);
-        // Nearly every tag is a bare field inside the root, which nothing below can refuse.
-        if let Some(field) = usual.filter(|_| FIELDS.contains(&content) && (1..MOST_DEPTH).contains(&self.open.len())) {
-            self.open.push(Open { name: field.into(), span, prefixes: Vec::new() });
-            return self.content.open(field, &[], span);
-        }
         if usual.is_none() && !tag::is_name(name) {
             let bracket = Span { end: span.start + 1, ..span };
             return Err(malformed(bracket, "this < begins no tag", "in text, write < as &lt;").into());
@@ -352,7 +377,6 @@ impl<'a> Scanner<'a> {
 
 const BARE_AMPERSAND: tag::Problem = ("this & begins no entity", "write it as &amp;");
 
-const FIELDS: [&str; 3] = ["property", "name", "value"];
 const HADOOPS: [&str; 8] = ["property", "name", "value", "description", "final", "configuration", "xi", "xi:include"];
 
 fn is_hadoops(name: &str) -> bool {
