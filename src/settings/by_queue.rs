@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt};
-use memchr::memmem::Finder;
+
 use smallvec::SmallVec;
 
 use super::{PropertyId, Settings};
@@ -37,10 +37,10 @@ impl ByQueue {
         for key in keys::ALL.iter().chain(keys::TENANT).filter(|key| key.is_after_prefix()) {
             by_last_word.entry(last_word(key.name)).or_default().push(key);
         }
-        let queues = settings.under(PREFIX).filter(|(_, name)| name.ends_with(".capacity")).count();
+        let prefixed = || settings.in_effect().filter_map(|id| Some((id, settings[id].name.strip_prefix(PREFIX)?)));
+        let queues = prefixed().filter(|(_, name)| name.ends_with(".capacity")).count();
         let mut all = Self { by_path: HashMap::with_capacity(queues + 1), ..Self::default() };
-        let [label, user] = [LABEL_INFIX, USER_INFIX].map(Finder::new);
-        for (id, name) in settings.under(PREFIX) {
+        for (id, name) in prefixed() {
             for &key in by_last_word.get(last_word(name)).into_iter().flatten() {
                 match name.strip_suffix(key.name).map(|before| (before, before.strip_suffix('.'))) {
                     Some(("", _)) => all.wide.keys.push((key, id)),
@@ -51,11 +51,19 @@ impl ByQueue {
                     all.in_use.push(key);
                 }
             }
-            all.labelled.extend(label.find(name.as_bytes()).map(|_| id));
-            for path in user.find_iter(name.as_bytes()).filter_map(|at| name[..at].strip_suffix('.')) {
-                all.by_path.entry(path.into()).or_default().has_users = true;
+            for dot in name.bytes().enumerate().filter(|&(_, byte)| byte == b'.').map(|(at, _)| at) {
+                let start = &name.as_bytes()[..=dot];
+                if start.ends_with(LABEL_INFIX.as_bytes()) {
+                    all.labelled.push(id);
+                } else if start.ends_with(USER_INFIX.as_bytes())
+                    && let Some(path) = name[..start.len() - USER_INFIX.len()].strip_suffix('.')
+                {
+                    all.by_path.entry(path.into()).or_default().has_users = true;
+                }
             }
         }
+        all.labelled.sort_unstable_by_key(|&id| &settings[id].name);
+        all.labelled.dedup();
         all
     }
 }

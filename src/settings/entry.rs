@@ -98,7 +98,7 @@ impl Entry {
 impl Settings {
     /// What the scheduler's own file has in effect, as written.
     pub fn stored(&self) -> BTreeMap<String, String> {
-        let own = self.under("").map(|(id, _)| &self[id]).filter(|property| property.layer == Layer::Scheduler);
+        let own = self.in_effect().map(|id| &self[id]).filter(|property| property.layer == Layer::Scheduler);
         own.filter_map(|property| Some((property.name.clone(), property.value.clone()?.into()))).collect()
     }
 

@@ -14,6 +14,7 @@ mod property;
 mod rewrite;
 mod store;
 mod variables;
+mod winners;
 mod xml;
 
 pub use builder::{Asides, Builder, File, Files, Unreadable};

@@ -1,9 +1,11 @@
 //! Every property read, and the winner for each key.
 
 use std::ops::Index;
+use std::sync::OnceLock;
 
 use super::by_queue::ByQueue;
 use super::limits::MOST_RULES_MEGABYTES;
+use super::winners::Winners;
 use super::{Asides, Builder, Files, Layer, Property, PropertyId, Unreadable};
 use crate::diagnostic::{Finding, SourceId, Sources, Span};
 use crate::hadoop::{Release, java, keys};
@@ -30,9 +32,10 @@ pub struct Settings {
     /// The file that `mapping-rule-json-file` names, if it was found.
     pub mapping_file: Option<SourceId>,
     properties: Vec<Property>,
-    /// The winners in each view, by name.
-    site: Vec<PropertyId>,
-    scheduler: Vec<PropertyId>,
+    site: Winners,
+    scheduler: Winners,
+    /// The scheduler's winners. Few runs need them in order.
+    by_name: OnceLock<Vec<PropertyId>>,
     pub(super) by_queue: ByQueue,
 }
 
@@ -40,7 +43,7 @@ impl Settings {
     pub(super) fn new(builder: Builder, root_element: Span) -> Self {
         let Builder { sources, mut properties, faults, asides, has_site } = builder;
         properties.sort_by_key(|property| property.layer);
-        let [site, scheduler] = [View::Site, View::Scheduler].map(|view| winners(&properties, view));
+        let [site, scheduler] = [View::Site, View::Scheduler].map(|view| Winners::of(&properties, view));
         let mut settings = Self {
             sources,
             faults,
@@ -52,6 +55,7 @@ impl Settings {
             properties,
             site,
             scheduler,
+            by_name: OnceLock::new(),
             by_queue: ByQueue::default(),
         };
         settings.by_queue = ByQueue::of(&settings);
@@ -88,8 +92,7 @@ impl Settings {
 
     /// The property that is in effect for a key.
     pub fn find(&self, view: View, name: &str) -> Option<PropertyId> {
-        let ids = if view == View::Site { &self.site } else { &self.scheduler };
-        ids.binary_search_by(|&id| self[id].name.as_str().cmp(name)).ok().map(|at| ids[at])
+        if view == View::Site { &self.site } else { &self.scheduler }.find(&self.properties, name)
     }
 
     /// `None` for the id of a longer file.
@@ -102,31 +105,22 @@ impl Settings {
         self.properties.iter().enumerate().map(|(index, property)| (PropertyId(index as u32), property))
     }
 
+    /// The properties in effect for the scheduler, in the order read.
+    pub fn in_effect(&self) -> impl ExactSizeIterator<Item = PropertyId> {
+        self.scheduler.all.iter().copied()
+    }
+
     /// The properties in effect under a prefix, by name, each with the rest of its name.
     pub fn under<'s>(&'s self, prefix: &str) -> impl Iterator<Item = (PropertyId, &'s str)> + use<'s> {
-        let after = &self.scheduler[self.scheduler.partition_point(|&id| self[id].name.as_str() < prefix)..];
+        let all = self.by_name.get_or_init(|| {
+            let mut all: Vec<_> = self.in_effect().collect();
+            all.sort_unstable_by_key(|&id| &self[id].name);
+            all
+        });
+        let after = &all[all.partition_point(|&id| self[id].name.as_str() < prefix)..];
         let (ids, skipped) = (&after[..after.partition_point(|&id| self[id].name.starts_with(prefix))], prefix.len());
         ids.iter().map(move |&id| (id, &self[id].name[skipped..]))
     }
-}
-
-/// The last value of a key wins, unless an earlier property made the key final, even without a value.
-fn winners(properties: &[Property], view: View) -> Vec<PropertyId> {
-    let is_seen = |&index: &usize| view == View::Scheduler || properties[index].layer != Layer::Scheduler;
-    let mut seen: Vec<usize> = (0..properties.len()).filter(is_seen).collect();
-    seen.sort_by_key(|&index| &properties[index].name);
-    let winner = |namesakes: &[usize]| {
-        let (mut winner, mut is_final) = (None, false);
-        for &index in namesakes {
-            let property = &properties[index];
-            if matches!(property.layer, Layer::Scenario | Layer::Override) || property.value.is_some() && !is_final {
-                winner = property.value.is_some().then_some(PropertyId(index as u32));
-            }
-            is_final |= property.is_final;
-        }
-        winner
-    };
-    seen.chunk_by(|&a, &b| properties[a].name == properties[b].name).filter_map(winner).collect()
 }
 
 /// No file and no property.

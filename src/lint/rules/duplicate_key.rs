@@ -16,11 +16,10 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let winners = || cx.settings.under("").map(|(id, _)| id);
-    if winners().count() == cx.written.len() {
+    if cx.settings.in_effect().len() == cx.written.len() {
         return;
     }
-    let winners: BTreeSet<_> = winners().collect();
+    let winners: BTreeSet<_> = cx.settings.in_effect().collect();
     let lost = cx.written.iter().filter(|it| !winners.contains(&it.id));
     let lost: BTreeSet<&String> = lost.map(|it| &it.property.name).collect();
     let in_files = cx

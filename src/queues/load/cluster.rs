@@ -79,8 +79,10 @@ pub fn read_application_limits(reader: &mut Reader, cluster: &mut Cluster, queue
 fn users_parallel_apps(reader: &Reader) -> (Sourced<i32>, BTreeMap<String, Sourced<i32>>) {
     let mut lenient = reader.lenient();
     let suffix = keys::USER_PARALLEL_APPS.name.trim_start_matches("user.<name>");
-    let named = |(_, rest): (PropertyId, &str)| rest.strip_suffix(suffix).map(String::from);
-    let users = reader.settings.under(&format!("{PREFIX}user.")).filter_map(named);
+    let named = |id: PropertyId| {
+        reader.settings[id].name.strip_prefix(PREFIX)?.strip_prefix("user.")?.strip_suffix(suffix).map(String::from)
+    };
+    let users = reader.settings.in_effect().filter_map(named);
     let by_user = users.filter(|_| reader.has(&keys::USER_PARALLEL_APPS)).map(|user| {
         let limit = lenient.integer(&keys::USER_PARALLEL_APPS, At::Named(&user, View::Scheduler));
         (user, limit)
