@@ -138,9 +138,9 @@ pub(super) fn unapplied(old: &Side, live: &Live, new: &Side) -> Vec<Change> {
     let mut changes: Vec<Change> = of_scheduler.collect();
     // Under another calculator or minimum allocation, every limit differs as a matter of course.
     let has_same_scale = changes.is_empty();
-    let of_queues = diff::between(Some(&new.running(live, new.settings)), new).changes.into_iter();
+    let of_queues = diff::of_queues(&new.running(live, new.settings), new).into_iter();
     changes.extend(of_queues.filter(|change| match change.kind {
-        Kind::Changed => change.queue.is_some() && (has_same_scale || change.is_of(keys::STATE.name)),
+        Kind::Changed => has_same_scale || change.is_of(keys::STATE.name),
         Kind::Limit => {
             has_same_scale
                 && (change.is_of(GUARANTEE)
@@ -160,10 +160,7 @@ fn is_rounding(change: &Change) -> bool {
 
 fn partial(old: &Side, lives: [&Live; 2]) -> Vec<Change> {
     let [before, after] = lives.map(|live| old.running(live, old.settings));
-    let changes = diff::between(Some(&before), &after).changes.into_iter();
+    let changes = diff::of_queues(&before, &after).into_iter();
     // The values may come from either file.
-    changes
-        .filter(|change| change.queue.is_some() && change.kind != Kind::Limit)
-        .map(|change| Change { place: None, ..change })
-        .collect()
+    changes.filter(|change| change.kind != Kind::Limit).map(|change| Change { place: None, ..change }).collect()
 }

@@ -116,13 +116,29 @@ pub fn between(old: Option<&Side>, new: &Side) -> Diff {
         diff.changes = settings(None, &normal::as_written(old), &normal::as_written(new), new);
         return diff;
     }
+    let mut read = HashSet::default();
+    let mut note = |list: &List| read.extend(list.values().filter_map(|it| it.origin.property()));
+    note(new.scheduler_settings());
     diff.changes = of_scheduler(old, new);
-    let properties = |list: &List| -> Vec<PropertyId> { list.values().filter_map(|it| it.origin.property()).collect() };
-    let mut read = HashSet::from_iter(properties(new.scheduler_settings()));
+    add_queues([old, new], &mut diff, note);
+    diff.changes.extend(effects::placements([old, new]));
+    diff.unread = unread(old, new, &read);
+    diff
+}
+
+/// Only the changes of queues, between sides that both have some.
+pub(super) fn of_queues(old: &Side, new: &Side) -> Vec<Change> {
+    let mut diff = Diff::default();
+    add_queues([old, new], &mut diff, |_| {});
+    diff.changes
+}
+
+/// `note` is shown the settings of each new queue.
+fn add_queues([old, new]: [&Side; 2], diff: &mut Diff, mut note: impl FnMut(&List)) {
     let pairing = Pairing::of([old, new]);
     for queue in new.queues() {
         let after = normal::of_queue(new, queue);
-        read.extend(properties(&after));
+        note(&after);
         let Some(twin) = pairing.old_of(queue).map(|id| &old.queues()[id]) else {
             diff.changes.push(lone(new, queue, Kind::Added));
             continue;
@@ -142,13 +158,10 @@ pub fn between(old: Option<&Side>, new: &Side) -> Diff {
         if old.starts && new.starts {
             diff.changes.extend(effects::limits([old, new], [twin, queue]));
         }
-        effects::access([old, new], [twin, queue], &mut diff);
+        effects::access([old, new], [twin, queue], diff);
     }
     let removed = old.queues().iter().filter(|queue| pairing.new_of(queue).is_none());
     diff.changes.extend(removed.map(|queue| lone(old, queue, Kind::Removed)));
-    diff.changes.extend(effects::placements([old, new]));
-    diff.unread = unread(old, new, &read);
-    diff
 }
 
 /// Only the settings that belong to no queue.
