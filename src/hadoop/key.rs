@@ -77,8 +77,8 @@ pub struct Key {
     pub scope: Scope,
     pub kind: Kind,
     pub default: Option<&'static str>,
-    /// The default if it is a whole number, else 0.
-    pub whole_default: i64,
+    /// The default if it is a number, else 0.
+    pub numeric_default: f64,
     pub inherit: Inherit,
     /// It can also be set for one label, after `accessible-node-labels.<label>.`.
     pub per_label: bool,
@@ -104,6 +104,21 @@ const fn has_placeholder(name: &[u8]) -> bool {
     }
 }
 
+/// `str::parse` is not `const`. Anything but a decimal number gives 0.
+const fn decimal(text: &[u8]) -> f64 {
+    let (mut digits, mut divisor, mut step, mut rest) = (0.0, 1.0, 1.0, text);
+    while let [first, others @ ..] = rest {
+        match first {
+            b'0'..=b'9' => (digits, divisor) = (digits * 10.0 + (*first - b'0') as f64, divisor * step),
+            b'.' => step = 10.0,
+            b'-' => divisor = -divisor,
+            _ => return 0.0,
+        }
+        rest = others;
+    }
+    digits / divisor
+}
+
 impl Key {
     pub(super) const fn new(scope: Scope, kind: Kind, name: &'static str, about: &'static str) -> Self {
         let default = if let Kind::Class(classes) = kind { Some(classes[0]) } else { None };
@@ -113,7 +128,7 @@ impl Key {
             scope,
             kind,
             default,
-            whole_default: 0,
+            numeric_default: 0.0,
             inherit: Inherit::No,
             per_label: false,
             is_pattern: has_placeholder(name.as_bytes()),
@@ -124,8 +139,7 @@ impl Key {
     }
 
     pub(super) const fn default(self, value: &'static str) -> Self {
-        let whole_default = if let Ok(number) = i64::from_str_radix(value, 10) { number } else { 0 };
-        Self { default: Some(value), whole_default, ..self }
+        Self { default: Some(value), numeric_default: decimal(value.as_bytes()), ..self }
     }
 
     pub(super) const fn inherit(self, inherit: Inherit) -> Self {
@@ -199,6 +213,24 @@ impl Key {
         match label {
             "" => [PREFIX, queue, ".", self.name].concat(),
             _ => [PREFIX, queue, ".", LABEL_INFIX, label, ".", self.name].concat(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hadoop::keys;
+
+    #[test]
+    fn each_numeric_default_is_what_its_text_parses_to() {
+        for key in keys::ALL.iter().chain(keys::TENANT) {
+            let text = key.default.unwrap_or("0");
+            match key.kind {
+                Kind::Float => assert_eq!(java::float(text), Some(key.numeric_default as f32), "{}", key.name),
+                Kind::Integer | Kind::Long => assert_eq!(text.parse(), Ok(key.numeric_default as i64), "{}", key.name),
+                _ => {}
+            }
         }
     }
 }

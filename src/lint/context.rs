@@ -147,8 +147,9 @@ impl<'a> Context<'a> {
         self.config.queues.iter().flat_map(|queue| queue.shares.iter().map(move |share| (queue, share)))
     }
 
-    pub fn capacities_and_maximums(&self) -> impl Iterator<Item = &'a Capacity> + use<'a> {
-        self.shares().flat_map(|(_, share)| [&share.capacity, &share.maximum])
+    /// The capacities and maximums that are written as lists.
+    pub fn in_brackets(&self) -> impl Iterator<Item = &'a Capacity> + use<'a> {
+        self.shares().flat_map(|(_, share)| [&share.capacity, &share.maximum]).filter(|capacity| capacity.is_list())
     }
 
     /// The sizing in which a queue's share of the cluster is right, if there is one.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::{Config, Queue, Sourced, lineage};
+use super::{Config, Origin, Queue, Sourced, lineage};
 use crate::diagnostic::words;
 use crate::hadoop::{Key, java, keys};
 
@@ -92,10 +92,15 @@ impl Right {
 
 impl Queue {
     pub fn acl(&self, right: Right) -> &Sourced<Acl> {
-        match right {
-            Right::Submit => &self.submit_acl,
-            Right::Administer => &self.administer_acl,
+        const fn unset(everyone: bool) -> Sourced<Acl> {
+            Sourced {
+                value: Acl { everyone, users: BTreeSet::new(), groups: BTreeSet::new() },
+                origin: Origin::Default,
+            }
         }
+        static OPEN: Sourced<Acl> = unset(true);
+        static CLOSED: Sourced<Acl> = unset(false);
+        self.acls[right as usize].as_deref().unwrap_or(if self.is_root() { &OPEN } else { &CLOSED })
     }
 }
 

@@ -138,8 +138,8 @@ pub struct Queue {
     pub maximum_allocation: Allocation,
     pub parallel_apps: Sourced<i32>,
     pub user_weights: BTreeMap<String, Sourced<f32>>,
-    pub submit_acl: Sourced<Acl>,
-    pub administer_acl: Sourced<Acl>,
+    /// Those that are set, by [`super::Right`]; see [`Self::acl`].
+    pub(super) acls: [Option<Box<Sourced<Acl>>>; 2],
     pub maximum_lifetime: Sourced<i64>,
     pub default_lifetime: Sourced<i64>,
     pub(super) has_default_lifetime: bool,

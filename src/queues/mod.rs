@@ -40,7 +40,7 @@ pub use priority::PriorityGrant;
 pub use reach::Reach;
 pub use refusals::{below_capacity, resource_below_capacity};
 pub use scale::{Scale, Sizes};
-pub use sizing::{Part, Sizing, Totals, as_configured};
+pub use sizing::{Fractions, Part, Sizing, Totals, as_configured};
 pub use tenant::Tenant;
 pub use terms::Terms;
 pub use tuning::{Preemption, Tuning};

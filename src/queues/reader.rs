@@ -234,15 +234,15 @@ impl<'s> Reader<'s> {
     }
 
     pub fn integer(&mut self, key: &Key, at: At) -> Sourced<i32> {
-        self.typed(key, at, key.whole_default.try_into().unwrap_or(0), (java::integer, Kind::Integer))
+        self.typed(key, at, key.numeric_default as i32, (java::integer, Kind::Integer))
     }
 
     pub fn long(&mut self, key: &Key, at: At) -> Sourced<i64> {
-        self.typed(key, at, key.whole_default, (java::integer, Kind::Long))
+        self.typed(key, at, key.numeric_default as i64, (java::integer, Kind::Long))
     }
 
     pub fn float(&mut self, key: &Key, at: At) -> Sourced<f32> {
-        self.typed(key, at, key.default.and_then(java::float).unwrap_or(0.0), (java::float, Kind::Float))
+        self.typed(key, at, key.numeric_default as f32, (java::float, Kind::Float))
     }
 
     pub fn text(&mut self, key: &Key, at: At) -> Sourced<String> {

@@ -8,7 +8,7 @@ use crate::engine::Rejection;
 use crate::explain::Case;
 use crate::hadoop::{Key, MEMORY, VCORES, java, keys};
 use crate::plan::shares::{Resizing, Wish};
-use crate::queues::{Acl, Queue, State, Uncreated};
+use crate::queues::{Acl, Queue, Right, State, Uncreated};
 use crate::settings::Rewrite;
 
 /// Of its parent, for a new queue whose keys give it none.
@@ -207,7 +207,8 @@ impl<'a> Case<'a, '_> {
     }
 
     fn let_in(self, queue: &Queue) -> Vec<Option<Lever>> {
-        let (user, now, key) = (self.user(), &queue.submit_acl.value, self.key_on(queue, &keys::SUBMIT_ACL, ""));
+        let (user, now, key) =
+            (self.user(), &queue.acl(Right::Submit).value, self.key_on(queue, &keys::SUBMIT_ACL, ""));
         let misplaced = self.engine.groups(user).iter().find(|group| now.users.contains(*group)).map(|group| {
             let mut acl = now.clone();
             acl.users.remove(group);

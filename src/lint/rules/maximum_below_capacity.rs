@@ -20,7 +20,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         // Vectors are cut to their maximum as they are sized, so only what is written shows the fault.
         let written = (!config.cluster.legacy_mode).then(|| queues::as_configured(config, label));
         let part = |queue: &Queue| {
-            written.as_ref().map_or_else(|| cx.nominal.part(queue, label), |all| &all[queue.id.index()])
+            written.as_ref().map_or_else(|| &cx.nominal.part(queue, label).fractions, |all| &all[queue.id.index()])
         };
         for (queue, share) in config.queues.iter().filter_map(|queue| Some((queue, queue.share(label)?))) {
             let is_short = part(queue).absolute_capacity > part(queue).absolute_maximum + ROUNDING;

@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let shares = cx.config.queues.iter().flat_map(|queue| queue.shares.iter().chain(&queue.template_shares));
-    for capacity in shares.flat_map(|share| [&share.capacity, &share.maximum]) {
+    for capacity in shares.flat_map(|share| [&share.capacity, &share.maximum]).filter(|capacity| capacity.is_list()) {
         let memory = capacity.items().find(|(name, _)| cx.config.cluster.types.index(name) == Some(MEMORY));
         let (Some((name, amount)), Some(property)) = (memory, capacity.origin.property()) else { continue };
         let (digits, unit) = amount.split_at(amount.trim_end_matches(char::is_alphabetic).len());

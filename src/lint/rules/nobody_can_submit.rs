@@ -23,7 +23,7 @@ pub static RULE: Rule = Rule {
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let config = cx.config;
     // Where root's list is open to administer, acl-open-ancestor speaks.
-    if config.root().administer_acl.value.everyone {
+    if config.root().acl(Right::Administer).value.everyone {
         return;
     }
     let grants = |queue: &Queue, right| !queue.acl(right).value.is_nobody();
@@ -38,9 +38,9 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     let who = if has_admins { "only root's administrators" } else { "nobody" };
     let finding = RULE
         .finding(format!("{who} may submit to {}", words::list(closed.iter().map(|leaf| &leaf.path), "or")))
-        .at(cx.settings, first.submit_acl.origin, "names nobody")
+        .at(cx.settings, first.acl(Right::Submit).origin, "names nobody")
         .at_listing(cx.settings, config, first, "no list names anyone for it")
-        .at(cx.settings, config.root().submit_acl.origin, "closed")
+        .at(cx.settings, config.root().acl(Right::Submit).origin, "closed")
         .help(format!("name its users or groups in {}", keys::SUBMIT_ACL.on(&first.path, "")));
     found.push(finding.queue(&first.path).note_if(has_admins || first.name == "default"));
 }

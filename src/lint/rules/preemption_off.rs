@@ -17,6 +17,7 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let (switch, key) = (cx.config.cluster.preemption, &keys::MONITOR);
+
     let is_tuning = |written: &&Written| {
         written.is_set()
             && written.key().is_some_and(|key| key.name.contains("preemption") && !key.is_default(&cx.text(written.id)))

@@ -66,8 +66,11 @@ fn creates(config: &Config, target: &str) -> bool {
 
 fn closed(cx: &Context, mapping: &Mapping, queue: &Queue, new: &dyn Fn(String) -> Finding) -> Option<Finding> {
     let cluster = &cx.config.cluster;
-    let lists =
-        || cx.config.acl_holders(queue).flat_map(|holder| [&holder.submit_acl.value, &holder.administer_acl.value]);
+    let lists = || {
+        cx.config
+            .acl_holders(queue)
+            .flat_map(|holder| [&holder.acl(Right::Submit).value, &holder.acl(Right::Administer).value])
+    };
     let (who, is_sure) = match &mapping.subject {
         _ if cluster.authorizer.is_some() || !cluster.acls_enabled.value => return None,
         Subject::User(user) => {
@@ -81,7 +84,7 @@ fn closed(cx: &Context, mapping: &Mapping, queue: &Queue, new: &dyn Fn(String) -
     };
     let finding = new(format!("{}, but no ACL lets {who} submit there", queue.path)).at(
         cx.settings,
-        queue.submit_acl.origin,
+        queue.acl(Right::Submit).origin,
         format!("{who} is not here"),
     );
     Some(

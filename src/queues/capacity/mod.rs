@@ -102,6 +102,10 @@ impl Capacity {
         self.vector.as_ref().map_or(&[], Vector::amounts)
     }
 
+    pub fn is_list(&self) -> bool {
+        self.text.starts_with('[')
+    }
+
     /// The `name=amount` items between its brackets, trimmed.
     pub fn items(&self) -> impl Iterator<Item = (&str, &str)> {
         between_brackets(&self.text).into_iter().flat_map(items).map(|(name, amount)| (name.trim(), amount.trim()))
@@ -109,7 +113,7 @@ impl Capacity {
 
     /// Whether it is a vector that legacy mode has no reading for.
     pub fn is_vector_only(&self) -> bool {
-        self.text.starts_with('[')
+        self.is_list()
             && self.resources.is_none()
             && self.amounts().iter().any(|amount| amount.mode() != Mode::Absolute)
     }

@@ -4,7 +4,7 @@ use super::refresh::{Use, Uses};
 use super::{Live, Status};
 use crate::hadoop::java;
 use crate::queues::config::Grant;
-use crate::queues::{Config, Kind, Limits, Part, Queue, QueueId, Sizing, Totals, as_configured};
+use crate::queues::{Config, Fractions, Kind, Limits, Part, Queue, QueueId, Sizing, Totals, as_configured};
 
 /// Gives a leaf its template's capacity in each partition where the parent has that much left, and else `refusal`.
 pub(super) fn entitle(config: &Config, sizing: &Sizing, leaf: &mut Queue, refusal: Grant) {
@@ -48,7 +48,10 @@ pub(super) fn fix_figures(config: &Config, sizing: &Sizing, leaf: &mut Queue) {
     if leaf.earlier_parts.is_empty() {
         leaf.keeps_shares = true;
         for share in &leaf.shares {
-            let mut part = Part::of_share(share, Some(sizing.part(parent, &share.label)), &config.cluster.types);
+            let mut part = Part::without_sizes(
+                Fractions::of_share(share, Some(sizing.part(parent, &share.label))),
+                &config.cluster.types,
+            );
             part.size_by_shares(sizing.total(&share.label));
             leaf.earlier_parts.push((share.label.clone(), part));
         }

@@ -35,9 +35,8 @@ pub fn access(config: &Config) -> Result<(), Unreadable> {
     within("the file passes", config.placement.mappings.len(), MOST_MAPPINGS, "mappings")?;
     let mut reaching: Vec<usize> = Vec::with_capacity(config.queues.len());
     for queue in &config.queues {
-        let own =
-            [&queue.submit_acl, &queue.administer_acl].map(|list| list.value.users.len() + list.value.groups.len());
-        reaching.push(own[0] + own[1] + queue.parent.map_or(0, |parent| reaching[parent.index()]));
+        let own: usize = queue.acls.iter().flatten().map(|list| list.value.users.len() + list.value.groups.len()).sum();
+        reaching.push(own + queue.parent.map_or(0, |parent| reaching[parent.index()]));
     }
     let names = reaching.iter().sum();
     within("the ACLs that the queues have and inherit pass", names, MOST_ACL_NAMES, "names")

@@ -9,8 +9,8 @@ use crate::diagnostic::{Finding, Refusal, Span};
 use crate::hadoop::{Key, PREFIX, java, keys};
 use crate::queues::lookup::Names;
 use crate::queues::reader::{At, Reader};
-use crate::queues::{Acl, Cluster, Kind, Origin, Queue, QueueId, Sourced, State, Tenant, sizing};
-use crate::settings::{QueuePath, Unreadable};
+use crate::queues::{Acl, Cluster, Kind, Origin, Queue, QueueId, Right, Sourced, State, Tenant, sizing};
+use crate::settings::{QueuePath, Unreadable, Value};
 
 /// `None` when root has no queues.
 pub fn read(reader: &mut Reader, cluster: &Cluster) -> Result<Option<(Vec<Queue>, Names)>, Unreadable> {
@@ -41,10 +41,11 @@ struct Outline {
 impl Outline {
     fn read(reader: &mut Reader, path: QueuePath) -> Self {
         let at = At::Queue(path);
-        let list = reader.text(&keys::QUEUES, at);
+        let list = reader.value(&keys::QUEUES, at);
+        let names = |list: &Value| java::comma_list(&list.text).map(|name| java::trim(name).into()).collect();
         Self {
-            children: java::comma_list(&list.value).map(|name| java::trim(name).into()).collect(),
-            listing: list.origin,
+            children: list.as_ref().map(names).unwrap_or_default(),
+            listing: list.map_or(Origin::Default, |list| Origin::Set(list.property)),
             reservable: reader.boolean(&keys::RESERVABLE, at),
             managed: reader.boolean(&keys::MANAGED, at),
             flexible: reader.boolean(&keys::FLEXIBLE, at),
@@ -99,6 +100,7 @@ impl Tree<'_, '_> {
         let above = parent.map(|parent| &self.queues[parent.index()]);
         let (mut queue, children) = queue(self.reader, self.cluster, &self.label_keys, (id, name), above, false);
         self.bounds.admit(&queue, depth, self.reader.bytes_read)?;
+        queue.children.reserve_exact(children.len());
         let mut rest = queue.listing.property().map(|listing| self.reader.settings[listing].value_span);
         queue.listed_at = listed_at;
         self.queues.push(queue);
@@ -170,8 +172,7 @@ pub fn queue(
         maximum_allocation: allocation::read(reader, cluster, path, parent),
         parallel_apps: users::parallel_apps(reader, path),
         user_weights: users::weights(reader, path, parent),
-        submit_acl: acl(reader, &keys::SUBMIT_ACL, path),
-        administer_acl: acl(reader, &keys::ADMINISTER_ACL, path),
+        acls: [acl(reader, Right::Submit, path), acl(reader, Right::Administer, path)],
         maximum_lifetime,
         default_lifetime,
         has_default_lifetime: lifetimes::is_default_set(reader, path, parent),
@@ -191,11 +192,9 @@ pub fn queue(
     (queue, children)
 }
 
-fn acl(reader: &mut Reader, key: &Key, path: QueuePath) -> Sourced<Acl> {
-    match reader.value(key, At::Queue(path)) {
-        Some(value) => Sourced::new(Acl::parse(&value.text), value.property),
-        None => Sourced::by_default(Acl { everyone: path.text == "root", ..Acl::default() }),
-    }
+fn acl(reader: &mut Reader, right: Right, path: QueuePath) -> Option<Box<Sourced<Acl>>> {
+    let value = reader.value(right.key(), At::Queue(path))?;
+    Some(Box::new(Sourced::new(Acl::parse(&value.text), value.property)))
 }
 
 fn state(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> Sourced<State> {

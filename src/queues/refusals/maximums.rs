@@ -5,7 +5,7 @@ use crate::diagnostic::words::{decimal, percent};
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::Resources;
 use crate::queues::reader::Reader;
-use crate::queues::sizing::{self, Part};
+use crate::queues::sizing::{self, Fractions};
 use crate::queues::{Config, Kind, Origin, Queue, Share};
 use crate::settings::Settings;
 
@@ -82,14 +82,14 @@ pub fn resource_below_capacity(
     Some(finding)
 }
 
-fn check_percentages(reader: &mut Reader, config: &Config, queue: &Queue, label: &str, parts: &[Part]) {
+fn check_percentages(reader: &mut Reader, config: &Config, queue: &Queue, label: &str, parts: &[Fractions]) {
     let part = &parts[queue.id.index()];
     let refused = config.release.refuses_maximum_below_capacity();
     // A plan's default leaf is checked in every release, with some leeway.
     let is_plan_short =
         queue.kind.value == Kind::Plan && label.is_empty() && part.absolute_maximum < part.absolute_capacity - 0.001;
     let above = config.parent(queue).map(|parent| &parts[parent.id.index()]);
-    let mut refuse = |path: &str, share: &Share, part: &Part, above: Option<&Part>| {
+    let mut refuse = |path: &str, share: &Share, part: &Fractions, above: Option<&Fractions>| {
         let finding = match below_capacity(reader.settings, path, share, part, above) {
             Some(finding) => finding,
             None if is_plan_short && !refused => short(reader.settings, path, share, part, above),
@@ -103,7 +103,7 @@ fn check_percentages(reader: &mut Reader, config: &Config, queue: &Queue, label:
         refuse(&queue.path, share, part, above);
     }
     if let Some(share) = queue.template_shares.iter().find(|share| refused && share.label == label) {
-        let template = Part::of_share(share, Some(part), &config.cluster.types);
+        let template = Fractions::of_share(share, Some(part));
         refuse(&format!("the template of {}", queue.path), share, &template, Some(part));
     }
 }
@@ -114,10 +114,10 @@ pub fn below_capacity(
     settings: &Settings,
     path: &str,
     share: &Share,
-    part: &Part,
-    above: Option<&Part>,
+    part: &Fractions,
+    above: Option<&Fractions>,
 ) -> Option<Finding> {
-    let is_short = |part: &Part| part.absolute_capacity > part.absolute_maximum;
+    let is_short = |part: &Fractions| part.absolute_capacity > part.absolute_maximum;
     let is_own_fault = match above {
         Some(above) if is_short(above) => part.absolute_capacity / above.absolute_capacity > share.maximum.fraction(),
         _ => true,
@@ -125,7 +125,7 @@ pub fn below_capacity(
     (is_short(part) && is_own_fault).then(|| short(settings, path, share, part, above))
 }
 
-fn short(settings: &Settings, path: &str, share: &Share, part: &Part, above: Option<&Part>) -> Finding {
+fn short(settings: &Settings, path: &str, share: &Share, part: &Fractions, above: Option<&Fractions>) -> Finding {
     let [most, least] = [part.absolute_maximum, part.absolute_capacity].map(percent);
     let whole = if share.label.is_empty() { "the cluster".to_owned() } else { format!("partition {}", share.label) };
     let needed = f64::from(

@@ -40,7 +40,7 @@ pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources
                 let earlier = child.share(label).map_or(0.0, |share| share.earlier_weight);
                 let is_reweighed = child.is_created || child.share(label).is_none_or(|share| !share.is_bare);
                 let weight = weights.as_ref().filter(|_| is_reweighed).map_or(earlier, |weight| weight(child));
-                part.place_under(Some(&above), java::max(part.capacity, weight));
+                part.fractions.place_under(Some(&above), java::max(part.fractions.capacity, weight));
             }
             if !(release.queues_size_themselves() && child.share(label).is_some_and(|share| share.is_bare)) {
                 part.size_by_shares(total);

@@ -3,68 +3,51 @@
 //! Each partition is sized by itself, from root down. `legacy` serves percentages, weights and absolute resources,
 //! and `vectors` the mode that mixes them.
 
+mod fractions;
 mod legacy;
 mod vectors;
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::{Deref, DerefMut};
 
-use super::config::Grant;
-use super::{Amount, Config, Queue, QueueId, Share};
-use crate::hadoop::{ResourceTypes, Resources, java};
+pub use fractions::{Fractions, as_configured};
+
+use super::{Amount, Config, Queue, QueueId};
+use crate::hadoop::{ResourceTypes, Resources};
 
 /// The resources of the registered nodes, by partition; the default one is `""`.
 pub type Totals = BTreeMap<String, Resources>;
 
-/// A queue's part of one partition. Shares are fractions, in 32-bit floats as Hadoop keeps them.
+/// A queue's part of one partition.
 #[derive(Clone, Debug)]
 pub struct Part {
-    /// Of the parent's guarantee. It stays 0 for a weight in legacy mode.
-    pub capacity: f32,
-    /// Of the parent's maximum.
-    pub maximum_capacity: f32,
-    pub absolute_capacity: f32,
-    pub absolute_maximum: f32,
+    pub fractions: Fractions,
     pub guaranteed: Resources,
     pub maximum: Resources,
 }
 
-impl Part {
-    fn nothing(types: &ResourceTypes) -> Self {
-        let (guaranteed, maximum) = (types.zero(), types.zero());
-        Self {
-            capacity: 0.0,
-            maximum_capacity: 0.0,
-            absolute_capacity: 0.0,
-            absolute_maximum: 0.0,
-            guaranteed,
-            maximum,
-        }
-    }
+impl Deref for Part {
+    type Target = Fractions;
 
-    /// The percentages as written, before any node is known.
-    pub fn of_share(share: &Share, parent: Option<&Self>, types: &ResourceTypes) -> Self {
-        let mut part = Self {
-            capacity: if share.grant == Grant::Given { share.booked.unwrap_or(share.capacity.fraction()) } else { 0.0 },
-            maximum_capacity: share.maximum.fraction(),
-            ..Self::nothing(types)
-        };
-        part.place_under(parent, part.capacity);
-        part
+    fn deref(&self) -> &Fractions {
+        &self.fractions
+    }
+}
+
+impl DerefMut for Part {
+    fn deref_mut(&mut self) -> &mut Fractions {
+        &mut self.fractions
+    }
+}
+
+impl Part {
+    pub(super) fn without_sizes(fractions: Fractions, types: &ResourceTypes) -> Self {
+        Self { fractions, guaranteed: types.zero(), maximum: types.zero() }
     }
 
     /// The sizes that its shares come to in a partition of `total`.
     pub(super) fn size_by_shares(&mut self, total: &Resources) {
         (self.guaranteed, self.maximum) = (total.times(self.absolute_capacity), total.times(self.absolute_maximum));
-    }
-
-    /// Turns shares of the parent into shares of the partition. One that is not positive leaves the old figure.
-    fn place_under(&mut self, parent: Option<&Self>, capacity: f32) {
-        if capacity > 0.0 {
-            self.absolute_capacity = capacity * parent.map_or(1.0, |parent| parent.absolute_capacity);
-        }
-        if self.maximum_capacity > 0.0 {
-            self.absolute_maximum = self.maximum_capacity * parent.map_or(1.0, |parent| parent.absolute_maximum);
-        }
     }
 
     /// Works the shares of the parent back from the sizes, measured against `cluster`.
@@ -73,30 +56,9 @@ impl Part {
             share if share.is_infinite() && config.release.queues_size_themselves() => 0.0,
             share => share,
         };
-        self.capacity = divide(&self.guaranteed, &parent.guaranteed);
-        self.maximum_capacity = divide(&self.maximum, &parent.maximum);
+        self.fractions.capacity = divide(&self.guaranteed, &parent.guaranteed);
+        self.fractions.maximum_capacity = divide(&self.maximum, &parent.maximum);
     }
-}
-
-/// Every queue's part of a partition, by percentages alone, as Hadoop has it while it loads.
-pub fn as_configured(config: &Config, label: &str) -> Vec<Part> {
-    let types = &config.cluster.types;
-    let mut parts: Vec<Part> = Vec::with_capacity(config.queues.len());
-    for queue in &config.queues {
-        let parent = queue.parent.map(|parent| &parts[parent.index()]);
-        let written = |share: &Share| {
-            let mut part = Part::of_share(share, parent, types);
-            if config.cluster.legacy_mode {
-                part.place_under(parent, java::max(part.capacity, share.earlier_weight));
-            }
-            part
-        };
-        // From 3.4 the shares are worked out again with the sizes.
-        let is_kept = queue.keeps_shares && (config.keeps_sizes || !config.release.queues_size_themselves());
-        let kept = queue.earlier_part(label).filter(|_| is_kept).cloned();
-        parts.push(kept.or_else(|| queue.share(label).map(written)).unwrap_or_else(|| Part::nothing(types)));
-    }
-    parts
 }
 
 /// Each child's part of `parent` by weight alone; `None` where the children have no weights.
@@ -125,12 +87,13 @@ pub(super) fn mark_needs_node_sizes(queues: &mut [Queue], legacy_mode: bool) {
         amounts.any(|amount| matches!(amount, Amount::Absolute(amount) if *amount > 0.0))
     };
     for parent in 0..queues.len() {
-        let children = queues[parent].children.clone();
+        let children = std::mem::take(&mut queues[parent].children);
         let all_do = queues[parent].needs_node_sizes || children.iter().any(|child| has_amount(&queues[child.index()]));
-        for child in children {
+        for child in &children {
             queues[child.index()].needs_node_sizes =
                 if legacy_mode { queues[child.index()].is_absolute } else { all_do };
         }
+        queues[parent].children = children;
     }
 }
 
@@ -153,12 +116,14 @@ impl Sizing {
         labels.extend(totals.keys().map(String::as_str));
         let size = |label: &str| {
             let total = totals.get(label).cloned().unwrap_or_else(|| types.zero());
-            let mut parts = as_configured(config, label);
-            for (queue, part) in config.queues.iter().zip(&mut parts) {
-                if let Some(earlier) = queue.earlier_part(label).filter(|_| !cluster.is_zero()) {
-                    (part.guaranteed, part.maximum) = (earlier.guaranteed.clone(), earlier.maximum.clone());
-                }
-            }
+            let earlier = |(queue, fractions): (&Queue, Fractions)| match queue
+                .earlier_part(label)
+                .filter(|_| !cluster.is_zero() || fractions::are_kept(config, queue))
+            {
+                Some(earlier) => Part { fractions, ..earlier.clone() },
+                None => Part::without_sizes(fractions, types),
+            };
+            let mut parts: Vec<Part> = config.queues.iter().zip(as_configured(config, label)).map(earlier).collect();
             match config.cluster.legacy_mode {
                 _ if config.keeps_sizes && config.release.has_absolute_resources() => {}
                 true => legacy::size(config, label, &total, &cluster, &mut parts),
@@ -176,7 +141,11 @@ impl Sizing {
             }
             (label.to_owned(), (total, parts))
         };
-        Self { partitions: labels.into_iter().map(size).collect(), cluster, nothing: Part::nothing(types) }
+        Self {
+            partitions: labels.into_iter().map(size).collect(),
+            cluster,
+            nothing: Part::without_sizes(Fractions::default(), types),
+        }
     }
 
     /// Sizes on a cluster so vast that shares can be read off them, and no absolute amount has to shrink.
