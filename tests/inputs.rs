@@ -2,6 +2,7 @@
 
 mod common;
 
+use capsched::input::{Input, Options};
 use common::{Directory, check, run, run_with, two_queues, xml};
 use proptest::prelude::*;
 use serde_json::json;
@@ -130,6 +131,21 @@ fn input_past_a_limit_is_trouble_and_no_verdict() {
         let result = run(&["check", Directory::with(&[("capacity-scheduler.xml", &file)]).path()]);
         assert_eq!((result.code, result.stdout.as_str()), (2, ""));
         assert!(result.stderr.contains(message), "{}", result.stderr);
+    }
+}
+
+#[test]
+fn a_tree_past_a_limit_is_named_by_its_file() {
+    let types: Vec<String> = (0..101).map(|number| format!("r{number}")).collect();
+    let property = format!("<property name=\"yarn.resource-types\" value=\"{}\"/></configuration>", types.join(","));
+    let large = two_queues(&[]).replace("</configuration>", &property);
+    let directory = Directory::with(&[("small.xml", &two_queues(&[])), ("large.xml", &large)]);
+    let (small, large) = (directory.file("small.xml"), directory.file("large.xml"));
+    for command in [&["check", &large][..], &["show", &large], &["diff", &large, &small], &["plan", &small, &large]] {
+        assert_eq!(
+            run(command).stderr,
+            format!("capsched: {large}: the cluster passes the limit of 100 resource types\n")
+        );
     }
 }
 
@@ -266,8 +282,44 @@ const PIECES: &[&str] = &[
     "*",
 ];
 
+const MARKUP: &[&str] = &[
+    "",
+    "",
+    "",
+    "",
+    "x",
+    "\u{feff}",
+    "&amp;",
+    "&",
+    "<!-- capsched: c -->",
+    "<b/>",
+    "<value/>",
+    "<name>n</name>",
+    "<final>true</final>",
+    "<property><name>inner</name><value></value></property>",
+    "<name>outer<property><name>n</name><value>v</value></property> </name>",
+    "<description>x<property><name>n</name><value>v</value> </property></description>",
+    "</property>",
+];
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 400, failure_persistence: None, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_shortcut_for_plain_properties_reads_what_the_parser_reads(
+        parts in prop::collection::vec((0..12usize, prop::sample::select(MARKUP)), 1..5),
+    ) {
+        let plain = ["\n", "<property>", " ", "<name>", " a.é ", "</name>", "<value>", "1>", "</value>", "<description>d</description>", "</property>", ""];
+        let with = |&(at, piece): &(usize, &str)| [&plain[..at].concat(), piece, &plain[at..].concat()].concat();
+        let body: String = parts.iter().map(with).collect();
+        // A file that holds ]]> anywhere takes no shortcut.
+        let [quick, slow] = ["]] ", "]]>"].map(|mark| {
+            let file = format!("<!--{mark}--><configuration>{body}</configuration>");
+            let settings = Input::read("-".as_ref(), &Options::default(), &mut file.as_bytes()).unwrap().settings;
+            format!("{:?}", (Vec::from_iter(settings.all()), &settings.faults, &settings.asides))
+        });
+        prop_assert_eq!(quick, slow);
+    }
 
     #[test]
     fn a_damaged_file_gets_a_verdict_and_no_panic(

@@ -10,7 +10,7 @@ use super::{Console, Exit, fix};
 use crate::diagnostic::{Severity, words};
 use crate::hadoop::{NamedRelease, Release};
 use crate::input::{self, BASELINE_FILE, Baselines, Input, Options, Projects};
-use crate::lint::{self, RuleName, Selection, Verdict};
+use crate::lint::{self, RuleName, Selection};
 use crate::render::check::{Checked, Format, Report};
 use crate::settings::Unreadable;
 
@@ -130,11 +130,7 @@ impl Run<'_> {
             false => (chosen.into_iter().collect(), Vec::new()),
         };
         let selection = Selection { only: flags.select.clone(), never: flags.ignore.clone(), ..project.selection() };
-        let named = |input: &Input, error: Unreadable| Unreadable(format!("{}: {error}", input.name));
-        let judge = |input: &Input| -> Result<Vec<Verdict>, Unreadable> {
-            lint::judge(input.review(&project.section.policy, &selection), &releases)
-                .map_err(|error| named(input, error))
-        };
+        let judge = |input: &Input| lint::judge(input.review(&project.section.policy, &selection), &releases);
         if let Some(exit) = flags.fix.run(&mut opened, judge, console)? {
             return Ok(Outcome::Done(exit));
         }
@@ -144,8 +140,7 @@ impl Run<'_> {
         let fresh = flags.write_baseline.then(|| project.file.with_file_name(BASELINE_FILE));
         let baseline = flags.baseline.clone().or(project.section.baseline.clone()).or(fresh);
         let review = input.review(&project.section.policy, &selection);
-        let (verdicts, others) =
-            lint::judge_beside(review, &releases, &others).map_err(|error| named(&input, error))?;
+        let (verdicts, others) = lint::judge_beside(review, &releases, &others)?;
         let shows_notes = flags.notes || !flags.select.is_empty() || fail_on == Severity::Note;
         Ok(Outcome::Judged(Box::new(Checked { input, verdicts, others, shows_notes, fail_on }), baseline))
     }

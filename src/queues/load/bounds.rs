@@ -3,7 +3,7 @@
 use crate::hadoop::{java, keys};
 use crate::queues::reader::{At, Reader};
 use crate::queues::{Config, Queue};
-use crate::settings::Unreadable;
+use crate::settings::{Settings, Unreadable};
 
 const MOST_DEPTH: usize = 100;
 pub const MOST_QUEUES: usize = 50_000;
@@ -18,51 +18,59 @@ const MOST_MEGABYTES: usize = 64;
 /// What an entry of a list takes besides its text, in bytes.
 const ENTRY: usize = 64;
 
-fn within(what: &str, count: usize, most: usize, unit: &str) -> Result<(), Unreadable> {
+fn within(settings: &Settings, what: &str, count: usize, most: usize, unit: &str) -> Result<(), Unreadable> {
+    let file = || &settings.sources[settings.root_element.source].name;
     match count > most {
-        true => Err(Unreadable(format!("{what} the limit of {most} {unit}"))),
+        true => Err(Unreadable(format!("{}: {what} the limit of {most} {unit}", file()))),
         false => Ok(()),
     }
 }
 
 pub fn resource_types(reader: &Reader) -> Result<(), Unreadable> {
     let listed = |at| java::trimmed_list(&reader.lenient().text(&keys::RESOURCE_TYPES, at).value).count();
-    within("the cluster passes", listed(At::Site).max(listed(At::Scheduler)), MOST_RESOURCE_TYPES, "resource types")
+    within(
+        reader.settings,
+        "the cluster passes",
+        listed(At::Site).max(listed(At::Scheduler)),
+        MOST_RESOURCE_TYPES,
+        "resource types",
+    )
 }
 
 /// A diff works out where each mapping's subject lands, and who may use each queue.
-pub fn access(config: &Config) -> Result<(), Unreadable> {
-    within("the file passes", config.placement.mappings.len(), MOST_MAPPINGS, "mappings")?;
+pub fn access(settings: &Settings, config: &Config) -> Result<(), Unreadable> {
+    within(settings, "the file passes", config.placement.mappings.len(), MOST_MAPPINGS, "mappings")?;
     let mut reaching: Vec<usize> = Vec::with_capacity(config.queues.len());
     for queue in &config.queues {
         let own: usize = queue.acls.iter().flatten().map(|list| list.value.users.len() + list.value.groups.len()).sum();
         reaching.push(own + queue.parent.map_or(0, |parent| reaching[parent.index()]));
     }
     let names = reaching.iter().sum();
-    within("the ACLs that the queues have and inherit pass", names, MOST_ACL_NAMES, "names")
+    within(settings, "the ACLs that the queues have and inherit pass", names, MOST_ACL_NAMES, "names")
 }
 
-pub struct Bounds {
+pub struct Bounds<'s> {
+    settings: &'s Settings,
     partitions: usize,
     bytes_held: usize,
 }
 
-impl Bounds {
-    pub fn new(partitions: usize) -> Result<Self, Unreadable> {
-        within("the labels pass", partitions, MOST_PARTITIONS, "partitions")?;
-        Ok(Self { partitions, bytes_held: 0 })
+impl<'s> Bounds<'s> {
+    pub fn new(settings: &'s Settings, partitions: usize) -> Result<Self, Unreadable> {
+        within(settings, "the labels pass", partitions, MOST_PARTITIONS, "partitions")?;
+        Ok(Self { settings, partitions, bytes_held: 0 })
     }
 
     pub fn admit(&mut self, queue: &Queue, depth: usize, bytes_read: usize) -> Result<(), Unreadable> {
         let (tree, count) = ("the queue tree passes", queue.id.index() + 1);
-        within(tree, depth, MOST_DEPTH, "levels")?;
-        within(tree, count, MOST_QUEUES, "queues")?;
-        within(tree, count * self.partitions, MOST_SHARES, "queues times partitions")?;
+        within(self.settings, tree, depth, MOST_DEPTH, "levels")?;
+        within(self.settings, tree, count, MOST_QUEUES, "queues")?;
+        within(self.settings, tree, count * self.partitions, MOST_SHARES, "queues times partitions")?;
         let templates = queue.templates.iter().flat_map(|template| [&template.key, &template.value.value]);
         let default_label = queue.default_label.iter().map(|label| &label.value);
         let texts = queue.labels.value.iter().chain(queue.user_weights.keys()).chain(templates).chain(default_label);
         self.bytes_held += queue.path.len() + texts.map(|text| text.len() + ENTRY).sum::<usize>();
         let megabytes = (self.bytes_held + bytes_read).div_ceil(1 << 20);
-        within("the settings that the queues read and inherit pass", megabytes, MOST_MEGABYTES, "MB")
+        within(self.settings, "the settings that the queues read and inherit pass", megabytes, MOST_MEGABYTES, "MB")
     }
 }

@@ -108,7 +108,7 @@ fn settle(mut reader: Reader, mut config: Option<Config>, alike: Vec<Release>) -
         config.release = reader.release.itself();
         cluster::read_application_limits(&mut reader, &mut config.cluster, &config.queues);
         config.placement = placement::read(&mut reader);
-        bounds::access(config)?;
+        bounds::access(reader.settings, config)?;
         refusals::check(&mut reader, config);
     }
     tuning::check(&mut reader, config.as_ref());

@@ -20,7 +20,7 @@ pub fn read(reader: &mut Reader, cluster: &Cluster) -> Result<Option<(Vec<Queue>
         return Ok(None);
     }
     let label_keys = LabelKeys::read(reader);
-    let bounds = Bounds::new(label_keys.partitions())?;
+    let bounds = Bounds::new(reader.settings, label_keys.partitions())?;
     let expected = reader.settings.paths_with_keys().min(MOST_QUEUES);
     let (queues, names) = (Vec::with_capacity(expected), Names::with_capacity(expected));
     let mut tree = Tree { reader, cluster, label_keys, queues, names, bounds };
@@ -85,7 +85,7 @@ struct Tree<'a, 's> {
     label_keys: LabelKeys<'s>,
     queues: Vec<Queue>,
     names: Names,
-    bounds: Bounds,
+    bounds: Bounds<'s>,
 }
 
 impl Tree<'_, '_> {
