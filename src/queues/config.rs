@@ -4,11 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::lookup::Names;
 use super::placement::Placement;
-use super::{Acl, Capacity, Origin, Part, PriorityGrant, Sourced, Tenant};
+use super::{Acl, Capacity, Origin, Part, Provisions, Sourced, Template, TemplateKind};
 use crate::diagnostic::Span;
 use crate::hadoop::{Calculator, LABEL_INFIX, Release, ResourceTypes, Resources};
 use crate::settings::PropertyId;
@@ -116,8 +114,6 @@ pub struct Queue {
     pub(super) keeps_shares: bool,
     /// A plan's leaf keeps these figures while the plan follower changes its share.
     pub(super) unsized_yet: Option<Box<Unsized>>,
-    /// The limits that only a tenants file can set.
-    pub tenant: Option<Box<Tenant>>,
     /// The `queues` key that lists the children.
     pub listing: Origin,
     pub kind: Sourced<Kind>,
@@ -129,35 +125,9 @@ pub struct Queue {
     pub is_absolute: bool,
     /// Its share of the cluster changes with the cluster's size.
     pub needs_node_sizes: bool,
-    pub allows_zero_sum: bool,
-    pub state: Sourced<State>,
-    pub priority: Sourced<i32>,
-    pub ordering: Sourced<&'static str>,
-    pub labels: Sourced<Arc<BTreeSet<String>>>,
-    pub default_label: Option<Sourced<String>>,
-    pub maximum_allocation: Allocation,
-    pub parallel_apps: Sourced<i32>,
-    pub user_weights: BTreeMap<String, Sourced<f32>>,
-    /// Those that are set, by [`super::Right`]; see [`Self::acl`].
-    pub(super) acls: [Option<Box<Sourced<Acl>>>; 2],
-    pub maximum_lifetime: Sourced<i64>,
-    pub default_lifetime: Sourced<i64>,
-    pub(super) has_default_lifetime: bool,
-    /// As set on the queue and its ancestors; see [`Config::preemption_disabled`] for the effect.
-    pub no_preemption: Sourced<bool>,
-    pub no_intra_preemption: Sourced<bool>,
-    pub leaf: Option<Leaf>,
-    /// How many children a parent that creates queues may come to have.
-    pub most_children: Sourced<i32>,
-    /// A managed parent creates no leaf that it cannot give the template's capacity.
-    pub rejects_when_full: bool,
-    pub templates: Vec<Template>,
-    /// A managed parent's `leaf-queue-template` capacities.
-    pub template_shares: Vec<Share>,
+    /// Reached as if they were its own fields.
+    pub(super) provisions: Arc<Provisions>,
 }
-
-/// An amount for each resource.
-pub(super) type Allocation = SmallVec<[Sourced<i64>; 2]>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Unsized {
@@ -209,41 +179,6 @@ impl Share {
     pub fn claimed(&self) -> Option<&Resources> {
         self.capacity.resources.as_deref().filter(|_| self.grant != Grant::Denied)
     }
-}
-
-/// What only a queue that runs applications has.
-#[derive(Clone, Debug)]
-pub struct Leaf {
-    pub applications: Sourced<i32>,
-    /// Each user's application limit before the refresh that read it last.
-    pub(super) earlier_per_user: Option<i32>,
-    pub user_percent: Sourced<f32>,
-    /// The percent that bounds user weights. It differs from `user_percent` only in a plan's default leaf.
-    pub(super) weight_bound_percent: Sourced<f32>,
-    pub user_factor: Sourced<f32>,
-    pub default_priority: Sourced<i32>,
-    /// Highest maximum first.
-    pub priority_acl: Vec<PriorityGrant>,
-    pub size_based_weight: bool,
-    /// Under `fifo-with-partitions`, the partitions whose applications have a line of their own.
-    pub own_lines: Vec<String>,
-    /// The name of the policy that orders nodes; empty for none.
-    pub node_sorting: String,
-}
-
-/// One setting that auto-created queues will get.
-#[derive(Clone, Debug)]
-pub struct Template {
-    pub kind: TemplateKind,
-    pub key: String,
-    pub value: Sourced<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TemplateKind {
-    Leaves,
-    Parents,
-    Both,
 }
 
 impl Queue {

@@ -15,7 +15,9 @@ use crate::hadoop::{Key, LABEL_INFIX, PREFIX, USER_INFIX, keys};
 pub(super) struct ByQueue {
     /// The keys that stand directly after the prefix.
     wide: Own,
-    by_path: HashMap<CompactString, Own>,
+    /// Places in `owns`, which is in the order of the file, as the queues mostly are.
+    by_path: HashMap<CompactString, u32>,
+    owns: Vec<Own>,
     /// The keys that are set anywhere.
     in_use: Vec<&'static Key>,
     labelled: Vec<PropertyId>,
@@ -39,12 +41,16 @@ impl ByQueue {
         }
         let prefixed = || settings.in_effect().filter_map(|id| Some((id, settings[id].name.strip_prefix(PREFIX)?)));
         let queues = prefixed().filter(|(_, name)| name.ends_with(".capacity")).count();
-        let mut all = Self { by_path: HashMap::with_capacity(queues + 1), ..Self::default() };
+        let mut all = Self {
+            by_path: HashMap::with_capacity(queues + 1),
+            owns: Vec::with_capacity(queues + 1),
+            ..Self::default()
+        };
         for (id, name) in prefixed() {
             for &key in by_last_word.get(last_word(name)).into_iter().flatten() {
                 match name.strip_suffix(key.name).map(|before| (before, before.strip_suffix('.'))) {
                     Some(("", _)) => all.wide.keys.push((key, id)),
-                    Some((_, Some(path))) => all.by_path.entry(path.into()).or_default().keys.push((key, id)),
+                    Some((_, Some(path))) => all.own(path).keys.push((key, id)),
                     _ => continue,
                 }
                 if !all.in_use.contains(&key) {
@@ -58,13 +64,21 @@ impl ByQueue {
                 } else if start.ends_with(USER_INFIX.as_bytes())
                     && let Some(path) = name[..start.len() - USER_INFIX.len()].strip_suffix('.')
                 {
-                    all.by_path.entry(path.into()).or_default().has_users = true;
+                    all.own(path).has_users = true;
                 }
             }
         }
         all.labelled.sort_unstable_by_key(|&id| &settings[id].name);
         all.labelled.dedup();
         all
+    }
+
+    fn own(&mut self, path: &str) -> &mut Own {
+        if let Some(&at) = self.by_path.get(path) {
+            return &mut self.owns[at as usize];
+        }
+        self.by_path.insert(path.into(), self.owns.len() as u32);
+        self.owns.push_mut(Own::default())
     }
 }
 
@@ -78,6 +92,11 @@ pub struct QueuePath<'a> {
 }
 
 impl QueuePath<'_> {
+    /// Apart from keys that name a label.
+    pub fn sets_only(&self, keys: &[&Key]) -> bool {
+        !self.has_users && self.keys.iter().all(|(own, _)| keys.contains(own))
+    }
+
     #[inline]
     pub fn find(&self, key: &Key) -> Option<PropertyId> {
         find(self.keys, key)
@@ -105,7 +124,7 @@ impl fmt::Display for QueuePath<'_> {
 
 impl Settings {
     pub fn queue<'a>(&'a self, path: &'a str) -> QueuePath<'a> {
-        let own = self.by_queue.by_path.get(path);
+        let own = self.by_queue.by_path.get(path).map(|&at| &self.by_queue.owns[at as usize]);
         QueuePath {
             text: path,
             keys: own.map_or(&[], |own| &own.keys),

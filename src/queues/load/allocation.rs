@@ -3,7 +3,7 @@
 use crate::diagnostic::words::quoted;
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{MEMORY, ResourceTypes, Resources, VCORES, java, keys, units};
-use crate::queues::config::Allocation;
+use crate::queues::provisions::Allocation;
 use crate::queues::reader::{At, Reader};
 use crate::queues::{Cluster, Origin, Queue, Sourced};
 use crate::settings::{QueuePath, Value};

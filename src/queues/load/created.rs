@@ -1,7 +1,7 @@
 //! Queues that a managed or flexible parent creates from its template.
 
 use super::labels::LabelKeys;
-use super::tree;
+use super::queue;
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{PREFIX, Release, VCORES, keys};
 use crate::queues::reader::Reader;
@@ -88,7 +88,8 @@ impl Config {
         let mut reader = Reader::new(settings, self.release);
         reader.from_template = entries.clone().map(|(key, id)| ([PREFIX, &path, ".", key].concat(), id)).collect();
         let (labels, id) = (LabelKeys::of_created(&path, entries), QueueId::at(self.queues.len()));
-        let (mut queue, _) = tree::queue(&mut reader, &self.cluster, &labels, (id, name), Some(parent), !is_leaf);
+        let (mut queue, _) =
+            queue::read(&mut reader, &self.cluster, &labels, (id, name, settings.queue(&path)), Some(parent), !is_leaf);
         (queue.is_created, queue.needs_node_sizes) = (true, parent.needs_node_sizes || queue.is_absolute);
         if reader.from_template.values().any(|&key| !reader.is_sound(Origin::Set(key))) {
             let kinds = [Refusal::InvalidValue, Refusal::OrderingPolicy].map(Refusal::name);

@@ -12,6 +12,7 @@ pub(super) mod created;
 mod labels;
 mod lifetimes;
 mod ordering;
+mod queue;
 mod resource_types;
 pub(super) mod shares;
 mod tree;

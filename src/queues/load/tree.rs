@@ -1,16 +1,15 @@
 //! Walks the `queues` lists from root and reads each queue.
 
-use compact_str::CompactString;
-
 use super::bounds::{Bounds, MOST_QUEUES};
-use super::labels::{self, LabelKeys};
-use super::{allocation, auto_creation, causes, lifetimes, ordering, shares, users};
-use crate::diagnostic::{Finding, Refusal, Span};
-use crate::hadoop::{Key, PREFIX, java, keys};
+use super::causes;
+use super::labels::LabelKeys;
+use super::queue::{self, Outline};
+use crate::diagnostic::Span;
+use crate::hadoop::keys;
 use crate::queues::lookup::Names;
-use crate::queues::reader::{At, Reader};
-use crate::queues::{Acl, Cluster, Kind, Origin, Queue, QueueId, Right, Sourced, State, Tenant, sizing};
-use crate::settings::{QueuePath, Unreadable, Value};
+use crate::queues::reader::Reader;
+use crate::queues::{Cluster, Kind, Queue, QueueId, sizing};
+use crate::settings::Unreadable;
 
 /// `None` when root has no queues.
 pub fn read(reader: &mut Reader, cluster: &Cluster) -> Result<Option<(Vec<Queue>, Names)>, Unreadable> {
@@ -23,60 +22,10 @@ pub fn read(reader: &mut Reader, cluster: &Cluster) -> Result<Option<(Vec<Queue>
     let bounds = Bounds::new(reader.settings, label_keys.partitions())?;
     let expected = reader.settings.paths_with_keys().min(MOST_QUEUES);
     let (queues, names) = (Vec::with_capacity(expected), Names::with_capacity(expected));
-    let mut tree = Tree { reader, cluster, label_keys, queues, names, bounds };
+    let mut tree = Tree { reader, cluster, label_keys, queues, names, bounds, plain_leaf: None };
     tree.add("root", None, None, 0)?;
     sizing::mark_needs_node_sizes(&mut tree.queues, cluster.legacy_mode);
     Ok(Some((tree.queues, tree.names)))
-}
-
-/// The keys that decide what kind of queue a path is.
-struct Outline {
-    children: Vec<CompactString>,
-    listing: Origin,
-    reservable: Sourced<bool>,
-    managed: Sourced<bool>,
-    flexible: Sourced<bool>,
-}
-
-impl Outline {
-    fn read(reader: &mut Reader, path: QueuePath) -> Self {
-        let at = At::Queue(path);
-        let list = reader.value(&keys::QUEUES, at);
-        let names = |list: &Value| java::comma_list(&list.text).map(|name| java::trim(name).into()).collect();
-        Self {
-            children: list.as_ref().map(names).unwrap_or_default(),
-            listing: list.map_or(Origin::Default, |list| Origin::Set(list.property)),
-            reservable: reader.boolean(&keys::RESERVABLE, at),
-            managed: reader.boolean(&keys::MANAGED, at),
-            flexible: reader.boolean(&keys::FLEXIBLE, at),
-        }
-    }
-
-    fn creates_queues(&self) -> bool {
-        self.managed.value || self.flexible.value
-    }
-
-    fn kind(&self, reader: &mut Reader, path: QueuePath) -> Sourced<Kind> {
-        // Before 3.4, being reservable beats being managed.
-        let is_parent = !self.children.is_empty() || self.creates_queues() && reader.release.queues_size_themselves();
-        if self.reservable.value && !is_parent {
-            return self.reservable.map(|_| Kind::Plan);
-        }
-        if self.reservable.value {
-            let creator = if self.managed.value { self.managed } else { self.flexible };
-            let makes_parent = if self.children.is_empty() { creator.origin } else { self.listing };
-            let finding =
-                Finding::refusal(Refusal::ReservableQueue, format!("{path} is reservable, but it is a parent"))
-                    .at(reader.settings, self.reservable.origin, "only a leaf can be reservable")
-                    .at(reader.settings, makes_parent, "this makes it a parent")
-                    .help("set reservable on the leaves that are to be booked, and delete it here");
-            reader.refuse([], finding);
-        }
-        match self.managed.value {
-            true => self.managed.map(|_| Kind::Managed),
-            false => Sourced::by_default(if is_parent { Kind::Parent } else { Kind::Leaf }),
-        }
-    }
 }
 
 struct Tree<'a, 's> {
@@ -86,6 +35,8 @@ struct Tree<'a, 's> {
     queues: Vec<Queue>,
     names: Names,
     bounds: Bounds<'s>,
+    /// The last leaf that sets nothing but its size.
+    plain_leaf: Option<QueueId>,
 }
 
 impl Tree<'_, '_> {
@@ -98,7 +49,23 @@ impl Tree<'_, '_> {
     ) -> Result<(), Unreadable> {
         let id = QueueId::at(self.queues.len());
         let above = parent.map(|parent| &self.queues[parent.index()]);
-        let (mut queue, children) = queue(self.reader, self.cluster, &self.label_keys, (id, name), above, false);
+        let full = above.map_or_else(|| name.to_owned(), |parent| [&parent.path, ".", name].concat());
+        let path = self.reader.settings.queue(&full);
+        let is_plain = path.sets_only(&[&keys::CAPACITY, &keys::MAXIMUM_CAPACITY]);
+        // Each queue has refusals of its own, even where they come from the same settings.
+        let twin = self
+            .plain_leaf
+            .map(|twin| &self.queues[twin.index()])
+            .filter(|twin| is_plain && twin.parent == parent && self.reader.findings.is_empty());
+        let (mut queue, children) = match twin {
+            Some(twin) => {
+                (queue::like(twin, self.reader, self.cluster, &self.label_keys, (id, name, path), above), Vec::new())
+            }
+            None => queue::read(self.reader, self.cluster, &self.label_keys, (id, name, path), above, false),
+        };
+        if is_plain && queue.kind.value == Kind::Leaf {
+            self.plain_leaf = Some(id);
+        }
         self.bounds.admit(&queue, depth, self.reader.bytes_read)?;
         queue.children.reserve_exact(children.len());
         let mut rest = queue.listing.property().map(|listing| self.reader.settings[listing].value_span);
@@ -114,113 +81,4 @@ impl Tree<'_, '_> {
         self.names.register(&self.queues[id.index()]);
         Ok(())
     }
-}
-
-/// One queue, and the names of its children.
-pub fn queue(
-    reader: &mut Reader,
-    cluster: &Cluster,
-    label_keys: &LabelKeys,
-    (id, name): (QueueId, &str),
-    parent: Option<&Queue>,
-    is_created_parent: bool,
-) -> (Queue, Vec<CompactString>) {
-    let full = parent.map_or_else(|| name.to_owned(), |parent| [&parent.path, ".", name].concat());
-    let path = reader.settings.queue(&full);
-    let at = At::Queue(path);
-    let mut outline = Outline::read(reader, path);
-    outline.flexible.value |= is_created_parent;
-    let plan = parent.filter(|parent| parent.kind.value == Kind::Plan);
-    let kind = plan.map_or_else(|| outline.kind(reader, path), |_| Sourced::by_default(Kind::Unbooked));
-    let is_leaf = matches!(kind.value, Kind::Leaf | Kind::Unbooked);
-    let shares = match plan {
-        Some(_) => shares::unbooked(),
-        None => shares::read(reader, cluster, label_keys, path, parent),
-    };
-    let (labels, default_label) = labels::access(reader, path, parent);
-    let (maximum_lifetime, default_lifetime) = lifetimes::read(reader, path, parent);
-    let mut flag = |key: &Key, of_parent: fn(&Queue) -> &Sourced<bool>| match (reader.boolean(key, at), parent) {
-        (own, Some(parent)) if own.origin.is_default() => of_parent(parent).inherited(parent.id),
-        (own, _) => own,
-    };
-    let mut queue = Queue {
-        no_preemption: flag(&keys::NO_PREEMPTION, |queue| &queue.no_preemption),
-        no_intra_preemption: flag(&keys::NO_INTRA_PREEMPTION, |queue| &queue.no_intra_preemption),
-        id,
-        name: name.to_owned(),
-        parent: parent.map(|parent| parent.id),
-        children: Vec::new(),
-        listed_at: None,
-        is_created: false,
-        is_stranded: false,
-        earlier_parts: Vec::new(),
-        keeps_shares: false,
-        unsized_yet: None,
-        tenant: reader.settings.is_of_tenants.then(|| Box::new(Tenant::read(reader, path, parent))),
-        needs_node_sizes: false,
-        listing: outline.listing,
-        kind,
-        flexible: if is_leaf || kind.value == Kind::Plan { Sourced::default() } else { outline.flexible },
-        is_absolute: shares.first().is_some_and(|share| shares::is_absolute(&reader.release, cluster, share)),
-        shares,
-        allows_zero_sum: reader.boolean(&keys::ZERO_SUM, at).value,
-        state: state(reader, path, parent),
-        priority: reader.integer(&keys::PRIORITY, at),
-        ordering: ordering::read(reader, path, kind, parent),
-        labels,
-        default_label,
-        maximum_allocation: allocation::read(reader, cluster, path, parent),
-        parallel_apps: users::parallel_apps(reader, path),
-        user_weights: users::weights(reader, path, parent),
-        acls: [acl(reader, Right::Submit, path), acl(reader, Right::Administer, path)],
-        maximum_lifetime,
-        default_lifetime,
-        has_default_lifetime: lifetimes::is_default_set(reader, path, parent),
-        leaf: is_leaf.then(|| users::leaf(reader, path, plan)),
-        most_children: Sourced::default(),
-        rejects_when_full: false,
-        templates: Vec::new(),
-        template_shares: Vec::new(),
-        path: full,
-    };
-    auto_creation::read(reader, cluster, label_keys, &mut queue);
-    let children = match kind.value {
-        Kind::Plan => vec![format!("{name}-default").into()],
-        Kind::Unbooked => Vec::new(),
-        _ => outline.children,
-    };
-    (queue, children)
-}
-
-fn acl(reader: &mut Reader, right: Right, path: QueuePath) -> Option<Box<Sourced<Acl>>> {
-    let value = reader.value(right.key(), At::Queue(path))?;
-    Some(Box::new(Sourced::new(Acl::parse(&value.text), value.property)))
-}
-
-fn state(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> Sourced<State> {
-    let inherited = parent.map_or(Sourced::by_default(State::Running), |parent| parent.state.inherited(parent.id));
-    let Some(own) = reader.keyword(&keys::STATE, At::Queue(path)) else { return inherited };
-    let own = own.map(|name| if name == State::Stopped.name() { State::Stopped } else { State::Running });
-    let (State::Running, State::Stopped, Some(stopped)) = (own.value, inherited.value, inherited.origin.property())
-    else {
-        return own;
-    };
-    let stopped_at = reader.settings[stopped].value_span;
-    let is_same =
-        |finding: &Finding| finding.rule == Refusal::RunningUnderStopped.name() && finding.labels[1].span == stopped_at;
-    if let Some(place) = reader.findings.iter().rposition(is_same) {
-        let earlier = reader.findings.swap_remove(place);
-        reader.findings.push(earlier.at(reader.settings, own.origin, "running too"));
-    } else {
-        let above = reader.settings[stopped].name.trim_start_matches(PREFIX).trim_end_matches(".state");
-        let finding = Finding::refusal(
-            Refusal::RunningUnderStopped,
-            format!("{path} is set to RUNNING, but {above} above it is STOPPED"),
-        )
-        .at(reader.settings, own.origin, "running")
-        .at(reader.settings, inherited.origin, "stopped")
-        .help(format!("delete each RUNNING state below {above}, or set {above} to RUNNING"));
-        reader.refuse([], finding);
-    }
-    inherited
 }
