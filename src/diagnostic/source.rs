@@ -162,7 +162,18 @@ impl Sources {
         // An item that is spelt otherwise must not cost a search of the whole list.
         const REACH: usize = 4096;
         let end = self[rest.source].text.floor_char_boundary(rest.start + item.len() + REACH).min(rest.end);
-        let found = self.narrow(Span { end, ..*rest }, item);
+        let ahead = Span { end, ..*rest };
+        // Most lists have nothing but a comma between their items.
+        let is_next = self
+            .text(ahead)
+            .strip_prefix(',')
+            .and_then(|text| text.strip_prefix(item))
+            .is_some_and(|after| !item.is_empty() && after.starts_with(','));
+        let found = if is_next {
+            rest.source.span(rest.start + 1..rest.start + 1 + item.len())
+        } else {
+            self.narrow(ahead, item)
+        };
         if self.text(found) != item {
             return *rest;
         }

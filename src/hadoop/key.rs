@@ -1,6 +1,7 @@
 //! How a property is declared.
 
 use std::borrow::Cow;
+use std::hash::{Hash, Hasher};
 
 use super::{Release, java};
 
@@ -94,6 +95,14 @@ impl PartialEq for Key {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
+    }
+}
+
+impl Eq for Key {}
+
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self, state);
     }
 }
 

@@ -51,7 +51,13 @@ impl Shape for Any {
 
     #[inline]
     fn of(amounts: &[i64]) -> Self {
-        Self(SmallVec::from_slice(amounts))
+        // A copy of unknown length would be a call into the C library.
+        let padded = || std::array::from_fn(|resource| amounts.get(resource).copied().unwrap_or(0));
+        Self(if amounts.len() <= INLINE {
+            SmallVec::from_buf_and_len(padded(), amounts.len())
+        } else {
+            SmallVec::from_slice(amounts)
+        })
     }
 
     #[inline(always)]

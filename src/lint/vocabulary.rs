@@ -22,6 +22,8 @@ pub(super) struct Written<'a> {
     pub meaning: Meaning<'a>,
     /// For a key that Hadoop does not read, the one that was probably meant.
     pub suggestion: Option<String>,
+    /// Kept here, since most rules ask it of every property and nothing more.
+    is_set: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +64,7 @@ impl Written<'_> {
     }
 
     pub fn is_set(&self) -> bool {
-        self.property.value.is_some()
+        self.is_set
     }
 }
 
@@ -91,7 +93,7 @@ pub(super) fn classify<'a>(settings: &'a Settings, config: &'a Config) -> Vec<Wr
                 && (property.layer >= Layer::Scheduler || property.name.starts_with("yarn."));
         let suggestion =
             (is_strange && budget.next().is_some()).then(|| suggest::key(settings, config, &property.name)).flatten();
-        Written { id, property, meaning, suggestion }
+        Written { id, property, meaning, suggestion, is_set: property.value.is_some() }
     };
     settings.all().map(written).collect()
 }

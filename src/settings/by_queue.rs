@@ -47,7 +47,8 @@ impl ByQueue {
             ..Self::default()
         };
         for (id, name) in prefixed() {
-            for &key in by_last_word.get(last_word(name)).into_iter().flatten() {
+            let last = last_word(name);
+            for &key in by_last_word.get(last).into_iter().flatten() {
                 match name.strip_suffix(key.name).map(|before| (before, before.strip_suffix('.'))) {
                     Some(("", _)) => all.wide.keys.push((key, id)),
                     Some((_, Some(path))) => all.own(path).keys.push((key, id)),
@@ -56,6 +57,10 @@ impl ByQueue {
                 if !all.in_use.contains(&key) {
                     all.in_use.push(key);
                 }
+            }
+            // Both infixes hold a hyphen, and most paths do not.
+            if memchr::memchr(b'-', &name.as_bytes()[..name.len() - last.len()]).is_none() {
+                continue;
             }
             for dot in name.bytes().enumerate().filter(|&(_, byte)| byte == b'.').map(|(at, _)| at) {
                 let start = &name.as_bytes()[..=dot];
