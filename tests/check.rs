@@ -173,3 +173,25 @@ fn many_files_are_reported_in_order_and_past_an_unreadable_one() {
     assert_eq!(reported, [&paths[..70], &paths[71..]].concat());
     assert!(checked.code == 2 && checked.stderr.contains(&paths[70]), "{}", checked.stderr);
 }
+
+#[test]
+fn leaves_that_set_only_their_size_take_nothing_from_a_sibling_or_a_cousin() {
+    let mut lines = vec!["root.queues=a,b".to_owned()];
+    for (parent, seconds) in [("a", 100), ("b", 200)] {
+        lines.push(format!("root.{parent}.queues=first,own,weighted,last"));
+        lines.push(format!("root.{parent}.capacity=50"));
+        lines.push(format!("root.{parent}.maximum-application-lifetime={seconds}"));
+        lines.push(format!("root.{parent}.own.maximum-application-lifetime=7"));
+        lines.push(format!("root.{parent}.weighted.user-settings.ann.weight=0.5"));
+        let sizes = [("first", 10), ("own", 20), ("weighted", 30), ("last", 40)];
+        lines.extend(sizes.map(|(leaf, size)| format!("root.{parent}.{leaf}.capacity={size}")));
+    }
+    let file = xml(&lines.iter().map(String::as_str).collect::<Vec<_>>());
+    let input = capsched::input::Input::read("-".as_ref(), &Default::default(), &mut file.as_bytes()).unwrap();
+    let loaded = capsched::queues::load(&input.settings, Default::default()).unwrap();
+    let leaves = loaded.accepted().unwrap().queues.iter().filter(|queue| queue.is_leaf());
+    let read =
+        leaves.map(|leaf| (leaf.shares[0].capacity.percent, leaf.maximum_lifetime.value, leaf.user_weight("ann")));
+    let family = |seconds| [(10.0, seconds, 1.0), (20.0, 7, 1.0), (30.0, seconds, 0.5), (40.0, seconds, 1.0)];
+    assert_eq!(read.collect::<Vec<_>>(), [family(100), family(200)].concat());
+}
