@@ -57,7 +57,7 @@ fn seconds(runs: usize, mut work: impl FnMut()) -> f64 {
 
 /// The whole process: its median seconds, and its peak memory in MB.
 fn process(runs: usize, name: &str, paths: &[&Path], threads: &str) -> (f64, f64) {
-    let (mut command, mut peak) = (Command::new(env!("CARGO_BIN_EXE_capsched")), 0);
+    let (mut command, mut peak) = (common::capsched(), 0);
     command.arg(name).args(paths).env("RAYON_NUM_THREADS", threads).stdout(Stdio::null()).stderr(Stdio::null());
     // Cargo adds directories that the loader would search for each library.
     command.env_remove("LD_LIBRARY_PATH");

@@ -130,7 +130,7 @@ impl Load {
 }
 
 fn simulate(scenario: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_capsched"));
+    let mut command = common::capsched();
     command.arg("simulate").arg(scenario);
     command
 }

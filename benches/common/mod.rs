@@ -1,5 +1,12 @@
 //! What the benchmarks share.
 
+use std::process::Command;
+
+/// The binary that `CAPSCHED` names, such as a release's, or else this build's.
+pub fn capsched() -> Command {
+    Command::new(std::env::var_os("CAPSCHED").unwrap_or(env!("CARGO_BIN_EXE_capsched").into()))
+}
+
 pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
