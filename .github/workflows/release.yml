@@ -23,7 +23,11 @@ jobs:
       - uses: actions/checkout@v4
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y musl-tools
-      - run: rustup update stable && rustup target add "$TARGET"
+      - run: rustup update stable && rustup target add "$TARGET" && rustup component add llvm-tools
+      - name: Learn what is hot
+        run: |
+          flags=$(release/tune "$TARGET")
+          echo "RUSTFLAGS=$flags" >> "$GITHUB_ENV"
       - name: Build the wheel
         # A static binary runs on any Linux, but pip on glibc refuses a wheel that is tagged for musl alone.
         run: |
