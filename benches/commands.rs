@@ -19,6 +19,7 @@ use wait4::Wait4;
 
 const EVERYDAY: &str = "fixtures/analytics/capacity-scheduler.xml";
 const REFRESHES: usize = 12;
+const ROUNDS: usize = 5;
 
 /// Ten children to a parent. `shift` points move from the second child of root to the first.
 fn tree(levels: u32, shift: i32) -> PathBuf {
@@ -94,12 +95,19 @@ fn large() {
     let file = tree(3, 0);
     let events: Vec<Value> = (0..REFRESHES).map(|at| json!({ "at": at, "refresh": file })).collect();
     let scenario = json!({ "config": file, "nodes": [{ "count": 10 }], "events": events, "until": REFRESHES });
-    let answer = hadoop(&write("refreshes.json", &scenario.to_string()));
-    let warm = answer["requests"].as_array().unwrap().iter().skip(REFRESHES / 2);
-    let refresh = median(warm.map(|request| request["seconds"].as_f64().unwrap()).collect());
-    let (time, _) = process(31, "check", &[&file], "");
+    let scenario = write("refreshes.json", &scenario.to_string());
+    // They take turns, since a shared machine's speed changes from one second to the next.
+    let round = |_| {
+        let answer = hadoop(&scenario);
+        let warm = answer["requests"].as_array().unwrap().iter().skip(REFRESHES / 2);
+        let refresh = median(warm.map(|request| request["seconds"].as_f64().unwrap()).collect());
+        (refresh, process(301, "check", &[&file], "").0)
+    };
+    let (refreshes, checks): (Vec<f64>, Vec<f64>) = (0..ROUNDS).map(round).unzip();
+    let ratios: Vec<f64> = refreshes.iter().zip(&checks).map(|(refresh, check)| (refresh / check).round()).collect();
+    let [refresh, time] = [refreshes, checks].map(median);
     println!(
-        "check, 1,111 queues: {:.1} ms; a warm refresh takes {refresh:.2} s, {:.0} times that",
+        "check, 1,111 queues: {:.1} ms; a warm refresh takes {refresh:.2} s, {:.0} times that {ratios:?}",
         time * 1e3,
         refresh / time
     );
