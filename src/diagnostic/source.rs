@@ -174,7 +174,7 @@ impl Sources {
         } else {
             self.narrow(ahead, item)
         };
-        if self.text(found) != item {
+        if !is_next && self.text(found) != item {
             return *rest;
         }
         rest.start = found.end;

@@ -110,12 +110,15 @@ impl<'a> Limits<'a> {
     }
 
     pub fn applications_per_user(&self) -> i32 {
+        self.per_user_of(self.applications())
+    }
+
+    fn per_user_of(&self, all: i32) -> i32 {
         if let Some(earlier) =
             self.queue.unsized_yet.as_ref().map(|kept| kept.applications[1]).or(self.unsized_per_user())
         {
             return earlier;
         }
-        let all = self.applications();
         let each = self.users_part(all);
         match self.has_no_user_factor() {
             true => all,
@@ -145,8 +148,8 @@ impl<'a> Limits<'a> {
 
     /// Whether no submission can succeed, from anyone.
     pub fn rejects_all(&self) -> bool {
-        self.queue.state.value == State::Stopped
-            || self.enforces_applications() && (self.applications_per_user() <= 0 || self.applications() <= 0)
+        let is_shut = |all| all <= 0 || self.per_user_of(all) <= 0;
+        self.queue.state.value == State::Stopped || self.enforces_applications() && is_shut(self.applications())
     }
 
     pub fn enforces_applications(&self) -> bool {

@@ -6,6 +6,10 @@ use crate::queues::reader::Reader;
 use crate::queues::{Config, Origin, Queue};
 
 pub fn check(reader: &mut Reader, config: &Config) {
+    let settings = reader.settings;
+    if !(settings.uses(&keys::LABELS) || settings.uses(&keys::DEFAULT_LABEL)) && settings.labelled().next().is_none() {
+        return;
+    }
     for queue in &config.queues {
         if let Some(parent) = config.parent(queue) {
             check_access(reader, queue, parent);

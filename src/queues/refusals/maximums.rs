@@ -10,11 +10,15 @@ use crate::queues::{Config, Kind, Origin, Queue, Share};
 use crate::settings::Settings;
 
 pub fn check(reader: &mut Reader, config: &Config) {
+    let mut may_be_short = false;
     for queue in &config.queues {
         let absolute = queue.shares.iter().filter(|share| share.ceiling.is_some());
         absolute.for_each(|share| check_resources(reader, config, queue, share));
+        // Shares multiply down the tree, so a maximum falls short only at or below a queue whose own does.
+        let is_ample = |share: &Share| share.maximum.percent >= share.capacity.percent;
+        may_be_short |= !(queue.shares.iter().all(is_ample) && queue.template_shares.iter().all(is_ample));
     }
-    if !config.release.refuses_maximum_below_capacity() && !config.has_plans() {
+    if !(may_be_short && (config.release.refuses_maximum_below_capacity() || config.has_plans())) {
         return;
     }
     for label in config.partitions() {

@@ -12,12 +12,13 @@ use crate::settings::{Property, Unreadable, limits};
 const MOST_INCLUDE_DEPTH: usize = 16;
 const MOST_INCLUDES: usize = 1000;
 const MOST_INCLUDED_MEGABYTES: usize = 64;
+/// The bytes of its tags, the prefix and a short key: a guess, to save the list from growing.
+const SHORT_PROPERTY: usize = 90;
 
 pub fn collect(document: &mut Document, source: SourceId) -> Result<Span, Stop> {
     let file = &document.builder.sources[source];
     let (text, private, files) = (file.text.clone(), file.private, document.files);
-    let expected = memchr::memmem::find_iter(text.as_bytes(), "</property>").take(limits::MOST_PROPERTIES).count();
-    document.builder.properties.reserve(expected);
+    document.builder.properties.reserve((text.len() / SHORT_PROPERTY).min(limits::MOST_PROPERTIES));
     let mut collector = Collector {
         document,
         draft: Draft::default(),
@@ -34,7 +35,8 @@ pub fn collect(document: &mut Document, source: SourceId) -> Result<Span, Stop> 
 
 #[derive(Default)]
 struct Draft {
-    tag: Option<Span>,
+    /// Where its tag begins.
+    start: Option<usize>,
     is_kept: bool,
     name: Option<(String, Span)>,
     value: Option<CompactString>,
@@ -62,7 +64,7 @@ impl Content for Collector<'_, '_> {
             "property" => {
                 self.lose_name();
                 self.draft = Draft {
-                    tag: Some(span),
+                    start: Some(span.start),
                     is_kept: false,
                     name: attribute("name").map(|name| (name.value.clone(), name.span)),
                     value: attribute("value").map(|value| value.value.as_str().into()),
@@ -133,7 +135,7 @@ impl Collector<'_, '_> {
 
     fn keep(&mut self, end: Span) {
         // The end of an enclosing `<property>` would only repeat the inner one.
-        if std::mem::replace(&mut self.draft.is_kept, true) && self.draft.tag.is_none() {
+        if std::mem::replace(&mut self.draft.is_kept, true) && self.draft.start.is_none() {
             return;
         }
         let Some((name, name_span)) = self.draft.name.take() else { return };
@@ -142,7 +144,7 @@ impl Collector<'_, '_> {
             value: self.draft.value.clone(),
             is_final: self.draft.is_final,
             description: self.draft.description.take().map(Into::into),
-            span: Span { start: self.draft.tag.take().map_or(name_span.start, |tag| tag.start), ..end },
+            span: Span { start: self.draft.start.take().unwrap_or(name_span.start), ..end },
             name_span,
             value_span: self.draft.value_span.unwrap_or(name_span),
             layer: self.document.layer,
