@@ -149,12 +149,10 @@ impl Sources {
         let text = self.text(span);
         let in_word = |c: char| c.is_alphanumeric() || "_-.%".contains(c);
         let whole = |&at: &usize| !text[..at].ends_with(in_word) && !text[at + part.len()..].starts_with(in_word);
-        if part.is_empty() {
-            return span;
+        match text.match_indices(part).map(|(at, _)| at).find(whole) {
+            Some(at) if !part.is_empty() => span.source.span(span.start + at..span.start + at + part.len()),
+            _ => span,
         }
-        let from = |start: usize| Some(start + memchr::memmem::find(&text.as_bytes()[start..], part.as_bytes())?);
-        let found = std::iter::successors(from(0), |at| from(at + part.len())).find(whole);
-        found.map_or(span, |at| span.source.span(span.start + at..span.start + at + part.len()))
     }
 
     /// Finds the items of a list in turn: as [`Self::narrow`], and `rest` then begins after the item.

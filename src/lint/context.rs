@@ -148,7 +148,7 @@ impl<'a> Context<'a> {
     }
 
     /// The capacities and maximums that are written as lists.
-    pub fn in_brackets(&self) -> impl Iterator<Item = &'a Capacity> + use<'a> {
+    pub fn capacity_lists(&self) -> impl Iterator<Item = &'a Capacity> + use<'a> {
         self.shares().flat_map(|(_, share)| [&share.capacity, &share.maximum]).filter(|capacity| capacity.is_list())
     }
 

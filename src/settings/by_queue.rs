@@ -5,7 +5,6 @@ use std::ops::Deref;
 
 use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt};
-
 use smallvec::SmallVec;
 
 use super::{PropertyId, Settings};

@@ -27,7 +27,7 @@ pub(super) fn once_read(settings: &Settings) -> Result<(), String> {
     let length = |id| settings[id].value.as_deref().map_or(0, str::len);
     let mut substituted = 0;
     for (id, property) in settings.all() {
-        let has_variables = property.value.as_ref().is_some_and(|value| value.bytes().any(|byte| byte == b'$'));
+        let has_variables = settings.literal(id).is_none();
         let added_in = |release, view| settings.expand(release, view, id).through.into_iter().map(length).sum();
         // The releases differ in what they substitute, and the site's keys in what they see.
         let most_in = |release| usize::max(added_in(release, View::Site), added_in(release, View::Scheduler));

@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let types = &cx.config.cluster.types;
-    let capacities = cx.in_brackets();
+    let capacities = cx.capacity_lists();
     let named = capacities.flat_map(|capacity| capacity.items().map(|(name, _)| (name, capacity.origin)));
     for (name, origins) in grouped(named.filter(|(name, _)| types.index(name).is_none())) {
         let known = || types.names().iter().map(String::as_str);

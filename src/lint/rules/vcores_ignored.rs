@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let capacities = cx.in_brackets();
+    let capacities = cx.capacity_lists();
     let in_capacity = capacities
         .filter(|capacity| capacity.items().any(|(name, _)| name == "vcores"))
         .map(|capacity| capacity.origin);

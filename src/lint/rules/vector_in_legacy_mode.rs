@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let capacities = cx.in_brackets();
+    let capacities = cx.capacity_lists();
     let is_mixed = |capacity: &&Capacity| capacity.items().any(|(_, amount)| amount.ends_with(['%', 'w']));
     let vectors = capacities.filter(|_| cx.config.cluster.legacy_mode).filter(is_mixed);
     let finding = RULE

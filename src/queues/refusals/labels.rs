@@ -73,11 +73,11 @@ fn check_default(reader: &mut Reader, queue: &Queue) {
 }
 
 fn check_template(reader: &mut Reader, queue: &Queue) {
-    let has_any = || queue.labels.value.contains("*");
-    let lacks = |label: &str| if has_any() { queue.share(label).is_none() } else { !queue.may_use(label) };
+    let has_any = queue.labels.value.contains("*");
+    let lacks = |label: &str| if has_any { queue.share(label).is_none() } else { !queue.may_use(label) };
     for share in queue.template_shares.iter().filter(|share| lacks(&share.label)) {
         let (path, label) = (&queue.path, &share.label);
-        let help = match has_any() {
+        let help = match has_any {
             true => format!("set {}, or delete the template's keys for {label}", keys::CAPACITY.on(path, label)),
             false => {
                 format!("add {label} to the accessible-node-labels of {path}, or delete the template's keys for it")
