@@ -19,7 +19,7 @@ impl<S: Shape> Engine<'_, S> {
             (queue.id, queue.is_in_tree, queue.children) = (None, false, Vec::new());
             queue.slots.iter_mut().for_each(|slot| slot.waits = false);
         }
-        for queue in live.config.queues.iter().filter(|queue| !queue.is_removed()) {
+        for queue in live.config.queues.iter().filter(|queue| !queue.is_removed) {
             let (serial, parent) = (live.serial(queue.id), live.config.parent(queue).filter(|_| !queue.is_stranded));
             let new = |path| {
                 QueueState::new(

@@ -75,7 +75,7 @@ impl<S: Shape> Reasons<'_, '_, S> {
                 .config()
                 .queues
                 .iter()
-                .any(|leaf| leaf.name == *name && leaf.is_created && !leaf.is_removed()) =>
+                .any(|leaf| leaf.name == *name && leaf.is_created && !leaf.is_removed) =>
             {
                 format!("a refresh made Hadoop lose the queue of its booking {name}")
             }

@@ -106,13 +106,15 @@ pub struct Queue {
     pub listed_at: Option<Span>,
     /// A submission created it from its parent's template.
     pub is_created: bool,
-    /// A refresh that failed half way has registered it, but not put it under its parent. It is offered no nodes.
+    /// It is under no parent, so it is offered no nodes: an orphan, or added by a refresh that failed half way.
     pub is_stranded: bool,
+    /// Hadoop has neither it nor its name: a booking's leaf that is over, or the parent of an orphan.
+    pub is_removed: bool,
     /// By label: its part before a refresh, or at its creation. The sizes stay until Hadoop works them out again.
     pub(super) earlier_parts: Vec<(String, Part)>,
     /// So do the shares: it was not read when its parent last changed.
     pub(super) keeps_shares: bool,
-    /// A plan's leaf keeps these figures while the plan follower changes its share.
+    /// A plan's leaf keeps these figures while the plan follower changes its share, and an orphan for good.
     pub(super) unsized_yet: Option<Box<Unsized>>,
     /// The `queues` key that lists the children.
     pub listing: Origin,
@@ -201,11 +203,6 @@ impl Queue {
 
     pub fn user_weight(&self, user: &str) -> f32 {
         self.user_weights.get(user).map_or(1.0, |weight| weight.value)
-    }
-
-    /// The plan follower has taken it out of the tree.
-    pub fn is_removed(&self) -> bool {
-        self.is_stranded && self.kind.value == Kind::Unbooked && self.shares[0].booked.is_some()
     }
 
     pub fn is_root(&self) -> bool {

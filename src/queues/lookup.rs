@@ -52,10 +52,13 @@ impl<'c> Found<'c> {
 }
 
 impl Config {
-    /// Registers every queue anew, children before their parent.
+    /// Registers every queue anew, children before their parent. An orphan keeps its name from any newcomer.
     pub(super) fn register_names(&mut self) {
         self.names = Names::with_capacity(self.queues.len());
-        self.queues.iter().rev().for_each(|queue| self.names.register(queue));
+        let known = self.queues.iter().rev().filter(|queue| !queue.is_removed);
+        let orphans =
+            self.queues.iter().filter(|queue| queue.parent.is_some_and(|id| self.queues[id.index()].is_removed));
+        known.chain(orphans).for_each(|queue| self.names.register(queue));
     }
 
     pub fn at_path(&self, path: &str) -> Option<&Queue> {

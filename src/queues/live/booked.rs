@@ -33,12 +33,8 @@ impl Live<'_> {
     /// Gives a leaf a fraction of its plan, and a maximum. Its size follows only when all queues are next sized.
     pub fn entitle(&mut self, leaf: QueueId, [fraction, most]: [f32; 2], sizing: &Sizing) {
         let (config, queue) = (&self.config, &self.config[leaf]);
-        let as_it_is = || {
-            let (part, limits) = (sizing.part(queue, ""), Limits::of(config, sizing, queue)?);
-            let applications = [limits.applications(), limits.applications_per_user()];
-            Some(Box::new(Unsized { guaranteed: part.guaranteed.clone(), maximum: part.maximum.clone(), applications }))
-        };
-        let (figures, capacity) = (queue.unsized_yet.clone().or_else(as_it_is), Capacity::of_percent(fraction * 100.0));
+
+        let (figures, capacity) = (Unsized::of(config, sizing, queue), Capacity::of_percent(fraction * 100.0));
         let queue = &mut self.config.queues[leaf.index()];
         queue.shares[0].maximum = Capacity::of_percent(most * 100.0);
         (queue.unsized_yet, queue.keeps_shares) = (figures, false);
@@ -47,7 +43,8 @@ impl Live<'_> {
 
     /// It keeps its place among the queues, so that no other's id changes.
     pub fn remove_booked(&mut self, leaf: QueueId) {
-        self.config.queues[leaf.index()].is_stranded = true;
+        let queue = &mut self.config.queues[leaf.index()];
+        (queue.is_stranded, queue.is_removed) = (true, true);
         if let Some(plan) = self.config[leaf].parent {
             self.config.queues[plan.index()].children.retain(|&child| child != leaf);
         }
@@ -57,10 +54,21 @@ impl Live<'_> {
     /// Hadoop works out the sizes from `top` down.
     pub fn size_booked(&mut self, is_below_top: impl Fn(usize) -> bool) {
         for (queue, status) in
-            self.config.queues.iter_mut().zip(&self.statuses).filter(|(queue, _)| queue.unsized_yet.is_some())
+            self.config.queues.iter_mut().zip(&self.statuses).filter(|(queue, _)| queue.kind.value == Kind::Unbooked)
         {
             queue.unsized_yet.take_if(|_| is_below_top(status.serial));
         }
+    }
+}
+
+impl Unsized {
+    /// A leaf's figures as they are now.
+    pub(super) fn of(config: &Config, sizing: &Sizing, leaf: &Queue) -> Option<Box<Self>> {
+        leaf.unsized_yet.clone().or_else(|| {
+            let (part, limits) = (sizing.part(leaf, ""), Limits::of(config, sizing, leaf)?);
+            let applications = [limits.applications(), limits.applications_per_user()];
+            Some(Box::new(Self { guaranteed: part.guaranteed.clone(), maximum: part.maximum.clone(), applications }))
+        })
     }
 }
 

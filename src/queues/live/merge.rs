@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use super::refresh::Uses;
 use super::{Live, RunState, Status, Unrefreshed, managed};
 use crate::diagnostic::Refusal;
-use crate::hadoop::java;
+use crate::hadoop::{java, keys};
+use crate::queues::config::Unsized;
+use crate::queues::reader::{At, Reader};
 use crate::queues::{Config, Kind, Limits, Queue, QueueId, Share, Sizing, sizing};
 use crate::settings::Settings;
 
@@ -51,6 +53,7 @@ impl Merge<'_> {
         };
         merge.update(live.config.root(), new.root(), None, true);
         managed::entitle_busy_leaves(merge.old, &mut merge.merged, &merge.statuses, &sizing.totals(), uses);
+        merge.keep_orphans();
         merge.merged.keeps_sizes = merge.fault.is_some();
         let Merge { mut merged, statuses, queues_ever, fault, .. } = merge;
         merged.register_names();
@@ -73,6 +76,34 @@ impl Merge<'_> {
         queue.keeps_shares = true;
         queue.leaf.iter_mut().filter(|_| !self.old.keeps_sizes).for_each(|leaf| leaf.earlier_per_user = None);
         self.old.children(old).for_each(|child| self.keep(child, Some(id)));
+    }
+
+    /// The created leaves of a deleted managed parent are orphans. Hadoop forgets one only when the file neither
+    /// switches creation on for that parent nor has a queue of its name. Until then it takes submissions, as it was.
+    fn keep_orphans(&mut self) {
+        let (old, new, settings, is_refused) = (self.old, self.new, self.settings, self.fault.is_some());
+        let mut ids: HashMap<usize, QueueId> =
+            self.statuses.iter().zip(&self.merged.queues).map(|(status, queue)| (status.serial, queue.id)).collect();
+        for leaf in old.queues.iter().filter(|queue| queue.is_created) {
+            let Some(parent) = old.parent(leaf).filter(|parent| parent.kind.value == Kind::Managed) else { continue };
+            let status = |queue: &Queue| self.before[queue.id.index()];
+            let at = At::Queue(settings.queue(&parent.path));
+            let stays = || {
+                is_refused
+                    || Reader::new(settings, new.release).boolean(&keys::MANAGED, at).value
+                    || new.find_as_hadoop(old.name_for_hadoop(leaf)).one().is_some()
+            };
+            if ids.contains_key(&status(leaf).serial) || !stays() {
+                continue;
+            }
+            let above = old.lineage(parent).find_map(|queue| ids.get(&status(queue).serial).copied());
+            let (own, parents) = (status(leaf), status(parent));
+            let home = *ids.entry(parents.serial).or_insert_with(|| {
+                self.push(&Queue { is_stranded: true, is_removed: true, ..parent.clone() }, above, parents)
+            });
+            let unsized_yet = Unsized::of(old, self.sizing, leaf);
+            self.push(&Queue { is_stranded: true, unsized_yet, ..leaf.clone() }, Some(home), own);
+        }
     }
 
     fn remember_parts(&mut self, old: &Queue, id: QueueId) {

@@ -102,6 +102,7 @@ impl<'s> Live<'s> {
         let (release, state, queue) = (new.release, self.state(old.id), || old.path.clone());
         let is_managed = |queue: &Queue| queue.kind.value == Kind::Managed;
         if old.kind.value == Kind::Unbooked
+            || old.is_removed
             || self.config.parent(old).is_some_and(is_managed) && old.is_created
             || self.config.is_hidden(old)
         {

@@ -119,6 +119,7 @@ pub fn read(
         listed_at: None,
         is_created: false,
         is_stranded: false,
+        is_removed: false,
         earlier_parts: Vec::new(),
         keeps_shares: false,
         unsized_yet: None,

@@ -1,0 +1,12 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,q1,q2</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.capacity</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.queues</name><value></value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.q3.capacity</name><value>200</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.q3.auto-create-child-queue.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.q3.leaf-queue-template.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.q2.capacity</name><value>45</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:ann:q3.%user,u:ann:default,g:staff:default</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.q3.state</name><value>STOPPED</value></property>
+</configuration>
