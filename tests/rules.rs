@@ -240,6 +240,13 @@ fn sizes_that_2_10_rounds_are_judged_as_on_later_releases() {
 }
 
 #[test]
+fn a_child_may_be_named_like_its_parent_s_key() {
+    let file = two_queues(&["root.etl.priority=3", "root.etl.queues=priority", "root.etl.priority.capacity=100"]);
+    let checked = check(file, &[]);
+    assert_eq!(checked.code, 0, "{}", checked.stdout);
+}
+
+#[test]
 fn a_pasted_dash_is_spelt_out() {
     let found = check(two_queues(&["root.etl.maximum\u{2011}capacity=80"]), &[]).findings();
     assert!(found[0]["message"].as_str().unwrap().ends_with("maximum\\u{2011}capacity"));

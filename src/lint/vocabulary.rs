@@ -105,7 +105,7 @@ pub(super) fn meaning<'a>(config: &'a Config, name: &'a str) -> Meaning<'a> {
         let is_hadoop1 = HADOOP1_PREFIXES.iter().any(|prefix| name.starts_with(prefix));
         return known.map_or(if is_hadoop1 { Meaning::Hadoop1 } else { Meaning::Other }, |key| Meaning::Global(key));
     };
-    let owner = config.owner(name).filter(|owner| owner.path.len() < rest.len());
+    let owner = config.owner(name);
     if let Some((owner, key)) = owner.and_then(|owner| Some((owner, queue_key(&rest[owner.path.len() + 1..])?))) {
         return Meaning::OnQueue(owner, key);
     }

@@ -74,9 +74,9 @@ impl Config {
         self.names.by_name.get(queue.name.as_str()).is_some_and(|all| all.len() > 1)
     }
 
-    /// The deepest queue whose path begins a key.
+    /// The deepest queue whose path begins a key. A child may be named like the key's last word, such as `priority`.
     pub fn owner(&self, key: &str) -> Option<&Queue> {
-        lineage(key.strip_prefix(PREFIX)?).find_map(|path| self.at_path(path))
+        lineage(key.strip_prefix(PREFIX)?).skip(1).find_map(|path| self.at_path(path))
     }
 
     /// Gives a finding and its members the queues that their properties are under, unless it names one itself.
