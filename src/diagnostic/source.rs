@@ -162,16 +162,12 @@ impl Sources {
         let end = self[rest.source].text.floor_char_boundary(rest.start + item.len() + REACH).min(rest.end);
         let ahead = Span { end, ..*rest };
         // Most lists have nothing but a comma between their items.
-        let is_next = self
-            .text(ahead)
-            .strip_prefix(',')
-            .and_then(|text| text.strip_prefix(item))
-            .is_some_and(|after| !item.is_empty() && after.starts_with(','));
-        let found = if is_next {
-            rest.source.span(rest.start + 1..rest.start + 1 + item.len())
-        } else {
-            self.narrow(ahead, item)
-        };
+        let text = self.text(ahead);
+        let skipped = usize::from(text.starts_with(','));
+        let is_whole = |after: &str| !item.is_empty() && (after.is_empty() || after.starts_with(','));
+        let is_next = text[skipped..].strip_prefix(item).is_some_and(is_whole);
+        let start = rest.start + skipped;
+        let found = if is_next { rest.source.span(start..start + item.len()) } else { self.narrow(ahead, item) };
         if !is_next && self.text(found) != item {
             return *rest;
         }

@@ -190,7 +190,7 @@ impl<'a> Context<'a> {
         let unset = [Right::Submit, Right::Administer]
             .into_iter()
             .filter(|&right| self.config.root().acl(right).origin.is_default());
-        let written = |name: String| self.written.iter().find(|it| it.property.name == name && !it.is_set());
+        let written = |name: String| self.written.iter().find(|it| !it.is_set() && it.property.name == name);
         unset.filter_map(|right| Some((right, written(right.key().on("root", ""))?.id))).collect()
     }
 
@@ -231,7 +231,8 @@ impl<'a> Context<'a> {
 pub(super) fn grouped<K: Eq + Hash + Clone, T>(items: impl IntoIterator<Item = (K, T)>) -> Vec<(K, Vec<T>)> {
     let (mut places, mut groups) = (foldhash::HashMap::default(), Vec::<(K, Vec<T>)>::new());
     for (key, item) in items {
-        let place = *places.entry(key.clone()).or_insert(groups.len());
+        let last = groups.len().checked_sub(1).filter(|&last| groups[last].0 == key);
+        let place = last.unwrap_or_else(|| *places.entry(key.clone()).or_insert(groups.len()));
         if place == groups.len() {
             groups.push((key, Vec::new()));
         }

@@ -37,9 +37,9 @@ impl Refresh {
     /// `reread` is the new side as a running ResourceManager reads it.
     pub(super) fn when_idle(old: &Side, new: &Side, reread: &Settings, idle: &[String]) -> Result<Self, Unreadable> {
         let Some(config) = old.config else { return Ok(Self::default()) };
-        let before = Live::new(old.settings, config.clone());
-        let mut after = before.clone();
+        let mut after = Live::new(old.settings, config.clone());
         let outcome = after.refresh(reread, &old.sizing(config), &[])?;
+        let before = Live::new(old.settings, config.clone());
         let mut refresh = Self::of([old, new], [&before, &after], reread, outcome);
         if let Some(next) = new.config.filter(|_| refresh.is_accepted()) {
             refresh.weigh_busy_queues([old, new], before, (next, reread), idle);

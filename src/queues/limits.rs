@@ -231,10 +231,13 @@ impl<'a> Limits<'a> {
 
     /// The most that the factor lets one user hold, or `None` where only the queue's maximum binds.
     pub fn user_cap(&self, label: &str) -> Option<Resources> {
+        self.has_user_cap(label).then(|| self.user_base(label).times(self.leaf.user_factor.value))
+    }
+
+    pub fn has_user_cap(&self, label: &str) -> bool {
         let is_unguaranteed =
             self.sizing.part(self.queue, label).guaranteed.is_zero() && self.config.release.has_unlimited_user_factor();
-        (!is_unguaranteed && !self.has_no_user_factor())
-            .then(|| self.user_base(label).times(self.leaf.user_factor.value))
+        !is_unguaranteed && !self.has_no_user_factor()
     }
 
     /// The guarantee, or one container if that is more.

@@ -45,12 +45,19 @@ impl ByQueue {
             owns: Vec::with_capacity(queues + 1),
             ..Self::default()
         };
+        let mut previous = None;
         for (id, name) in prefixed() {
             let last = last_word(name);
             for &key in by_last_word.get(last).into_iter().flatten() {
                 match name.strip_suffix(key.name).map(|before| (before, before.strip_suffix('.'))) {
                     Some(("", _)) => all.wide.keys.push((key, id)),
-                    Some((_, Some(path))) => all.own(path).keys.push((key, id)),
+                    Some((_, Some(path))) => {
+                        // A queue's keys mostly stand together.
+                        let place =
+                            previous.filter(|&(same, _)| same == path).map_or_else(|| all.place(path), |it| it.1);
+                        previous = Some((path, place));
+                        all.owns[place].keys.push((key, id));
+                    }
                     _ => continue,
                 }
                 if !all.in_use.contains(&key) {
@@ -68,7 +75,8 @@ impl ByQueue {
                 } else if start.ends_with(USER_INFIX.as_bytes())
                     && let Some(path) = name[..start.len() - USER_INFIX.len()].strip_suffix('.')
                 {
-                    all.own(path).has_users = true;
+                    let place = all.place(path);
+                    all.owns[place].has_users = true;
                 }
             }
         }
@@ -77,12 +85,10 @@ impl ByQueue {
         all
     }
 
-    fn own(&mut self, path: &str) -> &mut Own {
-        if let Some(&at) = self.by_path.get(path) {
-            return &mut self.owns[at as usize];
-        }
-        self.by_path.insert(path.into(), self.owns.len() as u32);
-        self.owns.push_mut(Own::default())
+    fn place(&mut self, path: &str) -> usize {
+        let place = *self.by_path.entry(path.into()).or_insert(self.owns.len() as u32) as usize;
+        self.owns.resize_with(self.owns.len().max(place + 1), Own::default);
+        place
     }
 }
 

@@ -42,7 +42,9 @@ pub struct Settings {
 impl Settings {
     pub(super) fn new(builder: Builder, root_element: Span) -> Self {
         let Builder { sources, mut properties, faults, asides, has_site } = builder;
-        properties.sort_by_key(|property| property.layer);
+        if !properties.is_sorted_by_key(|property| property.layer) {
+            properties.sort_by_key(|property| property.layer);
+        }
         let [site, scheduler] = [View::Site, View::Scheduler].map(|view| Winners::of(&properties, view));
         let mut settings = Self {
             sources,

@@ -15,8 +15,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         let limits = Limits::of(cx.config, cx.shares_of(queue)?, queue).filter(|limits| !limits.rejects_all())?;
         let part = limits.sizing.part(queue, "");
         let needed = part.absolute_maximum.min(1.0) / part.absolute_capacity;
-        let is_held =
-            limits.user_cap("").is_some() && needed.is_finite() && limits.leaf.user_factor.value < needed * 0.99;
+        let is_held = limits.has_user_cap("") && needed.is_finite() && limits.leaf.user_factor.value < needed * 0.99;
         is_held.then_some((limits.leaf.user_factor.origin.property(), (limits, needed)))
     });
     for (_, all) in grouped(held) {

@@ -18,10 +18,12 @@ pub static RULE: Rule = Rule {
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let (switch, key) = (cx.config.cluster.preemption, &keys::MONITOR);
 
-    let tuners: foldhash::HashSet<_> = keys::ALL.iter().filter(|key| key.name.contains("preemption")).collect();
+    let word = memchr::memmem::Finder::new("preemption");
     let is_tuning = |written: &&Written| {
         written.is_set()
-            && written.key().is_some_and(|key| tuners.contains(&key) && !key.is_default(&cx.text(written.id)))
+            && written
+                .key()
+                .is_some_and(|key| word.find(key.name.as_bytes()).is_some() && !key.is_default(&cx.text(written.id)))
     };
     let tuning: Vec<&Written> = cx.written.iter().filter(is_tuning).collect();
     if !switch.value && !tuning.is_empty() && !cx.is_attempted(key) {

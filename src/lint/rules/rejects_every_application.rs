@@ -25,8 +25,9 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             .iter()
             .any(|share| share.capacity.in_brackets && share.capacity.resources.is_none() && config.cluster.legacy_mode)
     };
-    let shut = cx.leaves().filter(|queue| !config.lineage(queue).any(is_misread)).filter_map(|queue| {
-        let limits = Limits::of(config, cx.shares_of(queue)?, queue).filter(is_shut)?;
+    let shut = cx.leaves().filter_map(|queue| {
+        let limits = Limits::of(config, cx.shares_of(queue)?, queue)
+            .filter(|limits| is_shut(limits) && !config.lineage(queue).any(is_misread))?;
         let is_zero =
             |queue: &&Queue| !queue.shares.iter().any(|share| share.label.is_empty() && share.capacity.is_some());
         // A limit under 100 for the whole cluster is the mistake, not each capacity.

@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    for written in cx.written.iter().filter(|written| written.is_set() && written.property.layer == Layer::Scheduler) {
+    for written in cx.written.iter().filter(|written| written.is_set()) {
         let name = &written.property.name;
         let is_sites = match written.meaning {
             Meaning::Global(key) => key.scope == Scope::Site || key.name == keys::MONITOR.name,
@@ -27,7 +27,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             }
             _ => false,
         };
-        if !is_sites {
+        if !is_sites || written.property.layer != Layer::Scheduler {
             continue;
         }
         let (text, site) = (cx.text(written.id), cx.settings.value(cx.config.release, View::Site, name));

@@ -134,6 +134,12 @@ impl Capacity {
         };
         (capacity.origin, capacity.text) = (Origin::Set(value.property), java::trim(&value.text).into());
 
+        // Every grammar of every release reads a whole percentage alike, and most values are one.
+        if let (false, Ok(whole @ 0..=100)) = (is_root || value.text.starts_with('+'), value.text.parse::<u8>()) {
+            capacity.percent = whole.into();
+            capacity.vector = (!place.is_template).then(|| Vector::percent(capacity.percent));
+            return capacity;
+        }
         let inside = absolute::inside(&value.text).filter(|_| reader.release.has_absolute_resources());
         let is_vector = vector::is_bracketed(&value.text) && reader.release.has_weights();
         let is_weight =

@@ -23,7 +23,7 @@ pub fn read(reader: &mut Reader, cluster: &Cluster) -> Result<Option<(Vec<Queue>
     let expected = reader.settings.paths_with_keys().min(MOST_QUEUES);
     let (queues, names) = (Vec::with_capacity(expected), Names::with_capacity(expected));
     let mut tree = Tree { reader, cluster, label_keys, queues, names, bounds, plain_leaf: None };
-    tree.add("root", None, None, 0)?;
+    tree.add(&mut String::new(), "root", None, None, 0)?;
     sizing::mark_needs_node_sizes(&mut tree.queues, cluster.legacy_mode);
     Ok(Some((tree.queues, tree.names)))
 }
@@ -40,8 +40,10 @@ struct Tree<'a, 's> {
 }
 
 impl Tree<'_, '_> {
+    /// `full` is the parent's path and a dot, to which the name is added.
     fn add(
         &mut self,
+        full: &mut String,
         name: &str,
         listed_at: Option<Span>,
         parent: Option<QueueId>,
@@ -49,8 +51,8 @@ impl Tree<'_, '_> {
     ) -> Result<(), Unreadable> {
         let id = QueueId::at(self.queues.len());
         let above = parent.map(|parent| &self.queues[parent.index()]);
-        let full = above.map_or_else(|| name.to_owned(), |parent| [&parent.path, ".", name].concat());
-        let path = self.reader.settings.queue(&full);
+        full.push_str(name);
+        let path = self.reader.settings.queue(full);
         let is_plain = path.sets_only(&[&keys::CAPACITY, &keys::MAXIMUM_CAPACITY]);
         // Each queue has refusals of its own, even where they come from the same settings.
         let twin = self
@@ -74,9 +76,12 @@ impl Tree<'_, '_> {
         if let Some(parent) = parent {
             self.queues[parent.index()].children.push(id);
         }
+        full.push('.');
+        let length = full.len();
         for child in children {
+            full.truncate(length);
             let listed_at = rest.as_mut().map(|rest| self.reader.settings.sources.next_item(rest, &child));
-            self.add(&child, listed_at, Some(id), depth + 1)?;
+            self.add(full, &child, listed_at, Some(id), depth + 1)?;
         }
         self.names.register(&self.queues[id.index()]);
         Ok(())

@@ -1,7 +1,5 @@
 //! Where percentages, weights and absolute resources may not meet. Only legacy mode has these rules.
 
-use std::collections::BTreeSet;
-
 use super::in_partition;
 use crate::diagnostic::{Finding, Refusal, words};
 use crate::hadoop::{Release, keys};
@@ -26,24 +24,37 @@ pub fn check(reader: &mut Reader, config: &Config) {
     }
 }
 
+/// Which modes some queues have.
+#[derive(Clone, Copy, Default)]
+pub struct Modes([bool; 3]);
+
+impl Modes {
+    pub fn has(self, mode: Mode) -> bool {
+        self.0[mode as usize]
+    }
+
+    fn all(self) -> impl Iterator<Item = Mode> {
+        [Mode::Percentage, Mode::Weight, Mode::Absolute].into_iter().filter(move |&mode| self.has(mode))
+    }
+}
+
 /// The modes of a parent, and those of its children.
-pub fn of_family(config: &Config, parent: &Queue) -> [BTreeSet<Mode>; 2] {
+pub fn of_family(config: &Config, parent: &Queue) -> [Modes; 2] {
     [counted(config.release, parent, [parent].into_iter()), counted(config.release, parent, config.children(parent))]
 }
 
 /// The modes that Hadoop counts among `queues`, in the partitions of `parent`.
-fn counted<'c>(release: Release, parent: &Queue, queues: impl Iterator<Item = &'c Queue>) -> BTreeSet<Mode> {
-    let mut modes = BTreeSet::new();
+fn counted<'c>(release: Release, parent: &Queue, queues: impl Iterator<Item = &'c Queue>) -> Modes {
+    let [mut percentage, mut weight, mut absolute] = [false; 3];
     for capacity in shares_of(parent, queues).map(|(_, share)| &share.capacity) {
-        modes.extend((capacity.percent > 0.0).then_some(Mode::Percentage));
-        modes.extend(capacity.weight.map(|_| Mode::Weight));
+        percentage |= capacity.percent > 0.0;
+        weight |= capacity.weight.is_some();
         // An absolute capacity makes Hadoop forget the percentages before it, so the order of siblings matters.
         if capacity.resources.is_some() || capacity.in_brackets && release.brackets_make_sibling_absolute() {
-            modes.insert(Mode::Absolute);
-            modes.remove(&Mode::Percentage);
+            (absolute, percentage) = (true, false);
         }
     }
-    modes
+    Modes([percentage, weight, absolute])
 }
 
 fn shares_of<'c>(
@@ -78,30 +89,30 @@ fn check_partitions(reader: &mut Reader, config: &Config, queue: &Queue) {
 
 fn check_family(reader: &mut Reader, config: &Config, parent: &Queue) {
     let [own, children] = of_family(config, parent);
-    let mix = |modes: &BTreeSet<Mode>| words::list(modes.iter().map(|mode| mode.plural()), "and");
+    let mix = |modes: Modes| words::list(modes.all().map(Mode::plural), "and");
     let help = |whose| {
         let switch = keys::LEGACY_MODE.global();
         format!("write {whose} in one form, or set {switch} to false, which allows a mix")
     };
-    if children.len() > 1 {
+    if children.all().count() > 1 {
         let has_vector = shares_of(parent, config.children(parent)).any(|(_, share)| share.capacity.is_vector_only());
         let fault = if has_vector {
             "have capacity vectors, which legacy mode takes for a mix of forms".to_owned()
         } else {
-            format!("mix {}", mix(&children))
+            format!("mix {}", mix(children))
         };
         let finding = Finding::refusal(Refusal::MixedModes, format!("the children of {} {fault}", parent.path));
         let set = shares_of(parent, config.children(parent)).filter(|(_, share)| !share.capacity.origin.is_default());
         refuse(reader, finding.help(help("the siblings' capacities")).queue(&parent.path), set);
-    } else if !parent.is_root() && own.len() > 1 {
+    } else if !parent.is_root() && own.all().count() > 1 {
         let finding =
-            Finding::refusal(Refusal::MixedModes, format!("the partitions of {} mix {}", parent.path, mix(&own)));
+            Finding::refusal(Refusal::MixedModes, format!("the partitions of {} mix {}", parent.path, mix(own)));
         refuse(
             reader,
             finding.help(help("its capacities")).queue(&parent.path),
             shares_of(parent, [parent].into_iter()),
         );
-    } else if !parent.is_root() && own.contains(&Mode::Absolute) != children.contains(&Mode::Absolute) {
+    } else if !parent.is_root() && own.has(Mode::Absolute) != children.has(Mode::Absolute) {
         refuse_levels(reader, config, parent, config.children(parent).collect());
     }
 }

@@ -1,8 +1,9 @@
 //! Children's capacities against their parent's.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
-use super::{hints, in_partition, modes};
+use super::modes::{self, Modes};
+use super::{hints, in_partition};
 use crate::diagnostic::words::{self, decimal};
 use crate::diagnostic::{Finding, Refusal, Safety};
 use crate::hadoop::{java, keys};
@@ -31,7 +32,7 @@ pub fn check(reader: &mut Reader, config: &Config) {
         |queue: &&Queue| !(queue.children.is_empty() || queue.kind.value == Kind::Plan && config.release.has_weights());
     for parent in config.queues.iter().filter(is_checked).filter(|_| config.cluster.legacy_mode) {
         let modes = config.release.has_weights().then(|| modes::of_family(config, parent));
-        parent.shares.iter().for_each(|share| sums.check(parent, share, modes.as_ref()));
+        parent.shares.iter().for_each(|share| sums.check(parent, share, modes));
     }
 }
 
@@ -90,7 +91,7 @@ impl<'a> Sums<'a, '_> {
     }
 
     /// `modes` are the parent's and the children's, on a release that counts them.
-    fn check(&mut self, parent: &'a Queue, share: &'a Share, modes: Option<&[BTreeSet<Mode>; 2]>) {
+    fn check(&mut self, parent: &'a Queue, share: &'a Share, modes: Option<[Modes; 2]>) {
         let (config, label) = (self.config, share.label.as_str());
         let children: Children =
             config.children(parent).map(|child| (child, child.share(label).map(|share| &share.capacity))).collect();
@@ -99,23 +100,24 @@ impl<'a> Sums<'a, '_> {
             && self.reader.is_sound(parent.listing)
             && !children.iter().any(|(child, _)| self.explained.contains(&(child.id, label)));
         // What can be read of the children may be too much already.
-        let readable =
-            capacities().filter(|capacity| self.reader.is_sound(capacity.origin)).map(Capacity::fraction).sum::<f32>();
+        let readable = || {
+            capacities().filter(|capacity| self.reader.is_sound(capacity.origin)).map(Capacity::fraction).sum::<f32>()
+        };
         let is_unreadable = |capacity: &Capacity| !self.reader.is_sound(capacity.origin);
-        let is_too_much = readable > 1.0 + TOLERANCE
-            && capacities().filter(|it| is_unreadable(it)).all(|it| it.percent == 0.0 && !it.in_brackets);
-        if !is_sound && !is_too_much {
+        let is_too_much = || {
+            readable() > 1.0 + TOLERANCE
+                && capacities().filter(|it| is_unreadable(it)).all(|it| it.percent == 0.0 && !it.in_brackets)
+        };
+        if !is_sound && !is_too_much() {
             return;
         }
         let sum = capacities().fold(0.0, |sum, capacity| sum + capacity.fraction());
         let own = share.capacity.fraction();
         let is_off = (1.0 - sum).abs() > TOLERANCE;
         let (wrong_sum, zero_parent, absolute) = if let Some([own_modes, modes]) = modes {
-            let has_percentages = |modes: &BTreeSet<Mode>| modes.iter().all(|&mode| mode == Mode::Percentage);
+            let has_percentages = |modes: Modes| !modes.has(Mode::Weight) && !modes.has(Mode::Absolute);
             let is_strict = has_percentages(own_modes) && !parent.allows_zero_sum;
-            let absolute = [modes, own_modes]
-                .iter()
-                .any(|modes| modes.contains(&Mode::Absolute) && !modes.contains(&Mode::Weight));
+            let absolute = [modes, own_modes].iter().any(|modes| modes.has(Mode::Absolute) && !modes.has(Mode::Weight));
             let wrong_sum = is_off && (sum.abs() > TOLERANCE || is_strict && own.abs() > TOLERANCE);
             (
                 has_percentages(modes) && wrong_sum,
@@ -124,10 +126,12 @@ impl<'a> Sums<'a, '_> {
             )
         } else {
             // One absolute child in the default partition switches the sums off in every partition.
-            let has_absolute = config
-                .children(parent)
-                .any(|child| child.share("").is_some_and(|share| share.capacity.resources.is_some()));
-            (is_off && own > 0.0 && !has_absolute, own == 0.0 && sum > 0.0, true)
+            let has_absolute = || {
+                config
+                    .children(parent)
+                    .any(|child| child.share("").is_some_and(|share| share.capacity.resources.is_some()))
+            };
+            (is_off && own > 0.0 && !has_absolute(), own == 0.0 && sum > 0.0, true)
         };
         if parent.kind.value == Kind::Plan && (wrong_sum || zero_parent) {
             self.refuse_plan(parent, share);

@@ -4,7 +4,7 @@
 use compact_str::CompactString;
 
 use super::scanner::{Attribute, Content, Scanner};
-use super::{Document, Stop};
+use super::{Document, Stop, plain};
 use crate::diagnostic::{Finding, Refusal, SourceId, Span};
 use crate::hadoop::java;
 use crate::settings::{Property, Unreadable, limits};
@@ -57,7 +57,6 @@ struct Collector<'a, 'd> {
 }
 
 impl Content for Collector<'_, '_> {
-    #[inline(always)]
     fn open(&mut self, element: &str, attributes: &[Attribute], span: Span) -> Result<(), Stop> {
         let attribute = |name| attributes.iter().find(|attribute| attribute.name == name);
         match element {
@@ -85,11 +84,7 @@ impl Content for Collector<'_, '_> {
         Ok(())
     }
 
-    #[inline]
     fn text(&mut self, text: &str) {
-        if text.is_empty() {
-            return;
-        }
         self.field.push_str(text);
         if let Some(description) = &mut self.description {
             description.push_str(text);
@@ -101,11 +96,8 @@ impl Content for Collector<'_, '_> {
         self.document.builder.asides.directives.extend(directive);
     }
 
-    #[inline(always)]
     fn close(&mut self, element: &str, span: Span) -> Result<(), Stop> {
-        // An empty tag, or one from an entity, has no inside to point at.
-        let between = self.field_tag.end..span.start;
-        let inside = if between.is_empty() { self.field_tag } else { span.source.span(between) };
+        let inside = inside(self.field_tag, span);
         match element {
             "name" if !self.field.is_empty() => {
                 self.lose_name();
@@ -124,6 +116,30 @@ impl Content for Collector<'_, '_> {
         }
         Ok(limits::while_reading(self.document.builder)?)
     }
+
+    #[inline]
+    fn plain(&mut self, plain::Property { span, name, value, description }: &plain::Property) -> Result<(), Stop> {
+        self.lose_name();
+        self.draft.name = None;
+        if !name.text.is_empty() && !self.in_fallback {
+            self.document.builder.properties.push(Property {
+                name: java::trim(name.text).to_owned(),
+                value: (!value.text.is_empty()).then(|| value.text.into()),
+                is_final: false,
+                description: description.as_ref().map(|field| field.text.into()),
+                span: *span,
+                name_span: inside(name.open, name.close),
+                value_span: inside(value.open, value.close),
+                layer: self.document.layer,
+            });
+        }
+        Ok(limits::while_reading(self.document.builder)?)
+    }
+}
+
+/// An empty tag, or one from an entity, has no inside to point at.
+fn inside(open: Span, close: Span) -> Span {
+    if open.end < close.start { close.source.span(open.end..close.start) } else { open }
 }
 
 impl Collector<'_, '_> {

@@ -33,6 +33,8 @@ pub trait Content {
     fn text(&mut self, text: &str);
     fn comment(&mut self, text: &str, span: Span, is_outside: bool);
     fn close(&mut self, element: &str, span: Span) -> Result<(), Stop>;
+    /// In place of all the calls for a property that stands directly in `<configuration>`.
+    fn plain(&mut self, property: &plain::Property) -> Result<(), Stop>;
 }
 
 struct Open {
@@ -118,8 +120,17 @@ impl<'a, C: Content> Scanner<'a, C> {
         let mut follows_markup = false;
         loop {
             let mut start = reader.buffer_position() as usize;
-            if follows_markup && is_plain && reference.is_none() && (1..MOST_DEPTH - 1).contains(&self.open.len()) {
-                let end = self.plain_properties(text, start)?;
+            if follows_markup
+                && is_plain
+                && reference.is_none()
+                && self.open.len() == 1
+                && self.open[0].name == "configuration"
+            {
+                let mut end = start;
+                while let Some(property) = plain::property(source, text, end) {
+                    self.content.plain(&property)?;
+                    end = property.span.end;
+                }
                 reader.stream().consume(end - std::mem::replace(&mut start, end));
             }
             let event = reader.read_event().map_err(|error| {
@@ -179,29 +190,6 @@ impl<'a, C: Content> Scanner<'a, C> {
                 Event::PI(_) => {}
             }
         }
-    }
-
-    /// Reports the plain properties from `at` on, and returns where they end.
-    fn plain_properties(&mut self, text: &str, mut at: usize) -> Result<usize, Stop> {
-        while let Some(plain::Property { whole, name, value, description }) = plain::property(text, at) {
-            at = whole.close.place.end;
-            self.content.text(whole.open.after);
-            self.content.open("property", &[], self.source.span(whole.open.place))?;
-            self.plain_field("name", name)?;
-            self.plain_field("value", value)?;
-            description.map_or(Ok(()), |field| self.plain_field("description", field))?;
-            self.content.text(whole.close.after);
-            self.content.close("property", self.source.span(whole.close.place))?;
-        }
-        Ok(at)
-    }
-
-    #[inline(always)]
-    fn plain_field(&mut self, name: &str, plain::Element { open, close }: plain::Element) -> Result<(), Stop> {
-        self.content.text(open.after);
-        self.content.open(name, &[], self.source.span(open.place))?;
-        self.content.text(close.after);
-        self.content.close(name, self.source.span(close.place))
     }
 
     fn stray_text(&self, span: Span) -> Finding {
