@@ -27,6 +27,9 @@ fn a_refused_booking_gets_its_reason() {
         assert_eq!(explain(&case(name), "b", &[])["reason"], reason, "{name}");
     }
     assert_eq!(explain(&case("average-over-a-long-window"), "b", &[])["state"], "BOOKED");
+    let overflown = explain(&case("other-begins-one-window-later"), "today", &[]);
+    assert_eq!(overflown["reason"], "reservation-average");
+    assert!(overflown["summary"].as_str().unwrap().contains("overflows"));
 }
 
 #[test]

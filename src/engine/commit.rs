@@ -127,6 +127,7 @@ impl<S: Shape> Engine<'_, S> {
                 self.lift_reservation(slot);
                 let (serial, container) = (self.containers.next_number(), &mut self.containers[slot]);
                 (container.serial, container.phase, container.since) = (serial, phase, self.now);
+                container.was_reserved = true;
                 slot
             }
             None => self.containers.add(size.clone(), proposal, offer, phase, self.now),

@@ -58,6 +58,10 @@ impl<S: Shape> Reasons<'_, '_, S> {
                     both(quota)
                 )
             }
+            Unbookable::AverageOverflows => format!(
+                "another booking of {user} is running one reservation window after this one's deadline, so Hadoop's \
+                 average overflows, which nearly always refuses it; end this one earlier or later, or make it before the other"
+            ),
         }
     }
 
@@ -144,6 +148,7 @@ impl Situation<'_> {
             Unbookable::UserAverage { quota, .. } => {
                 (&[&keys::RESERVATION_AVERAGE, &keys::RESERVATION_WINDOW], plan.map(|plan| (plan.terms.average, quota)))
             }
+            Unbookable::AverageOverflows => (&[&keys::RESERVATION_WINDOW], None),
             _ => (&[], None),
         };
         let switch =

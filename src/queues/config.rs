@@ -156,8 +156,8 @@ pub struct Share {
     pub booked: Option<f32>,
     /// The part of the partition that its managed parent counted it as then.
     pub(super) price: f32,
-    /// No key names the label here, so the queue is not sized in it. A created queue has such a share for each of its
-    /// flexible parent's labels, and a leaf keeps one for a label whose keys a refresh took away.
+    /// No key names the label here, so from 3.4 it is not sized. A created queue has such a share for each of its
+    /// flexible parent's labels, and a leaf or an absolute queue keeps one for a label whose keys a refresh took away.
     pub(super) is_bare: bool,
     /// Its part of the parent by the weights before a refresh, which Hadoop keeps until new weights replace it.
     pub(super) earlier_weight: f32,

@@ -80,7 +80,8 @@ impl<'a> Limits<'a> {
             ApplicationLimit::Scaled(PLAN_APPLICATIONS, self.plan_share())
         } else if queue.is_absolute && has_nodes {
             // The parent sets the limit anew for each of its partitions, so the last one counts.
-            let last = config.parent(queue).and_then(|parent| parent.shares.last()).map_or("", |share| &share.label);
+            let last = config.parent(queue).and_then(|parent| parent.shares.iter().rfind(|share| !share.is_bare));
+            let last = last.map_or("", |share| &share.label);
             ApplicationLimit::Scaled(if each > 0 { each } else { all }, share(last))
         } else if each > 0 {
             ApplicationLimit::Fixed(each)

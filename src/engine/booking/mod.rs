@@ -70,6 +70,8 @@ pub enum Unbookable {
         quota: Resources,
         mean: Resources,
     },
+    /// The user holds something one reservation window after the deadline. Hadoop's sum then runs to the end of time.
+    AverageOverflows,
 }
 
 impl Unbookable {
@@ -82,7 +84,7 @@ impl Unbookable {
             Self::AclDenied { .. } => "acl-denied",
             Self::GangTooLarge { .. } | Self::PlanFull { .. } => "plan-full",
             Self::UserPeak { .. } => "reservation-peak",
-            Self::UserAverage { .. } => "reservation-average",
+            Self::UserAverage { .. } | Self::AverageOverflows => "reservation-average",
         }
     }
 }
@@ -200,6 +202,9 @@ impl<S: Shape> Engine<'_, S> {
         };
         for holds in self.placings(booking, at, Some((&peak, &own))) {
             let (span, mut all) = (terms.window.value.clamp(LEAST_WINDOW, i64::MAX / 4), holds.clone());
+            if !own.at(window.1 + span).is_zero() {
+                return Err(Unbookable::AverageOverflows.into());
+            }
             own.within(window.0 - span, window.1 + span).for_each(|(from, to, amount)| all.add(from, to, amount));
             let mean = all.highest_mean(span, (window.0 - span, window.1 + span));
             if fits(&mean, &average) && terms.window.value > 0 {

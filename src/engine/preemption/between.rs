@@ -49,7 +49,9 @@ impl<S: Shape> Round<'_, '_, S> {
             .collect();
         loans.sort_unstable_by_key(|&slot| std::cmp::Reverse(engine.containers[slot].id()));
         for slot in loans {
-            self.take(slot, owed, self.settings.is_conservative);
+            if self.take(slot, owed, self.settings.is_conservative) && self.engine.containers[slot].was_reserved {
+                self.missed.insert(slot);
+            }
         }
     }
 

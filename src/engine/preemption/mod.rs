@@ -43,6 +43,8 @@ struct Round<'e, 'w, S> {
     wait: i64,
     /// Reservations go at once.
     dropped: Vec<usize>,
+    /// A leaf's list of loans keeps the reservation that a container came from, and killing that does nothing.
+    missed: HashSet<usize>,
 }
 
 /// What is still to be taken from one queue, by partition.
@@ -66,7 +68,7 @@ impl<S: Shape> Engine<'_, S> {
         let Some(settings) = self.live.tuning.preemption.clone().filter(|_| is_due) else { return };
         let mut round = Round::new(self, settings);
         let is_complete = round.choose().is_some();
-        let Round { settings, mut chosen, mut dropped, .. } = round;
+        let Round { settings, mut chosen, mut dropped, missed, .. } = round;
         if settings.observes_only || !is_complete {
             chosen.clear();
         }
@@ -84,7 +86,9 @@ impl<S: Shape> Engine<'_, S> {
                 _ if matches!(container.phase, Phase::Gone | Phase::Stopping) => {}
                 Some(at) if at.saturating_add(wait) <= now => {
                     marks.remove(&container.number);
-                    self.give_up(slot, settings.is_lazy);
+                    if settings.is_lazy || !missed.contains(&slot) {
+                        self.give_up(slot, settings.is_lazy);
+                    }
                 }
                 Some(_) => {}
                 None => {
@@ -142,6 +146,7 @@ impl<'e, 'w, S: Shape> Round<'e, 'w, S> {
             is_chosen: HashSet::new(),
             wait: settings.wait,
             dropped: Vec::new(),
+            missed: HashSet::new(),
             settings,
             engine,
         }

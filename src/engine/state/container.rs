@@ -37,6 +37,7 @@ pub struct Container<S> {
     pub is_launched: bool,
     pub is_killable: bool,
     pub is_growing: bool,
+    pub was_reserved: bool,
 }
 
 impl<S: Shape> Container<S> {
@@ -147,6 +148,7 @@ impl<S: Shape> Containers<S> {
             is_launched: false,
             is_killable: false,
             is_growing: false,
+            was_reserved: false,
         };
         let Some(slot) = self.unused.pop() else {
             self.slots.push(container);

@@ -8,7 +8,7 @@ use crate::diagnostic::Refusal;
 use crate::hadoop::{java, keys};
 use crate::queues::config::Unsized;
 use crate::queues::reader::{At, Reader};
-use crate::queues::{Config, Kind, Limits, Queue, QueueId, Share, Sizing, sizing};
+use crate::queues::{Capacity, Config, Kind, Limits, Queue, QueueId, Share, Sizing, sizing};
 use crate::settings::Settings;
 
 pub(super) struct Merge<'a> {
@@ -149,12 +149,20 @@ impl Merge<'_> {
             share.earlier_weight = weight_of(share);
             share.earlier_capacity = Some(self.sizing.part(old, &share.label).absolute_capacity);
         }
-        let lost = old.shares.iter().filter(|share| old.is_leaf() && new.share(&share.label).is_none());
+        // Hadoop never clears a label's absolute resources, so the queue goes on claiming them.
+        let keeps_resources = old.is_absolute && new.is_absolute && self.new.cluster.legacy_mode;
+        let lost =
+            old.shares.iter().filter(|share| (old.is_leaf() || keeps_resources) && new.share(&share.label).is_none());
         let bare = |share: &Share| Share {
             label: share.label.clone(),
             am_percent: share.am_percent,
             earlier_weight: weight_of(share),
             is_bare: true,
+            capacity: Capacity {
+                resources: share.capacity.resources.clone().filter(|_| keeps_resources),
+                ..Capacity::default()
+            },
+            ceiling: share.ceiling.clone().filter(|_| keeps_resources),
             ..Share::default()
         };
         self.merged.queues[id.index()].shares.extend(lost.map(bare));

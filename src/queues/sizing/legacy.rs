@@ -25,12 +25,15 @@ pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources
     for parent in config.queues.iter().filter(|queue| !queue.children.is_empty()) {
         let family = Family { config, label, total, cluster, parent };
         // Before 3.4 a parent sizes all its children in its own partitions; later each child sizes itself in its own.
-        let is_sized =
-            |child: &&Queue| if release.queues_size_themselves() { child } else { parent }.share(label).is_some();
+        let is_sized = |child: &&Queue| match release.queues_size_themselves() {
+            true => child.share(label).is_some(),
+            false => parent.share(label).is_some_and(|share| !share.is_bare),
+        };
         let (above, weights) = (parts[parent.id.index()].clone(), super::by_weight(config, parent, label));
         let scale = family.scale(&above);
         for child in config.children(parent).filter(is_sized) {
-            if child.is_absolute {
+            let keeps_sizes = release.queues_size_themselves() && child.share(label).is_some_and(|share| share.is_bare);
+            if child.is_absolute && !keeps_sizes {
                 let bound = family.bound(parts);
                 family.size_absolute(child, &mut parts[child.id.index()], &above, scale.as_deref(), bound);
                 continue;
@@ -42,7 +45,7 @@ pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources
                 let weight = weights.as_ref().filter(|_| is_reweighed).map_or(earlier, |weight| weight(child));
                 part.fractions.place_under(Some(&above), java::max(part.fractions.capacity, weight));
             }
-            if !(release.queues_size_themselves() && child.share(label).is_some_and(|share| share.is_bare)) {
+            if !keeps_sizes {
                 part.size_by_shares(total);
             }
         }

@@ -1,0 +1,10 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,etl</value></property>
+  <property><name>yarn.scheduler.capacity.root.accessible-node-labels.ssd.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>90</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.user-limit-factor</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.accessible-node-labels.ssd.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.default-node-label-expression</name><value>ssd</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>1</value></property>
+</configuration>

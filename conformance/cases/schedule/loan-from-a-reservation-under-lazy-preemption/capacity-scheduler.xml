@@ -1,0 +1,14 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.root.accessible-node-labels.ssd.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,q1,q2</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>15</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.accessible-node-labels.ssd.capacity</name><value>15</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.user-limit-factor</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.capacity</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.accessible-node-labels.ssd.capacity</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.q2.capacity</name><value>80</value></property>
+  <property><name>yarn.scheduler.capacity.root.q2.accessible-node-labels.ssd.capacity</name><value>80</value></property>
+  <property><name>yarn.scheduler.capacity.root.q2.default-node-label-expression</name><value>ssd</value></property>
+<property><name>yarn.scheduler.capacity.lazy-preemption-enabled</name><value>true</value></property></configuration>
