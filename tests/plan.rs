@@ -323,3 +323,15 @@ fn guards_see_through_templates_new_parents_and_amounts() {
         assert_eq!(plan["guards"][0]["rule"], rule, "{more:?}");
     }
 }
+
+#[test]
+fn percentages_beside_created_queues_get_a_caution() {
+    let file = |capacity: &str| {
+        let own = format!("root.etl.night.capacity={capacity}");
+        two_queues(&["root.etl.auto-queue-creation-v2.enabled=true", "root.etl.queues=night", &own])
+    };
+    let caveats =
+        |new| Pair::new(&file("1w"), &file(new)).run(&["--format", "json"]).json()["refresh"]["caveats"].take();
+    assert_eq!(caveats("100"), json!(["The refresh is refused while root.etl has created queues: they have weights."]));
+    assert_eq!(caveats("2w"), json!([]));
+}

@@ -184,7 +184,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     fn leave_attempt(&mut self, slot: usize, ending: Ending) {
-        let Container { phase, is_killable, .. } = self.containers[slot];
+        let Container { phase, is_killable_in_queue, .. } = self.containers[slot];
         let (app, ask, node) = self.containers[slot].place();
         let attempt = &mut self.apps[app].attempt;
         attempt.memory -= self.containers[slot].size[MEMORY];
@@ -196,7 +196,7 @@ impl<S: Shape> Engine<'_, S> {
             self.has_news(app);
         }
         self.apps[app].preemptions += u64::from(ending == Ending::Preempted);
-        if is_killable {
+        if is_killable_in_queue {
             let (partition, size) = (self.nodes[node].partition, self.containers[slot].size.clone());
             self.upwards(self.apps[app].queue, |queue| queue.slots[partition].killable.subtract(&size));
         }

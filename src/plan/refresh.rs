@@ -118,6 +118,12 @@ impl Refresh {
         }
         for queue in old.queues().iter().filter(is_busy) {
             let Some(twin) = next.0.at_path(&queue.path) else { continue };
+            if busy.config.creates_misfits(queue, next.0) {
+                self.caveats.push(format!(
+                    "The refresh is refused while {} has created queues: they have weights.",
+                    queue.path
+                ));
+            }
             let held = queue.shares.iter().filter(|share| share.capacity.is_some() && queue.may_use(&share.label));
             if let Some(share) = held.into_iter().find(|share| !twin.may_use(&share.label)) {
                 let (path, label) = (&queue.path, &share.label);

@@ -110,7 +110,11 @@ impl<S: Shape> Engine<'_, S> {
             let (app, node, size) = (container.app(), container.node(), container.size.clone());
             let partition = self.nodes[node].partition;
             self.nodes[node].killable.add(&size);
-            self.upwards(self.apps[app].queue, |queue| queue.slots[partition].killable.add(&size));
+            let leaf = self.apps[app].queue;
+            if self.queues[leaf].id.is_none_or(|id| self.live.is_announced(id)) {
+                self.containers[slot].is_killable_in_queue = true;
+                self.upwards(leaf, |queue| queue.slots[partition].killable.add(&size));
+            }
             self.node_changed(node);
         }
     }

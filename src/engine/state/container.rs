@@ -36,6 +36,8 @@ pub struct Container<S> {
     /// An AM launches a container in the second of its allocation, or never.
     pub is_launched: bool,
     pub is_killable: bool,
+    /// Its queues count it as killable, and not only its node.
+    pub is_killable_in_queue: bool,
     pub is_growing: bool,
     pub was_reserved: bool,
 }
@@ -147,6 +149,7 @@ impl<S: Shape> Containers<S> {
             since,
             is_launched: false,
             is_killable: false,
+            is_killable_in_queue: false,
             is_growing: false,
             was_reserved: false,
         };

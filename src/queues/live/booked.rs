@@ -20,7 +20,7 @@ impl Live<'_> {
         queue.unsized_yet = Some(Box::new(Unsized { guaranteed: nothing.clone(), maximum: nothing, applications }));
         self.statuses.push(Status {
             serial: self.queues_ever,
-            has_acls: false,
+            is_announced: false,
             was_reread: false,
             ..self.statuses[plan.id.index()]
         });

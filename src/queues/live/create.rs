@@ -63,7 +63,7 @@ impl Live<'_> {
             } else {
                 RunState::Running
             };
-            self.statuses.push(Status { serial: self.queues_ever, state, has_acls: false, was_reread: false });
+            self.statuses.push(Status { serial: self.queues_ever, state, is_announced: false, was_reread: false });
             self.queues_ever += 1;
             last = Ok(self.config.attach(queue));
         }

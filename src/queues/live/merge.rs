@@ -8,13 +8,15 @@ use crate::diagnostic::Refusal;
 use crate::hadoop::{java, keys};
 use crate::queues::config::Unsized;
 use crate::queues::reader::{At, Reader};
+use crate::queues::refusals::rejoined;
 use crate::queues::{Capacity, Config, Kind, Limits, Queue, QueueId, Share, Sizing, sizing};
 use crate::settings::Settings;
 
 pub(super) struct Merge<'a> {
     old: &'a Config,
     new: &'a Config,
-    settings: &'a Settings,
+    /// Of the new file.
+    reader: Reader<'a>,
     /// Of the old tree.
     sizing: &'a Sizing,
     weights: HashMap<(QueueId, &'a str), f32>,
@@ -33,7 +35,7 @@ impl Merge<'_> {
         let mut merge = Merge {
             old: &live.config,
             new,
-            settings,
+            reader: live.reader(settings, sizing),
             sizing,
             weights: sizing::weights(&live.config),
             uses,
@@ -81,7 +83,7 @@ impl Merge<'_> {
     /// The created leaves of a deleted managed parent are orphans. Hadoop forgets one only when the file neither
     /// switches creation on for that parent nor has a queue of its name. Until then it takes submissions, as it was.
     fn keep_orphans(&mut self) {
-        let (old, new, settings, is_refused) = (self.old, self.new, self.settings, self.fault.is_some());
+        let (old, new, settings, is_refused) = (self.old, self.new, self.reader.settings, self.fault.is_some());
         let mut ids: HashMap<usize, QueueId> =
             self.statuses.iter().zip(&self.merged.queues).map(|(status, queue)| (status.serial, queue.id)).collect();
         for leaf in old.queues.iter().filter(|queue| queue.is_created) {
@@ -90,7 +92,7 @@ impl Merge<'_> {
             let at = At::Queue(settings.queue(&parent.path));
             let stays = || {
                 is_refused
-                    || Reader::new(settings, new.release).boolean(&keys::MANAGED, at).value
+                    || self.reader.lenient().boolean(&keys::MANAGED, at).value
                     || new.find_as_hadoop(old.name_for_hadoop(leaf)).one().is_some()
             };
             if ids.contains_key(&status(leaf).serial) || !stays() {
@@ -123,7 +125,7 @@ impl Merge<'_> {
     fn add(&mut self, new: &Queue, parent: QueueId) {
         self.queues_ever += 1;
         let status =
-            Status { serial: self.queues_ever - 1, state: RunState::of(new), has_acls: true, was_reread: false };
+            Status { serial: self.queues_ever - 1, state: RunState::of(new), is_announced: true, was_reread: false };
         let id = self.push(new, Some(parent), status);
         self.new.children(new).for_each(|child| self.add(child, id));
     }
@@ -136,7 +138,7 @@ impl Merge<'_> {
         if self.fault.is_some() {
             return self.keep(old, parent);
         }
-        let id = self.push(new, parent, Status { has_acls: true, was_reread: true, ..self.before[old.id.index()] });
+        let id = self.push(new, parent, Status { is_announced: true, was_reread: true, ..self.before[old.id.index()] });
         self.remember_parts(old, id);
         if let Some(leaf) = &mut self.merged.queues[id.index()].leaf {
             leaf.earlier_per_user = Limits::of(self.old, self.sizing, old).map(|old| old.applications_per_user());
@@ -197,7 +199,7 @@ impl Merge<'_> {
         let most = old.children.len() + listed.iter().filter(|child| twin(child).is_none()).count();
         let unlisted = before.children(old).filter(|child| after.at_path(&child.path).is_none());
         for child in unlisted.clone().filter(|child| child.is_created) {
-            match self.merged.read_created(self.settings, &self.merged[id], &child.name, child.is_leaf()) {
+            match self.merged.read_created(self.reader.settings, &self.merged[id], &child.name, child.is_leaf()) {
                 Ok(again) => self.update(child, &again, Some(id), false),
                 Err(faults) => {
                     let unreadable = faults.into_iter().find(|fault| fault.rule == Refusal::InvalidValue.name());
@@ -213,6 +215,16 @@ impl Merge<'_> {
                 twin => added.push((child, twin)),
             }
         }
+        let places: HashMap<QueueId, usize> = old.children.iter().copied().zip(0..).collect();
+        let place = |child: &Queue| twin(child).and_then(|twin| places.get(&twin.id).copied()).unwrap_or(usize::MAX);
+        if self.fault.is_none() && old.kind.value == Kind::Parent {
+            let parent = &self.merged[id];
+            let mut all: Vec<&Queue> =
+                self.merged.children(parent).chain(added.iter().map(|&(child, _)| child)).collect();
+            all.sort_by_cached_key(|child| (bucket(child, most), place(child)));
+            let finding = rejoined::check(&self.reader, &self.merged, parent, &all);
+            self.fault = finding.map(|finding| Unrefreshed::File(Box::new(finding)));
+        }
         if self.fault.is_some() {
             let others = added.iter().filter_map(|&(_, twin)| twin).chain(unlisted.filter(|child| !child.is_created));
             others.for_each(|child| self.keep(child, Some(id)));
@@ -225,11 +237,9 @@ impl Merge<'_> {
         }
         let mut children = std::mem::take(&mut self.merged.queues[id.index()].children);
         let keeps_order = self.fault.is_some() || old.kind.value == Kind::Managed;
-        let places: HashMap<QueueId, usize> = old.children.iter().copied().zip(0..).collect();
         children.sort_by_cached_key(|&child| {
             let child = &self.merged[child];
-            let place = twin(child).and_then(|twin| places.get(&twin.id).copied());
-            (if keeps_order { 0 } else { bucket(child, most) }, place.unwrap_or(usize::MAX))
+            (if keeps_order { 0 } else { bucket(child, most) }, place(child))
         });
         self.merged.queues[id.index()].children = children;
     }

@@ -54,8 +54,8 @@ pub struct Live<'s> {
 struct Status {
     serial: usize,
     state: RunState,
-    /// A created queue's own ACLs reach the authorizer only with the next refresh.
-    has_acls: bool,
+    /// The authorizer and lazy preemption hear of a created queue only with the next refresh.
+    is_announced: bool,
     /// The last refresh came as far as this queue.
     was_reread: bool,
 }
@@ -65,7 +65,7 @@ impl<'s> Live<'s> {
         let status = |queue: &Queue| Status {
             serial: queue.id.index(),
             state: RunState::of(queue),
-            has_acls: true,
+            is_announced: true,
             was_reread: false,
         };
         let statuses: Vec<Status> = config.queues.iter().map(status).collect();
@@ -93,6 +93,10 @@ impl<'s> Live<'s> {
         self.statuses[queue.index()].was_reread
     }
 
+    pub fn is_announced(&self, queue: QueueId) -> bool {
+        self.statuses[queue.index()].is_announced
+    }
+
     pub fn state(&self, queue: QueueId) -> RunState {
         self.statuses[queue.index()].state
     }
@@ -117,7 +121,7 @@ impl<'s> Live<'s> {
 
     /// As [`Config::lists`], with the lists that the authorizer has been given.
     pub fn lists(&self, queue: &Queue, right: super::Right, user: &str, groups: &[String]) -> bool {
-        let mut holders = self.config.acl_holders(queue).filter(|holder| self.statuses[holder.id.index()].has_acls);
+        let mut holders = self.config.acl_holders(queue).filter(|holder| self.is_announced(holder.id));
         holders.any(|holder| holder.acl(right).value.allows(user, groups))
     }
 }

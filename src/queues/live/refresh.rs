@@ -51,6 +51,12 @@ impl<'s> Live<'s> {
         Ok(outcome)
     }
 
+    pub(super) fn reader<'n>(&self, settings: &'n Settings, sizing: &Sizing) -> Reader<'n> {
+        let mut reader = Reader::new(settings, self.config.release);
+        reader.running = Some(Running { calculator: self.config.calculator(), cluster: sizing.cluster.clone() });
+        reader
+    }
+
     fn apply(
         &mut self,
         settings: &Settings,
@@ -58,10 +64,7 @@ impl<'s> Live<'s> {
         uses: Uses,
     ) -> Result<Result<(), Unrefreshed>, Unreadable> {
         let release = self.config.release;
-        let running = Running { calculator: self.config.calculator(), cluster: sizing.cluster.clone() };
-        let mut reader = Reader::new(settings, release);
-        reader.running = Some(running);
-        let loaded = load::read(reader)?;
+        let loaded = load::read(self.reader(settings, sizing))?;
         let is_of_mappings = |finding: &Finding| {
             [Refusal::MappingSyntax, Refusal::MappingTarget].map(Refusal::name).contains(&finding.rule)
         };

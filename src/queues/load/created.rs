@@ -62,6 +62,19 @@ impl Config {
         !self.cluster.legacy_mode || self.children(parent).all(has_weight)
     }
 
+    /// Whether `parent` may have created queues, with weights, that a refresh could not put under its twin in `next`.
+    pub fn creates_misfits(&self, parent: &Queue, next: &Self) -> bool {
+        let Some(twin) = next.at_path(&parent.path).filter(|twin| !twin.is_leaf()) else { return false };
+        let is_otherwise =
+            |child: &Queue| child.shares.iter().any(|share| share.capacity.percent > 0.0 || share.claimed().is_some());
+        let has_weight = twin.leaf_template("", keys::CAPACITY.name).is_none_or(|it| it.value.value.ends_with('w'));
+        parent.flexible.value
+            && self.takes_weights(parent)
+            && next.cluster.legacy_mode
+            && has_weight
+            && (twin.is_absolute && !twin.is_root() || next.children(twin).any(is_otherwise))
+    }
+
     /// Puts a queue after all others, and last under its parent.
     pub(in crate::queues) fn attach(&mut self, queue: Queue) -> QueueId {
         let id = QueueId::at(self.queues.len());

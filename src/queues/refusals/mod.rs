@@ -6,6 +6,7 @@ pub(super) mod mappings;
 mod maximums;
 mod modes;
 mod names;
+pub(super) mod rejoined;
 mod sums;
 mod tenants;
 mod user_weights;

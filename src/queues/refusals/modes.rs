@@ -33,7 +33,7 @@ impl Modes {
         self.0[mode as usize]
     }
 
-    fn all(self) -> impl Iterator<Item = Mode> {
+    pub fn all(self) -> impl Iterator<Item = Mode> {
         [Mode::Percentage, Mode::Weight, Mode::Absolute].into_iter().filter(move |&mode| self.has(mode))
     }
 }
@@ -44,7 +44,7 @@ pub fn of_family(config: &Config, parent: &Queue) -> [Modes; 2] {
 }
 
 /// The modes that Hadoop counts among `queues`, in the partitions of `parent`.
-fn counted<'c>(release: Release, parent: &Queue, queues: impl Iterator<Item = &'c Queue>) -> Modes {
+pub fn counted<'c>(release: Release, parent: &Queue, queues: impl Iterator<Item = &'c Queue>) -> Modes {
     let [mut percentage, mut weight, mut absolute] = [false; 3];
     for capacity in shares_of(parent, queues).map(|(_, share)| &share.capacity) {
         percentage |= capacity.percent > 0.0;

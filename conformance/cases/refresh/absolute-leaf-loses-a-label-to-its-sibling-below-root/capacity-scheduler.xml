@@ -1,0 +1,11 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>p</value></property>
+  <property><name>yarn.scheduler.capacity.root.p.capacity</name><value>[memory=16384,vcores=16]</value></property>
+  <property><name>yarn.scheduler.capacity.root.p.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.p.a.capacity</name><value>[memory=8192,vcores=8]</value></property>
+  <property><name>yarn.scheduler.capacity.root.p.b.capacity</name><value>[memory=8192,vcores=8]</value></property>
+  <property><name>yarn.scheduler.capacity.root.accessible-node-labels.ssd.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.p.accessible-node-labels.ssd.capacity</name><value>[memory=8192,vcores=8]</value></property>
+  <property><name>yarn.scheduler.capacity.root.p.a.accessible-node-labels.ssd.capacity</name><value>[memory=4096,vcores=4]</value></property>
+  <property><name>yarn.scheduler.capacity.root.p.b.accessible-node-labels.ssd.capacity</name><value>[memory=4096,vcores=4]</value></property>
+</configuration>

@@ -1,0 +1,17 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>q0,q1,q2</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.capacity</name><value>5w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.queues</name><value>q3,q4,q5</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.q3.capacity</name><value>17w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.q4.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.q5.capacity</name><value>2w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.capacity</name><value>9w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.auto-queue-creation-v2.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.auto-queue-creation-v2.leaf-template.capacity</name><value>2w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q2.capacity</name><value>6w</value></property>
+  <property><name>yarn.scheduler.capacity.root.q2.auto-queue-creation-v2.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.q2.auto-queue-creation-v2.leaf-template.capacity</name><value>2w</value></property>
+  <property><name>yarn.scheduler.capacity.lazy-preemption-enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>g:bi:root.q1.%user,g:bi:root.q2.%user</value></property>
+</configuration>
