@@ -110,8 +110,10 @@ impl<S: Shape> Engine<'_, S> {
         if walk.proposal.is_none() && self.partitions[partition].is_lent {
             walk.offer.is_loan = true;
             self.offer(&mut walk);
-            if let Some(parent) = walk.proposal.and_then(|it| self.queues[self.apps[it.app].queue].parent) {
+            let mut below = walk.proposal.map(|it| self.apps[it.app].queue);
+            while let Some(parent) = below.and_then(|queue| self.queues[queue].parent) {
                 self.queues[parent].slots[partition].is_known = true;
+                below = Some(parent);
             }
         }
         if let Some(proposal) = &walk.proposal {

@@ -157,7 +157,7 @@ pub struct Share {
     /// The part of the partition that its managed parent counted it as then.
     pub(super) price: f32,
     /// No key names the label here, so from 3.4 it is not sized. A created queue has such a share for each of its
-    /// flexible parent's labels, and a leaf or an absolute queue keeps one for a label whose keys a refresh took away.
+    /// flexible parent's labels, and one that a refresh took a label's keys from may keep one.
     pub(super) is_bare: bool,
     /// Its part of the parent by the weights before a refresh, which Hadoop keeps until new weights replace it.
     pub(super) earlier_weight: f32,
@@ -177,6 +177,10 @@ pub(super) enum Grant {
 }
 
 impl Share {
+    pub(super) fn bare(label: &str) -> Self {
+        Self { label: label.to_owned(), is_bare: true, ..Self::default() }
+    }
+
     /// The absolute resources that it claims of its parent.
     pub fn claimed(&self) -> Option<&Resources> {
         self.capacity.resources.as_deref().filter(|_| self.grant != Grant::Denied)

@@ -38,15 +38,13 @@ impl ByQueue {
         for key in keys::ALL.iter().chain(keys::TENANT).filter(|key| key.is_after_prefix()) {
             by_last_word.entry(last_word(key.name)).or_default().push(key);
         }
-        let prefixed = || settings.in_effect().filter_map(|id| Some((id, settings[id].name.strip_prefix(PREFIX)?)));
-        let queues = prefixed().filter(|(_, name)| name.ends_with(".capacity")).count();
-        let mut all = Self {
-            by_path: HashMap::with_capacity(queues + 1),
-            owns: Vec::with_capacity(queues + 1),
-            ..Self::default()
-        };
+        let prefixed = settings.in_effect().filter_map(|id| Some((id, settings[id].name.strip_prefix(PREFIX)?)));
+        // A guess, to save the tables from growing.
+        let queues = settings.in_effect().len() / 2;
+        let mut all =
+            Self { by_path: HashMap::with_capacity(queues), owns: Vec::with_capacity(queues), ..Self::default() };
         let mut previous = None;
-        for (id, name) in prefixed() {
+        for (id, name) in prefixed {
             let last = last_word(name);
             for &key in by_last_word.get(last).into_iter().flatten() {
                 match name.strip_suffix(key.name).map(|before| (before, before.strip_suffix('.'))) {

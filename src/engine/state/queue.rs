@@ -76,7 +76,7 @@ pub struct Slot<S> {
     /// It is in its parent's line.
     pub(in crate::engine) waits: bool,
     pub(in crate::engine) is_accessible: bool,
-    /// It has asked for the partition, or a leaf of its own has been lent some.
+    /// It has asked for the partition, or a leaf below it has been lent some.
     pub(in crate::engine) is_known: bool,
     pub(in crate::engine) line: Line,
     pub reserved: Resources<S>,

@@ -153,19 +153,17 @@ impl Merge<'_> {
         }
         // Hadoop never clears a label's absolute resources, so the queue goes on claiming them.
         let keeps_resources = old.is_absolute && new.is_absolute && self.new.cluster.legacy_mode;
-        let lost =
-            old.shares.iter().filter(|share| (old.is_leaf() || keeps_resources) && new.share(&share.label).is_none());
+        let remembers = old.is_leaf() || keeps_resources || self.new.release.has_weights();
+        let lost = old.shares.iter().filter(|share| remembers && new.share(&share.label).is_none());
         let bare = |share: &Share| Share {
-            label: share.label.clone(),
             am_percent: share.am_percent,
             earlier_weight: weight_of(share),
-            is_bare: true,
             capacity: Capacity {
                 resources: share.capacity.resources.clone().filter(|_| keeps_resources),
                 ..Capacity::default()
             },
             ceiling: share.ceiling.clone().filter(|_| keeps_resources),
-            ..Share::default()
+            ..Share::bare(&share.label)
         };
         self.merged.queues[id.index()].shares.extend(lost.map(bare));
         self.update_children(old, if is_listed { self.new.children(new).collect() } else { Vec::new() }, id);
@@ -222,7 +220,8 @@ impl Merge<'_> {
             let mut all: Vec<&Queue> =
                 self.merged.children(parent).chain(added.iter().map(|&(child, _)| child)).collect();
             all.sort_by_cached_key(|child| (bucket(child, most), place(child)));
-            let finding = rejoined::check(&self.reader, &self.merged, parent, &all);
+            let used = self.uses.get(self.before[old.id.index()].serial).map_or(&[][..], |it| &it.labels);
+            let finding = rejoined::check(&self.reader, &self.merged, parent, used, &all);
             self.fault = finding.map(|finding| Unrefreshed::File(Box::new(finding)));
         }
         if self.fault.is_some() {

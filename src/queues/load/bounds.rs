@@ -37,9 +37,13 @@ pub fn resource_types(reader: &Reader) -> Result<(), Unreadable> {
     )
 }
 
-/// A diff works out where each mapping's subject lands, and who may use each queue.
+/// A diff works out where each mapping's subject lands.
+pub fn mappings(settings: &Settings, config: &Config) -> Result<(), Unreadable> {
+    within(settings, "the file passes", config.placement.mappings.len(), MOST_MAPPINGS, "mappings")
+}
+
+/// A diff works out who may use each queue.
 pub fn access(settings: &Settings, config: &Config) -> Result<(), Unreadable> {
-    within(settings, "the file passes", config.placement.mappings.len(), MOST_MAPPINGS, "mappings")?;
     let mut reaching: Vec<usize> = Vec::with_capacity(config.queues.len());
     for queue in &config.queues {
         let own: usize = queue.acls.iter().flatten().map(|list| list.value.users.len() + list.value.groups.len()).sum();

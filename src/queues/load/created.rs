@@ -127,8 +127,7 @@ impl Config {
         }
         if self.cluster.legacy_mode {
             let lacking = parent.shares.iter().filter(|share| queue.share(&share.label).is_none());
-            let bare: Vec<Share> =
-                lacking.map(|share| Share { label: share.label.clone(), is_bare: true, ..Share::default() }).collect();
+            let bare: Vec<Share> = lacking.map(|share| Share::bare(&share.label)).collect();
             queue.shares.extend(bare);
         }
         flexible_defaults(&mut queue);

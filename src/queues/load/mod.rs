@@ -41,6 +41,8 @@ pub struct Loaded {
     alike: Vec<Release>,
     /// Nothing was refused while the tree was read.
     is_read_whole: bool,
+    /// See [`refusals::is_plain`].
+    is_plain: bool,
 }
 
 impl Loaded {
@@ -72,7 +74,7 @@ pub fn start_on(settings: &Settings, mut loaded: Loaded, releases: &[Release]) -
             drop(loaded);
             loaded = load(settings, release)?;
         } else if loaded.is_read_whole {
-            loaded = settle(Reader::new(settings, release), loaded.config, loaded.alike)?;
+            loaded = settle(Reader::new(settings, release), loaded.config, loaded.alike, loaded.is_plain)?;
         }
         verdicts.push((release, loaded.is_read_whole && loaded.refusals.is_empty()));
     }
@@ -84,7 +86,14 @@ pub(super) fn read(mut reader: Reader) -> Result<Loaded, Unreadable> {
     let faults = &reader.settings.faults;
     if !faults.is_empty() {
         let (refusals, alike) = (faults.clone(), reader.release.alike());
-        return Ok(Loaded { config: None, refusals, unresolved: Vec::new(), alike, is_read_whole: false });
+        return Ok(Loaded {
+            config: None,
+            refusals,
+            unresolved: Vec::new(),
+            alike,
+            is_read_whole: false,
+            is_plain: false,
+        });
     }
     bounds::resource_types(&reader)?;
     let cluster = cluster::read(&mut reader);
@@ -99,18 +108,25 @@ pub(super) fn read(mut reader: Reader) -> Result<Loaded, Unreadable> {
         has_lost_nodes: false,
         placement: Placement::default(),
     });
-    settle(reader, config, alike)
+    config.iter().try_for_each(|config| bounds::access(reader.settings, config))?;
+    let is_plain = config.as_ref().is_some_and(refusals::is_plain);
+    settle(reader, config, alike, is_plain)
 }
 
 /// All that follows the reading of the tree, which each release does for itself.
-fn settle(mut reader: Reader, mut config: Option<Config>, alike: Vec<Release>) -> Result<Loaded, Unreadable> {
+fn settle(
+    mut reader: Reader,
+    mut config: Option<Config>,
+    alike: Vec<Release>,
+    is_plain: bool,
+) -> Result<Loaded, Unreadable> {
     let is_read_whole = reader.findings.is_empty();
     if let Some(config) = &mut config {
         config.release = reader.release.itself();
         cluster::read_application_limits(&mut reader, &mut config.cluster, &config.queues);
         config.placement = placement::read(&mut reader);
-        bounds::access(reader.settings, config)?;
-        refusals::check(&mut reader, config);
+        bounds::mappings(reader.settings, config)?;
+        refusals::check(&mut reader, config, is_plain);
     }
     tuning::check(&mut reader, config.as_ref());
     let unresolved: Vec<_> = reader.unresolved.into_iter().collect();
@@ -119,5 +135,5 @@ fn settle(mut reader: Reader, mut config: Option<Config>, alike: Vec<Release>) -
         refusals.iter_mut().for_each(|finding| config.name_queues(finding));
     }
     refusals.sort_by_key(Finding::place);
-    Ok(Loaded { config, refusals, unresolved, alike, is_read_whole })
+    Ok(Loaded { config, refusals, unresolved, alike, is_read_whole, is_plain })
 }

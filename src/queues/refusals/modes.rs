@@ -9,8 +9,7 @@ use crate::queues::{Config, Kind, Mode, Queue, Share};
 
 pub fn check(reader: &mut Reader, config: &Config) {
     config.queues.iter().for_each(|queue| check_template(reader, queue));
-    let mut shares = config.queues.iter().flat_map(|queue| &queue.shares);
-    if !config.cluster.legacy_mode || shares.all(|share| share.capacity.mode() == Mode::Percentage) {
+    if !config.cluster.legacy_mode {
         return;
     }
     config.queues.iter().skip(1).for_each(|queue| check_partitions(reader, config, queue));

@@ -1,30 +1,47 @@
 //! A family as a refresh puts it together. From 3.4 Hadoop checks that again, with what the file does not show: the
-//! created children, the resources that are left from labels, and the order of a hash table.
+//! created children, the labels that the parent has had or used, and the order of a hash table.
 
-use super::modes::counted;
-use super::{in_partition, maximums};
+use std::borrow::Cow;
+
+use super::modes::{Modes, counted};
+use super::{in_partition, maximums, sums};
 use crate::diagnostic::{Finding, Refusal, words};
 use crate::queues::reader::Reader;
-use crate::queues::{Config, Mode, Queue};
+use crate::queues::{Config, Mode, Queue, Share};
 
-pub fn check(reader: &Reader, config: &Config, parent: &Queue, children: &[&Queue]) -> Option<Finding> {
+/// `used` are the partitions in which the parent has had requests or containers.
+pub fn check(
+    reader: &Reader,
+    config: &Config,
+    parent: &Queue,
+    used: &[String],
+    children: &[&Queue],
+) -> Option<Finding> {
     if !config.release.has_weights() || !config.cluster.legacy_mode || children.is_empty() {
         return None;
     }
-    let finding = mixed(reader, config, parent, children).or_else(|| overclaimed(reader, config, parent, children))?;
+    let mut parent = Cow::Borrowed(parent);
+    for label in used {
+        if parent.share(label).is_none() {
+            parent.to_mut().shares.push(Share::bare(label));
+        }
+    }
+    let modes = [&[&*parent], children].map(|queues| counted(config.release, &parent, queues.iter().copied()));
+    let finding = mixed(reader, &parent, children, modes)
+        .or_else(|| overclaimed(reader, config, &parent, children))
+        .or_else(|| unbacked(reader, &parent, children, modes))?;
     Some(finding.queue(&parent.path))
 }
 
-fn mixed(reader: &Reader, config: &Config, parent: &Queue, children: &[&Queue]) -> Option<Finding> {
-    let [own, theirs] = [&[parent], children].map(|queues| counted(config.release, parent, queues.iter().copied()));
+fn mixed(reader: &Reader, parent: &Queue, children: &[&Queue], [own, theirs]: [Modes; 2]) -> Option<Finding> {
     if theirs.all().count() < 2 && (parent.is_root() || own.has(Mode::Absolute) == theirs.has(Mode::Absolute)) {
         return None;
     }
     let (created, listed): (Vec<&Queue>, Vec<&Queue>) = children.iter().partition(|child| child.is_created);
     let finding = if created.is_empty() {
-        let message = format!("the children of {} mix percentages and absolute resources", parent.path);
-        Finding::refusal(Refusal::MixedModes, message)
-            .help("write them in one form: a start lets this order through, but a refresh takes them in another")
+        let forms = words::list(theirs.all().chain(own.all().filter(|&it| !theirs.has(it))).map(Mode::plural), "and");
+        Finding::refusal(Refusal::MixedModes, format!("the children of {} mix {forms}", parent.path))
+            .help("write them in one form in every partition: a start lets this through, but a refresh does not")
     } else {
         let names = words::list(created.iter().map(|child| &child.name), "and");
         let message = format!("{} has created {names}, and the new capacities there are in another form", parent.path);
@@ -57,5 +74,30 @@ fn overclaimed(reader: &Reader, config: &Config, parent: &Queue, children: &[&Qu
             "the parent's capacity",
         );
         Some(finding.help(format!("give {} [memory=0,vcores=0] there in place of no key, or restart", holder.path)))
+    })
+}
+
+/// A start passes over the children's capacities in a label that the parent has no key for.
+fn unbacked(reader: &Reader, parent: &Queue, children: &[&Queue], modes: [Modes; 2]) -> Option<Finding> {
+    parent.shares.iter().filter(|share| share.is_bare).find_map(|Share { label, .. }| {
+        let claims = || children.iter().filter_map(|child| Some((child, &child.share(label)?.capacity)));
+        let rule = match sums::faults(parent, 0.0, sums::of(claims().map(|(_, capacity)| capacity)), modes) {
+            (true, _) => Refusal::CapacitySum,
+            (_, true) => Refusal::ZeroCapacityParent,
+            _ => return None,
+        };
+        let message = format!(
+            "{} has no capacity{}, but its children have some; a refresh checks each label that it has had or used",
+            parent.path,
+            in_partition(label)
+        );
+        let help = format!(
+            "delete the children's capacities there, or give {} one and make theirs add up to 100",
+            parent.path
+        );
+        let finding = Finding::refusal(rule, message).help(help);
+        Some(claims().filter(|(_, capacity)| capacity.percent > 0.0).fold(finding, |finding, (child, capacity)| {
+            finding.at(reader.settings, capacity.origin, format!("{}: {}%", child.name, capacity.percent))
+        }))
     })
 }

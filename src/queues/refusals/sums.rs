@@ -14,6 +14,22 @@ use crate::queues::{Capacity, Config, Kind, Mode, Origin, Queue, QueueId, Share}
 /// How far the sum of 32-bit fractions may be from 1.
 const TOLERANCE: f32 = 0.0005;
 
+pub fn of<'c>(capacities: impl Iterator<Item = &'c Capacity>) -> f32 {
+    capacities.fold(0.0, |sum, capacity| sum + capacity.fraction())
+}
+
+pub fn is_off(sum: f32) -> bool {
+    (1.0 - sum).abs() > TOLERANCE
+}
+
+/// From 3.4: whether the children's sum is wrong, and whether it is right but the parent has nothing to hand out.
+pub fn faults(parent: &Queue, own: f32, sum: f32, [own_modes, modes]: [Modes; 2]) -> (bool, bool) {
+    let has_percentages = |modes: Modes| !modes.has(Mode::Weight) && !modes.has(Mode::Absolute);
+    let is_strict = has_percentages(own_modes) && !parent.allows_zero_sum;
+    let is_wrong = is_off(sum) && (sum.abs() > TOLERANCE || is_strict && own.abs() > TOLERANCE);
+    (has_percentages(modes) && is_wrong, has_percentages(modes) && !is_off(sum) && is_strict && own == 0.0)
+}
+
 pub fn check(reader: &mut Reader, config: &Config) {
     let mut sums = Sums { reader, config, explained: HashSet::new(), hints: 0 };
     for parent in config
@@ -100,9 +116,7 @@ impl<'a> Sums<'a, '_> {
             && self.reader.is_sound(parent.listing)
             && !children.iter().any(|(child, _)| self.explained.contains(&(child.id, label)));
         // What can be read of the children may be too much already.
-        let readable = || {
-            capacities().filter(|capacity| self.reader.is_sound(capacity.origin)).map(Capacity::fraction).sum::<f32>()
-        };
+        let readable = || of(capacities().filter(|capacity| self.reader.is_sound(capacity.origin)));
         let is_unreadable = |capacity: &Capacity| !self.reader.is_sound(capacity.origin);
         let is_too_much = || {
             readable() > 1.0 + TOLERANCE
@@ -111,19 +125,11 @@ impl<'a> Sums<'a, '_> {
         if !is_sound && !is_too_much() {
             return;
         }
-        let sum = capacities().fold(0.0, |sum, capacity| sum + capacity.fraction());
+        let sum = of(capacities());
         let own = share.capacity.fraction();
-        let is_off = (1.0 - sum).abs() > TOLERANCE;
-        let (wrong_sum, zero_parent, absolute) = if let Some([own_modes, modes]) = modes {
-            let has_percentages = |modes: Modes| !modes.has(Mode::Weight) && !modes.has(Mode::Absolute);
-            let is_strict = has_percentages(own_modes) && !parent.allows_zero_sum;
-            let absolute = [modes, own_modes].iter().any(|modes| modes.has(Mode::Absolute) && !modes.has(Mode::Weight));
-            let wrong_sum = is_off && (sum.abs() > TOLERANCE || is_strict && own.abs() > TOLERANCE);
-            (
-                has_percentages(modes) && wrong_sum,
-                has_percentages(modes) && !is_off && is_strict && own == 0.0,
-                absolute,
-            )
+        let ((wrong_sum, zero_parent), absolute) = if let Some(modes) = modes {
+            let absolute = modes.iter().any(|modes| modes.has(Mode::Absolute) && !modes.has(Mode::Weight));
+            (faults(parent, own, sum, modes), absolute)
         } else {
             // One absolute child in the default partition switches the sums off in every partition.
             let has_absolute = || {
@@ -131,7 +137,7 @@ impl<'a> Sums<'a, '_> {
                     .children(parent)
                     .any(|child| child.share("").is_some_and(|share| share.capacity.resources.is_some()))
             };
-            (is_off && own > 0.0 && !has_absolute(), own == 0.0 && sum > 0.0, true)
+            ((is_off(sum) && own > 0.0 && !has_absolute(), own == 0.0 && sum > 0.0), true)
         };
         if parent.kind.value == Kind::Plan && (wrong_sum || zero_parent) {
             self.refuse_plan(parent, share);

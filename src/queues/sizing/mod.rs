@@ -82,6 +82,9 @@ pub(super) fn weights(config: &Config) -> HashMap<(QueueId, &str), f32> {
 
 /// Marks the queues whose share of the cluster changes with the cluster's size.
 pub(super) fn mark_needs_node_sizes(queues: &mut [Queue], legacy_mode: bool) {
+    if legacy_mode {
+        return queues.iter_mut().skip(1).for_each(|queue| queue.needs_node_sizes = queue.is_absolute);
+    }
     let has_amount = |queue: &Queue| {
         let mut amounts = queue.shares.iter().flat_map(|share| share.capacity.amounts());
         amounts.any(|amount| matches!(amount, Amount::Absolute(amount) if *amount > 0.0))
@@ -90,8 +93,7 @@ pub(super) fn mark_needs_node_sizes(queues: &mut [Queue], legacy_mode: bool) {
         let children = std::mem::take(&mut queues[parent].children);
         let all_do = queues[parent].needs_node_sizes || children.iter().any(|child| has_amount(&queues[child.index()]));
         for child in &children {
-            queues[child.index()].needs_node_sizes =
-                if legacy_mode { queues[child.index()].is_absolute } else { all_do };
+            queues[child.index()].needs_node_sizes = all_do;
         }
         queues[parent].children = children;
     }

@@ -10,15 +10,16 @@ pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part])
     if config.root().share(label).is_some() {
         (parts[0].guaranteed, parts[0].maximum) = (total.clone(), total.clone());
     }
+    let is_sized = |queue: &Queue| queue.share(label).is_some_and(|share| !share.is_bare);
     for parent in config.queues.iter().filter(|queue| !queue.children.is_empty()) {
         let above = parts[parent.id.index()].clone();
         let claims: Vec<Claim> = config.children(parent).filter_map(|child| Claim::of(child, label)).collect();
-        if parent.share(label).is_some() {
+        if is_sized(parent) {
             for resource in 0..total.kinds() {
                 share_out(parent, &above, &claims, resource, total[resource] as f64, parts);
             }
         }
-        for child in config.children(parent).filter(|child| child.share(label).is_some()) {
+        for child in config.children(parent).filter(|child| is_sized(child)) {
             // The written shares stay after a refresh out of legacy mode, and a plan's while the partition is empty.
             if config.cluster.began_in_legacy_mode && !child.is_absolute {
                 let part = &mut parts[child.id.index()];

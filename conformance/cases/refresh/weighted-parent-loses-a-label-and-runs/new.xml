@@ -1,0 +1,10 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,etl</value></property>
+  <property><name>yarn.scheduler.capacity.root.accessible-node-labels.ssd.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.accessible-node-labels.ssd.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>3w</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.a.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.b.capacity</name><value>3w</value></property>
+</configuration>
