@@ -105,6 +105,7 @@ class Cluster:
         else:
             self.conf[f"{path}.auto-create-child-queue.enabled"], template = "true", f"{path}.leaf-queue-template"
             self.conf[f"{template}.capacity"] = self.capacity(self.pick.choice([25, 50, 100]), share)
+            self.maybe(0.1, self.conf, f"{template}.capacity", 25)
         self.maybe(0.4, self.conf, f"{template}.user-limit-factor", 2, 4)
         self.maybe(0.3, self.conf, f"{template}.maximum-am-resource-percent", 0.5)
 

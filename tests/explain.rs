@@ -211,3 +211,23 @@ fn what_cannot_be_explained_is_exit_2() {
         assert!(run.code == 2 && run.stderr.contains(hint), "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_created_leaf_without_a_guarantee_gets_the_true_cause() {
+    let ignored = format!("{CASES}/accepted/percent-template-under-absolute-parent/case.json");
+    let text = run(&["explain", &ignored, "--app", "job", "--at", "10"]).stdout;
+    assert!(text.contains("since its template's capacity counts as 0"), "{text}");
+    assert_eq!(text.matches("leaf-queue-template.capacity = 50").count(), 1, "{text}");
+
+    let config = two_queues(&[
+        "root.etl.auto-create-child-queue.enabled=true",
+        "root.etl.leaf-queue-template.capacity=100",
+        "root.etl.leaf-queue-template.maximum-applications=10",
+        "queue-mappings=u:%user:etl.%user",
+    ]);
+    let submit = |user| json!({ "at": 0, "submit": { "name": user, "user": user, "containers": [{ "count": 20 }] } });
+    let scenario = json!({ "nodes": [{ "memory": 8192 }], "events": [submit("ann"), submit("bob")] }).to_string();
+    let directory = Directory::with(&[("capacity-scheduler.xml", &config), ("case.json", &scenario)]);
+    let text = run(&["explain", &format!("{}/case.json", directory.path()), "--app", "bob", "--at", "30"]).stdout;
+    assert!(text.contains("since its parent had none left"), "{text}");
+}

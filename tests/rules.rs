@@ -281,3 +281,19 @@ fn the_settings_that_hadoop_ships_pass() {
     let checked = check(stock, &["--hadoop", "2.10,3.2,3.3,3.4,3.5", "--nodes", "10x64g:16"]);
     assert_eq!(checked.code, 0, "{}", checked.stdout);
 }
+
+#[test]
+fn each_release_ignores_one_form_of_template_under_an_absolute_parent() {
+    let is_ignored = |release, capacity, is_legacy| {
+        let file = two_queues(&[
+            "root.default.capacity=[memory=8192,vcores=8]",
+            "root.etl.capacity=[memory=8192,vcores=8]",
+            "root.etl.auto-create-child-queue.enabled=true",
+            &format!("root.etl.leaf-queue-template.capacity={capacity}"),
+            &format!("legacy-queue-mode.enabled={is_legacy}"),
+        ]);
+        check(file, &["--hadoop", release]).rules().contains(&"ignored-template-capacity".to_owned())
+    };
+    let both = |release, is_legacy| ["25", "[memory=2048,vcores=2]"].map(|it| is_ignored(release, it, is_legacy));
+    assert_eq!([both("3.3", true), both("3.4", true), both("3.4", false)], [[false, true], [true, false], [false; 2]]);
+}

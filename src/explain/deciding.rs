@@ -4,16 +4,22 @@ use super::cited::Citer;
 use super::{Case, Cited};
 use crate::engine::{Refusal, Rejection, Why};
 use crate::hadoop::{Key, VCORES, keys};
-use crate::queues::{Queue, Right};
+use crate::queues::{Kind, Queue, Right};
 
 impl<'a> Case<'a, '_> {
     fn asked_label(self) -> &'a str {
         self.engine.apps[self.app].submission.am_label().unwrap_or("")
     }
 
-    /// Its leaf was created when its siblings had taken all of their parent.
-    pub(super) fn is_left_without(self, label: &str) -> bool {
-        self.leaf().is_some_and(|leaf| leaf.is_created && self.engine.sizing.part(leaf, label).guaranteed.is_zero())
+    /// Why a managed parent has given its leaf no guarantee, if that is so.
+    pub(super) fn left_without(self, label: &str) -> Option<&'static str> {
+        let (config, sizing) = (self.engine.config(), &self.engine.sizing);
+        let leaf = self.leaf().filter(|leaf| sizing.part(leaf, label).guaranteed.is_zero())?;
+        config.parent(leaf).filter(|parent| parent.kind.value == Kind::Managed)?;
+        if config.cluster.legacy_mode && config.template_fraction(sizing, leaf, label) == 0.0 {
+            return Some("its template's capacity counts as 0");
+        }
+        leaf.share(label)?.is_withheld().then_some("its parent had none left for it")
     }
 
     fn of_tenant(self, path: &str, key: &Key) -> Vec<Cited> {
@@ -68,9 +74,10 @@ impl<'a> Case<'a, '_> {
             _ => {
                 let weight = self.leaf().and_then(|leaf| leaf.user_weights.get(self.user())?.origin.property());
                 let weight = weight.filter(|_| refusal.name().starts_with("user")).and_then(|id| citer.property(id));
-                let template = self.leaf().filter(|_| self.is_left_without(label));
+                let template = self.leaf().filter(|_| self.left_without(label).is_some());
                 let template = template.and_then(|leaf| citer.written(&self.key_on(leaf, &keys::CAPACITY, label)));
-                template.into_iter().chain(citer.of_reason(refusal.name(), self.leaf(), label)).chain(weight).collect()
+                let usual = citer.of_reason(refusal.name(), self.leaf(), label);
+                template.filter(|it| !usual.contains(it)).into_iter().chain(usual).chain(weight).collect()
             }
         }
     }

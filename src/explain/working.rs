@@ -175,14 +175,8 @@ impl Case<'_, '_> {
             }
             _ => Vec::new(),
         };
-        if self.is_left_without(label) && limits.queue.shares[0].booked.is_none() {
-            lines.insert(
-                0,
-                format!(
-                    "{} has no guarantee, since the queues created before it have taken all of its parent",
-                    limits.queue.path
-                ),
-            );
+        if let Some(cause) = self.left_without(label) {
+            lines.insert(0, format!("{} has no guarantee, since {cause}", limits.queue.path));
         }
         let asked = engine.apps[self.app].submission.asks[ask].size.memory;
         let step = engine.config().cluster.minimum_allocation[MEMORY];

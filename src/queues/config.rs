@@ -177,6 +177,11 @@ pub(super) enum Grant {
 }
 
 impl Share {
+    /// Its managed parent has not given it the template's capacity.
+    pub fn is_withheld(&self) -> bool {
+        self.grant != Grant::Given
+    }
+
     pub(super) fn bare(label: &str) -> Self {
         Self { label: label.to_owned(), is_bare: true, ..Self::default() }
     }

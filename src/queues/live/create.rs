@@ -47,6 +47,7 @@ impl Live<'_> {
             } else if parent.children.len() as i64 >= parent.most_children.value.into() {
                 return Err(Uncreated::TooMany(parent.most_children.value));
             } else if parent.kind.value == Kind::Managed {
+                managed::drop_percentages(config, sizing, &mut queue);
                 if parent.rejects_when_full && managed::is_full(config, sizing, parent, &queue) {
                     return Err(Uncreated::ParentFull);
                 }

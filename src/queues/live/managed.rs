@@ -4,7 +4,7 @@ use super::refresh::{Use, Uses};
 use super::{Live, Status};
 use crate::hadoop::java;
 use crate::queues::config::Grant;
-use crate::queues::{Config, Fractions, Kind, Limits, Part, Queue, QueueId, Sizing, Totals, as_configured};
+use crate::queues::{Config, Fractions, Kind, Limits, Part, Queue, QueueId, Share, Sizing, Totals, as_configured};
 
 /// Gives a leaf its template's capacity in each partition where the parent has that much left, and else `refusal`.
 pub(super) fn entitle(config: &Config, sizing: &Sizing, leaf: &mut Queue, refusal: Grant) {
@@ -58,16 +58,21 @@ pub(super) fn fix_figures(config: &Config, sizing: &Sizing, leaf: &mut Queue) {
     }
 }
 
-/// Under an absolute parent, a leaf that has lost its capacity has its maximum as a percentage of the parent's. Where
-/// the parent has none, that is 0 / 0. `config` is the one before the refresh.
-fn measure_maximums(config: &Config, sizing: &Sizing, leaf: &mut Queue) {
-    let parent = config.at_path(&leaf.path).and_then(|leaf| config.parent(leaf));
-    let Some(parent) = parent.filter(|parent| parent.is_absolute) else { return };
+/// A leaf's absolute maximum as a percentage of its absolute parent's. Where the parent has none, that is 0 / 0.
+fn measure_maximum(config: &Config, sizing: &Sizing, parent: &Queue, share: &mut Share) {
     let (calculator, nothing) = (config.calculator(), config.cluster.types.zero());
-    for share in leaf.shares.iter_mut().filter(|share| share.grant == Grant::Revoked) {
-        let above = parent.share(&share.label).and_then(|it| it.maximum.resources.as_deref()).unwrap_or(&nothing);
-        let own = calculator.least(&sizing.cluster, share.maximum.resources.as_deref().unwrap_or(above), above);
-        share.maximum.percent = calculator.divide(config.release, &sizing.cluster, &own, above) * 100.0;
+    let above = parent.share(&share.label).and_then(|it| it.maximum.resources.as_deref()).unwrap_or(&nothing);
+    let own = calculator.least(&sizing.cluster, share.maximum.resources.as_deref().unwrap_or(above), above);
+    share.maximum.percent = calculator.divide(config.release, &sizing.cluster, &own, above) * 100.0;
+}
+
+/// Works a leaf's percentages out from the resources in its template, where Hadoop expects some and there are none.
+pub(super) fn drop_percentages(config: &Config, sizing: &Sizing, leaf: &mut Queue) {
+    let parent = config.parent(leaf).filter(|parent| !leaf.is_absolute && config.ignores_percent_template(parent));
+    let Some(parent) = parent else { return };
+    for share in &mut leaf.shares {
+        share.capacity.percent = 0.0;
+        measure_maximum(config, sizing, parent, share);
     }
 }
 
@@ -92,6 +97,7 @@ pub(super) fn entitle_busy_leaves(old: &Config, config: &mut Config, statuses: &
     let sizing = Sizing::new(config, totals);
     for (oldest, id) in leaves {
         let mut leaf = config[id].clone();
+        drop_percentages(config, &sizing, &mut leaf);
         if oldest.is_some_and(|app| !app.is_parked) {
             entitle(config, &sizing, &mut leaf, Grant::Revoked);
         }
@@ -102,7 +108,10 @@ pub(super) fn entitle_busy_leaves(old: &Config, config: &mut Config, statuses: &
                 let revoked = leaf.shares.iter_mut().filter(|share| share.grant == Grant::Revoked);
                 revoked.for_each(|share| share.grant = Grant::Denied);
             }
-            measure_maximums(old, &sizing, &mut leaf);
+            if let Some(parent) = old.at_path(&leaf.path).and_then(|it| old.parent(it)).filter(|it| it.is_absolute) {
+                let revoked = leaf.shares.iter_mut().filter(|share| share.grant == Grant::Revoked);
+                revoked.for_each(|share| measure_maximum(old, &sizing, parent, share));
+            }
         }
         // Taking the capacity away writes the maximum in each partition that the parent has had to do with over the
         // default partition's, and only a new entitlement mends that.
@@ -140,6 +149,11 @@ impl Live<'_> {
 }
 
 impl Config {
+    /// Whether a managed parent takes its leaves' capacities only from absolute resources in its template.
+    pub fn ignores_percent_template(&self, parent: &Queue) -> bool {
+        parent.is_absolute && self.cluster.legacy_mode && self.release.queues_size_themselves()
+    }
+
     /// The part of its parent that a managed parent's leaf is meant to have, whether it got that or not.
     pub fn template_fraction(&self, sizing: &Sizing, leaf: &Queue, label: &str) -> f32 {
         let Some(capacity) = leaf.share(label).map(|share| &share.capacity) else { return 0.0 };

@@ -47,7 +47,7 @@ impl Config {
         }
         let leaf = self.read_created(settings, parent, NAME, true).map_err(|found| faults.extend(found)).ok()?;
         let (capacity, by_itself) = (&leaf.share("")?.capacity, self.release.queues_size_themselves());
-        let is_alike = leaf.is_absolute == parent.is_absolute || capacity.percent == 0.0 && !by_itself;
+        let is_alike = leaf.is_absolute == parent.is_absolute || !by_itself;
         let fits = !self.cluster.legacy_mode || is_alike && capacity.weight.is_some() != is_managed;
         let mut config = fits.then(|| self.clone())?;
         let id = config.attach(leaf);

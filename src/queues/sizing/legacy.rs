@@ -44,6 +44,9 @@ pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources
                 let is_reweighed = child.is_created || child.share(label).is_none_or(|share| !share.is_bare);
                 let weight = weights.as_ref().filter(|_| is_reweighed).map_or(earlier, |weight| weight(child));
                 part.fractions.place_under(Some(&above), java::max(part.fractions.capacity, weight));
+            } else if parent.is_absolute && child.is_created && child.earlier_parts.is_empty() {
+                // It is created once its parent has a size.
+                part.fractions.place_under(Some(&above), part.fractions.capacity);
             }
             if !keeps_sizes {
                 part.size_by_shares(total);

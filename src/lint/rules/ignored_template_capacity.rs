@@ -1,0 +1,50 @@
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    name: "ignored-template-capacity",
+    severity: Severity::Warning,
+    summary: "The template of an absolute managed parent has its capacity in a form that counts as 0.",
+    why: "Under such a parent, Hadoop 3.2 and 3.3 read only a percentage, and later releases in legacy mode only \
+          absolute resources. With the other form it starts, and the created leaves have no guarantee: their applications are \
+          rejected, or can wait for ever.",
+    example: Example {
+        given: &[
+            "root.default.capacity=[memory=8192]",
+            "root.etl.capacity=[memory=8192]",
+            "root.etl.auto-create-child-queue.enabled=true",
+        ],
+        bad: &["root.etl.leaf-queue-template.capacity=25"],
+        good: &["root.etl.leaf-queue-template.capacity=[memory=2048]"],
+    },
+    needs: Needs::Loaded,
+    check,
+};
+
+fn check(cx: &Context, found: &mut Vec<Finding>) {
+    for parent in cx.config.queues.iter().filter(|queue| queue.kind.value == Kind::Managed && queue.is_absolute) {
+        let [read, ignored] = match cx.config.ignores_percent_template(parent) {
+            true => [Mode::Absolute, Mode::Percentage],
+            false if !cx.config.release.queues_size_themselves() => [Mode::Percentage, Mode::Absolute],
+            false => continue,
+        };
+        let capacities = parent.template_shares.iter().map(|share| &share.capacity);
+        let capacities: Vec<_> =
+            capacities.filter(|it| (it.is_some() || it.in_brackets) && it.mode() == ignored).collect();
+        let Some(own) = parent.share("").filter(|_| !capacities.is_empty()) else { continue };
+        let message = format!(
+            "the leaves that {} creates get no capacity: Hadoop {} ignores {} in the template of an absolute parent",
+            parent.path,
+            cx.config.release,
+            ignored.plural()
+        );
+        let finding = capacities
+            .iter()
+            .fold(RULE.finding(message), |finding, capacity| finding.at(cx.settings, capacity.origin, "counts as 0"));
+        found.push(
+            finding
+                .at(cx.settings, own.capacity.origin, "the parent's capacity")
+                .help(format!("use {} in the template", read.plural()))
+                .queue(&parent.path),
+        );
+    }
+}
