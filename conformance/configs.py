@@ -175,7 +175,7 @@ class Cluster:
         parent, names = listing.removesuffix(".queues"), conf[listing].split(",")
         name, other, key = pick.choice(names), pick.choice(names), pick.choice(list(conf))
         path, zero = f"{parent}.{name}", self.capacity(0, 0)
-        match pick.choice("swap swap swap tune tune tune add add drop drop stop stop split rename unset unlabel unlabel slip slip".split()):
+        match pick.choice("swap swap swap tune tune tune add add drop drop stop stop split rename unset unlabel unlabel mode slip slip".split()):
             case "swap":
                 first, second = f"{path}.capacity", f"{parent}.{other}.capacity"
                 conf[first], conf[second] = conf.get(second, ""), conf.get(first, "")
@@ -201,6 +201,8 @@ class Cluster:
                 conf[listing] = ",".join(it + "r" * (it == name) for it in names)
             case "unset":
                 del conf[key]
+            case "mode":
+                conf["legacy-queue-mode.enabled"] = str(conf.get("legacy-queue-mode.enabled") == "false").lower()
             case "unlabel":
                 lost, gained = (f"{parent}.{it}.accessible-node-labels.ssd.capacity" for it in (name, other))
                 below = f"{path}." if self.chance(0.5) else lost

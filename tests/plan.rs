@@ -335,3 +335,16 @@ fn percentages_beside_created_queues_get_a_caution() {
     assert_eq!(caveats("100"), json!(["The refresh is refused while root.etl has created queues: they have weights."]));
     assert_eq!(caveats("2w"), json!([]));
 }
+
+#[test]
+fn legacy_mode_cannot_end_with_keys_for_a_label_that_the_cluster_lacks() {
+    let case = format!("{CASES}/refresh/legacy-mode-off-with-labels-off");
+    let (old, new) = (format!("{case}/capacity-scheduler.xml"), format!("{case}/new.xml"));
+    let plan = |flags: &[&str]| run(&[&["plan", &old, &new], flags].concat());
+    let unsure = plan(&[]);
+    assert_eq!(unsure.code, 0, "{}", unsure.stdout);
+    assert!(unsure.stdout.contains("refused unless the cluster has the label ssd"));
+    let off = plan(&["--set", "yarn.node-labels.enabled=false"]);
+    assert_eq!(off.code, 1, "{}", off.stdout);
+    assert!(off.stdout.contains("error[refresh-legacy-mode]"));
+}

@@ -88,6 +88,8 @@ impl<'w, S: Shape> Engine<'w, S> {
                 uses[queue].oldest = Some(uses[queue].oldest.map_or(own, |it| it.min(own)));
             }
         }
+        let declared = self.partitions.iter().filter(|partition| partition.is_declared);
+        self.live.labels = Some(declared.map(|partition| partition.name.clone()).collect());
         let applied = self.live.refreshes_applied();
         let outcome = self.live.refresh(settings, &self.sizing, &uses)?;
         if self.live.refreshes_applied() > applied {

@@ -64,6 +64,14 @@ pub fn refusal(fault: &Unrefreshed, new: &Side) -> Finding {
                 "not file",
             )
         }
+        Unrefreshed::UnknownLabel(label) => {
+            let switch = new.settings.find(View::Scheduler, &keys::LEGACY_MODE.global());
+            error("refresh-legacy-mode", &format!("delete the keys for {label}, or restart")).at(
+                new.settings,
+                switch.map_or(Origin::Default, Origin::Set),
+                "switched off",
+            )
+        }
         Unrefreshed::Deleted { queue, .. } => {
             place(error("refresh-delete", &format!("{drain} delete it")), queue, new, "no longer listed")
         }

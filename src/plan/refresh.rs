@@ -42,6 +42,9 @@ impl Refresh {
         let before = Live::new(old.settings, config.clone());
         let mut refresh = Self::of([old, new], [&before, &after], reread, outcome);
         if let Some(next) = new.config.filter(|_| refresh.is_accepted()) {
+            for label in config.labels_leaving_legacy_mode(next) {
+                refresh.caveats.push(format!("The refresh is refused unless the cluster has the label {label}."));
+            }
             refresh.weigh_busy_queues([old, new], before, (next, reread), idle);
         }
         let compares_amounts = |config: &Config| config.queues.iter().any(|queue| queue.is_absolute);
@@ -82,7 +85,7 @@ impl Refresh {
             Unrefreshed::File(own) if new.refusals.contains(own) => {
                 return Self { refusals: new.refusals.to_vec(), partial, ..Self::default() };
             }
-            Unrefreshed::File(_) | Unrefreshed::Store => Vec::new(),
+            Unrefreshed::File(_) | Unrefreshed::Store | Unrefreshed::UnknownLabel(_) => Vec::new(),
             _ => new.config.map_or_else(Vec::new, |next| before.hierarchy_faults(next, reread).collect()),
         };
         let mut faults = if faults.is_empty() { vec![fault] } else { faults };

@@ -61,7 +61,7 @@ pub(super) fn fix_figures(config: &Config, sizing: &Sizing, leaf: &mut Queue) {
 /// A leaf's absolute maximum as a percentage of its absolute parent's. Where the parent has none, that is 0 / 0.
 fn measure_maximum(config: &Config, sizing: &Sizing, parent: &Queue, share: &mut Share) {
     let (calculator, nothing) = (config.calculator(), config.cluster.types.zero());
-    let above = parent.share(&share.label).and_then(|it| it.maximum.resources.as_deref()).unwrap_or(&nothing);
+    let above = parent.share(&share.label).and_then(|it| it.ceiling.as_ref()).map_or(&nothing, |it| &it.value);
     let own = calculator.least(&sizing.cluster, share.maximum.resources.as_deref().unwrap_or(above), above);
     share.maximum.percent = calculator.divide(config.release, &sizing.cluster, &own, above) * 100.0;
 }

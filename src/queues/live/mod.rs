@@ -44,6 +44,8 @@ pub struct Live<'s> {
     pub tuning: Tuning,
     /// The last file that was accepted.
     pub settings: &'s Settings,
+    /// The node labels that the cluster has, if that is known.
+    pub labels: Option<Vec<String>>,
     /// One for each of the configuration's queues.
     statuses: Vec<Status>,
     queues_ever: usize,
@@ -69,7 +71,9 @@ impl<'s> Live<'s> {
             was_reread: false,
         };
         let statuses: Vec<Status> = config.queues.iter().map(status).collect();
+        let switch = config.cluster.labels_enabled;
         Self {
+            labels: (!switch.value && switch.origin.is_known(settings)).then(Vec::new),
             tuning: Tuning::read(settings, config.release),
             queues_ever: statuses.len(),
             config,

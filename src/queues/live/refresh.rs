@@ -29,6 +29,15 @@ pub struct Use {
 /// By serial number.
 pub type Uses<'a> = &'a [Use];
 
+impl Config {
+    /// The labels that both files size, if `next` switches legacy mode off. The cluster must have them.
+    pub fn labels_leaving_legacy_mode<'c>(&self, next: &'c Self) -> impl Iterator<Item = &'c str> {
+        let leaves = self.cluster.legacy_mode && !next.cluster.legacy_mode;
+        let labels = next.root().shares.iter().map(|share| share.label.as_str());
+        labels.filter(move |label| leaves && !label.is_empty() && self.root().share(label).is_some())
+    }
+}
+
 impl<'s> Live<'s> {
     /// The outer error is no verdict: the file passes one of capsched's limits.
     pub fn refresh(
@@ -82,7 +91,10 @@ impl<'s> Live<'s> {
         new.cluster.began_in_legacy_mode = self.config.cluster.began_in_legacy_mode;
         new.cluster.largest_request = new.cluster.maximum_allocation.iter().map(|most| most.value).collect();
         let (placement, cluster) = (self.config.placement.clone(), self.config.cluster.clone());
-        let fault = Merge::run(self, &new, settings, sizing, uses).or_else(|| {
+        let lacks = |label: &&str| self.labels.as_ref().is_some_and(|all| !all.iter().any(|it| it == label));
+        let lacking = self.config.labels_leaving_legacy_mode(&new).find(lacks);
+        let lacking = lacking.map(|label| Unrefreshed::UnknownLabel(label.to_owned()));
+        let fault = Merge::run(self, &new, settings, sizing, uses).or(lacking).or_else(|| {
             // A mapping may lead to a queue that was created, and is not in the file.
             let mut reader = Reader::new(settings, release);
             refusals::mappings::check(&mut reader, &self.config);

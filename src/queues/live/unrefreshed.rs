@@ -41,13 +41,15 @@ pub enum Unrefreshed {
         queue: String,
         parent: String,
     },
+    /// Legacy mode ends while the queues have keys for this label, which the cluster lacks.
+    UnknownLabel(String),
 }
 
 impl Unrefreshed {
     /// The running queue that stands in the way.
     pub fn queue(&self) -> Option<&str> {
         match self {
-            Self::Store | Self::File(_) => None,
+            Self::Store | Self::File(_) | Self::UnknownLabel(_) => None,
             Self::Deleted { queue, .. }
             | Self::Moved { from: queue, .. }
             | Self::LeafToParent { queue, .. }
@@ -83,6 +85,9 @@ impl fmt::Display for Unrefreshed {
             )
         }
         Self::StoppedParent { queue, parent } => format!("{queue} cannot run while {parent} is stopped"),
+        Self::UnknownLabel(label) => {
+            format!("legacy mode cannot end while queues have keys for {label}, a label that the cluster lacks")
+        }
     })
     }
 }

@@ -103,7 +103,8 @@ pub(super) fn mark_needs_node_sizes(queues: &mut [Queue], legacy_mode: bool) {
 pub struct Sizing {
     /// All partitions together.
     pub cluster: Resources,
-    partitions: BTreeMap<String, (Resources, Vec<Part>)>,
+    /// By label.
+    partitions: Vec<(String, (Resources, Vec<Part>))>,
     nothing: Part,
 }
 
@@ -158,7 +159,7 @@ impl Sizing {
 
     /// Partitions that have a queue's key or a node, the default one first.
     pub fn partitions(&self) -> impl Iterator<Item = &str> {
-        self.partitions.keys().map(String::as_str)
+        self.partitions.iter().map(|(label, _)| label.as_str())
     }
 
     /// The totals that this was worked out from.
@@ -168,7 +169,8 @@ impl Sizing {
 
     /// The default one is first, and is not compared for: see [`Queue::share`].
     fn partition(&self, label: &str) -> Option<&(Resources, Vec<Part>)> {
-        if label.is_empty() { self.partitions.values().next() } else { self.partitions.get(label) }
+        let find = || self.partitions.binary_search_by(|(own, _)| own.as_str().cmp(label)).ok();
+        Some(&self.partitions[if label.is_empty() { 0 } else { find()? }].1)
     }
 
     pub fn total(&self, label: &str) -> &Resources {

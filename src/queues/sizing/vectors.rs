@@ -21,7 +21,7 @@ pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part])
         }
         for child in config.children(parent).filter(|child| is_sized(child)) {
             // The written shares stay after a refresh out of legacy mode, and a plan's while the partition is empty.
-            if config.cluster.began_in_legacy_mode && !child.is_absolute {
+            if config.cluster.began_in_legacy_mode && !Claim::of(child, label).is_some_and(|it| it.has_amount()) {
                 let part = &mut parts[child.id.index()];
                 part.fractions.place_under(Some(&above), part.fractions.capacity);
             } else if !(matches!(child.kind.value, Kind::Plan | Kind::Unbooked) && total.is_zero()) {
@@ -54,6 +54,10 @@ impl Claim {
             (share.capacity.vector.clone()?, share.maximum.vector.clone())
         };
         Some(Self { index: queue.id.index(), least, most })
+    }
+
+    fn has_amount(&self) -> bool {
+        self.least.amounts().iter().any(|amount| amount.mode() == Mode::Absolute)
     }
 }
 

@@ -1,0 +1,14 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,q1</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>[memory=64576,vcores=44]</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.maximum-capacity</name><value>[memory=77491,vcores=52]</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.queues</name><value>q2,q3</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.q2.capacity</name><value>[memory=51660,vcores=35]</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.q3.capacity</name><value>[memory=12915,vcores=8]</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.q3.queues</name><value>q4</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.q3.q4.capacity</name><value>[memory=12915,vcores=8]</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.q3.q4.auto-create-child-queue.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.q3.q4.leaf-queue-template.capacity</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.capacity</name><value>[memory=64576,vcores=44]</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>g:staff:root.default.q3.q4.%user</value></property>
+</configuration>

@@ -1,0 +1,18 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.accessible-node-labels.ssd.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>q0,q1</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.capacity</name><value>[memory=4915,vcores=1]</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.accessible-node-labels.ssd.capacity</name><value>[memory=2457,vcores=4]</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.maximum-capacity</name><value>[memory=4915,vcores=1]</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.auto-create-child-queue.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.leaf-queue-template.capacity</name><value>[memory=2457,vcores=0]</value></property>
+  <property><name>yarn.scheduler.capacity.root.q0.leaf-queue-template.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.capacity</name><value>[memory=27852,vcores=10]</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.accessible-node-labels.ssd.capacity</name><value>[memory=13926,vcores=27]</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.priority</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.minimum-user-limit-percent</name><value>20</value></property>
+  <property><name>yarn.scheduler.capacity.root.q1.maximum-am-resource-percent</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.ordering-policy</name><value>priority-utilization</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:bob:root.q0.%user,g:staff:root.q1</value></property>
+  <property><name>yarn.scheduler.capacity.legacy-queue-mode.enabled</name><value>false</value></property>
+</configuration>
