@@ -231,3 +231,11 @@ fn a_created_leaf_without_a_guarantee_gets_the_true_cause() {
     let text = run(&["explain", &format!("{}/case.json", directory.path()), "--app", "bob", "--at", "30"]).stdout;
     assert!(text.contains("since its parent had none left"), "{text}");
 }
+
+#[test]
+fn a_setting_that_a_refused_refresh_left_is_cited_from_that_file() {
+    let case = format!("{CASES}/refresh/template-of-a-refused-file-that-stays/case.json");
+    let answer = explain(&[&case, "--app", "stuck", "--at", "15"]);
+    assert_eq!(answer["reason"], "user-limit");
+    assert!(answer["settings"].to_string().contains("new.xml"), "{answer}");
+}

@@ -72,8 +72,9 @@ impl<'a> Case<'a, '_> {
                 has_borrowers.then(|| citer.global(&keys::MONITOR)).into_iter().chain(all).collect()
             }
             _ => {
-                let weight = self.leaf().and_then(|leaf| leaf.user_weights.get(self.user())?.origin.property());
-                let weight = weight.filter(|_| refusal.name().starts_with("user")).and_then(|id| citer.property(id));
+                let weight = self.leaf().filter(|_| refusal.name().starts_with("user")).and_then(|leaf| {
+                    citer.of_queue(leaf).property(leaf.user_weights.get(self.user())?.origin.property()?)
+                });
                 let template = self.leaf().filter(|_| self.left_without(label).is_some());
                 let template = template.and_then(|leaf| citer.written(&self.key_on(leaf, &keys::CAPACITY, label)));
                 let usual = citer.of_reason(refusal.name(), self.leaf(), label);

@@ -165,7 +165,7 @@ impl Paste {
         let ((summary, working, unknown), reason) = (self.words(), self.reason());
         let queue = file.zip(self.queue.as_ref()).and_then(|((config, _), name)| config.find(name).one());
         let cite = |((config, settings), reason)| {
-            Citer { config, settings, reported_by: None }.of_reason(reason, queue, &self.partition)
+            Citer { config, settings, live: None, reported_by: None }.of_reason(reason, queue, &self.partition)
         };
         let state = match &self.clue {
             Some(Clue::Rejected { .. }) => "REJECTED",

@@ -237,22 +237,24 @@ impl<'a> Case<'a, '_> {
             VCORES => (keys::MAXIMUM_VCORES.global(), &keys::ALLOCATION_VCORES),
             _ => (keys::RESOURCE_MAXIMUM.name.replace("<name>", &cluster.types.names()[resource]), &keys::ALLOCATION),
         };
-        let name = |origin: crate::queues::Origin| Some(self.citer().property(origin.property()?)?.key);
+        let key_in = |queue: &Queue| {
+            Some(self.citer().of_queue(queue).property(queue.maximum_allocation[resource].origin.property()?)?.key)
+        };
         let (mut values, mut places) = (Vec::new(), Vec::new());
         let of_cluster = cluster.maximum_allocation[resource];
+        let key = of_cluster.origin.property().and_then(|id| Some(self.citer().of_cluster().property(id)?.key));
         if of_cluster.value < asked {
-            values.push((name(of_cluster.origin).unwrap_or(wide), needed.to_string()));
+            values.push((key.clone().unwrap_or(wide), needed.to_string()));
             places.push("the cluster");
         }
-        let is_own = |queue: &&Queue| name(queue.maximum_allocation[resource].origin) != name(of_cluster.origin);
+        let is_own = |queue: &&Queue| key_in(queue) != key;
         if let Some(queue) = queue.filter(|queue| queue.maximum_allocation[resource].value < asked).filter(is_own) {
             let mut all = queue.largest_container();
             all[resource] = needed;
             let names = ["memory-mb"].into_iter().chain(cluster.types.names()[VCORES..].iter().map(String::as_str));
             let list =
                 names.zip(all.iter()).map(|(name, amount)| format!("{name}={amount}")).collect::<Vec<_>>().join(",");
-            let is_list = resource > VCORES
-                || name(queue.maximum_allocation[resource].origin)? == keys::ALLOCATION.on(&queue.path, "");
+            let is_list = resource > VCORES || key_in(queue)? == keys::ALLOCATION.on(&queue.path, "");
             values.push(if is_list {
                 (self.key_on(queue, &keys::ALLOCATION, ""), list)
             } else {
@@ -283,7 +285,10 @@ impl<'a> Case<'a, '_> {
 
     /// A request keeps the label that it was given, so the application has to come again.
     pub(super) fn without_default_label(self) -> Option<Lever> {
-        let now = self.citer().property(self.target()?.default_label.as_ref()?.origin.property()?)?;
+        let now = self
+            .citer()
+            .of_queue(self.target()?)
+            .property(self.target()?.default_label.as_ref()?.origin.property()?)?;
         let says = format!(
             "take the default label {} away from {}, and submit it again",
             now.value.trim(),

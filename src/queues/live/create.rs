@@ -20,7 +20,7 @@ impl Live<'_> {
         let mut queues: Vec<Queue> = Vec::new();
         for (at, name) in names.iter().enumerate() {
             let queue =
-                config.read_created(self.settings, queues.last().unwrap_or(parent), name, at + 1 == names.len());
+                config.read_created(self.file_of(parent), queues.last().unwrap_or(parent), name, at + 1 == names.len());
             queues.push(Queue { id: QueueId::at(config.queues.len() + at), ..queue.map_err(Uncreated::Template)? });
         }
         Ok(queues)
@@ -64,7 +64,14 @@ impl Live<'_> {
             } else {
                 RunState::Running
             };
-            self.statuses.push(Status { serial: self.queues_ever, state, is_announced: false, was_reread: false });
+            let file = self.statuses[parent.id.index()].file;
+            self.statuses.push(Status {
+                serial: self.queues_ever,
+                file,
+                state,
+                is_announced: false,
+                was_reread: false,
+            });
             self.queues_ever += 1;
             last = Ok(self.config.attach(queue));
         }

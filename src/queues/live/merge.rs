@@ -26,6 +26,8 @@ pub(super) struct Merge<'a> {
     merged: Config,
     statuses: Vec<Status>,
     queues_ever: usize,
+    /// The new file's number.
+    file: usize,
     fault: Option<Unrefreshed>,
 }
 
@@ -51,6 +53,7 @@ impl Merge<'_> {
             },
             statuses: Vec::new(),
             queues_ever: live.queues_ever,
+            file: live.refreshes_applied(),
             fault: None,
         };
         merge.update(live.config.root(), new.root(), None, true);
@@ -124,8 +127,13 @@ impl Merge<'_> {
 
     fn add(&mut self, new: &Queue, parent: QueueId) {
         self.queues_ever += 1;
-        let status =
-            Status { serial: self.queues_ever - 1, state: RunState::of(new), is_announced: true, was_reread: false };
+        let status = Status {
+            serial: self.queues_ever - 1,
+            file: self.file,
+            state: RunState::of(new),
+            is_announced: true,
+            was_reread: false,
+        };
         let id = self.push(new, Some(parent), status);
         self.new.children(new).for_each(|child| self.add(child, id));
     }
@@ -138,7 +146,8 @@ impl Merge<'_> {
         if self.fault.is_some() {
             return self.keep(old, parent);
         }
-        let id = self.push(new, parent, Status { is_announced: true, was_reread: true, ..self.before[old.id.index()] });
+        let status = Status { file: self.file, is_announced: true, was_reread: true, ..self.before[old.id.index()] };
+        let id = self.push(new, parent, status);
         self.remember_parts(old, id);
         if let Some(leaf) = &mut self.merged.queues[id.index()].leaf {
             leaf.earlier_per_user = Limits::of(self.old, self.sizing, old).map(|old| old.applications_per_user());

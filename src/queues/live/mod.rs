@@ -39,7 +39,7 @@ impl RunState {
 
 #[derive(Clone, Debug)]
 pub struct Live<'s> {
-    /// After a refresh that took partial effect, some origins in it are those of the refused file.
+    /// Its origins need not be in `settings`: see [`Self::file_of`].
     pub config: Config,
     pub tuning: Tuning,
     /// The last file that was accepted.
@@ -49,12 +49,15 @@ pub struct Live<'s> {
     /// One for each of the configuration's queues.
     statuses: Vec<Status>,
     queues_ever: usize,
-    refreshes_applied: usize,
+    /// The first file, and each that a refresh has applied, whole or in part.
+    files: Vec<&'s Settings>,
 }
 
 #[derive(Clone, Copy, Debug)]
 struct Status {
     serial: usize,
+    /// Which of the files the queue was last read from.
+    file: usize,
     state: RunState,
     /// The authorizer and lazy preemption hear of a created queue only with the next refresh.
     is_announced: bool,
@@ -66,6 +69,7 @@ impl<'s> Live<'s> {
     pub fn new(settings: &'s Settings, config: Config) -> Self {
         let status = |queue: &Queue| Status {
             serial: queue.id.index(),
+            file: 0,
             state: RunState::of(queue),
             is_announced: true,
             was_reread: false,
@@ -79,7 +83,7 @@ impl<'s> Live<'s> {
             config,
             settings,
             statuses,
-            refreshes_applied: 0,
+            files: vec![settings],
         }
     }
 
@@ -90,7 +94,17 @@ impl<'s> Live<'s> {
 
     /// Counts those that were applied only in part, too.
     pub fn refreshes_applied(&self) -> usize {
-        self.refreshes_applied
+        self.files.len() - 1
+    }
+
+    /// The file that a queue's origins point into. A refused refresh can leave some queues as it read them.
+    pub fn file_of(&self, queue: &Queue) -> &'s Settings {
+        self.files[self.statuses[queue.id.index()].file]
+    }
+
+    /// The file that the cluster's origins point into.
+    pub fn last_file(&self) -> &'s Settings {
+        self.files[self.refreshes_applied()]
     }
 
     pub fn was_reread(&self, queue: QueueId) -> bool {

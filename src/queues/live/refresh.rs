@@ -68,7 +68,7 @@ impl<'s> Live<'s> {
 
     fn apply(
         &mut self,
-        settings: &Settings,
+        settings: &'s Settings,
         sizing: &Sizing,
         uses: Uses,
     ) -> Result<Result<(), Unrefreshed>, Unreadable> {
@@ -87,7 +87,7 @@ impl<'s> Live<'s> {
         if let Some(fault) = self.hierarchy_faults(&new, settings).next() {
             return Ok(Err(fault));
         }
-        self.refreshes_applied += 1;
+        self.files.push(settings);
         new.cluster.began_in_legacy_mode = self.config.cluster.began_in_legacy_mode;
         new.cluster.largest_request = new.cluster.maximum_allocation.iter().map(|most| most.value).collect();
         let (placement, cluster) = (self.config.placement.clone(), self.config.cluster.clone());

@@ -1,0 +1,11 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>etl,home</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.priority</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.state</name><value>RUNNING</value></property>
+  <property><name>yarn.scheduler.capacity.root.home.capacity</name><value>1w</value></property>
+  <property><name>yarn.scheduler.capacity.root.home.auto-queue-creation-v2.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:bob:nowhere.at.all</value></property>
+  <property><name>yarn.scheduler.capacity.root.home.auto-queue-creation-v2.leaf-template.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.user-limit-factor</name><value>0.25</value></property>
+</configuration>
