@@ -285,15 +285,9 @@ impl<'a> Case<'a, '_> {
 
     /// A request keeps the label that it was given, so the application has to come again.
     pub(super) fn without_default_label(self) -> Option<Lever> {
-        let now = self
-            .citer()
-            .of_queue(self.target()?)
-            .property(self.target()?.default_label.as_ref()?.origin.property()?)?;
-        let says = format!(
-            "take the default label {} away from {}, and submit it again",
-            now.value.trim(),
-            self.target()?.path
-        );
+        let queue = self.target()?;
+        let now = self.citer().of_queue(queue).property(queue.default_label.as_ref()?.origin.property()?)?;
+        let says = format!("take the default label {} away from {}, and submit it again", now.value.trim(), queue.path);
         let change = Change::set(now.key, "", says)
             .costing("the queue's applications run on nodes without a label unless they name one".to_owned());
         Lever::one(Rank::Limit, Change { act: Some(Act::Resubmit(Edit::DefaultLabel)), ..change })
