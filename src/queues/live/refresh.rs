@@ -95,8 +95,9 @@ impl<'s> Live<'s> {
         let lacking = self.config.labels_leaving_legacy_mode(&new).find(lacks);
         let lacking = lacking.map(|label| Unrefreshed::UnknownLabel(label.to_owned()));
         let fault = Merge::run(self, &new, settings, sizing, uses).or(lacking).or_else(|| {
-            // A mapping may lead to a queue that was created, and is not in the file.
             let mut reader = Reader::new(settings, release);
+            refusals::labels::check_merged(&mut reader, &self.config);
+            // A mapping may lead to a queue that was created, and is not in the file.
             refusals::mappings::check(&mut reader, &self.config);
             let unreadable = late.into_iter().filter(|finding| finding.rule == Refusal::MappingSyntax.name());
             unreadable.chain(reader.findings).next().map(refused)

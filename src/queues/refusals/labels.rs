@@ -13,10 +13,19 @@ pub fn check(reader: &mut Reader, config: &Config) {
     for queue in &config.queues {
         if let Some(parent) = config.parent(queue) {
             check_access(reader, queue, parent);
-            check_absolute(reader, config, queue, parent);
+            if reader.running.is_none() {
+                check_absolute(reader, config, queue, parent);
+            }
         }
         check_default(reader, queue);
         check_template(reader, queue);
+    }
+}
+
+/// What [`check`] leaves to a refresh, which sizes the merged tree. A parent there has each label that it ever had.
+pub fn check_merged(reader: &mut Reader, config: &Config) {
+    for queue in config.queues.iter().filter(|queue| !queue.is_created && !queue.is_stranded) {
+        config.parent(queue).into_iter().for_each(|parent| check_absolute(reader, config, queue, parent));
     }
 }
 

@@ -1,7 +1,7 @@
 //! What Hadoop refuses between queues. Each check looks at the whole tree, and none stops at the first fault.
 
 pub(super) mod hints;
-mod labels;
+pub(super) mod labels;
 pub(super) mod mappings;
 mod maximums;
 mod modes;

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use super::modes::{Modes, counted};
 use super::{in_partition, maximums, sums};
 use crate::diagnostic::{Finding, Refusal, words};
+use crate::hadoop::keys;
 use crate::queues::reader::Reader;
 use crate::queues::{Config, Mode, Queue, Share};
 
@@ -55,10 +56,11 @@ fn mixed(reader: &Reader, parent: &Queue, children: &[&Queue], [own, theirs]: [M
 }
 
 fn overclaimed(reader: &Reader, config: &Config, parent: &Queue, children: &[&Queue]) -> Option<Finding> {
-    parent.shares.iter().filter(|share| !share.is_bare).find_map(|share| {
+    parent.shares.iter().find_map(|share| {
         let (own, types) = (share.capacity.resources.as_ref()?, &config.cluster.types);
-        let claims = || children.iter().filter_map(|child| Some((child, child.share(&share.label)?)));
-        let (holder, _) = claims().find(|(_, claim)| claim.is_bare && claim.claimed().is_some())?;
+        let claims = || children.iter().filter_map(|&child| Some((child, child.share(&share.label)?)));
+        let keeps = |(_, claim): &(&Queue, &Share)| claim.is_bare && claim.claimed().is_some();
+        let (holder, _) = [(parent, share)].into_iter().chain(claims()).find(keeps)?;
         let sum = types.sum(claims().filter_map(|(_, claim)| claim.claimed()));
         let resource = maximums::excess(reader, config, &sum, own)?;
         let [sum, own] = [&sum, own].map(|amounts| types.exact(resource, amounts[resource]));
@@ -73,6 +75,11 @@ fn overclaimed(reader: &Reader, config: &Config, parent: &Queue, children: &[&Qu
             share.capacity.origin,
             "the parent's capacity",
         );
+        if share.is_bare {
+            let at = |finding: Finding, (_, claim): (_, &Share)| finding.at_share(reader.settings, claim, "counted");
+            let help = format!("set {} to at least {sum}", keys::CAPACITY.on(&parent.path, &share.label));
+            return Some(claims().filter(|(_, claim)| !claim.is_bare).fold(finding, at).help(help));
+        }
         Some(finding.help(format!("give {} [memory=0,vcores=0] there in place of no key, or restart", holder.path)))
     })
 }
