@@ -83,31 +83,43 @@ impl Merge<'_> {
         self.old.children(old).for_each(|child| self.keep(child, Some(id)));
     }
 
-    /// The created leaves of a deleted managed parent are orphans. Hadoop forgets one only when the file neither
-    /// switches creation on for that parent nor has a queue of its name. Until then it takes submissions, as it was.
+    /// The created queues of a parent that is deleted, or is now a leaf, are orphans. Until Hadoop forgets one, it takes
+    /// submissions, as it was.
     fn keep_orphans(&mut self) {
-        let (old, new, settings, is_refused) = (self.old, self.new, self.reader.settings, self.fault.is_some());
+        let old = self.old;
         let mut ids: HashMap<usize, QueueId> =
             self.statuses.iter().zip(&self.merged.queues).map(|(status, queue)| (status.serial, queue.id)).collect();
-        for leaf in old.queues.iter().filter(|queue| queue.is_created) {
-            let Some(parent) = old.parent(leaf).filter(|parent| parent.kind.value == Kind::Managed) else { continue };
+        for orphan in old.queues.iter().filter(|queue| queue.is_created) {
             let status = |queue: &Queue| self.before[queue.id.index()];
-            let at = At::Queue(settings.queue(&parent.path));
-            let stays = || {
-                is_refused
-                    || self.reader.lenient().boolean(&keys::MANAGED, at).value
-                    || new.find_as_hadoop(old.name_for_hadoop(leaf)).one().is_some()
-            };
-            if ids.contains_key(&status(leaf).serial) || !stays() {
+            let Some(parent) = old.parent(orphan) else { continue };
+            if ids.contains_key(&status(orphan).serial) || !self.is_remembered(orphan, parent) {
                 continue;
             }
             let above = old.lineage(parent).find_map(|queue| ids.get(&status(queue).serial).copied());
-            let (own, parents) = (status(leaf), status(parent));
+            let (own, parents) = (status(orphan), status(parent));
             let home = *ids.entry(parents.serial).or_insert_with(|| {
                 self.push(&Queue { is_stranded: true, is_removed: true, ..parent.clone() }, above, parents)
             });
-            let unsized_yet = Unsized::of(old, self.sizing, leaf);
-            self.push(&Queue { is_stranded: true, unsized_yet, ..leaf.clone() }, Some(home), own);
+            let unsized_yet = Unsized::of(old, self.sizing, orphan);
+            let id = self.push(&Queue { is_stranded: true, unsized_yet, ..orphan.clone() }, Some(home), own);
+            ids.insert(own.serial, id);
+        }
+    }
+
+    fn is_remembered(&self, orphan: &Queue, parent: &Queue) -> bool {
+        match parent.kind.value {
+            Kind::Managed => {
+                let at = At::Queue(self.reader.settings.queue(&parent.path));
+                self.fault.is_some()
+                    || self.reader.lenient().boolean(&keys::MANAGED, at).value
+                    || self.new.find_as_hadoop(self.old.name_for_hadoop(orphan)).one().is_some()
+            }
+            Kind::Parent => {
+                let is_listed = |queue: &Queue| self.new.at_path(&queue.path).is_some();
+                let creator = self.old.lineage(parent).find(|queue| !queue.is_created || is_listed(queue));
+                creator.is_some_and(is_listed) && (orphan.is_stranded || !is_listed(orphan))
+            }
+            _ => false,
         }
     }
 
