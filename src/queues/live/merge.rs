@@ -215,8 +215,11 @@ impl Merge<'_> {
         listed.sort_by_key(|child| bucket(child, most));
         let twin =
             |child: &Queue| before.at_path(&child.path).filter(|twin| twin.parent == Some(old.id) && !twin.is_stranded);
+        // A managed parent's leaf stays one when the file lists it.
+        let is_managed = |child: &Queue| child.is_created && old.kind.value == Kind::Managed;
+        listed.retain(|child| !twin(child).is_some_and(is_managed));
         let most = old.children.len() + listed.iter().filter(|child| twin(child).is_none()).count();
-        let unlisted = before.children(old).filter(|child| after.at_path(&child.path).is_none());
+        let unlisted = before.children(old).filter(|child| is_managed(child) || after.at_path(&child.path).is_none());
         for child in unlisted.clone().filter(|child| child.is_created) {
             match self.merged.read_created(self.reader.settings, &self.merged[id], &child.name, child.is_leaf()) {
                 Ok(again) => self.update(child, &again, Some(id), false),
@@ -274,6 +277,9 @@ impl Merge<'_> {
         let (leaves, own) = (self.old.children(old).map(capacity).sum(), capacity(old));
         if new.rejects_when_full && own < leaves {
             return Err(Unrefreshed::ManagedOverdrawn { queue: old.path.clone(), leaves, own });
+        }
+        if let Some(finding) = rejoined::template_below_capacity(&self.reader, self.sizing, old, new) {
+            return Err(Unrefreshed::File(Box::new(finding)));
         }
         let is_running = self.before[old.id.index()].state == RunState::Running;
         match (new.state.is_own().then(|| RunState::of(new)), is_running) {

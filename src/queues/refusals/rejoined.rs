@@ -8,7 +8,8 @@ use super::{in_partition, maximums, sums};
 use crate::diagnostic::{Finding, Refusal, words};
 use crate::hadoop::keys;
 use crate::queues::reader::Reader;
-use crate::queues::{Config, Mode, Queue, Share};
+use crate::queues::sizing::Fractions;
+use crate::queues::{Config, Mode, Queue, Share, Sizing};
 
 /// `used` are the partitions in which the parent has had requests or containers.
 pub fn check(
@@ -32,6 +33,17 @@ pub fn check(
         .or_else(|| overclaimed(reader, config, &parent, children))
         .or_else(|| unbacked(reader, &parent, children, modes))?;
     Some(finding.queue(&parent.path))
+}
+
+/// Before 3.4 a managed parent holds its new template against the shares that it had until now.
+pub fn template_below_capacity(reader: &Reader, sizing: &Sizing, old: &Queue, new: &Queue) -> Option<Finding> {
+    let mut shares = new.template_shares.iter().filter(|_| reader.release.refuses_maximum_below_capacity());
+    let finding = shares.find_map(|share| {
+        let above = &sizing.part(old, &share.label).fractions;
+        let name = format!("the template of {}, at that queue's size before the refresh,", new.path);
+        maximums::below_capacity(reader.settings, &name, share, &Fractions::of_share(share, Some(above)), Some(above))
+    })?;
+    Some(finding.queue(&new.path))
 }
 
 fn mixed(reader: &Reader, parent: &Queue, children: &[&Queue], [own, theirs]: [Modes; 2]) -> Option<Finding> {
