@@ -2,12 +2,12 @@
 
 use super::commands::kill;
 use super::levers::{Act, Change};
-use super::trial::{Gain, Outcome, Trials, key_named};
+use super::trial::{Gain, Outcome, Trials};
 use super::{Case, Cited, Reasons};
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::engine::{Engine, Stage, Why};
-use crate::hadoop::{Key, MEMORY};
+use crate::hadoop::MEMORY;
 use crate::settings::Unreadable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl Remedy {
         set.retain(|(_, value, now)| now.as_ref().map_or("", |now| now.value.as_str()) != value);
         let act = changes.iter().find_map(|change| change.act.as_ref());
         let needs = match act {
-            _ if set.iter().any(|(key, ..)| key_named(key).is_some_and(Key::needs_restart)) => Needs::Restart,
+            _ if set.iter().any(|(key, value, _)| trials.needs_restart(key, value)) => Needs::Restart,
             Some(Act::Refresh) => Needs::Refresh,
             _ if set.is_empty() => Needs::Nothing,
             _ => Needs::Refresh,

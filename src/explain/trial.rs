@@ -96,7 +96,7 @@ impl<'a, 'w> Trials<'a, 'w> {
             return Ok(None);
         }
         let acts = || changes.iter().filter_map(|change| change.act.as_ref());
-        let needs_restart = values.iter().any(|(name, _)| key_named(name).is_some_and(Key::needs_restart));
+        let needs_restart = values.iter().any(|(name, value)| self.needs_restart(name, value));
         if needs_restart || acts().any(|act| matches!(act, Act::Earlier)) {
             return self.run_from_start(&values, read);
         }
@@ -151,6 +151,10 @@ impl<'a, 'w> Trials<'a, 'w> {
         }
         engine.drop_later_events();
         self.watch(engine, self.case.app, true, read).map(Some)
+    }
+
+    pub fn needs_restart(&self, name: &str, value: &str) -> bool {
+        key_named(name).is_some_and(|key| key.needs_restart_for(value, self.case.engine.config().release))
     }
 
     /// The application as it is submitted again, if it has to be.

@@ -120,6 +120,8 @@ facts! {
     demotes_opportunistic_containers: V3_2..,
     /// A NodeManager does not start with the memory cgroup while it polls containers' memory too.
     refuses_memory_cgroup_beside_polling: ..V3_2,
+    /// A refresh starts the monitors that `yarn-site.xml` asks for, such as preemption.
+    refresh_starts_monitors: V3_2..,
     /// A refused refresh is followed by one with the old settings, which may fail too.
     rolls_refresh_back: V3_4..,
     /// A submission's queue is created before its lifetime is looked up, and the scheduler then looks for it again.

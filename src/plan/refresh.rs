@@ -8,7 +8,7 @@ use super::findings::{orphan, other_resources, refusal};
 use super::side::is_within;
 use crate::diagnostic::{Finding, words};
 use crate::hadoop::{Applied, Calculator, keys};
-use crate::queues::{Config, Live, Queue, Unrefreshed, lineage};
+use crate::queues::{Config, Live, Queue, Tuning, Unrefreshed, lineage};
 use crate::settings::{Settings, Unreadable};
 
 #[derive(Default)]
@@ -73,7 +73,10 @@ impl Refresh {
                 Applied::By(what) => Some(format!("The change of {} needs {what}.", change.setting?)),
                 _ => None,
             };
-            let caveats = diff::of_scheduler(old, new).into_iter().filter_map(need).collect();
+            let mut caveats: Vec<String> = diff::of_scheduler(old, new).into_iter().filter_map(need).collect();
+            if Tuning::stops_preemption(reread, old.release) {
+                caveats.push("Preemption stops: each round fails on a setting that Hadoop cannot read.".to_owned());
+            }
             return Self { unapplied: unapplied(old, after, new), caveats, ..Self::default() };
         };
         let partial = if after.refreshes_applied() > before.refreshes_applied() {
@@ -142,9 +145,8 @@ pub(super) fn unapplied(old: &Side, live: &Live, new: &Side) -> Vec<Change> {
     if !new.starts {
         return Vec::new();
     }
-    let of_scheduler =
-        diff::of_scheduler(old, new).into_iter().filter(|it| it.key.is_some_and(|key| key.needs_restart()));
-    let mut changes: Vec<Change> = of_scheduler.collect();
+    let mut changes = diff::of_scheduler(old, new);
+    changes.retain(|it| it.key.is_some_and(|key| key.needs_restart_for(it.new.as_deref().unwrap_or(""), old.release)));
     // Under another calculator or minimum allocation, every limit differs as a matter of course.
     let has_same_scale = changes.is_empty();
     let of_queues = diff::of_queues(&new.running(live, new.settings), new).into_iter();

@@ -280,8 +280,12 @@ impl Config {
         labels.filter(|label| !label.is_empty()).chain([""]).collect()
     }
 
+    pub fn plans(&self) -> impl Iterator<Item = &Queue> {
+        self.queues.iter().filter(|queue| queue.kind.value == Kind::Plan)
+    }
+
     pub fn has_plans(&self) -> bool {
-        self.queues.iter().any(|queue| queue.kind.value == Kind::Plan)
+        self.plans().next().is_some()
     }
 
     pub fn calculator(&self) -> Calculator {

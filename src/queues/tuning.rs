@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::load::tuning::check_preemption;
 use super::reader::{At, Reader};
 use crate::hadoop::{Key, Release, classes, java, keys};
 use crate::settings::{Settings, View};
@@ -83,14 +84,35 @@ impl Tuning {
         }
     }
 
-    /// What a refresh to `new` leaves in effect. Some of it is read only at the start.
-    pub(super) fn refreshed(&self, new: Self) -> Self {
-        Self {
+    /// What a refresh to `settings` leaves in effect. Some of it is read only at the start, and the heartbeat's limits
+    /// only up to the first that is no number.
+    pub(super) fn refreshed(&self, settings: &Settings, release: Release) -> Self {
+        let mut new = Self {
             is_multi_node: self.is_multi_node,
             node_sorting: self.node_sorting.clone(),
             is_asynchronous: self.is_asynchronous,
-            ..new
+            ..Self::read(settings, release)
+        };
+        let reader = &mut Reader::new(settings, release);
+        let mut is_unreadable = |key: &Key| {
+            reader.integer(key, At::Global);
+            !reader.findings.is_empty()
+        };
+        if is_unreadable(&keys::HEARTBEAT_CONTAINERS) {
+            new.per_heartbeat = self.per_heartbeat;
         }
+        if is_unreadable(&keys::HEARTBEAT_OFF_SWITCH) {
+            new.off_switch_per_heartbeat = self.off_switch_per_heartbeat;
+        }
+        new.preemption = new.preemption.filter(|_| !Self::stops_preemption(settings, release));
+        new
+    }
+
+    /// A running policy reads its settings anew in each round, and skips the round if it cannot.
+    pub fn stops_preemption(settings: &Settings, release: Release) -> bool {
+        let reader = &mut Reader::new(settings, release);
+        check_preemption(reader);
+        !reader.findings.is_empty() && runs_preemption(reader)
     }
 }
 

@@ -21,7 +21,7 @@ impl<S: Shape> Engine<'_, S> {
             return;
         }
         let config = &self.live.config;
-        for queue in config.queues.iter().filter(|it| it.kind.value == Kind::Plan) {
+        for queue in config.plans() {
             let (serial, nothing) = (self.live.serial(queue.id), config.cluster.types.zero());
             if self.plans.iter().all(|plan| plan.queue != serial) {
                 let (name, terms) =

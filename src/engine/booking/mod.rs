@@ -13,7 +13,7 @@ use placing::Placing;
 use super::{Engine, Rejection, Setup};
 use crate::cluster::{Booking, Submission};
 use crate::hadoop::{Resources, Shape};
-use crate::queues::{Kind, Terms};
+use crate::queues::Terms;
 
 /// The mean is taken at each window of a booking, so a shorter one than this is not looked at more often.
 const LEAST_WINDOW: i64 = 1000;
@@ -122,8 +122,7 @@ impl<S: Shape> Engine<'_, S> {
             let booking = &workload.bookings[number];
             Some(booking.name.as_str()) == submission.reservation.as_deref() && *booking.user == **user
         };
-        let named =
-            config.queues.iter().find(|it| it.kind.value == Kind::Plan && config.name_for_hadoop(it) == &**queue);
+        let named = config.plans().find(|it| config.name_for_hadoop(it) == &**queue);
         let lists = |queue| Terms::read(settings, config, queue).lets_book(user, self.groups(user));
         match self.plan_named(queue).is_some() && self.bookings.keys().any(is_own) || named.is_some_and(lists) {
             true => Ok(()),

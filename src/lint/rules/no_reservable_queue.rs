@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let switch = cx.config.cluster.reservations;
-    if switch.value && cx.config.queues.iter().all(|queue| queue.kind.value != Kind::Plan) {
+    if switch.value && !cx.config.has_plans() {
         let finding =
             RULE.finding("the reservation system is on, but no queue is reservable, so nothing can be booked");
         let help = "delete this: nodes are reserved for large containers without it; or set reservable on a leaf";

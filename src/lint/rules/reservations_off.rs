@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let (switch, key) = (cx.config.cluster.reservations, &keys::RESERVATIONS);
-    let plans: Vec<&Queue> = cx.config.queues.iter().filter(|queue| queue.kind.value == Kind::Plan).collect();
+    let plans: Vec<&Queue> = cx.config.plans().collect();
     if !plans.is_empty() && !switch.value && !cx.is_attempted(key) {
         let paths = words::list(plans.iter().map(|plan| &plan.path), "or");
         let finding = RULE.finding(format!("nothing can be booked in {paths}, since {} is off", key.name));

@@ -42,13 +42,15 @@ pub struct Live<'s> {
     /// Its origins need not be in `settings`: see [`Self::file_of`].
     pub config: Config,
     pub tuning: Tuning,
-    /// The last file that was accepted.
+    /// The last file whose queues and mappings were accepted.
     pub settings: &'s Settings,
     /// The node labels that the cluster has, if that is known.
     pub labels: Option<Vec<String>>,
     /// One for each of the configuration's queues.
     statuses: Vec<Status>,
     queues_ever: usize,
+    /// The reservable queues whose terms have been read, which happens once.
+    plans: Vec<String>,
     /// The first file, and each that a refresh has applied, whole or in part.
     files: Vec<&'s Settings>,
 }
@@ -80,6 +82,7 @@ impl<'s> Live<'s> {
             labels: (!switch.value && switch.origin.is_known(settings)).then(Vec::new),
             tuning: Tuning::read(settings, config.release),
             queues_ever: statuses.len(),
+            plans: config.plans().map(|plan| plan.path.clone()).collect(),
             config,
             settings,
             statuses,

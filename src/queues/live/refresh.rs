@@ -1,12 +1,13 @@
-//! `refreshQueues`: Hadoop reads the new file, holds it against the running tree, applies it queue by queue, and only
-//! then checks the mappings. So a refusal in one of the last two steps leaves changes behind.
+//! `refreshQueues`: Hadoop reads the new file's queues, holds them against the running tree, applies them one by one,
+//! and only then reads the mappings and the other settings. So a refusal in the last steps leaves changes behind.
 
 use super::merge::Merge;
 use super::{Live, RunState, Unrefreshed};
-use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::keys;
+use crate::queues::load::tuning;
 use crate::queues::reader::{At, Reader, Running};
-use crate::queues::{Config, Kind, Queue, Sizing, Tuning, load, refusals};
+use crate::queues::tuning::runs_preemption;
+use crate::queues::{Config, Kind, Queue, Sizing, load, placement, refusals};
 use crate::settings::{Settings, Unreadable};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,6 +39,10 @@ impl Config {
     }
 }
 
+fn first_refusal(reader: Reader, config: &Config) -> Option<Unrefreshed> {
+    load::refusals_of(reader, Some(config)).into_iter().next().map(|finding| Unrefreshed::File(Box::new(finding)))
+}
+
 impl<'s> Live<'s> {
     /// The outer error is no verdict: the file passes one of capsched's limits.
     pub fn refresh(
@@ -51,13 +56,31 @@ impl<'s> Live<'s> {
         }
         let outcome = self.apply(settings, sizing, uses)?;
         if outcome.is_ok() {
-            self.settings = settings;
-            self.tuning = self.tuning.refreshed(Tuning::read(settings, self.config.release));
-        } else if self.config.release.rolls_refresh_back() && settings.faults.is_empty() {
+            return Ok(self.finish(settings));
+        }
+        if self.config.release.rolls_refresh_back() && settings.faults.is_empty() {
             // If the way back is refused too, what was applied stays.
             let _ = self.apply(self.settings, &Sizing::new(&self.config, &sizing.totals()), uses)?;
         }
         Ok(outcome)
+    }
+
+    /// The settings that are read last. A refusal here takes nothing back.
+    fn finish(&mut self, settings: &'s Settings) -> Result<(), Unrefreshed> {
+        let release = self.config.release;
+        let mut reader = Reader::new(settings, release);
+        tuning::check_heartbeat(&mut reader);
+        let had_monitor = runs_preemption(&mut Reader::new(self.settings, release));
+        if release.refresh_starts_monitors() && !had_monitor && runs_preemption(&mut reader) {
+            tuning::check_preemption(&mut reader);
+        }
+        let is_new = |plan: &&Queue| !self.plans.contains(&plan.path) && self.config.cluster.reservations.value;
+        let plans: Vec<&Queue> = self.config.plans().filter(is_new).collect();
+        plans.iter().for_each(|plan| tuning::check_plan(&mut reader, plan));
+        (self.settings, self.tuning) = (settings, self.tuning.refreshed(settings, release));
+        first_refusal(reader, &self.config).map_or(Ok(()), Err)?;
+        self.plans.extend(plans.into_iter().map(|plan| plan.path.clone()));
+        Ok(())
     }
 
     pub(super) fn reader<'n>(&self, settings: &'n Settings, sizing: &Sizing) -> Reader<'n> {
@@ -74,13 +97,8 @@ impl<'s> Live<'s> {
     ) -> Result<Result<(), Unrefreshed>, Unreadable> {
         let release = self.config.release;
         let loaded = load::read(self.reader(settings, sizing))?;
-        let is_of_mappings = |finding: &Finding| {
-            [Refusal::MappingSyntax, Refusal::MappingTarget].map(Refusal::name).contains(&finding.rule)
-        };
-        let (late, early): (Vec<_>, Vec<_>) = loaded.refusals.into_iter().partition(is_of_mappings);
-        let refused = |finding: Finding| Unrefreshed::File(Box::new(finding));
-        let mut new = match (early.into_iter().next(), loaded.config) {
-            (Some(finding), _) => return Ok(Err(refused(finding))),
+        let mut new = match (loaded.refusals.into_iter().next(), loaded.config) {
+            (Some(finding), _) => return Ok(Err(Unrefreshed::File(Box::new(finding)))),
             (None, None) => return Err(Unreadable("the new file has no queues".to_owned())),
             (None, Some(new)) => new,
         };
@@ -96,11 +114,9 @@ impl<'s> Live<'s> {
         let lacking = lacking.map(|label| Unrefreshed::UnknownLabel(label.to_owned()));
         let fault = Merge::run(self, &new, settings, sizing, uses).or(lacking).or_else(|| {
             let mut reader = Reader::new(settings, release);
-            refusals::labels::check_merged(&mut reader, &self.config);
-            // A mapping may lead to a queue that was created, and is not in the file.
-            refusals::mappings::check(&mut reader, &self.config);
-            let unreadable = late.into_iter().filter(|finding| finding.rule == Refusal::MappingSyntax.name());
-            unreadable.chain(reader.findings).next().map(refused)
+            placement::read(&mut reader);
+            refusals::check_applied(&mut reader, &self.config);
+            first_refusal(reader, &self.config)
         });
         if fault.is_some() {
             self.config.placement = placement;

@@ -16,7 +16,7 @@ mod queue;
 mod resource_types;
 pub(super) mod shares;
 mod tree;
-mod tuning;
+pub(super) mod tuning;
 mod users;
 
 pub use bounds::{MOST_PARTITIONS, MOST_QUEUES};
@@ -124,16 +124,28 @@ fn settle(
     if let Some(config) = &mut config {
         config.release = reader.release.itself();
         cluster::read_application_limits(&mut reader, &mut config.cluster, &config.queues);
-        config.placement = placement::read(&mut reader);
+        // A refresh refuses mappings only once it has changed the queues.
+        let is_late = reader.running.is_some();
+        config.placement = if is_late { placement::read(&mut reader.lenient()) } else { placement::read(&mut reader) };
         bounds::mappings(reader.settings, config)?;
         refusals::check(&mut reader, config, is_plain);
     }
-    tuning::check(&mut reader, config.as_ref());
+    config.iter().for_each(|config| tuning::check_queues(&mut reader, config));
+    if reader.running.is_none() {
+        tuning::check_start(&mut reader, config.as_ref());
+    }
+    let unresolved = reader.unresolved.iter().cloned().collect();
+    let refusals = refusals_of(reader, config.as_ref());
+    Ok(Loaded { config, refusals, unresolved, alike, is_read_whole, is_plain })
+}
+
+/// What a reader has refused, each with its cause and its queue, in the order of the file.
+pub(super) fn refusals_of(reader: Reader, config: Option<&Config>) -> Vec<Finding> {
     let unresolved: Vec<_> = reader.unresolved.into_iter().collect();
     let mut refusals = causes::name(reader.settings, &unresolved, reader.findings);
-    if let Some(config) = &config {
+    if let Some(config) = config {
         refusals.iter_mut().for_each(|finding| config.name_queues(finding));
     }
     refusals.sort_by_key(Finding::place);
-    Ok(Loaded { config, refusals, unresolved, alike, is_read_whole, is_plain })
+    refusals
 }

@@ -1,15 +1,16 @@
-//! Settings that shape no queue, but that Hadoop parses at the start and so can refuse.
+//! Settings that shape no queue, but that Hadoop parses and so can refuse.
 
 use crate::diagnostic::{Finding, Refusal, words};
 use crate::hadoop::{Key, Kind, java, keys};
 use crate::queues::reader::{At, Reader};
 use crate::queues::tuning::{is_asynchronous, runs_preemption};
-use crate::queues::{self, Config, Origin};
+use crate::queues::{Config, Origin, Queue};
 use crate::settings::View;
 
-pub fn check(reader: &mut Reader, config: Option<&Config>) {
-    let global = |reader: &mut Reader, all: &[&Key]| all.iter().for_each(|key| parse(reader, key, At::Global));
-    global(reader, &[&keys::HEARTBEAT_CONTAINERS, &keys::HEARTBEAT_OFF_SWITCH, &keys::CLUSTER_PRIORITY]);
+/// What only a start reads, or a refresh last of all.
+pub fn check_start(reader: &mut Reader, config: Option<&Config>) {
+    check_heartbeat(reader);
+    global(reader, &[&keys::CLUSTER_PRIORITY]);
     let asynchronous = is_asynchronous(reader);
     if asynchronous || reader.release.parses_unused_numbers() {
         global(reader, &[&keys::ASYNC_INTERVAL, &keys::ASYNC_THREADS]);
@@ -27,29 +28,49 @@ pub fn check(reader: &mut Reader, config: Option<&Config>) {
     let Some(config) = config else { return };
     if config.cluster.reservations.value {
         check_reservation_system(reader, config);
+        config.plans().for_each(|plan| check_plan(reader, plan));
     }
+    if runs_preemption(reader) {
+        check_preemption(reader);
+    }
+}
+
+/// What Hadoop reads with the queues.
+pub fn check_queues(reader: &mut Reader, config: &Config) {
     if config.queues.iter().any(|queue| queue.is_leaf()) {
         global(reader, &[&keys::NODE_DELAY, &keys::RACK_DELAY]);
         if reader.release.leaves_read_cluster_priority() {
             parse(reader, &keys::CLUSTER_PRIORITY, At::Scheduler);
         }
     }
-    if runs_preemption(reader) {
-        global(reader, &[&keys::PREEMPTION_INTERVAL, &keys::PREEMPTION_WAIT, &keys::PREEMPTION_PER_ROUND]);
-        global(reader, &[&keys::PREEMPTION_DEAD_ZONE, &keys::PREEMPTION_FACTOR, &keys::BALANCE_WAIT]);
-        global(reader, &[&keys::INTRA_THRESHOLD, &keys::INTRA_LIMIT, &keys::INTRA_ORDER]);
+    if !reader.settings.uses(&keys::NODE_SORTING) {
+        return;
     }
-    let sorts_nodes = reader.settings.uses(&keys::NODE_SORTING);
-    for queue in config.queues.iter().filter(|queue| sorts_nodes || queue.kind.value == queues::Kind::Plan) {
-        let at = At::Queue(reader.settings.queue(&queue.path));
-        let policy = reader.text(&keys::NODE_SORTING, at);
+    for queue in &config.queues {
+        let policy = reader.text(&keys::NODE_SORTING, At::Queue(reader.settings.queue(&queue.path)));
         if !policy.value.is_empty() {
             check_node_sorting(reader, java::trim(&policy.value), policy.origin, false);
         }
-        if queue.kind.value == queues::Kind::Plan && config.cluster.reservations.value {
-            keys::PLAN.iter().for_each(|key| parse(reader, key, at));
-        }
     }
+}
+
+pub fn check_heartbeat(reader: &mut Reader) {
+    global(reader, &[&keys::HEARTBEAT_CONTAINERS, &keys::HEARTBEAT_OFF_SWITCH]);
+}
+
+pub fn check_preemption(reader: &mut Reader) {
+    global(reader, &[&keys::PREEMPTION_INTERVAL, &keys::PREEMPTION_WAIT, &keys::PREEMPTION_PER_ROUND]);
+    global(reader, &[&keys::PREEMPTION_DEAD_ZONE, &keys::PREEMPTION_FACTOR, &keys::BALANCE_WAIT]);
+    global(reader, &[&keys::INTRA_THRESHOLD, &keys::INTRA_LIMIT, &keys::INTRA_ORDER]);
+}
+
+pub fn check_plan(reader: &mut Reader, plan: &Queue) {
+    let at = At::Queue(reader.settings.queue(&plan.path));
+    keys::PLAN.iter().for_each(|key| parse(reader, key, at));
+}
+
+fn global(reader: &mut Reader, all: &[&Key]) {
+    all.iter().for_each(|key| parse(reader, key, At::Global));
 }
 
 fn parse(reader: &mut Reader, key: &Key, at: At) {

@@ -13,19 +13,9 @@ pub fn check(reader: &mut Reader, config: &Config) {
     for queue in &config.queues {
         if let Some(parent) = config.parent(queue) {
             check_access(reader, queue, parent);
-            if reader.running.is_none() {
-                check_absolute(reader, config, queue, parent);
-            }
         }
         check_default(reader, queue);
         check_template(reader, queue);
-    }
-}
-
-/// What [`check`] leaves to a refresh, which sizes the merged tree. A parent there has each label that it ever had.
-pub fn check_merged(reader: &mut Reader, config: &Config) {
-    for queue in config.queues.iter().filter(|queue| !queue.is_created && !queue.is_stranded) {
-        config.parent(queue).into_iter().for_each(|parent| check_absolute(reader, config, queue, parent));
     }
 }
 
@@ -49,11 +39,18 @@ fn check_access(reader: &mut Reader, queue: &Queue, parent: &Queue) {
     reader.refuse([], finding);
 }
 
-/// Scaling an absolute capacity needs the parent's figures for that label, and Hadoop throws without them.
-fn check_absolute(reader: &mut Reader, config: &Config, queue: &Queue, parent: &Queue) {
-    if !(queue.is_absolute && config.cluster.legacy_mode && config.release.queues_size_themselves()) {
+/// Scaling an absolute capacity needs the parent's figures for that label, and Hadoop throws without them. A running
+/// parent has them for each label that it ever had.
+pub fn check_absolute(reader: &mut Reader, config: &Config) {
+    if !(config.cluster.legacy_mode && config.release.queues_size_themselves()) {
         return;
     }
+    for queue in config.queues.iter().filter(|queue| queue.is_absolute && !queue.is_created && !queue.is_stranded) {
+        config.parent(queue).into_iter().for_each(|parent| check_backed(reader, queue, parent));
+    }
+}
+
+fn check_backed(reader: &mut Reader, queue: &Queue, parent: &Queue) {
     for share in queue.shares.iter().filter(|share| share.capacity.in_brackets && parent.share(&share.label).is_none())
     {
         let label = &share.label;

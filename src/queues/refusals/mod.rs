@@ -1,8 +1,8 @@
 //! What Hadoop refuses between queues. Each check looks at the whole tree, and none stops at the first fault.
 
 pub(super) mod hints;
-pub(super) mod labels;
-pub(super) mod mappings;
+mod labels;
+mod mappings;
 mod maximums;
 mod modes;
 mod names;
@@ -36,6 +36,14 @@ pub(super) fn check(reader: &mut Reader, config: &Config, is_plain: bool) {
         vectors::check(reader, config);
         user_weights::check(reader, config);
     }
+    if reader.running.is_none() {
+        check_applied(reader, config);
+    }
+}
+
+/// What a refresh finds only in the tree that it has changed, which has the created queues too.
+pub(super) fn check_applied(reader: &mut Reader, config: &Config) {
+    labels::check_absolute(reader, config);
     mappings::check(reader, config);
 }
 
