@@ -8,6 +8,10 @@ Settings = dict[str, str]
 USERS = {"ann": ["etl", "staff"], "bob": ["bi", "staff"], "cat": ["ops"], "dan": ["bi"]}
 PREEMPTION = "yarn.resourcemanager.monitor.capacity.preemption."
 SLIPS = ["", " ", "0", "-1", "1", "100", "101", "0.5", "50%", "33.33", "1e2", "x", "2w", "true", " 20 ", "8g", "[memory=4096,vcores=2]"]
+FORMS = ["0", "50", "100", "2w", "0w", "[memory=4096,vcores=2]", "[memory=0,vcores=0]", "[memory=50%,vcores=1w]", "-1"]
+# A refresh reads these at different steps, or not at all.
+UNSET = ["per-node-heartbeat.maximum-container-assignments", "schedule-asynchronously.maximum-threads", "rack-locality-additional-delay", "workflow-priority-mappings"]
+EDITS = "swap swap swap tune tune tune add add drop drop stop stop split join rename unset unlabel unlabel mode switch adopt override reform slip slip stray"
 
 
 @dataclass
@@ -165,6 +169,12 @@ class Cluster:
             self.conf["queue-mappings"] = ",".join(f"{who}:{target}" for who, target in rules)
         self.maybe(0.3 * bool(rules), self.conf, "queue-mappings-override.enable", "true")
 
+    def retune(self, conf: Settings, path: str) -> None:
+        earlier, self.conf = self.conf, conf
+        self.common(path)
+        self.leaf(path, bool(self.labels))
+        self.conf = earlier
+
     def edited(self, conf: Settings) -> Settings:
         """With one change that an operator might make, rightly or wrongly."""
         pick, conf = self.pick, dict(conf)
@@ -175,15 +185,15 @@ class Cluster:
         parent, names = listing.removesuffix(".queues"), conf[listing].split(",")
         name, other, key = pick.choice(names), pick.choice(names), pick.choice(list(conf))
         path, zero = f"{parent}.{name}", self.capacity(0, 0)
-        match pick.choice("swap swap swap tune tune tune add add drop drop stop stop split rename unset unlabel unlabel mode slip slip".split()):
+        creator, user = pick.choice(self.creators or [path]), pick.choice(list(USERS))
+        match pick.choice(EDITS.split()):
             case "swap":
                 first, second = f"{path}.capacity", f"{parent}.{other}.capacity"
                 conf[first], conf[second] = conf.get(second, ""), conf.get(first, "")
             case "tune":
-                earlier, self.conf = self.conf, conf
-                self.common(path)
-                self.leaf(path, bool(self.labels))
-                self.conf = earlier
+                self.retune(conf, path)
+            case "override":
+                self.retune(conf, f"{creator}.{user}")
             case "add":
                 conf[listing] += f",n{len(conf)}"
                 conf[f"{parent}.n{len(conf)}.capacity"] = pick.choice([zero, self.capacity(10, 0.1)])
@@ -196,6 +206,18 @@ class Cluster:
                 conf[f"{path}.state"] = pick.choice(["STOPPED", "STOPPED", "RUNNING"])
             case "split":
                 conf |= {f"{path}.queues": f"{name}a", f"{path}.{name}a.capacity": self.capacity(100, 0)}
+            case "join":
+                conf = {it: value for it, value in conf.items() if not it.startswith((f"{path}.queues", f"{path}.auto-"))}
+            case "adopt":
+                conf |= {f"{creator}.queues": user, f"{creator}.{user}.capacity": self.capacity(100, 0)}
+            case "switch":
+                switch = f"{pick.choice([creator, path])}.auto-{'queue-creation-v2' if self.mode in ('weight', 'mixed') else 'create-child-queue'}.enabled"
+                conf[switch] = str(switch not in conf).lower()
+            case "reform":
+                sizes = [it for it in conf if it.endswith("capacity")] or [f"{path}.capacity"]
+                conf[pick.choice(sizes).replace(".capacity", pick.choice([".capacity", ".maximum-capacity"]))] = pick.choice(FORMS)
+            case "stray":
+                conf[pick.choice(UNSET)] = pick.choice(SLIPS)
             case "rename":
                 conf = {it.replace(f"{path}.", f"{path}r."): value for it, value in conf.items()}
                 conf[listing] = ",".join(it + "r" * (it == name) for it in names)

@@ -49,10 +49,11 @@ def config(cluster: Cluster) -> Case:
 def refresh(cluster: Cluster) -> Case:
     case, new = base(cluster), cluster.conf
     events = [{"at": at, "submit": submission(cluster, at)} for at in range(cluster.pick.randint(0, 3))]
-    for at in [6, 10][: cluster.pick.choice([1, 1, 2])]:
-        case["files"][f"at-{at}.xml"] = new = cluster.edited(new)
+    for at in [6, 10, 14][: cluster.pick.choice([1, 1, 2, 3])]:
+        is_revert = at > 6 and cluster.chance(0.2)
+        case["files"][f"at-{at}.xml"] = new = cluster.conf if is_revert else cluster.edited(new)
         events += [{"at": at, "refresh": f"at-{at}.xml"}, {"at": at + 1, "submit": submission(cluster, at)}]
-    return case | {"events": events, "until": 15, "trace": True}
+    return case | {"events": events, "until": 19, "trace": True}
 
 
 def workload(cluster: Cluster) -> Case:

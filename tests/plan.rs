@@ -337,6 +337,35 @@ fn percentages_beside_created_queues_get_a_caution() {
 }
 
 #[test]
+fn a_preemption_setting_that_cannot_be_read_passes_a_refresh_and_stops_preemption() {
+    let case = format!("{CASES}/refresh/unreadable-preemption-setting");
+    let (old, new) = (format!("{case}/capacity-scheduler.xml"), format!("{case}/at-3.xml"));
+    let plan = run(&["plan", &old, &new, "--set", "yarn.resourcemanager.scheduler.monitor.enable=true"]);
+    assert!(plan.code == 1 && plan.stdout.contains("Preemption stops"), "{}", plan.stdout);
+    assert!(
+        plan.stdout.ends_with("a refresh accepts it, but the next restart or failover fails.\n"),
+        "{}",
+        plan.stdout
+    );
+    assert!(!run(&["plan", &old, &new]).stdout.contains("Preemption stops"));
+}
+
+#[test]
+fn hadoop_2_starts_preemption_only_with_a_restart() {
+    let site = |is_on: bool| {
+        let name = "yarn.resourcemanager.scheduler.monitor.enable";
+        format!("<configuration><property><name>{name}</name><value>{is_on}</value></property></configuration>")
+    };
+    let [off, on] = [false, true]
+        .map(|is_on| Directory::with(&[("capacity-scheduler.xml", &two_queues(&[])), ("yarn-site.xml", &site(is_on))]));
+    let needs_restart = |old: &Directory, new: &Directory, release| {
+        run(&["plan", old.path(), new.path(), "--hadoop", release]).stdout.contains("it needs a restart")
+    };
+    assert!(needs_restart(&off, &on, "2.10"));
+    assert!(!needs_restart(&on, &off, "2.10") && !needs_restart(&off, &on, "3.2"));
+}
+
+#[test]
 fn legacy_mode_cannot_end_with_keys_for_a_label_that_the_cluster_lacks() {
     let case = format!("{CASES}/refresh/legacy-mode-off-with-labels-off");
     let (old, new) = (format!("{case}/capacity-scheduler.xml"), format!("{case}/new.xml"));

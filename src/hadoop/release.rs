@@ -72,6 +72,8 @@ facts! {
     brackets_make_sibling_absolute: V3_5..,
     /// A percentage maximum below the capacity is refused.
     refuses_maximum_below_capacity: ..V3_4,
+    /// So is an absolute maximum that a queue only inherits.
+    refuses_inherited_maximum_below_capacity: V3_4..,
     /// Each queue sizes itself, from the start; before, a parent sizes its children once a node registers.
     queues_size_themselves: V3_4..,
     /// The memory-only calculator takes 0 / 0 as 0.
@@ -122,6 +124,8 @@ facts! {
     refuses_memory_cgroup_beside_polling: ..V3_2,
     /// A refresh starts the monitors that `yarn-site.xml` asks for, such as preemption.
     refresh_starts_monitors: V3_2..,
+    /// A managed parent's leaf reads keys under its own path, where the template lacks them.
+    managed_leaves_read_own_keys: V3_4..,
     /// A refused refresh is followed by one with the old settings, which may fail too.
     rolls_refresh_back: V3_4..,
     /// A submission's queue is created before its lifetime is looked up, and the scheduler then looks for it again.

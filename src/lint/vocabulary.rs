@@ -31,7 +31,7 @@ pub(super) enum Meaning<'a> {
     Global(&'static Key),
     OnQueue(&'a Queue, QueueKey<'a>),
     /// On a path that may be created, or under a wildcard.
-    ForCreated(QueueKey<'a>),
+    ForCreated(&'a str, QueueKey<'a>),
     /// A sound key on a path that no list declares.
     Undeclared(&'a str),
     /// Under the scheduler's prefix, but none of its keys.
@@ -58,7 +58,7 @@ impl Written<'_> {
         match self.meaning {
             Meaning::Global(key)
             | Meaning::OnQueue(_, QueueKey { key, .. })
-            | Meaning::ForCreated(QueueKey { key, .. }) => Some(key),
+            | Meaning::ForCreated(_, QueueKey { key, .. }) => Some(key),
             _ => None,
         }
     }
@@ -127,7 +127,7 @@ pub(super) fn meaning<'a>(config: &'a Config, name: &'a str) -> Meaning<'a> {
             Meaning::Unknown
         }
         Some((path, key)) if owner.creates_queues() || path.split('.').any(|part| part == "*") => {
-            Meaning::ForCreated(key)
+            Meaning::ForCreated(path, key)
         }
         Some((path, _)) => Meaning::Undeclared(path),
         None => Meaning::Unknown,

@@ -34,6 +34,7 @@ pub use effective::Setting;
 pub use limits::{ApplicationLimit, Bound, Limits, Load};
 pub use live::{Live, Occupant, RunState, Unrefreshed, Use};
 pub use load::created::Uncreated;
+pub use load::overridden::Overridden;
 pub use load::{Loaded, MOST_PARTITIONS, MOST_QUEUES, Starts, load, start_on};
 pub use lookup::{Found, lineage};
 pub use origin::{Origin, Sourced};

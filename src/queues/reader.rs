@@ -40,6 +40,8 @@ pub(super) struct Reader<'s> {
     pub unresolved: BTreeSet<(String, PropertyId)>,
     /// The keys of a queue that is being created, which are its parent's template entries.
     pub from_template: HashMap<String, PropertyId>,
+    /// The keys under its own path that it passes over.
+    pub overridden: Vec<PropertyId>,
     /// Set for a refresh.
     pub running: Option<Running>,
     /// The bytes of the values read so far.
@@ -60,6 +62,7 @@ impl<'s> Reader<'s> {
             findings: Vec::new(),
             unresolved: BTreeSet::new(),
             from_template: HashMap::new(),
+            overridden: Vec::new(),
             running: None,
             bytes_read: 0,
             refused: HashSet::new(),
@@ -130,7 +133,7 @@ impl<'s> Reader<'s> {
     #[inline(always)]
     fn find(&self, key: &Key, at: At) -> Option<(View, PropertyId)> {
         let found = match at {
-            At::Queue(path) | At::Label(path, "") if self.from_template.is_empty() => {
+            At::Queue(path) | At::Label(path, "") if self.from_template.is_empty() && self.overridden.is_empty() => {
                 (View::Scheduler, path.find(key)?)
             }
             At::Global if key.is_after_prefix() => (View::Scheduler, self.settings.find_wide(key)?),
@@ -151,7 +154,11 @@ impl<'s> Reader<'s> {
             At::Label(path, label) => (View::Scheduler, key.on(&path, label)),
         };
         let of_template = || self.from_template.get(&name).copied();
-        self.settings.find(view, &name).or_else(of_template).map(|property| (view, property))
+        self.settings
+            .find(view, &name)
+            .filter(|own| !self.overridden.contains(own))
+            .or_else(of_template)
+            .map(|property| (view, property))
     }
 
     /// As [`Self::expand`], with nothing recorded or refused.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::cluster::NodeGroup;
 use crate::engine::Setup;
-use crate::hadoop::{ResourceTypes, Resources, Shape, java};
+use crate::hadoop::{ResourceTypes, Resources, Shape, java, keys};
 
 /// A NodeManager's port is part of its identity, and so of the order in which Hadoop's tables yield nodes.
 const PORT: u32 = 8041;
@@ -32,9 +32,15 @@ impl<S: Shape> Partition<S> {
         // The label of an AM is not checked when its queue is yet to be created.
         let creators = setup.config.queues.iter().filter(|queue| queue.creates_queues());
         let defaults = creators.clone().flat_map(|queue| {
-            let own = queue.leaf_template("", crate::hadoop::keys::DEFAULT_LABEL.name).map(|entry| &entry.value);
+            let own = queue.leaf_template("", keys::DEFAULT_LABEL.name).map(|entry| &entry.value);
             own.or(queue.default_label.as_ref()).map(|label| java::trim(&label.value))
         });
+        let refreshed = setup.refreshes.iter().flat_map(|settings| settings.all()).map(|(_, property)| property);
+        let is_of_template =
+            |name: &str| name.strip_suffix(keys::DEFAULT_LABEL.name).is_some_and(|it| it.ends_with("template."));
+        let refreshed =
+            refreshed.filter(|it| is_of_template(&it.name)).filter_map(|it| it.value.as_deref().map(java::trim));
+        let defaults = defaults.chain(refreshed);
         let of_ams = setup.workload.apps.iter().filter_map(|app| app.am_label());
         let others = later.chain(defaults).chain(of_ams.filter(|_| creators.clone().next().is_some()));
         let mut all: Vec<Self> = Vec::new();

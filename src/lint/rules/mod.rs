@@ -28,6 +28,7 @@ mod final_override;
 mod guarantee_can_be_borrowed;
 mod guarantees_exceed_cluster;
 mod hadoop1_key;
+mod ignored_created_setting;
 mod ignored_template_capacity;
 mod invalid_boolean;
 mod label_without_capacity;
@@ -118,6 +119,7 @@ pub static ALL: &[&Rule] = &[
     &creation_blocked::RULE,
     &unusable_template::RULE,
     &ignored_template_capacity::RULE,
+    &ignored_created_setting::RULE,
     &default_lifetime_not_inherited::RULE,
     &am_percent_range::RULE,
     &room_for_one_am::RULE,

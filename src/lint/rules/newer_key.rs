@@ -15,7 +15,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     let newer = cx.written.iter().filter(|written| written.is_set()).filter_map(|written| {
         let (key, since) = match written.meaning {
             Meaning::OnQueue(_, QueueKey { template: Some(switch), .. })
-            | Meaning::ForCreated(QueueKey { template: Some(switch), .. })
+            | Meaning::ForCreated(_, QueueKey { template: Some(switch), .. })
                 if !switch.exists_in(release) =>
             {
                 (switch, switch.since)

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::refresh::Uses;
 use super::{Live, RunState, Status, Unrefreshed, managed};
-use crate::diagnostic::Refusal;
 use crate::hadoop::{java, keys};
 use crate::queues::config::Unsized;
 use crate::queues::reader::{At, Reader};
@@ -224,8 +223,8 @@ impl Merge<'_> {
             match self.merged.read_created(self.reader.settings, &self.merged[id], &child.name, child.is_leaf()) {
                 Ok(again) => self.update(child, &again, Some(id), false),
                 Err(faults) => {
-                    let unreadable = faults.into_iter().find(|fault| fault.rule == Refusal::InvalidValue.name());
-                    self.fault = self.fault.take().or(unreadable.map(|fault| Unrefreshed::File(Box::new(fault))));
+                    let first = faults.into_iter().next().map(|fault| Unrefreshed::File(Box::new(fault)));
+                    self.fault = self.fault.take().or(first);
                     self.keep(child, Some(id));
                 }
             }

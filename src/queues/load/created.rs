@@ -1,11 +1,12 @@
 //! Queues that a managed or flexible parent creates from its template.
 
 use super::labels::LabelKeys;
-use super::queue;
+use super::overridden::Overridden;
+use super::{queue, tuning};
 use crate::diagnostic::{Finding, Refusal};
-use crate::hadoop::{PREFIX, Release, VCORES, keys};
+use crate::hadoop::{LABEL_INFIX, PREFIX, Release, VCORES, keys};
 use crate::queues::reader::Reader;
-use crate::queues::{Amount, Capacity, Config, Kind, Origin, Queue, QueueId, Share, Sourced, TemplateKind, Vector};
+use crate::queues::{Amount, Capacity, Config, Kind, Queue, QueueId, Share, Sourced, TemplateKind, Vector, refusals};
 use crate::settings::Settings;
 
 /// No file can list this name, since names are cut at commas.
@@ -96,29 +97,38 @@ impl Config {
     ) -> Result<Queue, Vec<Finding>> {
         let (path, kind) =
             (format!("{}.{name}", parent.path), if is_leaf { TemplateKind::Leaves } else { TemplateKind::Parents });
+        let prefix = [PREFIX, &path, "."].concat();
+        let own: Vec<_> =
+            settings.under(&prefix).map(|(id, key)| (key, id, self.overridden(parent, kind, key))).collect();
+        let is_reset = |key: &str| own.iter().any(|it| it.0 == key && it.2 == Some(Overridden::ByDefault));
         let entries = parent.templates.iter().filter_map(|entry| parent.template(kind, &entry.key));
+        let entries = entries.filter(|entry| !is_reset(&entry.key));
         let entries = entries.filter_map(|entry| Some((entry.key.as_str(), entry.value.origin.property()?)));
         let mut reader = Reader::new(settings, self.release);
-        reader.from_template = entries.clone().map(|(key, id)| ([PREFIX, &path, ".", key].concat(), id)).collect();
-        let (labels, id) = (LabelKeys::of_created(&path, entries), QueueId::at(self.queues.len()));
+        reader.from_template = entries.clone().map(|(key, id)| ([&prefix, key].concat(), id)).collect();
+        reader.overridden = own.iter().filter_map(|&(_, id, overridden)| overridden.map(|_| id)).collect();
+        // The labels that a template names replace the queue's own.
+        let names_labels = entries.clone().any(|(key, _)| key.starts_with(LABEL_INFIX));
+        let own = own.iter().filter(|it| it.2.is_none() && !names_labels).map(|&(key, id, _)| (key, id));
+        let (labels, id) = (LabelKeys::of_created(&path, entries.chain(own)), QueueId::at(self.queues.len()));
         let (mut queue, _) =
             queue::read(&mut reader, &self.cluster, &labels, (id, name, settings.queue(&path)), Some(parent), !is_leaf);
         (queue.is_created, queue.needs_node_sizes) = (true, parent.needs_node_sizes || queue.is_absolute);
-        if reader.from_template.values().any(|&key| !reader.is_sound(Origin::Set(key))) {
-            let kinds = [Refusal::InvalidValue, Refusal::OrderingPolicy].map(Refusal::name);
-            return Err(reader.findings.into_iter().filter(|fault| kinds.contains(&fault.rule)).collect());
+        if parent.kind.value == Kind::Managed && !self.release.queues_size_themselves() {
+            template_alone(&mut queue, parent, self.release);
+        }
+        tuning::check_node_sorting_of(&mut reader, &queue);
+        refusals::check_created(&mut reader, self, &queue, parent);
+        if !reader.findings.is_empty() {
+            return Err(reader.findings);
         }
         if parent.kind.value == Kind::Managed {
-            if !self.release.queues_size_themselves() {
-                template_alone(&mut queue, parent, self.release);
-            }
             for share in queue.shares.iter_mut().filter(|share| share.maximum.origin.is_default()) {
                 share.maximum.vector = Some(ALL_OF_PARENT);
             }
             return Ok(queue);
         }
-        let is_percent =
-            |capacity: &&Capacity| !capacity.in_brackets && capacity.weight.is_none() && capacity.is_some();
+        let is_percent = |capacity: &&Capacity| capacity.percent > 0.0;
         let capacity = queue.share("").map(|share| &share.capacity);
         if let Some(capacity) = capacity.filter(is_percent).filter(|_| self.cluster.legacy_mode) {
             let message = "the template's capacity is a percentage, and new queues need weights";
@@ -130,7 +140,7 @@ impl Config {
             let bare: Vec<Share> = lacking.map(|share| Share::bare(&share.label)).collect();
             queue.shares.extend(bare);
         }
-        flexible_defaults(&mut queue);
+        flexible_defaults(&mut queue, self.cluster.legacy_mode);
         Ok(queue)
     }
 }
@@ -157,10 +167,15 @@ fn template_alone(queue: &mut Queue, parent: &Queue, release: Release) {
 }
 
 /// A flexible queue has weight 1, all of itself for AMs and no user factor, unless its template says otherwise.
-fn flexible_defaults(queue: &mut Queue) {
+fn flexible_defaults(queue: &mut Queue, legacy_mode: bool) {
     for share in &mut queue.shares {
         share.am_percent = own_or(share.am_percent, if share.is_bare { 0.0 } else { 1.0 });
-        if share.capacity.origin.is_default() {
+        if share.capacity.origin.is_default()
+            || legacy_mode
+                && share.capacity.weight.is_none()
+                && share.capacity.percent == 0.0
+                && !share.capacity.in_brackets
+        {
             share.capacity.text = "1w".into();
             share.capacity.weight = Some(1.0);
             share.capacity.vector = Some(Vector::Uniform(Amount::Weight(1.0)));

@@ -12,6 +12,7 @@ pub(super) mod created;
 mod labels;
 mod lifetimes;
 mod ordering;
+pub(super) mod overridden;
 mod queue;
 mod resource_types;
 pub(super) mod shares;

@@ -43,14 +43,15 @@ pub fn check_queues(reader: &mut Reader, config: &Config) {
             parse(reader, &keys::CLUSTER_PRIORITY, At::Scheduler);
         }
     }
-    if !reader.settings.uses(&keys::NODE_SORTING) {
-        return;
+    if reader.settings.uses(&keys::NODE_SORTING) {
+        config.queues.iter().for_each(|queue| check_node_sorting_of(reader, queue));
     }
-    for queue in &config.queues {
-        let policy = reader.text(&keys::NODE_SORTING, At::Queue(reader.settings.queue(&queue.path)));
-        if !policy.value.is_empty() {
-            check_node_sorting(reader, java::trim(&policy.value), policy.origin, false);
-        }
+}
+
+pub fn check_node_sorting_of(reader: &mut Reader, queue: &Queue) {
+    let policy = reader.text(&keys::NODE_SORTING, At::Queue(reader.settings.queue(&queue.path)));
+    if !policy.value.is_empty() {
+        check_node_sorting(reader, java::trim(&policy.value), policy.origin, false);
     }
 }
 

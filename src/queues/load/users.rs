@@ -80,11 +80,11 @@ pub fn weights(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> 
         return weights;
     }
     let prefix = [PREFIX, &path, ".", USER_INFIX].concat();
-    let own = reader.settings.under(&prefix);
+    let own: Vec<_> = reader.settings.under(&prefix).filter(|(id, _)| !reader.overridden.contains(id)).collect();
     let template = reader.from_template.iter().filter(|_| !reader.release.ignores_template_user_weights());
     let of_user = |key: &str| Some(key.strip_prefix(&prefix)?.to_owned());
     let template: Vec<_> = template.filter_map(|(key, &id)| Some((id, of_user(key)?))).collect();
-    for (property, rest) in own.chain(template.iter().map(|(id, rest)| (*id, rest.as_str()))) {
+    for (property, rest) in own.into_iter().chain(template.iter().map(|(id, rest)| (*id, rest.as_str()))) {
         let Some((user, after)) = rest.split_once(".weight").filter(|(user, _)| !user.is_empty()) else { continue };
         if user.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') || reader.release.weighs_any_user_name() {
             let value = reader.expand(View::Scheduler, property);

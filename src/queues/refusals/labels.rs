@@ -19,7 +19,7 @@ pub fn check(reader: &mut Reader, config: &Config) {
     }
 }
 
-fn check_access(reader: &mut Reader, queue: &Queue, parent: &Queue) {
+pub fn check_access(reader: &mut Reader, queue: &Queue, parent: &Queue) {
     if !queue.labels.is_own() {
         return;
     }
@@ -63,7 +63,7 @@ fn check_backed(reader: &mut Reader, queue: &Queue, parent: &Queue) {
     }
 }
 
-fn check_default(reader: &mut Reader, queue: &Queue) {
+pub fn check_default(reader: &mut Reader, queue: &Queue) {
     let Some(default) = queue.default_label.as_ref().filter(|_| queue.is_leaf()) else { return };
     let Some(label) = default.value.split("&&").map(java::trim).find(|label| !queue.may_use(label)) else { return };
     let message = format!("the default label of {} is {label}, which it may not use", queue.path);

@@ -29,6 +29,21 @@ pub fn check(reader: &mut Reader, config: &Config) {
     }
 }
 
+/// For a leaf that a managed parent creates.
+pub fn check_managed(reader: &mut Reader, config: &Config, leaf: &Queue) {
+    for share in &leaf.shares {
+        if share.maximum.percent > 100.0 {
+            let message = format!("the template's maximum is {}%, above 100", share.maximum.written_percent());
+            let finding =
+                Finding::refusal(Refusal::CapacityRange, message).at(reader.settings, share.maximum.origin, "maximum");
+            reader.refuse([share.maximum.origin], finding.help("write at most 100"));
+        }
+        if config.release.queues_size_themselves() {
+            check_resources(reader, config, leaf, share);
+        }
+    }
+}
+
 /// A resource in which `amount` is more than `bound`, if the calculator takes it to be more. At the start no node has
 /// registered, so the dominant calculator can judge otherwise than on a refresh.
 pub fn excess(reader: &Reader, config: &Config, amount: &Resources, bound: &Resources) -> Option<usize> {
@@ -55,6 +70,7 @@ fn check_resources(reader: &mut Reader, config: &Config, queue: &Queue, share: &
         reader.refuse([share.maximum.origin, parents.origin], finding);
     }
     if let (Some(capacity), Some(ceiling)) = (&share.capacity.resources, &share.ceiling)
+        && (ceiling.is_own() || config.release.refuses_inherited_maximum_below_capacity())
         && let Some(resource) = excess(reader, config, capacity, &ceiling.value)
         && let Some(finding) = resource_below_capacity(settings, config, queue, share, resource)
     {

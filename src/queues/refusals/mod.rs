@@ -15,7 +15,7 @@ mod vectors;
 
 use super::placement::Mapping;
 use super::reader::Reader;
-use super::{Config, Queue, Share};
+use super::{Config, Kind, Queue, Share};
 use crate::diagnostic::Finding;
 use crate::settings::Settings;
 
@@ -34,7 +34,7 @@ pub(super) fn check(reader: &mut Reader, config: &Config, is_plain: bool) {
         sums::check(reader, config);
         maximums::check(reader, config);
         vectors::check(reader, config);
-        user_weights::check(reader, config);
+        user_weights::check(reader, &config.queues);
     }
     if reader.running.is_none() {
         check_applied(reader, config);
@@ -45,6 +45,16 @@ pub(super) fn check(reader: &mut Reader, config: &Config, is_plain: bool) {
 pub(super) fn check_applied(reader: &mut Reader, config: &Config) {
     labels::check_absolute(reader, config);
     mappings::check(reader, config);
+}
+
+/// What keeps Hadoop from creating `queue`, which is not in `config` yet, or from reading it again.
+pub(super) fn check_created(reader: &mut Reader, config: &Config, queue: &Queue, parent: &Queue) {
+    labels::check_access(reader, queue, parent);
+    labels::check_default(reader, queue);
+    user_weights::check(reader, std::slice::from_ref(queue));
+    if parent.kind.value == Kind::Managed {
+        maximums::check_managed(reader, config, queue);
+    }
 }
 
 /// " in partition ssd", or nothing for the default partition.

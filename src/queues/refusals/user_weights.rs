@@ -6,12 +6,12 @@ use crate::diagnostic::words::{self, decimal};
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::java;
 use crate::queues::reader::Reader;
-use crate::queues::{Config, Origin};
+use crate::queues::{Origin, Queue};
 
-pub fn check(reader: &mut Reader, config: &Config) {
+pub fn check(reader: &mut Reader, queues: &[Queue]) {
     // A weight on a parent is one mistake, however many leaves it is too large for.
     let mut faults = BTreeMap::<_, Vec<_>>::new();
-    for (queue, leaf) in config.queues.iter().filter_map(|queue| Some((queue, queue.leaf.as_ref()?))) {
+    for (queue, leaf) in queues.iter().filter_map(|queue| Some((queue, queue.leaf.as_ref()?))) {
         let percent = leaf.weight_bound_percent;
         let bound = 100.0 / java::min(100.0, percent.value);
         for (user, weight) in queue.user_weights.iter().filter(|_| reader.is_sound(percent.origin)) {

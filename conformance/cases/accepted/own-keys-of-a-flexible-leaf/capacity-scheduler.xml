@@ -1,0 +1,15 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,etl</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>6w</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>4w</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.auto-queue-creation-v2.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:%user:root.etl.%user</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.auto-queue-creation-v2.leaf-template.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.auto-queue-creation-v2.leaf-template.priority</name><value>1</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ann.capacity</name><value>3w</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ann.maximum-capacity</name><value>70</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ann.user-limit-factor</name><value>3</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ann.maximum-applications</name><value>7</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ann.maximum-am-resource-percent</name><value>0.8</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ann.priority</name><value>2</value></property>
+</configuration>

@@ -1,0 +1,15 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,etl</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>60</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>40</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.auto-create-child-queue.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.leaf-queue-template.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:%user:etl.%user</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.leaf-queue-template.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ann.capacity</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ann.maximum-capacity</name><value>70</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ann.user-limit-factor</name><value>3</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ann.maximum-applications</name><value>7</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ann.maximum-am-resource-percent</name><value>0.8</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ann.priority</name><value>2</value></property>
+</configuration>

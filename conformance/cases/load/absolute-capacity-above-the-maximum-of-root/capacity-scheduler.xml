@@ -1,0 +1,12 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,etl</value></property>
+  <property><name>yarn.scheduler.capacity.root.accessible-node-labels.ssd.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>[memory=8192,vcores=8]</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.accessible-node-labels.ssd.capacity</name><value>[memory=4096,vcores=4]</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>[memory=8192,vcores=8]</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.accessible-node-labels.ssd.capacity</name><value>[memory=4096,vcores=4]</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.queues</name><value>a</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.a.capacity</name><value>[memory=8192,vcores=8]</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.a.accessible-node-labels.ssd.capacity</name><value>[memory=4096,vcores=4]</value></property>
+  <property><name>yarn.scheduler.capacity.root.accessible-node-labels.ssd.maximum-capacity</name><value>[memory=2048,vcores=2]</value></property>
+</configuration>
