@@ -10,7 +10,7 @@ PREEMPTION = "yarn.resourcemanager.monitor.capacity.preemption."
 SLIPS = ["", " ", "0", "-1", "1", "100", "101", "0.5", "50%", "33.33", "1e2", "x", "2w", "true", " 20 ", "8g", "[memory=4096,vcores=2]"]
 FORMS = ["0", "50", "100", "2w", "0w", "[memory=4096,vcores=2]", "[memory=0,vcores=0]", "[memory=50%,vcores=1w]", "-1"]
 # A refresh reads these at different steps, or not at all.
-UNSET = ["per-node-heartbeat.maximum-container-assignments", "schedule-asynchronously.maximum-threads", "rack-locality-additional-delay", "workflow-priority-mappings"]
+UNSET = ["per-node-heartbeat.maximum-container-assignments", "multi-node-sorting.policy.names", "rack-locality-additional-delay", "workflow-priority-mappings"]
 EDITS = "swap swap swap tune tune tune add add drop drop stop stop split join rename unset unlabel unlabel mode switch adopt override reform slip slip stray"
 
 
@@ -84,7 +84,7 @@ class Cluster:
         pick, depth = self.pick, parent.count(".")
         names = [f"q{self.names + at}" for at in range(pick.randint(2 if depth == 0 else 1, 3))]
         self.names += len(names)
-        names[0] = "default" if depth == 0 and self.chance(0.6) else names[0]
+        names[0] = "default" if self.chance(0.6 if depth == 0 else 0.15, "2.10" if depth == 0 else "3.3") else names[0]
         self.conf[f"{parent}.queues"] = ",".join(names)
         for name, percent in zip(names, self.split(len(names))):
             path, own = f"{parent}.{name}", share * percent / 100
@@ -151,6 +151,7 @@ class Cluster:
             self.maybe(0.5, self.site, f"{PREEMPTION}natural_termination_factor", 0.5, 1)
             self.maybe(0.25, self.site, f"{PREEMPTION}intra-queue-preemption.enabled", "true")
             self.maybe(0.1, self.site, f"{PREEMPTION}select_based_on_reserved_containers", "true")
+            self.maybe(0.1, self.site, f"{PREEMPTION}preemption-to-balance-queue-after-satisfied.enabled", "true")
             self.maybe(0.08, self.conf, "lazy-preemption-enabled", "true")
 
     def map_users(self) -> None:

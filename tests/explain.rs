@@ -213,6 +213,18 @@ fn what_cannot_be_explained_is_exit_2() {
 }
 
 #[test]
+fn preemption_that_fails_on_a_shared_name_is_named_and_has_a_remedy() {
+    let case = format!("{CASES}/schedule/namesakes-and-intra-queue-preemption/case.json");
+    let text = run(&["explain", &case, "--app", "report", "--at", "40"]).stdout;
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        text.contains("whenever it would take from root.etl.jobs, since another queue has that short name"),
+        "{text}"
+    );
+    assert!(text.contains("Switch off preemption within queues"), "{text}");
+}
+
+#[test]
 fn a_created_leaf_without_a_guarantee_gets_the_true_cause() {
     let ignored = format!("{CASES}/accepted/percent-template-under-absolute-parent/case.json");
     let text = run(&["explain", &ignored, "--app", "job", "--at", "10"]).stdout;

@@ -110,8 +110,8 @@ pub struct Engine<'w, S = Any> {
     pub containers_allocated: u64,
     /// The second being played, and between seconds the next one.
     pub now: u32,
-    /// A managed parent whose lack of children made a round of preemption fail.
-    pub stopped_preemption: Option<usize>,
+    /// The queue on which a round of preemption failed: a managed parent with no child, or a leaf with a namesake.
+    stopped_preemption: Option<usize>,
     /// Nothing would ever change again.
     pub is_at_end: bool,
     pub live_nodes: i64,

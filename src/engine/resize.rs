@@ -49,6 +49,9 @@ impl<S: Shape> Engine<'_, S> {
             state.own_lines =
                 if queue.ordering.value == "fifo-with-partitions" { leaf.own_lines[..].into() } else { Box::default() };
             state.sorts_nodes = live.tuning.node_sorting.contains_key(&leaf.node_sorting);
+            let is_ambiguous = live.config.release.has_full_paths() && live.config.has_namesake(queue);
+            state.ambiguous_after =
+                is_ambiguous.then(|| state.ambiguous_after.unwrap_or(self.containers.last_number()));
             state.users.set_weights(|user| queue.user_weight(user));
         }
     }

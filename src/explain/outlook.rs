@@ -113,6 +113,9 @@ impl Case<'_, '_> {
             Some(when) => (Some(false), format!("Only once {when}, which does not happen within a day.{killed}")),
             None => (Some(false), format!("No: it would wait even with the cluster to itself{own}.{killed}")),
         };
+        let is_for_room = holders.iter().any(|holder| holder.borrows && holder.number != self.app);
+        let fault = engine.preemption_fault().filter(|_| is_for_room);
+        let text = [text].into_iter().chain(fault).collect::<Vec<_>>().join(" ");
         Ok(Some(Outlook { helps, after: None, text }))
     }
 }

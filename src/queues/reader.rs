@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::{Origin, Sourced};
 use crate::diagnostic::words::{self, quoted};
 use crate::diagnostic::{Finding, Refusal, Safety};
-use crate::hadoop::{Asked, Calculator, Inherit, Key, Kind, PREFIX, Release, Resources, Scope, classes, java};
+use crate::hadoop::{Asked, Calculator, Inherit, Key, Kind, PREFIX, Release, Scope, classes, java};
 use crate::settings::{PropertyId, QueuePath, Settings, Value, View};
 
 /// Which instance of a key to read.
@@ -28,7 +28,7 @@ type Grammar<T> = (fn(&str) -> Option<T>, Kind);
 /// What a running ResourceManager brings to its reading of a new file.
 pub(super) struct Running {
     pub calculator: Calculator,
-    pub cluster: Resources,
+    pub totals: super::Totals,
 }
 
 pub(super) struct Reader<'s> {

@@ -7,13 +7,13 @@ use crate::hadoop::Shape;
 impl<S: Shape> Round<'_, '_, S> {
     pub(super) fn choose_between_queues(&mut self, counts_reserved: bool, evens_out: bool) -> Option<()> {
         self.find_excess(Sharing { counts_reserved, evens_out });
+        self.look_up_chosen()?;
         self.credit_chosen();
         for leaf in self.leaves.clone() {
             if self.claims[0][leaf].is_exempt {
                 continue;
             } else if !self.engine.queues[leaf].is_leaf {
-                self.engine.stopped_preemption = Some(leaf);
-                return None;
+                return self.fail_on(leaf);
             }
             self.engine.sort_apps(leaf);
             let owed = &mut self.owed(leaf);
@@ -26,7 +26,7 @@ impl<S: Shape> Round<'_, '_, S> {
     }
 
     /// What an earlier claim chose counts towards what is owed, except for a container that would settle it.
-    pub(super) fn credit_chosen(&mut self) {
+    fn credit_chosen(&mut self) {
         for &(slot, _) in &self.chosen {
             let (partition, queue, size) =
                 (self.partition_of(slot), self.queue_of(slot), &self.engine.containers[slot].size);

@@ -51,6 +51,20 @@ struct Round<'e, 'w, S> {
 type Owed<S> = Vec<Option<Resources<S>>>;
 
 impl<S: Shape> Engine<'_, S> {
+    /// Why a round has failed, and what to do about it.
+    pub fn preemption_fault(&self) -> Option<String> {
+        let (queue, release) = (&self.queues[self.stopped_preemption?], self.release);
+        let cause = match (queue.is_leaf, &queue.path) {
+            (true, path) => format!(
+                "whenever it would take from {path}, since another queue has that short name. Rename one of them."
+            ),
+            (false, path) => format!(
+                "while the managed parent {path} has no child. Set its disable_preemption to true, or run a job under it."
+            ),
+        };
+        Some(format!("On Hadoop {release} preemption fails for the whole cluster {cause}"))
+    }
+
     fn round_seconds(&self) -> Option<u32> {
         let settings = self.live.tuning.preemption.as_ref()?;
         Some(u32::try_from(settings.interval / 1000).unwrap_or(u32::MAX).max(1))
@@ -171,7 +185,7 @@ impl<'e, 'w, S: Shape> Round<'e, 'w, S> {
             self.wait = self.settings.wait;
         }
         if self.settings.within_queues {
-            self.choose_within_queues();
+            self.choose_within_queues()?;
         }
         Some(())
     }
@@ -180,6 +194,24 @@ impl<'e, 'w, S: Shape> Round<'e, 'w, S> {
         if self.is_chosen.insert(slot) {
             self.chosen.push((slot, self.wait));
         }
+    }
+
+    /// A container knows its queue by the short name, and Hadoop finds no queue by an ambiguous one.
+    fn is_nameless(&self, slot: usize) -> bool {
+        self.engine.queues[self.queue_of(slot)]
+            .ambiguous_after
+            .is_some_and(|last| self.engine.containers[slot].number > last)
+    }
+
+    /// A step that looks at what the earlier ones chose fails on such a container.
+    fn look_up_chosen(&mut self) -> Option<()> {
+        let nameless = self.chosen.iter().find(|&&(slot, _)| self.is_nameless(slot));
+        nameless.map(|&(slot, _)| self.queue_of(slot)).map_or(Some(()), |leaf| self.fail_on(leaf))
+    }
+
+    fn fail_on(&mut self, queue: usize) -> Option<()> {
+        self.engine.stopped_preemption = Some(queue);
+        None
     }
 
     fn partition_of(&self, slot: usize) -> usize {

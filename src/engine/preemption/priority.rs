@@ -10,7 +10,7 @@ impl<S: Shape> Round<'_, '_, S> {
         let engine = &*self.engine;
         let has_lessers = |&slot: &usize| self.leaves.iter().any(|&other| self.outranks(self.queue_of(slot), other));
         let reserved = engine.reserved_nodes(None).into_iter().filter_map(|node| engine.nodes[node].reserved);
-        let reservations = self.by_rank(reserved.filter(has_lessers).collect());
+        let reservations = self.by_rank(reserved.filter(|&slot| !self.is_nameless(slot)).filter(has_lessers).collect());
         let (mut cleared, mut promised) = (HashSet::new(), HashMap::<(usize, usize), Resources<S>>::new());
         for slot in reservations {
             let (engine, queue, partition) = (&*self.engine, self.queue_of(slot), self.partition_of(slot));
@@ -48,11 +48,15 @@ impl<S: Shape> Round<'_, '_, S> {
             .unwrap_or(false)
     }
 
+    fn outranks_container(&self, slot: usize, other: usize) -> bool {
+        !self.is_nameless(slot) && !self.is_nameless(other) && self.outranks(self.queue_of(slot), self.queue_of(other))
+    }
+
     /// Containers of higher queues first, and else the older. Ranks are only a partial order, so this sorts by insertion.
     fn by_rank(&self, slots: Vec<usize>) -> Vec<usize> {
         let mut sorted: Vec<usize> = Vec::new();
         for slot in self.engine.containers.by_age(&slots) {
-            let before = sorted.iter().position(|&other| self.outranks(self.queue_of(slot), self.queue_of(other)));
+            let before = sorted.iter().position(|&other| self.outranks_container(slot, other));
             sorted.insert(before.unwrap_or(sorted.len()), slot);
         }
         sorted
@@ -60,14 +64,14 @@ impl<S: Shape> Round<'_, '_, S> {
 
     /// The containers whose room would let a reservation fit on a node.
     fn to_clear(&self, reservation: usize, node: usize) -> Option<Vec<usize>> {
-        let (engine, queue, node) = (&*self.engine, self.queue_of(reservation), &self.engine.nodes[node]);
+        let (engine, node) = (&*self.engine, &self.engine.nodes[node]);
         let (chosen, others): (Vec<usize>, Vec<usize>) =
             self.by_rank(node.containers.clone()).into_iter().partition(|slot| self.is_chosen.contains(slot));
         let mut room = chosen.iter().fold(node.free.clone(), |room, &slot| room.plus(&engine.containers[slot].size));
         let (mut allowance, mut victims) = (self.allowance.clone(), Vec::new());
         let mut lessers = others
             .into_iter()
-            .filter(|&slot| engine.containers[slot].ask() > 0 && self.outranks(queue, self.queue_of(slot)));
+            .filter(|&slot| engine.containers[slot].ask() > 0 && self.outranks_container(reservation, slot));
         while !engine.calculator.fits(&engine.containers[reservation].size, &room) {
             let slot = lessers.next()?;
             let size = &engine.containers[slot].size;

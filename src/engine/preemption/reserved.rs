@@ -25,7 +25,9 @@ impl<S: Shape> Round<'_, '_, S> {
             return None;
         }
         let mut tasks = node.containers.clone();
-        tasks.retain(|&slot| engine.containers[slot].ask() > 0 && !engine.containers[slot].is_killable);
+        tasks.retain(|&slot| {
+            engine.containers[slot].ask() > 0 && !engine.containers[slot].is_killable && !self.is_nameless(slot)
+        });
         tasks.sort_unstable_by_key(|&slot| std::cmp::Reverse(engine.containers[slot].id()));
         let mut victims = Vec::new();
         for slot in tasks {

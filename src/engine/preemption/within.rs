@@ -42,16 +42,21 @@ struct Plan<S> {
 }
 
 impl<S: Shape> Round<'_, '_, S> {
-    pub(super) fn choose_within_queues(&mut self) {
+    pub(super) fn choose_within_queues(&mut self) -> Option<()> {
         let mut plans = Vec::new();
         for partition in 0..self.claims.len() {
             for &leaf in &self.underserved[partition] {
                 let (engine, queue) = (&*self.engine, &self.engine.queues[leaf]);
-                if queue.parallel_apps() > 1 && engine.relative_use(leaf, partition) >= self.settings.within_threshold {
+                if queue.is_leaf
+                    && queue.parallel_apps() > 1
+                    && engine.relative_use(leaf, partition) >= self.settings.within_threshold
+                {
+                    self.engine.queues[leaf].users.settle_among_all(partition);
                     plans.push(self.plan(leaf, partition));
                 }
             }
         }
+        self.look_up_chosen()?;
         for &(slot, _) in &self.chosen {
             let (home, size) = ((self.queue_of(slot), self.partition_of(slot)), &self.engine.containers[slot].size);
             let scale = self.engine.scale_in(home.1);
@@ -62,9 +67,10 @@ impl<S: Shape> Round<'_, '_, S> {
         for plan in &plans {
             let config = self.engine.config();
             if self.engine.queues[plan.leaf].id.is_some_and(|id| !config.intra_queue_preemption_disabled(&config[id])) {
-                self.carry_out(plan, &plans);
+                self.carry_out(plan, &plans)?;
             }
         }
+        Some(())
     }
 
     fn plan(&self, leaf: usize, partition: usize) -> Plan<S> {
@@ -200,7 +206,7 @@ impl<S: Shape> Round<'_, '_, S> {
         }
     }
 
-    fn carry_out(&mut self, plan: &Plan<S>, plans: &[Plan<S>]) {
+    fn carry_out(&mut self, plan: &Plan<S>, plans: &[Plan<S>]) -> Option<()> {
         let mut owed: Owed<S> = vec![None; self.claims.len()];
         owed[plan.partition] =
             Some(self.engine.config().cluster.types.sum(plan.tenants.iter().map(|tenant| &tenant.gives)));
@@ -212,6 +218,8 @@ impl<S: Shape> Round<'_, '_, S> {
                 let (container, partition) = (&self.engine.containers[slot], self.partition_of(slot));
                 if is_paid(&owed) || container.ask() == 0 {
                     continue;
+                } else if self.engine.queues[plan.leaf].ambiguous_after.is_some() {
+                    return self.fail_on(plan.leaf);
                 }
                 let there = plans.iter().find(|other| (other.leaf, other.partition) == (plan.leaf, partition));
                 let (left, user) =
@@ -226,5 +234,6 @@ impl<S: Shape> Round<'_, '_, S> {
                 }
             }
         }
+        Some(())
     }
 }

@@ -128,6 +128,10 @@ impl<S: Shape> Containers<S> {
         list.swap_remove(at as usize);
     }
 
+    pub fn last_number(&self) -> u64 {
+        self.ever
+    }
+
     pub fn next_number(&mut self) -> u64 {
         self.ever += 1;
         self.ever

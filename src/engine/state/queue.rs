@@ -59,6 +59,8 @@ pub struct QueueState<S> {
     pub(in crate::engine) ghosts: usize,
     pub(in crate::engine) parked: Vec<usize>,
     pub(in crate::engine) sorts_nodes: bool,
+    /// While its short name is ambiguous, the number of the last container from before that.
+    pub(in crate::engine) ambiguous_after: Option<u64>,
     pub(in crate::engine) largest_container: Resources<S>,
 }
 
@@ -145,6 +147,7 @@ impl<S: Shape> QueueState<S> {
             unsorted: Vec::new(),
             own_lines: Box::default(),
             sorts_nodes: false,
+            ambiguous_after: None,
             largest_container: none(),
             reach: none(),
             users: Users::new(if is_leaf { partitions } else { 0 }, nothing),

@@ -49,6 +49,7 @@ struct Part<S> {
     limits: [(u64, Resources<S>); 2],
     /// For the partition's own requests, and for those that it is lent to.
     rules: Option<[UserRule<S>; 2]>,
+    among_all: (u64, Resources<S>),
 }
 
 #[derive(Clone)]
@@ -71,7 +72,8 @@ pub struct Users<S> {
 impl<S: Shape> Users<S> {
     pub fn new(partitions: usize, nothing: &Resources<S>) -> Self {
         let limits = [(0, nothing.clone()), (0, nothing.clone())];
-        let part = Part { rules: None, limits, fraction: 0.0, active_used: nothing.clone() };
+        let among_all = (0, nothing.clone());
+        let part = Part { rules: None, limits, among_all, fraction: 0.0, active_used: nothing.clone() };
         Self {
             members: Vec::new(),
             parts: vec![part; partitions].into(),
@@ -269,12 +271,19 @@ impl<S: Shape> Users<S> {
         self.weighted(member, partition, self.common_limit(partition, is_loan))
     }
 
+    /// As [`Self::settle`], for [`Self::limit_among_all`].
+    pub fn settle_among_all(&mut self, partition: usize) {
+        let weight = self.sum(|member| member.is_present.then_some(member.weight));
+        let part = &mut self.parts[partition];
+        if let Some([rule, _]) = part.rules.as_ref().filter(|_| part.among_all.0 != self.version) {
+            part.among_all = (self.version, rule.among_all(&rule.used(part.fraction), weight));
+            self.counted_only_waiting = self.only_waiting;
+        }
+    }
+
     /// A user's due if every user in the queue asked for more.
     pub fn limit_among_all(&self, member: usize, partition: usize) -> Resources<S> {
-        let part = &self.parts[partition];
-        let Some([rule, _]) = &part.rules else { return part.active_used.scaled(0) };
-        let weight = self.sum(|member| member.is_present.then_some(member.weight));
-        self.weighted(member, partition, rule.among_all(&rule.used(part.fraction), weight))
+        self.weighted(member, partition, self.parts[partition].among_all.1.clone())
     }
 
     #[inline(always)]

@@ -53,12 +53,17 @@ impl<'a> Case<'a, '_> {
         });
         let is_shared = self.leaf().is_some_and(|own| rivals.iter().any(|queue| queue.id == own.id))
             && !config.cluster.intra_queue_preemption.value;
+        let has_namesakes = rivals.iter().any(|queue| config.has_namesake(queue));
         let others = [
             switch(&keys::OBSERVE_ONLY, false, "let preemption act, not only observe")
                 .filter(|_| settings.observes_only),
             switch(&keys::PREEMPTION_FOR_RESERVED, true, "let preemption clear the node that it has reserved")
                 .filter(|_| !settings.clears_reserved_nodes),
             switch(&keys::INTRA_PREEMPTION, true, "switch preemption within queues on").filter(|_| is_shared),
+            switch(&keys::INTRA_PREEMPTION, false, "switch off preemption within queues, which fails on shared names")
+                .filter(|_| settings.within_queues && has_namesakes),
+            switch(&keys::BALANCE, false, "switch off balancing preemption, which fails on shared names")
+                .filter(|_| settings.balance_wait.is_some() && has_namesakes),
         ];
         exempt.chain(others).collect()
     }

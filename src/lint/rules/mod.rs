@@ -42,6 +42,7 @@ mod maximum_in_other_form;
 mod memory_unit;
 mod misplaced_setting;
 mod mutable_store;
+mod namesake_stops_preemption;
 mod newer_key;
 mod no_default_queue;
 mod no_reservable_queue;
@@ -150,6 +151,7 @@ pub static ALL: &[&Rule] = &[
     &other_scheduler::RULE,
     &mutable_store::RULE,
     &preemption_off::RULE,
+    &namesake_stops_preemption::RULE,
     &guarantee_can_be_borrowed::RULE,
     &reservations_off::RULE,
     &no_reservable_queue::RULE,

@@ -85,7 +85,7 @@ impl<'s> Live<'s> {
 
     pub(super) fn reader<'n>(&self, settings: &'n Settings, sizing: &Sizing) -> Reader<'n> {
         let mut reader = Reader::new(settings, self.config.release);
-        reader.running = Some(Running { calculator: self.config.calculator(), cluster: sizing.cluster.clone() });
+        reader.running = Some(Running { calculator: self.config.calculator(), totals: sizing.totals() });
         reader
     }
 

@@ -44,11 +44,19 @@ pub fn check_managed(reader: &mut Reader, config: &Config, leaf: &Queue) {
     }
 }
 
-/// A resource in which `amount` is more than `bound`, if the calculator takes it to be more. At the start no node has
-/// registered, so the dominant calculator can judge otherwise than on a refresh.
-pub fn excess(reader: &Reader, config: &Config, amount: &Resources, bound: &Resources) -> Option<usize> {
-    let cluster = reader.running.as_ref().map_or(config.cluster.types.zero(), |running| running.cluster.clone());
-    let is_more = config.calculator().compare(&cluster, amount, bound).is_gt();
+/// A resource in which `amount` is more than `bound`, if the calculator takes it to be a larger part of a partition, or
+/// else of the cluster. At the start no node has registered, so the dominant calculator can judge otherwise than on a
+/// refresh.
+pub fn excess(
+    reader: &Reader,
+    config: &Config,
+    partition: Option<&str>,
+    [amount, bound]: [&Resources; 2],
+) -> Option<usize> {
+    let totals = reader.running.iter().flat_map(|running| &running.totals);
+    let counted = totals.filter(|(label, _)| partition.is_none_or(|it| it == *label));
+    let whole = config.cluster.types.sum(counted.map(|(_, total)| total));
+    let is_more = config.calculator().compare(&whole, amount, bound).is_gt();
     (0..amount.kinds()).find(|&resource| is_more && amount[resource] > bound[resource])
 }
 
@@ -57,7 +65,7 @@ fn check_resources(reader: &mut Reader, config: &Config, queue: &Queue, share: &
     let place = in_partition(&share.label);
     let parents = config.parent(queue).and_then(|parent| parent.share(&share.label)?.ceiling.as_ref());
     if let (Some(own), Some(parents)) = (&share.maximum.resources, parents)
-        && let Some(resource) = excess(reader, config, own, &parents.value)
+        && let Some(resource) = excess(reader, config, None, [own, &parents.value])
     {
         let [own, bound] = [own, &parents.value].map(|amounts| types.exact(resource, amounts[resource]));
         let finding = Finding::refusal(
@@ -71,7 +79,7 @@ fn check_resources(reader: &mut Reader, config: &Config, queue: &Queue, share: &
     }
     if let (Some(capacity), Some(ceiling)) = (&share.capacity.resources, &share.ceiling)
         && (ceiling.is_own() || config.release.refuses_inherited_maximum_below_capacity())
-        && let Some(resource) = excess(reader, config, capacity, &ceiling.value)
+        && let Some(resource) = excess(reader, config, None, [capacity, &ceiling.value])
         && let Some(finding) = resource_below_capacity(settings, config, queue, share, resource)
     {
         reader.refuse([share.capacity.origin, ceiling.origin], finding);

@@ -74,7 +74,7 @@ fn overclaimed(reader: &Reader, config: &Config, parent: &Queue, children: &[&Qu
         let keeps = |(_, claim): &(&Queue, &Share)| claim.is_bare && claim.claimed().is_some();
         let (holder, _) = [(parent, share)].into_iter().chain(claims()).find(keeps)?;
         let sum = types.sum(claims().filter_map(|(_, claim)| claim.claimed()));
-        let resource = maximums::excess(reader, config, &sum, own)?;
+        let resource = maximums::excess(reader, config, Some(&share.label), [&sum, own])?;
         let [sum, own] = [&sum, own].map(|amounts| types.exact(resource, amounts[resource]));
         let message = format!(
             "{} keeps its old resources{}, so the children of {} add up to {sum}, and it has {own}",

@@ -317,7 +317,9 @@ impl<'a> Sums<'a, '_> {
                 .filter_map(|&(child, capacity)| Some((child, capacity?.origin, capacity?.resources.as_deref()?)))
         };
         let sum = types.sum(absolute().map(|(.., resources)| resources));
-        let Some(resource) = super::maximums::excess(self.reader, self.config, &sum, own) else { return };
+        let Some(resource) = super::maximums::excess(self.reader, self.config, Some(&share.label), [&sum, own]) else {
+            return;
+        };
         let counted = (0..self.config.calculator().counted(own)).filter(|&other| sum[other] > own[other]);
         let [sum_text, own_text, over] = [&sum, own, &sum.minus(own)].map(|amounts| {
             words::list(counted.clone().map(|resource| types.exact(resource, amounts[resource])), "and")

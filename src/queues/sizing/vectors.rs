@@ -23,7 +23,9 @@ pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part])
             // The written shares stay after a refresh out of legacy mode, and a plan's while the partition is empty.
             if config.cluster.began_in_legacy_mode && !Claim::of(child, label).is_some_and(|it| it.has_amount()) {
                 let part = &mut parts[child.id.index()];
-                part.fractions.place_under(Some(&above), part.fractions.capacity);
+                if Claim::of(child, label).is_some() {
+                    part.fractions.place_under(Some(&above), part.fractions.capacity);
+                }
             } else if !(matches!(child.kind.value, Kind::Plan | Kind::Unbooked) && total.is_zero()) {
                 let part = &mut parts[child.id.index()];
                 part.derive_shares(config, total, &above);

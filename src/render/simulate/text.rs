@@ -75,10 +75,7 @@ pub(super) fn caveats<S: Shape>(played: &Played<S>) -> Vec<String> {
          and are pessimistic."
             .to_owned()
     });
-    let is_broken = engine.stopped_preemption.map(|queue| {
-        let (path, release) = (&engine.queues[queue].path, engine.config().release);
-        format!("On Hadoop {release} preemption fails for the whole cluster while the managed parent {path} has no child. Set its disable_preemption to true, or run a job under it.")
-    });
+    let is_broken = engine.preemption_fault();
     let has_work =
         engine.apps.len() < engine.setup.workload.apps.len() || engine.apps.iter().any(|app| app.stage.is_unfinished());
     let is_cut_short = (has_work && !engine.is_at_end).then(|| {

@@ -1,0 +1,9 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,etl</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>[memory=8192,vcores=8]</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>[memory=8192,vcores=8]</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.maximum-capacity</name><value>[memory=10240,vcores=10]</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.queues</name><value>a,b</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.a.capacity</name><value>[memory=8192,vcores=8]</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.b.capacity</name><value>[memory=0,vcores=0]</value></property>
+</configuration>

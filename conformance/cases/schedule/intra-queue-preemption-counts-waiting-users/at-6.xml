@@ -1,0 +1,9 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,etl</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>30</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>70</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.user-limit-factor</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.minimum-user-limit-percent</name><value>20</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.maximum-am-resource-percent</name><value>0.05</value></property>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+</configuration>

@@ -1,0 +1,11 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>bi,etl</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.bi.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.bi.queues</name><value>jobs</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.queues</name><value>jobs</value></property>
+  <property><name>yarn.scheduler.capacity.root.bi.jobs.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.jobs.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.jobs.user-limit-factor</name><value>2</value></property>
+</configuration>
