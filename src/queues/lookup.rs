@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
-use super::{Config, Queue, QueueId};
+use super::{Config, Kind, Queue, QueueId};
 use crate::diagnostic::{Finding, words};
 use crate::hadoop::PREFIX;
 
@@ -52,13 +52,17 @@ impl<'c> Found<'c> {
 }
 
 impl Config {
-    /// Registers every queue anew, children before their parent. An orphan keeps its name from any newcomer.
+    /// Registers every queue anew, children before their parent. An orphan keeps its name from any newcomer, and before
+    /// 3.3 so does a created leaf.
     pub(super) fn register_names(&mut self) {
         self.names = Names::with_capacity(self.queues.len());
         let known = self.queues.iter().rev().filter(|queue| !queue.is_removed);
-        let orphans =
-            self.queues.iter().filter(|queue| queue.parent.is_some_and(|id| self.queues[id.index()].is_removed));
-        known.chain(orphans).for_each(|queue| self.names.register(queue));
+        let keeps_name = |queue: &&Queue| {
+            let is_managed = |parent: &Queue| parent.kind.value == Kind::Managed && queue.is_created;
+            let parent = queue.parent.map(|id| &self.queues[id.index()]);
+            parent.is_some_and(|parent| parent.is_removed || is_managed(parent) && !self.release.has_full_paths())
+        };
+        known.chain(self.queues.iter().filter(keeps_name)).for_each(|queue| self.names.register(queue));
     }
 
     pub fn at_path(&self, path: &str) -> Option<&Queue> {

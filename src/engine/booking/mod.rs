@@ -234,14 +234,21 @@ impl<S: Shape> Engine<'_, S> {
                 room.add(start, end, &self.calculator.least(total, &total.minus(all), &peak.minus(own)))
             });
         }
+        // To weigh the stretches, Hadoop sees only the changes between the window's first and last whole step.
+        let (first, last, mut seen) =
+            (terms.whole_steps(arrival), deadline - deadline % terms.step, Load::new(&total.scaled(0)));
+        for (start, end, _) in booked.within(arrival, deadline).filter(|&(_, end, _)| end > first) {
+            seen.add(start, end, booked.at(start.min(last)));
+        }
         let turn = |load: &Load| if terms.is_early { load.clone() } else { load.mirrored() };
         let turned = |(from, to): (i64, i64)| if terms.is_early { (from, to) } else { (-to, -from) };
         let placing = Placing {
             calculator: (self.calculator, self.release),
             total,
-            booked: &turn(booked),
+            booked: &turn(&seen),
             room: &turn(&room),
             window: turned((arrival, deadline)),
+            is_late: !terms.is_early,
             duration: terms.whole_steps(millis(booking.duration)),
             gang: &booking.size.resources(&self.config().cluster.types).scaled(booking.gang.into()),
             gangs: (booking.count / booking.gang).into(),

@@ -15,7 +15,7 @@ pub struct Placing<'a> {
     /// What this user could still book.
     pub room: &'a Load,
     pub window: (i64, i64),
-
+    pub is_late: bool,
     pub duration: i64,
     pub gang: &'a Resources,
     pub gangs: i64,
@@ -66,13 +66,15 @@ impl Placing<'_> {
     pub fn pack(&self) -> Option<Load> {
         let (mut start, mut left, mut placed) = (self.window.0, self.gangs, self.nothing());
         while left > 0 && start + self.duration <= self.window.1 {
-            let (mut fit, mut next) = (left, start + self.duration);
-            for (_, to, room) in self.room.within(start, start + self.duration) {
+            let end = start + self.duration;
+            let (mut fit, mut next) = (left, end);
+            // Going backwards, Hadoop looks at one moment too many.
+            for (_, to, room) in self.room.within(start, (end + i64::from(self.is_late)).min(self.window.1)) {
                 if fit > 0 && self.gangs_in(room).min(left) <= fit {
-                    (fit, next) = (self.gangs_in(room).min(left), to);
+                    (fit, next) = (self.gangs_in(room).min(left), to.min(end));
                 }
             }
-            placed.add(start, start + self.duration, &self.gang.scaled(fit.max(0)));
+            placed.add(start, end, &self.gang.scaled(fit.max(0)));
             (start, left) = (next, left - fit.max(0));
         }
         (left == 0).then_some(placed)

@@ -1,0 +1,10 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>bi,etl</value></property>
+  <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:%user:etl.%user</value></property>
+  <property><name>yarn.scheduler.capacity.root.bi.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.bi.auto-create-child-queue.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.bi.leaf-queue-template.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.auto-create-child-queue.enabled</name><value>true</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.leaf-queue-template.capacity</name><value>50</value></property>
+</configuration>
