@@ -337,6 +337,15 @@ fn percentages_beside_created_queues_get_a_caution() {
 }
 
 #[test]
+fn a_template_that_running_leaves_cannot_take_gets_a_caution() {
+    let case = format!("{CASES}/refresh/template-maximum-above-100");
+    let (old, new) = (format!("{case}/capacity-scheduler.xml"), format!("{case}/at-3.xml"));
+    let caveats = |old, new| run(&["plan", old, new, "--format", "json"]).json()["refresh"]["caveats"].take();
+    let caution = "The refresh is refused while root.etl has created leaves: its template has a fault.";
+    assert_eq!([caveats(&old, &new), caveats(&new, &old)], [json!([caution]), json!([])]);
+}
+
+#[test]
 fn a_preemption_setting_that_cannot_be_read_passes_a_refresh_and_stops_preemption() {
     let case = format!("{CASES}/refresh/unreadable-preemption-setting");
     let (old, new) = (format!("{case}/capacity-scheduler.xml"), format!("{case}/at-3.xml"));

@@ -130,6 +130,11 @@ impl Refresh {
                     queue.path
                 ));
             }
+            if queue.creates_queues() && !next.0.has_sound_template(next.1, twin) {
+                let path = &queue.path;
+                self.caveats
+                    .push(format!("The refresh is refused while {path} has created leaves: its template has a fault."));
+            }
             let held = queue.shares.iter().filter(|share| share.capacity.is_some() && queue.may_use(&share.label));
             if let Some(share) = held.into_iter().find(|share| !twin.may_use(&share.label)) {
                 let (path, label) = (&queue.path, &share.label);

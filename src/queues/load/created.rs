@@ -57,6 +57,11 @@ impl Config {
         Some((config, id))
     }
 
+    /// Whether a leaf can be read from the template, as a refresh does for each that `parent` has created.
+    pub fn has_sound_template(&self, settings: &Settings, parent: &Queue) -> bool {
+        parent.templates.is_empty() || self.read_created(settings, parent, NAME, true).is_ok()
+    }
+
     /// In legacy mode a flexible parent creates queues only beside weighted ones.
     pub(in crate::queues) fn takes_weights(&self, parent: &Queue) -> bool {
         let has_weight = |child: &Queue| child.share("").is_some_and(|share| share.capacity.weight.is_some());
