@@ -107,7 +107,10 @@ impl Queue {
 impl Config {
     /// The queues whose lists count for `queue`, nearest first. Hadoop finds them by cutting the path at each dot.
     pub fn acl_holders<'c>(&'c self, queue: &'c Queue) -> impl Iterator<Item = &'c Queue> {
-        lineage(&queue.path).filter_map(|path| self.at_path(path)).filter(|holder| !self.is_hidden(holder))
+        // It never forgets the lists of an orphan's parent.
+        let removed = move |path: &str| self.parent(queue).filter(|parent| parent.is_removed && parent.path == path);
+        lineage(&queue.path)
+            .filter_map(move |path| self.at_path(path).filter(|it| !self.is_hidden(it)).or_else(|| removed(path)))
     }
 
     /// Whether a list of this one kind names the user, enforced or not.

@@ -173,7 +173,8 @@ impl Merge<'_> {
         }
         // Hadoop never clears a label's absolute resources, so the queue goes on claiming them.
         let keeps_resources = old.is_absolute && new.is_absolute && self.new.cluster.legacy_mode;
-        let remembers = old.is_leaf() || keeps_resources || self.new.release.has_weights();
+        let remembers =
+            old.is_leaf() || old.kind.value == Kind::Managed || keeps_resources || self.new.release.has_weights();
         let lost = old.shares.iter().filter(|share| remembers && new.share(&share.label).is_none());
         let bare = |share: &Share| Share {
             am_percent: share.am_percent,
