@@ -58,7 +58,7 @@ pub struct Trials<'a, 'w> {
     goal: Level,
 }
 
-pub fn key_named(name: &str) -> Option<&'static Key> {
+fn key_named(name: &str) -> Option<&'static Key> {
     keys::ALL.iter().copied().find(|key| key.is_named(name) || key.global() == name)
 }
 

@@ -119,11 +119,7 @@ impl<'a> Context<'a> {
 
     /// The reservable queues, if they can be booked.
     pub fn plans(&self) -> impl Iterator<Item = (&Queue, Terms)> {
-        let plans = self
-            .config
-            .queues
-            .iter()
-            .filter(|queue| queue.kind.value == Kind::Plan && self.config.cluster.reservations.value);
+        let plans = self.config.plans().filter(|_| self.config.cluster.reservations.value);
         plans.map(|plan| (plan, Terms::read(self.settings, self.config, plan)))
     }
 

@@ -273,10 +273,10 @@ impl<S: Shape> Users<S> {
 
     /// As [`Self::settle`], for [`Self::limit_among_all`].
     pub fn settle_among_all(&mut self, partition: usize) {
-        let weight = self.sum(|member| member.is_present.then_some(member.weight));
-        let part = &mut self.parts[partition];
+        let part = &self.parts[partition];
         if let Some([rule, _]) = part.rules.as_ref().filter(|_| part.among_all.0 != self.version) {
-            part.among_all = (self.version, rule.among_all(&rule.used(part.fraction), weight));
+            let weight = self.sum(|member| member.is_present.then_some(member.weight));
+            self.parts[partition].among_all = (self.version, rule.among_all(&rule.used(part.fraction), weight));
             self.counted_only_waiting = self.only_waiting;
         }
     }

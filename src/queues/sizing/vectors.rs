@@ -21,16 +21,18 @@ pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part])
         }
         for child in config.children(parent).filter(|child| is_sized(child)) {
             // The written shares stay after a refresh out of legacy mode, and a plan's while the partition is empty.
-            if config.cluster.began_in_legacy_mode && !Claim::of(child, label).is_some_and(|it| it.has_amount()) {
-                let part = &mut parts[child.id.index()];
-                if Claim::of(child, label).is_some() {
-                    part.fractions.place_under(Some(&above), part.fractions.capacity);
+            let part = &mut parts[child.id.index()];
+            match config.cluster.began_in_legacy_mode.then(|| Claim::of(child, label)) {
+                Some(None) => {}
+                Some(Some(claim)) if !claim.has_amount() => {
+                    part.fractions.place_under(Some(&above), part.fractions.capacity)
                 }
-            } else if !(matches!(child.kind.value, Kind::Plan | Kind::Unbooked) && total.is_zero()) {
-                let part = &mut parts[child.id.index()];
-                part.derive_shares(config, total, &above);
-                part.place_under(Some(&above), 0.0);
-                part.absolute_capacity = part.capacity * above.absolute_capacity;
+                _ if matches!(child.kind.value, Kind::Plan | Kind::Unbooked) && total.is_zero() => {}
+                _ => {
+                    part.derive_shares(config, total, &above);
+                    part.place_under(Some(&above), 0.0);
+                    part.absolute_capacity = part.capacity * above.absolute_capacity;
+                }
             }
         }
     }
