@@ -64,6 +64,9 @@ _capsched() {
             capsched,test)
                 cmd="capsched__subcmd__test"
                 ;;
+            capsched,wait)
+                cmd="capsched__subcmd__wait"
+                ;;
             capsched__subcmd__help,cgroup)
                 cmd="capsched__subcmd__help__subcmd__cgroup"
                 ;;
@@ -112,6 +115,9 @@ _capsched() {
             capsched__subcmd__help,test)
                 cmd="capsched__subcmd__help__subcmd__test"
                 ;;
+            capsched__subcmd__help,wait)
+                cmd="capsched__subcmd__help__subcmd__wait"
+                ;;
             *)
                 ;;
         esac
@@ -119,7 +125,7 @@ _capsched() {
 
     case "${cmd}" in
         capsched)
-            opts="-h -V --help --version check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help"
+            opts="-h -V --help --version check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -507,7 +513,7 @@ _capsched() {
             return 0
             ;;
         capsched__subcmd__edit)
-            opts="-h --add --resize --from --keep --partition --write --cluster --assume-idle --write-steps --fail-on --hadoop --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --format --color --help"
+            opts="-h --add --resize --from --keep --partition --write --cluster --assume-idle --standby --write-steps --fail-on --hadoop --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --format --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -538,6 +544,10 @@ _capsched() {
                     return 0
                     ;;
                 --assume-idle)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --standby)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -711,7 +721,7 @@ _capsched() {
             return 0
             ;;
         capsched__subcmd__help)
-            opts="check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help"
+            opts="check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -948,6 +958,20 @@ _capsched() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        capsched__subcmd__help__subcmd__wait)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         capsched__subcmd__init)
             opts="-h --hadoop --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
@@ -981,7 +1005,7 @@ _capsched() {
             return 0
             ;;
         capsched__subcmd__plan)
-            opts="-h --to-hadoop --since --exit-code --cluster --assume-idle --write-steps --fail-on --hadoop --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --format --color --help"
+            opts="-h --to-hadoop --since --exit-code --cluster --assume-idle --standby --write-steps --fail-on --hadoop --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --format --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1000,6 +1024,10 @@ _capsched() {
                     return 0
                     ;;
                 --assume-idle)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --standby)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1431,6 +1459,88 @@ _capsched() {
                     ;;
                 --format)
                     COMPREPLY=($(compgen -W "text json junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        capsched__subcmd__wait)
+            opts="-h --drained --matches --for --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --format --color --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --drained)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --matches)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --for)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --site)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --set)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --nodes)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --groups)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --groups-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --input-format)
+                    COMPREPLY=($(compgen -W "xml scenario properties env ambari emr dataproc yaml configmap scheduler-conf jinja tenants" -- "${cur}"))
+                    return 0
+                    ;;
+                --pick)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --base)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --vars)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --user-name)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --ca-cert)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --format)
+                    COMPREPLY=($(compgen -W "text json" -- "${cur}"))
                     return 0
                     ;;
                 --color)

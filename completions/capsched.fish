@@ -29,7 +29,8 @@ complete -c capsched -n "__fish_capsched_needs_command" -s V -l version -d 'Prin
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "check" -d 'Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "show" -d 'Show what each queue and each user really gets'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "diff" -d 'Show what changes in effect between two configurations, with all that follows from it'
-complete -c capsched -n "__fish_capsched_needs_command" -f -a "plan" -d 'Say whether a refresh and a restart would take a change, who is hurt, and in which steps to get there'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "plan" -d 'Say whether a refresh, a restart and a failover would take a change, who is hurt, and in which steps to get there'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "wait" -d 'Poll a cluster until queues have drained, or until it has a file\'s queues'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "edit" -d 'Add or resize a queue, taking its share from its siblings, and print the plan'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "simulate" -d 'Play a workload on an embedded scheduler, container for container as Hadoop would'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "test" -d 'Play scenarios, and say whether what they expect still holds'
@@ -168,6 +169,7 @@ complete -c capsched -n "__fish_capsched_using_subcommand plan" -l to-hadoop -d 
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l since -d 'Cover every cluster in or below PATH that has changed since the merge base with this revision' -r
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l cluster -d 'What runs on the cluster: a ResourceManager\'s URL, a snapshot, or a scenario, which is played on OLD up to its first refresh' -r -F
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l assume-idle -d 'Take these queues, and all below them, to have no applications' -r
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l standby -d 'What the standby ResourceManager started on, as in HEAD~5:conf [default: OLD]' -r -F
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l write-steps -d 'Write each step into this directory, as a complete XML file, or with --format mutation as its body' -r -F
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l fail-on -d 'The least severity of a new finding that gives exit code 1 [default: error]' -r -f -a "note\t'Worth knowing, and often intended'
 warning\t'The file loads, but almost surely does not do what its author meant'
@@ -207,6 +209,39 @@ never\t''"
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l exit-code -d 'Give exit code 3 when there are changes'
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l drained -d 'Wait until these queues are STOPPED and have no application left' -r
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l matches -d 'Wait until the cluster\'s queues are those of this file, in all that its API shows' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l for -d 'Give up after this long, as in 30m [default: no limit]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l site -d 'The yarn-site.xml to read [default: the one beside the file]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l set -d 'Override a setting, or give a variable such as env.NAME; root.… is short for yarn.scheduler.capacity.root.…' -r
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l nodes -d 'Add nodes, as in 10x64g:16 or 2x256g:32:gpu:yarn.io/gpu=4; a bare COUNT takes their size from yarn-site.xml' -r
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l groups -d 'Give a user\'s groups, the primary one first' -r
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l groups-file -d 'Read users\' groups from lines such as "ann : etl bi", which hdfs groups prints' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l input-format -d 'The form of PATH [default: told from its content]' -r -f -a "xml\t''
+scenario\t''
+properties\t''
+env\t''
+ambari\t''
+emr\t''
+dataproc\t''
+yaml\t''
+configmap\t''
+scheduler-conf\t''
+jinja\t''
+tenants\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l pick -d 'Which settings to read where a document has several: their path in it, or a part that only they have' -r
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l base -d 'Take PATH as overrides of this file [default for a fragment: Hadoop\'s stock file]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l vars -d 'Render Jinja with the variables of this YAML or JSON file; a later one wins' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l user-name -d 'Ask as this user, on a cluster without Kerberos' -r
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l ca-cert -d 'Trust this PEM certificate for HTTPS' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l timeout -d 'How long to wait for each reply [default: 20s]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l format -d 'For people or for programs' -r -f -a "text\t''
+json\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
+complete -c capsched -n "__fish_capsched_using_subcommand wait" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l add -d 'Add a leaf with this share of its parent, as in root.ml=15' -r
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l resize -d 'Give a queue this share of its parent' -r
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l from -d 'Only these siblings give or take the difference [default: all]' -r
@@ -214,6 +249,7 @@ complete -c capsched -n "__fish_capsched_using_subcommand edit" -l keep -d 'Thes
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l partition -d 'Change the shares of this node label' -r
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l cluster -d 'What runs on the cluster: a ResourceManager\'s URL, a snapshot, or a scenario, which is played on OLD up to its first refresh' -r -F
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l assume-idle -d 'Take these queues, and all below them, to have no applications' -r
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l standby -d 'What the standby ResourceManager started on, as in HEAD~5:conf [default: OLD]' -r -F
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l write-steps -d 'Write each step into this directory, as a complete XML file, or with --format mutation as its body' -r -F
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l fail-on -d 'The least severity of a new finding that gives exit code 1 [default: error]' -r -f -a "note\t'Worth knowing, and often intended'
 warning\t'The file loads, but almost surely does not do what its author meant'
@@ -480,19 +516,20 @@ never\t''"
 complete -c capsched -n "__fish_capsched_using_subcommand rules" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand man" -s h -l help -d 'Print help'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "check" -d 'Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "show" -d 'Show what each queue and each user really gets'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "diff" -d 'Show what changes in effect between two configurations, with all that follows from it'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "plan" -d 'Say whether a refresh and a restart would take a change, who is hurt, and in which steps to get there'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "edit" -d 'Add or resize a queue, taking its share from its siblings, and print the plan'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "simulate" -d 'Play a workload on an embedded scheduler, container for container as Hadoop would'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "test" -d 'Play scenarios, and say whether what they expect still holds'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "explain" -d 'Say why an application is pending or rejected, and which change would let it run'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "cgroup" -d 'Show the CPU shares, quota and memory limit that a NodeManager gives a container'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "snapshot" -d 'Save a running cluster as a scenario, with no secrets'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "convert" -d 'Write the settings in another form'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "init" -d 'Write capsched.toml and a baseline for a repository, so that only new mistakes block'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "rules" -d 'List the rules, or explain one'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "man" -d 'Print the man page'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "check" -d 'Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "show" -d 'Show what each queue and each user really gets'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "diff" -d 'Show what changes in effect between two configurations, with all that follows from it'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "plan" -d 'Say whether a refresh, a restart and a failover would take a change, who is hurt, and in which steps to get there'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "wait" -d 'Poll a cluster until queues have drained, or until it has a file\'s queues'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "edit" -d 'Add or resize a queue, taking its share from its siblings, and print the plan'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "simulate" -d 'Play a workload on an embedded scheduler, container for container as Hadoop would'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "test" -d 'Play scenarios, and say whether what they expect still holds'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "explain" -d 'Say why an application is pending or rejected, and which change would let it run'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "cgroup" -d 'Show the CPU shares, quota and memory limit that a NodeManager gives a container'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "snapshot" -d 'Save a running cluster as a scenario, with no secrets'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "convert" -d 'Write the settings in another form'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "init" -d 'Write capsched.toml and a baseline for a repository, so that only new mistakes block'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "rules" -d 'List the rules, or explain one'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "man" -d 'Print the man page'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

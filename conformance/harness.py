@@ -1,4 +1,4 @@
-"""What the scripts that hold `capsched explain` to a real ResourceManager share."""
+"""What the scripts that hold capsched to a real ResourceManager share."""
 
 import csv
 import json
@@ -18,6 +18,10 @@ def stuck_cases() -> list[dict[str, str]]:
     """Each has a `case`, its stuck `app` and the `reason`."""
     with (CASES / "pending/reasons.tsv").open() as table:
         return list(csv.DictReader(table, delimiter="\t"))
+
+
+def within(path: str, tops: list[str]) -> bool:
+    return any(f"{path}.".startswith(f"{top}.") for top in tops)
 
 
 def with_settings(xml: str, values: Mapping[str, str]) -> str:

@@ -141,14 +141,30 @@ class Generator:
             case _:
                 queue.weight += pick.randint(1, 4)
 
+    def edited(self, old: Config) -> Config:
+        new = copy.deepcopy(old)
+        for _ in range(self.random.randint(1, 4)):
+            self.edit(new)
+        return new
+
+
+def write_changes(home: Path, seed: int, release: str) -> list[Path]:
+    """Writes three files that follow one another. The third is the first again for a third of the seeds."""
+    generator = Generator(seed, release)
+    first = generator.config()
+    second = generator.edited(first)
+    configs = {"first": first, "second": second, "third": generator.edited(second) if seed % 3 else first}
+    home.mkdir(parents=True)
+    for name, config in configs.items():
+        (home / f"{name}.xml").write_text(config.xml(release))
+    return [home / f"{name}.xml" for name in configs]
+
 
 def write_pair(home: Path, seed: int, release: str) -> Config:
     """Writes old.xml and new.xml, and returns the first."""
     generator = Generator(seed, release)
     old = generator.config()
-    new = copy.deepcopy(old)
-    for _ in range(generator.random.randint(1, 4)):
-        generator.edit(new)
+    new = generator.edited(old)
     home.mkdir(parents=True)
     for name, config in [("old", old), ("new", new)]:
         (home / f"{name}.xml").write_text(config.xml(release))

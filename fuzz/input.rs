@@ -17,6 +17,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         stdout: &mut sink(),
         stderr: &mut sink(),
         progress: &mut |_| {},
+        sleep: &mut |_| std::time::Duration::MAX,
         width: None,
         wants_color: false,
         hadoop_conf_dir: None,

@@ -20,11 +20,16 @@ const PATIENCE: Duration = Duration::from_millis(500);
 fn main() -> ExitCode {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
     let columns = variable("COLUMNS").and_then(|columns| columns.to_str()?.parse().ok());
+    let began = Instant::now();
     let mut console = Console {
         stdin: &mut io::stdin(),
         stdout: &mut io::stdout(),
         stderr: &mut io::stderr(),
         progress: &mut progress(),
+        sleep: &mut |pause| {
+            std::thread::sleep(pause);
+            began.elapsed()
+        },
         width: columns.or_else(|| terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())),
         wants_color: io::stdout().is_terminal()
             && variable("NO_COLOR").is_none()

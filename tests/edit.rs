@@ -86,7 +86,7 @@ fn nothing_is_written_without_the_flag_or_where_hadoop_would_not_start() {
         run.code == 0
             && after == xml(THREE)
             && run.stdout.contains("+    <value>10</value>")
-            && run.stdout.ends_with("both accept it.\n")
+            && run.stdout.ends_with("all accept it.\n")
     );
     let capped = xml(&[THREE, &["root.etl.maximum-capacity=35"]].concat());
     let (run, after) = edit(&capped, "--resize etl=40 --hadoop 3.3 --write");

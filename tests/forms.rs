@@ -281,7 +281,7 @@ fn a_mutation_is_applied_and_a_plan_is_written_as_mutations() {
 
     let with_store = |new: &str| run(&["plan", PLAIN, new, "--set", "yarn.scheduler.configuration.store.class=zk"]);
     assert!(
-        with_store("fixtures/forms/add-ml.xml").stdout.contains("curl -X PUT")
+        with_store("fixtures/forms/add-ml.xml").stdout.contains("--data-binary @fixtures/forms/add-ml.xml")
             && with_store("fixtures/forms/add-ml.xml").code == 0
     );
     assert!(
@@ -353,7 +353,10 @@ fn nothing_but_the_settings_is_shown_or_changed() {
     let aliased = fixture("ansible.yml").replace("capacity: 30", "capacity: &share 30") + "hdfs_share: *share\n";
     let directory = Directory::with(&[("flow.yml", flow), ("aliased.yml", &aliased)]);
     let said = run(&["edit", &directory.file("flow.yml"), "--add", "root.ml=10"]).words();
-    assert!(said.contains("root.ml.capacity") && said.contains("Deploy") && !said.contains("secret"), "{said}");
+    assert!(
+        said.contains("root.ml.capacity") && said.contains("as you usually do") && !said.contains("secret"),
+        "{said}"
+    );
     let path = directory.file("aliased.yml");
     assert_eq!(run(&["edit", &path, "--resize", "root.adhoc=20", "--write"]).code, 2);
     assert_eq!(run(&["convert", &path, "--to", "yaml", "-o", &path]).code, 2);

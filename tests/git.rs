@@ -163,3 +163,17 @@ fn a_renamed_cluster_is_no_first_start() {
     let clusters = repository.json("", &["plan", "--since", "main"]).1["clusters"].clone();
     assert_eq!((clusters.as_array().unwrap().len(), &clusters[0]["refresh"]["accepted"]), (1, &json!(false)));
 }
+
+#[test]
+#[ignore = "needs Git"]
+fn a_standby_may_have_started_on_an_earlier_revision() {
+    let repository = Repository::new();
+    repository.write(FILE, &two_queues(&["root.etl.state=STOPPED"]));
+    repository.commit();
+    repository.write(FILE, &xml(&["root.queues=default", "root.default.capacity=100"]));
+    let verdict = |standby: &str| {
+        let (code, plan) = repository.json("", &["plan", "a", "--standby", standby]);
+        (code, plan["failover"]["accepted"].clone())
+    };
+    assert_eq!([verdict("HEAD:a"), verdict("HEAD~1:a")], [(0, json!(true)), (1, json!(false))]);
+}

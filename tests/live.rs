@@ -4,34 +4,12 @@
 
 mod common;
 
-use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
-use std::sync::mpsc;
 
-use common::{Directory, Run, run, xml};
+use common::{Directory, Run, mock, run, xml};
 use serde_json::{Value, json};
 
 const CASE: &str = "conformance/cases/pending/am-share-full-on-idle-cluster";
-
-/// Answers each request line with a status and headers, and a body. Returns its URL, and the lines that it got.
-fn mock(answer: impl Fn(&str) -> (String, String) + Send + 'static) -> (String, mpsc::Receiver<String>) {
-    let (listener, (asked, all)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let head: Vec<String> =
-                BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-            let _ = asked.send(head[0].clone());
-            let (status, body) = answer(&head[0]);
-            let _ = write!(
-                stream,
-                "HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
-                body.len()
-            );
-        }
-    });
-    (url, all)
-}
 
 fn manager(request: &str) -> (String, String) {
     let name = request.split([' ', '?']).nth(1).unwrap().rsplit('/').next().unwrap();

@@ -4,58 +4,11 @@
 
 mod common;
 
+use common::pair::{Pair, column, only_default};
 use common::{CASES, Directory, Run, answers, run, two_queues, xml};
 use serde_json::{Value, json};
 
 const DOMINANT: &str = "resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
-const CLUSTER: &str = "
-set: {yarn.resourcemanager.scheduler.monitor.enable: true, yarn.acl.enable: true}
-nodes: [{count: 2, memory: 50g, vcores: 50}]
-events:
-  - {at: 0, submit: {name: stream, user: ann, queue: etl, containers: [{count: 49, memory: 1g}]}}
-  - {at: 0, repeat: 2, every: 1, submit: {name: q, user: bob, am: 8g}}
-until: 60
-";
-
-struct Pair(Directory);
-
-impl Pair {
-    fn new(old: &str, new: &str) -> Self {
-        Self::with(old, new, "")
-    }
-
-    fn with(old: &str, new: &str, project: &str) -> Self {
-        Self(Directory::with(&[
-            ("old.xml", old),
-            ("new.xml", new),
-            ("cluster.yaml", CLUSTER),
-            ("capsched.toml", project),
-        ]))
-    }
-
-    fn run(&self, flags: &[&str]) -> Run {
-        let flags: Vec<String> = flags.iter().map(|flag| flag.replace("DIR", self.0.path())).collect();
-        let (old, new) = (self.0.file("old.xml"), self.0.file("new.xml"));
-        run(&["plan", &old, &new].into_iter().chain(flags.iter().map(String::as_str)).collect::<Vec<_>>())
-    }
-
-    fn json(&self, flags: &[&str]) -> (u8, Value) {
-        let run = self.run(&[&["--format", "json", "--write-steps", "DIR/steps"], flags].concat());
-        (run.code, run.json())
-    }
-
-    fn step(&self, number: usize) -> String {
-        std::fs::read_to_string(self.0.file(&format!("steps/step-{number}.xml"))).unwrap()
-    }
-}
-
-fn column(rows: &Value, key: &str) -> Value {
-    rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
-}
-
-fn only_default(more: &[&str]) -> String {
-    xml(&[&["root.queues=default", "root.default.capacity=100"], more].concat())
-}
 
 #[test]
 fn the_verdict_on_every_recorded_first_refresh_is_hadoops() {
@@ -90,7 +43,7 @@ fn a_rename_takes_two_steps_and_keeps_the_operators_file() {
         .replace('\n', "\r\n");
     let pair = Pair::new(&old, &old.replace("etl", "batch"));
     let (code, plan) = pair.json(&[]);
-    assert_eq!((code, column(&plan["steps"], "wait_for")), (1, json!([["root.etl"], []])));
+    assert_eq!((code, column(&plan["steps"], "wait_for")), (1, json!([["root.etl"], [], []])));
     assert_eq!(column(&plan["refresh"]["findings"], "rule"), json!(["refresh-delete"]));
     assert_eq!(pair.step(2), old.replace("etl", "batch"));
     assert!(!pair.step(1).replace("\r\n", "").contains('\n'));
@@ -109,7 +62,8 @@ fn a_plan_reads_from_the_changes_to_the_verdict() {
 fn what_must_be_added_again_takes_three_steps() {
     let pair = Pair::new(&two_queues(&[]), &two_queues(&["root.etl.maximum-allocation-mb=2048"]));
     let plan = pair.json(&[]).1;
-    assert_eq!(column(&plan["steps"], "file"), json!(["step-1.xml", "step-2.xml", "step-3.xml"]));
+    let files = ["step-1.xml", "step-1.xml", "step-2.xml", "step-2.xml", "step-3.xml"];
+    assert_eq!(column(&plan["steps"], "file"), json!(files));
     // A state that is left behind would let Hadoop delete the queue while it drains.
     assert!(pair.step(2).contains("default,etl_vacant") && !pair.step(2).contains("root.etl.state"));
     let nested = xml(&[
@@ -122,7 +76,7 @@ fn what_must_be_added_again_takes_three_steps() {
     let steps = ["3.2", "3.3"].map(|release| {
         Pair::new(&two_queues(&[]), &nested).json(&["--hadoop", release]).1["steps"].as_array().unwrap().len()
     });
-    assert_eq!(steps, [3, 2]);
+    assert_eq!(steps, [5, 3]);
 }
 
 #[test]
@@ -195,7 +149,7 @@ fn a_move_is_offered_only_to_a_queue_with_access_and_room() {
         let plan = Pair::new(&two_queues(more), &only_default(&[])).json(&["--cluster", "DIR/cluster.yaml"]).1;
         column(&plan["steps"][0]["remaining"], "command")
     };
-    assert_eq!(target(&[]), json!(["yarn application -movetoqueue stream -queue root.default"]));
+    assert_eq!(target(&[]), json!(["yarn application -appId stream -changeQueue root.default"]));
     assert_eq!([target(&closed), target(&["root.default.maximum-capacity=50"])], [json!([null]), json!([null])]);
 }
 
@@ -351,11 +305,7 @@ fn a_preemption_setting_that_cannot_be_read_passes_a_refresh_and_stops_preemptio
     let (old, new) = (format!("{case}/capacity-scheduler.xml"), format!("{case}/at-3.xml"));
     let plan = run(&["plan", &old, &new, "--set", "yarn.resourcemanager.scheduler.monitor.enable=true"]);
     assert!(plan.code == 1 && plan.stdout.contains("Preemption stops"), "{}", plan.stdout);
-    assert!(
-        plan.stdout.ends_with("a refresh accepts it, but the next restart or failover fails.\n"),
-        "{}",
-        plan.stdout
-    );
+    assert!(plan.stdout.ends_with("a refresh accepts it, but the next restart fails.\n"), "{}", plan.stdout);
     assert!(!run(&["plan", &old, &new]).stdout.contains("Preemption stops"));
 }
 
@@ -379,7 +329,7 @@ fn legacy_mode_cannot_end_with_keys_for_a_label_that_the_cluster_lacks() {
     let case = format!("{CASES}/refresh/legacy-mode-off-with-labels-off");
     let (old, new) = (format!("{case}/capacity-scheduler.xml"), format!("{case}/new.xml"));
     let plan = |flags: &[&str]| run(&[&["plan", &old, &new], flags].concat());
-    let unsure = plan(&[]);
+    let unsure = plan(&["--set", "yarn.resourcemanager.ha.enabled=false"]);
     assert_eq!(unsure.code, 0, "{}", unsure.stdout);
     assert!(unsure.stdout.contains("refused unless the cluster has the label ssd"));
     let off = plan(&["--set", "yarn.node-labels.enabled=false"]);

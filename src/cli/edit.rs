@@ -48,13 +48,15 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let mut pair = shared.pair(Some(old.clone()), old.clone())?;
     resize(flags, &mut pair.new, flags.common.hadoop.as_ref(), console)?;
     let (bytes, mut report) = (pair.new.config.bytes.clone(), flags.common.report(false, console));
-    pair.mutate(&flags.common, &mut report, console)?;
+    pair.mutate(&flags.common, console)?;
     let plan = flags.plan.add(pair, &flags.common, None, &mut report, console)?;
     let name = &old.config.name;
     report.add_patch(&old.xml_name(), [&edit::text(&old.config.bytes), &edit::text(&bytes)]);
     let outcome = match target {
         None => "nothing was written; --write does that".to_owned(),
-        Some(_) if !plan.restart.is_empty() => format!("{name} was not written, since Hadoop would not start on it"),
+        Some(_) if !plan.restart.refusals.is_empty() => {
+            format!("{name} was not written, since Hadoop would not start on it")
+        }
         Some(path) => input::replace(&path, &old.kept_bytes_for(&bytes)?).map(|()| format!("wrote {name}"))?,
     };
     flags.common.print(&report, console)?;

@@ -49,6 +49,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     }
     let mut quiet = Console {
         progress: &mut |_| {},
+        sleep: console.sleep,
         stdin: console.stdin,
         stdout: &mut std::io::sink(),
         stderr: console.stderr,

@@ -17,11 +17,13 @@ mod show;
 mod simulate;
 mod snapshot;
 mod test;
+mod wait;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
@@ -35,6 +37,8 @@ pub struct Console<'a> {
     pub stderr: &'a mut dyn Write,
     /// Hears how far a run has come: the second played and the last one, if that is known. `None` when it is over.
     pub progress: &'a mut dyn FnMut(Option<(u32, Option<u32>)>),
+    /// Lets this much time pass, and returns how long the process has run.
+    pub sleep: &'a mut dyn FnMut(Duration) -> Duration,
     /// The terminal's columns, when they are known.
     pub width: Option<usize>,
     /// Standard output is a terminal, and `NO_COLOR` is not set.
@@ -71,7 +75,7 @@ struct Cli {
     command: Command,
 }
 
-const AFTER_HELP: &str = "Exit codes: 0 fine; 1 a warning, a failed test or plan, or a file that Hadoop refuses; 2 capsched could not do its job; 3 changes, with --exit-code.";
+const AFTER_HELP: &str = "Exit codes: 0 fine; 1 a warning, a failed test, plan or wait, or a file that Hadoop refuses; 2 capsched could not do its job; 3 changes, with --exit-code.";
 
 #[derive(Subcommand)]
 #[command(defer = true)]
@@ -85,9 +89,12 @@ enum Command {
     /// Show what changes in effect between two configurations, with all that follows from it
     #[command(after_help = "Example: capsched diff old.xml new.xml")]
     Diff(diff::Flags),
-    /// Say whether a refresh and a restart would take a change, who is hurt, and in which steps to get there
+    /// Say whether a refresh, a restart and a failover would take a change, who is hurt, and in which steps to get there
     #[command(after_help = "Example: capsched plan old.xml new.xml --nodes 10x64g:16")]
     Plan(plan::Flags),
+    /// Poll a cluster until queues have drained, or until it has a file's queues
+    #[command(after_help = "Example: capsched wait http://rm:8088 --drained root.etl --for 2h")]
+    Wait(wait::Flags),
     /// Add or resize a queue, taking its share from its siblings, and print the plan
     #[command(after_help = "Example: capsched edit conf/ --add root.ml=15 --from etl,adhoc")]
     Edit(edit::Flags),
@@ -127,6 +134,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, console: &mut Console)
             Command::Show(flags) => show::run(&flags, console),
             Command::Diff(flags) => diff::run(&flags, console),
             Command::Plan(flags) => plan::run(&flags, console),
+            Command::Wait(flags) => wait::run(&flags, console),
             Command::Edit(flags) => edit::run(&flags, console),
             Command::Simulate(flags) => simulate::run(&flags, console),
             Command::Test(flags) => test::run(&flags, console),
@@ -156,6 +164,7 @@ impl Console<'_> {
             stdout: &mut io::sink(),
             stderr: &mut io::sink(),
             progress: &mut |_| {},
+            sleep: &mut |_| Duration::ZERO,
             width: None,
             wants_color: false,
             hadoop_conf_dir: None,
@@ -181,6 +190,11 @@ impl Console<'_> {
         }
         // There is nowhere left to report a failure of standard error.
         let _ = writeln!(self.stderr, "capsched: {}", safe(text));
+    }
+
+    /// Text that is laid out already, for standard error.
+    fn note(&mut self, text: &str) {
+        let _ = self.stderr.write_all(text.as_bytes());
     }
 
     /// Opens an input, and says what was assumed about it.

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::modelled;
-use super::pair::{self, CommonFlags, Format, Pair, PairFlags, Read};
+use super::pair::{self, CommonFlags, Format, NewLints, Pair, PairFlags, Read};
 use super::{Console, Exit};
-use crate::diagnostic::{Finding, Severity, words};
+use crate::diagnostic::{Severity, words};
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, Baselines, Project};
-use crate::lint::{self, baseline::Baseline};
-use crate::plan::{Cluster, Plan, Request};
+use crate::input::{self, Opened, Projects};
+use crate::plan::{Cluster, Gates, Plan, Request};
+use crate::queues::Config;
 use crate::render::plan::{Report, step_file};
 use crate::settings::Unreadable;
 
@@ -38,6 +38,9 @@ pub struct PlanFlags {
     /// Take these queues, and all below them, to have no applications
     #[arg(long, value_name = "QUEUE", value_delimiter = ',', conflicts_with = "cluster")]
     assume_idle: Vec<String>,
+    /// What the standby ResourceManager started on, as in HEAD~5:conf [default: OLD]
+    #[arg(long, value_name = "PATH")]
+    standby: Option<PathBuf>,
     /// Write each step into this directory, as a complete XML file, or with --format mutation as its body
     #[arg(long, value_name = "DIR")]
     write_steps: Option<PathBuf>,
@@ -47,11 +50,12 @@ pub struct PlanFlags {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let PlanFlags { cluster, write_steps, .. } = &flags.plan;
-    if flags.pair.is_sweep() && (cluster.is_some() || write_steps.is_some() || flags.common.format == Format::Mutation)
-    {
+    let PlanFlags { cluster, standby, write_steps, .. } = &flags.plan;
+    let is_for_one = cluster.is_some() || standby.is_some() || write_steps.is_some();
+    if flags.pair.is_sweep() && (is_for_one || flags.common.format == Format::Mutation) {
         return Err(Unreadable(
-            "--cluster, --write-steps and --format mutation are for one cluster, and do not go with --since".to_owned(),
+            "--cluster, --standby, --write-steps and --format mutation are for one cluster, and do not go with --since"
+                .to_owned(),
         ));
     }
     let later = flags.to_hadoop.as_ref().map(|named| modelled(named, console));
@@ -71,14 +75,24 @@ impl PlanFlags {
         report: &mut Report,
         console: &mut Console,
     ) -> Result<Plan, Unreadable> {
+        let options = pair.new.options;
+        let is_snapshot = pair.old.as_ref().is_some_and(Opened::is_snapshot);
+        let mut standby = self.open_standby(&pair, console)?;
         if let Some(path) = &self.cluster {
-            let scenario = input::read_scenario(path, &common.shared()?.options, console.stdin)?;
-            pair.old.iter_mut().chain([&mut pair.new]).for_each(|side| side.run_on(&scenario));
+            let scenario = input::read_scenario(path, options, console.stdin)?;
+            pair.old.iter_mut().chain(&mut standby).chain([&mut pair.new]).for_each(|side| side.run_on(&scenario));
         }
-        let ((old, new), project) = (pair.read(common, later, console)?, &pair.new.project);
+        let (old, new) = pair.read(common, later, console)?;
+        let standby = standby.map(|it| read_standby(&it, old.as_ref().unwrap_or(&new).release)).transpose()?;
         let running =
             pair.old.as_ref().zip(old.as_ref()).and_then(|(opened, old)| Some((opened, old, old.loaded.accepted()?)));
-        let on_cluster = running.filter(|_| self.cluster.is_some());
+        if let Some(old) = old.as_ref().filter(|_| is_snapshot && running.is_none()) {
+            return Err(Unreadable(format!(
+                "Hadoop {} would not start on the settings that {} shows; name its file as OLD, and it with --cluster",
+                old.release, old.name
+            )));
+        }
+        let on_cluster = running.filter(|_| self.cluster.is_some() || is_snapshot);
         let mut workload = on_cluster.map(|(opened, old, _)| opened.workload(&old.input, &[])).transpose()?;
         let at = workload.as_mut().map_or(0, |workload| workload.cut_at_refresh());
         let script = on_cluster
@@ -86,26 +100,38 @@ impl PlanFlags {
             .map(|((opened, old, config), it)| opened.script(&old.input, config, it))
             .transpose()?;
         script.iter().flat_map(|script| &script.remarks).for_each(|remark| console.remark(remark));
-        let idle = running
-            .iter()
-            .flat_map(|(.., config)| self.assume_idle.iter().map(|name| config.named(name).map(|it| it.path.clone())));
-        let idle = idle.filter(|found| found.is_ok() || !report.is_sweep()).collect::<Result<_, _>>();
-        let (before, after) = (old.as_ref().map(Read::side), new.side());
-        let plan = Plan::new(Request {
+        let idle = match running {
+            Some(_) if script.is_some() && !self.assume_idle.is_empty() => {
+                console.remark("--assume-idle is passed over, since the cluster's applications are known");
+                Vec::new()
+            }
+            Some((.., config)) => self.idle_paths(config, report.is_sweep())?,
+            None => Vec::new(),
+        };
+        let before = old.as_ref().map(Read::side);
+        let after = new.side();
+        let project = &pair.new.project;
+        let lints = NewLints::since(before.as_ref(), &new.name, project)?;
+        let plan = Plan::new(&Request {
             old: before.as_ref(),
             new: &after,
+            standby: standby.as_ref().map(Read::side).as_ref(),
             drafts: [pair.old.as_ref().unwrap_or(&pair.new), &pair.new],
-            lints: new_lints(old.as_ref(), &new, project)?,
-            guards: &project.section.plan,
+            store: pair.store(before.as_ref()),
+            gates: Gates {
+                guards: &project.section.plan,
+                new_lints: &|side| lints.of(side),
+                check_fails_on: project.section.fail_on.unwrap_or(Severity::Warning),
+                plan_fails_on: self.fail_on.or(project.section.fail_on).unwrap_or(Severity::Error),
+            },
             cluster: script.as_ref().zip(old.as_ref()).map(|(script, old)| Cluster {
                 name: &old.input.name,
                 setup: script.setup(),
                 at,
             }),
-            idle: idle.map_err(|why| Unreadable(format!("--assume-idle: {why}")))?,
-            fail_on: self.fail_on.or(project.section.fail_on).unwrap_or(Severity::Error),
+            idle,
         })?;
-        report.add_plan((before.as_ref(), &after), &plan, self.write_steps.as_deref());
+        report.add_plan((before.as_ref(), &after), &plan, &pair.delivery(common, self.write_steps.as_ref()));
         let files = match (common.format, &before) {
             (Format::Mutation, Some(old)) => report.add_mutations(&plan, plan.mutations(old, &pair.new)?),
             _ => plan.route.iter().flat_map(|route| &route.steps).map(|step| step.bytes.clone()).collect(),
@@ -115,21 +141,32 @@ impl PlanFlags {
         }
         Ok(plan)
     }
+
+    /// A file that stands alone has the old side's site.
+    fn open_standby<'a>(&self, pair: &Pair<'a>, console: &mut Console) -> Result<Option<Opened<'a>>, Unreadable> {
+        let Some(path) = &self.standby else { return Ok(None) };
+        let mut standby = console.open(path, pair.new.options, &mut Projects::default())?;
+        standby.borrow_from(&mut pair.old.as_ref().unwrap_or(&pair.new).clone());
+        Ok(Some(standby))
+    }
+
+    /// In a sweep, a queue may be another cluster's.
+    fn idle_paths(&self, config: &Config, is_sweep: bool) -> Result<Vec<String>, Unreadable> {
+        let found = self.assume_idle.iter().map(|name| config.named(name).map(|queue| queue.path.clone()));
+        let paths: Result<_, _> = found.filter(|found| found.is_ok() || !is_sweep).collect();
+        paths.map_err(|why| Unreadable(format!("--assume-idle: {why}")))
+    }
 }
 
-/// Neither the old side nor the baseline has them.
-fn new_lints(old: Option<&Read>, new: &Read, project: &Project) -> Result<Vec<Finding>, Unreadable> {
-    let selection = project.selection();
-    let judge = |side: &Read| lint::judge(side.input.review(&project.section.policy, &selection), &[side.release]);
-    let (mut known, mut verdicts) = (Baseline::default(), judge(new)?);
-    known.record("", &old.map_or(Ok(Vec::new()), judge)?, Severity::Note);
-    let mut baselines = Baselines::default();
-    let stored = project.section.baseline.as_ref().map(|path| baselines.open(path, &new.name, false)).transpose()?;
-    for verdict in &mut verdicts {
-        known.subtract("", verdict);
-        stored.iter().for_each(|(baseline, file)| baseline.subtract(file, verdict));
+fn read_standby(opened: &Opened, release: Release) -> Result<Read, Unreadable> {
+    let standby = Read::new(opened, release)?;
+    match standby.loaded.refusals.first() {
+        Some(refusal) => Err(Unreadable(format!(
+            "--standby: no ResourceManager of Hadoop {release} starts on {}: {}",
+            standby.name, refusal.message
+        ))),
+        None => Ok(standby),
     }
-    Ok(verdicts.into_iter().flat_map(|verdict| verdict.lints).collect())
 }
 
 fn write_steps(files: &[Vec<u8>], directory: &Path, console: &mut Console) -> Result<(), Unreadable> {

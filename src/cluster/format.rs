@@ -88,6 +88,7 @@ forms! {
         "found": One(&FOUND), "Puts an application in place as a snapshot found it, past every limit";
         "reserve": One(&BOOKING), "Books containers ahead of time in a reservable queue";
         "create_queue": Text, "Creates this leaf from its parent's template";
+        "draining": Text, "Makes this stopped queue DRAINING, though it has no application";
         "repeat": Count, "Submits this many, named NAME-1, NAME-2 and so on";
         "every": Time, "The time between them";
         "refresh": Text, "Runs refreshQueues with this file";

@@ -17,11 +17,12 @@ const MOST_CONTAINERS: u64 = 100_000_000;
 const TAIL: u32 = 60;
 
 /// Each kind of event, and the other keys that it takes.
-const KINDS: [(&str, &[&str]); 17] = [
+const KINDS: [(&str, &[&str]); 18] = [
     ("submit", &["repeat", "every"]),
     ("found", &[]),
     ("reserve", &[]),
     ("create_queue", &[]),
+    ("draining", &[]),
     ("refresh", &[]),
     ("stop_queue", &[]),
     ("start_queue", &[]),
@@ -61,15 +62,34 @@ pub enum Action {
     Submit(usize),
     Reserve(usize),
     CreateQueue(String),
+    /// A snapshot found this stopped queue DRAINING, though with no application.
+    Draining(String),
     Refresh(usize),
-    Kill { app: usize, by: Option<String> },
-    Move { app: usize, to: String, by: Option<String> },
+    Kill {
+        app: usize,
+        by: Option<String>,
+    },
+    Move {
+        app: usize,
+        to: String,
+        by: Option<String>,
+    },
     AddNodes(NodeGroup),
     RemoveNode(usize),
     Unhealthy(usize),
-    Relabel { node: usize, label: String },
-    Resize { node: usize, size: Size },
-    Order { app: usize, count: usize, order: Order },
+    Relabel {
+        node: usize,
+        label: String,
+    },
+    Resize {
+        node: usize,
+        size: Size,
+    },
+    Order {
+        app: usize,
+        count: usize,
+        order: Order,
+    },
 }
 
 impl Action {
@@ -108,8 +128,12 @@ impl Refresh {
 }
 
 impl Workload {
-    /// Drops the first refresh with a file and all after it, or else what is past the end. Returns that second.
+    /// Drops the first refresh with a file and all after it, or else what is past the end. Returns that second, which
+    /// for a snapshot is the one at which it was taken.
     pub fn cut_at_refresh(&mut self) -> u32 {
+        if self.is_snapshot() {
+            return self.events.last().map_or(0, |event| event.at);
+        }
         let is_file = |event: &Event| matches!(event.action, Action::Refresh(it) if matches!(self.refreshes[it], Refresh::File(_)));
         let after = self.end().map_or(0, |end| end + 1);
         let first = self.events.iter().position(|event| is_file(event) || event.at >= after);
@@ -178,7 +202,7 @@ impl Workload {
     pub fn is_snapshot(&self) -> bool {
         let is_state = |event: &Event| match event.action {
             Action::Submit(app) => self.apps[app].found.is_some(),
-            _ => matches!(event.action, Action::CreateQueue(_)),
+            _ => matches!(event.action, Action::CreateQueue(_) | Action::Draining(_)),
         };
         self.until.is_none() && self.events.iter().all(is_state)
     }
@@ -255,6 +279,7 @@ impl Resolver {
         let action = match (submission, kind) {
             (Some(submission), _) => self.submit(submission)?,
             (_, "reserve") => self.reserve(value, at)?,
+            (_, "draining") => Action::Draining(value.string()?),
             (_, "create_queue") => Action::CreateQueue(value.string()?),
             (_, "refresh") => self.refresh(Refresh::File(value.clone())),
             (_, "stop_queue") => self.refresh(Refresh::State { queue: value.clone(), state: "STOPPED" }),

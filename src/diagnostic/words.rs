@@ -46,6 +46,12 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>, last_word: &str) -> 
     }
 }
 
+/// With a capital and a full stop.
+pub fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
+
 /// A value in quotes, with white space that would be missed made visible.
 pub fn quoted(value: &str) -> String {
     const MOST: usize = 80;

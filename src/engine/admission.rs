@@ -22,6 +22,7 @@ impl<'w, S: Shape> Engine<'w, S> {
             master: Master::default(),
             is_on_record: false,
             queue_name: String::new(),
+            stored_queue: None,
             member: 0,
             priority: 0,
             am_size: self.nothing.clone(),
@@ -77,13 +78,14 @@ impl<'w, S: Shape> Engine<'w, S> {
             self.check_request(queue, &submission.asks[0].size, submission.am_label().or(am_pool))?;
         let am_size = self.granted(&am_size, queue).cast();
         let (highest, has_acls) = (self.live.tuning.highest_priority, config.cluster.acls_enabled.value && is_new);
+        let has_priority_acls = config.cluster.priority_acls_enabled.value && is_new;
         let priority = match queue.and_then(|queue| queue.leaf.as_ref()) {
-            Some(leaf) => leaf.priority(submission.priority, highest, has_acls.then_some((user, groups))),
+            Some(leaf) => leaf.priority(submission.priority, highest, has_priority_acls.then_some((user, groups))),
             None => Some(submission.priority.unwrap_or(0).min(highest)),
         };
         let priority =
             priority.ok_or_else(|| Rejection::PriorityDenied { user: user.to_owned(), queue: first_name.clone() })?;
-        let (found, to_create) = (config.find_as_hadoop(&name).one(), self.to_create(&name, placed.as_ref()));
+        let (found, to_create) = (config.find_as_hadoop(&name).one(), self.live.to_create_for(&name, placed.as_ref()));
         if has_acls {
             self.check_access(
                 user,
@@ -97,9 +99,10 @@ impl<'w, S: Shape> Engine<'w, S> {
         let app = &mut self.apps[number];
         (app.is_on_record, app.queue_name, app.priority, app.am_size, app.am_label) =
             (true, queue_name, priority, am_size, am_label);
+        app.stored_queue = Some(first_name);
         let to_create = match to_create {
             Some(Ok(new)) if self.release.creates_queues_early() => match self.create(new) {
-                Ok(_) => self.to_create(&name, placed.as_ref()),
+                Ok(_) => self.live.to_create_for(&name, placed.as_ref()),
                 Err(why) => Some(Err(why)),
             },
             other => other,
@@ -111,17 +114,6 @@ impl<'w, S: Shape> Engine<'w, S> {
             self.timers.expire_at(self.now.saturating_add(lifetime), number, None);
         }
         Ok(leaf)
-    }
-
-    /// `None` where Hadoop does not even try to create the queue.
-    fn to_create(&self, name: &str, placed: Option<&Placed>) -> Option<Result<Vec<Queue>, Uncreated>> {
-        let path = placed.map(Placed::path).or(self.release.has_mapping_rules().then(|| name.to_owned()))?;
-        let is_lacking = match self.config().find_as_hadoop(name) {
-            Found::One(_) => false,
-            Found::Ambiguous(_) => !self.release.has_mapping_rules(),
-            Found::Missing => true,
-        };
-        (is_lacking && path.contains('.')).then(|| self.live.to_create(&path))
     }
 
     /// A queue that is yet to be created is judged by its parent's lists, and from 3.4 by its template's too.
@@ -183,17 +175,11 @@ impl<'w, S: Shape> Engine<'w, S> {
             }
         };
         let config = self.config();
-        if let Some(queue) = self.queues[leaf].id.map(|id| &config[id]).filter(|queue| queue.is_created) {
-            let is_mapped = |parent: &Queue| {
-                placed
-                    .and_then(|placed| placed.parent.as_ref())
-                    .is_some_and(|named| [&parent.name, &parent.path].contains(&named))
-            };
-            if is_new
-                && config.parent(queue).is_some_and(|parent| parent.kind.value == Kind::Managed && !is_mapped(parent))
-            {
-                return Err(Rejection::NotMapped(queue.path.clone()));
-            }
+        if let Some(queue) = self.queues[leaf].id.map(|id| &config[id])
+            && is_new
+            && config.lacks_mapping(queue, placed)
+        {
+            return Err(Rejection::NotMapped(queue.path.clone()));
         }
         self.enter_leaf(leaf, user)?;
         Ok(leaf)

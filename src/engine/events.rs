@@ -58,6 +58,11 @@ impl<'w, S: Shape> Engine<'w, S> {
                 submission => self.submit(submission),
             },
             Action::CreateQueue(path) => _ = self.leaf_at(path),
+            Action::Draining(path) => {
+                if let Some(queue) = self.config().find(path).one() {
+                    self.live.occupy(queue.id);
+                }
+            }
             Action::AddNodes(group) => self.add_nodes(group.count as usize),
             &Action::RemoveNode(node) => self.remove_node(node),
             &Action::Unhealthy(node) => self.timers.unhealthy.push(node),
@@ -164,6 +169,7 @@ impl<'w, S: Shape> Engine<'w, S> {
         self.transfer(number, leaf);
         self.apps[number].queue_name =
             if self.release.has_mapping_rules() { self.queues[leaf].path.clone() } else { to.to_owned() };
+        self.apps[number].stored_queue = Some(to.to_owned());
         self.record(number, |_| Decision::Moved);
         Ok(())
     }

@@ -238,6 +238,12 @@ impl<'w, S: Shape> Engine<'w, S> {
         self.config().find_as_hadoop(name).one().map_or(name, |queue| &queue.path)
     }
 
+    /// Whether an AM of its has had a container, at which the ResourceManager stores the attempt.
+    pub fn has_stored_attempt(&self, app: usize) -> bool {
+        let app = &self.apps[app];
+        app.attempt.am.is_some() || app.attempts > 1
+    }
+
     /// What an application's containers hold in a partition, its AM's too. Reservations do not count.
     pub fn held_by(&self, app: usize, partition: usize) -> Resources<S> {
         let all = self.apps[app].attempt.containers.iter().map(|&slot| &self.containers[slot]);

@@ -17,6 +17,10 @@ fn id(name: &str) -> &str {
     application_id(name).unwrap_or("APPLICATION_ID")
 }
 
+pub fn move_command(app: &str, queue: &str) -> String {
+    format!("yarn application -appId {} -changeQueue {}", shell_word(app), shell_word(queue))
+}
+
 pub fn kill(name: &str) -> String {
     format!("yarn application -kill {}", id(name))
 }
@@ -35,9 +39,7 @@ fn spark_overhead(heap: i64) -> i64 {
 impl Act {
     pub(super) fn commands(&self, case: Case) -> Vec<String> {
         match self {
-            Self::Move(queue) => {
-                vec![format!("yarn application -movetoqueue {} -queue {}", id(case.name()), shell_word(queue))]
-            }
+            Self::Move(queue) => vec![move_command(id(case.name()), queue)],
             Self::Kill(other) => vec![kill(&case.engine.apps[*other].submission.name)],
             Self::Resubmit(Edit::Queue(queue)) => {
                 vec![

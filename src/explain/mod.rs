@@ -24,6 +24,7 @@ mod trial;
 mod working;
 
 pub use checklist::{Check, Mark};
+pub use commands::move_command;
 pub use guesses::{ample_nodes, guesses};
 pub use holders::Holder;
 pub use outlook::Outlook;

@@ -3,7 +3,7 @@
 use super::patch::{Layout, Slot};
 use super::{Form, Variables};
 use crate::cluster::document::Node;
-use crate::hadoop::{PREFIX, Scope, keys};
+use crate::hadoop::{Scope, is_scheduler_key, keys};
 use crate::settings::{Copied, Entry, File, Place, Unreadable, rendering_advice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +42,7 @@ impl Part {
     fn of_key(name: &str) -> Self {
         let is_near =
             ["yarn.s", "yarn.capacity", "root.", "mapred.capacity"].iter().any(|start| name.starts_with(start));
-        if name.starts_with(PREFIX) || is_near && !is_site_key(name) { Self::Scheduler } else { Self::Site }
+        if is_scheduler_key(name) || is_near && !is_site_key(name) { Self::Scheduler } else { Self::Site }
     }
 }
 

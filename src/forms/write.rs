@@ -8,7 +8,7 @@ use super::base;
 use super::group::is_site_key;
 use crate::cluster::document;
 use crate::diagnostic::words::{self, count};
-use crate::hadoop::{PREFIX, Release, keys};
+use crate::hadoop::{PREFIX, Release, is_scheduler_key, keys};
 use crate::settings::{Entry, Layer, Place, Settings, Unreadable, View};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -113,7 +113,7 @@ impl Parts {
     /// A key that does not tell its file by itself has the prefix that Dataproc gives it.
     fn properties(&self) -> Result<String, Unreadable> {
         let own =
-            self.scheduler.iter().map(|it| (if it.name.starts_with(PREFIX) { "" } else { "capacity-scheduler:" }, it));
+            self.scheduler.iter().map(|it| (if is_scheduler_key(&it.name) { "" } else { "capacity-scheduler:" }, it));
         let line = |(prefix, Entry { name, value, .. }): (&str, &Entry)| {
             let is_folded = [&keys::MAPPINGS, &keys::MAPPING_JSON].iter().any(|key| key.global() == *name);
             let value = if is_folded { value.lines().map(str::trim).collect() } else { value.replace('\n', "\\\n") };

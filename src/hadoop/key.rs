@@ -15,6 +15,11 @@ pub fn full_key(key: &str) -> String {
     if key.starts_with("root.") { [PREFIX, key].concat() } else { key.to_owned() }
 }
 
+/// Whether a full name is for `capacity-scheduler.xml`. One key has the scheduler's prefix and is the site's.
+pub fn is_scheduler_key(name: &str) -> bool {
+    name.starts_with(PREFIX) && name != super::keys::APPLICATION_FAIL_FAST.name
+}
+
 /// Where a key is written, and so what comes before its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
@@ -87,6 +92,8 @@ pub struct Key {
     is_pattern: bool,
     pub since: Release,
     pub applied: Applied,
+    /// The scheduler reads it with its own file on top, and the rest of the ResourceManager without that file.
+    pub is_read_twice: bool,
     pub about: &'static str,
 }
 
@@ -143,6 +150,7 @@ impl Key {
             is_pattern: has_placeholder(name.as_bytes()),
             since: Release::V2_10,
             applied,
+            is_read_twice: false,
             about,
         }
     }
@@ -165,6 +173,10 @@ impl Key {
 
     pub(super) const fn applied(self, applied: Applied) -> Self {
         Self { applied, ..self }
+    }
+
+    pub(super) const fn read_twice(self) -> Self {
+        Self { is_read_twice: true, ..self }
     }
 
     pub fn needs_restart(&self) -> bool {

@@ -157,8 +157,6 @@ keys! { ALL:
         "Passes over reserved nodes in multi-node placement", default("false"), since(V3_4);
     WORKFLOW_OVERRIDE: Scheduler "workflow-priority-mappings-override.enable", Boolean,
         "Applies them even when a priority is named", default("false");
-    FAIL_FAST: Scheduler "application.fail-fast", Boolean, "Fails the start when a recovered application's queue is gone",
-        default("false"), since(V3_2);
     USER_METRICS: Scheduler "user-metrics.enable", Boolean, "Publishes metrics for each user", default("false");
     FLEXIBLE_EXPIRY: Scheduler "auto-queue-creation-v2.queue-expiration-time", Long,
         "Idle seconds until a created queue is removed", default("300"), since(V3_4);
@@ -177,7 +175,8 @@ keys! { ALL:
         default("user-group");
     APPLICATION_MAPPINGS: EitherFile "yarn.scheduler.queue-placement-rules.app-name", List, "Mappings as `application:queue`",
         since(V3_2);
-    MONITOR: EitherFile "yarn.resourcemanager.scheduler.monitor.enable", Boolean, "Switches preemption on", default("false");
+    MONITOR: EitherFile "yarn.resourcemanager.scheduler.monitor.enable", Boolean, "Switches preemption on", default("false"),
+        read_twice();
     OBSERVE_ONLY: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.observe_only", Boolean,
         "Only logs what preemption would take", default("false");
     PREEMPTION_INTERVAL: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.monitoring_interval", Long,
@@ -218,30 +217,39 @@ keys! { ALL:
         Keyword(&["userlimit_first", "priority_first"]), "Which claim wins", default("userlimit_first");
 
     MINIMUM_MB: Site "yarn.scheduler.minimum-allocation-mb", Integer, "Smallest container's memory, and the step between sizes",
-        default("1024");
+        default("1024"), read_twice();
     MAXIMUM_MB: Site "yarn.scheduler.maximum-allocation-mb", Integer, "Largest container's memory", default("8192"),
-        applied(ByRefresh);
-    MINIMUM_VCORES: Site "yarn.scheduler.minimum-allocation-vcores", Integer, "Smallest container's vcores", default("1");
+        applied(ByRefresh), read_twice();
+    MINIMUM_VCORES: Site "yarn.scheduler.minimum-allocation-vcores", Integer, "Smallest container's vcores", default("1"),
+        read_twice();
     MAXIMUM_VCORES: Site "yarn.scheduler.maximum-allocation-vcores", Integer, "Largest container's vcores", default("4"),
-        applied(ByRefresh);
-    RESOURCE_TYPES: Site "yarn.resource-types", List, "Custom resources, such as `yarn.io/gpu`";
-    RESOURCE_UNITS: Site "yarn.resource-types.<name>.units", Text, "A resource's unit";
-    RESOURCE_KIND: Site "yarn.resource-types.<name>.type", Text, "Always `COUNTABLE`";
+        applied(ByRefresh), read_twice();
+    RESOURCE_TYPES: Site "yarn.resource-types", List, "Custom resources, such as `yarn.io/gpu`", read_twice();
+    RESOURCE_UNITS: Site "yarn.resource-types.<name>.units", Text, "A resource's unit", read_twice();
+    RESOURCE_KIND: Site "yarn.resource-types.<name>.type", Text, "Always `COUNTABLE`", read_twice();
     RESOURCE_MINIMUM: Site "yarn.resource-types.<name>.minimum-allocation", Long, "Least of a resource in a container",
-        default("0");
+        default("0"), read_twice();
     RESOURCE_MAXIMUM: Site "yarn.resource-types.<name>.maximum-allocation", Long, "Most of a resource in a container",
-        default("9223372036854775807"), applied(ByRefresh);
+        default("9223372036854775807"), applied(ByRefresh), read_twice();
     SCHEDULER_CLASS: Site "yarn.resourcemanager.scheduler.class", Text, "The scheduler; only the Capacity Scheduler reads this file",
         default("org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler");
     STORE: Site "yarn.scheduler.configuration.store.class", Text, "`file`, or a store that is changed through the REST API",
         default("file");
-    ACLS_ENABLED: Site "yarn.acl.enable", Boolean, "Enforces queue ACLs", default("false");
+    HA: Site "yarn.resourcemanager.ha.enabled", Boolean, "Runs the ResourceManager with a standby", default("false");
+    RECOVERY: Site "yarn.resourcemanager.recovery.enabled", Boolean, "Keeps applications through a restart or a failover",
+        default("false");
+    APPLICATION_FAIL_FAST: Site "yarn.scheduler.capacity.application.fail-fast", Boolean,
+        "Fails the start, and does not kill the application, when recovery finds its queue gone", default("false"), since(V3_2);
+    MANAGER_FAIL_FAST: Site "yarn.resourcemanager.fail-fast", Boolean, "The same on 2.10; `yarn.fail-fast` stands for it if unset",
+        default("false");
+    FAIL_FAST: Site "yarn.fail-fast", Boolean, "The default of `yarn.resourcemanager.fail-fast`", default("false");
+    ACLS_ENABLED: Site "yarn.acl.enable", Boolean, "Enforces queue ACLs", default("false"), read_twice();
     ADMIN_ACL: Site "yarn.admin.acl", Acl, "Cluster administrators, who may kill and move any application", default("*"),
         applied(By("yarn rmadmin -refreshAdminAcls"));
     AUTHORIZER: Site "yarn.authorization-provider", Text, "Another authorizer, such as Ranger, which then decides access";
     LABELS_ENABLED: Site "yarn.node-labels.enabled", Boolean, "Switches node labels on", default("false");
     CLUSTER_PRIORITY: Site "yarn.cluster.max-application-priority", Integer, "Highest application priority", default("0"),
-        applied(By("yarn rmadmin -refreshClusterMaxPriority"));
+        applied(By("yarn rmadmin -refreshClusterMaxPriority")), read_twice();
     AM_ATTEMPTS: Site "yarn.resourcemanager.am.max-attempts", Integer, "Attempts for each application", default("2");
     CONTAINER_EXPIRY: Site "yarn.resourcemanager.rm.container-allocation.expiry-interval-ms", Integer,
         "Milliseconds until a container that is not launched is taken back", default("600000");
@@ -331,4 +339,15 @@ pub static PLAN: &[&Key] = &[
     &RESERVATION_SUBMIT_ACL,
     &RESERVATION_LIST_ACL,
     &RESERVATION_ADMINISTER_ACL,
+];
+
+/// The keys that decide where a submission lands.
+pub static PLACEMENT: &[&Key] = &[
+    &MAPPINGS,
+    &MAPPINGS_OVERRIDE,
+    &MAPPING_FORMAT,
+    &MAPPING_JSON,
+    &MAPPING_FILE,
+    &PLACEMENT_RULES,
+    &APPLICATION_MAPPINGS,
 ];

@@ -130,6 +130,10 @@ facts! {
     rolls_refresh_back: V3_4..,
     /// A submission's queue is created before its lifetime is looked up, and the scheduler then looks for it again.
     creates_queues_early: V3_5..,
+    /// Recovery makes a stopped queue with applications DRAINING again. A parent then stays so when they have ended.
+    recovers_draining_state: V3_2..,
+    /// Daemons are started by `yarn --daemon`, and not by `yarn-daemon.sh`.
+    has_daemon_option: V3_2..,
     /// A move is refused to a user who may not submit to the target.
     checks_move_target: V3_2..,
     /// An AM must fit its limits in every resource, not just by its dominant share.

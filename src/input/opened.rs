@@ -12,6 +12,7 @@ use super::scenario_file::ScenarioFile;
 use super::{
     Input, Options, Project, Projects, Revision, SCHEDULER_FILE, SET_FLAG, SITE_FILE, STDIN, Site, TYPES_FILE,
 };
+use crate::cluster::rest::HIDES_MAPPINGS;
 use crate::cluster::{Given, Nodes};
 use crate::forms::{self, Content, Form};
 use crate::hadoop::full_key;
@@ -30,9 +31,11 @@ pub struct Opened<'a> {
     pub kept: Option<Arc<Kept>>,
     pub(super) checkout: Checkout,
     site: Option<SiteFile>,
-    pub(super) options: &'a Options,
+    pub options: &'a Options,
     /// A running cluster's values, where they are not the file's.
     drift: Vec<(String, String)>,
+    /// Its settings were worked out from a ResourceManager's replies, which do not show the mappings.
+    pub hides_mappings: bool,
 }
 
 #[derive(Clone)]
@@ -148,6 +151,7 @@ impl<'a> Opened<'a> {
             site,
             options,
             drift: Vec::new(),
+            hides_mappings: false,
         })
     }
 
@@ -190,6 +194,7 @@ impl<'a> Opened<'a> {
             site,
             options,
             drift: Vec::new(),
+            hides_mappings: file.scenario.unknown.iter().any(|remark| remark.starts_with(HIDES_MAPPINGS)),
         };
         opened.run_on(&file);
         Ok(opened)
@@ -224,6 +229,11 @@ impl<'a> Opened<'a> {
         self.scenario
             .as_ref()
             .is_some_and(|file| file.path.as_os_str().is_empty() || file.scenario.document.get("unknown").is_some())
+    }
+
+    /// The address of the ResourceManager whose replies it runs on.
+    pub fn url(&self) -> Option<&str> {
+        self.scenario.as_ref().map(|file| file.name.as_str()).filter(|name| live::is_url(Path::new(name)))
     }
 
     /// What a snapshot could not learn.
@@ -345,13 +355,18 @@ impl<'a> Opened<'a> {
                 builder.set(Layer::Scenario, (key, span), (value, span));
             }
         }
+        let mut has_whole_site = false;
         if let Some(SiteFile::Inline(files)) = &self.site {
+            let is_scenarios = self.scenario.as_ref().is_some_and(|file| file.scenario.site.is_some());
+            let is_embedded = self.kept.as_ref().is_some_and(|kept| kept.form == Form::Configmap);
+            has_whole_site = if is_scenarios { !self.is_snapshot() } else { is_embedded };
             files.iter().try_for_each(|file| builder.site(file, &self.checkout.beside(Path::new(""))))?;
         } else if let Some(SiteFile::At(site, checkout)) = &self.site {
             // Where a revision lacks the site that `capsched.toml` names, it had none yet.
             let file = if checkout.0.is_some() { checkout.find(site)? } else { Some(files::read(site)?) };
             let reading = Reader::new(self.options, &self.project, checkout)?.for_others();
             let files = file.map(|file| forms::read_site(file, &reading)).transpose()?;
+            has_whole_site = files.iter().flatten().any(|file| file.copied.is_none());
             files.iter().flatten().try_for_each(|file| builder.site(file, &checkout.beside(site)))?;
         }
         let homes =
@@ -375,6 +390,8 @@ impl<'a> Opened<'a> {
             .iter()
             .chain(more)
             .for_each(|(key, value)| builder.set(Layer::Override, (key, nowhere), (value, nowhere)));
-        builder.finish(config, &self.checkout.beside(path.unwrap_or(Path::new(""))))
+        let mut settings = builder.finish(config, &self.checkout.beside(path.unwrap_or(Path::new(""))))?;
+        settings.has_whole_site = has_whole_site;
+        Ok(settings)
     }
 }

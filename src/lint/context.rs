@@ -192,7 +192,8 @@ impl<'a> Context<'a> {
 
     /// The leaves' priority ACLs, unless ACLs are known to be off.
     pub fn priority_acls(&self) -> impl Iterator<Item = (PropertyId, String)> {
-        let may_apply = self.settings.uses(&keys::PRIORITY_ACL) && !self.is_known_off(self.config.cluster.acls_enabled);
+        let may_apply =
+            self.settings.uses(&keys::PRIORITY_ACL) && !self.is_known_off(self.config.cluster.priority_acls_enabled);
         let find = |queue: &Queue| self.settings.queue(&queue.path).find(&keys::PRIORITY_ACL);
         self.leaves().filter(move |_| may_apply).filter_map(find).map(|property| (property, self.text(property)))
     }

@@ -18,7 +18,7 @@ pub(super) fn key(settings: &Settings, config: &Config, name: &str) -> Option<St
     let rest = rest.trim_start_matches(PREFIX);
     let global = || closest(rest, vocabulary::global_keys()).map(Key::global);
     let as_written = [PREFIX, "yarn.scheduler."].map(|prefix| [prefix, rest].concat());
-    let guesses = as_written.into_iter().chain(global()).chain(on_queue(settings, config, rest));
+    let guesses = as_written.into_iter().chain(global()).chain(full_name()).chain(on_queue(settings, config, rest));
     guesses.filter(|guess| guess != name).find(is_read)
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::suggest;
-use crate::hadoop::{Inherit, Key, LABEL_INFIX, PREFIX, Scope, keys};
+use crate::hadoop::{Inherit, Key, LABEL_INFIX, PREFIX, Scope, is_scheduler_key, keys};
 use crate::queues::{Config, Queue};
 use crate::settings::{Layer, Property, PropertyId, Settings};
 
@@ -99,7 +99,7 @@ pub(super) fn classify<'a>(settings: &'a Settings, config: &'a Config) -> Vec<Wr
 }
 
 pub(super) fn meaning<'a>(config: &'a Config, name: &'a str) -> Meaning<'a> {
-    let Some(rest) = name.strip_prefix(PREFIX) else {
+    let Some(rest) = name.strip_prefix(PREFIX).filter(|_| is_scheduler_key(name)) else {
         let known =
             keys::ALL.iter().find(|key| matches!(key.scope, Scope::Site | Scope::EitherFile) && key.is_named(name));
         let is_hadoop1 = HADOOP1_PREFIXES.iter().any(|prefix| name.starts_with(prefix));

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::Side;
 use crate::diagnostic::{Finding, Severity, words};
-use crate::hadoop::keys;
-use crate::queues::{Origin, Queue, Unrefreshed, lineage};
+use crate::hadoop::{Key, keys};
+use crate::queues::{Origin, Queue, RunState, Unrecovered, Unrefreshed, lineage};
 use crate::settings::View;
 
 /// Hadoop reads the resource types again, and then cannot compare a queue's old amounts with its new ones.
@@ -40,6 +40,36 @@ pub fn orphan(path: &str, apps: Option<&[String]>, new: &Side) -> Finding {
     place(finding.at(new.settings, state, "this lets the refresh through"), path, new, "the queue goes here")
 }
 
+/// `fails_fast` is the key that makes this the end of the ResourceManager.
+pub fn unrecovered(path: &str, cause: Unrecovered, apps: &[&str], fails_fast: Option<&Key>, new: &Side) -> Finding {
+    let why = match cause {
+        Unrecovered::Missing => format!("recovery does not find {path}"),
+        Unrecovered::Ambiguous => format!("recovery looks for {path} by its short name, which another queue has too"),
+        Unrecovered::NotALeaf => format!("{path} is no longer a leaf"),
+        Unrecovered::Stopped => format!("{path} is stopped"),
+        Unrecovered::NotMapped => format!("no mapping leads to {path}"),
+        Unrecovered::TooManyApplications => format!("{path} has more applications than it allows"),
+    };
+    let apps = words::list(apps, "and");
+    let finding = match fails_fast {
+        Some(key) => {
+            let message = format!("no ResourceManager comes up while there is {apps}: {why}, and {} is true", key.name);
+            let switch = new.settings.find(View::Site, key.name).map_or(Origin::Default, Origin::Set);
+            Finding::new("recovery-fails", Severity::Error, message).at(
+                new.settings,
+                switch,
+                "no application is spared",
+            )
+        }
+        None => Finding::new("recovery-kills", Severity::Error, format!("a restart or failover kills {apps}: {why}")),
+    };
+    let help = match cause {
+        Unrecovered::Ambiguous => format!("let each end first, or move it to {path} by that full path"),
+        _ => "let each end first, or move it to another queue".to_owned(),
+    };
+    place(finding.help(help), path, new, "the queues change here")
+}
+
 pub fn refusal(fault: &Unrefreshed, new: &Side) -> Finding {
     let error = |rule, help: &str| Finding::new(rule, Severity::Error, fault.to_string()).help(help);
     let of_queue = |finding: Finding, path: &str, origin: fn(&Queue) -> Origin, text: &str| match new
@@ -50,10 +80,11 @@ pub fn refusal(fault: &Unrefreshed, new: &Side) -> Finding {
         Some(origin) => finding.queue(path).at(new.settings, origin, text),
         None => place(finding, path, new, text),
     };
-    let (drain, anew) = (
-        "stop it with one refresh, wait until it is empty, then",
-        "stop it, let it drain, delete it and add it again; or restart",
-    );
+    let drain = |state: RunState| {
+        let stop = if state == RunState::Running { "stop it with one refresh, " } else { "" };
+        format!("{stop}wait until it is empty, restart any standby, then")
+    };
+    let anew = "follow the steps, which drain it, delete it and add it again; or restart";
     match fault {
         Unrefreshed::File(finding) => *finding.clone(),
         Unrefreshed::Store => {
@@ -72,18 +103,25 @@ pub fn refusal(fault: &Unrefreshed, new: &Side) -> Finding {
                 "switched off",
             )
         }
-        Unrefreshed::Deleted { queue, .. } => {
-            place(error("refresh-delete", &format!("{drain} delete it")), queue, new, "no longer listed")
+        Unrefreshed::Deleted { queue, state } => {
+            place(error("refresh-delete", &format!("{} delete it", drain(*state))), queue, new, "no longer listed")
         }
         Unrefreshed::Moved { from, to } => {
             place(error("refresh-move", anew), to.rsplit_once('.').map_or(to, |it| it.0), new, "listed here")
                 .queue(from)
         }
-        Unrefreshed::LeafToParent { queue, .. } => {
-            place(error("refresh-leaf-to-parent", &format!("{drain} give it children")), queue, new, "children")
-        }
+        Unrefreshed::LeafToParent { queue, state } => place(
+            error("refresh-leaf-to-parent", &format!("{} give it children", drain(*state))),
+            queue,
+            new,
+            "children",
+        ),
         Unrefreshed::ParentToManaged(queue) | Unrefreshed::ManagedToOther(queue) => {
             of_queue(error("refresh-managed-parent", anew), queue, |queue| queue.kind.origin, "another kind of queue")
+        }
+        Unrefreshed::ListedUnderManaged(queue) => {
+            let help = "move the children to another parent, and restart";
+            of_queue(error("refresh-managed-parent", help), queue, |queue| queue.kind.origin, "a managed parent")
         }
         Unrefreshed::LowerAllocation { queue, from, to } => {
             let lower = (0..from.kinds().min(to.kinds())).find(|&resource| to[resource] < from[resource]).unwrap_or(0);

@@ -36,8 +36,12 @@ impl Guards {
         self.allow_delete != Some(false)
     }
 
+    pub(super) fn cuts(&self, old: &Side, new: &Side) -> Vec<Finding> {
+        self.max_guarantee_cut.map_or_else(Vec::new, |most| cuts([old, new], most))
+    }
+
     pub(super) fn check(&self, old: &Side, new: &Side, diff: &Diff) -> Vec<Finding> {
-        let mut findings = self.max_guarantee_cut.map_or_else(Vec::new, |most| cuts([old, new], most));
+        let mut findings = self.cuts(old, new);
         if !self.allows_delete() {
             for change in
                 diff.changes.iter().filter(|it| matches!(it.kind, Kind::Removed | Kind::Moved | Kind::Renamed))

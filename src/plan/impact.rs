@@ -55,7 +55,7 @@ impl Impact {
 }
 
 impl<'a> Cluster<'a> {
-    fn engine<'b>(&self) -> Result<Engine<'b>, Unreadable>
+    pub(super) fn engine<'b>(&self) -> Result<Engine<'b>, Unreadable>
     where
         'a: 'b,
     {
@@ -70,12 +70,13 @@ impl<'a> Cluster<'a> {
     /// Puts this cluster's verdict in the place of the idle one's, and lists what each wait of the route is for.
     pub(super) fn assess(
         &self,
+        mut before: Engine<'a>,
         sides: [&Side; 2],
-        reread: &Settings,
+        reread: &'a Settings,
         verdict: &mut Refresh,
         route: Option<&mut Route>,
     ) -> Result<Impact, Unreadable> {
-        let (mut before, new) = (self.engine()?, sides[1]);
+        let new = sides[1];
         let mut after = before.clone();
         let outcome = after.refresh_with(reread)?;
         *verdict = Refresh::of(sides, [&before.live, &after.live], reread, outcome);
@@ -96,7 +97,7 @@ impl<'a> Cluster<'a> {
                 .filter_map(|queue| Some(&before.config()[before.queues[queue].id?]))
                 .find(|it| !it.is_created);
             let Some(listed) = listed.filter(|_| new.config.is_some()) else { continue };
-            match new.at_path(&listed.path).filter(|twin| twin.is_leaf() == listed.is_leaf()) {
+            match new.at_path(&listed.path).filter(|_| !new.lacks(listed)) {
                 None => impact.in_removed_queues.push(tenant),
                 Some(twin) if new.is_stopped(twin) && before.live.state(listed.id) == RunState::Running => {
                     impact.in_stopping_queues.push(tenant)

@@ -1,48 +1,67 @@
 //! From one configuration to another: what changes, what Hadoop makes of it, and how to get there.
 //!
-//! A [`Side`] is one of the two. [`diff`] compares them as they are in effect. A [`Plan`] adds the two verdicts
-//! (`refresh`), what could go wrong on a busy cluster (`impact`), the repository's `guards`, and the `steps` where one
-//! refresh will not do. Every verdict comes from replaying the files on the queue model's live tree. `shares` is the
-//! arithmetic of `edit`.
+//! A [`Side`] is one of the two. [`diff`] compares them as they are in effect. A [`Plan`] adds three verdicts: of a
+//! `refresh`, of a `restart` with its `recovery`, and of a `failover`. It also has what could go wrong on a busy cluster
+//! (`impact`), the repository's `guards`, and the `steps` where one refresh will not do. Every verdict comes from
+//! replaying the files on the queue model's live tree. `shares` is the arithmetic of `edit`.
 
 pub mod diff;
+mod exposed;
+mod failover;
 mod findings;
 mod guards;
 mod impact;
 mod moves;
+mod recovery;
 mod refresh;
+mod restart;
 pub mod shares;
 mod side;
 mod steps;
 
 use std::borrow::Cow;
 
+pub use failover::Failover;
 pub use guards::Guards;
 pub use impact::{Cluster, Excess, Impact, Tenant};
 pub use moves::Move;
+pub use recovery::Recovery;
 pub use refresh::Refresh;
+pub use restart::Restart;
 pub use side::Side;
-pub use steps::{Action, Drafts, Route, Step};
+pub use steps::{Action, Drafts, Route, Step, drop_unusable_mappings};
 
 use crate::cluster::rest::Mutation;
 use crate::diagnostic::{Finding, Severity};
+use crate::queues::Store;
 use crate::settings::Unreadable;
 use diff::{Change, Diff};
+use failover::Standby;
+use recovery::{Stored, Work};
 
 /// What a plan is made from.
 pub struct Request<'a> {
     /// `None` for a first start.
     pub old: Option<&'a Side<'a>>,
     pub new: &'a Side<'a>,
+    /// What the standby started on, if the operator has said.
+    pub standby: Option<&'a Side<'a>>,
     /// Of the old file and of the new.
     pub drafts: [&'a dyn Drafts; 2],
-    /// What the rules find in the new file and not in the old.
-    pub lints: Vec<Finding>,
-    pub guards: &'a Guards,
+    pub store: Store,
+    pub gates: Gates<'a>,
     pub cluster: Option<Cluster<'a>>,
     /// Paths of queues that the operator knows to be empty.
     pub idle: Vec<String>,
-    pub fail_on: Severity,
+}
+
+/// What the repository asks of a change.
+pub struct Gates<'a> {
+    pub guards: &'a Guards,
+    /// What the rules find in a file, and neither in the old side nor in the baseline.
+    pub new_lints: &'a dyn Fn(&Side) -> Result<Vec<Finding>, Unreadable>,
+    pub check_fails_on: Severity,
+    pub plan_fails_on: Severity,
 }
 
 pub struct Plan {
@@ -51,8 +70,9 @@ pub struct Plan {
     pub companions: Vec<String>,
     /// `None` where no ResourceManager runs on the old side.
     pub refresh: Option<Refresh>,
-    /// Why a ResourceManager would not start on the new side.
-    pub restart: Vec<Finding>,
+    pub restart: Restart,
+    /// `None` there too, and where there is no standby.
+    pub failover: Option<Failover>,
     pub lints: Vec<Finding>,
     pub guards: Vec<Finding>,
     pub impact: Option<Impact>,
@@ -67,49 +87,62 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(request: Request) -> Result<Self, Unreadable> {
-        let Request { old, new, drafts, lints, cluster, idle, .. } = request;
+    pub fn new(request: &Request) -> Result<Self, Unreadable> {
+        let &Request { old, new, drafts, ref gates, .. } = request;
+        let running = old.filter(|old| old.starts);
+        let engine = request.cluster.as_ref().map(Cluster::engine).transpose()?;
+        let apps = engine.as_ref().map(Stored::all);
+        let work = Work { apps: apps.as_deref(), idle: &request.idle };
         let diff = diff::between(old, new);
+        let lints = (gates.new_lints)(new)?;
+        let is_pair = request.standby.is_some() || new.availability().has_standby;
         let mut plan = Self {
-            guards: old.map_or_else(Vec::new, |old| request.guards.check(old, new, &diff)),
-            has_grave_lints: lints.iter().any(|finding| finding.severity >= request.fail_on),
-            shows_notes: request.fail_on == Severity::Note,
-            companions: old.map_or_else(Vec::new, |old| new.companions(old)),
-            restart: new.refusals.to_vec(),
+            guards: old.map_or_else(Vec::new, |old| gates.guards.check(old, new, &diff)),
+            has_grave_lints: lints.iter().any(|finding| finding.severity >= gates.plan_fails_on),
+            shows_notes: gates.plan_fails_on == Severity::Note,
+            companions: old.map_or_else(Vec::new, |old| new.companions(old, &diff)),
+            restart: Restart::judge(running, new, is_pair.then_some(request.store), work)?,
             diff,
             lints,
             refresh: None,
+            failover: None,
             impact: None,
             route: None,
             way_back: None,
         };
-        let Some(old) = old.filter(|old| old.starts) else { return Ok(plan) };
+        let Some(old) = running else { return Ok(plan) };
         if old.release != new.release {
             plan.route = new.starts.then(|| Route::upgrade(new, drafts[1]));
             return Ok(plan);
         }
+        let sides = [old, new];
         let reread = drafts[1].reread(drafts[1].bytes(), Cow::Borrowed(new.settings), old.settings)?;
-        let mut refresh = Refresh::when_idle(old, new, &reread, &idle)?;
+        let mut refresh = Refresh::when_idle(old, new, &reread, &request.idle)?;
         // No edit of the file reaches a store, so there are no steps to take with it.
         if new.starts && !refresh.meets_store() {
-            plan.route = Some(Route::find([old, new], drafts, &refresh)?);
-            let undone = drafts[0].reread(drafts[0].bytes(), Cow::Borrowed(old.settings), new.settings)?;
-            let back = Refresh::when_idle(new, old, &undone, &[])?;
-            let route = Route::find([new, old], [drafts[1], drafts[0]], &back)?;
-            plan.way_back = Some((back, route));
+            plan.route = Some(Route::find(sides, drafts, &refresh, gates.guards)?);
+            plan.way_back = Some(way_back(sides, drafts)?);
         }
-        if let Some(cluster) = cluster {
-            plan.impact = Some(cluster.assess([old, new], &reread, &mut refresh, plan.route.as_mut())?);
+        if let Some((cluster, engine)) = request.cluster.as_ref().zip(engine) {
+            plan.impact = Some(cluster.assess(engine, sides, &reread, &mut refresh, plan.route.as_mut())?);
         }
-        // Queues that are known to be empty need no step of their own.
-        let is_enough = refresh.is_accepted() && refresh.orphans.is_empty() && refresh.unapplied.is_empty();
-        if let Some(route) = plan.route.as_mut().filter(|route| is_enough && route.steps.len() > 1) {
-            *route = Route::direct(new, drafts[1]);
+        let standby = request.standby.or(old.availability().has_standby.then_some(old));
+        let standby = standby.map(|side| Standby { side, store: request.store });
+        if let Some(standby) = standby {
+            plan.failover = Some(Failover::judge(sides, standby, drafts[1], &refresh.unapplied, work)?);
         }
-        // What runs can keep a change from applying where an idle cluster would take it.
-        if let Some(route) = plan.route.as_mut().filter(|route| !refresh.unapplied.is_empty() && route.steps.len() == 1)
-        {
-            route.end_with_restart(new, drafts[1], &refresh.unapplied);
+        if let Some(route) = &mut plan.route {
+            route.fit_to(&refresh, new, drafts[1]);
+            let is_direct = route.steps.len() == 1 && plan.failover.as_ref().is_some_and(Failover::is_clean);
+            match standby.filter(|standby| standby.store != Store::Local) {
+                Some(standby) if is_direct => route.note_what_standby_remembers(standby.side, new),
+                Some(standby) => route.restart_standby_where_needed(sides, drafts, standby)?,
+                None => {}
+            }
+            route.name_losses(sides, work);
+            if route.steps.len() > 1 {
+                route.judge_each_alone(sides, drafts, gates)?;
+            }
         }
         plan.refresh = Some(refresh);
         Ok(plan)
@@ -132,6 +165,14 @@ impl Plan {
     /// Whether it is safe to hand the new side to Hadoop as it is.
     pub fn passes(&self) -> bool {
         let refreshes = self.refresh.as_ref().is_none_or(|refresh| refresh.is_accepted() && refresh.orphans.is_empty());
-        refreshes && self.restart.is_empty() && self.guards.is_empty() && !self.has_grave_lints
+        let mut findings = self.restart.findings().chain(self.failover.iter().flat_map(Failover::findings));
+        refreshes && findings.next().is_none() && self.guards.is_empty() && !self.has_grave_lints
     }
+}
+
+fn way_back([old, new]: [&Side; 2], drafts: [&dyn Drafts; 2]) -> Result<(Refresh, Route), Unreadable> {
+    let undone = drafts[0].reread(drafts[0].bytes(), Cow::Borrowed(old.settings), new.settings)?;
+    let refresh = Refresh::when_idle(new, old, &undone, &[])?;
+    let route = Route::find([new, old], [drafts[1], drafts[0]], &refresh, &Guards::default())?;
+    Ok((refresh, route))
 }

@@ -13,7 +13,8 @@ use crate::queues::{Config, Limits, Queue, Right, RunState, Sizing, lineage};
 #[derive(Clone, Debug)]
 pub struct Move {
     pub tenant: Tenant,
-    pub never_ends: bool,
+    /// `None` for an application that was found on a cluster, of which nobody knows that.
+    pub never_ends: Option<bool>,
     /// As this release wants it named. `None` when no queue has access and room.
     pub target: Option<String>,
 }
@@ -23,7 +24,7 @@ pub(super) fn list(engine: &Engine, apps: &[usize], sides: [&Side; 2], route: &m
     route.remaining_first = remaining(engine, apps, sides, old, &route.wait_first);
     for step in &mut route.steps {
         step.remaining =
-            step.config.as_ref().map_or_else(Vec::new, |config| remaining(engine, apps, sides, config, &step.wait_for));
+            step.config().map_or_else(Vec::new, |config| remaining(engine, apps, sides, config, &step.wait_for));
     }
 }
 
@@ -54,7 +55,12 @@ fn remaining(engine: &Engine, apps: &[usize], sides: [&Side; 2], config: &Config
         let target = spare.max_by_key(|&(spare, queue)| (Some(&queue.path) == heir, spare)).map(|(_, queue)| queue);
         room.book(target.map_or(&tenant.queue, |queue| &queue.path), &held, 1);
         let name = |queue: &Queue| config.name_for_hadoop(queue).to_owned();
-        Some(Move { tenant, never_ends: engine.apps[app].submission.never_ends(), target: target.map(name) })
+        let submission = engine.apps[app].submission;
+        Some(Move {
+            tenant,
+            never_ends: submission.found.is_none().then(|| submission.never_ends()),
+            target: target.map(name),
+        })
     };
     apps.iter().filter_map(one).collect()
 }

@@ -65,39 +65,22 @@ impl Refresh {
         reread: &Settings,
         outcome: Result<(), Unrefreshed>,
     ) -> Self {
-        if let Some(finding) = other_resources(old, new) {
-            return Self { refusals: vec![finding], ..Self::default() };
+        let is_applied_in_part = outcome.is_err() && after.refreshes_applied() > before.refreshes_applied();
+        let refusals = refusals([old, new], before, reread, outcome);
+        if !refusals.is_empty() {
+            let is_comparable = is_applied_in_part && other_resources(old, new).is_none();
+            let partial = if is_comparable { partial(old, [before, after]) } else { Vec::new() };
+            return Self { refusals, partial, ..Self::default() };
         }
-        let Err(fault) = outcome else {
-            let need = |change: Change| match change.key?.applied {
-                Applied::By(what) => Some(format!("The change of {} needs {what}.", change.setting?)),
-                _ => None,
-            };
-            let mut caveats: Vec<String> = diff::of_scheduler(old, new).into_iter().filter_map(need).collect();
-            if Tuning::stops_preemption(reread, old.release) {
-                caveats.push("Preemption stops: each round fails on a setting that Hadoop cannot read.".to_owned());
-            }
-            return Self { unapplied: unapplied(old, after, new), caveats, ..Self::default() };
+        let need = |change: Change| match change.key?.applied {
+            Applied::By(what) => Some(format!("The change of {} needs {what}.", change.setting?)),
+            _ => None,
         };
-        let partial = if after.refreshes_applied() > before.refreshes_applied() {
-            partial(old, [before, after])
-        } else {
-            Vec::new()
-        };
-        let faults = match &fault {
-            Unrefreshed::File(own) if new.refusals.contains(own) => {
-                return Self { refusals: new.refusals.to_vec(), partial, ..Self::default() };
-            }
-            Unrefreshed::File(_) | Unrefreshed::Store | Unrefreshed::UnknownLabel(_) => Vec::new(),
-            _ => new.config.map_or_else(Vec::new, |next| before.hierarchy_faults(next, reread).collect()),
-        };
-        let mut faults = if faults.is_empty() { vec![fault] } else { faults };
-        // What is below a deleted queue goes without saying.
-        let tops: BTreeSet<String> = faults.iter().filter_map(|fault| Some(fault.queue()?.to_owned())).collect();
-        let is_top = |path: &str| path.rsplit_once('.').is_none_or(|(parent, _)| !tops.contains(parent));
-        faults.retain(|fault| fault.queue().is_none_or(is_top));
-        let refusals = faults.iter().map(|fault| refusal(fault, new)).collect();
-        Self { refusals, partial, ..Self::default() }
+        let mut caveats: Vec<String> = diff::of_scheduler(old, new).into_iter().filter_map(need).collect();
+        if Tuning::stops_preemption(reread, old.release) {
+            caveats.push("Preemption stops: each round fails on a setting that Hadoop cannot read.".to_owned());
+        }
+        Self { unapplied: unapplied(old, after, new), caveats, ..Self::default() }
     }
 
     /// Any queue may have applications, and then one that is stopped is still draining.
@@ -110,8 +93,7 @@ impl Refresh {
     ) {
         let is_busy =
             |queue: &&Queue| queue.takes_applications() && !idle.iter().any(|top| is_within(&queue.path, top));
-        let goes = |queue: &&Queue| next.0.at_path(&queue.path).is_none_or(|twin| twin.is_leaf() != queue.is_leaf());
-        let going: Vec<&Queue> = old.queues().iter().filter(is_busy).filter(goes).collect();
+        let going: Vec<&Queue> = old.queues().iter().filter(is_busy).filter(|queue| new.lacks(queue)).collect();
         going.iter().for_each(|queue| busy.occupy(queue.id));
         let guarded: BTreeSet<String> =
             busy.hierarchy_faults(next.0, next.1).filter_map(|it| Some(it.queue()?.to_owned())).collect();
@@ -143,6 +125,46 @@ impl Refresh {
             }
         }
     }
+}
+
+/// Every cause for which a refresh of `before` had this outcome, where Hadoop reports only the first.
+pub(super) fn refusals(
+    [old, new]: [&Side; 2],
+    before: &Live,
+    reread: &Settings,
+    outcome: Result<(), Unrefreshed>,
+) -> Vec<Finding> {
+    if let Some(finding) = other_resources(old, new) {
+        return vec![finding];
+    }
+    let Err(fault) = outcome else { return Vec::new() };
+    let faults = match &fault {
+        Unrefreshed::File(own) if new.refusals.contains(own) => return new.refusals.to_vec(),
+        Unrefreshed::File(_) | Unrefreshed::Store | Unrefreshed::UnknownLabel(_) => Vec::new(),
+        _ => new.config.map_or_else(Vec::new, |next| before.hierarchy_faults(next, reread).collect()),
+    };
+    let faults = if faults.is_empty() { vec![fault] } else { topmost(faults) };
+    faults.iter().map(|fault| refusal(fault, new)).collect()
+}
+
+/// What is below a deleted queue goes without saying.
+pub(super) fn topmost(mut faults: Vec<Unrefreshed>) -> Vec<Unrefreshed> {
+    let tops: BTreeSet<String> = faults.iter().filter_map(|fault| Some(fault.queue()?.to_owned())).collect();
+    let is_top = |path: &str| path.rsplit_once('.').is_none_or(|(parent, _)| !tops.contains(parent));
+    faults.retain(|fault| fault.queue().is_none_or(is_top));
+    faults
+}
+
+/// What is left unapplied, in a few words.
+pub(super) fn names(changes: &[Change]) -> String {
+    let name = |change: &Change| match (&change.queue, change.setting.as_deref().unwrap_or("")) {
+        (Some(queue), _) if change.is_of(keys::STATE.name) => format!("the state of {queue}"),
+        (Some(queue), _) => format!("all that changes in {queue}"),
+        (None, setting) => setting.to_owned(),
+    };
+    let mut all: Vec<String> = changes.iter().map(name).collect();
+    all.dedup();
+    words::list(all, "and")
 }
 
 /// How the tree that runs differs from a fresh start on the new side.

@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use super::diff::{self, List};
+use super::diff::{self, Change, Diff, List};
 use crate::cluster::Nodes;
 use crate::diagnostic::{Finding, Source};
 use crate::hadoop::Release;
-use crate::queues::{Config, Live, Loaded, Queue, RunState, Sizes, Sizing};
+use crate::queues::{Availability, Config, Live, Loaded, Queue, RunState, Sizes, Sizing};
 use crate::settings::Settings;
 
 pub struct Side<'a> {
@@ -24,6 +24,8 @@ pub struct Side<'a> {
     pub users: &'a BTreeMap<String, Vec<String>>,
     /// Only where it starts.
     pub sizes: Option<Sizes<'a>>,
+    /// It was worked out from a ResourceManager's replies, which do not show the mappings.
+    pub hides_mappings: bool,
     /// For the tree of a running ResourceManager, whose states need not be its file's.
     live: Option<&'a Live<'a>>,
     scheduler_settings: OnceCell<List>,
@@ -49,6 +51,7 @@ impl<'a> Side<'a> {
             nodes,
             users,
             sizes,
+            hides_mappings: false,
             live: None,
             scheduler_settings: OnceCell::new(),
         }
@@ -74,6 +77,7 @@ impl<'a> Side<'a> {
             nodes,
             users,
             sizes,
+            hides_mappings: false,
             live: Some(live),
             scheduler_settings: OnceCell::new(),
         }
@@ -91,12 +95,26 @@ impl<'a> Side<'a> {
         self.config?.at_path(path)
     }
 
+    /// Whether another side's queue is gone here, or has changed between leaf and parent.
+    pub fn lacks(&self, queue: &Queue) -> bool {
+        self.at_path(&queue.path).is_none_or(|twin| twin.is_leaf() != queue.is_leaf())
+    }
+
+    pub fn availability(&self) -> Availability {
+        Availability::read(self.settings, self.release)
+    }
+
     pub fn is_stopped(&self, queue: &Queue) -> bool {
         self.live.map_or(RunState::of(queue), |live| live.state(queue.id)) != RunState::Running
     }
 
     /// The names of the files beside the scheduler's own whose text the other side does not have.
-    pub(super) fn companions(&self, other: &Side) -> Vec<String> {
+    pub(super) fn companions(&self, other: &Side, diff: &Diff) -> Vec<String> {
+        // Replies have no files to compare with, so only a change of the site tells.
+        let is_of_site = |change: &Change| change.key.is_some_and(|key| !key.is_after_prefix());
+        if other.hides_mappings && !diff.changes.iter().any(is_of_site) {
+            return Vec::new();
+        }
         let is_own = |source: &Source| source.name == self.name || !source.homes.is_empty();
         let is_new = |source: &&Source| other.settings.sources.iter().all(|it| it.text != source.text);
         let names = self.settings.sources.iter().filter(|it| !is_own(it)).filter(is_new).map(|it| it.name.clone());

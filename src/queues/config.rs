@@ -62,6 +62,8 @@ pub struct Cluster {
     pub observes_only: Sourced<bool>,
     pub admin_acl: Sourced<Acl>,
     pub acls_enabled: Sourced<bool>,
+    /// The same switch as the scheduler read it at the start, with its own file on top.
+    pub priority_acls_enabled: Sourced<bool>,
     /// An authorizer other than Hadoop's own, which makes the queue ACLs say nothing about access.
     pub authorizer: Option<Sourced<String>>,
     pub labels_enabled: Sourced<bool>,

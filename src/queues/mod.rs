@@ -6,6 +6,7 @@
 //! refresh changes.
 
 mod acl;
+mod availability;
 mod capacity;
 mod config;
 mod effective;
@@ -28,11 +29,12 @@ mod tuning;
 mod user_rule;
 
 pub use acl::{Acl, Right};
+pub use availability::{Availability, Store};
 pub use capacity::{Amount, Capacity, Mode, Vector};
 pub use config::{Cluster, Config, Kind, Queue, QueueId, Share, State};
 pub use effective::Setting;
 pub use limits::{ApplicationLimit, Bound, Limits, Load};
-pub use live::{Live, Occupant, RunState, Unrefreshed, Use};
+pub use live::{Live, Occupant, Recoverer, RunState, Unrecovered, Unrefreshed, Use};
 pub use load::created::Uncreated;
 pub use load::overridden::Overridden;
 pub use load::{Loaded, MOST_PARTITIONS, MOST_QUEUES, Starts, load, start_on};

@@ -19,6 +19,7 @@ pub mod simulate;
 mod table;
 mod terminal;
 pub mod test;
+pub mod wait;
 
 pub use finding::Located;
 pub use terminal::{Terminal, json_text, safe};

@@ -27,6 +27,8 @@ pub struct Settings {
     pub root_element: Span,
     pub asides: Asides,
     pub has_site: bool,
+    /// The site is the ResourceManager's whole file, and not some settings that a vendor or a snapshot adds to.
+    pub has_whole_site: bool,
     /// They are a tenants file's, so that its own keys count.
     pub is_of_tenants: bool,
     /// The file that `mapping-rule-json-file` names, if it was found.
@@ -52,6 +54,7 @@ impl Settings {
             asides,
             root_element,
             has_site,
+            has_whole_site: false,
             is_of_tenants: false,
             mapping_file: None,
             properties,
@@ -72,6 +75,7 @@ impl Settings {
         values.iter().for_each(|(key, value)| builder.set(Layer::Override, (key, nowhere), (value, nowhere)));
         Self {
             mapping_file: self.mapping_file,
+            has_whole_site: self.has_whole_site,
             is_of_tenants: self.is_of_tenants,
             ..Self::new(builder, self.root_element)
         }
@@ -95,6 +99,12 @@ impl Settings {
     /// The property that is in effect for a key.
     pub fn find(&self, view: View, name: &str) -> Option<PropertyId> {
         if view == View::Site { &self.site } else { &self.scheduler }.find(&self.properties, name)
+    }
+
+    /// Whether taking a property out of the scheduler's own file leaves its key unset.
+    pub fn is_removable(&self, id: PropertyId) -> bool {
+        let is_own = |it: &Property| it.layer == Layer::Scheduler && it.span.source == self.root_element.source;
+        self.properties.iter().filter(|it| it.name == self[id].name).all(is_own)
     }
 
     /// `None` for the id of a longer file.

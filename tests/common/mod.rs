@@ -2,8 +2,12 @@
 
 #![allow(dead_code, clippy::unwrap_used, reason = "each test crate uses its own part, and may panic")]
 
-use std::io::Read;
+pub mod pair;
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpListener;
 use std::path::Path;
+use std::sync::mpsc;
 
 use capsched::cli::{self, Console};
 use serde_json::Value;
@@ -47,11 +51,16 @@ pub fn run(arguments: &[&str]) -> Run {
 
 pub fn run_with(arguments: &[&str], stdin: impl AsRef<[u8]>, width: Option<usize>) -> Run {
     let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    let mut now = std::time::Duration::ZERO;
     let mut console = Console {
         stdin: &mut stdin.as_ref(),
         stdout: &mut stdout,
         stderr: &mut stderr,
         progress: &mut |_| {},
+        sleep: &mut |pause| {
+            now += pause;
+            now
+        },
         width,
         wants_color: false,
         hadoop_conf_dir: None,
@@ -102,6 +111,26 @@ impl Directory {
     pub fn file(&self, name: &str) -> String {
         format!("{}/{name}", self.path())
     }
+}
+
+/// Answers each request line with a status and headers, and a body. Returns its URL, and the lines that it got.
+pub fn mock(answer: impl Fn(&str) -> (String, String) + Send + 'static) -> (String, mpsc::Receiver<String>) {
+    let (listener, (asked, all)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let head: Vec<String> =
+                BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+            let _ = asked.send(head[0].clone());
+            let (status, body) = answer(&head[0]);
+            let _ = write!(
+                stream,
+                "HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}",
+                body.len()
+            );
+        }
+    });
+    (url, all)
 }
 
 /// Hadoop's recorded answer for one case and release.

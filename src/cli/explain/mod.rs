@@ -7,7 +7,6 @@ use std::path::PathBuf;
 
 use super::flags::{Format, InputFlags, OutputFlags, release};
 use super::{Console, Exit, show};
-use crate::cluster::rest::HIDES_MAPPINGS;
 use crate::cluster::{MOST_SECONDS, Nodes, Paste, SubmitFlag, application_id, time};
 use crate::engine::{Engine, Options};
 use crate::explain::{Situation, ample_nodes};
@@ -178,7 +177,7 @@ impl<'a> Inquiry<'a, '_> {
             engine: Engine::new(script.setup(), Options::default()),
             at: None,
             knows_groups,
-            knows_mappings: flags.config.is_some() || !opened.unknown().iter().any(|it| it.starts_with(HIDES_MAPPINGS)),
+            knows_mappings: flags.config.is_some() || !opened.hides_mappings,
             reported_by,
             has_real_nodes,
         };

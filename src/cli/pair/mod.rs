@@ -1,18 +1,22 @@
 //! What `diff`, `plan` and `edit` share: their flags, and the run over each pair of sides.
 
+mod lints;
+mod running;
 mod sides;
 mod subjects;
 
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+pub use lints::NewLints;
+pub use running::beside;
 use sides::Shared;
 pub use sides::{Pair, Read, rewrite};
 use subjects::Subject;
 
 use super::flags::{ColorFlag, InputFlags};
 use super::{Console, Exit};
-use crate::hadoop::{NamedRelease, PREFIX, full_key};
+use crate::hadoop::{NamedRelease, full_key, is_scheduler_key};
 use crate::input::Projects;
 use crate::render::plan::{Extra, Report};
 use crate::settings::Unreadable;
@@ -55,7 +59,7 @@ pub enum Format {
 impl CommonFlags {
     pub fn shared(&self) -> Result<Shared, Unreadable> {
         let mut options = self.input.options()?;
-        let edits = options.set.extract_if(.., |(key, _)| full_key(key).starts_with(PREFIX)).collect();
+        let edits = options.set.extract_if(.., |(key, _)| is_scheduler_key(&full_key(key))).collect();
         Ok(Shared { options, edits })
     }
 
@@ -66,6 +70,7 @@ impl CommonFlags {
             Format::Markdown => report.markdown(),
             Format::Html => report.html(),
             Format::Mutation => {
+                console.note(&report.details());
                 report.verdicts().for_each(|verdict| console.remark(verdict));
                 report.mutations()
             }
@@ -110,7 +115,7 @@ pub fn each(
     for subject in subjects {
         let outcome = shared.open(subject, &mut projects, console).and_then(|pair| match (pair, subject) {
             (Some(mut pair), _) if !(pair_flags.is_sweep() && pair.is_untouched()?) => {
-                match pair.mutate(flags, &mut report, console)? {
+                match pair.mutate(flags, console)? {
                     Some(why) => {
                         report.add_refused(&pair.new.config.name, &why);
                         Ok(Exit::Findings)

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{CommonFlags, Format, Report, Subject};
+use super::{CommonFlags, Format, Subject, beside};
 use crate::cli::Console;
 use crate::cli::flags::release;
 use crate::cluster::rest::Mutation;
-use crate::hadoop::{PREFIX, Release, full_key, keys};
+use crate::hadoop::{Release, full_key, keys};
 use crate::input::{self, Input, Opened, Options, Projects, live};
 use crate::plan::Side;
-use crate::queues::{self, Loaded};
+use crate::queues::{self, Availability, Loaded, Store};
+use crate::render::plan::Delivery;
 use crate::settings::{Rewrite, Unreadable};
 
 /// The options of both sides, and the edits that `--set` makes to the new one.
@@ -26,6 +27,10 @@ pub struct Pair<'a> {
     is_edited: bool,
     /// The new side is the old one with this change.
     mutation: Option<Mutation>,
+    /// The file that the change was read from, and whether it is JSON.
+    body: Option<(PathBuf, bool)>,
+    /// The configuration store that the change is sent to.
+    store: Option<Store>,
 }
 
 impl Shared {
@@ -47,7 +52,8 @@ impl Shared {
                 let old = console.open(old, &self.options, projects)?;
                 let mut pair = self.pair(Some(old.clone()), old)?;
                 pair.new.config.name = format!("the result of {}", file.name);
-                return Ok(Some(Pair { mutation: Some(mutation), ..pair }));
+                let body = new.is_file().then(|| (new.clone(), file.text().trim_start().starts_with('{')));
+                return Ok(Some(Pair { mutation: Some(mutation), body, ..pair }));
             }
             piped = Some(file.bytes).filter(|_| new == Path::new("-"));
         }
@@ -63,11 +69,11 @@ impl Shared {
             }
             Subject::Named([old, new]) => match [old, new].map(|path| live::is_cluster(path)) {
                 [true, false] => {
-                    let (cluster, file) = self.beside_cluster(old, open(new, projects)?, console)?;
+                    let [cluster, file] = self.beside_cluster(old, open(new, projects)?, console)?;
                     (Some(cluster), file)
                 }
                 [false, true] => {
-                    let (cluster, file) = self.beside_cluster(new, open(old, projects)?, console)?;
+                    let [cluster, file] = self.beside_cluster(new, open(old, projects)?, console)?;
                     (Some(file), cluster)
                 }
                 _ => (Some(open(old, projects)?), open(new, projects)?),
@@ -83,30 +89,14 @@ impl Shared {
         self.pair(old, new).map(Some)
     }
 
-    /// The cluster's side is the file with the cluster's values, so that the two differ only in what its API reveals.
     fn beside_cluster<'a>(
         &'a self,
         path: &Path,
-        mut file: Opened<'a>,
+        file: Opened<'a>,
         console: &mut Console,
-    ) -> Result<(Opened<'a>, Opened<'a>), Unreadable> {
+    ) -> Result<[Opened<'a>; 2], Unreadable> {
         let report = live::report(path, &self.options.access, None)?.unwrap_or_default();
-        let settings = Some(file.input()?.settings)
-            .filter(|settings| settings.faults.is_empty() && report.stored.is_none() && !report.queues.is_empty());
-        let (scenario, mut cluster) = (live::scenario(&report, settings.as_ref(), None)?, file.clone());
-        file.run_beside(&scenario);
-        if settings.is_none() {
-            return Ok((Opened::of_scenario(scenario, &self.options, &mut Projects::default())?, file));
-        }
-        cluster.run_on(&scenario);
-        rewrite(&mut cluster, |input, text| {
-            let drift = report.drift(&input.settings, live::release(&report, None))?;
-            drift.iter().filter(|(key, _)| key.starts_with(PREFIX)).for_each(|(key, value)| text.set(key, value));
-            Ok(())
-        })?;
-        cluster.config.name = report.name.clone();
-        console.remark(&format!("only what the API shows is compared, which leaves out {}", report.unrevealed("and")));
-        Ok((cluster, file))
+        beside(&report, file, &self.options, console)
     }
 
     pub fn pair<'a>(&self, mut old: Option<Opened<'a>>, mut new: Opened<'a>) -> Result<Pair<'a>, Unreadable> {
@@ -117,7 +107,7 @@ impl Shared {
                 Ok(())
             })?;
         }
-        Ok(Pair { old, new, borrowed_site, is_edited: !self.edits.is_empty(), mutation: None })
+        Ok(Pair { old, new, borrowed_site, is_edited: !self.edits.is_empty(), mutation: None, body: None, store: None })
     }
 }
 
@@ -148,39 +138,40 @@ pub struct Read {
     pub input: Input,
     pub release: Release,
     pub loaded: Loaded,
+    hides_mappings: bool,
 }
 
 impl Read {
     pub fn new(opened: &Opened, release: Release) -> Result<Self, Unreadable> {
         let input = opened.input()?;
-        Ok(Self { name: opened.config.name.clone(), loaded: queues::load(&input.settings, release)?, input, release })
+        let loaded = queues::load(&input.settings, release)?;
+        Ok(Self { name: opened.config.name.clone(), loaded, input, release, hides_mappings: opened.hides_mappings })
     }
 
     pub fn side(&self) -> Side<'_> {
-        Side::new(
+        let mut side = Side::new(
             (&self.name, &self.input.settings),
             (self.release, &self.loaded),
             self.input.nodes.as_ref(),
             &self.input.users,
-        )
+        );
+        side.hides_mappings = self.hides_mappings;
+        side
     }
 }
 
 impl Pair<'_> {
     /// Applies the change that stands for the new side, or gives the reason for which Hadoop refuses it unread.
-    pub fn mutate(
-        &mut self,
-        flags: &CommonFlags,
-        report: &mut Report,
-        console: &mut Console,
-    ) -> Result<Option<String>, Unreadable> {
+    pub fn mutate(&mut self, flags: &CommonFlags, console: &mut Console) -> Result<Option<String>, Unreadable> {
         if self.mutation.is_some() || flags.format == Format::Mutation {
+            let site = self.old.as_ref().unwrap_or(&self.new).input()?.settings;
+            let is_local = Availability::read(&site, Release::default()).store == Store::Local;
+            self.store = Some(if is_local { Store::Local } else { Store::Shared });
             // A store judges a change as a refresh judges a file.
             self.old
                 .iter_mut()
                 .chain([&mut self.new])
                 .for_each(|side| side.lay_over(vec![(keys::STORE.name.to_owned(), "file".to_owned())]));
-            report.goes_by_store = true;
         }
         let Some(mutation) = self.mutation.take() else { return Ok(None) };
         let (release, mut refusal) = (release(flags.hadoop.as_ref(), &self.new.project, console), None);
@@ -196,6 +187,29 @@ impl Pair<'_> {
             Ok(())
         })?;
         Ok(refusal)
+    }
+
+    /// Where the cluster keeps the scheduler's settings. `old` is this pair's old side.
+    pub fn store(&self, old: Option<&Side>) -> Store {
+        self.store.or(old.map(|old| old.availability().store)).unwrap_or(Store::File)
+    }
+
+    /// `directory` is where the steps are written.
+    pub fn delivery(&self, flags: &CommonFlags, directory: Option<&PathBuf>) -> Delivery {
+        let goes_by_store = self.store.is_some();
+        let is_as_read = self.new.kept.is_none() && !self.is_edited;
+        let file = match &self.body {
+            Some((body, _)) => Some(body.as_path()).filter(|_| !self.is_edited),
+            None => self.new.writable_path().ok().filter(|_| is_as_read && !goes_by_store),
+        };
+        Delivery {
+            directory: directory.filter(|_| !goes_by_store || flags.format == Format::Mutation).cloned(),
+            is_json: file.is_some() && self.body.as_ref().is_some_and(|&(_, is_json)| is_json),
+            file: file.map(PathBuf::from),
+            goes_by_store,
+            url: self.old.as_ref().and_then(Opened::url).map(String::from),
+            access: self.new.options.access.clone(),
+        }
     }
 
     /// `later` is the new side's release, where that is another.

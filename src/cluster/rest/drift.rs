@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::reply::Fields;
 use super::revealed::Revealed;
 use super::{Report, Values};
-use crate::hadoop::{Calculator, Key, Kind, MEMORY, PREFIX, Release, VCORES, classes, java, keys};
-use crate::queues::{self, Acl, Capacity, Config, Limits, Queue, Right, Sizing, Totals};
+use crate::hadoop::{Calculator, Inherit, Key, Kind, MEMORY, Release, VCORES, classes, java, keys};
+use crate::queues::{self, Acl, Capacity, Config, Limits, Queue, Right, Sizing, Totals, lineage};
 use crate::settings::{Settings, Unreadable, View};
 
-/// A value that is put right can change what is inherited or derived below it.
-const PASSES: usize = 4;
+/// A value that is put right can change what is inherited or derived from it, so each pass puts right only what rests
+/// on nothing else that differs. The last pass takes all that is left.
+const PASSES: usize = 16;
 
 /// The reply rounds a percentage.
 const TOLERANCE: f32 = 1e-3;
@@ -27,34 +28,97 @@ impl Report {
     pub fn drift(&self, base: &Settings, release: Release) -> Result<Values, Unreadable> {
         let revealed: Vec<Revealed> = self.revealed().into_iter().filter(|it| it.key.exists_in(release)).collect();
         let mut values = self.cluster_wide(base, release);
-        for _ in 0..PASSES {
-            let settings = base.with(&values);
-            let loaded = queues::load(&settings, release)?;
-            let sizing = loaded.accepted().map(|config| Sizing::new(config, &self.totals(config)));
-            let candidate = loaded.config.as_ref().map(|config| Candidate { settings: &settings, config, sizing });
-            let known: BTreeSet<String> = values.iter().map(|(key, _)| key.clone()).collect();
-            for own in revealed.chunk_by(|a, b| a.queue == b.queue) {
-                let twin = candidate.as_ref().and_then(|it| Some((it, it.config.at_path(own[0].queue)?)));
-                let differing: Vec<_> = twin.map_or_else(
-                    || own.iter().filter(|it| is_needed(it)).collect(),
-                    |(it, twin)| it.differing(twin, own),
-                );
-                let new =
-                    differing.into_iter().map(|it| ([PREFIX, it.queue, ".", &it.name].concat(), it.value.clone()));
-                values.extend(new.filter(|(key, _)| !known.contains(key)));
+        for passes_left in (0..PASSES).rev() {
+            let settled: BTreeSet<&str> =
+                values.iter().filter(|(_, value)| !value.is_empty()).map(|(key, _)| key.as_str()).collect();
+            let mut differing = self.differing(&revealed, &base.with(&values), release)?;
+            let all = differing.len();
+            differing.retain(|it| !settled.contains(it.full_name().as_str()));
+            if passes_left > 0 {
+                differing = causes(differing);
             }
-            if values.len() == known.len() {
+            let mut new = Values::new();
+            for guess in
+                self.scheduler_wide(&differing, base, release).into_iter().filter(|(key, _)| !has(&values, key))
+            {
+                let tried = base.with(&[&values[..], std::slice::from_ref(&guess)].concat());
+                let explained = all.saturating_sub(self.differing(&revealed, &tried, release)?.len());
+                if explained > 1 || explained == 1 && base.find(View::Scheduler, &guess.0).is_some() {
+                    new.push(guess);
+                    break;
+                }
+            }
+            if new.is_empty() {
+                for it in differing {
+                    // Where the file has a key of its own, the cluster more likely has none than another value.
+                    let key = it.full_name();
+                    let is_removable = base.find(View::Scheduler, &key).is_some_and(|id| base.is_removable(id));
+                    let tries_without = is_removable
+                        && passes_left > 0
+                        && it.key != &keys::QUEUES
+                        && it.key != &keys::CAPACITY
+                        && !has(&values, &key);
+                    new.push((key, if tries_without { String::new() } else { it.value.clone() }));
+                }
+            }
+            new.retain(|pair| !values.contains(pair));
+            if new.is_empty() {
                 break;
             }
+            values.retain(|(key, _)| !has(&new, key));
+            values.append(&mut new);
             // The mode shows only in which of the two gives the reported sizes.
             let key = keys::LEGACY_MODE.global();
             let other = [&values[..], &[(key.clone(), "false".to_owned())]].concat();
-            let is_open = release.has_weights() && !known.contains(&key) && base.find(View::Scheduler, &key).is_none();
+            let is_open = release.has_weights() && !has(&values, &key) && base.find(View::Scheduler, &key).is_none();
             if is_open && self.missized(&base.with(&other), release)? < self.missized(&base.with(&values), release)? {
                 values = other;
             }
         }
         Ok(values)
+    }
+
+    fn differing<'a, 'r>(
+        &self,
+        revealed: &'a [Revealed<'r>],
+        settings: &Settings,
+        release: Release,
+    ) -> Result<Vec<&'a Revealed<'r>>, Unreadable> {
+        let loaded = queues::load(settings, release)?;
+        let sizing = loaded.accepted().map(|config| Sizing::new(config, &self.totals(config)));
+        let candidate = loaded.config.as_ref().map(|config| Candidate { settings, config, sizing });
+        let mut all = Vec::new();
+        for own in revealed.chunk_by(|a, b| a.queue == b.queue) {
+            match candidate.as_ref().and_then(|it| Some((it, it.config.at_path(own[0].queue)?))) {
+                Some((candidate, twin)) => all.extend(candidate.differing(twin, own)),
+                None => all.extend(own.iter().filter(|it| is_needed(it))),
+            }
+        }
+        Ok(all)
+    }
+
+    /// Values for the whole scheduler, each of which might account for a difference in several queues. They matter only
+    /// beside a file, where a value on each queue would pass for an edit of each.
+    fn scheduler_wide(&self, differing: &[&Revealed], file: &Settings, release: Release) -> Values {
+        let mut guesses = Values::new();
+        if file.find(View::Scheduler, &keys::QUEUES.on("root", "")).is_none() {
+            return guesses;
+        }
+        for it in differing.iter().filter(|it| it.key.is_scheduler_wide_in(release)) {
+            if !has(&guesses, &it.key.global()) {
+                guesses.push((it.key.global(), it.value.clone()));
+            }
+        }
+        let limits = differing.iter().filter(|it| it.key == &keys::APPLICATIONS);
+        let shares =
+            limits.filter_map(|it| Some((self.queue(it.queue)?.part("").capacity?, it.value.parse::<f64>().ok()?)));
+        if let Some((percent, limit)) = shares.filter(|&(percent, _)| percent > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))
+        {
+            // A queue's limit is cut to a whole number, so the cluster's is most likely the round number nearby.
+            let rounded = |step: f64| ((limit * 100.0 / percent / step).round() * step).to_string();
+            guesses.extend([100.0, 1.0].map(|step| (keys::CLUSTER_APPLICATIONS.global(), rounded(step))));
+        }
+        guesses
     }
 
     fn cluster_wide(&self, base: &Settings, release: Release) -> Values {
@@ -122,11 +186,35 @@ impl Report {
     }
 }
 
-/// For a queue that is not there yet. What may follow from other settings waits for the next pass.
+fn has(values: &Values, key: &str) -> bool {
+    values.iter().any(|(own, _)| own == key)
+}
+
+/// It decides which queues there are, of which kind and size.
+fn is_shape(it: &Revealed) -> bool {
+    [&keys::QUEUES, &keys::CAPACITY, &keys::MANAGED, &keys::FLEXIBLE].contains(&it.key)
+}
+
+/// For a queue that is not there yet. What may follow from other settings waits for a later pass.
 fn is_needed(it: &Revealed) -> bool {
-    let shapes = [&keys::QUEUES, &keys::CAPACITY, &keys::MANAGED, &keys::FLEXIBLE].contains(&it.key);
-    shapes && !it.value.is_empty()
-        || (it.key == &keys::MAXIMUM_CAPACITY || it.key == &keys::LABELS) && !it.key.is_default(&it.value)
+    let is_default =
+        it.key != &keys::CAPACITY && it.name == it.key.for_label(&it.label) && it.key.is_default(&it.value);
+    (is_shape(it) || it.key == &keys::MAXIMUM_CAPACITY || it.key == &keys::LABELS)
+        && !it.value.is_empty()
+        && !is_default
+}
+
+/// The differences that no other accounts for. The shape of the tree comes first, then each setting on the highest queue
+/// where it differs, and last the limits on applications, which follow from all the rest.
+fn causes<'a, 'r>(mut differing: Vec<&'a Revealed<'r>>) -> Vec<&'a Revealed<'r>> {
+    let rank = |it: &Revealed| if is_shape(it) { 0 } else { 1 + u8::from(it.key == &keys::APPLICATIONS) };
+    let first = differing.iter().map(|it| rank(it)).min();
+    differing.retain(|it| Some(rank(it)) == first);
+    let all: BTreeSet<(&str, &str)> = differing.iter().map(|it| (it.queue, it.name.as_str())).collect();
+    let is_inherited = |it: &Revealed| {
+        it.key.inherit == Inherit::Parent && lineage(it.queue).skip(1).any(|above| all.contains(&(above, &it.name)))
+    };
+    differing.iter().copied().filter(|it| !is_inherited(it)).collect()
 }
 
 fn items(text: &str) -> BTreeSet<&str> {

@@ -193,7 +193,7 @@ fn fill_in<'r>(leaf: &'r LiveQueue, tenants: &mut Vec<Tenant<'r>>) {
 
 impl Report {
     /// The leaf that an application's reply names, by its path or its short name.
-    fn leaf_named(&self, name: &str) -> Option<usize> {
+    pub(super) fn leaf_named(&self, name: &str) -> Option<usize> {
         let leaves = || self.queues.iter().enumerate().filter(|(_, queue)| queue.is_leaf());
         leaves()
             .find(|(_, leaf)| leaf.path == name)

@@ -2,9 +2,11 @@
 //!
 //! Each `reply` is added to a [`Report`], which has its `queues`, `apps` and nodes as they were reported. `revealed`
 //! lists the settings that those show, and `drift` holds them against a file. `snapshot` makes a scenario of it all, for
-//! which `found` lists the applications and `holdings` decides where their containers are.
+//! which `found` lists the applications and `holdings` decides where their containers are. `draining` says what is
+//! left in a stopped queue.
 
 mod apps;
+mod draining;
 mod drift;
 mod finished;
 mod found;
@@ -20,6 +22,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 pub use apps::LiveApp;
+pub use draining::Draining;
 pub use finished::Finished;
 pub use mutation::Mutation;
 pub use queues::{LivePart, LiveQueue};
@@ -188,6 +191,8 @@ fn is_read(name: &str, value: &str, skips_defaults: bool) -> bool {
         |key: &&&crate::hadoop::Key| matches!(key.scope, Scope::Site | Scope::EitherFile) && key.is_named(name);
     match keys::ALL.iter().find(is_whole) {
         _ if value.contains("${") => false,
+        // Where a snapshot lacks these, a plan takes them to be on.
+        Some(&key) if [&keys::HA, &keys::RECOVERY].contains(&key) => true,
         Some(key) => !(skips_defaults && key.is_default(value)),
         None => name.starts_with(crate::hadoop::PREFIX),
     }

@@ -3,6 +3,8 @@
 //! Releases differ in how they write the same thing: a list of one with or without brackets, an empty one as `null`,
 //! a number in quotes. [`Fields`] reads them all alike.
 
+use std::borrow::Cow;
+
 use quick_xml::events::Event;
 use serde_json::{Map, Value};
 
@@ -57,12 +59,25 @@ pub fn parse(bytes: &[u8]) -> Result<Value, String> {
             return Err("it is a web page".to_owned());
         }
         Some('<') => xml(text).map_err(|why| format!("its XML is broken: {why}"))?,
-        Some('{' | 'n') => serde_json::from_str(text).map_err(|why| format!("its JSON is broken: {why}"))?,
+        Some('{' | 'n') => {
+            serde_json::from_str(&without_infinities(text)).map_err(|why| format!("its JSON is broken: {why}"))?
+        }
         Some(_) => return Err("it is neither JSON nor XML".to_owned()),
         None => return Err("it is empty".to_owned()),
     };
     // Some proxies wrap it.
     Ok(reply.get_mut("data").map(Value::take).unwrap_or(reply))
+}
+
+/// A share of a partition without nodes comes as Java prints a float, which is no JSON.
+fn without_infinities(json: &str) -> Cow<'_, str> {
+    let mut json = Cow::Borrowed(json);
+    for number in ["\":NaN", "\":INF", "\":-INF"] {
+        if json.contains(number) {
+            json = json.replace(number, "\":null").into();
+        }
+    }
+    json
 }
 
 /// Each element is a key of its parent, with a list of values; an attribute is one too.

@@ -7,7 +7,7 @@ use super::reply::{Fields, scalar};
 use super::{LiveQueue, Report};
 use crate::cluster::Size;
 use crate::diagnostic::words::decimal;
-use crate::hadoop::{Key, keys};
+use crate::hadoop::{Key, PREFIX, keys};
 
 pub struct Revealed<'r> {
     pub queue: &'r str,
@@ -16,6 +16,12 @@ pub struct Revealed<'r> {
     /// The key after the queue's path.
     pub name: String,
     pub value: String,
+}
+
+impl Revealed<'_> {
+    pub fn full_name(&self) -> String {
+        [PREFIX, self.queue, ".", &self.name].concat()
+    }
 }
 
 /// Each field, and the key whose value in effect it is.
@@ -135,8 +141,8 @@ impl List<'_> {
         let created = children.iter().filter(|child| child.fields.is("isAutoCreatedLeafQueue", "true"));
         let is_flexible = fields.is("autoCreationEligibility", "flexible");
         let is_managed = !is_flexible && !queue.is_leaf() && (children.is_empty() || created.clone().next().is_some());
-        self.add(&keys::MANAGED, "", is_managed.then(|| "true".to_owned()));
-        self.add(&keys::FLEXIBLE, "", is_flexible.then(|| "true".to_owned()));
+        self.add(&keys::MANAGED, "", (queue.depth > 0).then(|| is_managed.to_string()));
+        self.add(&keys::FLEXIBLE, "", fields.get("autoCreationEligibility").map(|_| is_flexible.to_string()));
         for (field, prefix) in TEMPLATES.into_iter().filter(|_| is_flexible || is_managed) {
             for property in fields.one(field).map_or(&[][..], |template| template.all("property")) {
                 let name = property.text("name").unwrap_or_default();

@@ -8,7 +8,7 @@ use super::{LiveNode, LiveQueue, Report, Values, is_read};
 use crate::cluster::Size;
 use crate::diagnostic::words;
 use crate::hadoop::{Calculator, MEMORY, PREFIX, Release, ResourceTypes, keys};
-use crate::queues;
+use crate::queues::{self, RunState};
 use crate::settings::{Layer, Settings, Unreadable, View};
 
 /// How the remark of a snapshot without the scheduler's file begins.
@@ -63,7 +63,7 @@ impl Report {
         let (nodes, counts_vcores) =
             (self.snapshot_nodes(), cluster.is_some_and(|it| it.calculator.value == Calculator::Dominant));
         let mut holdings = Holdings::new(&nodes, &types, counts_vcores);
-        let events = [self.created(), self.found(release, &smallest, &mut holdings)].concat();
+        let events = [self.created(), self.found(release, &smallest, &mut holdings), self.draining_events()].concat();
         let mut unknown = self.unknown_state(holdings.unclaimed());
         unknown.extend(self.unknown_settings(file.is_some() || self.stored.is_some(), site.is_some()));
         unknown.extend(match self.missized(&settings, release)? {
@@ -97,6 +97,13 @@ impl Report {
         let has_nothing = |leaf: &LiveQueue| leaf.fields.number("absoluteCapacity") <= Some(0.0);
         leaves.retain(|leaf| !has_nothing(leaf) || leaf.fields.is("creationMethod", "dynamicFlexible"));
         leaves.into_iter().map(|leaf| json!({ "create_queue": leaf.path })).collect()
+    }
+
+    /// Queues that drain, though the replies list no application in them.
+    fn draining_events(&self) -> Vec<Value> {
+        let draining = self.queues.iter().filter(|queue| queue.state().as_deref() == Some(RunState::Draining.name()));
+        let unexplained = draining.filter(|queue| self.draining(&queue.path).is_ok_and(|it| it.apps.is_empty()));
+        unexplained.map(|queue| json!({ "draining": queue.path })).collect()
     }
 
     fn unknown_state(&self, unclaimed: i64) -> Vec<String> {

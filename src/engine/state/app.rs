@@ -62,6 +62,8 @@ pub struct App<'w, S> {
     pub(in crate::engine) is_on_record: bool,
     /// Its queue as the ResourceManager recorded it, which it looks up anew each time.
     pub(in crate::engine) queue_name: String,
+    /// The name of its queue in the state store, by which recovery looks for it. No reply of the API tells that.
+    pub stored_queue: Option<String>,
     pub(in crate::engine) priority: i32,
     pub am_size: Resources<S>,
     /// `None` until its queue exists and so has a default label.

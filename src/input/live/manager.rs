@@ -19,6 +19,32 @@ struct Manager<'a> {
     access: &'a Access,
     base: String,
     negotiates: bool,
+    /// The last failure is one that a restart or a failover also causes.
+    may_pass: bool,
+}
+
+/// How much is asked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// The queues and the unfinished applications.
+    Applications,
+    /// Also the nodes and all that tells the settings.
+    Settings,
+}
+
+pub struct Unanswered {
+    pub why: Unreadable,
+    /// The ResourceManager is down or none is active, so asking again may help.
+    pub may_pass: bool,
+}
+
+impl Access {
+    /// A path of the API, with the user in its query.
+    pub fn with_user(&self, path: &str) -> String {
+        let Some(user) = &self.user_name else { return path.to_owned() };
+        let joint = if path.contains('?') { '&' } else { '?' };
+        format!("{path}{joint}user.name={}", utf8_percent_encode(user, NON_ALPHANUMERIC))
+    }
 }
 
 /// The address without the page of the web interface, or the part of the API, that was copied with it.
@@ -40,18 +66,35 @@ fn base_of(url: &str) -> Result<String, Unreadable> {
     Ok(prefix.fold(format!("{scheme}://{host}"), |base, part| base + "/" + part))
 }
 
-impl Manager<'_> {
+impl<'a> Manager<'a> {
+    fn at(url: &str, access: &'a Access) -> Result<Self, Unreadable> {
+        Ok(Self { access, base: base_of(url)?, negotiates: false, may_pass: false })
+    }
+
+    fn report(&mut self, detail: Detail) -> Result<Report, Unreadable> {
+        let mut report = Report::default();
+        // A standby answers for itself about `info` and `/conf`, so the scheduler comes first. Those that change follow at once.
+        self.need(&format!("{API}/scheduler"), &mut report)?;
+        self.need(&format!("{API}/apps?states={UNFINISHED}"), &mut report)?;
+        if detail == Detail::Settings {
+            self.need(&format!("{API}/nodes"), &mut report)?;
+            self.need(&format!("{API}/info"), &mut report)?;
+            self.want(&format!("{API}/get-node-labels"), &mut report);
+            self.want("/conf", &mut report);
+            if report.site.as_ref().is_none_or(|site| site.iter().any(|(key, _)| key == keys::STORE.name)) {
+                self.want(&format!("{API}/scheduler-conf"), &mut report);
+            }
+        }
+        report.name = self.base.clone();
+        Ok(report)
+    }
+
     /// A standby's redirect moves the whole conversation to the active one.
     fn get(&mut self, path: &str) -> Result<Reply, Unreadable> {
         for _ in 0..=MOST_REDIRECTS {
-            let user = self.access.user_name.as_ref().map(|user| utf8_percent_encode(user, NON_ALPHANUMERIC));
-            let user = user.map_or(String::new(), |user| {
-                format!("{}user.name={user}", if path.contains('?') { '&' } else { '?' })
-            });
-            let reply = self
-                .access
-                .get(&format!("{}{path}{user}", self.base), self.negotiates)
-                .map_err(|why| self.fault(path, &why))?;
+            let reply = self.access.get(&format!("{}{}", self.base, self.access.with_user(path)), self.negotiates);
+            self.may_pass = reply.is_err();
+            let reply = reply.map_err(|why| self.fault(path, &why))?;
             match &reply.elsewhere {
                 _ if reply.status == 401 && reply.wants_kerberos && !self.negotiates => self.negotiates = true,
                 Some(url) if !url.contains(path.split('?').next().unwrap_or(path)) || !url.starts_with("http") => {
@@ -70,6 +113,7 @@ impl Manager<'_> {
                 None => return Ok(reply),
             }
         }
+        self.may_pass = true;
         Err(self.fault(path, "each ResourceManager redirects to another, so none is active"))
     }
 
@@ -80,8 +124,10 @@ impl Manager<'_> {
     fn need(&mut self, path: &str, report: &mut Report) -> Result<(), Unreadable> {
         let reply = self.get(path)?;
         let says = |words: &str| String::from_utf8_lossy(&reply.body[..reply.body.len().min(500)]).contains(words);
+        let is_standby = says("standby RM") || says("any active RM") || says("no active RM");
+        self.may_pass = is_standby || reply.status >= 500;
         let why = match reply.status {
-            _ if says("standby RM") || says("any active RM") || says("no active RM") => "it is a standby, and knows of no active ResourceManager".to_owned(),
+            _ if is_standby => "it is a standby, and knows of no active ResourceManager".to_owned(),
             200 => return report.add(&reply.body).map_err(|why| self.fault(path, &format!("the reply cannot be used: {why}"))),
             401 if self.negotiates => "it asks for Kerberos, and no ticket was accepted (401); run kinit, and name the host as its HTTP principal does".to_owned(),
             401 => "it asks who you are (401); pass --user-name USER".to_owned(),
@@ -102,18 +148,16 @@ impl Manager<'_> {
     }
 }
 
+/// One look at a cluster that may be in a restart or a failover.
+pub fn poll(url: &str, access: &Access, detail: Detail) -> Result<Report, Unanswered> {
+    let mut manager = Manager::at(url, access).map_err(|why| Unanswered { why, may_pass: false })?;
+    manager.report(detail).map_err(|why| Unanswered { why, may_pass: manager.may_pass })
+}
+
 /// `app` is asked for by itself if it has finished.
 pub fn ask(url: &str, access: &Access, app: Option<&str>) -> Result<Report, Unreadable> {
-    let (mut manager, mut report) = (Manager { access, base: base_of(url)?, negotiates: false }, Report::default());
-    // A standby answers for itself about `info` and `/conf`, so the scheduler comes first. Those that change follow at once.
-    for path in ["scheduler", &format!("apps?states={UNFINISHED}"), "nodes", "info"] {
-        manager.need(&format!("{API}/{path}"), &mut report)?;
-    }
-    manager.want(&format!("{API}/get-node-labels"), &mut report);
-    manager.want("/conf", &mut report);
-    if report.site.as_ref().is_none_or(|site| site.iter().any(|(key, _)| key == keys::STORE.name)) {
-        manager.want(&format!("{API}/scheduler-conf"), &mut report);
-    }
+    let mut manager = Manager::at(url, access)?;
+    let mut report = manager.report(Detail::Settings)?;
     if let Some(id) = app.and_then(crate::cluster::application_id).filter(|id| report.app(id).is_none()) {
         manager.want(&format!("{API}/apps/{id}"), &mut report);
     }
@@ -128,7 +172,6 @@ pub fn ask(url: &str, access: &Access, app: Option<&str>) -> Result<Report, Unre
     for id in asking.iter().take(MOST_BLACKLISTS) {
         manager.want(&format!("{API}/apps/{id}/appattempts"), &mut report);
     }
-    report.name = manager.base;
     Ok(report)
 }
 

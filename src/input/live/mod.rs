@@ -7,6 +7,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+pub use manager::{Detail, Unanswered};
+
 use super::files::{self, Checkout};
 use super::{Options, SCHEDULER_FILE, SITE_FILE, ScenarioFile, Site};
 use crate::cluster::rest::{self, Report};
@@ -21,7 +23,7 @@ pub struct Access {
     pub seconds: Option<u32>,
 }
 
-fn is_url(path: &Path) -> bool {
+pub fn is_url(path: &Path) -> bool {
     path.to_str()
         .and_then(|text| text.split_once("://"))
         .is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic()))
@@ -75,30 +77,55 @@ pub fn report(path: &Path, access: &Access, app: Option<&str>) -> Result<Option<
     Ok((!all.is_empty()).then_some(report))
 }
 
-/// Asks each of the ResourceManagers that a host's `yarn-site.xml` names, until one answers. With the report comes the
-/// configuration, if the host has it.
+/// Asks each of a pair in turn, until one answers. Saved replies stand for a cluster that does not change.
+pub fn poll(sources: &[PathBuf], access: &Access, detail: Detail) -> Result<Report, Unanswered> {
+    let for_good = |why| Unanswered { why, may_pass: false };
+    let mut faults = Vec::new();
+    for source in sources {
+        if !is_url(source) {
+            let neither = || Unreadable(format!("{} is not a URL, such as http://rm:8088", source.display()));
+            return report(source, access, None).and_then(|saved| saved.ok_or_else(neither)).map_err(for_good);
+        }
+        match manager::poll(&source.to_string_lossy(), access, detail) {
+            Err(Unanswered { why, may_pass: true }) => faults.push(why.0),
+            outcome => return outcome,
+        }
+    }
+    faults.dedup();
+    Err(Unanswered { why: Unreadable(faults.join("; ")), may_pass: true })
+}
+
+fn scheduler_file(conf: &Path) -> PathBuf {
+    if conf.is_dir() { conf.join(SCHEDULER_FILE) } else { conf.to_owned() }
+}
+
+/// The ResourceManagers that a host's `yarn-site.xml` names.
+pub fn urls_of_host(conf: Option<&PathBuf>, options: &Options) -> Result<Vec<String>, Unreadable> {
+    let ask = "give the ResourceManager's URL, as in http://rm:8088";
+    let conf = conf.ok_or_else(|| Unreadable(format!("HADOOP_CONF_DIR is not set; set it, or {ask}")))?;
+    let path = match &options.site {
+        Site::File(path) if path.is_dir() => path.join(SITE_FILE),
+        Site::File(path) => path.clone(),
+        _ => scheduler_file(conf).with_file_name(SITE_FILE),
+    };
+    let file = files::read(&path).map_err(|why| Unreadable(format!("{why}; {ask}")))?;
+    let site = Builder::default().finish(&file, &Checkout::default().beside(&path))?;
+    match site.faults.first() {
+        Some(fault) => Err(Unreadable(format!("{} cannot be read: {}; mend it, or {ask}", file.name, fault.message))),
+        None => Ok(addresses(&site)),
+    }
+}
+
+/// Asks each of a host's ResourceManagers, until one answers. With the report comes the configuration, if the host has it.
 pub fn report_from_host(
     conf: Option<&PathBuf>,
     options: &Options,
     app: Option<&str>,
 ) -> Result<(Report, Option<PathBuf>), Unreadable> {
-    let ask = "give the ResourceManager's URL, as in http://rm:8088";
-    let conf = conf.ok_or_else(|| Unreadable(format!("HADOOP_CONF_DIR is not set; set it, or {ask}")))?;
-    let config = if conf.is_dir() { conf.join(SCHEDULER_FILE) } else { conf.clone() };
-    let path = match &options.site {
-        Site::File(path) if path.is_dir() => path.join(SITE_FILE),
-        Site::File(path) => path.clone(),
-        _ => config.with_file_name(SITE_FILE),
-    };
-    let file = files::read(&path).map_err(|why| Unreadable(format!("{why}; {ask}")))?;
-    let site = Builder::default().finish(&file, &Checkout::default().beside(&path))?;
-    if let Some(fault) = site.faults.first() {
-        return Err(Unreadable(format!("{} cannot be read: {}; mend it, or {ask}", file.name, fault.message)));
-    }
     let mut faults = Vec::new();
-    for url in addresses(&site) {
+    for url in urls_of_host(conf, options)? {
         match manager::ask(&url, &options.access, app) {
-            Ok(report) => return Ok((report, Some(config).filter(|config| config.exists()))),
+            Ok(report) => return Ok((report, conf.map(|conf| scheduler_file(conf)).filter(|config| config.exists()))),
             Err(fault) => faults.push(fault.0),
         }
     }

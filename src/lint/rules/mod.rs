@@ -33,6 +33,7 @@ mod ignored_template_capacity;
 mod invalid_boolean;
 mod label_without_capacity;
 mod labels_off;
+mod listed_under_managed_parent;
 mod lone_user_held_back;
 mod lost_property;
 mod mappings_not_in_use;
@@ -118,6 +119,7 @@ pub static ALL: &[&Rule] = &[
     &allocation_exceeds_nodes::RULE,
     &zero_allocation::RULE,
     &creation_blocked::RULE,
+    &listed_under_managed_parent::RULE,
     &unusable_template::RULE,
     &ignored_template_capacity::RULE,
     &ignored_created_setting::RULE,

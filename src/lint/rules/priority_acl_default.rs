@@ -23,7 +23,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
                 .finding(format!("applications under [{entry}] are rejected unless they give a priority"))
                 .at_item(cx.settings, Origin::Set(property), entry, "no default_priority")
                 .help("add a default_priority to the entry");
-            found.push(cx.resting_on(finding, cx.config.cluster.acls_enabled.origin, &keys::ACLS_ENABLED));
+            found.push(cx.resting_on(finding, cx.config.cluster.priority_acls_enabled.origin, &keys::ACLS_ENABLED));
         }
     }
 }

@@ -24,7 +24,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             let finding = finding
                 .at_item(cx.settings, Origin::Set(property), item, "read as a user")
                 .help("put a user= before it, even one that nobody is called");
-            found.push(cx.resting_on(finding, cx.config.cluster.acls_enabled.origin, &keys::ACLS_ENABLED));
+            found.push(cx.resting_on(finding, cx.config.cluster.priority_acls_enabled.origin, &keys::ACLS_ENABLED));
         }
     }
 }

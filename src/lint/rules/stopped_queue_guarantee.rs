@@ -2,9 +2,10 @@ use super::prelude::*;
 
 pub static RULE: Rule = Rule {
     name: "stopped-queue-guarantee",
-    severity: Severity::Warning,
+    severity: Severity::Note,
     summary: "A stopped queue still holds a guarantee.",
-    why: "Its siblings' application limits and user limits stay as small as if it were in use.",
+    why: "Its siblings' application limits and user limits stay as small as if it were in use. That is \
+          intended while it drains.",
     example: Example {
         given: &["root.etl.state=STOPPED"],
         bad: &[],

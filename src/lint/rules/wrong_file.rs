@@ -5,7 +5,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A setting belongs in the other file.",
     why: "The ResourceManager takes `yarn.acl.enable`, the allocation bounds and its own switches from \
-          `yarn-site.xml`. A maximum allocation in the scheduler's file can lower the site's at once, but raises it \
+          `yarn-site.xml`, and also `yarn.scheduler.capacity.application.fail-fast`, in spite of its prefix. \
+          A maximum allocation in the scheduler's file can lower the site's at once, but raises it \
           only from the first refresh to the next restart. Queue keys in `yarn-site.xml` do work, and are a note.",
     example: Example {
         given: &[],
@@ -38,6 +39,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         if !lowers && in_effect.is_none_or(|in_effect| in_effect.trim() != text.trim()) {
             let effect = if name.contains("maximum-allocation") {
                 "is not raised until the first refresh after each start,"
+            } else if name == keys::ACLS_ENABLED.name {
+                "switches only the priority ACLs"
             } else {
                 "has no effect"
             };

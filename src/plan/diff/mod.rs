@@ -91,6 +91,10 @@ impl Change {
         }
     }
 
+    pub(super) fn of_queue(path: &str, setting: &str, values: [&str; 2]) -> Self {
+        Self::new(Some(path), Kind::Changed, Some(setting), values.map(|value| Some(value.to_owned())))
+    }
+
     pub fn is_of(&self, setting: &str) -> bool {
         self.setting.as_deref() == Some(setting)
     }
@@ -121,7 +125,11 @@ pub fn between(old: Option<&Side>, new: &Side) -> Diff {
     note(new.scheduler_settings());
     diff.changes = of_scheduler(old, new);
     add_queues([old, new], &mut diff, note);
-    diff.changes.extend(effects::placements([old, new]));
+    if old.hides_mappings || new.hides_mappings {
+        diff.changes.retain(|change| change.key.is_none_or(|key| !keys::PLACEMENT.contains(&key)));
+    } else {
+        diff.changes.extend(effects::placements([old, new]));
+    }
     diff.unread = unread(old, new, &read);
     diff
 }

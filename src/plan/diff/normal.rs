@@ -185,6 +185,12 @@ pub fn scheduler_settings(side: &Side) -> List {
     if let Some(normal) = list.get_mut(keys::ASYNC.name) {
         normal.value = Tuning::read(settings, side.release).is_asynchronous.to_string();
     }
+    // A ResourceManager's `/conf` spells out what this key takes from the other.
+    if let Some(id) = settings.find(View::Site, keys::FAIL_FAST.name)
+        && settings.find(View::Site, keys::MANAGER_FAIL_FAST.name).is_none()
+    {
+        list.insert(keys::MANAGER_FAIL_FAST.name.into(), written(side, Some(&keys::MANAGER_FAIL_FAST), id, View::Site));
+    }
     if let Some((normal, file)) = list.get_mut(keys::MAPPING_FILE.name).zip(settings.mapping_file) {
         normal.value += &format!(" = {}", spelt(&keys::MAPPING_JSON, &settings.sources[file].text));
     }

@@ -2,21 +2,25 @@
 //!
 //! `obstacles` finds what one refresh cannot do. `stop` writes the file that stops those queues, with `remap` for the
 //! mappings into them, and `vacate` the one that deletes those that must be added again. Each candidate sequence is
-//! replayed on the live tree, and only one that Hadoop accepts throughout is offered.
+//! replayed on the live tree, and only one that Hadoop accepts throughout is offered. `standby` then makes it safe for a
+//! failover, and `alone` holds each step to the repository's gates.
 
+mod alone;
 mod obstacles;
 mod remap;
+mod standby;
 mod stop;
 mod vacate;
 
 use std::borrow::Cow;
 
 use super::diff::Change;
-use super::{Move, Refresh, Side, refresh};
-use crate::diagnostic::words;
-use crate::queues::{self, Config, Live};
+use super::{Guards, Move, Refresh, Side, refresh};
+use crate::diagnostic::Finding;
+use crate::queues::{self, Config, Live, Loaded};
 use crate::settings::{Settings, Unreadable};
 use obstacles::Obstacles;
+pub use remap::drop_unusable_mappings;
 
 /// A side's scheduler file, and how an edited copy of it is read.
 pub trait Drafts {
@@ -46,8 +50,14 @@ pub struct Step {
     pub wait_for: Vec<String>,
     /// What is in those, where the cluster is known.
     pub remaining: Vec<Move>,
-    /// The queues after it; `None` for the last.
-    pub(super) config: Option<Config>,
+    /// Why the standby must be restarted on this file, before the next step.
+    pub then_restarts_standby: Option<String>,
+    /// What a failover or a restart during this step would cost, whatever is done about it.
+    pub windows: Vec<String>,
+    /// What `check` or `plan` would fail on, were this file committed after the one before it.
+    pub fails_alone: Vec<Finding>,
+    /// The file as it is read; `None` for the last, which is the new side.
+    interim: Option<Box<(Settings, Loaded)>>,
 }
 
 #[derive(Default)]
@@ -55,10 +65,14 @@ pub struct Route {
     /// Queues that are stopped already, and must be empty before the first step.
     pub wait_first: Vec<String>,
     pub remaining_first: Vec<Move>,
+    /// Why the standby must be restarted on the old side, before the first step.
+    pub restarts_standby_first: Option<String>,
     /// The last is the new side. Empty where no edit of the old file stops the queues of `wait_first`.
     pub steps: Vec<Step>,
     /// Why no sequence of refreshes will do.
     pub needs_restart: Option<String>,
+    /// Queues that are gone at the end, and that the standby still has.
+    pub standby_remembers: Vec<String>,
 }
 
 impl Step {
@@ -69,19 +83,36 @@ impl Step {
             summary,
             wait_for: Vec::new(),
             remaining: Vec::new(),
-            config: None,
+            then_restarts_standby: None,
+            windows: Vec::new(),
+            fails_alone: Vec::new(),
+            interim: None,
         }
     }
 
-    /// `None` unless a ResourceManager would also start on it, as one must at a failover.
+    /// `None` unless a ResourceManager would also start on it, as the one that gives way in a failover must.
     fn interim(bytes: Vec<u8>, summary: String, old: &Side, drafts: &dyn Drafts) -> Result<Option<Self>, Unreadable> {
-        let loaded = queues::load(&drafts.read(&bytes)?, old.release)?;
-        let step = |config: &Config| Self {
-            bytes,
-            config: Some(config.clone()),
-            ..Self::last(drafts, Action::Refresh, summary)
-        };
-        Ok(loaded.accepted().map(step))
+        let settings = drafts.read(&bytes)?;
+        let loaded = queues::load(&settings, old.release)?;
+        let starts = loaded.accepted().is_some();
+        let interim = Some(Box::new((settings, loaded)));
+        Ok(starts.then(|| Self { bytes, interim, ..Self::last(drafts, Action::Refresh, summary) }))
+    }
+
+    /// The queues after it; `None` for the last.
+    pub(super) fn config(&self) -> Option<&Config> {
+        self.interim.as_ref()?.1.config.as_ref()
+    }
+
+    /// On the old side's cluster; `None` for the last.
+    fn side<'a>(&'a self, old: &'a Side) -> Option<Side<'a>> {
+        let (settings, loaded) = self.interim.as_deref()?;
+        Some(Side::new((old.name, settings), (old.release, loaded), old.nodes, old.users))
+    }
+
+    /// Those of the side whose other files, such as its site, are on disk during this step.
+    fn drafts<'d>(&self, [old, new]: [&'d dyn Drafts; 2]) -> &'d dyn Drafts {
+        if self.interim.is_some() { old } else { new }
     }
 }
 
@@ -91,26 +122,46 @@ impl Route {
         Self { steps: vec![step], needs_restart: Some("the release changes".to_owned()), ..Self::default() }
     }
 
-    pub(super) fn direct(new: &Side, drafts: &dyn Drafts) -> Self {
+    fn direct(new: &Side, drafts: &dyn Drafts) -> Self {
         Self { steps: vec![Self::arrival(new, drafts, Action::Refresh)], ..Self::default() }
     }
 
-    pub(super) fn end_with_restart(&mut self, new: &Side, drafts: &dyn Drafts, unapplied: &[Change]) {
-        self.steps.pop();
-        self.steps.push(Self::arrival(new, drafts, Action::Restart));
-        self.needs_restart.get_or_insert_with(|| not_applied(unapplied));
+    /// The route was found for any cluster, and `refresh` may know what runs on this one.
+    pub(super) fn fit_to(&mut self, refresh: &Refresh, new: &Side, drafts: &dyn Drafts) {
+        // Queues that are known to be empty need no step of their own.
+        if refresh.is_accepted() && refresh.orphans.is_empty() && refresh.unapplied.is_empty() && self.steps.len() > 1 {
+            *self = Self::direct(new, drafts);
+        }
+        // What runs can keep a change from applying where an idle cluster would take it.
+        if !refresh.unapplied.is_empty() && self.steps.len() == 1 {
+            self.steps = vec![Self::arrival(new, drafts, Action::Restart)];
+            self.needs_restart.get_or_insert_with(|| not_applied(&refresh.unapplied));
+        }
+    }
+
+    pub fn restarts_standby(&self) -> bool {
+        self.restarts_standby_first.is_some() || self.steps.iter().any(|step| step.then_restarts_standby.is_some())
+    }
+
+    fn interim_sides<'a>(&'a self, old: &'a Side) -> Vec<Side<'a>> {
+        self.steps.iter().filter_map(|step| step.side(old)).collect()
     }
 
     /// Both sides start. `direct` is what one refresh would do.
-    pub(super) fn find(sides: [&Side; 2], drafts: [&dyn Drafts; 2], direct: &Refresh) -> Result<Self, Unreadable> {
+    pub(super) fn find(
+        sides: [&Side; 2],
+        drafts: [&dyn Drafts; 2],
+        direct: &Refresh,
+        guards: &Guards,
+    ) -> Result<Self, Unreadable> {
         let mut obstacles = Obstacles::between(sides);
         if obstacles.is_empty() && direct.is_accepted() && direct.unapplied.is_empty() {
             return Ok(Self::direct(sides[1], drafts[1]));
         }
         let mut why = direct.refusals.first().map_or(String::new(), |finding| finding.message.clone());
         if obstacles.spares_a_leaf(sides[0]) {
-            for route in Self::candidates(sides, drafts, &obstacles, Action::Refresh)? {
-                match route.replay(sides, drafts)? {
+            for route in Self::candidates(sides, drafts, &obstacles, guards, Action::Refresh)? {
+                match route.replay(sides, drafts)?.map(|mut left| left.pop().unwrap_or_default()) {
                     Ok(left) if left.is_empty() => return Ok(route),
                     Ok(left) => why = not_applied(&left),
                     Err(fault) if why.is_empty() => why = fault,
@@ -119,7 +170,7 @@ impl Route {
             }
         }
         obstacles.leave_to_restart();
-        let mut candidates = Self::candidates(sides, drafts, &obstacles, Action::Restart)?.into_iter();
+        let mut candidates = Self::candidates(sides, drafts, &obstacles, guards, Action::Restart)?.into_iter();
         let route = candidates.find(|route| route.replay(sides, drafts).is_ok_and(|outcome| outcome.is_ok()));
         Ok(match route {
             Some(route) => Self { needs_restart: Some(why), ..route },
@@ -137,11 +188,12 @@ impl Route {
         sides: [&Side; 2],
         drafts: [&dyn Drafts; 2],
         obstacles: &Obstacles,
+        guards: &Guards,
         action: Action,
     ) -> Result<Vec<Self>, Unreadable> {
         let ([old, new], mut routes) = (sides, Vec::new());
         let firsts = match obstacles.needs_first_step(old) {
-            true => stop::steps(sides, drafts[0], obstacles)?.into_iter().map(Some).collect(),
+            true => stop::steps(sides, drafts[0], obstacles, guards)?.into_iter().map(Some).collect(),
             false => vec![None],
         };
         for first in firsts {
@@ -159,35 +211,33 @@ impl Route {
         Ok(routes)
     }
 
-    /// Plays the refreshes on an idle cluster, and gives what they leave unapplied, or the first refusal.
+    /// Plays the refreshes on an idle cluster, and gives what is unapplied after each, or the first refusal.
     fn replay(
         &self,
         [old, new]: [&Side; 2],
         drafts: [&dyn Drafts; 2],
-    ) -> Result<Result<Vec<Change>, String>, Unreadable> {
+    ) -> Result<Result<Vec<Vec<Change>>, String>, Unreadable> {
         let Some(config) = old.config else { return Ok(Ok(Vec::new())) };
-        let refreshes = self.steps.iter().filter(|step| step.action == Action::Refresh);
-        let read = |step: &Step| {
-            let drafts = drafts[usize::from(step.config.is_none())];
-            drafts.reread(&step.bytes, Cow::Owned(drafts.read(&step.bytes)?), old.settings)
-        };
-        let files = refreshes.map(read).collect::<Result<Vec<_>, _>>()?;
-        let mut live = Live::new(old.settings, config.clone());
-        for settings in &files {
-            if let Err(fault) = live.refresh(settings, &old.sizing(&live.config), &[])? {
-                return Ok(Err(fault.to_string()));
+        let interim = self.interim_sides(old);
+        let mut files = Vec::new();
+        for (step, side) in self.steps.iter().zip(interim.iter().chain([new])) {
+            if step.action == Action::Refresh {
+                files
+                    .push((side, step.drafts(drafts).reread(&step.bytes, Cow::Borrowed(side.settings), old.settings)?));
             }
         }
-        Ok(Ok(if files.len() < self.steps.len() { Vec::new() } else { refresh::unapplied(old, &live, new) }))
+        let mut live = Live::new(old.settings, config.clone());
+        let mut left = Vec::new();
+        for (side, reread) in &files {
+            if let Err(fault) = live.refresh(reread, &old.sizing(&live.config), &[])? {
+                return Ok(Err(fault.to_string()));
+            }
+            left.push(refresh::unapplied(old, &live, side));
+        }
+        Ok(Ok(left))
     }
 }
 
 fn not_applied(changes: &[Change]) -> String {
-    let name = |change: &Change| match (&change.queue, change.setting.as_deref().unwrap_or("")) {
-        (Some(queue), _) => format!("all that changes in {queue}"),
-        (None, setting) => setting.to_owned(),
-    };
-    let mut all: Vec<String> = changes.iter().map(name).collect();
-    all.dedup();
-    format!("a refresh does not apply {}", words::list(all, "and"))
+    format!("a refresh does not apply {}", refresh::names(changes))
 }

@@ -27,7 +27,7 @@ impl Obstacles {
         // An unbooked plan's leaf comes and goes with its parent.
         for queue in old.queues().iter().filter(|queue| !queue.is_root() && queue.kind.value != Kind::Unbooked) {
             let twin = new.at_path(&queue.path);
-            let is_lost = twin.is_none_or(|twin| twin.is_leaf() != queue.is_leaf());
+            let is_lost = new.lacks(queue);
             let comes_anew = twin.map_or_else(|| is_moved(queue, new), |twin| must_be_new(queue, twin));
             match lineage(&queue.path).find(|path| doomed.contains_key(*path)).and_then(|top| doomed.get_mut(top)) {
                 Some(top) => top.comes_anew |= comes_anew,

@@ -9,7 +9,7 @@ use crate::diagnostic::words;
 use crate::hadoop::{java, keys};
 use crate::plan::Side;
 use crate::queues::placement::{Action, Mapping, Subject};
-use crate::queues::{Config, Queue};
+use crate::queues::{Config, Kind, Queue};
 use crate::settings::Rewrite;
 use crate::settings::{Settings, View};
 
@@ -38,13 +38,44 @@ pub fn away(
             _ => None,
         }
     };
-    let lost = config.placement.mappings.iter().enumerate().filter(|(_, it)| reaches(it, true) && !reaches(it, false));
+    // Before 3.4, recovery needs the mapping to create a draining leaf again (`managed-parent-loses-its-mapping`).
+    let is_needed = |mapping: &Mapping| {
+        let mut managed = doomed.iter().filter(|queue| queue.kind.value == Kind::Managed);
+        !config.release.has_mapping_rules() && managed.any(|parent| mapping.can_reach(config, parent))
+    };
+    let is_lost = |mapping: &Mapping| {
+        mapping.check_target(config).is_err()
+            || reaches(mapping, true) && !reaches(mapping, false) && !is_needed(mapping)
+    };
+    let lost = config.placement.mappings.iter().enumerate().filter(|(_, mapping)| is_lost(mapping));
     let changes: Vec<_> = lost.map(|(at, mapping)| (at, mapping, heir(mapping))).collect();
+    write(file, (config, settings), &changes);
+    let (pointed, dropped): (Vec<_>, Vec<_>) = changes.iter().partition(|(.., target)| target.is_some());
+    let pointed =
+        pointed.iter().map(|(_, mapping, target)| format!("map {} to {}", who(mapping), target.unwrap_or("")));
+    let dropped: BTreeSet<String> = dropped.iter().map(|it| who(it.1)).collect();
+    let dropped = (!dropped.is_empty()).then(|| format!("take out the mapping of {}", words::list(&dropped, "and")));
+    Some(words::list(pointed, "and")).filter(|text| !text.is_empty()).into_iter().chain(dropped).collect()
+}
+
+/// Takes out the mappings whose targets these queues lack.
+pub fn drop_unusable_mappings(file: &mut Rewrite, config: &Config, settings: &Settings) {
+    let unusable = config.placement.mappings.iter().enumerate().filter(|(_, it)| it.check_target(config).is_err());
+    write(file, (config, settings), &unusable.map(|(at, mapping)| (at, mapping, None)).collect::<Vec<_>>());
+}
+
+/// For an old side whose own mappings are not known.
+pub fn copy_mappings(file: &mut Rewrite, new: &Side) {
+    for name in keys::PLACEMENT.iter().map(|key| key.global()) {
+        let value = new.settings.value(new.release, View::Scheduler, &name);
+        file.set(&name, value.as_ref().map_or("", |value| &value.text));
+    }
+}
+
+fn write(file: &mut Rewrite, (config, settings): (&Config, &Settings), changes: &Changes) {
     for changes in changes.chunk_by(|a, b| a.1.property == b.1.property) {
-        let (name, value) = (
-            &settings[changes[0].1.property].name,
-            settings.expand(config.release, View::Scheduler, changes[0].1.property),
-        );
+        let name = &settings[changes[0].1.property].name;
+        let value = settings.expand(config.release, View::Scheduler, changes[0].1.property);
         match settings.mapping_file.filter(|_| *name == keys::MAPPING_FILE.global()) {
             // Rules that are written inline hide those of the file.
             Some(rules) => file.set(&keys::MAPPING_JSON.global(), &rules_with(&settings.sources[rules].text, changes)),
@@ -52,12 +83,6 @@ pub fn away(
             None => file.set(name, &list_with(&value.text, changes)),
         }
     }
-    let (pointed, dropped): (Vec<_>, Vec<_>) = changes.iter().partition(|(.., target)| target.is_some());
-    let pointed =
-        pointed.iter().map(|(_, mapping, target)| format!("map {} to {}", who(mapping), target.unwrap_or("")));
-    let dropped: BTreeSet<String> = dropped.iter().map(|it| who(it.1)).collect();
-    let dropped = (!dropped.is_empty()).then(|| format!("take out the mapping of {}", words::list(&dropped, "and")));
-    Some(words::list(pointed, "and")).filter(|text| !text.is_empty()).into_iter().chain(dropped).collect()
 }
 
 fn who(mapping: &Mapping) -> String {

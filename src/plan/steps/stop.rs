@@ -3,38 +3,63 @@
 use super::obstacles::Obstacles;
 use super::{Drafts, Step, remap};
 use crate::diagnostic::words;
-use crate::hadoop::{PREFIX, keys};
-use crate::plan::{Side, shares};
-use crate::queues::{self, Config, Mode, Queue, Share, State};
+use crate::hadoop::{PREFIX, java, keys};
+use crate::plan::{Guards, Side, shares};
+use crate::queues::{self, Config, Mode, Queue, State};
 use crate::settings::Rewrite;
 use crate::settings::{Layer, Unreadable, View};
 
-/// Those that a ResourceManager would start on. The first also adds the queues that take the doomed ones' place, so
-/// that work can go there while they drain.
-pub fn steps(sides: [&Side; 2], drafts: &dyn Drafts, obstacles: &Obstacles) -> Result<Vec<Step>, Unreadable> {
-    let ([old, _], mut steps) = (sides, Vec::new());
+/// The most that the queues which go give to their heirs while they drain, as a fraction of what they have.
+const MOST_GIVEN: f64 = 0.5;
+
+/// Those that a ResourceManager would start on, the best first. That is one which the guards allow, and which also adds
+/// the queues that take the doomed ones' place, so that work can go there while they drain.
+pub fn steps(
+    sides: [&Side; 2],
+    drafts: &dyn Drafts,
+    obstacles: &Obstacles,
+    guards: &Guards,
+) -> Result<Vec<Step>, Unreadable> {
+    let old = sides[0];
     let heirs = heirs(sides, obstacles);
-    for heirs in [&heirs[..]].into_iter().filter(|heirs| !heirs.is_empty()).chain([&[][..]]) {
-        let mut file = Rewrite::new(old.settings);
-        let mut deeds = Vec::new();
-        if !heirs.is_empty() {
-            add(&mut file, sides, heirs, obstacles);
-            deeds.push(format!("add {}", words::list(heirs.iter().map(|heir| &heir.path), "and")));
-        }
-        let Some(bytes) = file.apply(drafts.bytes()) else { continue };
-        let settings = drafts.read(&bytes)?;
-        let Some(config) = queues::load(&settings, old.release)?.config else { continue };
-        let mut file = Rewrite::new(&settings);
-        deeds.extend(remap::away(&mut file, (&config, &settings), sides[1], obstacles));
-        deeds.extend(set_states(&mut file, old, obstacles));
-        if let Some(bytes) = file.apply(&bytes) {
-            let step = Step::interim(bytes, deeds.join("; "), old, drafts)?;
-            steps.extend(
-                step.filter(|step| step.config.as_ref().is_some_and(|it| stops_just_the_doomed(it, old, obstacles))),
-            );
-        }
+    // Amounts are rounded, so a cut of just the limit may come out above it.
+    let within_guard = guards.max_guarantee_cut.into_iter().flat_map(|most| [most / 100.0, most / 200.0]);
+    let parts = [MOST_GIVEN].into_iter().chain(within_guard.filter(|&part| part > 0.0 && part < MOST_GIVEN));
+    let mut steps = Vec::new();
+    for part in parts.filter(|_| !heirs.is_empty()) {
+        steps.extend(step(sides, drafts, obstacles, &heirs, part)?);
     }
+    steps.extend(step(sides, drafts, obstacles, &[], 0.0)?);
+    steps.sort_by_cached_key(|step| step.side(old).is_some_and(|side| !guards.cuts(old, &side).is_empty()));
     Ok(steps)
+}
+
+fn step(
+    sides: [&Side; 2],
+    drafts: &dyn Drafts,
+    obstacles: &Obstacles,
+    heirs: &[&Queue],
+    part: f64,
+) -> Result<Option<Step>, Unreadable> {
+    let [old, new] = sides;
+    let mut file = Rewrite::new(old.settings);
+    let mut deeds = Vec::new();
+    if !heirs.is_empty() {
+        add(&mut file, sides, heirs, part, obstacles);
+        deeds.push(format!("add {}", words::list(heirs.iter().map(|heir| &heir.path), "and")));
+    }
+    if old.hides_mappings {
+        remap::copy_mappings(&mut file, new);
+    }
+    let Some(bytes) = file.apply(drafts.bytes()) else { return Ok(None) };
+    let settings = drafts.read(&bytes)?;
+    let Some(config) = queues::load(&settings, old.release)?.config else { return Ok(None) };
+    let mut file = Rewrite::new(&settings);
+    deeds.extend(remap::away(&mut file, (&config, &settings), new, obstacles));
+    deeds.extend(set_states(&mut file, old, obstacles));
+    let Some(bytes) = file.apply(&bytes) else { return Ok(None) };
+    let step = Step::interim(bytes, deeds.join("; "), old, drafts)?;
+    Ok(step.filter(|step| step.config().is_some_and(|config| stops_just_the_doomed(config, old, obstacles))))
 }
 
 /// A state may be final, or reach other queues through a variable.
@@ -78,8 +103,9 @@ fn leavers<'a>([old, new]: [&'a Side; 2], parent: &'a Queue) -> impl Iterator<It
     parent.children.iter().map(|id| &old.queues()[id.index()]).filter(|child| new.at_path(&child.path).is_none())
 }
 
-/// The heirs come with their own settings, and with half of the percentages that the leaving queues have.
-fn add(file: &mut Rewrite, sides: [&Side; 2], heirs: &[&Queue], obstacles: &Obstacles) {
+/// The heirs come with their own settings, and with up to `part` of the percentages or weights that the leaving queues
+/// have. The siblings then keep their shares.
+fn add(file: &mut Rewrite, sides: [&Side; 2], heirs: &[&Queue], part: f64, obstacles: &Obstacles) {
     let [old, new] = sides;
     for heir in heirs {
         let own = new.settings.under(&[PREFIX, &heir.path, "."].concat()).map(|(id, _)| id);
@@ -95,21 +121,29 @@ fn add(file: &mut Rewrite, sides: [&Side; 2], heirs: &[&Queue], obstacles: &Obst
         let labels: std::collections::BTreeSet<_> =
             heirs.iter().flat_map(|heir| &heir.shares).map(|it| &it.label).collect();
         for label in labels {
-            let is_percent = |share: &&Share| share.capacity.mode() == Mode::Percentage && share.capacity.percent > 0.0;
-            let percent =
-                |queue: &&Queue| queue.share(label).filter(is_percent).map_or(0.0, |it| it.capacity.written_percent());
-            let [had, wanted] = groups.each_ref().map(|group| group.iter().map(percent).collect::<Vec<_>>());
-            let (pool, claim) = (had.iter().sum::<f64>(), wanted.iter().sum::<f64>());
-            let is_new_here = parent.children.iter().all(|id| percent(&&old.queues()[id.index()]) == 0.0);
-            if is_new_here && !label.is_empty() {
+            let are_weights =
+                groups[1].iter().any(|heir| heir.share(label).is_some_and(|it| it.capacity.weight.is_some()));
+            let amount = |queue: &Queue| match queue.share(label).map(|share| &share.capacity) {
+                Some(capacity) if are_weights => capacity.weight.map_or(0.0, java::widened),
+                Some(capacity) if capacity.mode() == Mode::Percentage && capacity.percent > 0.0 => {
+                    capacity.written_percent()
+                }
+                _ => 0.0,
+            };
+            let [had, wanted] = groups.each_ref().map(|group| group.iter().map(|it| amount(it)).collect::<Vec<_>>());
+            let pool: f64 = had.iter().sum();
+            let claim: f64 = wanted.iter().sum();
+            let is_new_here = parent.children.iter().all(|id| amount(&old.queues()[id.index()]) == 0.0);
+            if claim == 0.0 || is_new_here && (are_weights || !label.is_empty()) {
                 continue;
             }
-            let given = claim.min((pool * 50.0).round() / 100.0);
+            let given = claim.min((pool * part * 100.0 + 1e-6).floor() / 100.0);
             let parts = [shares::divide(pool - given, &had), shares::divide(given, &wanted)];
-            for (queue, part) in
-                groups.iter().flatten().zip(parts.concat()).filter(|(it, _)| percent(it) > 0.0 && claim > 0.0)
-            {
-                file.set(&keys::CAPACITY.on(&queue.path, label), &shares::text(part));
+            for (queue, part) in groups.iter().flatten().zip(parts.concat()).filter(|(it, _)| amount(it) > 0.0) {
+                file.set(
+                    &keys::CAPACITY.on(&queue.path, label),
+                    &(shares::text(part) + if are_weights { "w" } else { "" }),
+                );
             }
         }
     }

@@ -39,10 +39,8 @@ pub fn step(
             if is_share || rest == keys::DEFAULT_LABEL.name {
                 file.set(&[PREFIX, &path, ".", rest].concat(), &settings.expand(old.release, View::Scheduler, id).text);
             }
-            // A state that is left behind would let Hadoop delete a queue that is not empty yet.
-            if rest.rsplit('.').next() == Some(keys::STATE.name) {
-                file.set(&settings[id].name, "");
-            }
+            // Above all, a state that is left behind would let Hadoop delete a queue that is not empty yet.
+            file.set(&settings[id].name, "");
         }
         file.set(&keys::STATE.on(&path, ""), State::Stopped.name());
         taken.push(name);

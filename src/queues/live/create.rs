@@ -3,10 +3,23 @@
 use super::{Live, RunState, Status, managed};
 use crate::hadoop::keys;
 use crate::queues::config::Grant;
+use crate::queues::placement::Placed;
 use crate::queues::reader::{At, Reader};
-use crate::queues::{Kind, Queue, QueueId, Sizing, Uncreated};
+use crate::queues::{Found, Kind, Queue, QueueId, Sizing, Uncreated};
 
 impl Live<'_> {
+    /// As [`Self::to_create`], for a submission to `name`. `None` where Hadoop does not even try to create a queue.
+    pub fn to_create_for(&self, name: &str, placed: Option<&Placed>) -> Option<Result<Vec<Queue>, Uncreated>> {
+        let has_mapping_rules = self.config.release.has_mapping_rules();
+        let path = placed.map(Placed::path).or(has_mapping_rules.then(|| name.to_owned()))?;
+        let is_lacking = match self.config.find_as_hadoop(name) {
+            Found::One(_) => false,
+            Found::Ambiguous(_) => !has_mapping_rules,
+            Found::Missing => true,
+        };
+        (is_lacking && path.contains('.')).then(|| self.to_create(&path))
+    }
+
     /// The queues that would be created for `path`, the leaf last. Nothing changes yet.
     pub fn to_create(&self, path: &str) -> Result<Vec<Queue>, Uncreated> {
         let config = &self.config;

@@ -248,6 +248,11 @@ impl Merge<'_> {
             let finding = rejoined::check(&self.reader, &self.merged, parent, used, &all);
             self.fault = finding.map(|finding| Unrefreshed::File(Box::new(finding)));
         }
+        // Hadoop casts each child of a managed parent to a created leaf (`started-with-a-leaf-under-a-managed-parent`).
+        if old.kind.value == Kind::Managed && before.children(old).any(|child| !child.is_created && !child.is_stranded)
+        {
+            self.fault.get_or_insert_with(|| Unrefreshed::ListedUnderManaged(old.path.clone()));
+        }
         if self.fault.is_some() {
             let others = added.iter().filter_map(|&(_, twin)| twin).chain(unlisted.filter(|child| !child.is_created));
             others.for_each(|child| self.keep(child, Some(id)));

@@ -1,14 +1,18 @@
 //! The queue tree of a running ResourceManager. Submissions grow it (`create`), and a refresh changes it, sometimes
 //! only in part (`refresh` judges the new file, and `merge` applies it). Both have `managed` share out a managed parent.
-//! `booked` is for the leaves of a reservable queue.
+//! `booked` is for the leaves of a reservable queue. `failover` is the refresh by which a standby becomes active, and
+//! `recovery` takes the applications back after that or after a restart.
 
 mod booked;
 mod create;
+mod failover;
 mod managed;
 mod merge;
+mod recovery;
 mod refresh;
 mod unrefreshed;
 
+pub use recovery::{Recoverer, Unrecovered};
 pub use refresh::{Occupant, Use};
 pub use unrefreshed::Unrefreshed;
 
@@ -46,6 +50,8 @@ pub struct Live<'s> {
     pub settings: &'s Settings,
     /// The node labels that the cluster has, if that is known.
     pub labels: Option<Vec<String>>,
+    /// False on a standby with a configuration store, which lets queues go that are not stopped.
+    validates_hierarchy: bool,
     /// One for each of the configuration's queues.
     statuses: Vec<Status>,
     queues_ever: usize,
@@ -81,6 +87,7 @@ impl<'s> Live<'s> {
         Self {
             labels: (!switch.value && switch.origin.is_known(settings)).then(Vec::new),
             tuning: Tuning::read(settings, config.release),
+            validates_hierarchy: true,
             queues_ever: statuses.len(),
             plans: config.plans().map(|plan| plan.path.clone()).collect(),
             config,

@@ -107,6 +107,7 @@ impl<'s> Live<'s> {
         }
         self.files.push(settings);
         new.cluster.began_in_legacy_mode = self.config.cluster.began_in_legacy_mode;
+        new.cluster.priority_acls_enabled.value = self.config.cluster.priority_acls_enabled.value;
         new.cluster.largest_request = new.cluster.maximum_allocation.iter().map(|most| most.value).collect();
         let (placement, cluster) = (self.config.placement.clone(), self.config.cluster.clone());
         let lacks = |label: &&str| self.labels.as_ref().is_some_and(|all| !all.iter().any(|it| it == label));
@@ -125,9 +126,11 @@ impl<'s> Live<'s> {
         Ok(fault.map_or(Ok(()), Err))
     }
 
-    /// Every queue that cannot go, move or change its kind. Hadoop stops at the first.
+    /// Every queue that cannot go, move or change its kind: `validateQueueHierarchy`. Hadoop stops at the first.
     pub fn hierarchy_faults(&self, new: &Config, settings: &Settings) -> impl Iterator<Item = Unrefreshed> {
-        self.config.queues.iter().filter_map(move |old| self.hierarchy_fault(old, new, settings))
+        // A managed parent refuses to become another kind by itself (`store-makes-a-managed-parent-plain`).
+        let counts = |fault: &Unrefreshed| self.validates_hierarchy || matches!(fault, Unrefreshed::ManagedToOther(_));
+        self.config.queues.iter().filter_map(move |old| self.hierarchy_fault(old, new, settings)).filter(counts)
     }
 
     fn hierarchy_fault(&self, old: &Queue, new: &Config, settings: &Settings) -> Option<Unrefreshed> {

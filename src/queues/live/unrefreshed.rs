@@ -26,6 +26,8 @@ pub enum Unrefreshed {
     },
     ParentToManaged(String),
     ManagedToOther(String),
+    /// This managed parent has had a child from the file since the start.
+    ListedUnderManaged(String),
     LowerAllocation {
         queue: String,
         from: Box<Resources>,
@@ -55,6 +57,7 @@ impl Unrefreshed {
             | Self::LeafToParent { queue, .. }
             | Self::ParentToManaged(queue)
             | Self::ManagedToOther(queue)
+            | Self::ListedUnderManaged(queue)
             | Self::LowerAllocation { queue, .. }
             | Self::ManagedOverdrawn { queue, .. }
             | Self::StoppedParent { queue, .. } => Some(queue),
@@ -74,6 +77,9 @@ impl fmt::Display for Unrefreshed {
         }
         Self::ParentToManaged(queue) => format!("{queue} cannot become a managed parent"),
         Self::ManagedToOther(queue) => format!("{queue} cannot stop being a managed parent"),
+        Self::ListedUnderManaged(queue) => {
+            format!("the managed parent {queue} has had listed children since the start, which fails every refresh")
+        }
         Self::LowerAllocation { queue, from, to } => {
             let [from, to] = [from, to].map(|size| format!("{} MB and {}", size[MEMORY], count(size[VCORES], "vcore")));
             format!("the largest container of {queue} cannot fall from {from} to {to}")

@@ -55,6 +55,7 @@ pub fn read(reader: &mut Reader) -> Cluster {
         observes_only: reader.boolean(&keys::OBSERVE_ONLY, At::Global),
         admin_acl: reader.text(&keys::ADMIN_ACL, At::Global).map(|text| Acl::parse(&text)),
         acls_enabled: reader.boolean(&keys::ACLS_ENABLED, At::Global),
+        priority_acls_enabled: reader.boolean(&keys::ACLS_ENABLED, At::Scheduler),
         authorizer: Some(authorizer)
             .filter(|class| !["", classes::QUEUE_ACL_AUTHORIZER].contains(&class.value.as_str())),
         labels_enabled: reader.boolean(&keys::LABELS_ENABLED, At::Global),

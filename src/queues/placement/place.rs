@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Action, Fallback, Mapping, Subject, place_by_name};
 use crate::hadoop::java;
-use crate::queues::{Config, Queue};
+use crate::queues::{Config, Kind, Queue};
 
 #[derive(Clone, Copy)]
 pub struct Applicant<'a> {
@@ -56,6 +56,27 @@ impl Config {
         if who.queue != "default" && !self.placement.overrides.value {
             return Ok(None);
         }
+        self.follow_rules(who)
+    }
+
+    /// Recovery asks the mappings again, to learn the parent of a leaf whose short name was stored. `who.queue` is that.
+    pub fn place_on_recovery(&self, who: Applicant) -> Option<Placed> {
+        if self.release.has_mapping_rules() {
+            self.follow_rules(who).ok()?.map(|(placed, _)| placed).filter(|placed| placed.leaf == who.queue)
+        } else {
+            self.place(who).ok()?
+        }
+    }
+
+    /// A managed parent's leaf takes only what a mapping has sent to that parent.
+    pub fn lacks_mapping(&self, leaf: &Queue, placed: Option<&Placed>) -> bool {
+        let named = placed.and_then(|placed| placed.parent.as_ref());
+        let is_named = |parent: &Queue| named.is_some_and(|named| [&parent.name, &parent.path].contains(&named));
+        leaf.is_created
+            && self.parent(leaf).is_some_and(|parent| parent.kind.value == Kind::Managed && !is_named(parent))
+    }
+
+    fn follow_rules(&self, who: Applicant) -> Result<Option<(Placed, &Mapping)>, Misplaced> {
         let mut variables = Variables { config: self, who, default: "root.default".to_owned() };
         for mapping in &self.placement.mappings {
             let rejection = || Misplaced(mapping.name.clone());

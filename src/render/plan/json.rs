@@ -3,11 +3,11 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::steps::move_command;
-use super::{Report, Sides, step_file};
+use super::{Report, Runbook, Sides, step_file};
 use crate::diagnostic::Finding;
+use crate::explain::move_command;
 use crate::plan::diff::{Change, Diff};
-use crate::plan::{Action, Excess, Impact, Move, Plan, Route, Side, Tenant};
+use crate::plan::{Action, Excess, Failover, Impact, Move, Plan, Recovery, Route, Side, Tenant};
 use crate::render::{JSON_VERSION, Located, json_text};
 
 impl Report {
@@ -26,8 +26,8 @@ impl Report {
     }
 }
 
-fn findings(all: &[Finding], side: &Side) -> Value {
-    json!(all.iter().map(|one| Located::new(one, &side.settings.sources, side.name)).collect::<Vec<_>>())
+fn findings<'a>(all: impl IntoIterator<Item = &'a Finding>, side: &Side) -> Value {
+    json!(all.into_iter().map(|one| Located::new(one, &side.settings.sources, side.name)).collect::<Vec<_>>())
 }
 
 fn changes(all: &[Change], new: &Side) -> Value {
@@ -54,31 +54,79 @@ pub fn diff((old, new): Sides, diff: &Diff) -> Value {
     })
 }
 
-pub fn plan(sides: Sides, plan: &Plan, verdict: &str) -> Value {
+fn recovery(recovery: &Recovery, accepted: Option<bool>, findings: Value, caveats: &[String]) -> Value {
+    json!({
+        "accepted": accepted,
+        "findings": findings,
+        "lost": recovery.lost.iter().map(tenant).collect::<Value>(),
+        "caveats": ([caveats, &recovery.caveats].concat()),
+    })
+}
+
+fn failover(failover: Option<&Failover>, route: &Route, new: &Side) -> Value {
+    let none = Failover::default();
+    let own = failover.unwrap_or(&none);
+    let mut keys =
+        recovery(&own.recovery, failover.map(Failover::is_accepted), findings(own.findings(), new), &own.caveats);
+    keys["unapplied"] = changes(&own.unapplied, new);
+    keys["standby"] = json!(
+        failover
+            .map(|it| json!({ "path": it.standby, "assumed": it.is_assumed, "remembers": route.standby_remembers }))
+    );
+    keys
+}
+
+/// A restart of the standby has the file that it starts on, which is none before the first step.
+fn steps(route: &Route) -> Value {
+    let restart = |file: Option<String>, why: &String| {
+        json!({
+            "file": file, "action": "restart-standby", "summary": format!("restart the standby: {why}"),
+            "wait_for": [], "remaining": [], "windows": [], "fails_alone": [],
+        })
+    };
+    // Their lines would be those of a file that may not have been written.
+    let alone =
+        |it: &Finding| json!({ "rule": it.rule, "severity": it.severity, "queue": it.queue, "message": it.message });
+    let mut all = Vec::from_iter(route.restarts_standby_first.iter().map(|why| restart(None, why)));
+    for (at, step) in route.steps.iter().enumerate() {
+        all.push(json!({
+            "file": step_file(at),
+            "action": if step.action == Action::Restart { "restart" } else { "refresh" },
+            "summary": step.summary,
+            "wait_for": step.wait_for,
+            "remaining": moves(&step.remaining),
+            "windows": step.windows,
+            "fails_alone": step.fails_alone.iter().map(alone).collect::<Value>(),
+        }));
+        all.extend(step.then_restarts_standby.iter().map(|why| restart(Some(step_file(at)), why)));
+    }
+    all.into()
+}
+
+pub fn plan(sides: Sides, plan: &Plan, runbook: Option<&Runbook>, verdict: &str) -> Value {
     let (new, none, no_route) = (sides.1, Default::default(), Route::default());
     let (refresh, route) = (plan.refresh.as_ref().unwrap_or(&none), plan.route.as_ref().unwrap_or(&no_route));
-    let step = |(at, step): (usize, &crate::plan::Step)| {
-        let action = if step.action == Action::Restart { "restart" } else { "refresh" };
-        json!({ "file": step_file(at), "action": action, "summary": step.summary, "wait_for": step.wait_for, "remaining": moves(&step.remaining) })
-    };
+    let restart = &plan.restart;
     let back = |(refresh, route): &(crate::plan::Refresh, Route)| json!({ "accepted": refresh.is_accepted(), "steps": route.steps.len(), "needs_restart": route.needs_restart.is_some() });
     let own = json!({
         "passed": plan.passes(),
         "verdict": verdict,
         "refresh": {
             "accepted": plan.refresh.as_ref().map(|it| it.is_accepted()),
-            "findings": findings(&[&refresh.refusals[..], &refresh.orphans].concat(), new),
+            "findings": findings(refresh.refusals.iter().chain(&refresh.orphans), new),
             "unapplied": changes(&refresh.unapplied, new),
             "partial": changes(&refresh.partial, new),
             "caveats": refresh.caveats,
         },
-        "restart": { "accepted": plan.restart.is_empty(), "findings": findings(&plan.restart, new) },
+        "restart": recovery(&restart.recovery, Some(restart.is_accepted()), findings(restart.findings(), new), &[]),
+        "failover": failover(plan.failover.as_ref(), route, new),
         "findings": findings(&plan.lints, new),
         "guards": findings(&plan.guards, new),
         "impact": plan.impact.as_ref().map(impact),
         "needs_restart": route.needs_restart.is_some(),
         "wait_first": { "wait_for": route.wait_first, "remaining": moves(&route.remaining_first) },
-        "steps": route.steps.iter().enumerate().map(step).collect::<Value>(),
+        "steps": steps(route),
+        "runbook": runbook.map_or(&[][..], |runbook| &runbook.instructions),
         "way_back": plan.way_back.as_ref().map(back),
     });
     let both = [diff(sides, &plan.diff), own];

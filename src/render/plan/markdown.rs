@@ -1,6 +1,6 @@
 //! Pages for a pull request: the verdicts first, long parts folded, and all within one comment.
 
-use super::{Block, Mood, Page, Report, Section, text};
+use super::{Block, Mood, Page, RUNBOOK, Report, Section, text};
 use crate::render::markdown::escape;
 use crate::render::{Terminal, safe};
 
@@ -73,7 +73,7 @@ fn section(section: &Section, room: usize) -> String {
     let title = section.heading();
     match body.lines().filter(|line| !line.is_empty()).count() {
         0 => String::new(),
-        lines if lines > MOST_OPEN_LINES || title == "Runbook" => {
+        lines if lines > MOST_OPEN_LINES || title == RUNBOOK => {
             format!("\n<details><summary>{title}</summary>\n{body}\n</details>\n")
         }
         _ => format!("\n#### {title}\n{body}"),

@@ -1,19 +1,20 @@
 //! The output of `diff`, `plan` and `edit`, for one cluster or several.
 //!
-//! `tree`, `verdicts` and `steps` put a result into words, as a `Page` of sections. `text`, `markdown` and `html`
+//! `tree`, `verdicts`, `steps` and `runbook` put a result into words, as a `Page` of sections. `text`, `markdown` and `html`
 //! lay pages out, `json` is for programs, and `mutation` for a configuration store.
 
 mod html;
 mod json;
 mod markdown;
 mod mutation;
+mod runbook;
 mod steps;
 mod text;
 mod tree;
 mod verdicts;
 
-use std::path::Path;
-
+pub use runbook::Delivery;
+use runbook::Runbook;
 use serde_json::Value;
 
 use super::Terminal;
@@ -26,6 +27,8 @@ use crate::plan::{Plan, Side};
 
 /// A list of findings shows this many. JSON has them all.
 const MOST_FINDINGS: usize = 20;
+
+const RUNBOOK: &str = "Runbook";
 
 /// The old side, unless this is a first start, and the new.
 type Sides<'a> = (Option<&'a Side<'a>>, &'a Side<'a>);
@@ -94,8 +97,6 @@ pub struct Report {
     pages: Vec<Page>,
     unreadable: Vec<String>,
     extra: Option<Extra>,
-    /// The change is sent to a configuration store, not copied as a file.
-    pub goes_by_store: bool,
     bodies: Vec<String>,
 }
 
@@ -120,15 +121,7 @@ fn title((old, new): Sides) -> String {
 
 impl Report {
     pub fn new(terminal: Terminal, is_sweep: bool, extra: Option<Extra>) -> Self {
-        Self {
-            terminal,
-            is_sweep,
-            pages: Vec::new(),
-            unreadable: Vec::new(),
-            extra,
-            goes_by_store: false,
-            bodies: Vec::new(),
-        }
+        Self { terminal, is_sweep, pages: Vec::new(), unreadable: Vec::new(), extra, bodies: Vec::new() }
     }
 
     pub fn is_sweep(&self) -> bool {
@@ -172,8 +165,8 @@ impl Report {
         });
     }
 
-    /// `directory` is where the steps were written.
-    pub fn add_plan(&mut self, sides: Sides, plan: &Plan, directory: Option<&Path>) {
+    pub fn add_plan(&mut self, sides: Sides, plan: &Plan, delivery: &Delivery) {
+        let runbook = Runbook::of(sides, plan, delivery);
         let findings = |all: &mut dyn Iterator<Item = &Finding>| {
             let mut blocks: Vec<Block> = all.take(MOST_FINDINGS).map(|one| self.finding(one, sides.1)).collect();
             blocks.extend(
@@ -195,16 +188,11 @@ impl Report {
             ("New findings", lints),
             ("Guards", findings(&mut plan.guards.iter())),
             ("Refresh", verdicts::refresh(sides, plan, findings)),
-            ("Restart or failover", verdicts::restart(sides, plan, findings)),
-            (
-                "Who is affected",
-                plan.impact.as_ref().map_or_else(Vec::new, |it| verdicts::impact(it, plan.route.as_ref())),
-            ),
+            ("Restart", verdicts::restart(sides, plan, findings)),
+            ("Failover", verdicts::failover(sides, plan, findings)),
+            ("Who is affected", plan.impact.as_ref().map_or_else(Vec::new, |it| verdicts::impact(it, plan))),
             ("Steps", steps::steps(plan)),
-            (
-                "Runbook",
-                if self.goes_by_store { steps::store_runbook(plan) } else { steps::runbook(sides, plan, directory) },
-            ),
+            (RUNBOOK, runbook.as_ref().map_or_else(Vec::new, Runbook::blocks)),
         ];
         let sections = sections.into_iter().filter(|(_, blocks)| !blocks.is_empty());
         let (verdict, mood) = verdicts::last_line(sides, plan);
@@ -213,7 +201,7 @@ impl Report {
             title: title(sides),
             sections: sections.map(|(title, blocks)| Section { title: title.to_owned(), blocks }).collect(),
             has_changes: !plan.changes().is_empty(),
-            json: self.if_json(|| json::plan(sides, plan, &verdict)),
+            json: self.if_json(|| json::plan(sides, plan, runbook.as_ref(), &verdict)),
             picture: self.picture(sides),
             verdict,
             mood,
@@ -252,7 +240,7 @@ impl Report {
             name: name.to_owned(),
             title: name.to_owned(),
             sections: Vec::new(),
-            json: serde_json::json!({ "path": name, "verdict": verdict, "refresh": refused, "restart": null, "changes": [], "steps": [] }),
+            json: serde_json::json!({ "path": name, "verdict": verdict, "refresh": refused, "restart": null, "failover": null, "changes": [], "steps": [] }),
             verdict,
             mood: Mood::Bad,
             has_changes: true,

@@ -11,7 +11,12 @@ impl Report {
     pub fn add_mutations(&mut self, plan: &Plan, bodies: Vec<Mutation>) -> Vec<Vec<u8>> {
         let Some(route) = &plan.route else { return Vec::new() };
         let waits = [&route.wait_first].into_iter().chain(route.steps.iter().map(|step| &step.wait_for));
-        for (at, ((step, body), queues)) in route.steps.iter().zip(&bodies).zip(waits).enumerate() {
+        let restarts =
+            [&route.restarts_standby_first].into_iter().chain(route.steps.iter().map(|it| &it.then_restarts_standby));
+        for (at, ((step, body), (queues, restart))) in
+            route.steps.iter().zip(&bodies).zip(waits.zip(restarts)).enumerate()
+        {
+            let standby = if restart.is_some() { ", after a restart of the standby" } else { "" };
             let wait = if queues.is_empty() {
                 String::new()
             } else {
@@ -23,7 +28,7 @@ impl Report {
                 ""
             };
             let comment = format!(
-                "Step {} of {}{wait}: PUT this to /ws/v1/cluster/scheduler-conf.{restart}",
+                "Step {} of {}{wait}{standby}: PUT this to /ws/v1/cluster/scheduler-conf.{restart}",
                 at + 1,
                 bodies.len()
             );

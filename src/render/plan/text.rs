@@ -3,7 +3,7 @@
 use owo_colors::Style;
 
 use super::tree::{GLUE, Line};
-use super::{Block, Mood, Page, Report};
+use super::{Block, Mood, Page, Report, Section};
 use crate::render::{Terminal, safe};
 
 impl Report {
@@ -12,22 +12,27 @@ impl Report {
         parts.extend(self.is_sweep.then(|| self.total() + "\n"));
         parts.join("\n")
     }
+
+    /// All but the last line of each page, for a format whose own output has no room for it.
+    pub fn details(&self) -> String {
+        let plain = Terminal { color: false, ..self.terminal };
+        self.pages
+            .iter()
+            .flat_map(|page| &page.sections)
+            .map(|one| {
+                section(one, plain)
+                    + "
+"
+            })
+            .collect()
+    }
 }
 
 fn page(page: &Page, terminal: Terminal) -> String {
     let mut parts = Vec::from_iter(
         (!page.title.is_empty()).then(|| terminal.paint(&terminal.paragraph("", &page.title), Style::new().bold())),
     );
-    for section in &page.sections {
-        let heading = terminal.paint(&section.title, Style::new().bold().underline()) + "\n";
-        let mut text = if section.title.is_empty() { String::new() } else { heading };
-        for (at, one) in section.blocks.iter().enumerate() {
-            let stands_apart = |block: &Block| matches!(block, Block::Finding(..) | Block::Tree(_));
-            let is_apart = at > 0 && (matches!(one, Block::Finding(..)) || stands_apart(&section.blocks[at - 1]));
-            text += &(if is_apart { "\n" } else { "" }.to_owned() + &block(one, terminal));
-        }
-        parts.extend(Some(text).filter(|text| !text.is_empty()));
-    }
+    parts.extend(page.sections.iter().map(|one| section(one, terminal)).filter(|text| !text.is_empty()));
     let style = match page.mood {
         Mood::Good => Style::new().green(),
         Mood::Careful => Style::new().yellow(),
@@ -36,6 +41,17 @@ fn page(page: &Page, terminal: Terminal) -> String {
     // The verdict stays on one line, so that a log can be searched for it.
     parts.extend((!page.verdict.is_empty()).then(|| terminal.paint(&safe(&page.verdict), style.bold()) + "\n"));
     parts.join("\n")
+}
+
+fn section(section: &Section, terminal: Terminal) -> String {
+    let heading = terminal.paint(&section.title, Style::new().bold().underline()) + "\n";
+    let mut text = if section.title.is_empty() { String::new() } else { heading };
+    for (at, one) in section.blocks.iter().enumerate() {
+        let stands_apart = |block: &Block| matches!(block, Block::Finding(..) | Block::Tree(_));
+        let is_apart = at > 0 && (matches!(one, Block::Finding(..)) || stands_apart(&section.blocks[at - 1]));
+        text += &(if is_apart { "\n" } else { "" }.to_owned() + &block(one, terminal));
+    }
+    text
 }
 
 fn block(block: &Block, terminal: Terminal) -> String {

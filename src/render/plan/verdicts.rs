@@ -6,7 +6,9 @@ use super::{Block, Mood, Sides, tree};
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::diagnostic::{Finding, Severity};
-use crate::plan::{Excess, Impact, Plan, Route, Side, Tenant};
+use crate::hadoop::keys;
+use crate::plan::diff::{Change, Kind};
+use crate::plan::{Excess, Impact, Plan, Restart, Side, Tenant};
 
 /// For a side that Hadoop does not start on.
 pub fn unloaded(side: &Side) -> Option<String> {
@@ -57,21 +59,76 @@ pub fn refresh(
     blocks
 }
 
+/// A section leaves out what an earlier one has said.
+fn is_among<'a>(finding: &Finding, mut earlier: impl Iterator<Item = &'a Finding>) -> bool {
+    earlier.any(|other| finding.message.ends_with(&other.message))
+}
+
 pub fn restart(
-    (_, new): Sides,
+    (old, new): Sides,
     plan: &Plan,
     findings: impl Fn(&mut dyn Iterator<Item = &Finding>) -> Vec<Block>,
 ) -> Vec<Block> {
-    let shown: BTreeSet<_> = plan.refresh.iter().flat_map(|it| &it.refusals).map(|it| &it.message).collect();
-    let is_shown = |one: &Finding| shown.contains(&one.message);
-    let verb = if plan.restart.is_empty() { "starts" } else { "does not start" };
-    let cause = if !plan.restart.is_empty() && plan.restart.iter().all(is_shown) { ", for the same cause" } else { "" };
-    let mut blocks = vec![Block::Paragraph(format!("Hadoop {} {verb} on {}{cause}.", new.release, new.name))];
-    blocks.extend(findings(&mut plan.restart.iter().filter(|one| !is_shown(one))));
+    let Restart { refusals, recovery } = &plan.restart;
+    let is_shown = |one: &Finding| is_among(one, plan.refresh.iter().flat_map(|it| &it.refusals));
+    let outcome = match refusals.is_empty() {
+        true if recovery.is_fatal => format!("reads {}, but exits in recovery", new.name),
+        true if !recovery.findings.is_empty() => {
+            format!("starts on {}, but does not recover every application", new.name)
+        }
+        true => format!("starts on {}", new.name),
+        false if new.starts => format!("starts on {}, but only as a standby", new.name),
+        false if refusals.iter().all(is_shown) => format!("does not start on {}, for the same cause", new.name),
+        false => format!("does not start on {}", new.name),
+    };
+    let mut blocks = vec![Block::Paragraph(format!("Hadoop {} {outcome}.", new.release))];
+    blocks.extend(findings(&mut plan.restart.findings().filter(|one| !is_shown(one))));
+    blocks.extend(recovery.caveats.iter().cloned().map(Block::Paragraph));
+    if old.is_some() && new.starts && !new.availability().recovers {
+        let key = keys::RECOVERY.name;
+        blocks.push(Block::Paragraph(format!("{key} is false, so any restart ends every application.")));
+    }
     blocks
 }
 
-pub fn impact(impact: &Impact, route: Option<&Route>) -> Vec<Block> {
+pub fn failover(
+    (old, new): Sides,
+    plan: &Plan,
+    findings: impl Fn(&mut dyn Iterator<Item = &Finding>) -> Vec<Block>,
+) -> Vec<Block> {
+    let Some(failover) = &plan.failover else {
+        let no_standby = format!("There is no standby, since {} is false.", keys::HA.name);
+        return Vec::from_iter(plan.refresh.is_some().then_some(Block::Paragraph(no_standby)));
+    };
+    let earlier = || plan.refresh.iter().flat_map(|it| &it.refusals).chain(plan.restart.findings());
+    let is_shown = |one: &Finding| is_among(one, earlier());
+    let cause = if failover.findings().all(is_shown) { ", for the same cause" } else { "" };
+    let outcome = match failover.findings().next() {
+        None => format!("becomes active on {}", new.name),
+        Some(_) if failover.is_accepted() => format!("becomes active on {}, but loses applications{cause}", new.name),
+        Some(_) => format!("does not become active on {}{cause}", new.name),
+    };
+    let is_itself = old.is_some_and(|old| old.name == new.name || old.hides_mappings);
+    let standby = if failover.is_assumed && is_itself { "the old side" } else { &failover.standby };
+    let mut blocks = vec![Block::Paragraph(format!("A standby that started on {standby} {outcome}."))];
+    blocks.extend(findings(&mut failover.findings().filter(|one| !is_shown(one))));
+    if !failover.unapplied.is_empty() {
+        let lead = "It keeps these as it had them, and says nothing (what would run → what the file says):";
+        blocks.extend([Block::Paragraph(lead.to_owned()), Block::Tree(tree::lines(&failover.unapplied))]);
+    }
+    let own = failover.recovery.caveats.iter().filter(|caveat| !plan.restart.recovery.caveats.contains(caveat));
+    blocks.extend(failover.caveats.iter().chain(own).cloned().map(Block::Paragraph));
+    let is_new = |change: &&Change| matches!(change.kind, Kind::Added | Kind::Moved | Kind::Renamed);
+    let added = words::list(plan.changes().iter().filter(is_new).filter_map(|change| change.queue.as_ref()), "or");
+    if failover.is_assumed && failover.is_accepted() && !added.is_empty() {
+        blocks.push(Block::Paragraph(format!(
+            "If there was a {added} before, and the standby has run since then, say with --standby what it started on."
+        )));
+    }
+    blocks
+}
+
+pub fn impact(impact: &Impact, plan: &Plan) -> Vec<Block> {
     let by_queue = |tenants: &[Tenant], sentence: &dyn Fn(&str, String) -> String| {
         let mut queues = BTreeMap::<&str, Vec<String>>::new();
         tenants.iter().for_each(|it| queues.entry(&it.queue).or_default().push(format!("{} ({})", it.app, it.user)));
@@ -114,70 +171,113 @@ pub fn impact(impact: &Impact, route: Option<&Route>) -> Vec<Block> {
         }),
     ]
     .concat();
-    let must_leave =
-        route.is_some_and(|it| !it.remaining_first.is_empty() || it.steps.iter().any(|it| !it.remaining.is_empty()));
-    let end = if items.is_empty() && !must_leave { ", and none is hurt" } else { "" };
-    let lead = format!(
-        "At {}, {} has {}{end}.",
-        time::text(impact.at),
-        impact.cluster,
-        count(impact.applications, "application")
-    );
+    let recovery = &plan.restart.recovery;
+    let is_at_risk = !recovery.lost.is_empty() || !recovery.caveats.is_empty();
+    let must_leave = plan
+        .route
+        .as_ref()
+        .is_some_and(|it| !it.remaining_first.is_empty() || it.steps.iter().any(|it| !it.remaining.is_empty()));
+    let end = if items.is_empty() && !must_leave && !is_at_risk { ", and none is hurt" } else { "" };
+    let moment = if impact.at == 0 { String::new() } else { format!("At {}, ", time::text(impact.at)) };
+    let lead = format!("{moment}{} has {}{end}.", impact.cluster, count(impact.applications, "application"));
     [Block::Paragraph(lead)]
         .into_iter()
         .chain(items.into_iter().map(|item| Block::Item("-".to_owned(), item)))
         .collect()
 }
 
-pub fn last_line((old, new): Sides, plan: &Plan) -> (String, Mood) {
-    let (route, refresh) = (plan.route.as_ref(), plan.refresh.as_ref());
-    let way = match route {
-        _ if refresh.is_some_and(|it| it.meets_store()) => "--format mutation writes it for the store".to_owned(),
+/// What to do in the place of one refresh.
+fn way(plan: &Plan) -> String {
+    match &plan.route {
+        _ if plan.refresh.as_ref().is_some_and(|it| it.meets_store()) => {
+            "--format mutation writes it for the store".to_owned()
+        }
         Some(route) if route.needs_restart.is_some() => "it needs a restart".to_owned(),
-        Some(route) if route.steps.len() > 1 => format!("take the {} steps", route.steps.len()),
+        Some(route) if route.steps.len() > 1 => {
+            let standby = if route.restarts_standby() { ", with a restart of the standby" } else { "" };
+            format!("take the {} steps{standby}", route.steps.len())
+        }
+        Some(route) if route.restarts_standby() && route.wait_first.is_empty() => {
+            "restart the standby as the steps say".to_owned()
+        }
         Some(route) if !route.wait_first.is_empty() => {
-            format!("first stop and empty {}", words::list(&route.wait_first, "and"))
+            let standby = if route.restarts_standby() { ", and restart the standby" } else { "" };
+            let verb = if route.steps.is_empty() { "stop and empty" } else { "empty" };
+            format!("first {verb} {}{standby}", words::list(&route.wait_first, "and"))
         }
+        _ if plan.refresh.as_ref().is_some_and(|it| it.is_accepted()) => "no order of steps avoids that".to_owned(),
         _ => "an idle cluster would take it".to_owned(),
-    };
-    let text = match (refresh, plan.restart.is_empty()) {
-        (Some(refresh), false) if refresh.is_accepted() => {
-            "Not safe: a refresh accepts it, but the next restart or failover fails".to_owned()
+    }
+}
+
+/// The gravest reason for which the plan fails, if it does.
+fn failure(new: &Side, plan: &Plan) -> Option<String> {
+    let starts = plan.restart.refusals.is_empty();
+    let is_standby_refusing = plan.failover.as_ref().is_some_and(|it| !it.refusals.is_empty());
+    let recoveries = || [&plan.restart.recovery].into_iter().chain(plan.failover.iter().map(|it| &it.recovery));
+    Some(match &plan.refresh {
+        None if !starts && new.starts => "Refused: neither of an HA pair becomes active on it".to_owned(),
+        None if !starts => format!("Refused: Hadoop {} does not start on it", new.release),
+        Some(refresh) if !starts && !refresh.is_accepted() => {
+            "Refused: neither a refresh nor a restart accepts it".to_owned()
         }
-        (Some(_), false) => "Refused: neither a refresh nor a restart accepts it".to_owned(),
-        (None, false) => format!("Refused: Hadoop {} does not start on it", new.release),
-        (Some(refresh), true) if !refresh.is_accepted() => format!("Refused: a refresh does not accept it; {way}"),
-        (Some(refresh), true) if !refresh.orphans.is_empty() => {
-            format!("Not safe: a refresh would orphan running applications; {way}")
+        Some(_) if !starts => {
+            format!(
+                "Not safe: a refresh accepts it, but the next restart {}fails",
+                if is_standby_refusing { "or failover " } else { "" }
+            )
+        }
+        Some(refresh) if !refresh.is_accepted() => format!("Refused: a refresh does not accept it; {}", way(plan)),
+        Some(refresh) if !refresh.orphans.is_empty() => {
+            format!("Not safe: a refresh would orphan running applications; {}", way(plan))
+        }
+        _ if is_standby_refusing => format!("Not safe: a refresh accepts it, but a failover would fail; {}", way(plan)),
+        _ if recoveries().any(|it| it.is_fatal) => {
+            "Not safe: no ResourceManager would come up after a restart or failover".to_owned()
+        }
+        _ if recoveries().any(|it| !it.findings.is_empty()) => {
+            "Not safe: a restart or failover would kill applications".to_owned()
         }
         _ if !plan.guards.is_empty() => {
             format!("Not allowed: {} against the guards of capsched.toml", count(plan.guards.len(), "change"))
         }
         _ if plan.has_grave_lints => "Accepted, but with new findings that fail the plan".to_owned(),
-        (Some(refresh), true) if !refresh.unapplied.is_empty() => {
-            format!("Accepted, but a refresh does not apply all of it; {way}")
-        }
-        (Some(_), true) if plan.changes().is_empty() => {
-            "No change in effect; a refresh and a restart both accept it".to_owned()
-        }
-        (Some(refresh), true) if !refresh.caveats.is_empty() => {
-            "Accepted by a refresh and a restart, with the cautions above".to_owned()
-        }
-        (Some(_), true) => "Safe to apply: a refresh and a restart both accept it".to_owned(),
-        (None, true) if old.is_some_and(|old| !old.starts && old.release == new.release) => {
-            "A restart accepts it; whether a refresh does is not known".to_owned()
-        }
-        (None, true) => format!("Safe to start: Hadoop {} accepts it", new.release),
+        _ => return None,
+    })
+}
+
+pub fn last_line((old, new): Sides, plan: &Plan) -> (String, Mood) {
+    if let Some(text) = failure(new, plan) {
+        return (text + ".", Mood::Bad);
+    }
+    let failover = plan.failover.as_ref();
+    let has_caveats = plan.refresh.as_ref().is_some_and(|it| !it.caveats.is_empty())
+        || !plan.restart.recovery.caveats.is_empty()
+        || failover.is_some_and(|it| !it.caveats.is_empty() || !it.recovery.caveats.is_empty());
+    let mood = if has_caveats { Mood::Careful } else { Mood::Good };
+    let (verdicts, all) = if failover.is_some() {
+        ("a refresh, a restart and a failover", "all")
+    } else {
+        ("a refresh and a restart", "both")
     };
-    let is_plain = refresh.is_none_or(|it| it.unapplied.is_empty() && it.caveats.is_empty());
-    (
-        text + ".",
-        if !plan.passes() {
-            Mood::Bad
-        } else if is_plain {
-            Mood::Good
-        } else {
-            Mood::Careful
-        },
-    )
+    let (text, mood) = match &plan.refresh {
+        Some(refresh) if !refresh.unapplied.is_empty() => {
+            (format!("Accepted, but a refresh does not apply all of it; {}", way(plan)), Mood::Careful)
+        }
+        Some(_) if failover.is_some_and(|it| !it.unapplied.is_empty()) => {
+            (format!("Accepted, but a failover would not apply all of it; {}", way(plan)), Mood::Careful)
+        }
+        Some(_) if has_caveats => (format!("Accepted by {verdicts}, with the cautions above"), mood),
+        Some(_) if plan.changes().is_empty() && old.is_some_and(|old| old.hides_mappings) => {
+            (format!("No change that the API shows; {verdicts} {all} accept it"), mood)
+        }
+        Some(_) if plan.changes().is_empty() => (format!("No change in effect; {verdicts} {all} accept it"), mood),
+        Some(_) => (format!("Safe to apply: {verdicts} {all} accept it"), mood),
+        None if old.is_some_and(|old| !old.starts && old.release == new.release) => {
+            ("A restart accepts it; whether a refresh does is not known".to_owned(), mood)
+        }
+        None if has_caveats => (format!("Hadoop {} accepts it, with the cautions above", new.release), mood),
+        None => (format!("Safe to start: Hadoop {} accepts it", new.release), mood),
+    };
+    (text + ".", mood)
 }

@@ -1,0 +1,67 @@
+//! How far a stopped queue has drained.
+
+use super::reply::Fields;
+use super::{LiveApp, LiveQueue, Report};
+use crate::diagnostic::words;
+use crate::queues::{RunState, lineage};
+
+/// A queue, with all that is below it.
+pub struct Draining<'r> {
+    pub path: &'r str,
+    pub state: String,
+    is_parent: bool,
+    /// As its leaves count them. The list of applications may be of another moment, or hide some.
+    pub count: i64,
+    pub apps: Vec<&'r LiveApp>,
+}
+
+impl Draining<'_> {
+    /// The state alone does not tell, since 2.10 recovers applications into a queue that it calls STOPPED.
+    pub fn is_drained(&self) -> bool {
+        self.state == RunState::Stopped.name() && self.count == 0
+    }
+
+    /// A parent does not count the applications that are recovered below it while it is stopped, and so never sees its
+    /// count come back to 0.
+    pub fn is_stuck(&self) -> bool {
+        self.is_parent && self.state == RunState::Draining.name() && self.count == 0
+    }
+}
+
+impl Report {
+    pub fn queue(&self, path: &str) -> Option<&LiveQueue> {
+        self.queues.iter().find(|queue| queue.path == path)
+    }
+
+    /// `name` is a full path, or a short name that only one queue has.
+    pub fn draining(&self, name: &str) -> Result<Draining<'_>, String> {
+        let top = self.named(name)?;
+        let is_below = |queue: &LiveQueue| lineage(&queue.path).any(|path| path == top.path);
+        let leaves = self.queues.iter().filter(|queue| queue.is_leaf() && is_below(queue));
+        let is_there = |app: &&LiveApp| self.leaf_named(&app.queue).is_some_and(|leaf| is_below(&self.queues[leaf]));
+        Ok(Draining {
+            path: &top.path,
+            state: top.state().unwrap_or_else(|| RunState::Running.name().to_owned()),
+            is_parent: !top.is_leaf(),
+            count: leaves.filter_map(|leaf| leaf.fields.whole("numApplications")).fold(0, i64::saturating_add),
+            apps: self.apps.iter().flatten().filter(|app| app.is_scheduled()).filter(is_there).collect(),
+        })
+    }
+
+    fn named(&self, name: &str) -> Result<&LiveQueue, String> {
+        let alike: Vec<&LiveQueue> = self.queues.iter().filter(|queue| queue.name == name).collect();
+        match (self.queue(name), &alike[..]) {
+            (Some(queue), _) | (None, &[queue]) => Ok(queue),
+            (None, []) => {
+                let names = self.queues.iter().flat_map(|queue| [queue.path.as_str(), queue.name.as_str()]);
+                let hint =
+                    words::closest(name, names).map_or(String::new(), |meant| format!("; did you mean {meant}?"));
+                Err(format!("{} has no queue {name}{hint}", self.name))
+            }
+            (None, several) => {
+                let paths = words::list(several.iter().map(|queue| &queue.path), "or");
+                Err(format!("{name} could be {paths}; give the full path"))
+            }
+        }
+    }
+}

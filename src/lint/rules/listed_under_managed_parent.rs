@@ -1,0 +1,30 @@
+use super::prelude::*;
+
+pub static RULE: Rule = Rule {
+    name: "listed-under-managed-parent",
+    severity: Severity::Warning,
+    summary: "A managed parent has children in its `queues`.",
+    why: "A ResourceManager starts on that, and then refuses every refresh. One of an HA pair never becomes active, \
+          since that takes a refresh. A running one passes the children over until its next restart.",
+    example: Example {
+        given: &["root.etl.auto-create-child-queue.enabled=true", "root.etl.leaf-queue-template.capacity=10"],
+        bad: &["root.etl.queues=daily", "root.etl.daily.capacity=100"],
+        good: &[],
+    },
+    needs: Needs::Loaded,
+    check,
+};
+
+fn check(cx: &Context, found: &mut Vec<Finding>) {
+    let managed = cx.config.queues.iter().filter(|queue| queue.kind.value == Kind::Managed);
+    for parent in managed.filter(|parent| !parent.children.is_empty()) {
+        let finding = RULE
+            .finding(format!(
+                "after a start with children listed under {}, no refresh or failover succeeds",
+                parent.path
+            ))
+            .at(cx.settings, parent.listing, "listed here")
+            .at(cx.settings, parent.kind.origin, "a managed parent");
+        found.push(finding.help("move these queues to another parent"));
+    }
+}

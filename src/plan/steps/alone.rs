@@ -1,0 +1,35 @@
+//! A repository commits each step by itself, and its gates then judge that commit.
+
+use std::borrow::Cow;
+
+use super::{Drafts, Route};
+use crate::plan::refresh::Refresh;
+use crate::plan::{Gates, Side, diff};
+use crate::settings::Unreadable;
+
+impl Route {
+    /// Gives each step the findings for which `check` or `plan` would fail it.
+    pub(in crate::plan) fn judge_each_alone(
+        &mut self,
+        sides: [&Side; 2],
+        drafts: [&dyn Drafts; 2],
+        gates: &Gates,
+    ) -> Result<(), Unreadable> {
+        let interim = self.interim_sides(sides[0]);
+        let files: Vec<&Side> = [sides[0]].into_iter().chain(&interim).chain([sides[1]]).collect();
+        let mut all = Vec::new();
+        for (step, pair) in self.steps.iter().zip(files.windows(2)) {
+            let (previous, file) = (pair[0], pair[1]);
+            let reread = step.drafts(drafts).reread(&step.bytes, Cow::Borrowed(file.settings), previous.settings)?;
+            let Refresh { refusals, orphans, .. } = Refresh::when_idle(previous, file, &reread, &[])?;
+            let guards = gates.guards.check(previous, file, &diff::between(Some(previous), file));
+            let mut lints = (gates.new_lints)(file)?;
+            lints.retain(|finding| finding.severity >= gates.check_fails_on.min(gates.plan_fails_on));
+            all.push([refusals, orphans, guards, lints].concat());
+        }
+        for (step, findings) in self.steps.iter_mut().zip(all) {
+            step.fails_alone = findings;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,32 @@
+//! A standby becomes active: `AdminService.transitionToActive`.
+//!
+//! A standby built its queues when it started or last became standby, and no `refreshQueues` has reached it since. It
+//! now refreshes from those queues to the file on its disk, before it has any node, label or application.
+
+use super::{Live, RunState, Unrefreshed};
+use crate::queues::{Config, Sizing, Store, Totals};
+use crate::settings::{Settings, Unreadable};
+
+impl<'s> Live<'s> {
+    /// A standby that started on these settings.
+    pub fn standby(settings: &'s Settings, config: Config, store: Store) -> Self {
+        let mut standby = Self::new(settings, config);
+        // The labels are read from their store only afterwards (`legacy-mode-ends-on-a-cluster-with-labels`).
+        standby.labels = Some(Vec::new());
+        standby.tuning.has_store = false;
+        standby.validates_hierarchy = store == Store::File;
+        standby
+    }
+
+    pub fn transition_to_active(&mut self, settings: &'s Settings) -> Result<Result<(), Unrefreshed>, Unreadable> {
+        let no_nodes = Sizing::new(&self.config, &Totals::new());
+        self.refresh(settings, &no_nodes, &[])
+    }
+
+    /// The same queues as an earlier file may have had them, before any was stopped.
+    pub fn start_every_queue(&mut self) {
+        for status in &mut self.statuses {
+            status.state = RunState::Running;
+        }
+    }
+}

@@ -1,0 +1,336 @@
+//! A route as commands, in the order in which they are run, each with the host to run it on.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{Block, Sides, step_file};
+use crate::cluster::application_id;
+use crate::diagnostic::words::{self, count, shell_word};
+use crate::explain::move_command;
+use crate::input::live::Access;
+use crate::input::{SCHEDULER_FILE, with_slashes};
+use crate::plan::{Action, Move, Plan, Route, Side, Step};
+
+/// Where the commands look for the steps' files when nobody has written them yet.
+const USUAL_DIRECTORY: &str = "steps";
+/// A wait has this many applications moved. JSON's `remaining` has them all.
+const MOST_MOVES: usize = 20;
+/// What a store answers. A standby that knows of no active ResourceManager answers 200 too, with other words.
+const APPLIED: &str = "successfully applied";
+
+/// What the command line knows of how the change reaches the cluster.
+#[derive(Default)]
+pub struct Delivery {
+    /// Where the steps were written, in the form that the cluster takes.
+    pub directory: Option<PathBuf>,
+    /// The new side, if it is a file that Hadoop reads as it stands, or a `sched-conf` body.
+    pub file: Option<PathBuf>,
+    /// That body is JSON.
+    pub is_json: bool,
+    /// The change is sent to a configuration store, and not copied as a file.
+    pub goes_by_store: bool,
+    pub url: Option<String>,
+    pub access: Access,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Host {
+    /// Every ResourceManager's.
+    Each,
+    Standby,
+    Active,
+    /// Any with the cluster's client configuration.
+    Any,
+}
+
+#[derive(Serialize)]
+pub struct Instruction {
+    on: Host,
+    summary: String,
+    /// `None` where it is the operator's own deploy tool.
+    command: Option<String>,
+    /// To be run on every ResourceManager at once if the command fails.
+    undo: Option<String>,
+    /// The same in words.
+    #[serde(skip)]
+    if_refused: Option<String>,
+}
+
+pub struct Runbook<'a> {
+    new: &'a Side<'a>,
+    plan: &'a Plan,
+    route: &'a Route,
+    delivery: &'a Delivery,
+    /// A command names a step's file.
+    needs_steps: bool,
+    pub instructions: Vec<Instruction>,
+}
+
+fn path_word(path: &Path) -> String {
+    let text = with_slashes(path);
+    shell_word(&if text.starts_with('-') { format!("./{text}") } else { text })
+}
+
+impl<'a> Runbook<'a> {
+    /// `None` where there is nothing to do, or no way to do it.
+    pub fn of((old, new): Sides<'a>, plan: &'a Plan, delivery: &'a Delivery) -> Option<Self> {
+        let route = plan.route.as_ref().filter(|route| plan.refresh.is_some() && !route.steps.is_empty())?;
+        let may_differ = !plan.changes().is_empty() || old.is_some_and(|old| old.hides_mappings);
+        if !may_differ && !route.restarts_standby() {
+            return None;
+        }
+        let mut book = Self { new, plan, route, delivery, needs_steps: false, instructions: Vec::new() };
+        book.wait(&route.wait_first, &route.remaining_first);
+        if route.restarts_standby_first.is_some() {
+            book.restart_standby("");
+        } else if plan.failover.as_ref().is_some_and(|it| it.may_be_stale) && !route.restarts_standby() {
+            book.restart_standby(", unless it has started since the last change");
+        }
+        for (at, step) in route.steps.iter().enumerate() {
+            book.apply(at, step);
+            book.wait(&step.wait_for, &step.remaining);
+            if step.then_restarts_standby.is_some() {
+                book.restart_standby("");
+            }
+        }
+        if route.steps.len() > 1 || route.needs_restart.is_some() {
+            book.verify();
+        }
+        Some(book)
+    }
+
+    fn add(&mut self, on: Host, summary: String, command: Option<String>) {
+        self.instructions.push(Instruction { on, summary, command, undo: None, if_refused: None });
+    }
+
+    fn is_last(&self, at: usize) -> bool {
+        at + 1 == self.route.steps.len()
+    }
+
+    fn is_xml(&self) -> bool {
+        let settings = self.new.settings;
+        settings.sources[settings.root_element.source].homes.is_empty()
+    }
+
+    fn written(&mut self, at: usize) -> String {
+        self.needs_steps = true;
+        path_word(&self.delivery.directory.as_deref().unwrap_or(Path::new(USUAL_DIRECTORY)).join(step_file(at)))
+    }
+
+    fn file(&mut self, at: usize) -> String {
+        match &self.delivery.file {
+            Some(file) if self.route.steps.len() == 1 => path_word(file),
+            _ => self.written(at),
+        }
+    }
+
+    fn apply(&mut self, at: usize, step: &Step) {
+        if self.delivery.goes_by_store {
+            self.send(at);
+        } else {
+            self.copy(at);
+        }
+        match step.action {
+            Action::Refresh if self.delivery.goes_by_store => {}
+            Action::Refresh => self.refresh(at),
+            Action::Restart => self.restart(),
+        }
+    }
+
+    fn companions(&self, at: usize) -> Option<String> {
+        Some(words::list(&self.plan.companions, "and")).filter(|names| self.is_last(at) && !names.is_empty())
+    }
+
+    fn copy(&mut self, at: usize) {
+        if !self.is_xml() {
+            let summary = match self.is_last(at) {
+                true => format!("deploy {} as you usually do", self.new.name),
+                false => {
+                    format!("deploy the settings of {}, which capsched convert writes in your form", self.written(at))
+                }
+            };
+            return self.add(Host::Each, summary, None);
+        }
+        let file = self.file(at);
+        let others = self.companions(at).map_or(String::new(), |names| format!(", and {names} as well"));
+        let own = conf_file();
+        self.add(
+            Host::Each,
+            format!("put {file} in place{others}"),
+            Some(format!("cp -p {own} {own}.old && cp {file} {own}")),
+        );
+    }
+
+    fn refresh(&mut self, at: usize) {
+        let own = conf_file();
+        let earlier = if self.is_xml() && self.companions(at).is_none() { "file" } else { "files" };
+        self.instructions.push(Instruction {
+            on: Host::Any,
+            summary: "refresh".to_owned(),
+            command: Some("yarn rmadmin -refreshQueues".to_owned()),
+            undo: self.is_xml().then(|| format!("cp {own}.old {own}")),
+            if_refused: Some(format!(
+                "If that is refused, put the earlier {earlier} back on each ResourceManager at once, since the next \
+                 restart or failover reads what is on disk"
+            )),
+        });
+    }
+
+    fn send(&mut self, at: usize) {
+        let file = self.file(at);
+        let form = if self.delivery.is_json && self.route.steps.len() == 1 { "json" } else { "xml" };
+        let access = &self.delivery.access;
+        let path = access.with_user("/ws/v1/cluster/scheduler-conf");
+        let url = match &self.delivery.url {
+            Some(url) => shell_word(&format!("{url}{path}")),
+            None => format!("\"$RM_URL\"{}", shell_word(&path)),
+        };
+        let trust = access.ca_cert.as_deref().map_or(String::new(), |file| format!(" --cacert {}", path_word(file)));
+        let command = format!(
+            "curl --fail --silent --show-error --location{trust} -X PUT -H 'Content-Type: application/{form}' \
+             --data-binary @{file} {url} | grep '{APPLIED}'"
+        );
+        self.add(Host::Any, format!("send {file} to the configuration store"), Some(command));
+    }
+
+    fn wait(&mut self, queues: &[String], remaining: &[Move]) {
+        for Move { tenant, target, .. } in remaining.iter().take(MOST_MOVES) {
+            let Some(target) = target else { continue };
+            let id = if application_id(&tenant.app).is_some() { "" } else { ", with its id in the place of its name" };
+            let summary = format!(
+                "move {} ({}) to {target}{id}, unless it has ended or may run to its end",
+                tenant.app, tenant.user
+            );
+            self.add(Host::Any, summary, Some(move_command(&tenant.app, target)));
+        }
+        if !queues.is_empty() {
+            let summary = format!(
+                "wait until {} {} empty",
+                words::list(queues, "and"),
+                if queues.len() > 1 { "are" } else { "is" }
+            );
+            let names: Vec<String> = queues.iter().map(|path| shell_word(path)).collect();
+            self.add(Host::Any, summary, Some(format!("{} --drained {}", self.wait_command(), names.join(" "))));
+        }
+    }
+
+    fn wait_command(&self) -> String {
+        let Delivery { url, access, .. } = self.delivery;
+        let words = [
+            Some("capsched wait".to_owned()),
+            url.as_deref().map(shell_word),
+            access.user_name.as_deref().map(|user| format!("--user-name {}", shell_word(user))),
+            access.ca_cert.as_deref().map(|file| format!("--ca-cert {}", path_word(file))),
+        ];
+        words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    fn restart_command(&self) -> String {
+        let daemon = if self.new.release.has_daemon_option() { "yarn --daemon" } else { "yarn-daemon.sh" };
+        format!("{daemon} stop resourcemanager && {daemon} start resourcemanager")
+    }
+
+    fn restart_standby(&mut self, condition: &str) {
+        let summary =
+            format!("restart the ResourceManager{condition}; yarn rmadmin -getAllServiceState names the host");
+        self.add(Host::Standby, summary, Some(self.restart_command()));
+        let poll = "until yarn rmadmin -getAllServiceState | grep \" standby *$\"; do sleep 2; done";
+        let summary = "wait until the standby is back, since until then nothing can take over";
+        self.add(Host::Any, summary.to_owned(), Some(format!("timeout 300 sh -c '{poll}'")));
+    }
+
+    fn restart(&mut self) {
+        let loss =
+            if self.new.availability().recovers { "" } else { ", which ends every application, since recovery is off" };
+        if self.plan.failover.is_none() {
+            return self.add(Host::Each, format!("restart it{loss}"), Some(self.restart_command()));
+        }
+        self.restart_standby("");
+        let summary =
+            format!("restart the ResourceManager{loss}; without automatic failover, make the other one active then");
+        self.add(Host::Active, summary, Some(self.restart_command()));
+    }
+
+    /// A store has answered for itself, and its bodies are no files of settings.
+    fn verify(&mut self) {
+        if self.delivery.goes_by_store {
+            return;
+        }
+        let file = self.delivery.file.as_deref().map(path_word);
+        let file = file.unwrap_or_else(|| self.written(self.route.steps.len() - 1));
+        let command = format!("{} --matches {file} --for 5m", self.wait_command());
+        self.add(Host::Any, "verify that the cluster has the new queues".to_owned(), Some(command));
+    }
+
+    pub(super) fn blocks(&self) -> Vec<Block> {
+        let mut blocks: Vec<Block> = self.preconditions().into_iter().map(Block::Paragraph).collect();
+        for (at, one) in self.instructions.iter().enumerate() {
+            let text = match one.on {
+                Host::Each if self.plan.failover.is_some() => {
+                    format!("on each ResourceManager, the standby too, {}", one.summary)
+                }
+                Host::Each => format!("on the ResourceManager, {}", one.summary),
+                Host::Standby => format!("on the standby, {}", one.summary),
+                Host::Active => format!("on the active one, {}", one.summary),
+                Host::Any => one.summary.clone(),
+            };
+            blocks.push(Block::Item(format!("{}.", at + 1), words::sentence(&text)));
+            blocks.extend(one.command.clone().map(Block::Command));
+            blocks.extend(one.if_refused.iter().map(|text| Block::Item("  ".to_owned(), words::sentence(text))));
+            blocks.extend(one.undo.clone().map(Block::Command));
+        }
+        blocks.extend(self.afterwards().into_iter().map(Block::Paragraph));
+        blocks
+    }
+
+    fn preconditions(&self) -> Vec<String> {
+        let mut all = Vec::new();
+        if self.needs_steps && self.delivery.directory.is_none() {
+            let format = if self.delivery.goes_by_store { "--format mutation " } else { "" };
+            all.push(format!(
+                "First run this plan again with {format}--write-steps {USUAL_DIRECTORY}, which writes the files."
+            ));
+        }
+        if self.delivery.goes_by_store {
+            let address = if self.delivery.url.is_none() {
+                "Set RM_URL to a ResourceManager's address, as in http://rm:8088. "
+            } else {
+                ""
+            };
+            all.push(format!("{address}With Kerberos, give curl --negotiate --user : --location-trusted too."));
+        }
+        all
+    }
+
+    fn afterwards(&self) -> Vec<String> {
+        let mut all = Vec::new();
+        if !self.route.standby_remembers.is_empty() {
+            all.push(format!(
+                "The standby keeps its old {} until it is restarted. Do that before a later change brings such a queue \
+                 back or sets its state, or plan that change with --standby.",
+                words::list(&self.route.standby_remembers, "and")
+            ));
+        }
+        all.extend(self.plan.way_back.as_ref().map(|(refresh, route)| {
+            match (&route.needs_restart, refresh.refusals.first().or(refresh.orphans.first())) {
+                (Some(why), _) => format!("Going back needs a restart: {why}."),
+                (None, None) if route.steps.len() == 1 => {
+                    let standby = if self.route.standby_remembers.is_empty() { "" } else { "restart the standby and " };
+                    format!("To go back, {standby}apply the old side; Hadoop accepts that.")
+                }
+                (None, fault) => format!(
+                    "Going back takes {}, which a plan with the sides swapped gives. With one refresh, {}.",
+                    count(route.steps.len(), "step"),
+                    fault.map_or("not all of it would be applied", |it| &it.message)
+                ),
+            }
+        }));
+        all
+    }
+}
+
+fn conf_file() -> String {
+    format!("\"$HADOOP_CONF_DIR\"/{SCHEDULER_FILE}")
+}

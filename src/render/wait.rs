@@ -1,0 +1,131 @@
+//! What `wait` has seen of a cluster: whether the condition holds, and what remains if it does not.
+
+use serde::Serialize;
+
+use super::{JSON_VERSION, Terminal, json_text, safe};
+use crate::cluster::rest::{Draining, Report};
+use crate::cluster::time;
+use crate::diagnostic::words::{self, count};
+use crate::plan::diff::{Change, Kind};
+use crate::queues::RunState;
+
+#[derive(Serialize)]
+pub struct Progress {
+    path: String,
+    /// The condition as a clause, for when it holds.
+    #[serde(skip)]
+    condition: String,
+    remaining: Vec<Remaining>,
+}
+
+#[derive(Serialize)]
+struct Remaining {
+    queue: Option<String>,
+    summary: String,
+    #[serde(flatten)]
+    detail: Detail,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Detail {
+    Undrained { state: String, applications: i64, apps: Vec<App> },
+    Difference { kind: &'static str, setting: Option<String>, cluster: Option<String>, file: Option<String> },
+}
+
+#[derive(Serialize)]
+struct App {
+    app: String,
+    user: String,
+    state: String,
+}
+
+impl Remaining {
+    fn undrained(queue: &Draining) -> Self {
+        let Draining { path, state, count: applications, apps, .. } = queue;
+        let names = words::list(apps.iter().map(|app| format!("{} ({})", app.id, app.user)), "and");
+        let holding = match (applications, names.is_empty()) {
+            (0, _) => "no application".to_owned(),
+            (_, true) => count(applications, "application"),
+            (_, false) => format!("{}: {names}", count(applications, "application")),
+        };
+        let advice = if state == RunState::Running.name() {
+            "; it drains only once a refresh has stopped it"
+        } else if queue.is_stuck() {
+            "; Hadoop leaves a parent so if it was recovered while it drained, until the next failover or restart"
+        } else {
+            ""
+        };
+        let apps = apps.iter().map(|app| App { app: app.id.clone(), user: app.user.clone(), state: app.state.clone() });
+        Self {
+            queue: Some((*path).to_owned()),
+            summary: format!("{path} is {state} and has {holding}{advice}"),
+            detail: Detail::Undrained { state: state.clone(), applications: *applications, apps: apps.collect() },
+        }
+    }
+
+    fn difference(change: &Change) -> Self {
+        let Change { queue, kind, setting, old, new, .. } = change.clone();
+        let path = queue.as_deref().unwrap_or("the scheduler");
+        let [on_cluster, in_file] =
+            [&old, &new].map(|value| value.as_deref().filter(|it| !it.is_empty()).unwrap_or("unset"));
+        let summary = match (kind, &setting) {
+            (Kind::Added, _) => format!("the cluster lacks {path}"),
+            (Kind::Removed, _) => format!("the cluster still has {path}"),
+            (_, None) => format!("the cluster has {on_cluster} where the file has {in_file}"),
+            (_, Some(setting)) => format!("{setting} of {path} is {on_cluster}, and {in_file} in the file"),
+        };
+        Self { queue, summary, detail: Detail::Difference { kind: kind.name(), setting, cluster: old, file: new } }
+    }
+}
+
+impl Progress {
+    pub fn of_drain(report: &Report, queues: &[Draining]) -> Self {
+        let paths = words::list(queues.iter().map(|queue| queue.path), "and");
+        Self {
+            path: report.name.clone(),
+            condition: format!("{paths} {} stopped and empty", if queues.len() > 1 { "are" } else { "is" }),
+            remaining: queues.iter().filter(|queue| !queue.is_drained()).map(Remaining::undrained).collect(),
+        }
+    }
+
+    /// `changes` lead from the cluster to the file.
+    pub fn of_match(report: &Report, file: &str, changes: &[Change]) -> Self {
+        Self {
+            path: report.name.clone(),
+            condition: format!("the queues of {} match {file}", report.name),
+            remaining: changes.iter().map(Remaining::difference).collect(),
+        }
+    }
+
+    pub fn holds(&self) -> bool {
+        self.remaining.is_empty()
+    }
+
+    /// The first of what remains, for a log that is still being written.
+    pub fn summaries(&self) -> impl Iterator<Item = &str> {
+        const MOST: usize = 10;
+        self.remaining.iter().take(MOST).map(|one| one.summary.as_str())
+    }
+
+    pub fn text(&self, waited: u32, terminal: Terminal) -> String {
+        let waited = time::text(waited);
+        if self.holds() {
+            return format!("After {waited}, {}.\n", safe(&self.condition));
+        }
+        let items: String = self.remaining.iter().map(|one| terminal.paragraph("- ", &one.summary)).collect();
+        format!("{items}Time is up after {waited}.\n")
+    }
+
+    pub fn json(&self, waited: u32) -> String {
+        #[derive(Serialize)]
+        struct Document<'a> {
+            version: u32,
+            holds: bool,
+            waited: u32,
+            #[serde(flatten)]
+            progress: &'a Progress,
+        }
+        json_text(&Document { version: JSON_VERSION, holds: self.holds(), waited, progress: self })
+    }
+}
