@@ -40,7 +40,7 @@ def jars(release: str, runs_jobs: bool) -> Path:
     home = CACHE / version / f"{'jobs' if runs_jobs else 'managers'}-{recipe}"
 
     def fill() -> None:
-        pom = shutil.copy(REAL / "pom.xml", home)
+        pom = str(shutil.copy(REAL / "pom.xml", home))
         profile = ["-Pjobs"] if runs_jobs else ["-Polder-zookeeper"] if version < "3.3" else []
         maven("-f", pom, *profile, "dependency:copy-dependencies", f"-Dhadoop.version={version}", "-DoutputDirectory=.")
         if runs_jobs:

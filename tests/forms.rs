@@ -354,7 +354,7 @@ fn nothing_but_the_settings_is_shown_or_changed() {
     let directory = Directory::with(&[("flow.yml", flow), ("aliased.yml", &aliased)]);
     let said = run(&["edit", &directory.file("flow.yml"), "--add", "root.ml=10"]).words();
     assert!(
-        said.contains("root.ml.capacity") && said.contains("as you usually do") && !said.contains("secret"),
+        said.contains("root.ml.capacity") && said.contains("deploy the settings of") && !said.contains("secret"),
         "{said}"
     );
     let path = directory.file("aliased.yml");

@@ -248,7 +248,7 @@ fn an_included_file_is_named_and_a_final_state_is_not_taken_to_change() {
         plan_of_directories(&[["capacity-scheduler.xml", main, main], ["inc.xml", old, &only_default(&[])]], &[])
             .words()
     };
-    assert!(plan(&two_queues(&[])).contains("b/inc.xml as well"));
+    assert!(plan(&two_queues(&[])).contains("b/inc.xml in place"));
     let held = two_queues(&["root.etl.state=RUNNING"]).replace("RUNNING</value>", "RUNNING</value><final>true</final>");
     assert!(plan(&held).contains("No edit of the old file alone stops root.etl"));
 }

@@ -4,6 +4,8 @@
 
 mod common;
 
+use std::process::Command;
+
 use common::pair::{Pair, column, only_default};
 use common::{Directory, check, run, two_queues, xml};
 use serde_json::{Value, json};
@@ -21,6 +23,14 @@ fn stopped() -> String {
 
 fn renamed() -> String {
     two_queues(&[]).replace("etl", "batch")
+}
+
+/// Runs a runbook's command with `conf` as the conf directory.
+#[cfg(unix)]
+fn shell(command: &Value, home: &Directory) {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", command.as_str().unwrap()]).env("HADOOP_CONF_DIR", home.file("conf"));
+    assert!(shell.status().unwrap().success(), "{command}");
 }
 
 /// From `files[1]` to `files[2]`, with a standby that started on `files[0]`.
@@ -198,15 +208,7 @@ fn the_copy_and_its_undoing_work_as_printed_whatever_the_file_is_called() {
     let home = Directory::with(&[("conf/capacity-scheduler.xml", &two_queues(&[])), (name, &stopped())]);
     let plan = run(&["plan", &home.file("conf"), &home.file(name), "--format", "json"]).json();
     let after = |command: &Value| {
-        let mut shell = std::process::Command::new("sh");
-        assert!(
-            shell
-                .args(["-c", command.as_str().unwrap()])
-                .env("HADOOP_CONF_DIR", home.file("conf"))
-                .status()
-                .unwrap()
-                .success()
-        );
+        shell(command, &home);
         std::fs::read_to_string(home.file("conf/capacity-scheduler.xml")).unwrap()
     };
     assert_eq!(
@@ -257,7 +259,69 @@ fn a_step_that_will_not_pass_alone_is_named_in_the_first_plan() {
     let plan = pair.json(&NO_HA).1;
     let rules = |step: usize| column(&plan["steps"][step]["fails_alone"], "rule");
     assert_eq!([rules(0), rules(2)], [json!(["stopped-queue-guarantee"]), json!(["guard-delete"])]);
-    assert!(
-        pair.run(&[]).words().contains("Committed alone, this step will not pass check and plan, for guard-delete")
-    );
+    assert!(pair.run(&[]).words().contains("Committed alone, this step fails check or plan on guard-delete"));
+}
+
+#[test]
+fn a_step_before_the_first_restart_may_meet_an_older_standby_too() {
+    let lower = two_queues(&["root.etl.maximum-allocation-mb=2048"]);
+    let plan = Pair::new(&stopped(), &lower).json(&[]).1;
+    assert_eq!([&plan["failover"]["accepted"], &plan["failover"]["standby"]["restart_if_older"]], [false, true]);
+    assert_eq!([&plan["runbook"][1]["on"], &plan["runbook"][3]["on"]], ["standby", "each"]);
+}
+
+#[test]
+fn before_3_3_an_added_queue_is_held_against_any_earlier_one_of_its_name() {
+    let hint = |release| {
+        Pair::new(&only_default(&[]), &two_queues(&[])).json(&["--hadoop", release]).1["failover"]["standby"]["hint"]
+            .to_string()
+    };
+    assert!(hint("3.2").contains("called etl has") && hint("3.3").contains("called root.etl has"));
+}
+
+#[test]
+fn a_runbook_never_deploys_a_file_that_lacks_the_edit() {
+    let home = Directory::with(&[("capacity-scheduler.xml", &two_queues(&[]))]);
+    let first = |flags: &[&str]| {
+        run(&[&["edit", home.path(), "--add", "root.ml=10", "--format", "json"], flags].concat()).json()["runbook"][0]
+            .to_string()
+    };
+    assert!(first(&[]).contains("cp steps/step-1.xml"));
+    assert!(first(&["--write"]).contains(&format!("cp {}", home.file("capacity-scheduler.xml"))));
+    let emr = "fixtures/forms/emr.json";
+    let what_if = run(&["plan", emr, emr, "--set", "root.default.maximum-capacity=90"]).words();
+    assert!(what_if.contains("deploy the settings of steps/step-1.xml"), "{what_if}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_changed_site_is_copied_and_put_back_too() {
+    let sites = [xml(&[]), xml(&["yarn.scheduler.maximum-allocation-mb=16384"])];
+    let config = two_queues(&[]);
+    let home = Directory::with(&[
+        ("conf/capacity-scheduler.xml", &config),
+        ("conf/yarn-site.xml", &sites[0]),
+        ("new/capacity-scheduler.xml", &config),
+        ("new/yarn-site.xml", &sites[1]),
+    ]);
+    let runbook = run(&["plan", &home.file("conf"), &home.file("new"), "--format", "json"]).json()["runbook"].take();
+    let after = |commands: &[&Value]| {
+        for command in commands {
+            shell(command, &home);
+        }
+        std::fs::read_to_string(home.file("conf/yarn-site.xml")).unwrap()
+    };
+    assert_eq!(after(&[&runbook[0]["command"], &runbook[1]["command"]]), sites[1]);
+    assert_eq!(after(&[&runbook[2]["undo"]]), sites[0]);
+}
+
+#[test]
+fn the_hosts_own_file_is_not_copied_onto_itself() {
+    let home = Directory::with(&[("conf/capacity-scheduler.xml", &stopped()), ("old.xml", &two_queues(&[]))]);
+    let mut plan = Command::new(env!("CARGO_BIN_EXE_capsched"));
+    plan.args(["plan", &home.file("old.xml"), &home.file("conf"), "--format", "json"]);
+    let plan: Value =
+        serde_json::from_slice(&plan.env("HADOOP_CONF_DIR", home.file("conf")).output().unwrap().stdout).unwrap();
+    assert_eq!([&plan["runbook"][0]["command"], &plan["runbook"][1]["undo"]], [&Value::Null; 2]);
+    assert_eq!(plan["runbook"][1]["command"], "yarn rmadmin -refreshQueues");
 }

@@ -196,3 +196,26 @@ fn a_share_that_hadoop_prints_as_no_number_is_read() {
     assert_ne!(odd, reply);
     assert_eq!(run(&["show", &Directory::with(&[("scheduler.json", &odd)]).file("scheduler.json")]).code, 0);
 }
+
+#[test]
+fn a_parent_that_stays_draining_gets_a_restart_and_no_endless_wait() {
+    let runbook = plan("tests/replies/stuck", &only_default(&[])).0["runbook"].take();
+    assert_eq!(column(&runbook, "on"), json!(["any", "standby", "any", "active", "any", "each", "any"]));
+    assert_eq!(
+        [&runbook[0]["command"], &runbook[4]["command"]],
+        ["capsched wait --drained root.etl", "capsched wait --drained root.bi"]
+    );
+}
+
+#[test]
+fn a_name_that_may_be_short_fails_the_plan_where_recovery_fails_fast() {
+    let new = edited(&["root.bi.queues=day,night,etl", "root.bi.etl.capacity=0", "queue-mappings="]);
+    let home = Directory::with(&[("new.xml", &new)]);
+    let code = |flags: &[&str]| run(&[&["plan", "tests/replies/running", &home.file("new.xml")], flags].concat()).code;
+    assert_eq!([code(&[]), code(&["--set", "yarn.scheduler.capacity.application.fail-fast=true"])], [0, 1]);
+}
+
+#[test]
+fn the_url_may_come_after_the_queues() {
+    assert_eq!(run(&["wait", "--drained", "root.etl", &cluster(&["stuck"])]).code, 0);
+}

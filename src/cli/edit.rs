@@ -48,6 +48,8 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let mut pair = shared.pair(Some(old.clone()), old.clone())?;
     resize(flags, &mut pair.new, flags.common.hadoop.as_ref(), console)?;
     let (bytes, mut report) = (pair.new.config.bytes.clone(), flags.common.report(false, console));
+    pair.is_edited = !flags.write;
+    pair.can_be_repeated = !flags.write;
     pair.mutate(&flags.common, console)?;
     let plan = flags.plan.add(pair, &flags.common, None, &mut report, console)?;
     let name = &old.config.name;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::modelled;
-use super::pair::{self, CommonFlags, Format, NewLints, Pair, PairFlags, Read};
+use super::pair::{self, CommonFlags, Format, Pair, PairFlags, Read, new_lints};
 use super::{Console, Exit};
 use crate::diagnostic::{Severity, words};
 use crate::hadoop::{NamedRelease, Release};
@@ -19,7 +19,7 @@ pub struct Flags {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Judge the new side on this release; with one PATH, that file on both
-    #[arg(long, value_name = "RELEASE", conflicts_with_all = ["since", "cluster"])]
+    #[arg(long, value_name = "RELEASE", conflicts_with_all = ["since", "cluster", "standby"])]
     to_hadoop: Option<NamedRelease>,
     #[command(flatten)]
     pair: PairFlags,
@@ -111,7 +111,8 @@ impl PlanFlags {
         let before = old.as_ref().map(Read::side);
         let after = new.side();
         let project = &pair.new.project;
-        let lints = NewLints::since(before.as_ref(), &new.name, project)?;
+        // A cluster has its own nodes, so a fault in these is not one of this plan.
+        let own_nodes = pair.new.nodes_without_scenario(&new.input.settings).ok().flatten();
         let plan = Plan::new(&Request {
             old: before.as_ref(),
             new: &after,
@@ -120,7 +121,8 @@ impl PlanFlags {
             store: pair.store(before.as_ref()),
             gates: Gates {
                 guards: &project.section.plan,
-                new_lints: &|side| lints.of(side),
+                new_lints: &|old, side| new_lints(old, side, &new.name, project),
+                nodes: own_nodes.as_ref(),
                 check_fails_on: project.section.fail_on.unwrap_or(Severity::Warning),
                 plan_fails_on: self.fail_on.or(project.section.fail_on).unwrap_or(Severity::Error),
             },
@@ -131,7 +133,8 @@ impl PlanFlags {
             }),
             idle,
         })?;
-        report.add_plan((before.as_ref(), &after), &plan, &pair.delivery(common, self.write_steps.as_ref()));
+        let delivery = pair.delivery(&plan, &after, common.format, self.write_steps.as_deref(), console);
+        report.add_plan((before.as_ref(), &after), &plan, &delivery);
         let files = match (common.format, &before) {
             (Format::Mutation, Some(old)) => report.add_mutations(&plan, plan.mutations(old, &pair.new)?),
             _ => plan.route.iter().flat_map(|route| &route.steps).map(|step| step.bytes.clone()).collect(),

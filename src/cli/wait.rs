@@ -43,7 +43,14 @@ pub struct Flags {
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let options = flags.input.options()?;
     let file = flags.matches.as_ref().map(|path| open(path, &options, console)).transpose()?;
-    let urls = match &flags.urls[..] {
+    // `--drained` takes every word after it, and so a URL that comes last.
+    let (late_urls, drained): (Vec<&String>, Vec<&String>) =
+        flags.drained.iter().partition(|it| live::is_url(Path::new(it)));
+    if drained.is_empty() && file.is_none() {
+        return Err(Unreadable("--drained needs a queue".to_owned()));
+    }
+    let named: Vec<PathBuf> = flags.urls.iter().cloned().chain(late_urls.into_iter().map(PathBuf::from)).collect();
+    let urls = match &named[..] {
         [] => live::urls_of_host(console.hadoop_conf_dir.as_ref(), &options)?.into_iter().map(PathBuf::from).collect(),
         urls => urls.to_vec(),
     };
@@ -59,8 +66,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
                         Progress::of_match(&report, &file.config.name, &differences(&report, file, &options, console)?)
                     }
                     None => {
-                        let queues: Result<Vec<_>, _> =
-                            flags.drained.iter().map(|name| report.draining(name)).collect();
+                        let queues: Result<Vec<_>, _> = drained.iter().map(|name| report.draining(name)).collect();
                         Progress::of_drain(&report, &queues.map_err(Unreadable)?)
                     }
                 });

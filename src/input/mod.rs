@@ -38,7 +38,7 @@ use crate::settings::{Settings, Unreadable};
 
 pub const SCHEDULER_FILE: &str = "capacity-scheduler.xml";
 pub const SITE_FILE: &str = "yarn-site.xml";
-const TYPES_FILE: &str = "resource-types.xml";
+pub const TYPES_FILE: &str = "resource-types.xml";
 /// What stands for a file's name where there is no file.
 const STDIN: &str = "<stdin>";
 pub const SET_FLAG: &str = "--set";

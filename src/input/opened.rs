@@ -315,6 +315,16 @@ impl<'a> Opened<'a> {
         self.input_of(&self.config.with(bytes))
     }
 
+    /// Those of `--nodes`, or else of `capsched.toml`.
+    pub fn nodes_without_scenario(&self, settings: &Settings) -> Result<Option<Nodes>, Unreadable> {
+        let given = if self.options.nodes.is_empty() { &self.project.nodes } else { &self.options.nodes };
+        if given.is_empty() || !settings.faults.is_empty() {
+            return Ok(None);
+        }
+        let groups = given.iter().map(|flag| flag.group(settings)).collect::<Result<_, _>>();
+        groups.and_then(Nodes::new).map(Some).map_err(Unreadable)
+    }
+
     fn input_of(&self, config: &File) -> Result<Input, Unreadable> {
         let settings = self.settings(config, self.config_path.as_deref(), &[])?;
         let scenario = self
@@ -323,11 +333,8 @@ impl<'a> Opened<'a> {
             .map(|file| &file.scenario)
             .map(|it| (Some(it.nodes.clone()), it.labels.clone(), it.users.clone()));
         let (mut nodes, labels, mut users) = scenario.unwrap_or_default();
-        let given =
-            if self.options.nodes.is_empty() && nodes.is_none() { &self.project.nodes } else { &self.options.nodes };
-        if !given.is_empty() && settings.faults.is_empty() {
-            let groups = given.iter().map(|flag| flag.group(&settings)).collect::<Result<_, _>>();
-            nodes = Some(groups.and_then(Nodes::new).map_err(Unreadable)?);
+        if nodes.is_none() || !self.options.nodes.is_empty() {
+            nodes = self.nodes_without_scenario(&settings)?.or(nodes);
         }
         users.extend(self.options.users.clone());
         let (form, base) = self.kept.as_ref().map_or((Form::Xml, None), |kept| (kept.form, kept.base.clone()));

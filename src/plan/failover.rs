@@ -6,11 +6,11 @@ use std::collections::BTreeSet;
 
 use super::diff::Change;
 use super::recovery::{Recovery, Work};
-use super::{Drafts, Side, refresh};
-use crate::diagnostic::{Finding, words};
-use crate::hadoop::{PREFIX, keys};
-use crate::queues::{Live, State, Store, Unrefreshed};
-use crate::settings::{Settings, Unreadable, View};
+use super::{Drafts, Route, Side, refresh, stale};
+use crate::diagnostic::Finding;
+use crate::hadoop::keys;
+use crate::queues::{Live, Store, Unrefreshed};
+use crate::settings::{Settings, Unreadable};
 
 /// The standby of a pair.
 #[derive(Clone, Copy)]
@@ -33,8 +33,10 @@ pub struct Failover {
     pub recovery: Recovery,
     /// What a standby that started earlier than assumed would do, or one whose store is its own.
     pub caveats: Vec<String>,
-    /// The verdict turns on the assumption.
-    pub may_be_stale: bool,
+    /// A further way in which the assumption could matter.
+    pub hint: Option<String>,
+    /// It has a configuration store that the change does not reach.
+    pub has_own_store: bool,
 }
 
 /// A standby's refresh alone.
@@ -123,16 +125,28 @@ impl Failover {
                  and a failover undoes it. With {} set to zk they share one.",
                 keys::STORE.name
             ));
-            return Ok(failover);
+            return Ok(Self { has_own_store: true, ..failover });
         }
         let recover = |tree: &Live| failover.recovery = Recovery::judge([old, new], tree, standby.side, work);
         let Transition { refusals, unapplied } =
             standby.transition(new, drafts, drafts.bytes(), recover)?.beside(active);
-        if refusals.is_empty() && failover.is_assumed {
-            failover.caveats = if_started_earlier([old, new], standby.store);
-            failover.may_be_stale = !failover.caveats.is_empty();
-        }
         Ok(Self { refusals, unapplied, ..failover })
+    }
+
+    /// Says where this verdict, or a step before the standby's first restart, rests on the assumption.
+    pub(super) fn doubt_standby(&mut self, [old, new]: [&Side; 2], store: Store, route: Option<&mut Route>) {
+        if let Some(route) = route {
+            let mut doubts = Vec::new();
+            for file in route.files_before_standby_restart(&route.interim_sides(old), new) {
+                doubts.extend(stale::caveats([old, file], store));
+            }
+            route.doubts_standby = !doubts.is_empty();
+            self.caveats = doubts;
+        }
+        if self.refusals.is_empty() && self.caveats.is_empty() {
+            self.caveats = stale::caveats([old, new], store);
+        }
+        self.caveats.dedup();
     }
 
     pub fn is_accepted(&self) -> bool {
@@ -147,44 +161,4 @@ impl Failover {
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.refusals.iter().chain(&self.recovery.findings)
     }
-}
-
-/// The ways in which this change completes one that went before it, and that a standby may never have seen.
-fn if_started_earlier([old, new]: [&Side; 2], store: Store) -> Vec<String> {
-    let Some((before, after)) = old.config.zip(new.config) else { return Vec::new() };
-    let mut earlier = Live::standby(old.settings, before.clone(), store);
-    earlier.start_every_queue();
-    let faults = refresh::topmost(earlier.hierarchy_faults(after, new.settings).collect());
-    let mut stopped: Vec<&str> = faults.iter().filter_map(Unrefreshed::queue).collect();
-    stopped.extend(tidied_states([old, new]).filter(|_| store == Store::File));
-    let is_unsaid = |path: &&str| new.at_path(path).is_some_and(|twin| !twin.state.is_own() && !new.is_stopped(twin));
-    let running = old.queues().iter().filter(|queue| queue.state.is_own() && queue.state.value == State::Running);
-    let started: Vec<&str> = running.map(|queue| queue.path.as_str()).filter(is_unsaid).collect();
-    let advice = "Restart the standby first, or say with --standby what it started on.";
-    let mut caveats = Vec::new();
-    if !stopped.is_empty() {
-        let paths = words::list(stopped, "or");
-        caveats
-            .push(format!("A standby that started while {paths} was still RUNNING refuses to become active. {advice}"));
-    }
-    if !started.is_empty() {
-        let paths = words::list(started, "or");
-        caveats.push(format!("If the standby started while {paths} was STOPPED, a failover stops it again. {advice}"));
-    }
-    caveats
-}
-
-/// Queues that are gone already, and whose `state` of STOPPED, which lets a standby delete them too, goes now.
-fn tidied_states<'a>([old, new]: [&'a Side; 2]) -> impl Iterator<Item = &'a str> {
-    let says_stopped = |side: &Side, name: &str| {
-        side.settings
-            .value(side.release, View::Scheduler, name)
-            .is_some_and(|state| state.text == State::Stopped.name())
-    };
-    old.settings.in_effect().filter_map(move |id| {
-        let name = old.settings[id].name.as_str();
-        let path = name.strip_prefix(PREFIX)?.strip_suffix(keys::STATE.name)?.strip_suffix('.')?;
-        let is_gone = old.release.stops_and_deletes_at_once() && old.at_path(path).or(new.at_path(path)).is_none();
-        (is_gone && says_stopped(old, name) && !says_stopped(new, name)).then_some(path)
-    })
 }

@@ -17,6 +17,7 @@ mod refresh;
 mod restart;
 pub mod shares;
 mod side;
+mod stale;
 mod steps;
 
 use std::borrow::Cow;
@@ -31,6 +32,7 @@ pub use restart::Restart;
 pub use side::Side;
 pub use steps::{Action, Drafts, Route, Step, drop_unusable_mappings};
 
+use crate::cluster::Nodes;
 use crate::cluster::rest::Mutation;
 use crate::diagnostic::{Finding, Severity};
 use crate::queues::Store;
@@ -55,11 +57,15 @@ pub struct Request<'a> {
     pub idle: Vec<String>,
 }
 
+/// What the rules find in the second side, and neither in the first nor in the baseline.
+type NewLints<'a> = dyn Fn(Option<&Side>, &Side) -> Result<Vec<Finding>, Unreadable> + 'a;
+
 /// What the repository asks of a change.
 pub struct Gates<'a> {
     pub guards: &'a Guards,
-    /// What the rules find in a file, and neither in the old side nor in the baseline.
-    pub new_lints: &'a dyn Fn(&Side) -> Result<Vec<Finding>, Unreadable>,
+    pub new_lints: &'a NewLints<'a>,
+    /// Those that a commit is judged on, which knows no cluster.
+    pub nodes: Option<&'a Nodes>,
     pub check_fails_on: Severity,
     pub plan_fails_on: Severity,
 }
@@ -94,7 +100,7 @@ impl Plan {
         let apps = engine.as_ref().map(Stored::all);
         let work = Work { apps: apps.as_deref(), idle: &request.idle };
         let diff = diff::between(old, new);
-        let lints = (gates.new_lints)(new)?;
+        let lints = (gates.new_lints)(old, new)?;
         let is_pair = request.standby.is_some() || new.availability().has_standby;
         let mut plan = Self {
             guards: old.map_or_else(Vec::new, |old| gates.guards.check(old, new, &diff)),
@@ -143,6 +149,10 @@ impl Plan {
             if route.steps.len() > 1 {
                 route.judge_each_alone(sides, drafts, gates)?;
             }
+        }
+        if let Some(failover) = plan.failover.as_mut().filter(|it| it.is_assumed && !it.has_own_store) {
+            failover.doubt_standby(sides, request.store, plan.route.as_mut());
+            failover.hint = stale::hint(&plan.diff, new);
         }
         plan.refresh = Some(refresh);
         Ok(plan)

@@ -22,6 +22,14 @@ pub struct Move {
 pub(super) fn list(engine: &Engine, apps: &[usize], sides: [&Side; 2], route: &mut Route) {
     let Some(old) = sides[0].config else { return };
     route.remaining_first = remaining(engine, apps, sides, old, &route.wait_first);
+    let has_state = |queue: &Queue, state| engine.live.state(queue.id) == state;
+    let is_stuck = |path: &&String| {
+        let config = engine.config();
+        let mut leaves = config.queues.iter().filter(|queue| queue.is_leaf() && is_within(&queue.path, path));
+        config.at_path(path).is_some_and(|top| has_state(top, RunState::Draining))
+            && leaves.all(|leaf| has_state(leaf, RunState::Stopped))
+    };
+    route.stuck = route.wait_first.iter().filter(is_stuck).cloned().collect();
     for step in &mut route.steps {
         step.remaining =
             step.config().map_or_else(Vec::new, |config| remaining(engine, apps, sides, config, &step.wait_for));

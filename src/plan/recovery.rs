@@ -162,6 +162,12 @@ impl Recovery {
             self.findings.push(findings::unrecovered(queue, cause, &names, fails_fast, new));
         }
         for ((queue, name), apps) in by_spelling {
+            if let Some(key) = site.availability().fails_fast {
+                let finding = findings::unrecovered(queue, Unrecovered::Ambiguous, &apps, Some(key), new);
+                let message = format!("{}, if one of them was submitted to \"{name}\"", finding.message);
+                self.findings.push(Finding { message, ..finding });
+                continue;
+            }
             let remedy = match new.at_path(queue) {
                 Some(_) => format!("; a move to {queue} with -changeQueue stores its full path"),
                 None => String::new(),

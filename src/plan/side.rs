@@ -38,8 +38,7 @@ impl<'a> Side<'a> {
         nodes: Option<&'a Nodes>,
         users: &'a BTreeMap<String, Vec<String>>,
     ) -> Self {
-        let sizes =
-            loaded.accepted().map(|config| Sizes::new(config, nodes.map(|nodes| nodes.totals(&config.cluster.types))));
+        let sizes = loaded.accepted().map(|config| sizes(config, nodes));
         let (config, starts) = (loaded.config.as_ref(), sizes.is_some());
         Self {
             name,
@@ -62,10 +61,8 @@ impl<'a> Side<'a> {
     where
         'a: 'b,
     {
-        let (config, sizes) = (
-            Some(&live.config),
-            Some(Sizes::new(&live.config, self.nodes.map(|nodes| nodes.totals(&live.config.cluster.types)))),
-        );
+        let config = Some(&live.config);
+        let sizes = Some(sizes(&live.config, self.nodes));
         let Self { name, release, nodes, users, .. } = *self;
         Side {
             name,
@@ -81,6 +78,14 @@ impl<'a> Side<'a> {
             live: Some(live),
             scheduler_settings: OnceCell::new(),
         }
+    }
+
+    pub(super) fn on_nodes<'b>(&self, nodes: Option<&'b Nodes>) -> Side<'b>
+    where
+        'a: 'b,
+    {
+        let sizes = self.config.filter(|_| self.starts).map(|config| sizes(config, nodes));
+        Side { nodes, sizes, scheduler_settings: OnceCell::new(), ..*self }
     }
 
     pub(super) fn scheduler_settings(&self) -> &List {
@@ -126,6 +131,10 @@ impl<'a> Side<'a> {
         let nodes = self.nodes.filter(|nodes| !nodes.groups().is_empty());
         nodes.map_or_else(|| Sizing::nominal(config), |nodes| Sizing::new(config, &nodes.totals(&config.cluster.types)))
     }
+}
+
+fn sizes<'a>(config: &'a Config, nodes: Option<&Nodes>) -> Sizes<'a> {
+    Sizes::new(config, nodes.map(|nodes| nodes.totals(&config.cluster.types)))
 }
 
 /// Whether `path` is `top` or below it.

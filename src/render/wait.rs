@@ -67,8 +67,12 @@ impl Remaining {
     fn difference(change: &Change) -> Self {
         let Change { queue, kind, setting, old, new, .. } = change.clone();
         let path = queue.as_deref().unwrap_or("the scheduler");
-        let [on_cluster, in_file] =
-            [&old, &new].map(|value| value.as_deref().filter(|it| !it.is_empty()).unwrap_or("unset"));
+        let [on_cluster, in_file] = [&old, &new].map(|value| match value.as_deref() {
+            None | Some("") => "unset".to_owned(),
+            // In an ACL, a space decides between users and groups.
+            Some(value) if value.contains(' ') => words::quoted(value),
+            Some(value) => value.to_owned(),
+        });
         let summary = match (kind, &setting) {
             (Kind::Added, _) => format!("the cluster lacks {path}"),
             (Kind::Removed, _) => format!("the cluster still has {path}"),

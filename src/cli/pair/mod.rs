@@ -1,5 +1,6 @@
 //! What `diff`, `plan` and `edit` share: their flags, and the run over each pair of sides.
 
+mod delivery;
 mod lints;
 mod running;
 mod sides;
@@ -8,7 +9,7 @@ mod subjects;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-pub use lints::NewLints;
+pub use lints::new_lints;
 pub use running::beside;
 use sides::Shared;
 pub use sides::{Pair, Read, rewrite};
@@ -115,6 +116,7 @@ pub fn each(
     for subject in subjects {
         let outcome = shared.open(subject, &mut projects, console).and_then(|pair| match (pair, subject) {
             (Some(mut pair), _) if !(pair_flags.is_sweep() && pair.is_untouched()?) => {
+                pair.can_be_repeated = !pair_flags.is_sweep();
                 match pair.mutate(flags, console)? {
                     Some(why) => {
                         report.add_refused(&pair.new.config.name, &why);

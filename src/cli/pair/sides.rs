@@ -10,7 +10,6 @@ use crate::hadoop::{Release, full_key, keys};
 use crate::input::{self, Input, Opened, Options, Projects, live};
 use crate::plan::Side;
 use crate::queues::{self, Availability, Loaded, Store};
-use crate::render::plan::Delivery;
 use crate::settings::{Rewrite, Unreadable};
 
 /// The options of both sides, and the edits that `--set` makes to the new one.
@@ -24,13 +23,17 @@ pub struct Pair<'a> {
     pub old: Option<Opened<'a>>,
     pub new: Opened<'a>,
     borrowed_site: Option<PathBuf>,
-    is_edited: bool,
+    /// The new side has edits that its file lacks.
+    pub is_edited: bool,
+    has_set_keys: bool,
+    /// The same command would give the same pair, and can write its steps.
+    pub can_be_repeated: bool,
     /// The new side is the old one with this change.
     mutation: Option<Mutation>,
     /// The file that the change was read from, and whether it is JSON.
-    body: Option<(PathBuf, bool)>,
+    pub(super) body: Option<(PathBuf, bool)>,
     /// The configuration store that the change is sent to.
-    store: Option<Store>,
+    pub(super) store: Option<Store>,
 }
 
 impl Shared {
@@ -52,7 +55,7 @@ impl Shared {
                 let old = console.open(old, &self.options, projects)?;
                 let mut pair = self.pair(Some(old.clone()), old)?;
                 pair.new.config.name = format!("the result of {}", file.name);
-                let body = new.is_file().then(|| (new.clone(), file.text().trim_start().starts_with('{')));
+                let body = Some((new.clone(), file.text().trim_start().starts_with('{')));
                 return Ok(Some(Pair { mutation: Some(mutation), body, ..pair }));
             }
             piped = Some(file.bytes).filter(|_| new == Path::new("-"));
@@ -107,7 +110,17 @@ impl Shared {
                 Ok(())
             })?;
         }
-        Ok(Pair { old, new, borrowed_site, is_edited: !self.edits.is_empty(), mutation: None, body: None, store: None })
+        Ok(Pair {
+            old,
+            new,
+            borrowed_site,
+            is_edited: !self.edits.is_empty(),
+            has_set_keys: !self.edits.is_empty(),
+            can_be_repeated: true,
+            mutation: None,
+            body: None,
+            store: None,
+        })
     }
 }
 
@@ -194,24 +207,6 @@ impl Pair<'_> {
         self.store.or(old.map(|old| old.availability().store)).unwrap_or(Store::File)
     }
 
-    /// `directory` is where the steps are written.
-    pub fn delivery(&self, flags: &CommonFlags, directory: Option<&PathBuf>) -> Delivery {
-        let goes_by_store = self.store.is_some();
-        let is_as_read = self.new.kept.is_none() && !self.is_edited;
-        let file = match &self.body {
-            Some((body, _)) => Some(body.as_path()).filter(|_| !self.is_edited),
-            None => self.new.writable_path().ok().filter(|_| is_as_read && !goes_by_store),
-        };
-        Delivery {
-            directory: directory.filter(|_| !goes_by_store || flags.format == Format::Mutation).cloned(),
-            is_json: file.is_some() && self.body.as_ref().is_some_and(|&(_, is_json)| is_json),
-            file: file.map(PathBuf::from),
-            goes_by_store,
-            url: self.old.as_ref().and_then(Opened::url).map(String::from),
-            access: self.new.options.access.clone(),
-        }
-    }
-
     /// `later` is the new side's release, where that is another.
     pub fn read(
         &self,
@@ -224,7 +219,7 @@ impl Pair<'_> {
         if let Some(site) = &self.borrowed_site {
             console.remark(&format!("only one side has a site file, so {} stands for both", site.display()));
         }
-        if self.is_edited {
+        if self.has_set_keys {
             console.remark(&format!("the new side is {} with the keys of --set", self.new.config.name));
         }
         let release = release(flags.hadoop.as_ref(), &self.new.project, console);

@@ -16,14 +16,15 @@ impl Route {
         gates: &Gates,
     ) -> Result<(), Unreadable> {
         let interim = self.interim_sides(sides[0]);
-        let files: Vec<&Side> = [sides[0]].into_iter().chain(&interim).chain([sides[1]]).collect();
+        let files = [sides[0]].into_iter().chain(&interim).chain([sides[1]]);
+        let files: Vec<Side> = files.map(|side| side.on_nodes(gates.nodes)).collect();
         let mut all = Vec::new();
         for (step, pair) in self.steps.iter().zip(files.windows(2)) {
-            let (previous, file) = (pair[0], pair[1]);
+            let (previous, file) = (&pair[0], &pair[1]);
             let reread = step.drafts(drafts).reread(&step.bytes, Cow::Borrowed(file.settings), previous.settings)?;
             let Refresh { refusals, orphans, .. } = Refresh::when_idle(previous, file, &reread, &[])?;
             let guards = gates.guards.check(previous, file, &diff::between(Some(previous), file));
-            let mut lints = (gates.new_lints)(file)?;
+            let mut lints = (gates.new_lints)(Some(&files[0]), file)?;
             lints.retain(|finding| finding.severity >= gates.check_fails_on.min(gates.plan_fails_on));
             all.push([refusals, orphans, guards, lints].concat());
         }

@@ -65,6 +65,10 @@ pub struct Route {
     /// Queues that are stopped already, and must be empty before the first step.
     pub wait_first: Vec<String>,
     pub remaining_first: Vec<Move>,
+    /// Those of them that are empty, and that Hadoop has left DRAINING after a recovery.
+    pub stuck: Vec<String>,
+    /// A standby that is older than assumed would need a restart before the first step.
+    pub doubts_standby: bool,
     /// Why the standby must be restarted on the old side, before the first step.
     pub restarts_standby_first: Option<String>,
     /// The last is the new side. Empty where no edit of the old file stops the queues of `wait_first`.
@@ -143,7 +147,18 @@ impl Route {
         self.restarts_standby_first.is_some() || self.steps.iter().any(|step| step.then_restarts_standby.is_some())
     }
 
-    fn interim_sides<'a>(&'a self, old: &'a Side) -> Vec<Side<'a>> {
+    /// Those that may be on the disk of the standby as it is now.
+    pub(super) fn files_before_standby_restart<'a>(&self, interim: &'a [Side], new: &'a Side) -> Vec<&'a Side<'a>> {
+        let restarted_after = self.steps.iter().position(|step| step.then_restarts_standby.is_some());
+        let count = if self.restarts_standby_first.is_some() {
+            0
+        } else {
+            restarted_after.map_or(self.steps.len(), |at| at + 1)
+        };
+        interim.iter().chain([new]).take(count).collect()
+    }
+
+    pub(super) fn interim_sides<'a>(&'a self, old: &'a Side) -> Vec<Side<'a>> {
         self.steps.iter().filter_map(|step| step.side(old)).collect()
     }
 

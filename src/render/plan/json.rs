@@ -69,10 +69,13 @@ fn failover(failover: Option<&Failover>, route: &Route, new: &Side) -> Value {
     let mut keys =
         recovery(&own.recovery, failover.map(Failover::is_accepted), findings(own.findings(), new), &own.caveats);
     keys["unapplied"] = changes(&own.unapplied, new);
-    keys["standby"] = json!(
-        failover
-            .map(|it| json!({ "path": it.standby, "assumed": it.is_assumed, "remembers": route.standby_remembers }))
-    );
+    let standby = |it: &Failover| {
+        json!({
+            "path": it.standby, "assumed": it.is_assumed, "restart_if_older": route.doubts_standby, "hint": it.hint,
+            "remembers": route.standby_remembers,
+        })
+    };
+    keys["standby"] = json!(failover.map(standby));
     keys
 }
 

@@ -13,8 +13,8 @@ mod text;
 mod tree;
 mod verdicts;
 
-pub use runbook::Delivery;
 use runbook::Runbook;
+pub use runbook::{Delivery, NewFile};
 use serde_json::Value;
 
 use super::Terminal;

@@ -33,6 +33,13 @@ pub fn steps(plan: &Plan) -> Vec<Block> {
     }
     let restart = |why: &String| detail(format!("Restart the standby: {why}."));
     blocks.extend(wait(&route.wait_first, &route.remaining_first, plan.impact.is_some()));
+    if !route.stuck.is_empty() {
+        blocks.push(detail(format!(
+            "Hadoop has left {} DRAINING though it is empty, since it was recovered while it drained. Only a failover \
+             or a restart makes it STOPPED.",
+            words::list(&route.stuck, "and")
+        )));
+    }
     blocks.extend(route.restarts_standby_first.iter().map(restart));
     for (at, step) in route.steps.iter().enumerate() {
         blocks.push(Block::Item(format!("{}.", at + 1), words::sentence(&step.summary)));
@@ -46,7 +53,7 @@ pub fn steps(plan: &Plan) -> Vec<Block> {
 
 fn alone(step: &Step) -> Vec<Block> {
     let line = |it: &Finding| {
-        detail(format!("Committed alone, this step will not pass check and plan, for {}: {}.", it.rule, it.message))
+        detail(format!("Committed alone, this step fails check or plan on {}: {}.", it.rule, it.message))
     };
     step.fails_alone.iter().take(MOST_LISTED).map(line).chain(rest(step.fails_alone.len())).collect()
 }

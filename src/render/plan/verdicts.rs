@@ -7,7 +7,6 @@ use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::diagnostic::{Finding, Severity};
 use crate::hadoop::keys;
-use crate::plan::diff::{Change, Kind};
 use crate::plan::{Excess, Impact, Plan, Restart, Side, Tenant};
 
 /// For a side that Hadoop does not start on.
@@ -104,6 +103,7 @@ pub fn failover(
     let is_shown = |one: &Finding| is_among(one, earlier());
     let cause = if failover.findings().all(is_shown) { ", for the same cause" } else { "" };
     let outcome = match failover.findings().next() {
+        None if failover.has_own_store => "becomes active with the queues that it had".to_owned(),
         None => format!("becomes active on {}", new.name),
         Some(_) if failover.is_accepted() => format!("becomes active on {}, but loses applications{cause}", new.name),
         Some(_) => format!("does not become active on {}{cause}", new.name),
@@ -118,13 +118,7 @@ pub fn failover(
     }
     let own = failover.recovery.caveats.iter().filter(|caveat| !plan.restart.recovery.caveats.contains(caveat));
     blocks.extend(failover.caveats.iter().chain(own).cloned().map(Block::Paragraph));
-    let is_new = |change: &&Change| matches!(change.kind, Kind::Added | Kind::Moved | Kind::Renamed);
-    let added = words::list(plan.changes().iter().filter(is_new).filter_map(|change| change.queue.as_ref()), "or");
-    if failover.is_assumed && failover.is_accepted() && !added.is_empty() {
-        blocks.push(Block::Paragraph(format!(
-            "If there was a {added} before, and the standby has run since then, say with --standby what it started on."
-        )));
-    }
+    blocks.extend(failover.hint.clone().map(Block::Paragraph));
     blocks
 }
 

@@ -1,38 +1,23 @@
 //! A route as commands, in the order in which they are run, each with the host to run it on.
 
-use std::path::{Path, PathBuf};
+mod delivery;
 
+use std::path::Path;
+
+pub use delivery::{Delivery, NewFile};
 use serde::Serialize;
 
 use super::{Block, Sides, step_file};
 use crate::cluster::application_id;
 use crate::diagnostic::words::{self, count, shell_word};
 use crate::explain::move_command;
-use crate::input::live::Access;
-use crate::input::{SCHEDULER_FILE, with_slashes};
+use crate::input::with_slashes;
 use crate::plan::{Action, Move, Plan, Route, Side, Step};
 
 /// Where the commands look for the steps' files when nobody has written them yet.
 const USUAL_DIRECTORY: &str = "steps";
 /// A wait has this many applications moved. JSON's `remaining` has them all.
 const MOST_MOVES: usize = 20;
-/// What a store answers. A standby that knows of no active ResourceManager answers 200 too, with other words.
-const APPLIED: &str = "successfully applied";
-
-/// What the command line knows of how the change reaches the cluster.
-#[derive(Default)]
-pub struct Delivery {
-    /// Where the steps were written, in the form that the cluster takes.
-    pub directory: Option<PathBuf>,
-    /// The new side, if it is a file that Hadoop reads as it stands, or a `sched-conf` body.
-    pub file: Option<PathBuf>,
-    /// That body is JSON.
-    pub is_json: bool,
-    /// The change is sent to a configuration store, and not copied as a file.
-    pub goes_by_store: bool,
-    pub url: Option<String>,
-    pub access: Access,
-}
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -82,11 +67,16 @@ impl<'a> Runbook<'a> {
             return None;
         }
         let mut book = Self { new, plan, route, delivery, needs_steps: false, instructions: Vec::new() };
-        book.wait(&route.wait_first, &route.remaining_first);
+        let draining: Vec<String> = route.wait_first.iter().filter(|it| !route.stuck.contains(it)).cloned().collect();
+        book.wait(&draining, &route.remaining_first);
         if route.restarts_standby_first.is_some() {
             book.restart_standby("");
-        } else if plan.failover.as_ref().is_some_and(|it| it.may_be_stale) && !route.restarts_standby() {
+        } else if route.doubts_standby {
             book.restart_standby(", unless it has started since the last change");
+        }
+        if !route.stuck.is_empty() {
+            book.restart_active(&format!(", so that {} stops DRAINING", words::list(&route.stuck, "and")));
+            book.wait(&route.stuck, &[]);
         }
         for (at, step) in route.steps.iter().enumerate() {
             book.apply(at, step);
@@ -109,21 +99,9 @@ impl<'a> Runbook<'a> {
         at + 1 == self.route.steps.len()
     }
 
-    fn is_xml(&self) -> bool {
-        let settings = self.new.settings;
-        settings.sources[settings.root_element.source].homes.is_empty()
-    }
-
     fn written(&mut self, at: usize) -> String {
         self.needs_steps = true;
         path_word(&self.delivery.directory.as_deref().unwrap_or(Path::new(USUAL_DIRECTORY)).join(step_file(at)))
-    }
-
-    fn file(&mut self, at: usize) -> String {
-        match &self.delivery.file {
-            Some(file) if self.route.steps.len() == 1 => path_word(file),
-            _ => self.written(at),
-        }
     }
 
     fn apply(&mut self, at: usize, step: &Step) {
@@ -137,62 +115,6 @@ impl<'a> Runbook<'a> {
             Action::Refresh => self.refresh(at),
             Action::Restart => self.restart(),
         }
-    }
-
-    fn companions(&self, at: usize) -> Option<String> {
-        Some(words::list(&self.plan.companions, "and")).filter(|names| self.is_last(at) && !names.is_empty())
-    }
-
-    fn copy(&mut self, at: usize) {
-        if !self.is_xml() {
-            let summary = match self.is_last(at) {
-                true => format!("deploy {} as you usually do", self.new.name),
-                false => {
-                    format!("deploy the settings of {}, which capsched convert writes in your form", self.written(at))
-                }
-            };
-            return self.add(Host::Each, summary, None);
-        }
-        let file = self.file(at);
-        let others = self.companions(at).map_or(String::new(), |names| format!(", and {names} as well"));
-        let own = conf_file();
-        self.add(
-            Host::Each,
-            format!("put {file} in place{others}"),
-            Some(format!("cp -p {own} {own}.old && cp {file} {own}")),
-        );
-    }
-
-    fn refresh(&mut self, at: usize) {
-        let own = conf_file();
-        let earlier = if self.is_xml() && self.companions(at).is_none() { "file" } else { "files" };
-        self.instructions.push(Instruction {
-            on: Host::Any,
-            summary: "refresh".to_owned(),
-            command: Some("yarn rmadmin -refreshQueues".to_owned()),
-            undo: self.is_xml().then(|| format!("cp {own}.old {own}")),
-            if_refused: Some(format!(
-                "If that is refused, put the earlier {earlier} back on each ResourceManager at once, since the next \
-                 restart or failover reads what is on disk"
-            )),
-        });
-    }
-
-    fn send(&mut self, at: usize) {
-        let file = self.file(at);
-        let form = if self.delivery.is_json && self.route.steps.len() == 1 { "json" } else { "xml" };
-        let access = &self.delivery.access;
-        let path = access.with_user("/ws/v1/cluster/scheduler-conf");
-        let url = match &self.delivery.url {
-            Some(url) => shell_word(&format!("{url}{path}")),
-            None => format!("\"$RM_URL\"{}", shell_word(&path)),
-        };
-        let trust = access.ca_cert.as_deref().map_or(String::new(), |file| format!(" --cacert {}", path_word(file)));
-        let command = format!(
-            "curl --fail --silent --show-error --location{trust} -X PUT -H 'Content-Type: application/{form}' \
-             --data-binary @{file} {url} | grep '{APPLIED}'"
-        );
-        self.add(Host::Any, format!("send {file} to the configuration store"), Some(command));
     }
 
     fn wait(&mut self, queues: &[String], remaining: &[Move]) {
@@ -217,10 +139,10 @@ impl<'a> Runbook<'a> {
     }
 
     fn wait_command(&self) -> String {
-        let Delivery { url, access, .. } = self.delivery;
+        let access = &self.delivery.access;
         let words = [
             Some("capsched wait".to_owned()),
-            url.as_deref().map(shell_word),
+            self.address(),
             access.user_name.as_deref().map(|user| format!("--user-name {}", shell_word(user))),
             access.ca_cert.as_deref().map(|file| format!("--ca-cert {}", path_word(file))),
         ];
@@ -242,26 +164,32 @@ impl<'a> Runbook<'a> {
     }
 
     fn restart(&mut self) {
-        let loss =
-            if self.new.availability().recovers { "" } else { ", which ends every application, since recovery is off" };
-        if self.plan.failover.is_none() {
-            return self.add(Host::Each, format!("restart it{loss}"), Some(self.restart_command()));
+        if self.plan.failover.is_some() {
+            self.restart_standby("");
         }
-        self.restart_standby("");
-        let summary =
-            format!("restart the ResourceManager{loss}; without automatic failover, make the other one active then");
-        self.add(Host::Active, summary, Some(self.restart_command()));
+        self.restart_active("");
     }
 
-    /// A store has answered for itself, and its bodies are no files of settings.
+    fn restart_active(&mut self, why: &str) {
+        let recovers = self.new.availability().recovers;
+        let loss = if recovers { "" } else { "; that ends every application, since recovery is off" };
+        let (host, summary) = match self.plan.failover {
+            Some(_) => (
+                Host::Active,
+                format!(
+                    "restart the ResourceManager{why}{loss}; without automatic failover, make the other one active"
+                ),
+            ),
+            None => (Host::Each, format!("restart it{why}{loss}")),
+        };
+        self.add(host, summary, Some(self.restart_command()));
+    }
+
     fn verify(&mut self) {
-        if self.delivery.goes_by_store {
-            return;
+        if let Some(file) = self.file_to_match() {
+            let command = format!("{} --matches {file} --for 5m", self.wait_command());
+            self.add(Host::Any, "verify that the cluster has the new queues".to_owned(), Some(command));
         }
-        let file = self.delivery.file.as_deref().map(path_word);
-        let file = file.unwrap_or_else(|| self.written(self.route.steps.len() - 1));
-        let command = format!("{} --matches {file} --for 5m", self.wait_command());
-        self.add(Host::Any, "verify that the cluster has the new queues".to_owned(), Some(command));
     }
 
     pub(super) fn blocks(&self) -> Vec<Block> {
@@ -289,8 +217,16 @@ impl<'a> Runbook<'a> {
         let mut all = Vec::new();
         if self.needs_steps && self.delivery.directory.is_none() {
             let format = if self.delivery.goes_by_store { "--format mutation " } else { "" };
+            let how = match self.delivery.can_be_repeated {
+                true => "run this command again".to_owned(),
+                false => format!("run capsched plan from the earlier file to {}", self.new.name),
+            };
+            all.push(format!("First {how} with {format}--write-steps {USUAL_DIRECTORY}, which writes the files."));
+        }
+        if matches!(self.delivery.new, NewFile::InPlace(_)) && self.route.steps.len() > 1 {
             all.push(format!(
-                "First run this plan again with {format}--write-steps {USUAL_DIRECTORY}, which writes the files."
+                "{} is in place on this host already, where a restart or failover would read it, so begin at once.",
+                self.new.name
             ));
         }
         if self.delivery.goes_by_store {
@@ -329,8 +265,4 @@ impl<'a> Runbook<'a> {
         }));
         all
     }
-}
-
-fn conf_file() -> String {
-    format!("\"$HADOOP_CONF_DIR\"/{SCHEDULER_FILE}")
 }
