@@ -325,3 +325,18 @@ fn the_hosts_own_file_is_not_copied_onto_itself() {
     assert_eq!([&plan["runbook"][0]["command"], &plan["runbook"][1]["undo"]], [&Value::Null; 2]);
     assert_eq!(plan["runbook"][1]["command"], "yarn rmadmin -refreshQueues");
 }
+
+#[test]
+fn a_restart_waits_for_the_queues_that_go_below_one_that_stays() {
+    let listed = two_queues(&["root.etl.queues=daily", "root.etl.daily.capacity=100"]);
+    let managed = two_queues(&MANAGED);
+    let drained = |old: &str, new: &str| {
+        // Only a restart lowers the maximum allocation of the last leaf.
+        let lower = xml(&["root.default.maximum-allocation-mb=2048"]).replace("<configuration>", "");
+        let plan = Pair::new(old, &new.replace("</configuration>\n", &lower)).json(&[]).1;
+        assert_eq!(actions(&plan).as_array().unwrap().last().unwrap(), "restart");
+        plan["steps"][0]["wait_for"].clone()
+    };
+    assert_eq!(drained(&listed, &managed), json!(["root.etl.daily"]));
+    assert_eq!(drained(&managed, &listed), json!(["root.etl"]));
+}

@@ -1,6 +1,6 @@
 //! What keeps one refresh from leading safely to the new side.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::plan::Side;
 use crate::plan::side::is_within;
@@ -10,13 +10,13 @@ use crate::queues::{Kind, Queue, lineage};
 struct Doomed {
     /// The new side has it again, and only a refresh without it lets that in.
     comes_anew: bool,
-    /// A restart would replace it too.
-    is_lost: bool,
 }
 
 pub struct Obstacles {
     /// By path. None is below another.
     doomed: BTreeMap<String, Doomed>,
+    /// The topmost of those, or of the queues below them, whose applications a restart would not recover either.
+    lost: BTreeSet<String>,
     /// Stopped queues that the new side runs without saying so, which a refresh does not act on.
     pub to_start: Vec<String>,
 }
@@ -24,18 +24,22 @@ pub struct Obstacles {
 impl Obstacles {
     pub fn between([old, new]: [&Side; 2]) -> Self {
         let mut doomed = BTreeMap::<String, Doomed>::new();
+        let mut lost = BTreeSet::new();
         // An unbooked plan's leaf comes and goes with its parent.
         for queue in old.queues().iter().filter(|queue| !queue.is_root() && queue.kind.value != Kind::Unbooked) {
             let twin = new.at_path(&queue.path);
-            let is_lost = new.lacks(queue);
+            let is_lost = new.lacks(queue) || twin.is_some_and(|twin| is_managed(queue) && !twin.creates_queues());
+            if is_lost && !lineage(&queue.path).any(|path| lost.contains(path)) {
+                lost.insert(queue.path.clone());
+            }
             let comes_anew = twin.map_or_else(|| is_moved(queue, new), |twin| must_be_new(queue, twin));
             match lineage(&queue.path).find(|path| doomed.contains_key(*path)).and_then(|top| doomed.get_mut(top)) {
                 Some(top) => top.comes_anew |= comes_anew,
-                None if is_lost || comes_anew => _ = doomed.insert(queue.path.clone(), Doomed { comes_anew, is_lost }),
+                None if is_lost || comes_anew => _ = doomed.insert(queue.path.clone(), Doomed { comes_anew }),
                 None => {}
             }
         }
-        let mut obstacles = Self { doomed, to_start: Vec::new() };
+        let mut obstacles = Self { doomed, lost, to_start: Vec::new() };
         let stays_stopped = |queue: &&Queue| {
             let runs = new.at_path(&queue.path).is_some_and(|twin| !new.is_stopped(twin) && !twin.state.is_own());
             runs && old.is_stopped(queue) && !obstacles.is_doomed(&queue.path)
@@ -50,8 +54,7 @@ impl Obstacles {
 
     /// A restart takes any queue as it comes, and needs only that those which go are empty.
     pub fn leave_to_restart(&mut self) {
-        self.doomed.retain(|_, it| it.is_lost);
-        self.doomed.values_mut().for_each(|it| it.comes_anew = false);
+        self.doomed = self.lost.iter().map(|path| (path.clone(), Doomed { comes_anew: false })).collect();
         self.to_start.clear();
     }
 
@@ -78,7 +81,7 @@ impl Obstacles {
 
     /// To empty the whole cluster for what a restart would keep running is no better than the restart.
     pub fn spares_a_leaf(&self, old: &Side) -> bool {
-        self.doomed.values().all(|it| it.is_lost)
+        self.doomed.keys().all(|path| self.lost.contains(path))
             || old.queues().iter().any(|it| it.is_leaf() && !self.is_doomed(&it.path))
     }
 }
@@ -88,8 +91,11 @@ fn is_moved(queue: &Queue, new: &Side) -> bool {
     !new.release.has_full_paths() && new.config.is_some_and(|config| config.find_as_hadoop(&queue.name).one().is_some())
 }
 
+fn is_managed(queue: &Queue) -> bool {
+    queue.kind.value == Kind::Managed
+}
+
 fn must_be_new(queue: &Queue, twin: &Queue) -> bool {
-    let is_managed = |queue: &Queue| queue.kind.value == Kind::Managed;
     match queue.is_leaf() {
         true => twin.is_leaf() && queue.takes_larger_containers_than(twin),
         false => is_managed(queue) != is_managed(twin),
