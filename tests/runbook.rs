@@ -340,3 +340,12 @@ fn a_restart_waits_for_the_queues_that_go_below_one_that_stays() {
     assert_eq!(drained(&listed, &managed), json!(["root.etl.daily"]));
     assert_eq!(drained(&managed, &listed), json!(["root.etl"]));
 }
+
+#[test]
+fn the_stopped_leaves_of_a_running_parent_are_waited_for() {
+    let old = two_queues(&["root.etl.queues=daily", "root.etl.daily.capacity=100", "root.etl.daily.state=STOPPED"]);
+    let plan = Pair::new(&old, &two_queues(&[])).json(&["--hadoop", "3.3"]).1;
+    assert_eq!((actions(&plan), &plan["wait_first"]["wait_for"]), (json!(["refresh"]), &json!(["root.etl.daily"])));
+    let commands = column(&plan["runbook"], "command");
+    assert_eq!(commands[0], "capsched wait --drained root.etl.daily");
+}

@@ -138,7 +138,7 @@ impl Plan {
             plan.failover = Some(Failover::judge(sides, standby, drafts[1], &refresh.unapplied, work)?);
         }
         if let Some(route) = &mut plan.route {
-            route.fit_to(&refresh, new, drafts[1]);
+            route.fit_to(&refresh, sides, drafts[1]);
             let is_direct = route.steps.len() == 1 && plan.failover.as_ref().is_some_and(Failover::is_clean);
             match standby.filter(|standby| standby.store != Store::Local) {
                 Some(standby) if is_direct => route.note_what_standby_remembers(standby.side, new),

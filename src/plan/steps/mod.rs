@@ -15,9 +15,10 @@ mod vacate;
 use std::borrow::Cow;
 
 use super::diff::Change;
+use super::side::is_within;
 use super::{Guards, Move, Refresh, Side, refresh};
 use crate::diagnostic::Finding;
-use crate::queues::{self, Config, Live, Loaded};
+use crate::queues::{self, Config, Live, Loaded, lineage};
 use crate::settings::{Settings, Unreadable};
 use obstacles::Obstacles;
 pub use remap::drop_unusable_mappings;
@@ -131,10 +132,15 @@ impl Route {
     }
 
     /// The route was found for any cluster, and `refresh` may know what runs on this one.
-    pub(super) fn fit_to(&mut self, refresh: &Refresh, new: &Side, drafts: &dyn Drafts) {
-        // Queues that are known to be empty need no step of their own.
+    pub(super) fn fit_to(&mut self, refresh: &Refresh, [old, new]: [&Side; 2], drafts: &dyn Drafts) {
+        // Queues that are known to be empty need no step of their own, and nor does a parent whose leaves are stopped.
         if refresh.is_accepted() && refresh.orphans.is_empty() && refresh.unapplied.is_empty() && self.steps.len() > 1 {
-            *self = Self::direct(new, drafts);
+            let draining = &self.steps[0].wait_for;
+            let is_stopped = |path: &str| old.at_path(path).is_some_and(|queue| old.is_stopped(queue));
+            let must_drain = |path: &str| is_stopped(path) && draining.iter().any(|top| is_within(path, top));
+            let paths = old.queues().iter().map(|queue| queue.path.clone());
+            let topmost = paths.filter(|path| must_drain(path) && !lineage(path).skip(1).any(must_drain));
+            *self = Self { wait_first: topmost.collect(), ..Self::direct(new, drafts) };
         }
         // What runs can keep a change from applying where an idle cluster would take it.
         if !refresh.unapplied.is_empty() && self.steps.len() == 1 {
