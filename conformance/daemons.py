@@ -145,12 +145,14 @@ class Cluster:
 
     def queues(self) -> dict[str, str]:
         """The state of each queue below root, by path."""
+        return {path: queue["state"] for path, queue in self.queue_infos().items()}
 
-        def below(parent: Json, path: str) -> Iterator[tuple[str, str]]:
+    def queue_infos(self) -> dict[str, Json]:
+        def below(parent: Json, path: str) -> Iterator[tuple[str, Json]]:
             children = (parent.get("queues") or {}).get("queue", [])
             for child in children if isinstance(children, list) else [children]:
                 own = f"{path}.{child['queueName'].rsplit('.')[-1]}"
-                yield own, child["state"]
+                yield own, child
                 yield from below(child, own)
 
         return dict(sorted(below(self.get(self.active(), "scheduler")["scheduler"]["schedulerInfo"], "root")))
