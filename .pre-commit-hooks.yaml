@@ -1,31 +1,37 @@
+# A cluster may read a file of any name or kind, so each hook is given all that changed, and capsched picks. They also
+# run when nothing is given, since pre-commit does not name deleted files.
 - id: capsched
   name: capsched
-  description: Checks capacity-scheduler.xml, with capsched built from source.
-  entry: capsched check --force-exclude
+  description: Checks each cluster that reads a changed file, with capsched built from source.
+  entry: capsched check --changed
   language: rust
-  files: &files (^|/)((capacity-scheduler|yarn-site|resource-types)\.xml|capsched\.toml|capsched-baseline\.json)$
+  types: []
+  always_run: true
   require_serial: true
 
 - id: capsched-system
   name: capsched
-  description: Checks capacity-scheduler.xml, with the capsched on PATH.
-  entry: capsched check --force-exclude
+  description: Checks each cluster that reads a changed file, with the capsched on PATH.
+  entry: capsched check --changed
   language: system
-  files: *files
+  types: []
+  always_run: true
   require_serial: true
 
 - id: capsched-test
   name: capsched test
-  description: Runs the scenarios that have expectations, with capsched built from source.
-  entry: capsched test
+  description: Runs each scenario that reads a changed file, with capsched built from source.
+  entry: capsched test --changed
   language: rust
-  files: &played \.(xml|ya?ml|json)$|(^|/)capsched\.toml$
-  pass_filenames: false
+  types: []
+  always_run: true
+  require_serial: true
 
 - id: capsched-test-system
   name: capsched test
-  description: Runs the scenarios that have expectations, with the capsched on PATH.
-  entry: capsched test
+  description: Runs each scenario that reads a changed file, with the capsched on PATH.
+  entry: capsched test --changed
   language: system
-  files: *played
-  pass_filenames: false
+  types: []
+  always_run: true
+  require_serial: true

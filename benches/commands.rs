@@ -1,6 +1,6 @@
 //! Times `check`, `show`, `diff` and `plan`, each beside its baseline.
 //!
-//! `cargo bench --bench commands [-- growth|everyday|large|repository]`. The middle two need what
+//! `cargo bench --bench commands [-- growth|everyday|large|repository|sweep]`. The second and third need what
 //! `conformance/hadoop-ref` needs.
 
 #![allow(clippy::print_stdout, clippy::unwrap_used, reason = "a benchmark reports, and may panic")]
@@ -145,7 +145,30 @@ fn repository() {
     println!("check, 1,000 configs: {all:.2} s on all cores, {one:.2} s on one");
 }
 
+/// `plan --since` in a repository of 500 declared clusters, of which one has changed.
+fn sweep() {
+    let (text, edited) = (std::fs::read_to_string(tree(1, 0)).unwrap(), std::fs::read_to_string(tree(1, 2)).unwrap());
+    let sections: String = (0..500).map(|number| format!("[[cluster]]\npath = '{number}'\n")).collect();
+    let top = write("sweep/capsched.toml", &sections).with_file_name("");
+    (0..500).for_each(|number| _ = write(&format!("sweep/{number}/capacity-scheduler.xml"), &text));
+    for command in
+        ["init -q", "add .", "-c user.name=bench -c user.email=bench@example.com commit -qm all --allow-empty"]
+    {
+        assert!(Command::new("git").current_dir(&top).args(command.split(' ')).status().unwrap().success());
+    }
+    write("sweep/0/capacity-scheduler.xml", &edited);
+    let [plan, check] = [("plan", &["--since=HEAD".as_ref(), &*top][..]), ("check", &[&*top])];
+    let [plan, check] = [plan, check].map(|(name, arguments)| process(9, name, arguments, "").0);
+    println!("plan --since, 1 cluster of 500: {plan:.2} s, {:.1} times a check of them all", plan / check);
+}
+
 fn main() {
     // A child's peak memory counts from this process's, so growth comes while that is still small.
-    common::run(&[("growth", growth), ("everyday", everyday), ("large", large), ("repository", repository)]);
+    common::run(&[
+        ("growth", growth),
+        ("everyday", everyday),
+        ("large", large),
+        ("repository", repository),
+        ("sweep", sweep),
+    ]);
 }

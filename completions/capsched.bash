@@ -253,7 +253,7 @@ _capsched() {
             return 0
             ;;
         capsched__subcmd__check)
-            opts="-h --hadoop --force-exclude --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --select --ignore --fail-on --baseline --write-baseline --fix --diff --unsafe-fixes --format --notes --color --help"
+            opts="-h --hadoop --force-exclude --changed --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --select --ignore --fail-on --baseline --write-baseline --fix --diff --unsafe-fixes --format --notes --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -357,7 +357,7 @@ _capsched() {
             return 0
             ;;
         capsched__subcmd__convert)
-            opts="-o -h --to --output --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --format --help"
+            opts="-o -h --to --output --force --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -513,7 +513,7 @@ _capsched() {
             return 0
             ;;
         capsched__subcmd__edit)
-            opts="-h --add --resize --from --keep --partition --write --cluster --assume-idle --standby --write-steps --fail-on --hadoop --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --format --color --help"
+            opts="-h --add --resize --from --keep --partition --write --cluster --assume-idle --standby --write-steps --force --fail-on --hadoop --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --format --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1005,7 +1005,7 @@ _capsched() {
             return 0
             ;;
         capsched__subcmd__plan)
-            opts="-h --to-hadoop --since --exit-code --cluster --assume-idle --standby --write-steps --fail-on --hadoop --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --format --color --help"
+            opts="-h --to-hadoop --since --exit-code --cluster --assume-idle --standby --write-steps --force --fail-on --hadoop --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --format --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1317,7 +1317,7 @@ _capsched() {
             return 0
             ;;
         capsched__subcmd__snapshot)
-            opts="-o -h --config --hadoop --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --output --format --help"
+            opts="-o -h --config --hadoop --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --output --force --format --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1399,7 +1399,7 @@ _capsched() {
             return 0
             ;;
         capsched__subcmd__test)
-            opts="-h --hadoop --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --format --color --help"
+            opts="-h --hadoop --changed --site --no-site --set --nodes --groups --groups-file --input-format --pick --base --vars --user-name --ca-cert --timeout --format --color --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -84,6 +84,7 @@ complete -c capsched -n "__fish_capsched_using_subcommand check" -l color -d 'Wh
 always\t''
 never\t''"
 complete -c capsched -n "__fish_capsched_using_subcommand check" -l force-exclude -d 'Pass over a file that capsched.toml excludes, even when it is named'
+complete -c capsched -n "__fish_capsched_using_subcommand check" -l changed -d 'For a commit hook: the paths are files that changed, so cover whatever reads them and pass over the rest'
 complete -c capsched -n "__fish_capsched_using_subcommand check" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
 complete -c capsched -n "__fish_capsched_using_subcommand check" -l write-baseline -d 'Record today\'s findings in the baseline [default: capsched-baseline.json]'
 complete -c capsched -n "__fish_capsched_using_subcommand check" -l fix -d 'Apply the fixes that leave Hadoop\'s behaviour as it is'
@@ -207,6 +208,7 @@ complete -c capsched -n "__fish_capsched_using_subcommand plan" -l color -d 'Whe
 always\t''
 never\t''"
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l exit-code -d 'Give exit code 3 when there are changes'
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l force -d 'Replace the steps of another plan in that directory'
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c capsched -n "__fish_capsched_using_subcommand wait" -l drained -d 'Wait until these queues are STOPPED and have no application left' -r
@@ -286,7 +288,8 @@ mutation\t'For plan and edit: each step as a sched-conf body'"
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c capsched -n "__fish_capsched_using_subcommand edit" -l write -d 'Write the file, if Hadoop would start on it'
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l write -d 'Write the file, if Hadoop would start on it and no guard forbids the change'
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l force -d 'Replace the steps of another plan in that directory'
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l submit -d 'Submit an application, as in queue=etl,user=ann,containers=100x4g:2,duration=10m; also name, am, priority, label, at, repeat and every' -r
@@ -361,6 +364,7 @@ junit\t''"
 complete -c capsched -n "__fish_capsched_using_subcommand test" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand test" -l changed -d 'For a commit hook: the paths are files that changed, so cover whatever reads them and pass over the rest'
 complete -c capsched -n "__fish_capsched_using_subcommand test" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
 complete -c capsched -n "__fish_capsched_using_subcommand test" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand explain" -l app -d 'The application, by its id or its name, or a booking [default: all that wait, by cause]' -r
@@ -471,6 +475,7 @@ complete -c capsched -n "__fish_capsched_using_subcommand snapshot" -s o -l outp
 complete -c capsched -n "__fish_capsched_using_subcommand snapshot" -l format -d 'YAML as text, or JSON [default: by the file\'s ending]' -r -f -a "text\t''
 json\t''"
 complete -c capsched -n "__fish_capsched_using_subcommand snapshot" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
+complete -c capsched -n "__fish_capsched_using_subcommand snapshot" -l force -d 'Replace the file even if what it holds would be lost'
 complete -c capsched -n "__fish_capsched_using_subcommand snapshot" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand convert" -l to -d 'The form to write' -r -f -a "xml\t'capacity-scheduler.xml'
 site-xml\t'The yarn-site.xml that goes with it, with only the settings that capsched reads'
@@ -504,6 +509,7 @@ complete -c capsched -n "__fish_capsched_using_subcommand convert" -l ca-cert -d
 complete -c capsched -n "__fish_capsched_using_subcommand convert" -l timeout -d 'How long to wait for each reply [default: 20s]' -r
 complete -c capsched -n "__fish_capsched_using_subcommand convert" -l format -d 'The converted text alone, or within JSON with the remarks' -r -f -a "text\t''
 json\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand convert" -l force -d 'Replace the file even if what it holds would be lost'
 complete -c capsched -n "__fish_capsched_using_subcommand convert" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
 complete -c capsched -n "__fish_capsched_using_subcommand convert" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c capsched -n "__fish_capsched_using_subcommand init" -l hadoop -d 'The release that the clusters run [default: 3.4, or else the newest that loads the file]' -r

@@ -131,7 +131,7 @@ fn play(directory: &Directory, release: Release, options: Options, look: impl Fn
 
 fn with_script(directory: &Directory, release: Release, play: impl Fn(&Script) -> String) -> String {
     let (path, flags) = (directory.file("scenario.json"), input::Options::default());
-    let opened = Opened::new(path.as_ref(), &flags, &mut input::Projects::default(), &mut std::io::empty()).unwrap();
+    let opened = Opened::new(path.as_ref(), &flags, &mut std::io::empty()).unwrap();
     let input = opened.input().unwrap();
     let (loaded, workload) = (queues::load(&input.settings, release).unwrap(), opened.workload(&input, &[]).unwrap());
     assert!(loaded.refusals.is_empty(), "{:?}", loaded.refusals);

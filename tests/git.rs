@@ -4,61 +4,20 @@
 
 mod common;
 
-use std::process::{Command, Output};
-
-use common::{Directory, two_queues, xml};
+use common::repository::{Repository, TOOL};
+use common::{two_queues, xml};
 use serde_json::{Value, json};
 
 const FILE: &str = "a/capacity-scheduler.xml";
-const TOOL: &str = env!("CARGO_BIN_EXE_capsched");
 
-struct Repository(Directory);
-
-impl Repository {
-    /// Two clusters, on the branch `main`.
-    fn new() -> Self {
-        let site = xml(&["yarn.scheduler.maximum-allocation-mb=16384"]);
-        let files =
-            [(FILE, &*two_queues(&[])), ("a/yarn-site.xml", &site), ("b/capacity-scheduler.xml", &two_queues(&[]))];
-        let repository = Self(Directory::with(&files));
-        repository.git(&["init", "--initial-branch=main"]);
-        repository.commit();
-        repository
-    }
-
-    fn command(&self, program: &str, directory: &str, arguments: &[&str]) -> Output {
-        let mut command = Command::new(program);
-        // The tests may themselves run in a hook.
-        for name in ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"] {
-            command.env_remove(name);
-        }
-        command.env("GIT_CONFIG_GLOBAL", "").current_dir(self.0.file(directory)).args(arguments).output().unwrap()
-    }
-
-    fn git(&self, arguments: &[&str]) -> String {
-        let output = self.command(
-            "git",
-            "",
-            &[&["-c", "user.name=test", "-c", "user.email=test@example.com"], arguments].concat(),
-        );
-        assert!(output.status.success(), "{output:?}");
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    fn commit(&self) {
-        self.git(&["add", "."]);
-        self.git(&["commit", "--message=change"]);
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        std::fs::create_dir_all(std::path::Path::new(&self.0.file(name)).parent().unwrap()).unwrap();
-        std::fs::write(self.0.file(name), text).unwrap();
-    }
-
-    fn json(&self, directory: &str, arguments: &[&str]) -> (i32, Value) {
-        let output = self.command(TOOL, directory, &[arguments, &["--format", "json"]].concat());
-        (output.status.code().unwrap(), serde_json::from_slice(&output.stdout).unwrap_or_default())
-    }
+/// Two clusters, on the branch `main`.
+fn two_clusters() -> Repository {
+    let site = xml(&["yarn.scheduler.maximum-allocation-mb=16384"]);
+    Repository::with(&[
+        (FILE, &*two_queues(&[])),
+        ("a/yarn-site.xml", &site),
+        ("b/capacity-scheduler.xml", &two_queues(&[])),
+    ])
 }
 
 fn resized() -> String {
@@ -68,7 +27,7 @@ fn resized() -> String {
 #[test]
 #[ignore = "needs Git"]
 fn the_working_file_is_compared_with_head_however_it_is_named() {
-    let repository = Repository::new();
+    let repository = two_clusters();
     repository.write(FILE, &resized());
     let ways: [(&str, &[&str]); 7] = [
         ("a", &["main:a"]),
@@ -89,7 +48,7 @@ fn the_working_file_is_compared_with_head_however_it_is_named() {
 #[test]
 #[ignore = "needs Git"]
 fn each_side_has_the_site_of_its_revision() {
-    let repository = Repository::new();
+    let repository = two_clusters();
     repository.write("a/yarn-site.xml", &xml(&["yarn.scheduler.maximum-allocation-mb=4096", "ssl.password=secret"]));
     let (code, plan) = repository.json("", &["plan", "a"]);
     assert_eq!((code, &plan["changes"][0]["old"], &plan["needs_restart"]), (1, &json!("16384"), &json!(true)));
@@ -99,7 +58,7 @@ fn each_side_has_the_site_of_its_revision() {
 #[test]
 #[ignore = "needs Git"]
 fn a_site_that_git_ignores_holds_for_both_sides() {
-    let repository = Repository::new();
+    let repository = two_clusters();
     repository.write(".gitignore", "b/yarn-site.xml");
     repository.write("b/yarn-site.xml", &xml(&["yarn.acl.enable=true"]));
     assert_eq!(repository.json("", &["diff", "b"]).1["changes"], json!([]));
@@ -108,7 +67,7 @@ fn a_site_that_git_ignores_holds_for_both_sides() {
 #[test]
 #[ignore = "needs Git"]
 fn since_covers_what_changed_after_the_merge_base() {
-    let repository = Repository::new();
+    let repository = two_clusters();
     repository.git(&["branch", "topic"]);
     repository.write("b/capacity-scheduler.xml", &resized());
     repository.commit();
@@ -131,7 +90,7 @@ fn since_covers_what_changed_after_the_merge_base() {
 #[test]
 #[ignore = "needs Git"]
 fn a_missing_revision_is_never_no_change() {
-    let repository = Repository::new();
+    let repository = two_clusters();
     let cases: [&[&str]; 4] = [&["--since", "origin/main"], &["gone:a", "a"], &["HEAD:c", "a"], &["--since=--all"]];
     for (command, arguments) in ["diff", "plan"].into_iter().flat_map(|command| cases.map(|case| (command, case))) {
         assert_eq!(repository.json("", &[&[command], arguments].concat()), (2, Value::Null), "{arguments:?}");
@@ -141,7 +100,7 @@ fn a_missing_revision_is_never_no_change() {
 #[test]
 #[ignore = "needs Git"]
 fn git_can_use_it_as_a_diff_driver() {
-    let repository = Repository::new();
+    let repository = two_clusters();
     repository.write(".git/info/attributes", "capacity-scheduler.xml diff=capsched");
     repository.write(FILE, "<configuration>");
     repository.write("b/capacity-scheduler.xml", &resized());
@@ -157,7 +116,7 @@ fn git_can_use_it_as_a_diff_driver() {
 #[test]
 #[ignore = "needs Git"]
 fn a_renamed_cluster_is_no_first_start() {
-    let repository = Repository::new();
+    let repository = two_clusters();
     repository.git(&["mv", "a", "c"]);
     repository.write("c/capacity-scheduler.xml", &two_queues(&[]).replace("default,etl", "default"));
     let clusters = repository.json("", &["plan", "--since", "main"]).1["clusters"].clone();
@@ -167,7 +126,7 @@ fn a_renamed_cluster_is_no_first_start() {
 #[test]
 #[ignore = "needs Git"]
 fn a_standby_may_have_started_on_an_earlier_revision() {
-    let repository = Repository::new();
+    let repository = two_clusters();
     repository.write(FILE, &two_queues(&["root.etl.state=STOPPED"]));
     repository.commit();
     repository.write(FILE, &xml(&["root.queues=default", "root.default.capacity=100"]));

@@ -64,7 +64,7 @@ fn an_interrupted_write_leaves_every_file_as_it_was() {
     ];
     let directory = Directory::with(&files);
     interrupted(&directory, &["check", "wrong.xml", "--fix", "--unsafe-fixes"]);
-    interrupted(&directory, &["plan", "old.xml", "new.xml", "--write-steps", "."]);
+    interrupted(&directory, &["plan", "old.xml", "new.xml", "--write-steps", ".", "--force"]);
     for (name, text) in files {
         assert_eq!(std::fs::read_to_string(directory.file(name)).unwrap(), text, "{name}");
     }

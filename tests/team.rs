@@ -188,7 +188,7 @@ fn a_changed_site_file_stands_for_its_readers() {
     };
     assert_eq!(checked(&["a/yarn-site.xml", "a/capacity-scheduler.xml"]), (1, 1));
     assert_eq!(checked(&["common/yarn-site.xml"]), (1, 1));
-    assert_eq!(checked(&["client/yarn-site.xml"]), (0, 0));
+    assert_eq!(run(&["check", &repo.file("client/yarn-site.xml")]).code, 2);
     assert_eq!(checked(&["capsched.toml"]), (1, 2));
 }
 

@@ -132,8 +132,11 @@ public class Manager extends ResourceManager {
   /** The scenario's yarn-site.xml and the resource-types.xml beside it or the config, with `set` on top. */
   static Configuration settings(JsonObject scenario, Path dir) throws IOException {
     Configuration all = new Configuration(false);
-    Path site = dir.resolve(Util.text(scenario, "site", Util.text(scenario, "config", "capacity-scheduler.xml")));
-    if (scenario.has("site")) all.addResource(new ByteArrayInputStream(Files.readAllBytes(site)));
+    Path beside = dir.resolve(Util.text(scenario, "config", "capacity-scheduler.xml")).resolveSibling("yarn-site.xml");
+    String named = Util.text(scenario, "site", "true");
+    boolean isNamed = !named.equals("true") && !named.equals("false");
+    Path site = isNamed ? dir.resolve(named) : beside;
+    if (isNamed || named.equals("true") && Files.exists(site)) all.addResource(new ByteArrayInputStream(Files.readAllBytes(site)));
     Path types = site.resolveSibling("resource-types.xml");
     if (Files.exists(types)) all.addResource(new ByteArrayInputStream(Files.readAllBytes(types)));
     Util.object(scenario, "set").entrySet().forEach(e -> all.set(e.getKey(), e.getValue().getAsString()));

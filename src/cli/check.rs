@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::flags::{ColorFlag, InputFlags, releases};
-use super::{Console, Exit, fix};
-use crate::diagnostic::{Severity, words};
+use super::flags::{ChangedFlag, ColorFlag, InputFlags, releases};
+use super::{Console, Exit, fix, variants};
+use crate::diagnostic::{Finding, Severity, words};
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, BASELINE_FILE, Baselines, Input, Options, Projects};
+use crate::input::{self, BASELINE_FILE, Baselines, ClusterFiles, Coverage, Input, Naming, Opened, Options};
 use crate::lint::{self, RuleName, Selection};
-use crate::render::check::{Checked, Format, Report};
+use crate::render::check::{self, Checked, Format, Report};
 use crate::settings::Unreadable;
 
 #[derive(clap::Args, Default)]
 pub struct Flags {
-    /// XML files, scenarios, directories to search, or - for standard input [default: ., then $HADOOP_CONF_DIR]
+    /// Settings in any form, scenarios, directories to search, files that clusters read, or - for standard input [default: ., then $HADOOP_CONF_DIR]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// One or more of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]
@@ -25,6 +25,8 @@ pub struct Flags {
     /// Pass over a file that capsched.toml excludes, even when it is named
     #[arg(long)]
     force_exclude: bool,
+    #[command(flatten)]
+    changed: ChangedFlag,
     #[command(flatten)]
     input: InputFlags,
     /// Run only these rules; what Hadoop refuses is always reported
@@ -60,104 +62,149 @@ impl Flags {
     }
 }
 
-/// So many files are judged at once, which bounds the memory that waits for the report.
+/// So many clusters are judged at once, which bounds the memory that waits for the report.
 const BATCH: usize = 64;
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let (run, mut projects) = (Run { flags, options: flags.input.options()? }, Projects::default());
-    let (mut report, mut baselines) = (Report::new(flags.format, console.terminal(&flags.color)), Baselines::default());
-    let mut exit = Exit::Fine;
-    let paths = input::to_check(&flags.paths, flags.force_exclude, console.hadoop_conf_dir.as_deref(), &mut projects)?;
-    if paths.is_empty() {
-        console.remark("nothing to check: each path is excluded, or has no capacity-scheduler.xml beside it");
+    let options = flags.input.options(&flags.hadoop)?;
+    let naming = flags.changed.or(if flags.force_exclude { Naming::UnlessExcluded } else { Naming::Outright });
+    let coverage = input::to_check(&flags.paths, naming, console.hadoop_conf_dir.as_deref(), &options)?;
+    let report = Report::new(flags.format, console.terminal(&flags.color));
+    let mut gate = Gate { flags, report, baselines: Baselines::default(), exit: Exit::Fine };
+    coverage.remarks.iter().cloned().chain(coverage.undeclared_remark()).for_each(|remark| console.remark(&remark));
+    for (file, fault) in &coverage.faults {
+        gate.add_unreadable(file, fault, console)?;
     }
-    let needs_console = paths.len() == 1 || flags.fix.is_on() || paths.iter().any(|path| path == Path::new("-"));
-    for batch in paths.chunks(if needs_console { 1 } else { BATCH }) {
-        let outcomes = match batch {
-            [path] => vec![(run.judge(path, &mut projects, console), BTreeSet::new())],
-            _ => {
-                let judge =
-                    |projects: &mut Projects, path: &PathBuf| Console::aside(|own| run.judge(path, projects, own));
-                batch.par_iter().map_init(Projects::default, judge).collect()
-            }
+    let reads_stdin = flags.paths.iter().any(|path| path == Path::new("-"));
+    for batch in coverage.clusters.chunks(if flags.fix.is_on() || reads_stdin { 1 } else { BATCH }) {
+        let all = match batch {
+            [only] => vec![(judge_cluster(only, flags, &options, console), BTreeSet::new())],
+            _ => batch.par_iter().map(|it| Console::aside(|own| judge_cluster(it, flags, &options, own))).collect(),
         };
-        for (outcome, remarks) in outcomes {
+        for (cluster, (outcomes, remarks)) in batch.iter().zip(all) {
             remarks.iter().for_each(|remark| console.remark(remark));
-            let told = outcome.and_then(|outcome| match outcome {
-                Outcome::Done(exit) => Ok(exit),
-                Outcome::Judged(checked, baseline) => {
-                    let checked = run.less_known(*checked, baseline, &mut baselines)?;
-                    console.print(&report.add(&checked))?;
-                    Ok(Exit::from(checked.worst() < Some(checked.fail_on)))
+            gate.report.begin_cluster();
+            for (file, outcome) in cluster.files.iter().zip(outcomes) {
+                // One file that will not open must not hide the verdicts on the others.
+                if let Err(fault) = outcome.and_then(|judged| gate.add(judged, console)) {
+                    gate.add_unreadable(file, &fault, console)?;
                 }
-            });
-            // One file that will not open must not hide the verdicts on the others.
-            exit = exit.max(told.unwrap_or_else(|error| console.trouble(&error)));
+            }
         }
     }
-    if !flags.fix.diff && (exit != Exit::Trouble || !report.is_empty()) {
-        console.print(&report.finish())?;
-    }
-    if flags.write_baseline {
-        for (path, size) in baselines.write()? {
-            console.remark(&format!("wrote {} with {}", path.display(), words::count(size, "known mistake")));
-        }
-    }
-    Ok(exit)
+    gate.finish(&coverage, console)
 }
 
-struct Run<'a> {
+/// One file with its verdicts.
+struct Judged {
+    checked: Checked,
+    baseline: Option<PathBuf>,
+    /// For each verdict, what goes wrong in a refresh from another variant. No baseline takes these out.
+    turns: Vec<Vec<Finding>>,
+    /// `--diff` has printed some.
+    has_fixes: bool,
+}
+
+/// An outcome for each of the cluster's files.
+fn judge_cluster(
+    cluster: &ClusterFiles,
+    flags: &Flags,
+    options: &Options,
+    console: &mut Console,
+) -> Vec<Result<Judged, Unreadable>> {
+    let options = cluster.options(options);
+    let all: Vec<_> = cluster.files.iter().map(|file| judge_file(file, flags, &options, console)).collect();
+    let opened: Vec<Opened> = all.iter().flatten().filter(|_| all.len() > 1).map(|(it, _)| it.clone()).collect();
+    let with_turns = |(own, mut judged): (Opened, Judged)| {
+        for (verdict, turns) in judged.checked.verdicts.iter().zip(&mut judged.turns) {
+            for other in opened.iter().filter(|other| other.config.name != own.config.name) {
+                turns.extend(variants::turn(other, &own, verdict.release)?.0);
+            }
+        }
+        Ok(judged)
+    };
+    all.into_iter().map(|outcome| outcome.and_then(with_turns)).collect()
+}
+
+fn judge_file<'a>(
+    path: &Path,
+    flags: &Flags,
+    options: &'a Options,
+    console: &mut Console,
+) -> Result<(Opened<'a>, Judged), Unreadable> {
+    let mut opened = console.open(path, options)?;
+    let (project, chosen) = (opened.project.clone(), releases(&opened, console));
+    let (releases, others): (Vec<Release>, Vec<Release>) = match chosen.is_empty() {
+        true => Release::ALL.into_iter().partition(|&release| release == Release::default()),
+        false => (chosen.into_iter().collect(), Vec::new()),
+    };
+    let selection = Selection { only: flags.select.clone(), never: flags.ignore.clone(), ..project.selection() };
+    let judge = |input: &Input| lint::judge(input.review(&project.section.policy, &selection), &releases);
+    let has_fixes = flags.fix.run(&mut opened, judge, console)?;
+
+    let input = opened.input()?;
+    let fail_on = flags.fail_on.or(project.section.fail_on).unwrap_or(Severity::Warning);
+    let fresh = flags.write_baseline.then(|| project.file.with_file_name(BASELINE_FILE));
+    let baseline = flags.baseline.clone().or(project.section.baseline.clone()).or(fresh);
+    let (verdicts, others) = lint::judge_beside(input.review(&project.section.policy, &selection), &releases, &others)?;
+    let shows_notes = flags.notes || !flags.select.is_empty() || fail_on == Severity::Note;
+    let turns = vec![Vec::new(); verdicts.len()];
+    Ok((
+        opened,
+        Judged { checked: Checked { input, verdicts, others, shows_notes, fail_on }, baseline, turns, has_fixes },
+    ))
+}
+
+/// Takes the outcomes in order, and makes one report and one exit code of them.
+struct Gate<'a> {
     flags: &'a Flags,
-    options: Options,
+    report: Report,
+    baselines: Baselines,
+    exit: Exit,
 }
 
-enum Outcome {
-    /// `--diff` has said all.
-    Done(Exit),
-    /// With the baseline that applies.
-    Judged(Box<Checked>, Option<PathBuf>),
-}
-
-impl Run<'_> {
-    fn judge(&self, path: &Path, projects: &mut Projects, console: &mut Console) -> Result<Outcome, Unreadable> {
-        let flags = self.flags;
-        let mut opened = console.open(path, &self.options, projects)?;
-        let project = opened.project.clone();
-        project.remarks.iter().for_each(|remark| console.remark(remark));
-        let chosen = releases(&flags.hadoop, &project, console);
-        let (releases, others): (Vec<Release>, Vec<Release>) = match chosen.is_empty() {
-            true => Release::ALL.into_iter().partition(|&release| release == Release::default()),
-            false => (chosen.into_iter().collect(), Vec::new()),
-        };
-        let selection = Selection { only: flags.select.clone(), never: flags.ignore.clone(), ..project.selection() };
-        let judge = |input: &Input| lint::judge(input.review(&project.section.policy, &selection), &releases);
-        if let Some(exit) = flags.fix.run(&mut opened, judge, console)? {
-            return Ok(Outcome::Done(exit));
-        }
-
-        let input = opened.input()?;
-        let fail_on = flags.fail_on.or(project.section.fail_on).unwrap_or(Severity::Warning);
-        let fresh = flags.write_baseline.then(|| project.file.with_file_name(BASELINE_FILE));
-        let baseline = flags.baseline.clone().or(project.section.baseline.clone()).or(fresh);
-        let review = input.review(&project.section.policy, &selection);
-        let (verdicts, others) = lint::judge_beside(review, &releases, &others)?;
-        let shows_notes = flags.notes || !flags.select.is_empty() || fail_on == Severity::Note;
-        Ok(Outcome::Judged(Box::new(Checked { input, verdicts, others, shows_notes, fail_on }), baseline))
-    }
-
-    fn less_known(
-        &self,
-        mut checked: Checked,
-        baseline: Option<PathBuf>,
-        baselines: &mut Baselines,
-    ) -> Result<Checked, Unreadable> {
+impl Gate<'_> {
+    fn add(&mut self, judged: Judged, console: &mut Console) -> Result<(), Unreadable> {
+        let Judged { mut checked, baseline, turns, has_fixes } = judged;
         if let Some(path) = baseline {
-            let (baseline, file) = baselines.open(&path, &checked.input.name, self.flags.write_baseline)?;
+            let name = (checked.input.name.as_str(), checked.input.instance.as_deref());
+            let (baseline, file) = self.baselines.open(&path, name, self.flags.write_baseline)?;
             if self.flags.write_baseline {
                 baseline.record(&file, &checked.verdicts, checked.fail_on.min(Severity::Warning));
             }
             checked.verdicts.iter_mut().for_each(|verdict| baseline.subtract(&file, verdict));
         }
-        Ok(checked)
+        checked.verdicts.iter_mut().zip(turns).for_each(|(verdict, turns)| _ = verdict.lints.splice(..0, turns));
+        if self.flags.fix.diff {
+            // The diff has standard output to itself.
+            console.note(&check::errors(&checked));
+            self.exit = self.exit.max(Exit::from(!has_fixes && checked.worst() < Some(Severity::Error)));
+            return Ok(());
+        }
+        self.exit = self.exit.max(Exit::from(checked.worst() < Some(checked.fail_on)));
+        console.print(&self.report.add(&checked))
+    }
+
+    fn add_unreadable(&mut self, file: &Path, fault: &Unreadable, console: &mut Console) -> Result<(), Unreadable> {
+        self.exit = console.trouble(fault);
+        console.print(&self.report.add_unreadable(file, &fault.0))
+    }
+
+    fn finish(self, coverage: &Coverage, console: &mut Console) -> Result<Exit, Unreadable> {
+        let Self { flags, report, baselines, exit } = self;
+        // The verdict on a lone file says all.
+        let is_lone = matches!(&coverage.clusters[..], [only] if only.files == flags.paths);
+        let summary = report.summary(coverage).filter(|_| !is_lone);
+        if !flags.fix.diff {
+            let has_no_room = !matches!(flags.format, Format::Text | Format::Json);
+            summary.iter().filter(|_| has_no_room).for_each(|summary| console.note(&format!("{summary}\n")));
+            console.print(&report.finish(summary.as_deref(), coverage))?;
+        }
+        if flags.write_baseline {
+            for (path, size) in baselines.write()? {
+                console.remark(&format!("wrote {} with {}", path.display(), words::count(size, "known mistake")));
+            }
+        }
+        Ok(exit)
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::flags::{Format, InputFlags};
 use super::{Console, Exit, show};
 use crate::forms::write::{Parts, Target};
-use crate::input::{self, Projects};
+use crate::input::{self, Over};
 use crate::render::convert;
 use crate::settings::Unreadable;
 
@@ -19,6 +19,9 @@ pub struct Flags {
     /// Write this file [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Replace the file even if what it holds would be lost
+    #[arg(long, requires = "output")]
+    force: bool,
     #[command(flatten)]
     input: InputFlags,
     /// The converted text alone, or within JSON with the remarks
@@ -27,8 +30,8 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let (path, options) = (show::path(flags.path.as_ref(), console)?, flags.input.options()?);
-    let opened = console.open(&path, &options, &mut Projects::default())?;
+    let (path, options) = (show::path(flags.path.as_ref(), console)?, flags.input.options(&[])?);
+    let opened = console.open(&path, &options)?;
     let input = opened.input()?;
     if let Some(fault) = input.settings.faults.first() {
         return Err(Unreadable(format!(
@@ -43,15 +46,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let text = parts.write(flags.to)?;
     opened.unknown().iter().chain(&parts.remarks).for_each(|remark| console.remark(remark));
     if let Some(output) = &flags.output {
-        let is_output =
-            |name: &str| std::fs::canonicalize(name).is_ok_and(|real| output.canonicalize().is_ok_and(|it| it == real));
-        if input.settings.sources.iter().any(|source| is_output(&source.name)) {
-            return Err(Unreadable(format!(
-                "{} is an input, and all else in it would be lost; name another file",
-                output.display()
-            )));
-        }
-        input::replace(output, text.as_bytes())?;
+        input::write(output, text.as_bytes(), Over::Output { force: flags.force })?;
         console.remark(&format!("wrote {}", output.display()));
     }
     match flags.format {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::pair::{self, CommonFlags, Format, Pair, PairFlags};
 use super::{Console, Exit};
-use crate::input::{Opened, Projects};
+use crate::input::Opened;
 use crate::plan::diff;
 use crate::render::plan::Report;
 use crate::render::safe;
@@ -34,22 +34,20 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     if flags.common.format == Format::Mutation {
         return Err(Unreadable("--format mutation is for plan, which knows the steps".to_owned()));
     }
-    let report = flags.common.report(flags.pair.is_sweep(), console);
     // Git's arguments are the path, then each side's file, hash and mode; after a rename, the new path and a remark.
     if let ([path, old, _, _, new, _, _, rest @ ..], false) = (&flags.paths[..], flags.pair.is_sweep()) {
-        return drive(flags, [(path, old), (rest.first().unwrap_or(path), new)], report, console);
+        return drive(flags, [(path, old), (rest.first().unwrap_or(path), new)], console);
     }
     if let ([path], true) = (&flags.paths[..], console.is_diff_driver) {
         return console.print(&format!("{} is unmerged.\n", safe(&path.to_string_lossy()))).map(|()| Exit::Fine);
     }
-    let subjects = flags.pair.subjects(&flags.paths, false, console)?;
-    pair::each((&flags.common, &flags.pair), &subjects, report, console, |pair, report, console| {
+    pair::each((&flags.common, &flags.pair), (&flags.paths, false), console, |pair, report, console| {
         add(flags, &pair, report, console)
     })
 }
 
 fn add(flags: &Flags, pair: &Pair, report: &mut Report, console: &mut Console) -> Result<Exit, Unreadable> {
-    let (old, new) = pair.read(&flags.common, None, console)?;
+    let (old, new) = pair.read(None, console)?;
     let (before, after) = (old.as_ref().map(|old| old.side()), new.side());
 
     report.add_diff((before.as_ref(), &after), &diff::between(before.as_ref(), &after), flags.text);
@@ -57,17 +55,11 @@ fn add(flags: &Flags, pair: &Pair, report: &mut Report, console: &mut Console) -
 }
 
 /// Git stops at any exit code but 0, and would then show none of the other files.
-fn drive(
-    flags: &Flags,
-    sides: [(&PathBuf, &PathBuf); 2],
-    mut report: Report,
-    console: &mut Console,
-) -> Result<Exit, Unreadable> {
-    let (shared, mut projects) = (flags.common.shared()?, Projects::default());
-    let mut open = |side: usize, prefix: &str| {
+fn drive(flags: &Flags, sides: [(&PathBuf, &PathBuf); 2], console: &mut Console) -> Result<Exit, Unreadable> {
+    let (shared, mut report) = (flags.common.shared()?, flags.common.report(false, console));
+    let open = |side: usize, prefix: &str| {
         let (path, copy) = sides[side];
-        let open =
-            || Opened::of_copy(&format!("{prefix}/{}", path.display()), [path, copy], &shared.options, &mut projects);
+        let open = || Opened::of_copy(&format!("{prefix}/{}", path.display()), [path, copy], &shared.options);
         (copy != Path::new(NO_FILE)).then(open).transpose()
     };
     let mut compare = || match (open(0, "a")?, open(1, "b")?) {

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use super::flags::release;
 use super::pair::{self, CommonFlags};
-use super::plan::PlanFlags;
+use super::plan::{PlanFlags, Planner};
 use super::{Console, Exit, show};
-use crate::hadoop::NamedRelease;
-use crate::input::{self, Opened, Projects};
+use crate::diagnostic::words;
+use crate::hadoop::PREFIX;
+use crate::input::{Opened, PROJECT_FILE};
 use crate::plan::shares::{Resizing, Wish};
 use crate::queues;
 use crate::settings::{Unreadable, edit};
@@ -32,7 +33,7 @@ pub struct Flags {
     /// Change the shares of this node label
     #[arg(long, value_name = "LABEL")]
     partition: Option<String>,
-    /// Write the file, if Hadoop would start on it
+    /// Write the file, if Hadoop would start on it and no guard forbids the change
     #[arg(long)]
     write: bool,
     #[command(flatten)]
@@ -43,36 +44,54 @@ pub struct Flags {
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let (path, shared) = (show::path(flags.path.as_ref(), console)?, flags.common.shared()?);
-    let old = console.open(&path, &shared.options, &mut Projects::default())?;
-    let target = flags.write.then(|| old.writable_path().map(PathBuf::from)).transpose()?;
+    let old = console.open(&path, &shared.options)?;
+    if flags.write {
+        old.writable_path()?;
+    }
     let mut pair = shared.pair(Some(old.clone()), old.clone())?;
-    resize(flags, &mut pair.new, flags.common.hadoop.as_ref(), console)?;
+    resize(flags, &mut pair.new, console)?;
     let (bytes, mut report) = (pair.new.config.bytes.clone(), flags.common.report(false, console));
+    if flags.write {
+        keep_variables(&old, &bytes)?;
+    }
     pair.is_edited = !flags.write;
     pair.can_be_repeated = !flags.write;
     pair.mutate(&flags.common, console)?;
-    let plan = flags.plan.add(pair, &flags.common, None, &mut report, console)?;
+    let (plan, passes) = Planner::new(&flags.plan, &flags.common, None).add(pair, &mut report, console)?;
     let name = &old.config.name;
     report.add_patch(&old.xml_name(), [&edit::text(&old.config.bytes), &edit::text(&bytes)]);
-    let outcome = match target {
-        None => "nothing was written; --write does that".to_owned(),
-        Some(_) if !plan.restart.refusals.is_empty() => {
-            format!("{name} was not written, since Hadoop would not start on it")
-        }
-        Some(path) => input::replace(&path, &old.kept_bytes_for(&bytes)?).map(|()| format!("wrote {name}"))?,
+    let outcome = if !flags.write {
+        "nothing was written; --write does that".to_owned()
+    } else if !plan.restart.refusals.is_empty() {
+        format!("{name} was not written, since Hadoop would not start on it")
+    } else if !plan.guards.is_empty() {
+        format!("{name} was not written, since a guard of {PROJECT_FILE} forbids the change")
+    } else {
+        old.write_edit(&bytes).map(|()| format!("wrote {name}"))?
     };
     flags.common.print(&report, console)?;
     console.remark(&outcome);
-    Ok(plan.passes().into())
+    Ok(passes.into())
 }
 
-fn resize(
-    flags: &Flags,
-    opened: &mut Opened,
-    hadoop: Option<&NamedRelease>,
-    console: &mut Console,
-) -> Result<(), Unreadable> {
-    let release = release(hadoop, &opened.project, console);
+/// A literal in a variable's place would cut the file off from whoever sets that variable.
+fn keep_variables(old: &Opened, bytes: &[u8]) -> Result<(), Unreadable> {
+    let (before, after) = (old.input()?.settings.stored(), old.input_with(bytes)?.settings.stored());
+    let lost = before.iter().filter_map(|(key, was)| {
+        let now = after.get(key).filter(|now| now.matches("${").count() < was.matches("${").count())?;
+        Some(format!("{} is {was} and would be {now}", key.strip_prefix(PREFIX).unwrap_or(key)))
+    });
+    match words::list(lost, "and") {
+        none if none.is_empty() => Ok(()),
+        lost => Err(Unreadable(format!(
+            "{} was not written, since {lost}; change the variable where it is set, or leave that queue out with --keep",
+            old.config.name
+        ))),
+    }
+}
+
+fn resize(flags: &Flags, opened: &mut Opened, console: &mut Console) -> Result<(), Unreadable> {
+    let release = release(opened, console);
     pair::rewrite(opened, |input, file| {
         let loaded = queues::load(&input.settings, release)?;
         let config =

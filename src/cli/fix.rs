@@ -1,8 +1,8 @@
 //! `check --fix` and `check --diff`.
 
-use super::{Console, Exit};
+use super::Console;
 use crate::diagnostic::{Safety, words};
-use crate::input::{self, Input, Opened};
+use crate::input::{Input, Opened};
 use crate::lint::{Verdict, fix};
 use crate::render::check::diff;
 use crate::settings::{Unreadable, edit};
@@ -27,15 +27,15 @@ impl Flags {
         self.fix || self.diff
     }
 
-    /// Gives an exit code when nothing more is to be done with this file.
+    /// Says whether `--diff` has printed any.
     pub fn run(
         &self,
         opened: &mut Opened,
         judge: impl Fn(&Input) -> Result<Vec<Verdict>, Unreadable>,
         console: &mut Console,
-    ) -> Result<Option<Exit>, Unreadable> {
+    ) -> Result<bool, Unreadable> {
         if !self.is_on() {
-            return Ok(None);
+            return Ok(false);
         }
         let (name, before) = (&opened.config.name, &opened.config.bytes);
         let allowed = if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
@@ -43,14 +43,14 @@ impl Flags {
         if self.diff {
             console.print(&diff::unified([&opened.xml_name(); 2], &edit::text(before), &edit::text(&fixed)))?;
             console.remark(&format!("{name}: would make {}", words::count(count, "change")));
-            return Ok(Some(if count > 0 { Exit::Findings } else { Exit::Fine }));
+            return Ok(count > 0);
         }
-        let path = opened.writable_path().map_err(|error| Unreadable(format!("{error}; use --diff")))?;
+        opened.writable_path().map_err(|error| Unreadable(format!("{error}; use --diff")))?;
         if count > 0 {
-            input::replace(path, &opened.kept_bytes_for(&fixed)?)?;
+            opened.write_edit(&fixed)?;
             console.remark(&format!("{name}: made {}", words::count(count, "change")));
             *opened = opened.reopen()?;
         }
-        Ok(None)
+        Ok(false)
     }
 }

@@ -10,7 +10,7 @@ use crate::cluster::{NodesFlag, time};
 use crate::forms::Form;
 use crate::hadoop::{NamedRelease, Release};
 use crate::input::live::Access;
-use crate::input::{FormOptions, Options, Project, Site, groups};
+use crate::input::{FormOptions, Naming, Opened, Options, SITE_FILE, Site, groups};
 use crate::settings::Unreadable;
 
 #[derive(Args, Default)]
@@ -58,11 +58,14 @@ pub struct InputFlags {
 }
 
 impl InputFlags {
-    pub fn options(&self) -> Result<Options, Unreadable> {
+    /// `releases` are those of the command's own `--hadoop`.
+    pub fn options(&self, releases: &[NamedRelease]) -> Result<Options, Unreadable> {
+        let file = |path: &PathBuf| Site::File(if path.is_dir() { path.join(SITE_FILE) } else { path.clone() });
         let usual = if self.no_site { Site::None } else { Site::Usual };
         let listed = self.groups_file.as_deref().map(groups::read).transpose()?.unwrap_or_default();
         Ok(Options {
-            site: self.site.clone().map_or(usual, Site::File),
+            releases: releases.to_vec(),
+            site: self.site.as_ref().map_or(usual, file),
             set: self.set.clone(),
             nodes: self.nodes.clone(),
             users: listed.into_iter().chain(self.groups.clone()).collect(),
@@ -73,6 +76,7 @@ impl InputFlags {
                 base: self.base.clone(),
                 vars: self.vars.clone(),
             },
+            ..Options::default()
         })
     }
 }
@@ -80,6 +84,19 @@ impl InputFlags {
 fn assignment(text: &str) -> Result<(String, String), &'static str> {
     let (key, value) = text.split_once('=').filter(|(key, _)| !key.trim().is_empty()).ok_or("expected KEY=VALUE")?;
     Ok((key.trim().to_owned(), value.to_owned()))
+}
+
+#[derive(Args, Default)]
+pub struct ChangedFlag {
+    /// For a commit hook: the paths are files that changed, so cover whatever reads them and pass over the rest
+    #[arg(long)]
+    changed: bool,
+}
+
+impl ChangedFlag {
+    pub fn or(&self, naming: Naming) -> Naming {
+        if self.changed { Naming::Changed } else { naming }
+    }
 }
 
 #[derive(Args)]
@@ -114,13 +131,12 @@ pub fn modelled(named: &NamedRelease, console: &mut Console) -> Release {
     *release
 }
 
-/// The flag's release, or else the project's first.
-pub fn release(flag: Option<&NamedRelease>, project: &Project, console: &mut Console) -> Release {
-    flag.or(project.releases.first()).map(|named| modelled(named, console)).unwrap_or_default()
+/// The first release that is named for an input, or else the default.
+pub fn release(opened: &Opened, console: &mut Console) -> Release {
+    opened.releases().first().map(|named| modelled(named, console)).unwrap_or_default()
 }
 
-/// The flag's releases, or else the project's; empty if neither names one.
-pub fn releases(flag: &[NamedRelease], project: &Project, console: &mut Console) -> BTreeSet<Release> {
-    let named = if flag.is_empty() { &project.releases } else { flag };
-    named.iter().map(|named| modelled(named, console)).collect()
+/// Empty if none is named.
+pub fn releases(opened: &Opened, console: &mut Console) -> BTreeSet<Release> {
+    opened.releases().iter().map(|named| modelled(named, console)).collect()
 }

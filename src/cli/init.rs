@@ -1,14 +1,14 @@
 //! `capsched init`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::flags::modelled;
 use super::{Console, Exit, check};
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, Input, Options, PROJECT_FILE};
+use crate::input::{self, Over, PROJECT_FILE, SCHEDULER_FILE, Survey, Surveyed};
 use crate::lint::baseline::Baseline;
 use crate::queues;
-use crate::render::init::{self, Cluster};
+use crate::render::init::Outline;
 use crate::settings::Unreadable;
 
 #[derive(clap::Args)]
@@ -33,17 +33,21 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let usual = chosen.unwrap_or_default();
     let releases: Vec<Release> =
         [usual].into_iter().chain(Release::ALL.into_iter().rev().filter(|_| chosen.is_none())).collect();
-    let cluster = |path: &PathBuf| Cluster {
-        file: input::with_slashes(&input::relative(path, directory)),
-        release: first_to_load(path, &releases),
-    };
-    let clusters: Vec<Cluster> = input::some_below(directory)?.iter().map(cluster).collect();
-    input::replace(&file, init::settings(usual, &clusters).as_bytes())?;
-    console.print(&init::summary(&file, usual, &clusters, console.terminal(&super::flags::ColorFlag::default())))?;
-    if clusters.iter().all(|cluster| cluster.release.is_none()) {
+    let survey = Survey::of(directory)?;
+    if survey.clusters.is_empty() && survey.doubts.is_empty() {
+        return Err(Unreadable(format!(
+            "there is no {SCHEDULER_FILE}, in any form, in or below {}",
+            directory.display()
+        )));
+    }
+    let releases = survey.clusters.iter().map(|cluster| first_to_load(cluster, &releases)).collect();
+    let outline = Outline { directory, survey: &survey, usual, releases };
+    input::write(&file, outline.settings().as_bytes(), Over::Nothing)?;
+    console.print(&outline.summary(console.terminal(&super::flags::ColorFlag::default())))?;
+    if outline.releases.iter().all(Option::is_none) {
         let baseline = file.with_file_name(input::BASELINE_FILE);
         if !baseline.exists() {
-            input::replace(&baseline, Baseline::default().text().as_bytes())?;
+            input::write(&baseline, Baseline::default().text().as_bytes(), Over::Nothing)?;
         }
         return Ok(Exit::Fine);
     }
@@ -62,8 +66,8 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     check::run(&check::Flags::writing_baseline(directory), &mut quiet)
 }
 
-fn first_to_load(path: &Path, releases: &[Release]) -> Option<Release> {
-    let input = Input::read(path, &Options::default(), &mut std::io::empty()).ok()?;
+fn first_to_load(cluster: &Surveyed, releases: &[Release]) -> Option<Release> {
+    let input = cluster.input().ok()?;
     releases
         .iter()
         .copied()

@@ -12,11 +12,13 @@ mod generate;
 mod init;
 mod pair;
 mod plan;
+mod promises;
 mod rules;
 mod show;
 mod simulate;
 mod snapshot;
 mod test;
+mod variants;
 mod wait;
 
 use std::collections::BTreeSet;
@@ -27,7 +29,7 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
-use crate::input::{Opened, Options, Projects};
+use crate::input::{self, Opened, Options};
 use crate::render::{Terminal, safe};
 use crate::settings::Unreadable;
 
@@ -128,8 +130,13 @@ enum Command {
 }
 
 pub fn run(arguments: impl IntoIterator<Item = OsString>, console: &mut Console) -> Exit {
+    let arguments = Vec::from_iter(arguments);
+    // Before anything else, since any message about an argument would repeat it.
+    if arguments.iter().any(|argument| input::live::holds_password(&argument.to_string_lossy())) {
+        return console.trouble(&Unreadable(input::live::HOLDS_PASSWORD.to_owned()));
+    }
     let outcome = match Cli::try_parse_from(arguments) {
-        Ok(Cli { command }) => match command {
+        Ok(Cli { command }) => input::as_one_command(|| match command {
             Command::Check(flags) => check::run(&flags, console),
             Command::Show(flags) => show::run(&flags, console),
             Command::Diff(flags) => diff::run(&flags, console),
@@ -146,7 +153,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, console: &mut Console)
             Command::Rules(flags) => rules::run(&flags, console),
             Command::Completions { shell } => generate::completions(shell, console),
             Command::Man => generate::man(console),
-        },
+        }),
         Err(usage) if usage.use_stderr() => {
             let _ = write!(console.stderr, "{usage}");
             Ok(Exit::Trouble)
@@ -198,13 +205,8 @@ impl Console<'_> {
     }
 
     /// Opens an input, and says what was assumed about it.
-    fn open<'a>(
-        &mut self,
-        path: &Path,
-        options: &'a Options,
-        projects: &mut Projects,
-    ) -> Result<Opened<'a>, Unreadable> {
-        let opened = Opened::new(path, options, projects, self.stdin)?;
+    fn open<'a>(&mut self, path: &Path, options: &'a Options) -> Result<Opened<'a>, Unreadable> {
+        let opened = Opened::new(path, options, self.stdin)?;
         opened.remarks().iter().for_each(|remark| self.remark(remark));
         Ok(opened)
     }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::flags::modelled;
+use super::flags::{modelled, release};
 use super::pair::{self, CommonFlags, Format, Pair, PairFlags, Read, new_lints};
-use super::{Console, Exit};
+use super::{Console, Exit, promises, variants};
 use crate::diagnostic::{Severity, words};
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, Opened, Projects};
+use crate::input::{self, Opened, Over, Promises, SiteOf};
 use crate::plan::{Cluster, Gates, Plan, Request};
 use crate::queues::Config;
 use crate::render::plan::{Report, step_file};
@@ -44,6 +44,9 @@ pub struct PlanFlags {
     /// Write each step into this directory, as a complete XML file, or with --format mutation as its body
     #[arg(long, value_name = "DIR")]
     write_steps: Option<PathBuf>,
+    /// Replace the steps of another plan in that directory
+    #[arg(long, requires = "write_steps")]
+    force: bool,
     /// The least severity of a new finding that gives exit code 1 [default: error]
     #[arg(long, value_name = "SEVERITY", hide_possible_values = true)]
     fail_on: Option<Severity>,
@@ -58,18 +61,56 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
                 .to_owned(),
         ));
     }
-    let later = flags.to_hadoop.as_ref().map(|named| modelled(named, console));
-    let subjects = flags.pair.subjects(&flags.paths, later.is_some(), console)?;
-    let report = flags.common.report(flags.pair.is_sweep(), console);
-    pair::each((&flags.common, &flags.pair), &subjects, report, console, |pair, report, console| {
-        Ok(flags.plan.add(pair, &flags.common, later, report, console)?.passes().into())
-    })
+    let mut planner = Planner::new(&flags.plan, &flags.common, flags.to_hadoop.as_ref());
+    pair::each(
+        (&flags.common, &flags.pair),
+        (&flags.paths, flags.to_hadoop.is_some()),
+        console,
+        |pair, report, console| Ok(planner.add(pair, report, console)?.1.into()),
+    )
+}
+
+/// Makes the plans of one command.
+pub struct Planner<'f> {
+    flags: &'f PlanFlags,
+    common: &'f CommonFlags,
+    /// The new side's release, where that is another.
+    later: Option<&'f NamedRelease>,
+    promises: Option<Promises>,
+}
+
+impl<'f> Planner<'f> {
+    pub fn new(flags: &'f PlanFlags, common: &'f CommonFlags, later: Option<&'f NamedRelease>) -> Self {
+        Self { flags, common, later, promises: None }
+    }
+
+    /// With the plan comes whether it passes, for which its cluster's variants and promises must hold too.
+    pub fn add(
+        &mut self,
+        mut pair: Pair,
+        report: &mut Report,
+        console: &mut Console,
+    ) -> Result<(Plan, bool), Unreadable> {
+        let later = self.later.map(|named| modelled(named, console));
+        let release = later.unwrap_or_else(|| release(&pair.new, console));
+        let own_file = pair.new.clone();
+        let plan = self.flags.add(&mut pair, self.common, later, report, console)?;
+        if !plan.restart.refusals.is_empty() {
+            return Ok((plan, false));
+        }
+        pair.new = own_file;
+        let turns_hold = variants::add_to_plan(&pair, release, report)?;
+        let suites = promises::of_plan(&pair, self.later, &mut self.promises, console)?;
+        report.add_promises(&suites);
+        let passes = plan.passes() && turns_hold && suites.iter().all(|suite| suite.failures() == 0);
+        Ok((plan, passes))
+    }
 }
 
 impl PlanFlags {
-    pub fn add(
+    fn add(
         &self,
-        mut pair: Pair,
+        pair: &mut Pair,
         common: &CommonFlags,
         later: Option<Release>,
         report: &mut Report,
@@ -77,12 +118,14 @@ impl PlanFlags {
     ) -> Result<Plan, Unreadable> {
         let options = pair.new.options;
         let is_snapshot = pair.old.as_ref().is_some_and(Opened::is_snapshot);
-        let mut standby = self.open_standby(&pair, console)?;
+        let mut standby = self.open_standby(pair, console)?;
         if let Some(path) = &self.cluster {
             let scenario = input::read_scenario(path, options, console.stdin)?;
-            pair.old.iter_mut().chain(&mut standby).chain([&mut pair.new]).for_each(|side| side.run_on(&scenario));
+            for side in pair.old.iter_mut().chain(&mut standby).chain([&mut pair.new]) {
+                *side = side.clone().with_scenario(&scenario, SiteOf::Scenario);
+            }
         }
-        let (old, new) = pair.read(common, later, console)?;
+        let (old, new) = pair.read(later, console)?;
         let standby = standby.map(|it| read_standby(&it, old.as_ref().unwrap_or(&new).release)).transpose()?;
         let running =
             pair.old.as_ref().zip(old.as_ref()).and_then(|(opened, old)| Some((opened, old, old.loaded.accepted()?)));
@@ -140,7 +183,7 @@ impl PlanFlags {
             _ => plan.route.iter().flat_map(|route| &route.steps).map(|step| step.bytes.clone()).collect(),
         };
         if let Some(directory) = &self.write_steps {
-            write_steps(&files, directory, console)?;
+            write_steps(&files, directory, self.force, console)?;
         }
         Ok(plan)
     }
@@ -148,8 +191,8 @@ impl PlanFlags {
     /// A file that stands alone has the old side's site.
     fn open_standby<'a>(&self, pair: &Pair<'a>, console: &mut Console) -> Result<Option<Opened<'a>>, Unreadable> {
         let Some(path) = &self.standby else { return Ok(None) };
-        let mut standby = console.open(path, pair.new.options, &mut Projects::default())?;
-        standby.borrow_from(&mut pair.old.as_ref().unwrap_or(&pair.new).clone());
+        let sides = [console.open(path, pair.new.options)?, pair.old.as_ref().unwrap_or(&pair.new).clone()];
+        let [standby, _] = Opened::as_sides(sides);
         Ok(Some(standby))
     }
 
@@ -172,7 +215,7 @@ fn read_standby(opened: &Opened, release: Release) -> Result<Read, Unreadable> {
     }
 }
 
-fn write_steps(files: &[Vec<u8>], directory: &Path, console: &mut Console) -> Result<(), Unreadable> {
+fn write_steps(files: &[Vec<u8>], directory: &Path, force: bool, console: &mut Console) -> Result<(), Unreadable> {
     if files.is_empty() {
         console.remark("no step is written, since there is no way from one side to the other");
         return Ok(());
@@ -188,7 +231,10 @@ fn write_steps(files: &[Vec<u8>], directory: &Path, console: &mut Console) -> Re
     std::fs::create_dir_all(directory)
         .map_err(|error| Unreadable(format!("cannot create {}: {error}", directory.display())))?;
     let paths: Vec<_> = (0..files.len()).map(|at| directory.join(step_file(at))).collect();
-    input::replace_all(paths.iter().zip(files).map(|(path, bytes)| (path.as_path(), bytes.as_slice())))?;
+    input::write_all(
+        paths.iter().zip(files).map(|(path, bytes)| (path.as_path(), bytes.as_slice())),
+        Over::Output { force },
+    )?;
     console.remark(&format!("wrote {} to {}", words::count(files.len(), "step"), directory.display()));
     Ok(())
 }

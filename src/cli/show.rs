@@ -1,13 +1,13 @@
 //! `capsched show`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::flags::{ColorFlag, InputFlags, release};
 use super::{Console, Exit};
 use crate::cluster::Size;
 use crate::diagnostic::{Severity, words};
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, Input, Opened, Project, SCHEDULER_FILE, live};
+use crate::input::{self, Input, Opened, Project, Projects, live};
 use crate::lint;
 use crate::queues::{self, Loaded};
 use crate::render::Terminal;
@@ -51,9 +51,9 @@ enum Format {
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let path = path(flags.path.as_ref(), console)?;
-    let options = flags.input.options()?;
+    let options = flags.input.options(flags.hadoop.as_slice())?;
     let (format, terminal) = (flags.format, console.terminal(&flags.color));
-    let (projects, only) = (&mut input::Projects::default(), flags.partition.as_deref());
+    let only = flags.partition.as_deref();
     let opened = match live::report(&path, &options.access, None)? {
         // A store's reply alone is only a configuration.
         Some(report)
@@ -68,12 +68,12 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
             };
             return console.print(&text).map(|()| Exit::Fine);
         }
-        Some(report) => Opened::of_scenario(live::scenario(&report, None, None)?, &options, projects)?,
-        None => console.open(&path, &options, projects)?,
+        Some(report) => Opened::of_scenario(live::scenario(&report, None, None)?, &options)?,
+        None => console.open(&path, &options)?,
     };
     opened.unknown().iter().for_each(|remark| console.remark(remark));
     let (input, project) = (opened.input()?, &opened.project);
-    let release = release(flags.hadoop.as_ref(), project, console);
+    let release = release(&opened, console);
     let loaded = queues::load(&input.settings, release)?;
     let Some(config) = loaded.accepted() else {
         return refuse(project, input, release, &loaded, format == Format::Json, terminal, console);
@@ -101,7 +101,8 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
 
 /// The one input of a command that searches no directory.
 pub(super) fn path(given: Option<&PathBuf>, console: &Console) -> Result<PathBuf, Unreadable> {
-    let usual = || input::default_path(console.hadoop_conf_dir.as_deref(), |here| here.join(SCHEDULER_FILE).exists());
+    let has_one = |here: &Path| Projects::default().file_in(here).map_or(true, |file| file.exists());
+    let usual = || input::default_path(console.hadoop_conf_dir.as_deref(), has_one);
     given.cloned().map_or_else(usual, Ok)
 }
 

@@ -7,7 +7,7 @@ use super::{Console, Exit};
 use crate::cluster::document::write;
 use crate::diagnostic::words::count;
 use crate::hadoop::NamedRelease;
-use crate::input::{self, Input, live};
+use crate::input::{self, Input, Over, live};
 use crate::render::json_text;
 use crate::settings::Unreadable;
 
@@ -28,13 +28,16 @@ pub struct Flags {
     /// Write the scenario to this file [default: standard output]
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
+    /// Replace the file even if what it holds would be lost
+    #[arg(long, requires = "output", help_heading = "Output")]
+    force: bool,
     /// YAML as text, or JSON [default: by the file's ending]
     #[arg(long, value_enum, help_heading = "Output")]
     format: Option<Format>,
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let options = flags.input.options()?;
+    let options = flags.input.options(flags.hadoop.as_slice())?;
     let (report, config) = match &flags.path {
         Some(path) => {
             let none = || {
@@ -54,7 +57,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let is_json = flags.format.map_or(is_named_json, |format| format == Format::Json);
     let text = if is_json { json_text(&scenario) } else { write::yaml(&scenario) };
     let Some(path) = &flags.output else { return console.print(&text).map(|()| Exit::Fine) };
-    input::replace(path, text.as_bytes())?;
+    input::write(path, text.as_bytes(), Over::Output { force: flags.force })?;
     let (nodes, apps) = (
         report.nodes.iter().flatten().filter(|it| it.is_live()),
         report.apps.iter().flatten().filter(|it| it.is_scheduled()),

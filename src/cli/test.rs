@@ -4,25 +4,23 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::flags::{ColorFlag, InputFlags, releases};
-use super::{Console, Exit};
-use crate::cluster::document::Fault;
-use crate::engine::{Engine, Options};
-use crate::expect::{self, Expectation};
-use crate::hadoop::{NamedRelease, Release, Shape};
-use crate::input::{self, Projects, Script};
-use crate::queues;
-use crate::render::test::{self, Case, Suite, junit, text};
+use super::flags::{ChangedFlag, ColorFlag, InputFlags};
+use super::{Console, Exit, promises};
+use crate::hadoop::NamedRelease;
+use crate::input::{self, Naming};
+use crate::render::test::{self, Suite, junit, text};
 use crate::settings::Unreadable;
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// Scenarios, or directories to search for those that have "expect" [default: .]
+    /// Scenarios, directories to search for those that have "expect", or files that scenarios read [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// One or more of 2.10, 3.2, 3.3, 3.4 and 3.5 [default: 3.4]
     #[arg(long, value_name = "RELEASE", value_delimiter = ',')]
     hadoop: Vec<NamedRelease>,
+    #[command(flatten)]
+    changed: ChangedFlag,
     #[command(flatten)]
     input: InputFlags,
     /// For people, programs or a CI service
@@ -40,78 +38,36 @@ enum Format {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let (options, mut projects) = (flags.input.options()?, Projects::default());
-    let (mut suites, mut exit) = (Vec::new(), Exit::Fine);
-    for path in input::to_test(&flags.paths, &mut projects)? {
+    let options = flags.input.options(&flags.hadoop)?;
+    let coverage = input::to_test(&flags.paths, flags.changed.or(Naming::Outright), &options);
+    coverage.remarks.iter().for_each(|remark| console.remark(remark));
+    let (mut suites, mut unplayable) = (Vec::new(), Vec::new());
+    let mut give_up = |path: &Path, fault: &Unreadable, console: &mut Console| {
+        console.trouble(fault);
+        unplayable.push(Suite::unplayable(path, fault.0.clone()));
+    };
+    coverage.faults.iter().for_each(|(path, fault)| give_up(path, fault, console));
+    for (run, path) in coverage.clusters.iter().flat_map(|run| run.files.iter().map(move |path| (run, path))) {
+        let options = run.options(&options);
         // One scenario that cannot be read must not hide the results of the others.
-        match file(&path, flags, &options, &mut projects, console) {
+        match console.open(path, &options).and_then(|opened| promises::play(&opened, console)) {
             Ok(own) => {
                 for suite in own.iter().filter(|_| flags.format == Format::Text) {
                     console.print(&text::suite(suite, console.terminal(&flags.color)))?;
                 }
                 suites.extend(own);
             }
-            Err(error) => {
-                exit = console.trouble(&error);
-                // A CI service shows only the report.
-                if flags.format == Format::Junit {
-                    let cases = vec![Case::implied("the scenario can be played", "it is bad input", None, error.0)];
-                    suites.push(Suite { path: path.display().to_string(), release: Release::default(), cases });
-                }
-            }
+            Err(fault) => give_up(path, &fault, console),
         }
     }
-    if !suites.is_empty() {
-        console.print(&match flags.format {
-            Format::Text => text::summary(&suites),
-            Format::Json => test::json(&suites),
-            Format::Junit => junit::document(&suites),
-        })?;
-    }
-    Ok(exit.max(if suites.iter().any(|suite| suite.failures() > 0) { Exit::Findings } else { Exit::Fine }))
-}
-
-fn file(
-    path: &Path,
-    flags: &Flags,
-    options: &input::Options,
-    projects: &mut Projects,
-    console: &mut Console,
-) -> Result<Vec<Suite>, Unreadable> {
-    let opened = console.open(path, options, projects)?;
-    let input = opened.input()?;
-    if opened.document().get("expect").is_none_or(|list| list.items().is_empty()) {
-        return Err(Unreadable(format!("{} has nothing to test; a scenario lists that under \"expect\"", input.name)));
-    }
-    let workload = opened.workload(&input, &[])?;
-    let expectations = expect::read(opened.document(), &workload).map_err(|fault| opened.located(fault))?;
-    let mut releases = releases(&flags.hadoop, &opened.project, console);
-    releases.extend(releases.is_empty().then(Release::default));
-    let suite = |release| {
-        let (loaded, path) = (queues::load(&input.settings, release)?, input.name.clone());
-        let Some(config) = loaded.accepted() else {
-            let cases = loaded
-                .refusals
-                .iter()
-                .take(1)
-                .map(|finding| Case::refused(finding, &input.settings.sources, &opened.config.name));
-            return Ok(Suite { path, release, cases: cases.collect() });
-        };
-        let script = opened.script(&input, config, &workload)?;
-        script.remarks.iter().for_each(|remark| console.remark(remark));
-        let played = crate::in_shape!([config], play(&script, &expectations));
-        let (cases, refusals) = played.map_err(|fault| opened.located(fault))?;
-        refusals.iter().for_each(|refusal| console.remark(&format!("{path}: {refusal}")));
-        Ok(Suite { path, release, cases })
-    };
-    releases.into_iter().map(suite).collect()
-}
-
-/// The cases, and the kills and moves that Hadoop refused.
-fn play<S: Shape>(script: &Script, expectations: &[Expectation]) -> Result<(Vec<Case>, Vec<String>), Fault> {
-    let mut engine = Engine::<S>::new(script.setup(), Options::default());
-    let outcomes = expect::judge(&mut engine, expectations)?;
-    let cases =
-        expectations.iter().zip(&outcomes).map(|(expectation, outcome)| Case::new(&engine, expectation, outcome));
-    Ok((Case::of_refreshes(&engine).chain(cases).collect(), test::refused_actions(&engine).collect()))
+    let exit =
+        if unplayable.is_empty() { suites.iter().all(|suite| suite.failures() == 0).into() } else { Exit::Trouble };
+    console.print(&match flags.format {
+        // A CI service shows only the report.
+        Format::Junit => junit::document(&Vec::from_iter(suites.into_iter().chain(unplayable))),
+        _ if suites.is_empty() && exit == Exit::Trouble => String::new(),
+        Format::Text => text::summary(&suites, unplayable.len() - coverage.faults.len(), &coverage),
+        Format::Json => test::json(&suites),
+    })?;
+    Ok(exit)
 }

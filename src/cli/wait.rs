@@ -10,7 +10,7 @@ use crate::cluster::rest::Report;
 use crate::cluster::time;
 use crate::hadoop::Scope;
 use crate::input::live::{self, Detail, Unanswered};
-use crate::input::{Opened, Options, Projects};
+use crate::input::{Opened, Options};
 use crate::plan::diff::{self, Change, Kind};
 use crate::render::wait::Progress;
 use crate::settings::Unreadable;
@@ -41,7 +41,7 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let options = flags.input.options()?;
+    let options = flags.input.options(&[])?;
     let file = flags.matches.as_ref().map(|path| open(path, &options, console)).transpose()?;
     // `--drained` takes every word after it, and so a URL that comes last.
     let (late_urls, drained): (Vec<&String>, Vec<&String>) =
@@ -96,7 +96,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
 
 /// No cluster ever comes to match a file that Hadoop cannot read.
 fn open<'a>(path: &Path, options: &'a Options, console: &mut Console) -> Result<Opened<'a>, Unreadable> {
-    let file = console.open(path, options, &mut Projects::default())?;
+    let file = console.open(path, options)?;
     match file.input()?.settings.faults.first() {
         Some(fault) => Err(Unreadable(format!("{} cannot be read: {}", file.config.name, fault.message))),
         None => Ok(file),

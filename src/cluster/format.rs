@@ -2,12 +2,19 @@
 
 use serde_json::{Map, Value, json};
 
-use Kind::{Amount, Boolean, Count, Each, FileOrSettings, Integer, Memory, One, Scalar, Text, Time};
+use Kind::{Amount, Boolean, Count, Each, FileOrSettings, Integer, Memory, One, Scalar, SiteOrNone, Text, Time};
 
 pub struct Form {
     /// How a message names it.
     pub noun: &'static str,
     pub keys: &'static [Key],
+}
+
+impl Form {
+    /// The key that `name` is most likely a slip for.
+    pub fn nearest_key(&self, name: &str) -> Option<&'static str> {
+        crate::diagnostic::words::closest(name, self.keys.iter().map(|key| key.name))
+    }
 }
 
 pub struct Key {
@@ -27,6 +34,7 @@ enum Kind {
     Amount,
     Time,
     FileOrSettings,
+    SiteOrNone,
     One(&'static Form),
     /// A tenant within a tenant.
     Nested,
@@ -44,12 +52,12 @@ macro_rules! forms {
 forms! {
     SCENARIO "the scenario" {
         "config": FileOrSettings, "The scheduler's file, relative to the scenario, or its settings; capacity-scheduler.xml unless given";
-        "site": FileOrSettings, "A yarn-site.xml, or its settings";
-        "hadoop": Scalar, "The release, unless --hadoop names another";
+        "site": SiteOrNone, "A yarn-site.xml, its settings, or false for none; the cluster's unless given";
+        "hadoop": Scalar, "The release, unless --hadoop names another; the cluster's unless given";
         "set": Each(&Scalar), "Settings on top of the site's";
         "users": Each(&Kind::List(&Text)), "Each user's groups, the primary one first";
         "labels": Kind::List(&One(&LABEL)), "Node labels; one that is not listed is exclusive";
-        "nodes": Kind::List(&One(&NODES)), "Groups of equal nodes, named node1, node2 and so on";
+        "nodes": Kind::List(&One(&NODES)), "Groups of equal nodes, named node1, node2 and so on; the cluster's unless given";
         "events": Kind::List(&One(&EVENT)), "What happens, and when";
         "until": Time, "The last second played; a minute after the last event unless given";
         "trace": Boolean, "Lists every container in the JSON result";
@@ -255,6 +263,7 @@ fn of_kind(kind: &Kind) -> Value {
         Amount => with_unit("^[0-9.]+ ?([mgtMGT]i?[bB]?|%)?$"),
         Time => with_unit("^([0-9.]+|([0-9.]+ ?(d|h|m|min|s|sec) ?)+)$"),
         FileOrSettings => json!({ "type": ["string", "object"], "additionalProperties": of_kind(&Scalar) }),
+        SiteOrNone => json!({ "type": ["string", "object", "boolean"], "additionalProperties": of_kind(&Scalar) }),
         Kind::Nested => json!({ "$ref": "#/$defs/tenant" }),
         Kind::List(Kind::Nested) => json!({ "type": "array", "items": of_kind(&Kind::Nested) }),
         Kind::List(item) => {

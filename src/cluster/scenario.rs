@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::document::{Fault, Node, Value};
-use super::format::{self, Form};
-use super::{NodeGroup, Nodes, Size};
+use super::{NodeGroup, Nodes, Size, format, strays};
 use crate::hadoop::{NamedRelease, PREFIX, UnknownRelease, full_key};
 use crate::settings::{Entry, File, Place};
 
 pub struct Scenario {
     pub config: Given,
+    /// `None` leaves it to the cluster, unless the scenario `has_no_site`.
     pub site: Option<Given>,
+    pub has_no_site: bool,
     pub release: Option<NamedRelease>,
     /// What a snapshot could not learn.
     pub unknown: Vec<String>,
@@ -20,7 +21,8 @@ pub struct Scenario {
     /// Each user's groups, the primary one first.
     pub users: BTreeMap<String, Vec<String>>,
     pub labels: Vec<NodeLabel>,
-    pub nodes: Nodes,
+    /// `None` leaves them to the cluster.
+    pub nodes: Option<Nodes>,
     /// Keys that mean nothing here.
     pub passed_over: Vec<Fault>,
     pub document: Node,
@@ -58,17 +60,12 @@ impl Scenario {
                  holds a template's variables, name the template and give this file with --vars"
             )));
         }
-        // Unknown keys may be notes, but one that is nearly a known key would silently change the answer.
-        let mut passed_over = Vec::new();
-        let mut refuse_slips = |node: &Node, form: &Form| {
-            node.strays(form)?.try_for_each(|(fault, is_slip)| {
-                passed_over.push(fault.clone());
-                if is_slip { Err(fault) } else { Ok(()) }
-            })
-        };
-        refuse_slips(&document, &format::SCENARIO)?;
-        let groups =
-            document.list("nodes", |node| refuse_slips(node, &format::NODES).and_then(|()| NodeGroup::read(node)))?;
+        let mut passed_over = strays::harmless(&document, &format::SCENARIO, text)?;
+        let groups = document.list("nodes", |node| {
+            passed_over.extend(strays::harmless(node, &format::NODES, text)?);
+            NodeGroup::read(node)
+        })?;
+        let wants_site = document.get("site").and_then(|site| site.boolean().ok());
         let entries = |name| document.get(name).map_or(Ok(&[][..]), Node::entries);
         let set = entries("set")?.iter().map(|(key, value)| {
             let place = text.floor_char_boundary(value.bytes.start)..text.floor_char_boundary(value.bytes.end);
@@ -76,7 +73,7 @@ impl Scenario {
         });
         let users = entries("users")?.iter().map(|(user, groups)| Ok((user.string()?, groups.each(Node::string)?)));
         let labels = document.list("labels", |label| {
-            passed_over.extend(label.strays(&format::LABEL)?.map(|(fault, _)| fault));
+            passed_over.extend(strays::harmless(label, &format::LABEL, text)?);
             let name = label.get("name").ok_or_else(|| label.fault("a label needs a name"))?.string()?;
             Ok(NodeLabel { name, is_exclusive: label.optional("exclusive", Node::boolean)?.unwrap_or(true) })
         })?;
@@ -86,7 +83,8 @@ impl Scenario {
                 Some(_) => Given::Inline(Entry::file(&[], &file.at(0..0))),
                 None => Given::Path("capacity-scheduler.xml".to_owned()),
             }),
-            site: document.optional("site", given)?,
+            site: document.get("site").filter(|_| wants_site.is_none()).map(given).transpose()?,
+            has_no_site: wants_site == Some(false),
             release: document.optional("hadoop", |name| {
                 name.read(|name| name.parse().map_err(|why: UnknownRelease| why.to_string()))
             })?,
@@ -94,7 +92,7 @@ impl Scenario {
             set: set.collect::<Result<_, _>>()?,
             users: users.collect::<Result<_, _>>()?,
             labels,
-            nodes: Nodes::new(groups).map_err(Fault::unplaced)?,
+            nodes: document.optional("nodes", |_| Nodes::new(groups).map_err(Fault::unplaced))?,
             passed_over,
             document,
         })

@@ -72,6 +72,13 @@ pub fn shell_word(text: &str) -> String {
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', "'\\''")) }
 }
 
+/// An address as it may be shown: without a user, a password or a query.
+pub fn address(url: &str) -> String {
+    let (scheme, rest) = url.split_at(url.find("://").map_or(0, |at| at + 3));
+    let host = rest.rsplit('@').next().unwrap_or(rest);
+    [scheme, host.split('?').next().unwrap_or(host)].concat()
+}
+
 /// The candidate that `word` is most likely a slip for, if any is close.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.trim().to_lowercase();

@@ -130,7 +130,8 @@ impl<'a> Case<'a, '_> {
             ));
         }
         let text = format!(
-            "Whether {name} is accepted depends on the groups of {user}; give them with --groups {user}=GROUP,…"
+            "Whether {name} is accepted depends on the groups of {user}; give them with --groups {}=GROUP,…",
+            crate::diagnostic::words::shell_word(user)
         );
         self.turns_on_groups(rejection).then_some((GROUPS_UNKNOWN, text))
     }

@@ -87,6 +87,12 @@ pub fn read(file: &File, reading: &Reading) -> Result<Content, Unreadable> {
     })
 }
 
+/// What `--pick` can name in a document.
+pub fn scheduler_paths(file: &File, reading: &Reading) -> Vec<String> {
+    let Ok(Found::Groups(groups)) = find(file, reading) else { return Vec::new() };
+    groups.into_iter().filter(|group| group.part == Part::Scheduler).map(|group| group.path).collect()
+}
+
 /// For a file that is named as the site.
 pub fn read_site(file: File, reading: &Reading) -> Result<Vec<File>, Unreadable> {
     match find(&file, reading)? {

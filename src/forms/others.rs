@@ -9,7 +9,8 @@ pub fn refuse_mutation(file: &File) -> Result<(), Unreadable> {
     let name = &file.name;
     match Mutation::begins(&file.bytes) {
         true => Err(Unreadable(format!(
-            "{name} is a sched-conf change, not a configuration; capsched plan OLD {name} applies it"
+            "{name} is a sched-conf change, not a configuration; capsched plan OLD {} applies it",
+            crate::diagnostic::words::shell_word(name)
         ))),
         false => Ok(()),
     }

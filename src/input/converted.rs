@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::{self, Checkout};
-use super::{Opened, Options, Project, SCHEDULER_FILE};
+use super::checkout::Checkout;
+use super::{Opened, Options, Over, Project, SCHEDULER_FILE, files, resolve, write};
 use crate::forms::patch::{Layout, in_effect};
 use crate::forms::{self, Content, Form, Reading, Variables, base};
 use crate::settings::{Builder, Entry, File, Layer, Place, Settings, Unreadable, edit};
@@ -16,6 +16,17 @@ pub struct FormOptions {
     pub pick: Option<String>,
     pub base: Option<PathBuf>,
     pub vars: Vec<PathBuf>,
+}
+
+impl FormOptions {
+    pub(super) fn are_given(&self) -> bool {
+        self.form.is_some() || self.base.is_some() || self.choose_instance()
+    }
+
+    /// They say which cluster is meant, of several that are made from one file.
+    pub(super) fn choose_instance(&self) -> bool {
+        self.pick.is_some() || !self.vars.is_empty()
+    }
 }
 
 /// A file that is not read as the XML that it is.
@@ -35,24 +46,14 @@ pub(super) struct Reader<'a> {
     checkout: &'a Checkout,
 }
 
-/// A change may be in these files alone, so a revision's side has the revision's.
-fn companion(checkout: &Checkout, path: &Path) -> Result<File, Unreadable> {
-    match (checkout.find(path), &checkout.0) {
-        (Ok(Some(file)), _) => Ok(file),
-        (Ok(None), Some(_)) => checkout.read(path),
-        _ => files::read(path),
-    }
-}
-
 impl<'a> Reader<'a> {
     pub fn new(options: &Options, project: &Project, checkout: &'a Checkout) -> Result<Self, Unreadable> {
-        let (flags, section) = (&options.forms, &project.section);
+        let FormOptions { form, pick, base, vars } = resolve::forms(&options.forms, project);
         let mut variables = None::<Variables>;
-        for path in if flags.vars.is_empty() { &section.vars } else { &flags.vars } {
-            variables.get_or_insert_default().add(&companion(checkout, path)?)?;
+        for path in &vars {
+            variables.get_or_insert_default().add(&checkout.companion(path)?)?;
         }
-        let reading = Reading { form: flags.form, pick: flags.pick.clone().or(section.pick.clone()), variables };
-        Ok(Self { reading, base: flags.base.clone().or(section.base.clone()), checkout })
+        Ok(Self { reading: Reading { form, pick, variables }, base, checkout })
     }
 
     /// For the files that go with the one named, whose form `--input-format` does not give.
@@ -66,7 +67,7 @@ impl<'a> Reader<'a> {
 
     fn base(&self, path: &Path) -> Result<(String, Vec<Entry>), Unreadable> {
         let path = &if path.is_dir() { files::join(path, SCHEDULER_FILE) } else { path.to_owned() };
-        let file = companion(self.checkout, path)?;
+        let file = self.checkout.companion(path)?;
         let settings = match forms::read(&file, &Reading { pick: None, ..self.for_others() })? {
             Content::Xml => self.alone(&file, path)?,
             Content::Other(converted) => self.alone(&converted.config, path)?,
@@ -135,8 +136,14 @@ impl Opened<'_> {
         format!("{}{}", self.config.name, if self.config.copied.is_some() { " (as XML)" } else { "" })
     }
 
+    /// Carries an edit of the XML into the operator's file, unless that has changed since it was read.
+    pub fn write_edit(&self, xml: &[u8]) -> Result<(), Unreadable> {
+        let read = self.kept.as_ref().map_or(&self.config, |kept| &kept.file);
+        write(self.writable_path()?, &self.kept_bytes_for(xml)?, Over::Edited(&read.bytes))
+    }
+
     /// The operator's file after the edit that made `xml` of the XML that stands for it.
-    pub fn kept_bytes_for(&self, xml: &[u8]) -> Result<Vec<u8>, Unreadable> {
+    fn kept_bytes_for(&self, xml: &[u8]) -> Result<Vec<u8>, Unreadable> {
         let kept = match &self.kept {
             None => return Ok(xml.to_vec()),
             Some(kept) if xml == self.config.bytes => return Ok(kept.file.bytes.clone()),

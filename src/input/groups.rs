@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::files;
-use crate::settings::Unreadable;
+use crate::settings::{File, Unreadable};
 
 pub type Membership = (String, Vec<String>);
 
@@ -16,8 +16,12 @@ pub fn membership(text: &str) -> Result<Membership, &'static str> {
 }
 
 pub fn read(path: &Path) -> Result<Vec<Membership>, Unreadable> {
-    let text = files::read_text(path)?;
+    parse(&files::read(path)?)
+}
+
+pub(super) fn parse(file: &File) -> Result<Vec<Membership>, Unreadable> {
+    let text = file.text();
     let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
-    let why = |number: usize| Unreadable(format!("{}: line {number}: expected USER : GROUP GROUP…", path.display()));
+    let why = |number: usize| Unreadable(format!("{}: line {number}: expected USER : GROUP GROUP…", file.name));
     lines.map(|(line, number)| membership(line).map_err(|_| why(number))).collect()
 }

@@ -1,19 +1,35 @@
-//! Where things come from. A path and the flags become one [`Input`], the same for every command.
+//! Where things come from, and where they go.
+//!
+//! `named` and `since` turn a command's paths into the `clusters` that it covers. Each is then [`Opened`]: its scheduler's
+//! file is read, and `resolve` settles its site, release, nodes and users from the flags, a scenario and the `project`.
+//! `layers` makes an [`Input`] of that. Every file is written by [`write()`].
 
 mod baselines;
 mod cgroup;
+mod checkout;
+mod clusters;
 mod converted;
-mod discover;
 mod drafts;
 mod files;
 mod git;
 pub mod groups;
+mod holding;
+mod layers;
 pub mod live;
+mod loss;
+mod named;
 mod opened;
 mod project;
+mod promises;
+mod reads;
+mod resolve;
 mod scenario_file;
 mod script;
+mod search;
+mod since;
+mod survey;
 mod traces;
+mod write;
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -21,18 +37,26 @@ use std::path::{Path, PathBuf};
 
 pub use baselines::{BASELINE_FILE, Baselines};
 pub use cgroup::read_cgroup;
+pub use clusters::{ClusterFiles, Coverage};
 pub use converted::{FormOptions, Kept};
-pub use discover::{below, default_path, some_below, to_check, to_test};
-pub use files::{join, read_named, read_pasted, relative, replace, replace_all, with_slashes};
+pub use files::{join, lexical, read_named, read_pasted, real, relative, repository_of, with_slashes};
 pub use git::Revision;
+pub use named::{Naming, default_path, to_check, to_test};
 pub use opened::Opened;
 pub use project::{PROJECT_FILE, Project, Projects, Section};
+pub use promises::Promises;
+pub use reads::as_one_command;
+pub use resolve::SiteOf;
 pub use scenario_file::{ScenarioFile, read_scenario};
 pub use script::Script;
+pub use since::Since;
+pub use survey::{Survey, Surveyed};
 pub use traces::read_traces;
+pub use write::{Over, write, write_all};
 
 use crate::cluster::{NodeLabel, Nodes, NodesFlag};
 use crate::forms::Form;
+use crate::hadoop::NamedRelease;
 use crate::lint::{Policy, Review, Selection};
 use crate::settings::{Settings, Unreadable};
 
@@ -45,7 +69,7 @@ pub const SET_FLAG: &str = "--set";
 
 #[derive(Clone, Debug, Default)]
 pub enum Site {
-    /// The one beside an XML file, or the one that a scenario names.
+    /// Whichever the files name.
     #[default]
     Usual,
     File(PathBuf),
@@ -53,20 +77,25 @@ pub enum Site {
 }
 
 /// What the operator adds to the files.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Options {
+    pub releases: Vec<NamedRelease>,
     pub site: Site,
     pub set: Vec<(String, String)>,
     pub nodes: Vec<NodesFlag>,
     pub users: BTreeMap<String, Vec<String>>,
     pub access: live::Access,
     pub forms: FormOptions,
+    /// Which cluster is meant, of several that `capsched.toml` makes from one file.
+    pub instance: Option<String>,
+    pub projects: Projects,
 }
 
 #[derive(Debug)]
 pub struct Input {
     /// The XML file or scenario, as the operator would name it.
     pub name: String,
+    pub instance: Option<String>,
     pub settings: Settings,
     /// `None` when nobody said what the nodes are.
     pub nodes: Option<Nodes>,
@@ -79,7 +108,7 @@ pub struct Input {
 
 impl Input {
     pub fn read(path: &Path, options: &Options, stdin: &mut dyn Read) -> Result<Self, Unreadable> {
-        Opened::new(path, options, &mut Projects::default(), stdin)?.input()
+        Opened::new(path, options, stdin)?.input()
     }
 
     pub fn review<'a>(&'a self, policy: &'a Policy, selection: &'a Selection) -> Review<'a> {

@@ -1,156 +1,167 @@
-//! From a path and the options to an [`Input`]: which files count, and which layer wins.
+//! An input whose scheduler file has been found and read, with all that is said of its cluster.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::checkout::Checkout;
 use super::converted::{Kept, Reader};
-use super::files::{self, Checkout};
-use super::live;
-use super::scenario_file::ScenarioFile;
-use super::{
-    Input, Options, Project, Projects, Revision, SCHEDULER_FILE, SET_FLAG, SITE_FILE, STDIN, Site, TYPES_FILE,
-};
+use super::resolve::{SiteFile, SiteOf, Statement, Statements};
+use super::scenario_file::{ScenarioFile, config_at, refreshed_files};
+use super::{Options, Project, Revision, SCHEDULER_FILE, SITE_FILE, STDIN, files, groups, live};
 use crate::cluster::rest::HIDES_MAPPINGS;
 use crate::cluster::{Given, Nodes};
+use crate::diagnostic::words;
 use crate::forms::{self, Content, Form};
-use crate::hadoop::full_key;
-use crate::settings::{Builder, File, Layer, Settings, Unreadable};
+use crate::hadoop::NamedRelease;
+use crate::settings::{File, Unreadable};
 
-/// An input whose scheduler file is still bytes, so that it can be judged again with edits.
+/// Its scheduler file is still bytes, so that it can be judged again with edits.
 #[derive(Clone)]
 pub struct Opened<'a> {
     pub config: File,
-    /// `None` for standard input, and where a scenario holds the settings itself.
+    /// `None` for standard input, and where a scenario or the site holds the settings.
     pub(super) config_path: Option<PathBuf>,
-    pub project: Project,
-    pub(super) name: String,
-    pub(super) scenario: Option<Rc<ScenarioFile>>,
     /// The operator's own file, where `config` only stands for it.
     pub kept: Option<Arc<Kept>>,
     pub(super) checkout: Checkout,
-    site: Option<SiteFile>,
+    pub project: Project,
+    pub(super) name: String,
+    pub(super) scenario: Option<Rc<ScenarioFile>>,
+    pub(super) said: Statements,
     pub options: &'a Options,
     /// A running cluster's values, where they are not the file's.
-    drift: Vec<(String, String)>,
+    pub(super) drift: Vec<(String, String)>,
     /// Its settings were worked out from a ResourceManager's replies, which do not show the mappings.
     pub hides_mappings: bool,
 }
 
-#[derive(Clone)]
-pub(super) enum SiteFile {
-    At(PathBuf, Checkout),
-    /// A scenario, or a document in another form, holds the settings itself.
-    Inline(Vec<File>),
-}
-
-impl Site {
-    fn or(&self, usual: Option<SiteFile>) -> Option<SiteFile> {
-        match self {
-            Self::Usual => usual,
-            Self::File(path) if path.is_dir() => Some(SiteFile::At(path.join(SITE_FILE), Checkout::default())),
-            Self::File(path) => Some(SiteFile::At(path.clone(), Checkout::default())),
-            Self::None => None,
-        }
-    }
-}
-
-fn own_site(kept: &Option<Arc<Kept>>) -> Option<SiteFile> {
-    kept.as_ref().filter(|kept| !kept.site.is_empty()).map(|kept| SiteFile::Inline(kept.site.clone()))
-}
-
-/// What lies beside a template is most likely one too.
-fn has_neighbours(kept: &Option<Arc<Kept>>) -> bool {
-    kept.as_ref().is_none_or(|kept| kept.form != Form::Jinja)
-}
-
-impl SiteFile {
-    fn place(&self) -> Option<(&PathBuf, &Checkout)> {
-        if let Self::At(path, checkout) = self { Some((path, checkout)) } else { None }
-    }
-}
+/// The scheduler's file as XML, and the operator's file if that is another.
+type Converted = (File, Option<Arc<Kept>>);
 
 impl<'a> Opened<'a> {
     /// Opens settings in any form, a conf directory or a scenario, on disk or as `REV:path`; `-` stands for `stdin`.
-    pub fn new(
-        path: &Path,
-        options: &'a Options,
-        projects: &mut Projects,
-        stdin: &mut dyn Read,
-    ) -> Result<Self, Unreadable> {
+    pub fn new(path: &Path, options: &'a Options, stdin: &mut dyn Read) -> Result<Self, Unreadable> {
         if let Some(report) = live::report(path, &options.access, None)? {
-            return Self::of_scenario(live::scenario(&report, None, None)?, options, projects);
+            return Self::of_scenario(live::scenario(&report, None, None)?, options);
         }
         match Revision::named_in(path)? {
-            Some((revision, path)) => Self::in_revision(revision, &path, options, projects),
+            Some((revision, path)) => Self::in_revision(revision, &path, options),
             None if path == Path::new("-") => {
-                Self::of(files::read_all(STDIN, stdin)?, path, Checkout::default(), options, projects)
+                Self::of(files::read_all(STDIN, stdin)?, path, Checkout::default(), options)
             }
-            None => Self::in_checkout(Checkout::default(), path, options, projects),
+            None => Self::on_disk(path, options),
         }
     }
 
-    pub fn in_revision(
-        revision: Revision,
-        path: &Path,
-        options: &'a Options,
-        projects: &mut Projects,
-    ) -> Result<Self, Unreadable> {
-        Self::in_checkout(Checkout(Some(revision)), path, options, projects)
+    pub fn on_disk(path: &Path, options: &'a Options) -> Result<Self, Unreadable> {
+        Self::in_checkout(Checkout::default(), path, options)
+    }
+
+    pub fn in_revision(revision: Revision, path: &Path, options: &'a Options) -> Result<Self, Unreadable> {
+        Self::in_checkout(Checkout(Some(revision)), path, options)
     }
 
     /// The file at `path`, as the temporary `copy` has it.
-    pub fn of_copy(
-        name: &str,
-        [path, copy]: [&Path; 2],
-        options: &'a Options,
-        projects: &mut Projects,
-    ) -> Result<Self, Unreadable> {
-        Self::of(File { name: name.to_owned(), ..files::read(copy)? }, path, Checkout::default(), options, projects)
+    pub fn of_copy(name: &str, [path, copy]: [&Path; 2], options: &'a Options) -> Result<Self, Unreadable> {
+        Self::of(File { name: name.to_owned(), ..files::read(copy)? }, path, Checkout::default(), options)
     }
 
-    fn in_checkout(
-        checkout: Checkout,
-        path: &Path,
-        options: &'a Options,
-        projects: &mut Projects,
-    ) -> Result<Self, Unreadable> {
-        let path = &if checkout.is_dir(path)? { files::join(path, SCHEDULER_FILE) } else { path.to_owned() };
-        Self::of(checkout.read(path)?, path, checkout, options, projects)
+    fn in_checkout(checkout: Checkout, path: &Path, options: &'a Options) -> Result<Self, Unreadable> {
+        let path = &checkout.file_at(path, &options.projects)?;
+        match path.with_file_name(SCHEDULER_FILE) {
+            _ if !path.ends_with(SITE_FILE) => Self::of(checkout.read(path)?, path, checkout, options),
+            scheduler if checkout.has_file(&scheduler) => {
+                Self::of(checkout.read(&scheduler)?, &scheduler, checkout, options)
+            }
+            // Hadoop needs no scheduler's file where the site has the queues.
+            _ => {
+                let empty = checkout.read(path)?.with(b"<configuration/>");
+                let project = options.projects.of_cluster(path, None, options.instance.as_deref(), &checkout)?;
+                let mut opened = Self::assemble((empty, None), None, project, checkout.clone(), options)?;
+                opened.said.in_document = Some(SiteFile::At(path.clone(), checkout));
+                Ok(opened)
+            }
+        }
     }
 
-    fn of(
-        file: File,
-        path: &Path,
-        checkout: Checkout,
-        options: &'a Options,
-        projects: &mut Projects,
-    ) -> Result<Self, Unreadable> {
-        let (name, project) = (file.name.clone(), projects.of(path)?);
-        let reader = Reader::new(options, &project, &checkout)?;
-        let (config, kept) = match forms::read(&file, &reader.reading)? {
+    fn of(file: File, path: &Path, checkout: Checkout, options: &'a Options) -> Result<Self, Unreadable> {
+        let project = options.projects.of_cluster(path, None, options.instance.as_deref(), &checkout)?;
+        let (name, reader) = (file.name.clone(), Reader::new(options, &project, &checkout)?);
+        let converted = match forms::read(&file, &reader.reading)? {
             Content::Scenario(document, text) => {
-                return Self::of_scenario(ScenarioFile::read(document, &text, path, &checkout)?, options, projects);
+                return Self::of_scenario(ScenarioFile::read(document, &text, path, &checkout)?, options);
             }
             content => reader.config(file, content, path)?,
         };
-        let config_path = Some(path.to_owned()).filter(|path| path != Path::new("-"));
-        let beside = config_path.as_ref().map(|path| path.with_file_name(SITE_FILE));
-        let beside = beside.filter(|site| has_neighbours(&kept) && !matches!(checkout.find(site), Ok(None)));
-        let named = project.section.site.clone().or(beside).map(|site| SiteFile::At(site, checkout.clone()));
-        let site = options.site.or(own_site(&kept).or(named));
+        let path = Some(path.to_owned()).filter(|path| path != Path::new("-"));
+        Ok(Self { name, ..Self::assemble(converted, path, project, checkout, options)? })
+    }
+
+    pub fn of_scenario(file: Rc<ScenarioFile>, options: &'a Options) -> Result<Self, Unreadable> {
+        let (checkout, instance) = (file.checkout.clone(), options.instance.as_deref());
+        let opened = match &file.scenario.config {
+            Given::Path(name) => {
+                let path = config_at(&file.path, name, &checkout, &options.projects)?;
+                let project = options.projects.of_cluster(&path, Some(&file.path), instance, &checkout)?;
+                Self::assemble(
+                    Self::settings_at(&path, &checkout, options, &project)?,
+                    Some(path),
+                    project,
+                    checkout,
+                    options,
+                )?
+            }
+            Given::Inline(xml) => {
+                // A running cluster has nothing to do with the repository that one happens to stand in.
+                let project = match file.is_made_up() {
+                    true => Project::default(),
+                    false => options.projects.of_cluster(&file.path, None, instance, &checkout)?,
+                };
+                Self::assemble((xml.clone(), None), None, project, checkout, options)?
+            }
+        };
+        let hides_mappings = file.scenario.unknown.iter().any(|remark| remark.starts_with(HIDES_MAPPINGS));
+        Ok(Self { hides_mappings, ..opened.with_scenario(&file, SiteOf::Scenario) })
+    }
+
+    /// Gathers what each source says, for the resolver.
+    fn assemble(
+        (config, kept): Converted,
+        config_path: Option<PathBuf>,
+        project: Project,
+        checkout: Checkout,
+        options: &'a Options,
+    ) -> Result<Self, Unreadable> {
+        let users = match &project.section.groups_file {
+            // Where a revision lacks the file, the groups were not written down yet.
+            Some(path) if checkout.0.is_none() || checkout.has_file(path) => groups::parse(&checkout.companion(path)?)?,
+            _ => Vec::new(),
+        };
+        let beside = config_path.as_ref().filter(|_| has_neighbours(&kept)).map(|path| path.with_file_name(SITE_FILE));
+        let beside = beside.into_iter().chain(project.site_of_variants.clone()).find(|site| checkout.has_file(site));
+        let in_document = kept.as_ref().filter(|kept| !kept.site.is_empty());
+        let said = Statements {
+            flags: Statement::of_flags(options),
+            in_document: in_document
+                .map(|it| SiteFile::Inline { files: it.site.clone(), is_whole: it.form == Form::Configmap }),
+            project: project.exists().then(|| Statement::of_project(&project, users.into_iter().collect(), &checkout)),
+            beside: beside.map(|site| SiteFile::At(site, checkout.clone())),
+            ..Statements::default()
+        };
+        let (name, drift) = (config.name.clone(), Vec::new());
         Ok(Self {
             config,
-            kept,
             config_path,
+            kept,
+            checkout,
             project,
             name,
             scenario: None,
-            checkout,
-            site,
+            said,
             options,
-            drift: Vec::new(),
+            drift,
             hides_mappings: false,
         })
     }
@@ -161,74 +172,88 @@ impl<'a> Opened<'a> {
         checkout: &Checkout,
         options: &Options,
         project: &Project,
-    ) -> Result<(File, Option<Arc<Kept>>), Unreadable> {
+    ) -> Result<Converted, Unreadable> {
         let (file, reader) = (checkout.read(path)?, Reader::new(options, project, checkout)?);
         let content = forms::read(&file, &reader.for_others())?;
         reader.config(file, content, path)
     }
 
-    pub fn of_scenario(
-        file: Rc<ScenarioFile>,
-        options: &'a Options,
-        projects: &mut Projects,
-    ) -> Result<Self, Unreadable> {
-        let checkout = file.checkout.clone();
-        // A running cluster has nothing to do with the repository that one happens to stand in.
-        let project = if file.path.as_os_str().is_empty() { Project::default() } else { projects.of(&file.path)? };
-        let ((config, kept), config_path) = match &file.scenario.config {
-            Given::Path(name) => {
-                (Self::settings_at(&file.beside(name), &checkout, options, &project)?, Some(file.beside(name)))
-            }
-            Given::Inline(xml) => ((xml.clone(), None), None),
-        };
-        let named = project.section.site.clone().map(|site| SiteFile::At(site, checkout.clone()));
-        let site = options.site.or(own_site(&kept).or(named));
-        let mut opened = Self {
-            config,
-            kept,
-            config_path,
-            project,
-            name: String::new(),
-            scenario: None,
-            checkout,
-            site,
-            options,
-            drift: Vec::new(),
-            hides_mappings: file.scenario.unknown.iter().any(|remark| remark.starts_with(HIDES_MAPPINGS)),
-        };
-        opened.run_on(&file);
-        Ok(opened)
+    /// The same file on a scenario's nodes, with its users and events.
+    pub fn with_scenario(self, scenario: &Rc<ScenarioFile>, site_of: SiteOf) -> Self {
+        let said = self.said.with_scenario(scenario.statement(), site_of);
+        Self { name: scenario.name.clone(), scenario: Some(scenario.clone()), said, ..self }
     }
 
-    /// Takes the nodes, users, events, release and site settings from a scenario.
-    pub fn run_on(&mut self, scenario: &Rc<ScenarioFile>) {
-        if let (Site::Usual, Some(site)) = (&self.options.site, scenario.site()) {
-            self.site = Some(site);
-        }
-        if let Some(release) = &scenario.scenario.release {
-            self.project.releases = vec![release.clone()];
-        }
-        self.run_as(scenario);
+    pub fn with_drift(self, drift: Vec<(String, String)>) -> Self {
+        Self { drift, ..self }
     }
 
-    /// Takes only the nodes and the events.
-    pub fn run_as(&mut self, scenario: &Rc<ScenarioFile>) {
-        (self.name, self.scenario) = (scenario.name.clone(), Some(scenario.clone()));
+    /// The same scenario and cluster with another configuration. A `yarn-site.xml` that stands beside the file gives way
+    /// to the one beside the other.
+    pub fn with_config(self, path: &Path) -> Result<Self, Unreadable> {
+        let (checkout, path) = Revision::named_in(path)?
+            .map_or((Checkout::default(), path.to_owned()), |(it, path)| (Checkout(Some(it)), path));
+        let path = checkout.file_at(&path, &self.options.projects)?;
+        let converted = Self::settings_at(&path, &checkout, self.options, &self.project)?;
+        let mut other = Self::assemble(converted, Some(path), self.project.clone(), checkout, self.options)?;
+        let (own_beside, site) = (self.config_path.map(|own| own.with_file_name(SITE_FILE)), self.said.resolve().site);
+        let is_beside = matches!(&site, Some(SiteFile::At(site, _)) if Some(site) == own_beside.as_ref());
+        let site_of = if is_beside || other.said.in_document.is_some() { SiteOf::File } else { SiteOf::Scenario };
+        other.said.stand_in = site;
+        if let Some(scenario) = &self.scenario {
+            other = other.with_scenario(scenario, site_of);
+        }
+        Ok(Self { hides_mappings: self.hides_mappings, ..other })
+    }
+
+    /// The old and the new side of one cluster, which have one `capsched.toml`. A side that is on its own, such as a
+    /// copy in another directory or standard input, has the other's site too.
+    pub fn as_sides([mut old, mut new]: [Self; 2]) -> [Self; 2] {
+        let are_on_disk = old.checkout.0.is_none() && new.checkout.0.is_none();
+        [old.said, new.said] = Statements::of_sides([old.said, new.said], are_on_disk);
+        if !new.project.exists() {
+            new.project = old.project.clone();
+        } else if old.checkout.0.is_none() || !old.project.exists() {
+            old.project = new.project.clone();
+        }
+        [old, new]
+    }
+
+    /// The site that it has only from the other side.
+    pub fn borrowed_site(&self) -> Option<PathBuf> {
+        let own = Statements { stand_in: None, ..self.said.clone() }.resolve().site;
+        match (own, &self.said.stand_in) {
+            (None, Some(SiteFile::At(path, _))) => Some(path.clone()),
+            _ => None,
+        }
+    }
+
+    /// The scheduler's file, whichever scenario runs on it.
+    pub fn cluster_name(&self) -> PathBuf {
+        let file = self.project.variants.first().or(self.config_path.as_ref());
+        files::real(file.map_or(Path::new(&self.name), PathBuf::as_path))
+    }
+
+    /// Empty where nobody has named one.
+    pub fn releases(&self) -> Vec<NamedRelease> {
+        self.said.resolve().releases
     }
 
     pub fn scenario_nodes(&self) -> Option<Nodes> {
-        Some(self.scenario.as_ref()?.scenario.nodes.clone())
+        Some(self.scenario.as_ref()?.scenario.nodes.clone().unwrap_or_default())
     }
 
-    pub fn lay_over(&mut self, drift: Vec<(String, String)>) {
-        self.drift = drift;
+    pub(super) fn refreshed_files(&self) -> Vec<PathBuf> {
+        self.scenario.as_ref().map_or(Vec::new(), |file| refreshed_files(&file.path, &file.scenario.document))
+    }
+
+    pub fn is_scenario(&self) -> bool {
+        self.scenario.is_some()
     }
 
     /// Its scenario was made from a running cluster, or from a message of one.
     pub fn is_snapshot(&self) -> bool {
-        self.scenario
-            .as_ref()
-            .is_some_and(|file| file.path.as_os_str().is_empty() || file.scenario.document.get("unknown").is_some())
+        self.scenario.as_ref().is_some_and(|file| file.is_snapshot())
     }
 
     /// The address of the ResourceManager whose replies it runs on.
@@ -241,164 +266,29 @@ impl<'a> Opened<'a> {
         self.scenario.as_ref().map_or(&[], |file| &file.scenario.unknown)
     }
 
-    /// As [`Self::run_on`], but a site file of its own stays.
-    pub fn run_beside(&mut self, scenario: &Rc<ScenarioFile>) {
-        let own = self.site.clone();
-        self.run_on(scenario);
-        self.site = own.or(self.site.take());
-    }
-
-    /// Two sides of one cluster have one `capsched.toml`. A side that is on its own, such as a copy in another
-    /// directory or standard input, has the other's site too, and that is returned.
-    pub fn borrow_from(&mut self, other: &mut Self) -> Option<PathBuf> {
-        let named = |side: &Self| side.scenario.as_ref().and_then(|file| file.scenario.release.clone());
-        let release = named(other).or_else(|| named(self));
-        if other.project.text.is_empty() {
-            other.project = self.project.clone();
-        }
-        release.into_iter().for_each(|release| other.project.releases = vec![release]);
-        self.project = other.project.clone();
-        let are_on_disk = self.checkout.0.is_none() && other.checkout.0.is_none();
-        let site = self.site.clone().xor(other.site.clone()).filter(|_| are_on_disk)?;
-        (self.site, other.site) = (Some(site.clone()), Some(site.clone()));
-        site.place().map(|(path, _)| path.clone())
+    /// What was assumed in reading it.
+    pub fn remarks(&self) -> Vec<String> {
+        let Project { instances, instance, .. } = &self.project;
+        let taken =
+            instances.last().filter(|_| instance.is_none() && !self.options.forms.choose_instance()).map(|last| {
+                let (name, clusters) = (&self.config.name, words::count(instances.len(), "cluster"));
+                format!("{name} makes {clusters}, and is read for {last}; --vars or --pick gives another")
+            });
+        self.kept.iter().flat_map(|kept| &kept.remarks).cloned().chain(taken).collect()
     }
 
     /// After its file has been written.
     pub fn reopen(&self) -> Result<Self, Unreadable> {
-        let path = self.scenario.as_ref().map_or(self.writable_path()?, |scenario| &scenario.path);
-        Self::in_checkout(Checkout::default(), path, self.options, &mut Projects::default())
+        Self::on_disk(self.scenario.as_ref().map_or(self.writable_path()?, |scenario| &scenario.path), self.options)
     }
 
     pub fn writable_path(&self) -> Result<&Path, Unreadable> {
         let path = self.config_path.as_deref().filter(|_| self.checkout.0.is_none());
         path.ok_or_else(|| Unreadable(format!("{} is not a file that can be written", self.config.name)))
     }
+}
 
-    /// The same scenario and options with another configuration. A `yarn-site.xml` that stands beside the file gives
-    /// way to the one beside the other.
-    pub fn with_config(self, path: &Path) -> Result<Self, Unreadable> {
-        let (checkout, path) = Revision::named_in(path)?
-            .map_or((Checkout::default(), path.to_owned()), |(it, path)| (Checkout(Some(it)), path));
-        let path = if checkout.is_dir(&path)? { files::join(&path, SCHEDULER_FILE) } else { path };
-        let (config, kept) = Self::settings_at(&path, &checkout, self.options, &self.project)?;
-        let is_beside = |site: &SiteFile| {
-            site.place()
-                .zip(self.config_path.as_ref())
-                .is_some_and(|((site, _), own)| *site == own.with_file_name(SITE_FILE))
-        };
-        let is_found =
-            matches!(self.options.site, Site::Usual) && self.site.as_ref().map_or(!self.is_scenario(), is_beside);
-        let site =
-            Some(path.with_file_name(SITE_FILE)).filter(|site| is_found && !matches!(checkout.find(site), Ok(None)));
-        let own = own_site(&kept).filter(|_| matches!(self.options.site, Site::Usual));
-        let site = own.or(site.map(|site| SiteFile::At(site, checkout.clone()))).or(self.site);
-        let name = if self.scenario.is_some() { self.name } else { config.name.clone() };
-        Ok(Self { config, kept, config_path: Some(path), site, name, checkout, ..self })
-    }
-
-    /// What was assumed in reading it.
-    pub fn remarks(&self) -> &[String] {
-        self.kept.as_ref().map_or(&[], |kept| &kept.remarks)
-    }
-
-    pub fn is_scenario(&self) -> bool {
-        self.scenario.is_some()
-    }
-
-    pub fn input(&self) -> Result<Input, Unreadable> {
-        self.input_of(&self.config)
-    }
-
-    /// As it would be if the scheduler's file held `bytes`.
-    pub fn input_with(&self, bytes: &[u8]) -> Result<Input, Unreadable> {
-        self.input_of(&self.config.with(bytes))
-    }
-
-    /// Those of `--nodes`, or else of `capsched.toml`.
-    pub fn nodes_without_scenario(&self, settings: &Settings) -> Result<Option<Nodes>, Unreadable> {
-        let given = if self.options.nodes.is_empty() { &self.project.nodes } else { &self.options.nodes };
-        if given.is_empty() || !settings.faults.is_empty() {
-            return Ok(None);
-        }
-        let groups = given.iter().map(|flag| flag.group(settings)).collect::<Result<_, _>>();
-        groups.and_then(Nodes::new).map(Some).map_err(Unreadable)
-    }
-
-    fn input_of(&self, config: &File) -> Result<Input, Unreadable> {
-        let settings = self.settings(config, self.config_path.as_deref(), &[])?;
-        let scenario = self
-            .scenario
-            .as_ref()
-            .map(|file| &file.scenario)
-            .map(|it| (Some(it.nodes.clone()), it.labels.clone(), it.users.clone()));
-        let (mut nodes, labels, mut users) = scenario.unwrap_or_default();
-        if nodes.is_none() || !self.options.nodes.is_empty() {
-            nodes = self.nodes_without_scenario(&settings)?.or(nodes);
-        }
-        users.extend(self.options.users.clone());
-        let (form, base) = self.kept.as_ref().map_or((Form::Xml, None), |kept| (kept.form, kept.base.clone()));
-        Ok(Input { name: self.name.clone(), settings, nodes, labels, users, form, base })
-    }
-
-    /// Lays the site's files, the scheduler's and the overrides on one another. `more` are further overrides.
-    pub(super) fn settings(
-        &self,
-        config: &File,
-        path: Option<&Path>,
-        more: &[(String, String)],
-    ) -> Result<Settings, Unreadable> {
-        let mut builder = Builder::default();
-        let blank = builder.source("", "", true);
-        let source = builder.source(&self.project.file.to_string_lossy(), &self.project.text, true);
-        for (key, value) in &self.project.section.set {
-            let span = source.span(value.span());
-            builder.set(Layer::Scenario, (&full_key(key), span), (value.get_ref(), span));
-        }
-        if let Some(ScenarioFile { scenario, text, .. }) = self.scenario.as_deref() {
-            let source = builder.source(&self.name, text, true);
-            for (key, value, place) in &scenario.set {
-                let span = source.span(place.clone());
-                builder.set(Layer::Scenario, (key, span), (value, span));
-            }
-        }
-        let mut has_whole_site = false;
-        if let Some(SiteFile::Inline(files)) = &self.site {
-            let is_scenarios = self.scenario.as_ref().is_some_and(|file| file.scenario.site.is_some());
-            let is_embedded = self.kept.as_ref().is_some_and(|kept| kept.form == Form::Configmap);
-            has_whole_site = if is_scenarios { !self.is_snapshot() } else { is_embedded };
-            files.iter().try_for_each(|file| builder.site(file, &self.checkout.beside(Path::new(""))))?;
-        } else if let Some(SiteFile::At(site, checkout)) = &self.site {
-            // Where a revision lacks the site that `capsched.toml` names, it had none yet.
-            let file = if checkout.0.is_some() { checkout.find(site)? } else { Some(files::read(site)?) };
-            let reading = Reader::new(self.options, &self.project, checkout)?.for_others();
-            let files = file.map(|file| forms::read_site(file, &reading)).transpose()?;
-            has_whole_site = files.iter().flatten().any(|file| file.copied.is_none());
-            files.iter().flatten().try_for_each(|file| builder.site(file, &checkout.beside(site)))?;
-        }
-        let homes =
-            self.site.iter().filter_map(SiteFile::place).chain(
-                self.config_path.iter().filter(|_| has_neighbours(&self.kept)).map(|path| (path, &self.checkout)),
-            );
-        for (home, checkout) in homes.filter(|_| !matches!(self.options.site, Site::None)) {
-            if let Some(types) = checkout.find(&home.with_file_name(TYPES_FILE))? {
-                builder.resource_types(&types, &checkout.beside(home))?;
-                break;
-            }
-        }
-        for (key, value) in &self.options.set {
-            let source = builder.source(SET_FLAG, &format!("{key}={value}"), false);
-            let spans = [0..key.len(), key.len() + 1..key.len() + 1 + value.len()].map(|place| source.span(place));
-            builder.set(Layer::Override, (&full_key(key), spans[0]), (value, spans[1]));
-        }
-        // These have no source of their own, so that places in the files are the same with them as without.
-        let nowhere = blank.span(0..0);
-        self.drift
-            .iter()
-            .chain(more)
-            .for_each(|(key, value)| builder.set(Layer::Override, (key, nowhere), (value, nowhere)));
-        let mut settings = builder.finish(config, &self.checkout.beside(path.unwrap_or(Path::new(""))))?;
-        settings.has_whole_site = has_whole_site;
-        Ok(settings)
-    }
+/// What lies beside a template is most likely one too.
+pub(super) fn has_neighbours(kept: &Option<Arc<Kept>>) -> bool {
+    kept.as_ref().is_none_or(|kept| kept.form != Form::Jinja)
 }

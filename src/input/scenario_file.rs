@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::files::{self, Checkout};
-use super::opened::SiteFile;
-use super::{Options, live};
+use super::checkout::Checkout;
+use super::resolve::{NodeList, SiteFile, Statement};
+use super::{Options, Projects, SCHEDULER_FILE, files, live};
 use crate::cluster::document::{Node, write};
 use crate::cluster::{Given, Scenario};
 use crate::forms::{self, Content, Reading};
@@ -42,17 +42,56 @@ impl ScenarioFile {
         Self::read(document, &text, Path::new(""), &Checkout::default())
     }
 
-    /// The path of a file that it names.
-    pub(super) fn beside(&self, name: &str) -> PathBuf {
-        files::join(files::directory(&self.path), name)
+    pub(super) fn is_made_up(&self) -> bool {
+        self.path.as_os_str().is_empty()
     }
 
-    pub(super) fn site(&self) -> Option<SiteFile> {
-        Some(match self.scenario.site.as_ref()? {
-            Given::Path(name) => SiteFile::At(self.beside(name), self.checkout.clone()),
-            Given::Inline(xml) => SiteFile::Inline(vec![xml.clone()]),
-        })
+    /// It was made from a running cluster, or from a message of one.
+    pub(super) fn is_snapshot(&self) -> bool {
+        self.is_made_up() || self.scenario.document.get("unknown").is_some()
     }
+
+    /// The path of a file that it names.
+    pub(super) fn beside(&self, name: &str) -> PathBuf {
+        beside(&self.path, name)
+    }
+
+    pub(super) fn statement(&self) -> Statement {
+        let Scenario { site, has_no_site, release, nodes, users, .. } = &self.scenario;
+        let site = site.as_ref().map(|site| match site {
+            Given::Path(name) => SiteFile::At(self.beside(name), self.checkout.clone()),
+            Given::Inline(xml) => SiteFile::Inline { files: vec![xml.clone()], is_whole: !self.is_snapshot() },
+        });
+        Statement {
+            site: site.or(has_no_site.then_some(SiteFile::None)),
+            releases: Vec::from_iter(release.clone()),
+            nodes: nodes.clone().map(NodeList::Listed),
+            users: users.clone(),
+        }
+    }
+}
+
+fn beside(scenario: &Path, name: &str) -> PathBuf {
+    files::join(files::directory(scenario), name)
+}
+
+/// The file that a scenario's `config` names. The usual name stands for the cluster of that directory, in any form.
+pub(super) fn config_at(
+    scenario: &Path,
+    name: &str,
+    checkout: &Checkout,
+    projects: &Projects,
+) -> Result<PathBuf, Unreadable> {
+    match beside(scenario, name) {
+        path if name == SCHEDULER_FILE && !checkout.has_file(&path) => projects.file_in(files::directory(&path)),
+        path => checkout.file_at(&path, projects),
+    }
+}
+
+/// The files that a scenario's events refresh to.
+pub(super) fn refreshed_files(scenario: &Path, document: &Node) -> Vec<PathBuf> {
+    let events = document.get("events").map_or(&[][..], Node::items);
+    events.iter().filter_map(|event| Some(beside(scenario, event.get("refresh")?.text().ok()?))).collect()
 }
 
 /// A scenario without the configuration that it names, or a snapshot of a running cluster.
@@ -65,9 +104,4 @@ pub fn read_scenario(path: &Path, options: &Options, stdin: &mut dyn Read) -> Re
         Content::Scenario(document, text) => ScenarioFile::read(document, &text, path, &Checkout::default()),
         _ => Err(Unreadable(format!("{} is no scenario", file.name))),
     }
-}
-
-pub(super) fn has_scenario_ending(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["json", "yaml", "yml"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }

@@ -2,7 +2,7 @@
 
 use super::{Input, Opened};
 use crate::cluster::document::{Fault, Node};
-use crate::cluster::{Action, NodeGroup, Refresh, SubmitFlag, Workload};
+use crate::cluster::{Action, NodeGroup, Refresh, Registration, SubmitFlag, Workload};
 use crate::diagnostic::words::{self, quoted};
 use crate::engine::Setup;
 use crate::hadoop::keys;
@@ -61,6 +61,16 @@ impl Opened<'_> {
             }
             remarks.push(format!("{key} is taken to be true, since the cluster has the label {label}"));
         }
+        let registration = Registration::read(&input.settings, config.release);
+        // Nodes that a running cluster has are registered already.
+        if let Some(why) =
+            node_groups(input, workload).find_map(|it| registration.refusal_of(it)).filter(|_| !self.is_snapshot())
+        {
+            return Err(Unreadable(format!(
+                "{}: {why}; give larger nodes, or lower the minimum allocation",
+                self.name
+            )));
+        }
         check_resources(config, workload).map_err(|fault| self.located(fault))?;
         let refreshes = self.refreshes(config, workload)?;
         Ok(Script { input, config, workload, refreshes, labels_enabled: switch.value || label.is_some(), remarks })
@@ -108,13 +118,18 @@ fn a_label<'a>(input: &'a Input, workload: &'a Workload) -> Option<&'a String> {
     input.labels.iter().map(|label| &label.name).chain(first).chain(later).find(|label| !label.is_empty())
 }
 
-/// Hadoop takes any name in a blacklist, so one that is neither a node nor a rack is only remarked on.
-fn unknown_place(input: &Input, workload: &Workload) -> Option<Fault> {
+/// Those at the start, then those that events add.
+fn node_groups<'a>(input: &'a Input, workload: &'a Workload) -> impl Iterator<Item = &'a NodeGroup> {
     let added = workload
         .events
         .iter()
         .filter_map(|event| if let Action::AddNodes(group) = &event.action { Some(group) } else { None });
-    let groups: Vec<&NodeGroup> = input.nodes.iter().flat_map(|nodes| nodes.groups()).chain(added).collect();
+    input.nodes.iter().flat_map(|nodes| nodes.groups()).chain(added)
+}
+
+/// Hadoop takes any name in a blacklist, so one that is neither a node nor a rack is only remarked on.
+fn unknown_place(input: &Input, workload: &Workload) -> Option<Fault> {
+    let groups: Vec<&NodeGroup> = node_groups(input, workload).collect();
     let count: u32 = groups.iter().map(|group| group.count).sum();
     let is_known = |place: &&String| {
         let number = place.strip_prefix("node").and_then(|number| number.parse().ok());

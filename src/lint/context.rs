@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
+use std::rc::Rc;
 
 use super::vocabulary::{self, Written};
 use super::{Policy, Review};
 use crate::cgroup::Site;
-use crate::cluster::Nodes;
+use crate::cluster::{Nodes, Registration};
 use crate::diagnostic::Finding;
 use crate::hadoop::{Key, PREFIX, Resources, Scope, java, keys};
 use crate::queues::{
@@ -22,7 +23,7 @@ pub(super) struct Context<'a> {
     pub nodes: Option<&'a Nodes>,
     pub users: &'a BTreeMap<String, Vec<String>>,
     pub policy: &'a Policy,
-    /// Sizes, when there are nodes.
+    /// Sizes, when there are nodes and the ResourceManager takes them.
     pub sized: Option<Sizing>,
     /// Shares, whatever the nodes.
     pub nominal: Sizing,
@@ -36,26 +37,43 @@ pub(super) struct Context<'a> {
     pub template_faults: Vec<(&'a Queue, Finding)>,
 }
 
-/// Sizing a new leaf loads the whole tree again.
-const MOST_TEMPLATES: usize = 20;
-
 pub(super) struct NewLeaf<'a> {
     pub parent: &'a Queue,
-    config: Config,
     id: QueueId,
-    nominal: Sizing,
+    /// The tree with this leaf and the other new ones of its kind, and its shares.
+    tree: Rc<(Config, Sizing)>,
 }
 
 impl NewLeaf<'_> {
-    pub fn limits(&self) -> Option<Limits<'_>> {
-        Limits::of(&self.config, &self.nominal, &self.config[self.id])
+    fn queue(&self) -> &Queue {
+        &self.tree.0[self.id]
     }
+
+    pub fn limits(&self) -> Option<Limits<'_>> {
+        Limits::of(&self.tree.0, &self.tree.1, self.queue())
+    }
+}
+
+/// Sizing reads the whole tree, so all the leaves go into one.
+fn new_leaves<'a>(config: &Config, leaves: Vec<(&'a Queue, Queue)>) -> Vec<NewLeaf<'a>> {
+    if leaves.is_empty() {
+        return Vec::new();
+    }
+    let mut grown = config.clone();
+    let ids = Vec::from_iter(leaves.into_iter().map(|(parent, leaf)| (parent, grown.attach_new_leaf(leaf))));
+    let sizing = Sizing::nominal(&grown);
+    let tree = Rc::new((grown, sizing));
+    ids.into_iter().map(|(parent, id)| NewLeaf { parent, id, tree: tree.clone() }).collect()
 }
 
 impl<'a> Context<'a> {
     pub fn new(review: Review<'a>, loaded: &'a Loaded, config: &'a Config) -> Self {
         let Review { settings, users, policy, .. } = review;
         let nodes = review.nodes.filter(|nodes| nodes.largest(&config.cluster.types).is_some());
+        let can_register = |nodes: &&Nodes| {
+            let registration = Registration::read(settings, config.release);
+            nodes.groups().iter().all(|group| registration.refusal_of(group).is_none())
+        };
         let (written, mut misspelt) = (vocabulary::classify(settings, config), BTreeMap::new());
         for meant in written.iter().filter(|it| it.is_set()).filter_map(|it| it.suggestion.clone()) {
             *misspelt.entry(meant).or_default() += 1;
@@ -63,18 +81,16 @@ impl<'a> Context<'a> {
         let has_template = |queue: &&Queue| {
             (queue.kind.value == Kind::Managed || !queue.templates.is_empty()) && queue.state.value == State::Running
         };
-        let parents =
-            config.queues.iter().filter(has_template).take(MOST_TEMPLATES).filter(|_| loaded.refusals.is_empty());
-        let (mut new_leaves, mut template_faults) = (Vec::new(), Vec::new());
-        for parent in parents {
+        let (mut leaves, mut template_faults) = (Vec::new(), Vec::new());
+        for parent in config.queues.iter().filter(has_template).filter(|_| loaded.refusals.is_empty()) {
             let mut faults = Vec::new();
-            if let Some((config, id)) = config.try_new_leaf(settings, parent, &mut faults) {
-                new_leaves.push(NewLeaf { parent, nominal: Sizing::nominal(&config), config, id });
-            }
+            leaves.extend(config.new_leaf(settings, parent, &mut faults).map(|leaf| (parent, leaf)));
             template_faults.extend(faults.into_iter().map(|fault| (parent, fault)));
         }
+        // A leaf with a weight takes from its siblings, and so would shrink a managed parent among them.
+        let (managed, flexible) = leaves.into_iter().partition(|(parent, _)| parent.kind.value == Kind::Managed);
         Self {
-            new_leaves,
+            new_leaves: [managed, flexible].into_iter().flat_map(|leaves| new_leaves(config, leaves)).collect(),
             template_faults,
             settings,
             config,
@@ -83,7 +99,7 @@ impl<'a> Context<'a> {
             nodes,
             users,
             policy,
-            sized: nodes.map(|nodes| Sizing::new(config, &nodes.totals(&config.cluster.types))),
+            sized: nodes.filter(can_register).map(|nodes| Sizing::new(config, &nodes.totals(&config.cluster.types))),
             nominal: Sizing::nominal(config),
             written,
             misspelt,
@@ -123,8 +139,29 @@ impl<'a> Context<'a> {
         plans.map(|plan| (plan, Terms::read(self.settings, self.config, plan)))
     }
 
-    /// The leaves that the file lists and that are running.
-    pub fn leaves(&self) -> impl Iterator<Item = &'a Queue> + use<'a> {
+    /// What the site gives a NodeManager of a resource, unless it leaves that to the default or the hardware.
+    pub fn node_amount(&self, key: &Key) -> Option<i64> {
+        java::integer(&self.global(key)?.value).filter(|&amount| amount >= 0)
+    }
+
+    /// Whether a queue is evidently meant to run nothing: it is stopped, or it or a parent has a maximum of 0 with no
+    /// capacity in any partition.
+    pub fn is_closed(&self, queue: &Queue) -> bool {
+        let has_nothing = |queue: &Queue| {
+            let has_no_maximum = queue
+                .share("")
+                .is_some_and(|it| !it.maximum.origin.is_default() && it.maximum.text.trim().parse() == Ok(0.0));
+            has_no_maximum && queue.shares.iter().all(|share| !share.capacity.is_some())
+        };
+        queue.state.value != State::Running || self.config.lineage(queue).any(has_nothing)
+    }
+
+    /// The leaves that the file lists and that are meant to run something.
+    pub fn leaves(&self) -> impl Iterator<Item = &'a Queue> + use<'a, '_> {
+        self.running_leaves().filter(|queue| !self.is_closed(queue))
+    }
+
+    pub fn running_leaves(&self) -> impl Iterator<Item = &'a Queue> + use<'a> {
         self.config.queues.iter().filter(|queue| queue.kind.value == Kind::Leaf && queue.state.value == State::Running)
     }
 
@@ -136,7 +173,7 @@ impl<'a> Context<'a> {
 
     /// The listed queues, then the new leaves.
     pub fn all_queues(&self) -> impl Iterator<Item = &Queue> {
-        self.config.queues.iter().chain(self.new_leaves.iter().map(|new| &new.config[new.id]))
+        self.config.queues.iter().chain(self.new_leaves.iter().map(NewLeaf::queue))
     }
 
     pub fn shares(&self) -> impl Iterator<Item = (&'a Queue, &'a Share)> + use<'a> {

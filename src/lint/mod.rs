@@ -23,10 +23,10 @@ pub use rule::{Example, Rule, RuleName, known_name};
 pub use selection::{Ignore, Level, Selection};
 
 use crate::cluster::Nodes;
-use crate::diagnostic::{Finding, Severity};
+use crate::diagnostic::{Finding, Label, Refusal, Severity};
 use crate::hadoop::Release;
 use crate::queues::{self, Loaded, Starts};
-use crate::settings::{Settings, Unreadable};
+use crate::settings::{Settings, Unreadable, template_marker};
 
 /// Everything that a verdict rests on, but the release.
 #[derive(Clone, Copy)]
@@ -101,6 +101,11 @@ fn verdict(review: Review, release: Release, loaded: &Loaded) -> Verdict {
         let refused: BTreeSet<_> =
             loaded.refusals.iter().flat_map(|refusal| &refusal.labels).map(|label| label.span).collect();
         lints.retain(|finding| finding.place().is_none_or(|place| !refused.contains(&place)));
+        // Nor does a value that is only still to be rendered.
+        if loaded.refusals.iter().any(|refusal| refusal.rule == Refusal::UnrenderedTemplate.name()) {
+            let is_unrendered = |label: &Label| template_marker(review.settings.sources.text(label.span)).is_some();
+            lints.retain(|finding| !finding.labels.iter().any(is_unrendered));
+        }
         lints.iter_mut().for_each(|finding| config.name_queues(finding));
         suppression::apply(&context, &run, &mut lints);
         review.selection.apply(&mut lints);

@@ -23,7 +23,7 @@ pub(super) fn key(settings: &Settings, config: &Config, name: &str) -> Option<St
 }
 
 /// What follows the prefix, even when that is misspelt or missing.
-fn after_prefix(name: &str) -> Option<&str> {
+pub(super) fn after_prefix(name: &str) -> Option<&str> {
     let third_dot = name.match_indices('.').nth(2).map(|(at, _)| name.split_at(at + 1));
     let near =
         third_dot.filter(|(prefix, _)| prefix.len() < 40 && strsim::osa_distance(&prefix.to_lowercase(), PREFIX) <= 2);
@@ -53,7 +53,16 @@ fn on_queue(settings: &Settings, config: &Config, rest: &str) -> Option<String> 
         (queue, is_guess) = (next, is_guess || same.is_none());
         parts.remove(0);
     }
-    let key = [PREFIX, &queue.path, ".", &setting(&parts.join("."))?].concat();
+    let rest = parts.join(".");
+    // A hyphen may stand for the dot after a queue's name.
+    let of_child = |child: &Queue| {
+        let rest = rest.strip_prefix(child.name.as_str())?.strip_prefix(['-', '_'])?;
+        Some([PREFIX, &child.path, ".", &setting(rest)?].concat())
+    };
+    let key = config
+        .children(queue)
+        .find_map(of_child)
+        .or_else(|| Some([PREFIX, &queue.path, ".", &setting(&rest)?].concat()))?;
     // When the similar queue has that key already, this is more likely another queue's.
     (!is_guess || settings.find(View::Scheduler, &key).is_none()).then_some(key)
 }
@@ -81,13 +90,23 @@ fn setting(text: &str) -> Option<String> {
     }
 }
 
+/// `etl-capacity` is only three letters from `max-capacity`, but those are a whole word.
+fn has_another_word(name: &str, key: &str) -> bool {
+    let differs = |(a, b): (&str, &str)| strsim::osa_distance(a, b) * 3 >= a.len().max(b.len()) * 2;
+    let has_one_more = name.strip_suffix(key).is_some_and(|first| first.ends_with('-'));
+    has_one_more
+        || name.matches('-').count() == key.matches('-').count() && name.split('-').zip(key.split('-')).any(differs)
+}
+
 /// Hyphens and underscores, and `max` and `maximum`, count as the same. A minimum is never a slip for a maximum.
 fn closest(name: &str, keys: impl Iterator<Item = &'static Key>) -> Option<&'static Key> {
     let plain = |name: &str| name.to_lowercase().replace('_', "-").replace("maximum", "max").replace("minimum", "min");
     let (name, keys): (String, Vec<(String, &Key)>) = (plain(name), keys.map(|key| (plain(key.name), key)).collect());
     // One more dot is more likely a short queue name than a slip.
     let is_alike = |key: &&str| {
-        key.starts_with("min") == name.starts_with("min") && key.matches('.').count() >= name.matches('.').count()
+        key.starts_with("min") == name.starts_with("min")
+            && key.matches('.').count() >= name.matches('.').count()
+            && !has_another_word(&name, key)
     };
     let undotted = name.replace('.', "-");
     let all = || keys.iter().map(|(key, _)| key.as_str());

@@ -7,7 +7,8 @@ use crate::hadoop::{Inherit, Key, LABEL_INFIX, PREFIX, Scope, is_scheduler_key, 
 use crate::queues::{Config, Queue};
 use crate::settings::{Layer, Property, PropertyId, Settings};
 
-/// Each suggestion searches the queues and the catalogue, so of very many strange keys only the first get one.
+/// A suggestion for a scheduler's key searches the queues, so of very many strange ones only the first get one. The
+/// site's keys cost little, and a vendor's site has hundreds.
 const MOST_SUGGESTIONS: usize = 500;
 
 const HADOOP1_PREFIXES: [&str; 2] = ["mapred.capacity-scheduler.", "mapred.queue."];
@@ -91,8 +92,9 @@ pub(super) fn classify<'a>(settings: &'a Settings, config: &'a Config) -> Vec<Wr
         let is_strange = matches!(meaning, Meaning::Unknown | Meaning::Undeclared(_))
             || matches!(meaning, Meaning::Other)
                 && (property.layer >= Layer::Scheduler || property.name.starts_with("yarn."));
-        let suggestion =
-            (is_strange && budget.next().is_some()).then(|| suggest::key(settings, config, &property.name)).flatten();
+        let is_searched =
+            is_strange && (suggest::after_prefix(property.name.trim()).is_none() || budget.next().is_some());
+        let suggestion = is_searched.then(|| suggest::key(settings, config, &property.name)).flatten();
         Written { id, property, meaning, suggestion, is_set: property.value.is_some() }
     };
     settings.all().map(written).collect()

@@ -31,7 +31,7 @@ pub fn orphan(path: &str, apps: Option<&[String]>, new: &Side) -> Finding {
         Some(apps) => (words::list(apps, "and"), "follow the steps, which drain it first".to_owned()),
         None => (
             "any application in it".to_owned(),
-            format!("follow the steps, which drain it first, or pass --assume-idle {path}"),
+            format!("follow the steps, which drain it first, or pass --assume-idle {}", words::shell_word(path)),
         ),
     };
     let message = format!("Hadoop drops {path} without waiting, and {whom} would never get another container");

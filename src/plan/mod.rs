@@ -5,6 +5,7 @@
 //! (`impact`), the repository's `guards`, and the `steps` where one refresh will not do. Every verdict comes from
 //! replaying the files on the queue model's live tree. `shares` is the arithmetic of `edit`.
 
+mod bounds;
 pub mod diff;
 mod exposed;
 mod failover;
@@ -19,6 +20,7 @@ pub mod shares;
 mod side;
 mod stale;
 mod steps;
+mod variants;
 
 use std::borrow::Cow;
 
@@ -31,6 +33,7 @@ pub use refresh::Refresh;
 pub use restart::Restart;
 pub use side::Side;
 pub use steps::{Action, Drafts, Route, Step, drop_unusable_mappings};
+pub use variants::between_variants;
 
 use crate::cluster::Nodes;
 use crate::cluster::rest::Mutation;
@@ -95,6 +98,7 @@ pub struct Plan {
 impl Plan {
     pub fn new(request: &Request) -> Result<Self, Unreadable> {
         let &Request { old, new, drafts, ref gates, .. } = request;
+        old.into_iter().chain([new]).chain(request.standby).try_for_each(bounds::admit)?;
         let running = old.filter(|old| old.starts);
         let engine = request.cluster.as_ref().map(Cluster::engine).transpose()?;
         let apps = engine.as_ref().map(Stored::all);

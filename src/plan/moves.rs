@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::diff::Pairing;
 use super::impact::{self, Tenant};
-use super::side::is_within;
+use super::side::{Subtrees, is_within};
 use super::{Route, Side};
 use crate::engine::Engine;
 use crate::hadoop::Resources;
@@ -40,7 +40,8 @@ fn remaining(engine: &Engine, apps: &[usize], sides: [&Side; 2], config: &Config
     if draining.is_empty() {
         return Vec::new();
     }
-    let is_draining = |path: &str| draining.iter().any(|top| is_within(path, top));
+    let tops = Subtrees::of(draining);
+    let is_draining = |path: &str| tops.contain(path);
     let (sizing, pairing) = (Sizing::new(config, &engine.sizing.totals()), Pairing::of(sides));
     let mut room = Room { engine, config, sizing, used: HashMap::new(), apps: HashMap::new() };
     for (state, path) in

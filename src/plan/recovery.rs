@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::impact::{self, Tenant};
-use super::side::is_within;
+use super::side::Subtrees;
 use super::{Side, exposed, findings};
 use crate::diagnostic::{Finding, words};
 use crate::engine::Engine;
@@ -72,12 +72,6 @@ impl Stored {
     }
 }
 
-impl Work<'_> {
-    fn is_idle(&self, path: &str) -> bool {
-        self.idle.iter().any(|top| is_within(path, top))
-    }
-}
-
 /// For each application, and each name that the store may have, why it does not come back.
 fn replay(tree: &Live, apps: &[&Stored], side: &Side) -> Vec<[Option<Unrecovered>; 2]> {
     let mut recoverers = [tree.clone(), tree.clone()].map(Recoverer::new);
@@ -107,10 +101,11 @@ impl Recovery {
         if !availability.recovers {
             return recovery;
         }
-        let is_busy = |queue: &&Queue| queue.takes_applications() && !work.is_idle(&queue.path);
+        let idle = Subtrees::of(work.idle);
+        let is_busy = |queue: &&Queue| queue.takes_applications() && !idle.contain(&queue.path);
         let mut unsure: Vec<&Queue> = old.queues().iter().filter(is_busy).collect();
         if let Some((apps, config)) = work.apps.zip(old.config) {
-            let apps: Vec<&Stored> = apps.iter().filter(|app| !work.is_idle(&app.listed)).collect();
+            let apps: Vec<&Stored> = apps.iter().filter(|app| !idle.contain(&app.listed)).collect();
             let before = replay(&Live::new(old.settings, config.clone()), &apps, old);
             let after = replay(tree, &apps, new);
             let unsure_paths = recovery.weigh([old, new], site, &apps, [before, after]);

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Side;
 use super::diff::{self, Change, GUARANTEE, Kind, MAXIMUM};
 use super::findings::{orphan, other_resources, refusal};
-use super::side::is_within;
+use super::side::Subtrees;
 use crate::diagnostic::{Finding, words};
 use crate::hadoop::{Applied, Calculator, keys};
 use crate::queues::{Config, Live, Queue, Tuning, Unrefreshed, lineage};
@@ -91,8 +91,8 @@ impl Refresh {
         next: (&Config, &Settings),
         idle: &[String],
     ) {
-        let is_busy =
-            |queue: &&Queue| queue.takes_applications() && !idle.iter().any(|top| is_within(&queue.path, top));
+        let idle = Subtrees::of(idle);
+        let is_busy = |queue: &&Queue| queue.takes_applications() && !idle.contain(&queue.path);
         let going: Vec<&Queue> = old.queues().iter().filter(is_busy).filter(|queue| new.lacks(queue)).collect();
         going.iter().for_each(|queue| busy.occupy(queue.id));
         let guarded: BTreeSet<String> =

@@ -1,13 +1,13 @@
 //! One of the two configurations that are compared.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::diff::{self, Change, Diff, List};
 use crate::cluster::Nodes;
 use crate::diagnostic::{Finding, Source};
 use crate::hadoop::Release;
-use crate::queues::{Availability, Config, Live, Loaded, Queue, RunState, Sizes, Sizing};
+use crate::queues::{Availability, Config, Live, Loaded, Queue, RunState, Sizes, Sizing, lineage};
 use crate::settings::Settings;
 
 pub struct Side<'a> {
@@ -135,6 +135,19 @@ impl<'a> Side<'a> {
 
 fn sizes<'a>(config: &'a Config, nodes: Option<&Nodes>) -> Sizes<'a> {
     Sizes::new(config, nodes.map(|nodes| nodes.totals(&config.cluster.types)))
+}
+
+/// Some queues, each with all that is below it. There may be thousands.
+pub(super) struct Subtrees<'a>(HashSet<&'a str>);
+
+impl<'a> Subtrees<'a> {
+    pub fn of(tops: &'a [String]) -> Self {
+        Self(tops.iter().map(String::as_str).collect())
+    }
+
+    pub fn contain(&self, path: &str) -> bool {
+        lineage(path).any(|top| self.0.contains(top))
+    }
 }
 
 /// Whether `path` is `top` or below it.

@@ -43,6 +43,7 @@ pub use origin::{Origin, Sourced};
 pub use priority::PriorityGrant;
 pub use provisions::{Leaf, Provisions, Template, TemplateKind};
 pub use reach::Reach;
+pub use refusals::hints::spells_queue;
 pub use refusals::{below_capacity, resource_below_capacity};
 pub use scale::{Scale, Sizes};
 pub use sizing::{Fractions, Part, Sizing, Totals, as_configured};

@@ -38,7 +38,7 @@ impl Entry {
         Refusal::ALL.iter().map(refusal).chain(lints)
     }
 
-    fn example(&self) -> String {
+    pub fn example(&self) -> String {
         let mut text = String::new();
         for (title, lines) in &self.examples {
             for (index, line) in lines.iter().enumerate() {

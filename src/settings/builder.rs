@@ -72,7 +72,7 @@ impl Builder {
     }
 
     /// Adds a text that properties can point into with [`Self::set`].
-    pub fn source(&mut self, name: &str, text: &str, private: bool) -> SourceId {
+    pub fn source(&mut self, name: &str, text: impl Into<Arc<str>>, private: bool) -> SourceId {
         self.sources.add(name, text, private)
     }
 

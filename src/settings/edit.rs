@@ -51,8 +51,13 @@ pub fn text(bytes: &[u8]) -> String {
 
 /// The file with these edits, which must not overlap. `None` if its bytes cannot be written back as they were.
 pub fn apply(bytes: &[u8], edits: &[&Edit]) -> Option<Vec<u8>> {
-    let (mut text, mut edits) = (text(bytes), edits.to_vec());
+    let (text, mut edits) = (text(bytes), edits.to_vec());
     edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
-    edits.into_iter().for_each(|(span, new)| text.replace_range(span.start..span.end, new));
-    decode::encode_like(bytes, &text)
+    // From the end, so that of two edits at one place the later comes first.
+    let (mut pieces, mut rest) = (Vec::new(), text.as_str());
+    for (span, new) in edits {
+        pieces.extend([rest.get(span.end..).unwrap_or(""), new]);
+        rest = rest.get(..span.start)?;
+    }
+    decode::encode_like(bytes, &pieces.into_iter().chain([rest]).rev().collect::<String>())
 }

@@ -3,6 +3,7 @@
 #![allow(dead_code, clippy::unwrap_used, reason = "each test crate uses its own part, and may panic")]
 
 pub mod pair;
+pub mod repository;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
@@ -37,6 +38,10 @@ impl Run {
     pub fn faults(&self) -> Vec<String> {
         let grave = self.findings().into_iter().filter(|finding| finding["severity"] != "note");
         grave.map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
+    }
+
+    pub fn last_line(&self) -> &str {
+        self.stdout.lines().last().unwrap_or("")
     }
 
     /// The output on one line, so that a test does not depend on where it wraps.
@@ -106,6 +111,10 @@ impl Directory {
 
     pub fn path(&self) -> &str {
         self.0.path().to_str().unwrap()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.file(name)).unwrap()
     }
 
     pub fn file(&self, name: &str) -> String {

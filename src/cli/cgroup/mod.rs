@@ -14,7 +14,7 @@ use crate::cgroup::{Crowd, Observation, Site};
 use crate::cluster::rest::Report;
 use crate::cluster::{application_id, size};
 use crate::hadoop::{Calculator, NamedRelease};
-use crate::input::{self, Opened, Options, Projects, SCHEDULER_FILE, SITE_FILE, ScenarioFile, live};
+use crate::input::{self, Opened, Options, SCHEDULER_FILE, SITE_FILE, ScenarioFile, live};
 use crate::queues;
 use crate::render::cgroup::{Answer, Observed, json, text};
 use crate::settings::Unreadable;
@@ -69,11 +69,11 @@ pub struct Flags {
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let (mut options, observation) =
-        (flags.input.options()?, flags.observed.as_deref().map(input::read_cgroup).transpose()?);
+        (flags.input.options(flags.hadoop.as_slice())?, flags.observed.as_deref().map(input::read_cgroup).transpose()?);
     let names_site = !matches!(options.site, input::Site::Usual)
         || flags.path.as_ref().is_none_or(|path| path.join(SITE_FILE).exists());
     let (opened, report, has_scheduler) = open(flags, &mut options, console)?;
-    let (input, release) = (opened.input()?, release(flags.hadoop.as_ref(), &opened.project, console));
+    let (input, release) = (opened.input()?, release(&opened, console));
     let (typed, own) = (flags.sizes()?, sizes::of_scenario(&opened)?);
     let is_granted = flags.granted || own.is_some() || typed.is_empty() && flags.beside.is_empty();
     let loaded = queues::load(&input.settings, release)?;
@@ -155,7 +155,7 @@ fn open<'a>(
     options: &'a mut Options,
     console: &mut Console,
 ) -> Result<(Opened<'a>, Option<Report>, bool), Unreadable> {
-    let (app, projects) = (flags.app.as_deref(), &mut Projects::default());
+    let app = flags.app.as_deref();
     let has_any = |here: &Path| [SCHEDULER_FILE, SITE_FILE].iter().any(|name| here.join(name).exists());
     let mut path =
         flags.path.clone().map_or_else(|| input::default_path(console.hadoop_conf_dir.as_deref(), has_any), Ok)?;
@@ -180,8 +180,8 @@ fn open<'a>(
         None if is_alone => {
             ScenarioFile::of(&site.display().to_string(), &serde_json::json!({ "config": { "root.queues": "" } }))?
         }
-        None => return Ok((console.open(&path, options, projects)?, None, true)),
+        None => return Ok((console.open(&path, options)?, None, true)),
     };
     let has_scheduler = report.is_some();
-    Ok((Opened::of_scenario(scenario, options, projects)?, report, has_scheduler))
+    Ok((Opened::of_scenario(scenario, options)?, report, has_scheduler))
 }

@@ -12,7 +12,7 @@ use crate::engine::{Engine, Options};
 use crate::explain::{Situation, ample_nodes};
 use crate::forms::MODELLED;
 use crate::hadoop::{NamedRelease, Release, keys};
-use crate::input::{self, Input, Opened, Projects, live};
+use crate::input::{self, Input, Opened, live};
 use crate::queues::{self, Config};
 use crate::render::explain::{Answer, Subject, json, text};
 use crate::settings::Unreadable;
@@ -76,7 +76,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     if flags.at > Some(MOST_SECONDS) {
         return Err(Unreadable(format!("--at passes the limit of {}", time::text(MOST_SECONDS))));
     }
-    let options = flags.input.options()?;
+    let options = flags.input.options(flags.hadoop.as_slice())?;
     let Some(answer) = (Inquiry { flags, options: &options, console }).answer()? else { return Ok(Exit::Findings) };
     console.print(&match flags.output.format {
         Format::Text => text::render(&answer, console.terminal(&flags.output.color)),
@@ -143,11 +143,11 @@ impl<'a> Inquiry<'a, '_> {
     }
 
     fn open(&mut self, path: &std::path::Path) -> Result<Opened<'a>, Unreadable> {
-        self.console.open(path, self.options, &mut Projects::default())
+        self.console.open(path, self.options)
     }
 
     fn stage(&mut self, opened: Opened<'a>) -> Result<Stage<'a>, Unreadable> {
-        let release = release(self.flags.hadoop.as_ref(), &opened.project, self.console);
+        let release = release(&opened, self.console);
         Ok(Stage { input: opened.input()?, opened, release, reported_by: None, has_real_nodes: true })
     }
 

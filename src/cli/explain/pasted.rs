@@ -5,7 +5,7 @@ use crate::cli::show;
 use crate::cluster::{Clue, Paste};
 use crate::explain::{Explanation, guesses};
 use crate::hadoop::keys;
-use crate::input::{Opened, ScenarioFile};
+use crate::input::{Opened, ScenarioFile, SiteOf};
 use crate::queues;
 use crate::render::explain::{Answer, Subject};
 use crate::settings::Unreadable;
@@ -39,7 +39,7 @@ impl<'a> Inquiry<'a, '_> {
     pub(super) fn replayed(&mut self, paste: &Paste, opened: Option<Opened<'a>>, source: String) -> Outcome {
         let as_told = |mut one: Explanation, source, lacking: String| {
             let is_open = one.reason.is_some() || !one.unknown.is_empty() || one.state == "RUNNING";
-            let id = paste.app.as_deref().unwrap_or("APPLICATION_ID");
+            let id = crate::diagnostic::words::shell_word(paste.app.as_deref().unwrap_or("APPLICATION_ID"));
             let asks = format!("The ResourceManager knows the rest: capsched explain http://RM:8088 --app {id}");
             one.unknown.extend(
                 one.reason.map(|_| lacking).into_iter().chain((is_open && one.state != "REJECTED").then_some(asks)),
@@ -69,8 +69,7 @@ impl<'a> Inquiry<'a, '_> {
         let all = guesses(paste, config, nodes, may_have_labels(config, &stage.input));
         let reported_by = stage.opened.is_snapshot().then(|| stage.input.name.clone());
         for guess in &all {
-            let mut opened = stage.opened.clone();
-            opened.run_as(&ScenarioFile::of(&source, &guess.scenario)?);
+            let opened = stage.opened.clone().with_scenario(&ScenarioFile::of(&source, &guess.scenario)?, SiteOf::File);
             let mut input = opened.input()?;
             // The guess has its own nodes, whatever the flags say.
             (input.nodes, input.settings, input.users) =

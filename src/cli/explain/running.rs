@@ -9,7 +9,7 @@ use crate::cluster::{Clue, Paste};
 use crate::diagnostic::words;
 use crate::explain::{Explanation, Group};
 use crate::hadoop::PREFIX;
-use crate::input::{Opened, Projects, live};
+use crate::input::{Opened, SiteOf, live};
 use crate::queues;
 use crate::render::explain::{Answer, Subject};
 use crate::settings::Unreadable;
@@ -67,21 +67,18 @@ impl<'a> Inquiry<'a, '_> {
         let named = self.flags.hadoop.as_ref().or(report.release().as_ref()).map(|named| modelled(named, self.console));
         let (release, mut remark) = (live::release(report, named), None);
         if let Some(path) = config.filter(|_| report.stored.is_none()) {
-            let mut opened = self.open(path)?;
+            let opened = self.open(path)?;
             let (name, file) = (opened.config.name.clone(), opened.input()?.settings);
             if file.faults.is_empty() {
                 let scenario = live::scenario(report, Some(&file), named)?;
-                if report.site.is_some() {
-                    opened.run_on(&scenario)
-                } else {
-                    opened.run_beside(&scenario)
-                }
+                let opened = opened
+                    .with_scenario(&scenario, if report.site.is_some() { SiteOf::Scenario } else { SiteOf::File });
                 let mut drift = report.drift(&opened.input()?.settings, release)?;
                 // `--set` asks what if, and so beats the cluster too.
                 drift.retain(|(key, _)| self.options.set.iter().all(|(own, _)| crate::hadoop::full_key(own) != *key));
                 let differing: Vec<&str> = drift.iter().filter_map(|(key, _)| key.strip_prefix(PREFIX)).collect();
                 let differs = (!differing.is_empty()).then(|| format!("The cluster differs from {name} in {}, and its own values count here; capsched diff shows them.", words::list(differing, "and")));
-                opened.lay_over(drift);
+                let opened = opened.with_drift(drift);
                 let input = opened.input()?;
                 if queues::load(&input.settings, release)?.accepted().is_some() {
                     return Ok((
@@ -94,7 +91,7 @@ impl<'a> Inquiry<'a, '_> {
                 "{name} is left aside, since it does not load with the cluster's values; capsched check says why."
             ));
         }
-        let opened = Opened::of_scenario(live::scenario(report, None, named)?, self.options, &mut Projects::default())?;
+        let opened = Opened::of_scenario(live::scenario(report, None, named)?, self.options)?;
         let stage = Stage {
             input: opened.input()?,
             opened,

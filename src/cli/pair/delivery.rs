@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Format, Pair};
 use crate::cli::Console;
-use crate::input::{Opened, SCHEDULER_FILE, SITE_FILE, TYPES_FILE};
+use crate::input::{Opened, PROJECT_FILE, SCHEDULER_FILE, SITE_FILE, TYPES_FILE};
 use crate::plan::{Plan, Side};
 use crate::render::plan::{Delivery, NewFile};
 use crate::settings::Layer;
@@ -53,5 +53,6 @@ fn keeps_its_name(name: &str, scheduler_file: &Path, new: &Side) -> bool {
     let is_site =
         settings.all().any(|(_, it)| it.layer == Layer::Site && settings.sources[it.span.source].name == name);
     let has_hadoops_name = [SITE_FILE, TYPES_FILE].iter().any(|own| path.ends_with(own));
-    path.is_file() && (has_hadoops_name || !is_site && path.parent() == scheduler_file.parent())
+    path.is_file()
+        && (has_hadoops_name || !is_site && !path.ends_with(PROJECT_FILE) && path.parent() == scheduler_file.parent())
 }

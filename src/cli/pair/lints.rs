@@ -19,7 +19,12 @@ pub fn new_lints(old: Option<&Side>, new: &Side, name: &str, project: &Project) 
     let mut known = Baseline::default();
     known.record("", &old.map_or(Ok(Vec::new()), judge)?, Severity::Note);
     let mut baselines = Baselines::default();
-    let stored = project.section.baseline.as_ref().map(|path| baselines.open(path, name, false)).transpose()?;
+    let stored = project
+        .section
+        .baseline
+        .as_ref()
+        .map(|path| baselines.open(path, (name, project.instance.as_deref()), false))
+        .transpose()?;
     for verdict in &mut verdicts {
         known.subtract("", verdict);
         if let Some((baseline, file)) = &stored {

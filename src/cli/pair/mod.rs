@@ -12,13 +12,13 @@ use clap::{Args, ValueEnum};
 pub use lints::new_lints;
 pub use running::beside;
 use sides::Shared;
-pub use sides::{Pair, Read, rewrite};
+pub use sides::{Pair, Read, rewrite, without_store};
 use subjects::Subject;
 
 use super::flags::{ColorFlag, InputFlags};
 use super::{Console, Exit};
 use crate::hadoop::{NamedRelease, full_key, is_scheduler_key};
-use crate::input::Projects;
+use crate::input::Since;
 use crate::render::plan::{Extra, Report};
 use crate::settings::Unreadable;
 
@@ -59,7 +59,7 @@ pub enum Format {
 
 impl CommonFlags {
     pub fn shared(&self) -> Result<Shared, Unreadable> {
-        let mut options = self.input.options()?;
+        let mut options = self.input.options(self.hadoop.as_slice())?;
         let edits = options.set.extract_if(.., |(key, _)| is_scheduler_key(&full_key(key))).collect();
         Ok(Shared { options, edits })
     }
@@ -94,50 +94,70 @@ impl PairFlags {
         self.since.is_some()
     }
 
-    pub fn subjects(&self, paths: &[PathBuf], is_alone: bool, console: &Console) -> Result<Vec<Subject>, Unreadable> {
-        subjects::all(self.since.as_deref(), paths, is_alone, console)
-    }
-
     /// Changes count only where nothing has failed.
     pub fn exit(&self, exit: Exit, report: &Report) -> Exit {
         if exit == Exit::Fine && self.exit_code && report.has_changes() { Exit::Changes } else { exit }
     }
 }
 
-/// Runs `one` on each subject, and prints the report. In a sweep, one that cannot be read does not hide the others.
+/// Runs `one` on each pair that `paths` stand for, and prints the report. `is_alone` compares one file with itself.
 pub fn each(
     (flags, pair_flags): (&CommonFlags, &PairFlags),
-    subjects: &[Subject],
-    mut report: Report,
+    (paths, is_alone): (&[PathBuf], bool),
     console: &mut Console,
     mut one: impl FnMut(Pair, &mut Report, &mut Console) -> Result<Exit, Unreadable>,
 ) -> Result<Exit, Unreadable> {
-    let (shared, mut projects, mut exit) = (flags.shared()?, Projects::default(), Exit::Fine);
-    for subject in subjects {
-        let outcome = shared.open(subject, &mut projects, console).and_then(|pair| match (pair, subject) {
-            (Some(mut pair), _) if !(pair_flags.is_sweep() && pair.is_untouched()?) => {
-                pair.can_be_repeated = !pair_flags.is_sweep();
-                match pair.mutate(flags, console)? {
-                    Some(why) => {
-                        report.add_refused(&pair.new.config.name, &why);
-                        Ok(Exit::Findings)
-                    }
-                    None => one(pair, &mut report, console),
+    let (mut shared, mut report) = (flags.shared()?, flags.report(pair_flags.is_sweep(), console));
+    let (clusters, since) = match &pair_flags.since {
+        Some(revision) => subjects::since(revision, paths, &shared.options).map(|(all, since)| (all, Some(since)))?,
+        None => (vec![subjects::named(paths, is_alone, &shared.options, console)?], None),
+    };
+    let mut exit = Exit::Fine;
+    for cluster in clusters {
+        shared.options.instance = cluster.instance.clone();
+        report.begin_cluster(cluster.instance);
+        for subject in &cluster.files {
+            exit = exit.max(match compare(&shared, subject, flags, &mut report, console, &mut one) {
+                // In a sweep, a cluster that cannot be read does not hide the others.
+                Err(error) if report.is_sweep() => {
+                    report.add_unreadable(&error.0);
+                    console.trouble(&error)
                 }
-            }
-            (None, Subject::Deleted(path)) => Ok(report
-                .add_deleted(&path.display().to_string(), projects.of(path)?.section.plan.allows_delete())
-                .into()),
-            _ => Ok(Exit::Fine),
-        });
-        exit = exit.max(match outcome {
-            Err(error) if pair_flags.is_sweep() => {
-                report.add_unreadable(&error.0);
-                console.trouble(&error)
-            }
-            outcome => outcome?,
-        });
+                outcome => outcome?,
+            });
+        }
+    }
+    if let Some(Since { coverage, total, .. }) = &since {
+        coverage.remarks.iter().cloned().chain(coverage.undeclared_remark()).for_each(|remark| console.remark(&remark));
+        coverage.faults.iter().for_each(|(_, fault)| exit = console.trouble(fault));
+        report.end_sweep(*total, coverage);
     }
     flags.print(&report, console)?;
     Ok(pair_flags.exit(exit, &report))
+}
+
+fn compare(
+    shared: &Shared,
+    subject: &Subject,
+    flags: &CommonFlags,
+    report: &mut Report,
+    console: &mut Console,
+    one: &mut impl FnMut(Pair, &mut Report, &mut Console) -> Result<Exit, Unreadable>,
+) -> Result<Exit, Unreadable> {
+    if let Subject::Deleted(path) = subject {
+        let is_allowed = shared.options.projects.of(path)?.section.plan.allows_delete();
+        return Ok(report.add_deleted(&path.display().to_string(), is_allowed).into());
+    }
+    let Some(mut pair) = shared.open(subject, console)? else { return Ok(Exit::Fine) };
+    if report.is_sweep() && pair.is_untouched()? {
+        return Ok(Exit::Fine);
+    }
+    pair.can_be_repeated = !report.is_sweep();
+    match pair.mutate(flags, console)? {
+        Some(why) => {
+            report.add_refused(&pair.new.config.name, &why);
+            Ok(Exit::Findings)
+        }
+        None => one(pair, report, console),
+    }
 }

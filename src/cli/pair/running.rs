@@ -6,7 +6,7 @@ use super::rewrite;
 use crate::cli::Console;
 use crate::cluster::rest::Report;
 use crate::hadoop::{PREFIX, Release};
-use crate::input::{Opened, Options, Projects, live};
+use crate::input::{Opened, Options, SiteOf, live};
 use crate::plan::drop_unusable_mappings;
 use crate::queues;
 use crate::settings::Unreadable;
@@ -14,7 +14,7 @@ use crate::settings::Unreadable;
 /// The cluster's side, and the file on that cluster.
 pub fn beside<'a>(
     report: &Report,
-    mut file: Opened<'a>,
+    file: Opened<'a>,
     options: &'a Options,
     console: &mut Console,
 ) -> Result<[Opened<'a>; 2], Unreadable> {
@@ -22,13 +22,12 @@ pub fn beside<'a>(
     let settings = Some(file.input()?.settings)
         .filter(|settings| settings.faults.is_empty() && report.stored.is_none() && !report.queues.is_empty());
     let scenario = live::scenario(report, settings.as_ref(), None)?;
-    let mut cluster = file.clone();
-    file.run_beside(&scenario);
+    let mut cluster = file.clone().with_scenario(&scenario, SiteOf::Scenario);
+    let file = file.with_scenario(&scenario, SiteOf::File);
     if report.stored.is_none() {
         console.remark(&format!("only what the API shows is compared, which leaves out {}", report.unrevealed("and")));
     }
     if settings.is_some() {
-        cluster.run_on(&scenario);
         take_values(&mut cluster, report, release)?;
         cluster.hides_mappings = true;
         cluster.config.name = report.name.clone();
@@ -37,7 +36,7 @@ pub fn beside<'a>(
         }
     }
     // A fault of the file's is not the cluster's, which is then known by its replies alone.
-    let alone = Opened::of_scenario(live::scenario(report, None, None)?, options, &mut Projects::default())?;
+    let alone = Opened::of_scenario(live::scenario(report, None, None)?, options)?;
     Ok([alone, file])
 }
 

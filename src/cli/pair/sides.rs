@@ -1,5 +1,6 @@
 //! Opens, edits and reads the two sides.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{CommonFlags, Format, Subject, beside};
@@ -7,10 +8,10 @@ use crate::cli::Console;
 use crate::cli::flags::release;
 use crate::cluster::rest::Mutation;
 use crate::hadoop::{Release, full_key, keys};
-use crate::input::{self, Input, Opened, Options, Projects, live};
+use crate::input::{self, Input, Opened, Options, Revision, live};
 use crate::plan::Side;
 use crate::queues::{self, Availability, Loaded, Store};
-use crate::settings::{Rewrite, Unreadable};
+use crate::settings::{Layer, Rewrite, Unreadable};
 
 /// The options of both sides, and the edits that `--set` makes to the new one.
 pub struct Shared {
@@ -23,6 +24,8 @@ pub struct Pair<'a> {
     pub old: Option<Opened<'a>>,
     pub new: Opened<'a>,
     borrowed_site: Option<PathBuf>,
+    /// The revision that the working file is compared with.
+    pub revision: Option<Revision>,
     /// The new side has edits that its file lacks.
     pub is_edited: bool,
     has_set_keys: bool,
@@ -38,12 +41,7 @@ pub struct Pair<'a> {
 
 impl Shared {
     /// `None` for a file that is deleted.
-    pub fn open(
-        &self,
-        subject: &Subject,
-        projects: &mut Projects,
-        console: &mut Console,
-    ) -> Result<Option<Pair<'_>>, Unreadable> {
+    pub fn open(&self, subject: &Subject, console: &mut Console) -> Result<Option<Pair<'_>>, Unreadable> {
         let mut piped = None;
         if let Subject::Named([old, new]) = subject
             && (new.is_file() || new == Path::new("-"))
@@ -52,7 +50,7 @@ impl Shared {
             if Mutation::begins(&file.bytes) {
                 let mutation = Mutation::read(&file.bytes)
                     .map_err(|why| Unreadable(format!("{} cannot be used: {why}", file.name)))?;
-                let old = console.open(old, &self.options, projects)?;
+                let old = console.open(old, &self.options)?;
                 let mut pair = self.pair(Some(old.clone()), old)?;
                 pair.new.config.name = format!("the result of {}", file.name);
                 let body = Some((new.clone(), file.text().trim_start().starts_with('{')));
@@ -60,33 +58,34 @@ impl Shared {
             }
             piped = Some(file.bytes).filter(|_| new == Path::new("-"));
         }
-        let mut open = |path: &Path, projects: &mut _| match &piped {
-            Some(bytes) => Opened::new(path, &self.options, projects, &mut &bytes[..]),
-            None => Opened::new(path, &self.options, projects, console.stdin),
+        let mut open = |path: &Path| match &piped {
+            Some(bytes) => Opened::new(path, &self.options, &mut &bytes[..]),
+            None => Opened::new(path, &self.options, console.stdin),
         };
         let (old, new) = match subject {
             Subject::Deleted(_) => return Ok(None),
             Subject::Named([old, new]) if old == new => {
-                let new = open(new, projects)?;
+                let new = open(new)?;
                 (Some(new.clone()), new)
             }
             Subject::Named([old, new]) => match [old, new].map(|path| live::is_cluster(path)) {
                 [true, false] => {
-                    let [cluster, file] = self.beside_cluster(old, open(new, projects)?, console)?;
+                    let [cluster, file] = self.beside_cluster(old, open(new)?, console)?;
                     (Some(cluster), file)
                 }
                 [false, true] => {
-                    let [cluster, file] = self.beside_cluster(new, open(old, projects)?, console)?;
+                    let [cluster, file] = self.beside_cluster(new, open(old)?, console)?;
                     (Some(file), cluster)
                 }
-                _ => (Some(open(old, projects)?), open(new, projects)?),
+                _ => (Some(open(old)?), open(new)?),
             },
             Subject::Against(revision, path) => {
-                let new = open(path, projects)?;
+                let new = open(path)?;
                 let old = revision
                     .earlier_path(path)?
-                    .map(|path| Opened::in_revision(revision.clone(), &path, &self.options, projects));
-                (old.transpose()?, new)
+                    .map(|path| Opened::in_revision(revision.clone(), &path, &self.options));
+                let pair = self.pair(old.transpose()?, new)?;
+                return Ok(Some(Pair { revision: Some(revision.clone()), ..pair }));
             }
         };
         self.pair(old, new).map(Some)
@@ -102,8 +101,15 @@ impl Shared {
         beside(&report, file, &self.options, console)
     }
 
-    pub fn pair<'a>(&self, mut old: Option<Opened<'a>>, mut new: Opened<'a>) -> Result<Pair<'a>, Unreadable> {
-        let borrowed_site = old.as_mut().and_then(|old| old.borrow_from(&mut new));
+    pub fn pair<'a>(&self, old: Option<Opened<'a>>, new: Opened<'a>) -> Result<Pair<'a>, Unreadable> {
+        let (old, mut new) = match old {
+            Some(old) => {
+                let [old, new] = Opened::as_sides([old, new]);
+                (Some(old), new)
+            }
+            None => (None, new),
+        };
+        let borrowed_site = old.iter().chain([&new]).find_map(Opened::borrowed_site);
         if !self.edits.is_empty() {
             rewrite(&mut new, |_, file| {
                 self.edits.iter().for_each(|(key, value)| file.set(&full_key(key), value));
@@ -114,6 +120,7 @@ impl Shared {
             old,
             new,
             borrowed_site,
+            revision: None,
             is_edited: !self.edits.is_empty(),
             has_set_keys: !self.edits.is_empty(),
             can_be_repeated: true,
@@ -143,6 +150,11 @@ pub fn rewrite(
     }
     opened.config.bytes = bytes;
     Ok(())
+}
+
+/// A configuration store judges a change as a refresh judges a file.
+pub fn without_store<'a>(side: &Opened<'a>) -> Opened<'a> {
+    side.clone().with_drift(vec![(keys::STORE.name.to_owned(), "file".to_owned())])
 }
 
 /// A side, read.
@@ -180,14 +192,10 @@ impl Pair<'_> {
             let site = self.old.as_ref().unwrap_or(&self.new).input()?.settings;
             let is_local = Availability::read(&site, Release::default()).store == Store::Local;
             self.store = Some(if is_local { Store::Local } else { Store::Shared });
-            // A store judges a change as a refresh judges a file.
-            self.old
-                .iter_mut()
-                .chain([&mut self.new])
-                .for_each(|side| side.lay_over(vec![(keys::STORE.name.to_owned(), "file".to_owned())]));
+            self.old.iter_mut().chain([&mut self.new]).for_each(|side| *side = without_store(side));
         }
         let Some(mutation) = self.mutation.take() else { return Ok(None) };
-        let (release, mut refusal) = (release(flags.hadoop.as_ref(), &self.new.project, console), None);
+        let (release, mut refusal) = (release(&self.new, console), None);
         rewrite(&mut self.new, |input, file| {
             let before = input.settings.stored();
             let mut after = before.clone();
@@ -208,34 +216,38 @@ impl Pair<'_> {
     }
 
     /// `later` is the new side's release, where that is another.
-    pub fn read(
-        &self,
-        flags: &CommonFlags,
-        later: Option<Release>,
-        console: &mut Console,
-    ) -> Result<(Option<Read>, Read), Unreadable> {
-        self.new.project.remarks.iter().for_each(|remark| console.remark(remark));
-        self.old.iter().chain([&self.new]).flat_map(Opened::remarks).for_each(|remark| console.remark(remark));
+    pub fn read(&self, later: Option<Release>, console: &mut Console) -> Result<(Option<Read>, Read), Unreadable> {
+        self.old.iter().chain([&self.new]).flat_map(Opened::remarks).for_each(|remark| console.remark(&remark));
         if let Some(site) = &self.borrowed_site {
             console.remark(&format!("only one side has a site file, so {} stands for both", site.display()));
         }
         if self.has_set_keys {
             console.remark(&format!("the new side is {} with the keys of --set", self.new.config.name));
         }
-        let release = release(flags.hadoop.as_ref(), &self.new.project, console);
+        let release = release(&self.new, console);
         Ok((
             self.old.as_ref().map(|old| Read::new(old, release)).transpose()?,
             Read::new(&self.new, later.unwrap_or(release))?,
         ))
     }
 
-    /// Every file that the two sides read is the same.
+    /// Every file that the two sides read is the same, and so is what `capsched.toml` says of the cluster.
     pub(super) fn is_untouched(&self) -> Result<bool, Unreadable> {
-        let Some(old) = self.old.as_ref().filter(|old| old.config.bytes == self.new.config.bytes) else {
+        let Some(old) =
+            self.old.as_ref().filter(|old| old.config.bytes == self.new.config.bytes && !old.project.was_otherwise)
+        else {
             return Ok(false);
         };
-        let (old, new) = (old.input()?, self.new.input()?);
-        let [old, new] = [&old, &new].map(|input| input.settings.sources.iter().map(|source| &source.text));
-        Ok(old.eq(new))
+        let project = self.new.project.file.to_string_lossy();
+        let contents = |input: &Input| {
+            let texts = input.settings.sources.iter().filter(|it| it.name != project).map(|it| it.text.clone());
+            let set = input.settings.all().map(|(_, it)| it).filter(|it| it.layer == Layer::Scenario);
+            (
+                Vec::from_iter(texts),
+                BTreeSet::from_iter(set.map(|it| (it.name.clone(), it.value.clone()))),
+                input.users.clone(),
+            )
+        };
+        Ok(contents(&old.input()?) == contents(&self.new.input()?))
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::{Console, show};
-use crate::input::{self, Projects, Revision, SCHEDULER_FILE};
+use crate::input::{Options, Revision, Since};
 use crate::settings::Unreadable;
 
 /// What is to be compared, before it is opened.
@@ -15,55 +15,50 @@ pub enum Subject {
     Deleted(PathBuf),
 }
 
+/// The files of one cluster.
+pub struct Subjects {
+    pub files: Vec<Subject>,
+    pub instance: Option<String>,
+}
+
 /// With one path or none, `is_alone` compares a file with itself, and otherwise with `HEAD`.
-pub fn all(
-    since: Option<&str>,
-    paths: &[PathBuf],
-    is_alone: bool,
-    console: &Console,
-) -> Result<Vec<Subject>, Unreadable> {
-    let file = |path: PathBuf| if path.is_dir() { input::join(&path, SCHEDULER_FILE) } else { path };
-    match (since, paths) {
-        (None, [old, new]) if old == new && old == Path::new("-") => {
-            Err(Unreadable("only one side can be standard input".into()))
+pub fn named(paths: &[PathBuf], is_alone: bool, options: &Options, console: &Console) -> Result<Subjects, Unreadable> {
+    let subject = match paths {
+        [old, new] if old == new && old == Path::new("-") => {
+            return Err(Unreadable("only one side can be standard input".into()));
         }
-        (None, [old, new]) => Ok(vec![Subject::Named([old.clone(), new.clone()])]),
-        (None, [] | [_]) => {
+        [old, new] => Subject::Named([old.clone(), new.clone()]),
+        [] | [_] => {
             let path = show::path(paths.first(), console)?;
-            Ok(vec![match Revision::named_in(&path)? {
+            match Revision::named_in(&path)? {
                 _ if is_alone => Subject::Named([path.clone(), path]),
                 Some((_, own)) => Subject::Named([path, own]),
                 None => {
                     let advice = |error: Unreadable| Unreadable(format!("{error}; name two files, OLD and NEW"));
-                    Subject::Against(Revision::new("HEAD", &path).map_err(advice)?, file(path))
+                    let head = Revision::new("HEAD", &path).map_err(advice)?;
+                    Subject::Against(head, if path.is_dir() { options.projects.file_in(&path)? } else { path })
                 }
-            }])
+            }
         }
-        (Some(since), [] | [_]) => sweep(since, paths.first().map_or(Path::new("."), PathBuf::as_path)),
-        (Some(_), _) => Err(Unreadable("--since takes one directory at most".to_owned())),
-        (None, _) => Err(Unreadable("name at most two files, OLD and NEW".to_owned())),
-    }
+        _ => return Err(Unreadable("name at most two files, OLD and NEW".to_owned())),
+    };
+    Ok(Subjects { files: vec![subject], instance: None })
 }
 
-fn sweep(since: &str, path: &Path) -> Result<Vec<Subject>, Unreadable> {
-    let base = Revision::merge_base(since, path)?;
-    if path.is_file() {
-        return Ok(vec![Subject::Against(base, path.to_owned())]);
-    }
-    let (mut projects, mut subjects) = (Projects::default(), Vec::new());
-    let (now, then) = (if path.exists() { input::below(path)? } else { Vec::new() }, base.find(path, SCHEDULER_FILE)?);
-    if now.is_empty() && then.is_empty() {
-        return Err(Unreadable(format!("there is no {SCHEDULER_FILE} in or below {}", path.display())));
-    }
-    let mut gone: Vec<PathBuf> = then.into_iter().filter(|file| !file.exists()).collect();
-    for file in now.iter().take(if gone.is_empty() { 0 } else { usize::MAX }) {
-        let earlier = base.earlier_path(file)?;
-        gone.retain(|other| Some(other) != earlier.as_ref());
-    }
-    for file in now.into_iter().chain(gone) {
-        if !projects.of(&file)?.is_excluded {
-            subjects.push(if file.exists() { Subject::Against(base.clone(), file) } else { Subject::Deleted(file) });
-        }
-    }
-    Ok(subjects)
+/// The clusters that may have changed since the merge base with a revision.
+pub fn since(revision: &str, paths: &[PathBuf], options: &Options) -> Result<(Vec<Subjects>, Since), Unreadable> {
+    let path = match paths {
+        [] => Path::new("."),
+        [path] => path,
+        _ => return Err(Unreadable("--since takes one directory at most".to_owned())),
+    };
+    let base = Revision::merge_base(revision, path)?;
+    let since = Since::find(&base, path, options)?;
+    let changed = since.coverage.clusters.iter().map(|cluster| Subjects {
+        files: cluster.files.iter().map(|file| Subject::Against(base.clone(), file.clone())).collect(),
+        instance: cluster.instance.clone(),
+    });
+    let deleted =
+        since.deleted.iter().map(|file| Subjects { files: vec![Subject::Deleted(file.clone())], instance: None });
+    Ok((changed.chain(deleted).collect(), since))
 }

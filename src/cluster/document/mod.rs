@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::format::Form;
 use super::{size, time};
-use crate::diagnostic::words::{self, quoted};
+use crate::diagnostic::words::quoted;
 
 /// A long text counts as several, and a YAML alias as all that it stands for.
 const MOST_VALUES: usize = 4_000_000;
@@ -192,26 +192,25 @@ impl Node {
         self.get(name).map_or(Ok(Vec::new()), |list| list.each(read))
     }
 
-    /// A fault for each key that `form` lacks, and whether it is nearly one that it has. Notes may stand anywhere.
-    pub fn strays<'a>(&'a self, form: &'a Form) -> Result<impl Iterator<Item = (Fault, bool)> + 'a, Fault> {
+    /// Each key that `form` lacks, with its value and a fault. Notes may stand anywhere.
+    pub fn strays<'a>(&'a self, form: &'a Form) -> Result<impl Iterator<Item = (&'a Self, &'a Self, Fault)>, Fault> {
         let known = || form.keys.iter().map(|key| key.name);
-        Ok(self.entries()?.iter().filter_map(move |(key, _)| {
+        Ok(self.entries()?.iter().filter_map(move |(key, value)| {
             let name = key.text().unwrap_or_default();
             if known().any(|known| known == name) || name.starts_with("note") {
                 return None;
             }
-            let meant = words::closest(name, known());
-            let hint = meant.map_or_else(
+            let hint = form.nearest_key(name).map_or_else(
                 || format!("it takes {}", known().collect::<Vec<_>>().join(", ")),
                 |meant| format!("did you mean \"{meant}\"?"),
             );
-            Some((key.fault(format!("{} has the unknown key {}; {hint}", form.noun, quoted(name))), meant.is_some()))
+            Some((key, value, key.fault(format!("{} has the unknown key {}; {hint}", form.noun, quoted(name)))))
         }))
     }
 
     /// Refuses any key that `form` lacks.
     pub fn exactly(&self, form: &Form) -> Result<&Self, Fault> {
-        self.strays(form)?.next().map_or(Ok(self), |(fault, _)| Err(fault))
+        self.strays(form)?.next().map_or(Ok(self), |(.., fault)| Err(fault))
     }
 }
 

@@ -5,6 +5,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use super::Access;
 use super::http::Reply;
 use crate::cluster::rest::Report;
+use crate::diagnostic::words;
 use crate::hadoop::keys;
 use crate::settings::Unreadable;
 
@@ -53,11 +54,12 @@ fn base_of(url: &str) -> Result<String, Unreadable> {
     let (scheme, rest) = (scheme.to_ascii_lowercase(), rest.split(['?', '#']).next().unwrap_or(rest));
     let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     if host.contains('@') {
-        return Err(Unreadable(
-            "the URL holds a user or a password; take that out, and use --user-name or kinit".to_owned(),
-        ));
+        return Err(Unreadable(super::HOLDS_PASSWORD.to_owned()));
     } else if host.is_empty() || !["http", "https"].contains(&scheme.as_str()) {
-        return Err(Unreadable(format!("{url} is not a ResourceManager's address, such as http://rm:8088")));
+        return Err(Unreadable(format!(
+            "{} is not a ResourceManager's address, such as http://rm:8088",
+            words::address(url)
+        )));
     }
     let prefix = path
         .split('/')
@@ -98,7 +100,7 @@ impl<'a> Manager<'a> {
             match &reply.elsewhere {
                 _ if reply.status == 401 && reply.wants_kerberos && !self.negotiates => self.negotiates = true,
                 Some(url) if !url.contains(path.split('?').next().unwrap_or(path)) || !url.starts_with("http") => {
-                    let place = url.split('?').next().unwrap_or(url);
+                    let place = words::address(url);
                     return Err(self.fault(
                         path,
                         &format!(

@@ -9,8 +9,8 @@ use std::rc::Rc;
 
 pub use manager::{Detail, Unanswered};
 
-use super::files::{self, Checkout};
-use super::{Options, SCHEDULER_FILE, SITE_FILE, ScenarioFile, Site};
+use super::checkout::Checkout;
+use super::{Options, SCHEDULER_FILE, SITE_FILE, ScenarioFile, Site, files};
 use crate::cluster::rest::{self, Report};
 use crate::hadoop::{Release, java};
 use crate::settings::{Builder, Settings, Unreadable, View};
@@ -27,6 +27,24 @@ pub fn is_url(path: &Path) -> bool {
     path.to_str()
         .and_then(|text| text.split_once("://"))
         .is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic()))
+}
+
+pub const HOLDS_PASSWORD: &str = "the URL holds a user or a password; take that out, and use --user-name or kinit";
+
+/// Whether an argument is an address with a user in it, with or without a scheme. A password may have any character.
+pub fn holds_password(argument: &str) -> bool {
+    let value = argument.strip_prefix("--").and_then(|flag| flag.split_once('=')).map_or(argument, |(_, value)| value);
+    let Some((user, host)) = value.rsplit_once('@').filter(|_| !Path::new(value).exists()) else { return false };
+    let port = host.split('/').next().and_then(|host| host.rsplit_once(':')?.1.parse::<u16>().ok());
+    match user.split_once("://").filter(|_| is_url(Path::new(value))) {
+        // After a host and a path, an at sign is the page's own, as in a query for a Kerberos principal.
+        Some((_, rest)) => {
+            rest.split_once('/')
+                .is_none_or(|(first, _)| first.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_err()))
+                || port.is_some()
+        }
+        None => port.is_some() && user.split_once(':').is_some_and(|(name, _)| !name.contains('=')),
+    }
 }
 
 /// The outermost key of a file that begins as a reply does.
@@ -104,7 +122,6 @@ pub fn urls_of_host(conf: Option<&PathBuf>, options: &Options) -> Result<Vec<Str
     let ask = "give the ResourceManager's URL, as in http://rm:8088";
     let conf = conf.ok_or_else(|| Unreadable(format!("HADOOP_CONF_DIR is not set; set it, or {ask}")))?;
     let path = match &options.site {
-        Site::File(path) if path.is_dir() => path.join(SITE_FILE),
         Site::File(path) => path.clone(),
         _ => scheduler_file(conf).with_file_name(SITE_FILE),
     };

@@ -4,7 +4,8 @@ pub static RULE: Rule = Rule {
     name: "invalid-boolean",
     severity: Severity::Warning,
     summary: "A switch is neither `true` nor `false`.",
-    why: "Hadoop silently takes `yes`, `1` or any other word as if the key were not set.",
+    why: "Hadoop silently takes `yes`, `1` or any other word as if the key were not set. Where that comes to what the word \
+          means, it is a note.",
     example: Example {
         given: &[],
         bad: &["queue-mappings-override.enable=yes"],
@@ -34,6 +35,10 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             .at(cx.settings, Origin::Set(written.id), "neither true nor false")
             .help(format!("write {}", meant.unwrap_or("true or false")));
         let safety = if meant == Some(effect) { Safety::Safe } else { Safety::Unsafe };
-        found.push(finding.fix(safety, [meant.and_then(|meant| cx.settings.replace_value(written.id, meant))]));
+        found.push(
+            finding
+                .note_if(safety == Safety::Safe)
+                .fix(safety, [meant.and_then(|meant| cx.settings.replace_value(written.id, meant))]),
+        );
     }
 }

@@ -5,7 +5,7 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A queue's maximum is below its capacity, in a way that this release accepts.",
     why: "The queue can never use all of its guarantee, and no other queue is guaranteed the rest. Before 3.4 \
-          Hadoop refuses it.",
+          Hadoop refuses it. On a stopped queue it is a note.",
     example: Example { given: &[], bad: &["root.etl.maximum-capacity=50"], good: &["root.etl.maximum-capacity=80"] },
     needs: Needs::Queues,
     check,
@@ -34,7 +34,11 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             };
             if let Some(finding) = finding {
                 let message = format!("{}, so it can never use all of its guarantee", finding.message);
-                found.push(Finding { severity: RULE.severity, message, ..finding }.queue(&queue.path));
+                found.push(
+                    Finding { severity: RULE.severity, message, ..finding }
+                        .queue(&queue.path)
+                        .note_if(cx.is_closed(queue)),
+                );
             }
         }
     }

@@ -18,6 +18,7 @@ mod capacity_without_label;
 mod cgroups_not_in_force;
 mod cpu_share_too_small;
 mod memory_cgroup_beside_polling;
+mod node_below_minimum;
 mod node_percentage_range;
 
 mod creation_blocked;
@@ -117,6 +118,7 @@ pub static ALL: &[&Rule] = &[
     &no_default_queue::RULE,
     &stopped_queue_guarantee::RULE,
     &allocation_exceeds_nodes::RULE,
+    &node_below_minimum::RULE,
     &zero_allocation::RULE,
     &creation_blocked::RULE,
     &listed_under_managed_parent::RULE,

@@ -5,8 +5,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A running leaf's application limit, or each user's, comes to 0.",
     why: "The limit is `maximum-applications` times the queue's share, truncated, so a zero or tiny capacity \
-          rejects every submission. A limit set to 0 on the queue is taken as meant, and a `default` queue shut \
-          this way is a note.",
+          rejects every submission. A limit set to 0 on the queue is taken as meant, and it is a note for \
+          `default` and for a queue whose maximum is 0 too.",
     example: Example {
         given: &["root.default.capacity=100", "root.etl.capacity=0"],
         bad: &[],
@@ -25,7 +25,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             .iter()
             .any(|share| share.capacity.in_brackets && share.capacity.resources.is_none() && config.cluster.legacy_mode)
     };
-    let shut = cx.leaves().filter_map(|queue| {
+    let shut = cx.running_leaves().filter_map(|queue| {
         let limits = Limits::of(config, cx.shares_of(queue)?, queue)
             .filter(|limits| is_shut(limits) && !config.lineage(queue).any(is_misread))?;
         let is_zero =
@@ -51,7 +51,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             finding
         };
         found.push(finding.note_if(
-            cause.name == "default" && limits.applications() == 0 && !limits.queue.shares[0].capacity.is_some(),
+            cause.name == "default" && limits.applications() == 0 && !limits.queue.shares[0].capacity.is_some()
+                || all.iter().all(|limits| cx.is_closed(limits.queue)),
         ));
     }
     for new in cx

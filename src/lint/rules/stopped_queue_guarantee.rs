@@ -17,11 +17,11 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let is_stopped = |queue: &Queue| queue.state.value == State::Stopped;
+    let busy_parents: BTreeSet<QueueId> =
+        cx.config.queues.iter().filter(|it| !is_stopped(it)).filter_map(|it| it.parent).collect();
     for queue in cx.config.queues.iter().filter(|queue| is_stopped(queue)) {
-        let has_running_sibling = cx
-            .config
-            .parent(queue)
-            .is_some_and(|parent| !is_stopped(parent) && !cx.config.children(parent).all(is_stopped));
+        let has_running_sibling =
+            cx.config.parent(queue).is_some_and(|it| !is_stopped(it) && busy_parents.contains(&it.id));
         if let Some(share) = queue.shares.iter().find(|share| has_running_sibling && share.capacity.is_some()) {
             let finding = RULE
                 .finding(format!("{} is STOPPED, but keeps its capacity of {}", queue.path, share.capacity.text))

@@ -39,6 +39,11 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
                     cx.settings
                         .rename(written.property, meant)
                         .filter(|_| is_free(meant) && cx.misspelt.get(meant) == Some(&1))
+                        .filter(|_| {
+                            cx.config
+                                .owner(meant)
+                                .is_none_or(|it| queues::spells_queue(&written.property.name, meant, &it.path))
+                        })
                 }),
             );
         finding.queue = cx.config.owner(meant).map(|queue| queue.path.clone());

@@ -32,7 +32,10 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             .filter(|closest| closest != name)
         {
             Some(closest) => format!("did you mean ${{{closest}}}?"),
-            None => format!("define it as a property; if the ResourceManager has it, pass --set {name}=…"),
+            None => format!(
+                "define it as a property; if the ResourceManager has it, pass --set {}=…",
+                words::shell_word(name)
+            ),
         };
         let finding = RULE.finding(format!("${{{name}}} has no value")).help(help);
         let finding =

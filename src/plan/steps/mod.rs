@@ -15,7 +15,7 @@ mod vacate;
 use std::borrow::Cow;
 
 use super::diff::Change;
-use super::side::is_within;
+use super::side::Subtrees;
 use super::{Guards, Move, Refresh, Side, refresh};
 use crate::diagnostic::Finding;
 use crate::queues::{self, Config, Live, Loaded, lineage};
@@ -135,9 +135,9 @@ impl Route {
     pub(super) fn fit_to(&mut self, refresh: &Refresh, [old, new]: [&Side; 2], drafts: &dyn Drafts) {
         // Queues that are known to be empty need no step of their own, and nor does a parent whose leaves are stopped.
         if refresh.is_accepted() && refresh.orphans.is_empty() && refresh.unapplied.is_empty() && self.steps.len() > 1 {
-            let draining = &self.steps[0].wait_for;
+            let draining = Subtrees::of(&self.steps[0].wait_for);
             let is_stopped = |path: &str| old.at_path(path).is_some_and(|queue| old.is_stopped(queue));
-            let must_drain = |path: &str| is_stopped(path) && draining.iter().any(|top| is_within(path, top));
+            let must_drain = |path: &str| is_stopped(path) && draining.contain(path);
             let paths = old.queues().iter().map(|queue| queue.path.clone());
             let topmost = paths.filter(|path| must_drain(path) && !lineage(path).skip(1).any(must_drain));
             *self = Self { wait_first: topmost.collect(), ..Self::direct(new, drafts) };

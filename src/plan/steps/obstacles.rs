@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::plan::Side;
-use crate::plan::side::is_within;
 use crate::queues::{Kind, Queue, lineage};
 
 /// A queue that must be stopped and empty, with all below it, before it goes or is replaced.
@@ -46,8 +45,9 @@ impl Obstacles {
         };
         let unsaid: Vec<&Queue> = old.queues().iter().filter(stays_stopped).collect();
         // None can start while its parent is stopped.
-        let is_above =
-            |queue: &&Queue| old.is_stopped(queue) && unsaid.iter().any(|it| is_within(&it.path, &queue.path));
+        let above: std::collections::HashSet<&str> =
+            unsaid.iter().flat_map(|it| crate::queues::lineage(&it.path)).collect();
+        let is_above = |queue: &&Queue| old.is_stopped(queue) && above.contains(queue.path.as_str());
         obstacles.to_start = old.queues().iter().filter(is_above).map(|queue| queue.path.clone()).collect();
         obstacles
     }

@@ -12,7 +12,6 @@ const MOST_RESOURCE_TYPES: usize = 100;
 /// Queues times partitions, since every queue is sized in each.
 const MOST_SHARES: usize = 500_000;
 const MOST_MAPPINGS: usize = 20_000;
-/// The names in a queue's ACLs and in those above it, over all queues.
 const MOST_ACL_NAMES: usize = 5_000_000;
 const MOST_MEGABYTES: usize = 64;
 /// What an entry of a list takes besides its text, in bytes.
@@ -42,15 +41,22 @@ pub fn mappings(settings: &Settings, config: &Config) -> Result<(), Unreadable> 
     within(settings, "the file passes", config.placement.mappings.len(), MOST_MAPPINGS, "mappings")
 }
 
+impl Config {
+    /// The names in each queue's ACLs and in those above it, over all queues.
+    pub fn names_in_acls(&self) -> usize {
+        let mut reaching: Vec<usize> = Vec::with_capacity(self.queues.len());
+        for queue in &self.queues {
+            let own: usize =
+                queue.acls.iter().flatten().map(|list| list.value.users.len() + list.value.groups.len()).sum();
+            reaching.push(own + queue.parent.map_or(0, |parent| reaching[parent.index()]));
+        }
+        reaching.iter().sum()
+    }
+}
+
 /// A diff works out who may use each queue.
 pub fn access(settings: &Settings, config: &Config) -> Result<(), Unreadable> {
-    let mut reaching: Vec<usize> = Vec::with_capacity(config.queues.len());
-    for queue in &config.queues {
-        let own: usize = queue.acls.iter().flatten().map(|list| list.value.users.len() + list.value.groups.len()).sum();
-        reaching.push(own + queue.parent.map_or(0, |parent| reaching[parent.index()]));
-    }
-    let names = reaching.iter().sum();
-    within(settings, "the ACLs that the queues have and inherit pass", names, MOST_ACL_NAMES, "names")
+    within(settings, "the ACLs that the queues have and inherit pass", config.names_in_acls(), MOST_ACL_NAMES, "names")
 }
 
 pub struct Bounds<'s> {

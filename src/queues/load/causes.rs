@@ -47,8 +47,10 @@ pub fn name(settings: &Settings, unresolved: &[(String, PropertyId)], mut findin
                 false => format!("define {variable} as a property, or write the value out"),
             };
         }
-        finding.depends_on =
-            Some(format!("a setting not given: if the ResourceManager has {variable}, pass --set {variable}=…"));
+        finding.depends_on = Some(format!(
+            "a setting not given: if the ResourceManager has {variable}, pass --set {}=…",
+            words::shell_word(variable)
+        ));
     }
     unrendered.into_iter().chain(join_newer_forms(findings)).collect()
 }

@@ -30,16 +30,14 @@ impl Config {
     /// This configuration with one leaf created under `parent`. `None` where Hadoop would create none, or where its
     /// template is not in the parent's form.
     pub fn with_new_leaf(&self, settings: &Settings, parent: &Queue) -> Option<(Self, QueueId)> {
-        self.try_new_leaf(settings, parent, &mut Vec::new())
+        let leaf = self.new_leaf(settings, parent, &mut Vec::new())?;
+        let mut config = self.clone();
+        let id = config.attach_new_leaf(leaf);
+        Some((config, id))
     }
 
-    /// As [`Self::with_new_leaf`], and adds to `faults` the template's values that make the creation fail.
-    pub fn try_new_leaf(
-        &self,
-        settings: &Settings,
-        parent: &Queue,
-        faults: &mut Vec<Finding>,
-    ) -> Option<(Self, QueueId)> {
+    /// The leaf that `parent` would create. Adds to `faults` the template's values that make the creation fail.
+    pub fn new_leaf(&self, settings: &Settings, parent: &Queue, faults: &mut Vec<Finding>) -> Option<Queue> {
         let is_managed = parent.kind.value == Kind::Managed;
         if !parent.creates_queues()
             || if is_managed { !parent.children.is_empty() } else { !self.takes_weights(parent) }
@@ -50,11 +48,16 @@ impl Config {
         let (capacity, by_itself) = (&leaf.share("")?.capacity, self.release.queues_size_themselves());
         let is_alike = leaf.is_absolute == parent.is_absolute || !by_itself;
         let fits = !self.cluster.legacy_mode || is_alike && capacity.weight.is_some() != is_managed;
-        let mut config = fits.then(|| self.clone())?;
-        let id = config.attach(leaf);
-        let leaf = &mut config.queues[id.index()];
-        (leaf.name, leaf.path) = ("(auto-created)".to_owned(), format!("a new leaf of {}", parent.path));
-        Some((config, id))
+        fits.then_some(leaf)
+    }
+
+    /// Adds a [`Self::new_leaf`], under a name that messages can use.
+    pub fn attach_new_leaf(&mut self, leaf: Queue) -> QueueId {
+        let path = format!("a new leaf of {}", self.parent(&leaf).map_or("", |parent| &parent.path));
+        let id = self.attach(leaf);
+        let leaf = &mut self.queues[id.index()];
+        (leaf.name, leaf.path) = ("(auto-created)".to_owned(), path);
+        id
     }
 
     /// Whether a leaf can be read from the template, as a refresh does for each that `parent` has created.

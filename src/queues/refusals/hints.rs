@@ -17,7 +17,8 @@ pub struct Hint {
 /// `is_queue` tells which paths are queues, so that one queue's key is not taken for a slip of another's.
 pub fn missing_key(settings: &Settings, key: &str, is_queue: &dyn Fn(&str) -> bool) -> Option<Hint> {
     let wanted = key.strip_prefix(PREFIX)?;
-    let (_, setting) = wanted.rsplit_once('.')?;
+    let (path, setting) = wanted.rsplit_once('.')?;
+    let path = path.split(".accessible-node-labels.").next().unwrap_or(path);
     let written = || settings.all().map(|(_, property)| property).filter(|property| property.layer >= Layer::Scheduler);
     if let Some(empty) = written().find(|property| property.name == key && property.value.is_none()) {
         return Some(Hint {
@@ -43,7 +44,23 @@ pub fn missing_key(settings: &Settings, key: &str, is_queue: &dyn Fn(&str) -> bo
         span: slip.name_span,
         label: "Hadoop does not read this key",
         help: format!("rename {} to {key}", slip.name),
-        edit: settings.rename(slip, key),
+        edit: settings.rename(slip, key).filter(|_| spells_queue(&slip.name, key, path)),
+    })
+}
+
+/// Whether a misspelt `name` is plainly about the queue at `path`, whose key `meant` is. Otherwise a fix would move a
+/// setting to that queue on a guess.
+pub fn spells_queue(name: &str, meant: &str, path: &str) -> bool {
+    let (name, path) = (format!(".{}", name.trim().to_lowercase()), path.to_lowercase());
+    let Some(below_root) = path.strip_prefix("root.") else {
+        // What is set on root bears on every queue, so no other name may stand between it and the setting.
+        let setting = |key: &str| Some(key.split_once(".root.")?.1.matches('.').count());
+        return setting(&name).is_some() && setting(&name) == setting(meant);
+    };
+    let before = name.split_once(&format!(".{below_root}.")).map(|(before, _)| before.rsplit('.').next().unwrap_or(""));
+    before.is_some_and(|word| {
+        word.is_empty()
+            || ["root", "capacity", "scheduler"].iter().any(|own| strsim::osa_distance(word, own) <= own.len() / 4)
     })
 }
 

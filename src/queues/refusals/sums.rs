@@ -60,6 +60,34 @@ struct Sums<'a, 's> {
     hints: usize,
 }
 
+/// Two sets of siblings that each add up to 100 have been listed as one. This says how to nest the later one.
+fn flattened(parent: &Queue, children: &Children) -> Option<String> {
+    let percent = |(_, capacity): &(&Queue, Option<&Capacity>)| capacity.map_or(0.0, |it| f64::from(it.percent));
+    let sets = children.iter().map(percent).sum::<f64>() / 100.0;
+    if sets < 1.5 || (sets - sets.round()).abs() > f64::from(TOLERANCE) {
+        return None;
+    }
+    let (mut end, mut sum) = (children.len(), 0.0);
+    for start in (1..children.len()).rev() {
+        sum += percent(&children[start]);
+        while sum > 100.05 {
+            end -= 1;
+            sum -= percent(&children[end]);
+        }
+        if sum > 99.95 && end - start > 1 {
+            let (names, above) =
+                (words::list(children[start..end].iter().map(|(it, _)| &it.name), "and"), children[start - 1].0);
+            return Some(format!(
+                "{names} add up to 100 by themselves: if they belong under another child of {}, such as {}, list them in {} and move their keys there",
+                parent.path,
+                above.name,
+                keys::QUEUES.on(&above.path, "")
+            ));
+        }
+    }
+    None
+}
+
 /// A parent's children in one partition, each with its capacity if it has a share there.
 type Children<'a> = Vec<(&'a Queue, Option<&'a Capacity>)>;
 
@@ -185,6 +213,9 @@ impl<'a> Sums<'a, '_> {
             help = "write the capacities as percentages, not fractions: 0.5 is half of one percent".into();
         }
         let plain_help = help.clone();
+        if let Some(nesting) = flattened(parent, children) {
+            help = format!("{nesting}; or else {help}");
+        }
         let mut finding = Finding::refusal(Refusal::CapacitySum, message).queue(&parent.path).help(help);
         let (mut seen, mut steps, mut unset) = (HashSet::new(), Vec::new(), Vec::new());
         for &(child, capacity) in children {

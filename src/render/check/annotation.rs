@@ -3,8 +3,12 @@
 use std::path::Path;
 
 use super::Checked;
+use crate::diagnostic::{Finding, Severity, Sources};
 use crate::input;
 use crate::render::{Located, safe};
+
+/// Stands for a rule where a cluster could not be read, since a CI service shows only the report.
+pub const UNREADABLE: &str = "unreadable";
 
 pub struct Annotated {
     pub name: String,
@@ -16,21 +20,53 @@ pub struct Annotation {
     pub blocks: bool,
 }
 
+/// Who shows the annotations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Viewer {
+    Editor,
+    /// It knows only the repository's files, by their paths from its top.
+    Service,
+}
+
+impl Viewer {
+    /// The name of a file that can be shown beside `input`. A built-in default, a flag or rendered text has none.
+    fn name(self, file: &str, input: &str) -> Option<String> {
+        let path = Some(Path::new(file)).filter(|path| path.is_file() || file == input)?;
+        match input::repository_of(Path::new(input)).filter(|_| self == Self::Service && path.is_file()) {
+            Some(top) => input::lexical(path).strip_prefix(top).ok().map(input::with_slashes),
+            None => Some(input::with_slashes(path)),
+        }
+    }
+
+    /// The first of a finding's places that has such a name, or else the top of the input.
+    fn locate(self, finding: &Finding, sources: &Sources, input: &str) -> Located {
+        let mut at = Located::new(finding, sources, input);
+        at.move_to(|file| self.name(file, input), || self.name(input, input).unwrap_or_else(|| input.to_owned()));
+        at
+    }
+}
+
 impl Annotated {
-    pub fn new(checked: &Checked) -> Self {
-        let name = &checked.input.name;
+    pub fn new(checked: &Checked, viewer: Viewer) -> Self {
+        let input = &checked.input;
+        let of_instance = input.instance.as_ref().map_or(String::new(), |name| format!(" [for {name}]"));
         let annotation = |(finding, aside): (_, String)| {
-            let mut at = Located::new(finding, &checked.input.settings.sources, name);
-            if at.file == input::SET_FLAG {
-                (at.file, at.line, at.column) = (name.clone(), 1, 1);
-            }
-            at.file = input::with_slashes(Path::new(&at.file));
-            at.message = safe(&at.message) + &aside;
+            let mut at = viewer.locate(finding, &input.settings.sources, &input.name);
+            at.message = safe(&(at.message + &of_instance)) + &aside;
             let depends = finding.depends_on.as_ref().map(|what| format!("; this depends on {what}"));
             at.help = safe(&(at.help + &depends.unwrap_or_default()));
             Annotation { blocks: at.severity >= checked.fail_on, at }
         };
-        Self { name: name.clone(), annotations: checked.shown().into_iter().map(annotation).collect() }
+        Self {
+            name: input.name.clone() + &of_instance,
+            annotations: checked.shown().into_iter().map(annotation).collect(),
+        }
+    }
+
+    pub fn unreadable(file: &str, why: &str, viewer: Viewer) -> Self {
+        let finding = Finding::new(UNREADABLE, Severity::Error, safe(why)).help("mend this, since it was not checked");
+        let at = viewer.locate(&finding, &Sources::default(), file);
+        Self { name: file.to_owned(), annotations: vec![Annotation { at, blocks: true }] }
     }
 }
 

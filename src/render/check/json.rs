@@ -1,5 +1,7 @@
 //! `check --format json`.
 
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 
 use super::Checked;
@@ -12,6 +14,7 @@ pub fn entries(checked: &Checked) -> impl Iterator<Item = Value> {
         let findings = verdict.findings().map(|finding| Located::new(finding, &input.settings.sources, &input.name));
         json!({
             "path": input.name,
+            "instance": input.instance,
             "hadoop": verdict.release.name(),
             "loads": verdict.loads(),
             "form": input.form.name(),
@@ -24,6 +27,7 @@ pub fn entries(checked: &Checked) -> impl Iterator<Item = Value> {
     })
 }
 
-pub fn document(files: &[Value]) -> String {
-    json_text(&json!({ "version": JSON_VERSION, "files": files }))
+pub fn document(files: &[Value], unreadable: &[Value], undeclared: &[PathBuf]) -> String {
+    let undeclared = Vec::from_iter(undeclared.iter().map(|file| file.to_string_lossy()));
+    json_text(&json!({ "version": JSON_VERSION, "files": files, "unreadable": unreadable, "undeclared": undeclared }))
 }

@@ -7,17 +7,20 @@ mod gitlab;
 mod json;
 mod junit;
 mod sarif;
+mod summary;
 pub mod text;
 
 use std::collections::HashMap;
+use std::path::Path;
 
-use annotation::Annotated;
+use annotation::{Annotated, Viewer};
 use serde_json::Value;
+use summary::Outcome;
 
 use super::Terminal;
 use crate::diagnostic::{Finding, Severity, words};
 use crate::hadoop::Release;
-use crate::input::Input;
+use crate::input::{Coverage, Input};
 use crate::lint::Verdict;
 
 /// One input, judged.
@@ -70,57 +73,95 @@ pub enum Format {
     Gitlab,
 }
 
+/// A line for each error, for a run whose standard output is taken.
+pub fn errors(checked: &Checked) -> String {
+    let all = Annotated::new(checked, Viewer::Editor).annotations;
+    all.iter().filter(|one| one.at.severity == Severity::Error).map(|one| one.line() + "\n").collect()
+}
+
 /// A run's output. The formats that are lines come as each file is added, and the documents at the end.
 pub struct Report {
     format: Format,
     terminal: Terminal,
     entries: Vec<Value>,
+    unreadable: Vec<Value>,
     annotated: Vec<Annotated>,
-    outcomes: Vec<text::Outcome>,
-    last_was_long: bool,
+    /// The worst of each cluster's files.
+    outcomes: Vec<Outcome>,
+    /// Whether the last file had findings to show; `None` before the first.
+    last_was_long: Option<bool>,
 }
 
 impl Report {
     pub fn new(format: Format, terminal: Terminal) -> Self {
-        Self {
-            format,
-            terminal,
-            entries: Vec::new(),
-            annotated: Vec::new(),
-            outcomes: Vec::new(),
-            last_was_long: false,
-        }
+        let (entries, unreadable, annotated, outcomes) = Default::default();
+        Self { format, terminal, entries, unreadable, annotated, outcomes, last_was_long: None }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.outcomes.is_empty()
+    /// The files that are added from here on are one cluster's.
+    pub fn begin_cluster(&mut self) {
+        self.outcomes.push(Outcome::Clean);
+    }
+
+    fn count(&mut self, outcome: Outcome) {
+        self.outcomes.last_mut().into_iter().for_each(|worst| *worst = outcome.max(*worst));
     }
 
     pub fn add(&mut self, checked: &Checked) -> String {
-        let is_first = self.is_empty();
-        self.outcomes.push(text::Outcome::of(checked));
+        self.count(Outcome::of(checked));
+        let is_long = self.format == Format::Text && !checked.shown().is_empty();
+        let has_gap = self.last_was_long.replace(is_long).is_some_and(|was_long| is_long || was_long);
         match self.format {
-            Format::Text => {
-                let is_long = !checked.shown().is_empty();
-                let was_long = std::mem::replace(&mut self.last_was_long, is_long);
-                let gap = if !is_first && (is_long || was_long) { "\n" } else { "" };
-                return gap.to_owned() + &text::file(checked, self.terminal);
-            }
+            Format::Text => return if has_gap { "\n" } else { "" }.to_owned() + &text::file(checked, self.terminal),
             Format::Concise => {
-                return Annotated::new(checked).annotations.iter().map(|one| one.line() + "\n").collect();
+                return Annotated::new(checked, Viewer::Editor)
+                    .annotations
+                    .iter()
+                    .map(|one| one.line() + "\n")
+                    .collect();
             }
-            Format::Github => return github::commands(&Annotated::new(checked)),
             Format::Json => self.entries.extend(json::entries(checked)),
-            Format::Sarif | Format::Junit | Format::Gitlab => self.annotated.push(Annotated::new(checked)),
+            _ => return self.annotate(Annotated::new(checked, Viewer::Service)),
         }
         String::new()
     }
 
-    pub fn finish(self) -> String {
+    /// Standard error has been told, which is enough for people.
+    pub fn add_unreadable(&mut self, file: &Path, why: &str) -> String {
+        self.count(Outcome::Unreadable);
+        let file = file.display().to_string();
+        self.unreadable.push(serde_json::json!({ "path": file, "message": why }));
         match self.format {
-            Format::Text if self.outcomes.len() > 1 => text::summary(&self.outcomes, self.terminal),
-            Format::Text | Format::Concise | Format::Github => String::new(),
-            Format::Json => json::document(&self.entries),
+            Format::Text | Format::Concise | Format::Json => String::new(),
+            _ => self.annotate(Annotated::unreadable(&file, why, Viewer::Service)),
+        }
+    }
+
+    fn annotate(&mut self, file: Annotated) -> String {
+        if self.format == Format::Github {
+            return github::commands(&file);
+        }
+        self.annotated.push(file);
+        String::new()
+    }
+
+    /// Nothing has been judged, and standard error has said why.
+    fn is_void(&self) -> bool {
+        self.last_was_long.is_none() && !self.unreadable.is_empty()
+    }
+
+    pub fn summary(&self, coverage: &Coverage) -> Option<String> {
+        (!self.is_void()).then(|| summary::line(&self.outcomes, coverage))
+    }
+
+    pub fn finish(self, summary: Option<&str>, coverage: &Coverage) -> String {
+        match self.format {
+            Format::Text => summary.map_or(String::new(), |line| {
+                let gap = if self.outcomes.len() > 1 || self.last_was_long == Some(true) { "\n" } else { "" };
+                format!("{gap}{}\n", self.terminal.paint(line, owo_colors::Style::new().bold()))
+            }),
+            Format::Json if !self.is_void() => json::document(&self.entries, &self.unreadable, &coverage.undeclared),
+            Format::Concise | Format::Github | Format::Json => String::new(),
             Format::Sarif => sarif::document(&self.annotated),
             Format::Junit => junit::document(&self.annotated),
             Format::Gitlab => gitlab::document(&self.annotated),

@@ -17,7 +17,10 @@ const MOST_OF_A_RULE: usize = 50;
 
 pub fn file(checked: &Checked, terminal: Terminal) -> String {
     let Checked { input, verdicts, .. } = checked;
-    let name = &input.base.as_ref().map_or(input.name.clone(), |base| format!("{} over {base}", input.name));
+    let parts = [(" for ", &input.instance), (" over ", &input.base)];
+    let name = &parts
+        .into_iter()
+        .fold(input.name.clone(), |name, (word, part)| part.iter().fold(name, |name, it| name + word + it));
     let mut text = String::new();
     let mut counts = BTreeMap::<&str, usize>::new();
     for (one, aside) in checked.shown() {
@@ -89,35 +92,5 @@ fn other_releases(checked: &Checked) -> Option<String> {
 
 pub fn unresolved(names: &[String]) -> Option<String> {
     let (first, all) = (names.first()?, words::list(names.iter().map(|name| format!("${{{name}}}")), "and"));
-    Some(format!("Unresolved: {all}. Give the ResourceManager's value with --set {first}=VALUE."))
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
-    Refused,
-    Warned,
-    Clean,
-}
-
-impl Outcome {
-    pub fn of(checked: &Checked) -> Self {
-        if checked.verdicts.iter().any(|verdict| !verdict.loads()) {
-            Self::Refused
-        } else if checked.worst() >= Some(Severity::Warning) {
-            Self::Warned
-        } else {
-            Self::Clean
-        }
-    }
-}
-
-/// The last line of a run over several files.
-pub fn summary(outcomes: &[Outcome], terminal: Terminal) -> String {
-    let [refused, warned, clean] = [Outcome::Refused, Outcome::Warned, Outcome::Clean]
-        .map(|kind| outcomes.iter().filter(|&&one| one == kind).count());
-    let line = format!(
-        "Checked {}: {refused} refused, {warned} with warnings, {clean} clean.",
-        words::count(outcomes.len(), "file")
-    );
-    format!("\n{}\n", terminal.paint(&line, Style::new().bold()))
+    Some(format!("Unresolved: {all}. Give the ResourceManager's value with --set {}=VALUE.", words::shell_word(first)))
 }

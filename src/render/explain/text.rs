@@ -127,7 +127,10 @@ fn all(groups: &[Group], unfinished: usize, source: &str, terminal: Terminal) ->
     };
     let hint = groups.first().map(|group| {
         terminal.paint(
-            &terminal.paragraph("", &format!("--app {} gives the whole answer for one.", group.first.app)),
+            &terminal.paragraph(
+                "",
+                &format!("--app {} gives the whole answer for one.", words::shell_word(&group.first.app)),
+            ),
             Style::new().dimmed(),
         )
     });

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::diagnostic::{Finding, Safety, Severity, Sources};
+use crate::forms::base::STOCK_NAME;
 
 /// One thing that is wrong with a configuration, and where.
 #[derive(Clone, Debug, Serialize)]
@@ -26,6 +27,9 @@ pub struct Located {
     pub line: usize,
     /// The column at fault, from 1, in characters.
     pub column: usize,
+    /// The line and the column just after what is at fault.
+    #[serde(skip)]
+    pub(crate) end: (usize, usize),
     depends_on: Option<String>,
     labels: Vec<Label>,
     fix: Option<Safety>,
@@ -36,35 +40,50 @@ struct Label {
     file: String,
     line: usize,
     column: usize,
+    #[serde(skip)]
+    end: (usize, usize),
     text: String,
 }
 
 impl Located {
-    /// A finding without a label stands at the top of `file`.
+    /// A finding without a label in the operator's files stands at the top of `file`.
     pub(crate) fn new(finding: &Finding, sources: &Sources, file: &str) -> Self {
         let locate = |label: &crate::diagnostic::Label| {
             let span = sources.home(label.span);
             let source = &sources[span.source];
-            let at = source.position(span.start);
-            Label { file: source.name.clone(), line: at.line, column: at.column, text: label.text.clone() }
+            let (at, end) = (source.position(span.start), source.position(span.end));
+            Label {
+                file: source.name.clone(),
+                line: at.line,
+                column: at.column,
+                end: (end.line, end.column),
+                text: label.text.clone(),
+            }
         };
         let labels: Vec<Label> = finding.labels.iter().map(locate).collect();
-        let (file, line, column) =
-            labels.first().map_or((file.to_owned(), 1, 1), |at| (at.file.clone(), at.line, at.column));
         let Finding { rule, severity, message, help, queue, property, depends_on, .. } = finding.clone();
-        Self {
+        let mut located = Self {
             rule,
             severity,
             message,
             help,
             queue,
             property,
-            file,
-            line,
-            column,
+            file: String::new(),
+            line: 1,
+            column: 1,
+            end: (1, 1),
             depends_on,
             labels,
             fix: finding.fix.as_ref().map(|fix| fix.safety),
-        }
+        };
+        located.move_to(|name| (name != STOCK_NAME).then(|| name.to_owned()), || file.to_owned());
+        located
+    }
+
+    /// Stands at the first label whose file has a `name`, or else at the top of `otherwise`.
+    pub(crate) fn move_to(&mut self, name: impl Fn(&str) -> Option<String>, otherwise: impl FnOnce() -> String) {
+        let first = self.labels.iter().find_map(|it| Some((name(&it.file)?, it.line, it.column, it.end)));
+        (self.file, self.line, self.column, self.end) = first.unwrap_or_else(|| (otherwise(), 1, 1, (1, 1)));
     }
 }

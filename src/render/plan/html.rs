@@ -13,8 +13,8 @@ use crate::render::show::figures::Figures;
 impl Report {
     pub fn html(&self) -> String {
         let title = match &self.pages[..] {
-            [one] if !self.is_sweep => one.heading().to_owned(),
-            _ => self.total(),
+            [one] if !self.is_sweep() => one.heading().to_owned(),
+            _ => self.total().unwrap_or_default(),
         };
         let page = |page: &Page| {
             let (class, sign) = match page.mood {
@@ -22,7 +22,8 @@ impl Report {
                 Mood::Careful => ("careful", "⚠"),
                 Mood::Bad => ("bad", "✕"),
             };
-            let heading = if self.is_sweep { format!("<h2>{}</h2>\n", escape(page.heading())) } else { String::new() };
+            let heading =
+                if self.is_sweep() { format!("<h2>{}</h2>\n", escape(page.heading())) } else { String::new() };
             let verdict = (!page.verdict.is_empty()).then(|| format!("{sign} {}", page.verdict));
             let sections = page.sections.iter().map(|section| {
                 format!("<h2>{}</h2>\n{}", section.heading(), section.blocks.iter().map(block).collect::<String>())
@@ -35,7 +36,8 @@ impl Report {
         html::page(
             &title,
             "",
-            &(html::paragraphs("verdict bad", &self.unreadable) + &self.pages.iter().map(page).collect::<String>()),
+            &(html::paragraphs("verdict bad", self.gaps().map(|(_, why)| why))
+                + &self.pages.iter().map(page).collect::<String>()),
         )
     }
 

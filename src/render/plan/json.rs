@@ -17,16 +17,23 @@ impl Report {
             version: u32,
             #[serde(skip_serializing_if = "Option::is_none")]
             clusters: Option<Vec<&'a Value>>,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            left_out: Vec<&'a str>,
             #[serde(flatten)]
             only: Option<&'a Value>,
         }
         let mut pages = self.pages.iter().map(|page| &page.json);
-        let (clusters, only) = if self.is_sweep { (Some(pages.collect()), None) } else { (None, pages.next()) };
-        json_text(&Document { version: JSON_VERSION, clusters, only })
+        let (clusters, only) = if self.is_sweep() { (Some(pages.collect()), None) } else { (None, pages.next()) };
+        json_text(&Document {
+            version: JSON_VERSION,
+            clusters,
+            left_out: self.gaps().map(|(_, why)| why).collect(),
+            only,
+        })
     }
 }
 
-fn findings<'a>(all: impl IntoIterator<Item = &'a Finding>, side: &Side) -> Value {
+pub fn findings<'a>(all: impl IntoIterator<Item = &'a Finding>, side: &Side) -> Value {
     json!(all.into_iter().map(|one| Located::new(one, &side.settings.sources, side.name)).collect::<Vec<_>>())
 }
 
@@ -125,6 +132,8 @@ pub fn plan(sides: Sides, plan: &Plan, runbook: Option<&Runbook>, verdict: &str)
         "failover": failover(plan.failover.as_ref(), route, new),
         "findings": findings(&plan.lints, new),
         "guards": findings(&plan.guards, new),
+        "variants": [],
+        "promises": [],
         "impact": plan.impact.as_ref().map(impact),
         "needs_restart": route.needs_restart.is_some(),
         "wait_first": { "wait_for": route.wait_first, "remaining": moves(&route.remaining_first) },

@@ -12,7 +12,8 @@ const CUT: &str = "\n_The rest is left out to fit a comment; run capsched for al
 
 impl Report {
     pub fn markdown(&self) -> String {
-        let mut rows: Vec<String> = self.unreadable.iter().map(|why| format!("- ❌ {}\n", escape(why))).collect();
+        let mut rows: Vec<String> =
+            self.gaps().map(|(mood, why)| format!("- {} {}\n", sign(mood), escape(why))).collect();
         // What fails comes first, so that it is never cut.
         let mut pages: Vec<&Page> = self.pages.iter().collect();
         pages.sort_by_key(|page| page.mood != Mood::Bad);
@@ -21,7 +22,7 @@ impl Report {
                 .iter()
                 .map(|page| format!("- {} **{}**: {}\n", sign(page.mood), escape(&page.name), escape(&page.verdict))),
         );
-        let total = if self.is_sweep { self.total() + "\n\n" } else { String::new() };
+        let total = self.total().map_or(String::new(), |total| total + "\n\n");
         let mut all = format!("## capsched\n\n{total}{}", fit(rows, MOST_BYTES / 2));
         for (at, page) in pages.iter().enumerate() {
             let room = MOST_BYTES.saturating_sub(all.len()) / (pages.len() - at).min(10);

@@ -1,14 +1,16 @@
 //! The output of `diff`, `plan` and `edit`, for one cluster or several.
 //!
 //! `tree`, `verdicts`, `steps` and `runbook` put a result into words, as a `Page` of sections. `text`, `markdown` and `html`
-//! lay pages out, `json` is for programs, and `mutation` for a configuration store.
+//! lay pages out, `duties` adds variants and promises to one, `sweep` sums several up, `json` is for programs, and `mutation` for a configuration store.
 
+mod duties;
 mod html;
 mod json;
 mod markdown;
 mod mutation;
 mod runbook;
 mod steps;
+mod sweep;
 mod text;
 mod tree;
 mod verdicts;
@@ -16,6 +18,7 @@ mod verdicts;
 use runbook::Runbook;
 pub use runbook::{Delivery, NewFile};
 use serde_json::Value;
+use sweep::Sweep;
 
 use super::Terminal;
 use super::check::diff::unified;
@@ -92,10 +95,9 @@ pub enum Extra {
 
 pub struct Report {
     terminal: Terminal,
-    /// It covers whichever clusters have changed.
-    is_sweep: bool,
+    /// Where it covers whichever clusters have changed.
+    sweep: Option<Sweep>,
     pages: Vec<Page>,
-    unreadable: Vec<String>,
     extra: Option<Extra>,
     bodies: Vec<String>,
 }
@@ -121,11 +123,11 @@ fn title((old, new): Sides) -> String {
 
 impl Report {
     pub fn new(terminal: Terminal, is_sweep: bool, extra: Option<Extra>) -> Self {
-        Self { terminal, is_sweep, pages: Vec::new(), unreadable: Vec::new(), extra, bodies: Vec::new() }
+        Self { terminal, sweep: is_sweep.then(Sweep::default), pages: Vec::new(), extra, bodies: Vec::new() }
     }
 
     pub fn is_sweep(&self) -> bool {
-        self.is_sweep
+        self.sweep.is_some()
     }
 
     pub fn has_changes(&self) -> bool {
@@ -153,11 +155,11 @@ impl Report {
             blocks = vec![Block::Patch(unified([old.map_or("/dev/null", |old| old.name), new.name], &before, &after))];
         }
         blocks.extend(old.into_iter().chain([new]).filter_map(verdicts::unloaded).map(Block::Paragraph));
-        self.pages.push(Page {
+        self.push(Page {
             name: new.name.to_owned(),
             title: if as_text { String::new() } else { title(sides) },
             sections: vec![Section { title: String::new(), blocks }],
-            verdict: if as_text && !self.is_sweep { String::new() } else { tree::summary(sides, diff) + "." },
+            verdict: if as_text && !self.is_sweep() { String::new() } else { tree::summary(sides, diff) + "." },
             mood: if new.starts { Mood::Good } else { Mood::Bad },
             has_changes: !diff.changes.is_empty(),
             json: self.if_json(|| json::diff(sides, diff)),
@@ -196,7 +198,7 @@ impl Report {
         ];
         let sections = sections.into_iter().filter(|(_, blocks)| !blocks.is_empty());
         let (verdict, mood) = verdicts::last_line(sides, plan);
-        self.pages.push(Page {
+        self.push(Page {
             name: sides.1.name.to_owned(),
             title: title(sides),
             sections: sections.map(|(title, blocks)| Section { title: title.to_owned(), blocks }).collect(),
@@ -220,7 +222,7 @@ impl Report {
     /// Returns whether that is allowed.
     pub fn add_deleted(&mut self, name: &str, is_allowed: bool) -> bool {
         let why = if is_allowed { "" } else { ", which allow-delete under [plan] in capsched.toml forbids" };
-        self.pages.push(Page {
+        self.push(Page {
             name: name.to_owned(),
             title: name.to_owned(),
             sections: Vec::new(),
@@ -236,7 +238,7 @@ impl Report {
     /// For a `sched-conf` change that gives no new side.
     pub fn add_refused(&mut self, name: &str, why: &str) {
         let (verdict, refused) = (format!("Refused: {why}."), serde_json::json!({ "accepted": false, "findings": [] }));
-        self.pages.push(Page {
+        self.push(Page {
             name: name.to_owned(),
             title: name.to_owned(),
             sections: Vec::new(),
@@ -246,22 +248,5 @@ impl Report {
             has_changes: true,
             picture: String::new(),
         });
-    }
-
-    pub fn add_unreadable(&mut self, why: &str) {
-        self.unreadable.push(why.to_owned());
-    }
-
-    /// Of a sweep.
-    fn total(&self) -> String {
-        let count = crate::diagnostic::words::count;
-        let (failed, lost) = (self.pages.iter().filter(|page| page.mood == Mood::Bad).count(), self.unreadable.len());
-        let parts = [(failed, format!(", {failed} not safe")), (lost, format!(", {lost} could not be read"))];
-        let rest: String = parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, text)| text).collect();
-        if self.pages.is_empty() && lost == 0 {
-            "No cluster has changed.".to_owned()
-        } else {
-            format!("{} edited{rest}.", count(self.pages.len(), "cluster"))
-        }
     }
 }

@@ -9,7 +9,7 @@ use crate::render::{Terminal, safe};
 impl Report {
     pub fn text(&self) -> String {
         let mut parts: Vec<String> = self.pages.iter().map(|one| page(one, self.terminal)).collect();
-        parts.extend(self.is_sweep.then(|| self.total() + "\n"));
+        parts.extend(self.total().map(|total| total + "\n"));
         parts.join("\n")
     }
 

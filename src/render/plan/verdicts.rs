@@ -58,9 +58,13 @@ pub fn refresh(
     blocks
 }
 
-/// A section leaves out what an earlier one has said.
-fn is_among<'a>(finding: &Finding, mut earlier: impl Iterator<Item = &'a Finding>) -> bool {
-    earlier.any(|other| finding.message.ends_with(&other.message))
+/// Tells the findings that an earlier section has shown, which a later one may repeat after some words of its own.
+fn shown_in<'a>(earlier: impl Iterator<Item = &'a Finding>) -> impl Fn(&Finding) -> bool {
+    let said: BTreeSet<&str> = earlier.map(|other| other.message.as_str()).collect();
+    move |Finding { message, .. }| {
+        let mut starts = [0].into_iter().chain(message.match_indices(' ').map(|(at, _)| at + 1));
+        starts.any(|start| said.contains(&message[start..]))
+    }
 }
 
 pub fn restart(
@@ -69,7 +73,7 @@ pub fn restart(
     findings: impl Fn(&mut dyn Iterator<Item = &Finding>) -> Vec<Block>,
 ) -> Vec<Block> {
     let Restart { refusals, recovery } = &plan.restart;
-    let is_shown = |one: &Finding| is_among(one, plan.refresh.iter().flat_map(|it| &it.refusals));
+    let is_shown = shown_in(plan.refresh.iter().flat_map(|it| &it.refusals));
     let outcome = match refusals.is_empty() {
         true if recovery.is_fatal => format!("reads {}, but exits in recovery", new.name),
         true if !recovery.findings.is_empty() => {
@@ -77,7 +81,7 @@ pub fn restart(
         }
         true => format!("starts on {}", new.name),
         false if new.starts => format!("starts on {}, but only as a standby", new.name),
-        false if refusals.iter().all(is_shown) => format!("does not start on {}, for the same cause", new.name),
+        false if refusals.iter().all(&is_shown) => format!("does not start on {}, for the same cause", new.name),
         false => format!("does not start on {}", new.name),
     };
     let mut blocks = vec![Block::Paragraph(format!("Hadoop {} {outcome}.", new.release))];
@@ -99,9 +103,8 @@ pub fn failover(
         let no_standby = format!("There is no standby, since {} is false.", keys::HA.name);
         return Vec::from_iter(plan.refresh.is_some().then_some(Block::Paragraph(no_standby)));
     };
-    let earlier = || plan.refresh.iter().flat_map(|it| &it.refusals).chain(plan.restart.findings());
-    let is_shown = |one: &Finding| is_among(one, earlier());
-    let cause = if failover.findings().all(is_shown) { ", for the same cause" } else { "" };
+    let is_shown = shown_in(plan.refresh.iter().flat_map(|it| &it.refusals).chain(plan.restart.findings()));
+    let cause = if failover.findings().all(&is_shown) { ", for the same cause" } else { "" };
     let outcome = match failover.findings().next() {
         None if failover.has_own_store => "becomes active with the queues that it had".to_owned(),
         None => format!("becomes active on {}", new.name),

@@ -5,11 +5,11 @@ use serde::ser::{SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use super::{Played, against, trace};
-use crate::engine::{Allocation, Booked, Engine, Stage, Why};
+use crate::engine::{Allocation, Booked, Engine, Entry, Stage, Why};
 use crate::explain::Reasons;
 use crate::hadoop::{MEMORY, Resources, Shape, VCORES};
 use crate::queues::Queue;
-use crate::render::{JSON_VERSION, json_text, queues};
+use crate::render::{JSON_VERSION, json_line, json_text, queues};
 
 #[derive(Serialize)]
 #[serde(bound = "")]
@@ -28,8 +28,6 @@ struct Document<'a, S: Shape> {
     reservations: Vec<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     allocations: Option<Vec<Row<'a, S>>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    decisions: Option<Vec<Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     against: Option<Box<Document<'a, S>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,6 +82,39 @@ impl<S: Shape> Serialize for Row<'_, S> {
     }
 }
 
+/// How every document begins. A [`List`] can follow it.
+pub const OPENING: &str = "{\n  \"version\": 1,\n";
+
+/// One key of the document whose rows are printed one by one, a row to a line.
+pub struct List {
+    key: &'static str,
+    is_begun: bool,
+}
+
+impl List {
+    pub fn new(key: &'static str) -> Self {
+        Self { key, is_begun: false }
+    }
+
+    fn row(&mut self, row: &impl Serialize) -> String {
+        let lead =
+            if std::mem::replace(&mut self.is_begun, true) { ",".to_owned() } else { format!("  \"{}\": [", self.key) };
+        format!("{lead}\n    {}", json_line(row))
+    }
+
+    pub fn allocation<S: Shape>(&mut self, engine: &Engine<S>, allocation: &Allocation<S>) -> String {
+        self.row(&Row(engine, allocation))
+    }
+
+    pub fn decision<S: Shape>(&mut self, engine: &Engine<S>, entry: &Entry<S>) -> String {
+        self.row(&trace::json(engine, entry))
+    }
+
+    pub fn end(&self) -> String {
+        if self.is_begun { "\n  ],\n".to_owned() } else { format!("  \"{}\": [],\n", self.key) }
+    }
+}
+
 pub fn document<S: Shape>(played: &Played<S>, other: Option<&Played<S>>, cgroups: Option<Value>) -> String {
     let changes = other.map(|other| {
         let change = |app: usize| Some(json!({ "app": played.engine.apps[app].submission.name, "change": against::change(played, other, app).name()? }));
@@ -119,10 +150,6 @@ fn of_run<'a, S: Shape>(Played { name, engine, last, .. }: &'a Played<'a, S>) ->
             .options
             .keeps_allocations
             .then(|| engine.allocations.iter().map(|one| Row(engine, one)).collect()),
-        decisions: engine
-            .options
-            .keeps_decisions
-            .then(|| engine.decisions.iter().map(|entry| trace::json(engine, entry)).collect()),
         against: None,
         changes: None,
         cgroups: None,

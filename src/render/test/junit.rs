@@ -5,7 +5,7 @@ use crate::render::junit::{self, Body};
 
 pub fn document(suites: &[Suite]) -> String {
     let suites = suites.iter().map(|suite| junit::Suite {
-        name: format!("{} on Hadoop {}", suite.path, suite.release),
+        name: suite.name(),
         cases: suite.cases.iter().map(|one| case(one, &suite.path)).collect(),
     });
     junit::document(&suites.collect::<Vec<_>>())

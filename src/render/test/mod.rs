@@ -4,6 +4,8 @@ mod cases;
 pub mod junit;
 pub mod text;
 
+use std::path::{Path, PathBuf};
+
 pub use cases::{Case, Failure};
 use serde_json::{Value, json};
 
@@ -15,11 +17,24 @@ use crate::hadoop::{Release, Shape};
 /// One scenario on one release.
 pub struct Suite {
     pub path: String,
+    /// The scheduler's file that it ran on, unless it could not be played.
+    pub cluster: Option<PathBuf>,
+    pub instance: Option<String>,
     pub release: Release,
     pub cases: Vec<Case>,
 }
 
 impl Suite {
+    pub fn unplayable(path: &Path, why: String) -> Self {
+        let cases = vec![Case::implied("the scenario can be played", "it is bad input", None, why)];
+        Self { path: path.display().to_string(), cluster: None, instance: None, release: Release::default(), cases }
+    }
+
+    pub fn name(&self) -> String {
+        let instance = self.instance.as_ref().map_or(String::new(), |name| format!(" for {name}"));
+        format!("{}{instance} on Hadoop {}", self.path, self.release)
+    }
+
     pub fn failures(&self) -> usize {
         self.cases.iter().filter(|case| case.failure.is_some()).count()
     }
@@ -35,6 +50,10 @@ pub fn refused_actions<'a, S: Shape>(engine: &'a Engine<S>) -> impl Iterator<Ite
 }
 
 pub fn json(suites: &[Suite]) -> String {
+    json_text(&json!({ "version": JSON_VERSION, "files": files(suites) }))
+}
+
+pub fn files(suites: &[Suite]) -> Value {
     let case = |case: &Case| {
         let mut row = json!({ "name": case.name, "line": case.line, "passed": case.failure.is_none(), "expected": case.expected });
         if let Some(failure) = &case.failure {
@@ -45,7 +64,7 @@ pub fn json(suites: &[Suite]) -> String {
     };
     let file = |suite: &Suite| {
         let cases: Vec<Value> = suite.cases.iter().map(case).collect();
-        json!({ "path": suite.path, "hadoop": suite.release.name(), "passed": suite.failures() == 0, "expectations": cases })
+        json!({ "path": suite.path, "instance": suite.instance, "hadoop": suite.release.name(), "passed": suite.failures() == 0, "expectations": cases })
     };
-    json_text(&json!({ "version": JSON_VERSION, "files": suites.iter().map(file).collect::<Vec<_>>() }))
+    suites.iter().map(file).collect()
 }

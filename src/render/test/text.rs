@@ -1,21 +1,19 @@
 //! `test` for a terminal: a line for each scenario, and each failure in full.
 
+use std::collections::BTreeSet;
+
 use owo_colors::Style;
 
 use super::Suite;
 use crate::diagnostic::words::count;
-use crate::render::{Terminal, safe};
+use crate::input::Coverage;
+use crate::render::{Terminal, left_out, safe};
 
 pub fn suite(suite: &Suite, terminal: Terminal) -> String {
     let (word, style) =
         if suite.failures() == 0 { ("ok  ", Style::new().green()) } else { ("FAIL", Style::new().red().bold()) };
-    let (all, path) = (suite.cases.len(), safe(&suite.path));
-    let mut text = format!(
-        "{} {path} on Hadoop {}: {} of {all} hold\n",
-        terminal.paint(word, style),
-        suite.release,
-        all - suite.failures()
-    );
+    let (all, name) = (suite.cases.len(), safe(&suite.name()));
+    let mut text = format!("{} {name}: {} of {all} hold\n", terminal.paint(word, style), all - suite.failures());
     for case in &suite.cases {
         let Some(failure) = &case.failure else { continue };
         let name = if case.name == case.expected { String::new() } else { format!(" {}", case.name) };
@@ -28,21 +26,23 @@ pub fn suite(suite: &Suite, terminal: Terminal) -> String {
     text
 }
 
-pub fn summary(suites: &[Suite]) -> String {
+pub fn summary(suites: &[Suite], unreadable: usize, coverage: &Coverage) -> String {
     let (all, failed) = (
         suites.iter().map(|suite| suite.cases.len()).sum::<usize>(),
         suites.iter().map(Suite::failures).sum::<usize>(),
     );
     format!(
-        "{} in {}: {} passed, {failed} failed.\n",
+        "{} in {} on {}: {} passed, {failed} failed.{}\n",
         count(all, "expectation"),
         count(suites.len(), "run"),
-        all - failed
+        count(BTreeSet::from_iter(suites.iter().map(|suite| (&suite.cluster, &suite.instance))).len(), "cluster"),
+        all - failed,
+        left_out(unreadable, coverage)
     )
 }
 
 impl super::Failure {
-    pub(super) fn cause(&self) -> Option<String> {
+    pub fn cause(&self) -> Option<String> {
         let reason = self.reason.map_or(String::new(), |reason| format!(" ({reason})"));
         self.because.as_ref().map(|because| format!("{because}{reason}"))
     }

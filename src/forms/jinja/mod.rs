@@ -1,19 +1,21 @@
 //! Renders Jinja as Ansible does, and keeps where each part of the result came from.
 
+mod ansible;
+mod limits;
+
 use std::collections::HashMap;
 use std::io;
 
-use minijinja::syntax::SyntaxConfig;
-use minijinja::value::{Kwargs, Rest, ValueKind};
-use minijinja::{AutoEscape, Environment, Error, ErrorKind, OutputSpanKind, UndefinedBehavior, Value, context};
+use ansible::environment;
+use limits::{MOST_MEGABYTES, MOST_STEPS, MOST_STEPS_OF_A_VALUE, Room};
+use minijinja::value::ValueKind;
+use minijinja::{Environment, Error, ErrorKind, OutputSpanKind, Value};
 
 use crate::cluster::document::{self, Node};
 use crate::diagnostic::words::quoted;
 use crate::hadoop::PREFIX;
 use crate::settings::{Copied, File, Place, Unreadable};
 
-const MOST_STEPS: u64 = 5_000_000;
-const MOST_MEGABYTES: usize = 16;
 /// A variable may be given by another, and that by a third.
 const MOST_TURNS: usize = 8;
 
@@ -31,6 +33,13 @@ impl Variables {
         Ok(())
     }
 
+    /// Whether a template names any of them.
+    pub fn are_used_by(&self, template: &str) -> bool {
+        let environment = environment(0);
+        let used = environment.template_from_str(template).map(|it| it.undeclared_variables(false)).unwrap_or_default();
+        self.files.iter().any(|(document, _)| used.iter().any(|name| document.get(name).is_some()))
+    }
+
     /// With a document's own keys below them.
     pub(super) fn over(&self, documents: &[Node], file: &Place) -> Renderer {
         let own = documents.iter().map(|document| (document.clone(), file.clone()));
@@ -46,15 +55,19 @@ impl Variables {
                 .map(move |(key, inner)| (key.text().unwrap_or_default(), value(inner, file)))
         });
         let written = Value::from_pairs(entries);
-        let mut renderer = Renderer { environment: environment(), context: Value::UNDEFINED };
+        let mut renderer = Renderer {
+            environment: environment(MOST_STEPS_OF_A_VALUE),
+            context: Value::UNDEFINED,
+            room: Room::default(),
+        };
         for _ in 0..MOST_TURNS {
-            renderer.context = renderer.resolve(&written, &mut (MOST_MEGABYTES << 20));
+            renderer.context = renderer.resolve(&written, &Room::default());
         }
         renderer
     }
 
     pub(super) fn render(&self, template: &Place) -> Result<Copied, Unreadable> {
-        let Renderer { environment, context } = self.renderer();
+        let (environment, context) = (environment(MOST_STEPS), self.renderer().context);
         let render = || {
             let compiled = environment.template_from_str(template.text())?;
             compiled.render_captured_to(context.clone(), Limited(MOST_MEGABYTES << 20))?;
@@ -139,15 +152,18 @@ fn value(node: &Node, file: &Place) -> Value {
 pub(super) struct Renderer {
     environment: Environment<'static>,
     context: Value,
+    /// For the values of a document.
+    room: Room,
 }
 
 impl Renderer {
     pub fn render_value(&self, text: &str) -> Result<String, String> {
-        self.environment.render_str(text, self.context.clone()).map_err(|error| fault(&error, text))
+        let value = self.room.build(|| self.environment.render_str(text, self.context.clone()).map(Value::from));
+        value.map(|value| value.to_string()).map_err(|error| fault(&error, text))
     }
 
     /// One that cannot be rendered yet becomes its error, which counts only where it is used.
-    fn resolve(&self, value: &Value, room: &mut usize) -> Value {
+    fn resolve(&self, value: &Value, room: &Room) -> Value {
         let items = || value.try_iter().into_iter().flatten();
         match (value.as_str(), value.kind()) {
             (Some(text), _) if text.contains("{{") || text.contains("{%") => {
@@ -157,16 +173,13 @@ impl Renderer {
                     let result = self.environment.compile_expression(source)?.eval(self.context.clone())?;
                     if result.is_undefined() { Err(ErrorKind::UndefinedError.into()) } else { Ok(result) }
                 };
-                let result = match *room {
-                    0 => Err(ErrorKind::WriteFailure.into()),
-                    _ => whole.map_or_else(
-                        || self.environment.render_str(text, self.context.clone()).map(Value::from),
-                        evaluate,
-                    ),
-                };
-                *room = room.saturating_sub(result.as_ref().ok().and_then(Value::as_str).map_or(0, str::len));
+                let render = || self.environment.render_str(text, self.context.clone()).map(Value::from);
+                let result = room.build(|| whole.map_or_else(render, evaluate));
                 result.unwrap_or_else(|error: Error| {
-                    let why = error.detail().map_or(error.kind().to_string(), String::from);
+                    let why = match error.kind() {
+                        ErrorKind::OutOfFuel | ErrorKind::WriteFailure => fault(&error, text),
+                        kind => error.detail().map_or(kind.to_string(), String::from),
+                    };
                     Error::new(ErrorKind::InvalidOperation, format!("a variable is {}: {why}", quoted(text))).into()
                 })
             }
@@ -179,47 +192,6 @@ impl Renderer {
     }
 }
 
-fn environment() -> Environment<'static> {
-    let mut environment = Environment::new();
-    minijinja_contrib::add_to_environment(&mut environment);
-    environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
-    environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.set_auto_escape_callback(|_| AutoEscape::None);
-    environment.set_fuel(Some(MOST_STEPS));
-    environment
-        .set_syntax(SyntaxConfig::builder().trim_blocks(true).keep_trailing_newline(true).build().unwrap_or_default());
-    environment.add_global("ansible_managed", "Ansible managed");
-    environment.add_filter("comment", |text: String, _: Rest<Value>| format!("# {text}"));
-    environment.add_filter("ternary", |test: Value, yes: Value, no: Value| if test.is_true() { yes } else { no });
-    environment
-        .add_filter("bool", |it: Value| ["true", "yes", "on", "1"].contains(&it.to_string().to_lowercase().as_str()));
-    environment.add_filter("to_json", |it: Value| serde_json::to_string(&it).unwrap_or_default());
-    environment.add_filter("combine", |first: Value, others: Rest<Value>, options: Kwargs| {
-        let is_recursive = options.get::<Option<bool>>("recursive")?.unwrap_or(false);
-        options
-            .assert_all_used()
-            .and_then(|()| others.iter().try_fold(first, |all, other| combine(&all, other, is_recursive)))
-    });
-    environment.add_filter("dict2items", |map: Value| -> Result<Value, Error> {
-        map.try_iter()?.map(|key| Ok(context! { value => map.get_item(&key)?, key })).collect()
-    });
-    environment
-}
-
-fn combine(old: &Value, new: &Value, is_recursive: bool) -> Result<Value, Error> {
-    let merged = |key: Value| {
-        let value = match (old.get_item(&key)?, new.get_item(&key)?) {
-            (old, new) if new.is_undefined() => old,
-            (old, new) if is_recursive && old.kind() == ValueKind::Map && new.kind() == ValueKind::Map => {
-                combine(&old, &new, true)?
-            }
-            (_, new) => new,
-        };
-        Ok((key, value))
-    };
-    Ok(Value::from_pairs(old.try_iter()?.chain(new.try_iter()?).map(merged).collect::<Result<Vec<_>, Error>>()?))
-}
-
 /// `source` is the text that was rendered.
 fn fault(error: &Error, source: &str) -> String {
     let part = error.range().and_then(|range| source.get(range)).unwrap_or_default();
@@ -227,8 +199,10 @@ fn fault(error: &Error, source: &str) -> String {
         ErrorKind::UndefinedError => {
             format!("{} has no value; add it to the file of --vars", quoted(part))
         }
-        ErrorKind::OutOfFuel => format!("the template passes the limit of {MOST_STEPS} steps"),
-        ErrorKind::WriteFailure => format!("the template passes the limit of {MOST_MEGABYTES} MB of text"),
+        ErrorKind::OutOfFuel => {
+            format!("the template passes the limit of {MOST_STEPS} steps, or a value that of {MOST_STEPS_OF_A_VALUE}")
+        }
+        ErrorKind::WriteFailure => format!("the template passes the limit of {MOST_MEGABYTES} MB of text and values"),
         kind => {
             let detail = error.detail().map_or(String::new(), |detail| format!(" ({detail})"));
             format!("capsched cannot render this: {kind}{detail}; {}", crate::settings::rendering_advice(""))

@@ -1,8 +1,11 @@
 //! `capsched simulate`.
 
+mod stream;
+
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use stream::JsonStream;
 
 use super::cgroup::host::{HostFlags, Sheet, Tally, tally};
 use super::flags::{ColorFlag, InputFlags, release};
@@ -86,9 +89,9 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     if flags.format == Format::Html && (flags.trace || flags.cgroups) {
         return Err(Unreadable("--format html goes with neither --trace nor --cgroups".to_owned()));
     }
-    let (path, options) = (show::path(flags.path.as_ref(), console)?, flags.input.options()?);
-    let opened = console.open(&path, &options, &mut input::Projects::default())?;
-    let release = release(flags.hadoop.as_ref(), &opened.project, console);
+    let (path, options) = (show::path(flags.path.as_ref(), console)?, flags.input.options(flags.hadoop.as_slice())?);
+    let opened = console.open(&path, &options)?;
+    let release = release(&opened, console);
     let refuse = |opened: &Opened, input, loaded, console: &mut Console| {
         show::refuse(
             &opened.project,
@@ -147,17 +150,18 @@ fn play_all(
 fn play<'w, S: Shape>(
     name: &str,
     script: &'w Script,
-    granted: &mut Tally,
+    (granted, stream): (&mut Tally, &mut JsonStream),
     flags: &Flags,
     console: &mut Console,
 ) -> Result<Played<'w, S>, Unreadable> {
     script.remarks.iter().for_each(|remark| console.remark(remark));
     let (setup, format) = (script.setup(), flags.format);
-    let keeps_allocations = format == Format::Json && (flags.trace || setup.workload.trace);
+    // The run that is compared with the first keeps its list, which stands within the document.
+    let keeps_allocations = format == Format::Json && setup.workload.trace && !stream.takes_allocations();
     let mut engine = Engine::new(
         setup,
         Options {
-            keeps_allocations: keeps_allocations || flags.cgroups,
+            keeps_allocations: keeps_allocations || flags.cgroups || stream.takes_allocations(),
             keeps_decisions: flags.trace,
             ..Options::default()
         },
@@ -169,13 +173,17 @@ fn play<'w, S: Shape>(
     };
     let (mut usage, mut series, mut last) = (Usage::default(), csv::Series::new(&engine), None);
     let mut history = html::History::default();
+    let mut take_lists = |engine: &mut Engine<S>, console: &mut Console| {
+        engine.allocations.iter().filter(|_| flags.cgroups).for_each(|one| tally(engine, one, granted));
+        stream.drain(engine, console)?;
+        engine.allocations.truncate(if keeps_allocations { usize::MAX } else { 0 });
+        Ok::<_, Unreadable>(())
+    };
     if let Some(until) = flags.until.or(usual) {
         let until = if let Until::Second(second) = until { Some(second) } else { None };
-        let shows_progress = format != Format::Csv && !(format == Format::Text && flags.trace);
+        let shows_progress = format != Format::Csv && !flags.trace;
         let played = engine.play(until, |engine, second| {
-            if flags.cgroups && !keeps_allocations {
-                std::mem::take(&mut engine.allocations).iter().for_each(|one| tally(engine, one, granted));
-            }
+            take_lists(engine, console)?;
             if shows_progress {
                 (console.progress)(Some((second, until)));
             }
@@ -196,7 +204,7 @@ fn play<'w, S: Shape>(
         (console.progress)(None);
         last = Some(played?);
     }
-    engine.allocations.iter().filter(|_| flags.cgroups).for_each(|one| tally(&engine, one, granted));
+    take_lists(&mut engine, console)?;
     engine.options.keeps_allocations = keeps_allocations;
     if format == Format::Csv {
         (0..engine.queues.len()).for_each(|queue| series.observe(&engine, queue, last.unwrap_or(0), true));
@@ -212,15 +220,21 @@ fn report<S: Shape>(
     console: &mut Console,
 ) -> Result<Exit, Unreadable> {
     let mut granted = Tally::new();
+    let is_json = flags.format == Format::Json;
+    let lists_allocations = is_json && (flags.trace || runs[0].1.setup().workload.trace);
+    let mut streams = [JsonStream::new(is_json && flags.trace, lists_allocations)?, JsonStream::default()];
+    streams[0].begin(console)?;
     let runs = runs
         .iter()
-        .map(|(name, script)| play::<S>(name, script, &mut granted, flags, console))
-        .collect::<Result<Vec<_>, _>>()?;
+        .zip(&mut streams)
+        .map(|((name, script), stream)| play::<S>(name, script, (&mut granted, stream), flags, console));
+    let runs = runs.collect::<Result<Vec<_>, _>>()?;
+    let [stream, _] = streams;
     let (played, other) = (&runs[0], runs.get(1));
     let terminal = console.terminal(&flags.color);
     sheet.iter_mut().for_each(|sheet| sheet.add_tally(&granted));
     let cgroups = sheet.map(Sheet::finish).transpose()?;
-    console.print(&match (flags.format, other) {
+    let text = match (flags.format, other) {
         (Format::Json, _) => json::document(played, other, cgroups.as_ref().map(cgroup::json::value)),
         (Format::Text, Some(other)) => against::render(played, other, terminal),
         (Format::Text, None) => {
@@ -229,6 +243,7 @@ fn report<S: Shape>(
         }
         (Format::Html, _) => html::render(&runs, &Vec::from_iter(console.remarked.iter().cloned())),
         (Format::Csv, _) => String::new(),
-    })?;
+    };
+    stream.finish(&text, console)?;
     Ok(Exit::Fine)
 }

@@ -1,0 +1,98 @@
+//! Plays a scenario and holds it to its expectations, for `test` and for a plan.
+
+use std::path::Path;
+
+use super::Console;
+use super::flags::releases;
+use super::pair::Pair;
+use crate::cluster::document::Fault;
+use crate::engine::{self, Engine};
+use crate::expect::{self, Expectation};
+use crate::hadoop::{NamedRelease, Release, Shape};
+use crate::input::{self, FormOptions, Opened, Options, Promises, Script};
+use crate::queues;
+use crate::render::test::{self, Case, Suite};
+use crate::settings::Unreadable;
+
+/// A suite for each of the scenario's releases.
+pub fn play(opened: &Opened, console: &mut Console) -> Result<Vec<Suite>, Unreadable> {
+    let input = opened.input()?;
+    if opened.document().get("expect").is_none_or(|list| list.items().is_empty()) {
+        return Err(Unreadable(format!("{} has nothing to test; a scenario lists that under \"expect\"", input.name)));
+    }
+    let workload = opened.workload(&input, &[])?;
+    let expectations = expect::read(opened.document(), &workload).map_err(|fault| opened.located(fault))?;
+    let mut releases = releases(opened, console);
+    releases.extend(releases.is_empty().then(Release::default));
+    let suite = |release| {
+        let loaded = queues::load(&input.settings, release)?;
+        let cases = match loaded.accepted() {
+            Some(config) => {
+                let script = opened.script(&input, config, &workload)?;
+                script.remarks.iter().for_each(|remark| console.remark(remark));
+                let played = crate::in_shape!([config], judge(&script, &expectations));
+                let (cases, refusals) = played.map_err(|fault| opened.located(fault))?;
+                refusals.iter().for_each(|refusal| console.remark(&format!("{}: {refusal}", input.name)));
+                cases
+            }
+            None => Vec::from_iter(
+                loaded.refusals.first().map(|it| Case::refused(it, &input.settings.sources, &opened.config.name)),
+            ),
+        };
+        Ok(Suite {
+            path: input.name.clone(),
+            cluster: Some(opened.cluster_name()),
+            instance: input.instance.clone(),
+            release,
+            cases,
+        })
+    };
+    releases.into_iter().map(suite).collect()
+}
+
+/// The cases, and the kills and moves that Hadoop refused.
+fn judge<S: Shape>(script: &Script, expectations: &[Expectation]) -> Result<(Vec<Case>, Vec<String>), Fault> {
+    let mut engine = Engine::<S>::new(script.setup(), engine::Options::default());
+    let outcomes = expect::judge(&mut engine, expectations)?;
+    let cases =
+        expectations.iter().zip(&outcomes).map(|(expectation, outcome)| Case::new(&engine, expectation, outcome));
+    Ok((Case::of_refreshes(&engine).chain(cases).collect(), test::refused_actions(&engine).collect()))
+}
+
+/// Plays the scenarios that are about a pair's new side. `known` keeps the repository's from one pair to the next, and
+/// `later` is the release of an upgrade.
+pub fn of_plan(
+    pair: &Pair,
+    later: Option<&NamedRelease>,
+    known: &mut Option<Promises>,
+    console: &mut Console,
+) -> Result<Vec<Suite>, Unreadable> {
+    let new = &pair.new;
+    let Some(file) = new.writable_path().ok().filter(|_| pair.revision.is_some() || new.project.exists()) else {
+        return Ok(Vec::new());
+    };
+    let promises = match known {
+        Some(known) => known,
+        None => known.insert(Promises::around(file, new.options)?),
+    };
+    let on_plans_nodes = Options {
+        releases: later.map_or_else(|| new.options.releases.clone(), |named| vec![named.clone()]),
+        forms: FormOptions { form: None, ..new.options.forms.clone() },
+        ..new.options.clone()
+    };
+    // A promise is made for its own nodes, where it has any.
+    let on_own_nodes = Options { nodes: Vec::new(), ..on_plans_nodes.clone() };
+    let mut play_one = |path: &Path| {
+        let mut opened = Opened::on_disk(path, &on_own_nodes)?;
+        if opened.document().get("nodes").is_none() {
+            opened = Opened::on_disk(path, &on_plans_nodes)?;
+        }
+        if opened.writable_path().is_ok_and(|own| input::real(own) == input::real(file)) {
+            opened.config.bytes = new.config.bytes.clone();
+        }
+        play(&opened, console)
+    };
+    let instance = new.project.instance.as_deref().or(new.project.instances.last().map(String::as_str));
+    let played = |path: &Path| play_one(path).unwrap_or_else(|fault| vec![Suite::unplayable(path, fault.0)]);
+    Ok(promises.about(file, instance).into_iter().flat_map(played).collect())
+}

@@ -1,0 +1,32 @@
+//! Which NodeManagers a ResourceManager takes, as `ResourceTrackerService.registerNodeManager` decides.
+
+use super::NodeGroup;
+use crate::hadoop::{Key, MEMORY, Release, VCORES, java, keys};
+use crate::settings::{Settings, View};
+
+/// The least memory and vcores of a node. They are the site's, whatever the scheduler's file says.
+pub struct Registration([i64; 2]);
+
+impl Registration {
+    pub fn read(settings: &Settings, release: Release) -> Self {
+        let least = |key: &Key| {
+            let own = settings.value(release, View::Site, key.name).map(|value| value.text.into_owned());
+            own.as_deref().or(key.default).and_then(java::integer).unwrap_or(0)
+        };
+        Self([&keys::MINIMUM_MB, &keys::MINIMUM_VCORES].map(least))
+    }
+
+    /// Why a node with this much of `resource` is refused, if it is.
+    pub fn refusal(&self, resource: usize, amount: i64) -> Option<String> {
+        let (least, unit) = (self.0[resource], if resource == MEMORY { "MB" } else { "vcores" });
+        (amount < least).then(|| {
+            format!("the ResourceManager shuts down each node of {amount} {unit}, since the smallest container has {least} {unit}")
+        })
+    }
+
+    pub fn refusal_of(&self, group: &NodeGroup) -> Option<String> {
+        self.refusal(MEMORY, group.size.memory)
+            .or_else(|| self.refusal(VCORES, group.size.vcores))
+            .filter(|_| group.count > 0)
+    }
+}

@@ -1,0 +1,210 @@
+//! A repository's list of clusters: each `capacity-scheduler.xml`, and each file that a `capsched.toml` declares.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::holding::{self, Holding};
+use super::project::ProjectFile;
+use super::reads::{self, Dependencies};
+use super::{Opened, Options, PROJECT_FILE, SCHEDULER_FILE, files, search};
+use crate::diagnostic::words;
+use crate::settings::Unreadable;
+
+/// One cluster, before it is opened.
+#[derive(Clone, Debug)]
+pub struct ClusterFiles {
+    /// Its file, or its variants.
+    pub files: Vec<PathBuf>,
+    /// Which one it is, where several clusters are made from one file.
+    pub instance: Option<String>,
+}
+
+impl ClusterFiles {
+    /// An input that stands for itself, whatever any list says.
+    pub fn alone(path: &Path) -> Self {
+        Self { files: vec![path.to_owned()], instance: None }
+    }
+
+    /// The clusters that a file is one of.
+    pub(super) fn of(file: &Path, options: &Options) -> Result<Vec<Self>, Unreadable> {
+        let project = options.projects.of(file)?;
+        let files = if project.variants.is_empty() { vec![file.to_owned()] } else { project.variants };
+        Ok(match project.instances.is_empty() || options.forms.choose_instance() {
+            true => vec![Self { files, instance: None }],
+            false => {
+                project.instances.into_iter().map(|it| Self { files: files.clone(), instance: Some(it) }).collect()
+            }
+        })
+    }
+
+    /// The options with which its files are opened.
+    pub fn options<'a>(&self, options: &'a Options) -> Cow<'a, Options> {
+        match &self.instance {
+            Some(instance) => Cow::Owned(Options { instance: Some(instance.clone()), ..options.clone() }),
+            None => Cow::Borrowed(options),
+        }
+    }
+
+    /// Reads it, to learn which files that takes.
+    pub(super) fn dependencies(&self, options: &Options) -> Dependencies {
+        let options = self.options(options);
+        let read = |file: &PathBuf| {
+            let opened = Opened::on_disk(file, &options)?;
+            opened.project.section.baseline.iter().chain(&opened.refreshed_files()).for_each(|path| reads::note(path));
+            opened.input().map(drop)
+        };
+        Dependencies::of(|| self.files.iter().map(read).filter(Result::is_err).count() == 0)
+    }
+
+    /// The same for all the names that links give it.
+    pub(super) fn identity(&self) -> (Option<PathBuf>, Option<String>) {
+        (self.files.first().map(|file| files::absolute(file)), self.instance.clone())
+    }
+}
+
+/// What a command is to cover, and what it will not.
+#[derive(Default)]
+pub struct Coverage {
+    pub clusters: Vec<ClusterFiles>,
+    pub excluded: BTreeSet<PathBuf>,
+    /// Files that hold the scheduler's settings, and that no cluster reads.
+    pub undeclared: Vec<PathBuf>,
+    /// Each with the file at fault. A gate does not pass with one of these, since it cannot know what it has missed.
+    pub faults: Vec<(PathBuf, Unreadable)>,
+    pub remarks: Vec<String>,
+}
+
+impl Coverage {
+    pub(super) fn extend(&mut self, other: Self) {
+        self.clusters.extend(other.clusters);
+        self.excluded.extend(other.excluded);
+        self.undeclared.extend(other.undeclared);
+        self.faults.extend(other.faults);
+        self.remarks.extend(other.remarks);
+    }
+
+    /// Adds the clusters of a file, unless it is excluded.
+    pub(super) fn add(&mut self, file: &Path, options: &Options) {
+        let found = options
+            .projects
+            .of(file)
+            .and_then(|it| (!it.is_excluded).then(|| ClusterFiles::of(file, options)).transpose());
+        match found {
+            Ok(Some(clusters)) => self.clusters.extend(clusters),
+            Ok(None) => _ = self.excluded.insert(files::absolute(file)),
+            Err(error) => self.faults.push((file.to_owned(), error)),
+        }
+    }
+
+    /// Keeps each cluster once, by the name that has no link in it if there is one.
+    pub(super) fn distinct(mut self) -> Self {
+        let is_direct = |it: &ClusterFiles| it.files.iter().all(|file| files::lexical(file) == files::absolute(file));
+        let direct = BTreeSet::from_iter(self.clusters.iter().filter(|it| is_direct(it)).map(ClusterFiles::identity));
+        let mut seen = BTreeSet::new();
+        self.clusters.retain(|it| (is_direct(it) || !direct.contains(&it.identity())) && seen.insert(it.identity()));
+        let mut said = BTreeSet::new();
+        self.faults.retain(|(_, fault)| said.insert(fault.0.clone()));
+        self
+    }
+
+    pub fn undeclared_remark(&self) -> Option<String> {
+        let (names, them) =
+            (self.undeclared.iter().map(|file| file.display()), if self.undeclared.len() == 1 { "it" } else { "each" });
+        (!self.undeclared.is_empty()).then(|| {
+            format!(
+                "the scheduler's settings in {} are not covered; give {them} a [[cluster]] in {PROJECT_FILE}, or exclude it",
+                words::list(names, "and")
+            )
+        })
+    }
+}
+
+/// The clusters in and below a directory.
+pub struct ClusterList {
+    pub coverage: Coverage,
+    /// The files that are no cluster's own.
+    pub others: Vec<PathBuf>,
+}
+
+impl ClusterList {
+    /// One cluster may be listed under several names, which links give it.
+    pub fn below(directory: &Path, options: &Options) -> Result<Self, Unreadable> {
+        let (found, mut coverage) = (search::below(directory)?, Coverage::default());
+        let mut projects = BTreeMap::new();
+        let own_project = files::join(directory, PROJECT_FILE);
+        for path in [&own_project].into_iter().chain(found.files.iter().filter(|file| file.ends_with(PROJECT_FILE))) {
+            match options.projects.file_over(path) {
+                Ok(project) => projects.extend(project.map(|project| (project.directory.clone(), project))),
+                Err(error) => coverage.faults.push((path.clone(), error)),
+            }
+        }
+        let tops = [files::lexical(directory), files::real(directory)];
+        let within = |path: &Path| {
+            let path = files::lexical(path);
+            tops.iter().find_map(|top| Some(files::join(directory, path.strip_prefix(top).ok()?)))
+        };
+        let mut all: BTreeSet<PathBuf> =
+            found.files.iter().filter(|file| file.ends_with(SCHEDULER_FILE)).cloned().collect();
+        // The file of a directory that is named outright counts even where it is ignored, as a rendered one often is.
+        all.extend(Some(files::join(directory, SCHEDULER_FILE)).filter(|own| own.is_file()));
+        all.extend(
+            projects.values().flat_map(|project| project.declared(&found.files)).filter_map(|file| within(&file)),
+        );
+        all.iter().for_each(|file| coverage.add(file, options));
+
+        let others: Vec<PathBuf> = found.files.into_iter().filter(|file| !all.contains(file)).collect();
+        for project in projects.values().filter(|project| within(&project.directory).is_some()) {
+            coverage.faults.extend(idle_sections(project, &all, &others));
+        }
+        let ignored = found.passed_over.iter().filter(|file| file.ends_with(SCHEDULER_FILE) && !all.contains(*file));
+        let ignored = words::list(ignored.map(|file| file.display()), "and");
+        coverage
+            .remarks
+            .extend((!ignored.is_empty()).then(|| format!("passed over {ignored}, which .gitignore matches")));
+        Ok(Self { coverage, others })
+    }
+
+    /// Each cluster, with the files that it reads.
+    pub(super) fn dependencies(&self, options: &Options) -> Vec<(ClusterFiles, Dependencies)> {
+        self.coverage.clusters.par_iter().map(|cluster| (cluster.clone(), cluster.dependencies(options))).collect()
+    }
+
+    /// The other files that hold some of the scheduler's settings, and are neither excluded nor read by a cluster.
+    pub fn strays(&self, options: &Options) -> Vec<(PathBuf, Holding)> {
+        let is_stray = |file: &&PathBuf| {
+            holding::may_hold_settings(file) && options.projects.of(file).is_ok_and(|project| !project.is_excluded)
+        };
+        let holdings = self.others.par_iter().filter(is_stray).map(|file| (file.clone(), Holding::of(file, options)));
+        let mut strays: Vec<_> = holdings.filter(|(_, holding)| !matches!(holding, Holding::Nothing)).collect();
+        if !strays.is_empty() {
+            let known = self.dependencies(options);
+            strays.retain(|(file, _)| !known.iter().any(|(_, read)| read.include(&files::absolute(file))));
+        }
+        strays
+    }
+}
+
+/// A section that applies to nothing has a slip in its path, or stands for a cluster that no search finds.
+fn idle_sections(
+    project: &ProjectFile,
+    clusters: &BTreeSet<PathBuf>,
+    others: &[PathBuf],
+) -> Vec<(PathBuf, Unreadable)> {
+    if project.idle_sections(clusters.iter()).is_empty() {
+        return Vec::new();
+    }
+    let scenarios = others.iter().filter(|file| holding::is_test(file) || holding::is_scenario(file));
+    let fault = |path: String| {
+        let why = match project.directory.join(&path).exists() || path.contains(['*', '?', '[', '{']) {
+            true => format!(
+                "the [[cluster]] for {path:?} covers no {SCHEDULER_FILE}; give it the path of the cluster's file"
+            ),
+            false => format!("there is no {path}; mend the path of its [[cluster]], or take that out"),
+        };
+        (project.path.clone(), Unreadable(format!("{}: {why}", project.path.display())))
+    };
+    project.idle_sections(clusters.iter().chain(scenarios)).into_iter().map(fault).collect()
+}

@@ -1,0 +1,138 @@
+//! What a file holds, where nobody has said.
+
+use std::path::Path;
+
+use super::{Opened, Options, SCHEDULER_FILE, SITE_FILE, files, live};
+use crate::cluster::document::Node;
+use crate::cluster::format;
+use crate::diagnostic::words;
+use crate::forms::{self, Content, Form, Reading};
+use crate::hadoop::{PREFIX, keys};
+use crate::settings::{Settings, View, template_marker};
+
+/// Files with other endings are source code, prose or data, however often they name the scheduler's keys.
+const SETTINGS_ENDINGS: [&str; 20] = [
+    "",
+    "xml",
+    "json",
+    "yaml",
+    "yml",
+    "properties",
+    "env",
+    "conf",
+    "cfg",
+    "ini",
+    "txt",
+    "sls",
+    "j2",
+    "jinja",
+    "jinja2",
+    "erb",
+    "template",
+    "tmpl",
+    "tpl",
+    "tf",
+];
+const DOCUMENT_ENDINGS: [&str; 3] = ["json", "yaml", "yml"];
+
+pub enum Holding {
+    /// A cluster's queues.
+    Queues,
+    /// A Jinja template of them, which needs its variables.
+    Template,
+    /// Some of the scheduler's settings, and why they do not make a cluster.
+    Doubtful(String),
+    Nothing,
+}
+
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    endings.iter().any(|known| path.extension().unwrap_or_default().eq_ignore_ascii_case(known))
+}
+
+fn text(path: &Path, endings: &[&str]) -> Option<String> {
+    (has_ending(path, endings) && path.is_file()).then(|| files::peek(path)).flatten()
+}
+
+/// A quick look, after which most files are out of the question.
+pub fn may_hold_settings(path: &Path) -> bool {
+    text(path, &SETTINGS_ENDINGS).is_some_and(|text| {
+        text.contains(PREFIX) || words_as_keys(&text).any(|it| it == "tenants") && text.contains("capacity")
+    })
+}
+
+impl Holding {
+    pub fn of(path: &Path, options: &Options) -> Self {
+        let is_site = path.ends_with(SITE_FILE);
+        if !may_hold_settings(path) || live::is_cluster(path) || is_site && path.with_file_name(SCHEDULER_FILE).exists()
+        {
+            return Self::Nothing;
+        }
+        let text = files::peek(path).unwrap_or_default();
+        let is_template = template_marker(&text).is_some_and(|(_, language)| language.starts_with("Jinja"));
+        let opened = Opened::on_disk(path, options);
+        let input = match opened.and_then(|opened| Ok((!opened.is_scenario()).then_some(opened.input()?))) {
+            Ok(Some(input)) => input,
+            Err(_) if is_template => return Self::Template,
+            Err(error) if text.contains(PREFIX) && !is_scenario(path) => return Self::Doubtful(error.0),
+            Ok(None) | Err(_) => return Self::Nothing,
+        };
+        let (settings, queues) = (&input.settings, keys::QUEUES.on("root", ""));
+        let lists_queues = settings.find(View::Scheduler, &queues).is_some() && text.contains(&queues);
+        if is_template && (text.contains("{%") && input.form == Form::Xml || has_template_values(settings)) {
+            Self::Template
+        } else if lists_queues || matches!(input.form, Form::Emr | Form::Dataproc | Form::Tenants) {
+            Self::Queues
+        } else if is_site {
+            Self::Nothing
+        } else {
+            let why = settings.faults.first().map_or("it does not list root's queues", |fault| &fault.message);
+            Self::Doubtful(why.to_owned())
+        }
+    }
+}
+
+pub fn has_template_values(settings: &Settings) -> bool {
+    settings
+        .under(PREFIX)
+        .filter_map(|(id, _)| settings[id].value.as_deref())
+        .any(|value| template_marker(value).is_some())
+}
+
+/// It is named as JSON or YAML.
+pub fn is_document(path: &Path) -> bool {
+    has_ending(path, &DOCUMENT_ENDINGS)
+}
+
+pub fn is_scenario(path: &Path) -> bool {
+    let is_own =
+        |document: &Node| ["events", "nodes", "config", "expect"].iter().any(|key| document.get(key).is_some());
+    let read = || forms::read(&files::read(path).ok()?, &Reading::default()).ok();
+    is_document(path) && path.is_file() && matches!(read(), Some(Content::Scenario(document, _)) if is_own(&document))
+}
+
+/// Each word before a colon, in a text that may not parse.
+fn words_as_keys(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let before_colons = text.split_inclusive(':').filter_map(|part| part.strip_suffix(':'));
+    before_colons.filter_map(|part| {
+        part.trim_end_matches([' ', '\t', '"', '\'']).rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()
+    })
+}
+
+/// Whether a file is meant as a scenario with expectations. It is told loosely, so that one with a slip in it is reported
+/// and not passed over. Ansible has `expect` too, and a schema has every key.
+pub fn is_test(path: &Path) -> bool {
+    let Some(text) = text(path, &DOCUMENT_ENDINGS).map(|text| text.to_lowercase()) else {
+        return is_document(path) && files::is_locked(path);
+    };
+    let has = |test: &dyn Fn(&str) -> bool| words_as_keys(&text).any(test);
+    let is_claim = |word: &str| word.contains('_') && format::EXPECTATION.keys.iter().any(|key| key.name == word);
+    let is_expect =
+        |word: &str| word.starts_with("expect") || word != "except" && words::closest(word, ["expect"]).is_some();
+    let has_work = |word: &str| ["submit", "found", "reserve"].contains(&word);
+    let is_schema = || has(&|word| word == "additionalproperties");
+    (has(&is_claim)
+        || has(&is_expect)
+            && (has(&has_work)
+                || Node::parse(&text).is_ok_and(|it| it.get("expect").is_some() && it.get("nodes").is_some())))
+        && !is_schema()
+}

@@ -1,0 +1,122 @@
+//! From an opened input to its settings: the site's files, the scheduler's and the overrides, laid on one another.
+
+use std::path::Path;
+
+use super::converted::Reader;
+use super::opened::has_neighbours;
+use super::resolve::{NodeList, SiteFile};
+use super::scenario_file::ScenarioFile;
+use super::{Input, Opened, SET_FLAG, Site, TYPES_FILE};
+use crate::cluster::Nodes;
+use crate::forms::{self, Form};
+use crate::hadoop::full_key;
+use crate::settings::{Builder, File, Layer, Settings, Unreadable};
+
+fn nodes(list: Option<NodeList>, settings: &Settings) -> Result<Option<Nodes>, Unreadable> {
+    match list {
+        Some(NodeList::Listed(nodes)) => Ok(Some(nodes)),
+        Some(NodeList::Flags(flags)) if settings.faults.is_empty() => {
+            let groups = flags.iter().map(|flag| flag.group(settings)).collect::<Result<_, _>>();
+            groups.and_then(Nodes::new).map(Some).map_err(Unreadable)
+        }
+        _ => Ok(None),
+    }
+}
+
+impl Opened<'_> {
+    pub fn input(&self) -> Result<Input, Unreadable> {
+        self.input_of(&self.config)
+    }
+
+    /// As it would be if the scheduler's file held `bytes`.
+    pub fn input_with(&self, bytes: &[u8]) -> Result<Input, Unreadable> {
+        self.input_of(&self.config.with(bytes))
+    }
+
+    /// Those of `--nodes`, or else of `capsched.toml`.
+    pub fn nodes_without_scenario(&self, settings: &Settings) -> Result<Option<Nodes>, Unreadable> {
+        nodes(self.said.resolve_without_scenario().nodes, settings)
+    }
+
+    fn input_of(&self, config: &File) -> Result<Input, Unreadable> {
+        let (settings, resolved) = (self.settings(config, self.config_path.as_deref(), &[])?, self.said.resolve());
+        let (form, base) = self.kept.as_ref().map_or((Form::Xml, None), |kept| (kept.form, kept.base.clone()));
+        Ok(Input {
+            name: self.name.clone(),
+            instance: self.project.instance.clone(),
+            // A scenario may begin without nodes, and add them later.
+            nodes: nodes(resolved.nodes, &settings)?.or_else(|| self.scenario_nodes()),
+            labels: self.scenario.as_ref().map_or(Vec::new(), |file| file.scenario.labels.clone()),
+            users: resolved.users,
+            settings,
+            form,
+            base,
+        })
+    }
+
+    /// `more` are further overrides.
+    pub(super) fn settings(
+        &self,
+        config: &File,
+        path: Option<&Path>,
+        more: &[(String, String)],
+    ) -> Result<Settings, Unreadable> {
+        let mut builder = Builder::default();
+        let blank = builder.source("", "", true);
+        for (text, set) in self.project.sets.iter().filter(|(_, set)| !set.is_empty()) {
+            let source = builder.source(&self.project.file.to_string_lossy(), text.clone(), true);
+            for (key, value) in set {
+                let span = source.span(value.span());
+                builder.set(Layer::Scenario, (&full_key(key), span), (value.get_ref(), span));
+            }
+        }
+        if let Some(ScenarioFile { scenario, text, .. }) = self.scenario.as_deref() {
+            let source = builder.source(&self.name, text.clone(), true);
+            for (key, value, place) in &scenario.set {
+                let span = source.span(place.clone());
+                builder.set(Layer::Scenario, (key, span), (value, span));
+            }
+        }
+        let has_whole_site = self.add_site(&mut builder)?;
+        for (key, value) in &self.options.set {
+            let source = builder.source(SET_FLAG, format!("{key}={value}"), false);
+            let spans = [0..key.len(), key.len() + 1..key.len() + 1 + value.len()].map(|place| source.span(place));
+            builder.set(Layer::Override, (&full_key(key), spans[0]), (value, spans[1]));
+        }
+        // These have no source of their own, so that places in the files are the same with them as without.
+        let nowhere = blank.span(0..0);
+        for (key, value) in self.drift.iter().chain(more) {
+            builder.set(Layer::Override, (key, nowhere), (value, nowhere));
+        }
+        let mut settings = builder.finish(config, &self.checkout.beside(path.unwrap_or(Path::new(""))))?;
+        settings.has_whole_site = has_whole_site;
+        Ok(settings)
+    }
+
+    /// Adds `yarn-site.xml` and `resource-types.xml`. Says whether that is the whole site, or only some of its settings.
+    fn add_site(&self, builder: &mut Builder) -> Result<bool, Unreadable> {
+        let site = self.said.resolve().site;
+        let (files, is_whole, home) = match &site {
+            Some(SiteFile::Inline { files, is_whole }) => (files.clone(), *is_whole, None),
+            Some(SiteFile::At(path, checkout)) => {
+                // Where a revision lacks the site that `capsched.toml` names, it had none yet.
+                let file = if checkout.0.is_some() { checkout.find(path)? } else { Some(checkout.read(path)?) };
+                let reading = Reader::new(self.options, &self.project, checkout)?.for_others();
+                let files = file.map(|file| forms::read_site(file, &reading)).transpose()?.unwrap_or_default();
+                let is_whole = files.iter().any(|file| file.copied.is_none());
+                (files, is_whole, Some((path.as_path(), checkout)))
+            }
+            Some(SiteFile::None) | None => (Vec::new(), false, None),
+        };
+        let (path, checkout) = home.unwrap_or((Path::new(""), &self.checkout));
+        files.iter().try_for_each(|file| builder.site(file, &checkout.beside(path)))?;
+        let own = self.config_path.as_deref().filter(|_| has_neighbours(&self.kept)).map(|path| (path, &self.checkout));
+        for (path, checkout) in home.into_iter().chain(own).filter(|_| !matches!(self.options.site, Site::None)) {
+            if let Some(types) = checkout.find(&path.with_file_name(TYPES_FILE))? {
+                builder.resource_types(&types, &checkout.beside(path))?;
+                break;
+            }
+        }
+        Ok(is_whole)
+    }
+}

@@ -1,0 +1,233 @@
+//! From the paths on a command line to the clusters, or the scenarios, that they stand for.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::clusters::{ClusterFiles, ClusterList, Coverage};
+use super::holding::{self, Holding};
+use super::reads::Dependencies;
+use super::{BASELINE_FILE, Options, PROJECT_FILE, SCHEDULER_FILE, SITE_FILE, TYPES_FILE, files, git, promises};
+use crate::diagnostic::words;
+use crate::settings::Unreadable;
+
+/// How the paths came to be named.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Naming {
+    /// The operator wants each one judged.
+    Outright,
+    /// The same, unless `capsched.toml` excludes it.
+    UnlessExcluded,
+    /// They are what a commit changes, whatever they are.
+    Changed,
+}
+
+/// The current directory if it `has` a configuration, and else `$HADOOP_CONF_DIR`.
+pub fn default_path(conf_dir: Option<&Path>, has: impl Fn(&Path) -> bool) -> Result<PathBuf, Unreadable> {
+    let here = Path::new(".");
+    conf_dir.filter(|_| !has(here)).or(Some(here).filter(|here| has(here))).map(Path::to_owned).ok_or_else(|| {
+        Unreadable(format!(
+            "there is no {SCHEDULER_FILE} here and HADOOP_CONF_DIR is not set; name a file or a directory"
+        ))
+    })
+}
+
+/// Where the clusters are that may read a file: its Git repository, or else the directory of its `capsched.toml`.
+pub(super) fn repository_around(path: &Path, options: &Options) -> Result<Option<PathBuf>, Unreadable> {
+    let project =
+        options.projects.file_over(&if path.is_dir() { path.join(SCHEDULER_FILE) } else { path.to_owned() })?;
+    let project = project.map(|project| project.directory.clone());
+    let top = files::repository_of(project.as_deref().unwrap_or(path)).or(project);
+    Ok(top.map(|top| files::spelt_like(&top, path)))
+}
+
+/// The paths of a commit, and the files that it deletes, which a hook is not told of.
+fn with_deleted(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let near = paths.first().map_or(Path::new("."), PathBuf::as_path);
+    let deleted = files::repository_of(near).and_then(|top| git::staged_deletions(&top).ok()).unwrap_or_default();
+    paths.iter().cloned().chain(deleted.iter().map(|path| files::spelt_like(path, near))).collect()
+}
+
+/// Lists a repository's clusters or its scenarios.
+type List = fn(&Path, &Options) -> Result<ClusterList, Unreadable>;
+
+/// Finds who reads a file, and searches each repository once.
+struct Readers {
+    list: List,
+    /// Without the flags, which would make every cluster a reader of the files that they name.
+    options: Options,
+    known: BTreeMap<PathBuf, (Coverage, Vec<(ClusterFiles, Dependencies)>)>,
+}
+
+impl Readers {
+    fn new(list: List, options: &Options) -> Self {
+        Self {
+            list,
+            options: Options { projects: options.projects.clone(), ..Options::default() },
+            known: BTreeMap::new(),
+        }
+    }
+
+    /// Those in the repository `top`. One that cannot be read may read any file, so it counts after a change.
+    fn in_repository(&mut self, path: &Path, top: &Path, naming: Naming) -> Result<Coverage, Unreadable> {
+        if !self.known.contains_key(top) {
+            let list = (self.list)(top, &self.options)?;
+            let all = list.dependencies(&self.options);
+            self.known.insert(top.to_owned(), (list.coverage, all));
+        }
+        let (place, is_change, (whole, all)) = (files::absolute(path), naming == Naming::Changed, &self.known[top]);
+        let readers = all.iter().filter(|(_, read)| read.include(&place) || is_change && !read.are_complete);
+        let faults =
+            whole.faults.iter().filter(|_| is_change).map(|(file, fault)| (file.clone(), Unreadable(fault.0.clone())));
+        Ok(Coverage {
+            clusters: readers.map(|(it, _)| it.clone()).collect(),
+            faults: faults.collect(),
+            ..Coverage::default()
+        })
+    }
+
+    /// Without a repository to search, only the clusters beside the file and above it are asked.
+    fn of(&mut self, path: &Path, searches_repository: bool, naming: Naming) -> Result<Coverage, Unreadable> {
+        if let Some(top) = repository_around(path, &self.options)?.filter(|_| searches_repository) {
+            return self.in_repository(path, &top, naming);
+        }
+        let (place, mut near) = (files::absolute(path), Coverage::default());
+        let above = path.ancestors().skip(1).map(|directory| files::join(directory, SCHEDULER_FILE));
+        above.filter(|file| file.is_file()).for_each(|file| near.add(&file, &self.options));
+        near.clusters.retain(|cluster| cluster.dependencies(&self.options).include(&place));
+        Ok(near)
+    }
+}
+
+fn of_directory(directory: &Path, options: &Options, readers: &mut Readers) -> Result<Coverage, Unreadable> {
+    let list = ClusterList::below(directory, options)?;
+    let undeclared = list.strays(options).into_iter().map(|(file, _)| file).collect();
+    let own = Coverage { undeclared, ..list.coverage };
+    if !(own.clusters.is_empty() && own.excluded.is_empty() && own.faults.is_empty()) {
+        return Ok(own);
+    }
+    let has_project = options.projects.file_over(&directory.join(SCHEDULER_FILE))?.is_some();
+    let others = if has_project { readers.of(directory, true, Naming::Outright)? } else { Coverage::default() };
+    if others.clusters.is_empty() {
+        let advice = own.undeclared_remark().map_or(String::new(), |remark| format!("; {remark}"));
+        return Err(Unreadable(format!("there is no {SCHEDULER_FILE} in or below {}{advice}", directory.display())));
+    }
+    Ok(others)
+}
+
+fn of_file(path: &Path, naming: Naming, options: &Options, readers: &mut Readers) -> Result<Coverage, Unreadable> {
+    let (project, is_change) = (options.projects.file_over(path)?, naming == Naming::Changed);
+    let mut coverage = Coverage::default();
+    if options.projects.is_cluster(path)? && path.exists() {
+        match naming {
+            Naming::Outright => coverage.clusters = ClusterFiles::of(path, options)?,
+            _ => coverage.add(path, options),
+        }
+        if is_change || project.is_some_and(|project| project.lends(path)) {
+            coverage.extend(readers.of(path, true, naming)?);
+        }
+        return Ok(coverage);
+    }
+    let holding = Holding::of(path, options);
+    let is_whole = || matches!(holding, Holding::Queues) || holding::is_scenario(path);
+    if is_change || !options.forms.are_given() {
+        coverage = readers.of(path, is_change || project.is_some() || !is_whole(), naming)?;
+    }
+    let is_read = |cluster: &ClusterFiles| cluster.dependencies(&readers.options).include(&files::absolute(path));
+    if matches!(holding, Holding::Nothing) && is_change || coverage.clusters.iter().any(is_read) {
+        return Ok(coverage);
+    }
+    let is_site = [SITE_FILE, TYPES_FILE].iter().any(|name| path.ends_with(name));
+    match holding {
+        _ if naming != Naming::Outright && options.projects.of(path)?.is_excluded => coverage.add(path, options),
+        Holding::Queues => coverage.clusters.push(ClusterFiles::alone(path)),
+        _ if is_change => coverage.undeclared.push(path.to_owned()),
+        _ if !is_site => coverage.clusters.push(ClusterFiles::alone(path)),
+        _ if naming == Naming::Outright => {
+            let advice = format!(
+                "name its cluster with --site {}, or give it as that cluster's site in {PROJECT_FILE}",
+                words::shell_word(&path.to_string_lossy())
+            );
+            return Err(Unreadable(format!("no cluster that is checked reads {}; {advice}", path.display())));
+        }
+        _ => coverage.remarks.push(format!("no cluster that is checked reads {}", path.display())),
+    }
+    Ok(coverage)
+}
+
+/// The clusters that `check` covers, each once. A path that stands for nothing does not hide the others.
+pub fn to_check(
+    paths: &[PathBuf],
+    naming: Naming,
+    conf_dir: Option<&Path>,
+    options: &Options,
+) -> Result<Coverage, Unreadable> {
+    let has_any = |here: &Path| {
+        conf_dir.is_none()
+            || ClusterList::below(here, options)
+                .map_or(true, |it| !(it.coverage.clusters.is_empty() && it.coverage.faults.is_empty()))
+    };
+    let paths = match naming {
+        Naming::Changed => with_deleted(paths),
+        _ if paths.is_empty() => vec![default_path(conf_dir, has_any)?],
+        _ => paths.to_vec(),
+    };
+    let (mut all, mut readers) = (Coverage::default(), Readers::new(ClusterList::below, options));
+    for path in &paths {
+        let is_project = [PROJECT_FILE, BASELINE_FILE].iter().any(|name| path.ends_with(name));
+        let found = match path {
+            _ if naming == Naming::Changed => of_file(path, naming, options, &mut readers),
+            _ if path.is_dir() => of_directory(path, options, &mut readers),
+            _ if !path.is_file() => Ok(Coverage { clusters: vec![ClusterFiles::alone(path)], ..Coverage::default() }),
+            _ if is_project => of_directory(&Path::new(".").join(files::directory(path)), options, &mut readers),
+            _ => of_file(path, naming, options, &mut readers),
+        };
+        match found {
+            Ok(own) if own.clusters.is_empty() && own.faults.is_empty() && naming == Naming::Outright => {
+                let why = format!("{PROJECT_FILE} excludes every cluster in {}, so none is checked", path.display());
+                all.faults.push((path.clone(), Unreadable(why)));
+            }
+            Ok(own) => all.extend(own),
+            Err(error) => all.faults.push((path.clone(), error)),
+        }
+    }
+    Ok(all.distinct())
+}
+
+/// The scenarios that `test` plays, each as a cluster of one file: those named, those in a directory, and those that read
+/// what is named.
+pub fn to_test(paths: &[PathBuf], naming: Naming, options: &Options) -> Coverage {
+    let paths = match naming {
+        Naming::Changed => with_deleted(paths),
+        _ if paths.is_empty() => vec![".".into()],
+        _ => paths.to_vec(),
+    };
+    let (mut all, mut readers) = (Coverage::default(), Readers::new(promises::below, options));
+    let mut of_path = |path: &Path| {
+        let is_own = holding::is_test(path) || holding::is_scenario(path);
+        let mut found = if path.is_dir() { promises::below(path, options)?.coverage } else { Coverage::default() };
+        let top = repository_around(path, options)?.filter(|top| files::real(top) != files::real(path));
+        let has_project = options.projects.file_over(&path.join(SCHEDULER_FILE)).is_ok_and(|it| it.is_some());
+        let beside = path.is_file().then(|| Path::new(".").join(files::directory(path)));
+        let scope = top.filter(|_| naming == Naming::Changed || has_project && path.exists()).or(beside);
+        if let Some(scope) = scope.filter(|_| naming == Naming::Changed || !is_own) {
+            found.extend(readers.in_repository(path, &scope, naming)?);
+        }
+        match found.clusters.is_empty() && found.faults.is_empty() && naming != Naming::Changed {
+            true if !found.excluded.is_empty() => {
+                Err(Unreadable(format!("{PROJECT_FILE} excludes every scenario in {}", path.display())))
+            }
+            true if path.is_dir() => {
+                Err(Unreadable(format!("there is no scenario with \"expect\" in or below {}", path.display())))
+            }
+            true => Ok(Coverage { clusters: promises::runs_of(path, options), ..found }),
+            false => Ok(found),
+        }
+    };
+    for path in &paths {
+        match of_path(path) {
+            Ok(own) => all.extend(own),
+            Err(error) => all.faults.push((path.clone(), error)),
+        }
+    }
+    all.distinct()
+}

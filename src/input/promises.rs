@@ -1,0 +1,83 @@
+//! A repository's scenarios with expectations, and the cluster that each is about.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::checkout::Checkout;
+use super::clusters::{ClusterFiles, ClusterList, Coverage};
+use super::named::repository_around;
+use super::scenario_file::{config_at, refreshed_files};
+use super::{Options, SCHEDULER_FILE, files, holding, search};
+use crate::cluster::document::Node;
+use crate::diagnostic::words;
+use crate::settings::Unreadable;
+
+/// The scheduler's files that a scenario names, first the one that it starts on. `None` if that cannot be told.
+fn subjects(scenario: &Path, options: &Options) -> Option<Vec<PathBuf>> {
+    let document = Node::parse(&files::peek(scenario)?).ok()?;
+    let Ok(name) = document.get("config").map_or(Ok(SCHEDULER_FILE), Node::text) else {
+        return Some([scenario.to_owned()].into_iter().chain(refreshed_files(scenario, &document)).collect());
+    };
+    let config = config_at(scenario, name, &Checkout::default(), &options.projects).ok()?;
+    Some([config].into_iter().chain(refreshed_files(scenario, &document)).collect())
+}
+
+/// A scenario is played on each cluster that its file makes, unless a section of its own chooses one.
+pub(super) fn runs_of(scenario: &Path, options: &Options) -> Vec<ClusterFiles> {
+    let config = subjects(scenario, options).and_then(|all| all.into_iter().next());
+    let project =
+        config.and_then(|it| options.projects.of_cluster(&it, Some(scenario), None, &Checkout::default()).ok());
+    let instances = project
+        .filter(|_| !options.forms.choose_instance())
+        .map(|it| it.instance.map_or(it.instances, |one| vec![one]));
+    match instances.unwrap_or_default() {
+        none if none.is_empty() => vec![ClusterFiles::alone(scenario)],
+        all => all.into_iter().map(|it| ClusterFiles { instance: Some(it), ..ClusterFiles::alone(scenario) }).collect(),
+    }
+}
+
+/// The scenarios in and below a directory.
+pub(super) fn below(directory: &Path, options: &Options) -> Result<ClusterList, Unreadable> {
+    let (found, mut coverage) = (search::below(directory)?, Coverage::default());
+    // Those of a directory that is named outright count even where they are ignored.
+    let own = directory.read_dir().into_iter().flatten().flatten().map(|entry| files::tidy(&entry.path()));
+    let mut all: Vec<PathBuf> = found.files.into_iter().chain(own).collect();
+    all.sort();
+    all.dedup();
+    for scenario in all.par_iter().filter(|file| holding::is_test(file)).collect::<Vec<_>>() {
+        match options.projects.of(scenario) {
+            Ok(project) if project.is_excluded => _ = coverage.excluded.insert(files::absolute(scenario)),
+            Ok(_) => coverage.clusters.extend(runs_of(scenario, options)),
+            Err(error) => coverage.faults.push((scenario.clone(), error)),
+        }
+    }
+    let ignored = found.passed_over.iter().filter(|file| all.binary_search(file).is_err() && holding::is_test(file));
+    let ignored = words::list(ignored.map(|file| file.display()), "and");
+    coverage.remarks.extend((!ignored.is_empty()).then(|| format!("passed over {ignored}, which .gitignore matches")));
+    Ok(ClusterList { coverage: coverage.distinct(), others: Vec::new() })
+}
+
+/// The scenarios of one repository, by the files that they name.
+pub struct Promises(Vec<(ClusterFiles, Option<Vec<PathBuf>>)>);
+
+impl Promises {
+    /// Those of the repository that holds `file`.
+    pub fn around(file: &Path, options: &Options) -> Result<Self, Unreadable> {
+        let Some(top) = repository_around(file, options)? else { return Ok(Self(Vec::new())) };
+        let real = |all: Vec<PathBuf>| all.iter().map(|file| files::real(file)).collect();
+        let all = below(&top, options)?.coverage.clusters.into_par_iter();
+        Ok(Self(all.map(|run| (run.clone(), subjects(&run.files[0], options).map(real))).collect()))
+    }
+
+    /// One that cannot be read may be about any cluster.
+    pub fn about(&self, file: &Path, instance: Option<&str>) -> Vec<&Path> {
+        let file = files::real(file);
+        let is_about = |(run, subjects): &&(ClusterFiles, Option<Vec<PathBuf>>)| {
+            subjects
+                .as_ref()
+                .is_none_or(|all| all.contains(&file) && run.instance.as_deref().is_none_or(|it| Some(it) == instance))
+        };
+        self.0.iter().filter(is_about).map(|(run, _)| run.files[0].as_path()).collect()
+    }
+}

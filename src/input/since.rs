@@ -1,0 +1,91 @@
+//! The clusters that have changed since a revision.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::clusters::{ClusterFiles, ClusterList, Coverage};
+use super::named::{self, Naming};
+use super::{Options, Revision, SCHEDULER_FILE, files};
+use crate::settings::Unreadable;
+
+pub struct Since {
+    /// Its clusters read a file that differs, or cannot be read.
+    pub coverage: Coverage,
+    /// Clusters that only the revision has.
+    pub deleted: Vec<PathBuf>,
+    /// How many clusters were looked at.
+    pub total: usize,
+}
+
+impl Since {
+    /// Of the clusters that `path` stands for. Only the working tree is read, so this costs little for those that are as
+    /// they were.
+    pub fn find(base: &Revision, path: &Path, options: &Options) -> Result<Self, Unreadable> {
+        let changed = base.changed_files()?;
+        let mut list = match path {
+            _ if path.is_dir() => ClusterList::below(path, options)?,
+            _ if path.exists() => ClusterList {
+                coverage: named::to_check(&[path.into()], Naming::Outright, None, options)?,
+                others: Vec::new(),
+            },
+            _ => ClusterList { coverage: Coverage::default(), others: Vec::new() },
+        };
+        let deleted = deleted(base, path, &changed, &list.coverage, options)?;
+        let Coverage { clusters, excluded, faults, .. } = &list.coverage;
+        if clusters.is_empty() && excluded.is_empty() && faults.is_empty() && deleted.is_empty() {
+            // A directory of variables, say, stands for the clusters that read from it.
+            list.coverage = named::to_check(&[path.into()], Naming::Outright, None, options)?;
+            if !path.exists() || list.coverage.clusters.is_empty() {
+                return Err(Unreadable(format!("there is no {SCHEDULER_FILE} in or below {}", path.display())));
+            }
+        }
+        let total =
+            BTreeSet::from_iter(list.coverage.clusters.iter().map(ClusterFiles::identity)).len() + deleted.len();
+        let mut touched = Vec::new();
+        for (cluster, read) in list.dependencies(options) {
+            let is_new = cluster.files.iter().any(|file| !base.has(file).unwrap_or(false));
+            if is_new || !read.are_complete || read.include_any(&changed) {
+                touched.push(cluster);
+            }
+        }
+        list.others.retain(|file| changed.contains(&files::absolute(file)));
+        let undeclared = list.strays(options).into_iter().map(|(file, _)| file).collect();
+
+        // Where a link has been turned to another directory, the cluster behind it has changed under that name alone.
+        let is_turned = |it: &ClusterFiles| {
+            it.files.iter().any(|file| {
+                files::lexical(file).ancestors().skip(1).any(|link| link.is_symlink() && changed.contains(link))
+            })
+        };
+        let (turned, clusters): (Vec<_>, Vec<_>) = touched.into_iter().partition(is_turned);
+        let mut coverage = Coverage { clusters, undeclared, ..list.coverage }.distinct();
+        coverage.clusters.extend(turned);
+        Ok(Self { coverage, deleted, total })
+    }
+}
+
+/// A file that Git takes to be renamed to another cluster's is not deleted.
+fn deleted(
+    base: &Revision,
+    path: &Path,
+    changed: &BTreeSet<PathBuf>,
+    now: &Coverage,
+    options: &Options,
+) -> Result<Vec<PathBuf>, Unreadable> {
+    let top = files::real(path);
+    let was_cluster =
+        |file: &&PathBuf| file.starts_with(&top) && !file.exists() && options.projects.was_cluster(file, base);
+    let mut gone: BTreeSet<PathBuf> = changed.iter().filter(was_cluster).cloned().collect();
+    for file in now.clusters.iter().flat_map(|cluster| &cluster.files) {
+        if !gone.is_empty() {
+            base.earlier_path(file)?.iter().for_each(|earlier| _ = gone.remove(&files::absolute(earlier)));
+        }
+    }
+    let mut all = Vec::new();
+    for file in gone {
+        if base.has(&file)? && !options.projects.of(&file)?.is_excluded {
+            all.push(files::spelt_like(&file, path));
+        }
+    }
+    Ok(all)
+}

@@ -1,0 +1,154 @@
+//! A first look at a repository that has no `capsched.toml` yet: its clusters in every form, and what is in doubt.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::clusters::ClusterList;
+use super::holding::{self, Holding};
+use super::{FormOptions, Input, Options, SCHEDULER_FILE, SITE_FILE, files};
+use crate::forms::{self, Reading, Variables};
+use crate::settings::Unreadable;
+
+/// A cluster, with what its section needs to say.
+pub struct Surveyed {
+    pub file: PathBuf,
+    pub forms: FormOptions,
+    /// The template of its site, which is not read unless it is named.
+    pub site: Option<PathBuf>,
+}
+
+#[derive(Default)]
+pub struct Survey {
+    pub clusters: Vec<Surveyed>,
+    /// Each file that may be a cluster, with the reason for the doubt.
+    pub doubts: Vec<(PathBuf, String)>,
+}
+
+impl Surveyed {
+    fn plain(file: &Path) -> Self {
+        Self { file: file.to_owned(), forms: FormOptions::default(), site: None }
+    }
+
+    pub fn input(&self) -> Result<Input, Unreadable> {
+        let site = self.site.clone().map_or_else(Default::default, super::Site::File);
+        Input::read(
+            &self.file,
+            &Options { forms: self.forms.clone(), site, ..Options::default() },
+            &mut std::io::empty(),
+        )
+    }
+
+    fn is_rendered(&self) -> bool {
+        self.input()
+            .is_ok_and(|input| input.settings.faults.is_empty() && !holding::has_template_values(&input.settings))
+    }
+}
+
+impl Survey {
+    pub fn of(directory: &Path) -> Result<Self, Unreadable> {
+        let options = Options::default();
+        let list = ClusterList::below(directory, &options)?;
+        let strays = list.strays(&options);
+        let named = list.coverage.distinct().clusters.into_iter().flat_map(|cluster| cluster.files);
+        let (mut survey, mut used) = (Self::default(), BTreeSet::new());
+        // An XML file with Jinja in it is a template too, though it has the usual name.
+        let is_template = |file: &PathBuf| matches!(Holding::of(file, &options), Holding::Template);
+        let (templates, named): (Vec<_>, Vec<_>) = named.partition(is_template);
+        survey.clusters.extend(named.iter().map(|file| Surveyed::plain(file)));
+        let other_templates = strays.iter().filter(|(_, it)| matches!(it, Holding::Template)).map(|(file, _)| file);
+        // A file of variables may have Jinja in it too, so documents come after the templates that could use them.
+        let mut all = Vec::from_iter(templates.iter().chain(other_templates));
+        all.sort_by_key(|file| holding::is_document(file));
+        for template in all {
+            if used.contains(template) {
+                continue;
+            }
+            let found = renderings(template, &list.others);
+            used.extend(found.iter().flat_map(|it| it.forms.vars.iter().chain(&it.site).cloned()));
+            match found.is_empty() {
+                true if templates.contains(template) => survey.clusters.push(Surveyed::plain(template)),
+                true => survey
+                    .doubts
+                    .push((template.clone(), "it is a template, and no file here has all its variables".into())),
+                false => survey.clusters.extend(found),
+            }
+        }
+        for (file, holding) in strays.into_iter().filter(|(file, _)| !used.contains(file)) {
+            let is_beside_one =
+                file.extension().is_some_and(|it| it == "xml") && file.with_file_name(SCHEDULER_FILE).exists();
+            match holding {
+                Holding::Queues if is_beside_one => {
+                    survey
+                        .doubts
+                        .push((file, format!("it may be an old copy of the {SCHEDULER_FILE} beside it, or a variant")));
+                }
+                Holding::Queues => survey.clusters.push(Surveyed::plain(&file)),
+                Holding::Doubtful(why) => match picks(&file) {
+                    several if several.len() > 1 => survey.clusters.extend(several),
+                    _ => survey.doubts.push((file, why)),
+                },
+                Holding::Template | Holding::Nothing => {}
+            }
+        }
+        survey.clusters.sort_by(|a, b| a.file.cmp(&b.file));
+        Ok(survey)
+    }
+}
+
+/// A cluster for each set of settings in one document.
+fn picks(file: &Path) -> Vec<Surveyed> {
+    let paths =
+        files::read(file).ok().map(|file| forms::scheduler_paths(&file, &Reading::default())).unwrap_or_default();
+    let one =
+        |path| Surveyed { forms: FormOptions { pick: Some(path), ..FormOptions::default() }, ..Surveyed::plain(file) };
+    paths.into_iter().map(one).collect()
+}
+
+/// A cluster for each file of variables that the template uses and renders with. As in Ansible, the role's defaults and
+/// the variables of `all` lie below each.
+fn renderings(template: &Path, others: &[PathBuf]) -> Vec<Surveyed> {
+    let text = files::peek(template).unwrap_or_default();
+    let gives_some = |file: &&PathBuf| {
+        let mut variables = Variables::default();
+        let is_read = holding::is_document(file) && files::read(file).is_ok_and(|file| variables.add(&file).is_ok());
+        is_read && variables.are_used_by(&text) && !holding::is_scenario(file)
+    };
+    let role = files::directory(files::directory(template));
+    let is_default = |file: &PathBuf| files::directory(file) == role.join("defaults");
+    let is_of_all = |file: &PathBuf| {
+        file.with_extension("").ends_with("group_vars/all") || files::directory(file).ends_with("group_vars/all")
+    };
+    let (mut shared, own): (Vec<_>, Vec<_>) =
+        others.iter().filter(gives_some).cloned().partition(|it| is_default(it) || is_of_all(it));
+    shared.sort_by_key(|file| !is_default(file));
+    let site = others
+        .iter()
+        .find(|it| it.parent() == template.parent() && it.file_stem().is_some_and(|stem| stem == SITE_FILE));
+    let with = |vars: Vec<PathBuf>| {
+        let one = |site| Surveyed {
+            site,
+            forms: FormOptions { vars: vars.clone(), ..FormOptions::default() },
+            ..Surveyed::plain(template)
+        };
+        site.map(|site| one(Some(site.clone())))
+            .into_iter()
+            .chain([one(None)])
+            .find(|it| !vars.is_empty() && it.is_rendered())
+    };
+    // Each inventory has its own `all`.
+    let below = |file: &PathBuf| {
+        let inventory = |it: &PathBuf| it.ancestors().find(|it| it.ends_with("group_vars")).map(Path::to_owned);
+        let applies = |it: &&PathBuf| is_default(it) || *it != file && inventory(it) == inventory(file);
+        shared.iter().filter(applies).chain([file]).cloned().collect()
+    };
+    if let Some(by_itself) = holding::is_document(template).then(|| with(vec![template.to_owned()])).flatten() {
+        return vec![by_itself];
+    }
+    let found: Vec<Surveyed> = own.iter().filter_map(|file| with(below(file))).collect();
+    let mut lone = shared.iter().filter(|file| !is_default(file)).filter_map(|file| with(below(file))).peekable();
+    match (found.is_empty(), lone.peek()) {
+        (false, _) => found,
+        (true, Some(_)) => lone.collect(),
+        (true, None) => Vec::from_iter(with(shared.iter().filter(|file| is_default(file)).cloned().collect())),
+    }
+}
