@@ -48,6 +48,7 @@ fn the_manuals_settings_are_valid() {
     let repo = Directory::with(&[
         ("capsched.toml", toml),
         ("capsched-baseline.json", r#"{"version": 1, "findings": []}"#),
+        ("people/groups.txt", "ann : etl\n"),
         ("group_vars/yarn.yml", "cluster: a\n"),
         ("common/yarn-site.xml", &xml(&["yarn.acl.enable=true"])),
         ("a/capacity-scheduler.xml", &two_queues(&["root.etl.capacity=${env.ETL_SHARE}"])),
