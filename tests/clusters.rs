@@ -183,6 +183,12 @@ fn a_search_for_tests_passes_over_no_expectation() {
         (found.to_owned(), 1),
         (failing.replace("expect:", "expect :"), 1),
         (failing.replace("expect:", "exepct:"), 2),
+        (failing.replace("expect:", "except:"), 2),
+        (failing.replace("{submit:", "\n- submit\n  x: {").replace(NODES, ""), 2),
+        (failing.replace("submit", "sumbit").replace(NODES, ""), 2),
+        ("- expect: {command: kinit}\n- debug: {msg: 'keytab not found: x, expected: user'}".to_owned(), 0),
+        ("on: {workflow_dispatch: {inputs: {expected: {}}}}\njobs: {submit: {}}".to_owned(), 0),
+        (include_str!("../docs/scenario.schema.json").to_owned(), 0),
         (failing.replace("expect:", "checks:").replace("state: KILLED", "lands_in: default"), 2),
     ];
     for (scenario, code) in cases {
@@ -209,6 +215,9 @@ fn an_unknown_key_is_refused_where_it_was_meant_to_change_the_answer() {
         ("nodes: {memory: 8g}\ncandidate: proposed.xml", "config"),
         ("nodes: {memory: 8g}\nversion: 3.1", "hadoop"),
         ("nodes: {memory: 8g}\nevents: []\ntweaks: {yarn.acl.enable: true}", "set"),
+        ("until: 5\ncluster: ../dr", "config"),
+        ("until: 5\ngroups: {ann: [etl]}", "users"),
+        ("nodes: {memory: 8g}\nevents: []\nroot.etl.state: STOPPED", "set"),
         ("until: 5\ncluster: {count: 4, memory: 8g}", "nodes"),
         ("nodes: {memory: 8g}\nlabels: {name: ssd, exclusve: false}", "exclusive"),
     ];
@@ -279,4 +288,47 @@ fn sarif_has_what_github_requires() {
     assert!(corners.iter().all(|key| has(&results, &format!("/locations/0/physicalLocation/region/{key}"))));
     let catalogue = run(&["rules", "--format", "json"]).json();
     assert!(catalogue["rules"].as_array().unwrap().iter().all(|rule| rule["why"].as_str().unwrap().len() <= 1000));
+}
+
+#[test]
+fn init_groups_variables_as_ansible_does() {
+    let template = xml(&["root.queues=default,etl", "root.default.capacity={{ rest }}", "root.etl.capacity={{ etl }}"]);
+    let directory = Directory::with(&[
+        ("roles/yarn/templates/capacity-scheduler.xml.j2", &template),
+        ("roles/yarn/defaults/main.yml", "etl: '{{ share }}'\nshare: 60\nrest: 40"),
+        ("east/group_vars/all.yml", "unrelated: 1"),
+        ("east/group_vars/prod/a.yml", "share: 70"),
+        ("east/group_vars/prod/b.yml", "rest: 30"),
+        ("east/group_vars/lab", "share: '{{ elsewhere }}'"),
+        ("west/group_vars/all.yml", "share: 55\nrest: 45"),
+    ]);
+    let said = run(&["init", directory.path()]).words();
+    let vars = Vec::from_iter(
+        directory.read("capsched.toml").lines().filter_map(|it| it.strip_prefix("vars = ")).map(String::from),
+    );
+    let with_defaults = |own: &str| format!(r#"["roles/yarn/defaults/main.yml", {own}]"#);
+    assert_eq!(
+        vars,
+        [r#""west/group_vars/all.yml""#, r#""east/group_vars/prod/a.yml", "east/group_vars/prod/b.yml""#]
+            .map(with_defaults)
+    );
+    assert!(said.contains("east/group_vars/lab: it has variables of"), "{said}");
+    std::fs::write(directory.file("west/group_vars/dr.yml"), "share: 99").unwrap();
+    let later = run(&["check", directory.path()]);
+    assert!(
+        later.stderr.contains("dr.yml") && later.last_line().ends_with("Left out: 2 not declared."),
+        "{}",
+        later.stdout
+    );
+}
+
+#[test]
+fn queues_under_a_misspelt_classification_are_not_taken_for_the_stock_file() {
+    let result = in_directory(
+        &[("emr.json", &EMR.replace("capacity-scheduler", "capacity-schedular"))],
+        "check",
+        "emr.json",
+        &[],
+    );
+    assert!(result.code == 2 && result.stderr.contains("another service"), "{}{}", result.stdout, result.stderr);
 }

@@ -181,6 +181,7 @@ fn a_plan_fails_whichever_file_breaks_a_cluster() {
     assert_eq!(let_through(&repository, |_| plan()), NONE);
     repository.write("vars/prod.yml", &fixture("forms/vars.yml").replace("50", "45").replace("30", "35"));
     assert_eq!(plan().last_line(), format!("1 cluster edited; {CLUSTERS} clusters in all."));
+    assert_eq!(repository.json("", &["diff", "vars/prod.yml"]).1["changes"][0]["new"], "45");
     let (code, diff) = repository.json("", &["diff", "--since", "main", "--exit-code"]);
     assert_eq!((code, &diff["clusters"][0]["instance"]), (3, &json!("vars/prod.yml")));
 }
@@ -209,6 +210,17 @@ fn pre_commit_fails_whichever_file_breaks_a_cluster() {
         run
     };
     assert_eq!(let_through(&repository, failed_by_hook), NONE);
+    repository.git(&["rm", "--cached", "common/etl.xml"]);
+    assert!(hook().stdout.contains("which the commit deletes"));
+    repository.git(&["reset", "--hard"]);
+    repository.git(&["rm", "xml/resource-types.xml"]);
+    repository.commit();
+    let range = [("PRE_COMMIT_FROM_REF", "HEAD~1"), ("PRE_COMMIT_TO_REF", "HEAD")];
+    assert_eq!(
+        repository.prepare(TOOL, "").args(["check", "--changed"]).envs(range).output().unwrap().status.code(),
+        Some(1)
+    );
+    repository.git(&["reset", "--hard", "HEAD~1"]);
     // Another cluster's old fault does not block a commit that has nothing to do with it.
     repository.write("common/base.xml", &two_queues(&["root.etl.capacity=65"]));
     repository.commit();

@@ -90,7 +90,11 @@ fn an_output_replaces_a_file_only_if_nothing_is_lost_or_by_force() {
         [(0, false); 3]
     );
     assert_eq!(
-        [convert(&real, &[]), convert(&format!("<!-- why -->{part}"), &[]), convert("notes", &[])],
+        [
+            convert(&real, &[]),
+            convert(&format!("<!-- why -->{part}"), &[]),
+            convert(&part.replace("</property>", "</property>why"), &[])
+        ],
         [(2, true); 3]
     );
 }
@@ -152,4 +156,17 @@ fn an_edit_puts_no_literal_in_the_place_of_a_variable() {
         result.stderr
     );
     assert_eq!(directory.read(FILE), file);
+}
+
+#[test]
+fn an_edit_does_not_override_an_included_file() {
+    let include = r#"<xi:include xmlns:xi="http://www.w3.org/2001/XInclude" href="etl.xml"/></configuration>"#;
+    let file = xml(&["root.queues=default,etl", "root.default.capacity=40"]).replace("</configuration>", include);
+    let directory = Directory::with(&[(FILE, &file), ("etl.xml", &xml(&["root.etl.capacity=60"]))]);
+    let result = resize(&directory, FILE, &[]);
+    assert!(
+        result.code == 2 && result.stderr.contains("etl.xml and would be 30") && directory.read(FILE) == file,
+        "{}",
+        result.stderr
+    );
 }

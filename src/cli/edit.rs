@@ -11,7 +11,7 @@ use crate::hadoop::PREFIX;
 use crate::input::{Opened, PROJECT_FILE};
 use crate::plan::shares::{Resizing, Wish};
 use crate::queues;
-use crate::settings::{Unreadable, edit};
+use crate::settings::{Unreadable, View, edit};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("wishes").required(true).multiple(true)))]
@@ -52,7 +52,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     resize(flags, &mut pair.new, console)?;
     let (bytes, mut report) = (pair.new.config.bytes.clone(), flags.common.report(false, console));
     if flags.write {
-        keep_variables(&old, &bytes)?;
+        refuse_overrides(&old, &bytes)?;
     }
     pair.is_edited = !flags.write;
     pair.can_be_repeated = !flags.write;
@@ -74,17 +74,21 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     Ok(passes.into())
 }
 
-/// A literal in a variable's place would cut the file off from whoever sets that variable.
-fn keep_variables(old: &Opened, bytes: &[u8]) -> Result<(), Unreadable> {
-    let (before, after) = (old.input()?.settings.stored(), old.input_with(bytes)?.settings.stored());
-    let lost = before.iter().filter_map(|(key, was)| {
-        let now = after.get(key).filter(|now| now.matches("${").count() < was.matches("${").count())?;
-        Some(format!("{} is {was} and would be {now}", key.strip_prefix(PREFIX).unwrap_or(key)))
+/// A number in the place of a variable, or over an included file's, would cut the queue off from whoever sets it there.
+fn refuse_overrides(old: &Opened, bytes: &[u8]) -> Result<(), Unreadable> {
+    let (settings, after) = (old.input()?.settings, old.input_with(bytes)?.settings.stored());
+    let lost = settings.stored().into_iter().filter_map(|(key, was)| {
+        let now = after.get(&key).filter(|now| **now != was)?;
+        let source = settings[settings.find(View::Scheduler, &key)?].span.source;
+        let is_included = source != settings.root_element.source;
+        let place = if is_included { format!(" in {}", settings.sources[source].name) } else { String::new() };
+        (is_included || now.matches("${").count() < was.matches("${").count())
+            .then(|| format!("{} is {was}{place} and would be {now}", key.strip_prefix(PREFIX).unwrap_or(&key)))
     });
     match words::list(lost, "and") {
         none if none.is_empty() => Ok(()),
         lost => Err(Unreadable(format!(
-            "{} was not written, since {lost}; change the variable where it is set, or leave that queue out with --keep",
+            "{} was not written, since {lost}; change that where it is set, or leave the queue out with --keep",
             old.config.name
         ))),
     }

@@ -31,6 +31,9 @@ const OF_NODES: Synonyms = &[
 const OF_LABEL: Synonyms =
     &[(&["shared", "sharable", "shareable", "nonexclusive", "isexclusive", "exclusivity"], "exclusive")];
 
+/// Settings of `capsched.toml` that say how a file is read.
+const OF_CLUSTER: [&str; 5] = ["vars", "base", "pick", "groups-file", "variants"];
+
 /// What these hold is for people, whatever it looks like.
 const REMARKS: [&str; 14] = [
     "owner",
@@ -54,11 +57,17 @@ pub fn harmless(node: &Node, form: &'static Form, text: &str) -> Result<Vec<Faul
     let mut passed_over = Vec::new();
     for (key, value, fault) in node.strays(form)? {
         let name = key.text()?;
-        if form.nearest_key(name).is_some() && !REMARKS.contains(&name) {
+        let refuse = |advice: String| {
+            let remark = "If it is only a remark, begin its name with note";
+            Err(key.fault(format!("{} has the unknown key {}; {advice} {remark}", form.noun, quoted(name))))
+        };
+        let is_anchor = holds_anchor(key, value, text);
+        if let Some(meant) = meant(name, value, node, form).filter(|_| !is_anchor) {
+            return refuse(format!("did you mean \"{meant}\"?"));
+        } else if OF_CLUSTER.contains(&name) && !is_anchor {
+            return refuse("it belongs in the [[cluster]] of capsched.toml.".to_owned());
+        } else if form.nearest_key(name).is_some() && !REMARKS.contains(&name) {
             return Err(fault);
-        } else if let Some(meant) = meant(name, value, node, form).filter(|_| !holds_anchor(key, value, text)) {
-            let advice = format!("did you mean \"{meant}\"? If it is only a remark, begin its name with note");
-            return Err(key.fault(format!("{} has the unknown key {}; {advice}", form.noun, quoted(name))));
         }
         passed_over.push(fault);
     }
@@ -94,8 +103,10 @@ fn meant(name: &str, value: &Node, holder: &Node, form: &'static Form) -> Option
     let lacks = |key: &&str| holder.get(key).is_none();
     if let Some((_, key)) = synonyms.iter().find(|(words, _)| words.contains(&plain.as_str())) {
         Some(key)
-    } else if REMARKS.contains(&plain.as_str()) || name.starts_with("x-") {
+    } else if REMARKS.contains(&plain.as_str()) || name.starts_with("x-") || form.nearest_key(name).is_some() {
         None
+    } else if is(&format::SCENARIO) && is_setting(name) {
+        Some("set")
     } else if is(&format::SCENARIO) {
         by_shape(value).into_iter().find(lacks)
     } else if is(&format::NODES) {
@@ -107,6 +118,10 @@ fn meant(name: &str, value: &Node, holder: &Node, form: &'static Form) -> Option
     }
 }
 
+fn is_setting(key: &str) -> bool {
+    key.starts_with("yarn.") || key.starts_with("root.")
+}
+
 /// The keys of a scenario that could have this value.
 fn by_shape(value: &Node) -> Vec<&'static str> {
     const FILE_ENDINGS: [&str; 7] = [".xml", ".properties", ".json", ".yaml", ".yml", ".j2", ".env"];
@@ -114,11 +129,13 @@ fn by_shape(value: &Node) -> Vec<&'static str> {
     let entries = value.items().iter().flat_map(|item| item.entries().unwrap_or(&[]));
     let keys: Vec<&str> = entries.filter_map(|(key, _)| key.text().ok()).collect();
     let has = |names: &[&str]| keys.iter().any(|key| names.contains(key));
-    if FILE_ENDINGS.iter().any(|ending| text.ends_with(ending)) && !text.contains([' ', ':']) {
+    let is_directory = ["./", "../"].iter().any(|start| text.starts_with(start))
+        && !text.rsplit('/').next().is_some_and(|name| name.contains('.'));
+    if (is_directory || FILE_ENDINGS.iter().any(|ending| text.ends_with(ending))) && !text.contains([' ', ':']) {
         if text.contains("site") { vec!["site"] } else { vec!["config"] }
     } else if text.contains('.') && text.parse::<NamedRelease>().is_ok() {
         vec!["hadoop"]
-    } else if keys.iter().any(|key| key.starts_with("yarn.") || key.starts_with("root.")) {
+    } else if keys.iter().any(|key| is_setting(key)) {
         vec!["set", "config"]
     } else if has(&["submit", "reserve", "refresh"]) {
         vec!["events"]

@@ -3,7 +3,7 @@
 use super::patch::{Layout, Slot};
 use super::{Form, Variables};
 use crate::cluster::document::Node;
-use crate::hadoop::{Scope, is_scheduler_key, keys};
+use crate::hadoop::{PREFIX, Scope, is_scheduler_key, keys};
 use crate::settings::{Copied, Entry, File, Place, Unreadable, rendering_advice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -11,7 +11,7 @@ pub enum Part {
     Scheduler,
     Site,
     Types,
-    /// Another service's, which is never kept.
+    /// Another service's. It is kept only to say that it has queues, which nothing reads there.
     Other,
 }
 
@@ -108,7 +108,7 @@ impl Group {
         let has_scheduler =
             groups.iter().any(|group| group.part == Part::Scheduler && group.has(|name| name.starts_with("yarn.s")));
         groups.retain(|group| match group.part {
-            Part::Other => false,
+            Part::Other => group.has(|name| name.strip_prefix(PREFIX).is_some_and(|rest| rest.starts_with("root."))),
             _ if group.is_guessed => has_scheduler || group.has(is_site_key),
             _ => group.has(|name| name.contains('.')),
         });

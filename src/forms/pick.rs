@@ -39,7 +39,16 @@ pub fn scheduler(name: &str, groups: Vec<Group>, reading: &Reading) -> Result<Co
     if own.iter().any(|group| Some(group.form) == reading.form) {
         own.retain(|group| Some(group.form) == reading.form);
     }
-    let mut remarks = Vec::new();
+    let astray = sites.extract_if(.., |group| group.part == Part::Other).map(|group| {
+        format!(
+            "{}: these queues stand under the name of another service's file, where the scheduler never reads them",
+            group.top.cite()
+        )
+    });
+    let mut remarks = Vec::from_iter(astray);
+    if let Some(remark) = remarks.first().filter(|_| own.is_empty()) {
+        return Err(Unreadable(format!("{remark}; name it capacity-scheduler")));
+    }
     let chosen = match own.is_empty() {
         true => None,
         false => Some(own.swap_remove(choose(name, "the scheduler's settings", &Vec::from_iter(&own), reading)?)),
@@ -79,7 +88,7 @@ pub fn scheduler(name: &str, groups: Vec<Group>, reading: &Reading) -> Result<Co
 }
 
 pub fn site(name: &str, mut groups: Vec<Group>, reading: &Reading) -> Result<Vec<File>, Unreadable> {
-    groups.retain(|group| group.part != Part::Scheduler || group.form == Form::Jinja);
+    groups.retain(|group| matches!(group.part, Part::Site | Part::Types) || group.form == Form::Jinja);
     let (types, mut sites): (Vec<Group>, Vec<Group>) = groups.into_iter().partition(|it| it.part == Part::Types);
     if sites.is_empty() {
         return Err(Unreadable(format!("{name} has no yarn-site settings")));

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::checkout::Checkout;
 use super::holding::{self, Holding};
 use super::project::ProjectFile;
 use super::reads::{self, Dependencies};
-use super::{Opened, Options, PROJECT_FILE, SCHEDULER_FILE, files, search};
+use super::test_files::is_test;
+use super::{Opened, Options, PROJECT_FILE, SCHEDULER_FILE, files, inventory, search};
 use crate::diagnostic::words;
 use crate::settings::Unreadable;
 
@@ -115,7 +117,7 @@ impl Coverage {
             (self.undeclared.iter().map(|file| file.display()), if self.undeclared.len() == 1 { "it" } else { "each" });
         (!self.undeclared.is_empty()).then(|| {
             format!(
-                "the scheduler's settings in {} are not covered; give {them} a [[cluster]] in {PROJECT_FILE}, or exclude it",
+                "the settings in {} are not covered; give {them} a [[cluster]] in {PROJECT_FILE}, or exclude it",
                 words::list(names, "and")
             )
         })
@@ -172,6 +174,29 @@ impl ClusterList {
         self.coverage.clusters.par_iter().map(|cluster| (cluster.clone(), cluster.dependencies(options))).collect()
     }
 
+    /// The other files that give a cluster's template its variables, in an inventory or beside those that it reads.
+    fn variables(&self, options: &Options) -> BTreeSet<PathBuf> {
+        let mut templates = BTreeMap::<&PathBuf, BTreeSet<PathBuf>>::new();
+        for cluster in &self.coverage.clusters {
+            let project =
+                options.projects.of_cluster(&cluster.files[0], None, cluster.instance.as_deref(), &Checkout::default());
+            for vars in project.into_iter().flat_map(|project| project.section.vars) {
+                templates.entry(&cluster.files[0]).or_default().insert(files::real(&vars));
+            }
+        }
+        let of_template = |(template, own): (&&PathBuf, &BTreeSet<PathBuf>)| {
+            let is_beside = |file: &Path| own.iter().any(|it| it.parent() == files::absolute(file).parent());
+            let near = self
+                .others
+                .iter()
+                .filter(|file| inventory::is_in_inventory(file) || holding::is_document(file) && is_beside(file));
+            let mut found = inventory::feeding(template, near.chain(own));
+            found.retain(|file| !own.contains(&files::real(file)));
+            found
+        };
+        templates.iter().flat_map(of_template).collect()
+    }
+
     /// The other files that hold some of the scheduler's settings, and are neither excluded nor read by a cluster.
     pub fn strays(&self, options: &Options) -> Vec<(PathBuf, Holding)> {
         let is_stray = |file: &&PathBuf| {
@@ -179,6 +204,12 @@ impl ClusterList {
         };
         let holdings = self.others.par_iter().filter(is_stray).map(|file| (file.clone(), Holding::of(file, options)));
         let mut strays: Vec<_> = holdings.filter(|(_, holding)| !matches!(holding, Holding::Nothing)).collect();
+        for file in self.variables(options) {
+            let is_new = strays.iter().all(|(other, _)| *other != file);
+            if is_new && options.projects.of(&file).is_ok_and(|project| !project.is_excluded) {
+                strays.push((file, Holding::Doubtful("it has a template's variables".to_owned())));
+            }
+        }
         if !strays.is_empty() {
             let known = self.dependencies(options);
             strays.retain(|(file, _)| !known.iter().any(|(_, read)| read.include(&files::absolute(file))));
@@ -196,7 +227,7 @@ fn idle_sections(
     if project.idle_sections(clusters.iter()).is_empty() {
         return Vec::new();
     }
-    let scenarios = others.iter().filter(|file| holding::is_test(file) || holding::is_scenario(file));
+    let scenarios = others.iter().filter(|file| is_test(file) || holding::is_scenario(file));
     let fault = |path: String| {
         let why = match project.directory.join(&path).exists() || path.contains(['*', '?', '[', '{']) {
             true => format!(

@@ -4,8 +4,6 @@ use std::path::Path;
 
 use super::{Opened, Options, SCHEDULER_FILE, SITE_FILE, files, live};
 use crate::cluster::document::Node;
-use crate::cluster::format;
-use crate::diagnostic::words;
 use crate::forms::{self, Content, Form, Reading};
 use crate::hadoop::{PREFIX, keys};
 use crate::settings::{Settings, View, template_marker};
@@ -56,7 +54,8 @@ fn text(path: &Path, endings: &[&str]) -> Option<String> {
 /// A quick look, after which most files are out of the question.
 pub fn may_hold_settings(path: &Path) -> bool {
     text(path, &SETTINGS_ENDINGS).is_some_and(|text| {
-        text.contains(PREFIX) || words_as_keys(&text).any(|it| it == "tenants") && text.contains("capacity")
+        text.contains(PREFIX)
+            || ["tenants:", "\"tenants\""].iter().any(|key| text.contains(key)) && text.contains("capacity")
     })
 }
 
@@ -108,31 +107,4 @@ pub fn is_scenario(path: &Path) -> bool {
         |document: &Node| ["events", "nodes", "config", "expect"].iter().any(|key| document.get(key).is_some());
     let read = || forms::read(&files::read(path).ok()?, &Reading::default()).ok();
     is_document(path) && path.is_file() && matches!(read(), Some(Content::Scenario(document, _)) if is_own(&document))
-}
-
-/// Each word before a colon, in a text that may not parse.
-fn words_as_keys(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let before_colons = text.split_inclusive(':').filter_map(|part| part.strip_suffix(':'));
-    before_colons.filter_map(|part| {
-        part.trim_end_matches([' ', '\t', '"', '\'']).rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()
-    })
-}
-
-/// Whether a file is meant as a scenario with expectations. It is told loosely, so that one with a slip in it is reported
-/// and not passed over. Ansible has `expect` too, and a schema has every key.
-pub fn is_test(path: &Path) -> bool {
-    let Some(text) = text(path, &DOCUMENT_ENDINGS).map(|text| text.to_lowercase()) else {
-        return is_document(path) && files::is_locked(path);
-    };
-    let has = |test: &dyn Fn(&str) -> bool| words_as_keys(&text).any(test);
-    let is_claim = |word: &str| word.contains('_') && format::EXPECTATION.keys.iter().any(|key| key.name == word);
-    let is_expect =
-        |word: &str| word.starts_with("expect") || word != "except" && words::closest(word, ["expect"]).is_some();
-    let has_work = |word: &str| ["submit", "found", "reserve"].contains(&word);
-    let is_schema = || has(&|word| word == "additionalproperties");
-    (has(&is_claim)
-        || has(&is_expect)
-            && (has(&has_work)
-                || Node::parse(&text).is_ok_and(|it| it.get("expect").is_some() && it.get("nodes").is_some())))
-        && !is_schema()
 }

@@ -30,7 +30,10 @@ fn properties(bytes: &[u8]) -> Option<Properties> {
         tag.starts_with('?')
             || tag.split_once('>').is_some_and(|(name, _)| ELEMENTS.contains(&name.trim_matches(['/', ' '])))
     };
-    if !file.text().split('<').skip(1).all(is_known) {
+    // Text between the properties is somebody's too.
+    let has_no_loose_text =
+        |tag: &str| tag.trim_end().ends_with('>') || ELEMENTS[2..].iter().any(|name| tag.starts_with(name));
+    if !file.text().split('<').skip(1).all(|tag| is_known(tag) && has_no_loose_text(tag)) {
         return None;
     }
     let settings = Builder::default().finish(&file, &Checkout::default().beside(Path::new(""))).ok()?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::clusters::{ClusterFiles, ClusterList, Coverage};
 use super::holding::{self, Holding};
 use super::reads::Dependencies;
+use super::test_files::is_test;
 use super::{BASELINE_FILE, Options, PROJECT_FILE, SCHEDULER_FILE, SITE_FILE, TYPES_FILE, files, git, promises};
 use crate::diagnostic::words;
 use crate::settings::Unreadable;
@@ -40,11 +41,11 @@ pub(super) fn repository_around(path: &Path, options: &Options) -> Result<Option
     Ok(top.map(|top| files::spelt_like(&top, path)))
 }
 
-/// The paths of a commit, and the files that it deletes, which a hook is not told of.
-fn with_deleted(paths: &[PathBuf]) -> Vec<PathBuf> {
+/// The files that a commit deletes, which a hook is not told of.
+fn deleted(paths: &[PathBuf]) -> Vec<PathBuf> {
     let near = paths.first().map_or(Path::new("."), PathBuf::as_path);
-    let deleted = files::repository_of(near).and_then(|top| git::staged_deletions(&top).ok()).unwrap_or_default();
-    paths.iter().cloned().chain(deleted.iter().map(|path| files::spelt_like(path, near))).collect()
+    let all = files::repository_of(near).and_then(|top| git::deletions(&top).ok()).unwrap_or_default();
+    all.iter().map(|path| files::spelt_like(path, near)).collect()
 }
 
 /// Lists a repository's clusters or its scenarios.
@@ -154,6 +155,19 @@ fn of_file(path: &Path, naming: Naming, options: &Options, readers: &mut Readers
     Ok(coverage)
 }
 
+/// A file that the commit deletes, though it stays on disk. A cluster that reads it cannot be judged as committed.
+fn of_uncommitted(path: &Path, readers: &mut Readers) -> Result<Coverage, Unreadable> {
+    let all = readers.of(path, true, Naming::UnlessExcluded)?.clusters;
+    match all.iter().flat_map(|cluster| &cluster.files).find(|file| files::absolute(file) != files::absolute(path)) {
+        Some(file) => Err(Unreadable(format!(
+            "{} reads {}, which the commit deletes; add it again, or delete it on disk too",
+            file.display(),
+            path.display()
+        ))),
+        None => Ok(Coverage::default()),
+    }
+}
+
 /// The clusters that `check` covers, each once. A path that stands for nothing does not hide the others.
 pub fn to_check(
     paths: &[PathBuf],
@@ -166,8 +180,9 @@ pub fn to_check(
             || ClusterList::below(here, options)
                 .map_or(true, |it| !(it.coverage.clusters.is_empty() && it.coverage.faults.is_empty()))
     };
+    let gone = if naming == Naming::Changed { deleted(paths) } else { Vec::new() };
     let paths = match naming {
-        Naming::Changed => with_deleted(paths),
+        Naming::Changed => [paths, &gone].concat(),
         _ if paths.is_empty() => vec![default_path(conf_dir, has_any)?],
         _ => paths.to_vec(),
     };
@@ -175,6 +190,7 @@ pub fn to_check(
     for path in &paths {
         let is_project = [PROJECT_FILE, BASELINE_FILE].iter().any(|name| path.ends_with(name));
         let found = match path {
+            _ if gone.contains(path) && git::is_untracked(path) => of_uncommitted(path, &mut readers),
             _ if naming == Naming::Changed => of_file(path, naming, options, &mut readers),
             _ if path.is_dir() => of_directory(path, options, &mut readers),
             _ if !path.is_file() => Ok(Coverage { clusters: vec![ClusterFiles::alone(path)], ..Coverage::default() }),
@@ -193,17 +209,31 @@ pub fn to_check(
     Ok(all.distinct())
 }
 
+/// The one file, and which of its clusters, that a path stands for in a comparison with its own past.
+pub fn to_compare(path: &Path, options: &Options) -> Result<(PathBuf, Option<String>), Unreadable> {
+    if path.is_dir() {
+        return Ok((options.projects.file_in(path)?, None));
+    } else if options.projects.file_over(path)?.is_none() || options.projects.is_cluster(path)? {
+        return Ok((path.to_owned(), None));
+    }
+    match &to_check(&[path.to_owned()], Naming::Outright, None, options)?.clusters[..] {
+        [] => Ok((path.to_owned(), None)),
+        [only] if only.files.len() == 1 => Ok((only.files[0].clone(), only.instance.clone())),
+        _ => Err(Unreadable(format!("several files read {}; --since HEAD covers each of them", path.display()))),
+    }
+}
+
 /// The scenarios that `test` plays, each as a cluster of one file: those named, those in a directory, and those that read
 /// what is named.
 pub fn to_test(paths: &[PathBuf], naming: Naming, options: &Options) -> Coverage {
     let paths = match naming {
-        Naming::Changed => with_deleted(paths),
+        Naming::Changed => [paths, &deleted(paths)].concat(),
         _ if paths.is_empty() => vec![".".into()],
         _ => paths.to_vec(),
     };
     let (mut all, mut readers) = (Coverage::default(), Readers::new(promises::below, options));
     let mut of_path = |path: &Path| {
-        let is_own = holding::is_test(path) || holding::is_scenario(path);
+        let is_own = is_test(path) || holding::is_scenario(path);
         let mut found = if path.is_dir() { promises::below(path, options)?.coverage } else { Coverage::default() };
         let top = repository_around(path, options)?.filter(|top| files::real(top) != files::real(path));
         let has_project = options.projects.file_over(&path.join(SCHEDULER_FILE)).is_ok_and(|it| it.is_some());

@@ -8,7 +8,8 @@ use super::checkout::Checkout;
 use super::clusters::{ClusterFiles, ClusterList, Coverage};
 use super::named::repository_around;
 use super::scenario_file::{config_at, refreshed_files};
-use super::{Options, SCHEDULER_FILE, files, holding, search};
+use super::test_files::is_test;
+use super::{Options, SCHEDULER_FILE, files, search};
 use crate::cluster::document::Node;
 use crate::diagnostic::words;
 use crate::settings::Unreadable;
@@ -45,14 +46,14 @@ pub(super) fn below(directory: &Path, options: &Options) -> Result<ClusterList, 
     let mut all: Vec<PathBuf> = found.files.into_iter().chain(own).collect();
     all.sort();
     all.dedup();
-    for scenario in all.par_iter().filter(|file| holding::is_test(file)).collect::<Vec<_>>() {
+    for scenario in all.par_iter().filter(|file| is_test(file)).collect::<Vec<_>>() {
         match options.projects.of(scenario) {
             Ok(project) if project.is_excluded => _ = coverage.excluded.insert(files::absolute(scenario)),
             Ok(_) => coverage.clusters.extend(runs_of(scenario, options)),
             Err(error) => coverage.faults.push((scenario.clone(), error)),
         }
     }
-    let ignored = found.passed_over.iter().filter(|file| all.binary_search(file).is_err() && holding::is_test(file));
+    let ignored = found.passed_over.iter().filter(|file| all.binary_search(file).is_err() && is_test(file));
     let ignored = words::list(ignored.map(|file| file.display()), "and");
     coverage.remarks.extend((!ignored.is_empty()).then(|| format!("passed over {ignored}, which .gitignore matches")));
     Ok(ClusterList { coverage: coverage.distinct(), others: Vec::new() })

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::clusters::ClusterList;
 use super::holding::{self, Holding};
-use super::{FormOptions, Input, Options, SCHEDULER_FILE, SITE_FILE, files};
-use crate::forms::{self, Reading, Variables};
+use super::{FormOptions, Input, Options, SCHEDULER_FILE, SITE_FILE, files, inventory};
+use crate::forms::{self, Reading};
 use crate::settings::Unreadable;
 
 /// A cluster, with what its section needs to say.
@@ -63,7 +63,14 @@ impl Survey {
             if used.contains(template) {
                 continue;
             }
-            let found = renderings(template, &list.others);
+            let (found, failed) = renderings(template, &list.others);
+            for file in failed.iter().filter_map(|vars| vars.last()).filter(|_| !found.is_empty()) {
+                used.insert(file.clone());
+                let name = template.file_name().unwrap_or_default().to_string_lossy();
+                survey
+                    .doubts
+                    .push((file.clone(), format!("it has variables of {name}, which does not render with them alone")));
+            }
             used.extend(found.iter().flat_map(|it| it.forms.vars.iter().chain(&it.site).cloned()));
             match found.is_empty() {
                 true if templates.contains(template) => survey.clusters.push(Surveyed::plain(template)),
@@ -104,51 +111,20 @@ fn picks(file: &Path) -> Vec<Surveyed> {
     paths.into_iter().map(one).collect()
 }
 
-/// A cluster for each file of variables that the template uses and renders with. As in Ansible, the role's defaults and
-/// the variables of `all` lie below each.
-fn renderings(template: &Path, others: &[PathBuf]) -> Vec<Surveyed> {
-    let text = files::peek(template).unwrap_or_default();
-    let gives_some = |file: &&PathBuf| {
-        let mut variables = Variables::default();
-        let is_read = holding::is_document(file) && files::read(file).is_ok_and(|file| variables.add(&file).is_ok());
-        is_read && variables.are_used_by(&text) && !holding::is_scenario(file)
-    };
-    let role = files::directory(files::directory(template));
-    let is_default = |file: &PathBuf| files::directory(file) == role.join("defaults");
-    let is_of_all = |file: &PathBuf| {
-        file.with_extension("").ends_with("group_vars/all") || files::directory(file).ends_with("group_vars/all")
-    };
-    let (mut shared, own): (Vec<_>, Vec<_>) =
-        others.iter().filter(gives_some).cloned().partition(|it| is_default(it) || is_of_all(it));
-    shared.sort_by_key(|file| !is_default(file));
+/// A cluster for each set of variables with which the template renders, and the sets with which it does not.
+fn renderings(template: &Path, others: &[PathBuf]) -> (Vec<Surveyed>, Vec<Vec<PathBuf>>) {
     let site = others
         .iter()
         .find(|it| it.parent() == template.parent() && it.file_stem().is_some_and(|stem| stem == SITE_FILE));
-    let with = |vars: Vec<PathBuf>| {
-        let one = |site| Surveyed {
-            site,
-            forms: FormOptions { vars: vars.clone(), ..FormOptions::default() },
-            ..Surveyed::plain(template)
-        };
-        site.map(|site| one(Some(site.clone())))
-            .into_iter()
-            .chain([one(None)])
-            .find(|it| !vars.is_empty() && it.is_rendered())
+    let with = |vars: &Vec<PathBuf>| {
+        let forms = FormOptions { vars: vars.clone(), ..FormOptions::default() };
+        let one = |site| Surveyed { site, forms: forms.clone(), ..Surveyed::plain(template) };
+        site.map(|site| one(Some(site.clone()))).into_iter().chain([one(None)]).find(Surveyed::is_rendered)
     };
-    // Each inventory has its own `all`.
-    let below = |file: &PathBuf| {
-        let inventory = |it: &PathBuf| it.ancestors().find(|it| it.ends_with("group_vars")).map(Path::to_owned);
-        let applies = |it: &&PathBuf| is_default(it) || *it != file && inventory(it) == inventory(file);
-        shared.iter().filter(applies).chain([file]).cloned().collect()
-    };
-    if let Some(by_itself) = holding::is_document(template).then(|| with(vec![template.to_owned()])).flatten() {
-        return vec![by_itself];
+    if let Some(by_itself) = holding::is_document(template).then(|| with(&vec![template.to_owned()])).flatten() {
+        return (vec![by_itself], Vec::new());
     }
-    let found: Vec<Surveyed> = own.iter().filter_map(|file| with(below(file))).collect();
-    let mut lone = shared.iter().filter(|file| !is_default(file)).filter_map(|file| with(below(file))).peekable();
-    match (found.is_empty(), lone.peek()) {
-        (false, _) => found,
-        (true, Some(_)) => lone.collect(),
-        (true, None) => Vec::from_iter(with(shared.iter().filter(|file| is_default(file)).cloned().collect())),
-    }
+    let (mut found, mut failed) = (Vec::new(), inventory::environments(template, others));
+    failed.retain(|vars| with(vars).map(|cluster| found.push(cluster)).is_none());
+    (found, failed)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::{Console, show};
-use crate::input::{Options, Revision, Since};
+use crate::input::{self, Options, Revision, Since};
 use crate::settings::Unreadable;
 
 /// What is to be compared, before it is opened.
@@ -23,6 +23,7 @@ pub struct Subjects {
 
 /// With one path or none, `is_alone` compares a file with itself, and otherwise with `HEAD`.
 pub fn named(paths: &[PathBuf], is_alone: bool, options: &Options, console: &Console) -> Result<Subjects, Unreadable> {
+    let mut instance = None;
     let subject = match paths {
         [old, new] if old == new && old == Path::new("-") => {
             return Err(Unreadable("only one side can be standard input".into()));
@@ -36,13 +37,15 @@ pub fn named(paths: &[PathBuf], is_alone: bool, options: &Options, console: &Con
                 None => {
                     let advice = |error: Unreadable| Unreadable(format!("{error}; name two files, OLD and NEW"));
                     let head = Revision::new("HEAD", &path).map_err(advice)?;
-                    Subject::Against(head, if path.is_dir() { options.projects.file_in(&path)? } else { path })
+                    let cluster = input::to_compare(&path, options)?;
+                    instance = cluster.1;
+                    Subject::Against(head, cluster.0)
                 }
             }
         }
         _ => return Err(Unreadable("name at most two files, OLD and NEW".to_owned())),
     };
-    Ok(Subjects { files: vec![subject], instance: None })
+    Ok(Subjects { files: vec![subject], instance })
 }
 
 /// The clusters that may have changed since the merge base with a revision.

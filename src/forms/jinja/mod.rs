@@ -3,7 +3,7 @@
 mod ansible;
 mod limits;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 
 use ansible::environment;
@@ -33,11 +33,22 @@ impl Variables {
         Ok(())
     }
 
-    /// Whether a template names any of them.
-    pub fn are_used_by(&self, template: &str) -> bool {
-        let environment = environment(0);
-        let used = environment.template_from_str(template).map(|it| it.undeclared_variables(false)).unwrap_or_default();
-        self.files.iter().any(|(document, _)| used.iter().any(|name| document.get(name).is_some()))
+    /// The variables that a template names.
+    pub fn used_by(template: &str) -> HashSet<String> {
+        environment(0).template_from_str(template).map(|it| it.undeclared_variables(false)).unwrap_or_default()
+    }
+
+    /// The variables that the value of this one names. `None` if it is not given here.
+    pub fn behind(&self, name: &str) -> Option<Vec<String>> {
+        fn named_in(node: &Node) -> Vec<String> {
+            match &node.value {
+                document::Value::Text(text) if text.contains('{') => Vec::from_iter(Variables::used_by(text)),
+                document::Value::List(items) => items.iter().flat_map(named_in).collect(),
+                document::Value::Map(entries) => entries.iter().flat_map(|(_, value)| named_in(value)).collect(),
+                _ => Vec::new(),
+            }
+        }
+        self.files.iter().rev().find_map(|(document, _)| document.get(name)).map(named_in)
     }
 
     /// With a document's own keys below them.

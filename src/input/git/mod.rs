@@ -17,10 +17,20 @@ pub(super) fn tracked(directory: &Path) -> Result<Vec<PathBuf>, String> {
     fields(directory, &["ls-files", "-z", "--cached", "--recurse-submodules"])
 }
 
-/// The files that the next commit deletes or renames.
-pub(super) fn staged_deletions(top: &Path) -> Result<Vec<PathBuf>, String> {
-    let names = fields(top, &["diff", "-z", "--cached", "--name-only", "--no-renames", "--diff-filter=D"])?;
+/// The files that the next commit deletes or renames; or, where pre-commit runs on a range, those that its commits do.
+pub(super) fn deletions(top: &Path) -> Result<Vec<PathBuf>, String> {
+    let [from, to] = ["PRE_COMMIT_FROM_REF", "PRE_COMMIT_TO_REF"].map(|name| std::env::var(name).ok());
+    let range = from.zip(to).map(|(from, to)| format!("{from}...{to}"));
+    let scope = range.as_deref().map_or(vec!["--cached"], |range| vec!["--end-of-options", range]);
+    let names = fields(top, &[&["diff", "-z", "--name-only", "--no-renames", "--diff-filter=D"], &scope[..]].concat())?;
     Ok(names.iter().map(|name| top.join(name)).collect())
+}
+
+/// It is on disk, and Git neither tracks nor ignores it.
+pub(super) fn is_untracked(file: &Path) -> bool {
+    let name = format!(":(literal){}", file.file_name().unwrap_or_default().to_string_lossy());
+    let arguments = ["ls-files", "--others", "--exclude-standard", "--", &name];
+    file.is_file() && output(files::directory(file), &arguments).is_ok_and(|names| !names.is_empty())
 }
 
 #[derive(Clone)]

@@ -13,16 +13,22 @@ use crate::render::{JSON_VERSION, Located, json_text};
 impl Report {
     pub fn json(&self) -> String {
         #[derive(Serialize)]
+        struct Cluster<'a> {
+            #[serde(flatten)]
+            keys: &'a Value,
+            changes: &'a [ChangeRow],
+        }
+        #[derive(Serialize)]
         struct Document<'a> {
             version: u32,
             #[serde(skip_serializing_if = "Option::is_none")]
-            clusters: Option<Vec<&'a Value>>,
+            clusters: Option<Vec<Cluster<'a>>>,
             #[serde(skip_serializing_if = "Vec::is_empty")]
             left_out: Vec<&'a str>,
             #[serde(flatten)]
-            only: Option<&'a Value>,
+            only: Option<Cluster<'a>>,
         }
-        let mut pages = self.pages.iter().map(|page| &page.json);
+        let mut pages = self.pages.iter().map(|page| Cluster { keys: &page.json, changes: &page.changes });
         let (clusters, only) = if self.is_sweep() { (Some(pages.collect()), None) } else { (None, pages.next()) };
         json_text(&Document {
             version: JSON_VERSION,
@@ -34,17 +40,30 @@ impl Report {
 }
 
 pub fn findings<'a>(all: impl IntoIterator<Item = &'a Finding>, side: &Side) -> Value {
-    json!(all.into_iter().map(|one| Located::new(one, &side.settings.sources, side.name)).collect::<Vec<_>>())
+    all.into_iter().map(|one| json!(Located::new(one, &side.settings.sources, side.name))).collect()
 }
 
-fn changes(all: &[Change], new: &Side) -> Value {
+/// There may be several for each of many thousand queues, which as a `Value` each would take ten times the room.
+#[derive(Serialize)]
+pub struct ChangeRow {
+    queue: Option<String>,
+    kind: &'static str,
+    setting: Option<String>,
+    partition: String,
+    old: Option<String>,
+    new: Option<String>,
+    inherited: bool,
+    meaning: Option<String>,
+    file: Option<String>,
+    line: Option<usize>,
+}
+
+pub fn changes(all: &[Change], side: &Side) -> Vec<ChangeRow> {
     let one = |change: &Change| {
-        let place = change.place.map(|span| new.settings.sources.place(span));
-        json!({
-            "queue": change.queue, "kind": change.kind.name(), "setting": change.setting, "partition": change.partition,
-            "old": change.old, "new": change.new, "inherited": change.is_inherited, "meaning": change.meaning,
-            "file": place.map(|(file, _)| file), "line": place.map(|(_, line)| line),
-        })
+        let Change { queue, setting, partition, old, new, meaning, is_inherited, .. } = change.clone();
+        let (file, line) = change.place.map(|span| side.settings.sources.place(span)).unzip();
+        let (kind, file) = (change.kind.name(), file.map(String::from));
+        ChangeRow { queue, kind, setting, partition, old, new, inherited: is_inherited, meaning, file, line }
     };
     all.iter().map(one).collect()
 }
@@ -56,7 +75,6 @@ pub fn diff((old, new): Sides, diff: &Diff) -> Value {
         "hadoop": new.release.name(),
         "old": old.map(side),
         "new": side(new),
-        "changes": changes(&diff.changes, new),
         "unread": diff.unread,
     })
 }
@@ -75,7 +93,7 @@ fn failover(failover: Option<&Failover>, route: &Route, new: &Side) -> Value {
     let own = failover.unwrap_or(&none);
     let mut keys =
         recovery(&own.recovery, failover.map(Failover::is_accepted), findings(own.findings(), new), &own.caveats);
-    keys["unapplied"] = changes(&own.unapplied, new);
+    keys["unapplied"] = json!(changes(&own.unapplied, new));
     let standby = |it: &Failover| {
         json!({
             "path": it.standby, "assumed": it.is_assumed, "restart_if_older": route.doubts_standby, "hint": it.hint,
@@ -118,7 +136,7 @@ pub fn plan(sides: Sides, plan: &Plan, runbook: Option<&Runbook>, verdict: &str)
     let (refresh, route) = (plan.refresh.as_ref().unwrap_or(&none), plan.route.as_ref().unwrap_or(&no_route));
     let restart = &plan.restart;
     let back = |(refresh, route): &(crate::plan::Refresh, Route)| json!({ "accepted": refresh.is_accepted(), "steps": route.steps.len(), "needs_restart": route.needs_restart.is_some() });
-    let own = json!({
+    let mut own = json!({
         "passed": plan.passes(),
         "verdict": verdict,
         "refresh": {
@@ -130,7 +148,7 @@ pub fn plan(sides: Sides, plan: &Plan, runbook: Option<&Runbook>, verdict: &str)
         },
         "restart": recovery(&restart.recovery, Some(restart.is_accepted()), findings(restart.findings(), new), &[]),
         "failover": failover(plan.failover.as_ref(), route, new),
-        "findings": findings(&plan.lints, new),
+        "findings": null,
         "guards": findings(&plan.guards, new),
         "variants": [],
         "promises": [],
@@ -141,6 +159,8 @@ pub fn plan(sides: Sides, plan: &Plan, runbook: Option<&Runbook>, verdict: &str)
         "runbook": runbook.map_or(&[][..], |runbook| &runbook.instructions),
         "way_back": plan.way_back.as_ref().map(back),
     });
+    // Within the macro it would be copied.
+    own["findings"] = findings(&plan.lints, new);
     let both = [diff(sides, &plan.diff), own];
     both.into_iter()
         .filter_map(|part| if let Value::Object(keys) = part { Some(keys) } else { None })

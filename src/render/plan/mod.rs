@@ -69,7 +69,9 @@ struct Page {
     verdict: String,
     mood: Mood,
     has_changes: bool,
+    /// The keys of its JSON, but for `changes`.
     json: Value,
+    changes: Vec<json::ChangeRow>,
     /// The queues before and after, as HTML.
     picture: String,
 }
@@ -134,8 +136,8 @@ impl Report {
         self.pages.iter().any(|page| page.has_changes)
     }
 
-    fn if_json(&self, make: impl FnOnce() -> Value) -> Value {
-        if self.extra == Some(Extra::Json) { make() } else { Value::Null }
+    fn if_json<T: Default>(&self, make: impl FnOnce() -> T) -> T {
+        if self.extra == Some(Extra::Json) { make() } else { T::default() }
     }
 
     fn finding(&self, one: &Finding, side: &Side) -> Block {
@@ -163,6 +165,7 @@ impl Report {
             mood: if new.starts { Mood::Good } else { Mood::Bad },
             has_changes: !diff.changes.is_empty(),
             json: self.if_json(|| json::diff(sides, diff)),
+            changes: self.if_json(|| json::changes(&diff.changes, new)),
             picture: self.picture(sides),
         });
     }
@@ -204,6 +207,7 @@ impl Report {
             sections: sections.map(|(title, blocks)| Section { title: title.to_owned(), blocks }).collect(),
             has_changes: !plan.changes().is_empty(),
             json: self.if_json(|| json::plan(sides, plan, runbook.as_ref(), &verdict)),
+            changes: self.if_json(|| json::changes(plan.changes(), sides.1)),
             picture: self.picture(sides),
             verdict,
             mood,
@@ -229,7 +233,8 @@ impl Report {
             verdict: format!("The file is deleted{why}."),
             mood: if is_allowed { Mood::Careful } else { Mood::Bad },
             has_changes: true,
-            json: serde_json::json!({ "path": name, "deleted": true, "changes": [] }),
+            json: serde_json::json!({ "path": name, "deleted": true }),
+            changes: Vec::new(),
             picture: String::new(),
         });
         is_allowed
@@ -242,7 +247,8 @@ impl Report {
             name: name.to_owned(),
             title: name.to_owned(),
             sections: Vec::new(),
-            json: serde_json::json!({ "path": name, "verdict": verdict, "refresh": refused, "restart": null, "failover": null, "changes": [], "steps": [] }),
+            json: serde_json::json!({ "path": name, "verdict": verdict, "refresh": refused, "restart": null, "failover": null, "steps": [] }),
+            changes: Vec::new(),
             verdict,
             mood: Mood::Bad,
             has_changes: true,
