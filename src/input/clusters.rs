@@ -11,7 +11,7 @@ use super::holding::{self, Holding};
 use super::project::ProjectFile;
 use super::reads::{self, Dependencies};
 use super::test_files::is_test;
-use super::{Opened, Options, PROJECT_FILE, SCHEDULER_FILE, files, inventory, search};
+use super::{Opened, Options, PROJECT_FILE, Project, SCHEDULER_FILE, files, inventory, search};
 use crate::diagnostic::words;
 use crate::settings::Unreadable;
 
@@ -32,14 +32,17 @@ impl ClusterFiles {
 
     /// The clusters that a file is one of.
     pub(super) fn of(file: &Path, options: &Options) -> Result<Vec<Self>, Unreadable> {
-        let project = options.projects.of(file)?;
+        Ok(Self::under(options.projects.of(file)?, file, options))
+    }
+
+    fn under(project: Project, file: &Path, options: &Options) -> Vec<Self> {
         let files = if project.variants.is_empty() { vec![file.to_owned()] } else { project.variants };
-        Ok(match project.instances.is_empty() || options.forms.choose_instance() {
+        match project.instances.is_empty() || options.forms.choose_instance() {
             true => vec![Self { files, instance: None }],
             false => {
                 project.instances.into_iter().map(|it| Self { files: files.clone(), instance: Some(it) }).collect()
             }
-        })
+        }
     }
 
     /// The options with which its files are opened.
@@ -90,13 +93,9 @@ impl Coverage {
 
     /// Adds the clusters of a file, unless it is excluded.
     pub(super) fn add(&mut self, file: &Path, options: &Options) {
-        let found = options
-            .projects
-            .of(file)
-            .and_then(|it| (!it.is_excluded).then(|| ClusterFiles::of(file, options)).transpose());
-        match found {
-            Ok(Some(clusters)) => self.clusters.extend(clusters),
-            Ok(None) => _ = self.excluded.insert(files::absolute(file)),
+        match options.projects.of(file) {
+            Ok(project) if project.is_excluded => _ = self.excluded.insert(files::absolute(file)),
+            Ok(project) => self.clusters.extend(ClusterFiles::under(project, file, options)),
             Err(error) => self.faults.push((file.to_owned(), error)),
         }
     }

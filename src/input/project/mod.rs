@@ -6,7 +6,7 @@ mod file;
 mod pattern;
 mod section;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -84,7 +84,18 @@ type Known = BTreeMap<(PathBuf, String), Result<Arc<ProjectFile>, String>>;
 
 /// The `capsched.toml` files of a run, each read once.
 #[derive(Clone, Default)]
-pub struct Projects(Arc<Mutex<Known>>);
+pub struct Projects {
+    files: Arc<Mutex<Known>>,
+    directories: Arc<Mutex<HashMap<PathBuf, Marks>>>,
+}
+
+/// What a directory holds that ends the search for a `capsched.toml`.
+#[derive(Clone, Copy)]
+struct Marks {
+    has_project: bool,
+    is_repository: bool,
+    is_submodule: bool,
+}
 
 impl Projects {
     fn read(&self, directory: &Path, checkout: &Checkout) -> Result<Arc<ProjectFile>, Unreadable> {
@@ -94,9 +105,19 @@ impl Projects {
             ProjectFile::parse(path, &file.text()).map(Arc::new)
         };
         let commit = checkout.0.as_ref().map_or(String::new(), |revision| revision.commit.clone());
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         let found = known.entry((directory.to_owned(), commit)).or_insert_with(|| read().map_err(|error| error.0));
         found.clone().map_err(Unreadable)
+    }
+
+    /// Hundreds of clusters share the directories above them.
+    fn marks(&self, directory: &Path) -> Marks {
+        let mut known = self.directories.lock().unwrap_or_else(PoisonError::into_inner);
+        *known.entry(directory.to_owned()).or_insert_with(|| {
+            let git = directory.join(".git").metadata().ok().map(|git| git.is_dir());
+            let has_project = directory.join(PROJECT_FILE).exists();
+            Marks { has_project, is_repository: git == Some(true), is_submodule: git == Some(false) }
+        })
     }
 
     /// Looks beside `input` and above it, as far as the top of its Git repository.
@@ -105,7 +126,8 @@ impl Projects {
             let mut is_in_submodule = false;
             for directory in name.ancestors().skip(1) {
                 reads::note(&directory.join(PROJECT_FILE));
-                if directory.join(PROJECT_FILE).exists() {
+                let marks = self.marks(directory);
+                if marks.has_project {
                     match self.read(directory, &Checkout::default()) {
                         Ok(file) if is_in_submodule && !file.has_section_for(input) => break,
                         Err(_) if is_in_submodule => break,
@@ -113,9 +135,9 @@ impl Projects {
                     }
                 }
                 // The repository around a submodule has a say only where a section of its own is for the input.
-                match directory.join(".git").metadata() {
-                    Ok(git) if git.is_dir() => break,
-                    git => is_in_submodule |= git.is_ok(),
+                is_in_submodule |= marks.is_submodule;
+                if marks.is_repository {
+                    break;
                 }
             }
         }
