@@ -62,7 +62,9 @@ forms! {
         "until": Time, "The last second played; a minute after the last event unless given";
         "trace": Boolean, "Lists every container in the JSON result";
         "expect": Kind::List(&One(&EXPECTATION)), "What capsched test holds the run to";
-        "unknown": Kind::List(&Text), "What a snapshot could not learn; repeated with each answer";
+        "version": Scalar, "The version of a snapshot's format, 1";
+        "unseen": Kind::List(&Text), "Marks a snapshot, and lists what it could not see: release, nodes, applications, application-sizes, groups, mappings or site";
+        "unknown": Kind::List(&Text), "Remarks that are repeated with each answer";
         "host": One(&HOST), "The hardware of a node, for cgroups";
         "cgroup": Count, "The version of cgroups, 1 or 2; the site's unless given";
         "container": One(&GRANTED), "A container as it was granted, for capsched cgroup";

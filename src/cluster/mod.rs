@@ -18,6 +18,7 @@ mod submission;
 mod submit_flag;
 pub mod time;
 pub mod traces;
+mod unseen;
 mod workload;
 
 pub use booking::Booking;
@@ -28,4 +29,5 @@ pub use scenario::{Given, NodeLabel, Scenario, inline_settings};
 pub use size::Size;
 pub use submission::{Ask, Standing, Submission};
 pub use submit_flag::SubmitFlag;
+pub use unseen::Unseen;
 pub use workload::{Action, Event, MOST_SECONDS, Order, Refresh, Workload};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::document::{Fault, Node, Value};
-use super::{NodeGroup, Nodes, Size, format, strays};
+use super::{NodeGroup, Nodes, Size, Unseen, format, strays};
 use crate::hadoop::{NamedRelease, PREFIX, UnknownRelease, full_key};
 use crate::settings::{Entry, File, Place};
 
@@ -14,7 +14,9 @@ pub struct Scenario {
     pub site: Option<Given>,
     pub has_no_site: bool,
     pub release: Option<NamedRelease>,
-    /// What a snapshot could not learn.
+    /// `None` unless it is a snapshot.
+    pub unseen: Option<Vec<Unseen>>,
+    /// Remarks to repeat with each answer.
     pub unknown: Vec<String>,
     /// Site settings, each with the place of its value in the scenario's text.
     pub set: Vec<(String, String, Range<usize>)>,
@@ -52,7 +54,8 @@ pub struct NodeLabel {
 impl Scenario {
     pub fn read(document: Node, file: &Place) -> Result<Self, Fault> {
         let (text, given) = (file.text(), |node: &Node| Given::read(node, file));
-        let keys = || format::SCENARIO.keys.iter().map(|key| key.name).filter(|name| !name.starts_with('$'));
+        let keys =
+            || format::SCENARIO.keys.iter().map(|key| key.name).filter(|name| !["$schema", "version"].contains(name));
         let is_known = |(key, _): &(Node, Node)| keys().any(|known| key.text().is_ok_and(|key| key == known));
         if !document.entries().is_ok_and(|entries| entries.is_empty() || entries.iter().any(is_known)) {
             return Err(Fault::unplaced(format!(
@@ -61,6 +64,11 @@ impl Scenario {
             )));
         }
         let mut passed_over = strays::harmless(&document, &format::SCENARIO, text)?;
+        let is_release =
+            |it: &&Node| it.text().is_ok_and(|text| text.contains('.') && text.parse::<NamedRelease>().is_ok());
+        if let Some(version) = document.get("version").filter(is_release).filter(|_| document.get("hadoop").is_none()) {
+            return Err(version.fault("version is that of the file's format; did you mean \"hadoop\"?"));
+        }
         let groups = document.list("nodes", |node| {
             passed_over.extend(strays::harmless(node, &format::NODES, text)?);
             NodeGroup::read(node)
@@ -88,6 +96,7 @@ impl Scenario {
             release: document.optional("hadoop", |name| {
                 name.read(|name| name.parse().map_err(|why: UnknownRelease| why.to_string()))
             })?,
+            unseen: Unseen::read_all(&document)?,
             unknown: document.list("unknown", Node::string)?,
             set: set.collect::<Result<_, _>>()?,
             users: users.collect::<Result<_, _>>()?,

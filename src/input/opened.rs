@@ -10,8 +10,7 @@ use super::converted::{Kept, Reader};
 use super::resolve::{SiteFile, SiteOf, Statement, Statements};
 use super::scenario_file::{ScenarioFile, config_at, refreshed_files};
 use super::{Options, Project, Revision, SCHEDULER_FILE, SITE_FILE, STDIN, files, groups, live};
-use crate::cluster::rest::HIDES_MAPPINGS;
-use crate::cluster::{Given, Nodes};
+use crate::cluster::{Given, Nodes, Unseen};
 use crate::diagnostic::words;
 use crate::forms::{self, Content, Form};
 use crate::hadoop::NamedRelease;
@@ -122,7 +121,7 @@ impl<'a> Opened<'a> {
                 Self::assemble((xml.clone(), None), None, project, checkout, options)?
             }
         };
-        let hides_mappings = file.scenario.unknown.iter().any(|remark| remark.starts_with(HIDES_MAPPINGS));
+        let hides_mappings = file.scenario.unseen.as_ref().is_some_and(|all| all.contains(&Unseen::Mappings));
         Ok(Self { hides_mappings, ..opened.with_scenario(&file, SiteOf::Scenario) })
     }
 
@@ -261,7 +260,7 @@ impl<'a> Opened<'a> {
         self.scenario.as_ref().map(|file| file.name.as_str()).filter(|name| live::is_url(Path::new(name)))
     }
 
-    /// What a snapshot could not learn.
+    /// The remarks that its scenario wants repeated.
     pub fn unknown(&self) -> &[String] {
         self.scenario.as_ref().map_or(&[], |file| &file.scenario.unknown)
     }

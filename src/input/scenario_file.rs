@@ -48,7 +48,7 @@ impl ScenarioFile {
 
     /// It was made from a running cluster, or from a message of one.
     pub(super) fn is_snapshot(&self) -> bool {
-        self.is_made_up() || self.scenario.document.get("unknown").is_some()
+        self.is_made_up() || self.scenario.unseen.is_some()
     }
 
     /// The path of a file that it names.

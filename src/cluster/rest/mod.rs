@@ -28,7 +28,6 @@ pub use mutation::Mutation;
 pub use queues::{LivePart, LiveQueue};
 use reply::Fields;
 pub use reply::first_key;
-pub use snapshot::HIDES_MAPPINGS;
 
 use super::{NodeLabel, Size};
 use crate::diagnostic::words::{self, quoted};

@@ -5,14 +5,12 @@ use serde_json::{Map, Value, json};
 use super::holdings::Holdings;
 use super::reply::Fields;
 use super::{LiveNode, LiveQueue, Report, Values, is_read};
-use crate::cluster::Size;
+use crate::cluster::unseen::SNAPSHOT_VERSION;
+use crate::cluster::{Size, Unseen};
 use crate::diagnostic::words;
 use crate::hadoop::{Calculator, MEMORY, PREFIX, Release, ResourceTypes, keys};
 use crate::queues::{self, RunState};
 use crate::settings::{Layer, Settings, Unreadable, View};
-
-/// How the remark of a snapshot without the scheduler's file begins.
-pub const HIDES_MAPPINGS: &str = "The API does not show mappings";
 
 fn map(values: Values) -> Value {
     let short = |key: String| {
@@ -64,8 +62,9 @@ impl Report {
             (self.snapshot_nodes(), cluster.is_some_and(|it| it.calculator.value == Calculator::Dominant));
         let mut holdings = Holdings::new(&nodes, &types, counts_vcores);
         let events = [self.created(), self.found(release, &smallest, &mut holdings), self.draining_events()].concat();
-        let mut unknown = self.unknown_state(holdings.unclaimed());
-        unknown.extend(self.unknown_settings(file.is_some() || self.stored.is_some(), site.is_some()));
+        let unseen = self.unseen(file.is_some() || self.stored.is_some(), site.is_some());
+        let mut unknown: Vec<String> = unseen.iter().filter_map(|&it| self.remark_on(it)).collect();
+        unknown.extend(self.remarks_on_nodes(holdings.unclaimed()));
         unknown.extend(match self.missized(&settings, release)? {
             0 | usize::MAX => None,
             off => Some(format!(
@@ -76,8 +75,7 @@ impl Report {
 
         let version =
             self.version.as_deref().filter(|version| version.parse().is_ok_and(|own: Release| own == release));
-        let mut scenario =
-            json!({ "hadoop": version.unwrap_or(release.name()), "unknown": unknown, "config": map(config) });
+        let mut scenario = json!({ "version": SNAPSHOT_VERSION, "hadoop": version.unwrap_or(release.name()), "unseen": unseen, "unknown": unknown, "config": map(config) });
         site.into_iter().for_each(|site| scenario["site"] = map(site));
         if !set.is_empty() {
             scenario["set"] = map(set);
@@ -106,45 +104,62 @@ impl Report {
         unexplained.map(|queue| json!({ "draining": queue.path })).collect()
     }
 
-    fn unknown_state(&self, unclaimed: i64) -> Vec<String> {
-        let hidden = self.apps.iter().flatten().filter(|app| app.is_hidden && app.is_scheduled()).count();
-        let out: Vec<&LiveNode> =
-            self.nodes.iter().flatten().filter(|node| ["UNHEALTHY", "LOST"].contains(&node.state.as_str())).collect();
-        let named = out.iter().map(|node| match node.health.trim() {
+    fn hidden_apps(&self) -> usize {
+        self.apps.iter().flatten().filter(|app| app.is_hidden && app.is_scheduled()).count()
+    }
+
+    fn unseen(&self, has_file: bool, has_site: bool) -> Vec<Unseen> {
+        let has_queues = !self.queues.is_empty();
+        let all = [
+            (Unseen::Groups, true),
+            (Unseen::Release, has_queues && self.version.is_none()),
+            (Unseen::Nodes, has_queues && self.nodes.is_none()),
+            (Unseen::Applications, has_queues && self.apps.is_none()),
+            (Unseen::ApplicationSizes, self.hidden_apps() > 0),
+            (Unseen::Mappings, !has_file),
+            (Unseen::Site, !has_site),
+        ];
+        all.into_iter().filter_map(|(what, is_unseen)| is_unseen.then_some(what)).collect()
+    }
+
+    /// An answer speaks of groups only where it turns on them.
+    fn remark_on(&self, unseen: Unseen) -> Option<String> {
+        Some(match unseen {
+            Unseen::Groups => return None,
+            Unseen::Release => "No reply names the release, so it is told from their fields; --hadoop overrides that.".to_owned(),
+            Unseen::Nodes => "The nodes are not listed, so one large node stands for each partition.".to_owned(),
+            Unseen::Applications => "The applications are not listed, so one stands for all of each user's in a queue.".to_owned(),
+            Unseen::ApplicationSizes => format!(
+                "The ResourceManager hides the sizes and requests of {}, so each user's use is shared out evenly; ask as their owner or an administrator, with --user-name or kinit.",
+                words::count(self.hidden_apps(), "application")
+            ),
+            Unseen::Mappings => format!(
+                "The API does not show {}, so Hadoop's defaults stand for them; --config gives the file.",
+                self.unrevealed("or")
+            ),
+            Unseen::Site => "The site's settings, such as the minimum allocation, were not served, so defaults stand for them; --site gives them.".to_owned(),
+        })
+    }
+
+    /// `unclaimed` is the memory on the nodes that no application accounts for.
+    fn remarks_on_nodes(&self, unclaimed: i64) -> Vec<String> {
+        let mut remarks = Vec::new();
+        if unclaimed > 0 {
+            remarks.push(format!(
+                "The nodes hold {} that no application accounts for, which counts as free here; the replies are moments apart.",
+                words::memory(unclaimed)
+            ));
+        }
+        let out = self.nodes.iter().flatten().filter(|node| ["UNHEALTHY", "LOST"].contains(&node.state.as_str()));
+        let named = out.map(|node| match node.health.trim() {
             "" => format!("{} ({})", node.host, node.state),
             report => format!("{} ({}: {})", node.host, node.state, words::quoted(report)),
         });
-        let has_queues = !self.queues.is_empty();
-        let all = [
-            (
-                self.version.is_none() && has_queues,
-                "No reply names the release, so it is told from their fields; --hadoop overrides that.".to_owned(),
-            ),
-            (
-                self.nodes.is_none() && has_queues,
-                "The nodes are not listed, so one large node stands for each partition.".to_owned(),
-            ),
-            (
-                self.apps.is_none() && has_queues,
-                "The applications are not listed, so one stands for all of each user's in a queue.".to_owned(),
-            ),
-            (
-                hidden > 0,
-                format!(
-                    "The ResourceManager hides the sizes and requests of {}, so each user's use is shared out evenly; ask as their owner or an administrator, with --user-name or kinit.",
-                    words::count(hidden, "application")
-                ),
-            ),
-            (
-                unclaimed > 0,
-                format!(
-                    "The nodes hold {} that no application accounts for, which counts as free here; the replies are moments apart.",
-                    words::memory(unclaimed)
-                ),
-            ),
-            (!out.is_empty(), format!("Out of service, and not counted: {}.", words::list(named, "and"))),
-        ];
-        all.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text).collect()
+        let named = words::list(named, "and");
+        if !named.is_empty() {
+            remarks.push(format!("Out of service, and not counted: {named}."));
+        }
+        remarks
     }
 
     /// The scheduler's settings that these replies say nothing of, as a list.
@@ -163,15 +178,6 @@ impl Report {
             (true, "locality delays"),
         ];
         words::list(missing.into_iter().filter(|(is, _)| *is).map(|(_, name)| name), last_word)
-    }
-
-    fn unknown_settings(&self, has_file: bool, has_site: bool) -> Vec<String> {
-        let missing = self.unrevealed("or");
-        let all = [
-            (!has_file).then(|| format!("The API does not show {missing}, so Hadoop's defaults stand for them; --config gives the file.")),
-            (!has_site).then(|| "The site's settings, such as the minimum allocation, were not served, so defaults stand for them; --site gives them.".to_owned()),
-        ];
-        all.into_iter().flatten().collect()
     }
 }
 
