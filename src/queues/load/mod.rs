@@ -42,8 +42,6 @@ pub struct Loaded {
     alike: Vec<Release>,
     /// Nothing was refused while the tree was read.
     is_read_whole: bool,
-    /// See [`refusals::is_plain`].
-    is_plain: bool,
 }
 
 impl Loaded {
@@ -75,7 +73,7 @@ pub fn start_on(settings: &Settings, mut loaded: Loaded, releases: &[Release]) -
             drop(loaded);
             loaded = load(settings, release)?;
         } else if loaded.is_read_whole {
-            loaded = settle(Reader::new(settings, release), loaded.config, loaded.alike, loaded.is_plain)?;
+            loaded = settle(Reader::new(settings, release), loaded.config, loaded.alike)?;
         }
         verdicts.push((release, loaded.is_read_whole && loaded.refusals.is_empty()));
     }
@@ -87,14 +85,7 @@ pub(super) fn read(mut reader: Reader) -> Result<Loaded, Unreadable> {
     let faults = &reader.settings.faults;
     if !faults.is_empty() {
         let (refusals, alike) = (faults.clone(), reader.release.alike());
-        return Ok(Loaded {
-            config: None,
-            refusals,
-            unresolved: Vec::new(),
-            alike,
-            is_read_whole: false,
-            is_plain: false,
-        });
+        return Ok(Loaded { config: None, refusals, unresolved: Vec::new(), alike, is_read_whole: false });
     }
     bounds::resource_types(&reader)?;
     let cluster = cluster::read(&mut reader);
@@ -110,17 +101,11 @@ pub(super) fn read(mut reader: Reader) -> Result<Loaded, Unreadable> {
         placement: Placement::default(),
     });
     config.iter().try_for_each(|config| bounds::access(reader.settings, config))?;
-    let is_plain = config.as_ref().is_some_and(refusals::is_plain);
-    settle(reader, config, alike, is_plain)
+    settle(reader, config, alike)
 }
 
 /// All that follows the reading of the tree, which each release does for itself.
-fn settle(
-    mut reader: Reader,
-    mut config: Option<Config>,
-    alike: Vec<Release>,
-    is_plain: bool,
-) -> Result<Loaded, Unreadable> {
+fn settle(mut reader: Reader, mut config: Option<Config>, alike: Vec<Release>) -> Result<Loaded, Unreadable> {
     let is_read_whole = reader.findings.is_empty();
     if let Some(config) = &mut config {
         config.release = reader.release.itself();
@@ -129,7 +114,7 @@ fn settle(
         let is_late = reader.running.is_some();
         config.placement = if is_late { placement::read(&mut reader.lenient()) } else { placement::read(&mut reader) };
         bounds::mappings(reader.settings, config)?;
-        refusals::check(&mut reader, config, is_plain);
+        refusals::check(&mut reader, config);
     }
     config.iter().for_each(|config| tuning::check_queues(&mut reader, config));
     if reader.running.is_none() {
@@ -137,7 +122,7 @@ fn settle(
     }
     let unresolved = reader.unresolved.iter().cloned().collect();
     let refusals = refusals_of(reader, config.as_ref());
-    Ok(Loaded { config, refusals, unresolved, alike, is_read_whole, is_plain })
+    Ok(Loaded { config, refusals, unresolved, alike, is_read_whole })
 }
 
 /// What a reader has refused, each with its cause and its queue, in the order of the file.

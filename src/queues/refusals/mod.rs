@@ -6,7 +6,6 @@ mod mappings;
 mod maximums;
 mod modes;
 mod names;
-mod plain;
 pub(super) mod rejoined;
 mod sums;
 mod tenants;
@@ -20,22 +19,19 @@ use crate::diagnostic::Finding;
 use crate::settings::Settings;
 
 pub use maximums::{below_capacity, resource_below_capacity};
-pub(super) use plain::is_plain;
 
-pub(super) fn check(reader: &mut Reader, config: &Config, is_plain: bool) {
+pub(super) fn check(reader: &mut Reader, config: &Config) {
     if tenants::check(reader, config) {
         return;
     }
     names::check(reader, config);
     labels::check(reader, config);
-    if !is_plain {
-        // Amounts in different modes cannot be added, so the modes come first.
-        modes::check(reader, config);
-        sums::check(reader, config);
-        maximums::check(reader, config);
-        vectors::check(reader, config);
-        user_weights::check(reader, &config.queues);
-    }
+    // Amounts in different modes cannot be added, so the modes come first.
+    modes::check(reader, config);
+    sums::check(reader, config);
+    maximums::check(reader, config);
+    vectors::check(reader, config);
+    user_weights::check(reader, &config.queues);
     if reader.running.is_none() {
         check_applied(reader, config);
     }
