@@ -84,8 +84,8 @@ pub struct Error(settings::Unreadable);
 pub fn check(path: impl AsRef<Path>, release: Release) -> Result<Report, Error> {
     let judge = || {
         let options = input::Options::default();
-        let opened = input::Opened::new(path.as_ref(), &options, &mut std::io::empty())?;
-        let (input, project) = (opened.input()?, &opened.project);
+        let source = input::ClusterSource::new(path.as_ref(), &options, &mut std::io::empty())?;
+        let (input, project) = (source.input()?, &source.project);
         let verdicts = lint::judge(input.review(&project.section.policy, &project.selection()), &[release])?;
         Ok((input, verdicts))
     };

@@ -2,7 +2,7 @@
 
 mod common;
 
-use capsched::hadoop::{Applied, Inherit, Key, Kind, Release, Scope, classes, keys};
+use capsched::hadoop::{Applied, Inherit, Key, Release, Scope, ValueKind, classes, keys};
 
 fn assert_current(path: &str, text: &str) {
     if std::env::var_os("UPDATE_DOCS").is_some() {
@@ -46,7 +46,7 @@ fn row(key: &Key) -> String {
     let default = match (key.default, key.kind) {
         (None, _) => String::new(),
         (Some(" "), _) => "nobody".to_owned(),
-        (Some(class), Kind::Class(_) | Kind::List) => format!("`{}`", classes::simple_name(class)),
+        (Some(class), ValueKind::Class(_) | ValueKind::List) => format!("`{}`", classes::simple_name(class)),
         (Some(value), _) => format!("`{value}`"),
     };
     let notes = [

@@ -6,7 +6,7 @@ mod common;
 
 use capsched::engine::{Engine, Options};
 use capsched::hadoop::Shape;
-use capsched::input::{self, Opened, Script};
+use capsched::input::{self, ClusterSource, Script};
 use capsched::render::simulate::{Played, json};
 use capsched::{Release, queues};
 use common::{Directory, xml};
@@ -131,11 +131,11 @@ fn play(directory: &Directory, release: Release, options: Options, look: impl Fn
 
 fn with_script(directory: &Directory, release: Release, play: impl Fn(&Script) -> String) -> String {
     let (path, flags) = (directory.file("scenario.json"), input::Options::default());
-    let opened = Opened::new(path.as_ref(), &flags, &mut std::io::empty()).unwrap();
-    let input = opened.input().unwrap();
-    let (loaded, workload) = (queues::load(&input.settings, release).unwrap(), opened.workload(&input, &[]).unwrap());
+    let source = ClusterSource::new(path.as_ref(), &flags, &mut std::io::empty()).unwrap();
+    let input = source.input().unwrap();
+    let (loaded, workload) = (queues::load(&input.settings, release).unwrap(), source.workload(&input, &[]).unwrap());
     assert!(loaded.refusals.is_empty(), "{:?}", loaded.refusals);
-    play(&opened.script(&input, loaded.accepted().unwrap(), &workload).unwrap())
+    play(&source.script(&input, loaded.accepted().unwrap(), &workload).unwrap())
 }
 
 fn play_in<S: Shape>(script: &Script, options: Options, look: &dyn Fn(&Engine<S>)) -> String {

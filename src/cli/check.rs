@@ -9,9 +9,9 @@ use super::flags::{ChangedFlag, ColorFlag, InputFlags, releases};
 use super::{Console, Exit, fix, variants};
 use crate::diagnostic::{Finding, Severity, words};
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, BASELINE_FILE, Baselines, ClusterFiles, Coverage, Input, Naming, Opened, Options};
+use crate::input::{self, BASELINE_FILE, Baselines, ClusterFiles, ClusterSource, Coverage, Input, Naming, Options};
 use crate::lint::{self, RuleName, Selection};
-use crate::render::check::{self, Checked, Format, Report};
+use crate::render::check::{self, CheckReport, Checked, Format};
 use crate::settings::Unreadable;
 
 #[derive(clap::Args, Default)]
@@ -69,7 +69,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let options = flags.input.options(&flags.hadoop)?;
     let naming = flags.changed.or(if flags.force_exclude { Naming::UnlessExcluded } else { Naming::Outright });
     let coverage = input::to_check(&flags.paths, naming, console.hadoop_conf_dir.as_deref(), &options)?;
-    let report = Report::new(flags.format, console.terminal(&flags.color));
+    let report = CheckReport::new(flags.format, console.terminal(&flags.color));
     let mut gate = Gate { flags, report, baselines: Baselines::default(), exit: Exit::Fine };
     coverage.remarks.iter().cloned().chain(coverage.undeclared_remark()).for_each(|remark| console.remark(&remark));
     for (file, fault) in &coverage.faults {
@@ -114,10 +114,10 @@ fn judge_cluster(
 ) -> Vec<Result<Judged, Unreadable>> {
     let options = cluster.options(options);
     let all: Vec<_> = cluster.files.iter().map(|file| judge_file(file, flags, &options, console)).collect();
-    let opened: Vec<Opened> = all.iter().flatten().filter(|_| all.len() > 1).map(|(it, _)| it.clone()).collect();
-    let with_turns = |(own, mut judged): (Opened, Judged)| {
+    let source: Vec<ClusterSource> = all.iter().flatten().filter(|_| all.len() > 1).map(|(it, _)| it.clone()).collect();
+    let with_turns = |(own, mut judged): (ClusterSource, Judged)| {
         for (verdict, turns) in judged.checked.verdicts.iter().zip(&mut judged.turns) {
-            for other in opened.iter().filter(|other| other.config.name != own.config.name) {
+            for other in source.iter().filter(|other| other.config.name != own.config.name) {
                 turns.extend(variants::turn(other, &own, verdict.release)?.0);
             }
         }
@@ -131,18 +131,18 @@ fn judge_file<'a>(
     flags: &Flags,
     options: &'a Options,
     console: &mut Console,
-) -> Result<(Opened<'a>, Judged), Unreadable> {
-    let mut opened = console.open(path, options)?;
-    let (project, chosen) = (opened.project.clone(), releases(&opened, console));
+) -> Result<(ClusterSource<'a>, Judged), Unreadable> {
+    let mut source = console.open(path, options)?;
+    let (project, chosen) = (source.project.clone(), releases(&source, console));
     let (releases, others): (Vec<Release>, Vec<Release>) = match chosen.is_empty() {
         true => Release::ALL.into_iter().partition(|&release| release == Release::default()),
         false => (chosen.into_iter().collect(), Vec::new()),
     };
     let selection = Selection { only: flags.select.clone(), never: flags.ignore.clone(), ..project.selection() };
     let judge = |input: &Input| lint::judge(input.review(&project.section.policy, &selection), &releases);
-    let has_fixes = flags.fix.run(&mut opened, judge, console)?;
+    let has_fixes = flags.fix.run(&mut source, judge, console)?;
 
-    let input = opened.input()?;
+    let input = source.input()?;
     let fail_on = flags.fail_on.or(project.section.fail_on).unwrap_or(Severity::Warning);
     let fresh = flags.write_baseline.then(|| project.file.with_file_name(BASELINE_FILE));
     let baseline = flags.baseline.clone().or(project.section.baseline.clone()).or(fresh);
@@ -150,7 +150,7 @@ fn judge_file<'a>(
     let shows_notes = flags.notes || !flags.select.is_empty() || fail_on == Severity::Note;
     let turns = vec![Vec::new(); verdicts.len()];
     Ok((
-        opened,
+        source,
         Judged { checked: Checked { input, verdicts, others, shows_notes, fail_on }, baseline, turns, has_fixes },
     ))
 }
@@ -158,7 +158,7 @@ fn judge_file<'a>(
 /// Takes the outcomes in order, and makes one report and one exit code of them.
 struct Gate<'a> {
     flags: &'a Flags,
-    report: Report,
+    report: CheckReport,
     baselines: Baselines,
     exit: Exit,
 }

@@ -31,8 +31,8 @@ pub struct Flags {
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let (path, options) = (show::path(flags.path.as_ref(), console)?, flags.input.options(&[])?);
-    let opened = console.open(&path, &options)?;
-    let input = opened.input()?;
+    let source = console.open(&path, &options)?;
+    let input = source.input()?;
     if let Some(fault) = input.settings.faults.first() {
         return Err(Unreadable(format!(
             "{} cannot be converted: {}; capsched check shows where",
@@ -44,7 +44,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         return Err(Unreadable(format!("{} has no settings to convert; capsched check says why", input.name)));
     }
     let text = parts.write(flags.to)?;
-    opened.unknown().iter().chain(&parts.remarks).for_each(|remark| console.remark(remark));
+    source.unknown().iter().chain(&parts.remarks).for_each(|remark| console.remark(remark));
     if let Some(output) = &flags.output {
         input::write(output, text.as_bytes(), Over::Output { force: flags.force })?;
         console.remark(&format!("wrote {}", output.display()));

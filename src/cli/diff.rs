@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::pair::{self, CommonFlags, Format, Pair, PairFlags};
 use super::{Console, Exit};
-use crate::input::Opened;
+use crate::input::ClusterSource;
 use crate::plan::diff;
-use crate::render::plan::Report;
+use crate::render::plan::PlanReport;
 use crate::render::safe;
 use crate::settings::Unreadable;
 
@@ -46,7 +46,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     })
 }
 
-fn add(flags: &Flags, pair: &Pair, report: &mut Report, console: &mut Console) -> Result<Exit, Unreadable> {
+fn add(flags: &Flags, pair: &Pair, report: &mut PlanReport, console: &mut Console) -> Result<Exit, Unreadable> {
     let (old, new) = pair.read(None, console)?;
     let (before, after) = (old.as_ref().map(|old| old.side()), new.side());
 
@@ -59,7 +59,7 @@ fn drive(flags: &Flags, sides: [(&PathBuf, &PathBuf); 2], console: &mut Console)
     let (shared, mut report) = (flags.common.shared()?, flags.common.report(false, console));
     let open = |side: usize, prefix: &str| {
         let (path, copy) = sides[side];
-        let open = || Opened::of_copy(&format!("{prefix}/{}", path.display()), [path, copy], &shared.options);
+        let open = || ClusterSource::of_copy(&format!("{prefix}/{}", path.display()), [path, copy], &shared.options);
         (copy != Path::new(NO_FILE)).then(open).transpose()
     };
     let mut compare = || match (open(0, "a")?, open(1, "b")?) {

@@ -8,7 +8,7 @@ use super::plan::{PlanFlags, Planner};
 use super::{Console, Exit, show};
 use crate::diagnostic::words;
 use crate::hadoop::PREFIX;
-use crate::input::{Opened, PROJECT_FILE};
+use crate::input::{ClusterSource, PROJECT_FILE};
 use crate::plan::shares::{Resizing, Wish};
 use crate::queues;
 use crate::settings::{Unreadable, View, edit};
@@ -75,7 +75,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
 }
 
 /// A number in the place of a variable, or over an included file's, would cut the queue off from whoever sets it there.
-fn refuse_overrides(old: &Opened, bytes: &[u8]) -> Result<(), Unreadable> {
+fn refuse_overrides(old: &ClusterSource, bytes: &[u8]) -> Result<(), Unreadable> {
     let (settings, after) = (old.input()?.settings, old.input_with(bytes)?.settings.stored());
     let lost = settings.stored().into_iter().filter_map(|(key, was)| {
         let now = after.get(&key).filter(|now| **now != was)?;
@@ -94,9 +94,9 @@ fn refuse_overrides(old: &Opened, bytes: &[u8]) -> Result<(), Unreadable> {
     }
 }
 
-fn resize(flags: &Flags, opened: &mut Opened, console: &mut Console) -> Result<(), Unreadable> {
-    let release = release(opened, console);
-    pair::rewrite(opened, |input, file| {
+fn resize(flags: &Flags, source: &mut ClusterSource, console: &mut Console) -> Result<(), Unreadable> {
+    let release = release(source, console);
+    pair::rewrite(source, |input, file| {
         let loaded = queues::load(&input.settings, release)?;
         let config =
             loaded.config.ok_or_else(|| Unreadable(format!("{} has no queues to take a share from", input.name)))?;

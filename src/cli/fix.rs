@@ -2,7 +2,7 @@
 
 use super::Console;
 use crate::diagnostic::{Safety, words};
-use crate::input::{Input, Opened};
+use crate::input::{ClusterSource, Input};
 use crate::lint::{Verdict, fix};
 use crate::render::check::diff;
 use crate::settings::{Unreadable, edit};
@@ -30,26 +30,26 @@ impl Flags {
     /// Says whether `--diff` has printed any.
     pub fn run(
         &self,
-        opened: &mut Opened,
+        source: &mut ClusterSource,
         judge: impl Fn(&Input) -> Result<Vec<Verdict>, Unreadable>,
         console: &mut Console,
     ) -> Result<bool, Unreadable> {
         if !self.is_on() {
             return Ok(false);
         }
-        let (name, before) = (&opened.config.name, &opened.config.bytes);
+        let (name, before) = (&source.config.name, &source.config.bytes);
         let allowed = if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
-        let (fixed, count) = fix::settle(name, before, allowed, |bytes| judge(&opened.input_with(bytes)?))?;
+        let (fixed, count) = fix::settle(name, before, allowed, |bytes| judge(&source.input_with(bytes)?))?;
         if self.diff {
-            console.print(&diff::unified([&opened.xml_name(); 2], &edit::text(before), &edit::text(&fixed)))?;
+            console.print(&diff::unified([&source.xml_name(); 2], &edit::text(before), &edit::text(&fixed)))?;
             console.remark(&format!("{name}: would make {}", words::count(count, "change")));
             return Ok(count > 0);
         }
-        opened.writable_path().map_err(|error| Unreadable(format!("{error}; use --diff")))?;
+        source.writable_path().map_err(|error| Unreadable(format!("{error}; use --diff")))?;
         if count > 0 {
-            opened.write_edit(&fixed)?;
+            source.write_edit(&fixed)?;
             console.remark(&format!("{name}: made {}", words::count(count, "change")));
-            *opened = opened.reopen()?;
+            *source = source.reopen()?;
         }
         Ok(false)
     }

@@ -10,7 +10,7 @@ use crate::cluster::{NodesFlag, time};
 use crate::forms::Form;
 use crate::hadoop::{NamedRelease, Release};
 use crate::input::live::Access;
-use crate::input::{FormOptions, Naming, Opened, Options, SITE_FILE, Site, groups};
+use crate::input::{ClusterSource, FormOptions, Naming, Options, SITE_FILE, Site, groups};
 use crate::settings::Unreadable;
 
 #[derive(Args, Default)]
@@ -132,11 +132,11 @@ pub fn modelled(named: &NamedRelease, console: &mut Console) -> Release {
 }
 
 /// The first release that is named for an input, or else the default.
-pub fn release(opened: &Opened, console: &mut Console) -> Release {
-    opened.releases().first().map(|named| modelled(named, console)).unwrap_or_default()
+pub fn release(source: &ClusterSource, console: &mut Console) -> Release {
+    source.releases().first().map(|named| modelled(named, console)).unwrap_or_default()
 }
 
 /// Empty if none is named.
-pub fn releases(opened: &Opened, console: &mut Console) -> BTreeSet<Release> {
-    opened.releases().iter().map(|named| modelled(named, console)).collect()
+pub fn releases(source: &ClusterSource, console: &mut Console) -> BTreeSet<Release> {
+    source.releases().iter().map(|named| modelled(named, console)).collect()
 }

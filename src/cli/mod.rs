@@ -29,7 +29,7 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
-use crate::input::{self, Opened, Options};
+use crate::input::{self, ClusterSource, Options};
 use crate::render::{Terminal, safe};
 use crate::settings::Unreadable;
 
@@ -205,10 +205,10 @@ impl Console<'_> {
     }
 
     /// Opens an input, and says what was assumed about it.
-    fn open<'a>(&mut self, path: &Path, options: &'a Options) -> Result<Opened<'a>, Unreadable> {
-        let opened = Opened::new(path, options, self.stdin)?;
-        opened.remarks().iter().for_each(|remark| self.remark(remark));
-        Ok(opened)
+    fn open<'a>(&mut self, path: &Path, options: &'a Options) -> Result<ClusterSource<'a>, Unreadable> {
+        let source = ClusterSource::new(path, options, self.stdin)?;
+        source.remarks().iter().for_each(|remark| self.remark(remark));
+        Ok(source)
     }
 
     fn trouble(&mut self, error: &Unreadable) -> Exit {

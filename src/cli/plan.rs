@@ -7,10 +7,10 @@ use super::pair::{self, CommonFlags, Format, Pair, PairFlags, Read, new_lints};
 use super::{Console, Exit, promises, variants};
 use crate::diagnostic::{Severity, words};
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, Opened, Over, Promises, SiteOf};
+use crate::input::{self, ClusterSource, Over, Promises, SiteOf};
 use crate::plan::{Cluster, Gates, Plan, Request};
 use crate::queues::Config;
-use crate::render::plan::{Report, step_file};
+use crate::render::plan::{PlanReport, step_file};
 use crate::settings::Unreadable;
 
 #[derive(clap::Args)]
@@ -88,7 +88,7 @@ impl<'f> Planner<'f> {
     pub fn add(
         &mut self,
         mut pair: Pair,
-        report: &mut Report,
+        report: &mut PlanReport,
         console: &mut Console,
     ) -> Result<(Plan, bool), Unreadable> {
         let later = self.later.map(|named| modelled(named, console));
@@ -113,11 +113,11 @@ impl PlanFlags {
         pair: &mut Pair,
         common: &CommonFlags,
         later: Option<Release>,
-        report: &mut Report,
+        report: &mut PlanReport,
         console: &mut Console,
     ) -> Result<Plan, Unreadable> {
         let options = pair.new.options;
-        let is_snapshot = pair.old.as_ref().is_some_and(Opened::is_snapshot);
+        let is_snapshot = pair.old.as_ref().is_some_and(ClusterSource::is_snapshot);
         let mut standby = self.open_standby(pair, console)?;
         if let Some(path) = &self.cluster {
             let scenario = input::read_scenario(path, options, console.stdin)?;
@@ -128,7 +128,7 @@ impl PlanFlags {
         let (old, new) = pair.read(later, console)?;
         let standby = standby.map(|it| read_standby(&it, old.as_ref().unwrap_or(&new).release)).transpose()?;
         let running =
-            pair.old.as_ref().zip(old.as_ref()).and_then(|(opened, old)| Some((opened, old, old.loaded.accepted()?)));
+            pair.old.as_ref().zip(old.as_ref()).and_then(|(source, old)| Some((source, old, old.loaded.accepted()?)));
         if let Some(old) = old.as_ref().filter(|_| is_snapshot && running.is_none()) {
             return Err(Unreadable(format!(
                 "Hadoop {} would not start on the settings that {} shows; name its file as OLD, and it with --cluster",
@@ -136,11 +136,11 @@ impl PlanFlags {
             )));
         }
         let on_cluster = running.filter(|_| self.cluster.is_some() || is_snapshot);
-        let mut workload = on_cluster.map(|(opened, old, _)| opened.workload(&old.input, &[])).transpose()?;
+        let mut workload = on_cluster.map(|(source, old, _)| source.workload(&old.input, &[])).transpose()?;
         let at = workload.as_mut().map_or(0, |workload| workload.cut_at_refresh());
         let script = on_cluster
             .zip(workload.as_ref())
-            .map(|((opened, old, config), it)| opened.script(&old.input, config, it))
+            .map(|((source, old, config), it)| source.script(&old.input, config, it))
             .transpose()?;
         script.iter().flat_map(|script| &script.remarks).for_each(|remark| console.remark(remark));
         let idle = match running {
@@ -189,10 +189,14 @@ impl PlanFlags {
     }
 
     /// A file that stands alone has the old side's site.
-    fn open_standby<'a>(&self, pair: &Pair<'a>, console: &mut Console) -> Result<Option<Opened<'a>>, Unreadable> {
+    fn open_standby<'a>(
+        &self,
+        pair: &Pair<'a>,
+        console: &mut Console,
+    ) -> Result<Option<ClusterSource<'a>>, Unreadable> {
         let Some(path) = &self.standby else { return Ok(None) };
         let sides = [console.open(path, pair.new.options)?, pair.old.as_ref().unwrap_or(&pair.new).clone()];
-        let [standby, _] = Opened::as_sides(sides);
+        let [standby, _] = ClusterSource::as_sides(sides);
         Ok(Some(standby))
     }
 
@@ -204,8 +208,8 @@ impl PlanFlags {
     }
 }
 
-fn read_standby(opened: &Opened, release: Release) -> Result<Read, Unreadable> {
-    let standby = Read::new(opened, release)?;
+fn read_standby(source: &ClusterSource, release: Release) -> Result<Read, Unreadable> {
+    let standby = Read::new(source, release)?;
     match standby.loaded.refusals.first() {
         Some(refusal) => Err(Unreadable(format!(
             "--standby: no ResourceManager of Hadoop {release} starts on {}: {}",

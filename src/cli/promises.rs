@@ -9,39 +9,39 @@ use crate::cluster::document::Fault;
 use crate::engine::{self, Engine};
 use crate::expect::{self, Expectation};
 use crate::hadoop::{NamedRelease, Release, Shape};
-use crate::input::{self, FormOptions, Opened, Options, Promises, Script};
+use crate::input::{self, ClusterSource, FormOptions, Options, Promises, Script};
 use crate::queues;
 use crate::render::test::{self, Case, Suite};
 use crate::settings::Unreadable;
 
 /// A suite for each of the scenario's releases.
-pub fn play(opened: &Opened, console: &mut Console) -> Result<Vec<Suite>, Unreadable> {
-    let input = opened.input()?;
-    if opened.document().get("expect").is_none_or(|list| list.items().is_empty()) {
+pub fn play(source: &ClusterSource, console: &mut Console) -> Result<Vec<Suite>, Unreadable> {
+    let input = source.input()?;
+    if source.document().get("expect").is_none_or(|list| list.items().is_empty()) {
         return Err(Unreadable(format!("{} has nothing to test; a scenario lists that under \"expect\"", input.name)));
     }
-    let workload = opened.workload(&input, &[])?;
-    let expectations = expect::read(opened.document(), &workload).map_err(|fault| opened.located(fault))?;
-    let mut releases = releases(opened, console);
+    let workload = source.workload(&input, &[])?;
+    let expectations = expect::read(source.document(), &workload).map_err(|fault| source.located(fault))?;
+    let mut releases = releases(source, console);
     releases.extend(releases.is_empty().then(Release::default));
     let suite = |release| {
         let loaded = queues::load(&input.settings, release)?;
         let cases = match loaded.accepted() {
             Some(config) => {
-                let script = opened.script(&input, config, &workload)?;
+                let script = source.script(&input, config, &workload)?;
                 script.remarks.iter().for_each(|remark| console.remark(remark));
                 let played = crate::in_shape!([config], judge(&script, &expectations));
-                let (cases, refusals) = played.map_err(|fault| opened.located(fault))?;
+                let (cases, refusals) = played.map_err(|fault| source.located(fault))?;
                 refusals.iter().for_each(|refusal| console.remark(&format!("{}: {refusal}", input.name)));
                 cases
             }
             None => Vec::from_iter(
-                loaded.refusals.first().map(|it| Case::refused(it, &input.settings.sources, &opened.config.name)),
+                loaded.refusals.first().map(|it| Case::refused(it, &input.settings.sources, &source.config.name)),
             ),
         };
         Ok(Suite {
             path: input.name.clone(),
-            cluster: Some(opened.cluster_name()),
+            cluster: Some(source.cluster_name()),
             instance: input.instance.clone(),
             release,
             cases,
@@ -83,14 +83,14 @@ pub fn of_plan(
     // A promise is made for its own nodes, where it has any.
     let on_own_nodes = Options { nodes: Vec::new(), ..on_plans_nodes.clone() };
     let mut play_one = |path: &Path| {
-        let mut opened = Opened::on_disk(path, &on_own_nodes)?;
-        if opened.document().get("nodes").is_none() {
-            opened = Opened::on_disk(path, &on_plans_nodes)?;
+        let mut source = ClusterSource::on_disk(path, &on_own_nodes)?;
+        if source.document().get("nodes").is_none() {
+            source = ClusterSource::on_disk(path, &on_plans_nodes)?;
         }
-        if opened.writable_path().is_ok_and(|own| input::real(own) == input::real(file)) {
-            opened.config.bytes = new.config.bytes.clone();
+        if source.writable_path().is_ok_and(|own| input::real(own) == input::real(file)) {
+            source.config.bytes = new.config.bytes.clone();
         }
-        play(&opened, console)
+        play(&source, console)
     };
     let instance = new.project.instance.as_deref().or(new.project.instances.last().map(String::as_str));
     let played = |path: &Path| play_one(path).unwrap_or_else(|fault| vec![Suite::unplayable(path, fault.0)]);

@@ -2,7 +2,7 @@
 
 use super::flags::{Format, OutputFlags};
 use super::{Console, Exit};
-use crate::render::rules::{self, Entry};
+use crate::render::rules::{self, RulePage};
 use crate::settings::Unreadable;
 
 #[derive(clap::Args)]
@@ -15,7 +15,8 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let entries: Vec<Entry> = Entry::all().filter(|entry| flags.rule.is_none_or(|name| name == entry.name)).collect();
+    let entries: Vec<RulePage> =
+        RulePage::all().filter(|entry| flags.rule.is_none_or(|name| name == entry.name)).collect();
     let terminal = console.terminal(&flags.output.color);
     console.print(&match (flags.output.format, flags.rule) {
         (Format::Json, _) => rules::json(&entries),

@@ -7,7 +7,7 @@ use super::{Console, Exit};
 use crate::cluster::Size;
 use crate::diagnostic::{Severity, words};
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, Input, Opened, Project, Projects, live};
+use crate::input::{self, ClusterSource, Input, Project, Projects, live};
 use crate::lint;
 use crate::queues::{self, Loaded};
 use crate::render::Terminal;
@@ -54,7 +54,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let options = flags.input.options(flags.hadoop.as_slice())?;
     let (format, terminal) = (flags.format, console.terminal(&flags.color));
     let only = flags.partition.as_deref();
-    let opened = match live::report(&path, &options.access, None)? {
+    let source = match live::report(&path, &options.access, None)? {
         // A store's reply alone is only a configuration.
         Some(report)
             if flags.queue.is_none()
@@ -68,12 +68,12 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
             };
             return console.print(&text).map(|()| Exit::Fine);
         }
-        Some(report) => Opened::of_scenario(live::scenario(&report, None, None)?, &options)?,
+        Some(report) => ClusterSource::of_scenario(live::scenario(&report, None, None)?, &options)?,
         None => console.open(&path, &options)?,
     };
-    opened.unknown().iter().for_each(|remark| console.remark(remark));
-    let (input, project) = (opened.input()?, &opened.project);
-    let release = release(&opened, console);
+    source.unknown().iter().for_each(|remark| console.remark(remark));
+    let (input, project) = (source.input()?, &source.project);
+    let release = release(&source, console);
     let loaded = queues::load(&input.settings, release)?;
     let Some(config) = loaded.accepted() else {
         return refuse(project, input, release, &loaded, format == Format::Json, terminal, console);

@@ -50,7 +50,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     for (run, path) in coverage.clusters.iter().flat_map(|run| run.files.iter().map(move |path| (run, path))) {
         let options = run.options(&options);
         // One scenario that cannot be read must not hide the results of the others.
-        match console.open(path, &options).and_then(|opened| promises::play(&opened, console)) {
+        match console.open(path, &options).and_then(|source| promises::play(&source, console)) {
             Ok(own) => {
                 for suite in own.iter().filter(|_| flags.format == Format::Text) {
                     console.print(&text::suite(suite, console.terminal(&flags.color)))?;

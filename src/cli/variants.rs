@@ -3,13 +3,13 @@
 use super::pair::{Pair, Read, without_store};
 use crate::diagnostic::Finding;
 use crate::hadoop::Release;
-use crate::input::{self, Opened};
+use crate::input::{self, ClusterSource};
 use crate::plan;
-use crate::render::plan::Report;
+use crate::render::plan::PlanReport;
 use crate::settings::Unreadable;
 
 /// What goes wrong in a refresh from one variant to another, and the file that those findings point into.
-pub fn turn(from: &Opened, to: &Opened, release: Release) -> Result<(Vec<Finding>, Read), Unreadable> {
+pub fn turn(from: &ClusterSource, to: &ClusterSource, release: Release) -> Result<(Vec<Finding>, Read), Unreadable> {
     let (from, to) = (without_store(from), without_store(to));
     let (old, new) = (Read::new(&from, release)?, Read::new(&to, release)?);
     Ok((plan::between_variants(&old.side(), &new.side(), &to)?, new))
@@ -17,14 +17,16 @@ pub fn turn(from: &Opened, to: &Opened, release: Release) -> Result<(Vec<Finding
 
 /// Adds to a plan the refreshes between its new side and each other variant, which may still run as the revision had
 /// it. Says whether all of them work.
-pub fn add_to_plan(pair: &Pair, release: Release, report: &mut Report) -> Result<bool, Unreadable> {
+pub fn add_to_plan(pair: &Pair, release: Release, report: &mut PlanReport) -> Result<bool, Unreadable> {
     let (new, mut are_sound) = (&pair.new, true);
     let own = new.writable_path().ok().map(input::lexical);
     for path in new.project.variants.iter().filter(|path| own.as_ref().is_some_and(|own| *own != input::lexical(path)))
     {
-        let other = Opened::on_disk(path, new.options)?;
+        let other = ClusterSource::on_disk(path, new.options)?;
         let earlier = match &pair.revision {
-            Some(revision) if revision.has(path)? => Some(Opened::in_revision(revision.clone(), path, new.options)?),
+            Some(revision) if revision.has(path)? => {
+                Some(ClusterSource::in_revision(revision.clone(), path, new.options)?)
+            }
             _ => None,
         };
         let earlier = earlier.filter(|earlier| earlier.config.bytes != other.config.bytes);

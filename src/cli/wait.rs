@@ -6,12 +6,12 @@ use std::time::Duration;
 use super::flags::{Format, InputFlags, OutputFlags};
 use super::pair::{Read, beside};
 use super::{Console, Exit};
-use crate::cluster::rest::Report;
+use crate::cluster::rest::ClusterReport;
 use crate::cluster::time;
 use crate::hadoop::Scope;
 use crate::input::live::{self, Detail, Unanswered};
-use crate::input::{Opened, Options};
-use crate::plan::diff::{self, Change, Kind};
+use crate::input::{ClusterSource, Options};
+use crate::plan::diff::{self, Change, ChangeKind};
 use crate::render::wait::Progress;
 use crate::settings::Unreadable;
 
@@ -95,7 +95,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
 }
 
 /// No cluster ever comes to match a file that Hadoop cannot read.
-fn open<'a>(path: &Path, options: &'a Options, console: &mut Console) -> Result<Opened<'a>, Unreadable> {
+fn open<'a>(path: &Path, options: &'a Options, console: &mut Console) -> Result<ClusterSource<'a>, Unreadable> {
     let file = console.open(path, options)?;
     match file.input()?.settings.faults.first() {
         Some(fault) => Err(Unreadable(format!("{} cannot be read: {}", file.config.name, fault.message))),
@@ -105,8 +105,8 @@ fn open<'a>(path: &Path, options: &'a Options, console: &mut Console) -> Result<
 
 /// The site's keys are left out, since the API has them as they were at the start.
 fn differences(
-    report: &Report,
-    file: &Opened,
+    report: &ClusterReport,
+    file: &ClusterSource,
     options: &Options,
     console: &mut Console,
 ) -> Result<Vec<Change>, Unreadable> {
@@ -119,7 +119,9 @@ fn differences(
     }
     let mut changes = diff::between(Some(&cluster.side()), &file.side()).changes;
     let is_sites = |change: &Change| change.key.is_some_and(|key| matches!(key.scope, Scope::Site | Scope::EitherFile));
-    changes.retain(|change| !matches!(change.kind, Kind::Limit | Kind::Access | Kind::Placement) && !is_sites(change));
+    changes.retain(|change| {
+        !matches!(change.kind, ChangeKind::Limit | ChangeKind::Access | ChangeKind::Placement) && !is_sites(change)
+    });
     if changes.iter().any(|change| !change.is_inherited) {
         changes.retain(|change| !change.is_inherited || change.queue.is_none());
     }

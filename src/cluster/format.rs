@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use Kind::{Amount, Boolean, Count, Each, FileOrSettings, Integer, Memory, One, Scalar, SiteOrNone, Text, Time};
+use FieldKind::{Amount, Boolean, Count, Each, FileOrSettings, Integer, Memory, One, Scalar, SiteOrNone, Text, Time};
 
 pub struct Form {
     /// How a message names it.
@@ -19,11 +19,11 @@ impl Form {
 
 pub struct Key {
     pub name: &'static str,
-    kind: Kind,
+    kind: FieldKind,
     about: &'static str,
 }
 
-enum Kind {
+enum FieldKind {
     Text,
     Scalar,
     Boolean,
@@ -38,9 +38,9 @@ enum Kind {
     One(&'static Form),
     /// A tenant within a tenant.
     Nested,
-    List(&'static Kind),
+    List(&'static FieldKind),
     /// A map with keys of the operator's choosing.
-    Each(&'static Kind),
+    Each(&'static FieldKind),
 }
 
 macro_rules! forms {
@@ -55,16 +55,16 @@ forms! {
         "site": SiteOrNone, "A yarn-site.xml, its settings, or false for none; the cluster's unless given";
         "hadoop": Scalar, "The release, unless --hadoop names another; the cluster's unless given";
         "set": Each(&Scalar), "Settings on top of the site's";
-        "users": Each(&Kind::List(&Text)), "Each user's groups, the primary one first";
-        "labels": Kind::List(&One(&LABEL)), "Node labels; one that is not listed is exclusive";
-        "nodes": Kind::List(&One(&NODES)), "Groups of equal nodes, named node1, node2 and so on; the cluster's unless given";
-        "events": Kind::List(&One(&EVENT)), "What happens, and when";
+        "users": Each(&FieldKind::List(&Text)), "Each user's groups, the primary one first";
+        "labels": FieldKind::List(&One(&LABEL)), "Node labels; one that is not listed is exclusive";
+        "nodes": FieldKind::List(&One(&NODES)), "Groups of equal nodes, named node1, node2 and so on; the cluster's unless given";
+        "events": FieldKind::List(&One(&EVENT)), "What happens, and when";
         "until": Time, "The last second played; a minute after the last event unless given";
         "trace": Boolean, "Lists every container in the JSON result";
-        "expect": Kind::List(&One(&EXPECTATION)), "What capsched test holds the run to";
+        "expect": FieldKind::List(&One(&EXPECTATION)), "What capsched test holds the run to";
         "version": Scalar, "The version of a snapshot's format, 1";
-        "unseen": Kind::List(&Text), "Marks a snapshot, and lists what it could not see: release, nodes, applications, application-sizes, groups, mappings or site";
-        "unknown": Kind::List(&Text), "Remarks that are repeated with each answer";
+        "unseen": FieldKind::List(&Text), "Marks a snapshot, and lists what it could not see: release, nodes, applications, application-sizes, groups, mappings or site";
+        "unknown": FieldKind::List(&Text), "Remarks that are repeated with each answer";
         "host": One(&HOST), "The hardware of a node, for cgroups";
         "cgroup": Count, "The version of cgroups, 1 or 2; the site's unless given";
         "container": One(&GRANTED), "A container as it was granted, for capsched cgroup";
@@ -129,8 +129,8 @@ forms! {
         "priority": Integer, "Its priority";
         "label": Text, "The label of all its containers";
         "am": One(&MASTER), "Its ApplicationMaster";
-        "containers": Kind::List(&One(&CONTAINERS)), "What its AM asks for; with none it runs for ever";
-        "blacklist": Kind::List(&Text), "Nodes and racks that its AM refuses";
+        "containers": FieldKind::List(&One(&CONTAINERS)), "What its AM asks for; with none it runs for ever";
+        "blacklist": FieldKind::List(&Text), "Nodes and racks that its AM refuses";
         "reservation": Text, "The booking that it runs in; its queue is the reservable one";
         "repeat": Count, "As on the event";
         "every": Time, "As on the event";
@@ -152,7 +152,7 @@ forms! {
     }
     TENANTS "the tenants file" {
         "version": Count, "The version of this format, 1";
-        "tenants": Kind::List(&One(&TENANT)), "The queues below root";
+        "tenants": FieldKind::List(&One(&TENANT)), "The queues below root";
         "settings": Each(&Scalar), "Further keys of capacity-scheduler.xml, in full or from root";
         "site": Each(&Scalar), "Keys of yarn-site.xml";
         "$schema": Text, "This schema, for editors";
@@ -174,7 +174,7 @@ forms! {
         "am_cross_pool": Boolean, "The same for AMs";
         "activity": Text, "ACTIVE, or INACTIVE to accept applications and leave them pending";
         "state": Text, "OPEN, or CLOSED to reject them";
-        "tenants": Kind::List(&Kind::Nested), "The queues below it";
+        "tenants": FieldKind::List(&FieldKind::Nested), "The queues below it";
     }
     MASTER "an AM" {
         "memory": Memory, "1024 unless given";
@@ -189,7 +189,7 @@ forms! {
         "resources": Each(&Count), "Custom resources";
         "duration": Time, "How long each runs; for ever unless given";
         "label": Text, "Their label";
-        "nodes": Kind::List(&Text), "Preferred nodes";
+        "nodes": FieldKind::List(&Text), "Preferred nodes";
         "relax_locality": Boolean, "When false, only those nodes will do";
         "launch": Boolean, "When false, the AM never launches them, so they expire";
     }
@@ -201,8 +201,8 @@ forms! {
         "held_by": Text, "queue-am-limit, user-am-limit or max-parallel-apps, if it has not been activated";
         "limit": Text, "The AM limit that held it back, as MEMORY:VCORES";
         "am": One(&FOUND_CONTAINERS), "Its ApplicationMaster";
-        "containers": Kind::List(&One(&FOUND_CONTAINERS)), "What it holds, and what it asks for";
-        "blacklist": Kind::List(&Text), "Nodes and racks that its AM refuses";
+        "containers": FieldKind::List(&One(&FOUND_CONTAINERS)), "What it holds, and what it asks for";
+        "blacklist": FieldKind::List(&Text), "Nodes and racks that its AM refuses";
     }
     FOUND_CONTAINERS "found containers" {
         "count": Count, "How many, running or not; 1 unless given";
@@ -211,10 +211,10 @@ forms! {
         "resources": Each(&Count), "Custom resources";
         "duration": Time, "How much longer each runs; for ever unless given";
         "label": Text, "Their label";
-        "nodes": Kind::List(&Text), "Preferred nodes";
+        "nodes": FieldKind::List(&Text), "Preferred nodes";
         "relax_locality": Boolean, "When false, only those nodes will do";
-        "runs_on": Kind::List(&Text), "The node of each one that runs";
-        "reserved_on": Kind::List(&Text), "The nodes that are reserved for the others";
+        "runs_on": FieldKind::List(&Text), "The node of each one that runs";
+        "reserved_on": FieldKind::List(&Text), "The nodes that are reserved for the others";
     }
     EXPECTATION "an expectation" {
         "name": Text, "How a report names it";
@@ -241,7 +241,7 @@ pub fn schema() -> Value {
 pub fn tenants_schema() -> Value {
     let mut schema = schema_of(&TENANTS, "capsched tenants");
     (schema["$defs"], schema["properties"]["tenants"]) =
-        (json!({ "tenant": of_kind(&One(&TENANT)) }), of_kind(&Kind::List(&Kind::Nested)));
+        (json!({ "tenant": of_kind(&One(&TENANT)) }), of_kind(&FieldKind::List(&FieldKind::Nested)));
     schema
 }
 
@@ -253,7 +253,7 @@ fn schema_of(form: &'static Form, title: &str) -> Value {
     schema
 }
 
-fn of_kind(kind: &Kind) -> Value {
+fn of_kind(kind: &FieldKind) -> Value {
     let with_unit = |pattern: &str| json!({ "type": ["number", "string"], "minimum": 0, "pattern": pattern });
     match kind {
         Text => json!({ "type": "string" }),
@@ -266,9 +266,9 @@ fn of_kind(kind: &Kind) -> Value {
         Time => with_unit("^([0-9.]+|([0-9.]+ ?(d|h|m|min|s|sec) ?)+)$"),
         FileOrSettings => json!({ "type": ["string", "object"], "additionalProperties": of_kind(&Scalar) }),
         SiteOrNone => json!({ "type": ["string", "object", "boolean"], "additionalProperties": of_kind(&Scalar) }),
-        Kind::Nested => json!({ "$ref": "#/$defs/tenant" }),
-        Kind::List(Kind::Nested) => json!({ "type": "array", "items": of_kind(&Kind::Nested) }),
-        Kind::List(item) => {
+        FieldKind::Nested => json!({ "$ref": "#/$defs/tenant" }),
+        FieldKind::List(FieldKind::Nested) => json!({ "type": "array", "items": of_kind(&FieldKind::Nested) }),
+        FieldKind::List(item) => {
             // A lone value is a list of one. `items` bears only on a list, and the rest only on what is not one.
             let mut schema = of_kind(item);
             (schema["items"], schema["type"]) = (schema.clone(), json!(["array", schema["type"]]));

@@ -7,13 +7,13 @@ use crate::hadoop::{MEMORY, Resources, Shape};
 
 impl<S: Shape> Engine<'_, S> {
     /// Adds to the use of an application's user, its leaf and all above it. `amounts` may be negative.
-    pub(super) fn book(&mut self, app: usize, partition: usize, amounts: &Resources<S>) {
+    pub(super) fn add_used(&mut self, app: usize, partition: usize, amounts: &Resources<S>) {
         let (leaf, member) = (self.apps[app].queue, self.apps[app].member);
         let (release, scale) =
             (self.release, Scale { calculator: self.calculator, total: &self.partitions[partition].total.clone() });
         self.queues[leaf]
             .users
-            .book(member, partition, amounts, |used| scale.calculator.ratio(release, used, scale.total));
+            .add_used(member, partition, amounts, |used| scale.calculator.ratio(release, used, scale.total));
         self.unsettle(leaf);
         self.changes += 1;
         let (queues, mut next, mut ticket) = (&mut self.queues[..], Some(leaf), None);
@@ -30,7 +30,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn book_pending(&mut self, leaf: usize, partition: usize, amounts: &Resources<S>) {
+    pub(super) fn add_pending(&mut self, leaf: usize, partition: usize, amounts: &Resources<S>) {
         let mut next = Some(leaf);
         self.changes += 1;
         while let Some(queue) = next {
@@ -49,7 +49,7 @@ impl<S: Shape> Engine<'_, S> {
         }
     }
 
-    pub(super) fn book_am(&mut self, app: usize, partition: usize, amounts: &Resources<S>) {
+    pub(super) fn add_am_used(&mut self, app: usize, partition: usize, amounts: &Resources<S>) {
         let (leaf, member) = (&mut self.queues[self.apps[app].queue], self.apps[app].member);
         leaf.slots[partition].am_used.add(amounts);
         leaf.users.members[member].parts[partition].am_used.add(amounts);
@@ -97,7 +97,7 @@ impl<S: Shape> Engine<'_, S> {
             self.queues[leaf].users.stop_asking(app.member, &mut app.is_asking);
         }
         self.unsettle(leaf);
-        self.book_pending(leaf, partition, &more);
+        self.add_pending(leaf, partition, &more);
     }
 
     /// Under a fair order, has the application's place worked out again before the next offer.
@@ -120,7 +120,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// Adds to what is reserved; the reservation's own size, or its negative.
-    pub(super) fn book_reserved(&mut self, app: usize, partition: usize, amounts: &Resources<S>) {
+    pub(super) fn add_reserved(&mut self, app: usize, partition: usize, amounts: &Resources<S>) {
         let reserved = &mut self.apps[app].attempt.reserved;
         if reserved.is_empty() {
             *reserved = vec![self.nothing.clone(); self.partitions.len()];
@@ -143,7 +143,7 @@ impl<S: Shape> Engine<'_, S> {
         if request.reservations.is_empty() {
             request.most_reservations = 0;
         }
-        self.book_reserved(app, self.nodes[node].partition, &self.containers[slot].size.scaled(-1));
+        self.add_reserved(app, self.nodes[node].partition, &self.containers[slot].size.scaled(-1));
         (self.nodes[node].reserved, self.reservations) = (None, self.reservations - 1);
         self.node_changed(node);
     }
@@ -166,7 +166,7 @@ impl<S: Shape> Engine<'_, S> {
             }
         }
         self.unsort(app);
-        self.book(app, partition, &less);
+        self.add_used(app, partition, &less);
         // The AM never heard of it, so the scheduler asks again on its behalf.
         if phase == Phase::Allocated && ending != Ending::Released {
             self.set_count(app, ask, self.apps[app].attempt.asks[ask].count + 1);

@@ -86,7 +86,7 @@ impl<S: Shape> Engine<'_, S> {
         queue.users.count_apps(self.apps[app].member, -1, 1);
         let own = &mut self.apps[app];
         (own.attempt.place, own.attempt.rank, own.held_back) = (Place::Active, rank, None);
-        self.book_am(app, self.apps[app].attempt.am_partition, &self.apps[app].am_size.clone());
+        self.add_am_used(app, self.apps[app].attempt.am_partition, &self.apps[app].am_size.clone());
         self.record(app, |_| Decision::Activated);
         self.changed_in(leaf);
     }
@@ -127,7 +127,7 @@ impl<S: Shape> Engine<'_, S> {
             Place::Active => {
                 queue.active.retain(|&(_, other)| other != app);
                 queue.users.count_apps(member, 0, -1);
-                self.book_am(app, partition, &less);
+                self.add_am_used(app, partition, &less);
             }
             Place::Waiting => {
                 if let Some(at) = queue.waiting.iter().position(|&(_, other)| other == app) {

@@ -5,7 +5,7 @@ use super::{Decision, Engine, Rejection};
 use crate::cluster::{Size, Submission};
 use crate::hadoop::{Resources, Shape};
 use crate::queues::placement::{Applicant, Misplaced, Placed};
-use crate::queues::{Found, Kind, Limits, Queue, Right, RunState, Uncreated};
+use crate::queues::{Found, Limits, Queue, QueueKind, Right, RunState, Uncreated};
 
 impl<'w, S: Shape> Engine<'w, S> {
     /// Makes a record of an application, as rejected until it is let in.
@@ -190,7 +190,7 @@ impl<'w, S: Shape> Engine<'w, S> {
         let config = self.config();
         match config.find_as_hadoop(name) {
             Found::One(queue) if queue.is_leaf() => Ok(self.live.serial(queue.id)),
-            Found::One(plan) if plan.kind.value == Kind::Plan => {
+            Found::One(plan) if plan.kind.value == QueueKind::Plan => {
                 match config.find_as_hadoop(&format!("{name}-default")).one() {
                     Some(leaf) if leaf.is_leaf() => Ok(self.live.serial(leaf.id)),
                     _ => Err(Rejection::PlanMisnamed {

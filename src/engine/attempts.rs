@@ -58,7 +58,7 @@ impl<S: Shape> Engine<'_, S> {
         let (asks, was_parked) = (std::mem::take(&mut attempt.asks), attempt.place == Place::Parked);
         (attempt.am, attempt.unmet, attempt.containers, attempt.growths) = (None, 0, Vec::new(), Vec::new());
         for ask in asks.iter().filter(|ask| ask.count > 0) {
-            self.book_pending(leaf, ask.partition, &ask.size.scaled(-i64::from(ask.count)));
+            self.add_pending(leaf, ask.partition, &ask.size.scaled(-i64::from(ask.count)));
         }
         self.leave_leaf(number);
         if was_parked {

@@ -1,4 +1,4 @@
-//! Tests a proposal once more, in every resource, and books it.
+//! Tests a proposal once more, in every resource, and carries it out.
 
 use super::offer::{Offer, Proposal};
 use super::state::{List, Phase};
@@ -40,7 +40,7 @@ impl<S: Shape> Engine<'_, S> {
             self.end_container(slot, Ending::Released);
         }
         if from.is_none() {
-            self.book(app, offer.partition, &size);
+            self.add_used(app, offer.partition, &size);
             self.unsort(app);
             if !self.queues[0].slots[offer.partition].killable.is_zero() {
                 self.enforce_maximums(leaf, offer.partition);
@@ -101,7 +101,7 @@ impl<S: Shape> Engine<'_, S> {
         let request = &mut self.apps[app].attempt.asks[ask];
         request.reservations.push(slot);
         (request.starved, request.most_reservations) = (0, request.most_reservations.max(request.reservations.len()));
-        self.book_reserved(app, offer.partition, &size);
+        self.add_reserved(app, offer.partition, &size);
         (self.nodes[node].reserved, self.reservations) = (Some(slot), self.reservations + 1);
         self.node_changed(node);
         self.record(app, |_| Decision::Reserved { node, size });

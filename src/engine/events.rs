@@ -188,7 +188,7 @@ impl<'w, S: Shape> Engine<'w, S> {
             for (home, sign) in [(source, -1), (target, 1)] {
                 let amounts = container.size.scaled(sign);
                 enter(self, home);
-                self.book(number, self.nodes[container.node()].partition, &amounts);
+                self.add_used(number, self.nodes[container.node()].partition, &amounts);
                 if is_unreservable {
                     self.upwards(home.0, |queue| queue.unreservable.add(&amounts));
                 }
@@ -200,8 +200,8 @@ impl<'w, S: Shape> Engine<'w, S> {
         self.join_leaf(number, is_parked);
         for partition in 0..self.partitions.len() {
             let pending = self.apps[number].attempt.pending(partition, &self.nothing);
-            self.book_pending(source.0, partition, &pending.scaled(-1));
-            self.book_pending(to, partition, &pending);
+            self.add_pending(source.0, partition, &pending.scaled(-1));
+            self.add_pending(to, partition, &pending);
         }
         enter(self, source);
         self.leave_queues(number);

@@ -143,7 +143,7 @@ impl<'w, S: Shape> Engine<'w, S> {
                 true => self.reserve(&proposal, offer, size.clone()),
                 false => self.allocate(&proposal, offer, &size),
             }
-            self.book(app, partition, &size);
+            self.add_used(app, partition, &size);
             self.unsort(app);
         }
     }

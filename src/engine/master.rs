@@ -100,8 +100,8 @@ impl<S: Shape> Engine<'_, S> {
                 let count = i64::from(request.count);
                 let (from, less) = (std::mem::replace(&mut request.partition, partition), request.size.scaled(-count));
                 request.size = size.clone();
-                self.book_pending(leaf, from, &less);
-                self.book_pending(leaf, partition, &size.scaled(count));
+                self.add_pending(leaf, from, &less);
+                self.add_pending(leaf, partition, &size.scaled(count));
             }
             self.apps[number].attempt.asks[ask].was_asked = true;
             self.set_count(number, ask, self.apps[number].waiting_for(ask));
@@ -188,7 +188,7 @@ impl<S: Shape> Engine<'_, S> {
                     let less = size.minus(&self.containers[slot].size);
                     self.nodes[self.containers[slot].node()].free.subtract(&less);
                     self.change_size(slot, &less);
-                    self.book(app, self.nodes[self.containers[slot].node()].partition, &less);
+                    self.add_used(app, self.nodes[self.containers[slot].node()].partition, &less);
                 }
             }
         }

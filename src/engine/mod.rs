@@ -39,13 +39,13 @@ pub use booking::{Booked, Plan, Unbookable};
 pub use events::{Request, Unfulfilled};
 pub use refusal::{Refusal, Rejection};
 pub use state::{App, Node, Partition, QueueState, Slot, Stage};
-pub use trace::{Allocation, Decision, Ending, Entry};
+pub use trace::{Allocation, Decision, Ending, TraceEntry};
 pub use usage::{Curve, Series, Usage};
 pub use why::Why;
 
 use crate::cluster::{Action, NodeGroup, NodeLabel, Workload};
 use crate::hadoop::{Any, Calculator, Release, Resources, Shape};
-use crate::queues::{Config, Limits, Live, Reach, Sizing, Totals};
+use crate::queues::{Config, Limits, Live, ResourceLimits, Sizing, Totals};
 use crate::settings::Settings;
 use heartbeat::Stall;
 use state::{Containers, Scale, Timers, UserState};
@@ -106,7 +106,7 @@ pub struct Engine<'w, S = Any> {
     /// Those admitted, by their number in the workload.
     pub bookings: BTreeMap<usize, Booked>,
     pub allocations: Vec<Allocation<S>>,
-    pub decisions: Vec<Entry<S>>,
+    pub decisions: Vec<TraceEntry<S>>,
     pub containers_allocated: u64,
     /// The second being played, and between seconds the next one.
     pub now: u32,
@@ -118,7 +118,7 @@ pub struct Engine<'w, S = Any> {
     pub options: Options,
     release: Release,
     calculator: Calculator,
-    reach: Reach<S>,
+    reach: ResourceLimits<S>,
     /// All partitions together.
     cluster: Resources<S>,
     nothing: Resources<S>,
@@ -170,7 +170,7 @@ impl<'w, S: Shape> Engine<'w, S> {
         let mut engine = Self {
             setup,
             live: Live::new(setup.settings, config.clone()),
-            reach: Reach::new(config, &sizing),
+            reach: ResourceLimits::new(config, &sizing),
             sizing,
             lends: partitions.iter().any(|partition| partition.is_lent),
             partitions,

@@ -112,9 +112,9 @@ impl<S: Shape> Engine<'_, S> {
                 continue;
             }
             for (partition, amounts) in [(from, container.size.scaled(-1)), (to, container.size.clone())] {
-                self.book(container.app(), partition, &amounts);
+                self.add_used(container.app(), partition, &amounts);
                 if container.ask() == 0 {
-                    self.book_am(container.app(), partition, &amounts);
+                    self.add_am_used(container.app(), partition, &amounts);
                     self.apps[container.app()].attempt.am_partition = to;
                 }
             }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Engine;
 use super::state::{AppOrder, Line, QueueState};
 use crate::hadoop::{Resources, Shape};
-use crate::queues::{Queue, Reach, Sizing, Totals, Uncreated};
+use crate::queues::{Queue, ResourceLimits, Sizing, Totals, Uncreated};
 
 impl<S: Shape> Engine<'_, S> {
     fn totals(&self) -> Totals {
@@ -49,7 +49,7 @@ impl<S: Shape> Engine<'_, S> {
             state.own_lines =
                 if queue.ordering.value == "fifo-with-partitions" { leaf.own_lines[..].into() } else { Box::default() };
             state.sorts_nodes = live.tuning.node_sorting.contains_key(&leaf.node_sorting);
-            let is_ambiguous = live.config.release.has_full_paths() && live.config.has_namesake(queue);
+            let is_ambiguous = live.config.release.has_full_paths() && live.config.has_ambiguous_short_name(queue);
             state.ambiguous_after =
                 is_ambiguous.then(|| state.ambiguous_after.unwrap_or(self.containers.last_number()));
             state.users.set_weights(|user| queue.user_weight(user));
@@ -148,7 +148,7 @@ impl<S: Shape> Engine<'_, S> {
 
     fn take_sizes(&mut self) {
         self.sizing = Sizing::new(self.config(), &self.totals());
-        (self.cluster, self.reach) = (self.sizing.cluster.cast(), Reach::new(self.config(), &self.sizing));
+        (self.cluster, self.reach) = (self.sizing.cluster.cast(), ResourceLimits::new(self.config(), &self.sizing));
         for partition in 0..self.partitions.len() {
             for queue in 0..self.queues.len() {
                 self.take_size(queue, partition);

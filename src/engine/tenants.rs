@@ -105,9 +105,9 @@ impl<S: Shape> Engine<'_, S> {
         let (leaf, request) = (self.apps[app].queue, &mut self.apps[app].attempt.asks[ask]);
         let (from, all) = (std::mem::replace(&mut request.partition, to), request.size.scaled(request.count.into()));
         for (partition, amounts) in [(from, all.scaled(-1)), (to, all)] {
-            self.book_pending(leaf, partition, &amounts);
+            self.add_pending(leaf, partition, &amounts);
             if ask == 0 {
-                self.book_am(app, partition, &amounts);
+                self.add_am_used(app, partition, &amounts);
                 self.apps[app].attempt.am_partition = to;
             }
         }

@@ -25,7 +25,7 @@ pub enum Ending {
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry<S> {
+pub struct TraceEntry<S> {
     pub at: u32,
     pub app: usize,
     /// Its queue at the time.
@@ -105,6 +105,6 @@ impl<S: Shape> Engine<'_, S> {
             Decision::Allocated { .. } | Decision::Activated => *traced = None,
             _ => {}
         }
-        self.decisions.push(Entry { at: self.now, app, queue: self.apps[app].queue, decision });
+        self.decisions.push(TraceEntry { at: self.now, app, queue: self.apps[app].queue, decision });
     }
 }

@@ -4,7 +4,7 @@ use super::cited::Citer;
 use super::{Case, Cited};
 use crate::engine::{Refusal, Rejection, Why};
 use crate::hadoop::{Key, VCORES, keys};
-use crate::queues::{Kind, Queue, Right};
+use crate::queues::{Queue, QueueKind, Right};
 
 impl<'a> Case<'a, '_> {
     fn asked_label(self) -> &'a str {
@@ -15,7 +15,7 @@ impl<'a> Case<'a, '_> {
     pub(super) fn left_without(self, label: &str) -> Option<&'static str> {
         let (config, sizing) = (self.engine.config(), &self.engine.sizing);
         let leaf = self.leaf().filter(|leaf| sizing.part(leaf, label).guaranteed.is_zero())?;
-        config.parent(leaf).filter(|parent| parent.kind.value == Kind::Managed)?;
+        config.parent(leaf).filter(|parent| parent.kind.value == QueueKind::Managed)?;
         if config.cluster.legacy_mode && config.template_fraction(sizing, leaf, label) == 0.0 {
             return Some("its template's capacity counts as 0");
         }

@@ -24,7 +24,7 @@ impl Case<'_, '_> {
     fn wait(self, engine: &mut Engine, longest: u32) -> Result<Option<u32>, Unreadable> {
         let (first, last) = (engine.now, engine.now.saturating_add(longest));
         let is_served =
-            |it: &crate::engine::Entry<_>| it.app == self.app && matches!(it.decision, Decision::Allocated { .. });
+            |it: &crate::engine::TraceEntry<_>| it.app == self.app && matches!(it.decision, Decision::Allocated { .. });
         engine.options.keeps_decisions = true;
         while engine.now <= last && engine.apps[self.app].stage.is_unfinished() {
             let (second, seen) = (engine.now, engine.decisions.len());

@@ -35,7 +35,7 @@ struct Above<'n> {
     bound: Option<&'n str>,
 }
 
-struct Reader<'n> {
+struct TenantsReader<'n> {
     file: &'n Place,
     entries: Vec<Entry>,
 }
@@ -89,7 +89,7 @@ pub(super) fn groups(document: &Node, file: &Place) -> Result<Vec<Group>, Fault>
     {
         return Err(node.fault(format!("version {version} needs a newer capsched")));
     }
-    let mut reader = Reader { file, entries: Vec::new() };
+    let mut reader = TenantsReader { file, entries: Vec::new() };
     reader.children(document, "root", Above { share: 1.0, ..Above::default() })?;
     let written = |name: &str| inline_settings(document.get(name).map_or(Ok(&[][..]), Node::entries)?, file);
     let (own, site) = (written("settings")?, written("site")?);
@@ -103,7 +103,7 @@ pub(super) fn groups(document: &Node, file: &Place) -> Result<Vec<Group>, Fault>
         .collect())
 }
 
-impl<'n> Reader<'n> {
+impl<'n> TenantsReader<'n> {
     fn set<T: Copy>(&mut self, name: String, given: Option<Given<T>>, text: impl Fn(T) -> String) {
         if let Some(Given(value, (key, written))) = given {
             let [name_at, value_at] = [key, written].map(|node| self.file.at(node.bytes.clone()));

@@ -38,7 +38,7 @@ pub enum Scope {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ValueKind {
     Boolean,
     /// 32 bits.
     Integer,
@@ -81,7 +81,7 @@ pub struct Key {
     /// `<name>` stands for a user, a resource or a policy.
     pub name: &'static str,
     pub scope: Scope,
-    pub kind: Kind,
+    pub kind: ValueKind,
     pub default: Option<&'static str>,
     /// The default if it is a number, else 0.
     pub numeric_default: f64,
@@ -136,8 +136,8 @@ const fn decimal(text: &[u8]) -> f64 {
 }
 
 impl Key {
-    pub(super) const fn new(scope: Scope, kind: Kind, name: &'static str, about: &'static str) -> Self {
-        let default = if let Kind::Class(classes) = kind { Some(classes[0]) } else { None };
+    pub(super) const fn new(scope: Scope, kind: ValueKind, name: &'static str, about: &'static str) -> Self {
+        let default = if let ValueKind::Class(classes) = kind { Some(classes[0]) } else { None };
         let applied = if let Scope::Site = scope { Applied::ByRestart } else { Applied::ByRefresh };
         Self {
             name,
@@ -219,8 +219,8 @@ impl Key {
     pub fn means_the_same(&self, a: &str, b: &str) -> bool {
         match self.kind {
             // White space counts in a list of names.
-            Kind::Acl => a == b,
-            Kind::Boolean | Kind::Keyword(_) => a.trim().eq_ignore_ascii_case(b.trim()),
+            ValueKind::Acl => a == b,
+            ValueKind::Boolean | ValueKind::Keyword(_) => a.trim().eq_ignore_ascii_case(b.trim()),
             _ => a.trim() == b.trim() || java::float(a).is_some_and(|a| java::float(b) == Some(a)),
         }
     }
@@ -254,8 +254,10 @@ mod tests {
         for key in keys::ALL.iter().chain(keys::TENANT) {
             let text = key.default.unwrap_or("0");
             match key.kind {
-                Kind::Float => assert_eq!(java::float(text), Some(key.numeric_default as f32), "{}", key.name),
-                Kind::Integer | Kind::Long => assert_eq!(text.parse(), Ok(key.numeric_default as i64), "{}", key.name),
+                ValueKind::Float => assert_eq!(java::float(text), Some(key.numeric_default as f32), "{}", key.name),
+                ValueKind::Integer | ValueKind::Long => {
+                    assert_eq!(text.parse(), Ok(key.numeric_default as i64), "{}", key.name)
+                }
                 _ => {}
             }
         }

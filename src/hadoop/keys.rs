@@ -2,9 +2,9 @@
 
 use super::Applied::{By, ByRefresh, ByRestart};
 use super::Inherit::{AddsToParent, Parent as FromParent, SchedulerWide};
-use super::Kind::{Acl, Boolean, Capacity, Class, Float, Integer, Keyword, List, Long, Text};
 use super::Release::{V2_10, V3_2, V3_3, V3_4, V3_5};
 use super::Scope::{EitherFile, Leaf, Parent, Queue, Scheduler, Site};
+use super::ValueKind::{Acl, Boolean, Capacity, Class, Float, Integer, Keyword, List, Long, Text};
 use super::{Key, classes};
 
 macro_rules! keys {

@@ -15,7 +15,7 @@ mod shape;
 pub mod units;
 
 pub use calculator::Calculator;
-pub use key::{Applied, Inherit, Key, Kind, LABEL_INFIX, PREFIX, Scope, USER_INFIX, full_key, is_scheduler_key};
+pub use key::{Applied, Inherit, Key, LABEL_INFIX, PREFIX, Scope, USER_INFIX, ValueKind, full_key, is_scheduler_key};
 pub use release::{Asked, NamedRelease, Release, UnknownRelease};
 pub use resources::{MEMORY, ResourceTypes, Resources, VCORES};
 pub use shape::{Any, Fixed, Shape};

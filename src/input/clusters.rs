@@ -11,7 +11,7 @@ use super::holding::{self, Holding};
 use super::project::ProjectFile;
 use super::reads::{self, Dependencies};
 use super::test_files::is_test;
-use super::{Opened, Options, PROJECT_FILE, Project, SCHEDULER_FILE, files, inventory, search};
+use super::{ClusterSource, Options, PROJECT_FILE, Project, SCHEDULER_FILE, files, inventory, search};
 use crate::diagnostic::words;
 use crate::settings::Unreadable;
 
@@ -57,9 +57,9 @@ impl ClusterFiles {
     pub(super) fn dependencies(&self, options: &Options) -> Dependencies {
         let options = self.options(options);
         let read = |file: &PathBuf| {
-            let opened = Opened::on_disk(file, &options)?;
-            opened.project.section.baseline.iter().chain(&opened.refreshed_files()).for_each(|path| reads::note(path));
-            opened.input().map(drop)
+            let source = ClusterSource::on_disk(file, &options)?;
+            source.project.section.baseline.iter().chain(&source.refreshed_files()).for_each(|path| reads::note(path));
+            source.input().map(drop)
         };
         Dependencies::of(|| self.files.iter().map(read).filter(Result::is_err).count() == 0)
     }

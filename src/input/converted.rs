@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::checkout::Checkout;
-use super::{Opened, Options, Over, Project, SCHEDULER_FILE, files, resolve, write};
+use super::{ClusterSource, Options, Over, Project, SCHEDULER_FILE, files, resolve, write};
 use crate::forms::patch::{Layout, in_effect};
 use crate::forms::{self, Content, Form, Reading, Variables, base};
 use crate::settings::{Builder, Entry, File, Layer, Place, Settings, Unreadable, edit};
@@ -40,13 +40,13 @@ pub struct Kept {
     layout: Option<Layout>,
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct FormReader<'a> {
     pub reading: Reading,
     base: Option<PathBuf>,
     checkout: &'a Checkout,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> FormReader<'a> {
     pub fn new(options: &Options, project: &Project, checkout: &'a Checkout) -> Result<Self, Unreadable> {
         let FormOptions { form, pick, base, vars } = resolve::forms(&options.forms, project);
         let mut variables = None::<Variables>;
@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Opened<'_> {
+impl ClusterSource<'_> {
     /// For a diff. One of the operator's own file could show its other secrets.
     pub fn xml_name(&self) -> String {
         format!("{}{}", self.config.name, if self.config.copied.is_some() { " (as XML)" } else { "" })
@@ -150,7 +150,7 @@ impl Opened<'_> {
             Some(kept) => kept,
         };
         let (reader, path) = (
-            Reader::new(self.options, &self.project, &self.checkout)?,
+            FormReader::new(self.options, &self.project, &self.checkout)?,
             self.config_path.as_deref().unwrap_or(Path::new("")),
         );
         let entries = |file: &File| {

@@ -3,18 +3,18 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use super::Opened;
+use super::ClusterSource;
 use crate::hadoop::{Scope, keys};
 use crate::plan::Drafts;
 use crate::settings::{Settings, Unreadable, View};
 
-impl Opened<'_> {
+impl ClusterSource<'_> {
     fn draft(&self, bytes: &[u8], overrides: &[(String, String)]) -> Result<Settings, Unreadable> {
         self.settings(&self.config.with(bytes), self.config_path.as_deref(), overrides)
     }
 }
 
-impl Drafts for Opened<'_> {
+impl Drafts for ClusterSource<'_> {
     fn bytes(&self) -> &[u8] {
         &self.config.bytes
     }

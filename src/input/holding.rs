@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Opened, Options, SCHEDULER_FILE, SITE_FILE, files, live};
+use super::{ClusterSource, Options, SCHEDULER_FILE, SITE_FILE, files, live};
 use crate::cluster::document::Node;
 use crate::forms::{self, Content, Form, Reading};
 use crate::hadoop::{PREFIX, keys};
@@ -68,8 +68,8 @@ impl Holding {
         }
         let text = files::peek(path).unwrap_or_default();
         let is_template = template_marker(&text).is_some_and(|(_, language)| language.starts_with("Jinja"));
-        let opened = Opened::on_disk(path, options);
-        let input = match opened.and_then(|opened| Ok((!opened.is_scenario()).then_some(opened.input()?))) {
+        let source = ClusterSource::on_disk(path, options);
+        let input = match source.and_then(|source| Ok((!source.is_scenario()).then_some(source.input()?))) {
             Ok(Some(input)) => input,
             Err(_) if is_template => return Self::Template,
             Err(error) if text.contains(PREFIX) && !is_scenario(path) => return Self::Doubtful(error.0),

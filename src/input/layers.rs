@@ -1,12 +1,12 @@
-//! From an opened input to its settings: the site's files, the scheduler's and the overrides, laid on one another.
+//! From a cluster's source to its settings: the site's files, the scheduler's and the overrides, laid on one another.
 
 use std::path::Path;
 
-use super::converted::Reader;
-use super::opened::has_neighbours;
+use super::cluster_source::has_neighbours;
+use super::converted::FormReader;
 use super::resolve::{NodeList, SiteFile};
 use super::scenario_file::ScenarioFile;
-use super::{Input, Opened, SET_FLAG, Site, TYPES_FILE};
+use super::{ClusterSource, Input, SET_FLAG, Site, TYPES_FILE};
 use crate::cluster::Nodes;
 use crate::forms::{self, Form};
 use crate::hadoop::full_key;
@@ -23,7 +23,7 @@ fn nodes(list: Option<NodeList>, settings: &Settings) -> Result<Option<Nodes>, U
     }
 }
 
-impl Opened<'_> {
+impl ClusterSource<'_> {
     pub fn input(&self) -> Result<Input, Unreadable> {
         self.input_of(&self.config)
     }
@@ -101,7 +101,7 @@ impl Opened<'_> {
             Some(SiteFile::At(path, checkout)) => {
                 // Where a revision lacks the site that `capsched.toml` names, it had none yet.
                 let file = if checkout.0.is_some() { checkout.find(path)? } else { Some(checkout.read(path)?) };
-                let reading = Reader::new(self.options, &self.project, checkout)?.for_others();
+                let reading = FormReader::new(self.options, &self.project, checkout)?.for_others();
                 let files = file.map(|file| forms::read_site(file, &reading)).transpose()?.unwrap_or_default();
                 let is_whole = files.iter().any(|file| file.copied.is_none());
                 (files, is_whole, Some((path.as_path(), checkout)))

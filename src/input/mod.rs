@@ -1,12 +1,13 @@
 //! Where things come from, and where they go.
 //!
-//! `named` and `since` turn a command's paths into the `clusters` that it covers. Each is then [`Opened`]: its scheduler's
+//! `named` and `since` turn a command's paths into the `clusters` that it covers. Each is opened as a [`ClusterSource`]: its scheduler's
 //! file is read, and `resolve` settles its site, release, nodes and users from the flags, a scenario and the `project`.
 //! `layers` makes an [`Input`] of that. Every file is written by [`write()`].
 
 mod baselines;
 mod cgroup;
 mod checkout;
+mod cluster_source;
 mod clusters;
 mod converted;
 mod drafts;
@@ -19,7 +20,6 @@ mod layers;
 pub mod live;
 mod loss;
 mod named;
-mod opened;
 mod project;
 mod promises;
 mod reads;
@@ -39,12 +39,12 @@ use std::path::{Path, PathBuf};
 
 pub use baselines::{BASELINE_FILE, Baselines};
 pub use cgroup::read_cgroup;
+pub use cluster_source::ClusterSource;
 pub use clusters::{ClusterFiles, Coverage};
 pub use converted::{FormOptions, Kept};
 pub use files::{join, lexical, read_named, read_pasted, real, relative, repository_of, with_slashes};
 pub use git::Revision;
 pub use named::{Naming, default_path, to_check, to_compare, to_test};
-pub use opened::Opened;
 pub use project::{PROJECT_FILE, Project, Projects, Section};
 pub use promises::Promises;
 pub use reads::as_one_command;
@@ -110,7 +110,7 @@ pub struct Input {
 
 impl Input {
     pub fn read(path: &Path, options: &Options, stdin: &mut dyn Read) -> Result<Self, Unreadable> {
-        Opened::new(path, options, stdin)?.input()
+        ClusterSource::new(path, options, stdin)?.input()
     }
 
     pub fn review<'a>(&'a self, policy: &'a Policy, selection: &'a Selection) -> Review<'a> {

@@ -1,6 +1,6 @@
 //! Everything that is needed to play an input: its events, and the settings that each refresh reads.
 
-use super::{Input, Opened};
+use super::{ClusterSource, Input};
 use crate::cluster::document::{Fault, Node};
 use crate::cluster::{Action, NodeGroup, Refresh, Registration, SubmitFlag, Workload};
 use crate::diagnostic::words::{self, quoted};
@@ -22,7 +22,7 @@ pub struct Script<'a> {
     pub remarks: Vec<String>,
 }
 
-impl Opened<'_> {
+impl ClusterSource<'_> {
     pub fn document(&self) -> &Node {
         self.scenario.as_ref().map_or(&NO_SCENARIO, |file| &file.scenario.document)
     }
@@ -87,7 +87,7 @@ impl Opened<'_> {
                     };
                     let path = scenario.beside(name.text().map_err(|fault| self.located(fault))?);
                     file = Some((
-                        Opened::settings_at(&path, &scenario.checkout, self.options, &self.project)
+                        ClusterSource::settings_at(&path, &scenario.checkout, self.options, &self.project)
                             .map_err(|error| self.located(name.fault(error.0)))?
                             .0,
                         path,

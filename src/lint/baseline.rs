@@ -12,14 +12,14 @@ const VERSION: u32 = 1;
 /// No line number, so that an entry outlives edits elsewhere in the file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct KnownFinding {
     file: String,
     rule: String,
     queue: Option<String>,
     property: Option<String>,
 }
 
-impl Entry {
+impl KnownFinding {
     fn new(file: &str, rule: &str, queue: &Option<String>, property: Option<&String>) -> Self {
         Self { file: file.to_owned(), rule: rule.to_owned(), queue: queue.clone(), property: property.cloned() }
     }
@@ -38,12 +38,12 @@ impl Entry {
 #[derive(Serialize, Deserialize)]
 struct Stored {
     version: u32,
-    findings: Vec<Entry>,
+    findings: Vec<KnownFinding>,
 }
 
 /// How many findings of each kind are known. One more of the same kind is new.
 #[derive(Debug, Default)]
-pub struct Baseline(BTreeMap<Entry, usize>);
+pub struct Baseline(BTreeMap<KnownFinding, usize>);
 
 impl Baseline {
     pub fn parse(text: &str) -> Result<Self, String> {
@@ -68,7 +68,7 @@ impl Baseline {
         self.0.retain(|entry, _| entry.file != file);
         for verdict in verdicts {
             let blocking = verdict.lints.iter().filter(|finding| finding.severity >= least);
-            for (entry, times) in count(blocking.flat_map(|finding| Entry::of(file, finding))) {
+            for (entry, times) in count(blocking.flat_map(|finding| KnownFinding::of(file, finding))) {
                 let known = self.0.entry(entry).or_default();
                 *known = times.max(*known);
             }
@@ -81,22 +81,24 @@ impl Baseline {
     }
 
     pub fn subtract(&self, file: &str, verdict: &mut Verdict) {
-        let (before, mut seen) = (verdict.lints.len(), BTreeMap::<Entry, usize>::new());
-        let mut is_new = |entry: Entry| {
+        let (before, mut seen) = (verdict.lints.len(), BTreeMap::<KnownFinding, usize>::new());
+        let mut is_new = |entry: KnownFinding| {
             let known = self.0.get(&entry).copied().unwrap_or(0);
             let times = seen.entry(entry).or_default();
             *times += 1;
             *times > known
         };
         verdict.lints.retain_mut(|finding| match (finding.rule, finding.members.is_empty()) {
-            (_, true) => Entry::of(file, finding).into_iter().any(&mut is_new),
-            (rule, false) => finding.keep_others(|it| !is_new(Entry::new(file, rule, &it.queue, Some(&it.property)))),
+            (_, true) => KnownFinding::of(file, finding).into_iter().any(&mut is_new),
+            (rule, false) => {
+                finding.keep_others(|it| !is_new(KnownFinding::new(file, rule, &it.queue, Some(&it.property))))
+            }
         });
         verdict.baselined += before - verdict.lints.len();
     }
 }
 
-fn count(entries: impl IntoIterator<Item = Entry>) -> BTreeMap<Entry, usize> {
+fn count(entries: impl IntoIterator<Item = KnownFinding>) -> BTreeMap<KnownFinding, usize> {
     let mut counts = BTreeMap::new();
     entries.into_iter().for_each(|entry| *counts.entry(entry).or_default() += 1);
     counts

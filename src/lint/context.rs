@@ -11,7 +11,8 @@ use crate::cluster::{Nodes, Registration};
 use crate::diagnostic::Finding;
 use crate::hadoop::{Key, PREFIX, Resources, Scope, java, keys};
 use crate::queues::{
-    Capacity, Config, Kind, Limits, Loaded, Origin, Queue, QueueId, Right, Share, Sizing, Sourced, State, Terms,
+    Capacity, Config, Limits, Loaded, Origin, Queue, QueueId, QueueKind, ReservationPolicy, Right, Share, Sizing,
+    Sourced, State,
 };
 use crate::settings::{Layer, PropertyId, Settings, View};
 
@@ -79,7 +80,8 @@ impl<'a> Context<'a> {
             *misspelt.entry(meant).or_default() += 1;
         }
         let has_template = |queue: &&Queue| {
-            (queue.kind.value == Kind::Managed || !queue.templates.is_empty()) && queue.state.value == State::Running
+            (queue.kind.value == QueueKind::Managed || !queue.templates.is_empty())
+                && queue.state.value == State::Running
         };
         let (mut leaves, mut template_faults) = (Vec::new(), Vec::new());
         for parent in config.queues.iter().filter(has_template).filter(|_| loaded.refusals.is_empty()) {
@@ -88,7 +90,7 @@ impl<'a> Context<'a> {
             template_faults.extend(faults.into_iter().map(|fault| (parent, fault)));
         }
         // A leaf with a weight takes from its siblings, and so would shrink a managed parent among them.
-        let (managed, flexible) = leaves.into_iter().partition(|(parent, _)| parent.kind.value == Kind::Managed);
+        let (managed, flexible) = leaves.into_iter().partition(|(parent, _)| parent.kind.value == QueueKind::Managed);
         Self {
             new_leaves: [managed, flexible].into_iter().flat_map(|leaves| new_leaves(config, leaves)).collect(),
             template_faults,
@@ -134,9 +136,9 @@ impl<'a> Context<'a> {
     }
 
     /// The reservable queues, if they can be booked.
-    pub fn plans(&self) -> impl Iterator<Item = (&Queue, Terms)> {
+    pub fn plans(&self) -> impl Iterator<Item = (&Queue, ReservationPolicy)> {
         let plans = self.config.plans().filter(|_| self.config.cluster.reservations.value);
-        plans.map(|plan| (plan, Terms::read(self.settings, self.config, plan)))
+        plans.map(|plan| (plan, ReservationPolicy::read(self.settings, self.config, plan)))
     }
 
     /// What the site gives a NodeManager of a resource, unless it leaves that to the default or the hardware.
@@ -162,7 +164,10 @@ impl<'a> Context<'a> {
     }
 
     pub fn running_leaves(&self) -> impl Iterator<Item = &'a Queue> + use<'a> {
-        self.config.queues.iter().filter(|queue| queue.kind.value == Kind::Leaf && queue.state.value == State::Running)
+        self.config
+            .queues
+            .iter()
+            .filter(|queue| queue.kind.value == QueueKind::Leaf && queue.state.value == State::Running)
     }
 
     /// The limits, whatever the nodes, of those leaves and of the new ones.

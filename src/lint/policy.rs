@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::vocabulary;
 use crate::diagnostic::words;
-use crate::queues::{Config, Kind, Queue};
+use crate::queues::{Config, Queue, QueueKind};
 
 /// House rules for queues.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -55,7 +55,7 @@ impl Policy {
 
     /// Each listed queue with each demand on it.
     pub(super) fn demands<'a>(&'a self, config: &'a Config) -> impl Iterator<Item = (&'a Queue, &'a QueuePolicy)> {
-        let listed = config.queues.iter().filter(|queue| queue.kind.value != Kind::Unbooked);
+        let listed = config.queues.iter().filter(|queue| queue.kind.value != QueueKind::Unbooked);
         let all = listed.flat_map(|queue| self.queues.iter().map(move |demand| (queue, demand)));
         all.filter(|(queue, demand)| demand.pattern.matches(&queue.path) && (queue.is_leaf() || !demand.leaves_only))
     }

@@ -4,7 +4,7 @@ use super::Side;
 use crate::diagnostic::words;
 use crate::hadoop::Key;
 use crate::queues::placement::Mapping;
-use crate::queues::{Config, Found, Kind, Queue};
+use crate::queues::{Config, Found, Queue, QueueKind};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Exposure {
@@ -50,12 +50,12 @@ pub fn caveats([old, new]: [&Side; 2], busy: &[&Queue], fails_fast: Option<&Key>
 fn exposure([old, new]: [&Side; 2], queue: &Queue) -> Option<Exposure> {
     let (before, after) = old.config.zip(new.config)?;
     // A plan's leaf is named by its plan.
-    let queue = before.parent(queue).filter(|_| queue.kind.value == Kind::Unbooked).unwrap_or(queue);
+    let queue = before.parent(queue).filter(|_| queue.kind.value == QueueKind::Unbooked).unwrap_or(queue);
     let Some(twin) = new.at_path(&queue.path).filter(|_| !new.lacks(queue)) else { return Some(Exposure::Goes) };
     if queue.creates_queues() && !creates_again([before, after], [queue, twin], old.hides_mappings) {
         Some(Exposure::NotCreatedAgain)
     } else if queue.is_leaf()
-        && !before.has_namesake(queue)
+        && !before.has_ambiguous_short_name(queue)
         && matches!(after.find_as_hadoop(&queue.name), Found::Ambiguous(_))
     {
         Some(Exposure::AmbiguousName)

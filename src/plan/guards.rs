@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Side;
-use super::diff::{Diff, Kind, Pairing};
+use super::diff::{ChangeKind, Diff, Pairing};
 use crate::diagnostic::{Finding, Severity, words};
 use crate::hadoop::{Resources, keys};
 use crate::queues::{Origin, Queue, Scale};
@@ -43,11 +43,14 @@ impl Guards {
     pub(super) fn check(&self, old: &Side, new: &Side, diff: &Diff) -> Vec<Finding> {
         let mut findings = self.cuts(old, new);
         if !self.allows_delete() {
-            for change in
-                diff.changes.iter().filter(|it| matches!(it.kind, Kind::Removed | Kind::Moved | Kind::Renamed))
+            for change in diff
+                .changes
+                .iter()
+                .filter(|it| matches!(it.kind, ChangeKind::Removed | ChangeKind::Moved | ChangeKind::Renamed))
             {
-                let path =
-                    if change.kind == Kind::Removed { &change.queue } else { &change.old }.as_deref().unwrap_or("");
+                let path = if change.kind == ChangeKind::Removed { &change.queue } else { &change.old }
+                    .as_deref()
+                    .unwrap_or("");
                 findings.push(
                     guard("guard-delete", "allow-delete", format!("{path} is {}", change.kind.name())).queue(path),
                 );

@@ -17,7 +17,7 @@ pub struct Cluster<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Tenant {
+pub struct AffectedApp {
     pub app: String,
     pub user: String,
     pub queue: String,
@@ -39,14 +39,14 @@ pub struct Impact {
     pub cluster: String,
     pub at: u32,
     pub applications: usize,
-    pub in_stopping_queues: Vec<Tenant>,
-    pub in_removed_queues: Vec<Tenant>,
+    pub in_stopping_queues: Vec<AffectedApp>,
+    pub in_removed_queues: Vec<AffectedApp>,
     pub over_maximum: Vec<Excess>,
     /// More of it is preemptable than before.
     pub preemptable: Vec<Excess>,
     /// Within [`Self::HORIZON`] of the refresh, and not without it; and the reverse.
-    pub starting: Vec<Tenant>,
-    pub held_back: Vec<Tenant>,
+    pub starting: Vec<AffectedApp>,
+    pub held_back: Vec<AffectedApp>,
 }
 
 impl Impact {
@@ -87,9 +87,9 @@ impl<'a> Cluster<'a> {
         let goal = if verdict.is_accepted() { Some(after.config()) } else { new.config.filter(|_| new.starts) };
         let mut orphans = BTreeMap::<String, Vec<String>>::new();
         for &app in &apps {
-            let (tenant, leaf) = (tenant(&before, app), before.apps[app].queue);
+            let (affected, leaf) = (affected(&before, app), before.apps[app].queue);
             if verdict.is_accepted() && after.lineage(leaf).any(|queue| after.queues[queue].id.is_none()) {
-                orphans.entry(tenant.queue.clone()).or_default().push(tenant.app.clone());
+                orphans.entry(affected.queue.clone()).or_default().push(affected.app.clone());
             }
             // A created queue has the fate of the nearest one in the file.
             let listed = before
@@ -98,9 +98,9 @@ impl<'a> Cluster<'a> {
                 .find(|it| !it.is_created);
             let Some(listed) = listed.filter(|_| new.config.is_some()) else { continue };
             match new.at_path(&listed.path).filter(|_| !new.lacks(listed)) {
-                None => impact.in_removed_queues.push(tenant),
+                None => impact.in_removed_queues.push(affected),
                 Some(twin) if new.is_stopped(twin) && before.live.state(listed.id) == RunState::Running => {
-                    impact.in_stopping_queues.push(tenant)
+                    impact.in_stopping_queues.push(affected)
                 }
                 Some(_) => {}
             }
@@ -116,15 +116,15 @@ impl<'a> Cluster<'a> {
             let waiting: Vec<_> = apps
                 .iter()
                 .filter(|&&app| before.apps[app].master.started_at.is_none())
-                .map(|&app| (app, tenant(&before, app)))
+                .map(|&app| (app, affected(&before, app)))
                 .collect();
             for engine in [&mut before, &mut after] {
                 engine.play(Some(self.at + Impact::HORIZON), |_, _| Ok(()))?;
             }
-            for (app, tenant) in waiting {
+            for (app, affected) in waiting {
                 match [&before, &after].map(|engine| engine.apps[app].master.started_at.is_some()) {
-                    [false, true] => impact.starting.push(tenant),
-                    [true, false] => impact.held_back.push(tenant),
+                    [false, true] => impact.starting.push(affected),
+                    [true, false] => impact.held_back.push(affected),
                     _ => {}
                 }
             }
@@ -133,9 +133,14 @@ impl<'a> Cluster<'a> {
     }
 }
 
-pub(super) fn tenant(engine: &Engine, app: usize) -> Tenant {
+pub(super) fn affected(engine: &Engine, app: usize) -> AffectedApp {
     let (app, queue) = (&engine.apps[app], engine.queues[engine.apps[app].queue].path.clone());
-    Tenant { app: app.submission.name.clone(), user: app.submission.user.to_string(), queue, state: app.stage.name() }
+    AffectedApp {
+        app: app.submission.name.clone(),
+        user: app.submission.user.to_string(),
+        queue,
+        state: app.stage.name(),
+    }
 }
 
 impl Impact {

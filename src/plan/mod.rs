@@ -26,7 +26,7 @@ use std::borrow::Cow;
 
 pub use failover::Failover;
 pub use guards::Guards;
-pub use impact::{Cluster, Excess, Impact, Tenant};
+pub use impact::{AffectedApp, Cluster, Excess, Impact};
 pub use moves::Move;
 pub use recovery::Recovery;
 pub use refresh::Refresh;

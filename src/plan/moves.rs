@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::diff::Pairing;
-use super::impact::{self, Tenant};
+use super::impact::{self, AffectedApp};
 use super::side::{Subtrees, is_within};
 use super::{Route, Side};
 use crate::engine::Engine;
@@ -12,7 +12,7 @@ use crate::queues::{Config, Limits, Queue, Right, RunState, Sizing, lineage};
 
 #[derive(Clone, Debug)]
 pub struct Move {
-    pub tenant: Tenant,
+    pub affected: AffectedApp,
     /// `None` for an application that was found on a cluster, of which nobody knows that.
     pub never_ends: Option<bool>,
     /// As this release wants it named. `None` when no queue has access and room.
@@ -51,22 +51,22 @@ fn remaining(engine: &Engine, apps: &[usize], sides: [&Side; 2], config: &Config
         room.apps.insert(path, state.active_apps() + state.pending_apps());
     }
     let one = |&app: &usize| {
-        let tenant = Some(impact::tenant(engine, app)).filter(|tenant| is_draining(&tenant.queue))?;
+        let affected = Some(impact::affected(engine, app)).filter(|affected| is_draining(&affected.queue))?;
         let heir = sides[0]
-            .at_path(&tenant.queue)
+            .at_path(&affected.queue)
             .and_then(|queue| pairing.new_of(queue))
             .map(|id| &sides[1].queues()[id].path);
         let held: Vec<Resources> =
             (0..engine.partitions.len()).map(|partition| engine.held_by(app, partition)).collect();
-        room.book(&tenant.queue, &held, -1);
+        room.add_used(&affected.queue, &held, -1);
         let open = config.queues.iter().filter(|it| RunState::of(it) == RunState::Running && !is_draining(&it.path));
         let spare = open.filter_map(|queue| Some((room.spare(app, &held, queue)?, queue)));
         let target = spare.max_by_key(|&(spare, queue)| (Some(&queue.path) == heir, spare)).map(|(_, queue)| queue);
-        room.book(target.map_or(&tenant.queue, |queue| &queue.path), &held, 1);
+        room.add_used(target.map_or(&affected.queue, |queue| &queue.path), &held, 1);
         let name = |queue: &Queue| config.name_for_hadoop(queue).to_owned();
         let submission = engine.apps[app].submission;
         Some(Move {
-            tenant,
+            affected,
             never_ends: submission.found.is_none().then(|| submission.never_ends()),
             target: target.map(name),
         })
@@ -84,7 +84,7 @@ struct Room<'a> {
 }
 
 impl Room<'_> {
-    fn book(&mut self, path: &str, held: &[Resources], sign: isize) {
+    fn add_used(&mut self, path: &str, held: &[Resources], sign: isize) {
         for queue in lineage(path).filter_map(|path| self.config.at_path(path)) {
             let used = self.used.entry(&queue.path).or_insert_with(|| held.iter().map(|it| it.scaled(0)).collect());
             used.iter_mut().zip(held).for_each(|(used, held)| used.add(&held.scaled(sign as i64)));

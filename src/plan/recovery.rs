@@ -5,18 +5,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::impact::{self, Tenant};
+use super::impact::{self, AffectedApp};
 use super::side::Subtrees;
 use super::{Side, exposed, findings};
 use crate::diagnostic::{Finding, words};
 use crate::engine::Engine;
 use crate::queues::placement::Applicant;
-use crate::queues::{Kind, Live, Queue, Recoverer, Unrecovered};
+use crate::queues::{Live, Queue, QueueKind, Recoverer, Unrecovered};
 
 /// An application as the state store has it.
 #[derive(Clone)]
 pub struct Stored {
-    tenant: Tenant,
+    affected: AffectedApp,
     /// The path of its leaf, or of the nearest queue above that is in the file.
     listed: String,
     /// The name of its queue in the store. The API does not tell whether that is the path or the short name.
@@ -38,7 +38,7 @@ pub struct Recovery {
     /// Applications that the change would cost.
     pub findings: Vec<Finding>,
     /// Those, and those that recovery loses only for as long as they wait for an AM.
-    pub lost: Vec<Tenant>,
+    pub lost: Vec<AffectedApp>,
     /// The ResourceManager gives up, since the site says to fail fast.
     pub is_fatal: bool,
     /// Losses that rest on what is not known, or that no order of steps avoids.
@@ -51,18 +51,21 @@ impl Stored {
         let one = |number: usize| {
             let app = &engine.apps[number];
             let leaf = &config[engine.queues[app.queue].id?];
-            let listed = config.lineage(leaf).find(|queue| !queue.is_created && queue.kind.value != Kind::Unbooked)?;
-            let named = if listed.kind.value == Kind::Plan { listed } else { leaf };
+            let listed =
+                config.lineage(leaf).find(|queue| !queue.is_created && queue.kind.value != QueueKind::Unbooked)?;
+            let named = if listed.kind.value == QueueKind::Plan { listed } else { leaf };
             let names = match &app.stored_queue {
                 Some(name) => [name, name],
                 // A mapping has sent it there, and older releases store the leaf's name alone.
-                None if listed.kind.value == Kind::Managed && !config.release.has_mapping_rules() => [&leaf.name; 2],
+                None if listed.kind.value == QueueKind::Managed && !config.release.has_mapping_rules() => {
+                    [&leaf.name; 2]
+                }
                 None if !config.release.has_full_paths() => [&named.name; 2],
-                None if named.is_created || config.has_namesake(named) => [&named.path; 2],
+                None if named.is_created || config.has_ambiguous_short_name(named) => [&named.path; 2],
                 None => [&named.path, &named.name],
             };
             Some(Self {
-                tenant: impact::tenant(engine, number),
+                affected: impact::affected(engine, number),
                 listed: listed.path.clone(),
                 names: names.map(String::clone),
                 has_started: engine.has_stored_attempt(number),
@@ -77,7 +80,7 @@ fn replay(tree: &Live, apps: &[&Stored], side: &Side) -> Vec<[Option<Unrecovered
     let mut recoverers = [tree.clone(), tree.clone()].map(Recoverer::new);
     let mut fates = Vec::new();
     for app in apps {
-        let Tenant { app: application, user, .. } = &app.tenant;
+        let AffectedApp { app: application, user, .. } = &app.affected;
         let groups = side.users.get(user).map_or(&[][..], Vec::as_slice);
         fates.push([0, 1].map(|guess| {
             let who = Applicant { user, groups, application, queue: &app.names[guess] };
@@ -132,10 +135,10 @@ impl Recovery {
             match after {
                 [None, None] => continue,
                 [Some(Unrecovered::Stopped | Unrecovered::NotMapped), _] if !goes => {
-                    waiting.push(app.tenant.app.as_str())
+                    waiting.push(app.affected.app.as_str())
                 }
                 [Some(cause), Some(_)] if goes || before[0].is_none() => {
-                    by_cause.entry((&app.tenant.queue, cause)).or_default().push(app);
+                    by_cause.entry((&app.affected.queue, cause)).or_default().push(app);
                 }
                 // It is lost on the old side too, so a mapping must know more of its user than we do.
                 [Some(_), Some(_)] => {
@@ -144,15 +147,15 @@ impl Recovery {
                 }
                 [by_path, _] => {
                     let name = &app.names[usize::from(by_path.is_none())];
-                    by_spelling.entry((&app.tenant.queue, name)).or_default().push(&app.tenant.app);
+                    by_spelling.entry((&app.affected.queue, name)).or_default().push(&app.affected.app);
                     continue;
                 }
             }
-            self.lost.push(app.tenant.clone());
+            self.lost.push(app.affected.clone());
         }
         for ((queue, cause), apps) in by_cause {
             let fails_fast = site.availability().fails_fast.filter(|_| apps.iter().any(|app| app.has_started));
-            let names: Vec<&str> = apps.iter().map(|app| app.tenant.app.as_str()).collect();
+            let names: Vec<&str> = apps.iter().map(|app| app.affected.app.as_str()).collect();
             self.is_fatal |= fails_fast.is_some();
             self.findings.push(findings::unrecovered(queue, cause, &names, fails_fast, new));
         }

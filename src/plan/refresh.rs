@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Side;
-use super::diff::{self, Change, GUARANTEE, Kind, MAXIMUM};
+use super::diff::{self, Change, ChangeKind, GUARANTEE, MAXIMUM};
 use super::findings::{orphan, other_resources, refusal};
 use super::side::Subtrees;
 use crate::diagnostic::{Finding, words};
@@ -178,8 +178,8 @@ pub(super) fn unapplied(old: &Side, live: &Live, new: &Side) -> Vec<Change> {
     let has_same_scale = changes.is_empty();
     let of_queues = diff::of_queues(&new.running(live, new.settings), new).into_iter();
     changes.extend(of_queues.filter(|change| match change.kind {
-        Kind::Changed => has_same_scale || change.is_of(keys::STATE.name),
-        Kind::Limit => {
+        ChangeKind::Changed => has_same_scale || change.is_of(keys::STATE.name),
+        ChangeKind::Limit => {
             has_same_scale
                 && (change.is_of(GUARANTEE)
                     || change.is_of(MAXIMUM)
@@ -200,5 +200,5 @@ fn partial(old: &Side, lives: [&Live; 2]) -> Vec<Change> {
     let [before, after] = lives.map(|live| old.running(live, old.settings));
     let changes = diff::of_queues(&before, &after).into_iter();
     // The values may come from either file.
-    changes.filter(|change| change.kind != Kind::Limit).map(|change| Change { place: None, ..change }).collect()
+    changes.filter(|change| change.kind != ChangeKind::Limit).map(|change| Change { place: None, ..change }).collect()
 }

@@ -1,7 +1,7 @@
 //! A standby is assumed to have started on the old side. These are the ways in which a change completes an earlier one,
 //! which a standby that is older than that has never seen.
 
-use super::diff::{Diff, Kind};
+use super::diff::{ChangeKind, Diff};
 use super::{Side, refresh};
 use crate::diagnostic::words;
 use crate::hadoop::{PREFIX, keys};
@@ -54,7 +54,8 @@ fn tidied_states<'a>([old, new]: [&'a Side; 2]) -> impl Iterator<Item = &'a str>
 /// An older standby may have an earlier queue of a name that is added. Nothing in the two files says that it does, and
 /// most added queues are new, so this is no caveat.
 pub fn hint(diff: &Diff, new: &Side) -> Option<String> {
-    let arrivals = diff.changes.iter().filter(|it| matches!(it.kind, Kind::Added | Kind::Moved | Kind::Renamed));
+    let arrivals =
+        diff.changes.iter().filter(|it| matches!(it.kind, ChangeKind::Added | ChangeKind::Moved | ChangeKind::Renamed));
     let names = arrivals.filter_map(|change| Some(new.config?.name_for_hadoop(new.at_path(change.queue.as_ref()?)?)));
     let names = words::list(names, "or");
     (!names.is_empty()).then(|| {

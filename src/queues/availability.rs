@@ -1,7 +1,7 @@
 //! What the site says about a ResourceManager's end: whether a standby takes over, and whether applications come back.
 
 use super::Sourced;
-use super::reader::{At, Reader};
+use super::reader::{At, SettingsReader};
 use crate::hadoop::{Key, Release, keys};
 use crate::settings::Settings;
 
@@ -27,7 +27,7 @@ pub struct Availability {
 
 impl Availability {
     pub fn read(settings: &Settings, release: Release) -> Self {
-        let reader = &mut Reader::new(settings, release);
+        let reader = &mut SettingsReader::new(settings, release);
         let may_be_on = |switch: Sourced<bool>| switch.value || switch.origin.is_default() && !settings.has_whole_site;
         let fail_fast = Self::fail_fast_key(reader);
         Self {
@@ -42,7 +42,7 @@ impl Availability {
         }
     }
 
-    fn fail_fast_key(reader: &mut Reader) -> &'static Key {
+    fn fail_fast_key(reader: &mut SettingsReader) -> &'static Key {
         if reader.has(&keys::APPLICATION_FAIL_FAST) {
             &keys::APPLICATION_FAIL_FAST
         } else if reader.boolean(&keys::MANAGER_FAIL_FAST, At::Global).is_own() {

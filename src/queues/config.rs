@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::lookup::Names;
 use super::placement::Placement;
-use super::{Acl, Capacity, Origin, Part, Provisions, Sourced, Template, TemplateKind};
+use super::{Acl, Capacity, Origin, Part, QueueSettings, Sourced, Template, TemplateKind};
 use crate::diagnostic::Span;
 use crate::hadoop::{Calculator, LABEL_INFIX, Release, ResourceTypes, Resources};
 use crate::settings::PropertyId;
@@ -71,7 +71,7 @@ pub struct Cluster {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum QueueKind {
     Leaf,
     Parent,
     /// A parent with `auto-create-child-queue`.
@@ -120,7 +120,7 @@ pub struct Queue {
     pub(super) unsized_yet: Option<Box<Unsized>>,
     /// The `queues` key that lists the children.
     pub listing: Origin,
-    pub kind: Sourced<Kind>,
+    pub kind: Sourced<QueueKind>,
     /// `auto-queue-creation-v2` is on.
     pub flexible: Sourced<bool>,
     /// One for the default partition and one for each label that has a key here, in the order Hadoop visits them.
@@ -130,7 +130,7 @@ pub struct Queue {
     /// Its share of the cluster changes with the cluster's size.
     pub needs_node_sizes: bool,
     /// Reached as if they were its own fields.
-    pub(super) provisions: Arc<Provisions>,
+    pub(super) settings: Arc<QueueSettings>,
 }
 
 #[derive(Clone, Debug)]
@@ -225,7 +225,7 @@ impl Queue {
     }
 
     pub fn creates_queues(&self) -> bool {
-        self.kind.value == Kind::Managed || self.flexible.value
+        self.kind.value == QueueKind::Managed || self.flexible.value
     }
 
     /// Applications can run in it, or in the queues that it creates.
@@ -283,7 +283,7 @@ impl Config {
     }
 
     pub fn plans(&self) -> impl Iterator<Item = &Queue> {
-        self.queues.iter().filter(|queue| queue.kind.value == Kind::Plan)
+        self.queues.iter().filter(|queue| queue.kind.value == QueueKind::Plan)
     }
 
     pub fn has_plans(&self) -> bool {

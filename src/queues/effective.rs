@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::reader::{At, Reader};
-use super::{Capacity, Config, Kind, Origin, Queue, Right, Sourced};
+use super::reader::{At, SettingsReader};
+use super::{Capacity, Config, Origin, Queue, QueueKind, Right, Sourced};
 use crate::hadoop::{Key, MEMORY, VCORES, java, keys};
 use crate::settings::Settings;
 
@@ -75,12 +75,12 @@ impl Config {
         list.add(&keys::DEFAULT_LIFETIME, &queue.default_lifetime);
         list.add(&keys::NO_PREEMPTION, &queue.no_preemption);
         list.add(&keys::NO_INTRA_PREEMPTION, &queue.no_intra_preemption);
-        let mut reader = Reader::new(settings, self.release);
+        let mut reader = SettingsReader::new(settings, self.release);
         for key in keys_of_kind(queue) {
             let text =
                 reader.text(key, At::Queue(settings.queue(&queue.path))).map(|text| java::trim(&text).to_owned());
             match key.kind {
-                crate::hadoop::Kind::Boolean => {
+                crate::hadoop::ValueKind::Boolean => {
                     list.add(key, &reader.boolean(key, At::Queue(settings.queue(&queue.path))))
                 }
                 _ if text.value.is_empty() => {}
@@ -128,13 +128,13 @@ impl Config {
 fn keys_of_kind(queue: &Queue) -> Vec<&'static Key> {
     let mut all = vec![&keys::NODE_SORTING];
     match queue.kind.value {
-        Kind::Leaf | Kind::Unbooked => {
+        QueueKind::Leaf | QueueKind::Unbooked => {
             all.push(&keys::PRIORITY_ACL);
             all.extend((queue.ordering.value == "fair").then_some(&keys::SIZE_BASED_WEIGHT));
         }
-        Kind::Parent => all.push(&keys::ZERO_SUM),
-        Kind::Managed => all.extend([&keys::MANAGED, &keys::MANAGED_QUEUES, &keys::MANAGED_STRICT]),
-        Kind::Plan => all.extend([&keys::RESERVABLE].iter().chain(keys::PLAN)),
+        QueueKind::Parent => all.push(&keys::ZERO_SUM),
+        QueueKind::Managed => all.extend([&keys::MANAGED, &keys::MANAGED_QUEUES, &keys::MANAGED_STRICT]),
+        QueueKind::Plan => all.extend([&keys::RESERVABLE].iter().chain(keys::PLAN)),
     }
     if queue.flexible.value {
         all.extend([&keys::FLEXIBLE, &keys::FLEXIBLE_QUEUES, &keys::FLEXIBLE_DEPTH]);

@@ -1,7 +1,7 @@
-//! The limits on a leaf's applications, AMs and users. Each formula stands once: here, or in `reach` or `user_rule`.
+//! The limits on a leaf's applications, AMs and users. Each formula stands once: here, or in `resource_limits` or `user_limit`.
 
-use super::reader::{At, Reader};
-use super::{Config, Kind, Leaf, Queue, Reach, Sizing, State, UserRule};
+use super::reader::{At, SettingsReader};
+use super::{Config, Leaf, Queue, QueueKind, ResourceLimits, Sizing, State, UserLimit};
 use crate::hadoop::{Resources, java, keys};
 use crate::settings::Settings;
 
@@ -76,7 +76,7 @@ impl<'a> Limits<'a> {
                 }
                 _ => ApplicationLimit::Fixed(self.leaf.applications.value),
             }
-        } else if queue.kind.value == Kind::Unbooked {
+        } else if queue.kind.value == QueueKind::Unbooked {
             ApplicationLimit::Scaled(PLAN_APPLICATIONS, self.plan_share())
         } else if queue.is_absolute && has_nodes {
             // The parent sets the limit anew for each of its partitions, so the last one counts.
@@ -123,7 +123,9 @@ impl<'a> Limits<'a> {
         let each = self.users_part(all);
         match self.has_no_user_factor() {
             true => all,
-            false if self.queue.kind.value == Kind::Unbooked && !self.config.release.queues_size_themselves() => each,
+            false if self.queue.kind.value == QueueKind::Unbooked && !self.config.release.queues_size_themselves() => {
+                each
+            }
             false => each.min(all),
         }
     }
@@ -139,7 +141,7 @@ impl<'a> Limits<'a> {
     /// The two application limits that a plan gives a new leaf.
     pub(super) fn of_plan(&self, settings: &Settings) -> [i32; 2] {
         let own = self.config.parent(self.queue).map(|plan| {
-            Reader::new(settings, self.config.release)
+            SettingsReader::new(settings, self.config.release)
                 .integer(&keys::APPLICATIONS, At::Queue(settings.queue(&plan.path)))
                 .value
         });
@@ -154,7 +156,7 @@ impl<'a> Limits<'a> {
     }
 
     pub fn enforces_applications(&self) -> bool {
-        let is_managed = self.config.parent(self.queue).is_some_and(|parent| parent.kind.value == Kind::Managed);
+        let is_managed = self.config.parent(self.queue).is_some_and(|parent| parent.kind.value == QueueKind::Managed);
         !(is_managed && self.queue.is_created && self.config.release.exempts_managed_leaves())
     }
 
@@ -182,7 +184,7 @@ impl<'a> Limits<'a> {
 
     /// The most that the queue could hold on an idle cluster: the least maximum on its way up, in whole containers.
     fn idle_reach(&self) -> Resources {
-        let (reach, nothing) = (Reach::new(self.config, self.sizing), self.config.cluster.types.zero());
+        let (reach, nothing) = (ResourceLimits::new(self.config, self.sizing), self.config.cluster.types.zero());
         let maximum = |queue: &Queue| &self.sizing.part(queue, "").maximum;
         let lineage: Vec<&Queue> = self.config.lineage(self.queue).collect();
         let handed_down = lineage.windows(2).rev().fold(self.sizing.cluster.clone(), |limit, pair| {
@@ -249,17 +251,17 @@ impl<'a> Limits<'a> {
 
     /// Each active user's limit while `users` of them, by weight, hold `used` together.
     pub fn user_limit(&self, label: &str, used: &Resources, users: f32) -> Resources {
-        let rule = UserRule {
+        let rule = UserLimit {
             cap: self.user_cap(label).unwrap_or_else(|| self.whole_containers(label)),
             ..self.user_rule(label)
         };
         rule.among_active(used, used, users)
     }
 
-    pub fn user_rule(&self, label: &str) -> UserRule {
+    pub fn user_rule(&self, label: &str) -> UserLimit {
         let (calculator, step) = (self.config.calculator(), self.config.cluster.minimum_allocation.clone());
         let maximum = || calculator.round_down(&self.sizing.part(self.queue, label).maximum, &step);
-        UserRule {
+        UserLimit {
             calculator,
             total: self.sizing.total(label).clone(),
             base: self.user_base(label),

@@ -4,7 +4,7 @@ use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
-use super::{Config, Kind, Queue, QueueId};
+use super::{Config, Queue, QueueId, QueueKind};
 use crate::diagnostic::{Finding, words};
 use crate::hadoop::PREFIX;
 
@@ -26,11 +26,11 @@ impl Names {
     }
 
     pub fn register(&mut self, queue: &Queue) {
-        let namesakes = self.by_name.entry(queue.name.as_str().into()).or_default();
+        let of_this_name = self.by_name.entry(queue.name.as_str().into()).or_default();
         if let Some(twin) = self.by_path.insert(queue.path.as_str().into(), queue.id) {
-            namesakes.retain(|id| *id != twin);
+            of_this_name.retain(|id| *id != twin);
         }
-        namesakes.push(queue.id);
+        of_this_name.push(queue.id);
     }
 
     pub fn forget(&mut self, queue: &Queue) {
@@ -58,7 +58,7 @@ impl Config {
         self.names = Names::with_capacity(self.queues.len());
         let known = self.queues.iter().rev().filter(|queue| !queue.is_removed);
         let keeps_name = |queue: &&Queue| {
-            let is_managed = |parent: &Queue| parent.kind.value == Kind::Managed && queue.is_created;
+            let is_managed = |parent: &Queue| parent.kind.value == QueueKind::Managed && queue.is_created;
             let parent = queue.parent.map(|id| &self.queues[id.index()]);
             parent.is_some_and(|parent| parent.is_removed || is_managed(parent) && !self.release.has_full_paths())
         };
@@ -74,7 +74,7 @@ impl Config {
         self.names.by_name.values().filter(|all| !all.is_empty()).count() == self.queues.len()
     }
 
-    pub fn has_namesake(&self, queue: &Queue) -> bool {
+    pub fn has_ambiguous_short_name(&self, queue: &Queue) -> bool {
         self.names.by_name.get(queue.name.as_str()).is_some_and(|all| all.len() > 1)
     }
 

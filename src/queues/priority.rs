@@ -1,6 +1,6 @@
 //! `acl_application_max_priority`: who may ask for which application priority.
 
-use super::reader::{At, Reader};
+use super::reader::{At, SettingsReader};
 use super::{Acl, Leaf};
 use crate::diagnostic::Refusal;
 use crate::diagnostic::words::quoted;
@@ -28,7 +28,7 @@ impl Leaf {
 }
 
 /// Entries look like `[user=ann group=eng max_priority=5 default_priority=1]`; text outside brackets is passed over.
-pub(super) fn read(reader: &mut Reader, path: QueuePath) -> Vec<PriorityGrant> {
+pub(super) fn read(reader: &mut SettingsReader, path: QueuePath) -> Vec<PriorityGrant> {
     let Some(value) = reader.value(&keys::PRIORITY_ACL, At::Queue(path)) else { return Vec::new() };
     let entries = value.text.split(']').filter_map(|part| Some(java::trim(part.split_once('[')?.1)));
     let grants = entries.filter(|entry| !entry.is_empty()).map(|entry| grant(entry).map_err(|fault| (entry, fault)));

@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::{Origin, Sourced};
 use crate::diagnostic::words::{self, quoted};
 use crate::diagnostic::{Finding, Refusal, Safety};
-use crate::hadoop::{Asked, Calculator, Inherit, Key, Kind, PREFIX, Release, Scope, classes, java};
+use crate::hadoop::{Asked, Calculator, Inherit, Key, PREFIX, Release, Scope, ValueKind, classes, java};
 use crate::settings::{PropertyId, QueuePath, Settings, Value, View};
 
 /// Which instance of a key to read.
@@ -23,7 +23,7 @@ pub(super) enum At<'a> {
     Label(QueuePath<'a>, &'a str),
 }
 
-type Grammar<T> = (fn(&str) -> Option<T>, Kind);
+type Grammar<T> = (fn(&str) -> Option<T>, ValueKind);
 
 /// What a running ResourceManager brings to its reading of a new file.
 pub(super) struct Running {
@@ -31,7 +31,7 @@ pub(super) struct Running {
     pub totals: super::Totals,
 }
 
-pub(super) struct Reader<'s> {
+pub(super) struct SettingsReader<'s> {
     pub settings: &'s Settings,
     /// Ask it last, and only where the answer counts: releases that answer alike share one reading of the tree.
     pub release: Asked,
@@ -50,7 +50,7 @@ pub(super) struct Reader<'s> {
     refused: HashSet<PropertyId>,
 }
 
-impl<'s> Reader<'s> {
+impl<'s> SettingsReader<'s> {
     pub fn new(settings: &'s Settings, release: Release) -> Self {
         Self::asking(settings, Asked::new(release))
     }
@@ -211,7 +211,7 @@ impl<'s> Reader<'s> {
         let value = self.expand(view, property);
         match parse(&value.text) {
             Some(parsed) => Sourced::new(parsed, value.property),
-            None if kind == Kind::Boolean => fallback,
+            None if kind == ValueKind::Boolean => fallback,
             None => {
                 self.refuse_number(&value, kind);
                 Sourced::new(fallback.value, value.property)
@@ -219,16 +219,19 @@ impl<'s> Reader<'s> {
         }
     }
 
-    pub fn refuse_number(&mut self, value: &Value, kind: Kind) {
-        let fault = if kind == Kind::Float { "which is not a number" } else { "which is not a whole number" };
+    pub fn refuse_number(&mut self, value: &Value, kind: ValueKind) {
+        let fault = if kind == ValueKind::Float { "which is not a number" } else { "which is not a whole number" };
         let help = number_help(&self.settings[value.property].name, &value.text, kind);
         let tidy = value.text.trim().replace(',', ".");
         let tidy = match tidy.strip_suffix('%') {
             Some(percent) if self.settings[value.property].name.ends_with("capacity") => percent.trim(),
             _ => &tidy,
         };
-        let is_number =
-            if kind == Kind::Float { java::float(tidy).is_some() } else { java::plain_integer::<i32>(tidy).is_some() };
+        let is_number = if kind == ValueKind::Float {
+            java::float(tidy).is_some()
+        } else {
+            java::plain_integer::<i32>(tidy).is_some()
+        };
         // A comma before three digits may part thousands.
         let is_clear = is_number && value.text.trim().rsplit_once(',').is_none_or(|(_, digits)| digits.len() != 3);
         let fix = [self.settings.replace_value(value.property, tidy).filter(|_| is_clear)];
@@ -237,28 +240,28 @@ impl<'s> Reader<'s> {
     }
 
     pub fn boolean(&mut self, key: &Key, at: At) -> Sourced<bool> {
-        self.typed(key, at, key.default == Some("true"), (java::boolean, Kind::Boolean))
+        self.typed(key, at, key.default == Some("true"), (java::boolean, ValueKind::Boolean))
     }
 
     pub fn integer(&mut self, key: &Key, at: At) -> Sourced<i32> {
-        self.typed(key, at, key.numeric_default as i32, (java::integer, Kind::Integer))
+        self.typed(key, at, key.numeric_default as i32, (java::integer, ValueKind::Integer))
     }
 
     pub fn long(&mut self, key: &Key, at: At) -> Sourced<i64> {
-        self.typed(key, at, key.numeric_default as i64, (java::integer, Kind::Long))
+        self.typed(key, at, key.numeric_default as i64, (java::integer, ValueKind::Long))
     }
 
     pub fn float(&mut self, key: &Key, at: At) -> Sourced<f32> {
-        self.typed(key, at, key.numeric_default as f32, (java::float, Kind::Float))
+        self.typed(key, at, key.numeric_default as f32, (java::float, ValueKind::Float))
     }
 
     pub fn text(&mut self, key: &Key, at: At) -> Sourced<String> {
-        self.typed(key, at, key.default.unwrap_or_default().to_owned(), (|text| Some(text.to_owned()), Kind::Text))
+        self.typed(key, at, key.default.unwrap_or_default().to_owned(), (|text| Some(text.to_owned()), ValueKind::Text))
     }
 
     /// One of the key's keywords, as the catalogue spells it. Hadoop does not trim these.
     pub fn keyword(&mut self, key: &Key, at: At) -> Option<Sourced<&'static str>> {
-        let (Kind::Keyword(keywords), value) = (key.kind, self.value(key, at)?) else { return None };
+        let (ValueKind::Keyword(keywords), value) = (key.kind, self.value(key, at)?) else { return None };
         let spelt = |text: &str| keywords.iter().copied().find(|keyword| keyword.eq_ignore_ascii_case(text));
         let found = spelt(&value.text);
         if found.is_none() {
@@ -275,7 +278,7 @@ impl<'s> Reader<'s> {
 
     /// One of the key's classes. Only some of these settings are trimmed.
     pub fn class(&mut self, key: &Key, at: At, trimmed: bool) -> Sourced<&'static str> {
-        let known = if let Kind::Class(known) = key.kind { known } else { &[] };
+        let known = if let ValueKind::Class(known) = key.kind { known } else { &[] };
         let default = key.default.unwrap_or_default();
         let Some(value) = self.value(key, at) else { return Sourced::by_default(default) };
         let name = if trimmed { java::trim(&value.text) } else { &value.text };
@@ -303,7 +306,7 @@ impl<'s> Reader<'s> {
 }
 
 /// What to write in place of a number that cannot be read.
-fn number_help(name: &str, text: &str, kind: Kind) -> String {
+fn number_help(name: &str, text: &str, kind: ValueKind) -> String {
     let trimmed = text.trim();
     let percentage = trimmed.strip_suffix('%').and_then(java::float);
     match (percentage, java::float(trimmed)) {
@@ -312,15 +315,15 @@ fn number_help(name: &str, text: &str, kind: Kind) -> String {
             format!("write {}: this setting is a fraction", words::decimal(f64::from(percent) / 100.0, 6))
         }
         (Some(percent), _) => format!("write {percent}, without the percent sign"),
-        (_, Some(number)) if kind != Kind::Float && number.fract() != 0.0 => format!("write {}", number.round()),
-        (_, Some(number)) if kind == Kind::Integer && number.abs() >= i32::MAX as f32 => {
+        (_, Some(number)) if kind != ValueKind::Float && number.fract() != 0.0 => format!("write {}", number.round()),
+        (_, Some(number)) if kind == ValueKind::Integer && number.abs() >= i32::MAX as f32 => {
             format!("write a number up to {}", i32::MAX)
         }
-        (_, Some(_)) if trimmed != text && !trimmed.contains(['.', 'e']) || kind == Kind::Float => {
+        (_, Some(_)) if trimmed != text && !trimmed.contains(['.', 'e']) || kind == ValueKind::Float => {
             format!("write {trimmed} with no white space around it")
         }
         (_, Some(number)) if number.is_finite() => format!("write {number}"),
-        _ if kind == Kind::Float && java::float(&trimmed.replace(',', ".")).is_some() => {
+        _ if kind == ValueKind::Float && java::float(&trimmed.replace(',', ".")).is_some() => {
             format!("write {}, with a decimal point", trimmed.replace(',', "."))
         }
         _ if name.ends_with("-mb") => "write a number of megabytes, with no unit".into(),

@@ -1,6 +1,6 @@
 //! A tenant's limits as Huawei MRS documents them, where Hadoop has no setting for them.
 
-use super::reader::{At, Reader};
+use super::reader::{At, SettingsReader};
 use super::{Queue, Sourced};
 use crate::hadoop::{Key, keys};
 use crate::settings::QueuePath;
@@ -20,7 +20,7 @@ pub struct Tenant {
 }
 
 impl Tenant {
-    pub(super) fn read(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> Self {
+    pub(super) fn read(reader: &mut SettingsReader, path: QueuePath, parent: Option<&Queue>) -> Self {
         let at = At::Queue(path);
         let above = parent.and_then(|parent| Some((parent.id, parent.tenant.as_ref()?)));
         let mut pool = |key: &Key, place: usize, usual: Option<&Sourced<String>>| {

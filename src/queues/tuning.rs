@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::load::tuning::check_preemption;
-use super::reader::{At, Reader};
+use super::reader::{At, SettingsReader};
 use crate::hadoop::{Key, Release, classes, java, keys};
 use crate::settings::{Settings, View};
 
@@ -56,7 +56,7 @@ pub struct Preemption {
 
 impl Tuning {
     pub fn read(settings: &Settings, release: Release) -> Self {
-        let reader = &mut Reader::new(settings, release);
+        let reader = &mut SettingsReader::new(settings, release);
         let at = At::Global;
         let per_heartbeat = match reader.boolean(&keys::HEARTBEAT_MANY, at).value {
             true => Some(reader.integer(&keys::HEARTBEAT_CONTAINERS, at).value).filter(|&most| most != -1),
@@ -93,7 +93,7 @@ impl Tuning {
             is_asynchronous: self.is_asynchronous,
             ..Self::read(settings, release)
         };
-        let reader = &mut Reader::new(settings, release);
+        let reader = &mut SettingsReader::new(settings, release);
         let mut is_unreadable = |key: &Key| {
             reader.integer(key, At::Global);
             !reader.findings.is_empty()
@@ -110,24 +110,24 @@ impl Tuning {
 
     /// A running policy reads its settings anew in each round, and skips the round if it cannot.
     pub fn stops_preemption(settings: &Settings, release: Release) -> bool {
-        let reader = &mut Reader::new(settings, release);
+        let reader = &mut SettingsReader::new(settings, release);
         check_preemption(reader);
         !reader.findings.is_empty() && runs_preemption(reader)
     }
 }
 
-pub(super) fn is_asynchronous(reader: &mut Reader) -> bool {
+pub(super) fn is_asynchronous(reader: &mut SettingsReader) -> bool {
     let switch = reader.boolean(&keys::ASYNC, At::Global);
     switch.value || switch.origin.is_default() && reader.release.schedules_asynchronously()
 }
 
-pub(super) fn runs_preemption(reader: &mut Reader) -> bool {
+pub(super) fn runs_preemption(reader: &mut SettingsReader) -> bool {
     let policies = reader.text(&keys::MONITOR_POLICIES, At::Global).value;
     reader.boolean(&keys::MONITOR, At::Site).value && policies.contains(classes::PREEMPTION_POLICY[0])
 }
 
 impl Preemption {
-    fn read(reader: &mut Reader) -> Self {
+    fn read(reader: &mut SettingsReader) -> Self {
         let at = At::Global;
         let is_on = |key: &Key| reader.lenient().boolean(key, at).value;
         let long = |key: &Key| reader.lenient().long(key, at).value;

@@ -11,7 +11,7 @@ use crate::lint::rules;
 const NOTATION: &str = "An example adds to two leaves, default at 40 and etl at 60. Keys are after yarn.scheduler.capacity. unless they begin with yarn. A line that begins with site is in yarn-site.xml, one with toml is in capsched.toml, one with tenant is in a tenants file, and hadoop, nodes and groups are flags. ␣ is a space and ⏎ a line end.";
 
 #[derive(Serialize)]
-pub struct Entry {
+pub struct RulePage {
     pub name: &'static str,
     severity: Severity,
     pub summary: &'static str,
@@ -20,7 +20,7 @@ pub struct Entry {
     examples: Vec<(&'static str, &'static [&'static str])>,
 }
 
-impl Entry {
+impl RulePage {
     pub fn all() -> impl Iterator<Item = Self> {
         let why = "Hadoop does not start, so this cannot be switched off.";
         let refusal = move |it: &Refusal| Self {
@@ -49,15 +49,15 @@ impl Entry {
     }
 }
 
-pub fn list(entries: &[Entry], terminal: Terminal) -> String {
+pub fn list(entries: &[RulePage], terminal: Terminal) -> String {
     let width = entries.iter().map(|entry| entry.name.len()).max().unwrap_or(0);
-    let line = |entry: &Entry| {
+    let line = |entry: &RulePage| {
         terminal.paragraph(&format!("{:width$} {:8}", entry.name, entry.severity.name()), entry.summary)
     };
     entries.iter().map(line).collect::<String>() + "\ncapsched rules RULE explains one.\n"
 }
 
-pub fn page(entry: &Entry, terminal: Terminal) -> String {
+pub fn page(entry: &RulePage, terminal: Terminal) -> String {
     let title = terminal.paint(&format!("{} ({})", entry.name, entry.severity.name()), Style::new().bold());
     let text = format!("{title}\n\n{}", terminal.paragraph("", &format!("{} {}", entry.summary, entry.why)));
     if entry.examples.is_empty() {
@@ -67,19 +67,20 @@ pub fn page(entry: &Entry, terminal: Terminal) -> String {
     }
 }
 
-pub fn json(entries: &[Entry]) -> String {
+pub fn json(entries: &[RulePage]) -> String {
     super::json_text(&json!({ "version": JSON_VERSION, "rules": entries }))
 }
 
 pub fn markdown() -> String {
-    let (refusals, lints): (Vec<Entry>, Vec<Entry>) = Entry::all().partition(|entry| entry.examples.is_empty());
+    let (refusals, lints): (Vec<RulePage>, Vec<RulePage>) =
+        RulePage::all().partition(|entry| entry.examples.is_empty());
     let mut page = String::from(
         "## What Hadoop refuses\n\nThese are errors, and cannot be switched off.\n\n| Rule | Finds |\n|---|---|\n",
     );
     page.extend(refusals.iter().map(|entry| format!("| `{}` | {} |\n", entry.name, entry.summary)));
     page += &format!("\n## What Hadoop accepts\n\n{NOTATION}\n");
     for entry in &lints {
-        let Entry { name, summary, why, .. } = entry;
+        let RulePage { name, summary, why, .. } = entry;
         page += &format!(
             "\n### {name}\n\n*{}.* {summary} {why}\n\n```text\n{}```\n",
             entry.severity.name(),

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::{JSON_VERSION, Terminal, json_text, safe};
-use crate::cluster::rest::{Draining, Report};
+use crate::cluster::rest::{ClusterReport, Draining};
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
-use crate::plan::diff::{Change, Kind};
+use crate::plan::diff::{Change, ChangeKind};
 use crate::queues::RunState;
 
 #[derive(Serialize)]
@@ -74,8 +74,8 @@ impl Remaining {
             Some(value) => value.to_owned(),
         });
         let summary = match (kind, &setting) {
-            (Kind::Added, _) => format!("the cluster lacks {path}"),
-            (Kind::Removed, _) => format!("the cluster still has {path}"),
+            (ChangeKind::Added, _) => format!("the cluster lacks {path}"),
+            (ChangeKind::Removed, _) => format!("the cluster still has {path}"),
             (_, None) => format!("the cluster has {on_cluster} where the file has {in_file}"),
             (_, Some(setting)) => format!("{setting} of {path} is {on_cluster}, and {in_file} in the file"),
         };
@@ -84,7 +84,7 @@ impl Remaining {
 }
 
 impl Progress {
-    pub fn of_drain(report: &Report, queues: &[Draining]) -> Self {
+    pub fn of_drain(report: &ClusterReport, queues: &[Draining]) -> Self {
         let paths = words::list(queues.iter().map(|queue| queue.path), "and");
         Self {
             path: report.name.clone(),
@@ -94,7 +94,7 @@ impl Progress {
     }
 
     /// `changes` lead from the cluster to the file.
-    pub fn of_match(report: &Report, file: &str, changes: &[Change]) -> Self {
+    pub fn of_match(report: &ClusterReport, file: &str, changes: &[Change]) -> Self {
         Self {
             path: report.name.clone(),
             condition: format!("the queues of {} match {file}", report.name),

@@ -3,11 +3,11 @@
 use super::host::{Tally, tally};
 use crate::cgroup::Container;
 use crate::cluster::Size;
-use crate::cluster::rest::Report;
+use crate::cluster::rest::ClusterReport;
 use crate::engine::{Engine, Options};
 use crate::explain::Situation;
 use crate::hadoop::VCORES;
-use crate::input::{Input, Opened};
+use crate::input::{ClusterSource, Input};
 use crate::queues::Config;
 use crate::settings::Unreadable;
 
@@ -20,7 +20,7 @@ fn some(all: Tally, name: &str, why: &str) -> Result<Tally, Unreadable> {
 }
 
 /// The API does not say where containers are, so each size is given for each kind of node in its partition.
-pub fn on_cluster(report: &Report, name: &str) -> Result<Tally, Unreadable> {
+pub fn on_cluster(report: &ClusterReport, name: &str) -> Result<Tally, Unreadable> {
     let (app, mut all) = (report.find(name)?, Tally::new());
     for (size, label) in app.sizes() {
         let nodes = report.live_nodes().filter(|node| node.label == label);
@@ -34,12 +34,12 @@ pub fn on_cluster(report: &Report, name: &str) -> Result<Tally, Unreadable> {
     some(all, &app.id, &why)
 }
 
-pub fn in_scenario(opened: &Opened, input: &Input, config: &Config, name: &str) -> Result<Tally, Unreadable> {
-    if !opened.is_scenario() {
+pub fn in_scenario(source: &ClusterSource, input: &Input, config: &Config, name: &str) -> Result<Tally, Unreadable> {
+    if !source.is_scenario() {
         return Err(Unreadable(format!("{} has no applications; with --app, name a scenario or a URL", input.name)));
     }
-    let workload = opened.workload(input, &[])?;
-    let script = opened.script(input, config, &workload)?;
+    let workload = source.workload(input, &[])?;
+    let script = source.script(input, config, &workload)?;
     let mut engine: Engine = Engine::new(script.setup(), Options { keeps_allocations: true, ..Options::default() });
     let at = Some(engine.play(workload.end(), |_, _| Ok(()))?);
     let situation =

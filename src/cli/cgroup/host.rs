@@ -7,7 +7,7 @@ use crate::cluster::document::Node as Document;
 use crate::cluster::format;
 use crate::engine::{Allocation, Engine};
 use crate::hadoop::{MEMORY, Shape, VCORES};
-use crate::input::Opened;
+use crate::input::ClusterSource;
 use crate::render::cgroup::{Answer, Row};
 use crate::settings::Unreadable;
 
@@ -47,17 +47,17 @@ impl HostFlags {
     /// The flags beat a scenario's `host` and `cgroup`. `found` is the version of a real directory.
     pub fn sheet<'a>(
         &self,
-        opened: &Opened,
-        source: &str,
+        source: &ClusterSource,
+        name: &str,
         site: Site<'a>,
         found: Option<Version>,
     ) -> Result<Sheet<'a>, Unreadable> {
-        let document = opened.document();
+        let document = source.document();
         let own = |host: &Document| {
             let count = |name| host.exactly(&format::HOST)?.optional(name, Document::whole);
             Ok((count("cores")?, count("processors")?))
         };
-        let (cores, processors) = document.optional("host", own).map_err(|it| opened.located(it))?.unwrap_or_default();
+        let (cores, processors) = document.optional("host", own).map_err(|it| source.located(it))?.unwrap_or_default();
         let host =
             Host { cores: self.host_cores.or(cores), processors: self.host_processors.or(processors), vcores: None };
         if let Some(count) = host.cores.into_iter().chain(host.processors).find(|it| !(1..=MOST_CORES).contains(it)) {
@@ -67,15 +67,15 @@ impl HostFlags {
                 "a host has no fewer logical processors than cores; are the two swapped?".to_owned(),
             ));
         }
-        let named = document.optional("cgroup", |it| it.read(str::parse)).map_err(|it| opened.located(it))?;
+        let named = document.optional("cgroup", |it| it.read(str::parse)).map_err(|it| source.located(it))?;
         let version = found.or(self.cgroup).or(named).unwrap_or(site.version());
         if self.cgroup.is_some_and(|own| own != version) {
             return Err(Unreadable(format!("the directory is of cgroup v{}; leave --cgroup out", version as u8)));
         }
-        let no_site = (!site.settings.has_site && !opened.is_scenario())
+        let no_site = (!site.settings.has_site && !source.is_scenario())
             .then(|| "No yarn-site.xml was read, so Hadoop's defaults stand for it; --site names one.".to_owned());
         let answer = Answer {
-            source: source.to_owned(),
+            source: name.to_owned(),
             site,
             reported_by: None,
             version,

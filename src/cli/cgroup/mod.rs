@@ -11,10 +11,10 @@ use host::HostFlags;
 use super::flags::{Format, InputFlags, OutputFlags, release};
 use super::{Console, Exit, show};
 use crate::cgroup::{Crowd, Observation, Site};
-use crate::cluster::rest::Report;
+use crate::cluster::rest::ClusterReport;
 use crate::cluster::{application_id, size};
 use crate::hadoop::{Calculator, NamedRelease};
-use crate::input::{self, Opened, Options, SCHEDULER_FILE, SITE_FILE, ScenarioFile, live};
+use crate::input::{self, ClusterSource, Options, SCHEDULER_FILE, SITE_FILE, ScenarioFile, live};
 use crate::queues;
 use crate::render::cgroup::{Answer, Observed, json, text};
 use crate::settings::Unreadable;
@@ -72,9 +72,9 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         (flags.input.options(flags.hadoop.as_slice())?, flags.observed.as_deref().map(input::read_cgroup).transpose()?);
     let names_site = !matches!(options.site, input::Site::Usual)
         || flags.path.as_ref().is_none_or(|path| path.join(SITE_FILE).exists());
-    let (opened, report, has_scheduler) = open(flags, &mut options, console)?;
-    let (input, release) = (opened.input()?, release(&opened, console));
-    let (typed, own) = (flags.sizes()?, sizes::of_scenario(&opened)?);
+    let (source, report, has_scheduler) = open(flags, &mut options, console)?;
+    let (input, release) = (source.input()?, release(&source, console));
+    let (typed, own) = (flags.sizes()?, sizes::of_scenario(&source)?);
     let is_granted = flags.granted || own.is_some() || typed.is_empty() && flags.beside.is_empty();
     let loaded = queues::load(&input.settings, release)?;
     let needs_config = !is_granted || flags.app.is_some() && report.is_none();
@@ -84,10 +84,10 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         )));
     } else if needs_config && loaded.accepted().is_none() || !input.settings.faults.is_empty() {
         let (is_json, terminal) = (flags.output.format == Format::Json, console.terminal(&flags.output.color));
-        return show::refuse(&opened.project, input, release, &loaded, is_json, terminal, console);
+        return show::refuse(&source.project, input, release, &loaded, is_json, terminal, console);
     }
     let site = Site { settings: &input.settings, release };
-    let mut sheet = flags.host.sheet(&opened, &input.name, site, observation.as_ref().map(|it| it.version))?;
+    let mut sheet = flags.host.sheet(&source, &input.name, site, observation.as_ref().map(|it| it.version))?;
     match (&flags.app, &report, loaded.accepted()) {
         (Some(name), Some(report), _) => {
             sheet.add_tally(&app::on_cluster(report, name)?);
@@ -95,7 +95,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
                 "The API has only the sum of the containers that run beside the AM, so their mean is shown.".to_owned(),
             );
         }
-        (Some(name), None, Some(config)) => sheet.add_tally(&app::in_scenario(&opened, &input, config, name)?),
+        (Some(name), None, Some(config)) => sheet.add_tally(&app::in_scenario(&source, &input, config, name)?),
         (.., config) => {
             let found = own.or(observation.as_ref().and_then(Observation::granted));
             let sizes = if typed.is_empty() { Vec::from_iter(found) } else { typed };
@@ -154,7 +154,7 @@ fn open<'a>(
     flags: &Flags,
     options: &'a mut Options,
     console: &mut Console,
-) -> Result<(Opened<'a>, Option<Report>, bool), Unreadable> {
+) -> Result<(ClusterSource<'a>, Option<ClusterReport>, bool), Unreadable> {
     let app = flags.app.as_deref();
     let has_any = |here: &Path| [SCHEDULER_FILE, SITE_FILE].iter().any(|name| here.join(name).exists());
     let mut path =
@@ -183,5 +183,5 @@ fn open<'a>(
         None => return Ok((console.open(&path, options)?, None, true)),
     };
     let has_scheduler = report.is_some();
-    Ok((Opened::of_scenario(scenario, options)?, report, has_scheduler))
+    Ok((ClusterSource::of_scenario(scenario, options)?, report, has_scheduler))
 }

@@ -8,7 +8,7 @@ use crate::cluster::document::Node as Document;
 use crate::cluster::format;
 use crate::diagnostic::words::count;
 use crate::hadoop::{Calculator, MEMORY, VCORES, keys};
-use crate::input::{Input, Opened};
+use crate::input::{ClusterSource, Input};
 use crate::queues::{Config, Queue};
 use crate::render::cgroup::Row;
 use crate::settings::Unreadable;
@@ -26,7 +26,7 @@ fn possible(container: Container) -> Result<Container, Unreadable> {
 }
 
 /// A scenario's `container`.
-pub fn of_scenario(opened: &Opened) -> Result<Option<Container>, Unreadable> {
+pub fn of_scenario(source: &ClusterSource) -> Result<Option<Container>, Unreadable> {
     let read = |node: &Document| {
         let Size { memory, vcores, .. } = Size::read(node.exactly(&format::GRANTED)?)?;
         Ok(Container {
@@ -35,7 +35,7 @@ pub fn of_scenario(opened: &Opened) -> Result<Option<Container>, Unreadable> {
             is_opportunistic: node.optional("opportunistic", Document::boolean)?.unwrap_or(false),
         })
     };
-    opened.document().optional("container", read).map_err(|fault| opened.located(fault))?.map(possible).transpose()
+    source.document().optional("container", read).map_err(|fault| source.located(fault))?.map(possible).transpose()
 }
 
 impl Flags {

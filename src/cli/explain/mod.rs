@@ -12,7 +12,7 @@ use crate::engine::{Engine, Options};
 use crate::explain::{Situation, ample_nodes};
 use crate::forms::MODELLED;
 use crate::hadoop::{NamedRelease, Release, keys};
-use crate::input::{self, Input, Opened, live};
+use crate::input::{self, ClusterSource, Input, live};
 use crate::queues::{self, Config};
 use crate::render::explain::{Answer, Subject, json, text};
 use crate::settings::Unreadable;
@@ -61,7 +61,7 @@ struct Inquiry<'a, 'c> {
 
 /// An input that is ready to be played.
 struct Stage<'a> {
-    opened: Opened<'a>,
+    source: ClusterSource<'a>,
     input: Input,
     release: Release,
     /// The name of a source that has no lines to point to.
@@ -120,17 +120,17 @@ impl<'a> Inquiry<'a, '_> {
         } else if let Some(paste) = paste {
             return self.pasted(&paste);
         }
-        let opened = self.open(&show::path(flags.path.as_ref().or(flags.config.as_ref()), self.console)?)?;
-        let opened = match flags.config.as_ref().filter(|_| path.is_some()) {
-            Some(config) => opened.with_config(config)?,
-            None => opened,
+        let source = self.open(&show::path(flags.path.as_ref().or(flags.config.as_ref()), self.console)?)?;
+        let source = match flags.config.as_ref().filter(|_| path.is_some()) {
+            Some(config) => source.with_config(config)?,
+            None => source,
         };
-        if !opened.is_scenario() && flags.submit.is_empty() {
+        if !source.is_scenario() && flags.submit.is_empty() {
             let ways =
                 "give an application's id, a URL, a scenario, --diagnostics FILE, or --submit user=ann,queue=etl,am=4g";
-            return Err(Unreadable(format!("{} has no application to explain; {ways}", opened.config.name)));
+            return Err(Unreadable(format!("{} has no application to explain; {ways}", source.config.name)));
         }
-        let mut stage = self.stage(opened)?;
+        let mut stage = self.stage(source)?;
         if stage.input.nodes.is_none() {
             stage.has_real_nodes = false;
             let config = queues::load(&stage.input.settings, stage.release)?
@@ -142,18 +142,18 @@ impl<'a> Inquiry<'a, '_> {
         self.play(stage, |situation| explain(situation, app, !flags.submit.is_empty()).map(Some))
     }
 
-    fn open(&mut self, path: &std::path::Path) -> Result<Opened<'a>, Unreadable> {
+    fn open(&mut self, path: &std::path::Path) -> Result<ClusterSource<'a>, Unreadable> {
         self.console.open(path, self.options)
     }
 
-    fn stage(&mut self, opened: Opened<'a>) -> Result<Stage<'a>, Unreadable> {
-        let release = release(&opened, self.console);
-        Ok(Stage { input: opened.input()?, opened, release, reported_by: None, has_real_nodes: true })
+    fn stage(&mut self, source: ClusterSource<'a>) -> Result<Stage<'a>, Unreadable> {
+        let release = release(&source, self.console);
+        Ok(Stage { input: source.input()?, source, release, reported_by: None, has_real_nodes: true })
     }
 
     /// Brings the engine to the moment in question. `None` too where `read` has no use for the situation.
     fn play(&mut self, stage: Stage, read: impl FnOnce(&Situation) -> Result<Option<Subject>, Unreadable>) -> Outcome {
-        let (Stage { opened, mut input, release, reported_by, has_real_nodes }, flags) = (stage, self.flags);
+        let (Stage { source, mut input, release, reported_by, has_real_nodes }, flags) = (stage, self.flags);
         let mut loaded = queues::load(&input.settings, release)?;
         let mut unknown = Vec::new();
         if let Some(authorizer) = loaded.accepted().and_then(|config| config.cluster.authorizer.clone()) {
@@ -166,24 +166,24 @@ impl<'a> Inquiry<'a, '_> {
         }
         let Some(config) = loaded.accepted() else {
             let (is_json, terminal) = (flags.output.format == Format::Json, self.console.terminal(&flags.output.color));
-            return show::refuse(&opened.project, input, release, &loaded, is_json, terminal, self.console)
+            return show::refuse(&source.project, input, release, &loaded, is_json, terminal, self.console)
                 .map(|_| None);
         };
-        let workload = opened.workload(&input, &flags.submit)?;
-        let script = opened.script(&input, config, &workload)?;
-        let is_found = workload.apps.iter().any(|app| app.found.is_some()) || opened.is_snapshot();
-        let knows_groups = opened.is_scenario() && !is_found;
+        let workload = source.workload(&input, &flags.submit)?;
+        let script = source.script(&input, config, &workload)?;
+        let is_found = workload.apps.iter().any(|app| app.found.is_some()) || source.is_snapshot();
+        let knows_groups = source.is_scenario() && !is_found;
         let mut situation = Situation {
             engine: Engine::new(script.setup(), Options::default()),
             at: None,
             knows_groups,
-            knows_mappings: flags.config.is_some() || !opened.hides_mappings,
+            knows_mappings: flags.config.is_some() || !source.hides_mappings,
             reported_by,
             has_real_nodes,
         };
         match flags.at {
             None if workload.is_snapshot() => situation.engine.play_events()?,
-            None if !flags.submit.is_empty() || opened.is_snapshot() && workload.until.is_none() => {
+            None if !flags.submit.is_empty() || source.is_snapshot() && workload.until.is_none() => {
                 situation.settle()?
             }
             at => situation.at = Some(situation.engine.play(at.or(workload.end()), |_, _| Ok(()))?),
@@ -194,7 +194,7 @@ impl<'a> Inquiry<'a, '_> {
         if !has_real_nodes {
             unknown.push("Whether there is room depends on the nodes; give them, as in --nodes 10x64g:16.".to_owned());
         }
-        if !input.settings.has_site && !opened.is_scenario() {
+        if !input.settings.has_site && !source.is_scenario() {
             unknown.push("No yarn-site.xml was read, so Hadoop's defaults stand for it; --site names one.".to_owned());
         }
         let at = situation.at.filter(|_| flags.at.is_some() || knows_groups);

@@ -5,7 +5,7 @@ use crate::cli::show;
 use crate::cluster::{Clue, Paste};
 use crate::explain::{Explanation, guesses};
 use crate::hadoop::keys;
-use crate::input::{Opened, ScenarioFile, SiteOf};
+use crate::input::{ClusterSource, ScenarioFile, SiteOf};
 use crate::queues;
 use crate::render::explain::{Answer, Subject};
 use crate::settings::Unreadable;
@@ -13,10 +13,10 @@ use crate::settings::Unreadable;
 impl<'a> Inquiry<'a, '_> {
     pub(super) fn pasted(&mut self, paste: &Paste) -> Outcome {
         let named = self.flags.config.as_ref().or(self.flags.path.as_ref());
-        let opened = show::path(named, self.console)
+        let source = show::path(named, self.console)
             .ok()
             .filter(|path| named.is_some() || path.join(crate::input::SCHEDULER_FILE).exists());
-        let opened = opened.map(|path| self.open(&path)).transpose()?;
+        let source = source.map(|path| self.open(&path)).transpose()?;
         let name = self
             .flags
             .diagnostics
@@ -33,11 +33,11 @@ impl<'a> Inquiry<'a, '_> {
                 "{name} is from the Fair Scheduler, and capsched models only the Capacity Scheduler"
             )));
         }
-        self.replayed(paste, opened, name)
+        self.replayed(paste, source, name)
     }
 
-    pub(super) fn replayed(&mut self, paste: &Paste, opened: Option<Opened<'a>>, source: String) -> Outcome {
-        let as_told = |mut one: Explanation, source, lacking: String| {
+    pub(super) fn replayed(&mut self, paste: &Paste, source: Option<ClusterSource<'a>>, name: String) -> Outcome {
+        let as_told = |mut one: Explanation, name, lacking: String| {
             let is_open = one.reason.is_some() || !one.unknown.is_empty() || one.state == "RUNNING";
             let id = crate::diagnostic::words::shell_word(paste.app.as_deref().unwrap_or("APPLICATION_ID"));
             let asks = format!("The ResourceManager knows the rest: capsched explain http://RM:8088 --app {id}");
@@ -45,21 +45,21 @@ impl<'a> Inquiry<'a, '_> {
                 one.reason.map(|_| lacking).into_iter().chain((is_open && one.state != "REJECTED").then_some(asks)),
             );
             Ok(Some(Answer {
-                source,
+                source: name,
                 release: None,
                 at: None,
                 subject: Subject::One(Box::new(one)),
                 unknown: Vec::new(),
             }))
         };
-        let Some(opened) = opened else {
+        let Some(source) = source else {
             return as_told(
                 paste.explain(None),
-                source,
+                name,
                 "Without the configuration no line is named and no remedy is tried; give it with --config.".to_owned(),
             );
         };
-        let mut stage = self.stage(opened)?;
+        let mut stage = self.stage(source)?;
         if paste.reason() == Some("acl-denied") && !stage.input.settings.has_site {
             stage.input.settings = stage.input.settings.with(&[(keys::ACLS_ENABLED.global(), "true".to_owned())]);
         }
@@ -67,15 +67,15 @@ impl<'a> Inquiry<'a, '_> {
         let Some(config) = loaded.accepted() else { return self.play(stage, |_| Ok(None)) };
         let nodes = stage.input.nodes.as_ref().map(|nodes| nodes.groups()).filter(|groups| !groups.is_empty());
         let all = guesses(paste, config, nodes, may_have_labels(config, &stage.input));
-        let reported_by = stage.opened.is_snapshot().then(|| stage.input.name.clone());
+        let reported_by = stage.source.is_snapshot().then(|| stage.input.name.clone());
         for guess in &all {
-            let opened = stage.opened.clone().with_scenario(&ScenarioFile::of(&source, &guess.scenario)?, SiteOf::File);
-            let mut input = opened.input()?;
+            let source = stage.source.clone().with_scenario(&ScenarioFile::of(&name, &guess.scenario)?, SiteOf::File);
+            let mut input = source.input()?;
             // The guess has its own nodes, whatever the flags say.
             (input.nodes, input.settings, input.users) =
-                (opened.scenario_nodes(), stage.input.settings.clone(), stage.input.users.clone());
+                (source.scenario_nodes(), stage.input.settings.clone(), stage.input.users.clone());
             let own = Stage {
-                opened,
+                source,
                 input,
                 release: stage.release,
                 reported_by: reported_by.clone(),
@@ -101,7 +101,7 @@ impl<'a> Inquiry<'a, '_> {
             }
             _ if !all.is_empty() => format!(
                 "{} on Hadoop {} does not give this message{}, so no remedy is tried. Is it what the cluster runs?",
-                stage.opened.config.name,
+                stage.source.config.name,
                 stage.release,
                 if nodes.is_some() { " with these nodes" } else { "" }
             ),
@@ -111,6 +111,6 @@ impl<'a> Inquiry<'a, '_> {
             }
             Some(_) => "The message has too little to be replayed, so no remedy is tried.".to_owned(),
         };
-        as_told(paste.explain(Some((config, &stage.input.settings))), source, lacking)
+        as_told(paste.explain(Some((config, &stage.input.settings))), name, lacking)
     }
 }

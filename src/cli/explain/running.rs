@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::{Inquiry, Outcome, Stage, explain};
 use crate::cli::flags::modelled;
-use crate::cluster::rest::{LiveApp, Report};
+use crate::cluster::rest::{ClusterReport, LiveApp};
 use crate::cluster::{Clue, Paste};
 use crate::diagnostic::words;
 use crate::explain::{Explanation, Group};
 use crate::hadoop::PREFIX;
-use crate::input::{Opened, SiteOf, live};
+use crate::input::{ClusterSource, SiteOf, live};
 use crate::queues;
 use crate::render::explain::{Answer, Subject};
 use crate::settings::Unreadable;
@@ -17,7 +17,7 @@ use crate::settings::Unreadable;
 impl<'a> Inquiry<'a, '_> {
     pub(super) fn running(
         &mut self,
-        report: &Report,
+        report: &ClusterReport,
         config: Option<&Path>,
         app: Option<&str>,
         paste: Option<&Paste>,
@@ -30,9 +30,9 @@ impl<'a> Inquiry<'a, '_> {
         let told =
             paste.filter(|_| own.is_none()).cloned().or(own.filter(|app| !app.is_scheduled()).map(LiveApp::paste));
         if report.queues.is_empty() && report.stored.is_none() {
-            let opened = config.map(|path| self.open(path)).transpose()?;
+            let source = config.map(|path| self.open(path)).transpose()?;
             return match told.or(own.map(LiveApp::paste)) {
-                Some(told) => self.replayed(&told, opened, report.name.clone()),
+                Some(told) => self.replayed(&told, source, report.name.clone()),
                 None => by_diagnostics(report).map(Some),
             };
         }
@@ -42,7 +42,7 @@ impl<'a> Inquiry<'a, '_> {
             told.clue = told
                 .clue
                 .filter(|clue| paste.is_some() || matches!(clue, Clue::Rejected { .. } | Clue::TooLarge { .. }));
-            return self.replayed(&told, Some(stage.opened), report.name.clone());
+            return self.replayed(&told, Some(stage.source), report.name.clone());
         }
         let is_what_if = !self.flags.submit.is_empty();
         if report.apps.is_none() && !is_what_if {
@@ -63,26 +63,30 @@ impl<'a> Inquiry<'a, '_> {
     }
 
     /// With a word on how the file differs from the cluster. The cluster's values count.
-    fn stage_of(&mut self, report: &Report, config: Option<&Path>) -> Result<(Stage<'a>, Option<String>), Unreadable> {
+    fn stage_of(
+        &mut self,
+        report: &ClusterReport,
+        config: Option<&Path>,
+    ) -> Result<(Stage<'a>, Option<String>), Unreadable> {
         let named = self.flags.hadoop.as_ref().or(report.release().as_ref()).map(|named| modelled(named, self.console));
         let (release, mut remark) = (live::release(report, named), None);
         if let Some(path) = config.filter(|_| report.stored.is_none()) {
-            let opened = self.open(path)?;
-            let (name, file) = (opened.config.name.clone(), opened.input()?.settings);
+            let source = self.open(path)?;
+            let (name, file) = (source.config.name.clone(), source.input()?.settings);
             if file.faults.is_empty() {
                 let scenario = live::scenario(report, Some(&file), named)?;
-                let opened = opened
+                let source = source
                     .with_scenario(&scenario, if report.site.is_some() { SiteOf::Scenario } else { SiteOf::File });
-                let mut drift = report.drift(&opened.input()?.settings, release)?;
+                let mut drift = report.drift(&source.input()?.settings, release)?;
                 // `--set` asks what if, and so beats the cluster too.
                 drift.retain(|(key, _)| self.options.set.iter().all(|(own, _)| crate::hadoop::full_key(own) != *key));
                 let differing: Vec<&str> = drift.iter().filter_map(|(key, _)| key.strip_prefix(PREFIX)).collect();
                 let differs = (!differing.is_empty()).then(|| format!("The cluster differs from {name} in {}, and its own values count here; capsched diff shows them.", words::list(differing, "and")));
-                let opened = opened.with_drift(drift);
-                let input = opened.input()?;
+                let source = source.with_drift(drift);
+                let input = source.input()?;
                 if queues::load(&input.settings, release)?.accepted().is_some() {
                     return Ok((
-                        Stage { opened, input, release, reported_by: Some(report.name.clone()), has_real_nodes: true },
+                        Stage { source, input, release, reported_by: Some(report.name.clone()), has_real_nodes: true },
                         differs,
                     ));
                 }
@@ -91,10 +95,10 @@ impl<'a> Inquiry<'a, '_> {
                 "{name} is left aside, since it does not load with the cluster's values; capsched check says why."
             ));
         }
-        let opened = Opened::of_scenario(live::scenario(report, None, named)?, self.options)?;
+        let source = ClusterSource::of_scenario(live::scenario(report, None, named)?, self.options)?;
         let stage = Stage {
-            input: opened.input()?,
-            opened,
+            input: source.input()?,
+            source,
             release,
             reported_by: Some(report.name.clone()),
             has_real_nodes: true,
@@ -129,7 +133,7 @@ fn reconcile(one: &mut Explanation, app: &LiveApp) {
 }
 
 /// Without the scheduler's reply there is only what each application's diagnostics say.
-fn by_diagnostics(report: &Report) -> Result<Answer, Unreadable> {
+fn by_diagnostics(report: &ClusterReport) -> Result<Answer, Unreadable> {
     let none = || {
         Unreadable(format!(
             "{} has neither queues nor applications; save the replies of scheduler, apps and nodes in one directory",

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Format, Pair};
 use crate::cli::Console;
-use crate::input::{Opened, PROJECT_FILE, SCHEDULER_FILE, SITE_FILE, TYPES_FILE};
+use crate::input::{ClusterSource, PROJECT_FILE, SCHEDULER_FILE, SITE_FILE, TYPES_FILE};
 use crate::plan::{Plan, Side};
 use crate::render::plan::{Delivery, NewFile};
 use crate::settings::Layer;
@@ -28,7 +28,7 @@ impl Pair<'_> {
             directory: directory.filter(|_| !goes_by_store || format == Format::Mutation).map(PathBuf::from),
             can_be_repeated: self.can_be_repeated,
             goes_by_store,
-            url: self.old.as_ref().and_then(Opened::url).map(String::from),
+            url: self.old.as_ref().and_then(ClusterSource::url).map(String::from),
             access: self.new.options.access.clone(),
         }
     }

@@ -19,7 +19,7 @@ use super::flags::{ColorFlag, InputFlags};
 use super::{Console, Exit};
 use crate::hadoop::{NamedRelease, full_key, is_scheduler_key};
 use crate::input::Since;
-use crate::render::plan::{Extra, Report};
+use crate::render::plan::{Extra, PlanReport};
 use crate::settings::Unreadable;
 
 #[derive(Args)]
@@ -64,7 +64,7 @@ impl CommonFlags {
         Ok(Shared { options, edits })
     }
 
-    pub fn print(&self, report: &Report, console: &mut Console) -> Result<(), Unreadable> {
+    pub fn print(&self, report: &PlanReport, console: &mut Console) -> Result<(), Unreadable> {
         let text = match self.format {
             Format::Text => report.text(),
             Format::Json => report.json(),
@@ -79,13 +79,13 @@ impl CommonFlags {
         console.print(&text)
     }
 
-    pub fn report(&self, is_sweep: bool, console: &Console) -> Report {
+    pub fn report(&self, is_sweep: bool, console: &Console) -> PlanReport {
         let extra = match self.format {
             Format::Html => Some(Extra::Pictures),
             Format::Json => Some(Extra::Json),
             _ => None,
         };
-        Report::new(console.terminal(&self.color), is_sweep, extra)
+        PlanReport::new(console.terminal(&self.color), is_sweep, extra)
     }
 }
 
@@ -95,7 +95,7 @@ impl PairFlags {
     }
 
     /// Changes count only where nothing has failed.
-    pub fn exit(&self, exit: Exit, report: &Report) -> Exit {
+    pub fn exit(&self, exit: Exit, report: &PlanReport) -> Exit {
         if exit == Exit::Fine && self.exit_code && report.has_changes() { Exit::Changes } else { exit }
     }
 }
@@ -105,7 +105,7 @@ pub fn each(
     (flags, pair_flags): (&CommonFlags, &PairFlags),
     (paths, is_alone): (&[PathBuf], bool),
     console: &mut Console,
-    mut one: impl FnMut(Pair, &mut Report, &mut Console) -> Result<Exit, Unreadable>,
+    mut one: impl FnMut(Pair, &mut PlanReport, &mut Console) -> Result<Exit, Unreadable>,
 ) -> Result<Exit, Unreadable> {
     let (mut shared, mut report) = (flags.shared()?, flags.report(pair_flags.is_sweep(), console));
     let (clusters, since) = match &pair_flags.since {
@@ -140,9 +140,9 @@ fn compare(
     shared: &Shared,
     subject: &Subject,
     flags: &CommonFlags,
-    report: &mut Report,
+    report: &mut PlanReport,
     console: &mut Console,
-    one: &mut impl FnMut(Pair, &mut Report, &mut Console) -> Result<Exit, Unreadable>,
+    one: &mut impl FnMut(Pair, &mut PlanReport, &mut Console) -> Result<Exit, Unreadable>,
 ) -> Result<Exit, Unreadable> {
     if let Subject::Deleted(path) = subject {
         let is_allowed = shared.options.projects.of(path)?.section.plan.allows_delete();

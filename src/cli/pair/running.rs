@@ -4,20 +4,20 @@
 
 use super::rewrite;
 use crate::cli::Console;
-use crate::cluster::rest::Report;
+use crate::cluster::rest::ClusterReport;
 use crate::hadoop::{PREFIX, Release};
-use crate::input::{Opened, Options, SiteOf, live};
+use crate::input::{ClusterSource, Options, SiteOf, live};
 use crate::plan::drop_unusable_mappings;
 use crate::queues;
 use crate::settings::Unreadable;
 
 /// The cluster's side, and the file on that cluster.
 pub fn beside<'a>(
-    report: &Report,
-    file: Opened<'a>,
+    report: &ClusterReport,
+    file: ClusterSource<'a>,
     options: &'a Options,
     console: &mut Console,
-) -> Result<[Opened<'a>; 2], Unreadable> {
+) -> Result<[ClusterSource<'a>; 2], Unreadable> {
     let release = live::release(report, None);
     let settings = Some(file.input()?.settings)
         .filter(|settings| settings.faults.is_empty() && report.stored.is_none() && !report.queues.is_empty());
@@ -36,11 +36,11 @@ pub fn beside<'a>(
         }
     }
     // A fault of the file's is not the cluster's, which is then known by its replies alone.
-    let alone = Opened::of_scenario(live::scenario(report, None, None)?, options)?;
+    let alone = ClusterSource::of_scenario(live::scenario(report, None, None)?, options)?;
     Ok([alone, file])
 }
 
-fn take_values(side: &mut Opened, report: &Report, release: Release) -> Result<(), Unreadable> {
+fn take_values(side: &mut ClusterSource, report: &ClusterReport, release: Release) -> Result<(), Unreadable> {
     rewrite(side, |input, file| {
         let settings = &input.settings;
         let config = queues::load(settings, release)?.config;

@@ -8,7 +8,7 @@ use crate::cli::Console;
 use crate::cli::flags::release;
 use crate::cluster::rest::Mutation;
 use crate::hadoop::{Release, full_key, keys};
-use crate::input::{self, Input, Opened, Options, Revision, live};
+use crate::input::{self, ClusterSource, Input, Options, Revision, live};
 use crate::plan::Side;
 use crate::queues::{self, Availability, Loaded, Store};
 use crate::settings::{Layer, Rewrite, Unreadable};
@@ -21,8 +21,8 @@ pub struct Shared {
 
 pub struct Pair<'a> {
     /// `None` for a first start.
-    pub old: Option<Opened<'a>>,
-    pub new: Opened<'a>,
+    pub old: Option<ClusterSource<'a>>,
+    pub new: ClusterSource<'a>,
     borrowed_site: Option<PathBuf>,
     /// The revision that the working file is compared with.
     pub revision: Option<Revision>,
@@ -59,8 +59,8 @@ impl Shared {
             piped = Some(file.bytes).filter(|_| new == Path::new("-"));
         }
         let mut open = |path: &Path| match &piped {
-            Some(bytes) => Opened::new(path, &self.options, &mut &bytes[..]),
-            None => Opened::new(path, &self.options, console.stdin),
+            Some(bytes) => ClusterSource::new(path, &self.options, &mut &bytes[..]),
+            None => ClusterSource::new(path, &self.options, console.stdin),
         };
         let (old, new) = match subject {
             Subject::Deleted(_) => return Ok(None),
@@ -83,7 +83,7 @@ impl Shared {
                 let new = open(path)?;
                 let old = revision
                     .earlier_path(path)?
-                    .map(|path| Opened::in_revision(revision.clone(), &path, &self.options));
+                    .map(|path| ClusterSource::in_revision(revision.clone(), &path, &self.options));
                 let pair = self.pair(old.transpose()?, new)?;
                 return Ok(Some(Pair { revision: Some(revision.clone()), ..pair }));
             }
@@ -94,22 +94,22 @@ impl Shared {
     fn beside_cluster<'a>(
         &'a self,
         path: &Path,
-        file: Opened<'a>,
+        file: ClusterSource<'a>,
         console: &mut Console,
-    ) -> Result<[Opened<'a>; 2], Unreadable> {
+    ) -> Result<[ClusterSource<'a>; 2], Unreadable> {
         let report = live::report(path, &self.options.access, None)?.unwrap_or_default();
         beside(&report, file, &self.options, console)
     }
 
-    pub fn pair<'a>(&self, old: Option<Opened<'a>>, new: Opened<'a>) -> Result<Pair<'a>, Unreadable> {
+    pub fn pair<'a>(&self, old: Option<ClusterSource<'a>>, new: ClusterSource<'a>) -> Result<Pair<'a>, Unreadable> {
         let (old, mut new) = match old {
             Some(old) => {
-                let [old, new] = Opened::as_sides([old, new]);
+                let [old, new] = ClusterSource::as_sides([old, new]);
                 (Some(old), new)
             }
             None => (None, new),
         };
-        let borrowed_site = old.iter().chain([&new]).find_map(Opened::borrowed_site);
+        let borrowed_site = old.iter().chain([&new]).find_map(ClusterSource::borrowed_site);
         if !self.edits.is_empty() {
             rewrite(&mut new, |_, file| {
                 self.edits.iter().for_each(|(key, value)| file.set(&full_key(key), value));
@@ -133,27 +133,27 @@ impl Shared {
 
 /// Edits an input's scheduler file, in memory.
 pub fn rewrite(
-    opened: &mut Opened,
+    source: &mut ClusterSource,
     edit: impl FnOnce(&Input, &mut Rewrite) -> Result<(), Unreadable>,
 ) -> Result<(), Unreadable> {
-    let input = opened.input()?;
-    let cannot = |why: &str| Unreadable(format!("{} cannot be edited: {why}", opened.config.name));
+    let input = source.input()?;
+    let cannot = |why: &str| Unreadable(format!("{} cannot be edited: {why}", source.config.name));
     if let Some(fault) = input.settings.faults.first() {
         return Err(cannot(&fault.message));
     }
     let mut file = Rewrite::new(&input.settings);
     edit(&input, &mut file)?;
     let bytes =
-        file.apply(&opened.config.bytes).ok_or_else(|| cannot("its encoding cannot be written back unchanged"))?;
-    if let Some(key) = file.first_without_effect(&opened.input_with(&bytes)?.settings) {
+        file.apply(&source.config.bytes).ok_or_else(|| cannot("its encoding cannot be written back unchanged"))?;
+    if let Some(key) = file.first_without_effect(&source.input_with(&bytes)?.settings) {
         return Err(cannot(&format!("{key} is final, or set where this file cannot change it")));
     }
-    opened.config.bytes = bytes;
+    source.config.bytes = bytes;
     Ok(())
 }
 
 /// A configuration store judges a change as a refresh judges a file.
-pub fn without_store<'a>(side: &Opened<'a>) -> Opened<'a> {
+pub fn without_store<'a>(side: &ClusterSource<'a>) -> ClusterSource<'a> {
     side.clone().with_drift(vec![(keys::STORE.name.to_owned(), "file".to_owned())])
 }
 
@@ -167,10 +167,10 @@ pub struct Read {
 }
 
 impl Read {
-    pub fn new(opened: &Opened, release: Release) -> Result<Self, Unreadable> {
-        let input = opened.input()?;
+    pub fn new(source: &ClusterSource, release: Release) -> Result<Self, Unreadable> {
+        let input = source.input()?;
         let loaded = queues::load(&input.settings, release)?;
-        Ok(Self { name: opened.config.name.clone(), loaded, input, release, hides_mappings: opened.hides_mappings })
+        Ok(Self { name: source.config.name.clone(), loaded, input, release, hides_mappings: source.hides_mappings })
     }
 
     pub fn side(&self) -> Side<'_> {
@@ -217,7 +217,7 @@ impl Pair<'_> {
 
     /// `later` is the new side's release, where that is another.
     pub fn read(&self, later: Option<Release>, console: &mut Console) -> Result<(Option<Read>, Read), Unreadable> {
-        self.old.iter().chain([&self.new]).flat_map(Opened::remarks).for_each(|remark| console.remark(&remark));
+        self.old.iter().chain([&self.new]).flat_map(ClusterSource::remarks).for_each(|remark| console.remark(&remark));
         if let Some(site) = &self.borrowed_site {
             console.remark(&format!("only one side has a site file, so {} stands for both", site.display()));
         }

@@ -14,7 +14,7 @@ use crate::cgroup::Site;
 use crate::cluster::{MOST_SECONDS, SubmitFlag, time};
 use crate::engine::{Engine, Options, Usage};
 use crate::hadoop::{NamedRelease, Shape};
-use crate::input::{self, Opened, Script};
+use crate::input::{self, ClusterSource, Script};
 use crate::queues;
 use crate::render::cgroup;
 use crate::render::simulate::{Played, against, csv, html, json, text, trace};
@@ -90,11 +90,11 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         return Err(Unreadable("--format html goes with neither --trace nor --cgroups".to_owned()));
     }
     let (path, options) = (show::path(flags.path.as_ref(), console)?, flags.input.options(flags.hadoop.as_slice())?);
-    let opened = console.open(&path, &options)?;
-    let release = release(&opened, console);
-    let refuse = |opened: &Opened, input, loaded, console: &mut Console| {
+    let source = console.open(&path, &options)?;
+    let release = release(&source, console);
+    let refuse = |source: &ClusterSource, input, loaded, console: &mut Console| {
         show::refuse(
-            &opened.project,
+            &source.project,
             input,
             release,
             loaded,
@@ -103,38 +103,38 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
             console,
         )
     };
-    let mut input = opened.input()?;
+    let mut input = source.input()?;
     let loaded = queues::load(&input.settings, release)?;
-    let Some(config) = loaded.accepted() else { return refuse(&opened, input, &loaded, console) };
+    let Some(config) = loaded.accepted() else { return refuse(&source, input, &loaded, console) };
     let mut traces = input::read_traces(&flags.workload, config)?;
     input.take_nodes(&mut traces, !options.nodes.is_empty())?;
     traces.remarks.iter().for_each(|remark| console.remark(remark));
     let submits = [&flags.submit[..], &traces.submits].concat();
-    if !opened.is_scenario() && submits.is_empty() {
+    if !source.is_scenario() && submits.is_empty() {
         let example = "--submit queue=etl,user=ann,containers=100x4g:2,duration=10m";
         return Err(Unreadable(format!(
             "there is nothing to play on {}; name a scenario, or add {example}",
             input.name
         )));
     }
-    let workload = opened.workload(&input, &submits)?;
-    let script = opened.script(&input, config, &workload)?;
+    let workload = source.workload(&input, &submits)?;
+    let script = source.script(&input, config, &workload)?;
     let Some(other) = &flags.against else {
         let site = Site { settings: &input.settings, release };
-        let sheet = flags.cgroups.then(|| flags.host.sheet(&opened, &input.name, site, None)).transpose()?;
+        let sheet = flags.cgroups.then(|| flags.host.sheet(&source, &input.name, site, None)).transpose()?;
         return play_all(&[(&input.name, &script)], sheet, flags, console);
     };
-    let name = opened.config.name.clone();
-    let opened = opened.with_config(other)?;
-    opened.remarks().iter().for_each(|remark| console.remark(remark));
-    let mut other_input = opened.input()?;
+    let name = source.config.name.clone();
+    let source = source.with_config(other)?;
+    source.remarks().iter().for_each(|remark| console.remark(remark));
+    let mut other_input = source.input()?;
     other_input.take_nodes(&mut traces, !options.nodes.is_empty())?;
     let other_loaded = queues::load(&other_input.settings, release)?;
     let Some(other_config) = other_loaded.accepted() else {
-        return refuse(&opened, other_input, &other_loaded, console);
+        return refuse(&source, other_input, &other_loaded, console);
     };
-    let other_script = opened.script(&other_input, other_config, &workload)?;
-    play_all(&[(&name, &script), (&opened.config.name, &other_script)], None, flags, console)
+    let other_script = source.script(&other_input, other_config, &workload)?;
+    play_all(&[(&name, &script), (&source.config.name, &other_script)], None, flags, console)
 }
 
 fn play_all(

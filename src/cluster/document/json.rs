@@ -4,7 +4,7 @@
 
 use super::{Budget, Fault, Node, Value, distinct_keys, unreadable};
 
-struct Reader<'t> {
+struct JsonReader<'t> {
     text: &'t str,
     at: usize,
     line: u32,
@@ -13,11 +13,11 @@ struct Reader<'t> {
 }
 
 pub fn parse(text: &str) -> Result<Vec<Node>, Fault> {
-    let mut reader = Reader { text, at: 0, line: 1, column: 1, budget: Budget::default() };
+    let mut reader = JsonReader { text, at: 0, line: 1, column: 1, budget: Budget::default() };
     std::iter::from_fn(|| reader.node(0).transpose()).collect()
 }
 
-impl Reader<'_> {
+impl JsonReader<'_> {
     /// `None` at the end of a list or a map.
     fn node(&mut self, depth: usize) -> Result<Option<Node>, Fault> {
         let mut node = self.token();

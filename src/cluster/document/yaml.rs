@@ -8,21 +8,21 @@ use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 
 use super::{Budget, Fault, Node, Value, distinct_keys, unreadable};
 
-struct Reader<'t> {
+struct YamlReader<'t> {
     events: Parser<'t, StrInput<'t>>,
     anchors: HashMap<usize, Node>,
     budget: Budget,
 }
 
 pub fn parse(text: &str) -> Result<Vec<Node>, Fault> {
-    Reader { events: Parser::new_from_str(text), anchors: HashMap::new(), budget: Budget::default() }.items(0)
+    YamlReader { events: Parser::new_from_str(text), anchors: HashMap::new(), budget: Budget::default() }.items(0)
 }
 
 fn at(start: &Marker) -> Node {
     Node { line: start.line() as u32, column: start.col() as u32 + 1, ..Node::NULL }
 }
 
-impl Reader<'_> {
+impl YamlReader<'_> {
     /// `None` at the end of a list, a map or the text.
     fn node(&mut self, depth: usize) -> Result<Option<Node>, Fault> {
         while let Some(next) = self.events.next() {

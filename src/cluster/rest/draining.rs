@@ -1,7 +1,7 @@
 //! How far a stopped queue has drained.
 
 use super::reply::Fields;
-use super::{LiveApp, LiveQueue, Report};
+use super::{ClusterReport, LiveApp, LiveQueue};
 use crate::diagnostic::words;
 use crate::queues::{RunState, lineage};
 
@@ -28,7 +28,7 @@ impl Draining<'_> {
     }
 }
 
-impl Report {
+impl ClusterReport {
     pub fn queue(&self, path: &str) -> Option<&LiveQueue> {
         self.queues.iter().find(|queue| queue.path == path)
     }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::reply::Fields;
 use super::revealed::Revealed;
-use super::{Report, Values};
-use crate::hadoop::{Calculator, Inherit, Key, Kind, MEMORY, Release, VCORES, classes, java, keys};
+use super::{ClusterReport, Values};
+use crate::hadoop::{Calculator, Inherit, Key, MEMORY, Release, VCORES, ValueKind, classes, java, keys};
 use crate::queues::{self, Acl, Capacity, Config, Limits, Queue, Right, Sizing, Totals, lineage};
 use crate::settings::{Settings, Unreadable, View};
 
@@ -24,7 +24,7 @@ struct Candidate<'a> {
     sizing: Option<Sizing>,
 }
 
-impl Report {
+impl ClusterReport {
     pub fn drift(&self, base: &Settings, release: Release) -> Result<Values, Unreadable> {
         let revealed: Vec<Revealed> = self.revealed().into_iter().filter(|it| it.key.exists_in(release)).collect();
         let mut values = self.cluster_wide(base, release);
@@ -266,11 +266,11 @@ impl Candidate<'_> {
                 let rest = it.name.split_once("template.").map_or("", |(_, rest)| rest);
                 queue.templates.iter().any(|own| own.key == rest && own.value.value.trim() == it.value.trim())
             }
-            Kind::Acl => {
+            ValueKind::Acl => {
                 let right = if it.key == Right::Submit.key() { Right::Submit } else { Right::Administer };
                 queue.acl(right).value == Acl::parse(&it.value)
             }
-            Kind::List => own.is_none_or(|own| items(own) == items(&it.value)),
+            ValueKind::List => own.is_none_or(|own| items(own) == items(&it.value)),
             _ if it.key == &keys::AM_PERCENT && own.is_none() => true,
             _ => it.key.means_the_same(own.or(it.key.default).unwrap_or(""), &it.value),
         }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::apps::{Request, Use};
 use super::holdings::Holdings;
 use super::reply::Fields;
-use super::{LiveApp, LiveQueue, Report};
+use super::{ClusterReport, LiveApp, LiveQueue};
 use crate::cluster::{Clue, Size};
 use crate::hadoop::{Release, keys};
 
@@ -15,7 +15,7 @@ use crate::hadoop::{Release, keys};
 const MOST_ASKED: i64 = 10_000;
 
 /// An application with its leaf, and with the gaps in its reply filled from the queue's.
-struct Tenant<'r> {
+struct FoundApp<'r> {
     app: LiveApp,
     leaf: &'r LiveQueue,
     am: Size,
@@ -40,7 +40,7 @@ fn containers(size: &Size, count: i64, label: &str) -> Value {
     entry
 }
 
-impl<'r> Tenant<'r> {
+impl<'r> FoundApp<'r> {
     fn new(app: &LiveApp, leaf: &'r LiveQueue, release: Release, smallest: &Size) -> Self {
         let told = if app.state == "ACCEPTED" { app.paste() } else { Default::default() };
         let is_launching = matches!(told.clue, Some(Clue::Launching));
@@ -67,7 +67,7 @@ impl<'r> Tenant<'r> {
         Self { app: app.clone(), leaf, am, am_label, has_am, held_by }
     }
 
-    fn event(&self, report: &Report, am_node: Option<usize>, holdings: &mut Holdings) -> Value {
+    fn event(&self, report: &ClusterReport, am_node: Option<usize>, holdings: &mut Holdings) -> Value {
         let app = &self.app;
         let mut found = json!({ "name": app.id, "user": if app.user.is_empty() { "user" } else { &app.user }, "queue": self.leaf.path });
         if app.priority != 0 {
@@ -142,15 +142,15 @@ impl<'r> Tenant<'r> {
 
 /// Shares out what a user holds in a leaf, and the applications that show their sizes do not, among those that do not
 /// show them; or gives it to a stand-in, where applications are missing from the list.
-fn fill_in<'r>(leaf: &'r LiveQueue, tenants: &mut Vec<Tenant<'r>>) {
+fn fill_in<'r>(leaf: &'r LiveQueue, found_apps: &mut Vec<FoundApp<'r>>) {
     let is_short =
-        leaf.applications().is_some_and(|(active, waiting)| active.saturating_add(waiting) > tenants.len() as i64);
+        leaf.applications().is_some_and(|(active, waiting)| active.saturating_add(waiting) > found_apps.len() as i64);
     for user in leaf.fields.all("users.user") {
         let name = user.text("username").unwrap_or_default();
         let [used, am] = ["resourcesUsed", "AMResourceUsed"].map(|key| user.size(key).unwrap_or_default());
         let mut rest = user.one("resources").map_or_else(|| vec![Use { used, am, ..Use::default() }], Use::all);
-        let is_blank = |it: &Tenant| it.app.user == name && it.app.is_hidden && it.has_am;
-        for shown in tenants.iter().filter(|it| it.app.user == name && !is_blank(it)) {
+        let is_blank = |it: &FoundApp| it.app.user == name && it.app.is_hidden && it.has_am;
+        for shown in found_apps.iter().filter(|it| it.app.user == name && !is_blank(it)) {
             for own in &mut rest {
                 let same = shown.app.uses.iter().filter(|it| it.label == own.label);
                 own.used = same.fold(own.used.clone(), |left, it| left.minus(&it.used).minus(&it.reserved));
@@ -159,9 +159,9 @@ fn fill_in<'r>(leaf: &'r LiveQueue, tenants: &mut Vec<Tenant<'r>>) {
                 }
             }
         }
-        if is_short && !tenants.iter().any(is_blank) && rest.iter().any(|it| it.used.memory > 0) {
+        if is_short && !found_apps.iter().any(is_blank) && rest.iter().any(|it| it.used.memory > 0) {
             let app = LiveApp::stand_in(format!("unlisted-{name}-in-{}", leaf.path), &name, &leaf.path);
-            tenants.push(Tenant {
+            found_apps.push(FoundApp {
                 app,
                 leaf,
                 am: Size::default(),
@@ -170,7 +170,7 @@ fn fill_in<'r>(leaf: &'r LiveQueue, tenants: &mut Vec<Tenant<'r>>) {
                 held_by: None,
             });
         }
-        let mut blanks: Vec<&mut Tenant> = tenants.iter_mut().filter(|it| is_blank(it)).collect();
+        let mut blanks: Vec<&mut FoundApp> = found_apps.iter_mut().filter(|it| is_blank(it)).collect();
         while let Some(blank) = blanks.pop() {
             let parts = blanks.len() as i64 + 1;
             blank.app.uses = rest
@@ -191,7 +191,7 @@ fn fill_in<'r>(leaf: &'r LiveQueue, tenants: &mut Vec<Tenant<'r>>) {
     }
 }
 
-impl Report {
+impl ClusterReport {
     /// The leaf that an application's reply names, by its path or its short name.
     pub(super) fn leaf_named(&self, name: &str) -> Option<usize> {
         let leaves = || self.queues.iter().enumerate().filter(|(_, queue)| queue.is_leaf());
@@ -202,26 +202,26 @@ impl Report {
     }
 
     pub(super) fn found(&self, release: Release, smallest: &Size, holdings: &mut Holdings) -> Vec<Value> {
-        let mut by_leaf: Vec<Vec<Tenant>> = self.queues.iter().map(|_| Vec::new()).collect();
+        let mut by_leaf: Vec<Vec<FoundApp>> = self.queues.iter().map(|_| Vec::new()).collect();
         for app in self.apps.iter().flatten().filter(|app| app.is_scheduled()) {
             let leaf = self.leaf_named(&app.queue);
             leaf.into_iter()
-                .for_each(|leaf| by_leaf[leaf].push(Tenant::new(app, &self.queues[leaf], release, smallest)));
+                .for_each(|leaf| by_leaf[leaf].push(FoundApp::new(app, &self.queues[leaf], release, smallest)));
         }
-        for (leaf, tenants) in self.queues.iter().zip(&mut by_leaf) {
+        for (leaf, found_apps) in self.queues.iter().zip(&mut by_leaf) {
             // Before 2.8 there are no diagnostics, and only the queue's count tells which are activated.
             let spare = leaf.applications().map_or(0, |(active, _)| active)
-                - tenants.iter().filter(|it| it.held_by.is_none()).count() as i64;
-            let unsure = tenants.iter_mut().filter(|it| it.held_by == Some(("queue-am-limit", None)));
+                - found_apps.iter().filter(|it| it.held_by.is_none()).count() as i64;
+            let unsure = found_apps.iter_mut().filter(|it| it.held_by == Some(("queue-am-limit", None)));
             unsure.take(spare.max(0) as usize).for_each(|it| it.held_by = None);
-            fill_in(leaf, tenants);
+            fill_in(leaf, found_apps);
         }
-        let mut tenants: Vec<Tenant> = by_leaf.into_iter().flatten().collect();
-        tenants.sort_by_cached_key(|it| it.app.order().0);
-        let mut place = |it: &Tenant| {
+        let mut found_apps: Vec<FoundApp> = by_leaf.into_iter().flatten().collect();
+        found_apps.sort_by_cached_key(|it| it.app.order().0);
+        let mut place = |it: &FoundApp| {
             it.has_am.then(|| holdings.place_am(it.app.am_node.as_deref(), &it.am_label, &it.am)).flatten()
         };
-        let nodes: Vec<Option<usize>> = tenants.iter().map(&mut place).collect();
-        tenants.iter().zip(nodes).map(|(tenant, node)| tenant.event(self, node, holdings)).collect()
+        let nodes: Vec<Option<usize>> = found_apps.iter().map(&mut place).collect();
+        found_apps.iter().zip(nodes).map(|(found_app, node)| found_app.event(self, node, holdings)).collect()
     }
 }

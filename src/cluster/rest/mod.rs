@@ -1,6 +1,6 @@
 //! What a ResourceManager's REST API says of a running cluster.
 //!
-//! Each `reply` is added to a [`Report`], which has its `queues`, `apps` and nodes as they were reported. `revealed`
+//! Each `reply` is added to a [`ClusterReport`], which has its `queues`, `apps` and nodes as they were reported. `revealed`
 //! lists the settings that those show, and `drift` holds them against a file. `snapshot` makes a scenario of it all, for
 //! which `found` lists the applications and `holdings` decides where their containers are. `draining` says what is
 //! left in a stopped queue.
@@ -37,7 +37,7 @@ use crate::settings::Unreadable;
 pub type Values = Vec<(String, String)>;
 
 #[derive(Debug, Default)]
-pub struct Report {
+pub struct ClusterReport {
     /// The URL, the directory or the file.
     pub name: String,
     pub version: Option<String>,
@@ -92,7 +92,7 @@ impl LiveNode {
     }
 }
 
-impl Report {
+impl ClusterReport {
     pub fn new(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
     }

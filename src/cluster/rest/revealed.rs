@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::queues::label_of;
 use super::reply::{Fields, scalar};
-use super::{LiveQueue, Report};
+use super::{ClusterReport, LiveQueue};
 use crate::cluster::Size;
 use crate::diagnostic::words::decimal;
 use crate::hadoop::{Key, PREFIX, keys};
@@ -195,7 +195,7 @@ fn of_queue<'r>(queue: &'r LiveQueue, children: &[&LiveQueue]) -> Vec<Revealed<'
     list.all
 }
 
-impl Report {
+impl ClusterReport {
     /// Created queues follow from their templates, and are left out.
     pub(super) fn revealed(&self) -> Vec<Revealed<'_>> {
         let children = |queue: &LiveQueue| queue.children.iter().map(|&child| &self.queues[child]).collect::<Vec<_>>();

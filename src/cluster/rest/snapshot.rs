@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::holdings::Holdings;
 use super::reply::Fields;
-use super::{LiveNode, LiveQueue, Report, Values, is_read};
+use super::{ClusterReport, LiveNode, LiveQueue, Values, is_read};
 use crate::cluster::unseen::SNAPSHOT_VERSION;
 use crate::cluster::{Size, Unseen};
 use crate::diagnostic::words;
@@ -19,7 +19,7 @@ fn map(values: Values) -> Value {
     values.into_iter().map(|(key, value)| (short(key), value.into())).collect::<Map<_, _>>().into()
 }
 
-impl Report {
+impl ClusterReport {
     /// Without the nodes' reply, one node stands for each partition.
     pub(super) fn snapshot_nodes(&self) -> Vec<LiveNode> {
         if self.nodes.is_some() {

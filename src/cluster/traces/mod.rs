@@ -4,19 +4,19 @@ mod history;
 mod sls;
 
 use super::document::Node;
-use super::rest::{self, Report};
+use super::rest::{self, ClusterReport};
 use super::{NodeGroup, NodeLabel, SubmitFlag};
 use crate::settings::{File, Unreadable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TraceKind {
     Jobs,
     Nodes,
     Synthetic,
     Rumen,
 }
 
-impl Kind {
+impl TraceKind {
     /// Completes "the file is".
     pub fn advice(self) -> &'static str {
         match self {
@@ -31,15 +31,15 @@ impl Kind {
     }
 }
 
-pub fn kind(documents: &[Node]) -> Option<Kind> {
+pub fn kind(documents: &[Node]) -> Option<TraceKind> {
     let first = documents.first()?.items().first()?;
     let marks = [
-        ("job.tasks", Kind::Jobs),
-        ("job.start.ms", Kind::Jobs),
-        ("num.nodes", Kind::Jobs),
-        ("rack", Kind::Nodes),
-        ("num_jobs", Kind::Synthetic),
-        ("jobID", Kind::Rumen),
+        ("job.tasks", TraceKind::Jobs),
+        ("job.start.ms", TraceKind::Jobs),
+        ("num.nodes", TraceKind::Jobs),
+        ("rack", TraceKind::Nodes),
+        ("num_jobs", TraceKind::Synthetic),
+        ("jobID", TraceKind::Rumen),
     ];
     marks.into_iter().find(|(key, _)| first.get(key).is_some()).map(|(_, kind)| kind)
 }
@@ -63,7 +63,7 @@ impl Traces {
         match rest::first_key(&file.bytes) {
             Some("apps" | "app") => return history::add(self, file, sizes).map_err(unusable),
             Some("nodes") => {
-                let mut report = Report::default();
+                let mut report = ClusterReport::default();
                 report.add(&file.bytes).map_err(unusable)?;
                 let group = |it: &rest::LiveNode| NodeGroup {
                     count: 1,
@@ -83,8 +83,8 @@ impl Traces {
         let documents = Node::parse_all(&file.text()).map_err(|fault| Unreadable(fault.in_file(&file.name)))?;
         let records: Vec<&Node> = documents.iter().flat_map(Node::items).collect();
         match kind(&documents) {
-            Some(Kind::Jobs) => sls::add_jobs(self, &file.name, &records),
-            Some(Kind::Nodes) => sls::add_nodes(self, &file.name, &records),
+            Some(TraceKind::Jobs) => sls::add_jobs(self, &file.name, &records),
+            Some(TraceKind::Nodes) => sls::add_nodes(self, &file.name, &records),
             Some(other) => return Err(Unreadable(format!("{} is {}", file.name, other.advice()))),
             None => {
                 return Err(unusable(

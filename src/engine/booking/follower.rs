@@ -8,7 +8,7 @@ use super::{Booked, Load, Plan, is_within, millis};
 use crate::cluster::Booking;
 use crate::engine::{Decision, Engine, Refusal, Rejection, Stage};
 use crate::hadoop::{MEMORY, Resources, Shape, VCORES};
-use crate::queues::{Kind, Queue, QueueId, Terms};
+use crate::queues::{Queue, QueueId, QueueKind, ReservationPolicy};
 
 /// By how much the shares of a plan's leaves may exceed the whole.
 const SHARE_SLACK: f32 = 0.0001;
@@ -24,8 +24,10 @@ impl<S: Shape> Engine<'_, S> {
         for queue in config.plans() {
             let (serial, nothing) = (self.live.serial(queue.id), config.cluster.types.zero());
             if self.plans.iter().all(|plan| plan.queue != serial) {
-                let (name, terms) =
-                    (config.name_for_hadoop(queue).to_owned(), Terms::read(self.live.settings, config, queue));
+                let (name, terms) = (
+                    config.name_for_hadoop(queue).to_owned(),
+                    ReservationPolicy::read(self.live.settings, config, queue),
+                );
                 self.plans.push(Plan { queue: serial, name, terms, booked: Load::new(&nothing), total: nothing });
             }
         }
@@ -57,8 +59,9 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     fn plan_total(&self, plan: &Plan) -> Option<Resources> {
-        let queue = Some(&self.config()[self.queues[plan.queue].id?]).filter(|queue| queue.kind.value == Kind::Plan)?;
-        Some(Terms::total(&self.sizing.cluster, self.sizing.part(queue, "").absolute_capacity))
+        let queue =
+            Some(&self.config()[self.queues[plan.queue].id?]).filter(|queue| queue.kind.value == QueueKind::Plan)?;
+        Some(ReservationPolicy::total(&self.sizing.cluster, self.sizing.part(queue, "").absolute_capacity))
     }
 
     pub(super) fn follow_plan(&mut self, at: usize) {
@@ -131,7 +134,7 @@ impl<S: Shape> Engine<'_, S> {
 
     /// Before 3.3 an attempt that ends looks its leaf up by name, so it stays counted in one that a refresh has lost.
     pub(in crate::engine) fn is_lost_leaf(&self, leaf: usize) -> bool {
-        let is_lost = |queue: &Queue| queue.kind.value == Kind::Unbooked && self.config().is_forgotten(queue);
+        let is_lost = |queue: &Queue| queue.kind.value == QueueKind::Unbooked && self.config().is_forgotten(queue);
         !self.release.has_full_paths() && self.queues[leaf].id.is_some_and(|id| is_lost(&self.config()[id]))
     }
 
@@ -206,12 +209,13 @@ impl<S: Shape> Engine<'_, S> {
     /// The leaf that a submission to a reservable queue goes to. `name` is what it calls that queue.
     pub(in crate::engine) fn booked_leaf(&self, name: &str, reservation: &str) -> Result<Option<usize>, Rejection> {
         let config = self.config();
-        let Some(plan) = config.find_as_hadoop(name).one().filter(|queue| queue.kind.value == Kind::Plan) else {
+        let Some(plan) = config.find_as_hadoop(name).one().filter(|queue| queue.kind.value == QueueKind::Plan) else {
             return Ok(None);
         };
         let booking = self.setup.workload.bookings.iter().position(|it| it.name == reservation).unwrap_or(0);
-        let is_own =
-            |leaf: &&Queue| leaf.name == reservation && leaf.kind.value == Kind::Unbooked && !config.is_forgotten(leaf);
+        let is_own = |leaf: &&Queue| {
+            leaf.name == reservation && leaf.kind.value == QueueKind::Unbooked && !config.is_forgotten(leaf)
+        };
         let leaf = config.queues.iter().find(is_own).ok_or(Rejection::BookingNotActive { booking, at: self.now })?;
         match config.parent(leaf).map(|own| config.name_for_hadoop(own)) {
             Some(own) if own != name || leaf.parent != Some(plan.id) => {

@@ -13,7 +13,7 @@ use placing::Placing;
 use super::{Engine, Rejection, Setup};
 use crate::cluster::{Booking, Submission};
 use crate::hadoop::{Resources, Shape};
-use crate::queues::Terms;
+use crate::queues::ReservationPolicy;
 
 /// The mean is taken at each window of a booking, so a shorter one than this is not looked at more often.
 const LEAST_WINDOW: i64 = 1000;
@@ -24,7 +24,7 @@ pub struct Plan {
     pub queue: usize,
     /// What Hadoop calls it.
     name: String,
-    pub terms: Terms,
+    pub terms: ReservationPolicy,
     /// As of the follower's last round.
     pub total: Resources,
     booked: Load,
@@ -115,7 +115,7 @@ impl<S: Shape> Engine<'_, S> {
     /// Where reservation ACLs are on, Hadoop holds every submission to them, also to a queue that is not reservable.
     pub(super) fn check_reservation_acls(&self, submission: &Submission) -> Result<(), Rejection> {
         let (Setup { settings, config, workload, .. }, Submission { user, queue, .. }) = (&self.setup, submission);
-        if !Terms::enforces_acls(settings, config) {
+        if !ReservationPolicy::enforces_acls(settings, config) {
             return Ok(());
         }
         let is_own = |&number: &usize| {
@@ -123,7 +123,7 @@ impl<S: Shape> Engine<'_, S> {
             Some(booking.name.as_str()) == submission.reservation.as_deref() && *booking.user == **user
         };
         let named = config.plans().find(|it| config.name_for_hadoop(it) == &**queue);
-        let lists = |queue| Terms::read(settings, config, queue).lets_book(user, self.groups(user));
+        let lists = |queue| ReservationPolicy::read(settings, config, queue).lets_book(user, self.groups(user));
         match self.plan_named(queue).is_some() && self.bookings.keys().any(is_own) || named.is_some_and(lists) {
             true => Ok(()),
             false => Err(Rejection::ReservationAcl { name: queue.to_string(), is_unlisted: named.is_none() }),
@@ -163,7 +163,7 @@ impl<S: Shape> Engine<'_, S> {
             () if exceeds(&size.scaled((*gang).into()), &plan.total) => {
                 Unbookable::GangTooLarge { total: plan.total.clone() }
             }
-            () if Terms::enforces_acls(self.setup.settings, config) && !is_listed => {
+            () if ReservationPolicy::enforces_acls(self.setup.settings, config) && !is_listed => {
                 Unbookable::AclDenied { is_short_name }
             }
             () if *count == 0 || count.checked_rem(*gang) != Some(0) => Unbookable::UnevenGangs,

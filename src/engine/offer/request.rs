@@ -14,7 +14,7 @@ pub enum Locality {
     Anywhere,
 }
 
-/// What an offer comes to. It is tested once more before it is booked.
+/// What an offer comes to. It is tested once more before it is carried out.
 #[derive(Clone, Copy, Debug)]
 pub struct Proposal {
     pub app: usize,

@@ -13,7 +13,7 @@ use std::collections::{HashMap, HashSet};
 use super::state::Phase;
 use super::{Decision, Ending, Engine};
 use crate::hadoop::{Resources, Shape, java};
-use crate::queues::{Kind, Preemption};
+use crate::queues::{Preemption, QueueKind};
 use ideal::Claim;
 
 #[derive(Clone, Default)]
@@ -136,7 +136,7 @@ impl<S: Shape> Engine<'_, S> {
     /// Depth first. Hadoop 3.4 takes a managed parent without children for a leaf.
     fn leaves_below(&self, number: usize, leaves: &mut Vec<usize>) {
         let queue = &self.queues[number];
-        let is_managed = || queue.id.is_some_and(|id| self.config()[id].kind.value == Kind::Managed);
+        let is_managed = || queue.id.is_some_and(|id| self.config()[id].kind.value == QueueKind::Managed);
         if queue.is_leaf
             || queue.children.is_empty() && self.release.empty_managed_parent_stops_preemption() && is_managed()
         {

@@ -8,7 +8,7 @@ use crate::engine::state::AppOrder;
 use crate::hadoop::{Resources, Shape};
 
 /// AMs are left out of every figure here.
-struct Tenant<S> {
+struct TempApp<S> {
     app: usize,
     member: usize,
     priority: i32,
@@ -37,7 +37,7 @@ struct Plan<S> {
     leaf: usize,
     partition: usize,
     /// The most deserving first.
-    tenants: Vec<Tenant<S>>,
+    temp_apps: Vec<TempApp<S>>,
     users: HashMap<usize, User<S>>,
 }
 
@@ -60,9 +60,13 @@ impl<S: Shape> Round<'_, '_, S> {
         for &(slot, _) in &self.chosen {
             let (home, size) = ((self.queue_of(slot), self.partition_of(slot)), &self.engine.containers[slot].size);
             let scale = self.engine.scale_in(home.1);
-            let tenants =
-                plans.iter_mut().filter(|plan| (plan.leaf, plan.partition) == home).flat_map(|plan| &mut plan.tenants);
-            tenants.filter(|tenant| scale.more(&tenant.gives, size)).for_each(|tenant| tenant.gives.subtract(size));
+            let temp_apps = plans
+                .iter_mut()
+                .filter(|plan| (plan.leaf, plan.partition) == home)
+                .flat_map(|plan| &mut plan.temp_apps);
+            temp_apps
+                .filter(|temp_app| scale.more(&temp_app.gives, size))
+                .for_each(|temp_app| temp_app.gives.subtract(size));
         }
         for plan in &plans {
             let config = self.engine.config();
@@ -75,30 +79,30 @@ impl<S: Shape> Round<'_, '_, S> {
 
     fn plan(&self, leaf: usize, partition: usize) -> Plan<S> {
         let mut plan = self.survey(leaf, partition);
-        self.share_among_tenants(&mut plan);
+        self.share_among_apps(&mut plan);
         let (scale, claim, engine) = (self.engine.scale(), &self.claims[partition][leaf], &*self.engine);
         let most = claim.guaranteed.times(self.settings.within_limit);
         let most = if scale.more(&most, &claim.to_take) { most.minus(&claim.to_take) } else { engine.nothing.clone() };
         let mut allowance = scale.least(&most, &self.allowance);
         // A user may pass the limit by one container.
         let leeway = if self.settings.user_limit_first { &engine.smallest } else { &engine.nothing };
-        for tenant in plan.tenants.iter_mut().rev() {
-            if scale.is_some(&allowance) && scale.is_some(&tenant.used.plus(&tenant.am)) {
-                let over = tenant.used.plus(&tenant.am).minus(&tenant.ideal);
-                let spare = [&tenant.chosen, &tenant.am, leeway]
+        for temp_app in plan.temp_apps.iter_mut().rev() {
+            if scale.is_some(&allowance) && scale.is_some(&temp_app.used.plus(&temp_app.am)) {
+                let over = temp_app.used.plus(&temp_app.am).minus(&temp_app.ideal);
+                let spare = [&temp_app.chosen, &temp_app.am, leeway]
                     .into_iter()
                     .fold(over, |left, kept| left.minus(kept).positive());
-                tenant.spare = scale.least(&spare, &allowance);
-                allowance = allowance.minus(&tenant.spare).positive();
+                temp_app.spare = scale.least(&spare, &allowance);
+                allowance = allowance.minus(&temp_app.spare).positive();
             }
         }
-        self.match_tenants(&mut plan);
+        self.match_apps(&mut plan);
         plan
     }
 
     fn survey(&self, leaf: usize, partition: usize) -> Plan<S> {
         let (engine, queue, none) = (&*self.engine, &self.engine.queues[leaf], || self.engine.nothing.clone());
-        let mut plan = Plan { leaf, partition, tenants: Vec::new(), users: HashMap::new() };
+        let mut plan = Plan { leaf, partition, temp_apps: Vec::new(), users: HashMap::new() };
         for number in queue.lined_up() {
             let app = &engine.apps[number];
             let used = engine.held_by(number, partition);
@@ -108,7 +112,7 @@ impl<S: Shape> Round<'_, '_, S> {
                 none()
             };
             let (member, priority, used) = (app.member, app.priority, used.minus(&am));
-            plan.tenants.push(Tenant {
+            plan.temp_apps.push(TempApp {
                 app: number,
                 member,
                 priority,
@@ -128,7 +132,7 @@ impl<S: Shape> Round<'_, '_, S> {
             });
         }
         let is_fair = queue.order != AppOrder::Fifo && self.settings.user_limit_first;
-        let order = |a: &Tenant<S>, b: &Tenant<S>| match (&plan.users[&a.member].used, &plan.users[&b.member].used) {
+        let order = |a: &TempApp<S>, b: &TempApp<S>| match (&plan.users[&a.member].used, &plan.users[&b.member].used) {
             _ if !is_fair => b.priority.cmp(&a.priority).then(a.app.cmp(&b.app)),
             _ if a.member == b.member => engine.rank(a.app, queue.order).cmp(&engine.rank(b.app, queue.order)),
             (own, other) if own == other => a.app.cmp(&b.app),
@@ -136,52 +140,52 @@ impl<S: Shape> Round<'_, '_, S> {
             _ => Ordering::Greater,
         };
         // The fair order is not transitive between users who hold the same, which a library's sort may not survive.
-        let mut sorted: Vec<Tenant<S>> = Vec::new();
-        for tenant in std::mem::take(&mut plan.tenants) {
-            sorted.insert(sorted.partition_point(|other| order(other, &tenant).is_lt()), tenant);
+        let mut sorted: Vec<TempApp<S>> = Vec::new();
+        for temp_app in std::mem::take(&mut plan.temp_apps) {
+            sorted.insert(sorted.partition_point(|other| order(other, &temp_app).is_lt()), temp_app);
         }
-        Plan { tenants: sorted, ..plan }
+        Plan { temp_apps: sorted, ..plan }
     }
 
     /// Shares what the queue keeps among its applications in order, each user up to the limit.
-    fn share_among_tenants(&self, plan: &mut Plan<S>) {
+    fn share_among_apps(&self, plan: &mut Plan<S>) {
         let (engine, scale, claim) = (&*self.engine, self.engine.scale(), &self.claims[plan.partition][plan.leaf]);
         let mut left = claim.used.minus(&claim.to_take).minus(&engine.queues[plan.leaf].slots[plan.partition].am_used);
-        for tenant in &mut plan.tenants {
+        for temp_app in &mut plan.temp_apps {
             let is_spent = !scale.is_some(&left)
                 || self.settings.within_is_conservative && scale.calculator.any(&left, |amount| amount <= 0);
-            let Some(user) = plan.users.get_mut(&tenant.member).filter(|_| !is_spent) else { continue };
-            let attempt = &engine.apps[tenant.app].attempt;
+            let Some(user) = plan.users.get_mut(&temp_app.member).filter(|_| !is_spent) else { continue };
+            let attempt = &engine.apps[temp_app.app].attempt;
             let held = attempt.containers.iter().copied().chain(attempt.reservations());
             let chosen = held.filter(|slot| self.is_chosen.contains(slot)).map(|slot| &engine.containers[slot]);
-            tenant.chosen = engine
+            temp_app.chosen = engine
                 .config()
                 .cluster
                 .types
                 .sum(chosen.filter(|one| one.partition() == plan.partition).map(|one| &one.size));
-            user.chosen.add(&tenant.chosen);
+            user.chosen.add(&temp_app.chosen);
             if !scale.more(&user.limit, &user.ideal) {
                 continue;
             }
-            let kept = tenant.used.minus(&tenant.chosen);
+            let kept = temp_app.used.minus(&temp_app.chosen);
             let wanted = kept.plus(&attempt.pending(plan.partition, &engine.nothing));
-            tenant.ideal = scale.least(&left, &scale.least(&wanted, &user.limit.minus(&user.ideal)));
-            user.ideal.add(&tenant.ideal);
-            if scale.more(&tenant.ideal, &kept) {
-                tenant.lacks = tenant.ideal.minus(&kept);
+            temp_app.ideal = scale.least(&left, &scale.least(&wanted, &user.limit.minus(&user.ideal)));
+            user.ideal.add(&temp_app.ideal);
+            if scale.more(&temp_app.ideal, &kept) {
+                temp_app.lacks = temp_app.ideal.minus(&kept);
             }
-            left = left.minus(&tenant.ideal).positive();
+            left = left.minus(&temp_app.ideal).positive();
         }
     }
 
     /// Lets each application that lacks something, the most deserving first, claim from the least deserving.
-    fn match_tenants(&self, Plan { tenants, users, .. }: &mut Plan<S>) {
+    fn match_apps(&self, Plan { temp_apps, users, .. }: &mut Plan<S>) {
         let scale = self.engine.scale();
         let givers: Vec<usize> =
-            (0..tenants.len()).rev().filter(|&giver| scale.is_some(&tenants[giver].spare)).collect();
-        for taker in 0..tenants.len() {
-            for &giver in givers.iter().take(if scale.is_some(&tenants[taker].lacks) { usize::MAX } else { 0 }) {
-                let (to, from) = (&tenants[taker], &tenants[giver]);
+            (0..temp_apps.len()).rev().filter(|&giver| scale.is_some(&temp_apps[giver].spare)).collect();
+        for taker in 0..temp_apps.len() {
+            for &giver in givers.iter().take(if scale.is_some(&temp_apps[taker].lacks) { usize::MAX } else { 0 }) {
+                let (to, from) = (&temp_apps[taker], &temp_apps[giver]);
                 let Some(user) = users.get_mut(&from.member) else { continue };
                 let (is_own, is_over) = (to.member == from.member, scale.more(&user.used, &user.limit));
                 let is_protected =
@@ -199,8 +203,8 @@ impl<S: Shape> Round<'_, '_, S> {
                 }
                 if scale.is_some(&available) {
                     let moved = scale.least(&to.lacks, &available);
-                    tenants[taker].lacks.subtract(&moved);
-                    tenants[giver].gives.add(&moved);
+                    temp_apps[taker].lacks.subtract(&moved);
+                    temp_apps[giver].gives.add(&moved);
                 }
             }
         }
@@ -209,12 +213,12 @@ impl<S: Shape> Round<'_, '_, S> {
     fn carry_out(&mut self, plan: &Plan<S>, plans: &[Plan<S>]) -> Option<()> {
         let mut owed: Owed<S> = vec![None; self.claims.len()];
         owed[plan.partition] =
-            Some(self.engine.config().cluster.types.sum(plan.tenants.iter().map(|tenant| &tenant.gives)));
+            Some(self.engine.config().cluster.types.sum(plan.temp_apps.iter().map(|temp_app| &temp_app.gives)));
         let mut held: HashMap<usize, Resources<S>> =
             plan.users.iter().map(|(&member, user)| (member, user.used.plus(&user.am))).collect();
-        for tenant in plan.tenants.iter().rev().filter(|tenant| !tenant.gives.is_zero()) {
-            let Some(held) = held.get_mut(&tenant.member) else { continue };
-            for slot in self.victims(tenant.app) {
+        for temp_app in plan.temp_apps.iter().rev().filter(|temp_app| !temp_app.gives.is_zero()) {
+            let Some(held) = held.get_mut(&temp_app.member) else { continue };
+            for slot in self.victims(temp_app.app) {
                 let (container, partition) = (&self.engine.containers[slot], self.partition_of(slot));
                 if is_paid(&owed) || container.ask() == 0 {
                     continue;
@@ -223,7 +227,7 @@ impl<S: Shape> Round<'_, '_, S> {
                 }
                 let there = plans.iter().find(|other| (other.leaf, other.partition) == (plan.leaf, partition));
                 let (left, user) =
-                    (held.minus(&container.size), there.and_then(|there| there.users.get(&tenant.member)));
+                    (held.minus(&container.size), there.and_then(|there| there.users.get(&temp_app.member)));
                 if self.settings.user_limit_first
                     && user.is_some_and(|user| !self.engine.scale().more(&left, &user.limit.plus(&user.am)))
                 {

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use crate::hadoop::{Calculator, Release, Resources, Shape, java};
-use crate::queues::UserRule;
+use crate::queues::UserLimit;
 
 /// A user over all queues.
 #[derive(Clone, Default)]
@@ -48,7 +48,7 @@ struct Part<S> {
     fraction: f32,
     limits: [(u64, Resources<S>); 2],
     /// For the partition's own requests, and for those that it is lent to.
-    rules: Option<[UserRule<S>; 2]>,
+    rules: Option<[UserLimit<S>; 2]>,
     among_all: (u64, Resources<S>),
 }
 
@@ -198,7 +198,7 @@ impl<S: Shape> Users<S> {
 
     /// `fraction` gives a use as a part of the partition.
     #[inline]
-    pub fn book(
+    pub fn add_used(
         &mut self,
         member: usize,
         partition: usize,
@@ -216,7 +216,7 @@ impl<S: Shape> Users<S> {
         (user.is_present, self.version) = (true, self.version + 1);
     }
 
-    pub fn set_rule(&mut self, partition: usize, rule: UserRule<S>) {
+    pub fn set_rule(&mut self, partition: usize, rule: UserLimit<S>) {
         let on_loan = rule.on_loan();
         self.parts[partition].rules = Some([rule, on_loan]);
     }

@@ -13,7 +13,7 @@ pub use actions::{Act, Edit};
 use super::Case;
 use crate::engine::Why;
 use crate::hadoop::{Key, PREFIX, java};
-use crate::queues::{Kind, Queue};
+use crate::queues::{Queue, QueueKind};
 
 /// The order in which remedies are offered: the less it disturbs, the earlier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -114,7 +114,7 @@ impl Case<'_, '_> {
     pub(super) fn key_on(self, queue: &Queue, key: &Key, label: &str) -> String {
         let config = self.engine.config();
         match config.parent(queue).filter(|_| queue.is_created) {
-            Some(parent) if parent.kind.value == Kind::Managed => {
+            Some(parent) if parent.kind.value == QueueKind::Managed => {
                 format!("{PREFIX}{}.leaf-queue-template.{}", parent.path, key.for_label(label))
             }
             _ => key.on(&queue.path, label),

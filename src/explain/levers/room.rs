@@ -53,7 +53,7 @@ impl<'a> Case<'a, '_> {
         });
         let is_shared = self.leaf().is_some_and(|own| rivals.iter().any(|queue| queue.id == own.id))
             && !config.cluster.intra_queue_preemption.value;
-        let has_namesakes = rivals.iter().any(|queue| config.has_namesake(queue));
+        let has_ambiguous_names = rivals.iter().any(|queue| config.has_ambiguous_short_name(queue));
         let others = [
             switch(&keys::OBSERVE_ONLY, false, "let preemption act, not only observe")
                 .filter(|_| settings.observes_only),
@@ -61,9 +61,9 @@ impl<'a> Case<'a, '_> {
                 .filter(|_| !settings.clears_reserved_nodes),
             switch(&keys::INTRA_PREEMPTION, true, "switch preemption within queues on").filter(|_| is_shared),
             switch(&keys::INTRA_PREEMPTION, false, "switch off preemption within queues, which fails on shared names")
-                .filter(|_| settings.within_queues && has_namesakes),
+                .filter(|_| settings.within_queues && has_ambiguous_names),
             switch(&keys::BALANCE, false, "switch off balancing preemption, which fails on shared names")
-                .filter(|_| settings.balance_wait.is_some() && has_namesakes),
+                .filter(|_| settings.balance_wait.is_some() && has_ambiguous_names),
         ];
         exempt.chain(others).collect()
     }

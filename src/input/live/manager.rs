@@ -4,7 +4,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::Access;
 use super::http::Reply;
-use crate::cluster::rest::Report;
+use crate::cluster::rest::ClusterReport;
 use crate::diagnostic::words;
 use crate::hadoop::keys;
 use crate::settings::Unreadable;
@@ -73,8 +73,8 @@ impl<'a> Manager<'a> {
         Ok(Self { access, base: base_of(url)?, negotiates: false, may_pass: false })
     }
 
-    fn report(&mut self, detail: Detail) -> Result<Report, Unreadable> {
-        let mut report = Report::default();
+    fn report(&mut self, detail: Detail) -> Result<ClusterReport, Unreadable> {
+        let mut report = ClusterReport::default();
         // A standby answers for itself about `info` and `/conf`, so the scheduler comes first. Those that change follow at once.
         self.need(&format!("{API}/scheduler"), &mut report)?;
         self.need(&format!("{API}/apps?states={UNFINISHED}"), &mut report)?;
@@ -123,7 +123,7 @@ impl<'a> Manager<'a> {
         Unreadable(format!("cannot read {}{}: {why}", self.base, path.split('?').next().unwrap_or(path)))
     }
 
-    fn need(&mut self, path: &str, report: &mut Report) -> Result<(), Unreadable> {
+    fn need(&mut self, path: &str, report: &mut ClusterReport) -> Result<(), Unreadable> {
         let reply = self.get(path)?;
         let says = |words: &str| String::from_utf8_lossy(&reply.body[..reply.body.len().min(500)]).contains(words);
         let is_standby = says("standby RM") || says("any active RM") || says("no active RM");
@@ -137,7 +137,7 @@ impl<'a> Manager<'a> {
             403 => "it refuses this user (403); pass --user-name with one who may see the cluster".to_owned(),
             404 => "there is no ResourceManager's API there (404); give the address of its web page, usually port 8088".to_owned(),
             status => {
-                let told = Report::default().add(&reply.body).err().filter(|why| why.starts_with("it is an error"));
+                let told = ClusterReport::default().add(&reply.body).err().filter(|why| why.starts_with("it is an error"));
                 format!("it answers with status {status}{}", told.map_or(String::new(), |why| format!("; {why}")))
             }
         };
@@ -145,19 +145,19 @@ impl<'a> Manager<'a> {
     }
 
     /// For what only some ResourceManagers serve, or only to some users. The snapshot says what is missing.
-    fn want(&mut self, path: &str, report: &mut Report) {
+    fn want(&mut self, path: &str, report: &mut ClusterReport) {
         let _ = self.need(path, report);
     }
 }
 
 /// One look at a cluster that may be in a restart or a failover.
-pub fn poll(url: &str, access: &Access, detail: Detail) -> Result<Report, Unanswered> {
+pub fn poll(url: &str, access: &Access, detail: Detail) -> Result<ClusterReport, Unanswered> {
     let mut manager = Manager::at(url, access).map_err(|why| Unanswered { why, may_pass: false })?;
     manager.report(detail).map_err(|why| Unanswered { why, may_pass: manager.may_pass })
 }
 
 /// `app` is asked for by itself if it has finished.
-pub fn ask(url: &str, access: &Access, app: Option<&str>) -> Result<Report, Unreadable> {
+pub fn ask(url: &str, access: &Access, app: Option<&str>) -> Result<ClusterReport, Unreadable> {
     let mut manager = Manager::at(url, access)?;
     let mut report = manager.report(Detail::Settings)?;
     if let Some(id) = app.and_then(crate::cluster::application_id).filter(|id| report.app(id).is_none()) {

@@ -11,7 +11,7 @@ pub use manager::{Detail, Unanswered};
 
 use super::checkout::Checkout;
 use super::{Options, SCHEDULER_FILE, SITE_FILE, ScenarioFile, Site, files};
-use crate::cluster::rest::{self, Report};
+use crate::cluster::rest::{self, ClusterReport};
 use crate::hadoop::{Release, java};
 use crate::settings::{Builder, Settings, Unreadable, View};
 
@@ -78,11 +78,11 @@ pub fn is_cluster(path: &Path) -> bool {
 }
 
 /// `None` where `path` is neither a URL nor saved replies. `app` is wanted even if it has finished.
-pub fn report(path: &Path, access: &Access, app: Option<&str>) -> Result<Option<Report>, Unreadable> {
+pub fn report(path: &Path, access: &Access, app: Option<&str>) -> Result<Option<ClusterReport>, Unreadable> {
     if is_url(path) {
         return manager::ask(&path.to_string_lossy(), access, app).map(Some);
     }
-    let (all, mut report) = (saved(path), Report::new(&path.display().to_string()));
+    let (all, mut report) = (saved(path), ClusterReport::new(&path.display().to_string()));
     for file in &all {
         // Notes and error pages may lie beside the replies.
         match report.add(&files::read(file)?.bytes) {
@@ -96,7 +96,7 @@ pub fn report(path: &Path, access: &Access, app: Option<&str>) -> Result<Option<
 }
 
 /// Asks each of a pair in turn, until one answers. Saved replies stand for a cluster that does not change.
-pub fn poll(sources: &[PathBuf], access: &Access, detail: Detail) -> Result<Report, Unanswered> {
+pub fn poll(sources: &[PathBuf], access: &Access, detail: Detail) -> Result<ClusterReport, Unanswered> {
     let for_good = |why| Unanswered { why, may_pass: false };
     let mut faults = Vec::new();
     for source in sources {
@@ -138,7 +138,7 @@ pub fn report_from_host(
     conf: Option<&PathBuf>,
     options: &Options,
     app: Option<&str>,
-) -> Result<(Report, Option<PathBuf>), Unreadable> {
+) -> Result<(ClusterReport, Option<PathBuf>), Unreadable> {
     let mut faults = Vec::new();
     for url in urls_of_host(conf, options)? {
         match manager::ask(&url, &options.access, app) {
@@ -170,12 +170,12 @@ fn addresses(site: &Settings) -> Vec<String> {
 }
 
 /// The release that a report is read as, unless the operator names one.
-pub fn release(report: &Report, named: Option<Release>) -> Release {
+pub fn release(report: &ClusterReport, named: Option<Release>) -> Release {
     named.or(report.release().map(|own| own.release)).unwrap_or_default()
 }
 
 pub fn scenario(
-    report: &Report,
+    report: &ClusterReport,
     file: Option<&Settings>,
     named: Option<Release>,
 ) -> Result<Rc<ScenarioFile>, Unreadable> {

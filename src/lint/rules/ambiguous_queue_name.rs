@@ -18,7 +18,11 @@ pub static RULE: Rule = Rule {
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let config = cx.config;
     let mut paths = BTreeSet::new();
-    let distinct = config.queues.iter().skip(1).filter(|queue| config.has_namesake(queue) && paths.insert(&queue.path));
+    let distinct = config
+        .queues
+        .iter()
+        .skip(1)
+        .filter(|queue| config.has_ambiguous_short_name(queue) && paths.insert(&queue.path));
     let mut clashes = grouped(distinct.map(|queue| (&queue.name, queue)));
     // Before 3.3 the last queue of a name hides the others, which does no harm when that is the leaf.
     let is_hit = |queue: &&Queue| queue.is_leaf() && (config.release.has_full_paths() || config.is_hidden(queue));

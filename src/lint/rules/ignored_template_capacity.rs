@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    for parent in cx.config.queues.iter().filter(|queue| queue.kind.value == Kind::Managed && queue.is_absolute) {
+    for parent in cx.config.queues.iter().filter(|queue| queue.kind.value == QueueKind::Managed && queue.is_absolute) {
         let [read, ignored] = match cx.config.ignores_percent_template(parent) {
             true => [Mode::Absolute, Mode::Percentage],
             false if !cx.config.release.queues_size_themselves() => [Mode::Percentage, Mode::Absolute],

@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     for written in cx.written.iter().filter(|written| written.is_set()) {
-        let Some(key) = written.key().filter(|key| key.kind == hadoop::Kind::Boolean) else { continue };
+        let Some(key) = written.key().filter(|key| key.kind == hadoop::ValueKind::Boolean) else { continue };
         let text = cx.text(written.id);
         if java::boolean(&text).is_some() || text.trim().is_empty() || text.contains("${") {
             continue;

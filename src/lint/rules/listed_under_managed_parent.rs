@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let managed = cx.config.queues.iter().filter(|queue| queue.kind.value == Kind::Managed);
+    let managed = cx.config.queues.iter().filter(|queue| queue.kind.value == QueueKind::Managed);
     for parent in managed.filter(|parent| !parent.children.is_empty()) {
         let finding = RULE
             .finding(format!(

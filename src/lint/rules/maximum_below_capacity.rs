@@ -26,7 +26,9 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             let is_short = part(queue).absolute_capacity > part(queue).absolute_maximum + ROUNDING;
             let finding = if share.capacity.resources.is_some() {
                 absolute(cx, queue, share)
-            } else if is_short && queue.kind.value != Kind::Unbooked && !config.release.refuses_maximum_below_capacity()
+            } else if is_short
+                && queue.kind.value != QueueKind::Unbooked
+                && !config.release.refuses_maximum_below_capacity()
             {
                 queues::below_capacity(cx.settings, &queue.path, share, part(queue), config.parent(queue).map(part))
             } else {

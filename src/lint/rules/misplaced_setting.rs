@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let misplaced = cx.written.iter().filter(|written| written.is_set()).filter_map(|written| {
         let Meaning::OnQueue(queue, on) = written.meaning else { return None };
-        if on.template.is_none() && on.key.kind == hadoop::Kind::Capacity && !queue.is_root() {
+        if on.template.is_none() && on.key.kind == hadoop::ValueKind::Capacity && !queue.is_root() {
             return None;
         }
         let (fault, help) = fault(cx, queue, on, &cx.text(written.id))
@@ -37,9 +37,9 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
 fn fault(cx: &Context, queue: &Queue, on: QueueKey, text: &str) -> Option<(String, String)> {
     let (key, path, kind) = (on.key, &queue.path, queue.kind.value);
     let is_on = |switch: &Key| match switch.name {
-        name if name == keys::MANAGED.name => kind == Kind::Managed,
+        name if name == keys::MANAGED.name => kind == QueueKind::Managed,
         name if name == keys::FLEXIBLE.name => queue.flexible.value,
-        _ => kind == Kind::Plan,
+        _ => kind == QueueKind::Plan,
     };
     let switch = on.template.or(match key.name {
         _ if key.is_default(text) => None,
@@ -54,7 +54,7 @@ fn fault(cx: &Context, queue: &Queue, on: QueueKey, text: &str) -> Option<(Strin
             format!("{} is not on for {path}", switch.name),
             format!("set {} to true, or delete it", switch.on(path, "")),
         )),
-        (_, Scope::Leaf) if !queue.is_leaf() && kind != Kind::Plan && !holds_below(cx, queue, on, text) => {
+        (_, Scope::Leaf) if !queue.is_leaf() && kind != QueueKind::Plan && !holds_below(cx, queue, on, text) => {
             let help = if queue.creates_queues() {
                 "set it in the template for new leaves"
             } else {

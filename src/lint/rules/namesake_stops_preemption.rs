@@ -37,7 +37,9 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         (_, Some(_)) => &keys::BALANCE,
         _ => return,
     };
-    let is_hit = |queue: &&Queue| queue.is_leaf() && config.has_namesake(queue) && !config.preemption_disabled(queue);
+    let is_hit = |queue: &&Queue| {
+        queue.is_leaf() && config.has_ambiguous_short_name(queue) && !config.preemption_disabled(queue)
+    };
     let leaves: Vec<&Queue> = config.queues.iter().filter(is_hit).collect();
     let Some(first) = leaves.first().filter(|_| !preemption.observes_only) else { return };
     let paths = words::list(leaves.iter().map(|leaf| &leaf.path), "or");

@@ -23,7 +23,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     let is_covered = config.placement.covers_every_user();
     let fault = match config.find_as_hadoop("default") {
         Found::Missing => "there is no queue called default",
-        Found::One(queue) if !queue.is_leaf() && queue.kind.value != Kind::Plan => "default is a parent",
+        Found::One(queue) if !queue.is_leaf() && queue.kind.value != QueueKind::Plan => "default is a parent",
         Found::One(queue) if queue.state.value == State::Stopped => STOPPED,
         _ => return,
     };

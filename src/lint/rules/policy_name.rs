@@ -21,7 +21,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         .queues
         .iter()
         .skip(1)
-        .filter(|queue| queue.kind.value != Kind::Unbooked && !pattern.whole.is_match(&queue.name))
+        .filter(|queue| queue.kind.value != QueueKind::Unbooked && !pattern.whole.is_match(&queue.name))
     {
         let finding =
             RULE.finding(format!("the name {} does not match {}, as policy requires", queue.name, pattern.text));

@@ -12,7 +12,7 @@ pub(super) use crate::lint::rule::{Example, Needs, Rule};
 pub(super) use crate::lint::vocabulary::{self, Meaning, QueueKey, Written};
 pub(super) use crate::queues::placement::{self, Action, Mapping, Subject};
 pub(super) use crate::queues::{
-    self, Amount, ApplicationLimit, Bound, Capacity, Config, Found, Kind, Limits, Load, Mode, Origin, Queue, QueueId,
-    Right, Share, Sourced, State,
+    self, Amount, ApplicationLimit, Bound, Capacity, Config, Found, Limits, Load, Mode, Origin, Queue, QueueId,
+    QueueKind, Right, Share, Sourced, State,
 };
 pub(super) use crate::settings::{Layer, View};

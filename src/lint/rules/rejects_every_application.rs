@@ -58,7 +58,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     for new in cx
         .new_leaves
         .iter()
-        .filter(|new| new.parent.kind.value == Kind::Managed && new.parent.template_shares.len() == 1)
+        .filter(|new| new.parent.kind.value == QueueKind::Managed && new.parent.template_shares.len() == 1)
     {
         if let Some(limits) = new.limits().filter(|limits| !limits.queue.needs_node_sizes && is_shut(limits)) {
             let (parent, leaf) = (new.parent, limits.queue);

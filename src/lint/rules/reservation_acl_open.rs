@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     for (plan, terms) in cx.plans() {
         let [may_book, may_administer] = terms.acls.each_ref().map(|acl| acl.value.text() == "*");
-        let help = match (crate::queues::Terms::enforces_acls(cx.settings, cx.config), may_administer) {
+        let help = match (crate::queues::ReservationPolicy::enforces_acls(cx.settings, cx.config), may_administer) {
             _ if may_book => continue,
             (false, _) => {
                 format!(

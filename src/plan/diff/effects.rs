@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Change, Diff, Kind};
+use super::{Change, ChangeKind, Diff};
 use crate::hadoop::Resources;
 use crate::plan::Side;
 use crate::queues::placement::{Applicant, Subject};
@@ -59,7 +59,7 @@ pub fn limits(sides: [&Side; 2], queues: [&Queue; 2]) -> Vec<Change> {
         for ((name, old), (_, new)) in both.filter(|(old, new)| !is_alike || old != new) {
             let texts = [Some(old.text(was)), Some(new.text(is))];
             if texts[0] != texts[1] {
-                let change = Change::new(Some(&queues[1].path), Kind::Limit, Some(name), texts);
+                let change = Change::new(Some(&queues[1].path), ChangeKind::Limit, Some(name), texts);
                 changes.push(Change { partition: label.to_owned(), ..change });
             }
         }
@@ -121,7 +121,7 @@ pub fn access(sides: [&Side; 2], queues: [&Queue; 2], diff: &mut Diff) {
         let is_typed = rights.iter().any(|&right| queues[0].acl(right).value != queues[1].acl(right).value);
         let change = Change::new(
             Some(&queues[1].path),
-            Kind::Access,
+            ChangeKind::Access,
             Some(name),
             [before, after].map(|acl| Some(acl.to_string())),
         );
@@ -156,7 +156,7 @@ pub fn placements<'a>(sides: [&Side<'a>; 2]) -> Vec<Change> {
     let change = |(who, user, groups, application): (String, &str, Vec<String>, &str)| {
         let applicant = Applicant { user, groups: &groups, application, queue: "default" };
         let places = [old, new].map(|config| Some(landing(config, applicant)));
-        (places[0] != places[1]).then(|| Change::new(None, Kind::Placement, Some(&who), places))
+        (places[0] != places[1]).then(|| Change::new(None, ChangeKind::Placement, Some(&who), places))
     };
     named
         .into_iter()

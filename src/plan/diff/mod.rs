@@ -24,7 +24,7 @@ use crate::settings::{PropertyId, View};
 use normal::Normal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ChangeKind {
     Added,
     Removed,
     Moved,
@@ -39,7 +39,7 @@ pub enum Kind {
     Placement,
 }
 
-impl Kind {
+impl ChangeKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Added => "added",
@@ -58,7 +58,7 @@ impl Kind {
 pub struct Change {
     /// Its path on the new side, if it has one there. `None` for the whole scheduler.
     pub queue: Option<String>,
-    pub kind: Kind,
+    pub kind: ChangeKind,
     /// A key after the queue's path, a limit, a right, or who is placed.
     pub setting: Option<String>,
     /// A limit's label; empty for the default partition.
@@ -76,7 +76,7 @@ pub struct Change {
 }
 
 impl Change {
-    fn new(queue: Option<&str>, kind: Kind, setting: Option<&str>, [old, new]: [Option<String>; 2]) -> Self {
+    fn new(queue: Option<&str>, kind: ChangeKind, setting: Option<&str>, [old, new]: [Option<String>; 2]) -> Self {
         Self {
             queue: queue.map(String::from),
             kind,
@@ -84,7 +84,7 @@ impl Change {
             partition: String::new(),
             old,
             new,
-            is_inherited: matches!(kind, Kind::Limit | Kind::Access | Kind::Placement),
+            is_inherited: matches!(kind, ChangeKind::Limit | ChangeKind::Access | ChangeKind::Placement),
             meaning: None,
             place: None,
             key: None,
@@ -92,7 +92,7 @@ impl Change {
     }
 
     pub(super) fn of_queue(path: &str, setting: &str, values: [&str; 2]) -> Self {
-        Self::new(Some(path), Kind::Changed, Some(setting), values.map(|value| Some(value.to_owned())))
+        Self::new(Some(path), ChangeKind::Changed, Some(setting), values.map(|value| Some(value.to_owned())))
     }
 
     pub fn is_of(&self, setting: &str) -> bool {
@@ -113,7 +113,7 @@ pub struct Diff {
 pub fn between(old: Option<&Side>, new: &Side) -> Diff {
     let mut diff = Diff::default();
     let Some(old) = old else {
-        diff.changes.extend(new.queues().iter().map(|queue| lone(new, queue, Kind::Added)));
+        diff.changes.extend(new.queues().iter().map(|queue| lone(new, queue, ChangeKind::Added)));
         return diff;
     };
     if old.config.is_none() || new.config.is_none() {
@@ -148,7 +148,7 @@ fn add_queues([old, new]: [&Side; 2], diff: &mut Diff, mut note: impl FnMut(&Lis
         let after = normal::of_queue(new, queue);
         note(&after);
         let Some(twin) = pairing.old_of(queue).map(|id| &old.queues()[id]) else {
-            diff.changes.push(lone(new, queue, Kind::Added));
+            diff.changes.push(lone(new, queue, ChangeKind::Added));
             continue;
         };
         if let Some(kind) = pairing.move_of(queue) {
@@ -160,7 +160,7 @@ fn add_queues([old, new]: [&Side; 2], diff: &mut Diff, mut note: impl FnMut(&Lis
             // The two kinds have different defaults, which is nobody's change.
             changes.retain(|change| !change.is_inherited);
             let kinds = [twin, queue].map(|it| Some(if it.is_leaf() { "leaf" } else { "parent" }.to_owned()));
-            changes.insert(0, Change::new(Some(&queue.path), Kind::Changed, Some("type"), kinds));
+            changes.insert(0, Change::new(Some(&queue.path), ChangeKind::Changed, Some("type"), kinds));
         }
         diff.changes.extend(changes);
         if old.starts && new.starts {
@@ -169,7 +169,7 @@ fn add_queues([old, new]: [&Side; 2], diff: &mut Diff, mut note: impl FnMut(&Lis
         effects::access([old, new], [twin, queue], diff);
     }
     let removed = old.queues().iter().filter(|queue| pairing.new_of(queue).is_none());
-    diff.changes.extend(removed.map(|queue| lone(old, queue, Kind::Removed)));
+    diff.changes.extend(removed.map(|queue| lone(old, queue, ChangeKind::Removed)));
 }
 
 /// Only the settings that belong to no queue.
@@ -178,10 +178,10 @@ pub(super) fn of_scheduler(old: &Side, new: &Side) -> Vec<Change> {
 }
 
 /// A queue that only one side has, with its size.
-fn lone(side: &Side, queue: &Queue, kind: Kind) -> Change {
+fn lone(side: &Side, queue: &Queue, kind: ChangeKind) -> Change {
     let capacity = queue.share("").map(|share| normal::capacity(side, queue, &share.capacity));
     let (values, place) =
-        if kind == Kind::Added { ([None, capacity], queue.listed_at) } else { ([capacity, None], None) };
+        if kind == ChangeKind::Added { ([None, capacity], queue.listed_at) } else { ([capacity, None], None) };
     Change { meaning: effects::outline(side, queue), place, ..Change::new(Some(&queue.path), kind, None, values) }
 }
 
@@ -208,7 +208,7 @@ fn settings(queue: Option<&str>, before: &List, after: &List, new: &Side) -> Vec
                 .and_then(|id| new.settings.get(id))
                 .map(|it| it.value_span),
             key: both.into_iter().flatten().find_map(|it| it.key).filter(|_| queue.is_none()),
-            ..Change::new(queue, Kind::Changed, Some(name), both.map(|it| it.map(|it| it.value.clone())))
+            ..Change::new(queue, ChangeKind::Changed, Some(name), both.map(|it| it.map(|it| it.value.clone())))
         })
     };
     names.into_iter().filter_map(change).collect()

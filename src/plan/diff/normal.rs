@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use crate::hadoop::{Key, Kind, PREFIX, Scope, java, keys};
+use crate::hadoop::{Key, PREFIX, Scope, ValueKind, java, keys};
 use crate::plan::Side;
 use crate::queues::{Acl, Amount, Capacity, Config, Origin, Queue, Right, Setting, State, TemplateKind, Tuning};
 use crate::settings::{Layer, PropertyId, View};
@@ -21,7 +21,7 @@ pub type List = BTreeMap<Cow<'static, str>, Normal>;
 impl Normal {
     fn new(key: Option<&'static Key>, text: &str, origin: Origin) -> Self {
         let value = key.map_or_else(|| java::trim(text).to_owned(), |key| spelt(key, text));
-        let meaning = key.filter(|key| key.kind == Kind::Acl).map(|_| Acl::parse(text).to_string());
+        let meaning = key.filter(|key| key.kind == ValueKind::Acl).map(|_| Acl::parse(text).to_string());
         let is_default = key.is_some_and(|key| {
             key.default == Some(text) || key.default.map_or(String::new(), |text| spelt(key, text)) == value
         });
@@ -32,22 +32,26 @@ impl Normal {
 fn spelt(key: &Key, text: &str) -> String {
     let trimmed = java::trim(text);
     match key.kind {
-        Kind::Acl => Acl::parse(text).text(),
-        Kind::Boolean => trimmed.to_ascii_lowercase(),
-        Kind::Keyword(all) => {
+        ValueKind::Acl => Acl::parse(text).text(),
+        ValueKind::Boolean => trimmed.to_ascii_lowercase(),
+        ValueKind::Keyword(all) => {
             all.iter().find(|word| word.eq_ignore_ascii_case(trimmed)).map_or(trimmed, |word| word).to_owned()
         }
-        Kind::List => java::trimmed_list(text).collect::<Vec<_>>().join(","),
-        Kind::Integer | Kind::Long => trimmed.parse::<i64>().map_or(trimmed.to_owned(), |number| number.to_string()),
-        Kind::Float | Kind::Capacity => java::float(text).map_or(trimmed.to_owned(), |number| number.to_string()),
-        Kind::Text if key == &keys::MAPPING_JSON => {
+        ValueKind::List => java::trimmed_list(text).collect::<Vec<_>>().join(","),
+        ValueKind::Integer | ValueKind::Long => {
+            trimmed.parse::<i64>().map_or(trimmed.to_owned(), |number| number.to_string())
+        }
+        ValueKind::Float | ValueKind::Capacity => {
+            java::float(text).map_or(trimmed.to_owned(), |number| number.to_string())
+        }
+        ValueKind::Text if key == &keys::MAPPING_JSON => {
             let sorted = |mut rules: serde_json::Value| {
                 rules.sort_all_objects();
                 rules.to_string()
             };
             serde_json::from_str(text).map_or(trimmed.to_owned(), sorted)
         }
-        Kind::Text | Kind::Class(_) => trimmed.to_owned(),
+        ValueKind::Text | ValueKind::Class(_) => trimmed.to_owned(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Kind;
+use super::ChangeKind;
 use super::normal::{self, List};
 use crate::hadoop::keys;
 use crate::plan::Side;
@@ -12,7 +12,7 @@ pub struct Pairing {
     /// Each by the other side's queue.
     old: Vec<Option<usize>>,
     new: Vec<Option<usize>>,
-    moves: HashMap<usize, Kind>,
+    moves: HashMap<usize, ChangeKind>,
 }
 
 impl Pairing {
@@ -43,7 +43,7 @@ impl Pairing {
                 match free.clone().find(|it| home.is_some() && it.parent == home.map(|home| home.id)) {
                     Some(twin) => pairing.pair(twin, queue),
                     None if gone.len() == 1 && come.len() == 1 => {
-                        free.next().into_iter().for_each(|twin| pairing.pair_as(twin, queue, Kind::Moved));
+                        free.next().into_iter().for_each(|twin| pairing.pair_as(twin, queue, ChangeKind::Moved));
                     }
                     None => {}
                 }
@@ -73,7 +73,7 @@ impl Pairing {
             }
             for [gone, come] in looks.into_values() {
                 if let ([old], [new]) = (&gone[..], &come[..]) {
-                    self.pair_as(old, new, Kind::Renamed);
+                    self.pair_as(old, new, ChangeKind::Renamed);
                 }
             }
         }
@@ -83,7 +83,7 @@ impl Pairing {
         (self.old[new.id.index()], self.new[old.id.index()]) = (Some(old.id.index()), Some(new.id.index()));
     }
 
-    fn pair_as(&mut self, old: &Queue, new: &Queue, kind: Kind) {
+    fn pair_as(&mut self, old: &Queue, new: &Queue, kind: ChangeKind) {
         self.pair(old, new);
         self.moves.insert(new.id.index(), kind);
     }
@@ -97,7 +97,7 @@ impl Pairing {
     }
 
     /// `None` too for a queue that only follows its parent.
-    pub fn move_of(&self, new: &Queue) -> Option<Kind> {
+    pub fn move_of(&self, new: &Queue) -> Option<ChangeKind> {
         self.moves.get(&new.id.index()).copied()
     }
 }

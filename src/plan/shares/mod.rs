@@ -11,7 +11,7 @@ use form::Form;
 
 use crate::diagnostic::words::{self, quoted};
 use crate::hadoop::{Resources, keys};
-use crate::queues::{Config, Kind, Mode, Queue};
+use crate::queues::{Config, Mode, Queue, QueueKind};
 use crate::settings::Rewrite;
 
 /// `QUEUE=PERCENT`.
@@ -170,7 +170,7 @@ fn new_queue<'c>(config: &'c Config, wish: &Wish) -> Result<Target<'c>, String> 
         Err(format!("{} cannot be a queue's name", quoted(name)))
     } else if config.children(parent).any(|child| child.name == name) {
         Err(format!("{}.{name} is there already; use --resize", parent.path))
-    } else if matches!(parent.kind.value, Kind::Managed | Kind::Plan) {
+    } else if matches!(parent.kind.value, QueueKind::Managed | QueueKind::Plan) {
         Err(format!("{} makes its own children, and takes none from the file", parent.path))
     } else {
         Ok((parent, name.to_owned(), wish.percent))

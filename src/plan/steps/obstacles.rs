@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::plan::Side;
-use crate::queues::{Kind, Queue, lineage};
+use crate::queues::{Queue, QueueKind, lineage};
 
 /// A queue that must be stopped and empty, with all below it, before it goes or is replaced.
 struct Doomed {
@@ -25,7 +25,7 @@ impl Obstacles {
         let mut doomed = BTreeMap::<String, Doomed>::new();
         let mut lost = BTreeSet::new();
         // An unbooked plan's leaf comes and goes with its parent.
-        for queue in old.queues().iter().filter(|queue| !queue.is_root() && queue.kind.value != Kind::Unbooked) {
+        for queue in old.queues().iter().filter(|queue| !queue.is_root() && queue.kind.value != QueueKind::Unbooked) {
             let twin = new.at_path(&queue.path);
             let is_lost = new.lacks(queue) || twin.is_some_and(|twin| is_managed(queue) && !twin.creates_queues());
             if is_lost && !lineage(&queue.path).any(|path| lost.contains(path)) {
@@ -92,7 +92,7 @@ fn is_moved(queue: &Queue, new: &Side) -> bool {
 }
 
 fn is_managed(queue: &Queue) -> bool {
-    queue.kind.value == Kind::Managed
+    queue.kind.value == QueueKind::Managed
 }
 
 fn must_be_new(queue: &Queue, twin: &Queue) -> bool {

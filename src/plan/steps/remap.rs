@@ -9,7 +9,7 @@ use crate::diagnostic::words;
 use crate::hadoop::{java, keys};
 use crate::plan::Side;
 use crate::queues::placement::{Action, Mapping, Subject};
-use crate::queues::{Config, Kind, Queue};
+use crate::queues::{Config, Queue, QueueKind};
 use crate::settings::Rewrite;
 use crate::settings::{Settings, View};
 
@@ -40,7 +40,7 @@ pub fn away(
     };
     // Before 3.4, recovery needs the mapping to create a draining leaf again (`managed-parent-loses-its-mapping`).
     let is_needed = |mapping: &Mapping| {
-        let mut managed = doomed.iter().filter(|queue| queue.kind.value == Kind::Managed);
+        let mut managed = doomed.iter().filter(|queue| queue.kind.value == QueueKind::Managed);
         !config.release.has_mapping_rules() && managed.any(|parent| mapping.can_reach(config, parent))
     };
     let is_lost = |mapping: &Mapping| {

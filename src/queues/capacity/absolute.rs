@@ -4,7 +4,7 @@ use super::{between_brackets, is_list_character, items, refuse_as_newer};
 use crate::diagnostic::Refusal;
 use crate::diagnostic::words::quoted;
 use crate::hadoop::{MEMORY, Release, ResourceTypes, Resources, VCORES, java, units};
-use crate::queues::reader::Reader;
+use crate::queues::reader::SettingsReader;
 use crate::settings::Value;
 
 pub fn inside(text: &str) -> Option<&str> {
@@ -12,7 +12,7 @@ pub fn inside(text: &str) -> Option<&str> {
 }
 
 /// Resources that the cluster lacks are passed over, and a list with no memory counts as not set.
-pub fn read(reader: &mut Reader, value: &Value, list: &str, types: &ResourceTypes) -> Option<Resources> {
+pub fn read(reader: &mut SettingsReader, value: &Value, list: &str, types: &ResourceTypes) -> Option<Resources> {
     let mut resources = types.zero();
     for (name, text) in items(list) {
         let Some(resource) = types.index(java::trim(name)) else { continue };

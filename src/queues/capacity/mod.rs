@@ -10,9 +10,9 @@ use compact_str::{CompactString, ToCompactString};
 pub use vector::{Amount, Vector};
 
 use super::Origin;
-use super::reader::{At, Reader};
+use super::reader::{At, SettingsReader};
 use crate::diagnostic::{Refusal, words};
-use crate::hadoop::{Kind, Release, ResourceTypes, Resources, java, keys};
+use crate::hadoop::{Release, ResourceTypes, Resources, ValueKind, java, keys};
 use crate::settings::{QueuePath, Value};
 
 const MOST_WEIGHT: f32 = 10000.0;
@@ -122,7 +122,7 @@ impl Capacity {
         Self { text: percent.to_string().into(), percent, vector: Some(Vector::percent(percent)), ..Self::default() }
     }
 
-    pub(super) fn read(reader: &mut Reader, types: &ResourceTypes, place: Place) -> Self {
+    pub(super) fn read(reader: &mut SettingsReader, types: &ResourceTypes, place: Place) -> Self {
         let is_root = place.path.text == "root";
         let is_fixed =
             is_root && if place.label.is_empty() { !place.is_maximum } else { reader.release.root_owns_its_labels() };
@@ -177,7 +177,7 @@ pub fn scale_to_100(percentages: impl Iterator<Item = f32> + Clone) -> Vec<Strin
     percentages.map(scale).collect()
 }
 
-fn weight(reader: &mut Reader, value: &Value) -> Option<f32> {
+fn weight(reader: &mut SettingsReader, value: &Value) -> Option<f32> {
     let Some(weight) = value.text.split('w').next().and_then(java::float) else {
         reader.refuse_value(value, Refusal::InvalidValue, "which is not a weight", "write a number and w, such as 3w");
         return None;
@@ -190,7 +190,7 @@ fn weight(reader: &mut Reader, value: &Value) -> Option<f32> {
     Some(weight).filter(|&weight| weight >= 0.0)
 }
 
-fn percent(reader: &mut Reader, value: &Value, place: Place) -> Option<f32> {
+fn percent(reader: &mut SettingsReader, value: &Value, place: Place) -> Option<f32> {
     let Some(percent) = java::float(&value.text) else {
         refuse_form(reader, value, place);
         return None;
@@ -211,7 +211,7 @@ fn percent(reader: &mut Reader, value: &Value, place: Place) -> Option<f32> {
 }
 
 /// Refuses a value that fits no grammar of this release, naming the form that it seems meant to be.
-fn refuse_form(reader: &mut Reader, value: &Value, place: Place) {
+fn refuse_form(reader: &mut SettingsReader, value: &Value, place: Place) {
     let text = java::trim(&value.text);
     let is_weight = text.strip_suffix(['w', 'W']).and_then(java::float).is_some();
     let (form, fact): (_, fn(Release) -> bool) = match text {
@@ -224,7 +224,7 @@ fn refuse_form(reader: &mut Reader, value: &Value, place: Place) {
             ("capacity vectors", Release::has_weights)
         }
         _ if text.starts_with('[') || text.contains('=') => ("absolute resources", Release::has_absolute_resources),
-        _ => return reader.refuse_number(value, Kind::Float),
+        _ => return reader.refuse_number(value, ValueKind::Float),
     };
     if !reader.release.holds(fact) {
         refuse_as_newer(reader, value, form, fact);
@@ -237,7 +237,7 @@ fn refuse_form(reader: &mut Reader, value: &Value, place: Place) {
     }
 }
 
-fn refuse_as_newer(reader: &mut Reader, value: &Value, form: &str, fact: fn(Release) -> bool) {
+fn refuse_as_newer(reader: &mut SettingsReader, value: &Value, form: &str, fact: fn(Release) -> bool) {
     let since = Release::first(fact);
     let help =
         format!("write percentages in place of {form}; if the cluster runs {since} or later, say so with --hadoop");

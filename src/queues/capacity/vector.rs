@@ -6,7 +6,7 @@ use super::{Mode, between_brackets, is_list_character, items};
 use crate::diagnostic::Refusal;
 use crate::diagnostic::words::quoted;
 use crate::hadoop::{MEMORY, ResourceTypes, java, units};
-use crate::queues::reader::Reader;
+use crate::queues::reader::SettingsReader;
 use crate::settings::Value;
 
 /// One resource's part of a vector.
@@ -98,7 +98,7 @@ fn list(text: &str) -> Option<&str> {
 }
 
 /// The vector, if the text is one.
-pub fn read(reader: &mut Reader, value: &Value, types: &ResourceTypes) -> Option<Vector> {
+pub fn read(reader: &mut SettingsReader, value: &Value, types: &ResourceTypes) -> Option<Vector> {
     let text = if value.text.bytes().any(|byte| byte == b' ') { &value.text.replace(' ', "") } else { &*value.text };
     let Some(list) = list(text) else { return uniform(text).map(Vector::Uniform) };
     let (mut amounts, mut stray) = (vec![Amount::Absolute(0.0); types.names().len()], None);

@@ -2,7 +2,7 @@
 
 use super::{Live, Status};
 use crate::queues::config::Unsized;
-use crate::queues::{Capacity, Config, Kind, Limits, Queue, QueueId, Sizing};
+use crate::queues::{Capacity, Config, Limits, Queue, QueueId, QueueKind, Sizing};
 
 impl Live<'_> {
     /// A leaf like its siblings, with nothing yet.
@@ -53,8 +53,12 @@ impl Live<'_> {
 
     /// Hadoop works out the sizes from `top` down.
     pub fn size_booked(&mut self, is_below_top: impl Fn(usize) -> bool) {
-        for (queue, status) in
-            self.config.queues.iter_mut().zip(&self.statuses).filter(|(queue, _)| queue.kind.value == Kind::Unbooked)
+        for (queue, status) in self
+            .config
+            .queues
+            .iter_mut()
+            .zip(&self.statuses)
+            .filter(|(queue, _)| queue.kind.value == QueueKind::Unbooked)
         {
             queue.unsized_yet.take_if(|_| is_below_top(status.serial));
         }
@@ -75,7 +79,7 @@ impl Unsized {
 impl Config {
     /// A refresh takes the follower's leaves out of Hadoop's table of names, and leaves them in the tree.
     pub(super) fn forget_booked(&mut self) {
-        let booked = self.queues.iter().filter(|queue| queue.is_created && queue.kind.value == Kind::Unbooked);
+        let booked = self.queues.iter().filter(|queue| queue.is_created && queue.kind.value == QueueKind::Unbooked);
         booked.for_each(|leaf| self.names.forget(leaf));
     }
 

@@ -4,8 +4,8 @@ use super::{Live, RunState, Status, managed};
 use crate::hadoop::keys;
 use crate::queues::config::Grant;
 use crate::queues::placement::Placed;
-use crate::queues::reader::{At, Reader};
-use crate::queues::{Found, Kind, Queue, QueueId, Sizing, Uncreated};
+use crate::queues::reader::{At, SettingsReader};
+use crate::queues::{Found, Queue, QueueId, QueueKind, Sizing, Uncreated};
 
 impl Live<'_> {
     /// As [`Self::to_create`], for a submission to `name`. `None` where Hadoop does not even try to create a queue.
@@ -27,7 +27,7 @@ impl Live<'_> {
         let found = ancestors.find_map(|(found, at)| Some((found.one()?, &path[at..])));
         let (parent, rest) = found.filter(|_| !path.split('.').any(str::is_empty)).ok_or(Uncreated::NoSuchParent)?;
         let names: Vec<&str> = rest.split('.').collect();
-        if parent.kind.value != Kind::Managed || names.len() > 1 {
+        if parent.kind.value != QueueKind::Managed || names.len() > 1 {
             self.check_flexible(parent, names.len())?;
         }
         let mut queues: Vec<Queue> = Vec::new();
@@ -43,7 +43,7 @@ impl Live<'_> {
         let created = self.config.lineage(parent).take_while(|queue| queue.is_created).count();
         let listed = self.config.lineage(parent).nth(created).filter(|_| parent.flexible.value);
         let at = At::Queue(self.settings.queue(&listed.ok_or(Uncreated::NotAllowed)?.path));
-        let most = Reader::new(self.settings, self.config.release).integer(&keys::FLEXIBLE_DEPTH, at).value;
+        let most = SettingsReader::new(self.settings, self.config.release).integer(&keys::FLEXIBLE_DEPTH, at).value;
         if (created + levels) as i64 > most.into() { Err(Uncreated::TooDeep(most)) } else { Ok(()) }
     }
 
@@ -54,12 +54,12 @@ impl Live<'_> {
             let config = &self.config;
             let parent = config.parent(&queue).ok_or(Uncreated::NoSuchParent)?;
             // Named by a parent's short name, a leaf is not found again. A managed parent then makes a second one.
-            if let Some(twin) = config.at_path(&queue.path).filter(|_| parent.kind.value != Kind::Managed) {
+            if let Some(twin) = config.at_path(&queue.path).filter(|_| parent.kind.value != QueueKind::Managed) {
                 last = Ok(twin.id);
                 continue;
             } else if parent.children.len() as i64 >= parent.most_children.value.into() {
                 return Err(Uncreated::TooMany(parent.most_children.value));
-            } else if parent.kind.value == Kind::Managed {
+            } else if parent.kind.value == QueueKind::Managed {
                 managed::drop_percentages(config, sizing, &mut queue);
                 if parent.rejects_when_full && managed::is_full(config, sizing, parent, &queue) {
                     return Err(Uncreated::ParentFull);

@@ -4,7 +4,7 @@ use super::refresh::{Use, Uses};
 use super::{Live, Status};
 use crate::hadoop::java;
 use crate::queues::config::Grant;
-use crate::queues::{Config, Fractions, Kind, Limits, Part, Queue, QueueId, Share, Sizing, Totals, as_configured};
+use crate::queues::{Config, Fractions, Limits, Part, Queue, QueueId, QueueKind, Share, Sizing, Totals, as_configured};
 
 /// Gives a leaf its template's capacity in each partition where the parent has that much left, and else `refusal`.
 pub(super) fn entitle(config: &Config, sizing: &Sizing, leaf: &mut Queue, refusal: Grant) {
@@ -77,7 +77,7 @@ pub(super) fn drop_percentages(config: &Config, sizing: &Sizing, leaf: &mut Queu
 }
 
 fn reread_leaves<'c>(config: &'c Config, statuses: &'c [Status]) -> impl Iterator<Item = &'c Queue> {
-    let is_managed = |queue: &Queue| config.parent(queue).is_some_and(|parent| parent.kind.value == Kind::Managed);
+    let is_managed = |queue: &Queue| config.parent(queue).is_some_and(|parent| parent.kind.value == QueueKind::Managed);
     config
         .queues
         .iter()

@@ -6,16 +6,16 @@ use super::refresh::Uses;
 use super::{Live, RunState, Status, Unrefreshed, managed};
 use crate::hadoop::{java, keys};
 use crate::queues::config::Unsized;
-use crate::queues::reader::{At, Reader};
-use crate::queues::refusals::rejoined;
-use crate::queues::{Capacity, Config, Kind, Limits, Queue, QueueId, Share, Sizing, sizing};
+use crate::queues::reader::{At, SettingsReader};
+use crate::queues::refusals::refreshed_children;
+use crate::queues::{Capacity, Config, Limits, Queue, QueueId, QueueKind, Share, Sizing, sizing};
 use crate::settings::Settings;
 
 pub(super) struct Merge<'a> {
     old: &'a Config,
     new: &'a Config,
     /// Of the new file.
-    reader: Reader<'a>,
+    reader: SettingsReader<'a>,
     /// Of the old tree.
     sizing: &'a Sizing,
     weights: HashMap<(QueueId, &'a str), f32>,
@@ -107,13 +107,13 @@ impl Merge<'_> {
 
     fn is_remembered(&self, orphan: &Queue, parent: &Queue) -> bool {
         match parent.kind.value {
-            Kind::Managed => {
+            QueueKind::Managed => {
                 let at = At::Queue(self.reader.settings.queue(&parent.path));
                 self.fault.is_some()
                     || self.reader.lenient().boolean(&keys::MANAGED, at).value
                     || self.new.find_as_hadoop(self.old.name_for_hadoop(orphan)).one().is_some()
             }
-            Kind::Parent => {
+            QueueKind::Parent => {
                 let is_listed = |queue: &Queue| self.new.at_path(&queue.path).is_some();
                 let creator = self.old.lineage(parent).find(|queue| !queue.is_created || is_listed(queue));
                 creator.is_some_and(is_listed) && (orphan.is_stranded || !is_listed(orphan))
@@ -174,7 +174,7 @@ impl Merge<'_> {
         // Hadoop never clears a label's absolute resources, so the queue goes on claiming them.
         let keeps_resources = old.is_absolute && new.is_absolute && self.new.cluster.legacy_mode;
         let remembers =
-            old.is_leaf() || old.kind.value == Kind::Managed || keeps_resources || self.new.release.has_weights();
+            old.is_leaf() || old.kind.value == QueueKind::Managed || keeps_resources || self.new.release.has_weights();
         let lost = old.shares.iter().filter(|share| remembers && new.share(&share.label).is_none());
         let bare = |share: &Share| Share {
             am_percent: share.am_percent,
@@ -192,7 +192,7 @@ impl Merge<'_> {
 
     fn update_children(&mut self, old: &Queue, mut listed: Vec<&Queue>, id: QueueId) {
         let (before, after, release) = (self.old, self.new, self.new.release);
-        if let (Kind::Plan, &[model]) = (old.kind.value, &listed[..])
+        if let (QueueKind::Plan, &[model]) = (old.kind.value, &listed[..])
             && before.children(old).any(|leaf| leaf.shares[0].booked.is_some())
         {
             // A plan keeps the leaves that its follower has made, and gives them its new settings.
@@ -216,7 +216,7 @@ impl Merge<'_> {
         let twin =
             |child: &Queue| before.at_path(&child.path).filter(|twin| twin.parent == Some(old.id) && !twin.is_stranded);
         // A managed parent's leaf stays one when the file lists it.
-        let is_managed = |child: &Queue| child.is_created && old.kind.value == Kind::Managed;
+        let is_managed = |child: &Queue| child.is_created && old.kind.value == QueueKind::Managed;
         listed.retain(|child| !twin(child).is_some_and(is_managed));
         let most = old.children.len() + listed.iter().filter(|child| twin(child).is_none()).count();
         let unlisted = before.children(old).filter(|child| is_managed(child) || after.at_path(&child.path).is_none());
@@ -239,17 +239,18 @@ impl Merge<'_> {
         }
         let places: HashMap<QueueId, usize> = old.children.iter().copied().zip(0..).collect();
         let place = |child: &Queue| twin(child).and_then(|twin| places.get(&twin.id).copied()).unwrap_or(usize::MAX);
-        if self.fault.is_none() && old.kind.value == Kind::Parent {
+        if self.fault.is_none() && old.kind.value == QueueKind::Parent {
             let parent = &self.merged[id];
             let mut all: Vec<&Queue> =
                 self.merged.children(parent).chain(added.iter().map(|&(child, _)| child)).collect();
             all.sort_by_cached_key(|child| (bucket(child, most), place(child)));
             let used = self.uses.get(self.before[old.id.index()].serial).map_or(&[][..], |it| &it.labels);
-            let finding = rejoined::check(&self.reader, &self.merged, parent, used, &all);
+            let finding = refreshed_children::check(&self.reader, &self.merged, parent, used, &all);
             self.fault = finding.map(|finding| Unrefreshed::File(Box::new(finding)));
         }
         // Hadoop casts each child of a managed parent to a created leaf (`started-with-a-leaf-under-a-managed-parent`).
-        if old.kind.value == Kind::Managed && before.children(old).any(|child| !child.is_created && !child.is_stranded)
+        if old.kind.value == QueueKind::Managed
+            && before.children(old).any(|child| !child.is_created && !child.is_stranded)
         {
             self.fault.get_or_insert_with(|| Unrefreshed::ListedUnderManaged(old.path.clone()));
         }
@@ -257,14 +258,14 @@ impl Merge<'_> {
             let others = added.iter().filter_map(|&(_, twin)| twin).chain(unlisted.filter(|child| !child.is_created));
             others.for_each(|child| self.keep(child, Some(id)));
             added.into_iter().filter(|(_, twin)| twin.is_none()).for_each(|(child, _)| self.strand(child, id));
-        } else if old.kind.value == Kind::Managed {
+        } else if old.kind.value == QueueKind::Managed {
             // It reads no children from the new file, though Hadoop registers them.
             added.into_iter().for_each(|(child, _)| self.strand(child, id));
         } else {
             added.into_iter().for_each(|(child, _)| self.add(child, id));
         }
         let mut children = std::mem::take(&mut self.merged.queues[id.index()].children);
-        let keeps_order = self.fault.is_some() || old.kind.value == Kind::Managed;
+        let keeps_order = self.fault.is_some() || old.kind.value == QueueKind::Managed;
         children.sort_by_cached_key(|&child| {
             let child = &self.merged[child];
             (if keeps_order { 0 } else { bucket(child, most) }, place(child))
@@ -283,7 +284,7 @@ impl Merge<'_> {
         if new.rejects_when_full && own < leaves {
             return Err(Unrefreshed::ManagedOverdrawn { queue: old.path.clone(), leaves, own });
         }
-        if let Some(finding) = rejoined::template_below_capacity(&self.reader, self.sizing, old, new) {
+        if let Some(finding) = refreshed_children::template_below_capacity(&self.reader, self.sizing, old, new) {
             return Err(Unrefreshed::File(Box::new(finding)));
         }
         let is_running = self.before[old.id.index()].state == RunState::Running;

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::{Live, RunState};
 use crate::queues::placement::{Applicant, Placed};
-use crate::queues::{Found, Kind, Limits, QueueId, Sizing};
+use crate::queues::{Found, Limits, QueueId, QueueKind, Sizing};
 
 /// Why an application does not come back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +58,7 @@ impl<'s> Recoverer<'s> {
             return Ok(leaf);
         }
         match self.live.config.find_as_hadoop(name) {
-            Found::One(queue) if queue.is_leaf() || queue.kind.value == Kind::Plan => Ok(queue.id),
+            Found::One(queue) if queue.is_leaf() || queue.kind.value == QueueKind::Plan => Ok(queue.id),
             Found::One(_) => Err(Unrecovered::NotALeaf),
             Found::Ambiguous(_) => Err(Unrecovered::Ambiguous),
             Found::Missing => Err(Unrecovered::Missing),

@@ -5,9 +5,9 @@ use super::merge::Merge;
 use super::{Live, RunState, Unrefreshed};
 use crate::hadoop::keys;
 use crate::queues::load::tuning;
-use crate::queues::reader::{At, Reader, Running};
+use crate::queues::reader::{At, Running, SettingsReader};
 use crate::queues::tuning::runs_preemption;
-use crate::queues::{Config, Kind, Queue, Sizing, load, placement, refusals};
+use crate::queues::{Config, Queue, QueueKind, Sizing, load, placement, refusals};
 use crate::settings::{Settings, Unreadable};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +39,7 @@ impl Config {
     }
 }
 
-fn first_refusal(reader: Reader, config: &Config) -> Option<Unrefreshed> {
+fn first_refusal(reader: SettingsReader, config: &Config) -> Option<Unrefreshed> {
     load::refusals_of(reader, Some(config)).into_iter().next().map(|finding| Unrefreshed::File(Box::new(finding)))
 }
 
@@ -68,9 +68,9 @@ impl<'s> Live<'s> {
     /// The settings that are read last. A refusal here takes nothing back.
     fn finish(&mut self, settings: &'s Settings) -> Result<(), Unrefreshed> {
         let release = self.config.release;
-        let mut reader = Reader::new(settings, release);
+        let mut reader = SettingsReader::new(settings, release);
         tuning::check_heartbeat(&mut reader);
-        let had_monitor = runs_preemption(&mut Reader::new(self.settings, release));
+        let had_monitor = runs_preemption(&mut SettingsReader::new(self.settings, release));
         if release.refresh_starts_monitors() && !had_monitor && runs_preemption(&mut reader) {
             tuning::check_preemption(&mut reader);
         }
@@ -83,8 +83,8 @@ impl<'s> Live<'s> {
         Ok(())
     }
 
-    pub(super) fn reader<'n>(&self, settings: &'n Settings, sizing: &Sizing) -> Reader<'n> {
-        let mut reader = Reader::new(settings, self.config.release);
+    pub(super) fn reader<'n>(&self, settings: &'n Settings, sizing: &Sizing) -> SettingsReader<'n> {
+        let mut reader = SettingsReader::new(settings, self.config.release);
         reader.running = Some(Running { calculator: self.config.calculator(), totals: sizing.totals() });
         reader
     }
@@ -114,7 +114,7 @@ impl<'s> Live<'s> {
         let lacking = self.config.labels_leaving_legacy_mode(&new).find(lacks);
         let lacking = lacking.map(|label| Unrefreshed::UnknownLabel(label.to_owned()));
         let fault = Merge::run(self, &new, settings, sizing, uses).or(lacking).or_else(|| {
-            let mut reader = Reader::new(settings, release);
+            let mut reader = SettingsReader::new(settings, release);
             placement::read(&mut reader);
             refusals::check_applied(&mut reader, &self.config);
             first_refusal(reader, &self.config)
@@ -135,8 +135,8 @@ impl<'s> Live<'s> {
 
     fn hierarchy_fault(&self, old: &Queue, new: &Config, settings: &Settings) -> Option<Unrefreshed> {
         let (release, state, queue) = (new.release, self.state(old.id), || old.path.clone());
-        let is_managed = |queue: &Queue| queue.kind.value == Kind::Managed;
-        if old.kind.value == Kind::Unbooked
+        let is_managed = |queue: &Queue| queue.kind.value == QueueKind::Managed;
+        if old.kind.value == QueueKind::Unbooked
             || old.is_removed
             || self.config.parent(old).is_some_and(is_managed) && old.is_created
             || self.config.is_hidden(old)
@@ -145,7 +145,8 @@ impl<'s> Live<'s> {
         }
         let now = if release.has_full_paths() { new.at_path(&old.path) } else { new.find_as_hadoop(&old.name).one() };
         // Here the word counts only in capitals.
-        let written = Reader::new(settings, release).text(&keys::STATE, At::Queue(settings.queue(&old.path))).value;
+        let written =
+            SettingsReader::new(settings, release).text(&keys::STATE, At::Queue(settings.queue(&old.path))).value;
         let is_stopped = state == RunState::Stopped || written == "STOPPED" && release.stops_and_deletes_at_once();
         let Some(now) = now else {
             return (!is_stopped && !old.is_created).then(|| Unrefreshed::Deleted { queue: queue(), state });

@@ -3,12 +3,12 @@
 use crate::diagnostic::words::quoted;
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{MEMORY, ResourceTypes, Resources, VCORES, java, keys, units};
-use crate::queues::provisions::Allocation;
-use crate::queues::reader::{At, Reader};
+use crate::queues::queue_settings::Allocation;
+use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Cluster, Origin, Queue, Sourced};
 use crate::settings::{QueuePath, Value};
 
-pub fn read(reader: &mut Reader, cluster: &Cluster, path: QueuePath, parent: Option<&Queue>) -> Allocation {
+pub fn read(reader: &mut SettingsReader, cluster: &Cluster, path: QueuePath, parent: Option<&Queue>) -> Allocation {
     let mut allocation: Allocation = cluster.maximum_allocation.iter().map(|most| most.widened()).collect();
     if let Some(parent) = parent
         && parent.maximum_allocation != allocation
@@ -51,7 +51,7 @@ pub fn read(reader: &mut Reader, cluster: &Cluster, path: QueuePath, parent: Opt
 }
 
 /// A list such as `memory-mb=8g,vcores=4`. Its grammar is not that of capacities: here `g` and `G` are both binary.
-fn parse(reader: &mut Reader, value: &Value, types: &ResourceTypes) -> Option<Resources> {
+fn parse(reader: &mut SettingsReader, value: &Value, types: &ResourceTypes) -> Option<Resources> {
     let mut amounts = types.zero();
     for item in java::split(java::trim(&value.text), ',').map(java::trim) {
         let Some((name, amount)) = pair(item) else {

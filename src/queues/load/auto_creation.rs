@@ -3,18 +3,18 @@
 use super::labels::LabelKeys;
 use super::shares;
 use crate::hadoop::{PREFIX, keys};
-use crate::queues::reader::{At, Reader};
-use crate::queues::{Cluster, Kind, Queue, Sourced, Template, TemplateKind};
+use crate::queues::reader::{At, SettingsReader};
+use crate::queues::{Cluster, Queue, QueueKind, Sourced, Template, TemplateKind};
 use crate::settings::View;
 
-pub fn read(reader: &mut Reader, cluster: &Cluster, labels: &LabelKeys, queue: &mut Queue) {
+pub fn read(reader: &mut SettingsReader, cluster: &Cluster, labels: &LabelKeys, queue: &mut Queue) {
     if queue.is_leaf() {
         return;
     }
     let path = queue.path.clone();
     let at = At::Queue(reader.settings.queue(&path));
     let depth = reader.integer(&keys::FLEXIBLE_DEPTH, at).value;
-    if queue.kind.value == Kind::Managed {
+    if queue.kind.value == QueueKind::Managed {
         let template = format!("{path}.leaf-queue-template");
         queue.most_children = reader.lenient().integer(&keys::MANAGED_QUEUES, at);
         queue.rejects_when_full = reader.boolean(&keys::MANAGED_STRICT, at).value;
@@ -38,7 +38,7 @@ pub fn read(reader: &mut Reader, cluster: &Cluster, labels: &LabelKeys, queue: &
 }
 
 /// Hadoop parses most template values only when it creates a queue, so none is refused here.
-fn collect(reader: &Reader, template: &str, kind: TemplateKind, templates: &mut Vec<Template>) {
+fn collect(reader: &SettingsReader, template: &str, kind: TemplateKind, templates: &mut Vec<Template>) {
     let earlier = templates.len();
     for (property, key) in reader.settings.under(&[PREFIX, template, "."].concat()) {
         if !templates[..earlier].iter().any(|template| template.kind == kind && template.key == key) {

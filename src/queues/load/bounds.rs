@@ -1,7 +1,7 @@
 //! How large a queue tree may be. What every queue inherits or reads multiplies, so a small file can ask for much.
 
 use crate::hadoop::{java, keys};
-use crate::queues::reader::{At, Reader};
+use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Config, Queue};
 use crate::settings::{Settings, Unreadable};
 
@@ -25,7 +25,7 @@ fn within(settings: &Settings, what: &str, count: usize, most: usize, unit: &str
     }
 }
 
-pub fn resource_types(reader: &Reader) -> Result<(), Unreadable> {
+pub fn resource_types(reader: &SettingsReader) -> Result<(), Unreadable> {
     let listed = |at| java::trimmed_list(&reader.lenient().text(&keys::RESOURCE_TYPES, at).value).count();
     within(
         reader.settings,

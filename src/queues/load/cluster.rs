@@ -6,11 +6,11 @@ use super::resource_types;
 use crate::diagnostic::words;
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{Calculator, Key, PREFIX, classes, java, keys};
-use crate::queues::reader::{At, Reader, Running};
+use crate::queues::reader::{At, Running, SettingsReader};
 use crate::queues::{Acl, Cluster, Queue, Sourced};
 use crate::settings::{PropertyId, View};
 
-pub fn read(reader: &mut Reader) -> Cluster {
+pub fn read(reader: &mut SettingsReader) -> Cluster {
     let settings = reader.settings;
     let (types, declared) = resource_types::read(reader);
     let calculator = match &reader.running {
@@ -64,7 +64,7 @@ pub fn read(reader: &mut Reader) -> Cluster {
 }
 
 /// Hadoop parses these only for a leaf that needs them, so they wait for the tree.
-pub fn read_application_limits(reader: &mut Reader, cluster: &mut Cluster, queues: &[Queue]) {
+pub fn read_application_limits(reader: &mut SettingsReader, cluster: &mut Cluster, queues: &[Queue]) {
     let always = reader.release.limits_applications_by_best_partition();
     let needed = |queue: &Queue| queue.leaf.as_ref().is_some_and(|leaf| always || leaf.applications.value < 0);
     let any = queues.iter().any(needed);
@@ -77,7 +77,7 @@ pub fn read_application_limits(reader: &mut Reader, cluster: &mut Cluster, queue
 }
 
 /// These are first parsed when a user submits, so a bad one does not stop the start.
-fn users_parallel_apps(reader: &Reader) -> (Sourced<i32>, BTreeMap<String, Sourced<i32>>) {
+fn users_parallel_apps(reader: &SettingsReader) -> (Sourced<i32>, BTreeMap<String, Sourced<i32>>) {
     let mut lenient = reader.lenient();
     let suffix = keys::USER_PARALLEL_APPS.name.trim_start_matches("user.<name>");
     let named = |id: PropertyId| {
@@ -92,7 +92,7 @@ fn users_parallel_apps(reader: &Reader) -> (Sourced<i32>, BTreeMap<String, Sourc
     (lenient.integer(&keys::USERS_PARALLEL_APPS, At::Global), by_user)
 }
 
-fn check_bounds(reader: &mut Reader, minimum_key: &Key, maximum_key: &Key) {
+fn check_bounds(reader: &mut SettingsReader, minimum_key: &Key, maximum_key: &Key) {
     let settings = reader.settings;
     let [minimum, maximum] = [minimum_key, maximum_key].map(|key| reader.integer(key, At::Scheduler));
     let (least, most) = (minimum.value, maximum.value);

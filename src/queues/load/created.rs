@@ -5,8 +5,10 @@ use super::overridden::Overridden;
 use super::{queue, tuning};
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{LABEL_INFIX, PREFIX, Release, VCORES, keys};
-use crate::queues::reader::Reader;
-use crate::queues::{Amount, Capacity, Config, Kind, Queue, QueueId, Share, Sourced, TemplateKind, Vector, refusals};
+use crate::queues::reader::SettingsReader;
+use crate::queues::{
+    Amount, Capacity, Config, Queue, QueueId, QueueKind, Share, Sourced, TemplateKind, Vector, refusals,
+};
 use crate::settings::Settings;
 
 /// No file can list this name, since names are cut at commas.
@@ -38,7 +40,7 @@ impl Config {
 
     /// The leaf that `parent` would create. Adds to `faults` the template's values that make the creation fail.
     pub fn new_leaf(&self, settings: &Settings, parent: &Queue, faults: &mut Vec<Finding>) -> Option<Queue> {
-        let is_managed = parent.kind.value == Kind::Managed;
+        let is_managed = parent.kind.value == QueueKind::Managed;
         if !parent.creates_queues()
             || if is_managed { !parent.children.is_empty() } else { !self.takes_weights(parent) }
         {
@@ -112,7 +114,7 @@ impl Config {
         let entries = parent.templates.iter().filter_map(|entry| parent.template(kind, &entry.key));
         let entries = entries.filter(|entry| !is_reset(&entry.key));
         let entries = entries.filter_map(|entry| Some((entry.key.as_str(), entry.value.origin.property()?)));
-        let mut reader = Reader::new(settings, self.release);
+        let mut reader = SettingsReader::new(settings, self.release);
         reader.from_template = entries.clone().map(|(key, id)| ([&prefix, key].concat(), id)).collect();
         reader.overridden = own.iter().filter_map(|&(_, id, overridden)| overridden.map(|_| id)).collect();
         // The labels that a template names replace the queue's own.
@@ -122,7 +124,7 @@ impl Config {
         let (mut queue, _) =
             queue::read(&mut reader, &self.cluster, &labels, (id, name, settings.queue(&path)), Some(parent), !is_leaf);
         (queue.is_created, queue.needs_node_sizes) = (true, parent.needs_node_sizes || queue.is_absolute);
-        if parent.kind.value == Kind::Managed && !self.release.queues_size_themselves() {
+        if parent.kind.value == QueueKind::Managed && !self.release.queues_size_themselves() {
             template_alone(&mut queue, parent, self.release);
         }
         tuning::check_node_sorting_of(&mut reader, &queue);
@@ -130,7 +132,7 @@ impl Config {
         if !reader.findings.is_empty() {
             return Err(reader.findings);
         }
-        if parent.kind.value == Kind::Managed {
+        if parent.kind.value == QueueKind::Managed {
             for share in queue.shares.iter_mut().filter(|share| share.maximum.origin.is_default()) {
                 share.maximum.vector = Some(ALL_OF_PARENT);
             }

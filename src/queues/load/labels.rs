@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{LABEL_INFIX, PREFIX, java, keys};
-use crate::queues::reader::{At, Reader};
+use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Queue, Sourced};
 use crate::settings::{PropertyId, QueuePath};
 
@@ -22,7 +22,7 @@ pub struct LabelKeys<'s> {
 }
 
 impl<'s> LabelKeys<'s> {
-    pub fn read(reader: &mut Reader<'s>) -> Self {
+    pub fn read(reader: &mut SettingsReader<'s>) -> Self {
         let mut keys = Self { by_path: HashMap::new(), all: Named::new(), unfinished: HashMap::new() };
         for (property, rest) in reader.settings.labelled() {
             let Some((before, after)) = rest.split_once(LABEL_INFIX) else { continue };
@@ -51,7 +51,7 @@ impl<'s> LabelKeys<'s> {
     }
 
     /// The default partition and the labels of a queue or template, in Hadoop's order, each with a key that names it.
-    pub fn of(&self, reader: &mut Reader, path: &str) -> SmallVec<[(&'s str, Option<PropertyId>); 1]> {
+    pub fn of(&self, reader: &mut SettingsReader, path: &str) -> SmallVec<[(&'s str, Option<PropertyId>); 1]> {
         self.unfinished.get(path).into_iter().flatten().for_each(|&property| refuse_unfinished(reader, property));
         let named = if path == "root" && !self.all.is_empty() && reader.release.root_knows_every_label() {
             Some(&self.all)
@@ -66,7 +66,7 @@ impl<'s> LabelKeys<'s> {
     }
 }
 
-fn refuse_unfinished(reader: &mut Reader, property: PropertyId) {
+fn refuse_unfinished(reader: &mut SettingsReader, property: PropertyId) {
     let name = reader.settings[property].name.trim_start_matches(PREFIX);
     let (fault, help) = match name.starts_with(LABEL_INFIX) {
         true => ("names no queue", format!("put the queue's path first: {PREFIX}root.{name}")),
@@ -78,7 +78,7 @@ fn refuse_unfinished(reader: &mut Reader, property: PropertyId) {
 
 /// The labels that a queue may use, and its default one.
 pub fn access(
-    reader: &mut Reader,
+    reader: &mut SettingsReader,
     path: QueuePath,
     parent: Option<&Queue>,
 ) -> (Sourced<Arc<BTreeSet<String>>>, Option<Sourced<String>>) {

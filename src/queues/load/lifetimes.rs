@@ -2,12 +2,12 @@
 
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::keys;
-use crate::queues::reader::{At, Reader};
+use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Queue, Sourced};
 use crate::settings::QueuePath;
 
 /// The maximum and the default lifetime, in seconds.
-pub fn read(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> (Sourced<i64>, Sourced<i64>) {
+pub fn read(reader: &mut SettingsReader, path: QueuePath, parent: Option<&Queue>) -> (Sourced<i64>, Sourced<i64>) {
     let [mut maximum, mut default] =
         [&keys::MAXIMUM_LIFETIME, &keys::DEFAULT_LIFETIME].map(|key| reader.long(key, At::Queue(path)));
     match parent {
@@ -38,7 +38,7 @@ pub fn read(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> (So
 }
 
 /// Whether the queue or an ancestor sets a default lifetime, even one of 0.
-pub fn is_default_set(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> bool {
+pub fn is_default_set(reader: &mut SettingsReader, path: QueuePath, parent: Option<&Queue>) -> bool {
     parent.is_some_and(|parent| parent.has_default_lifetime)
         || reader.long(&keys::DEFAULT_LIFETIME, At::Queue(path)).value >= 0
 }

@@ -23,7 +23,7 @@ mod users;
 pub use bounds::{MOST_PARTITIONS, MOST_QUEUES};
 
 use super::placement::Placement;
-use super::reader::Reader;
+use super::reader::SettingsReader;
 use super::{Config, placement, refusals};
 use crate::diagnostic::Finding;
 use crate::hadoop::Release;
@@ -58,7 +58,7 @@ impl Loaded {
 }
 
 pub fn load(settings: &Settings, release: Release) -> Result<Loaded, Unreadable> {
-    read(Reader::new(settings, release))
+    read(SettingsReader::new(settings, release))
 }
 
 /// Releases, each with whether it starts.
@@ -73,7 +73,7 @@ pub fn start_on(settings: &Settings, mut loaded: Loaded, releases: &[Release]) -
             drop(loaded);
             loaded = load(settings, release)?;
         } else if loaded.is_read_whole {
-            loaded = settle(Reader::new(settings, release), loaded.config, loaded.alike)?;
+            loaded = settle(SettingsReader::new(settings, release), loaded.config, loaded.alike)?;
         }
         verdicts.push((release, loaded.is_read_whole && loaded.refusals.is_empty()));
     }
@@ -81,7 +81,7 @@ pub fn start_on(settings: &Settings, mut loaded: Loaded, releases: &[Release]) -
     Ok(verdicts)
 }
 
-pub(super) fn read(mut reader: Reader) -> Result<Loaded, Unreadable> {
+pub(super) fn read(mut reader: SettingsReader) -> Result<Loaded, Unreadable> {
     let faults = &reader.settings.faults;
     if !faults.is_empty() {
         let (refusals, alike) = (faults.clone(), reader.release.alike());
@@ -105,7 +105,7 @@ pub(super) fn read(mut reader: Reader) -> Result<Loaded, Unreadable> {
 }
 
 /// All that follows the reading of the tree, which each release does for itself.
-fn settle(mut reader: Reader, mut config: Option<Config>, alike: Vec<Release>) -> Result<Loaded, Unreadable> {
+fn settle(mut reader: SettingsReader, mut config: Option<Config>, alike: Vec<Release>) -> Result<Loaded, Unreadable> {
     let is_read_whole = reader.findings.is_empty();
     if let Some(config) = &mut config {
         config.release = reader.release.itself();
@@ -126,7 +126,7 @@ fn settle(mut reader: Reader, mut config: Option<Config>, alike: Vec<Release>) -
 }
 
 /// What a reader has refused, each with its cause and its queue, in the order of the file.
-pub(super) fn refusals_of(reader: Reader, config: Option<&Config>) -> Vec<Finding> {
+pub(super) fn refusals_of(reader: SettingsReader, config: Option<&Config>) -> Vec<Finding> {
     let unresolved: Vec<_> = reader.unresolved.into_iter().collect();
     let mut refusals = causes::name(reader.settings, &unresolved, reader.findings);
     if let Some(config) = config {

@@ -3,17 +3,17 @@
 use crate::diagnostic::{Refusal, words};
 use crate::hadoop::classes::{APPLICATION_ORDER_NAMES, APPLICATION_ORDERS, QUEUE_ORDER_NAMES};
 use crate::hadoop::{java, keys};
-use crate::queues::reader::{At, Reader};
-use crate::queues::{Kind, Queue, Sourced};
+use crate::queues::reader::{At, SettingsReader};
+use crate::queues::{Queue, QueueKind, Sourced};
 use crate::settings::QueuePath;
 
 pub fn read(
-    reader: &mut Reader,
+    reader: &mut SettingsReader,
     path: QueuePath,
-    kind: Sourced<Kind>,
+    kind: Sourced<QueueKind>,
     parent: Option<&Queue>,
 ) -> Sourced<&'static str> {
-    let is_leaf = matches!(kind.value, Kind::Leaf | Kind::Unbooked);
+    let is_leaf = matches!(kind.value, QueueKind::Leaf | QueueKind::Unbooked);
     let unset = match parent {
         Some(parent) if !is_leaf => parent.ordering.inherited(parent.id),
         _ => Sourced::by_default(if is_leaf { APPLICATION_ORDER_NAMES[0] } else { QUEUE_ORDER_NAMES[0] }),
@@ -39,14 +39,14 @@ pub fn read(
                 format!("write {}", meant.unwrap_or(&usual)),
             )
         }
-        (true, Kind::Leaf | Kind::Unbooked) => (
+        (true, QueueKind::Leaf | QueueKind::Unbooked) => (
             format!("which orders child queues, but {path} is a leaf"),
             format!("set it on the parent; a leaf takes {usual}"),
         ),
         (true, kind) => {
             let proper = match kind {
-                Kind::Managed => format!("rename the key to {path}.leaf-queue-template.ordering-policy"),
-                Kind::Plan => "delete it".to_owned(),
+                QueueKind::Managed => format!("rename the key to {path}.leaf-queue-template.ordering-policy"),
+                QueueKind::Plan => "delete it".to_owned(),
                 _ => "set it on each leaf below".to_owned(),
             };
             (format!("which orders applications, but {path} is a parent"), format!("{proper}; a parent takes {usual}"))

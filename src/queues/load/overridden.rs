@@ -1,7 +1,7 @@
 //! Keys that are set on the path of a created queue, and which of them Hadoop passes over.
 
 use crate::hadoop::{USER_INFIX, keys};
-use crate::queues::{Config, Kind, Queue, TemplateKind};
+use crate::queues::{Config, Queue, QueueKind, TemplateKind};
 
 /// What counts in place of such a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,7 +18,7 @@ impl Config {
     /// `key` is what follows the path of a queue that `parent` creates.
     pub fn overridden(&self, parent: &Queue, kind: TemplateKind, key: &str) -> Option<Overridden> {
         let by_template = parent.template(kind, key).map(|_| Overridden::ByTemplate);
-        if parent.kind.value != Kind::Managed {
+        if parent.kind.value != QueueKind::Managed {
             let is_reset =
                 kind == TemplateKind::Leaves && [keys::USER_FACTOR.name, keys::AM_PERCENT.name].contains(&key);
             let is_acl = [keys::SUBMIT_ACL.name, keys::ADMINISTER_ACL.name].contains(&key);

@@ -8,8 +8,10 @@ use super::labels::{self, LabelKeys};
 use super::{allocation, auto_creation, lifetimes, ordering, shares, users};
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{Key, PREFIX, java, keys};
-use crate::queues::reader::{At, Reader};
-use crate::queues::{Acl, Cluster, Kind, Origin, Provisions, Queue, QueueId, Right, Share, Sourced, State, Tenant};
+use crate::queues::reader::{At, SettingsReader};
+use crate::queues::{
+    Acl, Cluster, Origin, Queue, QueueId, QueueKind, QueueSettings, Right, Share, Sourced, State, Tenant,
+};
 use crate::settings::{QueuePath, Value};
 
 /// The keys that decide what kind of queue a path is.
@@ -22,7 +24,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn read(reader: &mut Reader, path: QueuePath) -> Self {
+    pub fn read(reader: &mut SettingsReader, path: QueuePath) -> Self {
         let at = At::Queue(path);
         let list = reader.value(&keys::QUEUES, at);
         let names = |list: &Value| java::comma_list(&list.text).map(|name| java::trim(name).into()).collect();
@@ -39,11 +41,11 @@ impl Outline {
         self.managed.value || self.flexible.value
     }
 
-    fn kind(&self, reader: &mut Reader, path: QueuePath) -> Sourced<Kind> {
+    fn kind(&self, reader: &mut SettingsReader, path: QueuePath) -> Sourced<QueueKind> {
         // Before 3.4, being reservable beats being managed.
         let is_parent = !self.children.is_empty() || self.creates_queues() && reader.release.queues_size_themselves();
         if self.reservable.value && !is_parent {
-            return self.reservable.map(|_| Kind::Plan);
+            return self.reservable.map(|_| QueueKind::Plan);
         }
         if self.reservable.value {
             let creator = if self.managed.value { self.managed } else { self.flexible };
@@ -56,15 +58,15 @@ impl Outline {
             reader.refuse([], finding);
         }
         match self.managed.value {
-            true => self.managed.map(|_| Kind::Managed),
-            false => Sourced::by_default(if is_parent { Kind::Parent } else { Kind::Leaf }),
+            true => self.managed.map(|_| QueueKind::Managed),
+            false => Sourced::by_default(if is_parent { QueueKind::Parent } else { QueueKind::Leaf }),
         }
     }
 }
 
 /// One queue, and the names of its children.
 pub fn read(
-    reader: &mut Reader,
+    reader: &mut SettingsReader,
     cluster: &Cluster,
     label_keys: &LabelKeys,
     (id, name, path): (QueueId, &str, QueuePath),
@@ -74,9 +76,9 @@ pub fn read(
     let at = At::Queue(path);
     let mut outline = Outline::read(reader, path);
     outline.flexible.value |= is_created_parent;
-    let plan = parent.filter(|parent| parent.kind.value == Kind::Plan);
-    let kind = plan.map_or_else(|| outline.kind(reader, path), |_| Sourced::by_default(Kind::Unbooked));
-    let is_leaf = matches!(kind.value, Kind::Leaf | Kind::Unbooked);
+    let plan = parent.filter(|parent| parent.kind.value == QueueKind::Plan);
+    let kind = plan.map_or_else(|| outline.kind(reader, path), |_| Sourced::by_default(QueueKind::Unbooked));
+    let is_leaf = matches!(kind.value, QueueKind::Leaf | QueueKind::Unbooked);
     let shares = match plan {
         Some(_) => shares::unbooked(),
         None => shares::read(reader, cluster, label_keys, path, parent),
@@ -87,7 +89,7 @@ pub fn read(
         (own, Some(parent)) if own.origin.is_default() => of_parent(parent).inherited(parent.id),
         (own, _) => own,
     };
-    let provisions = Provisions {
+    let own = QueueSettings {
         no_preemption: flag(&keys::NO_PREEMPTION, |queue| &queue.no_preemption),
         no_intra_preemption: flag(&keys::NO_INTRA_PREEMPTION, |queue| &queue.no_intra_preemption),
         tenant: reader.settings.is_of_tenants.then(|| Box::new(Tenant::read(reader, path, parent))),
@@ -126,15 +128,15 @@ pub fn read(
         needs_node_sizes: false,
         listing: outline.listing,
         kind,
-        flexible: if is_leaf || kind.value == Kind::Plan { Sourced::default() } else { outline.flexible },
+        flexible: if is_leaf || kind.value == QueueKind::Plan { Sourced::default() } else { outline.flexible },
         is_absolute: are_absolute(reader, cluster, &shares),
         shares,
-        provisions: Arc::new(provisions),
+        settings: Arc::new(own),
     };
     auto_creation::read(reader, cluster, label_keys, &mut queue);
     let children = match kind.value {
-        Kind::Plan => vec![format!("{name}-default").into()],
-        Kind::Unbooked => Vec::new(),
+        QueueKind::Plan => vec![format!("{name}-default").into()],
+        QueueKind::Unbooked => Vec::new(),
         _ => outline.children,
     };
     (queue, children)
@@ -143,7 +145,7 @@ pub fn read(
 /// As [`read`], for a leaf whose keys differ from its sibling's in nothing but their sizes.
 pub fn like(
     twin: &Queue,
-    reader: &mut Reader,
+    reader: &mut SettingsReader,
     cluster: &Cluster,
     label_keys: &LabelKeys,
     (id, name, path): (QueueId, &str, QueuePath),
@@ -159,21 +161,21 @@ pub fn like(
         children: Vec::new(),
         earlier_parts: Vec::new(),
         unsized_yet: None,
-        provisions: twin.provisions.clone(),
+        settings: twin.settings.clone(),
         ..*twin
     }
 }
 
-fn are_absolute(reader: &Reader, cluster: &Cluster, shares: &[Share]) -> bool {
+fn are_absolute(reader: &SettingsReader, cluster: &Cluster, shares: &[Share]) -> bool {
     shares.first().is_some_and(|share| shares::is_absolute(&reader.release, cluster, share))
 }
 
-fn acl(reader: &mut Reader, right: Right, path: QueuePath) -> Option<Box<Sourced<Acl>>> {
+fn acl(reader: &mut SettingsReader, right: Right, path: QueuePath) -> Option<Box<Sourced<Acl>>> {
     let value = reader.value(right.key(), At::Queue(path))?;
     Some(Box::new(Sourced::new(Acl::parse(&value.text), value.property)))
 }
 
-fn state(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> Sourced<State> {
+fn state(reader: &mut SettingsReader, path: QueuePath, parent: Option<&Queue>) -> Sourced<State> {
     let inherited = parent.map_or(Sourced::by_default(State::Running), |parent| parent.state.inherited(parent.id));
     let Some(own) = reader.keyword(&keys::STATE, At::Queue(path)) else { return inherited };
     let own = own.map(|name| if name == State::Stopped.name() { State::Stopped } else { State::Running });

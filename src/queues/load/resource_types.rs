@@ -3,14 +3,14 @@
 use crate::diagnostic::words::quoted;
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{Key, ResourceTypes, Resources, VCORES, java, keys, units};
-use crate::queues::reader::{At, Reader};
+use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Origin, Sourced};
 use crate::settings::View;
 
 const BUILT_IN: [&str; 2] = ["memory-mb", "vcores"];
 
 /// The types, and where they are declared.
-pub fn read(reader: &mut Reader) -> (ResourceTypes, Origin) {
+pub fn read(reader: &mut SettingsReader) -> (ResourceTypes, Origin) {
     let declared = names(reader, At::Global, View::Site);
     let types = ResourceTypes::new(declared.value.into_iter().filter(|name| !BUILT_IN.contains(&name.as_str())));
     // The scheduler reads the list again with its own file on top, and fails on a type that is new to it.
@@ -26,7 +26,7 @@ pub fn read(reader: &mut Reader) -> (ResourceTypes, Origin) {
     (types, declared.origin)
 }
 
-fn names(reader: &mut Reader, at: At, view: View) -> Sourced<Vec<String>> {
+fn names(reader: &mut SettingsReader, at: At, view: View) -> Sourced<Vec<String>> {
     let Some(value) = reader.value(&keys::RESOURCE_TYPES, at) else { return Sourced::default() };
     let release = reader.release.clone();
     let listed: Vec<&str> = match release.trims_resource_names() {
@@ -77,7 +77,7 @@ fn is_well_formed(name: &str) -> bool {
         && local.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
 }
 
-fn check_unit(reader: &mut Reader, name: &str, view: View) {
+fn check_unit(reader: &mut SettingsReader, name: &str, view: View) {
     let at = At::Named(name, view);
     if let Some(unit) = reader.value(&keys::RESOURCE_UNITS, at).filter(|unit| !units::is_known(&unit.text)) {
         let help = "write one of p, n, u, m, k, M, G, T, P, Ki, Mi, Gi, Ti and Pi, or delete the property";
@@ -88,18 +88,24 @@ fn check_unit(reader: &mut Reader, name: &str, view: View) {
     }
 }
 
-pub fn minimum(reader: &mut Reader, types: &ResourceTypes) -> Resources {
+pub fn minimum(reader: &mut SettingsReader, types: &ResourceTypes) -> Resources {
     let built_in = [&keys::MINIMUM_MB, &keys::MINIMUM_VCORES];
     bounds(reader, types, &keys::RESOURCE_MINIMUM, built_in, View::Site).iter().map(|bound| bound.value).collect()
 }
 
 /// Queues see the maximum that `capacity-scheduler.xml` can override, unlike the minimum.
-pub fn maximum(reader: &mut Reader, types: &ResourceTypes, view: View) -> Vec<Sourced<i64>> {
+pub fn maximum(reader: &mut SettingsReader, types: &ResourceTypes, view: View) -> Vec<Sourced<i64>> {
     bounds(reader, types, &keys::RESOURCE_MAXIMUM, [&keys::MAXIMUM_MB, &keys::MAXIMUM_VCORES], view)
 }
 
 /// For memory and vcores, a key under `yarn.resource-types` beats the scheduler's older one.
-fn bounds(reader: &mut Reader, types: &ResourceTypes, key: &Key, older: [&Key; 2], view: View) -> Vec<Sourced<i64>> {
+fn bounds(
+    reader: &mut SettingsReader,
+    types: &ResourceTypes,
+    key: &Key,
+    older: [&Key; 2],
+    view: View,
+) -> Vec<Sourced<i64>> {
     let names = BUILT_IN.into_iter().chain(types.custom().iter().map(String::as_str));
     let bound = |(resource, name): (usize, &str)| match (reader.long(key, At::Named(name, view)), older.get(resource)) {
         (own, Some(older)) if own.origin.is_default() || own.value == -1 => {

@@ -3,13 +3,13 @@
 use super::labels::LabelKeys;
 use crate::hadoop::{Asked, keys};
 use crate::queues::capacity::Place;
-use crate::queues::reader::{At, Reader};
+use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Capacity, Cluster, Mode, Queue, Share, Sourced};
 use crate::settings::QueuePath;
 
 /// The shares of a queue; or, under a path that ends in `leaf-queue-template`, of a managed parent's template.
 pub fn read(
-    reader: &mut Reader,
+    reader: &mut SettingsReader,
     cluster: &Cluster,
     labels: &LabelKeys,
     path: QueuePath,

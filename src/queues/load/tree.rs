@@ -7,12 +7,12 @@ use super::queue::{self, Outline};
 use crate::diagnostic::Span;
 use crate::hadoop::keys;
 use crate::queues::lookup::Names;
-use crate::queues::reader::Reader;
-use crate::queues::{Cluster, Kind, Queue, QueueId, sizing};
+use crate::queues::reader::SettingsReader;
+use crate::queues::{Cluster, Queue, QueueId, QueueKind, sizing};
 use crate::settings::Unreadable;
 
 /// `None` when root has no queues.
-pub fn read(reader: &mut Reader, cluster: &Cluster) -> Result<Option<(Vec<Queue>, Names)>, Unreadable> {
+pub fn read(reader: &mut SettingsReader, cluster: &Cluster) -> Result<Option<(Vec<Queue>, Names)>, Unreadable> {
     let root = Outline::read(reader, reader.settings.queue("root"));
     if root.children.is_empty() && !(root.creates_queues() && reader.release.queues_size_themselves()) {
         reader.refuse([], causes::no_queues(reader.settings));
@@ -29,7 +29,7 @@ pub fn read(reader: &mut Reader, cluster: &Cluster) -> Result<Option<(Vec<Queue>
 }
 
 struct Tree<'a, 's> {
-    reader: &'a mut Reader<'s>,
+    reader: &'a mut SettingsReader<'s>,
     cluster: &'a Cluster,
     label_keys: LabelKeys<'s>,
     queues: Vec<Queue>,
@@ -65,7 +65,7 @@ impl Tree<'_, '_> {
             }
             None => queue::read(self.reader, self.cluster, &self.label_keys, (id, name, path), above, false),
         };
-        if is_plain && queue.kind.value == Kind::Leaf {
+        if is_plain && queue.kind.value == QueueKind::Leaf {
             self.plain_leaf = Some(id);
         }
         self.bounds.admit(&queue, depth, self.reader.bytes_read)?;

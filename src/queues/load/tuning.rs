@@ -1,14 +1,14 @@
 //! Settings that shape no queue, but that Hadoop parses and so can refuse.
 
 use crate::diagnostic::{Finding, Refusal, words};
-use crate::hadoop::{Key, Kind, java, keys};
-use crate::queues::reader::{At, Reader};
+use crate::hadoop::{Key, ValueKind, java, keys};
+use crate::queues::reader::{At, SettingsReader};
 use crate::queues::tuning::{is_asynchronous, runs_preemption};
 use crate::queues::{Config, Origin, Queue};
 use crate::settings::View;
 
 /// What only a start reads, or a refresh last of all.
-pub fn check_start(reader: &mut Reader, config: Option<&Config>) {
+pub fn check_start(reader: &mut SettingsReader, config: Option<&Config>) {
     check_heartbeat(reader);
     global(reader, &[&keys::CLUSTER_PRIORITY]);
     let asynchronous = is_asynchronous(reader);
@@ -36,7 +36,7 @@ pub fn check_start(reader: &mut Reader, config: Option<&Config>) {
 }
 
 /// What Hadoop reads with the queues.
-pub fn check_queues(reader: &mut Reader, config: &Config) {
+pub fn check_queues(reader: &mut SettingsReader, config: &Config) {
     if config.queues.iter().any(|queue| queue.is_leaf()) {
         global(reader, &[&keys::NODE_DELAY, &keys::RACK_DELAY]);
         if reader.release.leaves_read_cluster_priority() {
@@ -48,44 +48,44 @@ pub fn check_queues(reader: &mut Reader, config: &Config) {
     }
 }
 
-pub fn check_node_sorting_of(reader: &mut Reader, queue: &Queue) {
+pub fn check_node_sorting_of(reader: &mut SettingsReader, queue: &Queue) {
     let policy = reader.text(&keys::NODE_SORTING, At::Queue(reader.settings.queue(&queue.path)));
     if !policy.value.is_empty() {
         check_node_sorting(reader, java::trim(&policy.value), policy.origin, false);
     }
 }
 
-pub fn check_heartbeat(reader: &mut Reader) {
+pub fn check_heartbeat(reader: &mut SettingsReader) {
     global(reader, &[&keys::HEARTBEAT_CONTAINERS, &keys::HEARTBEAT_OFF_SWITCH]);
 }
 
-pub fn check_preemption(reader: &mut Reader) {
+pub fn check_preemption(reader: &mut SettingsReader) {
     global(reader, &[&keys::PREEMPTION_INTERVAL, &keys::PREEMPTION_WAIT, &keys::PREEMPTION_PER_ROUND]);
     global(reader, &[&keys::PREEMPTION_DEAD_ZONE, &keys::PREEMPTION_FACTOR, &keys::BALANCE_WAIT]);
     global(reader, &[&keys::INTRA_THRESHOLD, &keys::INTRA_LIMIT, &keys::INTRA_ORDER]);
 }
 
-pub fn check_plan(reader: &mut Reader, plan: &Queue) {
+pub fn check_plan(reader: &mut SettingsReader, plan: &Queue) {
     let at = At::Queue(reader.settings.queue(&plan.path));
     keys::PLAN.iter().for_each(|key| parse(reader, key, at));
 }
 
-fn global(reader: &mut Reader, all: &[&Key]) {
+fn global(reader: &mut SettingsReader, all: &[&Key]) {
     all.iter().for_each(|key| parse(reader, key, At::Global));
 }
 
-fn parse(reader: &mut Reader, key: &Key, at: At) {
+fn parse(reader: &mut SettingsReader, key: &Key, at: At) {
     match key.kind {
-        Kind::Integer => _ = reader.integer(key, at),
-        Kind::Long => _ = reader.long(key, at),
-        Kind::Float => _ = reader.float(key, at),
-        Kind::Keyword(_) => _ = reader.keyword(key, at),
-        Kind::Class(_) => _ = reader.class(key, at, false),
-        Kind::Boolean | Kind::Capacity | Kind::Acl | Kind::List | Kind::Text => {}
+        ValueKind::Integer => _ = reader.integer(key, at),
+        ValueKind::Long => _ = reader.long(key, at),
+        ValueKind::Float => _ = reader.float(key, at),
+        ValueKind::Keyword(_) => _ = reader.keyword(key, at),
+        ValueKind::Class(_) => _ = reader.class(key, at, false),
+        ValueKind::Boolean | ValueKind::Capacity | ValueKind::Acl | ValueKind::List | ValueKind::Text => {}
     }
 }
 
-fn check_at_least(reader: &mut Reader, key: &Key, at: At, least: i64) {
+fn check_at_least(reader: &mut SettingsReader, key: &Key, at: At, least: i64) {
     parse(reader, key, at);
     if let Some(value) =
         reader.value(key, at).filter(|value| java::integer(&value.text).is_some_and(|n: i64| n < least))
@@ -95,7 +95,7 @@ fn check_at_least(reader: &mut Reader, key: &Key, at: At, least: i64) {
     }
 }
 
-fn check_reservation_system(reader: &mut Reader, config: &Config) {
+fn check_reservation_system(reader: &mut SettingsReader, config: &Config) {
     [&keys::RESERVATION_SYSTEM, &keys::PLAN_FOLLOWER].into_iter().for_each(|key| parse(reader, key, At::Global));
     if let Some(step) = reader
         .value(&keys::PLAN_STEP, At::Global)
@@ -113,7 +113,7 @@ fn check_reservation_system(reader: &mut Reader, config: &Config) {
     }
 }
 
-fn check_store(reader: &mut Reader) {
+fn check_store(reader: &mut SettingsReader) {
     let mut stores = vec!["file", "memory", "leveldb", "zk"];
     stores.extend(reader.release.has_file_system_store().then_some("fs"));
     if let Some(value) = reader.value(&keys::STORE, At::Global).filter(|value| !stores.contains(&&*value.text)) {
@@ -122,7 +122,7 @@ fn check_store(reader: &mut Reader) {
     }
 }
 
-fn check_node_sorting(reader: &mut Reader, name: &str, named_at: Origin, has_default_class: bool) {
+fn check_node_sorting(reader: &mut SettingsReader, name: &str, named_at: Origin, has_default_class: bool) {
     let class = reader.class(&keys::NODE_SORTING_CLASS, At::Named(name, View::Scheduler), true);
     if class.origin.is_default() && !has_default_class {
         let key = keys::NODE_SORTING_CLASS.global().replace("<name>", name);

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::Refusal;
-use crate::hadoop::{Kind, PREFIX, Release, USER_INFIX, java, keys};
-use crate::queues::reader::{At, Reader};
+use crate::hadoop::{PREFIX, Release, USER_INFIX, ValueKind, java, keys};
+use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Leaf, Queue, Sourced, priority};
 use crate::settings::{QueuePath, View};
 
 /// The limits of a leaf. A plan's default leaf takes them from the plan.
-pub fn leaf(reader: &mut Reader, path: QueuePath, plan: Option<&Queue>) -> Leaf {
+pub fn leaf(reader: &mut SettingsReader, path: QueuePath, plan: Option<&Queue>) -> Leaf {
     let limits = plan.map_or(path, |plan| reader.settings.queue(&plan.path));
     let priority_acl = priority::read(reader, path);
     let at = At::Queue(path);
@@ -37,7 +37,7 @@ pub fn leaf(reader: &mut Reader, path: QueuePath, plan: Option<&Queue>) -> Leaf 
     }
 }
 
-fn percent(reader: &mut Reader, path: QueuePath) -> Sourced<f32> {
+fn percent(reader: &mut SettingsReader, path: QueuePath) -> Sourced<f32> {
     let at = At::Queue(path);
     // Every release reads a small whole number alike.
     let is_whole = |at| reader.written(&keys::USER_PERCENT, at).is_none_or(|text| text.parse::<u8>().is_ok());
@@ -54,7 +54,7 @@ fn percent(reader: &mut Reader, path: QueuePath) -> Sourced<f32> {
     reader.integer(&keys::USER_PERCENT, at).map(|percent| percent as f32)
 }
 
-pub fn parallel_apps(reader: &mut Reader, path: QueuePath) -> Sourced<i32> {
+pub fn parallel_apps(reader: &mut SettingsReader, path: QueuePath) -> Sourced<i32> {
     let own = reader.value(&keys::PARALLEL_APPS, At::Queue(path));
     if own.is_some()
         && reader.written(&keys::PARALLEL_APPS, At::Global).is_some()
@@ -65,13 +65,13 @@ pub fn parallel_apps(reader: &mut Reader, path: QueuePath) -> Sourced<i32> {
     let Some(value) = own else { return reader.integer(&keys::PARALLEL_APPS, At::Global).widened() };
     // Unlike other numbers, this one is not trimmed.
     let limit = java::plain_integer(&value.text).unwrap_or_else(|| {
-        reader.refuse_number(&value, Kind::Integer);
+        reader.refuse_number(&value, ValueKind::Integer);
         i32::MAX
     });
     Sourced::new(limit, value.property)
 }
 
-pub fn weights(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> BTreeMap<String, Sourced<f32>> {
+pub fn weights(reader: &mut SettingsReader, path: QueuePath, parent: Option<&Queue>) -> BTreeMap<String, Sourced<f32>> {
     let inherit = |parent: &Queue| {
         parent.user_weights.iter().map(|(user, own)| (user.clone(), own.inherited(parent.id))).collect()
     };
@@ -90,7 +90,7 @@ pub fn weights(reader: &mut Reader, path: QueuePath, parent: Option<&Queue>) -> 
             let value = reader.expand(View::Scheduler, property);
             match java::float(&value.text) {
                 Some(weight) => _ = weights.insert([user, after].concat(), Sourced::new(weight, property)),
-                None => reader.refuse_number(&value, Kind::Float),
+                None => reader.refuse_number(&value, ValueKind::Float),
             }
         }
     }

@@ -9,7 +9,7 @@ use super::{Action, Fallback, Mapping, Subject};
 use crate::diagnostic::words::{self, quoted};
 use crate::diagnostic::{Finding, Refusal, Span};
 use crate::hadoop::keys;
-use crate::queues::reader::{At, Reader};
+use crate::queues::reader::{At, SettingsReader};
 use crate::settings::PropertyId;
 
 /// What is wrong with a rule, and what to do about it.
@@ -32,7 +32,7 @@ const POLICIES: &[(&str, &str)] = &[
     ("reject", ""),
 ];
 
-pub fn read(reader: &mut Reader) -> Vec<Mapping> {
+pub fn read(reader: &mut SettingsReader) -> Vec<Mapping> {
     let settings = reader.settings;
     if let Some(inline) = reader.value(&keys::MAPPING_JSON, At::Global).filter(|value| !value.text.is_empty()) {
         return rules(reader, &inline.text, inline.property, settings[inline.property].value_span);
@@ -50,7 +50,7 @@ pub fn read(reader: &mut Reader) -> Vec<Mapping> {
     rules(reader, text, named.property, file.span(0..text.len()))
 }
 
-fn rules(reader: &mut Reader, text: &str, property: PropertyId, whole: Span) -> Vec<Mapping> {
+fn rules(reader: &mut SettingsReader, text: &str, property: PropertyId, whole: Span) -> Vec<Mapping> {
     let settings = reader.settings;
     let mut refuse = |span, (message, help): Problem| {
         let mut finding = Finding::refusal(Refusal::MappingSyntax, message).label(span, "here").help(help);

@@ -7,7 +7,7 @@ use crate::diagnostic::words::quoted;
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{Key, java, keys};
 use crate::queues::Origin;
-use crate::queues::reader::{At, Reader};
+use crate::queues::reader::{At, SettingsReader};
 
 const NOUN: &str = "the mapping ";
 
@@ -18,7 +18,7 @@ impl Mapping {
     }
 }
 
-pub fn users(reader: &mut Reader) -> Vec<Mapping> {
+pub fn users(reader: &mut SettingsReader) -> Vec<Mapping> {
     let help = "write u:USER:QUEUE or g:GROUP:QUEUE, with commas between mappings and one user or group in each";
     mappings(reader, &keys::MAPPINGS, help, |fields| match *fields {
         ["u", "%user", target] => Some((Subject::AnyUser, target)),
@@ -28,14 +28,14 @@ pub fn users(reader: &mut Reader) -> Vec<Mapping> {
     })
 }
 
-pub fn applications(reader: &mut Reader) -> Vec<Mapping> {
+pub fn applications(reader: &mut SettingsReader) -> Vec<Mapping> {
     mappings(reader, &keys::APPLICATION_MAPPINGS, "write APPLICATION:QUEUE", |fields| match *fields {
         [name, target] => Some((Subject::Application(name.to_owned()), target)),
         _ => None,
     })
 }
 
-pub fn check_workflows(reader: &mut Reader) {
+pub fn check_workflows(reader: &mut SettingsReader) {
     items(reader, &keys::WORKFLOW_MAPPINGS, "write WORKFLOW:QUEUE:PRIORITY, with a whole number last", |_, fields| {
         match fields {
             [_, _, priority] => java::plain_integer::<i32>(priority),
@@ -46,7 +46,7 @@ pub fn check_workflows(reader: &mut Reader) {
 
 type Parse = for<'a> fn(&[&'a str]) -> Option<(Subject, &'a str)>;
 
-fn mappings(reader: &mut Reader, key: &Key, help: &str, parse: Parse) -> Vec<Mapping> {
+fn mappings(reader: &mut SettingsReader, key: &Key, help: &str, parse: Parse) -> Vec<Mapping> {
     let settings = reader.settings;
     let fallback = if reader.release.has_full_paths() { Fallback::DefaultQueue } else { Fallback::Reject };
     let Some(property) = reader.value(key, At::Global).map(|value| value.property) else { return Vec::new() };
@@ -68,7 +68,12 @@ fn mappings(reader: &mut Reader, key: &Key, help: &str, parse: Parse) -> Vec<Map
 }
 
 /// Parses each distinct item of a list from its fields, and refuses those that `parse` does not take.
-fn items<T>(reader: &mut Reader, key: &Key, help: &str, mut parse: impl FnMut(&str, &[&str]) -> Option<T>) -> Vec<T> {
+fn items<T>(
+    reader: &mut SettingsReader,
+    key: &Key,
+    help: &str,
+    mut parse: impl FnMut(&str, &[&str]) -> Option<T>,
+) -> Vec<T> {
     let Some(value) = reader.value(key, At::Global) else { return Vec::new() };
     let (mut seen, mut parsed) = (HashSet::new(), Vec::new());
     let mut follows_fault = false;

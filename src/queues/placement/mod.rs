@@ -14,7 +14,7 @@ pub use place::{Applicant, Misplaced, Placed, queue_name};
 pub use targets::Fault;
 
 use super::Sourced;
-use super::reader::{At, Reader};
+use super::reader::{At, SettingsReader};
 use crate::diagnostic::words::{self, quoted};
 use crate::diagnostic::{Refusal, Span};
 use crate::hadoop::{classes, java, keys};
@@ -105,7 +105,7 @@ enum Rule {
     Applications,
 }
 
-pub(super) fn read(reader: &mut Reader) -> Placement {
+pub(super) fn read(reader: &mut SettingsReader) -> Placement {
     legacy::check_workflows(reader);
     let rules = rules(reader);
     let mut mappings = Vec::new();
@@ -127,7 +127,7 @@ pub(super) fn read(reader: &mut Reader) -> Placement {
 }
 
 /// The kinds of mapping that `queue-placement-rules` switches on. Its items are not trimmed.
-fn rules(reader: &mut Reader) -> Vec<Rule> {
+fn rules(reader: &mut SettingsReader) -> Vec<Rule> {
     let release = reader.release.itself();
     let Some(value) = reader.value(&keys::PLACEMENT_RULES, At::Global) else { return vec![Rule::Users] };
     let mut known = vec![("user-group", Rule::Users)];

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Action, Fallback, Mapping, Subject, place_by_name};
 use crate::hadoop::java;
-use crate::queues::{Config, Kind, Queue};
+use crate::queues::{Config, Queue, QueueKind};
 
 #[derive(Clone, Copy)]
 pub struct Applicant<'a> {
@@ -73,7 +73,7 @@ impl Config {
         let named = placed.and_then(|placed| placed.parent.as_ref());
         let is_named = |parent: &Queue| named.is_some_and(|named| [&parent.name, &parent.path].contains(&named));
         leaf.is_created
-            && self.parent(leaf).is_some_and(|parent| parent.kind.value == Kind::Managed && !is_named(parent))
+            && self.parent(leaf).is_some_and(|parent| parent.kind.value == QueueKind::Managed && !is_named(parent))
     }
 
     fn follow_rules(&self, who: Applicant) -> Result<Option<(Placed, &Mapping)>, Misplaced> {

@@ -2,7 +2,7 @@
 
 use super::{Action, Applicant, Mapping, Misplaced, Placed, Subject};
 use crate::hadoop::keys;
-use crate::queues::{Config, Found, Kind};
+use crate::queues::{Config, Found, QueueKind};
 
 pub(super) fn place<'c>(config: &'c Config, who: Applicant) -> Result<Option<(Placed, &'c Mapping)>, Misplaced> {
     let is_of_application = |mapping: &Mapping| matches!(mapping.subject, Subject::Application(_));
@@ -77,7 +77,7 @@ fn follow(config: &Config, subject: &Subject, target: &str, who: Applicant) -> O
         (None, found) => found.one().and_then(|queue| config.parent(queue)),
         (Some(parent), _) => match config.find(parent).one() {
             Some(parent)
-                if parent.kind.value == Kind::Managed
+                if parent.kind.value == QueueKind::Managed
                     || config.at_path(&format!("{}.{leaf}", parent.path)).is_some() =>
             {
                 Some(parent)

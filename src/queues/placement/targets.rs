@@ -2,7 +2,7 @@
 
 use super::{Action, Mapping, Subject};
 use crate::hadoop::{java, keys};
-use crate::queues::{Config, Found, Kind, Queue};
+use crate::queues::{Config, Found, Queue, QueueKind};
 
 pub(super) const PLACEHOLDERS: [&str; 6] =
     ["%user", "%primary_group", "%secondary_group", "%application", "%specified", "%default"];
@@ -127,7 +127,7 @@ fn check_name<'c>(config: &'c Config, target: &str, of_application: bool) -> Res
     match parent {
         Some("%primary_group" | "%secondary_group") if release.has_full_paths() && !of_application => Ok(()),
         Some(parent) => match existing(config, parent)? {
-            parent if parent.kind.value == Kind::Managed => Ok(()),
+            parent if parent.kind.value == QueueKind::Managed => Ok(()),
             parent => Err(Fault::CreatesNoQueues(parent)),
         },
         None => Ok(()),

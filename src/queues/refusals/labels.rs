@@ -2,10 +2,10 @@
 
 use crate::diagnostic::{Finding, Refusal, words};
 use crate::hadoop::{java, keys};
-use crate::queues::reader::Reader;
+use crate::queues::reader::SettingsReader;
 use crate::queues::{Config, Origin, Queue};
 
-pub fn check(reader: &mut Reader, config: &Config) {
+pub fn check(reader: &mut SettingsReader, config: &Config) {
     let settings = reader.settings;
     if !(settings.uses(&keys::LABELS) || settings.uses(&keys::DEFAULT_LABEL)) && settings.labelled().next().is_none() {
         return;
@@ -19,7 +19,7 @@ pub fn check(reader: &mut Reader, config: &Config) {
     }
 }
 
-pub fn check_access(reader: &mut Reader, queue: &Queue, parent: &Queue) {
+pub fn check_access(reader: &mut SettingsReader, queue: &Queue, parent: &Queue) {
     if !queue.labels.is_own() {
         return;
     }
@@ -41,7 +41,7 @@ pub fn check_access(reader: &mut Reader, queue: &Queue, parent: &Queue) {
 
 /// Scaling an absolute capacity needs the parent's figures for that label, and Hadoop throws without them. A running
 /// parent has them for each label that it ever had.
-pub fn check_absolute(reader: &mut Reader, config: &Config) {
+pub fn check_absolute(reader: &mut SettingsReader, config: &Config) {
     if !(config.cluster.legacy_mode && config.release.queues_size_themselves()) {
         return;
     }
@@ -50,7 +50,7 @@ pub fn check_absolute(reader: &mut Reader, config: &Config) {
     }
 }
 
-fn check_backed(reader: &mut Reader, queue: &Queue, parent: &Queue) {
+fn check_backed(reader: &mut SettingsReader, queue: &Queue, parent: &Queue) {
     for share in queue.shares.iter().filter(|share| share.capacity.in_brackets && parent.share(&share.label).is_none())
     {
         let label = &share.label;
@@ -63,7 +63,7 @@ fn check_backed(reader: &mut Reader, queue: &Queue, parent: &Queue) {
     }
 }
 
-pub fn check_default(reader: &mut Reader, queue: &Queue) {
+pub fn check_default(reader: &mut SettingsReader, queue: &Queue) {
     let Some(default) = queue.default_label.as_ref().filter(|_| queue.is_leaf()) else { return };
     let Some(label) = default.value.split("&&").map(java::trim).find(|label| !queue.may_use(label)) else { return };
     let message = format!("the default label of {} is {label}, which it may not use", queue.path);
@@ -78,7 +78,7 @@ pub fn check_default(reader: &mut Reader, queue: &Queue) {
     }
 }
 
-fn check_template(reader: &mut Reader, queue: &Queue) {
+fn check_template(reader: &mut SettingsReader, queue: &Queue) {
     let has_any = queue.labels.value.contains("*");
     let lacks = |label: &str| if has_any { queue.share(label).is_none() } else { !queue.may_use(label) };
     for share in queue.template_shares.iter().filter(|share| lacks(&share.label)) {

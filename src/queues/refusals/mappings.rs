@@ -4,11 +4,11 @@ use super::hints::MOST_HINTS;
 use crate::diagnostic::{Finding, Refusal, words};
 use crate::hadoop::{Release, keys};
 use crate::queues::placement::{Action, Fault, Mapping};
-use crate::queues::reader::Reader;
+use crate::queues::reader::SettingsReader;
 use crate::queues::{Config, Origin, Queue};
 use crate::settings::View;
 
-pub fn check(reader: &mut Reader, config: &Config) {
+pub fn check(reader: &mut SettingsReader, config: &Config) {
     if config.placement.mappings.is_empty() {
         return;
     }
@@ -36,7 +36,7 @@ pub fn check(reader: &mut Reader, config: &Config) {
     }
 }
 
-fn refusal(reader: &Reader, config: &Config, mapping: &Mapping, target: &str, fault: Fault) -> Finding {
+fn refusal(reader: &SettingsReader, config: &Config, mapping: &Mapping, target: &str, fault: Fault) -> Finding {
     let (settings, release) = (reader.settings, config.release);
     let name = |queue: &Queue| if release.has_full_paths() { queue.path.clone() } else { queue.name.clone() };
     let leaves = |top: &Queue| {

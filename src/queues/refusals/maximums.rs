@@ -4,12 +4,12 @@ use super::in_partition;
 use crate::diagnostic::words::{decimal, percent};
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::Resources;
-use crate::queues::reader::Reader;
+use crate::queues::reader::SettingsReader;
 use crate::queues::sizing::{self, Fractions};
-use crate::queues::{Config, Kind, Origin, Queue, Share};
+use crate::queues::{Config, Origin, Queue, QueueKind, Share};
 use crate::settings::Settings;
 
-pub fn check(reader: &mut Reader, config: &Config) {
+pub fn check(reader: &mut SettingsReader, config: &Config) {
     let mut may_be_short = false;
     for queue in &config.queues {
         let absolute = queue.shares.iter().filter(|share| share.ceiling.is_some());
@@ -30,7 +30,7 @@ pub fn check(reader: &mut Reader, config: &Config) {
 }
 
 /// For a leaf that a managed parent creates.
-pub fn check_managed(reader: &mut Reader, config: &Config, leaf: &Queue) {
+pub fn check_managed(reader: &mut SettingsReader, config: &Config, leaf: &Queue) {
     for share in &leaf.shares {
         if share.maximum.percent > 100.0 {
             let message = format!("the template's maximum is {}%, above 100", share.maximum.written_percent());
@@ -48,7 +48,7 @@ pub fn check_managed(reader: &mut Reader, config: &Config, leaf: &Queue) {
 /// else of the cluster. At the start no node has registered, so the dominant calculator can judge otherwise than on a
 /// refresh.
 pub fn excess(
-    reader: &Reader,
+    reader: &SettingsReader,
     config: &Config,
     partition: Option<&str>,
     [amount, bound]: [&Resources; 2],
@@ -60,7 +60,7 @@ pub fn excess(
     (0..amount.kinds()).find(|&resource| is_more && amount[resource] > bound[resource])
 }
 
-fn check_resources(reader: &mut Reader, config: &Config, queue: &Queue, share: &Share) {
+fn check_resources(reader: &mut SettingsReader, config: &Config, queue: &Queue, share: &Share) {
     let (settings, types, path) = (reader.settings, &config.cluster.types, &queue.path);
     let place = in_partition(&share.label);
     let parents = config.parent(queue).and_then(|parent| parent.share(&share.label)?.ceiling.as_ref());
@@ -110,12 +110,13 @@ pub fn resource_below_capacity(
     Some(finding)
 }
 
-fn check_percentages(reader: &mut Reader, config: &Config, queue: &Queue, label: &str, parts: &[Fractions]) {
+fn check_percentages(reader: &mut SettingsReader, config: &Config, queue: &Queue, label: &str, parts: &[Fractions]) {
     let part = &parts[queue.id.index()];
     let refused = config.release.refuses_maximum_below_capacity();
     // A plan's default leaf is checked in every release, with some leeway.
-    let is_plan_short =
-        queue.kind.value == Kind::Plan && label.is_empty() && part.absolute_maximum < part.absolute_capacity - 0.001;
+    let is_plan_short = queue.kind.value == QueueKind::Plan
+        && label.is_empty()
+        && part.absolute_maximum < part.absolute_capacity - 0.001;
     let above = config.parent(queue).map(|parent| &parts[parent.id.index()]);
     let mut refuse = |path: &str, share: &Share, part: &Fractions, above: Option<&Fractions>| {
         let finding = match below_capacity(reader.settings, path, share, part, above) {

@@ -6,21 +6,21 @@ mod mappings;
 mod maximums;
 mod modes;
 mod names;
-pub(super) mod rejoined;
+pub(super) mod refreshed_children;
 mod sums;
 mod tenants;
 mod user_weights;
 mod vectors;
 
 use super::placement::Mapping;
-use super::reader::Reader;
-use super::{Config, Kind, Queue, Share};
+use super::reader::SettingsReader;
+use super::{Config, Queue, QueueKind, Share};
 use crate::diagnostic::Finding;
 use crate::settings::Settings;
 
 pub use maximums::{below_capacity, resource_below_capacity};
 
-pub(super) fn check(reader: &mut Reader, config: &Config) {
+pub(super) fn check(reader: &mut SettingsReader, config: &Config) {
     if tenants::check(reader, config) {
         return;
     }
@@ -38,17 +38,17 @@ pub(super) fn check(reader: &mut Reader, config: &Config) {
 }
 
 /// What a refresh finds only in the tree that it has changed, which has the created queues too.
-pub(super) fn check_applied(reader: &mut Reader, config: &Config) {
+pub(super) fn check_applied(reader: &mut SettingsReader, config: &Config) {
     labels::check_absolute(reader, config);
     mappings::check(reader, config);
 }
 
 /// What keeps Hadoop from creating `queue`, which is not in `config` yet, or from reading it again.
-pub(super) fn check_created(reader: &mut Reader, config: &Config, queue: &Queue, parent: &Queue) {
+pub(super) fn check_created(reader: &mut SettingsReader, config: &Config, queue: &Queue, parent: &Queue) {
     labels::check_access(reader, queue, parent);
     labels::check_default(reader, queue);
     user_weights::check(reader, std::slice::from_ref(queue));
-    if parent.kind.value == Kind::Managed {
+    if parent.kind.value == QueueKind::Managed {
         maximums::check_managed(reader, config, queue);
     }
 }

@@ -4,10 +4,10 @@ use super::in_partition;
 use crate::diagnostic::{Finding, Refusal, words};
 use crate::hadoop::{Release, keys};
 use crate::queues::load::shares::is_absolute;
-use crate::queues::reader::Reader;
-use crate::queues::{Config, Kind, Mode, Queue, Share};
+use crate::queues::reader::SettingsReader;
+use crate::queues::{Config, Mode, Queue, QueueKind, Share};
 
-pub fn check(reader: &mut Reader, config: &Config) {
+pub fn check(reader: &mut SettingsReader, config: &Config) {
     config.queues.iter().for_each(|queue| check_template(reader, queue));
     if !config.cluster.legacy_mode {
         return;
@@ -17,7 +17,7 @@ pub fn check(reader: &mut Reader, config: &Config) {
         if !config.release.has_weights() {
             let differs = |child: &&Queue| !parent.is_root() && child.is_absolute != parent.is_absolute;
             refuse_levels(reader, config, parent, config.children(parent).filter(differs).collect());
-        } else if parent.kind.value != Kind::Plan {
+        } else if parent.kind.value != QueueKind::Plan {
             check_family(reader, config, parent);
         }
     }
@@ -64,7 +64,7 @@ fn shares_of<'c>(
 }
 
 /// Labels each share with its mode, records the refusal, and keeps the sums from adding these shares up.
-fn refuse<'c>(reader: &mut Reader, mut finding: Finding, shares: impl Iterator<Item = (&'c Queue, &'c Share)>) {
+fn refuse<'c>(reader: &mut SettingsReader, mut finding: Finding, shares: impl Iterator<Item = (&'c Queue, &'c Share)>) {
     let mut origins = Vec::new();
     for (queue, share @ Share { capacity, label, .. }) in shares {
         let mode =
@@ -76,7 +76,7 @@ fn refuse<'c>(reader: &mut Reader, mut finding: Finding, shares: impl Iterator<I
     origins.into_iter().for_each(|origin| reader.distrust(origin));
 }
 
-fn check_partitions(reader: &mut Reader, config: &Config, queue: &Queue) {
+fn check_partitions(reader: &mut SettingsReader, config: &Config, queue: &Queue) {
     if queue.shares.iter().any(|share| is_absolute(&reader.release, &config.cluster, share) != queue.is_absolute) {
         let message = format!("{} has absolute resources in some partitions and not in others", queue.path);
         let finding = Finding::refusal(Refusal::MixedModes, message).help(
@@ -86,7 +86,7 @@ fn check_partitions(reader: &mut Reader, config: &Config, queue: &Queue) {
     }
 }
 
-fn check_family(reader: &mut Reader, config: &Config, parent: &Queue) {
+fn check_family(reader: &mut SettingsReader, config: &Config, parent: &Queue) {
     let [own, children] = of_family(config, parent);
     let mix = |modes: Modes| words::list(modes.all().map(Mode::plural), "and");
     let help = |whose| {
@@ -116,9 +116,9 @@ fn check_family(reader: &mut Reader, config: &Config, parent: &Queue) {
     }
 }
 
-fn refuse_levels(reader: &mut Reader, config: &Config, parent: &Queue, children: Vec<&Queue>) {
+fn refuse_levels(reader: &mut SettingsReader, config: &Config, parent: &Queue, children: Vec<&Queue>) {
     let (path, Some(first)) = (&parent.path, children.first()) else { return };
-    if parent.kind.value == Kind::Plan {
+    if parent.kind.value == QueueKind::Plan {
         let finding =
             Finding::refusal(Refusal::ReservableQueue, format!("{path} is reservable, but its capacity is absolute"))
                 .at(reader.settings, parent.kind.origin, "reservable")
@@ -141,7 +141,7 @@ fn refuse_levels(reader: &mut Reader, config: &Config, parent: &Queue, children:
     refuse(reader, finding.help(help), shares_of(parent, [parent].into_iter().chain(children)));
 }
 
-fn check_template(reader: &mut Reader, queue: &Queue) {
+fn check_template(reader: &mut SettingsReader, queue: &Queue) {
     let absolute = queue.template_shares.iter().find(|share| share.capacity.resources.is_some());
     let (Some(share), Some(own)) = (absolute.filter(|_| !queue.is_absolute), queue.share("")) else { return };
     let message = format!("the template of {0} has absolute resources, but {0} has none", queue.path);

@@ -4,20 +4,25 @@ use std::collections::HashMap;
 
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::Release;
-use crate::queues::reader::Reader;
-use crate::queues::{Config, Kind, Queue};
+use crate::queues::reader::SettingsReader;
+use crate::queues::{Config, Queue, QueueKind};
 
-pub fn check(reader: &mut Reader, config: &Config) {
+pub fn check(reader: &mut SettingsReader, config: &Config) {
     if !config.release.has_full_paths() && !config.has_distinct_names() {
         visit(reader, config, config.root(), &mut HashMap::new());
     }
 }
 
 /// Hadoop keeps the last queue of each name, children first, so a parent between two leaves hides their clash.
-fn visit<'c>(reader: &mut Reader, config: &'c Config, queue: &'c Queue, last: &mut HashMap<&'c str, &'c Queue>) {
+fn visit<'c>(
+    reader: &mut SettingsReader,
+    config: &'c Config,
+    queue: &'c Queue,
+    last: &mut HashMap<&'c str, &'c Queue>,
+) {
     config.children(queue).for_each(|child| visit(reader, config, child, last));
     let Some(earlier) = last.insert(&queue.name, queue).filter(|earlier| earlier.is_leaf()) else { return };
-    if queue.kind.value != Kind::Leaf {
+    if queue.kind.value != QueueKind::Leaf {
         return;
     }
     let settings = reader.settings;

@@ -8,8 +8,8 @@ use crate::diagnostic::words::{self, decimal};
 use crate::diagnostic::{Finding, Refusal, Safety};
 use crate::hadoop::{java, keys};
 use crate::queues::capacity::scale_to_100;
-use crate::queues::reader::Reader;
-use crate::queues::{Capacity, Config, Kind, Mode, Origin, Queue, QueueId, Share};
+use crate::queues::reader::SettingsReader;
+use crate::queues::{Capacity, Config, Mode, Origin, Queue, QueueId, QueueKind, Share};
 
 /// How far the sum of 32-bit fractions may be from 1.
 const TOLERANCE: f32 = 0.0005;
@@ -30,12 +30,12 @@ pub fn faults(parent: &Queue, own: f32, sum: f32, [own_modes, modes]: [Modes; 2]
     (has_percentages(modes) && is_wrong, has_percentages(modes) && !is_off(sum) && is_strict && own == 0.0)
 }
 
-pub fn check(reader: &mut Reader, config: &Config) {
+pub fn check(reader: &mut SettingsReader, config: &Config) {
     let mut sums = Sums { reader, config, explained: HashSet::new(), hints: 0 };
     for parent in config
         .queues
         .iter()
-        .filter(|queue| !config.release.capacity_defaults_to_zero() && queue.kind.value != Kind::Plan)
+        .filter(|queue| !config.release.capacity_defaults_to_zero() && queue.kind.value != QueueKind::Plan)
     {
         let taken = config
             .children(parent)
@@ -44,8 +44,9 @@ pub fn check(reader: &mut Reader, config: &Config) {
             .sum();
         config.children(parent).for_each(|child| sums.require_capacity(child, taken));
     }
-    let is_checked =
-        |queue: &&Queue| !(queue.children.is_empty() || queue.kind.value == Kind::Plan && config.release.has_weights());
+    let is_checked = |queue: &&Queue| {
+        !(queue.children.is_empty() || queue.kind.value == QueueKind::Plan && config.release.has_weights())
+    };
     for parent in config.queues.iter().filter(is_checked).filter(|_| config.cluster.legacy_mode) {
         let modes = config.release.has_weights().then(|| modes::of_family(config, parent));
         parent.shares.iter().for_each(|share| sums.check(parent, share, modes));
@@ -53,7 +54,7 @@ pub fn check(reader: &mut Reader, config: &Config) {
 }
 
 struct Sums<'a, 's> {
-    reader: &'a mut Reader<'s>,
+    reader: &'a mut SettingsReader<'s>,
     config: &'a Config,
     /// Queues and partitions whose missing capacity a finding already covers.
     explained: HashSet<(QueueId, &'a str)>,
@@ -167,7 +168,7 @@ impl<'a> Sums<'a, '_> {
             };
             ((is_off(sum) && own > 0.0 && !has_absolute(), own == 0.0 && sum > 0.0), true)
         };
-        if parent.kind.value == Kind::Plan && (wrong_sum || zero_parent) {
+        if parent.kind.value == QueueKind::Plan && (wrong_sum || zero_parent) {
             self.refuse_plan(parent, share);
         } else if wrong_sum {
             self.refuse_sum(parent, share, &children);

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::{Finding, Refusal};
-use crate::queues::reader::Reader;
+use crate::queues::reader::SettingsReader;
 use crate::queues::{Config, Origin, Queue, Sourced};
 
 /// Whether there is any. The labels that are derived from the pools then mean nothing.
-pub fn check(reader: &mut Reader, config: &Config) -> bool {
+pub fn check(reader: &mut SettingsReader, config: &Config) -> bool {
     let (settings, before) = (reader.settings, reader.findings.len());
     let mut owners = BTreeMap::<&str, (&Queue, Origin)>::new();
     for (queue, tenant) in config.queues.iter().filter_map(|queue| Some((queue, queue.tenant.as_ref()?))) {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use crate::diagnostic::words::{self, decimal};
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::java;
-use crate::queues::reader::Reader;
+use crate::queues::reader::SettingsReader;
 use crate::queues::{Origin, Queue};
 
-pub fn check(reader: &mut Reader, queues: &[Queue]) {
+pub fn check(reader: &mut SettingsReader, queues: &[Queue]) {
     // A weight on a parent is one mistake, however many leaves it is too large for.
     let mut faults = BTreeMap::<_, Vec<_>>::new();
     for (queue, leaf) in queues.iter().filter_map(|queue| Some((queue, queue.leaf.as_ref()?))) {

@@ -2,12 +2,13 @@
 
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::keys;
-use crate::queues::reader::Reader;
-use crate::queues::{Config, Kind, Mode, Origin, Vector};
+use crate::queues::reader::SettingsReader;
+use crate::queues::{Config, Mode, Origin, QueueKind, Vector};
 
-pub fn check(reader: &mut Reader, config: &Config) {
+pub fn check(reader: &mut SettingsReader, config: &Config) {
     let settings = reader.settings;
-    for queue in config.queues.iter().filter(|queue| !config.cluster.legacy_mode && queue.kind.value != Kind::Plan) {
+    for queue in config.queues.iter().filter(|queue| !config.cluster.legacy_mode && queue.kind.value != QueueKind::Plan)
+    {
         for share in &queue.shares {
             let is_sized = share.capacity.vector.is_some()
                 && config.parent(queue).is_some_and(|parent| parent.share(&share.label).is_some());
@@ -19,7 +20,7 @@ pub fn check(reader: &mut Reader, config: &Config) {
                 reader.refuse([share.maximum.origin], finding);
             }
             // Only a parent's own vector is looked up in the cluster's resources, as it shares them out.
-            if let (Some(name), false, Kind::Parent) = (
+            if let (Some(name), false, QueueKind::Parent) = (
                 share.capacity.vector.as_ref().and_then(Vector::stray_resource),
                 queue.children.is_empty(),
                 queue.kind.value,

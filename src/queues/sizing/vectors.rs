@@ -4,7 +4,7 @@
 use super::Part;
 use crate::hadoop::{MEMORY, Resources};
 use crate::queues::config::Grant;
-use crate::queues::{Amount, Capacity, Config, Kind, Mode, Queue, Vector};
+use crate::queues::{Amount, Capacity, Config, Mode, Queue, QueueKind, Vector};
 
 pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part]) {
     if config.root().share(label).is_some() {
@@ -27,7 +27,7 @@ pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part])
                 Some(Some(claim)) if !claim.has_amount() => {
                     part.fractions.place_under(Some(&above), part.fractions.capacity)
                 }
-                _ if matches!(child.kind.value, Kind::Plan | Kind::Unbooked) && total.is_zero() => {}
+                _ if matches!(child.kind.value, QueueKind::Plan | QueueKind::Unbooked) && total.is_zero() => {}
                 _ => {
                     part.derive_shares(config, total, &above);
                     part.place_under(Some(&above), 0.0);
@@ -49,7 +49,7 @@ impl Claim {
     fn of(queue: &Queue, label: &str) -> Option<Self> {
         let share = queue.share(label)?;
         let plain = |capacity: &Capacity| Vector::percent(capacity.fraction() * 100.0);
-        let (least, most) = if queue.kind.value == Kind::Plan {
+        let (least, most) = if queue.kind.value == QueueKind::Plan {
             // A plan has only its plain percentages, whatever vector is written.
             (plain(&share.capacity), Some(plain(&share.maximum)))
         } else if share.grant == Grant::Revoked {
@@ -71,7 +71,7 @@ fn share_out(parent: &Queue, above: &Part, claims: &[Claim], resource: usize, to
     let in_mode = |mode| claims.iter().filter(move |claim| claim.least[resource].mode() == mode);
     let asked = in_mode(Mode::Absolute).fold(0i64, |sum, claim| (sum as f64 + claim.least[resource].number()) as i64);
     let weights: f64 = in_mode(Mode::Weight).map(|claim| claim.least[resource].number()).sum();
-    let is_managed = parent.kind.value == Kind::Managed;
+    let is_managed = parent.kind.value == QueueKind::Managed;
     let shrink = if is_managed || asked == 0 {
         1.0
     } else {

@@ -80,7 +80,7 @@ pub fn errors(checked: &Checked) -> String {
 }
 
 /// A run's output. The formats that are lines come as each file is added, and the documents at the end.
-pub struct Report {
+pub struct CheckReport {
     format: Format,
     terminal: Terminal,
     entries: Vec<Value>,
@@ -92,7 +92,7 @@ pub struct Report {
     last_was_long: Option<bool>,
 }
 
-impl Report {
+impl CheckReport {
     pub fn new(format: Format, terminal: Terminal) -> Self {
         let (entries, unreadable, annotated, outcomes) = Default::default();
         Self { format, terminal, entries, unreadable, annotated, outcomes, last_was_long: None }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::annotation::{Annotated, UNREADABLE, fingerprinted};
 use crate::render::json_text;
-use crate::render::rules::Entry;
+use crate::render::rules::RulePage;
 
 const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -37,7 +37,7 @@ pub fn document(files: &[Annotated]) -> String {
 
 /// GitHub requires both descriptions and the help.
 fn rule(name: &str) -> Value {
-    let entry = Entry::all().find(|entry| entry.name == name);
+    let entry = RulePage::all().find(|entry| entry.name == name);
     let (summary, why) = match &entry {
         Some(entry) => (entry.summary, entry.why),
         None if name == UNREADABLE => ("A cluster could not be read.", "It was not checked, so the run does not pass."),

@@ -14,13 +14,13 @@ const MOST_LABELS: usize = 20;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
-struct Report {
+struct Diagnosis {
     message: String,
     help: String,
     excerpts: Excerpts,
 }
 
-impl Diagnostic for Report {
+impl Diagnostic for Diagnosis {
     fn help(&self) -> Option<Box<dyn Display + '_>> {
         Some(Box::new(&self.help))
     }
@@ -74,7 +74,7 @@ pub fn render(finding: &Finding, aside: &str, sources: &Sources, terminal: Termi
         .with_break_words(wrapping.break_words)
         .with_word_separator(wrapping.word_separator)
         .with_word_splitter(wrapping.word_splitter);
-    let report = Report { message: safe(&finding.message) + aside, help, excerpts };
+    let report = Diagnosis { message: safe(&finding.message) + aside, help, excerpts };
     let mut text = String::new();
     if handler.render_report(&mut text, &report).is_err() {
         text = format!("{}\n{}", report.message, report.help);

@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::{Block, MOST_FINDINGS, Mood, RUNBOOK, Report, Section, json};
+use super::{Block, MOST_FINDINGS, Mood, PlanReport, RUNBOOK, Section, json};
 use crate::diagnostic::Finding;
 use crate::diagnostic::words::count;
 use crate::plan::Side;
 use crate::render::test::{self, Suite};
 
-impl Report {
+impl PlanReport {
     /// Adds to the last plan what goes wrong in a refresh to the variant `to`.
     pub fn add_turn(&mut self, to: &Side, findings: &[Finding]) {
         if !findings.is_empty() {

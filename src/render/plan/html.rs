@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Block, Mood, Page, Report, Sides, text};
+use super::{Block, Mood, Page, PlanReport, Sides, text};
 use crate::plan::Side;
 use crate::queues::Queue;
 use crate::render::Terminal;
@@ -10,7 +10,7 @@ use crate::render::html::icicle::{self, Icicle};
 use crate::render::html::{self, escape};
 use crate::render::show::figures::Figures;
 
-impl Report {
+impl PlanReport {
     pub fn html(&self) -> String {
         let title = match &self.pages[..] {
             [one] if !self.is_sweep() => one.heading().to_owned(),

@@ -3,14 +3,14 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Report, Runbook, Sides, step_file};
+use super::{PlanReport, Runbook, Sides, step_file};
 use crate::diagnostic::Finding;
 use crate::explain::move_command;
 use crate::plan::diff::{Change, Diff};
-use crate::plan::{Action, Excess, Failover, Impact, Move, Plan, Recovery, Route, Side, Tenant};
+use crate::plan::{Action, AffectedApp, Excess, Failover, Impact, Move, Plan, Recovery, Route, Side};
 use crate::render::{JSON_VERSION, Located, json_text};
 
-impl Report {
+impl PlanReport {
     pub fn json(&self) -> String {
         #[derive(Serialize)]
         struct Cluster<'a> {
@@ -83,7 +83,7 @@ fn recovery(recovery: &Recovery, accepted: Option<bool>, findings: Value, caveat
     json!({
         "accepted": accepted,
         "findings": findings,
-        "lost": recovery.lost.iter().map(tenant).collect::<Value>(),
+        "lost": recovery.lost.iter().map(affected).collect::<Value>(),
         "caveats": ([caveats, &recovery.caveats].concat()),
     })
 }
@@ -168,31 +168,31 @@ pub fn plan(sides: Sides, plan: &Plan, runbook: Option<&Runbook>, verdict: &str)
         .collect()
 }
 
-fn tenant(tenant: &Tenant) -> Value {
-    json!({ "app": tenant.app, "user": tenant.user, "queue": tenant.queue, "state": tenant.state })
+fn affected(affected: &AffectedApp) -> Value {
+    json!({ "app": affected.app, "user": affected.user, "queue": affected.queue, "state": affected.state })
 }
 
 fn moves(all: &[Move]) -> Value {
     let one = |one: &Move| {
-        let mut row = tenant(&one.tenant);
+        let mut row = affected(&one.affected);
         (row["never_ends"], row["move_to"]) = (one.never_ends.into(), json!(one.target));
-        row["command"] = json!(one.target.as_ref().map(|target| move_command(&one.tenant.app, target)));
+        row["command"] = json!(one.target.as_ref().map(|target| move_command(&one.affected.app, target)));
         row
     };
     all.iter().map(one).collect()
 }
 
 fn impact(impact: &Impact) -> Value {
-    let tenants = |all: &[Tenant]| all.iter().map(tenant).collect::<Value>();
+    let affected_apps = |all: &[AffectedApp]| all.iter().map(affected).collect::<Value>();
     let excess = |it: &Excess| json!({ "queue": it.queue, "partition": it.partition, "used": it.used, "limit": it.limit, "over": it.over });
     json!({
         "at": impact.at,
         "applications": impact.applications,
-        "in_removed_queues": tenants(&impact.in_removed_queues),
-        "in_stopping_queues": tenants(&impact.in_stopping_queues),
+        "in_removed_queues": affected_apps(&impact.in_removed_queues),
+        "in_stopping_queues": affected_apps(&impact.in_stopping_queues),
         "over_maximum": impact.over_maximum.iter().map(excess).collect::<Value>(),
         "preemptable": impact.preemptable.iter().map(excess).collect::<Value>(),
-        "starting": tenants(&impact.starting),
-        "held_back": tenants(&impact.held_back),
+        "starting": affected_apps(&impact.starting),
+        "held_back": affected_apps(&impact.held_back),
     })
 }

@@ -1,6 +1,6 @@
 //! Pages for a pull request: the verdicts first, long parts folded, and all within one comment.
 
-use super::{Block, Mood, Page, RUNBOOK, Report, Section, text};
+use super::{Block, Mood, Page, PlanReport, RUNBOOK, Section, text};
 use crate::render::markdown::escape;
 use crate::render::{Terminal, safe};
 
@@ -10,7 +10,7 @@ const MOST_BYTES: usize = 60_000;
 const MOST_OPEN_LINES: usize = 15;
 const CUT: &str = "\n_The rest is left out to fit a comment; run capsched for all of it._\n";
 
-impl Report {
+impl PlanReport {
     pub fn markdown(&self) -> String {
         let mut rows: Vec<String> =
             self.gaps().map(|(mood, why)| format!("- {} {}\n", sign(mood), escape(why))).collect();

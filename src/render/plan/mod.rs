@@ -95,7 +95,7 @@ pub enum Extra {
     Json,
 }
 
-pub struct Report {
+pub struct PlanReport {
     terminal: Terminal,
     /// Where it covers whichever clusters have changed.
     sweep: Option<Sweep>,
@@ -123,7 +123,7 @@ fn title((old, new): Sides) -> String {
     }
 }
 
-impl Report {
+impl PlanReport {
     pub fn new(terminal: Terminal, is_sweep: bool, extra: Option<Extra>) -> Self {
         Self { terminal, sweep: is_sweep.then(Sweep::default), pages: Vec::new(), extra, bodies: Vec::new() }
     }

@@ -1,12 +1,12 @@
 //! A plan's steps as `sched-conf` bodies, each under a comment that says when to send it.
 
-use super::Report;
+use super::PlanReport;
 use crate::cluster::rest::Mutation;
 use crate::diagnostic::words;
 use crate::plan::{Action, Plan};
 use crate::render::safe;
 
-impl Report {
+impl PlanReport {
     /// Returns each body as a file.
     pub fn add_mutations(&mut self, plan: &Plan, bodies: Vec<Mutation>) -> Vec<Vec<u8>> {
         let Some(route) = &plan.route else { return Vec::new() };

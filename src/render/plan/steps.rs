@@ -72,7 +72,7 @@ fn wait(queues: &[String], remaining: &[Move], knows_cluster: bool) -> Vec<Block
         "Wait until {} {verb} empty: STOPPED, not DRAINING.{holding}",
         words::list(queues, "and")
     ))];
-    for Move { tenant, never_ends, target } in remaining.iter().take(MOST_LISTED) {
+    for Move { affected, never_ends, target } in remaining.iter().take(MOST_LISTED) {
         let fate = match never_ends {
             Some(true) => "never ends by itself",
             Some(false) => "ends by itself",
@@ -80,7 +80,7 @@ fn wait(queues: &[String], remaining: &[Move], knows_cluster: bool) -> Vec<Block
         };
         let advice =
             target.as_ref().map_or("no queue has access and room for it".to_owned(), |to| format!("can move to {to}"));
-        blocks.push(detail(format!("{} ({}) {fate}, and {advice}.", tenant.app, tenant.user)));
+        blocks.push(detail(format!("{} ({}) {fate}, and {advice}.", affected.app, affected.user)));
     }
     blocks.extend(rest(remaining.len()));
     blocks

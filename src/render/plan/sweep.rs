@@ -1,6 +1,6 @@
 //! What a report on every changed cluster says of them all.
 
-use super::{Mood, Page, Report};
+use super::{Mood, Page, PlanReport};
 use crate::diagnostic::words::count;
 use crate::input::Coverage;
 use crate::render::left_out;
@@ -16,7 +16,7 @@ pub struct Sweep {
     total: String,
 }
 
-impl Report {
+impl PlanReport {
     /// The pages that are added from here on are one cluster's.
     pub fn begin_cluster(&mut self, instance: Option<String>) {
         if let Some(sweep) = &mut self.sweep {

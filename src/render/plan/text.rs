@@ -3,10 +3,10 @@
 use owo_colors::Style;
 
 use super::tree::{GLUE, Line};
-use super::{Block, Mood, Page, Report, Section};
+use super::{Block, Mood, Page, PlanReport, Section};
 use crate::render::{Terminal, safe};
 
-impl Report {
+impl PlanReport {
     pub fn text(&self) -> String {
         let mut parts: Vec<String> = self.pages.iter().map(|one| page(one, self.terminal)).collect();
         parts.extend(self.total().map(|total| total + "\n"));

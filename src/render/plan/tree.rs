@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Block, Sides};
 use crate::diagnostic::words::{self, count};
-use crate::plan::diff::{Change, Diff, GUARANTEE, Kind, MAXIMUM};
+use crate::plan::diff::{Change, ChangeKind, Diff, GUARANTEE, MAXIMUM};
 
 /// Stands for a space at which no line is broken. It is for private use, so no file has a reason to hold it.
 pub const GLUE: &str = "\u{e000}";
@@ -27,7 +27,7 @@ pub fn blocks((old, new): Sides, diff: &Diff) -> Vec<Block> {
             words::list(&diff.unread, "or")
         )));
     }
-    if old.is_some() && new.nodes.is_none() && diff.changes.iter().any(|change| change.kind == Kind::Limit) {
+    if old.is_some() && new.nodes.is_none() && diff.changes.iter().any(|change| change.kind == ChangeKind::Limit) {
         blocks.push(Block::Paragraph("Limits are shares of the partition; --nodes gives sizes.".to_owned()));
     }
     blocks
@@ -43,19 +43,23 @@ pub fn lines(changes: &[Change]) -> Vec<Line> {
         queues.entry(path).or_default().push(change);
     }
     let mut all = Vec::new();
-    for (kind, title) in [(Kind::Changed, "scheduler"), (Kind::Placement, "a submission that names no queue")] {
+    for (kind, title) in
+        [(ChangeKind::Changed, "scheduler"), (ChangeKind::Placement, "a submission that names no queue")]
+    {
         let own: Vec<&Change> = changes.iter().filter(|change| change.queue.is_none() && change.kind == kind).collect();
         all.extend((!own.is_empty()).then(|| heading(' ', 0, title.to_owned())));
         all.extend(own.into_iter().map(|change| line(mark(change), 1, setting(change))));
     }
     for (path, changes) in queues {
         let (depth, name) = (path.len() - 1, path[path.len() - 1]);
-        let of = |kinds: &'static [Kind]| changes.iter().copied().filter(move |change| kinds.contains(&change.kind));
-        let mut fates = of(&[Kind::Added, Kind::Removed, Kind::Moved, Kind::Renamed]).peekable();
+        let of =
+            |kinds: &'static [ChangeKind]| changes.iter().copied().filter(move |change| kinds.contains(&change.kind));
+        let mut fates =
+            of(&[ChangeKind::Added, ChangeKind::Removed, ChangeKind::Moved, ChangeKind::Renamed]).peekable();
         all.extend(fates.peek().is_none().then(|| heading(' ', depth, name.to_owned())));
         all.extend(fates.map(|change| heading(mark(change), depth, format!("{name} ({})", fate(change)))));
-        all.extend(of(&[Kind::Changed]).map(|change| line(mark(change), depth + 2, setting(change))));
-        let mut limits: Vec<&Change> = of(&[Kind::Limit]).collect();
+        all.extend(of(&[ChangeKind::Changed]).map(|change| line(mark(change), depth + 2, setting(change))));
+        let mut limits: Vec<&Change> = of(&[ChangeKind::Limit]).collect();
         limits.dedup_by(|each, all| all.is_of("max_applications") && (&each.old, &each.new) == (&all.old, &all.new));
         for limits in limits.chunk_by(|a, b| a.partition == b.partition) {
             let label =
@@ -70,7 +74,7 @@ pub fn lines(changes: &[Change]) -> Vec<Line> {
             ));
         }
         all.extend(
-            of(&[Kind::Access])
+            of(&[ChangeKind::Access])
                 .filter_map(|change| Some(line(' ', depth + 2, format!("so {}", change.meaning.as_ref()?)))),
         );
     }
@@ -79,8 +83,8 @@ pub fn lines(changes: &[Change]) -> Vec<Line> {
 
 fn mark(change: &Change) -> char {
     match change.kind {
-        Kind::Added => '+',
-        Kind::Removed => '-',
+        ChangeKind::Added => '+',
+        ChangeKind::Removed => '-',
         _ if change.is_inherited => ' ',
         _ => '~',
     }
@@ -90,20 +94,20 @@ fn fate(change: &Change) -> String {
     let (old, size) =
         (change.old.as_deref().unwrap_or(""), change.meaning.as_ref().map_or(String::new(), |it| format!(": {it}")));
     match change.kind {
-        Kind::Moved => format!("moved from {old}"),
-        Kind::Renamed => format!("probably renamed from {old}"),
+        ChangeKind::Moved => format!("moved from {old}"),
+        ChangeKind::Renamed => format!("probably renamed from {old}"),
         kind => format!("{}{size}", kind.name()),
     }
 }
 
 fn setting(change: &Change) -> String {
     let name = match (change.kind, change.setting.as_deref().unwrap_or("")) {
-        (Kind::Limit, GUARANTEE) => "guarantee",
-        (Kind::Limit, MAXIMUM) => "maximum",
-        (Kind::Limit, "am_limit") => "AM limit",
-        (Kind::Limit, "user_limit") => "one user",
-        (Kind::Limit, "max_applications") => "applications",
-        (Kind::Limit, _) => "for each user",
+        (ChangeKind::Limit, GUARANTEE) => "guarantee",
+        (ChangeKind::Limit, MAXIMUM) => "maximum",
+        (ChangeKind::Limit, "am_limit") => "AM limit",
+        (ChangeKind::Limit, "user_limit") => "one user",
+        (ChangeKind::Limit, "max_applications") => "applications",
+        (ChangeKind::Limit, _) => "for each user",
         (_, name) => name,
     };
     let [old, new] = [&change.old, &change.new].map(|value| match value.as_deref() {
@@ -113,24 +117,24 @@ fn setting(change: &Change) -> String {
         Some(value) => value.to_owned(),
     });
     let aside = match (change.kind, change.meaning.as_deref()) {
-        (Kind::Changed, Some(meaning)) => format!(" ({meaning})"),
-        (Kind::Changed, None) if change.is_inherited && change.queue.is_some() => " (inherited)".to_owned(),
+        (ChangeKind::Changed, Some(meaning)) => format!(" ({meaning})"),
+        (ChangeKind::Changed, None) if change.is_inherited && change.queue.is_some() => " (inherited)".to_owned(),
         _ => String::new(),
     };
-    format!("{name}{} {old}{GLUE}→ {new}{aside}", if change.kind == Kind::Limit { "" } else { ":" })
+    format!("{name}{} {old}{GLUE}→ {new}{aside}", if change.kind == ChangeKind::Limit { "" } else { ":" })
 }
 
 /// Without a full stop.
 pub fn summary((old, new): Sides, diff: &Diff) -> String {
     let of = |kind| diff.changes.iter().filter(move |change| change.kind == kind);
-    let fates =
-        [Kind::Added, Kind::Removed, Kind::Moved, Kind::Renamed].map(|kind| (of(kind).count(), "queue", kind.name()));
+    let fates = [ChangeKind::Added, ChangeKind::Removed, ChangeKind::Moved, ChangeKind::Renamed]
+        .map(|kind| (of(kind).count(), "queue", kind.name()));
     let followers: BTreeSet<_> =
         diff.changes.iter().filter(|it| it.is_inherited).filter_map(|it| it.queue.as_ref()).collect();
     let rest = [
-        (of(Kind::Changed).filter(|it| !it.is_inherited || it.queue.is_none()).count(), "setting", "changed"),
+        (of(ChangeKind::Changed).filter(|it| !it.is_inherited || it.queue.is_none()).count(), "setting", "changed"),
         (followers.len(), "queue", "affected"),
-        (of(Kind::Placement).count(), "placement", "changed"),
+        (of(ChangeKind::Placement).count(), "placement", "changed"),
     ];
     let parts = fates.into_iter().chain(rest).filter(|(number, ..)| *number > 0);
     let parts: Vec<String> = parts.map(|(number, noun, verb)| format!("{} {verb}", count(number, noun))).collect();

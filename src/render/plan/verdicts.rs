@@ -7,7 +7,7 @@ use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::diagnostic::{Finding, Severity};
 use crate::hadoop::keys;
-use crate::plan::{Excess, Impact, Plan, Restart, Side, Tenant};
+use crate::plan::{AffectedApp, Excess, Impact, Plan, Restart, Side};
 
 /// For a side that Hadoop does not start on.
 pub fn unloaded(side: &Side) -> Option<String> {
@@ -126,9 +126,11 @@ pub fn failover(
 }
 
 pub fn impact(impact: &Impact, plan: &Plan) -> Vec<Block> {
-    let by_queue = |tenants: &[Tenant], sentence: &dyn Fn(&str, String) -> String| {
+    let by_queue = |affected_apps: &[AffectedApp], sentence: &dyn Fn(&str, String) -> String| {
         let mut queues = BTreeMap::<&str, Vec<String>>::new();
-        tenants.iter().for_each(|it| queues.entry(&it.queue).or_default().push(format!("{} ({})", it.app, it.user)));
+        affected_apps
+            .iter()
+            .for_each(|it| queues.entry(&it.queue).or_default().push(format!("{} ({})", it.app, it.user)));
         queues.into_iter().map(|(queue, apps)| sentence(queue, words::list(apps, "and"))).collect::<Vec<_>>()
     };
     let holds = |it: &Excess| {

@@ -6,18 +6,19 @@ use super::Shown;
 use crate::cluster::time;
 use crate::diagnostic::words::decimal;
 use crate::hadoop::{MEMORY, Resources, VCORES, keys};
-use crate::queues::{Kind, Queue, Terms};
+use crate::queues::{Queue, QueueKind, ReservationPolicy};
 use crate::render::queues;
 
 impl Shown<'_> {
     /// `None` for any other queue. The total is unknown without nodes.
-    fn plan(&self, queue: &Queue) -> Option<(Terms, Option<Resources>)> {
+    fn plan(&self, queue: &Queue) -> Option<(ReservationPolicy, Option<Resources>)> {
         let total = self
             .sizes
             .sized
             .as_ref()
-            .map(|sized| Terms::total(&sized.cluster, sized.part(queue, "").absolute_capacity));
-        (queue.kind.value == Kind::Plan).then(|| (Terms::read(&self.input.settings, self.config, queue), total))
+            .map(|sized| ReservationPolicy::total(&sized.cluster, sized.part(queue, "").absolute_capacity));
+        (queue.kind.value == QueueKind::Plan)
+            .then(|| (ReservationPolicy::read(&self.input.settings, self.config, queue), total))
     }
 
     pub(super) fn bookable(&self, queue: &Queue) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::words::decimal;
 use crate::hadoop::MEMORY;
-use crate::queues::{Kind, Limits, Load, Queue, Scale, State};
+use crate::queues::{Limits, Load, Queue, QueueKind, Scale, State};
 
 pub struct Figures<'a> {
     /// The guarantee and the maximum, as fractions of the partition.
@@ -29,7 +29,7 @@ impl<'a> Figures<'a> {
         let marks = [
             (rejects && queue.state.value == State::Running, "rejects all"),
             (queue.state.value == State::Stopped, "stopped"),
-            (queue.kind.value == Kind::Plan, "reservable"),
+            (queue.kind.value == QueueKind::Plan, "reservable"),
             (
                 scale.config.lineage(queue).any(|it| it.tenant.as_ref().is_some_and(|it| it.is_inactive.value)),
                 "inactive",

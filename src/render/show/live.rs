@@ -6,11 +6,11 @@ use owo_colors::Style;
 use serde_json::{Value, json};
 
 use crate::cluster::Size;
-use crate::cluster::rest::{LiveQueue, Report};
+use crate::cluster::rest::{ClusterReport, LiveQueue};
 use crate::diagnostic::words::{self, count, decimal};
 use crate::render::{JSON_VERSION, Terminal, json_text, safe, table};
 
-fn labels(report: &Report, only: Option<&str>) -> BTreeSet<String> {
+fn labels(report: &ClusterReport, only: Option<&str>) -> BTreeSet<String> {
     let is_wanted = |label: &String| only.is_none_or(|only| only == label || only == "default" && label.is_empty());
     report.queues.iter().flat_map(LiveQueue::labels).filter(is_wanted).collect()
 }
@@ -22,7 +22,7 @@ fn tally<'a>(states: impl Iterator<Item = &'a String>) -> BTreeMap<&'a str, usiz
     })
 }
 
-pub fn text(report: &Report, only: Option<&str>, terminal: Terminal) -> String {
+pub fn text(report: &ClusterReport, only: Option<&str>, terminal: Terminal) -> String {
     let version = report.version.as_ref().map_or(String::new(), |version| format!(": Hadoop {version}"));
     let mut text = terminal.paragraph("", &format!("{}{version}, as the ResourceManager reports it", report.name));
     let tallies = [
@@ -111,7 +111,7 @@ fn row(queue: &LiveQueue, label: &str) -> Vec<String> {
 }
 
 /// Under the keys that `show` has for a file. What the release does not report is left out.
-pub fn json(report: &Report, only: Option<&str>) -> String {
+pub fn json(report: &ClusterReport, only: Option<&str>) -> String {
     let labels = labels(report, only);
     let amounts = |size: Size| {
         [("memory".to_owned(), size.memory), ("vcores".to_owned(), size.vcores)]

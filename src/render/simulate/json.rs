@@ -5,7 +5,7 @@ use serde::ser::{SerializeMap, Serializer};
 use serde_json::{Value, json};
 
 use super::{Played, against, trace};
-use crate::engine::{Allocation, Booked, Engine, Entry, Stage, Why};
+use crate::engine::{Allocation, Booked, Engine, Stage, TraceEntry, Why};
 use crate::explain::Reasons;
 use crate::hadoop::{MEMORY, Resources, Shape, VCORES};
 use crate::queues::Queue;
@@ -106,7 +106,7 @@ impl List {
         self.row(&Row(engine, allocation))
     }
 
-    pub fn decision<S: Shape>(&mut self, engine: &Engine<S>, entry: &Entry<S>) -> String {
+    pub fn decision<S: Shape>(&mut self, engine: &Engine<S>, entry: &TraceEntry<S>) -> String {
         self.row(&trace::json(engine, entry))
     }
 

@@ -118,14 +118,15 @@ impl<'a> Runbook<'a> {
     }
 
     fn wait(&mut self, queues: &[String], remaining: &[Move]) {
-        for Move { tenant, target, .. } in remaining.iter().take(MOST_MOVES) {
+        for Move { affected, target, .. } in remaining.iter().take(MOST_MOVES) {
             let Some(target) = target else { continue };
-            let id = if application_id(&tenant.app).is_some() { "" } else { ", with its id in the place of its name" };
+            let id =
+                if application_id(&affected.app).is_some() { "" } else { ", with its id in the place of its name" };
             let summary = format!(
                 "move {} ({}) to {target}{id}, unless it has ended or may run to its end",
-                tenant.app, tenant.user
+                affected.app, affected.user
             );
-            self.add(Host::Any, summary, Some(move_command(&tenant.app, target)));
+            self.add(Host::Any, summary, Some(move_command(&affected.app, target)));
         }
         if !queues.is_empty() {
             let summary = format!(

@@ -11,19 +11,19 @@ use page::Page;
 
 use super::Shown;
 use crate::cluster::Size;
-use crate::queues::{Kind, Limits, Queue};
+use crate::queues::{Limits, Queue, QueueKind};
 use crate::render::Terminal;
 
 pub fn render(shown: &Shown, queue: &Queue, only: Option<&str>, am: Option<&Size>, terminal: Terminal) -> String {
     let mut page = Page::new(shown, terminal);
     page.line("", &shown.title());
     let kind = match queue.kind.value {
-        Kind::Leaf => "a leaf",
-        Kind::Parent if queue.flexible.value => "a parent that creates queues on demand",
-        Kind::Parent => "a parent",
-        Kind::Managed => "a managed parent, which creates its leaves on demand",
-        Kind::Plan => "a reservable queue",
-        Kind::Unbooked => "the leaf that holds what its reservable parent has not booked",
+        QueueKind::Leaf => "a leaf",
+        QueueKind::Parent if queue.flexible.value => "a parent that creates queues on demand",
+        QueueKind::Parent => "a parent",
+        QueueKind::Managed => "a managed parent, which creates its leaves on demand",
+        QueueKind::Plan => "a reservable queue",
+        QueueKind::Unbooked => "the leaf that holds what its reservable parent has not booked",
     };
     page.heading(&format!("{} is {kind}, {}", queue.path, queue.state.value.name()));
     shown.bookable(queue).into_iter().for_each(|line| page.line("  ", &line));

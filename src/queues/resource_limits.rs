@@ -4,7 +4,7 @@ use super::{Config, Sizing};
 use crate::hadoop::{Any, Calculator, Resources, Shape};
 
 #[derive(Clone, Debug)]
-pub struct Reach<S = Any> {
+pub struct ResourceLimits<S = Any> {
     calculator: Calculator,
     cluster: Resources<S>,
     step: Resources<S>,
@@ -12,7 +12,7 @@ pub struct Reach<S = Any> {
     by_parent: bool,
 }
 
-impl<S: Shape> Reach<S> {
+impl<S: Shape> ResourceLimits<S> {
     pub fn new(config: &Config, sizing: &Sizing) -> Self {
         Self {
             calculator: config.calculator(),

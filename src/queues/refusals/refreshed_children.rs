@@ -7,13 +7,13 @@ use super::modes::{Modes, counted};
 use super::{in_partition, maximums, sums};
 use crate::diagnostic::{Finding, Refusal, words};
 use crate::hadoop::keys;
-use crate::queues::reader::Reader;
+use crate::queues::reader::SettingsReader;
 use crate::queues::sizing::Fractions;
 use crate::queues::{Config, Mode, Queue, Share, Sizing};
 
 /// `used` are the partitions in which the parent has had requests or containers.
 pub fn check(
-    reader: &Reader,
+    reader: &SettingsReader,
     config: &Config,
     parent: &Queue,
     used: &[String],
@@ -36,7 +36,7 @@ pub fn check(
 }
 
 /// Before 3.4 a managed parent holds its new template against the shares that it had until now.
-pub fn template_below_capacity(reader: &Reader, sizing: &Sizing, old: &Queue, new: &Queue) -> Option<Finding> {
+pub fn template_below_capacity(reader: &SettingsReader, sizing: &Sizing, old: &Queue, new: &Queue) -> Option<Finding> {
     let mut shares = new.template_shares.iter().filter(|_| reader.release.refuses_maximum_below_capacity());
     let finding = shares.find_map(|share| {
         let above = &sizing.part(old, &share.label).fractions;
@@ -46,7 +46,7 @@ pub fn template_below_capacity(reader: &Reader, sizing: &Sizing, old: &Queue, ne
     Some(finding.queue(&new.path))
 }
 
-fn mixed(reader: &Reader, parent: &Queue, children: &[&Queue], [own, theirs]: [Modes; 2]) -> Option<Finding> {
+fn mixed(reader: &SettingsReader, parent: &Queue, children: &[&Queue], [own, theirs]: [Modes; 2]) -> Option<Finding> {
     if theirs.all().count() < 2 && (parent.is_root() || own.has(Mode::Absolute) == theirs.has(Mode::Absolute)) {
         return None;
     }
@@ -67,7 +67,7 @@ fn mixed(reader: &Reader, parent: &Queue, children: &[&Queue], [own, theirs]: [M
     }))
 }
 
-fn overclaimed(reader: &Reader, config: &Config, parent: &Queue, children: &[&Queue]) -> Option<Finding> {
+fn overclaimed(reader: &SettingsReader, config: &Config, parent: &Queue, children: &[&Queue]) -> Option<Finding> {
     parent.shares.iter().find_map(|share| {
         let (own, types) = (share.capacity.resources.as_ref()?, &config.cluster.types);
         let claims = || children.iter().filter_map(|&child| Some((child, child.share(&share.label)?)));
@@ -97,7 +97,7 @@ fn overclaimed(reader: &Reader, config: &Config, parent: &Queue, children: &[&Qu
 }
 
 /// A start passes over the children's capacities in a label that the parent has no key for.
-fn unbacked(reader: &Reader, parent: &Queue, children: &[&Queue], modes: [Modes; 2]) -> Option<Finding> {
+fn unbacked(reader: &SettingsReader, parent: &Queue, children: &[&Queue], modes: [Modes; 2]) -> Option<Finding> {
     parent.shares.iter().filter(|share| share.is_bare).find_map(|Share { label, .. }| {
         let claims = || children.iter().filter_map(|child| Some((child, &child.share(label)?.capacity)));
         let rule = match sums::faults(parent, 0.0, sums::of(claims().map(|(_, capacity)| capacity)), modes) {

@@ -4,7 +4,7 @@ use crate::hadoop::{Any, Calculator, Resources, Shape};
 
 /// For one leaf in one partition. A user is served while at or under the limit, so can pass it by one container.
 #[derive(Clone, Debug)]
-pub struct UserRule<S = Any> {
+pub struct UserLimit<S = Any> {
     pub(super) calculator: Calculator,
     pub(super) total: Resources<S>,
     pub(super) step: Resources<S>,
@@ -14,10 +14,10 @@ pub struct UserRule<S = Any> {
     pub(super) percent: f32,
 }
 
-impl<S: Shape> UserRule<S> {
-    pub fn cast<T: Shape>(&self) -> UserRule<T> {
+impl<S: Shape> UserLimit<S> {
+    pub fn cast<T: Shape>(&self) -> UserLimit<T> {
         let [total, step, base, cap] = [&self.total, &self.step, &self.base, &self.cap].map(Resources::cast);
-        UserRule { calculator: self.calculator, total, step, base, cap, percent: self.percent }
+        UserLimit { calculator: self.calculator, total, step, base, cap, percent: self.percent }
     }
 
     /// On nodes of a non-exclusive label that are only lent, the factor does not apply.

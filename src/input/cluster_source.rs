@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::checkout::Checkout;
-use super::converted::{Kept, Reader};
+use super::converted::{FormReader, Kept};
 use super::resolve::{SiteFile, SiteOf, Statement, Statements};
 use super::scenario_file::{ScenarioFile, config_at, refreshed_files};
 use super::{Options, Project, Revision, SCHEDULER_FILE, SITE_FILE, STDIN, files, groups, live};
@@ -18,7 +18,7 @@ use crate::settings::{File, Unreadable};
 
 /// Its scheduler file is still bytes, so that it can be judged again with edits.
 #[derive(Clone)]
-pub struct Opened<'a> {
+pub struct ClusterSource<'a> {
     pub config: File,
     /// `None` for standard input, and where a scenario or the site holds the settings.
     pub(super) config_path: Option<PathBuf>,
@@ -39,7 +39,7 @@ pub struct Opened<'a> {
 /// The scheduler's file as XML, and the operator's file if that is another.
 type Converted = (File, Option<Arc<Kept>>);
 
-impl<'a> Opened<'a> {
+impl<'a> ClusterSource<'a> {
     /// Opens settings in any form, a conf directory or a scenario, on disk or as `REV:path`; `-` stands for `stdin`.
     pub fn new(path: &Path, options: &'a Options, stdin: &mut dyn Read) -> Result<Self, Unreadable> {
         if let Some(report) = live::report(path, &options.access, None)? {
@@ -78,16 +78,16 @@ impl<'a> Opened<'a> {
             _ => {
                 let empty = checkout.read(path)?.with(b"<configuration/>");
                 let project = options.projects.of_cluster(path, None, options.instance.as_deref(), &checkout)?;
-                let mut opened = Self::assemble((empty, None), None, project, checkout.clone(), options)?;
-                opened.said.in_document = Some(SiteFile::At(path.clone(), checkout));
-                Ok(opened)
+                let mut source = Self::assemble((empty, None), None, project, checkout.clone(), options)?;
+                source.said.in_document = Some(SiteFile::At(path.clone(), checkout));
+                Ok(source)
             }
         }
     }
 
     fn of(file: File, path: &Path, checkout: Checkout, options: &'a Options) -> Result<Self, Unreadable> {
         let project = options.projects.of_cluster(path, None, options.instance.as_deref(), &checkout)?;
-        let (name, reader) = (file.name.clone(), Reader::new(options, &project, &checkout)?);
+        let (name, reader) = (file.name.clone(), FormReader::new(options, &project, &checkout)?);
         let converted = match forms::read(&file, &reader.reading)? {
             Content::Scenario(document, text) => {
                 return Self::of_scenario(ScenarioFile::read(document, &text, path, &checkout)?, options);
@@ -100,7 +100,7 @@ impl<'a> Opened<'a> {
 
     pub fn of_scenario(file: Rc<ScenarioFile>, options: &'a Options) -> Result<Self, Unreadable> {
         let (checkout, instance) = (file.checkout.clone(), options.instance.as_deref());
-        let opened = match &file.scenario.config {
+        let source = match &file.scenario.config {
             Given::Path(name) => {
                 let path = config_at(&file.path, name, &checkout, &options.projects)?;
                 let project = options.projects.of_cluster(&path, Some(&file.path), instance, &checkout)?;
@@ -122,7 +122,7 @@ impl<'a> Opened<'a> {
             }
         };
         let hides_mappings = file.scenario.unseen.as_ref().is_some_and(|all| all.contains(&Unseen::Mappings));
-        Ok(Self { hides_mappings, ..opened.with_scenario(&file, SiteOf::Scenario) })
+        Ok(Self { hides_mappings, ..source.with_scenario(&file, SiteOf::Scenario) })
     }
 
     /// Gathers what each source says, for the resolver.
@@ -172,7 +172,7 @@ impl<'a> Opened<'a> {
         options: &Options,
         project: &Project,
     ) -> Result<Converted, Unreadable> {
-        let (file, reader) = (checkout.read(path)?, Reader::new(options, project, checkout)?);
+        let (file, reader) = (checkout.read(path)?, FormReader::new(options, project, checkout)?);
         let content = forms::read(&file, &reader.for_others())?;
         reader.config(file, content, path)
     }

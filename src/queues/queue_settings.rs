@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::{Acl, PriorityGrant, Queue, Share, Sourced, State, Tenant};
 
 #[derive(Clone, Debug)]
-pub struct Provisions {
+pub struct QueueSettings {
     pub allows_zero_sum: bool,
     pub state: Sourced<State>,
     pub priority: Sourced<i32>,
@@ -40,18 +40,18 @@ pub struct Provisions {
 }
 
 impl Deref for Queue {
-    type Target = Provisions;
+    type Target = QueueSettings;
 
     #[inline]
-    fn deref(&self) -> &Provisions {
-        &self.provisions
+    fn deref(&self) -> &QueueSettings {
+        &self.settings
     }
 }
 
 /// A change reaches this queue alone.
 impl DerefMut for Queue {
-    fn deref_mut(&mut self) -> &mut Provisions {
-        Arc::make_mut(&mut self.provisions)
+    fn deref_mut(&mut self) -> &mut QueueSettings {
+        Arc::make_mut(&mut self.settings)
     }
 }
 

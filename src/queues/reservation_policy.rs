@@ -1,13 +1,13 @@
 //! The terms on which a reservable queue can be booked.
 
-use super::reader::{At, Reader};
+use super::reader::{At, SettingsReader};
 use super::{Acl, Config, Queue, Sourced};
 use crate::hadoop::{Key, Resources, classes, java, keys};
 use crate::settings::Settings;
 
 /// Times are in milliseconds. Hadoop reads these once, so a refresh does not change them.
 #[derive(Clone, Debug)]
-pub struct Terms {
+pub struct ReservationPolicy {
     pub step: i64,
     pub window: Sourced<i64>,
     /// What one user may book on average, and at once, in percent of the plan.
@@ -24,9 +24,9 @@ pub struct Terms {
     pub acls: [Sourced<Acl>; 2],
 }
 
-impl Terms {
+impl ReservationPolicy {
     pub fn read(settings: &Settings, config: &Config, plan: &Queue) -> Self {
-        let (reader, at) = (&mut Reader::new(settings, config.release), At::Queue(settings.queue(&plan.path)));
+        let (reader, at) = (&mut SettingsReader::new(settings, config.release), At::Queue(settings.queue(&plan.path)));
         let step = java::milliseconds(&reader.text(&keys::PLAN_STEP, At::Global).value);
         let acl = |key: &Key| reader.lenient().text(key, at).map(|text| Acl::parse(&text));
         Self {
@@ -47,7 +47,7 @@ impl Terms {
     pub fn enforces_acls(settings: &Settings, config: &Config) -> bool {
         config.cluster.reservations.value
             && config.cluster.acls_enabled.value
-            && Reader::new(settings, config.release).boolean(&keys::RESERVATION_ACLS, At::Global).value
+            && SettingsReader::new(settings, config.release).boolean(&keys::RESERVATION_ACLS, At::Global).value
     }
 
     pub fn lets_book(&self, user: &str, groups: &[String]) -> bool {
