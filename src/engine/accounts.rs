@@ -7,6 +7,8 @@ use crate::hadoop::{MEMORY, Resources, Shape};
 
 impl<S: Shape> Engine<'_, S> {
     /// Adds to the use of an application's user, its leaf and all above it. `amounts` may be negative.
+    ///
+    /// Hadoop: `AbstractLeafQueue.allocateResource`.
     pub(super) fn add_used(&mut self, app: usize, partition: usize, amounts: &Resources<S>) {
         let (leaf, member) = (self.apps[app].queue, self.apps[app].member);
         let (release, scale) =
@@ -149,6 +151,8 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// Ends a container or a reservation, if it has not ended yet.
+    ///
+    /// Hadoop: `CapacityScheduler.completedContainerInternal`.
     pub(super) fn end_container(&mut self, slot: usize, ending: Ending) {
         let ((app, ask, node), phase) = (self.containers[slot].place(), self.containers[slot].phase);
         let (partition, less) = (self.nodes[node].partition, self.containers[slot].size.scaled(-1));

@@ -58,6 +58,8 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// Activates every waiting application that fits. A blocked one does not hold back a smaller, later one.
+    ///
+    /// Hadoop: `AbstractLeafQueue.activateApplications`.
     pub(super) fn activate(&mut self, leaf: usize) {
         if self.queues[leaf].waiting.is_empty() || self.queues[leaf].id.is_none() {
             return;
@@ -92,6 +94,8 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// Puts an attempt in its leaf's line, or aside if `is_parked`.
+    ///
+    /// Hadoop: `AbstractLeafQueue.addApplicationAttempt`.
     pub(super) fn line_up_in_leaf(&mut self, app: usize, is_parked: bool) {
         let leaf = self.apps[app].queue;
         let (member, rank) = (self.member(leaf, &self.apps[app].submission.user), self.rank(app, AppOrder::Fifo));
@@ -156,6 +160,7 @@ impl<S: Shape> Engine<'_, S> {
         cluster.parallel_apps_by_user.get(user).unwrap_or(&cluster.parallel_apps_per_user).value
     }
 
+    /// Hadoop: `CSMaxRunningAppsEnforcer.checkRunnabilityWithUpdate`.
     pub(super) fn fits_parallel_limits(&self, app: usize) -> Result<(), Refusal<S>> {
         // Nothing tells when a limit that is not known would let it go.
         if matches!(self.apps[app].held_back.as_deref(), Some(Refusal::UnknownParallelApps)) {
@@ -181,6 +186,8 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// After an application has ended, looks below the highest limit that it was the last to fill, and at its user's.
+    ///
+    /// Hadoop: `CSMaxRunningAppsEnforcer.updateRunnabilityOnAppRemoval`.
     pub(super) fn unpark_after(&mut self, app: usize) {
         if self.live.settings.is_of_tenants {
             return self.unpark_all();
@@ -197,6 +204,7 @@ impl<S: Shape> Engine<'_, S> {
         self.unpark(self.by_age(&lists), lists.len());
     }
 
+    /// Hadoop: `CSMaxRunningAppsEnforcer.updateRunnabilityOnReload`.
     pub(super) fn unpark_all(&mut self) {
         self.unpark(self.by_age(&self.parked_below(0)), usize::MAX);
     }

@@ -52,6 +52,7 @@ impl<'w, S: Shape> Engine<'w, S> {
         }
     }
 
+    /// Hadoop: `RMAppManager.submitApplication`.
     fn admit_submission(&mut self, number: usize) -> Result<usize, Rejection> {
         let (submission, config) = (self.apps[number].submission, self.config());
         let (user, groups) = (&*submission.user, self.groups(&submission.user));
@@ -151,6 +152,7 @@ impl<'w, S: Shape> Engine<'w, S> {
             .any(|right| self.live.lists(queue, right, user, self.groups(user)))
     }
 
+    /// Hadoop: `CapacityScheduler.addApplication`.
     fn enter_scheduler(
         &mut self,
         submission: &Submission,
@@ -215,6 +217,8 @@ impl<'w, S: Shape> Engine<'w, S> {
     }
 
     /// Tests the states and the application limits, and counts one more application in the leaf and above.
+    ///
+    /// Hadoop: `AbstractLeafQueue.validateSubmitApplication`.
     pub(super) fn enter_leaf(&mut self, leaf: usize, user: &str) -> Result<(), Rejection> {
         let check_state = |engine: &Self, queue: usize| match engine.queues[queue].id.map(|id| engine.live.state(id)) {
             Some(RunState::Running) | None => Ok(()),

@@ -6,6 +6,7 @@ use super::{Decision, Ending, Engine, Refusal};
 use crate::hadoop::{MEMORY, Resources, Shape};
 
 impl<S: Shape> Engine<'_, S> {
+    /// Hadoop: `CapacityScheduler.tryCommit`.
     pub(super) fn commit(&mut self, proposal: &Proposal, offer: Offer) {
         match proposal.kills {
             0 => self.commit_with(proposal, offer, &[]),
@@ -49,6 +50,8 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// A parent that is over its maximum kills what lazy preemption has given up below it.
+    ///
+    /// Hadoop: `AbstractParentQueue.killContainersToEnforceMaxQueueCapacity`.
     #[cold]
     fn enforce_maximums(&mut self, leaf: usize, partition: usize) {
         for parent in self.lineage(leaf).skip(1).collect::<Vec<_>>() {

@@ -71,6 +71,7 @@ impl<S: Shape> Engine<'_, S> {
         }
     }
 
+    /// Hadoop: `CapacityScheduler.allocateContainersToNode`.
     fn schedule(&mut self, node: usize) {
         let (most, most_anywhere) = (self.live.tuning.per_heartbeat, self.live.tuning.off_switch_per_heartbeat);
         let (mut placed, mut anywhere) = (0, 0);
@@ -155,6 +156,7 @@ impl<S: Shape> Engine<'_, S> {
         }
     }
 
+    /// Hadoop: `CapacityScheduler.allocateFromReservedContainer`.
     fn return_to_reservation(&mut self, node: usize) {
         let Some(slot) = self.nodes[node].reserved else { return };
         let offer = Offer { partition: self.nodes[node].partition, is_loan: false, node: Some(node) };

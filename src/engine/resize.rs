@@ -128,6 +128,8 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// Sizes every queue anew, and lets those from `top` down start what now fits.
+    ///
+    /// Hadoop: `AbstractParentQueue.updateClusterResource`.
     pub(super) fn resize(&mut self, top: usize) {
         self.live.config.keeps_sizes = false;
         if !self.plans.is_empty() {

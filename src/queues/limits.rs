@@ -52,6 +52,7 @@ impl<'a> Limits<'a> {
         Some(Self { config, sizing, queue, leaf: queue.leaf.as_ref()? })
     }
 
+    /// Hadoop: `AbstractLeafQueue.updateMaximumApplications`.
     pub fn application_limit(&self) -> ApplicationLimit {
         let (config, queue) = (self.config, self.queue);
         let (all, each) = (config.cluster.applications.value, config.cluster.applications_per_queue.value);
@@ -110,6 +111,7 @@ impl<'a> Limits<'a> {
         self.leaf.earlier_per_user.filter(|_| self.config.keeps_sizes && self.config.release.queues_size_themselves())
     }
 
+    /// Hadoop: `AbstractLeafQueue.updateMaxAppsPerUser`.
     pub fn applications_per_user(&self) -> i32 {
         self.per_user_of(self.applications())
     }
@@ -198,6 +200,8 @@ impl<'a> Limits<'a> {
     }
 
     /// The AM limit while the other queues leave this one `reach`.
+    ///
+    /// Hadoop: `AbstractLeafQueue.calculateAndGetAMResourceLimitPerPartition`.
     pub fn am_limit_within(&self, label: &str, reach: &Resources) -> Resources {
         self.up(&self.am_base_within(label, reach), self.am_percent(label))
     }
@@ -221,6 +225,7 @@ impl<'a> Limits<'a> {
         self.user_am_limit_within(label, &self.am_limit(label, load), users, 1.0)
     }
 
+    /// Hadoop: `AbstractLeafQueue.getUserAMResourceLimitPerPartition`.
     pub fn user_am_limit_within(&self, label: &str, am_limit: &Resources, users: u32, weight: f32) -> Resources {
         let percent = self.am_percent(label);
         let factor = if self.has_no_user_factor() {

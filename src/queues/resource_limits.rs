@@ -35,6 +35,8 @@ impl<S: Shape> ResourceLimits<S> {
     }
 
     /// A child's limit, while its parent has `free` left. Here and below, the maximum is in whole containers.
+    ///
+    /// Hadoop: `AbstractParentQueue.getResourceLimitsOfChild`.
     #[inline(always)]
     pub fn of_child(&self, free: &Resources<S>, used: &Resources<S>, maximum: &Resources<S>) -> Resources<S> {
         let limit = free.plus(used);
@@ -42,6 +44,8 @@ impl<S: Shape> ResourceLimits<S> {
     }
 
     /// What a leaf's AM limit is a percentage of. It takes the default partition's maximum, whichever `limit` is of.
+    ///
+    /// Hadoop: `AbstractLeafQueue.setQueueResourceLimitsInfo`.
     #[inline(always)]
     pub fn of_leaf(&self, limit: &Resources<S>, maximum: &Resources<S>) -> Resources<S> {
         self.calculator.least(&self.cluster, maximum, limit)

@@ -6,11 +6,15 @@ use crate::hadoop::{Any, Calculator, Resources, Shape};
 #[derive(Clone, Debug)]
 pub struct UserLimit<S = Any> {
     pub(super) calculator: Calculator,
+    /// The whole partition.
     pub(super) total: Resources<S>,
+    /// The minimum allocation.
     pub(super) step: Resources<S>,
     /// The guarantee, or one container if that is more.
     pub(super) base: Resources<S>,
+    /// The most that `user-limit-factor` lets one user hold.
     pub(super) cap: Resources<S>,
+    /// `minimum-user-limit-percent`.
     pub(super) percent: f32,
 }
 
@@ -32,15 +36,19 @@ impl<S: Shape> UserLimit<S> {
     }
 
     /// The limit while the queue holds `used`, of which `users` active users, by weight, hold `active`.
+    ///
+    /// Hadoop: `UsersManager.getComputedResourceLimitForActiveUsers`.
     #[inline]
     pub fn among_active(&self, used: &Resources<S>, active: &Resources<S>, users: f32) -> Resources<S> {
-        self.limit(&self.current(used), &active.plus(&self.step), users)
+        self.compute_user_limit(&self.current(used), &active.plus(&self.step), users)
     }
 
     /// What preemption takes each of all the queue's `users` to be due.
+    ///
+    /// Hadoop: `UsersManager.getComputedResourceLimitForAllUsers`.
     pub fn among_all(&self, used: &Resources<S>, users: f32) -> Resources<S> {
         let current = self.current(used);
-        self.limit(&current, &current, users)
+        self.compute_user_limit(&current, &current, users)
     }
 
     /// One user's limit, from the common one.
@@ -49,14 +57,19 @@ impl<S: Shape> UserLimit<S> {
         if weight == 1.0 { limit.clone() } else { self.calculator.round_down(&limit.times(weight), &self.step) }
     }
 
+    /// The size that the users share: the guarantee, or once the queue has passed that, its use and one more container.
     #[inline(always)]
     fn current(&self, used: &Resources<S>) -> Resources<S> {
         let is_under = self.calculator.compare(&self.total, used, &self.base).is_lt();
         if is_under { self.base.clone() } else { used.plus(&self.step) }
     }
 
+    /// Each of `users` is due an equal part of `shared`, but at least `minimum-user-limit-percent` of the queue's `current`
+    /// size, and at most what `user-limit-factor` allows. That is rounded up to whole containers.
+    ///
+    /// Hadoop: `UsersManager.computeUserLimit`.
     #[inline(always)]
-    fn limit(&self, current: &Resources<S>, shared: &Resources<S>, users: f32) -> Resources<S> {
+    fn compute_user_limit(&self, current: &Resources<S>, shared: &Resources<S>, users: f32) -> Resources<S> {
         let Self { calculator, total, .. } = self;
         let least = current.times(self.percent).map(|amount| amount.saturating_add(99) / 100);
         let due = calculator.greatest(total, &calculator.split(shared, users), &least);

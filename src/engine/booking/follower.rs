@@ -64,6 +64,7 @@ impl<S: Shape> Engine<'_, S> {
         Some(ReservationPolicy::total(&self.sizing.cluster, self.sizing.part(queue, "").absolute_capacity))
     }
 
+    /// Hadoop: `AbstractSchedulerPlanFollower.synchronizePlan`.
     pub(super) fn follow_plan(&mut self, at: usize) {
         let (Some(total), Some(plan)) = (self.plan_total(&self.plans[at]), self.queues[self.plans[at].queue].id) else {
             return;

@@ -46,6 +46,8 @@ impl<S: Shape> Engine<'_, S> {
 
     /// What a queue that was handed `limit` may still take. At its limit it goes on if giving up `reserved` would
     /// bring it below.
+    ///
+    /// Hadoop: `AbstractCSQueue.canAssignToThisQueue`.
     #[inline(always)]
     pub(in crate::engine) fn headroom(
         &self,
@@ -66,6 +68,7 @@ impl<S: Shape> Engine<'_, S> {
         }
     }
 
+    /// Hadoop: `RegularContainerAllocator.checkHeadroom`.
     #[inline(always)]
     pub(in crate::engine) fn fits_headroom(
         &self,
@@ -106,6 +109,8 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// Whether the user is within the limit with `less` given up. The new container does not count.
+    ///
+    /// Hadoop: `AbstractLeafQueue.canAssignToUser`.
     #[inline(always)]
     pub(in crate::engine) fn within_user_limit(
         &self,
@@ -139,6 +144,8 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// A request may hold one reservation for each container that it wants, and more the longer those wait.
+    ///
+    /// Hadoop: `RegularContainerAllocator.shouldAllocOrReserveNewContainer`.
     #[inline(always)]
     pub(in crate::engine) fn may_reserve(&self, app: &App<S>, ask: &AskState<S>) -> Result<(), Refusal<S>> {
         let (reservations, wanted) = (ask.reservations.len(), ask.count as usize);

@@ -88,6 +88,7 @@ impl<S: Shape> Engine<'_, S> {
         (offer.is_loan || slot.is_accessible) && self.scale().is_some(&slot.pending)
     }
 
+    /// Hadoop: `AbstractParentQueue.assignContainers`.
     fn offer_to_parent(&mut self, parent: usize, limit: &Resources<S>, walk: &mut Walk<S>) -> Outcome {
         let offer = walk.offer;
         if let Err(refusal) = self.headroom(parent, offer, limit, &self.queues[parent].unreservable) {
@@ -123,6 +124,7 @@ impl<S: Shape> Engine<'_, S> {
         }
     }
 
+    /// Hadoop: `AbstractLeafQueue.assignContainers`.
     #[inline(never)]
     fn offer_to_leaf(&mut self, leaf: usize, limit: &Resources<S>, walk: &mut Walk<S>) -> Outcome {
         let offer = walk.offer;

@@ -60,6 +60,7 @@ pub struct Claim<'a, S> {
 }
 
 impl<S: Shape> Engine<'_, S> {
+    /// Hadoop: `RegularContainerAllocator.assignContainers`.
     #[inline(always)]
     pub(super) fn offer_to_app(&self, number: usize, app: &App<S>, room: &Room<S>, walk: &mut Walk<S>) -> Try {
         let (attempt, written) = (&app.attempt, app.master.tasks.len());
@@ -117,6 +118,8 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// The tests that do not depend on the node.
+    ///
+    /// Hadoop: `RegularContainerAllocator.preCheckForNodeCandidateSet`.
     #[inline(always)]
     fn admit(&self, claim: &Claim<S>, walk: &mut Walk<S>) -> Result<(), Try> {
         let &Claim { number, app, request, offer, room, .. } = claim;
@@ -199,6 +202,8 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// `missed` counts this offer too.
+    ///
+    /// Hadoop: `RegularContainerAllocator.canAssign`.
     #[inline(always)]
     fn locality(
         &self,
@@ -226,6 +231,7 @@ impl<S: Shape> Engine<'_, S> {
         self.calculator.fits(size, free) || size.all(free, |wanted, free| wanted <= free || wanted == 0)
     }
 
+    /// Hadoop: `RegularContainerAllocator.assignContainer`.
     #[inline(always)]
     fn fit(&self, claim: &Claim<S>, node: usize, missed: i64) -> Result<Proposal, Refusal<S>> {
         let locality = self.locality(claim, node, missed)?;
@@ -269,6 +275,8 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// The first of a request's reservations, in Hadoop's table, that would free what is `needed`.
+    ///
+    /// Hadoop: `FiCaSchedulerApp.findNodeToUnreserve`.
     #[inline(never)]
     fn to_give_up(&self, request: &AskState<S>, needed: Resources<S>) -> Option<usize> {
         let all = request.reservations.iter().copied();

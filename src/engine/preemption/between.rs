@@ -5,6 +5,7 @@ use super::{Owed, Round, is_paid};
 use crate::hadoop::Shape;
 
 impl<S: Shape> Round<'_, '_, S> {
+    /// Hadoop: `FifoCandidatesSelector.selectCandidates`.
     pub(super) fn choose_between_queues(&mut self, counts_reserved: bool, evens_out: bool) -> Option<()> {
         self.find_excess(Sharing { counts_reserved, evens_out });
         self.look_up_chosen()?;

@@ -28,6 +28,7 @@ pub struct Claim<S> {
 }
 
 impl<S: Shape> Engine<'_, S> {
+    /// Hadoop: `ProportionalCapacityPreemptionPolicy.cloneQueues`.
     pub(super) fn claims(&mut self, partition: usize) -> Vec<Claim<S>> {
         let none = || self.nothing.clone();
         let empty = Claim {
@@ -84,6 +85,7 @@ impl<S: Shape> Engine<'_, S> {
         }
     }
 
+    /// Hadoop: `AbstractLeafQueue.getTotalPendingResourcesConsideringUserLimit`.
     fn pending_within_limits(&mut self, leaf: usize, partition: usize) -> [Resources<S>; 2] {
         let mut sums = [self.nothing.clone(), self.nothing.clone()];
         if self.queues[leaf].active.is_empty() {
@@ -123,6 +125,8 @@ type Need = (bool, Reverse<i32>, u32);
 
 impl<S: Shape> Round<'_, '_, S> {
     /// Sets `to_take` for each leaf.
+    ///
+    /// Hadoop: `PreemptableResourceCalculator.computeIdealAllocation`.
     pub(super) fn find_excess(&mut self, sharing: Sharing) {
         for partition in 0..self.claims.len() {
             self.claims[partition][0].ideal = self.claims[partition][0].guaranteed.clone();
@@ -185,6 +189,8 @@ impl<S: Shape> Round<'_, '_, S> {
     }
 
     /// Each keeps what it uses of its guarantee. The rest goes, a slice at a time, to those most in need.
+    ///
+    /// Hadoop: `AbstractPreemptableResourceCalculator.computeFixpointAllocation`.
     fn share_out(
         &mut self,
         queues: &[usize],
@@ -308,6 +314,8 @@ impl Slices {
 
 impl<S: Shape> Claim<S> {
     /// Takes as much of a slice as the queue wants and may have.
+    ///
+    /// Hadoop: `TempQueuePerPartition.offer`.
     fn accept(&mut self, slice: &Resources<S>, scale: Scale<S>, sharing: Sharing, is_leaf: bool) -> Resources<S> {
         let wanted = self.used.plus(&self.pending[usize::from(sharing.counts_reserved)]).minus(&self.ideal);
         let mut accepted = self.maximum.minus(&self.ideal).positive().zip(&scale.least(slice, &wanted), i64::min);

@@ -76,6 +76,7 @@ impl<S: Shape> Engine<'_, S> {
         self.round_seconds().filter(|_| !is_idle).and_then(|seconds| self.now.checked_next_multiple_of(seconds))
     }
 
+    /// Hadoop: `ProportionalCapacityPreemptionPolicy.containerBasedPreemptOrKill`.
     pub(super) fn preempt(&mut self) {
         let Some(seconds) = self.round_seconds().filter(|&seconds| self.now.is_multiple_of(seconds)) else { return };
         let is_due = self.next_round().is_some() || self.options.plays_every_heartbeat;
@@ -170,7 +171,7 @@ impl<'e, 'w, S: Shape> Round<'e, 'w, S> {
         }
     }
 
-    /// `None` when Hadoop's own round fails half way.
+    /// Lets each kind of claim choose its containers, in Hadoop's order. `None` when Hadoop's own round fails half way.
     fn choose(&mut self) -> Option<()> {
         if let Some(delay) = self.settings.priority_delay {
             self.choose_by_priority(delay);
@@ -223,6 +224,8 @@ impl<'e, 'w, S: Shape> Round<'e, 'w, S> {
     }
 
     /// An application's containers that could still be chosen: the last request's first, and of those the newest.
+    ///
+    /// Hadoop: `PreemptionCandidatesSelector.sortContainers`.
     fn victims(&self, app: usize) -> Vec<usize> {
         let (containers, attempt) = (&self.engine.containers, &self.engine.apps[app].attempt);
         let is_spare = |slot: &usize| !self.is_chosen.contains(slot) && !containers[*slot].is_killable;
@@ -232,6 +235,8 @@ impl<'e, 'w, S: Shape> Round<'e, 'w, S> {
     }
 
     /// Chooses a container if that helps with what is owed and the round allows it.
+    ///
+    /// Hadoop: `CapacitySchedulerPreemptionUtils.tryPreemptContainerAndDeductResToObtain`.
     fn take(&mut self, slot: usize, owed: &mut Owed<S>, is_conservative: bool) -> bool {
         let (scale, size, partition) =
             (self.engine.scale(), &self.engine.containers[slot].size, self.partition_of(slot));

@@ -6,6 +6,7 @@ use super::Round;
 use crate::hadoop::{Resources, Shape};
 
 impl<S: Shape> Round<'_, '_, S> {
+    /// Hadoop: `QueuePriorityContainerCandidateSelector.selectCandidates`.
     pub(super) fn choose_by_priority(&mut self, delay: i64) {
         let engine = &*self.engine;
         let has_lessers = |&slot: &usize| self.leaves.iter().any(|&other| self.outranks(self.queue_of(slot), other));

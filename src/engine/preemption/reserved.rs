@@ -5,6 +5,7 @@ use super::{Owed, Round};
 use crate::hadoop::Shape;
 
 impl<S: Shape> Round<'_, '_, S> {
+    /// Hadoop: `ReservedContainerCandidatesSelector.selectCandidates`.
     pub(super) fn clear_reserved_nodes(&mut self) {
         self.find_excess(Sharing { counts_reserved: true, evens_out: false });
         let mut owed: Vec<Owed<S>> = (0..self.engine.queues.len()).map(|queue| self.owed(queue)).collect();

@@ -42,6 +42,7 @@ struct Plan<S> {
 }
 
 impl<S: Shape> Round<'_, '_, S> {
+    /// Hadoop: `IntraQueueCandidatesSelector.selectCandidates`.
     pub(super) fn choose_within_queues(&mut self) -> Option<()> {
         let mut plans = Vec::new();
         for partition in 0..self.claims.len() {
@@ -77,6 +78,7 @@ impl<S: Shape> Round<'_, '_, S> {
         Some(())
     }
 
+    /// Hadoop: `FifoIntraQueuePreemptionPlugin.computeAppsIdealAllocation`.
     fn plan(&self, leaf: usize, partition: usize) -> Plan<S> {
         let mut plan = self.survey(leaf, partition);
         self.share_among_apps(&mut plan);

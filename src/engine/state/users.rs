@@ -159,6 +159,8 @@ impl<S: Shape> Users<S> {
     }
 
     /// An application begins to ask for something. This is passed over while its user has no active application.
+    ///
+    /// Hadoop: `UsersManager.activateApplication`.
     pub fn start_asking(&mut self, member: usize, is_asking: &mut bool) {
         let user = &mut self.members[member];
         if user.is_present && user.active_apps <= 0 {
@@ -172,6 +174,7 @@ impl<S: Shape> Users<S> {
         }
     }
 
+    /// Hadoop: `UsersManager.deactivateApplication`.
     pub fn stop_asking(&mut self, member: usize, is_asking: &mut bool) {
         let user = &mut self.members[member];
         if std::mem::take(is_asking) {
@@ -232,6 +235,7 @@ impl<S: Shape> Users<S> {
             self.sum(|member| member.is_present.then_some(member.parts[partition].fraction));
     }
 
+    /// Hadoop: `UsersManager.userLimitNeedsRecompute`.
     pub fn invalidate(&mut self) {
         self.version += 1;
     }

@@ -21,6 +21,8 @@ impl Live<'_> {
     }
 
     /// The queues that would be created for `path`, the leaf last. Nothing changes yet.
+    ///
+    /// Hadoop: `CapacitySchedulerQueueManager.createQueue`.
     pub fn to_create(&self, path: &str) -> Result<Vec<Queue>, Uncreated> {
         let config = &self.config;
         let mut ancestors = path.rmatch_indices('.').map(|(at, _)| (config.find_as_hadoop(&path[..at]), at + 1));

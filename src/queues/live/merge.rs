@@ -190,6 +190,7 @@ impl Merge<'_> {
         self.update_children(old, if is_listed { self.new.children(new).collect() } else { Vec::new() }, id);
     }
 
+    /// Hadoop: `AbstractParentQueue.reinitialize`.
     fn update_children(&mut self, old: &Queue, mut listed: Vec<&Queue>, id: QueueId) {
         let (before, after, release) = (self.old, self.new, self.new.release);
         if let (QueueKind::Plan, &[model]) = (old.kind.value, &listed[..])

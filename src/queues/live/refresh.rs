@@ -45,6 +45,8 @@ fn first_refusal(reader: SettingsReader, config: &Config) -> Option<Unrefreshed>
 
 impl<'s> Live<'s> {
     /// The outer error is no verdict: the file passes one of capsched's limits.
+    ///
+    /// Hadoop: `CapacityScheduler.reinitialize`.
     pub fn refresh(
         &mut self,
         settings: &'s Settings,
@@ -89,6 +91,7 @@ impl<'s> Live<'s> {
         reader
     }
 
+    /// Hadoop: `CapacitySchedulerQueueManager.reinitializeQueues`.
     fn apply(
         &mut self,
         settings: &'s Settings,
@@ -126,7 +129,9 @@ impl<'s> Live<'s> {
         Ok(fault.map_or(Ok(()), Err))
     }
 
-    /// Every queue that cannot go, move or change its kind: `validateQueueHierarchy`. Hadoop stops at the first.
+    /// Every queue that cannot go, move or change its kind. Hadoop stops at the first.
+    ///
+    /// Hadoop: `CapacitySchedulerConfigValidator.validateQueueHierarchy`.
     pub fn hierarchy_faults(&self, new: &Config, settings: &Settings) -> impl Iterator<Item = Unrefreshed> {
         // A managed parent refuses to become another kind by itself (`store-makes-a-managed-parent-plain`).
         let counts = |fault: &Unrefreshed| self.validates_hierarchy || matches!(fault, Unrefreshed::ManagedToOther(_));
@@ -144,7 +149,8 @@ impl<'s> Live<'s> {
             return None;
         }
         let now = if release.has_full_paths() { new.at_path(&old.path) } else { new.find_as_hadoop(&old.name).one() };
-        // Here the word counts only in capitals.
+        // A queue may go only once it has stopped and drained (`refresh/delete-after-draining-ends`). Some releases also
+        // take the new file's word for it, in capitals only (`refresh/delete-and-stop-in-one-step-lower-case`).
         let written =
             SettingsReader::new(settings, release).text(&keys::STATE, At::Queue(settings.queue(&old.path))).value;
         let is_stopped = state == RunState::Stopped || written == "STOPPED" && release.stops_and_deletes_at_once();

@@ -57,6 +57,7 @@ impl Loaded {
     }
 }
 
+/// Hadoop: `CapacitySchedulerQueueManager.initializeQueues`.
 pub fn load(settings: &Settings, release: Release) -> Result<Loaded, Unreadable> {
     read(SettingsReader::new(settings, release))
 }

@@ -65,6 +65,8 @@ impl Outline {
 }
 
 /// One queue, and the names of its children.
+///
+/// Hadoop: `AbstractCSQueue.setupQueueConfigs`.
 pub fn read(
     reader: &mut SettingsReader,
     cluster: &Cluster,

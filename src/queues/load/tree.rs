@@ -41,6 +41,8 @@ struct Tree<'a, 's> {
 
 impl Tree<'_, '_> {
     /// `full` is the parent's path and a dot, to which the name is added.
+    ///
+    /// Hadoop: `CapacitySchedulerQueueManager.parseQueue`.
     fn add(
         &mut self,
         full: &mut String,

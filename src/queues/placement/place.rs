@@ -76,6 +76,7 @@ impl Config {
             && self.parent(leaf).is_some_and(|parent| parent.kind.value == QueueKind::Managed && !is_named(parent))
     }
 
+    /// Hadoop: `CSMappingPlacementRule.getPlacementForApp`.
     fn follow_rules(&self, who: Applicant) -> Result<Option<(Placed, &Mapping)>, Misplaced> {
         let mut variables = Variables { config: self, who, default: "root.default".to_owned() };
         for mapping in &self.placement.mappings {

@@ -30,6 +30,7 @@ pub fn faults(parent: &Queue, own: f32, sum: f32, [own_modes, modes]: [Modes; 2]
     (has_percentages(modes) && is_wrong, has_percentages(modes) && !is_off(sum) && is_strict && own == 0.0)
 }
 
+/// Hadoop: `AbstractParentQueue.setChildQueues`.
 pub fn check(reader: &mut SettingsReader, config: &Config) {
     let mut sums = Sums { reader, config, explained: HashSet::new(), hints: 0 };
     for parent in config

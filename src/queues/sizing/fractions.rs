@@ -28,6 +28,8 @@ impl Fractions {
     }
 
     /// Turns shares of the parent into shares of the partition. One that is not positive leaves the old figure.
+    ///
+    /// Hadoop: `CSQueueUtils.updateAbsoluteCapacitiesByNodeLabels`.
     pub(super) fn place_under(&mut self, parent: Option<&Self>, capacity: f32) {
         if capacity > 0.0 {
             self.absolute_capacity = capacity * parent.map_or(1.0, |parent| parent.absolute_capacity);

@@ -5,6 +5,7 @@ use super::Part;
 use crate::hadoop::{Resources, java};
 use crate::queues::{Config, Queue, Share};
 
+/// Hadoop: `AbstractParentQueue.calculateEffectiveResourcesAndCapacity`.
 pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources, parts: &mut [Part]) {
     let release = config.release;
     if !release.has_absolute_resources() {

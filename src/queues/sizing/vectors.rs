@@ -6,6 +6,7 @@ use crate::hadoop::{MEMORY, Resources};
 use crate::queues::config::Grant;
 use crate::queues::{Amount, Capacity, Config, Mode, Queue, QueueKind, Vector};
 
+/// Hadoop: `ResourceCalculationDriver.calculateResources`.
 pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part]) {
     if config.root().share(label).is_some() {
         (parts[0].guaranteed, parts[0].maximum) = (total.clone(), total.clone());
