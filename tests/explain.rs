@@ -214,7 +214,7 @@ fn what_cannot_be_explained_is_exit_2() {
 
 #[test]
 fn preemption_that_fails_on_a_shared_name_is_named_and_has_a_remedy() {
-    let case = format!("{CASES}/schedule/of_this_name-and-intra-queue-preemption/case.json");
+    let case = format!("{CASES}/schedule/namesakes-and-intra-queue-preemption/case.json");
     let text = run(&["explain", &case, "--app", "report", "--at", "40"]).stdout;
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(
