@@ -156,15 +156,11 @@ impl ClusterList {
         );
         all.iter().for_each(|file| coverage.add(file, options));
 
+        coverage.remarks.extend(found.remark_on(|file| file.ends_with(SCHEDULER_FILE) && !all.contains(file)));
         let others: Vec<PathBuf> = found.files.into_iter().filter(|file| !all.contains(file)).collect();
         for project in projects.values().filter(|project| within(&project.directory).is_some()) {
             coverage.faults.extend(idle_sections(project, &all, &others));
         }
-        let ignored = found.passed_over.iter().filter(|file| file.ends_with(SCHEDULER_FILE) && !all.contains(*file));
-        let ignored = words::list(ignored.map(|file| file.display()), "and");
-        coverage
-            .remarks
-            .extend((!ignored.is_empty()).then(|| format!("passed over {ignored}, which .gitignore matches")));
         Ok(Self { coverage, others })
     }
 

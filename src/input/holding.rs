@@ -47,26 +47,24 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
     endings.iter().any(|known| path.extension().unwrap_or_default().eq_ignore_ascii_case(known))
 }
 
-fn text(path: &Path, endings: &[&str]) -> Option<String> {
-    (has_ending(path, endings) && path.is_file()).then(|| files::peek(path)).flatten()
+/// A quick look, after which most files are out of the question.
+fn text_that_may_hold_settings(path: &Path) -> Option<String> {
+    let text = (has_ending(path, &SETTINGS_ENDINGS) && path.is_file()).then(|| files::peek(path))??;
+    let has_tenants = ["tenants:", "\"tenants\""].iter().any(|key| text.contains(key)) && text.contains("capacity");
+    (text.contains(PREFIX) || has_tenants).then_some(text)
 }
 
-/// A quick look, after which most files are out of the question.
 pub fn may_hold_settings(path: &Path) -> bool {
-    text(path, &SETTINGS_ENDINGS).is_some_and(|text| {
-        text.contains(PREFIX)
-            || ["tenants:", "\"tenants\""].iter().any(|key| text.contains(key)) && text.contains("capacity")
-    })
+    text_that_may_hold_settings(path).is_some()
 }
 
 impl Holding {
     pub fn of(path: &Path, options: &Options) -> Self {
+        let Some(text) = text_that_may_hold_settings(path) else { return Self::Nothing };
         let is_site = path.ends_with(SITE_FILE);
-        if !may_hold_settings(path) || live::is_cluster(path) || is_site && path.with_file_name(SCHEDULER_FILE).exists()
-        {
+        if live::is_cluster(path) || is_site && path.with_file_name(SCHEDULER_FILE).exists() {
             return Self::Nothing;
         }
-        let text = files::peek(path).unwrap_or_default();
         let is_template = template_marker(&text).is_some_and(|(_, language)| language.starts_with("Jinja"));
         let source = ClusterSource::on_disk(path, options);
         let input = match source.and_then(|source| Ok((!source.is_scenario()).then_some(source.input()?))) {

@@ -25,7 +25,7 @@ pub enum Naming {
 /// The current directory if it `has` a configuration, and else `$HADOOP_CONF_DIR`.
 pub fn default_path(conf_dir: Option<&Path>, has: impl Fn(&Path) -> bool) -> Result<PathBuf, Unreadable> {
     let here = Path::new(".");
-    conf_dir.filter(|_| !has(here)).or(Some(here).filter(|here| has(here))).map(Path::to_owned).ok_or_else(|| {
+    Some(here).filter(|here| has(here)).or(conf_dir).map(Path::to_owned).ok_or_else(|| {
         Unreadable(format!(
             "there is no {SCHEDULER_FILE} here and HADOOP_CONF_DIR is not set; name a file or a directory"
         ))
@@ -233,13 +233,13 @@ pub fn to_test(paths: &[PathBuf], naming: Naming, options: &Options) -> Coverage
     };
     let (mut all, mut readers) = (Coverage::default(), Readers::new(promises::below, options));
     let mut of_path = |path: &Path| {
-        let is_own = is_test(path) || holding::is_scenario(path);
+        let is_scenario = || is_test(path) || holding::is_scenario(path);
         let mut found = if path.is_dir() { promises::below(path, options)?.coverage } else { Coverage::default() };
         let top = repository_around(path, options)?.filter(|top| files::real(top) != files::real(path));
         let has_project = options.projects.file_over(&path.join(SCHEDULER_FILE)).is_ok_and(|it| it.is_some());
         let beside = path.is_file().then(|| Path::new(".").join(files::directory(path)));
         let scope = top.filter(|_| naming == Naming::Changed || has_project && path.exists()).or(beside);
-        if let Some(scope) = scope.filter(|_| naming == Naming::Changed || !is_own) {
+        if let Some(scope) = scope.filter(|_| naming == Naming::Changed || !is_scenario()) {
             found.extend(readers.in_repository(path, &scope, naming)?);
         }
         match found.clusters.is_empty() && found.faults.is_empty() && naming != Naming::Changed {

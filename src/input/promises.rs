@@ -11,16 +11,16 @@ use super::scenario_file::{config_at, refreshed_files};
 use super::test_files::is_test;
 use super::{Options, SCHEDULER_FILE, files, search};
 use crate::cluster::document::Node;
-use crate::diagnostic::words;
 use crate::settings::Unreadable;
 
 /// The scheduler's files that a scenario names, first the one that it starts on. `None` if that cannot be told.
 fn subjects(scenario: &Path, options: &Options) -> Option<Vec<PathBuf>> {
     let document = Node::parse(&files::peek(scenario)?).ok()?;
-    let Ok(name) = document.get("config").map_or(Ok(SCHEDULER_FILE), Node::text) else {
-        return Some([scenario.to_owned()].into_iter().chain(refreshed_files(scenario, &document)).collect());
+    let config = match document.get("config").map_or(Ok(SCHEDULER_FILE), Node::text) {
+        Ok(name) => config_at(scenario, name, &Checkout::default(), &options.projects).ok()?,
+        // It holds the settings itself.
+        Err(_) => scenario.to_owned(),
     };
-    let config = config_at(scenario, name, &Checkout::default(), &options.projects).ok()?;
     Some([config].into_iter().chain(refreshed_files(scenario, &document)).collect())
 }
 
@@ -43,7 +43,7 @@ pub(super) fn below(directory: &Path, options: &Options) -> Result<ClusterList, 
     let (found, mut coverage) = (search::below(directory)?, Coverage::default());
     // Those of a directory that is named outright count even where they are ignored.
     let own = directory.read_dir().into_iter().flatten().flatten().map(|entry| files::tidy(&entry.path()));
-    let mut all: Vec<PathBuf> = found.files.into_iter().chain(own).collect();
+    let mut all: Vec<PathBuf> = found.files.iter().cloned().chain(own).collect();
     all.sort();
     all.dedup();
     for scenario in all.par_iter().filter(|file| is_test(file)).collect::<Vec<_>>() {
@@ -53,9 +53,7 @@ pub(super) fn below(directory: &Path, options: &Options) -> Result<ClusterList, 
             Err(error) => coverage.faults.push((scenario.clone(), error)),
         }
     }
-    let ignored = found.passed_over.iter().filter(|file| all.binary_search(file).is_err() && is_test(file));
-    let ignored = words::list(ignored.map(|file| file.display()), "and");
-    coverage.remarks.extend((!ignored.is_empty()).then(|| format!("passed over {ignored}, which .gitignore matches")));
+    coverage.remarks.extend(found.remark_on(|file| all.binary_search(file).is_err() && is_test(file)));
     Ok(ClusterList { coverage: coverage.distinct(), others: Vec::new() })
 }
 

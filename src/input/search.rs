@@ -4,13 +4,23 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{files, git};
+use crate::diagnostic::words;
 use crate::settings::Unreadable;
 
 pub struct Found {
     /// In order of path.
     pub files: Vec<PathBuf>,
     /// What `.gitignore` matches outside a repository, where nothing says whether it was tracked.
-    pub passed_over: Vec<PathBuf>,
+    passed_over: Vec<PathBuf>,
+}
+
+impl Found {
+    /// Names the wanted files among those that were passed over, if there are any.
+    pub fn remark_on(&self, is_wanted: impl Fn(&PathBuf) -> bool) -> Option<String> {
+        let names =
+            words::list(self.passed_over.iter().filter(|file| is_wanted(file)).map(|file| file.display()), "and");
+        (!names.is_empty()).then(|| format!("passed over {names}, which .gitignore matches"))
+    }
 }
 
 /// Every file but those that Git ignores and does not track. Links are followed.

@@ -144,11 +144,14 @@ fn compare(
     console: &mut Console,
     one: &mut impl FnMut(Pair, &mut PlanReport, &mut Console) -> Result<Exit, Unreadable>,
 ) -> Result<Exit, Unreadable> {
-    if let Subject::Deleted(path) = subject {
-        let is_allowed = shared.options.projects.of(path)?.section.plan.allows_delete();
-        return Ok(report.add_deleted(&path.display().to_string(), is_allowed).into());
-    }
-    let Some(mut pair) = shared.open(subject, console)? else { return Ok(Exit::Fine) };
+    let mut pair = match subject {
+        Subject::Named([old, new]) => shared.open_named(old, new, console)?,
+        Subject::Against(revision, path) => shared.open_against(revision, path, console)?,
+        Subject::Deleted(path) => {
+            let is_allowed = shared.options.projects.of(path)?.section.plan.allows_delete();
+            return Ok(report.add_deleted(&path.display().to_string(), is_allowed).into());
+        }
+    };
     if report.is_sweep() && pair.is_untouched()? {
         return Ok(Exit::Fine);
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{CommonFlags, Format, Subject, beside};
+use super::{CommonFlags, Format, beside};
 use crate::cli::Console;
 use crate::cli::flags::release;
 use crate::cluster::rest::Mutation;
@@ -40,12 +40,9 @@ pub struct Pair<'a> {
 }
 
 impl Shared {
-    /// `None` for a file that is deleted.
-    pub fn open(&self, subject: &Subject, console: &mut Console) -> Result<Option<Pair<'_>>, Unreadable> {
+    pub fn open_named(&self, old: &Path, new: &Path, console: &mut Console) -> Result<Pair<'_>, Unreadable> {
         let mut piped = None;
-        if let Subject::Named([old, new]) = subject
-            && (new.is_file() || new == Path::new("-"))
-        {
+        if new.is_file() || new == Path::new("-") {
             let file = input::read_named(new, console.stdin)?;
             if Mutation::begins(&file.bytes) {
                 let mutation = Mutation::read(&file.bytes)
@@ -53,8 +50,8 @@ impl Shared {
                 let old = console.open(old, &self.options)?;
                 let mut pair = self.pair(Some(old.clone()), old)?;
                 pair.new.config.name = format!("the result of {}", file.name);
-                let body = Some((new.clone(), file.text().trim_start().starts_with('{')));
-                return Ok(Some(Pair { mutation: Some(mutation), body, ..pair }));
+                let body = Some((new.to_owned(), file.text().trim_start().starts_with('{')));
+                return Ok(Pair { mutation: Some(mutation), body, ..pair });
             }
             piped = Some(file.bytes).filter(|_| new == Path::new("-"));
         }
@@ -62,33 +59,32 @@ impl Shared {
             Some(bytes) => ClusterSource::new(path, &self.options, &mut &bytes[..]),
             None => ClusterSource::new(path, &self.options, console.stdin),
         };
-        let (old, new) = match subject {
-            Subject::Deleted(_) => return Ok(None),
-            Subject::Named([old, new]) if old == new => {
-                let new = open(new)?;
-                (Some(new.clone()), new)
+        if old == new {
+            let both = open(new)?;
+            return self.pair(Some(both.clone()), both);
+        }
+        let [old, new] = match [old, new].map(live::is_cluster) {
+            [true, false] => self.beside_cluster(old, open(new)?, console)?,
+            [false, true] => {
+                let [cluster, file] = self.beside_cluster(new, open(old)?, console)?;
+                [file, cluster]
             }
-            Subject::Named([old, new]) => match [old, new].map(|path| live::is_cluster(path)) {
-                [true, false] => {
-                    let [cluster, file] = self.beside_cluster(old, open(new)?, console)?;
-                    (Some(cluster), file)
-                }
-                [false, true] => {
-                    let [cluster, file] = self.beside_cluster(new, open(old)?, console)?;
-                    (Some(file), cluster)
-                }
-                _ => (Some(open(old)?), open(new)?),
-            },
-            Subject::Against(revision, path) => {
-                let new = open(path)?;
-                let old = revision
-                    .earlier_path(path)?
-                    .map(|path| ClusterSource::in_revision(revision.clone(), &path, &self.options));
-                let pair = self.pair(old.transpose()?, new)?;
-                return Ok(Some(Pair { revision: Some(revision.clone()), ..pair }));
-            }
+            _ => [open(old)?, open(new)?],
         };
-        self.pair(old, new).map(Some)
+        self.pair(Some(old), new)
+    }
+
+    /// A working file, and the same in a revision if that has it.
+    pub fn open_against(
+        &self,
+        revision: &Revision,
+        path: &Path,
+        console: &mut Console,
+    ) -> Result<Pair<'_>, Unreadable> {
+        let new = ClusterSource::new(path, &self.options, console.stdin)?;
+        let earlier = revision.earlier_path(path)?;
+        let old = earlier.map(|path| ClusterSource::in_revision(revision.clone(), &path, &self.options)).transpose()?;
+        Ok(Pair { revision: Some(revision.clone()), ..self.pair(old, new)? })
     }
 
     fn beside_cluster<'a>(
