@@ -438,3 +438,14 @@ fn init_finds_clusters_in_every_form() {
     repository.write("vars/prod.yml", &fixture("forms/vars.yml").replace("50", "55"));
     assert_eq!(repository.run(&["check"]).code, 1);
 }
+
+#[test]
+#[ignore = "needs Git"]
+fn a_plan_of_only_excluded_clusters_does_not_pass() {
+    let (a, b) = ("a/capacity-scheduler.xml", "b/capacity-scheduler.xml");
+    let repository = Repository::with(&[("capsched.toml", "exclude = ['a']"), (a, &shrunk()), (b, &shrunk())]);
+    repository.write(a, "<configuration>");
+    let alone = repository.run(&["plan", "--since", "main", "a"]);
+    assert!(alone.code == 2 && alone.stderr.contains("excludes every cluster"), "{}", alone.stderr);
+    assert_eq!(repository.run(&["plan", "--since", "main"]).code, 0);
+}

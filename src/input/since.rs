@@ -32,10 +32,12 @@ impl Since {
         };
         let deleted = deleted(base, path, &changed, &list.coverage, options)?;
         let Coverage { clusters, excluded, faults, .. } = &list.coverage;
-        if clusters.is_empty() && excluded.is_empty() && faults.is_empty() && deleted.is_empty() {
-            // A directory of variables, say, stands for the clusters that read from it.
+        if clusters.is_empty() && faults.is_empty() && deleted.is_empty() {
+            // A directory of variables, say, stands for the clusters that read from it. One with only excluded clusters
+            // is a fault, as it is for `check`.
+            let has_excluded = !excluded.is_empty();
             list.coverage = named::to_check(&[path.into()], Naming::Outright, None, options)?;
-            if !path.exists() || list.coverage.clusters.is_empty() {
+            if !path.exists() || list.coverage.clusters.is_empty() && !has_excluded {
                 return Err(Unreadable(format!("there is no {SCHEDULER_FILE} in or below {}", path.display())));
             }
         }
