@@ -1,13 +1,12 @@
 //! Hadoop's XML configuration files.
 //!
 //! `decode` turns bytes into text. `scanner` holds that text to the rules of Hadoop's strict parser, with `doctype`
-//! for declared entities and `plain` as a shortcut, and reports its elements to `properties`. When a file is refused,
-//! `causes` looks for a plainer reason than the broken syntax.
+//! for declared entities, and reports its elements to `properties`. When a file is refused, `causes` looks for a plainer
+//! reason than the broken syntax.
 
 pub mod causes;
 pub(super) mod decode;
 mod doctype;
-mod plain;
 mod properties;
 mod scanner;
 mod tag;

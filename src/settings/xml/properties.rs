@@ -4,7 +4,7 @@
 use compact_str::CompactString;
 
 use super::scanner::{Attribute, Content, Scanner};
-use super::{Document, Stop, plain};
+use super::{Document, Stop};
 use crate::diagnostic::{Finding, Refusal, SourceId, Span};
 use crate::hadoop::java;
 use crate::settings::{Property, Unreadable, limits};
@@ -113,25 +113,6 @@ impl Content for Collector<'_, '_> {
             "property" if !self.in_fallback || self.missing_include.is_some() => self.keep(span),
             "property" => self.draft.is_kept = true,
             _ => {}
-        }
-        Ok(limits::while_reading(self.document.builder)?)
-    }
-
-    #[inline]
-    fn plain(&mut self, plain::Property { span, name, value, description }: &plain::Property) -> Result<(), Stop> {
-        self.lose_name();
-        self.draft.name = None;
-        if !name.text.is_empty() && !self.in_fallback {
-            self.document.builder.properties.push(Property {
-                name: java::trim(name.text).to_owned(),
-                value: (!value.text.is_empty()).then(|| value.text.into()),
-                is_final: false,
-                description: description.as_ref().map(|field| field.text.into()),
-                span: *span,
-                name_span: inside(name.open, name.close),
-                value_span: inside(value.open, value.close),
-                layer: self.document.layer,
-            });
         }
         Ok(limits::while_reading(self.document.builder)?)
     }

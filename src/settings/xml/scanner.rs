@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::io::BufRead;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -13,7 +12,7 @@ use quick_xml::events::{BytesRef, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::doctype::{self, Entities};
-use super::{Stop, malformed, plain, tag};
+use super::{Stop, malformed, tag};
 use crate::diagnostic::{Finding, Refusal, SourceId, Span};
 use crate::settings::{Files, Unreadable};
 
@@ -33,8 +32,6 @@ pub trait Content {
     fn text(&mut self, text: &str);
     fn comment(&mut self, text: &str, span: Span, is_outside: bool);
     fn close(&mut self, element: &str, span: Span) -> Result<(), Stop>;
-    /// In place of all the calls for a property that stands directly in `<configuration>`.
-    fn plain(&mut self, property: &plain::Property) -> Result<(), Stop>;
 }
 
 struct Open {
@@ -115,24 +112,10 @@ impl<'a, C: Content> Scanner<'a, C> {
         let mut reader = Reader::from_str(text);
         let config = reader.config_mut();
         (config.check_comments, config.check_end_names, config.allow_unmatched_ends) = (true, false, true);
-        // One search of the whole spares one of each piece.
-        let is_plain = !text.contains('\r') && !text.contains("]]>");
-        let mut follows_markup = false;
+        // One search of the whole text is quicker than one of each piece between tags.
+        let is_literal = !text.contains('\r') && !text.contains("]]>");
         loop {
-            let mut start = reader.buffer_position() as usize;
-            if follows_markup
-                && is_plain
-                && reference.is_none()
-                && self.open.len() == 1
-                && self.open[0].name == "configuration"
-            {
-                let mut end = start;
-                while let Some(property) = plain::property(source, text, end) {
-                    self.content.plain(&property)?;
-                    end = property.span.end;
-                }
-                reader.stream().consume(end - std::mem::replace(&mut start, end));
-            }
+            let start = reader.buffer_position() as usize;
             let event = reader.read_event().map_err(|error| {
                 let at = text.floor_char_boundary(reader.error_position() as usize);
                 let (message, help) = describe(&error);
@@ -141,7 +124,6 @@ impl<'a, C: Content> Scanner<'a, C> {
             let end = reader.buffer_position() as usize;
             let (span, raw) = (place(start..end), &text[start..end]);
             let inside = |range: Range<usize>| place(start + 1 + range.start..start + 1 + range.end);
-            follows_markup = matches!(event, Event::Start(_) | Event::End(_) | Event::Comment(_));
             match event {
                 Event::Eof => return Ok(()),
                 Event::Start(tag) => self.start(&tag, tag.name().0, span, &inside)?,
@@ -155,7 +137,7 @@ impl<'a, C: Content> Scanner<'a, C> {
                         return Err(self.stray_text(place(start + at..end)).into());
                     }
                 }
-                Event::Text(_) if is_plain => self.content.text(raw),
+                Event::Text(_) if is_literal => self.content.text(raw),
                 Event::Text(content) => match raw.find("]]>") {
                     Some(at) => {
                         let span = place(start + at..start + at + 3);
