@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Console;
 use super::flags::releases;
 use super::pair::Pair;
-use crate::cluster::document::Fault;
+use crate::document::Fault;
 use crate::engine::{self, Engine};
 use crate::expect::{self, Expectation};
 use crate::hadoop::{NamedRelease, Release, Shape};

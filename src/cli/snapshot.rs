@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::flags::{Format, InputFlags, modelled};
 use super::{Console, Exit};
-use crate::cluster::document::write;
 use crate::diagnostic::words::count;
+use crate::document::write;
 use crate::hadoop::NamedRelease;
 use crate::input::{self, Input, Over, live};
 use crate::render::json_text;

@@ -1,7 +1,7 @@
 //! Containers that a user books ahead of time.
 
-use super::document::{Fault, Node};
 use super::{MOST_SECONDS, Size, format, time};
+use crate::document::{Fault, Node};
 
 /// Placing a booking looks at each stretch of one duration in its window.
 const MOST_STRETCHES: u32 = 10_000;

@@ -2,6 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::diagnostic::words::{self, quoted};
+use crate::document::{Fault, Node};
 use FieldKind::{Amount, Boolean, Count, Each, FileOrSettings, Integer, Memory, One, Scalar, SiteOrNone, Text, Time};
 
 pub struct Form {
@@ -13,7 +15,30 @@ pub struct Form {
 impl Form {
     /// The key that `name` is most likely a slip for.
     pub fn nearest_key(&self, name: &str) -> Option<&'static str> {
-        crate::diagnostic::words::closest(name, self.keys.iter().map(|key| key.name))
+        words::closest(name, self.keys.iter().map(|key| key.name))
+    }
+}
+
+impl Node {
+    /// Each key that `form` lacks, with its value and a fault. Notes may stand anywhere.
+    pub fn strays<'a>(&'a self, form: &'a Form) -> Result<impl Iterator<Item = (&'a Self, &'a Self, Fault)>, Fault> {
+        let known = || form.keys.iter().map(|key| key.name);
+        Ok(self.entries()?.iter().filter_map(move |(key, value)| {
+            let name = key.text().unwrap_or_default();
+            if known().any(|known| known == name) || name.starts_with("note") {
+                return None;
+            }
+            let hint = form.nearest_key(name).map_or_else(
+                || format!("it takes {}", known().collect::<Vec<_>>().join(", ")),
+                |meant| format!("did you mean \"{meant}\"?"),
+            );
+            Some((key, value, key.fault(format!("{} has the unknown key {}; {hint}", form.noun, quoted(name)))))
+        }))
+    }
+
+    /// Refuses any key that `form` lacks.
+    pub fn exactly(&self, form: &Form) -> Result<&Self, Fault> {
+        self.strays(form)?.next().map_or(Ok(self), |(.., fault)| Err(fault))
     }
 }
 

@@ -1,11 +1,10 @@
 //! The cluster that a configuration runs on: its nodes, and the scenarios that describe it and its work.
 //!
-//! A scenario is first read as a [`document`] whose values know their place. [`Scenario`] takes the cluster from it,
+//! A scenario is first read as a `document` whose values know their place. [`Scenario`] takes the cluster from it,
 //! which every command needs, and [`Workload`] the events, which only those that play it read. `format` lists the keys.
 //! A running cluster is known from its `rest` replies, or from a [`Paste`] of what it printed.
 
 mod booking;
-pub mod document;
 pub mod format;
 mod nodes;
 mod paste;

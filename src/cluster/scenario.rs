@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::document::{Fault, Node, Value};
 use super::{NodeGroup, Nodes, Size, Unseen, format, strays};
+use crate::document::{Fault, Node, Value};
 use crate::hadoop::{NamedRelease, PREFIX, UnknownRelease, full_key};
 use crate::settings::{Entry, File, Place};
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
+use crate::document::{Fault, Node};
 use crate::hadoop::{MEMORY, ResourceTypes, Resources, VCORES};
 
 /// More than this of anything in one node is a slip, and would overflow a cluster's totals.
@@ -118,6 +119,12 @@ pub fn megabytes(text: &str) -> Result<i64, String> {
     };
     let size = number.parse::<f64>().ok().zip(power).map(|(number, power)| (number * 1024f64.powi(power)) as i64);
     size.ok_or_else(|| format!("\"{text}\" is not an amount of memory, such as 8192, 512m or 64g"))
+}
+
+impl Node {
+    pub fn megabytes(&self) -> Result<i64, Fault> {
+        self.read(megabytes)
+    }
 }
 
 #[cfg(test)]

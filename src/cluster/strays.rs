@@ -1,9 +1,9 @@
 //! Unknown keys in a scenario. A remark such as `owner` is passed over, but a key that was meant to change the answer
 //! must not be.
 
-use super::document::{Fault, Node, Value};
 use super::format::{self, Form};
 use crate::diagnostic::words::quoted;
+use crate::document::{Fault, Node, Value};
 use crate::hadoop::NamedRelease;
 
 /// People's other words for a key, and the key.

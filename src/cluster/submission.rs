@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::Size;
-use super::document::{Fault, Node, Value};
 use super::format::{self, Form};
+use crate::document::{Fault, Node, Value};
 
 #[derive(Clone, Debug)]
 pub struct Submission {

@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use super::document::{Node, Value};
 use super::{Size, Submission, time};
 use crate::diagnostic::words;
+use crate::document::{Node, Value};
 
 const KEYS: [&str; 12] = [
     "name",

@@ -1,5 +1,7 @@
 //! Seconds, as an operator types and reads them.
 
+use crate::document::{Fault, Node};
+
 const UNITS: [(char, u32); 4] = [('d', 86_400), ('h', 3_600), ('m', 60), ('s', 1)];
 
 /// Reads `90`, `90s`, `10m`, `1.5h` or `1h30m`.
@@ -37,6 +39,12 @@ pub fn text(seconds: u32) -> String {
 pub fn rough(seconds: u32) -> String {
     let step = UNITS.windows(2).find(|pair| seconds >= pair[0].1).map_or(1, |pair| pair[1].1);
     text(seconds - seconds % step)
+}
+
+impl Node {
+    pub fn seconds(&self) -> Result<u32, Fault> {
+        self.read(seconds)
+    }
 }
 
 #[cfg(test)]

@@ -1,8 +1,7 @@
 //! What a snapshot could not see of its cluster. Answers turn on this list, and never on the remarks beside it.
 
+use crate::document::{Fault, Node};
 use serde::{Deserialize, Serialize};
-
-use super::document::{Fault, Node};
 
 /// The version of the snapshots that are written today.
 pub const SNAPSHOT_VERSION: u32 = 1;

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::document::{Fault, Node};
 use super::submission::node_number;
 use super::{Booking, NodeGroup, Nodes, Size, Submission, SubmitFlag, format, time};
 use crate::diagnostic::words::{self, quoted};
+use crate::document::{Fault, Node};
 
 pub const MOST_SECONDS: u32 = 31 * 86_400;
 const MOST_NODES: usize = 100_000;

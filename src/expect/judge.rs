@@ -1,7 +1,7 @@
 //! Plays a scenario, and stops at each second that an expectation looks at.
 
 use super::{Amount, Claim, Expectation, Subject};
-use crate::cluster::document::Fault;
+use crate::document::Fault;
 use crate::engine::{Engine, Stage, Why};
 use crate::hadoop::{MEMORY, Shape};
 

@@ -1,9 +1,9 @@
 //! Reads the `expect` list. An entry with several claims gives one expectation for each.
 
 use super::{Amount, Claim, Expectation, Subject};
-use crate::cluster::document::{Fault, Node, Value};
 use crate::cluster::{MOST_SECONDS, Workload, format, size, time};
 use crate::diagnostic::words::{self, quoted};
+use crate::document::{Fault, Node, Value};
 use crate::engine::{Stage, Why};
 
 type Read = fn(&Node) -> Result<Claim, Fault>;

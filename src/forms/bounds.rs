@@ -1,6 +1,6 @@
 //! Counts what may be settings before any is built, since each takes a hundred times the bytes that can spell it.
 
-use crate::cluster::document::{Node, Value};
+use crate::document::{Node, Value};
 use crate::settings::{MOST_PROPERTIES, Place, Unreadable};
 
 /// So many bytes of the keys that lead to a value cost as much as a setting.

@@ -2,7 +2,7 @@
 
 use super::patch::{Layout, Slot};
 use super::{Form, Variables};
-use crate::cluster::document::Node;
+use crate::document::Node;
 use crate::hadoop::{PREFIX, Scope, is_scheduler_key, keys};
 use crate::settings::{Copied, Entry, File, Place, Unreadable, rendering_advice};
 

@@ -21,7 +21,7 @@ use group::{Group, Part};
 pub use jinja::Variables;
 pub use tenants::MODELLED;
 
-use crate::cluster::document::{Fault, Node};
+use crate::document::{Fault, Node};
 use crate::hadoop::PREFIX;
 use crate::settings::{File, Place, Unreadable, rendering_advice, template_marker};
 

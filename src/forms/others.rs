@@ -1,8 +1,8 @@
 //! Names what a file is when it holds no settings to read.
 
-use crate::cluster::document::{Fault, Node};
 use crate::cluster::rest::Mutation;
 use crate::cluster::traces;
+use crate::document::{Fault, Node};
 use crate::settings::{File, Place, Unreadable, template_marker};
 
 pub fn refuse_mutation(file: &File) -> Result<(), Unreadable> {

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Form;
 use super::group::{Group, Part};
-use crate::cluster::document::{Fault, Node, Value};
 use crate::cluster::{format, inline_settings, size};
 use crate::diagnostic::words::{self, decimal, quoted};
+use crate::document::{Fault, Node, Value};
 use crate::hadoop::{Key, keys};
 use crate::settings::{Entry, Place};
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::group::{Group, Part, Written};
 use super::patch::Slot;
 use super::{Form, bounds, embedded, lines};
-use crate::cluster::document::{Node, Value};
+use crate::document::{Node, Value};
 use crate::hadoop::{PREFIX, keys};
 use crate::settings::{Entry, Place, Unreadable};
 

@@ -6,8 +6,8 @@ use serde_json::{Map, Value, json};
 
 use super::base;
 use super::group::is_site_key;
-use crate::cluster::document;
 use crate::diagnostic::words::{self, count};
+use crate::document;
 use crate::hadoop::{PREFIX, Release, is_scheduler_key, keys};
 use crate::settings::{Entry, Layer, Place, Settings, Unreadable, View};
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{ClusterSource, Options, SCHEDULER_FILE, SITE_FILE, files, live};
-use crate::cluster::document::Node;
+use crate::document::Node;
 use crate::forms::{self, Content, Form, Reading};
 use crate::hadoop::{PREFIX, keys};
 use crate::settings::{Settings, View, template_marker};

@@ -10,7 +10,7 @@ use super::named::repository_around;
 use super::scenario_file::{config_at, refreshed_files};
 use super::test_files::is_test;
 use super::{Options, SCHEDULER_FILE, files, search};
-use crate::cluster::document::Node;
+use crate::document::Node;
 use crate::settings::Unreadable;
 
 /// The scheduler's files that a scenario names, first the one that it starts on. `None` if that cannot be told.

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::checkout::Checkout;
 use super::resolve::{NodeList, SiteFile, Statement};
 use super::{Options, Projects, SCHEDULER_FILE, files, live};
-use crate::cluster::document::{Node, write};
 use crate::cluster::{Given, Scenario};
+use crate::document::{Node, write};
 use crate::forms::{self, Content, Reading};
 use crate::settings::{Original, Place, Unreadable};
 

@@ -1,9 +1,9 @@
 //! Everything that is needed to play an input: its events, and the settings that each refresh reads.
 
 use super::{ClusterSource, Input};
-use crate::cluster::document::{Fault, Node};
 use crate::cluster::{Action, NodeGroup, Refresh, Registration, SubmitFlag, Workload};
 use crate::diagnostic::words::{self, quoted};
+use crate::document::{Fault, Node};
 use crate::engine::Setup;
 use crate::hadoop::keys;
 use crate::queues::Config;

@@ -6,9 +6,9 @@
 use std::path::Path;
 
 use super::{files, holding};
-use crate::cluster::document::Node;
 use crate::cluster::format;
 use crate::diagnostic::words;
+use crate::document::Node;
 
 fn is_like(word: &str, key: &str) -> bool {
     word.to_lowercase().starts_with(key) || words::closest(word, [key]).is_some()

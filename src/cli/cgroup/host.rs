@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::cgroup::{Container, Fault, Host, Node, Site, Version};
-use crate::cluster::document::Node as Document;
 use crate::cluster::format;
+use crate::document::Node as Document;
 use crate::engine::{Allocation, Engine};
 use crate::hadoop::{MEMORY, Shape, VCORES};
 use crate::input::ClusterSource;

@@ -3,9 +3,9 @@
 mod history;
 mod sls;
 
-use super::document::Node;
 use super::rest::{self, ClusterReport};
 use super::{NodeGroup, NodeLabel, SubmitFlag};
+use crate::document::Node;
 use crate::settings::{File, Unreadable};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

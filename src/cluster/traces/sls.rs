@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::Traces;
-use crate::cluster::document::{Fault, Node};
 use crate::cluster::{NodeGroup, NodeLabel, Size, SubmitFlag};
 use crate::diagnostic::words;
+use crate::document::{Fault, Node};
 
 const MAP_PRIORITY: i64 = 20;
 /// A task's keys that are no resource.

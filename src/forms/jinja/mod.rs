@@ -11,8 +11,8 @@ use limits::{MOST_MEGABYTES, MOST_STEPS, MOST_STEPS_OF_A_VALUE, Room};
 use minijinja::value::ValueKind;
 use minijinja::{Environment, Error, ErrorKind, OutputSpanKind, Value};
 
-use crate::cluster::document::{self, Node};
 use crate::diagnostic::words::quoted;
+use crate::document::{self, Node};
 use crate::hadoop::PREFIX;
 use crate::settings::{Copied, File, Place, Unreadable};
 

@@ -6,7 +6,9 @@ use std::collections::HashMap;
 
 use granit_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
 
-use super::{Budget, Fault, Node, Value, distinct_keys, unreadable};
+use super::limits::Budget;
+use super::node::distinct_keys;
+use super::{Fault, Node, Value};
 
 struct YamlReader<'t> {
     events: Parser<'t, StrInput<'t>>,
@@ -26,7 +28,7 @@ impl YamlReader<'_> {
     /// `None` at the end of a list, a map or the text.
     fn node(&mut self, depth: usize) -> Result<Option<Node>, Fault> {
         while let Some(next) = self.events.next() {
-            let (event, span) = next.map_err(|error| unreadable(&at(error.marker()), &error.info()))?;
+            let (event, span) = next.map_err(|error| at(error.marker()).unreadable(error.info()))?;
             let mut node = Node { bytes: span.byte_range().unwrap_or_default(), ..at(&span.start) };
             if event.is_node() {
                 self.budget.spend(&node, depth)?;
@@ -47,8 +49,7 @@ impl YamlReader<'_> {
                 Event::SequenceStart { anchor_id, .. } => (Value::List(self.items(depth + 1)?), anchor_id),
                 Event::MappingStart { anchor_id, .. } => (Value::Map(self.entries(depth + 1)?), anchor_id),
                 Event::Alias { anchor_id, .. } => {
-                    let meant =
-                        self.anchors.get(&anchor_id).ok_or_else(|| unreadable(&node, "this contains itself"))?;
+                    let meant = self.anchors.get(&anchor_id).ok_or_else(|| node.unreadable("this contains itself"))?;
                     return self.budget.spend(meant, depth).map(|()| Some(meant.clone()));
                 }
                 Event::SequenceEnd { .. } | Event::MappingEnd { .. } => break,

@@ -1,0 +1,148 @@
+//! A value with its place, the ways to read it, and what is said when it is wrong.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+use std::ops::Range;
+
+use crate::diagnostic::words::quoted;
+
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    /// From 1; 0 for a value that is in no file.
+    pub line: u32,
+    pub column: u32,
+    pub bytes: Range<usize>,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug, Default)]
+pub enum Value {
+    #[default]
+    Null,
+    /// Numbers and booleans too, as they are written.
+    Text(String),
+    List(Vec<Node>),
+    /// Each key is text. A value with a tag such as `!Ref` is a map from that tag to it.
+    Map(Vec<(Node, Node)>),
+}
+
+/// What is wrong in a document, and where.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub line: u32,
+    pub column: u32,
+    pub message: String,
+}
+
+impl Fault {
+    pub fn unplaced(message: String) -> Self {
+        Self { line: 0, column: 0, message }
+    }
+
+    pub fn in_file(&self, name: &str) -> String {
+        match self.line {
+            0 => format!("{name}: {}", self.message),
+            line => format!("{name}:{line}:{}: {}", self.column, self.message),
+        }
+    }
+}
+
+impl Node {
+    pub const NULL: Self = Self { line: 0, column: 0, bytes: 0..0, value: Value::Null };
+
+    pub fn of(value: Value) -> Self {
+        Self { value, ..Self::default() }
+    }
+
+    pub fn fault(&self, message: impl Into<String>) -> Fault {
+        Fault { line: self.line, column: self.column, message: message.into() }
+    }
+
+    /// A fault in the syntax or the size of the whole file, met at this value.
+    pub(super) fn unreadable(&self, why: impl Display) -> Fault {
+        self.fault(format!("the file cannot be read: {why}"))
+    }
+
+    pub fn text(&self) -> Result<&str, Fault> {
+        match &self.value {
+            Value::Text(text) => Ok(text),
+            Value::Null => Ok(""),
+            _ => Err(self.fault("expected one value here, not several")),
+        }
+    }
+
+    pub fn string(&self) -> Result<String, Fault> {
+        self.text().map(String::from)
+    }
+
+    pub fn read<T>(&self, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Fault> {
+        parse(self.text()?).map_err(|why| self.fault(why))
+    }
+
+    /// 4, "4" and 4.0 are the same number.
+    pub fn whole<T: std::str::FromStr>(&self) -> Result<T, Fault> {
+        self.read(|text| {
+            let digits = text.trim().trim_end_matches(".0");
+            digits.parse().map_err(|_| match digits.parse::<i128>() {
+                Ok(number) if number < 0 => format!("{number} is impossible here: it is below 0"),
+                Ok(number) => format!("{number} is too large"),
+                Err(_) => format!("{} is not a whole number", quoted(text)),
+            })
+        })
+    }
+
+    pub fn boolean(&self) -> Result<bool, Fault> {
+        self.read(|text| match text.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" | "y" => Ok(true),
+            "false" | "no" | "off" | "n" => Ok(false),
+            _ => Err(format!("{} is not true or false", quoted(text))),
+        })
+    }
+
+    /// A lone value is a list of one.
+    pub fn items(&self) -> &[Self] {
+        match &self.value {
+            Value::List(items) => items,
+            Value::Null => &[],
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn each<T>(&self, read: impl FnMut(&Self) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
+        self.items().iter().map(read).collect()
+    }
+
+    pub fn entries(&self) -> Result<&[(Self, Self)], Fault> {
+        match &self.value {
+            Value::Map(entries) => Ok(entries),
+            Value::Null => Ok(&[]),
+            _ => Err(self.fault("expected keys with values here")),
+        }
+    }
+
+    /// The value of a key, unless it is null.
+    pub fn get(&self, name: &str) -> Option<&Self> {
+        let is_named = |key: &Self| matches!(&key.value, Value::Text(key) if key == name);
+        let value = self.entries().ok()?.iter().find(|(key, _)| is_named(key)).map(|(_, value)| value);
+        value.filter(|value| !matches!(value.value, Value::Null))
+    }
+
+    pub fn optional<T>(&self, name: &str, read: impl FnOnce(&Self) -> Result<T, Fault>) -> Result<Option<T>, Fault> {
+        self.get(name).map(read).transpose()
+    }
+
+    /// The items under a key, or none.
+    pub fn list<T>(&self, name: &str, read: impl FnMut(&Self) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
+        self.get(name).map_or(Ok(Vec::new()), |list| list.each(read))
+    }
+}
+
+pub(super) fn distinct_keys(entries: &[(Node, Node)]) -> Result<HashSet<&str>, Fault> {
+    let mut keys = HashSet::new();
+    for (key, name) in entries.iter().filter_map(|(key, _)| Some((key, key.text().ok()?))) {
+        if !keys.insert(name) {
+            return Err(key.unreadable(format!("the key {} is given twice", quoted(name))));
+        }
+    }
+    Ok(keys)
+}
