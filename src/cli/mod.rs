@@ -18,6 +18,7 @@ mod show;
 mod simulate;
 mod snapshot;
 mod test;
+mod values;
 mod variants;
 mod wait;
 

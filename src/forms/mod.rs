@@ -25,7 +25,7 @@ use crate::document::{Fault, Node};
 use crate::hadoop::PREFIX;
 use crate::settings::{File, Place, Unreadable, rendering_advice, template_marker};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     Xml,
     Scenario,
@@ -34,7 +34,7 @@ pub enum Form {
     Ambari,
     Emr,
     Dataproc,
-    #[value(alias = "json")]
+    /// JSON too.
     Yaml,
     Configmap,
     SchedulerConf,
@@ -43,8 +43,36 @@ pub enum Form {
 }
 
 impl Form {
-    pub fn name(self) -> String {
-        clap::ValueEnum::to_possible_value(&self).map_or(String::new(), |value| value.get_name().to_owned())
+    pub const ALL: [Self; 12] = [
+        Self::Xml,
+        Self::Scenario,
+        Self::Properties,
+        Self::Env,
+        Self::Ambari,
+        Self::Emr,
+        Self::Dataproc,
+        Self::Yaml,
+        Self::Configmap,
+        Self::SchedulerConf,
+        Self::Jinja,
+        Self::Tenants,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Xml => "xml",
+            Self::Scenario => "scenario",
+            Self::Properties => "properties",
+            Self::Env => "env",
+            Self::Ambari => "ambari",
+            Self::Emr => "emr",
+            Self::Dataproc => "dataproc",
+            Self::Yaml => "yaml",
+            Self::Configmap => "configmap",
+            Self::SchedulerConf => "scheduler-conf",
+            Self::Jinja => "jinja",
+            Self::Tenants => "tenants",
+        }
     }
 }
 

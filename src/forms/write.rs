@@ -11,19 +11,14 @@ use crate::document;
 use crate::hadoop::{PREFIX, Release, is_scheduler_key, keys};
 use crate::settings::{Entry, Layer, Place, Settings, Unreadable, View};
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Target {
-    /// capacity-scheduler.xml
     Xml,
-    /// The yarn-site.xml that goes with it, with only the settings that capsched reads
+    /// The `yarn-site.xml` that goes with the scheduler's file.
     SiteXml,
-    /// key=value text, as Ambari takes it
     Properties,
-    /// An Amazon EMR configuration list
     Emr,
-    /// The configurations of an Ambari blueprint
     Ambari,
-    /// A map for each file
     Yaml,
 }
 
