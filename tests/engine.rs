@@ -5,7 +5,6 @@
 mod common;
 
 use capsched::engine::{Engine, Options};
-use capsched::hadoop::Shape;
 use capsched::input::{self, ClusterSource, Script};
 use capsched::render::simulate::{Played, json};
 use capsched::{Release, queues};
@@ -138,7 +137,7 @@ fn with_script(directory: &Directory, release: Release, play: impl Fn(&Script) -
     play(&source.script(&input, loaded.accepted().unwrap(), &workload).unwrap())
 }
 
-fn play_in<S: Shape>(script: &Script, options: Options, look: &dyn Fn(&Engine<S>)) -> String {
+fn play_in(script: &Script, options: Options, look: &dyn Fn(&Engine)) -> String {
     let mut engine = Engine::new(script.setup(), Options { keeps_allocations: true, ..options });
     let last = engine.play(Some(LAST), |engine, _| {
         look(engine);
@@ -181,13 +180,6 @@ proptest! {
     fn the_same_input_gives_the_same_output(files in cluster(), release in select(&Release::ALL[..])) {
         let (directory, options) = (directory(&files), Options { keeps_decisions: true, ..Options::default() });
         prop_assert_eq!(play(&directory, release, options, |_| {}), play(&directory, release, options, |_| {}));
-    }
-
-    #[test]
-    fn the_shape_of_amounts_changes_nothing(files in cluster(), release in select(&Release::ALL[..])) {
-        let (directory, options) = (directory(&files), Options::default());
-        let fastest = |script: &Script| capsched::in_shape!([script.setup().config], play_in(script, options, &|_| {}));
-        prop_assert_eq!(with_script(&directory, release, fastest), play(&directory, release, options, |_| {}));
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::pair::Pair;
 use crate::document::Fault;
 use crate::engine::{self, Engine};
 use crate::expect::{self, Expectation};
-use crate::hadoop::{NamedRelease, Release, Shape};
+use crate::hadoop::{NamedRelease, Release};
 use crate::input::{self, ClusterSource, FormOptions, Options, Promises, Script};
 use crate::queues;
 use crate::render::test::{self, Case, Suite};
@@ -30,7 +30,7 @@ pub fn play(source: &ClusterSource, console: &mut Console) -> Result<Vec<Suite>,
             Some(config) => {
                 let script = source.script(&input, config, &workload)?;
                 script.remarks.iter().for_each(|remark| console.remark(remark));
-                let played = crate::in_shape!([config], judge(&script, &expectations));
+                let played = judge(&script, &expectations);
                 let (cases, refusals) = played.map_err(|fault| source.located(fault))?;
                 refusals.iter().for_each(|refusal| console.remark(&format!("{}: {refusal}", input.name)));
                 cases
@@ -51,8 +51,8 @@ pub fn play(source: &ClusterSource, console: &mut Console) -> Result<Vec<Suite>,
 }
 
 /// The cases, and the kills and moves that Hadoop refused.
-fn judge<S: Shape>(script: &Script, expectations: &[Expectation]) -> Result<(Vec<Case>, Vec<String>), Fault> {
-    let mut engine = Engine::<S>::new(script.setup(), engine::Options::default());
+fn judge(script: &Script, expectations: &[Expectation]) -> Result<(Vec<Case>, Vec<String>), Fault> {
+    let mut engine = Engine::new(script.setup(), engine::Options::default());
     let outcomes = expect::judge(&mut engine, expectations)?;
     let cases =
         expectations.iter().zip(&outcomes).map(|(expectation, outcome)| Case::new(&engine, expectation, outcome));

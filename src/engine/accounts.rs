@@ -3,22 +3,25 @@
 use super::offer::NEVER;
 use super::state::{AppOrder, Container, List, Phase, QueueState, Scale};
 use super::{Decision, Ending, Engine};
-use crate::hadoop::{MEMORY, Resources, Shape};
+use crate::hadoop::{MEMORY, Resources};
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// Adds to the use of an application's user, its leaf and all above it. `amounts` may be negative.
     ///
     /// Hadoop: `AbstractLeafQueue.allocateResource`.
-    pub(super) fn add_used(&mut self, app: usize, partition: usize, amounts: &Resources<S>) {
-        let (leaf, member) = (self.apps[app].queue, self.apps[app].member);
-        let (release, scale) =
-            (self.release, Scale { calculator: self.calculator, total: &self.partitions[partition].total.clone() });
+    pub(super) fn add_used(&mut self, app: usize, partition: usize, amounts: &Resources) {
+        let leaf = self.apps[app].queue;
+        let member = self.apps[app].member;
+        let release = self.release;
+        let scale = Scale { calculator: self.calculator, total: &self.partitions[partition].total.clone() };
         self.queues[leaf]
             .users
             .add_used(member, partition, amounts, |used| scale.calculator.ratio(release, used, scale.total));
         self.unsettle(leaf);
         self.changes += 1;
-        let (queues, mut next, mut ticket) = (&mut self.queues[..], Some(leaf), None);
+        let queues = &mut self.queues[..];
+        let mut next = Some(leaf);
+        let mut ticket = None;
         while let Some(queue) = next {
             let state = &mut queues[queue];
             state.touch(queue, &mut self.touched);
@@ -27,12 +30,13 @@ impl<S: Shape> Engine<'_, S> {
                 slot.line.enter(of_child);
             }
             slot.used.add(amounts);
-            (next, ticket) = (state.parent, slot.waits.then(|| slot.ticket(scale, release)));
+            next = state.parent;
+            ticket = slot.waits.then(|| slot.ticket(scale, release));
         }
     }
 
     #[inline(always)]
-    pub(super) fn add_pending(&mut self, leaf: usize, partition: usize, amounts: &Resources<S>) {
+    pub(super) fn add_pending(&mut self, leaf: usize, partition: usize, amounts: &Resources) {
         let mut next = Some(leaf);
         self.changes += 1;
         while let Some(queue) = next {
@@ -46,25 +50,29 @@ impl<S: Shape> Engine<'_, S> {
                 // Lent partitions serve the default one's requests too.
                 let others =
                     if partition == 0 && self.lends { 0..self.partitions.len() } else { partition..partition + 1 };
-                others.for_each(|partition| self.take_place(queue, partition));
+                for partition in others {
+                    self.take_place(queue, partition);
+                }
             }
         }
     }
 
-    pub(super) fn add_am_used(&mut self, app: usize, partition: usize, amounts: &Resources<S>) {
-        let (leaf, member) = (&mut self.queues[self.apps[app].queue], self.apps[app].member);
+    pub(super) fn add_am_used(&mut self, app: usize, partition: usize, amounts: &Resources) {
+        let leaf = &mut self.queues[self.apps[app].queue];
+        let member = self.apps[app].member;
         leaf.slots[partition].am_used.add(amounts);
         leaf.users.members[member].parts[partition].am_used.add(amounts);
     }
 
     /// Calls `change` on a queue and each of its ancestors.
     #[inline(always)]
-    pub(super) fn upwards(&mut self, queue: usize, mut change: impl FnMut(&mut QueueState<S>)) {
+    pub(super) fn upwards(&mut self, queue: usize, mut change: impl FnMut(&mut QueueState)) {
         let mut next = Some(queue);
         self.changes += 1;
         while let Some(queue) = next.map(|queue| &mut self.queues[queue]) {
             change(queue);
-            (queue.fruitless_in, next) = (NEVER, queue.parent);
+            queue.fruitless_in = NEVER;
+            next = queue.parent;
         }
     }
 
@@ -89,9 +97,11 @@ impl<S: Shape> Engine<'_, S> {
     /// Sets how many containers a request still wants.
     pub(super) fn set_count(&mut self, number: usize, ask: usize, count: u32) {
         let app = &mut self.apps[number];
-        let (leaf, request) = (app.queue, &mut app.attempt.asks[ask]);
+        let leaf = app.queue;
+        let request = &mut app.attempt.asks[ask];
         let before = std::mem::replace(&mut request.count, count);
-        let (partition, more) = (request.partition, request.size.scaled(i64::from(count) - i64::from(before)));
+        let partition = request.partition;
+        let more = request.size.scaled(i64::from(count) - i64::from(before));
         app.attempt.unmet = app.attempt.unmet + usize::from(count > 0) - usize::from(before > 0);
         if before == 0 && count > 0 {
             self.queues[leaf].users.start_asking(app.member, &mut app.is_asking);
@@ -122,7 +132,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// Adds to what is reserved; the reservation's own size, or its negative.
-    pub(super) fn add_reserved(&mut self, app: usize, partition: usize, amounts: &Resources<S>) {
+    pub(super) fn add_reserved(&mut self, app: usize, partition: usize, amounts: &Resources) {
         let reserved = &mut self.apps[app].attempt.reserved;
         if reserved.is_empty() {
             *reserved = vec![self.nothing.clone(); self.partitions.len()];
@@ -146,7 +156,8 @@ impl<S: Shape> Engine<'_, S> {
             request.most_reservations = 0;
         }
         self.add_reserved(app, self.nodes[node].partition, &self.containers[slot].size.scaled(-1));
-        (self.nodes[node].reserved, self.reservations) = (None, self.reservations - 1);
+        self.nodes[node].reserved = None;
+        self.reservations -= 1;
         self.node_changed(node);
     }
 
@@ -154,8 +165,10 @@ impl<S: Shape> Engine<'_, S> {
     ///
     /// Hadoop: `CapacityScheduler.completedContainerInternal`.
     pub(super) fn end_container(&mut self, slot: usize, ending: Ending) {
-        let ((app, ask, node), phase) = (self.containers[slot].place(), self.containers[slot].phase);
-        let (partition, less) = (self.nodes[node].partition, self.containers[slot].size.scaled(-1));
+        let (app, ask, node) = self.containers[slot].place();
+        let phase = self.containers[slot].phase;
+        let partition = self.nodes[node].partition;
+        let less = self.containers[slot].size.scaled(-1);
         match phase {
             Phase::Stopping | Phase::Gone => return,
             Phase::Reserved => {
@@ -201,7 +214,8 @@ impl<S: Shape> Engine<'_, S> {
         }
         self.apps[app].preemptions += u64::from(ending == Ending::Preempted);
         if is_killable_in_queue {
-            let (partition, size) = (self.nodes[node].partition, self.containers[slot].size.clone());
+            let partition = self.nodes[node].partition;
+            let size = self.containers[slot].size.clone();
             self.upwards(self.apps[app].queue, |queue| queue.slots[partition].killable.subtract(&size));
         }
     }
@@ -222,8 +236,10 @@ impl<S: Shape> Engine<'_, S> {
     /// Gives a container's room back to its node.
     #[inline(always)]
     pub(super) fn vacate(&mut self, slot: usize) {
-        let (number, is_killable) = (self.containers[slot].node(), self.containers[slot].is_killable);
-        let (node, size) = (&mut self.nodes[number], &self.containers[slot].size);
+        let number = self.containers[slot].node();
+        let is_killable = self.containers[slot].is_killable;
+        let node = &mut self.nodes[number];
+        let size = &self.containers[slot].size;
         node.free.add(size);
         if is_killable {
             node.killable.subtract(size);

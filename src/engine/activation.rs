@@ -2,37 +2,38 @@
 
 use super::state::{AppOrder, Place};
 use super::{Decision, Engine, Refusal};
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// The leaf's AM limit as Hadoop would work it out now. A deleted leaf has none.
-    pub fn am_limit(&self, leaf: usize, partition: usize) -> Resources<S> {
+    pub fn am_limit(&self, leaf: usize, partition: usize) -> Resources {
         let limit = |limits: crate::queues::Limits| {
-            limits.am_limit_within(&self.partitions[partition].name, &self.queues[leaf].reach.cast()).cast()
+            limits.am_limit_within(&self.partitions[partition].name, &self.queues[leaf].reach.clone()).clone()
         };
         self.limits(leaf).map_or(self.nothing.clone(), limit)
     }
 
-    pub fn user_am_limit(&self, leaf: usize, partition: usize, weight: f32) -> Resources<S> {
-        let (label, users) = (&self.partitions[partition].name, self.queues[leaf].users.sharing_ams());
+    pub fn user_am_limit(&self, leaf: usize, partition: usize, weight: f32) -> Resources {
+        let label = &self.partitions[partition].name;
+        let users = self.queues[leaf].users.sharing_ams();
         let limit = |limits: crate::queues::Limits| {
-            limits.user_am_limit_within(label, &self.am_limit(leaf, partition).cast(), users, weight).cast()
+            limits.user_am_limit_within(label, &self.am_limit(leaf, partition).clone(), users, weight).clone()
         };
         self.limits(leaf).map_or(self.nothing.clone(), limit)
     }
 
     /// The first AM in a partition starts whatever the limits say. `limits` keeps the queue's and a user's for each
     /// partition: Hadoop works the latter out once, with the weight of whichever user comes first.
-    pub(super) fn fits_am_limits(
-        &self,
-        number: usize,
-        limits: &mut [[Option<Resources<S>>; 2]],
-    ) -> Result<(), Refusal<S>> {
+    pub(super) fn fits_am_limits(&self, number: usize, limits: &mut [[Option<Resources>; 2]]) -> Result<(), Refusal> {
         let app = &self.apps[number];
-        let (leaf, partition, scale) = (&self.queues[app.queue], app.attempt.am_partition, self.scale());
-        let (used, user, wanted) = (&leaf.slots[partition].am_used, &leaf.users.members[app.member], &app.am_size);
+        let leaf = &self.queues[app.queue];
+        let partition = app.attempt.am_partition;
+        let scale = self.scale();
+        let used = &leaf.slots[partition].am_used;
+        let user = &leaf.users.members[app.member];
+        let wanted = &app.am_size;
         let is_first = leaf.active.is_empty() || !scale.is_some(used);
-        let fits = |used: &Resources<S>, limit: &Resources<S>| {
+        let fits = |used: &Resources, limit: &Resources| {
             is_first || scale.within(self.release.fits_ams_by_resource(), &used.plus(wanted), limit)
         };
         let limit = limits[partition][0].get_or_insert_with(|| self.am_limit(app.queue, partition));
@@ -46,14 +47,10 @@ impl<S: Shape> Engine<'_, S> {
         }
         let limit = limits[partition][1].get_or_insert_with(|| self.user_am_limit(app.queue, partition, user.weight));
         let used = &user.parts[partition].am_used;
-        match fits(used, limit) {
-            true => Ok(()),
-            false => Err(Refusal::UserAmLimit {
-                partition,
-                limit: limit.clone(),
-                used: used.clone(),
-                wanted: wanted.clone(),
-            }),
+        if fits(used, limit) {
+            Ok(())
+        } else {
+            Err(Refusal::UserAmLimit { partition, limit: limit.clone(), used: used.clone(), wanted: wanted.clone() })
         }
     }
 
@@ -64,7 +61,8 @@ impl<S: Shape> Engine<'_, S> {
         if self.queues[leaf].waiting.is_empty() || self.queues[leaf].id.is_none() {
             return;
         }
-        let (mut limits, mut at) = (vec![[None, None]; self.partitions.len()], 0);
+        let mut limits = vec![[None, None]; self.partitions.len()];
+        let mut at = 0;
         while let Some(&(_, app)) = self.queues[leaf].waiting.get(at) {
             if let Err(refusal) = self.fits_am_limits(app, &mut limits) {
                 self.record(app, |_| Decision::PassedOver(refusal.clone()));
@@ -82,12 +80,15 @@ impl<S: Shape> Engine<'_, S> {
     /// Activates the application at this place among those that wait.
     pub(super) fn let_start(&mut self, leaf: usize, at: usize) {
         let (_, app) = self.queues[leaf].waiting[at];
-        let (rank, queue) = (self.rank(app, self.queues[leaf].order), &mut self.queues[leaf]);
+        let rank = self.rank(app, self.queues[leaf].order);
+        let queue = &mut self.queues[leaf];
         queue.stop_waiting(at, self.apps[app].attempt.rank);
         queue.active.insert(queue.active.partition_point(|&other| other < (rank, app)), (rank, app));
         queue.users.count_apps(self.apps[app].member, -1, 1);
         let own = &mut self.apps[app];
-        (own.attempt.place, own.attempt.rank, own.held_back) = (Place::Active, rank, None);
+        own.attempt.place = Place::Active;
+        own.attempt.rank = rank;
+        own.held_back = None;
         self.add_am_used(app, self.apps[app].attempt.am_partition, &self.apps[app].am_size.clone());
         self.record(app, |_| Decision::Activated);
         self.changed_in(leaf);
@@ -98,9 +99,12 @@ impl<S: Shape> Engine<'_, S> {
     /// Hadoop: `AbstractLeafQueue.addApplicationAttempt`.
     pub(super) fn line_up_in_leaf(&mut self, app: usize, is_parked: bool) {
         let leaf = self.apps[app].queue;
-        let (member, rank) = (self.member(leaf, &self.apps[app].submission.user), self.rank(app, AppOrder::Fifo));
-        let (own, queue) = (&mut self.apps[app], &mut self.queues[leaf]);
-        (own.member, own.attempt.place) = (member, if is_parked { Place::Parked } else { Place::Waiting });
+        let member = self.member(leaf, &self.apps[app].submission.user);
+        let rank = self.rank(app, AppOrder::Fifo);
+        let own = &mut self.apps[app];
+        let queue = &mut self.queues[leaf];
+        own.member = member;
+        own.attempt.place = if is_parked { Place::Parked } else { Place::Waiting };
         if is_parked {
             return queue.parked.push(app);
         }
@@ -118,7 +122,10 @@ impl<S: Shape> Engine<'_, S> {
     pub(super) fn leave_leaf(&mut self, app: usize) {
         let is_lost = self.is_lost_leaf(self.apps[app].queue);
         let own = &mut self.apps[app];
-        let (leaf, member, partition, less) = (own.queue, own.member, own.attempt.am_partition, own.am_size.scaled(-1));
+        let leaf = own.queue;
+        let member = own.member;
+        let partition = own.attempt.am_partition;
+        let less = own.am_size.scaled(-1);
         let queue = &mut self.queues[leaf];
         if std::mem::take(&mut own.attempt.needs_sorting) {
             queue.unsorted.retain(|&other| other != app);
@@ -161,7 +168,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// Hadoop: `CSMaxRunningAppsEnforcer.checkRunnabilityWithUpdate`.
-    pub(super) fn fits_parallel_limits(&self, app: usize) -> Result<(), Refusal<S>> {
+    pub(super) fn fits_parallel_limits(&self, app: usize) -> Result<(), Refusal> {
         // Nothing tells when a limit that is not known would let it go.
         if matches!(self.apps[app].held_back.as_deref(), Some(Refusal::UnknownParallelApps)) {
             return Err(Refusal::UnknownParallelApps);

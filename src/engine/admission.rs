@@ -3,11 +3,11 @@
 use super::state::{App, Attempt, Master, Stage};
 use super::{Decision, Engine, Rejection};
 use crate::cluster::{Size, Submission};
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 use crate::queues::placement::{Applicant, Misplaced, Placed};
 use crate::queues::{Found, Limits, Queue, QueueKind, Right, RunState, Uncreated};
 
-impl<'w, S: Shape> Engine<'w, S> {
+impl<'w> Engine<'w> {
     /// Makes a record of an application, as rejected until it is let in.
     pub(super) fn enrol(&mut self, submission: &'w Submission) -> usize {
         self.apps.push(App {
@@ -40,7 +40,9 @@ impl<'w, S: Shape> Engine<'w, S> {
         match self.admit_submission(number).and_then(|leaf| self.check_pending(number, leaf).map(|()| leaf)) {
             Ok(leaf) => {
                 let app = &mut self.apps[number];
-                (app.stage, app.queue, app.master.tasks) = (Stage::Accepted, leaf, vec![(0, 0); submission.asks.len()]);
+                app.stage = Stage::Accepted;
+                app.queue = leaf;
+                app.master.tasks = vec![(0, 0); submission.asks.len()];
                 self.record(number, |_| Decision::Accepted);
                 self.start_attempt(number);
                 self.ask_for_am(number);
@@ -54,8 +56,10 @@ impl<'w, S: Shape> Engine<'w, S> {
 
     /// Hadoop: `RMAppManager.submitApplication`.
     fn admit_submission(&mut self, number: usize) -> Result<usize, Rejection> {
-        let (submission, config) = (self.apps[number].submission, self.config());
-        let (user, groups) = (&*submission.user, self.groups(&submission.user));
+        let submission = self.apps[number].submission;
+        let config = self.config();
+        let user = &*submission.user;
+        let groups = self.groups(&submission.user);
         let who = Applicant { user, groups, application: &submission.name, queue: &submission.queue };
         let is_new = submission.found.is_none();
         if is_new {
@@ -77,8 +81,9 @@ impl<'w, S: Shape> Engine<'w, S> {
         let am_pool = queue.and_then(|queue| Some(queue.tenant.as_ref()?.pools[1].value.as_str()));
         let (am_size, am_label) =
             self.check_request(queue, &submission.asks[0].size, submission.am_label().or(am_pool))?;
-        let am_size = self.granted(&am_size, queue).cast();
-        let (highest, has_acls) = (self.live.tuning.highest_priority, config.cluster.acls_enabled.value && is_new);
+        let am_size = self.granted(&am_size, queue).clone();
+        let highest = self.live.tuning.highest_priority;
+        let has_acls = config.cluster.acls_enabled.value && is_new;
         let has_priority_acls = config.cluster.priority_acls_enabled.value && is_new;
         let priority = match queue.and_then(|queue| queue.leaf.as_ref()) {
             Some(leaf) => leaf.priority(submission.priority, highest, has_priority_acls.then_some((user, groups))),
@@ -86,7 +91,8 @@ impl<'w, S: Shape> Engine<'w, S> {
         };
         let priority =
             priority.ok_or_else(|| Rejection::PriorityDenied { user: user.to_owned(), queue: first_name.clone() })?;
-        let (found, to_create) = (config.find_as_hadoop(&name).one(), self.live.to_create_for(&name, placed.as_ref()));
+        let found = config.find_as_hadoop(&name).one();
+        let to_create = self.live.to_create_for(&name, placed.as_ref());
         if has_acls {
             self.check_access(
                 user,
@@ -98,8 +104,11 @@ impl<'w, S: Shape> Engine<'w, S> {
         let queue_name =
             found.filter(|_| self.release.has_mapping_rules()).map_or(name.clone(), |queue| queue.path.clone());
         let app = &mut self.apps[number];
-        (app.is_on_record, app.queue_name, app.priority, app.am_size, app.am_label) =
-            (true, queue_name, priority, am_size, am_label);
+        app.is_on_record = true;
+        app.queue_name = queue_name;
+        app.priority = priority;
+        app.am_size = am_size;
+        app.am_label = am_label;
         app.stored_queue = Some(first_name);
         let to_create = match to_create {
             Some(Ok(new)) if self.release.creates_queues_early() => match self.create(new) {
@@ -125,7 +134,8 @@ impl<'w, S: Shape> Engine<'w, S> {
         placed: Option<&Placed>,
         to_create: &Option<Result<Vec<Queue>, Uncreated>>,
     ) -> Result<(), Rejection> {
-        let (config, groups) = (self.config(), self.groups(user));
+        let config = self.config();
+        let groups = self.groups(user);
         let new = to_create
             .as_ref()
             .and_then(|new| new.as_deref().ok())
@@ -138,11 +148,10 @@ impl<'w, S: Shape> Engine<'w, S> {
         };
         let Some(holder) = queue.or_else(parent) else { return Ok(()) };
         let by_template = |right| new.iter().any(|queue| queue.acl(right).value.allows(user, groups));
-        match self.may_submit(holder, user) || [Right::Submit, Right::Administer].into_iter().any(by_template) {
-            true => Ok(()),
-            false => {
-                Err(Rejection::AclDenied { user: user.to_owned(), queue: new.last().unwrap_or(holder).path.clone() })
-            }
+        if self.may_submit(holder, user) || [Right::Submit, Right::Administer].into_iter().any(by_template) {
+            Ok(())
+        } else {
+            Err(Rejection::AclDenied { user: user.to_owned(), queue: new.last().unwrap_or(holder).path.clone() })
         }
     }
 
@@ -160,7 +169,8 @@ impl<'w, S: Shape> Engine<'w, S> {
         placed: Option<&Placed>,
         to_create: Option<Result<Vec<Queue>, Uncreated>>,
     ) -> Result<usize, Rejection> {
-        let (user, is_new) = (&*submission.user, submission.found.is_none());
+        let user = &*submission.user;
+        let is_new = submission.found.is_none();
         let booked =
             submission.reservation.as_ref().map(|booking| self.booked_leaf(name, booking)).transpose()?.flatten();
         let limit = self.config().cluster.applications.value;
@@ -269,7 +279,8 @@ impl<'w, S: Shape> Engine<'w, S> {
         if let Some(label) = label.filter(|label| !label.is_empty() && !self.setup.labels_enabled) {
             return Err(Rejection::LabelsOff(label.to_owned()));
         }
-        let (cluster, largest) = (&self.config().cluster, self.largest(queue));
+        let cluster = &self.config().cluster;
+        let largest = self.largest(queue);
         let size = size.resources(&cluster.types);
         cluster.granted(&size, &largest).map_err(|resource| Rejection::RequestTooLarge {
             resource,

@@ -2,12 +2,12 @@
 
 use super::state::{AskState, Attempt, Place, Stage};
 use super::{Decision, Ending, Engine};
-use crate::hadoop::Shape;
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     pub(super) fn new_attempt(&mut self, number: usize) {
         self.attempts_ever += 1;
-        let (app, nodes) = (&mut self.apps[number], &self.nodes);
+        let app = &mut self.apps[number];
+        let nodes = &self.nodes;
         let request = |(priority, ask): (usize, &crate::cluster::Ask)| {
             let size = if priority == 0 { &app.am_size } else { &self.nothing };
             let state =
@@ -43,8 +43,9 @@ impl<S: Shape> Engine<'_, S> {
         };
         let partition = self.apps[number].am_label.or_else(default).unwrap_or(0);
         let app = &mut self.apps[number];
-        (app.am_label, app.attempt.asks[0].partition, app.attempt.asks[0].was_asked) =
-            (Some(partition), partition, true);
+        app.am_label = Some(partition);
+        app.attempt.asks[0].partition = partition;
+        app.attempt.asks[0].was_asked = true;
         self.set_count(number, 0, 1);
     }
 
@@ -54,9 +55,14 @@ impl<S: Shape> Engine<'_, S> {
             self.end_container(slot, Ending::Killed);
         }
         // Its user goes on counting as one who asks until the application is over.
-        let (leaf, attempt) = (self.apps[number].queue, &mut self.apps[number].attempt);
-        let (asks, was_parked) = (std::mem::take(&mut attempt.asks), attempt.place == Place::Parked);
-        (attempt.am, attempt.unmet, attempt.containers, attempt.growths) = (None, 0, Vec::new(), Vec::new());
+        let leaf = self.apps[number].queue;
+        let attempt = &mut self.apps[number].attempt;
+        let asks = std::mem::take(&mut attempt.asks);
+        let was_parked = attempt.place == Place::Parked;
+        attempt.am = None;
+        attempt.unmet = 0;
+        attempt.containers = Vec::new();
+        attempt.growths = Vec::new();
         for ask in asks.iter().filter(|ask| ask.count > 0) {
             self.add_pending(leaf, ask.partition, &ask.size.scaled(-i64::from(ask.count)));
         }
@@ -122,7 +128,9 @@ impl<S: Shape> Engine<'_, S> {
             self.record(app, |_| Decision::NewAttempt);
             self.start_attempt(app);
         }
-        lost.drain(..).for_each(|app| self.ask_for_am(app));
+        for app in lost.drain(..) {
+            self.ask_for_am(app);
+        }
         self.lost_masters = lost;
     }
 }

@@ -2,9 +2,8 @@
 
 use super::Engine;
 use super::state::Phase;
-use crate::hadoop::Shape;
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// The first figure that does not add up. Users' are left out: Hadoop's own lose count after some moves.
     pub fn audit(&self) -> Result<(), String> {
         let mut used = vec![vec![self.nothing.clone(); self.queues.len()]; self.partitions.len()];
@@ -16,15 +15,18 @@ impl<S: Shape> Engine<'_, S> {
             }
             for container in node.containers.iter().chain(&node.reserved).map(|&slot| &self.containers[slot]) {
                 if container.phase != Phase::Stopping {
-                    self.lineage(self.apps[container.app()].queue)
-                        .for_each(|queue| used[node.partition][queue].add(&container.size));
+                    for queue in self.lineage(self.apps[container.app()].queue) {
+                        used[node.partition][queue].add(&container.size);
+                    }
                 }
             }
         }
         for app in &self.apps {
             for (partition, pending) in pending.iter_mut().enumerate() {
                 let own = app.attempt.pending(partition, &self.nothing);
-                self.lineage(app.queue).for_each(|queue| pending[queue].add(&own));
+                for queue in self.lineage(app.queue) {
+                    pending[queue].add(&own);
+                }
             }
         }
         for (number, queue) in self.queues.iter().enumerate() {

@@ -3,10 +3,9 @@
 use super::state::Stage;
 use super::{Ending, Engine};
 use crate::cluster::MOST_SECONDS;
-use crate::hadoop::Shape;
 use crate::settings::Unreadable;
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// Plays to the end of the second `last`, or without one until nothing more can happen, and returns the last second.
     /// `after` is called with each second that is played. In those between, nothing changes.
     pub fn play(
@@ -89,7 +88,9 @@ impl<S: Shape> Engine<'_, S> {
         let interval = if self.live.tuning.is_multi_node { self.sorting_interval() } else { 0 };
         let is_unsorted = interval > 0 && self.partitions.iter().any(|partition| !partition.is_sorted);
         if is_unsorted && i64::from(self.now) % (interval / 1000).max(1) == 0 {
-            (0..self.partitions.len()).for_each(|partition| self.sort_nodes(partition));
+            for partition in 0..self.partitions.len() {
+                self.sort_nodes(partition);
+            }
             self.changes += 1;
         }
         is_unsorted

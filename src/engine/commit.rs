@@ -3,9 +3,9 @@
 use super::offer::{Offer, Proposal};
 use super::state::{List, Phase};
 use super::{Decision, Ending, Engine, Refusal};
-use crate::hadoop::{MEMORY, Resources, Shape};
+use crate::hadoop::{MEMORY, Resources};
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// Hadoop: `CapacityScheduler.tryCommit`.
     pub(super) fn commit(&mut self, proposal: &Proposal, offer: Offer) {
         match proposal.kills {
@@ -22,7 +22,8 @@ impl<S: Shape> Engine<'_, S> {
     #[inline(always)]
     fn commit_with(&mut self, proposal: &Proposal, offer: Offer, victims: &[usize]) {
         let &Proposal { app, ask, from, .. } = proposal;
-        let (leaf, size) = (self.apps[app].queue, self.apps[app].attempt.asks[ask].size.clone());
+        let leaf = self.apps[app].queue;
+        let size = self.apps[app].attempt.asks[ask].size.clone();
         if let Err(refusal) = self.accept(proposal, offer, &size, victims) {
             return self.pass_over(app, refusal);
         }
@@ -72,13 +73,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     #[inline(always)]
-    fn accept(
-        &self,
-        proposal: &Proposal,
-        offer: Offer,
-        size: &Resources<S>,
-        victims: &[usize],
-    ) -> Result<(), Refusal<S>> {
+    fn accept(&self, proposal: &Proposal, offer: Offer, size: &Resources, victims: &[usize]) -> Result<(), Refusal> {
         let &Proposal { app, node, from, .. } = proposal;
         if self.nodes[node].reserved != from
             || victims.iter().any(|&slot| self.containers[slot].phase == Phase::Stopping)
@@ -92,20 +87,24 @@ impl<S: Shape> Engine<'_, S> {
             return Ok(());
         }
         let mut released = proposal.gives_up.map_or(&self.nothing, |slot| &self.containers[slot].size).clone();
-        victims.iter().for_each(|&slot| released.add(&self.containers[slot].size));
+        for &slot in victims {
+            released.add(&self.containers[slot].size);
+        }
         self.within_user_limit(&self.apps[app], offer, &released)?;
         self.fits_maximums(self.apps[app].queue, offer, &size.minus(&released))
     }
 
     #[inline(never)]
-    pub(super) fn reserve(&mut self, proposal: &Proposal, offer: Offer, size: Resources<S>) {
+    pub(super) fn reserve(&mut self, proposal: &Proposal, offer: Offer, size: Resources) {
         let &Proposal { app, ask, node, .. } = proposal;
         let slot = self.containers.add(size.clone(), proposal, offer, Phase::Reserved, self.now);
         let request = &mut self.apps[app].attempt.asks[ask];
         request.reservations.push(slot);
-        (request.starved, request.most_reservations) = (0, request.most_reservations.max(request.reservations.len()));
+        request.starved = 0;
+        request.most_reservations = request.most_reservations.max(request.reservations.len());
         self.add_reserved(app, offer.partition, &size);
-        (self.nodes[node].reserved, self.reservations) = (Some(slot), self.reservations + 1);
+        self.nodes[node].reserved = Some(slot);
+        self.reservations += 1;
         self.node_changed(node);
         self.record(app, |_| Decision::Reserved { node, size });
     }
@@ -114,7 +113,8 @@ impl<S: Shape> Engine<'_, S> {
     fn renew(&mut self, app: usize, ask: usize) {
         let may_reserve =
             |engine: &Self| engine.may_reserve(&engine.apps[app], &engine.apps[app].attempt.asks[ask]).is_ok();
-        let (before, starved) = (may_reserve(self), &mut self.apps[app].attempt.asks[ask].starved);
+        let before = may_reserve(self);
+        let starved = &mut self.apps[app].attempt.asks[ask].starved;
         *starved = starved.saturating_add(1).min(i32::MAX as u32);
         if !before && may_reserve(self) {
             self.changed_in(self.apps[app].queue);
@@ -122,22 +122,27 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn allocate(&mut self, proposal: &Proposal, offer: Offer, size: &Resources<S>) {
+    pub(super) fn allocate(&mut self, proposal: &Proposal, offer: Offer, size: &Resources) {
         let &Proposal { app, ask, node, .. } = proposal;
         let phase = if ask == 0 { Phase::Taken } else { Phase::Allocated };
         let slot = match proposal.from {
             Some(slot) => {
                 self.lift_reservation(slot);
-                let (serial, container) = (self.containers.next_number(), &mut self.containers[slot]);
-                (container.serial, container.phase, container.since) = (serial, phase, self.now);
+                let serial = self.containers.next_number();
+                let container = &mut self.containers[slot];
+                container.serial = serial;
+                container.phase = phase;
+                container.since = self.now;
                 container.was_reserved = true;
                 slot
             }
             None => self.containers.add(size.clone(), proposal, offer, phase, self.now),
         };
         // A reservation keeps its size when its request comes to another.
-        let (handle, size) = (self.containers.handle(slot), self.containers[slot].size.clone());
-        let (own, host) = (&mut self.apps[app], &mut self.nodes[node]);
+        let handle = self.containers.handle(slot);
+        let size = self.containers[slot].size.clone();
+        let own = &mut self.apps[app];
+        let host = &mut self.nodes[node];
         self.containers.enlist(slot, List::OfApp, &mut own.attempt.containers);
         self.containers.enlist(slot, List::OfNode, &mut host.containers);
         own.attempt.memory += size[MEMORY];

@@ -3,7 +3,6 @@
 use super::state::{Place, QueueState, Stage};
 use super::{Decision, Engine, Rejection, Unbookable};
 use crate::cluster::{Action, Submission};
-use crate::hadoop::Shape;
 use crate::queues::{Occupant, Right, Unrefreshed, Use};
 use crate::settings::{Settings, Unreadable};
 
@@ -31,7 +30,7 @@ pub enum Unfulfilled {
     Booking(usize, Box<Unbookable>),
 }
 
-impl<'w, S: Shape> Engine<'w, S> {
+impl<'w> Engine<'w> {
     pub(super) fn apply(&mut self, action: &'w Action) -> Result<(), Unreadable> {
         let (kind, subject, outcome) = match action {
             &Action::Refresh(number) => {
@@ -81,7 +80,7 @@ impl<'w, S: Shape> Engine<'w, S> {
     }
 
     pub fn refresh_with(&mut self, settings: &'w Settings) -> Result<Result<(), Unrefreshed>, Unreadable> {
-        let use_of = |queue: &QueueState<S>| {
+        let use_of = |queue: &QueueState| {
             let known =
                 queue.slots.iter().zip(&self.partitions).filter(|(slot, _)| slot.is_known || !slot.used.is_zero());
             Use { oldest: None, labels: known.map(|(_, partition)| partition.name.clone()).collect() }
@@ -112,9 +111,12 @@ impl<'w, S: Shape> Engine<'w, S> {
     where
         'w: 'a,
     {
-        let (app, config) = (&self.apps[app], self.config());
-        let (owner, cluster) = (&*app.submission.user, &config.cluster);
-        let (user, groups) = (by.unwrap_or(owner), self.groups(by.unwrap_or(owner)));
+        let app = &self.apps[app];
+        let config = self.config();
+        let owner = &*app.submission.user;
+        let cluster = &config.cluster;
+        let user = by.unwrap_or(owner);
+        let groups = self.groups(by.unwrap_or(owner));
         let administers = || {
             config
                 .find_as_hadoop(&app.queue_name)
@@ -143,7 +145,9 @@ impl<'w, S: Shape> Engine<'w, S> {
     }
 
     pub fn move_app(&mut self, number: usize, to: &str, by: Option<&str>) -> Result<(), Unfulfilled> {
-        let (user, app, config) = (self.check_owner(number, by)?, &self.apps[number], self.config());
+        let user = self.check_owner(number, by)?;
+        let app = &self.apps[number];
+        let config = self.config();
         if !app.stage.is_unfinished() {
             return Err(Unfulfilled::NotActive(app.stage));
         } else if self.queues[app.queue].id.is_none() {
@@ -177,7 +181,8 @@ impl<'w, S: Shape> Engine<'w, S> {
     /// The application takes its containers along whatever the target's maximum, and waits for activation anew.
     pub(super) fn transfer(&mut self, number: usize, to: usize) {
         let app = &self.apps[number];
-        let (source, is_parked) = ((app.queue, app.member), app.attempt.place == Place::Parked);
+        let source = (app.queue, app.member);
+        let is_parked = app.attempt.place == Place::Parked;
         let held = [self.containers.by_age(&app.attempt.containers), app.attempt.reservations()].concat();
         let target = (to, self.member(to, &app.submission.user));
         let enter =

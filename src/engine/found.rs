@@ -4,9 +4,8 @@ use super::offer::{Locality, Offer, Proposal};
 use super::state::{Phase, Stage};
 use super::{Decision, Engine, Refusal, Rejection};
 use crate::cluster::{Action, Standing, Submission};
-use crate::hadoop::Shape;
 
-impl<'w, S: Shape> Engine<'w, S> {
+impl<'w> Engine<'w> {
     /// The leaf with this path, created if it has to be.
     pub(super) fn leaf_at(&mut self, path: &str) -> Result<usize, Rejection> {
         match self.config().find(path).one() {
@@ -44,12 +43,20 @@ impl<'w, S: Shape> Engine<'w, S> {
         };
         let queue = self.queues[leaf].id.map(|id| &self.live.config[id]);
         let name = queue.map_or(&*submission.queue, |queue| self.live.config.name_for_hadoop(queue)).to_owned();
-        let (types, partition) = (&self.live.config.cluster.types, self.label_of(submission, 0));
+        let types = &self.live.config.cluster.types;
+        let partition = self.label_of(submission, 0);
         let app = &mut self.apps[number];
-        (app.stage, app.queue, app.queue_name, app.is_on_record) = (Stage::Accepted, leaf, name, true);
-        (app.am_size, app.am_label) = (submission.asks[0].size.resources(types).cast(), Some(partition));
-        (app.priority, app.master.tasks) = (submission.priority.unwrap_or(0), vec![(0, 0); submission.asks.len()]);
-        self.queues[leaf].id.into_iter().for_each(|id| self.live.occupy(id));
+        app.stage = Stage::Accepted;
+        app.queue = leaf;
+        app.queue_name = name;
+        app.is_on_record = true;
+        app.am_size = submission.asks[0].size.resources(types).clone();
+        app.am_label = Some(partition);
+        app.priority = submission.priority.unwrap_or(0);
+        app.master.tasks = vec![(0, 0); submission.asks.len()];
+        if let Some(id) = self.queues[leaf].id {
+            self.live.occupy(id);
+        }
         self.upwards(leaf, |queue| queue.applications += 1);
         self.record(number, |_| Decision::Accepted);
         self.new_attempt(number);
@@ -66,10 +73,12 @@ impl<'w, S: Shape> Engine<'w, S> {
     }
 
     fn stand(&mut self, number: usize, standing: &Standing) {
-        let (leaf, is_parked) = (self.apps[number].queue, matches!(standing, Standing::HeldByParallelApps));
-        match is_parked {
-            true => self.users.entry(&self.apps[number].submission.user).or_default().parked.push(number),
-            false => self.count_parallel(number, 1),
+        let leaf = self.apps[number].queue;
+        let is_parked = matches!(standing, Standing::HeldByParallelApps);
+        if is_parked {
+            self.users.entry(&self.apps[number].submission.user).or_default().parked.push(number)
+        } else {
+            self.count_parallel(number, 1)
         }
         self.line_up_in_leaf(number, is_parked);
         let app = &self.apps[number];
@@ -81,8 +90,10 @@ impl<'w, S: Shape> Engine<'w, S> {
             Standing::HeldByParallelApps => return,
             Standing::HeldByAmLimit { limit: None, .. } => return,
             Standing::HeldByAmLimit { is_users, limit: Some(limit) } => {
-                let (queue, partition, wanted) = (&self.queues[leaf], app.attempt.am_partition, app.am_size.clone());
-                let limit = limit.resources(&self.config().cluster.types).cast();
+                let queue = &self.queues[leaf];
+                let partition = app.attempt.am_partition;
+                let wanted = app.am_size.clone();
+                let limit = limit.resources(&self.config().cluster.types).clone();
                 let own = &queue.users.members[app.member].parts[partition].am_used;
                 match is_users {
                     true => Refusal::UserAmLimit { partition, limit, used: own.clone(), wanted },
@@ -99,22 +110,27 @@ impl<'w, S: Shape> Engine<'w, S> {
     fn resume(&mut self, number: usize) {
         let submission = self.apps[number].submission;
         for (ask, written) in submission.asks.iter().enumerate().skip(1) {
-            let (size, partition) =
-                (written.size.resources(&self.config().cluster.types).cast(), self.label_of(submission, ask));
+            let size = written.size.resources(&self.config().cluster.types).clone();
+            let partition = self.label_of(submission, ask);
             let request = &mut self.apps[number].attempt.asks[ask];
-            (request.size, request.partition, request.was_asked) = (size, partition, true);
+            request.size = size;
+            request.partition = partition;
+            request.was_asked = true;
             self.set_count(number, ask, written.count);
             self.take_nodes(number, ask);
             self.apps[number].master.tasks[ask].0 = written.runs_on.len() as u32;
         }
         let app = &mut self.apps[number];
-        (app.stage, app.master.started_at) = (Stage::Running, Some(self.now));
+        app.stage = Stage::Running;
+        app.master.started_at = Some(self.now);
         app.attempt.has_blacklist = !submission.blacklist.is_empty();
         app.master.arrivals.clear();
         for slot in app.attempt.containers.clone() {
             let container = &mut self.containers[slot];
-            (container.phase, container.is_launched) = (Phase::Taken, true);
-            let (node, ask) = (container.node(), container.ask());
+            container.phase = Phase::Taken;
+            container.is_launched = true;
+            let node = container.node();
+            let ask = container.ask();
             if let Some(duration) = submission.asks[ask].duration.filter(|_| ask > 0) {
                 self.timers.end_at(self.now.saturating_add(duration.max(1)), node, self.containers.handle(slot));
             }
@@ -122,8 +138,10 @@ impl<'w, S: Shape> Engine<'w, S> {
     }
 
     fn take_nodes(&mut self, app: usize, ask: usize) {
-        let (written, request) = (&self.apps[app].submission.asks[ask], &self.apps[app].attempt.asks[ask]);
-        let (size, asked) = (request.size.clone(), request.partition);
+        let written = &self.apps[app].submission.asks[ask];
+        let request = &self.apps[app].attempt.asks[ask];
+        let size = request.size.clone();
+        let asked = request.partition;
         let running = written.runs_on.iter().map(|&node| (node, false));
         for (node, reserves) in running.chain(written.reserved_on.iter().map(|&node| (node, true))) {
             let partition = self.nodes[node].partition;

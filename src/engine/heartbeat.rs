@@ -3,16 +3,15 @@
 use super::offer::{Alike, Locality, Offer, Walk};
 use super::state::{Handle, Phase};
 use super::{Ending, Engine};
-use crate::hadoop::Shape;
 
 /// The last heartbeat, if it changed nothing. Until something changes, one like it would come to the same.
 #[derive(Clone)]
-pub struct Stall<S> {
+pub struct Stall {
     changes: u64,
-    nodes: Alike<S>,
+    nodes: Alike,
 }
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     #[inline(never)]
     pub(super) fn node_heartbeats(&mut self) {
         let (mut ends, mut sick) = self.timers.take_node_news(self.now);
@@ -23,11 +22,14 @@ impl<S: Shape> Engine<'_, S> {
             let with_news = rest.first().map(|&(node, _)| node).into_iter().chain(sick.last().copied()).min();
             let Some(node) = self.next_to_offer(with_news.unwrap_or(self.nodes_added)).or(with_news) else { break };
             let (own, later) = rest.split_at(rest.iter().take_while(|&&(other, _)| other == node).count());
-            (rest, self.nodes_heard) = (later, node + 1);
+            rest = later;
+            self.nodes_heard = node + 1;
             if sick.pop_if(|other| *other == node).is_some() {
                 self.remove_node(node);
             } else if self.nodes[node].is_live {
-                own.iter().for_each(|&(_, container)| self.report_end(container));
+                for &(_, container) in own {
+                    self.report_end(container);
+                }
                 self.schedule(node);
             }
             self.settle_masters();
@@ -45,7 +47,7 @@ impl<S: Shape> Engine<'_, S> {
         }
         if self.reservations == 0 {
             let is_idle = self.queues[0].slots.iter().all(|slot| slot.pending.is_zero());
-            let is_stalled = |stall: &Stall<S>| stall.changes == self.changes && stall.nodes.is_any_node();
+            let is_stalled = |stall: &Stall| stall.changes == self.changes && stall.nodes.is_any_node();
             if is_idle || self.partitions.len() == 1 && self.stall.as_ref().is_some_and(is_stalled) {
                 return None;
             }
@@ -58,7 +60,7 @@ impl<S: Shape> Engine<'_, S> {
     fn is_stalled(&self, node: usize) -> bool {
         let has_reservation =
             self.nodes[node].reserved.is_some() || self.live.tuning.is_multi_node && self.reservations > 0;
-        let holds = |stall: &Stall<S>| stall.changes == self.changes && self.is_alike(&stall.nodes, node);
+        let holds = |stall: &Stall| stall.changes == self.changes && self.is_alike(&stall.nodes, node);
         !has_reservation && self.stall.as_ref().is_some_and(holds)
     }
 
@@ -73,12 +75,15 @@ impl<S: Shape> Engine<'_, S> {
 
     /// Hadoop: `CapacityScheduler.allocateContainersToNode`.
     fn schedule(&mut self, node: usize) {
-        let (most, most_anywhere) = (self.live.tuning.per_heartbeat, self.live.tuning.off_switch_per_heartbeat);
-        let (mut placed, mut anywhere) = (0, 0);
+        let most = self.live.tuning.per_heartbeat;
+        let most_anywhere = self.live.tuning.off_switch_per_heartbeat;
+        let mut placed = 0;
+        let mut anywhere = 0;
         loop {
             let before = self.changes;
             let Some(locality) = self.place_one(node) else { return };
-            (placed, anywhere) = (placed + 1, anywhere + i32::from(locality == Locality::Anywhere));
+            placed += 1;
+            anywhere += i32::from(locality == Locality::Anywhere);
             // A proposal that was refused would only be made again.
             let is_futile = self.changes == before;
             if is_futile || anywhere >= most_anywhere || most.is_some_and(|most| placed >= most) {
@@ -106,7 +111,8 @@ impl<S: Shape> Engine<'_, S> {
         if offer.node.is_some() && (self.nodes[node].reserved.is_some() || !self.open[node]) {
             return None;
         }
-        let (before, mut walk) = (self.changes, Walk::new(offer, &self.nothing));
+        let before = self.changes;
+        let mut walk = Walk::new(offer, &self.nothing);
         self.offer(&mut walk);
         if walk.proposal.is_none() && self.partitions[partition].is_lent {
             walk.offer.is_loan = true;
@@ -137,7 +143,9 @@ impl<S: Shape> Engine<'_, S> {
         let is_full = self.relative_use(0, partition) >= 1.0 && self.queues[0].slots[partition].killable.is_zero();
         let searches = !is_full || self.release.searches_full_partitions();
         if self.release.searches_full_partitions() || is_full && self.release.reserves_last_node() {
-            self.reserved_nodes(Some(partition)).into_iter().for_each(|node| self.return_to_reservation(node));
+            for node in self.reserved_nodes(Some(partition)) {
+                self.return_to_reservation(node);
+            }
         }
         searches
     }

@@ -3,9 +3,9 @@
 use super::state::{App, AppOrder, AskState, Handle, Phase, Stage};
 use super::{Allocation, Decision, Ending, Engine, Rejection};
 use crate::cluster::{Order, Size};
-use crate::hadoop::{MEMORY, Resources, Shape};
+use crate::hadoop::{MEMORY, Resources};
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// The heartbeat of an AM without news changes nothing, except that it has its user limit worked out.
     #[inline(never)]
     pub(super) fn master_heartbeats(&mut self) {
@@ -19,9 +19,12 @@ impl<S: Shape> Engine<'_, S> {
                 (Stage::Running, _) => {}
                 _ => {
                     let master = &mut self.apps[app].master;
-                    master.tasks.iter_mut().for_each(|(running, _)| *running = 0);
+                    for (running, _) in &mut master.tasks {
+                        *running = 0;
+                    }
                     // Their memory serves the next application.
-                    (master.arrivals, master.endings) = (Vec::new(), Vec::new());
+                    master.arrivals = Vec::new();
+                    master.endings = Vec::new();
                 }
             }
             let master = &mut self.apps[app].master;
@@ -59,9 +62,12 @@ impl<S: Shape> Engine<'_, S> {
     fn launch(&mut self, number: usize, am: Handle) {
         let Some(slot) = self.containers.find(am) else { return };
         let app = &mut self.apps[number];
-        app.master.tasks.iter_mut().for_each(|(running, _)| *running = 0);
+        for (running, _) in &mut app.master.tasks {
+            *running = 0;
+        }
         app.master.started_at.get_or_insert(self.now);
-        (app.stage, self.containers[slot].is_launched) = (Stage::Running, true);
+        app.stage = Stage::Running;
+        self.containers[slot].is_launched = true;
         self.take_up(slot);
         self.ask(number);
         // One that has nothing to wait for finishes at its next heartbeat.
@@ -73,18 +79,21 @@ impl<S: Shape> Engine<'_, S> {
         self.containers_allocated += 1;
         if self.options.keeps_allocations {
             let container = &self.containers[slot];
-            let (app, node, size) = (container.app(), container.node(), container.size.clone());
+            let app = container.app();
+            let node = container.node();
+            let size = container.size.clone();
             self.allocations.push(Allocation { at: self.now, app, node, size, is_am: container.ask() == 0 });
         }
     }
 
     fn ask(&mut self, number: usize) {
-        let (app, submission) = (&self.apps[number], self.apps[number].submission);
+        let app = &self.apps[number];
+        let submission = self.apps[number].submission;
         let queue = self.config().find_as_hadoop(&app.queue_name).one();
         let check = |ask: &crate::cluster::Ask| {
             let label = ask.label.as_deref().or(submission.label.as_deref());
             let (size, partition) = self.check_request(queue, &ask.size, label)?;
-            Ok((self.granted(&size, None).cast(), partition.unwrap_or(0)))
+            Ok((self.granted(&size, None).clone(), partition.unwrap_or(0)))
         };
         let checked = match submission.tasks().iter().map(check).collect::<Result<Vec<_>, Rejection>>() {
             Ok(checked) => checked,
@@ -94,11 +103,13 @@ impl<S: Shape> Engine<'_, S> {
             }
         };
         for ((size, partition), ask) in checked.into_iter().zip(1..) {
-            let (leaf, request) = (self.apps[number].queue, &mut self.apps[number].attempt.asks[ask]);
+            let leaf = self.apps[number].queue;
+            let request = &mut self.apps[number].attempt.asks[ask];
             // After a move or a refresh, the same request may come to another size or label.
             if (&request.size, request.partition) != (&size, partition) {
                 let count = i64::from(request.count);
-                let (from, less) = (std::mem::replace(&mut request.partition, partition), request.size.scaled(-count));
+                let from = std::mem::replace(&mut request.partition, partition);
+                let less = request.size.scaled(-count);
                 request.size = size.clone();
                 self.add_pending(leaf, from, &less);
                 self.add_pending(leaf, partition, &size.scaled(count));
@@ -125,7 +136,8 @@ impl<S: Shape> Engine<'_, S> {
                 continue;
             };
             let ask = &attempt.asks[container.ask()];
-            (container.phase, container.is_launched) = (Phase::Taken, ask.is_launched);
+            container.phase = Phase::Taken;
+            container.is_launched = ask.is_launched;
             *running += 1;
             if !ask.is_launched {
                 self.timers.expire_at(now.saturating_add(self.live.tuning.expiry_seconds), number, Some(handle));
@@ -134,7 +146,8 @@ impl<S: Shape> Engine<'_, S> {
             }
             self.take_up(slot);
         }
-        let (master, mut has_lost) = (&mut self.apps[number].master, false);
+        let master = &mut self.apps[number].master;
+        let mut has_lost = false;
         for &(ask, ending) in &master.endings {
             let is_done = ending == Ending::Completed;
             master.tasks[ask] = (master.tasks[ask].0 - 1, master.tasks[ask].1 + u32::from(is_done));
@@ -159,7 +172,8 @@ impl<S: Shape> Engine<'_, S> {
 
     fn finish(&mut self, number: usize) {
         let app = &mut self.apps[number];
-        (app.stage, app.master.finished_at) = (Stage::Finishing, Some(self.now));
+        app.stage = Stage::Finishing;
+        app.master.finished_at = Some(self.now);
         if let Some((am, slot)) = app.attempt.am.and_then(|am| Some((am, self.containers.find(am)?))) {
             self.timers.end_at(self.now + 1, self.containers[slot].node(), am);
         }
@@ -174,7 +188,9 @@ impl<S: Shape> Engine<'_, S> {
                 for &slot in &tasks[tasks.len().saturating_sub(count)..] {
                     let master = &mut self.apps[app].master;
                     let (running, done) = &mut master.tasks[self.containers[slot].ask()];
-                    (*running, *done, master.completed) = (*running - 1, *done + 1, master.completed + 1);
+                    *running -= 1;
+                    *done += 1;
+                    master.completed += 1;
                     self.end_container(slot, Ending::Released);
                 }
             }
@@ -202,27 +218,26 @@ impl<S: Shape> Engine<'_, S> {
         count: usize,
         size: &Size,
         pick: fn(i64, i64) -> i64,
-    ) -> Vec<(usize, Resources<S>)> {
-        let (size, queue) = (
-            size.resources(&self.config().cluster.types).cast(),
-            self.config().find_as_hadoop(&self.apps[app].queue_name).one(),
-        );
+    ) -> Vec<(usize, Resources)> {
+        let size = size.resources(&self.config().cluster.types).clone();
+        let queue = self.config().find_as_hadoop(&self.apps[app].queue_name).one();
         let wanted = tasks.iter().map(|&slot| (slot, self.containers[slot].size.zip(&size, pick)));
         let changed =
             wanted.filter(|(slot, size)| *size != self.containers[*slot].size && !self.containers[*slot].is_growing);
         changed
             .take(count)
             .filter_map(|(slot, size)| {
-                Some((slot, self.config().cluster.granted(&size.cast(), &self.largest(queue)).ok()?.cast()))
+                Some((slot, self.config().cluster.granted(&size.clone(), &self.largest(queue)).ok()?.clone()))
             })
             .collect()
     }
 
     /// The difference is asked for like a container of its own, on the same node, after all other requests.
-    fn ask_to_grow(&mut self, slot: usize, size: &Resources<S>) {
+    fn ask_to_grow(&mut self, slot: usize, size: &Resources) {
         self.containers[slot].is_growing = true;
         let container = &self.containers[slot];
-        let (app, more) = (container.app(), size.minus(&container.size).positive());
+        let app = container.app();
+        let more = size.minus(&container.size).positive();
         if more.is_zero() {
             return;
         }
@@ -241,7 +256,8 @@ impl<S: Shape> Engine<'_, S> {
 
     /// Adds a granted difference to its container, or gives it back if that has ended.
     fn grow(&mut self, difference: usize) {
-        let (app, ask) = (self.containers[difference].app(), self.containers[difference].ask());
+        let app = self.containers[difference].app();
+        let ask = self.containers[difference].ask();
         let attempt = &mut self.apps[app].attempt;
         attempt.growths.retain(|&other| other != ask);
         let target = attempt.asks[ask].grows.and_then(|target| self.containers.find(target));
@@ -254,10 +270,12 @@ impl<S: Shape> Engine<'_, S> {
         self.end_container(difference, Ending::Released);
     }
 
-    fn change_size(&mut self, slot: usize, more: &Resources<S>) {
+    fn change_size(&mut self, slot: usize, more: &Resources) {
         let container = &mut self.containers[slot];
         container.size.add(more);
-        let (app, node, size) = (container.app(), container.node(), container.size.clone());
+        let app = container.app();
+        let node = container.node();
+        let size = container.size.clone();
         self.apps[app].attempt.memory += more[MEMORY];
         self.unsort(app);
         self.node_changed(node);

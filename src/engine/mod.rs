@@ -44,28 +44,11 @@ pub use usage::{Curve, Series, Usage};
 pub use why::Why;
 
 use crate::cluster::{Action, NodeGroup, NodeLabel, Workload};
-use crate::hadoop::{Any, Calculator, Release, Resources, Shape};
+use crate::hadoop::{Calculator, Release, Resources};
 use crate::queues::{Config, Limits, Live, ResourceLimits, Sizing, Totals};
 use crate::settings::Settings;
 use heartbeat::Stall;
 use state::{Containers, Scale, Timers, UserState};
-
-/// Calls a generic function with the fastest [`Shape`] that suits all of some configurations.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! in_shape {
-    ($configs:expr, $function:ident($($argument:expr),*)) => {{
-        use $crate::hadoop::{Any, Calculator, Fixed};
-        let kind = |config: &$crate::queues::Config| (config.calculator(), config.cluster.types.names().len());
-        let mut kinds = $configs.into_iter().map(kind);
-        match kinds.next().filter(|first| kinds.all(|other| other == *first)) {
-            Some((Calculator::MemoryOnly, 2)) => $function::<Fixed<2, false>>($($argument),*),
-            Some((Calculator::Dominant, 2)) => $function::<Fixed<2, true>>($($argument),*),
-            Some((Calculator::Dominant, 3)) => $function::<Fixed<3, true>>($($argument),*),
-            _ => $function::<Any>($($argument),*),
-        }
-    }};
-}
 
 /// What is played.
 #[derive(Clone, Copy)]
@@ -91,22 +74,22 @@ pub struct Options {
 }
 
 #[derive(Clone)]
-pub struct Engine<'w, S = Any> {
+pub struct Engine<'w> {
     pub setup: Setup<'w>,
     pub live: Live<'w>,
     pub sizing: Sizing,
     /// The default partition first.
-    pub partitions: Vec<Partition<S>>,
+    pub partitions: Vec<Partition>,
     /// By serial number, so root is 0. A queue that a refresh deletes stays here.
-    pub queues: Vec<QueueState<S>>,
+    pub queues: Vec<QueueState>,
     /// Those submitted so far, in order.
-    pub apps: Vec<App<'w, S>>,
+    pub apps: Vec<App<'w>>,
     pub requests: Vec<Request>,
     pub plans: Vec<Plan>,
     /// Those admitted, by their number in the workload.
     pub bookings: BTreeMap<usize, Booked>,
-    pub allocations: Vec<Allocation<S>>,
-    pub decisions: Vec<TraceEntry<S>>,
+    pub allocations: Vec<Allocation>,
+    pub decisions: Vec<TraceEntry>,
     pub containers_allocated: u64,
     /// The second being played, and between seconds the next one.
     pub now: u32,
@@ -118,20 +101,20 @@ pub struct Engine<'w, S = Any> {
     pub options: Options,
     release: Release,
     calculator: Calculator,
-    reach: ResourceLimits<S>,
+    reach: ResourceLimits,
     /// All partitions together.
-    cluster: Resources<S>,
-    nothing: Resources<S>,
+    cluster: Resources,
+    nothing: Resources,
     /// The minimum allocation.
-    smallest: Resources<S>,
+    smallest: Resources,
     /// Every node that the scenario ever has; those up to `nodes_added` have registered.
-    pub nodes: Vec<Node<S>>,
+    pub nodes: Vec<Node>,
     nodes_added: usize,
     /// For each node, whether it has room or a reservation, and so is worth a heartbeat.
     open: Vec<bool>,
     largest_node: Option<Resources>,
     lends: bool,
-    containers: Containers<S>,
+    containers: Containers,
     users: HashMap<&'w str, UserState>,
     timers: Timers,
     /// The node whose heartbeat is being played, plus one; 0 before the first.
@@ -140,7 +123,7 @@ pub struct Engine<'w, S = Any> {
     attempts_ever: u64,
     /// Counts everything that could make a later heartbeat go otherwise.
     changes: u64,
-    stall: Option<Stall<S>>,
+    stall: Option<Stall>,
     /// Counts those of the changes that are not confined to one node or queue.
     era: u64,
     reservations: usize,
@@ -153,14 +136,15 @@ pub struct Engine<'w, S = Any> {
     /// Queues whose use, demand or size has changed since [`Self::take_touched`].
     touched: Vec<usize>,
     preemption: preemption::History,
-    standstill: standstill::Standstill<S>,
+    standstill: standstill::Standstill,
 }
 
-impl<'w, S: Shape> Engine<'w, S> {
+impl<'w> Engine<'w> {
     /// With the first nodes registered, and no second played.
     pub fn new(setup: Setup<'w>, options: Options) -> Self {
         let config = setup.config;
-        let (sizing, nothing) = (Sizing::new(config, &Totals::new()), config.cluster.types.zero().cast());
+        let sizing = Sizing::new(config, &Totals::new());
+        let nothing = config.cluster.types.zero().clone();
         let partitions = Partition::all(&setup, &nothing);
         let added = setup.workload.events.iter().filter_map(|event| match &event.action {
             Action::AddNodes(group) => Some(group),
@@ -190,7 +174,7 @@ impl<'w, S: Shape> Engine<'w, S> {
             calculator: config.calculator(),
             cluster: nothing.clone(),
             nothing,
-            smallest: config.cluster.minimum_allocation.cast(),
+            smallest: config.cluster.minimum_allocation.clone(),
             open: vec![false; nodes.len()],
             nodes,
             nodes_added: 0,
@@ -245,7 +229,7 @@ impl<'w, S: Shape> Engine<'w, S> {
     }
 
     /// What an application's containers hold in a partition, its AM's too. Reservations do not count.
-    pub fn held_by(&self, app: usize, partition: usize) -> Resources<S> {
+    pub fn held_by(&self, app: usize, partition: usize) -> Resources {
         let all = self.apps[app].attempt.containers.iter().map(|&slot| &self.containers[slot]);
         self.config()
             .cluster
@@ -263,16 +247,16 @@ impl<'w, S: Shape> Engine<'w, S> {
     }
 
     /// The queue, then its ancestors up to root.
-    pub fn lineage(&self, queue: usize) -> impl Iterator<Item = usize> + Clone + use<'_, 'w, S> {
+    pub fn lineage(&self, queue: usize) -> impl Iterator<Item = usize> + Clone + use<'_, 'w> {
         std::iter::successors(Some(queue), |&queue| self.queues[queue].parent)
     }
 
     #[inline(always)]
-    fn scale(&self) -> Scale<'_, S> {
+    fn scale(&self) -> Scale<'_> {
         Scale { calculator: self.calculator, total: &self.cluster }
     }
 
-    fn scale_in(&self, partition: usize) -> Scale<'_, S> {
+    fn scale_in(&self, partition: usize) -> Scale<'_> {
         Scale { calculator: self.calculator, total: &self.partitions[partition].total }
     }
 

@@ -3,17 +3,18 @@
 use super::state::Phase;
 use super::{Ending, Engine};
 use crate::cluster::Size;
-use crate::hadoop::Shape;
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// Registers the next `count` of the scenario's nodes.
     pub(super) fn add_nodes(&mut self, count: usize) {
         // Each node raises the limits a little, which matters only to the order in which waiting AMs start.
         let mut is_any_waiting = true;
         for number in self.nodes_added..self.nodes_added + count {
-            (self.nodes_added, self.live_nodes, self.nodes[number].is_live) = (number + 1, self.live_nodes + 1, true);
+            self.nodes_added = number + 1;
+            self.live_nodes += 1;
+            self.nodes[number].is_live = true;
             self.enter_partition(number);
-            let total = &self.nodes[number].total.cast();
+            let total = &self.nodes[number].total.clone();
             self.largest_node =
                 Some(self.largest_node.as_ref().map_or(total.clone(), |most| most.zip(total, i64::max)));
             is_any_waiting = is_any_waiting && self.queues.iter().any(|queue| !queue.waiting.is_empty());
@@ -47,7 +48,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     fn find_largest_node(&mut self) {
-        let sizes = self.nodes.iter().filter(|node| node.is_live).map(|node| node.total.cast());
+        let sizes = self.nodes.iter().filter(|node| node.is_live).map(|node| node.total.clone());
         self.largest_node = sizes.reduce(|most, size| most.zip(&size, i64::max));
     }
 
@@ -65,7 +66,8 @@ impl<S: Shape> Engine<'_, S> {
         if let Some(slot) = self.nodes[number].reserved {
             self.end_container(slot, Ending::NodeLost);
         }
-        (self.live_nodes, self.live.config.has_lost_nodes) = (self.live_nodes - 1, true);
+        self.live_nodes -= 1;
+        self.live.config.has_lost_nodes = true;
         self.node_changed(number);
         self.find_largest_node();
         self.follow_nodes();
@@ -73,7 +75,7 @@ impl<S: Shape> Engine<'_, S> {
 
     /// A node that shrinks keeps its containers. The label manager's report makes it a relabelling as well.
     pub(super) fn resize_node(&mut self, number: usize, size: &Size) {
-        let total = size.resources(&self.config().cluster.types).cast();
+        let total = size.resources(&self.config().cluster.types).clone();
         if self.nodes[number].is_live && self.nodes[number].total == total {
             self.resize(0);
         } else if self.nodes[number].is_live {

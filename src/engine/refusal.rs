@@ -1,6 +1,6 @@
 //! Why an application is turned away, and why a request is passed over. Each carries its numbers.
 
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 use crate::queues::{RunState, Uncreated};
 
 /// A submission, a move or an AM's request that Hadoop does not take.
@@ -105,7 +105,7 @@ impl Rejection {
 
 /// What keeps a request from a container for now. Queues, partitions and nodes are the engine's numbers.
 #[derive(Clone, Debug)]
-pub enum Refusal<S> {
+pub enum Refusal {
     NoNodes {
         partition: usize,
     },
@@ -133,32 +133,32 @@ pub enum Refusal<S> {
     },
     /// A plan's leaf has a share that comes to `due`, and Hadoop has not sized it since.
     Unsized {
-        due: Resources<S>,
-        guaranteed: Resources<S>,
+        due: Resources,
+        guaranteed: Resources,
     },
     QueueAmLimit {
         partition: usize,
-        limit: Resources<S>,
-        used: Resources<S>,
-        wanted: Resources<S>,
+        limit: Resources,
+        used: Resources,
+        wanted: Resources,
     },
     UserAmLimit {
         partition: usize,
-        limit: Resources<S>,
-        used: Resources<S>,
-        wanted: Resources<S>,
+        limit: Resources,
+        used: Resources,
+        wanted: Resources,
     },
     UserLimit {
         partition: usize,
-        limit: Resources<S>,
-        used: Resources<S>,
+        limit: Resources,
+        used: Resources,
     },
     /// `limit` is the queue's maximum, or what its ancestors leave it if that is less.
     QueueMaximum {
         queue: usize,
         partition: usize,
-        limit: Resources<S>,
-        used: Resources<S>,
+        limit: Resources,
+        used: Resources,
     },
     NoPartitionCapacity {
         queue: usize,
@@ -166,19 +166,19 @@ pub enum Refusal<S> {
     },
     PartitionFull {
         partition: usize,
-        free: Resources<S>,
-        wanted: Resources<S>,
+        free: Resources,
+        wanted: Resources,
     },
     /// `free` is of one node: the one offered, or the one with most.
     NoNodeFits {
         partition: usize,
-        free: Resources<S>,
-        wanted: Resources<S>,
+        free: Resources,
+        wanted: Resources,
     },
     /// There is room, but it is kept for containers of other applications that do not fit in it yet.
     RoomWithheld {
         partition: usize,
-        free: Resources<S>,
+        free: Resources,
     },
     /// It waits for its preferred nodes; `needed` is `None` when nothing else will do.
     Locality {
@@ -197,7 +197,7 @@ pub enum Refusal<S> {
     },
 }
 
-impl<S: Shape> Refusal<S> {
+impl Refusal {
     pub fn name(&self) -> &'static str {
         match self {
             Self::NoNodes { .. } => "no-nodes",

@@ -4,23 +4,29 @@ use std::collections::BTreeSet;
 
 use super::Engine;
 use super::state::{AppOrder, Line, QueueState};
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 use crate::queues::{Queue, ResourceLimits, Sizing, Totals, Uncreated};
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     fn totals(&self) -> Totals {
-        self.partitions.iter().map(|partition| (partition.name.clone(), partition.total.cast())).collect()
+        self.partitions.iter().map(|partition| (partition.name.clone(), partition.total.clone())).collect()
     }
 
     /// Gives each queue of the live tree its counters and its settings.
     pub(super) fn follow_tree(&mut self) {
-        let (live, partitions) = (&self.live, self.partitions.len());
+        let live = &self.live;
+        let partitions = self.partitions.len();
         for queue in &mut self.queues {
-            (queue.id, queue.is_in_tree, queue.children) = (None, false, Vec::new());
-            queue.slots.iter_mut().for_each(|slot| slot.waits = false);
+            queue.id = None;
+            queue.is_in_tree = false;
+            queue.children = Vec::new();
+            for slot in &mut queue.slots {
+                slot.waits = false;
+            }
         }
         for queue in live.config.queues.iter().filter(|queue| !queue.is_removed) {
-            let (serial, parent) = (live.serial(queue.id), live.config.parent(queue).filter(|_| !queue.is_stranded));
+            let serial = live.serial(queue.id);
+            let parent = live.config.parent(queue).filter(|_| !queue.is_stranded);
             let new = |path| {
                 QueueState::new(
                     path,
@@ -35,7 +41,8 @@ impl<S: Shape> Engine<'_, S> {
                 self.queues[serial] = new(&queue.path);
             }
             let state = &mut self.queues[serial];
-            (state.id, state.largest_container) = (Some(queue.id), queue.largest_container().cast());
+            state.id = Some(queue.id);
+            state.largest_container = queue.largest_container().clone();
             state.is_in_tree = !queue.is_stranded;
             state.children = queue.children.iter().map(|&child| live.serial(child)).collect();
             state.priority =
@@ -78,7 +85,9 @@ impl<S: Shape> Engine<'_, S> {
             if !entitled.is_empty() {
                 self.take_sizes();
             }
-            entitled.into_iter().for_each(|leaf| self.activate(leaf));
+            for leaf in entitled {
+                self.activate(leaf);
+            }
         }
         if !is_partial {
             self.resize(0);
@@ -103,7 +112,8 @@ impl<S: Shape> Engine<'_, S> {
 
     /// Adds created queues, and returns the leaf.
     pub(super) fn create(&mut self, queues: Vec<Queue>) -> Result<usize, Uncreated> {
-        let (home, count) = (queues.first().and_then(|first| first.parent), self.config().queues.len());
+        let home = queues.first().and_then(|first| first.parent);
+        let count = self.config().queues.len();
         let created = self.live.create(queues, &self.sizing);
         if let Some(home) = home.filter(|_| self.config().queues.len() > count) {
             self.follow_tree();
@@ -121,7 +131,9 @@ impl<S: Shape> Engine<'_, S> {
                 }
             } else {
                 self.take_sizes();
-                self.queues.last_mut().into_iter().for_each(|leaf| leaf.reach = self.cluster.clone());
+                if let Some(leaf) = self.queues.last_mut() {
+                    leaf.reach = self.cluster.clone();
+                }
             }
         }
         created.map(|leaf| self.live.serial(leaf))
@@ -150,40 +162,49 @@ impl<S: Shape> Engine<'_, S> {
 
     fn take_sizes(&mut self) {
         self.sizing = Sizing::new(self.config(), &self.totals());
-        (self.cluster, self.reach) = (self.sizing.cluster.cast(), ResourceLimits::new(self.config(), &self.sizing));
+        self.cluster = self.sizing.cluster.clone();
+        self.reach = ResourceLimits::new(self.config(), &self.sizing);
         for partition in 0..self.partitions.len() {
             for queue in 0..self.queues.len() {
                 self.take_size(queue, partition);
                 self.queues[queue].touch(queue, &mut self.touched);
             }
-            (0..self.queues.len()).for_each(|parent| self.line_up(parent, partition));
+            for parent in 0..self.queues.len() {
+                self.line_up(parent, partition);
+            }
         }
         self.changed_everywhere();
     }
 
     fn take_size(&mut self, number: usize, partition: usize) {
-        let (config, calculator) = (&self.live.config, self.calculator);
-        let (label, total) = (&self.partitions[partition].name, &self.partitions[partition].total);
+        let config = &self.live.config;
+        let calculator = self.calculator;
+        let label = &self.partitions[partition].name;
+        let total = &self.partitions[partition].total;
         let Some(queue) = self.queues[number].id.map(|id| &config[id]) else { return };
-        let (part, rule) = (self.sizing.part(queue, label), self.limits(number).map(|limits| limits.user_rule(label)));
+        let part = self.sizing.part(queue, label);
+        let rule = self.limits(number).map(|limits| limits.user_rule(label));
         let yardstick = if self.release.has_absolute_resources() {
-            part.guaranteed.cast()
+            part.guaranteed.clone()
         } else {
             total.times(part.absolute_capacity)
         };
         let state = &mut self.queues[number];
         let slot = &mut state.slots[partition];
         slot.yardstick = calculator.greatest(total, &yardstick, &self.smallest);
-        (slot.guaranteed, slot.maximum) = (part.guaranteed.cast(), part.maximum.cast());
-        (slot.whole_maximum, slot.is_accessible) = (self.reach.whole(&slot.maximum), queue.may_use(label));
+        slot.guaranteed = part.guaranteed.clone();
+        slot.maximum = part.maximum.clone();
+        slot.whole_maximum = self.reach.whole(&slot.maximum);
+        slot.is_accessible = queue.may_use(label);
         if let Some(rule) = rule {
-            state.users.set_rule(partition, rule.cast());
+            state.users.set_rule(partition, rule.clone());
         }
     }
 
     /// Of children that are used alike, the larger is served first, and then the one listed first.
     fn line_up(&mut self, parent: usize, partition: usize) {
-        let (config, label) = (self.config(), &self.partitions[partition].name);
+        let config = self.config();
+        let label = &self.partitions[partition].name;
         let size = |&child: &usize| {
             let queue = &config[self.queues[child].id?];
             let absolute = queue.share(label).and_then(|share| share.claimed().cloned());
@@ -201,20 +222,20 @@ impl<S: Shape> Engine<'_, S> {
         let priorities: Vec<_> = priorities.into_iter().collect();
         self.queues[parent].slots[partition].line = Line::new(children.iter().map(|&(child, ..)| child).collect());
         for (seat, (child, _, share)) in children.into_iter().enumerate() {
-            let (queue, comes_last) =
-                (&mut self.queues[child], share == 0.0 && self.release.serves_zero_capacity_last());
+            let queue = &mut self.queues[child];
+            let comes_last = share == 0.0 && self.release.serves_zero_capacity_last();
             let higher = queue.priority.map(|own| priorities.partition_point(|other| other.0 > Some(own)));
             queue.slots[partition].seat(seat, higher, comes_last.then_some(&self.partitions[partition].total));
             self.take_place(child, partition);
         }
     }
 
-    pub(super) fn hand_down(&mut self, queue: usize, limit: &Resources<S>) {
+    pub(super) fn hand_down(&mut self, queue: usize, limit: &Resources) {
         self.hand_down_and(Self::activate, queue, limit);
     }
 
     /// `then` is called with each leaf, once that knows its reach.
-    pub(super) fn hand_down_and(&mut self, then: fn(&mut Self, usize), queue: usize, limit: &Resources<S>) {
+    pub(super) fn hand_down_and(&mut self, then: fn(&mut Self, usize), queue: usize, limit: &Resources) {
         if !self.queues[queue].is_leaf {
             let free = self.left_to_children(queue, 0, limit);
             for child in self.queues[queue].children.clone() {

@@ -5,24 +5,25 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::{Decision, Engine, Options, Refusal};
-use crate::hadoop::Shape;
 
 /// Every node is offered in each second, so this many without an allocation are a standstill.
 const SECONDS: u32 = 3;
 
 /// Each application's last refusal; `None` while containers are still being placed.
-type Refusals<S> = Option<HashMap<usize, Refusal<S>>>;
+type Refusals = Option<HashMap<usize, Refusal>>;
 
 /// Kept for one moment: a second, and a count of changes.
-pub(super) type Standstill<S> = RefCell<Option<((u32, u64), Refusals<S>)>>;
+pub(super) type Standstill = RefCell<Option<((u32, u64), Refusals)>>;
 
-impl<S: Shape> Engine<'_, S> {
-    fn play_on(&self) -> Refusals<S> {
+impl Engine<'_> {
+    fn play_on(&self) -> Refusals {
         let mut engine = self.clone();
         engine.drop_later_events();
         engine.options = Options { keeps_allocations: false, keeps_decisions: true, plays_every_heartbeat: true };
         engine.decisions.clear();
-        engine.apps.iter_mut().for_each(|app| app.traced = None);
+        for app in &mut engine.apps {
+            app.traced = None;
+        }
         engine.settle();
         let mut refusals = HashMap::new();
         while engine.now < self.now + SECONDS {
@@ -38,7 +39,7 @@ impl<S: Shape> Engine<'_, S> {
         Some(refusals)
     }
 
-    pub(super) fn test_standstill(&self, app: usize, partition: usize) -> Result<(), Refusal<S>> {
+    pub(super) fn test_standstill(&self, app: usize, partition: usize) -> Result<(), Refusal> {
         let moment = (self.now, self.changes);
         if self.standstill.borrow().as_ref().is_none_or(|(known, _)| *known != moment) {
             self.standstill.replace(Some((moment, self.play_on())));

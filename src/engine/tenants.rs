@@ -2,10 +2,9 @@
 
 use super::state::Place;
 use super::{Ending, Engine, Refusal, Rejection};
-use crate::hadoop::Shape;
 use crate::queues::Tenant;
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     pub fn tenant(&self, queue: usize) -> Option<&Tenant> {
         self.config()[self.queues[queue].id?].tenant.as_deref()
     }
@@ -24,7 +23,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// Whether its queues let one more of its user's applications run.
-    pub(super) fn fits_tenant(&self, app: usize) -> Result<(), Refusal<S>> {
+    pub(super) fn fits_tenant(&self, app: usize) -> Result<(), Refusal> {
         let user = &self.apps[app].submission.user;
         let running = |leaf: usize| {
             self.queues[leaf]
@@ -53,7 +52,9 @@ impl<S: Shape> Engine<'_, S> {
         };
         let member = self.member(leaf, &self.apps[app].submission.user);
         let own = &mut self.apps[app];
-        (own.queue, own.member, own.attempt.am_partition) = (leaf, member, own.am_label.unwrap_or(0));
+        own.queue = leaf;
+        own.member = member;
+        own.attempt.am_partition = own.am_label.unwrap_or(0);
         if self
             .fits_parallel_limits(app)
             .and_then(|()| self.fits_am_limits(app, &mut vec![[None, None]; self.partitions.len()]))
@@ -80,10 +81,11 @@ impl<S: Shape> Engine<'_, S> {
                 .filter(|&app| self.apps[app].attempt.place == Place::Active)
                 .collect::<Vec<_>>()
             {
-                let (submission, asks) = (self.apps[app].submission, &self.apps[app].attempt.asks);
+                let submission = self.apps[app].submission;
+                let asks = &self.apps[app].attempt.asks;
                 let Some(ask) = asks.iter().take(submission.asks.len()).position(|ask| ask.count > 0) else { continue };
-                let (from, names_label) =
-                    (asks[ask].partition, submission.label.is_some() || submission.asks[ask].label.is_some());
+                let from = asks[ask].partition;
+                let names_label = submission.label.is_some() || submission.asks[ask].label.is_some();
                 let to = if from == 0 { bound } else { 0 };
                 if crosses[usize::from(ask == 0)]
                     && !names_label
@@ -97,13 +99,13 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     fn redirect(&mut self, app: usize, ask: usize, to: usize) {
-        self.apps[app].attempt.asks[ask]
-            .reservations
-            .clone()
-            .into_iter()
-            .for_each(|slot| self.end_container(slot, Ending::Released));
-        let (leaf, request) = (self.apps[app].queue, &mut self.apps[app].attempt.asks[ask]);
-        let (from, all) = (std::mem::replace(&mut request.partition, to), request.size.scaled(request.count.into()));
+        for slot in self.apps[app].attempt.asks[ask].reservations.clone() {
+            self.end_container(slot, Ending::Released);
+        }
+        let leaf = self.apps[app].queue;
+        let request = &mut self.apps[app].attempt.asks[ask];
+        let from = std::mem::replace(&mut request.partition, to);
+        let all = request.size.scaled(request.count.into());
         for (partition, amounts) in [(from, all.scaled(-1)), (to, all)] {
             self.add_pending(leaf, partition, &amounts);
             if ask == 0 {

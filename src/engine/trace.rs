@@ -1,15 +1,15 @@
 //! The record of what the scheduler did.
 
 use super::{Engine, Refusal};
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 
 /// A container as its AM takes it up.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Allocation<S> {
+pub struct Allocation {
     pub at: u32,
     pub app: usize,
     pub node: usize,
-    pub size: Resources<S>,
+    pub size: Resources,
     pub is_am: bool,
 }
 
@@ -25,45 +25,45 @@ pub enum Ending {
 }
 
 #[derive(Clone, Debug)]
-pub struct TraceEntry<S> {
+pub struct TraceEntry {
     pub at: u32,
     pub app: usize,
     /// Its queue at the time.
     pub queue: usize,
-    pub decision: Decision<S>,
+    pub decision: Decision,
 }
 
 #[derive(Clone, Debug)]
-pub enum Decision<S> {
+pub enum Decision {
     Accepted,
     Rejected,
     Activated,
     /// Kept only when the kind of refusal differs from the application's last.
-    PassedOver(Refusal<S>),
+    PassedOver(Refusal),
     Allocated {
         node: usize,
-        size: Resources<S>,
+        size: Resources,
         is_am: bool,
     },
     Reserved {
         node: usize,
-        size: Resources<S>,
+        size: Resources,
     },
     Unreserved {
         node: usize,
     },
     Resized {
         node: usize,
-        size: Resources<S>,
+        size: Resources,
     },
     /// Preemption has chosen a container, and waits before it kills.
     Marked {
         node: usize,
-        size: Resources<S>,
+        size: Resources,
     },
     Ended {
         node: usize,
-        size: Resources<S>,
+        size: Resources,
         ending: Ending,
     },
     RequestRefused,
@@ -73,9 +73,9 @@ pub enum Decision<S> {
     Killed,
 }
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     #[inline(always)]
-    pub(super) fn record(&mut self, app: usize, decision: impl FnOnce(&Self) -> Decision<S>) {
+    pub(super) fn record(&mut self, app: usize, decision: impl FnOnce(&Self) -> Decision) {
         if self.options.keeps_decisions {
             let decision = decision(self);
             self.keep(app, decision);
@@ -83,17 +83,19 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn pass_over(&mut self, app: usize, refusal: Refusal<S>) {
+    pub(super) fn pass_over(&mut self, app: usize, refusal: Refusal) {
         self.record(app, |_| Decision::PassedOver(refusal));
     }
 
     #[cold]
-    pub(super) fn pass_over_each(&mut self, refusals: &mut Vec<(usize, Refusal<S>)>) {
-        refusals.drain(..).for_each(|(app, refusal)| self.pass_over(app, refusal));
+    pub(super) fn pass_over_each(&mut self, refusals: &mut Vec<(usize, Refusal)>) {
+        for (app, refusal) in refusals.drain(..) {
+            self.pass_over(app, refusal);
+        }
     }
 
     #[cold]
-    fn keep(&mut self, app: usize, decision: Decision<S>) {
+    fn keep(&mut self, app: usize, decision: Decision) {
         let traced = &mut self.apps[app].traced;
         match &decision {
             Decision::PassedOver(refusal) => {

@@ -3,12 +3,12 @@
 use super::Engine;
 use super::state::Node;
 use crate::cluster::{NodeGroup, Size};
-use crate::hadoop::Shape;
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// Leaves the rest of the scenario unplayed, and readies the next second for changes.
     pub fn drop_later_events(&mut self) {
-        (self.next_event, self.nodes_heard) = (usize::MAX, 0);
+        self.next_event = usize::MAX;
+        self.nodes_heard = 0;
         self.nodes.truncate(self.nodes_added);
         self.open.truncate(self.nodes_added);
         // A store takes the same change by another way.

@@ -1,21 +1,21 @@
 //! Each queue's use over a run, in a fixed amount of memory however long that is.
 
 use super::Engine;
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 
 /// When a run outgrows these, neighbours are merged and each covers twice the time.
 const BUCKETS: usize = 512;
 
 #[derive(Default)]
-pub struct Usage<S> {
+pub struct Usage {
     /// By queue, then by partition.
-    series: Vec<Vec<Series<S>>>,
+    series: Vec<Vec<Series>>,
 }
 
 #[derive(Clone)]
-pub struct Series<S> {
+pub struct Series {
     /// The most of each resource.
-    pub peak: Resources<S>,
+    pub peak: Resources,
     /// From 0 to 1 within the guarantee, and from 1 to 2 between that and the maximum.
     pub level: Curve,
 }
@@ -30,9 +30,9 @@ pub struct Curve {
     shift: u32,
 }
 
-impl<S: Shape> Usage<S> {
+impl Usage {
     /// Notes how a queue stands after `second`.
-    pub fn observe(&mut self, engine: &Engine<S>, queue: usize, second: u32) {
+    pub fn observe(&mut self, engine: &Engine, queue: usize, second: u32) {
         let state = &engine.queues[queue];
         if !state.is_leaf && queue != 0 {
             return;
@@ -59,7 +59,7 @@ impl<S: Shape> Usage<S> {
     }
 
     /// For a leaf or root.
-    pub fn of(&self, queue: usize, partition: usize) -> Option<&Series<S>> {
+    pub fn of(&self, queue: usize, partition: usize) -> Option<&Series> {
         self.series.get(queue)?.get(partition)
     }
 }
@@ -91,7 +91,8 @@ impl Curve {
     pub fn levels(&self, last: u32, count: usize) -> Vec<f32> {
         let mut whole = self.clone();
         whole.hold_until(last + 1);
-        let (seconds, width) = (u64::from(last) + 1, 1u64 << whole.shift);
+        let seconds = u64::from(last) + 1;
+        let width = 1u64 << whole.shift;
         let mean = |at: u64| {
             let [from, to] = [at, at + 1].map(|edge| edge * seconds.div_ceil(width) / count as u64);
             let buckets = from..to.max(from + 1);

@@ -4,14 +4,14 @@
 use super::offer::Offer;
 use super::state::{AskState, Place, Stage};
 use super::{Engine, Refusal, Rejection};
-use crate::hadoop::{Any, Resources, Shape};
+use crate::hadoop::Resources;
 
 #[derive(Clone, Debug)]
-pub enum Why<S = Any> {
+pub enum Why {
     Rejected(Rejection),
     /// Its AM runs, but asked for something invalid.
     RequestRefused(Rejection),
-    Refused(Refusal<S>),
+    Refused(Refusal),
     /// No limit binds: a heartbeat places few containers, and others may come first.
     AwaitsTurn,
 }
@@ -53,7 +53,7 @@ impl Why {
     ];
 }
 
-impl<S: Shape> Why<S> {
+impl Why {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Rejected(rejection) | Self::RequestRefused(rejection) => rejection.name(),
@@ -63,14 +63,14 @@ impl<S: Shape> Why<S> {
     }
 }
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// `None` for an application that has ended, or that has all it asked for.
-    pub fn why(&self, number: usize) -> Option<Why<S>> {
+    pub fn why(&self, number: usize) -> Option<Why> {
         self.probe(number, true)
     }
 
     /// Without `plays_on` it is quick, and takes a standstill for a short wait.
-    pub fn probe(&self, number: usize, plays_on: bool) -> Option<Why<S>> {
+    pub fn probe(&self, number: usize, plays_on: bool) -> Option<Why> {
         let app = &self.apps[number];
         if let Some(rejection) = &app.rejection {
             return Some(Why::Rejected(*rejection.clone()));
@@ -103,13 +103,13 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// The request that the application waits for: its place in the submission, its partition and its size.
-    pub fn wanted(&self, app: usize) -> Option<(usize, usize, &Resources<S>)> {
+    pub fn wanted(&self, app: usize) -> Option<(usize, usize, &Resources)> {
         let ask = self.apps[app].attempt.asks.iter().find(|ask| ask.count > 0)?;
         Some((ask.priority, ask.partition, &ask.size))
     }
 
     /// What each test of that request says by itself, as if the application were activated.
-    pub fn refusals(&self, app: usize) -> Vec<Refusal<S>> {
+    pub fn refusals(&self, app: usize) -> Vec<Refusal> {
         let ask = self.apps[app].attempt.asks.iter().find(|ask| ask.count > 0);
         ask.map_or_else(Vec::new, |ask| self.tests(app, ask).filter_map(Result::err).collect())
     }
@@ -121,8 +121,9 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// An application's user in its leaf: what they hold, their limit, and how many users share the AM limit.
-    pub fn user_figures(&self, app: usize, partition: usize) -> (&Resources<S>, Resources<S>, u32) {
-        let (users, member) = (&self.queues[self.apps[app].queue].users, self.apps[app].member);
+    pub fn user_figures(&self, app: usize, partition: usize) -> (&Resources, Resources, u32) {
+        let users = &self.queues[self.apps[app].queue].users;
+        let member = self.apps[app].member;
         (&users.members[member].parts[partition].used, users.limit(member, partition, false), users.sharing_ams())
     }
 
@@ -136,13 +137,13 @@ impl<S: Shape> Engine<'_, S> {
         self.apps[app].attempt.place == Place::Parked
     }
 
-    pub fn free_in(&self, partition: usize) -> Resources<S> {
+    pub fn free_in(&self, partition: usize) -> Resources {
         let nodes = self.partitions[partition].nodes.iter();
         nodes.fold(self.nothing.clone(), |sum, &node| sum.plus(&self.nodes[node].free.positive()))
     }
 
     /// How much of a size a node has free, in the resource that it lacks most.
-    pub fn nearness(&self, node: usize, size: &Resources<S>) -> f64 {
+    pub fn nearness(&self, node: usize, size: &Resources) -> f64 {
         let wanted = (0..self.calculator.counted(size)).filter(|&resource| size[resource] > 0);
         wanted
             .map(|resource| self.nodes[node].free[resource] as f64 / size[resource] as f64)
@@ -150,7 +151,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// Each reserved node of a partition, with the application and the size that it is kept for.
-    pub fn reservations_in(&self, partition: usize) -> impl Iterator<Item = (usize, usize, &Resources<S>)> {
+    pub fn reservations_in(&self, partition: usize) -> impl Iterator<Item = (usize, usize, &Resources)> {
         self.partitions[partition].nodes.iter().filter_map(|&node| {
             let container = &self.containers[self.nodes[node].reserved?];
             Some((node, container.app(), &container.size))
@@ -158,8 +159,10 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// A limit is the reason only if lifting it would matter, so the room in the partition is looked at first.
-    fn tests(&self, app: usize, ask: &AskState<S>) -> impl Iterator<Item = Result<(), Refusal<S>>> {
-        let (leaf, partition, wanted) = (self.apps[app].queue, ask.partition, &ask.size);
+    fn tests(&self, app: usize, ask: &AskState) -> impl Iterator<Item = Result<(), Refusal>> {
+        let leaf = self.apps[app].queue;
+        let partition = ask.partition;
+        let wanted = &ask.size;
         let offer = Offer { partition, is_loan: false, node: None };
         let is_shut_out = move |queue: &usize| {
             let slot = &self.queues[*queue].slots[partition];
@@ -192,7 +195,7 @@ impl<S: Shape> Engine<'_, S> {
         })
     }
 
-    fn test_nodes(&self, app: usize, ask: &AskState<S>) -> Result<(), Refusal<S>> {
+    fn test_nodes(&self, app: usize, ask: &AskState) -> Result<(), Refusal> {
         let is_open = |node: &usize| self.nodes[*node].reserved.is_none_or(|slot| self.containers[slot].app() == app);
         let open = self.partitions[ask.partition].nodes.iter().copied().filter(is_open);
         let roomy = open.clone().filter(|&node| self.calculator.fits(&ask.size, &self.nodes[node].free));
@@ -205,14 +208,15 @@ impl<S: Shape> Engine<'_, S> {
         allowed.peek().ok_or(Refusal::Blacklisted)?;
         let needed = ask.relaxes.then(|| self.anywhere_wait(ask) + 1);
         let may_go_anywhere = needed.is_some_and(|needed| ask.hosts.is_empty() || ask.missed.get() + 1 >= needed);
-        match may_go_anywhere || allowed.any(|node| ask.hosts.contains(&node)) {
-            true => Ok(()),
-            false => Err(Refusal::Locality { missed: ask.missed.get(), needed }),
+        if may_go_anywhere || allowed.any(|node| ask.hosts.contains(&node)) {
+            Ok(())
+        } else {
+            Err(Refusal::Locality { missed: ask.missed.get(), needed })
         }
     }
 
     /// Other applications' reservations count as used, so a queue can be at its limit while nodes have room.
-    fn test_headroom(&self, app: usize, wanted: &Resources<S>, offer: Offer) -> Result<(), Refusal<S>> {
+    fn test_headroom(&self, app: usize, wanted: &Resources, offer: Offer) -> Result<(), Refusal> {
         let lineage: Vec<usize> = self.lineage(self.apps[app].queue).collect();
         let limit = lineage.windows(2).rev().fold(self.partitions[offer.partition].total.clone(), |limit, pair| {
             self.limit_of_child(pair[0], offer.partition, &self.left_to_children(pair[1], offer.partition, &limit))

@@ -3,23 +3,23 @@
 use super::{Amount, Claim, Expectation, Subject};
 use crate::document::Fault;
 use crate::engine::{Engine, Stage, Why};
-use crate::hadoop::{MEMORY, Shape};
+use crate::hadoop::MEMORY;
 
 #[derive(Debug, Default)]
-pub struct Outcome<S> {
+pub struct Outcome {
     /// The first, if it failed.
-    pub failure: Option<Failure<S>>,
+    pub failure: Option<Failure>,
     /// How many of its applications failed.
     pub failures: usize,
 }
 
 #[derive(Debug)]
-pub struct Failure<S> {
+pub struct Failure {
     pub at: u32,
     pub app: Option<usize>,
     pub actual: Actual,
     /// The limit that binds, and the application that it holds back.
-    pub because: Option<(usize, Why<S>)>,
+    pub because: Option<(usize, Why)>,
 }
 
 #[derive(Debug)]
@@ -40,7 +40,7 @@ pub enum Actual {
 }
 
 /// One outcome for each expectation. Without `until`, the scenario is played until nothing more can happen.
-pub fn judge<S: Shape>(engine: &mut Engine<S>, expectations: &[Expectation]) -> Result<Vec<Outcome<S>>, Fault> {
+pub fn judge(engine: &mut Engine, expectations: &[Expectation]) -> Result<Vec<Outcome>, Fault> {
     let workload = engine.setup.workload;
     let mut checks: Vec<(Option<u32>, usize, Option<usize>)> = Vec::new();
     for (number, expectation) in expectations.iter().enumerate() {
@@ -48,13 +48,13 @@ pub fn judge<S: Shape>(engine: &mut Engine<S>, expectations: &[Expectation]) -> 
     }
     checks.sort_unstable_by_key(|&(at, number, app)| (at.is_none(), at, number, app));
     let mut end = None;
-    let mut play_to = |engine: &mut Engine<S>, second: Option<u32>| {
+    let mut play_to = |engine: &mut Engine, second: Option<u32>| {
         let last = engine.play(second.or(workload.until).or(end), |_, _| Ok(()));
         let last = last.map_err(|error| Fault::unplaced(error.0))?;
         end = second.is_none().then_some(last);
         Ok(last)
     };
-    let mut outcomes: Vec<Outcome<S>> = expectations.iter().map(|_| Outcome::default()).collect();
+    let mut outcomes: Vec<Outcome> = expectations.iter().map(|_| Outcome::default()).collect();
     let mut misnamed = Vec::new();
     for (at, number, app) in checks {
         let at = play_to(engine, at)?;
@@ -87,15 +87,15 @@ impl Expectation {
 }
 
 /// `None` when the expectation holds.
-type Verdict<S> = Option<(Actual, Option<(usize, Why<S>)>)>;
+type Verdict = Option<(Actual, Option<(usize, Why)>)>;
 
-struct Look<'a, 'w, S> {
-    engine: &'a Engine<'w, S>,
+struct Look<'a, 'w> {
+    engine: &'a Engine<'w>,
     expectation: &'a Expectation,
 }
 
-impl<S: Shape> Look<'_, '_, S> {
-    fn at_app(&self, number: usize) -> Result<Verdict<S>, Fault> {
+impl Look<'_, '_> {
+    fn at_app(&self, number: usize) -> Result<Verdict, Fault> {
         let (engine, app) = (self.engine, &self.engine.apps[number]);
         let unless = |holds: bool, actual: Actual| Some(actual).filter(|_| !holds);
         let actual = match &self.expectation.claim {
@@ -122,7 +122,7 @@ impl<S: Shape> Look<'_, '_, S> {
         Ok(actual.map(|actual| (actual, engine.why(number).map(|why| (number, why)))))
     }
 
-    fn at_queue(&self, name: &str, user: Option<&str>) -> Result<Verdict<S>, Fault> {
+    fn at_queue(&self, name: &str, user: Option<&str>) -> Result<Verdict, Fault> {
         let engine = self.engine;
         let Ok(queue) = engine.config().named(name).map(|queue| engine.live.serial(queue.id)) else {
             return Ok(self.of_holder(0, 0, |_| 0)?.map(|actual| (actual, None)));

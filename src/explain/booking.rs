@@ -4,7 +4,7 @@ use super::{Explanation, Reasons, Situation};
 use crate::cluster::{Booking, time};
 use crate::diagnostic::words::{self, count, decimal};
 use crate::engine::{Unbookable, Unfulfilled};
-use crate::hadoop::{Key, MEMORY, Resources, Shape, VCORES, keys};
+use crate::hadoop::{Key, MEMORY, Resources, VCORES, keys};
 use crate::settings::{Cited, View};
 
 /// Vcores count in a plan under either calculator.
@@ -12,11 +12,12 @@ fn both(amounts: &Resources) -> String {
     format!("{} and {}", words::memory(amounts[MEMORY]), count(amounts[VCORES], "vcore"))
 }
 
-impl<S: Shape> Reasons<'_, '_, S> {
+impl Reasons<'_, '_> {
     pub(super) fn unbookable(&self, number: usize, why: &Unbookable) -> String {
         let booking @ Booking { user, queue, count: containers, gang, .. } = &self.0.setup.workload.bookings[number];
         let size = booking.size.resources(&self.0.config().cluster.types);
-        let (each, duration) = (both(&size.scaled((*gang).into())), time::text(booking.duration));
+        let each = both(&size.scaled((*gang).into()));
+        let duration = time::text(booking.duration);
         let window = format!("from {} to {}", time::text(booking.arrival), time::text(booking.deadline));
         let asked = format!("{} of {each} for {duration}", count(containers.checked_div(*gang).unwrap_or(0), "gang"));
         match why {
@@ -99,7 +100,8 @@ impl<S: Shape> Reasons<'_, '_, S> {
 
     /// When an admitted booking holds how much.
     pub fn booked(&self, number: usize) -> Option<String> {
-        let (booked, booking) = (self.0.bookings.get(&number)?, &self.0.setup.workload.bookings[number]);
+        let booked = self.0.bookings.get(&number)?;
+        let booking = &self.0.setup.workload.bookings[number];
         let second = |millis: i64| time::text((millis / 1000) as u32);
         let holds = booked
             .holds
@@ -116,7 +118,8 @@ impl<S: Shape> Reasons<'_, '_, S> {
 impl Situation<'_> {
     /// `None` unless a booking of that name has been asked for.
     pub fn explain_booking(&self, name: &str) -> Option<Explanation> {
-        let (engine, reasons) = (&self.engine, Reasons(&self.engine));
+        let engine = &self.engine;
+        let reasons = Reasons(&self.engine);
         let (number, booking) = engine.setup.workload.bookings.iter().enumerate().find(|(_, it)| it.name == name)?;
         let plan = engine.plan_named(&booking.queue).map(|plan| &engine.plans[plan]);
         let queue = plan.map(|plan| engine.queues[plan.queue].path.clone());
@@ -133,7 +136,8 @@ impl Situation<'_> {
                 ..told
             });
         };
-        let (settings, release) = (engine.setup.settings, engine.config().release);
+        let settings = engine.setup.settings;
+        let release = engine.config().release;
         let cite = |key: &&Key| {
             let full = key.on(queue.as_deref()?, "");
             let own = settings.find(View::Scheduler, &full).and_then(|id| Cited::of(settings, release, id, None));

@@ -8,7 +8,8 @@ use crate::engine::{Refusal, Stage, Why};
 impl Case<'_, '_> {
     pub(super) fn add_cause(self, explanation: &mut Explanation) {
         let Some(why) = self.engine.why(self.app) else { return explanation.summary = self.not_waiting() };
-        let (name, reasons) = (self.name(), Reasons(self.engine));
+        let name = self.name();
+        let reasons = Reasons(self.engine);
         explanation.reason = Some(why.name());
         explanation.holders = self.holders(&why);
         (explanation.working, explanation.settings) = match &why {
@@ -21,7 +22,8 @@ impl Case<'_, '_> {
         explanation.summary = match &why {
             Why::Rejected(rejection) => match self.doubt(rejection) {
                 Some((reason, text)) => {
-                    (explanation.reason, explanation.state) = (Some(reason), "UNKNOWN".to_owned());
+                    explanation.reason = Some(reason);
+                    explanation.state = "UNKNOWN".to_owned();
                     text
                 }
                 None => format!("{name} is rejected: {}", reasons.rejection(rejection)),
@@ -42,7 +44,8 @@ impl Case<'_, '_> {
     }
 
     fn not_waiting(self) -> String {
-        let (app, name) = (&self.engine.apps[self.app], self.name());
+        let app = &self.engine.apps[self.app];
+        let name = self.name();
         let queue = &self.engine.queues[app.queue].path;
         let waited = app.master.started_at.map(|at| at - app.submission.at).filter(|&seconds| seconds > 1);
         let earlier = waited.map_or(String::new(), |seconds| {
@@ -67,8 +70,9 @@ impl Case<'_, '_> {
         }
     }
 
-    fn sentence(self, refusal: &Refusal<crate::hadoop::Any>, holders: &[Holder]) -> String {
-        let (leaf, reasons) = (self.engine.apps[self.app].queue, Reasons(self.engine));
+    fn sentence(self, refusal: &Refusal, holders: &[Holder]) -> String {
+        let leaf = self.engine.apps[self.app].queue;
+        let reasons = Reasons(self.engine);
         let (Refusal::QueueAmLimit { partition, limit, used, .. }
         | Refusal::UserAmLimit { partition, limit, used, .. }) = refusal
         else {

@@ -94,7 +94,8 @@ impl<'a> Case<'a, '_> {
             matches!(mapping.subject, Subject::Group(_))
                 || matches!(&mapping.action, Action::Place { target, .. } if target.contains("_group"))
         };
-        let (config, named) = (self.engine.config(), &*self.engine.apps[self.app].submission.queue);
+        let config = self.engine.config();
+        let named = &*self.engine.apps[self.app].submission.queue;
         let may_apply = named == "default"
             || config.placement.overrides.value
             || self.engine.apps[self.app].stage == Stage::Rejected && !config.release.has_mapping_rules();
@@ -115,7 +116,8 @@ impl<'a> Case<'a, '_> {
 
     /// The reason that stands for a rejection which something unknown could undo, and the sentence.
     pub(super) fn doubt(self, rejection: &Rejection) -> Option<(&'static str, String)> {
-        let (name, user) = (self.name(), self.user());
+        let name = self.name();
+        let user = self.user();
         let is_astray = matches!(
             rejection,
             Rejection::UnknownQueue { .. } | Rejection::AmbiguousQueue { .. } | Rejection::NotALeaf(_)
@@ -161,7 +163,9 @@ impl<'a> Case<'a, '_> {
     }
 
     pub(super) fn checklist(self) -> Vec<Check> {
-        let (engine, reasons, why) = (self.engine, Reasons(self.engine), self.engine.why(self.app));
+        let engine = self.engine;
+        let reasons = Reasons(self.engine);
+        let why = self.engine.why(self.app);
         let is_unsure = matches!(&why, Some(Why::Rejected(rejection)) if self.doubt(rejection).is_some());
         let binding = why
             .as_ref()
@@ -171,7 +175,7 @@ impl<'a> Case<'a, '_> {
         let last =
             others.iter().position(|it| matches!(it, Refusal::NoNodes { .. } | Refusal::NoPartitionCapacity { .. }));
         let is_full = others.iter().any(|it| matches!(it, Refusal::PartitionFull { .. }));
-        let is_own = |it: &&Refusal<_>| {
+        let is_own = |it: &&Refusal| {
             !is_full
                 || !matches!(
                     it,
@@ -211,7 +215,9 @@ impl<'a> Case<'a, '_> {
 
     /// For a question that no refusal fails. `None` where it does not arise.
     fn answer(self, question: &str) -> Answer {
-        let (engine, app, reasons) = (self.engine, &self.engine.apps[self.app], Reasons(self.engine));
+        let engine = self.engine;
+        let app = &self.engine.apps[self.app];
+        let reasons = Reasons(self.engine);
         let wanted = || {
             engine
                 .wanted(self.app)
@@ -291,12 +297,14 @@ impl<'a> Case<'a, '_> {
     }
 
     fn landing(self) -> Answer {
-        let (queue, submission) = (self.target()?, self.engine.apps[self.app].submission);
+        let queue = self.target()?;
+        let submission = self.engine.apps[self.app].submission;
         let is_here = |name: &str| self.engine.config().find_as_hadoop(name).one().is_some_and(|it| it.id == queue.id);
         let how = match self.mapped() {
             _ if submission.found.is_some() => String::new(),
             Some((name, mapping)) if is_here(&name) => {
-                let (sources, span) = (&self.engine.live.settings.sources, mapping.span);
+                let sources = &self.engine.live.settings.sources;
+                let span = mapping.span;
                 let line = self.citer().property(mapping.property).and_then(|it| it.place).map(|_| sources.place(span));
                 format!(
                     ", by {}{}",
@@ -325,7 +333,8 @@ impl<'a> Case<'a, '_> {
     }
 
     fn state(self) -> Answer {
-        let (live, target) = (&self.engine.live, self.target()?);
+        let live = &self.engine.live;
+        let target = self.target()?;
         match live.config.lineage(target).find(|queue| live.state(queue.id) != RunState::Running) {
             None => passes("RUNNING".to_owned()),
             Some(queue) if self.leaf().is_some() => {
@@ -336,14 +345,17 @@ impl<'a> Case<'a, '_> {
     }
 
     fn access(self) -> Answer {
-        let (engine, user, queue) = (self.engine, self.user(), self.target()?);
+        let engine = self.engine;
+        let user = self.user();
+        let queue = self.target()?;
         let cluster = &engine.config().cluster;
         let groups = words::list(self.groups_with_access(queue), "or");
         let is_named = engine.may_submit(queue, user);
         let is_unsure = !is_named && !self.knows_groups() && !groups.is_empty();
-        let verdict = match is_unsure {
-            true => format!("{user} may submit only as a member of {groups}"),
-            false => format!("{user} may not submit"),
+        let verdict = if is_unsure {
+            format!("{user} may submit only as a member of {groups}")
+        } else {
+            format!("{user} may not submit")
         };
         match cluster.acls_enabled {
             _ if engine.apps[self.app].submission.found.is_some() => passes(format!("{user} was let in")),

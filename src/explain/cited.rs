@@ -39,7 +39,8 @@ impl Citer<'_> {
 
     /// Wherever the queue has the value from. `None` for a key that this release or this kind of queue does not read.
     pub fn on(self, queue: &Queue, key: &Key, label: &str) -> Option<Cited> {
-        let (name, own) = (key.for_label(label), self.of_queue(queue));
+        let name = key.for_label(label);
+        let own = self.of_queue(queue);
         match self.config.settings_of(own.settings, queue).into_iter().find(|setting| setting.name == name) {
             Some(setting) => own.origin(setting.origin, key.on(&queue.path, label), &setting.value),
             None if key == &keys::CAPACITY => Some(Cited::by_default(key.on(&queue.path, label), "")),

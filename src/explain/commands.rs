@@ -82,21 +82,22 @@ impl Act {
 fn shrink_commands(is_am: bool, from: &Size, to: &Size) -> Vec<String> {
     // Each has its flag for memory, then for vcores.
     type Flags = [&'static str; 2];
-    let (spark, mapreduce): (&[(&str, Flags)], &[Flags]) = match is_am {
-        true => (
+    let (spark, mapreduce): (&[(&str, Flags)], &[Flags]) = if is_am {
+        (
             &[
                 ("--deploy-mode cluster ", ["--driver-memory ", "--driver-cores "]),
                 ("--deploy-mode client ", ["--conf spark.yarn.am.memory=", "--conf spark.yarn.am.cores="]),
             ],
             &[["-Dyarn.app.mapreduce.am.resource.mb=", "-Dyarn.app.mapreduce.am.resource.cpu-vcores="]],
-        ),
-        false => (
+        )
+    } else {
+        (
             &[("", ["--executor-memory ", "--executor-cores "])],
             &[
                 ["-Dmapreduce.map.memory.mb=", "-Dmapreduce.map.cpu.vcores="],
                 ["-Dmapreduce.reduce.memory.mb=", "-Dmapreduce.reduce.cpu.vcores="],
             ],
-        ),
+        )
     };
     let flags = |[memory, vcores]: &[&str; 2], amount: String| {
         let both = [

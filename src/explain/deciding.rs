@@ -13,7 +13,8 @@ impl<'a> Case<'a, '_> {
 
     /// Why a managed parent has given its leaf no guarantee, if that is so.
     pub(super) fn left_without(self, label: &str) -> Option<&'static str> {
-        let (config, sizing) = (self.engine.config(), &self.engine.sizing);
+        let config = self.engine.config();
+        let sizing = &self.engine.sizing;
         let leaf = self.leaf().filter(|leaf| sizing.part(leaf, label).guaranteed.is_zero())?;
         config.parent(leaf).filter(|parent| parent.kind.value == QueueKind::Managed)?;
         if config.cluster.legacy_mode && config.template_fraction(sizing, leaf, label) == 0.0 {
@@ -40,9 +41,9 @@ impl<'a> Case<'a, '_> {
         }
     }
 
-    pub(super) fn settings(self, refusal: &Refusal<crate::hadoop::Any>) -> Vec<Cited> {
-        let (citer, label) =
-            (self.citer(), self.engine.wanted(self.app).map_or("", |(_, partition, _)| self.label(partition)));
+    pub(super) fn settings(self, refusal: &Refusal) -> Vec<Cited> {
+        let citer = self.citer();
+        let label = self.engine.wanted(self.app).map_or("", |(_, partition, _)| self.label(partition));
         match *refusal {
             Refusal::MaxParallelApps { queue: None, .. } => {
                 let own = keys::USER_PARALLEL_APPS.global().replace("<name>", self.user());

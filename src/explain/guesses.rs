@@ -60,17 +60,16 @@ fn scenario(nodes: Value, events: Vec<Value>) -> Value {
 
 /// The application of the paste is the last in each. `nodes` are those that the operator gave.
 pub fn guesses(paste: &Paste, config: &Config, nodes: Option<&[NodeGroup]>, has_labels: bool) -> Vec<Guess> {
-    let (name, user) = (paste.app.as_deref().unwrap_or("The application"), paste.user.as_deref().unwrap_or("its-user"));
+    let name = paste.app.as_deref().unwrap_or("The application");
+    let user = paste.user.as_deref().unwrap_or("its-user");
     let only_leaf = || {
         Some(config.queues.iter().filter(|queue| queue.is_leaf()).collect::<Vec<_>>())
             .filter(|all| all.len() == 1)
             .map(|all| all[0])
     };
     let leaf = paste.queue.as_deref().map_or_else(only_leaf, |name| config.find(name).one());
-    let (label, am) = (
-        paste.partition.as_str(),
-        paste.am.clone().unwrap_or(Size::bounded(config.cluster.minimum_allocation[MEMORY], 1, [])),
-    );
+    let label = paste.partition.as_str();
+    let am = paste.am.clone().unwrap_or(Size::bounded(config.cluster.minimum_allocation[MEMORY], 1, []));
     let queue = paste.queue.as_deref().or(leaf.map(|leaf| leaf.name.as_str()));
     let mut submit = json!({ "name": name, "user": user, "queue": queue.unwrap_or("default"), "am": am.document() });
     if !label.is_empty() {
@@ -98,7 +97,8 @@ pub fn guesses(paste: &Paste, config: &Config, nodes: Option<&[NodeGroup]>, has_
         _ => nodes.map(pooled).unwrap_or_default(),
     };
     let waiting = |held_by: Option<(&str, &Size)>, holders: Vec<(&str, &str, &str, Size, Size)>, assumes: String| {
-        let (path, at) = (&leaf?.path, pool.iter().position(|(own, _)| own == label)?);
+        let path = &leaf?.path;
+        let at = pool.iter().position(|(own, _)| own == label)?;
         let placed = |size: &Size| {
             let mut entry = with_label(size, label);
             entry["runs_on"] = format!("node{}", at + 1).into();
@@ -106,9 +106,10 @@ pub fn guesses(paste: &Paste, config: &Config, nodes: Option<&[NodeGroup]>, has_
         };
         let holder = |(name, user, queue, am, tasks): (&str, &str, &str, Size, Size)| json!({ "found": { "name": name, "user": user, "queue": queue, "am": placed(&am), "containers": placed(&tasks) } });
         let mut own = json!({ "name": name, "user": user, "queue": path, "am": with_label(&am, label) });
-        held_by
-            .into_iter()
-            .for_each(|(reason, limit)| (own["held_by"], own["limit"]) = (reason.into(), limit.to_string().into()));
+        if let Some((reason, limit)) = held_by {
+            own["held_by"] = reason.into();
+            own["limit"] = limit.to_string().into();
+        }
         let events = holders.into_iter().map(holder).chain([json!({ "found": own })]).collect();
         Some(Guess {
             scenario: scenario(pool.iter().map(|(label, size)| with_label(size, label)).collect(), events),
@@ -178,8 +179,12 @@ impl Situation<'_> {
             reported_by: self.reported_by.clone(),
             ..*self
         };
-        let (mut one, told) = (known.explain(self.engine.apps.len() - 1)?, paste.explain(None));
-        (one.app, one.user, one.holders, one.outlook) = (told.app, told.user, Vec::new(), None);
+        let mut one = known.explain(self.engine.apps.len() - 1)?;
+        let told = paste.explain(None);
+        one.app = told.app;
+        one.user = told.user;
+        one.holders = Vec::new();
+        one.outlook = None;
         if one.state == "ACCEPTED" {
             one.summary = told.summary;
             one.checks
@@ -190,7 +195,9 @@ impl Situation<'_> {
         let is_sound = |remedy: &Remedy| {
             one.state == "REJECTED" || remedy.action.as_ref().is_none_or(|action| action.get("submit").is_some())
         };
-        one.remedies.iter_mut().for_each(|all| all.retain(is_sound));
+        if let Some(all) = &mut one.remedies {
+            all.retain(is_sound);
+        }
         Ok(one)
     }
 

@@ -20,7 +20,8 @@ pub struct Holder {
 impl Case<'_, '_> {
     /// The largest first. Under an AM limit, only AMs count.
     pub(super) fn holders(self, why: &Why) -> Vec<Holder> {
-        let (engine, leaf) = (self.engine, self.engine.apps[self.app].queue);
+        let engine = self.engine;
+        let leaf = self.engine.apps[self.app].queue;
         let at_path = |path: &str| engine.queues.iter().position(|queue| queue.path == path && queue.id.is_some());
         // The queue below which they are, whether they are the user's own, and the partition if one is at stake.
         let (top, is_users, partition) = match why {
@@ -60,7 +61,7 @@ impl Case<'_, '_> {
                     .reduce(|sum, one| sum.plus(&one)),
             }
         };
-        let holder = |(number, app): (usize, &crate::engine::App<_>)| {
+        let holder = |(number, app): (usize, &crate::engine::App)| {
             let is_within = engine.lineage(app.queue).any(|queue| Some(queue) == top)
                 && (!is_users || *app.submission.user == *self.user());
             let held = (app.stage.is_unfinished() && is_within).then(|| held(number))??;

@@ -140,7 +140,8 @@ impl Situation<'_> {
     pub fn settle(&mut self) -> Result<(), Unreadable> {
         let last_event = self.engine.setup.workload.events.last().map_or(0, |event| event.at);
         self.engine.play(Some(last_event), |_, _| Ok(()))?;
-        let (mut at, mut quiet) = (last_event, 0);
+        let mut at = last_event;
+        let mut quiet = 0;
         let newest = self.engine.apps.len().saturating_sub(1);
         while at < last_event + LONGEST_WHAT_IF && !self.engine.apps.is_empty() {
             quiet = match self.engine.why(newest) {
@@ -177,7 +178,8 @@ impl Situation<'_> {
 
     /// With no trial.
     fn describe(&self, app: usize) -> Explanation {
-        let (case, own) = (self.case(app), &self.engine.apps[app]);
+        let case = self.case(app);
+        let own = &self.engine.apps[app];
         let mut explanation = Explanation {
             app: case.name().to_owned(),
             user: Some(case.user().to_owned()),
@@ -197,7 +199,8 @@ impl Situation<'_> {
     }
 
     pub fn explain(&self, app: usize) -> Result<Explanation, Unreadable> {
-        let (case, mut explanation) = (self.case(app), self.describe(app));
+        let case = self.case(app);
+        let mut explanation = self.describe(app);
         if matches!(self.engine.why(app), Some(Why::Refused(Refusal::UnknownParallelApps))) {
             explanation
                 .unknown
@@ -205,15 +208,14 @@ impl Situation<'_> {
         } else if explanation.reason.is_some_and(|reason| ![GROUPS_UNKNOWN, MAPPINGS_UNKNOWN].contains(&reason)) {
             explanation.outlook = case.outlook()?;
             let found = search::remedies(case)?;
-            let is_other = |refusal: &Refusal<_>| Some(refusal.name()) != explanation.reason;
+            let is_other = |refusal: &Refusal| Some(refusal.name()) != explanation.reason;
             let also = self
                 .engine
                 .refusals(app)
                 .into_iter()
                 .find(is_other)
                 .filter(|_| self.engine.activated_in(app).is_none() && explanation.reason != Some("no-nodes"));
-            let words =
-                |it: Refusal<_>| (it.name(), Reasons(&self.engine).refusal(app, self.engine.apps[app].queue, &it));
+            let words = |it: Refusal| (it.name(), Reasons(&self.engine).refusal(app, self.engine.apps[app].queue, &it));
             explanation.next = also.map(words).or(found.next);
             explanation.remedies = Some(found.remedies);
         }

@@ -22,12 +22,14 @@ pub struct Outlook {
 impl Case<'_, '_> {
     /// Plays until it gets a container, and returns how long that took.
     fn wait(self, engine: &mut Engine, longest: u32) -> Result<Option<u32>, Unreadable> {
-        let (first, last) = (engine.now, engine.now.saturating_add(longest));
+        let first = engine.now;
+        let last = engine.now.saturating_add(longest);
         let is_served =
-            |it: &crate::engine::TraceEntry<_>| it.app == self.app && matches!(it.decision, Decision::Allocated { .. });
+            |it: &crate::engine::TraceEntry| it.app == self.app && matches!(it.decision, Decision::Allocated { .. });
         engine.options.keeps_decisions = true;
         while engine.now <= last && engine.apps[self.app].stage.is_unfinished() {
-            let (second, seen) = (engine.now, engine.decisions.len());
+            let second = engine.now;
+            let seen = engine.decisions.len();
             engine.step(last)?;
             if engine.decisions[seen..].iter().any(is_served) {
                 return Ok(Some(second + 1 - first));
@@ -44,14 +46,17 @@ impl Case<'_, '_> {
     fn is_served_without(self, others: &[usize]) -> Result<bool, Unreadable> {
         let mut engine = self.engine.clone();
         engine.drop_later_events();
-        others.iter().for_each(|&other| _ = engine.kill(other, None));
+        for &other in others {
+            let _ = engine.kill(other, None);
+        }
         engine.settle();
         Ok(self.wait(&mut engine, SOON)?.is_some())
     }
 
     pub(super) fn outlook(self) -> Result<Option<Outlook>, Unreadable> {
         let Some(why @ (Why::Refused(_) | Why::AwaitsTurn)) = self.engine.why(self.app) else { return Ok(None) };
-        let (mut engine, is_found) = (self.engine.clone(), self.engine.apps[self.app].submission.found.is_some());
+        let mut engine = self.engine.clone();
+        let is_found = self.engine.apps[self.app].submission.found.is_some();
         let next = if engine.apps[self.app].stage == Stage::Accepted { "its AM" } else { "its next container" };
         if let Some(after) = self.wait(&mut engine, LONGEST)? {
             let ended = engine.decisions.iter().rev().filter_map(|it| match it.decision {

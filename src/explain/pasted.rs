@@ -33,14 +33,15 @@ impl Paste {
 
     /// The sentence, its arithmetic, and what the message leaves open.
     fn words(&self) -> (String, Vec<String>, Vec<String>) {
-        let (app, queue) =
-            (self.app.as_deref().unwrap_or("The application"), self.queue.as_deref().unwrap_or("its queue"));
+        let app = self.app.as_deref().unwrap_or("The application");
+        let queue = self.queue.as_deref().unwrap_or("its queue");
         let place = if self.partition.is_empty() {
             "the default partition".to_owned()
         } else {
             format!("partition {}", self.partition)
         };
-        let (mut working, mut open) = (Vec::new(), Vec::new());
+        let mut working = Vec::new();
+        let mut open = Vec::new();
         let summary = match &self.clue {
             Some(Clue::Rejected { reason, limit }) => format!("{app} is rejected: {}", self.rejection(reason, *limit)),
             Some(Clue::TooLarge { asked, most, is_am }) => {
@@ -133,7 +134,8 @@ impl Paste {
     }
 
     fn rejection(&self, reason: &str, limit: Option<i64>) -> String {
-        let (queue, user) = (self.queue.as_deref().unwrap_or("its queue"), self.user.as_deref().unwrap_or("its user"));
+        let queue = self.queue.as_deref().unwrap_or("its queue");
+        let user = self.user.as_deref().unwrap_or("its user");
         let most = limit.map_or("its most".to_owned(), |limit| words::count(limit, "application"));
         match reason {
             "unknown-queue" => format!(
@@ -162,7 +164,8 @@ impl Paste {
 
     /// With a configuration, it points to the lines that decide the reason.
     pub fn explain(&self, file: Option<(&Config, &Settings)>) -> Explanation {
-        let ((summary, working, unknown), reason) = (self.words(), self.reason());
+        let (summary, working, unknown) = self.words();
+        let reason = self.reason();
         let queue = file.zip(self.queue.as_ref()).and_then(|((config, _), name)| config.find(name).one());
         let cite = |((config, settings), reason)| {
             Citer { config, settings, live: None, reported_by: None }.of_reason(reason, queue, &self.partition)

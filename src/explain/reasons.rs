@@ -3,15 +3,16 @@
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::engine::{Engine, Refusal, Rejection, Request, Unfulfilled, Why};
-use crate::hadoop::{MEMORY, Resources, Shape, VCORES, keys};
+use crate::hadoop::{MEMORY, Resources, VCORES, keys};
 use crate::queues::Uncreated;
 
-pub struct Reasons<'a, 'w, S>(pub &'a Engine<'w, S>);
+pub struct Reasons<'a, 'w>(pub &'a Engine<'w>);
 
-impl<S: Shape> Reasons<'_, '_, S> {
+impl Reasons<'_, '_> {
     /// Only the resources that count.
-    pub fn amounts(&self, amounts: &Resources<S>) -> String {
-        let (config, others) = (self.0.config(), VCORES..self.0.config().calculator().counted(amounts));
+    pub fn amounts(&self, amounts: &Resources) -> String {
+        let config = self.0.config();
+        let others = VCORES..self.0.config().calculator().counted(amounts);
         let others = others.filter(|&resource| resource == VCORES || amounts[resource] != 0);
         let others = others.map(|resource| config.cluster.types.exact(resource, amounts[resource]));
         [words::memory(amounts[MEMORY])].into_iter().chain(others).collect::<Vec<_>>().join(" + ")
@@ -29,7 +30,7 @@ impl<S: Shape> Reasons<'_, '_, S> {
         }
     }
 
-    pub fn why(&self, app: usize, why: &Why<S>) -> String {
+    pub fn why(&self, app: usize, why: &Why) -> String {
         match why {
             Why::Rejected(rejection) => self.rejection(rejection),
             Why::RequestRefused(rejection) => format!(
@@ -44,9 +45,11 @@ impl<S: Shape> Reasons<'_, '_, S> {
     }
 
     /// `leaf` is the application's queue at the time.
-    pub fn refusal(&self, app: usize, leaf: usize, refusal: &Refusal<S>) -> String {
-        let (user, path) = (&self.0.apps[app].submission.user, |queue: usize| &self.0.queues[queue].path);
-        let (leaf, of) = (path(leaf), |amounts| self.amounts(amounts));
+    pub fn refusal(&self, app: usize, leaf: usize, refusal: &Refusal) -> String {
+        let user = &self.0.apps[app].submission.user;
+        let path = |queue: usize| &self.0.queues[queue].path;
+        let leaf = path(leaf);
+        let of = |amounts| self.amounts(amounts);
         match refusal {
             Refusal::NoNodes { partition } => format!("{} has no nodes", self.whole(*partition)),
             Refusal::QueueDeleted => {

@@ -37,7 +37,8 @@ pub struct Remedy {
 
 impl Remedy {
     pub(super) fn new(trials: &Trials, changes: &[&Change], outcome: &Outcome) -> Result<Self, Unreadable> {
-        let (case, mut set) = (trials.case, Vec::<(String, String, Option<Cited>)>::new());
+        let case = trials.case;
+        let mut set = Vec::<(String, String, Option<Cited>)>::new();
         for (key, value) in changes.iter().flat_map(|change| &change.values) {
             set.retain(|(earlier, ..)| earlier != key);
             set.push((key.clone(), value.clone(), case.citer().written(key)));
@@ -95,7 +96,8 @@ impl Remedy {
 }
 
 fn effect(case: Case, outcome: &Outcome, is_rewritten: bool) -> String {
-    let (engine, before) = (outcome.case.engine, &case.engine.apps[case.app]);
+    let engine = outcome.case.engine;
+    let before = &case.engine.apps[case.app];
     let after = &engine.apps[outcome.case.app];
     let when = match outcome.after {
         _ if is_rewritten => String::new(),
@@ -131,7 +133,9 @@ fn effect(case: Case, outcome: &Outcome, is_rewritten: bool) -> String {
 
 /// What others have in the trial, against what they would have had.
 fn measured_costs(case: Case, unchanged: &Engine, outcome: &Outcome, act: Option<&Act>) -> Vec<String> {
-    let (engine, mut losses, mut starters) = (outcome.case.engine, Vec::new(), Vec::new());
+    let engine = outcome.case.engine;
+    let mut losses = Vec::new();
+    let mut starters = Vec::new();
     for (number, (before, after)) in
         unchanged.apps.iter().zip(&engine.apps).enumerate().filter(|&(number, _)| number != case.app)
     {

@@ -32,7 +32,8 @@ struct Search<'a, 'w> {
 pub fn remedies(case: Case) -> Result<Found, Unreadable> {
     let Some(why) = case.engine.why(case.app) else { return Ok(Found::default()) };
     let mut search = Search { trials: Trials::new(case)?, reason: why.name(), next: None };
-    let (mut levers, mut found) = (case.levers(&why), Vec::<(Rank, Gain, Remedy)>::new());
+    let mut levers = case.levers(&why);
+    let mut found = Vec::<(Rank, Gain, Remedy)>::new();
     levers.sort_by_key(|lever| lever.rank);
     for lever in levers {
         let rank = lever.rank;
@@ -65,9 +66,12 @@ impl Search<'_, '_> {
 
     /// The shortest chain from this lever that gains most.
     fn follow(&mut self, first: Lever) -> Result<Option<(Chain, Gain)>, Unreadable> {
-        let (mut best, mut chain, mut next) = (None::<(Chain, Gain)>, Chain::new(), Some(first));
+        let mut best = None::<(Chain, Gain)>;
+        let mut chain = Chain::new();
+        let mut next = Some(first);
         while let Some(lever) = next.take().filter(|_| chain.len() < LONGEST_CHAIN) {
-            let (rank, mut tried) = (lever.rank, None);
+            let rank = lever.rank;
+            let mut tried = None;
             // Hadoop may refuse the highest rungs, and a cap on others need not help more as it tightens.
             for rung in (0..lever.rungs.len()).rev() {
                 let longer = [chain.clone(), vec![(lever.clone(), rung)]].concat();
@@ -115,7 +119,8 @@ impl Search<'_, '_> {
             }
         }
         for at in (0..chain.len()).rev() {
-            let (mut low, mut high) = (0, chain[at].1);
+            let mut low = 0;
+            let mut high = chain[at].1;
             while low < high {
                 let rung = if chain[at].0.is_ordered { low.midpoint(high) } else { low };
                 chain[at].1 = rung;

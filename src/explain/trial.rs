@@ -64,7 +64,8 @@ fn key_named(name: &str) -> Option<&'static Key> {
 
 impl<'a, 'w> Trials<'a, 'w> {
     pub fn new(case: Case<'a, 'w>) -> Result<Self, Unreadable> {
-        let (mut engine, now) = (case.engine.clone(), level(case.engine, case.app));
+        let mut engine = case.engine.clone();
+        let now = level(case.engine, case.app);
         engine.drop_later_events();
         let mut control = vec![(0, now)];
         engine.play(Some(engine.now + PREEMPTION_HORIZON + MARGIN), |engine, second| {
@@ -89,8 +90,8 @@ impl<'a, 'w> Trials<'a, 'w> {
         changes: &[&Change],
         read: impl FnOnce(Outcome) -> Result<T, Unreadable>,
     ) -> Result<Option<T>, Unreadable> {
-        let (present, values) =
-            (self.case.engine, changes.iter().flat_map(|change| change.values.clone()).collect::<Vec<_>>());
+        let present = self.case.engine;
+        let values = changes.iter().flat_map(|change| change.values.clone()).collect::<Vec<_>>();
         let settings = present.live.settings.with(&values);
         if !values.is_empty() && queues::load(&settings, present.config().release)?.accepted().is_none() {
             return Ok(None);
@@ -101,7 +102,8 @@ impl<'a, 'w> Trials<'a, 'w> {
             return self.run_from_start(&values, read);
         }
         let again = self.resubmission(changes);
-        let (mut engine, mut app): (Engine<'_>, _) = (present.clone(), self.case.app);
+        let mut engine: Engine<'_> = present.clone();
+        let mut app = self.case.app;
         engine.drop_later_events();
         let refreshes = !values.is_empty() || acts().any(|act| matches!(act, Act::Refresh));
         if refreshes && engine.refresh_with(&settings)?.is_err() {
@@ -112,7 +114,9 @@ impl<'a, 'w> Trials<'a, 'w> {
                 Act::Move(queue) => engine.move_app(app, queue, None).is_ok(),
                 Act::Kill(other) => engine.kill(*other, None).is_ok(),
                 Act::AddNodes(count, size, label) => {
-                    (0..*count).for_each(|_| engine.add_node(size, label));
+                    for _ in 0..*count {
+                        engine.add_node(size, label);
+                    }
                     true
                 }
                 Act::Refresh | Act::Earlier | Act::Resubmit(_) => true,
@@ -159,7 +163,8 @@ impl<'a, 'w> Trials<'a, 'w> {
 
     /// The application as it is submitted again, if it has to be.
     fn resubmission(&self, changes: &[&Change]) -> Option<Submission> {
-        let (app, engine) = (&self.case.engine.apps[self.case.app], self.case.engine);
+        let app = &self.case.engine.apps[self.case.app];
+        let engine = self.case.engine;
         let edits = || {
             changes
                 .iter()
@@ -175,9 +180,12 @@ impl<'a, 'w> Trials<'a, 'w> {
                 .asks
                 .iter()
                 .map(|ask| crate::cluster::Ask { label: Some(ask.label.clone().unwrap_or_default()), ..ask.clone() });
-            (again.asks, again.label) = (asks.collect::<Arc<_>>(), Some("".into()));
+            again.asks = asks.collect::<Arc<_>>();
+            again.label = Some("".into());
         }
-        edits().for_each(|edit| edit.apply(&mut again));
+        for edit in edits() {
+            edit.apply(&mut again);
+        }
         Some(again)
     }
 
@@ -190,7 +198,8 @@ impl<'a, 'w> Trials<'a, 'w> {
     ) -> Result<T, Unreadable> {
         let first = engine.now;
         let last = first + if engine.live.tuning.preemption.is_some() { PREEMPTION_HORIZON } else { HORIZON };
-        let (mut gain, mut after) = (Gain::None, 0);
+        let mut gain = Gain::None;
+        let mut after = 0;
         while engine.now <= last && gain < Gain::Whole {
             let second = engine.now;
             engine.step(last)?;

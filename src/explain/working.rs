@@ -13,7 +13,8 @@ impl Case<'_, '_> {
 
     /// In MB, since rounded sizes would not add up.
     fn exact(self, amounts: &Resources) -> String {
-        let (config, counted) = (self.engine.config(), self.engine.config().calculator().counted(amounts));
+        let config = self.engine.config();
+        let counted = self.engine.config().calculator().counted(amounts);
         let shown = (0..counted).filter(|&resource| resource <= VCORES || amounts[resource] != 0);
         let all: Vec<String> = shown.map(|resource| config.cluster.types.exact(resource, amounts[resource])).collect();
         if all.len() > 1 { format!("<{}>", all.join(", ")) } else { all.concat() }
@@ -24,19 +25,23 @@ impl Case<'_, '_> {
         format!("{used} held + {wanted} wanted = {sum}, which is more than {limit}")
     }
 
-    pub(super) fn working(self, refusal: &Refusal<crate::hadoop::Any>) -> Option<Vec<String>> {
-        let (engine, leaf) = (self.engine, self.engine.apps[self.app].queue);
-        let (limits, (ask, partition, wanted)) = (engine.limits(leaf)?, engine.wanted(self.app)?);
-        let (label, slot, of) =
-            (self.label(partition), &engine.queues[leaf].slots[partition], |amounts: &Resources| self.exact(amounts));
-        let (factor, least) =
-            (decimal(limits.leaf.user_factor.value.into(), 3), decimal(limits.leaf.user_percent.value.into(), 3));
+    pub(super) fn working(self, refusal: &Refusal) -> Option<Vec<String>> {
+        let engine = self.engine;
+        let leaf = self.engine.apps[self.app].queue;
+        let limits = engine.limits(leaf)?;
+        let (ask, partition, wanted) = engine.wanted(self.app)?;
+        let label = self.label(partition);
+        let slot = &engine.queues[leaf].slots[partition];
+        let of = |amounts: &Resources| self.exact(amounts);
+        let factor = decimal(limits.leaf.user_factor.value.into(), 3);
+        let least = decimal(limits.leaf.user_percent.value.into(), 3);
         let (_, _, users) = engine.user_figures(self.app, partition);
         let weight = Some(limits.queue.user_weight(self.user())).filter(|&weight| weight != 1.0);
         let weighted = weight.map_or(String::new(), |weight| format!(" × weight {weight}"));
         let mut lines = match refusal {
             Refusal::QueueAmLimit { limit, used, .. } => {
-                let (base, now) = (self.am_base(limits, label), engine.am_limit(leaf, partition));
+                let base = self.am_base(limits, label);
+                let now = engine.am_limit(leaf, partition);
                 let basis = match &base {
                     base if *base == slot.guaranteed => "its guarantee",
                     base if base[MEMORY] >= limits.am_base(label, crate::queues::Load::Idle)[MEMORY] => {
@@ -103,7 +108,8 @@ impl Case<'_, '_> {
                 format!("{} holds {}, and is served only while at or under the limit", self.user(), of(used)),
             ],
             Refusal::QueueMaximum { queue, limit, used, .. } => {
-                let (own, total) = (&engine.queues[*queue].slots[partition], &engine.partitions[partition].total);
+                let own = &engine.queues[*queue].slots[partition];
+                let total = &engine.partitions[partition].total;
                 let share = percent(engine.sizing.part(self.queue(*queue)?, label).absolute_maximum);
                 let mut lines = vec![format!(
                     "Maximum of {} = {share} × {} = {}",
@@ -189,7 +195,8 @@ impl Case<'_, '_> {
 
     /// The reservations, or else the larger requests that come first.
     fn withheld_for(self, partition: usize) -> Vec<String> {
-        let (engine, name) = (self.engine, |app: usize| &self.engine.apps[app].submission.name);
+        let engine = self.engine;
+        let name = |app: usize| &self.engine.apps[app].submission.name;
         let reserved: Vec<_> = engine.reservations_in(partition).filter(|&(_, app, _)| app != self.app).collect();
         let each = reserved.iter().take(3).map(|&(node, app, size)| {
             format!("{} has reserved {} on {}", name(app), self.exact(size), engine.nodes[node].host)
@@ -219,8 +226,8 @@ impl Case<'_, '_> {
     }
 
     pub(super) fn rejection_working(self, rejection: &Rejection) -> Vec<String> {
-        let (engine, limits) =
-            (self.engine, self.target().and_then(|queue| Limits::of(self.engine.config(), &self.engine.sizing, queue)));
+        let engine = self.engine;
+        let limits = self.target().and_then(|queue| Limits::of(self.engine.config(), &self.engine.sizing, queue));
         let of_queue = limits.and_then(|limits| match limits.application_limit() {
             ApplicationLimit::Scaled(all, share) => Some(format!(
                 "Application limit = {all} × {} (its capacity) = {}, rounded down; waiting ones count",
@@ -232,7 +239,8 @@ impl Case<'_, '_> {
         match (rejection, limits) {
             (Rejection::MaxApplications { queue: Some(_), .. }, _) => Vec::from_iter(of_queue),
             (Rejection::MaxApplicationsPerUser { limit, .. }, Some(limits)) => {
-                let (least, factor) = (limits.leaf.user_percent.value, limits.leaf.user_factor.value);
+                let least = limits.leaf.user_percent.value;
+                let factor = limits.leaf.user_factor.value;
                 let each = format!(
                     "One user's = {} × minimum-user-limit-percent {least}% × user-limit-factor {factor} = {limit}, rounded down",
                     limits.applications()
@@ -240,7 +248,8 @@ impl Case<'_, '_> {
                 of_queue.into_iter().chain([each]).collect()
             }
             (&Rejection::RequestTooLarge { resource, most, .. }, _) => {
-                let (types, cluster) = (&engine.config().cluster.types, &engine.config().cluster);
+                let types = &engine.config().cluster.types;
+                let cluster = &engine.config().cluster;
                 let node = engine
                     .nodes
                     .iter()

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::{MEMORY, Release, Resources, Shape, VCORES};
+use super::{MEMORY, Release, Resources, VCORES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Calculator {
@@ -15,23 +15,17 @@ pub enum Calculator {
 }
 
 impl Calculator {
-    /// Itself, as a constant where the shape settles it.
-    #[inline(always)]
-    fn of<S: Shape>(self) -> Self {
-        S::CALCULATOR.unwrap_or(self)
-    }
-
     /// How many of the leading resources count.
-    pub fn counted<S: Shape>(self, amounts: &Resources<S>) -> usize {
-        match self.of::<S>() {
+    pub fn counted(self, amounts: &Resources) -> usize {
+        match self {
             Self::MemoryOnly => 1,
             Self::Dominant => amounts.kinds(),
         }
     }
 
     #[inline(always)]
-    pub fn compare<S: Shape>(self, cluster: &Resources<S>, a: &Resources<S>, b: &Resources<S>) -> Ordering {
-        match self.of::<S>() {
+    pub fn compare(self, cluster: &Resources, a: &Resources, b: &Resources) -> Ordering {
+        match self {
             Self::MemoryOnly => a[MEMORY].cmp(&b[MEMORY]),
             Self::Dominant => compare_shares(cluster, a, b),
         }
@@ -39,8 +33,8 @@ impl Calculator {
 
     /// Whether it compares as more than nothing.
     #[inline(always)]
-    pub fn is_some<S: Shape>(self, cluster: &Resources<S>, amounts: &Resources<S>) -> bool {
-        match self.of::<S>() {
+    pub fn is_some(self, cluster: &Resources, amounts: &Resources) -> bool {
+        match self {
             Self::MemoryOnly => amounts[MEMORY] > 0,
             Self::Dominant => compare_shares(cluster, amounts, &amounts.map(|_| 0)).is_gt(),
         }
@@ -48,20 +42,20 @@ impl Calculator {
 
     /// The lesser of the two as a whole, not resource by resource; `a` on a tie.
     #[inline(always)]
-    pub fn least<S: Shape>(self, cluster: &Resources<S>, a: &Resources<S>, b: &Resources<S>) -> Resources<S> {
+    pub fn least(self, cluster: &Resources, a: &Resources, b: &Resources) -> Resources {
         let is_first = self.compare(cluster, a, b).is_le();
         a.zip(b, move |a, b| if is_first { a } else { b })
     }
 
     #[inline(always)]
-    pub fn greatest<S: Shape>(self, cluster: &Resources<S>, a: &Resources<S>, b: &Resources<S>) -> Resources<S> {
+    pub fn greatest(self, cluster: &Resources, a: &Resources, b: &Resources) -> Resources {
         let is_first = self.compare(cluster, a, b).is_ge();
         a.zip(b, move |a, b| if is_first { a } else { b })
     }
 
     #[inline(always)]
-    pub fn fits<S: Shape>(self, small: &Resources<S>, large: &Resources<S>) -> bool {
-        match self.of::<S>() {
+    pub fn fits(self, small: &Resources, large: &Resources) -> bool {
+        match self {
             Self::MemoryOnly => small[MEMORY] <= large[MEMORY],
             Self::Dominant => small.all(large, |small, large| small <= large),
         }
@@ -69,28 +63,22 @@ impl Calculator {
 
     /// Whether `holds` of any resource that counts.
     #[inline(always)]
-    pub fn any<S: Shape>(self, amounts: &Resources<S>, holds: impl Fn(i64) -> bool) -> bool {
-        match self.of::<S>() {
+    pub fn any(self, amounts: &Resources, holds: impl Fn(i64) -> bool) -> bool {
+        match self {
             Self::MemoryOnly => holds(amounts[MEMORY]),
             Self::Dominant => !amounts.all(amounts, |amount, _| !holds(amount)),
         }
     }
 
     /// How many of `each` fit in `room`.
-    pub fn how_many<S: Shape>(self, room: &Resources<S>, each: &Resources<S>) -> i64 {
+    pub fn how_many(self, room: &Resources, each: &Resources) -> i64 {
         (0..self.counted(room)).filter(|&r| each[r] > 0).map(|r| room[r] / each[r]).min().unwrap_or(i64::MAX)
     }
 
     /// `part` as a fraction of `whole`; infinite or NaN when `whole` is nothing.
     #[inline(always)]
-    pub fn divide<S: Shape>(
-        self,
-        release: Release,
-        cluster: &Resources<S>,
-        part: &Resources<S>,
-        whole: &Resources<S>,
-    ) -> f32 {
-        match self.of::<S>() {
+    pub fn divide(self, release: Release, cluster: &Resources, part: &Resources, whole: &Resources) -> f32 {
+        match self {
             Self::MemoryOnly => self.ratio(release, part, whole),
             Self::Dominant => (dominant_share(cluster, part) / dominant_share(cluster, whole)) as f32,
         }
@@ -98,12 +86,12 @@ impl Calculator {
 
     /// The largest fraction that `part` is of `whole` in any one resource.
     #[inline(always)]
-    pub fn ratio<S: Shape>(self, release: Release, part: &Resources<S>, whole: &Resources<S>) -> f32 {
+    pub fn ratio(self, release: Release, part: &Resources, whole: &Resources) -> f32 {
         let of = move |part: i64, whole: i64| match (part, whole) {
             (0, 0) if release.divides_zero_safely() => 0.0,
             _ => part as f32 / whole as f32,
         };
-        match self.of::<S>() {
+        match self {
             Self::MemoryOnly => of(part[MEMORY], whole[MEMORY]),
             Self::Dominant => {
                 let all = (0..part.kinds()).map(|resource| of(part[resource], whole[resource]));
@@ -113,27 +101,22 @@ impl Calculator {
     }
 
     #[inline(always)]
-    pub fn round_up<S: Shape>(self, amounts: &Resources<S>, step: &Resources<S>) -> Resources<S> {
+    pub fn round_up(self, amounts: &Resources, step: &Resources) -> Resources {
         self.each(amounts, step, |amount, step| {
             if step == 0 { amount } else { to_multiple(amount.wrapping_add(step).wrapping_sub(1), step) }
         })
     }
 
     #[inline(always)]
-    pub fn round_down<S: Shape>(self, amounts: &Resources<S>, step: &Resources<S>) -> Resources<S> {
+    pub fn round_down(self, amounts: &Resources, step: &Resources) -> Resources {
         self.each(amounts, step, to_multiple)
     }
 
     /// `amounts × factor`, rounded up to whole steps. The two calculators reach a whole number differently first.
     #[inline(always)]
-    pub fn times_up<S: Shape>(
-        self,
-        amounts: &Resources<S>,
-        factor: impl Into<f64>,
-        step: &Resources<S>,
-    ) -> Resources<S> {
+    pub fn times_up(self, amounts: &Resources, factor: impl Into<f64>, step: &Resources) -> Resources {
         let factor = factor.into();
-        let whole = |amount: i64, _| match (self.of::<S>(), amount as f64 * factor) {
+        let whole = |amount: i64, _| match (self, amount as f64 * factor) {
             (Self::MemoryOnly, product) => (product + 0.5) as i64,
             (Self::Dominant, product) => ceiling(product as f32),
         };
@@ -142,14 +125,14 @@ impl Calculator {
 
     /// `amounts / parts`, rounded up to whole numbers in 32-bit floats.
     #[inline(always)]
-    pub fn split<S: Shape>(self, amounts: &Resources<S>, parts: f32) -> Resources<S> {
+    pub fn split(self, amounts: &Resources, parts: f32) -> Resources {
         self.each(amounts, amounts, |amount, _| if parts == 0.0 { 0 } else { ceiling(amount as f32 / parts) })
     }
 
     /// Whatever the memory-only calculator computes has one vcore, or none when it has no memory.
     #[inline(always)]
-    pub fn each<S: Shape>(self, a: &Resources<S>, b: &Resources<S>, f: impl Fn(i64, i64) -> i64) -> Resources<S> {
-        if self.of::<S>() == Self::Dominant {
+    pub fn each(self, a: &Resources, b: &Resources, f: impl Fn(i64, i64) -> i64) -> Resources {
+        if self == Self::Dominant {
             return a.zip(b, f);
         }
         let (memory, mut amounts) = (f(a[MEMORY], b[MEMORY]), a.map(|_| 0));
@@ -175,18 +158,18 @@ fn to_multiple(amount: i64, step: i64) -> i64 {
 }
 
 /// Shares of the resources that the cluster has.
-fn shares<'a, S: Shape>(cluster: &'a Resources<S>, amounts: &'a Resources<S>) -> impl Iterator<Item = f64> + 'a {
+fn shares<'a>(cluster: &'a Resources, amounts: &'a Resources) -> impl Iterator<Item = f64> + 'a {
     let present = (0..cluster.kinds()).filter(|&resource| cluster[resource] != 0);
     present.map(|resource| amounts[resource] as f64 / cluster[resource] as f64)
 }
 
 #[inline]
-fn dominant_share<S: Shape>(cluster: &Resources<S>, amounts: &Resources<S>) -> f64 {
+fn dominant_share(cluster: &Resources, amounts: &Resources) -> f64 {
     shares(cluster, amounts).fold(0.0, f64::max)
 }
 
 #[inline]
-fn compare_shares<S: Shape>(cluster: &Resources<S>, a: &Resources<S>, b: &Resources<S>) -> Ordering {
+fn compare_shares(cluster: &Resources, a: &Resources, b: &Resources) -> Ordering {
     // With no nodes, as at the start, amounts that are each larger in some resource count as equal. Where one has
     // more of everything, that is also what the shares would say.
     let (is_less, is_more) = (a.all(b, |a, b| a <= b), a.all(b, |a, b| a >= b));
@@ -198,7 +181,7 @@ fn compare_shares<S: Shape>(cluster: &Resources<S>, a: &Resources<S>, b: &Resour
 
 /// By the largest share, then the next.
 #[inline(never)]
-fn compare_in_turn<S: Shape>(cluster: &Resources<S>, a: &Resources<S>, b: &Resources<S>) -> Ordering {
+fn compare_in_turn(cluster: &Resources, a: &Resources, b: &Resources) -> Ordering {
     let largest = |amounts| shares(cluster, amounts).fold(f64::MIN, f64::max);
     let sorted = |amounts| {
         let mut all: SmallVec<[f64; 6]> = shares(cluster, amounts).collect();

@@ -11,11 +11,9 @@ mod key;
 pub mod keys;
 mod release;
 mod resources;
-mod shape;
 pub mod units;
 
 pub use calculator::Calculator;
 pub use key::{Applied, Inherit, Key, LABEL_INFIX, PREFIX, Scope, USER_INFIX, ValueKind, full_key, is_scheduler_key};
 pub use release::{Asked, NamedRelease, Release, UnknownRelease};
 pub use resources::{MEMORY, ResourceTypes, Resources, VCORES};
-pub use shape::{Any, Fixed, Shape};

@@ -1,38 +1,92 @@
 //! Amounts of memory, vcores and custom resources.
 
+use std::cmp::Ordering;
 use std::ops::{Index, IndexMut};
 
-use super::shape::{Any, Shape};
 use crate::diagnostic::words;
 
 pub const MEMORY: usize = 0;
 pub const VCORES: usize = 1;
+const FIRST_CUSTOM: usize = 2;
 
 /// One amount for each of the cluster's [`ResourceTypes`], in their order. Memory is in MB. Sums wrap, as Java's do.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Resources<S = Any>(S);
+///
+/// Hadoop: `Resource`.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Resources {
+    memory: i64,
+    vcores: i64,
+    custom: Custom,
+}
 
-impl<S: Shape> Resources<S> {
-    /// The same amounts, kept in another shape.
-    #[inline]
-    pub fn cast<T: Shape>(&self) -> Resources<T> {
-        Resources(T::of(self.0.amounts()))
+/// The scheduler copies amounts at every step, so only a cluster with several custom resources pays for the heap.
+#[derive(Default, PartialEq, Eq)]
+enum Custom {
+    #[default]
+    None,
+    One(i64),
+    #[expect(clippy::box_collection, reason = "a thin pointer keeps all amounts small")]
+    Several(Box<Vec<i64>>),
+}
+
+impl Clone for Custom {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        match self {
+            Self::None => Self::None,
+            Self::One(amount) => Self::One(*amount),
+            Self::Several(amounts) => zip_several(amounts, &[], &|own, _| own),
+        }
+    }
+}
+
+impl Custom {
+    fn of(amounts: Vec<i64>) -> Self {
+        match amounts[..] {
+            [] => Self::None,
+            [one] => Self::One(one),
+            _ => Self::Several(Box::new(amounts)),
+        }
     }
 
     #[inline(always)]
-    pub fn iter(&self) -> std::slice::Iter<'_, i64> {
-        self.0.amounts().iter()
+    fn amounts(&self) -> &[i64] {
+        match self {
+            Self::None => &[],
+            Self::One(amount) => std::slice::from_ref(amount),
+            Self::Several(amounts) => amounts,
+        }
+    }
+}
+
+#[cold]
+fn zip_several(own: &[i64], other: &[i64], f: &dyn Fn(i64, i64) -> i64) -> Custom {
+    let mut amounts = own.to_vec();
+    for (amount, &other) in amounts.iter_mut().zip(other) {
+        *amount = f(*amount, other);
+    }
+    Custom::of(amounts)
+}
+
+#[cold]
+fn all_several(own: &[i64], other: &[i64], holds: &dyn Fn(i64, i64) -> bool) -> bool {
+    own.iter().zip(other).all(|(&own, &other)| holds(own, other))
+}
+
+impl Resources {
+    pub fn iter(&self) -> impl Iterator<Item = &i64> + Clone {
+        (0..self.kinds()).map(|resource| &self[resource])
     }
 
     /// How many resources there are.
-    #[inline(always)]
+    #[inline]
     pub fn kinds(&self) -> usize {
-        self.0.amounts().len()
+        FIRST_CUSTOM + self.custom.amounts().len()
     }
 
     #[inline(always)]
     pub fn is_zero(&self) -> bool {
-        self.iter().fold(0, |bits, amount| bits | amount) == 0
+        self.all(self, |amount, _| amount == 0)
     }
 
     #[inline(always)]
@@ -40,24 +94,29 @@ impl<S: Shape> Resources<S> {
         self.zip(self, move |amount, _| f(amount))
     }
 
+    /// Combines two amounts of one cluster, resource by resource.
     #[inline(always)]
     pub fn zip(&self, other: &Self, f: impl Fn(i64, i64) -> i64) -> Self {
-        let mut result = self.clone();
-        result.update(other, f);
-        result
-    }
-
-    #[inline(always)]
-    fn update(&mut self, other: &Self, f: impl Fn(i64, i64) -> i64) {
-        for (own, other) in self.0.amounts_mut().iter_mut().zip(other.iter()) {
-            *own = f(*own, *other);
-        }
+        let memory = f(self.memory, other.memory);
+        let vcores = f(self.vcores, other.vcores);
+        let custom = match (&self.custom, &other.custom) {
+            (Custom::None, _) => Custom::None,
+            (Custom::One(own), Custom::One(other)) => Custom::One(f(*own, *other)),
+            (own, other) => zip_several(own.amounts(), other.amounts(), &f),
+        };
+        Self { memory, vcores, custom }
     }
 
     /// Whether `holds` of every resource.
     #[inline(always)]
     pub fn all(&self, other: &Self, holds: impl Fn(i64, i64) -> bool) -> bool {
-        self.iter().zip(other.iter()).all(|(&own, &other)| holds(own, other))
+        holds(self.memory, other.memory)
+            && holds(self.vcores, other.vcores)
+            && match (&self.custom, &other.custom) {
+                (Custom::None, _) => true,
+                (Custom::One(own), Custom::One(other)) => holds(*own, *other),
+                (own, other) => all_several(own.amounts(), other.amounts(), &holds),
+            }
     }
 
     #[inline(always)]
@@ -72,12 +131,12 @@ impl<S: Shape> Resources<S> {
 
     #[inline(always)]
     pub fn add(&mut self, other: &Self) {
-        self.update(other, i64::wrapping_add);
+        *self = self.plus(other);
     }
 
     #[inline(always)]
     pub fn subtract(&mut self, other: &Self) {
-        self.update(other, i64::wrapping_sub);
+        *self = self.minus(other);
     }
 
     #[inline(always)]
@@ -99,27 +158,58 @@ impl<S: Shape> Resources<S> {
     }
 }
 
-impl FromIterator<i64> for Resources {
-    fn from_iter<I: IntoIterator<Item = i64>>(amounts: I) -> Self {
-        let mut amounts: smallvec::SmallVec<[i64; 6]> = amounts.into_iter().collect();
-        amounts.resize(amounts.len().max(VCORES + 1), 0);
-        Self(Any::of(&amounts))
+impl std::fmt::Debug for Resources {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
     }
 }
 
-impl<S: Shape> Index<usize> for Resources<S> {
+/// By memory, then by vcores and the rest, as `Resource.compareTo` has it. A calculator compares otherwise.
+impl Ord for Resources {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.memory, self.vcores, self.custom.amounts()).cmp(&(other.memory, other.vcores, other.custom.amounts()))
+    }
+}
+
+impl PartialOrd for Resources {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl FromIterator<i64> for Resources {
+    fn from_iter<I: IntoIterator<Item = i64>>(amounts: I) -> Self {
+        let mut amounts = amounts.into_iter();
+        let memory = amounts.next().unwrap_or(0);
+        let vcores = amounts.next().unwrap_or(0);
+        Self { memory, vcores, custom: Custom::of(amounts.collect()) }
+    }
+}
+
+impl Index<usize> for Resources {
     type Output = i64;
 
     #[inline(always)]
     fn index(&self, resource: usize) -> &i64 {
-        &self.0.amounts()[resource]
+        match resource {
+            MEMORY => &self.memory,
+            VCORES => &self.vcores,
+            _ => &self.custom.amounts()[resource - FIRST_CUSTOM],
+        }
     }
 }
 
-impl<S: Shape> IndexMut<usize> for Resources<S> {
+impl IndexMut<usize> for Resources {
     #[inline(always)]
     fn index_mut(&mut self, resource: usize) -> &mut i64 {
-        &mut self.0.amounts_mut()[resource]
+        let custom = match (resource, &mut self.custom) {
+            (MEMORY, _) => return &mut self.memory,
+            (VCORES, _) => return &mut self.vcores,
+            (_, Custom::None) => &mut [],
+            (_, Custom::One(amount)) => std::slice::from_mut(amount),
+            (_, Custom::Several(amounts)) => &mut amounts[..],
+        };
+        &mut custom[resource - FIRST_CUSTOM]
     }
 }
 
@@ -145,15 +235,15 @@ impl ResourceTypes {
     }
 
     pub fn each(&self, amount: i64) -> Resources {
-        Resources(Any::filled(amount, self.0.len()))
+        std::iter::repeat_n(amount, self.0.len()).collect()
     }
 
     pub fn zero(&self) -> Resources {
         self.each(0)
     }
 
-    pub fn sum<'a, S: Shape>(&self, all: impl IntoIterator<Item = &'a Resources<S>>) -> Resources<S> {
-        all.into_iter().fold(self.zero().cast(), |sum, one| sum.plus(one))
+    pub fn sum<'a>(&self, all: impl IntoIterator<Item = &'a Resources>) -> Resources {
+        all.into_iter().fold(self.zero(), |sum, one| sum.plus(one))
     }
 
     /// One amount in full, for a message that compares numbers: "65536 MB", "16 vcores".

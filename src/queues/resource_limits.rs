@@ -1,36 +1,36 @@
 //! How much a queue can come to hold, as its ancestors hand down what the other queues leave.
 
 use super::{Config, Sizing};
-use crate::hadoop::{Any, Calculator, Resources, Shape};
+use crate::hadoop::{Calculator, Resources};
 
 #[derive(Clone, Debug)]
-pub struct ResourceLimits<S = Any> {
+pub struct ResourceLimits {
     calculator: Calculator,
-    cluster: Resources<S>,
-    step: Resources<S>,
+    cluster: Resources,
+    step: Resources,
     /// From 3.4 a parent holds what it hands down to its own maximum; before, to each child's.
     by_parent: bool,
 }
 
-impl<S: Shape> ResourceLimits<S> {
+impl ResourceLimits {
     pub fn new(config: &Config, sizing: &Sizing) -> Self {
         Self {
             calculator: config.calculator(),
-            cluster: sizing.cluster.cast(),
-            step: config.cluster.minimum_allocation.cast(),
+            cluster: sizing.cluster.clone(),
+            step: config.cluster.minimum_allocation.clone(),
             by_parent: config.release.queues_size_themselves(),
         }
     }
 
     /// In whole containers.
     #[inline(always)]
-    pub fn whole(&self, amounts: &Resources<S>) -> Resources<S> {
+    pub fn whole(&self, amounts: &Resources) -> Resources {
         self.calculator.round_down(amounts, &self.step)
     }
 
     /// What a parent shares among its children, of the `limit` that it was handed.
     #[inline(always)]
-    pub fn shared(&self, limit: &Resources<S>, maximum: &Resources<S>) -> Resources<S> {
+    pub fn shared(&self, limit: &Resources, maximum: &Resources) -> Resources {
         self.calculator.least(&self.cluster, limit, if self.by_parent { maximum } else { limit })
     }
 
@@ -38,7 +38,7 @@ impl<S: Shape> ResourceLimits<S> {
     ///
     /// Hadoop: `AbstractParentQueue.getResourceLimitsOfChild`.
     #[inline(always)]
-    pub fn of_child(&self, free: &Resources<S>, used: &Resources<S>, maximum: &Resources<S>) -> Resources<S> {
+    pub fn of_child(&self, free: &Resources, used: &Resources, maximum: &Resources) -> Resources {
         let limit = free.plus(used);
         self.whole(&if self.by_parent { limit } else { self.calculator.least(&self.cluster, &limit, maximum) })
     }
@@ -47,7 +47,7 @@ impl<S: Shape> ResourceLimits<S> {
     ///
     /// Hadoop: `AbstractLeafQueue.setQueueResourceLimitsInfo`.
     #[inline(always)]
-    pub fn of_leaf(&self, limit: &Resources<S>, maximum: &Resources<S>) -> Resources<S> {
+    pub fn of_leaf(&self, limit: &Resources, maximum: &Resources) -> Resources {
         self.calculator.least(&self.cluster, maximum, limit)
     }
 }

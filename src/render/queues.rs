@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use crate::hadoop::{Resources, Shape, keys};
+use crate::hadoop::{Resources, keys};
 use crate::queues::{Config, Limits, Queue, Right, Sizing};
 
 /// Depth first, siblings by path.
@@ -90,7 +90,7 @@ pub fn sizes(config: &Config, sizing: &Sizing, queue: &Queue, label: &str) -> im
     sizes.into_iter().take(if config.release.has_absolute_resources() { 2 } else { 0 })
 }
 
-pub fn amounts<S: Shape>(config: &Config, amounts: &Resources<S>) -> Value {
+pub fn amounts(config: &Config, amounts: &Resources) -> Value {
     config.cluster.types.names().iter().cloned().zip(amounts.iter().copied()).collect()
 }
 

@@ -6,7 +6,7 @@ use crate::cgroup::{Container, Fault, Host, Node, Site, Version};
 use crate::cluster::format;
 use crate::document::Node as Document;
 use crate::engine::{Allocation, Engine};
-use crate::hadoop::{MEMORY, Shape, VCORES};
+use crate::hadoop::{MEMORY, VCORES};
 use crate::input::ClusterSource;
 use crate::render::cgroup::{Answer, Row};
 use crate::settings::Unreadable;
@@ -32,7 +32,7 @@ pub struct HostFlags {
 /// How many containers there are of each size, on nodes of each count of vcores.
 pub type Tally = BTreeMap<(Container, i32), u32>;
 
-pub fn tally<S: Shape>(engine: &Engine<S>, one: &Allocation<S>, tally: &mut Tally) {
+pub fn tally(engine: &Engine, one: &Allocation, tally: &mut Tally) {
     let container = Container { memory: one.size[MEMORY], vcores: one.size[VCORES], is_opportunistic: false };
     *tally.entry((container, engine.nodes[one.node].total[VCORES] as i32)).or_default() += 1;
 }

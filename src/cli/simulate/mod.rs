@@ -13,7 +13,7 @@ use super::{Console, Exit, show};
 use crate::cgroup::Site;
 use crate::cluster::{MOST_SECONDS, SubmitFlag, time};
 use crate::engine::{Engine, Options, Usage};
-use crate::hadoop::{NamedRelease, Shape};
+use crate::hadoop::NamedRelease;
 use crate::input::{self, ClusterSource, Script};
 use crate::queues;
 use crate::render::cgroup;
@@ -122,7 +122,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let Some(other) = &flags.against else {
         let site = Site { settings: &input.settings, release };
         let sheet = flags.cgroups.then(|| flags.host.sheet(&source, &input.name, site, None)).transpose()?;
-        return play_all(&[(&input.name, &script)], sheet, flags, console);
+        return report(&[(&input.name, &script)], sheet, flags, console);
     };
     let name = source.config.name.clone();
     let source = source.with_config(other)?;
@@ -134,26 +134,17 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         return refuse(&source, other_input, &other_loaded, console);
     };
     let other_script = source.script(&other_input, other_config, &workload)?;
-    play_all(&[(&name, &script), (&source.config.name, &other_script)], None, flags, console)
-}
-
-fn play_all(
-    runs: &[(&str, &Script)],
-    sheet: Option<Sheet>,
-    flags: &Flags,
-    console: &mut Console,
-) -> Result<Exit, Unreadable> {
-    crate::in_shape!(runs.iter().map(|(_, script)| script.setup().config), report(runs, sheet, flags, console))
+    report(&[(&name, &script), (&source.config.name, &other_script)], None, flags, console)
 }
 
 /// The trace and the time series are printed as they come, since they can be longer than memory.
-fn play<'w, S: Shape>(
+fn play<'w>(
     name: &str,
     script: &'w Script,
     (granted, stream): (&mut Tally, &mut JsonStream),
     flags: &Flags,
     console: &mut Console,
-) -> Result<Played<'w, S>, Unreadable> {
+) -> Result<Played<'w>, Unreadable> {
     script.remarks.iter().for_each(|remark| console.remark(remark));
     let (setup, format) = (script.setup(), flags.format);
     // The run that is compared with the first keeps its list, which stands within the document.
@@ -173,7 +164,7 @@ fn play<'w, S: Shape>(
     };
     let (mut usage, mut series, mut last) = (Usage::default(), csv::Series::new(&engine), None);
     let mut history = html::History::default();
-    let mut take_lists = |engine: &mut Engine<S>, console: &mut Console| {
+    let mut take_lists = |engine: &mut Engine, console: &mut Console| {
         engine.allocations.iter().filter(|_| flags.cgroups).for_each(|one| tally(engine, one, granted));
         stream.drain(engine, console)?;
         engine.allocations.truncate(if keeps_allocations { usize::MAX } else { 0 });
@@ -213,7 +204,7 @@ fn play<'w, S: Shape>(
     Ok(Played { name: name.to_owned(), engine, usage, history, last })
 }
 
-fn report<S: Shape>(
+fn report(
     runs: &[(&str, &Script)],
     mut sheet: Option<Sheet>,
     flags: &Flags,
@@ -227,7 +218,7 @@ fn report<S: Shape>(
     let runs = runs
         .iter()
         .zip(&mut streams)
-        .map(|((name, script), stream)| play::<S>(name, script, (&mut granted, stream), flags, console));
+        .map(|((name, script), stream)| play(name, script, (&mut granted, stream), flags, console));
     let runs = runs.collect::<Result<Vec<_>, _>>()?;
     let [stream, _] = streams;
     let (played, other) = (&runs[0], runs.get(1));

@@ -5,7 +5,6 @@ use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
 use crate::cli::Console;
 use crate::engine::Engine;
-use crate::hadoop::Shape;
 use crate::render::simulate::json;
 use crate::settings::Unreadable;
 
@@ -44,7 +43,7 @@ impl JsonStream {
     }
 
     /// Takes what the engine has added to its lists.
-    pub fn drain<S: Shape>(&mut self, engine: &mut Engine<S>, console: &mut Console) -> Result<(), Unreadable> {
+    pub fn drain(&mut self, engine: &mut Engine, console: &mut Console) -> Result<(), Unreadable> {
         if let Some((list, spool)) = &mut self.allocations {
             for one in std::mem::take(&mut engine.allocations) {
                 spool.write_all(list.allocation(engine, &one).as_bytes()).map_err(failed)?;

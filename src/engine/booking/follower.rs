@@ -7,13 +7,13 @@
 use super::{Booked, Load, Plan, is_within, millis};
 use crate::cluster::Booking;
 use crate::engine::{Decision, Engine, Refusal, Rejection, Stage};
-use crate::hadoop::{MEMORY, Resources, Shape, VCORES};
+use crate::hadoop::{MEMORY, Resources, VCORES};
 use crate::queues::{Queue, QueueId, QueueKind, ReservationPolicy};
 
 /// By how much the shares of a plan's leaves may exceed the whole.
 const SHARE_SLACK: f32 = 0.0001;
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// Each reservable queue that has none yet gets its plan.
     pub(in crate::engine) fn open_plans(&mut self) {
         let is_snapshot = || self.setup.workload.apps.iter().any(|app| app.found.is_some());
@@ -22,12 +22,11 @@ impl<S: Shape> Engine<'_, S> {
         }
         let config = &self.live.config;
         for queue in config.plans() {
-            let (serial, nothing) = (self.live.serial(queue.id), config.cluster.types.zero());
+            let serial = self.live.serial(queue.id);
+            let nothing = config.cluster.types.zero();
             if self.plans.iter().all(|plan| plan.queue != serial) {
-                let (name, terms) = (
-                    config.name_for_hadoop(queue).to_owned(),
-                    ReservationPolicy::read(self.live.settings, config, queue),
-                );
+                let name = config.name_for_hadoop(queue).to_owned();
+                let terms = ReservationPolicy::read(self.live.settings, config, queue);
                 self.plans.push(Plan { queue: serial, name, terms, booked: Load::new(&nothing), total: nothing });
             }
         }
@@ -39,14 +38,17 @@ impl<S: Shape> Engine<'_, S> {
 
     pub(in crate::engine) fn follow_plans(&mut self) {
         if self.seconds_between_rounds().is_some_and(|every| self.now.is_multiple_of(every)) {
-            (0..self.plans.len()).for_each(|plan| self.follow_plan(plan));
+            for plan in 0..self.plans.len() {
+                self.follow_plan(plan);
+            }
         }
     }
 
     /// The next second in which a round could change anything.
     pub(in crate::engine) fn next_plan_round(&self) -> Option<u32> {
         let every = self.seconds_between_rounds()?;
-        let (now, next_round) = (millis(self.now), self.now.div_ceil(every).saturating_mul(every));
+        let now = millis(self.now);
+        let next_round = self.now.div_ceil(every).saturating_mul(every);
         let edges = self.bookings.iter().flat_map(|(&number, booked)| {
             let Booking { arrival, deadline, .. } = self.setup.workload.bookings[number];
             booked.holds.edges(now - millis(every), i64::MAX).take(2).chain([millis(arrival), millis(deadline)])
@@ -69,7 +71,8 @@ impl<S: Shape> Engine<'_, S> {
         let (Some(total), Some(plan)) = (self.plan_total(&self.plans[at]), self.queues[self.plans[at].queue].id) else {
             return;
         };
-        let (now, bookings) = (self.plans[at].terms.whole_steps(millis(self.now)), &self.setup.workload.bookings);
+        let now = self.plans[at].terms.whole_steps(millis(self.now));
+        let bookings = &self.setup.workload.bookings;
         let is_on = |(number, booked): &(&usize, &Booked)| {
             booked.plan == at && booked.dropped_at.is_none() && is_within(&bookings[**number], now)
         };
@@ -100,13 +103,16 @@ impl<S: Shape> Engine<'_, S> {
             .filter(|leaf| is_over(&leaf.name) && !self.config().is_forgotten(leaf))
             .map(|leaf| leaf.id)
             .collect();
-        expired
-            .into_iter()
-            .for_each(|leaf| self.expire_booking(leaf, rest.filter(|_| self.plans[at].terms.moves_on_expiry)));
+        for leaf in expired {
+            self.expire_booking(leaf, rest.filter(|_| self.plans[at].terms.moves_on_expiry));
+        }
         let is_sized = total[MEMORY] > 0 && total[VCORES] > 0;
-        let share_of = |(name, size): (_, Resources)| match is_sized {
-            true => (name, self.calculator.divide(self.release, &self.sizing.cluster, &size, &total)),
-            false => (name, 0.0),
+        let share_of = |(name, size): (_, Resources)| {
+            if is_sized {
+                (name, self.calculator.divide(self.release, &self.sizing.cluster, &size, &total))
+            } else {
+                (name, 0.0)
+            }
         };
         self.hand_out(plan, current.into_iter().map(share_of).collect(), rest);
     }
@@ -161,7 +167,8 @@ impl<S: Shape> Engine<'_, S> {
     /// What cannot be moved to `rest` is killed, and the leaf then goes in the next round.
     fn expire_booking(&mut self, leaf: QueueId, rest: Option<QueueId>) {
         self.entitle(leaf, [0.0, 0.0]);
-        let (own, mut is_empty) = (self.live.serial(leaf), true);
+        let own = self.live.serial(leaf);
+        let mut is_empty = true;
         for app in self.queues[own].lined_up().chain(self.queues[own].parked.iter().copied()).collect::<Vec<_>>() {
             let user = &self.apps[app].submission.user;
             match rest.map(|rest| self.live.serial(rest)).filter(|&rest| self.enter_leaf(rest, user).is_ok()) {
@@ -186,7 +193,8 @@ impl<S: Shape> Engine<'_, S> {
 
     /// Wherever more is booked than the plan has, within the time that it looks ahead, the newest bookings go.
     fn drop_excess(&mut self, at: usize) {
-        let (now, Plan { terms, booked, .. }) = (millis(self.now), &self.plans[at]);
+        let now = millis(self.now);
+        let Plan { terms, booked, .. } = &self.plans[at];
         let times: Vec<i64> =
             booked.within(now, now.saturating_add(terms.looks_ahead.max(1))).map(|(from, ..)| from).collect();
         for time in times {
@@ -227,7 +235,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// What keeps a plan's leaf from its share, which matters only once something else has refused a request.
-    pub(in crate::engine) fn test_booking(&self, leaf: usize) -> Result<(), Refusal<S>> {
+    pub(in crate::engine) fn test_booking(&self, leaf: usize) -> Result<(), Refusal> {
         let Some(queue) = self.queues[leaf].id.map(|id| &self.config()[id]).filter(|it| it.shares[0].booked.is_some())
         else {
             return Ok(());
@@ -236,8 +244,9 @@ impl<S: Shape> Engine<'_, S> {
         let next = booked
             .and_then(|(_, it)| it.holds.stretches().find(|&(_, to, _)| to >= millis(self.now)))
             .map(|(from, ..)| from);
-        let (share, slot) = (self.sizing.part(queue, "").absolute_capacity, &self.queues[leaf].slots[0]);
-        let due: Resources<S> = self.partitions[0].total.times(share);
+        let share = self.sizing.part(queue, "").absolute_capacity;
+        let slot = &self.queues[leaf].slots[0];
+        let due: Resources = self.partitions[0].total.times(share);
         match next.filter(|&from| from >= millis(self.now)) {
             Some(from) => Err(Refusal::BeforeWindow { from: (from / 1000) as u32, is_sized: !slot.maximum.is_zero() }),
             None if self.release.has_absolute_resources()

@@ -24,7 +24,9 @@ impl Load {
         for edge in [from, to] {
             self.steps.insert(edge, self.at(edge).clone());
         }
-        self.steps.range_mut(from..to).for_each(|(_, own)| own.add(amount));
+        for (_, own) in self.steps.range_mut(from..to) {
+            own.add(amount);
+        }
         for edge in [from, to] {
             if self.at(edge) == self.at(edge - 1) {
                 self.steps.remove(&edge);
@@ -33,7 +35,9 @@ impl Load {
     }
 
     pub fn add_all(&mut self, other: &Self, sign: i64) {
-        other.stretches().for_each(|(from, to, amount)| self.add(from, to, &amount.scaled(sign)));
+        for (from, to, amount) in other.stretches() {
+            self.add(from, to, &amount.scaled(sign));
+        }
     }
 
     /// The times at which it changes.
@@ -56,14 +60,17 @@ impl Load {
     /// The same with time running backwards.
     pub fn mirrored(&self) -> Self {
         let mut mirror = Self::new(&self.nothing);
-        self.stretches().for_each(|(from, to, amount)| mirror.add(-to, -from, amount));
+        for (from, to, amount) in self.stretches() {
+            mirror.add(-to, -from, amount);
+        }
         mirror
     }
 
     /// The highest mean over any `window`, as Hadoop has it: it knows the running total only where the amount changes and
     /// after whole windows, so a window that begins between those counts from the one before.
     pub fn highest_mean(&self, window: i64, (from, to): (i64, i64)) -> Resources {
-        let (mut sum, mut totals) = (vec![0.0; self.nothing.kinds()], BTreeMap::new());
+        let mut sum = vec![0.0; self.nothing.kinds()];
+        let mut totals = BTreeMap::new();
         for (start, end, amount) in self.stretches() {
             let total = |time: i64| -> Vec<f64> {
                 sum.iter().zip(amount.iter()).map(|(sum, &each)| sum + each as f64 * (time - start) as f64).collect()

@@ -12,7 +12,7 @@ use placing::Placing;
 
 use super::{Engine, Rejection, Setup};
 use crate::cluster::{Booking, Submission};
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 use crate::queues::ReservationPolicy;
 
 /// The mean is taken at each window of a booking, so a shorter one than this is not looked at more often.
@@ -106,7 +106,7 @@ fn fits(amount: &Resources, room: &Resources) -> bool {
     amount.all(room, |amount, room| amount <= room)
 }
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     pub fn plan_named(&self, name: &str) -> Option<usize> {
         let queue = self.live.serial(self.config().find_as_hadoop(name).one()?.id);
         self.plans.iter().position(|plan| plan.queue == queue)
@@ -114,7 +114,8 @@ impl<S: Shape> Engine<'_, S> {
 
     /// Where reservation ACLs are on, Hadoop holds every submission to them, also to a queue that is not reservable.
     pub(super) fn check_reservation_acls(&self, submission: &Submission) -> Result<(), Rejection> {
-        let (Setup { settings, config, workload, .. }, Submission { user, queue, .. }) = (&self.setup, submission);
+        let Setup { settings, config, workload, .. } = &self.setup;
+        let Submission { user, queue, .. } = submission;
         if !ReservationPolicy::enforces_acls(settings, config) {
             return Ok(());
         }
@@ -124,9 +125,10 @@ impl<S: Shape> Engine<'_, S> {
         };
         let named = config.plans().find(|it| config.name_for_hadoop(it) == &**queue);
         let lists = |queue| ReservationPolicy::read(settings, config, queue).lets_book(user, self.groups(user));
-        match self.plan_named(queue).is_some() && self.bookings.keys().any(is_own) || named.is_some_and(lists) {
-            true => Ok(()),
-            false => Err(Rejection::ReservationAcl { name: queue.to_string(), is_unlisted: named.is_none() }),
+        if self.plan_named(queue).is_some() && self.bookings.keys().any(is_own) || named.is_some_and(lists) {
+            Ok(())
+        } else {
+            Err(Rejection::ReservationAcl { name: queue.to_string(), is_unlisted: named.is_none() })
         }
     }
 
@@ -152,8 +154,10 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     fn check_booking(&self, booking: &Booking, plan: &Plan) -> Result<(), Box<Unbookable>> {
-        let (config, Booking { user, count, gang, .. }) = (self.setup.config, booking);
-        let (size, most) = (booking.size.resources(&config.cluster.types), config.root().largest_container());
+        let config = self.setup.config;
+        let Booking { user, count, gang, .. } = booking;
+        let size = booking.size.resources(&config.cluster.types);
+        let most = config.root().largest_container();
         let exceeds = |amount: &Resources, most: &Resources| self.calculator.compare(&plan.total, amount, most).is_gt();
         let is_short_name = plan.name != booking.queue;
         let is_listed = !is_short_name && plan.terms.lets_book(user, self.groups(user));
@@ -173,7 +177,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     fn booked_by(&self, user: &str, plan: usize) -> Load {
-        let mut own = Load::new(&self.nothing.cast());
+        let mut own = Load::new(&self.nothing.clone());
         for (&number, booked) in self.bookings.iter().filter(|(_, it)| it.plan == plan && it.dropped_at.is_none()) {
             if self.setup.workload.bookings[number].user == user {
                 own.add_all(&booked.holds, 1);
@@ -183,7 +187,8 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     fn place_booking(&self, booking: &Booking, at: usize) -> Result<Load, Box<Unbookable>> {
-        let (Plan { terms, total, booked, .. }, own) = (&self.plans[at], self.booked_by(&booking.user, at));
+        let Plan { terms, total, booked, .. } = &self.plans[at];
+        let own = self.booked_by(&booking.user, at);
         let window = window(booking);
         let highest = |load: &Load| {
             load.within(window.0, window.1).fold(total.scaled(0), |most, (.., it)| most.zip(it, i64::max))
@@ -200,11 +205,14 @@ impl<S: Shape> Engine<'_, S> {
             None => full,
         };
         for holds in self.placings(booking, at, Some((&peak, &own))) {
-            let (span, mut all) = (terms.window.value.clamp(LEAST_WINDOW, i64::MAX / 4), holds.clone());
+            let span = terms.window.value.clamp(LEAST_WINDOW, i64::MAX / 4);
+            let mut all = holds.clone();
             if !own.at(window.1 + span).is_zero() {
                 return Err(Unbookable::AverageOverflows.into());
             }
-            own.within(window.0 - span, window.1 + span).for_each(|(from, to, amount)| all.add(from, to, amount));
+            for (from, to, amount) in own.within(window.0 - span, window.1 + span) {
+                all.add(from, to, amount);
+            }
             let mean = all.highest_mean(span, (window.0 - span, window.1 + span));
             if fits(&mean, &average) && terms.window.value > 0 {
                 return Ok(holds);
@@ -220,7 +228,7 @@ impl<S: Shape> Engine<'_, S> {
         booking: &Booking,
         at: usize,
         quota: Option<(&Resources, &Load)>,
-    ) -> impl Iterator<Item = Load> + use<S> {
+    ) -> impl Iterator<Item = Load> + use<> {
         let Plan { terms, total, booked, .. } = &self.plans[at];
         let (arrival, deadline) = window(booking);
 
@@ -230,13 +238,14 @@ impl<S: Shape> Engine<'_, S> {
                 room.add(start, end, &total.minus(all));
                 continue;
             };
-            own.within(start, end).for_each(|(start, end, own)| {
+            for (start, end, own) in own.within(start, end) {
                 room.add(start, end, &self.calculator.least(total, &total.minus(all), &peak.minus(own)))
-            });
+            }
         }
         // To weigh the stretches, Hadoop sees only the changes between the window's first and last whole step.
-        let (first, last, mut seen) =
-            (terms.whole_steps(arrival), deadline - deadline % terms.step, Load::new(&total.scaled(0)));
+        let first = terms.whole_steps(arrival);
+        let last = deadline - deadline % terms.step;
+        let mut seen = Load::new(&total.scaled(0));
         for (start, end, _) in booked.within(arrival, deadline).filter(|&(_, end, _)| end > first) {
             seen.add(start, end, booked.at(start.min(last)));
         }

@@ -32,10 +32,12 @@ impl Placing<'_> {
 
     /// The window is cut into stretches of one duration, and a few gangs at a time go to the one that is booked least.
     pub fn spread(&self, smoothness: i64) -> Option<Load> {
-        let (stretches, mut placed) = ((self.window.1 - self.window.0) / self.duration, self.nothing());
+        let stretches = (self.window.1 - self.window.0) / self.duration;
+        let mut placed = self.nothing();
         let each_turn = (self.gangs.checked_div(stretches)?.max(1).checked_div(smoothness)?).max(1);
         let judge = |start: i64, placed: &Load| {
-            let (own, end) = (placed.at(start), start + self.duration);
+            let own = placed.at(start);
+            let end = start + self.duration;
             let use_of = |(from, to, all): (i64, i64, &Resources)| {
                 f64::from(self.calculator.0.ratio(self.calculator.1, &all.plus(own), self.total)) * (to - from) as f64
             };
@@ -64,18 +66,23 @@ impl Placing<'_> {
     /// As many gangs as fit go at the start, and the rest from where the tightest point ends. Like Hadoop, this does not
     /// count what it has placed itself, so the result may turn out not to fit.
     pub fn pack(&self) -> Option<Load> {
-        let (mut start, mut left, mut placed) = (self.window.0, self.gangs, self.nothing());
+        let mut start = self.window.0;
+        let mut left = self.gangs;
+        let mut placed = self.nothing();
         while left > 0 && start + self.duration <= self.window.1 {
             let end = start + self.duration;
-            let (mut fit, mut next) = (left, end);
+            let mut fit = left;
+            let mut next = end;
             // Going backwards, Hadoop looks at one moment too many.
             for (_, to, room) in self.room.within(start, (end + i64::from(self.is_late)).min(self.window.1)) {
                 if fit > 0 && self.gangs_in(room).min(left) <= fit {
-                    (fit, next) = (self.gangs_in(room).min(left), to.min(end));
+                    fit = self.gangs_in(room).min(left);
+                    next = to.min(end);
                 }
             }
             placed.add(start, end, &self.gang.scaled(fit.max(0)));
-            (start, left) = (next, left - fit.max(0));
+            start = next;
+            left -= fit.max(0);
         }
         (left == 0).then_some(placed)
     }

@@ -4,42 +4,44 @@
 
 use super::{Outcome, Walk};
 use crate::engine::Engine;
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 
 /// No era has this number.
 pub const NEVER: u64 = 0;
 
 /// How the requests that passed an offer over depended on its node.
 #[derive(Clone, Default)]
-pub struct Seen<S> {
+pub struct Seen {
     /// In each resource, the least of those that only lacked room.
-    least: Option<Resources<S>>,
+    least: Option<Resources>,
     /// One prefers or refuses certain nodes.
     pub is_choosy: bool,
 }
 
-impl<S: Shape> Seen<S> {
+impl Seen {
     #[inline(always)]
-    pub fn lacked_room(&mut self, size: &Resources<S>) {
+    pub fn lacked_room(&mut self, size: &Resources) {
         self.least = Some(self.least.as_ref().unwrap_or(size).zip(size, i64::min));
     }
 
     #[inline(always)]
     fn add(&mut self, other: &Self) {
-        other.least.iter().for_each(|size| self.lacked_room(size));
+        if let Some(size) = &other.least {
+            self.lacked_room(size);
+        }
         self.is_choosy |= other.is_choosy;
     }
 }
 
 /// The nodes for which a fruitless offer would be fruitless again.
 #[derive(Clone)]
-pub struct Alike<S> {
+pub struct Alike {
     partition: usize,
-    seen: Seen<S>,
-    total: Resources<S>,
+    seen: Seen,
+    total: Resources,
 }
 
-impl<S: Shape> Alike<S> {
+impl Alike {
     pub fn is_any_node(&self) -> bool {
         self.seen.least.is_none()
     }
@@ -47,18 +49,18 @@ impl<S: Shape> Alike<S> {
 
 /// The last offer to a queue, if it was fruitless. It holds only in the queue's `fruitless_in`.
 #[derive(Clone)]
-pub struct Fruitless<S> {
+pub struct Fruitless {
     is_loan: bool,
     /// What its parent had left. Only the resources that count bear on an offer.
-    free: Resources<S>,
-    nodes: Alike<S>,
-    blocked: Option<Resources<S>>,
+    free: Resources,
+    nodes: Alike,
+    blocked: Option<Resources>,
 }
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// `None` where the offer just made says nothing about other nodes.
     #[inline]
-    pub(in crate::engine) fn alike(&self, Walk { offer, seen, .. }: &Walk<S>) -> Option<Alike<S>> {
+    pub(in crate::engine) fn alike(&self, Walk { offer, seen, .. }: &Walk) -> Option<Alike> {
         let partition = offer.partition;
         let Some(node) = offer.node.map(|node| &self.nodes[node]) else {
             return Some(Alike { partition, seen: Seen::default(), total: self.nothing.clone() });
@@ -71,14 +73,14 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     #[inline(always)]
-    pub(in crate::engine) fn is_alike(&self, alike: &Alike<S>, node: usize) -> bool {
+    pub(in crate::engine) fn is_alike(&self, alike: &Alike, node: usize) -> bool {
         let host = &self.nodes[node];
         let lacks_room = |least| !self.fits_now(least, host) && host.total == alike.total && host.killable.is_zero();
         host.partition == alike.partition && alike.seen.least.as_ref().is_none_or(lacks_room)
     }
 
     #[inline(always)]
-    pub(super) fn offer_unless_fruitless(&mut self, child: usize, free: &Resources<S>, walk: &mut Walk<S>) -> Outcome {
+    pub(super) fn offer_unless_fruitless(&mut self, child: usize, free: &Resources, walk: &mut Walk) -> Outcome {
         let queue = &self.queues[child];
         if queue.fruitless_in == self.era
             && let (Some(last), Some(node)) = (&queue.fruitless, walk.offer.node)
@@ -91,7 +93,8 @@ impl<S: Shape> Engine<'_, S> {
             return last.blocked.clone().map_or(Outcome::Nothing, |withheld| walk.block(withheld));
         }
         self.queues[child].fruitless_in = NEVER;
-        let (before, outside) = (self.changes, std::mem::take(&mut walk.seen));
+        let before = self.changes;
+        let outside = std::mem::take(&mut walk.seen);
         let outcome = self.offer_to_child(child, free, walk);
         if outcome != Outcome::Taken {
             if self.changes == before {
@@ -103,20 +106,22 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     #[inline(never)]
-    fn remember(&mut self, queue: usize, free: &Resources<S>, outcome: Outcome, walk: &Walk<S>) {
+    fn remember(&mut self, queue: usize, free: &Resources, outcome: Outcome, walk: &Walk) {
         // A trace wants each refusal, and in multi-node placement every node bears on the outcome.
         if walk.offer.node.is_none() || self.options.keeps_decisions || self.options.plays_every_heartbeat {
             return;
         }
         let blocked = (outcome == Outcome::Blocked).then(|| walk.withheld.clone());
-        let (is_loan, free) = (walk.offer.is_loan, free.clone());
+        let is_loan = walk.offer.is_loan;
+        let free = free.clone();
         self.queues[queue].fruitless = self.alike(walk).map(|nodes| Fruitless { is_loan, free, nodes, blocked });
         self.queues[queue].fruitless_in = self.era;
     }
 
     /// Something has changed that could make an offer to any queue go otherwise.
     pub(in crate::engine) fn changed_everywhere(&mut self) {
-        (self.changes, self.era) = (self.changes + 1, self.era + 1);
+        self.changes += 1;
+        self.era += 1;
     }
 
     /// The same for offers to a leaf and its ancestors.

@@ -3,44 +3,36 @@
 use super::Offer;
 use crate::engine::state::{App, AskState, Users};
 use crate::engine::{Engine, Refusal};
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// What a parent that was handed `limit` has not used yet.
     #[inline(always)]
-    pub(in crate::engine) fn left_to_children(
-        &self,
-        parent: usize,
-        partition: usize,
-        limit: &Resources<S>,
-    ) -> Resources<S> {
+    pub(in crate::engine) fn left_to_children(&self, parent: usize, partition: usize, limit: &Resources) -> Resources {
         let slot = &self.queues[parent].slots[partition];
         self.reach.shared(limit, &slot.maximum).minus(&slot.used).plus(&slot.killable)
     }
 
     /// What a child is handed while its parent has `free` left.
     #[inline(always)]
-    pub(in crate::engine) fn limit_of_child(
-        &self,
-        child: usize,
-        partition: usize,
-        free: &Resources<S>,
-    ) -> Resources<S> {
+    pub(in crate::engine) fn limit_of_child(&self, child: usize, partition: usize, free: &Resources) -> Resources {
         let slot = &self.queues[child].slots[partition];
         self.reach.of_child(free, &slot.used, &slot.whole_maximum)
     }
 
     #[inline(always)]
-    fn bound(&self, queue: usize, offer: Offer, limit: &Resources<S>) -> Resources<S> {
-        match offer.is_loan {
-            true => self.partitions[offer.partition].total.clone(),
-            false => self.scale().least(&self.queues[queue].slots[offer.partition].maximum, limit),
+    fn bound(&self, queue: usize, offer: Offer, limit: &Resources) -> Resources {
+        if offer.is_loan {
+            self.partitions[offer.partition].total.clone()
+        } else {
+            self.scale().least(&self.queues[queue].slots[offer.partition].maximum, limit)
         }
     }
 
     #[inline(always)]
-    fn at_maximum(&self, queue: usize, offer: Offer, limit: Resources<S>) -> Refusal<S> {
-        let (partition, used) = (offer.partition, self.queues[queue].slots[offer.partition].used.clone());
+    fn at_maximum(&self, queue: usize, offer: Offer, limit: Resources) -> Refusal {
+        let partition = offer.partition;
+        let used = self.queues[queue].slots[offer.partition].used.clone();
         Refusal::QueueMaximum { queue, partition, limit, used }
     }
 
@@ -53,10 +45,12 @@ impl<S: Shape> Engine<'_, S> {
         &self,
         queue: usize,
         offer: Offer,
-        limit: &Resources<S>,
-        reserved: &Resources<S>,
-    ) -> Result<Resources<S>, Refusal<S>> {
-        let (scale, state, bound) = (self.scale(), &self.queues[queue], self.bound(queue, offer, limit));
+        limit: &Resources,
+        reserved: &Resources,
+    ) -> Result<Resources, Refusal> {
+        let scale = self.scale();
+        let state = &self.queues[queue];
+        let bound = self.bound(queue, offer, limit);
         let slot = &state.slots[offer.partition];
         let used = slot.used.minus(if state.is_leaf { &self.nothing } else { &slot.killable });
         let could_swap =
@@ -72,32 +66,29 @@ impl<S: Shape> Engine<'_, S> {
     #[inline(always)]
     pub(in crate::engine) fn fits_headroom(
         &self,
-        app: &App<S>,
-        size: &Resources<S>,
+        app: &App,
+        size: &Resources,
         offer: Offer,
-        limit: &Resources<S>,
-        headroom: &Resources<S>,
-    ) -> Result<(), Refusal<S>> {
-        let (leaf, attempt) = (app.queue, &app.attempt);
+        limit: &Resources,
+        headroom: &Resources,
+    ) -> Result<(), Refusal> {
+        let leaf = app.queue;
+        let attempt = &app.attempt;
         let reserved = if self.live.tuning.keeps_looking {
             attempt.reserved(offer.partition, &self.nothing)
         } else {
             &self.nothing
         };
-        match self.scale().within(self.release.fits_headroom_by_resource(), size, &headroom.plus(reserved)) {
-            true => Ok(()),
-            false => Err(self.at_maximum(leaf, offer, self.bound(leaf, offer, limit))),
+        if self.scale().within(self.release.fits_headroom_by_resource(), size, &headroom.plus(reserved)) {
+            Ok(())
+        } else {
+            Err(self.at_maximum(leaf, offer, self.bound(leaf, offer, limit)))
         }
     }
 
     /// Whether `more` keeps a leaf and its ancestors within their maximums in every resource.
     #[inline(always)]
-    pub(in crate::engine) fn fits_maximums(
-        &self,
-        leaf: usize,
-        offer: Offer,
-        more: &Resources<S>,
-    ) -> Result<(), Refusal<S>> {
+    pub(in crate::engine) fn fits_maximums(&self, leaf: usize, offer: Offer, more: &Resources) -> Result<(), Refusal> {
         for queue in self.lineage(leaf) {
             let slot = &self.queues[queue].slots[offer.partition];
             let maximum = if offer.is_loan { &self.partitions[offer.partition].total } else { &slot.maximum };
@@ -114,24 +105,30 @@ impl<S: Shape> Engine<'_, S> {
     #[inline(always)]
     pub(in crate::engine) fn within_user_limit(
         &self,
-        app: &App<S>,
+        app: &App,
         offer: Offer,
-        less: &Resources<S>,
-    ) -> Result<(), Refusal<S>> {
-        let (users, member, partition) = (&self.queues[app.queue].users, app.member, offer.partition);
-        let (limit, used) =
-            (users.limit(member, partition, offer.is_loan), &users.members[member].parts[partition].used);
-        match self.scale().more(&used.minus(less), &limit) {
-            true => Err(Refusal::UserLimit { partition, limit, used: used.clone() }),
-            false => Ok(()),
+        less: &Resources,
+    ) -> Result<(), Refusal> {
+        let users = &self.queues[app.queue].users;
+        let member = app.member;
+        let partition = offer.partition;
+        let limit = users.limit(member, partition, offer.is_loan);
+        let used = &users.members[member].parts[partition].used;
+        if self.scale().more(&used.minus(less), &limit) {
+            Err(Refusal::UserLimit { partition, limit, used: used.clone() })
+        } else {
+            Ok(())
         }
     }
 
     /// How far the user is over the limit, where giving up a reservation could make up for that.
     #[inline(always)]
-    pub(super) fn user_excess(&self, users: &Users<S>, app: &App<S>, offer: Offer) -> Result<Resources<S>, Refusal<S>> {
-        let (scale, partition, member) = (self.scale(), offer.partition, &users.members[app.member]);
-        let (limit, used) = (users.limit(app.member, partition, offer.is_loan), &member.parts[partition].used);
+    pub(super) fn user_excess(&self, users: &Users, app: &App, offer: Offer) -> Result<Resources, Refusal> {
+        let scale = self.scale();
+        let partition = offer.partition;
+        let member = &users.members[app.member];
+        let limit = users.limit(app.member, partition, offer.is_loan);
+        let used = &member.parts[partition].used;
         // Hadoop looks at the default partition here, whichever is offered.
         let unreserved = || member.parts[0].used.minus(app.attempt.reserved(0, &self.nothing));
         if !scale.more(used, &limit) {
@@ -147,16 +144,17 @@ impl<S: Shape> Engine<'_, S> {
     ///
     /// Hadoop: `RegularContainerAllocator.shouldAllocOrReserveNewContainer`.
     #[inline(always)]
-    pub(in crate::engine) fn may_reserve(&self, app: &App<S>, ask: &AskState<S>) -> Result<(), Refusal<S>> {
-        let (reservations, wanted) = (ask.reservations.len(), ask.count as usize);
+    pub(in crate::engine) fn may_reserve(&self, app: &App, ask: &AskState) -> Result<(), Refusal> {
+        let reservations = ask.reservations.len();
+        let wanted = ask.count as usize;
         let is_earned = || reservations > 0 && self.earned_reservations(app, ask) > (reservations - wanted) as i64;
         if wanted > reservations || is_earned() { Ok(()) } else { Err(Refusal::EnoughReserved { reservations }) }
     }
 
     #[inline(never)]
-    fn earned_reservations(&self, app: &App<S>, ask: &AskState<S>) -> i64 {
+    fn earned_reservations(&self, app: &App, ask: &AskState) -> i64 {
         let largest = &self.queues[app.queue].largest_container;
-        let part = |amounts: &Resources<S>| self.calculator.ratio(self.release, amounts, largest);
+        let part = |amounts: &Resources| self.calculator.ratio(self.release, amounts, largest);
         let bulk = crate::hadoop::java::min(part(&ask.size), part(&largest.minus(&self.smallest)));
         (ask.starved as f32 / ask.reservations.len() as f32 * (1.0 - bulk)) as i64
     }
@@ -167,8 +165,9 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// The same before it takes any node. By default a request for few containers hardly waits.
-    pub(in crate::engine) fn anywhere_wait(&self, ask: &AskState<S>) -> i64 {
-        let (tuning, nodes) = (&self.live.tuning, self.live_nodes);
+    pub(in crate::engine) fn anywhere_wait(&self, ask: &AskState) -> i64 {
+        let tuning = &self.live.tuning;
+        let nodes = self.live_nodes;
         if tuning.rack_delay > -1 {
             return (tuning.node_delay + tuning.rack_delay).min(nodes);
         }
@@ -177,7 +176,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     #[inline(always)]
-    pub(in crate::engine) fn is_blacklisted(&self, app: &App<S>, node: usize) -> bool {
+    pub(in crate::engine) fn is_blacklisted(&self, app: &App, node: usize) -> bool {
         app.attempt.has_blacklist && self.nodes[node].is_among(&app.submission.blacklist)
     }
 }

@@ -12,7 +12,7 @@ pub use fruitless::{Alike, Fruitless, NEVER, Seen};
 pub use request::{Locality, Proposal};
 
 use super::{Engine, QueueState, Refusal};
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 use request::{Claim, Room, Try};
 
 #[derive(Clone, Copy, Debug)]
@@ -33,21 +33,21 @@ impl Offer {
 }
 
 /// An offer under way, and what it has found out.
-pub struct Walk<S> {
+pub struct Walk {
     pub offer: Offer,
     pub proposal: Option<Proposal>,
-    pub seen: Seen<S>,
+    pub seen: Seen,
     /// What the last queue that was blocked had left.
-    withheld: Resources<S>,
+    withheld: Resources,
     /// A request has counted the offer towards a wait.
     is_counted: bool,
     /// For the trace, each with its application.
-    refusals: Vec<(usize, Refusal<S>)>,
+    refusals: Vec<(usize, Refusal)>,
 }
 
-impl<S: Shape> Walk<S> {
+impl Walk {
     #[inline(always)]
-    pub fn new(offer: Offer, nothing: &Resources<S>) -> Self {
+    pub fn new(offer: Offer, nothing: &Resources) -> Self {
         Self {
             offer,
             proposal: None,
@@ -59,7 +59,7 @@ impl<S: Shape> Walk<S> {
     }
 
     #[inline(always)]
-    fn block(&mut self, withheld: Resources<S>) -> Outcome {
+    fn block(&mut self, withheld: Resources) -> Outcome {
         self.withheld = withheld;
         Outcome::Blocked
     }
@@ -73,9 +73,9 @@ enum Outcome {
     Taken,
 }
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     #[inline(always)]
-    pub(super) fn offer(&mut self, walk: &mut Walk<S>) {
+    pub(super) fn offer(&mut self, walk: &mut Walk) {
         if self.is_asking(&self.queues[0], walk.offer) {
             self.offer_to_parent(0, &self.partitions[walk.offer.serves()].total.clone(), walk);
             self.trace_refusals(walk);
@@ -83,18 +83,19 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn is_asking(&self, queue: &QueueState<S>, offer: Offer) -> bool {
+    pub(super) fn is_asking(&self, queue: &QueueState, offer: Offer) -> bool {
         let slot = &queue.slots[offer.serves()];
         (offer.is_loan || slot.is_accessible) && self.scale().is_some(&slot.pending)
     }
 
     /// Hadoop: `AbstractParentQueue.assignContainers`.
-    fn offer_to_parent(&mut self, parent: usize, limit: &Resources<S>, walk: &mut Walk<S>) -> Outcome {
+    fn offer_to_parent(&mut self, parent: usize, limit: &Resources, walk: &mut Walk) -> Outcome {
         let offer = walk.offer;
         if let Err(refusal) = self.headroom(parent, offer, limit, &self.queues[parent].unreservable) {
             return self.refuse_queue(parent, refusal, walk);
         }
-        let (mut free, mut blocked) = (self.left_to_children(parent, offer.partition, limit), None::<Resources<S>>);
+        let mut free = self.left_to_children(parent, offer.partition, limit);
+        let mut blocked = None::<Resources>;
         let mut at = 0;
         while let Some(child) = self.queues[parent].slots[offer.partition].line.after(at) {
             match self.offer_unless_fruitless(child, &free, walk) {
@@ -113,20 +114,21 @@ impl<S: Shape> Engine<'_, S> {
 
     /// `free` is what its parent has left.
     #[inline(always)]
-    fn offer_to_child(&mut self, child: usize, free: &Resources<S>, walk: &mut Walk<S>) -> Outcome {
+    fn offer_to_child(&mut self, child: usize, free: &Resources, walk: &mut Walk) -> Outcome {
         if !self.is_asking(&self.queues[child], walk.offer) {
             return Outcome::Nothing;
         }
         let limit = self.limit_of_child(child, walk.offer.partition, free);
-        match self.queues[child].is_leaf {
-            true => self.offer_to_leaf(child, &limit, walk),
-            false => self.offer_to_parent(child, &limit, walk),
+        if self.queues[child].is_leaf {
+            self.offer_to_leaf(child, &limit, walk)
+        } else {
+            self.offer_to_parent(child, &limit, walk)
         }
     }
 
     /// Hadoop: `AbstractLeafQueue.assignContainers`.
     #[inline(never)]
-    fn offer_to_leaf(&mut self, leaf: usize, limit: &Resources<S>, walk: &mut Walk<S>) -> Outcome {
+    fn offer_to_leaf(&mut self, leaf: usize, limit: &Resources, walk: &mut Walk) -> Outcome {
         let offer = walk.offer;
         if offer.node.is_none()
             && let Some(outcome) = self.prepare_nodes(leaf, walk)
@@ -152,8 +154,9 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     #[inline(always)]
-    fn offer_to_apps(&self, leaf: usize, limit: &Resources<S>, headroom: Resources<S>, walk: &mut Walk<S>) -> Outcome {
-        let (queue, offer) = (&self.queues[leaf], walk.offer);
+    fn offer_to_apps(&self, leaf: usize, limit: &Resources, headroom: Resources, walk: &mut Walk) -> Outcome {
+        let queue = &self.queues[leaf];
+        let offer = walk.offer;
         // At its limit, a queue goes on only for an application that could make room by giving up its reservations.
         let mut needs_test = self.calculator.any(&headroom, |amount| amount <= 0);
         for &(_, number) in &queue.active {
@@ -190,10 +193,13 @@ impl<S: Shape> Engine<'_, S> {
 
     /// A reservation has passed every limit already, so only its node is looked at.
     #[inline]
-    pub(super) fn offer_to_reservation(&mut self, slot: usize, walk: &mut Walk<S>) {
-        let (container, limit) = (&self.containers[slot], &self.nothing);
-        let (app, room) = (&self.apps[container.app()], &Room { limit, headroom: limit, user_excess: limit });
-        let (ask, request) = (container.ask(), &app.attempt.asks[container.ask()]);
+    pub(super) fn offer_to_reservation(&mut self, slot: usize, walk: &mut Walk) {
+        let container = &self.containers[slot];
+        let limit = &self.nothing;
+        let app = &self.apps[container.app()];
+        let room = &Room { limit, headroom: limit, user_excess: limit };
+        let ask = container.ask();
+        let request = &app.attempt.asks[container.ask()];
         let claim = Claim { number: container.app(), app, ask, request, offer: walk.offer, room, from: Some(slot) };
         if request.count > 0 {
             self.try_request(&claim, walk);
@@ -203,21 +209,21 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     #[inline(always)]
-    fn note(&self, app: usize, refusal: Refusal<S>, walk: &mut Walk<S>) {
+    fn note(&self, app: usize, refusal: Refusal, walk: &mut Walk) {
         if self.options.keeps_decisions {
             walk.refusals.push((app, refusal));
         }
     }
 
     #[inline(always)]
-    fn follow_counts(&mut self, leaf: usize, walk: &mut Walk<S>) {
+    fn follow_counts(&mut self, leaf: usize, walk: &mut Walk) {
         if std::mem::take(&mut walk.is_counted) {
             self.changed_in(leaf);
         }
     }
 
     #[inline(always)]
-    fn refuse_queue(&self, queue: usize, refusal: Refusal<S>, walk: &mut Walk<S>) -> Outcome {
+    fn refuse_queue(&self, queue: usize, refusal: Refusal, walk: &mut Walk) -> Outcome {
         if self.options.keeps_decisions {
             self.note_for_all(queue, &refusal, walk);
         }
@@ -226,15 +232,18 @@ impl<S: Shape> Engine<'_, S> {
 
     /// A queue's refusal is that of every application below it that asks for the partition.
     #[cold]
-    fn note_for_all(&self, queue: usize, refusal: &Refusal<S>, walk: &mut Walk<S>) {
-        self.queues[queue].children.iter().for_each(|&child| self.note_for_all(child, refusal, walk));
-        let (apps, partition) = (self.queues[queue].active.iter().map(|&(_, app)| app), walk.offer.serves());
+    fn note_for_all(&self, queue: usize, refusal: &Refusal, walk: &mut Walk) {
+        for &child in &self.queues[queue].children {
+            self.note_for_all(child, refusal, walk);
+        }
+        let apps = self.queues[queue].active.iter().map(|&(_, app)| app);
+        let partition = walk.offer.serves();
         walk.refusals
             .extend(apps.filter(|&app| self.apps[app].attempt.wants(partition)).map(|app| (app, refusal.clone())));
     }
 
     #[inline(always)]
-    fn trace_refusals(&mut self, walk: &mut Walk<S>) {
+    fn trace_refusals(&mut self, walk: &mut Walk) {
         if !walk.refusals.is_empty() {
             self.pass_over_each(&mut walk.refusals);
         }
@@ -242,7 +251,7 @@ impl<S: Shape> Engine<'_, S> {
 
     /// Multi-node placement. Hadoop 3.2 comes back to a reservation only here, and that ends the leaf's turn.
     #[inline(never)]
-    fn prepare_nodes(&mut self, leaf: usize, walk: &mut Walk<S>) -> Option<Outcome> {
+    fn prepare_nodes(&mut self, leaf: usize, walk: &mut Walk) -> Option<Outcome> {
         let partition = walk.offer.partition;
         if !self.live.tuning.node_sorting.is_empty() && self.sorting_interval() == 0 {
             self.sort_nodes(partition);

@@ -2,14 +2,14 @@
 
 use crate::engine::Engine;
 use crate::engine::state::{AppOrder, Place, QueueState, Rank, Scale};
-use crate::hadoop::{MEMORY, Shape, java};
+use crate::hadoop::{MEMORY, java};
 
 /// Higher priorities first.
 fn precedence(priority: i32) -> u32 {
     i32::MAX.abs_diff(priority)
 }
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// A queue's use as a multiple of its guarantee.
     #[inline(always)]
     pub(in crate::engine) fn relative_use(&self, queue: usize, partition: usize) -> f32 {
@@ -28,7 +28,8 @@ impl<S: Shape> Engine<'_, S> {
         let slot = &mut state.slots[partition];
         slot.is_known |= is_wanted;
         let scale = Scale { calculator: self.calculator, total: &self.partitions[partition].total };
-        let (waited, ticket) = (std::mem::replace(&mut slot.waits, waits), slot.ticket(scale, self.release));
+        let waited = std::mem::replace(&mut slot.waits, waits);
+        let ticket = slot.ticket(scale, self.release);
         let line = &mut self.queues[parent].slots[partition].line;
         if waits {
             line.enter(ticket);
@@ -61,9 +62,11 @@ impl<S: Shape> Engine<'_, S> {
     fn sort_app(&mut self, leaf: usize, app: usize) {
         let attempt = &mut self.apps[app].attempt;
         let pending: i64 = attempt.asks.iter().map(|ask| ask.size[MEMORY] * i64::from(ask.count)).sum();
-        (attempt.fair_view, attempt.needs_sorting) = ((attempt.memory, attempt.memory + pending), false);
+        attempt.fair_view = (attempt.memory, attempt.memory + pending);
+        attempt.needs_sorting = false;
         let new = self.rank(app, self.queues[leaf].order);
-        let (old, active) = (std::mem::replace(&mut self.apps[app].attempt.rank, new), &mut self.queues[leaf].active);
+        let old = std::mem::replace(&mut self.apps[app].attempt.rank, new);
+        let active = &mut self.queues[leaf].active;
         match active.binary_search(&(old, app)) {
             Ok(at) => _ = active.remove(at),
             // One that was moved here and waits is sorted in all the same, and so gets past the AM limit.
@@ -76,7 +79,7 @@ impl<S: Shape> Engine<'_, S> {
 
     /// Under `fifo-with-partitions`, a listed partition serves only the applications that were submitted to it.
     #[inline(always)]
-    pub(super) fn is_in_line(&self, leaf: &QueueState<S>, app: usize, partition: usize) -> bool {
+    pub(super) fn is_in_line(&self, leaf: &QueueState, app: usize, partition: usize) -> bool {
         leaf.own_lines.is_empty() || self.shares_line(&leaf.own_lines, app, partition)
     }
 
@@ -88,7 +91,8 @@ impl<S: Shape> Engine<'_, S> {
 
     /// Puts a partition's nodes in order of what is allocated on them.
     pub(in crate::engine) fn sort_nodes(&mut self, partition: usize) {
-        let (nodes, partition) = (&self.nodes, &mut self.partitions[partition]);
+        let nodes = &self.nodes;
+        let partition = &mut self.partitions[partition];
         if !std::mem::replace(&mut partition.is_sorted, true) {
             partition.nodes.sort_by(|&a, &b| {
                 let [used, other] = [a, b].map(|node| nodes[node].total.minus(&nodes[node].free));

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::{Offer, Walk};
 use crate::engine::state::{App, AskState, Node};
 use crate::engine::{Engine, Refusal};
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Locality {
@@ -32,10 +32,10 @@ pub struct Proposal {
 }
 
 /// What the queue and the user limit leave an application.
-pub struct Room<'a, S> {
-    pub limit: &'a Resources<S>,
-    pub headroom: &'a Resources<S>,
-    pub user_excess: &'a Resources<S>,
+pub struct Room<'a> {
+    pub limit: &'a Resources,
+    pub headroom: &'a Resources,
+    pub user_excess: &'a Resources,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,21 +49,22 @@ pub enum Try {
 }
 
 /// One request of one application, each with its number.
-pub struct Claim<'a, S> {
+pub struct Claim<'a> {
     pub number: usize,
-    pub app: &'a App<'a, S>,
+    pub app: &'a App<'a>,
     pub ask: usize,
-    pub request: &'a AskState<S>,
+    pub request: &'a AskState,
     pub offer: Offer,
-    pub room: &'a Room<'a, S>,
+    pub room: &'a Room<'a>,
     pub from: Option<usize>,
 }
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// Hadoop: `RegularContainerAllocator.assignContainers`.
     #[inline(always)]
-    pub(super) fn offer_to_app(&self, number: usize, app: &App<S>, room: &Room<S>, walk: &mut Walk<S>) -> Try {
-        let (attempt, written) = (&app.attempt, app.master.tasks.len());
+    pub(super) fn offer_to_app(&self, number: usize, app: &App, room: &Room, walk: &mut Walk) -> Try {
+        let attempt = &app.attempt;
+        let written = app.master.tasks.len();
         // The first request is for the AM.
         for at in usize::from(attempt.am.is_some())..written + attempt.growths.len() {
             let ask = if at < written { at } else { attempt.growths[at - written] };
@@ -80,7 +81,7 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn try_request(&self, claim: &Claim<S>, walk: &mut Walk<S>) -> Try {
+    pub(super) fn try_request(&self, claim: &Claim, walk: &mut Walk) -> Try {
         if claim.from.is_none()
             && self.release.tests_headroom_before_partition()
             && let Err(outcome) = self.admit(claim, walk)
@@ -96,11 +97,13 @@ impl<S: Shape> Engine<'_, S> {
 
     /// Multi-node placement. Without a policy, Hadoop tries only the node that its table yields first.
     #[inline(never)]
-    fn try_nodes(&self, claim: &Claim<S>, walk: &mut Walk<S>) -> Try {
-        let (all, mut outcome) = (&self.partitions[claim.offer.partition].nodes[..], Try::NextRequest);
-        let nodes = match claim.app.attempt.sorts_nodes {
-            true => all,
-            false => all.iter().min_by_key(|&&node| self.hash_order(node, all.len())).map_or(all, std::slice::from_ref),
+    fn try_nodes(&self, claim: &Claim, walk: &mut Walk) -> Try {
+        let all = &self.partitions[claim.offer.partition].nodes[..];
+        let mut outcome = Try::NextRequest;
+        let nodes = if claim.app.attempt.sorts_nodes {
+            all
+        } else {
+            all.iter().min_by_key(|&&node| self.hash_order(node, all.len())).map_or(all, std::slice::from_ref)
         };
         for (at, &node) in nodes.iter().enumerate() {
             let is_last = at + 1 == nodes.len();
@@ -121,7 +124,7 @@ impl<S: Shape> Engine<'_, S> {
     ///
     /// Hadoop: `RegularContainerAllocator.preCheckForNodeCandidateSet`.
     #[inline(always)]
-    fn admit(&self, claim: &Claim<S>, walk: &mut Walk<S>) -> Result<(), Try> {
+    fn admit(&self, claim: &Claim, walk: &mut Walk) -> Result<(), Try> {
         let &Claim { number, app, request, offer, room, .. } = claim;
         if offer.is_loan && app.attempt.am.is_none() {
             self.note(number, Refusal::NotLent { missed: 0, needed: None }, walk);
@@ -153,13 +156,13 @@ impl<S: Shape> Engine<'_, S> {
 
     /// No wait is longer than one offer for each node, so a count stops there and a stalled cluster comes to rest.
     #[inline]
-    fn count(&self, counter: &Cell<i64>, offers: i64, walk: &mut Walk<S>) {
+    fn count(&self, counter: &Cell<i64>, offers: i64, walk: &mut Walk) {
         let offers = offers.min(self.nodes.len() as i64 + 1);
         walk.is_counted |= counter.replace(offers) != offers;
     }
 
     #[inline(always)]
-    fn try_node(&self, claim: &Claim<S>, node: usize, may_reserve: bool, walk: &mut Walk<S>) -> Try {
+    fn try_node(&self, claim: &Claim, node: usize, may_reserve: bool, walk: &mut Walk) -> Try {
         let &Claim { number, app, request, offer, from, .. } = claim;
         if from.is_none() {
             if !self.release.tests_headroom_before_partition()
@@ -205,12 +208,7 @@ impl<S: Shape> Engine<'_, S> {
     ///
     /// Hadoop: `RegularContainerAllocator.canAssign`.
     #[inline(always)]
-    fn locality(
-        &self,
-        &Claim { request, from, .. }: &Claim<S>,
-        node: usize,
-        missed: i64,
-    ) -> Result<Locality, Refusal<S>> {
+    fn locality(&self, &Claim { request, from, .. }: &Claim, node: usize, missed: i64) -> Result<Locality, Refusal> {
         if request.hosts.is_empty() && request.relaxes {
             Ok(Locality::Anywhere)
         } else if request.hosts.contains(&node) {
@@ -227,16 +225,19 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn fits_now(&self, size: &Resources<S>, Node { free, .. }: &Node<S>) -> bool {
+    pub(super) fn fits_now(&self, size: &Resources, Node { free, .. }: &Node) -> bool {
         self.calculator.fits(size, free) || size.all(free, |wanted, free| wanted <= free || wanted == 0)
     }
 
     /// Hadoop: `RegularContainerAllocator.assignContainer`.
     #[inline(always)]
-    fn fit(&self, claim: &Claim<S>, node: usize, missed: i64) -> Result<Proposal, Refusal<S>> {
+    fn fit(&self, claim: &Claim, node: usize, missed: i64) -> Result<Proposal, Refusal> {
         let locality = self.locality(claim, node, missed)?;
         let &Claim { number, app, ask, request, offer, room, from } = claim;
-        let (scale, host, size, partition) = (self.scale(), &self.nodes[node], &request.size, offer.partition);
+        let scale = self.scale();
+        let host = &self.nodes[node];
+        let size = &request.size;
+        let partition = offer.partition;
         let no_room = || Refusal::NoNodeFits { partition, free: host.free.clone(), wanted: size.clone() };
         if !scale.within(self.release.fits_nodes_by_resource(), size, &host.total) {
             return Err(no_room());
@@ -246,7 +247,8 @@ impl<S: Shape> Engine<'_, S> {
             false if host.killable.is_zero() => None,
             false => self.kills_needed(app.queue, size, node),
         };
-        let (reserves, kills) = (kills.is_none(), kills.unwrap_or(0));
+        let reserves = kills.is_none();
+        let kills = kills.unwrap_or(0);
         let proposal = Proposal { app: number, ask, node, locality, reserves, from, gives_up: None, kills };
         if from.is_some() {
             return Ok(proposal);
@@ -257,7 +259,8 @@ impl<S: Shape> Engine<'_, S> {
         } else {
             scale.is_some(&over)
         };
-        let (keeps_looking, has_enough) = (self.live.tuning.keeps_looking, self.may_reserve(app, request).is_err());
+        let keeps_looking = self.live.tuning.keeps_looking;
+        let has_enough = self.may_reserve(app, request).is_err();
         if reserves {
             return if has_enough || keeps_looking && is_over { Err(no_room()) } else { Ok(proposal) };
         }
@@ -278,7 +281,7 @@ impl<S: Shape> Engine<'_, S> {
     ///
     /// Hadoop: `FiCaSchedulerApp.findNodeToUnreserve`.
     #[inline(never)]
-    fn to_give_up(&self, request: &AskState<S>, needed: Resources<S>) -> Option<usize> {
+    fn to_give_up(&self, request: &AskState, needed: Resources) -> Option<usize> {
         let all = request.reservations.iter().copied();
         all.filter(|&slot| self.calculator.fits(&needed, &self.containers[slot].size))
             .min_by_key(|&slot| self.hash_order(self.containers[slot].node(), request.most_reservations).0)
@@ -286,8 +289,9 @@ impl<S: Shape> Engine<'_, S> {
 
     /// Under lazy preemption, a queue below its guarantee may take the room of containers that were given up.
     #[cold]
-    fn kills_needed(&self, leaf: usize, size: &Resources<S>, node: usize) -> Option<usize> {
-        let (host, slot) = (&self.nodes[node], &self.queues[leaf].slots[self.nodes[node].partition]);
+    fn kills_needed(&self, leaf: usize, size: &Resources, node: usize) -> Option<usize> {
+        let host = &self.nodes[node];
+        let slot = &self.queues[leaf].slots[self.nodes[node].partition];
         // A node that is overfull by a whole container is left alone.
         if self.calculator.how_many(&host.free, size) < 0 || !self.scale().more(&slot.guaranteed, &slot.used) {
             return None;

@@ -2,9 +2,8 @@
 
 use super::ideal::Sharing;
 use super::{Owed, Round, is_paid};
-use crate::hadoop::Shape;
 
-impl<S: Shape> Round<'_, '_, S> {
+impl Round<'_, '_> {
     /// Hadoop: `FifoCandidatesSelector.selectCandidates`.
     pub(super) fn choose_between_queues(&mut self, counts_reserved: bool, evens_out: bool) -> Option<()> {
         self.find_excess(Sharing { counts_reserved, evens_out });
@@ -29,8 +28,9 @@ impl<S: Shape> Round<'_, '_, S> {
     /// What an earlier claim chose counts towards what is owed, except for a container that would settle it.
     fn credit_chosen(&mut self) {
         for &(slot, _) in &self.chosen {
-            let (partition, queue, size) =
-                (self.partition_of(slot), self.queue_of(slot), &self.engine.containers[slot].size);
+            let partition = self.partition_of(slot);
+            let queue = self.queue_of(slot);
+            let size = &self.engine.containers[slot].size;
             let scale = self.engine.scale_in(partition);
             let due = &mut self.claims[partition][queue].to_take;
             if scale.more(due, size) {
@@ -41,8 +41,9 @@ impl<S: Shape> Round<'_, '_, S> {
     }
 
     /// Containers on nodes that were only lent go first, the newest application's before the others.
-    fn take_loans(&mut self, leaf: usize, owed: &mut Owed<S>) {
-        let (engine, queue) = (&*self.engine, &self.engine.queues[leaf]);
+    fn take_loans(&mut self, leaf: usize, owed: &mut Owed) {
+        let engine = &*self.engine;
+        let queue = &self.engine.queues[leaf];
         let attempts = queue.lined_up().map(|app| &engine.apps[app].attempt).filter(|_| engine.lends);
         let held = attempts.flat_map(|attempt| attempt.containers.iter().copied().chain(attempt.reservations()));
         let mut loans: Vec<usize> = held
@@ -57,8 +58,9 @@ impl<S: Shape> Round<'_, '_, S> {
     }
 
     /// The application that is served last gives first: its reservations, then its tasks. AMs go after all of those.
-    fn take_from_apps(&mut self, leaf: usize, owed: &mut Owed<S>) {
-        let (is_conservative, mut masters) = (self.settings.is_conservative, Vec::new());
+    fn take_from_apps(&mut self, leaf: usize, owed: &mut Owed) {
+        let is_conservative = self.settings.is_conservative;
+        let mut masters = Vec::new();
         for (_, app) in self.engine.queues[leaf].active.clone().into_iter().rev() {
             if is_paid(owed) {
                 return;
@@ -90,13 +92,14 @@ impl<S: Shape> Round<'_, '_, S> {
     }
 }
 
-impl<S: Shape> crate::engine::Engine<'_, S> {
+impl crate::engine::Engine<'_> {
     /// As Hadoop's hash tables yield them.
     fn reservations_in_order(&self, app: usize) -> Vec<usize> {
         let attempt = &self.apps[app].attempt;
         let mut all = attempt.reservations();
         all.sort_by_key(|&slot| {
-            let (container, ask) = (&self.containers[slot], &attempt.asks[self.containers[slot].ask()]);
+            let container = &self.containers[slot];
+            let ask = &attempt.asks[self.containers[slot].ask()];
             (container.ask(), self.hash_order(container.node(), ask.most_reservations).0)
         });
         all

@@ -6,30 +6,30 @@ use std::collections::BinaryHeap;
 use super::{Owed, Round};
 use crate::engine::Engine;
 use crate::engine::state::Scale;
-use crate::hadoop::{Calculator, Resources, Shape};
+use crate::hadoop::{Calculator, Resources};
 
 /// A queue in one partition, as it was when the round began.
 #[derive(Clone)]
-pub struct Claim<S> {
-    pub used: Resources<S>,
-    pub guaranteed: Resources<S>,
-    maximum: Resources<S>,
+pub struct Claim {
+    pub used: Resources,
+    pub guaranteed: Resources,
+    maximum: Resources,
     share: f32,
     /// What its users' limits would let it take, without and with what is reserved for that.
-    pending: [Resources<S>; 2],
+    pending: [Resources; 2],
     pub is_exempt: bool,
     /// Its use above the guarantee: what may not be taken, and what may.
-    untouchable: Resources<S>,
-    preemptable: Resources<S>,
-    ideal: Resources<S>,
-    excess: Resources<S>,
-    pub to_take: Resources<S>,
+    untouchable: Resources,
+    preemptable: Resources,
+    ideal: Resources,
+    excess: Resources,
+    pub to_take: Resources,
     is_underserved: bool,
 }
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// Hadoop: `ProportionalCapacityPreemptionPolicy.cloneQueues`.
-    pub(super) fn claims(&mut self, partition: usize) -> Vec<Claim<S>> {
+    pub(super) fn claims(&mut self, partition: usize) -> Vec<Claim> {
         let none = || self.nothing.clone();
         let empty = Claim {
             used: none(),
@@ -52,25 +52,35 @@ impl<S: Shape> Engine<'_, S> {
         claims
     }
 
-    fn fill_claim(&mut self, number: usize, partition: usize, claims: &mut [Claim<S>]) {
-        let (mut pending, mut of_children) = (self.pending_within_limits(number, partition), self.nothing.clone());
+    fn fill_claim(&mut self, number: usize, partition: usize, claims: &mut [Claim]) {
+        let mut pending = self.pending_within_limits(number, partition);
+        let mut of_children = self.nothing.clone();
         for at in 0..self.queues[number].children.len() {
             let child = self.queues[number].children[at];
             self.fill_claim(child, partition, claims);
-            pending.iter_mut().zip(&claims[child].pending).for_each(|(sum, own)| sum.add(own));
+            for (sum, own) in pending.iter_mut().zip(&claims[child].pending) {
+                sum.add(own);
+            }
             of_children.add(&claims[child].preemptable);
         }
-        let (state, place, claim) = (&self.queues[number], &self.partitions[partition], &mut claims[number]);
+        let state = &self.queues[number];
+        let place = &self.partitions[partition];
+        let claim = &mut claims[number];
         let Some(queue) = state.id.map(|id| &self.config()[id]) else { return };
-        let (part, scale) = (self.sizing.part(queue, &place.name), self.scale_in(partition));
-        let size = |kept: &Resources<S>, share: f32| match self.release.has_absolute_resources() && !kept.is_zero() {
-            true => kept.clone(),
-            false => place.total.times(share),
+        let part = self.sizing.part(queue, &place.name);
+        let scale = self.scale_in(partition);
+        let size = |kept: &Resources, share: f32| {
+            if self.release.has_absolute_resources() && !kept.is_zero() {
+                kept.clone()
+            } else {
+                place.total.times(share)
+            }
         };
-        claim.guaranteed = size(&part.guaranteed.cast(), part.absolute_capacity);
-        claim.maximum = size(&part.maximum.cast(), if place.is_lent { 1.0 } else { part.absolute_maximum });
-        (claim.used, claim.share, claim.pending) =
-            (state.slots[partition].used.clone(), part.absolute_capacity, pending);
+        claim.guaranteed = size(&part.guaranteed.clone(), part.absolute_capacity);
+        claim.maximum = size(&part.maximum.clone(), if place.is_lent { 1.0 } else { part.absolute_maximum });
+        claim.used = state.slots[partition].used.clone();
+        claim.share = part.absolute_capacity;
+        claim.pending = pending;
         claim.is_exempt = self.config().preemption_disabled(queue);
         let extra = scale.greatest(&claim.used.minus(&claim.guaranteed), &self.nothing);
         if !state.children.is_empty() {
@@ -86,13 +96,14 @@ impl<S: Shape> Engine<'_, S> {
     }
 
     /// Hadoop: `AbstractLeafQueue.getTotalPendingResourcesConsideringUserLimit`.
-    fn pending_within_limits(&mut self, leaf: usize, partition: usize) -> [Resources<S>; 2] {
+    fn pending_within_limits(&mut self, leaf: usize, partition: usize) -> [Resources; 2] {
         let mut sums = [self.nothing.clone(), self.nothing.clone()];
         if self.queues[leaf].active.is_empty() {
             return sums;
         }
         self.queues[leaf].users.settle(partition, false);
-        let (queue, mut by_user) = (&self.queues[leaf], std::collections::BTreeMap::new());
+        let queue = &self.queues[leaf];
+        let mut by_user = std::collections::BTreeMap::new();
         for app in queue.active.iter().map(|&(_, app)| &self.apps[app]).filter(|app| app.attempt.wants(partition)) {
             let pending = app.attempt.pending(partition, &self.nothing);
             let own = by_user.entry(app.member).or_insert_with(|| [self.nothing.clone(), self.nothing.clone()]);
@@ -105,7 +116,9 @@ impl<S: Shape> Engine<'_, S> {
                 .limit(member, partition, false)
                 .minus(&queue.users.members[member].parts[partition].used)
                 .positive();
-            sums.iter_mut().zip(own).for_each(|(sum, own)| sum.add(&own.zip(&headroom, i64::min)));
+            for (sum, own) in sums.iter_mut().zip(own) {
+                sum.add(&own.zip(&headroom, i64::min));
+            }
         }
         sums
     }
@@ -123,7 +136,7 @@ pub struct Sharing {
 /// Lower is more in need: a queue below its guarantee before one above, then by priority, then by its part of it.
 type Need = (bool, Reverse<i32>, u32);
 
-impl<S: Shape> Round<'_, '_, S> {
+impl Round<'_, '_> {
     /// Sets `to_take` for each leaf.
     ///
     /// Hadoop: `PreemptableResourceCalculator.computeIdealAllocation`.
@@ -132,7 +145,9 @@ impl<S: Shape> Round<'_, '_, S> {
             self.claims[partition][0].ideal = self.claims[partition][0].guaranteed.clone();
             self.share_below(0, partition, sharing);
         }
-        let (scale, settings, nothing) = (self.engine.scale(), &self.settings, &self.engine.nothing);
+        let scale = self.engine.scale();
+        let settings = &self.settings;
+        let nothing = &self.engine.nothing;
         for claims in &mut self.claims {
             for &leaf in &self.leaves {
                 let claim = &mut claims[leaf];
@@ -148,7 +163,7 @@ impl<S: Shape> Round<'_, '_, S> {
         }
     }
 
-    pub(super) fn owed(&self, leaf: usize) -> Owed<S> {
+    pub(super) fn owed(&self, leaf: usize) -> Owed {
         self.claims
             .iter()
             .map(|claims| Some(claims[leaf].to_take.clone()).filter(|due| self.engine.scale().is_some(due)))
@@ -156,8 +171,8 @@ impl<S: Shape> Round<'_, '_, S> {
     }
 
     fn share_below(&mut self, parent: usize, partition: usize, sharing: Sharing) {
-        let (children, total) =
-            (self.engine.queues[parent].children.clone(), self.claims[partition][parent].ideal.clone());
+        let children = self.engine.queues[parent].children.clone();
+        let total = self.claims[partition][parent].ideal.clone();
         if children.is_empty() {
             return;
         }
@@ -169,7 +184,8 @@ impl<S: Shape> Round<'_, '_, S> {
         if scale.is_some(&left) {
             self.share_out(&others, partition, scale, &mut left, sharing, true);
         }
-        let (claims, engine) = (&mut self.claims[partition], &*self.engine);
+        let claims = &mut self.claims[partition];
+        let engine = &*self.engine;
         let over = children.iter().map(|&child| &claims[child]).filter(|claim| scale.more(&claim.used, &claim.ideal));
         let needed = over.fold(engine.nothing.clone(), |sum, claim| sum.plus(&claim.used.minus(&claim.ideal)));
         let part = if scale.more(&needed, &self.allowance) {
@@ -185,7 +201,9 @@ impl<S: Shape> Round<'_, '_, S> {
             claim.excess =
                 if scale.more(&held, &kept) { held.minus(&kept).times(part) } else { engine.nothing.clone() };
         }
-        children.into_iter().for_each(|child| self.share_below(child, partition, sharing));
+        for child in children {
+            self.share_below(child, partition, sharing);
+        }
     }
 
     /// Each keeps what it uses of its guarantee. The rest goes, a slice at a time, to those most in need.
@@ -195,14 +213,15 @@ impl<S: Shape> Round<'_, '_, S> {
         &mut self,
         queues: &[usize],
         partition: usize,
-        scale: Scale<S>,
-        left: &mut Resources<S>,
+        scale: Scale,
+        left: &mut Resources,
         sharing: Sharing,
         evenly: bool,
     ) {
-        let (engine, claims, underserved) =
-            (&*self.engine, &mut self.claims[partition], &mut self.underserved[partition]);
-        let need = |queue: usize, claim: &Claim<S>| -> Reverse<(Need, usize)> {
+        let engine = &*self.engine;
+        let claims = &mut self.claims[partition];
+        let underserved = &mut self.underserved[partition];
+        let need = |queue: usize, claim: &Claim| -> Reverse<(Need, usize)> {
             let part = if evenly {
                 f32::MAX
             } else {
@@ -210,17 +229,19 @@ impl<S: Shape> Round<'_, '_, S> {
             };
             Reverse(((part >= 1.0, Reverse(engine.queues[queue].priority.unwrap_or(0)), part.abs().to_bits()), queue))
         };
-        let mut note = |queue: usize, claim: &mut Claim<S>| {
+        let mut note = |queue: usize, claim: &mut Claim| {
             if !std::mem::replace(&mut claim.is_underserved, true) {
                 underserved.push(queue);
             }
         };
-        let (mut hungry, mut weight) = (BinaryHeap::new(), engine.nothing.clone());
+        let mut hungry = BinaryHeap::new();
+        let mut weight = engine.nothing.clone();
         for &queue in queues {
             let claim = &mut claims[queue];
-            claim.ideal = match scale.more(&claim.used, &claim.guaranteed) {
-                true => claim.guaranteed.zip(&claim.used, i64::min).plus(&claim.untouchable),
-                false => claim.used.clone(),
+            claim.ideal = if scale.more(&claim.used, &claim.guaranteed) {
+                claim.guaranteed.zip(&claim.used, i64::min).plus(&claim.untouchable)
+            } else {
+                claim.used.clone()
             };
             left.subtract(&claim.ideal);
             if scale.more(&claim.used.plus(&claim.pending[1]), &claim.ideal) {
@@ -275,15 +296,15 @@ enum Cut {
 
 impl Slices {
     /// `claims` are needed only if `lacks_some`: a queue is guaranteed none of some resource, and the release minds.
-    fn new<'a, S: Shape>(
-        claims: impl Iterator<Item = &'a Claim<S>> + Clone,
-        weight: &Resources<S>,
+    fn new<'a>(
+        claims: impl Iterator<Item = &'a Claim> + Clone,
+        weight: &Resources,
         count: usize,
         evenly: bool,
         lacks_some: bool,
     ) -> Self {
         let cut = |resource: usize| {
-            let lacks = |claim: &Claim<S>| claim.guaranteed[resource] == 0 && claim.share != 0.0;
+            let lacks = |claim: &Claim| claim.guaranteed[resource] == 0 && claim.share != 0.0;
             if evenly || lacks_some && weight[resource] == 0 {
                 Cut::Even(1.0 / count as f32)
             } else if claims.clone().any(lacks) {
@@ -295,7 +316,7 @@ impl Slices {
         Self((0..weight.kinds()).map(cut).collect())
     }
 
-    fn of<S: Shape>(&self, claim: &Claim<S>, pool: &Resources<S>, calculator: Calculator) -> Resources<S> {
+    fn of(&self, claim: &Claim, pool: &Resources, calculator: Calculator) -> Resources {
         let mut slice = pool.clone();
         for resource in 0..pool.kinds() {
             let amount = &mut slice[resource];
@@ -312,11 +333,11 @@ impl Slices {
     }
 }
 
-impl<S: Shape> Claim<S> {
+impl Claim {
     /// Takes as much of a slice as the queue wants and may have.
     ///
     /// Hadoop: `TempQueuePerPartition.offer`.
-    fn accept(&mut self, slice: &Resources<S>, scale: Scale<S>, sharing: Sharing, is_leaf: bool) -> Resources<S> {
+    fn accept(&mut self, slice: &Resources, scale: Scale, sharing: Sharing, is_leaf: bool) -> Resources {
         let wanted = self.used.plus(&self.pending[usize::from(sharing.counts_reserved)]).minus(&self.ideal);
         let mut accepted = self.maximum.minus(&self.ideal).positive().zip(&scale.least(slice, &wanted), i64::min);
         if is_leaf && !sharing.evens_out {

@@ -12,7 +12,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::state::Phase;
 use super::{Decision, Ending, Engine};
-use crate::hadoop::{Resources, Shape, java};
+use crate::hadoop::{Resources, java};
 use crate::queues::{Preemption, QueueKind};
 use ideal::Claim;
 
@@ -26,17 +26,17 @@ pub struct History {
     moved: HashSet<u64>,
 }
 
-struct Round<'e, 'w, S> {
-    engine: &'e mut Engine<'w, S>,
+struct Round<'e, 'w> {
+    engine: &'e mut Engine<'w>,
     settings: Preemption,
     /// By partition, then by queue.
-    claims: Vec<Vec<Claim<S>>>,
+    claims: Vec<Vec<Claim>>,
     /// In the order in which Hadoop visits them.
     leaves: Vec<usize>,
     /// By partition, the queues that were found to want more, in that order.
     underserved: Vec<Vec<usize>>,
     /// What this round may still take.
-    allowance: Resources<S>,
+    allowance: Resources,
     /// Each with how long it is given.
     chosen: Vec<(usize, i64)>,
     is_chosen: HashSet<usize>,
@@ -48,12 +48,13 @@ struct Round<'e, 'w, S> {
 }
 
 /// What is still to be taken from one queue, by partition.
-type Owed<S> = Vec<Option<Resources<S>>>;
+type Owed = Vec<Option<Resources>>;
 
-impl<S: Shape> Engine<'_, S> {
+impl Engine<'_> {
     /// Why a round has failed, and what to do about it.
     pub fn preemption_fault(&self) -> Option<String> {
-        let (queue, release) = (&self.queues[self.stopped_preemption?], self.release);
+        let queue = &self.queues[self.stopped_preemption?];
+        let release = self.release;
         let cause = match (queue.is_leaf, &queue.path) {
             (true, path) => format!(
                 "whenever it would take from {path}, since another queue has that short name. Rename one of them."
@@ -90,13 +91,16 @@ impl<S: Shape> Engine<'_, S> {
         dropped.retain(|_| !settings.observes_only);
         let may_age = settings.priority_delay.is_some() && self.reservations > 0;
         self.preemption.idle_at = (chosen.is_empty() && dropped.is_empty() && !may_age).then_some(self.changes);
-        dropped.into_iter().for_each(|slot| self.end_container(slot, Ending::Preempted));
+        for slot in dropped {
+            self.end_container(slot, Ending::Preempted);
+        }
         let now = i64::from(self.now) * 1000;
         // Each round forgets the marks that are over twice the usual wait old.
         let oldest = (now - i64::from(seconds) * 1000).saturating_sub(settings.wait.saturating_mul(2));
         self.preemption.marks.retain(|_, at| *at >= oldest);
         for (slot, wait) in chosen {
-            let (container, marks) = (&self.containers[slot], &mut self.preemption.marks);
+            let container = &self.containers[slot];
+            let marks = &mut self.preemption.marks;
             match marks.get(&container.number) {
                 _ if matches!(container.phase, Phase::Gone | Phase::Stopping) => {}
                 Some(at) if at.saturating_add(wait) <= now => {
@@ -108,7 +112,9 @@ impl<S: Shape> Engine<'_, S> {
                 Some(_) => {}
                 None => {
                     marks.insert(container.number, now);
-                    let (app, node, size) = (container.app(), container.node(), container.size.clone());
+                    let app = container.app();
+                    let node = container.node();
+                    let size = container.size.clone();
                     self.record(app, |_| Decision::Marked { node, size });
                 }
             }
@@ -122,7 +128,9 @@ impl<S: Shape> Engine<'_, S> {
         if !is_lazy {
             self.end_container(slot, Ending::Preempted);
         } else if !std::mem::replace(&mut container.is_killable, true) {
-            let (app, node, size) = (container.app(), container.node(), container.size.clone());
+            let app = container.app();
+            let node = container.node();
+            let size = container.size.clone();
             let partition = self.nodes[node].partition;
             self.nodes[node].killable.add(&size);
             let leaf = self.apps[app].queue;
@@ -143,15 +151,18 @@ impl<S: Shape> Engine<'_, S> {
         {
             leaves.push(number);
         }
-        queue.children.iter().for_each(|&child| self.leaves_below(child, leaves));
+        for &child in &queue.children {
+            self.leaves_below(child, leaves);
+        }
     }
 }
 
-impl<'e, 'w, S: Shape> Round<'e, 'w, S> {
-    fn new(engine: &'e mut Engine<'w, S>, settings: Preemption) -> Self {
+impl<'e, 'w> Round<'e, 'w> {
+    fn new(engine: &'e mut Engine<'w>, settings: Preemption) -> Self {
         let mut leaves = Vec::new();
         engine.leaves_below(0, &mut leaves);
-        let (most, by_path) = (leaves.len(), engine.release.has_full_paths());
+        let most = leaves.len();
+        let by_path = engine.release.has_full_paths();
         leaves.sort_by_cached_key(|&leaf| {
             let path = engine.queues[leaf].path.as_str();
             java::bucket(java::hash(if by_path { path } else { path.rsplit('.').next().unwrap_or(path) }), most)
@@ -227,7 +238,8 @@ impl<'e, 'w, S: Shape> Round<'e, 'w, S> {
     ///
     /// Hadoop: `PreemptionCandidatesSelector.sortContainers`.
     fn victims(&self, app: usize) -> Vec<usize> {
-        let (containers, attempt) = (&self.engine.containers, &self.engine.apps[app].attempt);
+        let containers = &self.engine.containers;
+        let attempt = &self.engine.apps[app].attempt;
         let is_spare = |slot: &usize| !self.is_chosen.contains(slot) && !containers[*slot].is_killable;
         let mut victims: Vec<usize> = attempt.containers.iter().copied().filter(is_spare).collect();
         victims.sort_unstable_by_key(|&slot| std::cmp::Reverse((containers[slot].ask(), containers[slot].number)));
@@ -237,16 +249,18 @@ impl<'e, 'w, S: Shape> Round<'e, 'w, S> {
     /// Chooses a container if that helps with what is owed and the round allows it.
     ///
     /// Hadoop: `CapacitySchedulerPreemptionUtils.tryPreemptContainerAndDeductResToObtain`.
-    fn take(&mut self, slot: usize, owed: &mut Owed<S>, is_conservative: bool) -> bool {
-        let (scale, size, partition) =
-            (self.engine.scale(), &self.engine.containers[slot].size, self.partition_of(slot));
+    fn take(&mut self, slot: usize, owed: &mut Owed, is_conservative: bool) -> bool {
+        let scale = self.engine.scale();
+        let size = &self.engine.containers[slot].size;
+        let partition = self.partition_of(slot);
         let Some(due) = owed[partition].as_mut().filter(|_| !self.is_chosen.contains(&slot)) else { return false };
         // A resource of which nothing is owed counts as overpaid.
         *due = due.map(|amount| if amount == 0 { -1 } else { amount });
         let left = due.minus(size);
-        let helps = match is_conservative {
-            true => !scale.calculator.any(due, |amount| amount <= 0),
-            false => scale.more(&due.positive(), &left.positive()),
+        let helps = if is_conservative {
+            !scale.calculator.any(due, |amount| amount <= 0)
+        } else {
+            scale.more(&due.positive(), &left.positive())
         };
         if !helps || !scale.calculator.any(due, |amount| amount > 0) || !scale.calculator.fits(size, &self.allowance) {
             return false;
@@ -258,6 +272,6 @@ impl<'e, 'w, S: Shape> Round<'e, 'w, S> {
     }
 }
 
-fn is_paid<S: Shape>(owed: &Owed<S>) -> bool {
+fn is_paid(owed: &Owed) -> bool {
     owed.iter().all(Option::is_none)
 }

@@ -3,19 +3,23 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Round;
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 
-impl<S: Shape> Round<'_, '_, S> {
+impl Round<'_, '_> {
     /// Hadoop: `QueuePriorityContainerCandidateSelector.selectCandidates`.
     pub(super) fn choose_by_priority(&mut self, delay: i64) {
         let engine = &*self.engine;
         let has_lessers = |&slot: &usize| self.leaves.iter().any(|&other| self.outranks(self.queue_of(slot), other));
         let reserved = engine.reserved_nodes(None).into_iter().filter_map(|node| engine.nodes[node].reserved);
         let reservations = self.by_rank(reserved.filter(|&slot| !self.is_nameless(slot)).filter(has_lessers).collect());
-        let (mut cleared, mut promised) = (HashSet::new(), HashMap::<(usize, usize), Resources<S>>::new());
+        let mut cleared = HashSet::new();
+        let mut promised = HashMap::<(usize, usize), Resources>::new();
         for slot in reservations {
-            let (engine, queue, partition) = (&*self.engine, self.queue_of(slot), self.partition_of(slot));
-            let (container, claim) = (&engine.containers[slot], &self.claims[partition][queue]);
+            let engine = &*self.engine;
+            let queue = self.queue_of(slot);
+            let partition = self.partition_of(slot);
+            let container = &engine.containers[slot];
+            let claim = &self.claims[partition][queue];
             let promised = promised.entry((queue, partition)).or_insert_with(|| engine.nothing.clone());
             let held = claim.used.minus(&engine.queues[queue].slots[partition].reserved).plus(promised);
             if i64::from(engine.now - container.since) * 1000 < delay || !engine.scale().more(&claim.guaranteed, &held)
@@ -65,11 +69,13 @@ impl<S: Shape> Round<'_, '_, S> {
 
     /// The containers whose room would let a reservation fit on a node.
     fn to_clear(&self, reservation: usize, node: usize) -> Option<Vec<usize>> {
-        let (engine, node) = (&*self.engine, &self.engine.nodes[node]);
+        let engine = &*self.engine;
+        let node = &self.engine.nodes[node];
         let (chosen, others): (Vec<usize>, Vec<usize>) =
             self.by_rank(node.containers.clone()).into_iter().partition(|slot| self.is_chosen.contains(slot));
         let mut room = chosen.iter().fold(node.free.clone(), |room, &slot| room.plus(&engine.containers[slot].size));
-        let (mut allowance, mut victims) = (self.allowance.clone(), Vec::new());
+        let mut allowance = self.allowance.clone();
+        let mut victims = Vec::new();
         let mut lessers = others
             .into_iter()
             .filter(|&slot| engine.containers[slot].ask() > 0 && self.outranks_container(reservation, slot));
@@ -87,8 +93,11 @@ impl<S: Shape> Round<'_, '_, S> {
 
     /// Hadoop goes on looking for a reservation on the node where it was made, so it can move it only once.
     fn move_reservation(&mut self, slot: usize, cleared: &mut HashSet<usize>) {
-        let (engine, container) = (&*self.engine, &self.engine.containers[slot]);
-        let (app, ask, number) = (container.app(), container.ask(), container.number);
+        let engine = &*self.engine;
+        let container = &self.engine.containers[slot];
+        let app = container.app();
+        let ask = container.ask();
+        let number = container.number;
         let request = &engine.apps[app].attempt.asks[ask];
         if !request.relaxes
             || request.grows.is_some()
@@ -105,11 +114,14 @@ impl<S: Shape> Round<'_, '_, S> {
         let Some(node) = nodes.into_iter().find(is_better) else { return };
         let engine = &mut *self.engine;
         let from = engine.containers[slot].move_to(node);
-        (engine.nodes[from].reserved, engine.nodes[node].reserved) = (None, Some(slot));
+        engine.nodes[from].reserved = None;
+        engine.nodes[node].reserved = Some(slot);
         let reservations = &mut engine.apps[app].attempt.asks[ask].reservations;
         reservations.retain(|&other| other != slot);
         reservations.push(slot);
-        [from, node].into_iter().for_each(|node| engine.node_changed(node));
+        for node in [from, node] {
+            engine.node_changed(node);
+        }
         engine.preemption.moved.insert(number);
         cleared.insert(node);
     }

@@ -2,13 +2,12 @@
 
 use super::ideal::Sharing;
 use super::{Owed, Round};
-use crate::hadoop::Shape;
 
-impl<S: Shape> Round<'_, '_, S> {
+impl Round<'_, '_> {
     /// Hadoop: `ReservedContainerCandidatesSelector.selectCandidates`.
     pub(super) fn clear_reserved_nodes(&mut self) {
         self.find_excess(Sharing { counts_reserved: true, evens_out: false });
-        let mut owed: Vec<Owed<S>> = (0..self.engine.queues.len()).map(|queue| self.owed(queue)).collect();
+        let mut owed: Vec<Owed> = (0..self.engine.queues.len()).map(|queue| self.owed(queue)).collect();
         let nodes = self.engine.reserved_nodes(None).into_iter();
         let mut costs: Vec<(f32, usize)> =
             nodes.filter_map(|node| Some((self.clear(node, &mut owed, false)?, node))).collect();
@@ -19,9 +18,12 @@ impl<S: Shape> Round<'_, '_, S> {
     }
 
     /// What it costs to make room on a node, as a multiple of the reservation; `None` if it cannot or need not be done.
-    fn clear(&mut self, number: usize, owed: &mut [Owed<S>], chooses: bool) -> Option<f32> {
-        let (engine, calculator, node) = (&*self.engine, self.engine.calculator, &self.engine.nodes[number]);
-        let (wanted, mut room) = (&engine.containers[node.reserved?].size, node.free.plus(&node.killable));
+    fn clear(&mut self, number: usize, owed: &mut [Owed], chooses: bool) -> Option<f32> {
+        let engine = &*self.engine;
+        let calculator = self.engine.calculator;
+        let node = &self.engine.nodes[number];
+        let wanted = &engine.containers[node.reserved?].size;
+        let mut room = node.free.plus(&node.killable);
         if calculator.fits(wanted, &room) {
             return None;
         }
@@ -32,7 +34,8 @@ impl<S: Shape> Round<'_, '_, S> {
         tasks.sort_unstable_by_key(|&slot| std::cmp::Reverse(engine.containers[slot].id()));
         let mut victims = Vec::new();
         for slot in tasks {
-            let (size, queue) = (&engine.containers[slot].size, self.queue_of(slot));
+            let size = &engine.containers[slot].size;
+            let queue = self.queue_of(slot);
             let is_owed = |due: &&mut _| calculator.fits(size, due) && calculator.fits(size, &self.allowance);
             let Some(due) = owed[queue][node.partition].as_mut().filter(is_owed) else { continue };
             if chooses {
@@ -45,13 +48,17 @@ impl<S: Shape> Round<'_, '_, S> {
                 let taken =
                     engine.config().cluster.types.sum(victims.iter().map(|&slot| &engine.containers[slot].size));
                 let cost = calculator.ratio(engine.release, &taken, wanted);
-                victims.into_iter().filter(|_| chooses).for_each(|slot| self.pick(slot));
+                for slot in victims.into_iter().filter(|_| chooses) {
+                    self.pick(slot);
+                }
                 return Some(cost);
             }
         }
         // The queues are owed as before, but the round's allowance stays spent.
         for slot in victims.into_iter().filter(|_| chooses) {
-            owed[self.queue_of(slot)][node.partition].iter_mut().for_each(|due| due.add(&engine.containers[slot].size));
+            if let Some(due) = &mut owed[self.queue_of(slot)][node.partition] {
+                due.add(&engine.containers[slot].size);
+            }
         }
         None
     }

@@ -5,49 +5,50 @@ use std::collections::HashMap;
 
 use super::{Owed, Round, is_paid};
 use crate::engine::state::AppOrder;
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 
 /// AMs are left out of every figure here.
-struct TempApp<S> {
+struct TempApp {
     app: usize,
     member: usize,
     priority: i32,
-    used: Resources<S>,
-    am: Resources<S>,
-    chosen: Resources<S>,
-    ideal: Resources<S>,
+    used: Resources,
+    am: Resources,
+    chosen: Resources,
+    ideal: Resources,
     /// What it lacks of its ideal, what it could give, and what it is to give.
-    lacks: Resources<S>,
-    spare: Resources<S>,
-    gives: Resources<S>,
+    lacks: Resources,
+    spare: Resources,
+    gives: Resources,
 }
 
-struct User<S> {
-    used: Resources<S>,
-    am: Resources<S>,
-    limit: Resources<S>,
-    chosen: Resources<S>,
-    ideal: Resources<S>,
+struct User {
+    used: Resources,
+    am: Resources,
+    limit: Resources,
+    chosen: Resources,
+    ideal: Resources,
     /// All that the user holds above the limit is spoken for.
     is_at_limit: bool,
 }
 
 /// One leaf in one partition.
-struct Plan<S> {
+struct Plan {
     leaf: usize,
     partition: usize,
     /// The most deserving first.
-    temp_apps: Vec<TempApp<S>>,
-    users: HashMap<usize, User<S>>,
+    temp_apps: Vec<TempApp>,
+    users: HashMap<usize, User>,
 }
 
-impl<S: Shape> Round<'_, '_, S> {
+impl Round<'_, '_> {
     /// Hadoop: `IntraQueueCandidatesSelector.selectCandidates`.
     pub(super) fn choose_within_queues(&mut self) -> Option<()> {
         let mut plans = Vec::new();
         for partition in 0..self.claims.len() {
             for &leaf in &self.underserved[partition] {
-                let (engine, queue) = (&*self.engine, &self.engine.queues[leaf]);
+                let engine = &*self.engine;
+                let queue = &self.engine.queues[leaf];
                 if queue.is_leaf
                     && queue.parallel_apps() > 1
                     && engine.relative_use(leaf, partition) >= self.settings.within_threshold
@@ -59,15 +60,16 @@ impl<S: Shape> Round<'_, '_, S> {
         }
         self.look_up_chosen()?;
         for &(slot, _) in &self.chosen {
-            let (home, size) = ((self.queue_of(slot), self.partition_of(slot)), &self.engine.containers[slot].size);
+            let home = (self.queue_of(slot), self.partition_of(slot));
+            let size = &self.engine.containers[slot].size;
             let scale = self.engine.scale_in(home.1);
             let temp_apps = plans
                 .iter_mut()
                 .filter(|plan| (plan.leaf, plan.partition) == home)
                 .flat_map(|plan| &mut plan.temp_apps);
-            temp_apps
-                .filter(|temp_app| scale.more(&temp_app.gives, size))
-                .for_each(|temp_app| temp_app.gives.subtract(size));
+            for temp_app in temp_apps.filter(|temp_app| scale.more(&temp_app.gives, size)) {
+                temp_app.gives.subtract(size);
+            }
         }
         for plan in &plans {
             let config = self.engine.config();
@@ -79,10 +81,12 @@ impl<S: Shape> Round<'_, '_, S> {
     }
 
     /// Hadoop: `FifoIntraQueuePreemptionPlugin.computeAppsIdealAllocation`.
-    fn plan(&self, leaf: usize, partition: usize) -> Plan<S> {
+    fn plan(&self, leaf: usize, partition: usize) -> Plan {
         let mut plan = self.survey(leaf, partition);
         self.share_among_apps(&mut plan);
-        let (scale, claim, engine) = (self.engine.scale(), &self.claims[partition][leaf], &*self.engine);
+        let scale = self.engine.scale();
+        let claim = &self.claims[partition][leaf];
+        let engine = &*self.engine;
         let most = claim.guaranteed.times(self.settings.within_limit);
         let most = if scale.more(&most, &claim.to_take) { most.minus(&claim.to_take) } else { engine.nothing.clone() };
         let mut allowance = scale.least(&most, &self.allowance);
@@ -102,8 +106,10 @@ impl<S: Shape> Round<'_, '_, S> {
         plan
     }
 
-    fn survey(&self, leaf: usize, partition: usize) -> Plan<S> {
-        let (engine, queue, none) = (&*self.engine, &self.engine.queues[leaf], || self.engine.nothing.clone());
+    fn survey(&self, leaf: usize, partition: usize) -> Plan {
+        let engine = &*self.engine;
+        let queue = &self.engine.queues[leaf];
+        let none = || self.engine.nothing.clone();
         let mut plan = Plan { leaf, partition, temp_apps: Vec::new(), users: HashMap::new() };
         for number in queue.lined_up() {
             let app = &engine.apps[number];
@@ -113,7 +119,9 @@ impl<S: Shape> Round<'_, '_, S> {
             } else {
                 none()
             };
-            let (member, priority, used) = (app.member, app.priority, used.minus(&am));
+            let member = app.member;
+            let priority = app.priority;
+            let used = used.minus(&am);
             plan.temp_apps.push(TempApp {
                 app: number,
                 member,
@@ -128,13 +136,13 @@ impl<S: Shape> Round<'_, '_, S> {
             });
             plan.users.entry(member).or_insert_with(|| {
                 let own = &queue.users.members[member].parts[partition];
-                let (used, limit) =
-                    (own.used.minus(&own.am_used), queue.users.limit_among_all(member, partition).minus(&own.am_used));
+                let used = own.used.minus(&own.am_used);
+                let limit = queue.users.limit_among_all(member, partition).minus(&own.am_used);
                 User { used, am: own.am_used.clone(), limit, chosen: none(), ideal: none(), is_at_limit: false }
             });
         }
         let is_fair = queue.order != AppOrder::Fifo && self.settings.user_limit_first;
-        let order = |a: &TempApp<S>, b: &TempApp<S>| match (&plan.users[&a.member].used, &plan.users[&b.member].used) {
+        let order = |a: &TempApp, b: &TempApp| match (&plan.users[&a.member].used, &plan.users[&b.member].used) {
             _ if !is_fair => b.priority.cmp(&a.priority).then(a.app.cmp(&b.app)),
             _ if a.member == b.member => engine.rank(a.app, queue.order).cmp(&engine.rank(b.app, queue.order)),
             (own, other) if own == other => a.app.cmp(&b.app),
@@ -142,7 +150,7 @@ impl<S: Shape> Round<'_, '_, S> {
             _ => Ordering::Greater,
         };
         // The fair order is not transitive between users who hold the same, which a library's sort may not survive.
-        let mut sorted: Vec<TempApp<S>> = Vec::new();
+        let mut sorted: Vec<TempApp> = Vec::new();
         for temp_app in std::mem::take(&mut plan.temp_apps) {
             sorted.insert(sorted.partition_point(|other| order(other, &temp_app).is_lt()), temp_app);
         }
@@ -150,8 +158,10 @@ impl<S: Shape> Round<'_, '_, S> {
     }
 
     /// Shares what the queue keeps among its applications in order, each user up to the limit.
-    fn share_among_apps(&self, plan: &mut Plan<S>) {
-        let (engine, scale, claim) = (&*self.engine, self.engine.scale(), &self.claims[plan.partition][plan.leaf]);
+    fn share_among_apps(&self, plan: &mut Plan) {
+        let engine = &*self.engine;
+        let scale = self.engine.scale();
+        let claim = &self.claims[plan.partition][plan.leaf];
         let mut left = claim.used.minus(&claim.to_take).minus(&engine.queues[plan.leaf].slots[plan.partition].am_used);
         for temp_app in &mut plan.temp_apps {
             let is_spent = !scale.is_some(&left)
@@ -181,15 +191,17 @@ impl<S: Shape> Round<'_, '_, S> {
     }
 
     /// Lets each application that lacks something, the most deserving first, claim from the least deserving.
-    fn match_apps(&self, Plan { temp_apps, users, .. }: &mut Plan<S>) {
+    fn match_apps(&self, Plan { temp_apps, users, .. }: &mut Plan) {
         let scale = self.engine.scale();
         let givers: Vec<usize> =
             (0..temp_apps.len()).rev().filter(|&giver| scale.is_some(&temp_apps[giver].spare)).collect();
         for taker in 0..temp_apps.len() {
             for &giver in givers.iter().take(if scale.is_some(&temp_apps[taker].lacks) { usize::MAX } else { 0 }) {
-                let (to, from) = (&temp_apps[taker], &temp_apps[giver]);
+                let to = &temp_apps[taker];
+                let from = &temp_apps[giver];
                 let Some(user) = users.get_mut(&from.member) else { continue };
-                let (is_own, is_over) = (to.member == from.member, scale.more(&user.used, &user.limit));
+                let is_own = to.member == from.member;
+                let is_over = scale.more(&user.used, &user.limit);
                 let is_protected =
                     if is_own { from.priority >= to.priority } else { !is_over && self.settings.user_limit_first };
                 if is_protected || to.lacks.is_zero() || !scale.more(&from.spare, &from.gives) {
@@ -200,7 +212,8 @@ impl<S: Shape> Round<'_, '_, S> {
                 if !is_own && is_over && from.priority == to.priority {
                     let above = user.used.minus(&user.chosen).minus(&user.limit).scaled(i64::from(!user.is_at_limit));
                     if scale.more(&available, &above) {
-                        (available, user.is_at_limit) = (above, true);
+                        available = above;
+                        user.is_at_limit = true;
                     }
                 }
                 if scale.is_some(&available) {
@@ -212,24 +225,25 @@ impl<S: Shape> Round<'_, '_, S> {
         }
     }
 
-    fn carry_out(&mut self, plan: &Plan<S>, plans: &[Plan<S>]) -> Option<()> {
-        let mut owed: Owed<S> = vec![None; self.claims.len()];
+    fn carry_out(&mut self, plan: &Plan, plans: &[Plan]) -> Option<()> {
+        let mut owed: Owed = vec![None; self.claims.len()];
         owed[plan.partition] =
             Some(self.engine.config().cluster.types.sum(plan.temp_apps.iter().map(|temp_app| &temp_app.gives)));
-        let mut held: HashMap<usize, Resources<S>> =
+        let mut held: HashMap<usize, Resources> =
             plan.users.iter().map(|(&member, user)| (member, user.used.plus(&user.am))).collect();
         for temp_app in plan.temp_apps.iter().rev().filter(|temp_app| !temp_app.gives.is_zero()) {
             let Some(held) = held.get_mut(&temp_app.member) else { continue };
             for slot in self.victims(temp_app.app) {
-                let (container, partition) = (&self.engine.containers[slot], self.partition_of(slot));
+                let container = &self.engine.containers[slot];
+                let partition = self.partition_of(slot);
                 if is_paid(&owed) || container.ask() == 0 {
                     continue;
                 } else if self.engine.queues[plan.leaf].ambiguous_after.is_some() {
                     return self.fail_on(plan.leaf);
                 }
                 let there = plans.iter().find(|other| (other.leaf, other.partition) == (plan.leaf, partition));
-                let (left, user) =
-                    (held.minus(&container.size), there.and_then(|there| there.users.get(&temp_app.member)));
+                let left = held.minus(&container.size);
+                let user = there.and_then(|there| there.users.get(&temp_app.member));
                 if self.settings.user_limit_first
                     && user.is_some_and(|user| !self.engine.scale().more(&left, &user.limit.plus(&user.am)))
                 {

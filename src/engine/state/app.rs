@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::{Handle, Rank};
 use crate::cluster::{Order, Submission};
 use crate::engine::{Ending, Refusal, Rejection};
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -39,12 +39,12 @@ impl Stage {
 
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub struct App<'w, S> {
+pub struct App<'w> {
     /// Its leaf. Root while it is rejected.
     pub queue: usize,
     /// Its user's place among its leaf's.
     pub(in crate::engine) member: usize,
-    pub(in crate::engine) attempt: Attempt<S>,
+    pub(in crate::engine) attempt: Attempt,
     pub submission: &'w Submission,
     /// Containers that preemption has killed, whether its AM heard of it or not.
     pub preemptions: u64,
@@ -65,13 +65,13 @@ pub struct App<'w, S> {
     /// The name of its queue in the state store, by which recovery looks for it. No reply of the API tells that.
     pub stored_queue: Option<String>,
     pub(in crate::engine) priority: i32,
-    pub am_size: Resources<S>,
+    pub am_size: Resources,
     /// `None` until its queue exists and so has a default label.
     pub(in crate::engine) am_label: Option<usize>,
     /// What last kept it from being activated.
-    pub(in crate::engine) held_back: Option<Box<Refusal<S>>>,
+    pub(in crate::engine) held_back: Option<Box<Refusal>>,
     /// The last refusal that the trace has.
-    pub(in crate::engine) traced: Option<std::mem::Discriminant<Refusal<S>>>,
+    pub(in crate::engine) traced: Option<std::mem::Discriminant<Refusal>>,
 }
 
 /// Which of its leaf's lists an attempt is in.
@@ -88,11 +88,11 @@ pub enum Place {
 
 #[derive(Clone, Default)]
 #[repr(C)]
-pub struct Attempt<S> {
+pub struct Attempt {
     /// The submission's requests, then one for each container that was to grow.
-    pub asks: Vec<AskState<S>>,
+    pub asks: Vec<AskState>,
     /// By partition; empty while it has never reserved.
-    pub reserved: Vec<Resources<S>>,
+    pub reserved: Vec<Resources>,
     /// How many of its requests are not met.
     pub unmet: usize,
     /// The places in `asks` of the growths that are not met, in the order in which they are served.
@@ -118,8 +118,8 @@ pub struct Attempt<S> {
 
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub struct AskState<S> {
-    pub size: Resources<S>,
+pub struct AskState {
+    pub size: Resources,
     pub partition: usize,
     /// Oldest first.
     pub reservations: Vec<usize>,
@@ -143,10 +143,10 @@ pub struct AskState<S> {
     pub grows: Option<Handle>,
 }
 
-impl<S: Shape> AskState<S> {
+impl AskState {
     pub fn new(
         priority: usize,
-        size: Resources<S>,
+        size: Resources,
         hosts: &[usize],
         rack_of: impl Fn(usize) -> usize,
         relaxes: bool,
@@ -175,19 +175,19 @@ impl<S: Shape> AskState<S> {
     }
 }
 
-impl<S: Shape> Attempt<S> {
+impl Attempt {
     #[inline]
     pub fn wants(&self, partition: usize) -> bool {
         self.unmet > 0 && self.asks.iter().rev().any(|ask| ask.count > 0 && ask.partition == partition)
     }
 
-    pub fn pending(&self, partition: usize, nothing: &Resources<S>) -> Resources<S> {
+    pub fn pending(&self, partition: usize, nothing: &Resources) -> Resources {
         let own = self.asks.iter().filter(|ask| ask.partition == partition);
         own.fold(nothing.clone(), |sum, ask| sum.plus(&ask.size.scaled(ask.count.into())))
     }
 
     #[inline(always)]
-    pub fn reserved<'a>(&'a self, partition: usize, nothing: &'a Resources<S>) -> &'a Resources<S> {
+    pub fn reserved<'a>(&'a self, partition: usize, nothing: &'a Resources) -> &'a Resources {
         self.reserved.get(partition).unwrap_or(nothing)
     }
 
@@ -215,7 +215,7 @@ pub struct Master<'w> {
     pub finished_at: Option<u32>,
 }
 
-impl<S: Shape> App<'_, S> {
+impl App<'_> {
     pub fn running(&self) -> u64 {
         self.master.tasks.iter().map(|&(running, _)| u64::from(running)).sum()
     }

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::engine::offer::{Offer, Proposal};
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -19,8 +19,8 @@ pub enum Phase {
 /// A running cluster's containers are most of the engine's memory, so one takes a single cache line.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
-pub struct Container<S> {
-    pub size: Resources<S>,
+pub struct Container {
+    pub size: Resources,
     pub phase: Phase,
     /// Orders an application's containers as Hadoop's ids do. A reservation keeps its number when it is allocated.
     pub number: u64,
@@ -42,7 +42,7 @@ pub struct Container<S> {
     pub was_reserved: bool,
 }
 
-impl<S: Shape> Container<S> {
+impl Container {
     #[inline(always)]
     pub fn app(&self) -> usize {
         self.app as usize
@@ -101,15 +101,15 @@ pub enum List {
 }
 
 #[derive(Clone)]
-pub struct Containers<S> {
-    slots: Vec<Container<S>>,
+pub struct Containers {
+    slots: Vec<Container>,
     /// For each slot, its place in each kind of [`List`].
     places: Vec<[u32; 2]>,
     unused: Vec<usize>,
     ever: u64,
 }
 
-impl<S: Shape> Containers<S> {
+impl Containers {
     /// Memory that is never written costs nothing, while growing would copy.
     pub fn new() -> Self {
         Self { slots: Vec::with_capacity(1 << 16), places: Vec::new(), unused: Vec::new(), ever: 0 }
@@ -123,7 +123,8 @@ impl<S: Shape> Containers<S> {
 
     #[inline(always)]
     pub fn delist(&mut self, slot: usize, kind: List, list: &mut Vec<usize>) {
-        let (at, last) = (self.places[slot][kind as usize], list[list.len() - 1]);
+        let at = self.places[slot][kind as usize];
+        let last = list[list.len() - 1];
         self.places[last][kind as usize] = at;
         list.swap_remove(at as usize);
     }
@@ -138,7 +139,7 @@ impl<S: Shape> Containers<S> {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, size: Resources<S>, proposal: &Proposal, offer: Offer, phase: Phase, since: u32) -> usize {
+    pub fn add(&mut self, size: Resources, proposal: &Proposal, offer: Offer, phase: Phase, since: u32) -> usize {
         let number = self.next_number();
         let container = Container {
             size,
@@ -191,18 +192,18 @@ impl<S: Shape> Containers<S> {
     }
 }
 
-impl<S: Shape> Index<usize> for Containers<S> {
-    type Output = Container<S>;
+impl Index<usize> for Containers {
+    type Output = Container;
 
     #[inline(always)]
-    fn index(&self, slot: usize) -> &Container<S> {
+    fn index(&self, slot: usize) -> &Container {
         &self.slots[slot]
     }
 }
 
-impl<S: Shape> IndexMut<usize> for Containers<S> {
+impl IndexMut<usize> for Containers {
     #[inline(always)]
-    fn index_mut(&mut self, slot: usize) -> &mut Container<S> {
+    fn index_mut(&mut self, slot: usize) -> &mut Container {
         &mut self.slots[slot]
     }
 }

@@ -39,12 +39,14 @@ impl Line {
 
     #[inline(always)]
     fn set(&mut self, seat: usize, mut least: u64) {
-        let (all, mut at) = (&mut self.tournament[..], self.seats + seat);
+        let all = &mut self.tournament[..];
+        let mut at = self.seats + seat;
         // The length is a power of two, so the mask changes nothing. It spares the checks of bounds.
         let Some(mask) = all.len().checked_sub(1) else { return };
         while at > 1 {
             all[at & mask] = least;
-            (least, at) = (least.min(all[(at ^ 1) & mask]), at / 2);
+            least = least.min(all[(at ^ 1) & mask]);
+            at /= 2;
         }
         all[1 & mask] = least;
         self.sorted.clear();
@@ -77,7 +79,9 @@ mod tests {
         let mut line = Line::new(vec![10, 11, 12, 13, 14]);
         let order = |line: &mut Line| (0..).map_while(|others| line.after(others)).collect::<Vec<_>>();
         assert_eq!(order(&mut line), [0; 0]);
-        [(4, 1), (0, 7), (2, 1)].into_iter().for_each(|(seat, rank)| line.enter(rank << SEAT_BITS | seat));
+        for (seat, rank) in [(4, 1), (0, 7), (2, 1)] {
+            line.enter(rank << SEAT_BITS | seat);
+        }
         assert_eq!(order(&mut line), [12, 14, 10]);
         line.enter(9 << SEAT_BITS | 2);
         line.leave(4);

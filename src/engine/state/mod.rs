@@ -22,51 +22,44 @@ pub use queue::{AppOrder, QueueState, Rank, Slot};
 pub use timers::Timers;
 pub use users::{UserState, Users};
 
-use crate::hadoop::{Calculator, Resources, Shape};
+use crate::hadoop::{Calculator, Resources};
 
 /// The calculator, and the total that it measures shares against.
-pub struct Scale<'a, S> {
+#[derive(Clone, Copy)]
+pub struct Scale<'a> {
     pub calculator: Calculator,
-    pub total: &'a Resources<S>,
+    pub total: &'a Resources,
 }
 
-impl<S> Clone for Scale<'_, S> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<S> Copy for Scale<'_, S> {}
-
-impl<S: Shape> Scale<'_, S> {
+impl Scale<'_> {
     #[inline(always)]
-    pub fn compare(self, a: &Resources<S>, b: &Resources<S>) -> Ordering {
+    pub fn compare(self, a: &Resources, b: &Resources) -> Ordering {
         self.calculator.compare(self.total, a, b)
     }
 
     #[inline(always)]
-    pub fn more(self, a: &Resources<S>, b: &Resources<S>) -> bool {
+    pub fn more(self, a: &Resources, b: &Resources) -> bool {
         self.compare(a, b).is_gt()
     }
 
     #[inline(always)]
-    pub fn is_some(self, amounts: &Resources<S>) -> bool {
+    pub fn is_some(self, amounts: &Resources) -> bool {
         self.calculator.is_some(self.total, amounts)
     }
 
     #[inline(always)]
-    pub fn least(self, a: &Resources<S>, b: &Resources<S>) -> Resources<S> {
+    pub fn least(self, a: &Resources, b: &Resources) -> Resources {
         self.calculator.least(self.total, a, b)
     }
 
     #[inline(always)]
-    pub fn greatest(self, a: &Resources<S>, b: &Resources<S>) -> Resources<S> {
+    pub fn greatest(self, a: &Resources, b: &Resources) -> Resources {
         self.calculator.greatest(self.total, a, b)
     }
 
     /// Hadoop has come to test one limit after another in every resource; before, only as a whole.
     #[inline(always)]
-    pub fn within(self, by_resource: bool, amounts: &Resources<S>, limit: &Resources<S>) -> bool {
+    pub fn within(self, by_resource: bool, amounts: &Resources, limit: &Resources) -> bool {
         if by_resource { self.calculator.fits(amounts, limit) } else { !self.more(amounts, limit) }
     }
 }

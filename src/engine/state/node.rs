@@ -4,28 +4,28 @@ use std::collections::HashMap;
 
 use crate::cluster::NodeGroup;
 use crate::engine::Setup;
-use crate::hadoop::{ResourceTypes, Resources, Shape, java, keys};
+use crate::hadoop::{ResourceTypes, Resources, java, keys};
 
 /// A NodeManager's port is part of its identity, and so of the order in which Hadoop's tables yield nodes.
 const PORT: u32 = 8041;
 
 #[derive(Clone)]
-pub struct Partition<S> {
+pub struct Partition {
     /// Empty for the default one.
     pub name: String,
     /// The cluster has this label by now.
     pub is_declared: bool,
     /// It is not exclusive.
     pub is_lent: bool,
-    pub total: Resources<S>,
+    pub total: Resources,
     /// Its nodes; in multi-node placement, the least used first.
     pub nodes: Vec<usize>,
     pub(in crate::engine) is_sorted: bool,
 }
 
-impl<S: Shape> Partition<S> {
+impl Partition {
     /// Every partition that a node or a request can come to name.
-    pub(in crate::engine) fn all(setup: &Setup, nothing: &Resources<S>) -> Vec<Self> {
+    pub(in crate::engine) fn all(setup: &Setup, nothing: &Resources) -> Vec<Self> {
         let first = setup.nodes.iter().map(|group| group.label.as_str());
         let declared = [""].into_iter().chain(setup.labels.iter().map(|label| label.name.as_str())).chain(first);
         let later = setup.workload.events.iter().filter_map(|event| event.action.label().map(String::as_str));
@@ -64,15 +64,15 @@ impl<S: Shape> Partition<S> {
 
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub struct Node<S> {
+pub struct Node {
     pub partition: usize,
     /// Negative after a shrink.
-    pub free: Resources<S>,
+    pub free: Resources,
     /// Held by containers that lazy preemption has given up.
-    pub killable: Resources<S>,
+    pub killable: Resources,
     pub reserved: Option<usize>,
     pub is_live: bool,
-    pub total: Resources<S>,
+    pub total: Resources,
     pub containers: Vec<usize>,
 
     pub rack: usize,
@@ -83,7 +83,7 @@ pub struct Node<S> {
     pub hash: u32,
 }
 
-impl<S: Shape> Node<S> {
+impl Node {
     /// Whether it or its rack is named.
     #[inline(never)]
     pub fn is_among(&self, places: &[String]) -> bool {
@@ -92,12 +92,14 @@ impl<S: Shape> Node<S> {
 
     pub fn all<'a>(
         groups: impl Iterator<Item = &'a NodeGroup>,
-        partitions: &[Partition<S>],
+        partitions: &[Partition],
         types: &ResourceTypes,
     ) -> Vec<Self> {
-        let (mut all, mut racks) = (Vec::new(), HashMap::new());
+        let mut all = Vec::new();
+        let mut racks = HashMap::new();
         for group in groups {
-            let (total, next) = (group.size.resources(types).cast(), racks.len());
+            let total = group.size.resources(types).clone();
+            let next = racks.len();
             let rack_name: std::sync::Arc<str> = group.rack_name().into();
             let rack = *racks.entry(rack_name.clone()).or_insert(next);
             let partition = partitions.iter().position(|partition| partition.name == group.label).unwrap_or(0);
@@ -106,8 +108,10 @@ impl<S: Shape> Node<S> {
                 let hash = [java::hash(&name), PORT]
                     .into_iter()
                     .fold(8501u32, |hash, part| hash.wrapping_mul(493_217).wrapping_add(part));
-                let (total, free, killable, rack_name) =
-                    (total.clone(), total.clone(), types.zero().cast(), rack_name.clone());
+                let free = total.clone();
+                let total = total.clone();
+                let killable = types.zero().clone();
+                let rack_name = rack_name.clone();
                 all.push(Self {
                     partition,
                     total,

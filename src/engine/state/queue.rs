@@ -4,7 +4,7 @@ use super::Line;
 use super::standing::Standing;
 use super::users::Users;
 use crate::engine::offer::{Fruitless, NEVER};
-use crate::hadoop::{Resources, Shape};
+use crate::hadoop::Resources;
 use crate::queues::QueueId;
 
 /// An application's place in its leaf: lower is served first.
@@ -19,12 +19,12 @@ pub enum AppOrder {
 
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub struct QueueState<S> {
+pub struct QueueState {
     /// One for each partition.
-    pub slots: Box<[Slot<S>]>,
+    pub slots: Box<[Slot]>,
     pub parent: Option<usize>,
     /// Reserved in the default partition. Unlike the slot's figure, this follows an application that is moved.
-    pub(in crate::engine) unreservable: Resources<S>,
+    pub(in crate::engine) unreservable: Resources,
     /// The era in which its last offer was fruitless, unless something has changed in or below it since.
     pub(in crate::engine) fruitless_in: u64,
     pub is_leaf: bool,
@@ -36,8 +36,8 @@ pub struct QueueState<S> {
     pub(in crate::engine) unsorted: Vec<usize>,
     pub(in crate::engine) own_lines: Box<[String]>,
     /// What the other queues left it when it was last offered a node. Its AM limit rests on this stale figure.
-    pub reach: Resources<S>,
-    pub(in crate::engine) users: Users<S>,
+    pub reach: Resources,
+    pub(in crate::engine) users: Users,
 
     /// `None` once a refresh has deleted it. Its applications keep what they hold, and are offered nothing more.
     pub id: Option<QueueId>,
@@ -51,7 +51,7 @@ pub struct QueueState<S> {
     pub(in crate::engine) parallel: i32,
     /// Its priority, where its parent orders by that.
     pub(in crate::engine) priority: Option<i32>,
-    pub(in crate::engine) fruitless: Option<Fruitless<S>>,
+    pub(in crate::engine) fruitless: Option<Fruitless>,
     pub(in crate::engine) waiting: Vec<(Rank, usize)>,
     /// How many of those are in `active` too.
     pub(in crate::engine) served_waiting: i32,
@@ -61,35 +61,35 @@ pub struct QueueState<S> {
     pub(in crate::engine) sorts_nodes: bool,
     /// While its short name is ambiguous, the number of the last container from before that.
     pub(in crate::engine) ambiguous_after: Option<u64>,
-    pub(in crate::engine) largest_container: Resources<S>,
+    pub(in crate::engine) largest_container: Resources,
 }
 
 /// A queue in one partition.
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub struct Slot<S> {
+pub struct Slot {
     /// With what is reserved.
-    pub used: Resources<S>,
-    pub pending: Resources<S>,
-    pub maximum: Resources<S>,
-    pub(in crate::engine) killable: Resources<S>,
-    pub(in crate::engine) standing: Standing<S>,
-    pub(in crate::engine) whole_maximum: Resources<S>,
+    pub used: Resources,
+    pub pending: Resources,
+    pub maximum: Resources,
+    pub(in crate::engine) killable: Resources,
+    pub(in crate::engine) standing: Standing,
+    pub(in crate::engine) whole_maximum: Resources,
     /// It is in its parent's line.
     pub(in crate::engine) waits: bool,
     pub(in crate::engine) is_accessible: bool,
     /// It has asked for the partition, or a leaf below it has been lent some.
     pub(in crate::engine) is_known: bool,
     pub(in crate::engine) line: Line,
-    pub reserved: Resources<S>,
+    pub reserved: Resources,
 
     /// What its use is measured against when siblings are compared.
-    pub(in crate::engine) yardstick: Resources<S>,
-    pub guaranteed: Resources<S>,
-    pub am_used: Resources<S>,
+    pub(in crate::engine) yardstick: Resources,
+    pub guaranteed: Resources,
+    pub am_used: Resources,
 }
 
-impl<S: Shape> QueueState<S> {
+impl QueueState {
     /// Notes that its use, demand or size changes. `number` is its own.
     #[inline(always)]
     pub(in crate::engine) fn touch(&mut self, number: usize, touched: &mut Vec<usize>) {
@@ -104,7 +104,7 @@ impl<S: Shape> QueueState<S> {
         parent: Option<usize>,
         is_leaf: bool,
         partitions: usize,
-        nothing: &Resources<S>,
+        nothing: &Resources,
     ) -> Self {
         let none = || nothing.clone();
         let slot = Slot {

@@ -2,7 +2,7 @@
 
 use super::line::SEAT_BITS;
 use super::{Scale, Slot};
-use crate::hadoop::{Release, Resources, Shape};
+use crate::hadoop::{Release, Resources};
 
 /// The fields of a ticket, from the lowest bit. The last are the first to count.
 const USE: u32 = SEAT_BITS;
@@ -16,23 +16,23 @@ const LOWEST_PRIORITY: usize = (1 << (SATISFIED - PRIORITY)) - 1;
 
 /// What does not change with use.
 #[derive(Clone)]
-pub struct Standing<S> {
+pub struct Standing {
     bits: u64,
     /// What is added once the queue has its guarantee: priority counts only between queues on the same side of that.
     satisfied: u64,
-    whole: Resources<S>,
+    whole: Resources,
 }
 
-impl<S: Shape> Standing<S> {
-    pub fn new(nothing: &Resources<S>) -> Self {
+impl Standing {
+    pub fn new(nothing: &Resources) -> Self {
         Self { bits: 0, satisfied: 0, whole: nothing.clone() }
     }
 }
 
-impl<S: Shape> Slot<S> {
+impl Slot {
     /// Where its parent orders by priority, `higher` counts the siblings' priorities above its own. One that comes
     /// last for having no capacity is measured against the partition's `total`.
-    pub(in crate::engine) fn seat(&mut self, seat: usize, higher: Option<usize>, total: Option<&Resources<S>>) {
+    pub(in crate::engine) fn seat(&mut self, seat: usize, higher: Option<usize>, total: Option<&Resources>) {
         let bits = u64::from(!self.is_accessible) << NO_ACCESS
             | u64::from(total.is_some()) << NO_CAPACITY
             | (higher.unwrap_or(0).min(LOWEST_PRIORITY) as u64) << PRIORITY
@@ -42,12 +42,12 @@ impl<S: Shape> Slot<S> {
     }
 
     #[inline(always)]
-    pub(in crate::engine) fn use_of(&self, whole: &Resources<S>, scale: Scale<S>, release: Release) -> f32 {
+    pub(in crate::engine) fn use_of(&self, whole: &Resources, scale: Scale, release: Release) -> f32 {
         if scale.is_some(scale.total) { scale.calculator.divide(release, scale.total, &self.used, whole) } else { 0.0 }
     }
 
     #[inline(always)]
-    pub(in crate::engine) fn ticket(&self, scale: Scale<S>, release: Release) -> u64 {
+    pub(in crate::engine) fn ticket(&self, scale: Scale, release: Release) -> u64 {
         let Standing { bits, satisfied, whole } = &self.standing;
         let used = self.use_of(whole, scale, release);
         bits | if used >= 1.0 { *satisfied } else { 0 }

@@ -25,7 +25,9 @@ pub struct Timers {
 
 impl Timers {
     pub fn new() -> Self {
-        let (ends, near, expiries) = (BTreeMap::new(), vec![Vec::new(); NEAR as usize], BTreeMap::new());
+        let ends = BTreeMap::new();
+        let near = vec![Vec::new(); NEAR as usize];
+        let expiries = BTreeMap::new();
         Self { ends, near, now: 0, spare: Vec::new(), expiries, unhealthy: Vec::new() }
     }
 
@@ -38,7 +40,8 @@ impl Timers {
 
     #[inline(never)]
     fn list(&mut self, second: u32, is_near: bool) -> &mut Ends {
-        let (far, near) = (self.ends.entry(second).or_default(), &mut self.near[(second % NEAR) as usize]);
+        let far = self.ends.entry(second).or_default();
+        let near = &mut self.near[(second % NEAR) as usize];
         if is_near {
             *near = std::mem::take(&mut self.spare);
         }
@@ -67,7 +70,9 @@ impl Timers {
         let mut unhealthy = std::mem::take(&mut self.unhealthy);
         ends.append(&mut self.ends.remove(&now).unwrap_or_default());
         ends.sort_unstable_by_key(|&(node, _)| node);
-        ends.chunk_by_mut(|a, b| a.0 == b.0).filter(|own| own.len() > 1).for_each(<[_]>::sort_unstable);
+        for of_one_node in ends.chunk_by_mut(|a, b| a.0 == b.0) {
+            of_one_node.sort_unstable();
+        }
         unhealthy.sort_unstable_by(|a, b| b.cmp(a));
         unhealthy.dedup();
         self.now = now;

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use crate::hadoop::{Calculator, Release, Resources, Shape, java};
+use crate::hadoop::{Calculator, Release, Resources, java};
 use crate::queues::UserLimit;
 
 /// A user over all queues.
@@ -17,9 +17,9 @@ pub struct UserState {
 }
 
 #[derive(Clone)]
-pub struct Member<S> {
+pub struct Member {
     /// One for each partition.
-    pub parts: Box<[MemberPart<S>]>,
+    pub parts: Box<[MemberPart]>,
     pub weight: f32,
     hash: u32,
     /// A user leaves the queue with their last application.
@@ -34,29 +34,29 @@ pub struct Member<S> {
 }
 
 #[derive(Clone)]
-pub struct MemberPart<S> {
-    pub used: Resources<S>,
-    pub am_used: Resources<S>,
+pub struct MemberPart {
+    pub used: Resources,
+    pub am_used: Resources,
     fraction: f32,
 }
 
 #[derive(Clone)]
 #[repr(C, align(64))]
-struct Part<S> {
-    active_used: Resources<S>,
+struct Part {
+    active_used: Resources,
     /// A running sum of the members' fractions, with its rounding errors.
     fraction: f32,
-    limits: [(u64, Resources<S>); 2],
+    limits: [(u64, Resources); 2],
     /// For the partition's own requests, and for those that it is lent to.
-    rules: Option<[UserLimit<S>; 2]>,
-    among_all: (u64, Resources<S>),
+    rules: Option<[UserLimit; 2]>,
+    among_all: (u64, Resources),
 }
 
 #[derive(Clone)]
 #[repr(C)]
-pub struct Users<S> {
-    pub members: Vec<Member<S>>,
-    parts: Box<[Part<S>]>,
+pub struct Users {
+    pub members: Vec<Member>,
+    parts: Box<[Part]>,
     version: u64,
     active_weight: f32,
     only_waiting: u32,
@@ -69,8 +69,8 @@ pub struct Users<S> {
     asking: u32,
 }
 
-impl<S: Shape> Users<S> {
-    pub fn new(partitions: usize, nothing: &Resources<S>) -> Self {
+impl Users {
+    pub fn new(partitions: usize, nothing: &Resources) -> Self {
         let limits = [(0, nothing.clone()), (0, nothing.clone())];
         let among_all = (0, nothing.clone());
         let part = Part { rules: None, limits, among_all, fraction: 0.0, active_used: nothing.clone() };
@@ -92,10 +92,11 @@ impl<S: Shape> Users<S> {
         self.by_name.get(name).copied()
     }
 
-    pub fn enter(&mut self, name: &str, weight: f32, nothing: &Resources<S>) -> usize {
+    pub fn enter(&mut self, name: &str, weight: f32, nothing: &Resources) -> usize {
         let member = self.find(name).unwrap_or_else(|| {
             let part = MemberPart { used: nothing.clone(), am_used: nothing.clone(), fraction: 0.0 };
-            let (parts, hash) = (vec![part; self.parts.len()].into(), java::hash(name));
+            let parts = vec![part; self.parts.len()].into();
+            let hash = java::hash(name);
             self.members.push(Member {
                 parts,
                 weight,
@@ -124,7 +125,7 @@ impl<S: Shape> Users<S> {
     }
 
     /// In the order of Hadoop's table, which decides the last bit.
-    fn sum(&self, term: impl Fn(&Member<S>) -> Option<f32>) -> f32 {
+    fn sum(&self, term: impl Fn(&Member) -> Option<f32>) -> f32 {
         let mut terms: Vec<(u32, f32)> =
             self.members.iter().filter_map(|member| Some((member.hash, term(member)?))).collect();
         let most = terms.len();
@@ -133,10 +134,11 @@ impl<S: Shape> Users<S> {
     }
 
     pub fn count_apps(&mut self, member: usize, waiting: i32, active: i32) {
-        let only_waits = |user: &Member<S>| u32::from(user.waiting_apps > 0 && user.active_apps <= 0);
+        let only_waits = |user: &Member| u32::from(user.waiting_apps > 0 && user.active_apps <= 0);
         let user = &mut self.members[member];
         self.only_waiting -= only_waits(user);
-        (user.waiting_apps, user.active_apps) = (user.waiting_apps + waiting, user.active_apps + active);
+        user.waiting_apps += waiting;
+        user.active_apps += active;
         self.only_waiting += only_waits(user);
         if !std::mem::replace(&mut user.is_present, true) {
             user.returned_in = self.version;
@@ -169,7 +171,9 @@ impl<S: Shape> Users<S> {
         let is_first = user.asking_apps == 0;
         user.asking_apps += u32::from(!std::mem::replace(is_asking, true));
         if is_first {
-            (user.is_present, self.asking, self.version) = (true, self.asking + 1, self.version + 1);
+            user.is_present = true;
+            self.asking += 1;
+            self.version += 1;
             self.set_active(member, true);
         }
     }
@@ -180,7 +184,8 @@ impl<S: Shape> Users<S> {
         if std::mem::take(is_asking) {
             user.asking_apps -= 1;
             if user.asking_apps == 0 {
-                (self.asking, self.version) = (self.asking - 1, self.version + 1);
+                self.asking -= 1;
+                self.version += 1;
                 self.set_active(member, false);
             }
         }
@@ -192,10 +197,13 @@ impl<S: Shape> Users<S> {
             return;
         }
         let sign = if is_active { 1 } else { -1 };
-        self.parts.iter_mut().zip(&user.parts).for_each(|(all, own)| all.active_used.add(&own.used.scaled(sign)));
-        self.active_weight = match self.is_uneven {
-            true => self.sum(|member| member.is_active.then_some(member.weight)),
-            false => self.active_weight + sign as f32,
+        for (all, own) in self.parts.iter_mut().zip(&user.parts) {
+            all.active_used.add(&own.used.scaled(sign));
+        }
+        self.active_weight = if self.is_uneven {
+            self.sum(|member| member.is_active.then_some(member.weight))
+        } else {
+            self.active_weight + sign as f32
         };
     }
 
@@ -205,10 +213,11 @@ impl<S: Shape> Users<S> {
         &mut self,
         member: usize,
         partition: usize,
-        amounts: &Resources<S>,
-        fraction: impl Fn(&Resources<S>) -> f32,
+        amounts: &Resources,
+        fraction: impl Fn(&Resources) -> f32,
     ) {
-        let (user, all) = (&mut self.members[member], &mut self.parts[partition]);
+        let user = &mut self.members[member];
+        let all = &mut self.parts[partition];
         let own = &mut user.parts[partition];
         own.used.add(amounts);
         if user.is_active {
@@ -216,16 +225,17 @@ impl<S: Shape> Users<S> {
         }
         let before = std::mem::replace(&mut own.fraction, fraction(&own.used));
         all.fraction += own.fraction - before;
-        (user.is_present, self.version) = (true, self.version + 1);
+        user.is_present = true;
+        self.version += 1;
     }
 
-    pub fn set_rule(&mut self, partition: usize, rule: UserLimit<S>) {
+    pub fn set_rule(&mut self, partition: usize, rule: UserLimit) {
         let on_loan = rule.on_loan();
         self.parts[partition].rules = Some([rule, on_loan]);
     }
 
     /// Works every fraction out afresh, which sheds the rounding errors.
-    pub fn measure(&mut self, partition: usize, calculator: Calculator, release: Release, total: &Resources<S>) {
+    pub fn measure(&mut self, partition: usize, calculator: Calculator, release: Release, total: &Resources) {
         for part in
             self.members.iter_mut().filter(|member| member.is_present).map(|member| &mut member.parts[partition])
         {
@@ -256,7 +266,7 @@ impl<S: Shape> Users<S> {
     }
 
     #[inline(always)]
-    fn common_limit(&self, partition: usize, is_loan: bool) -> Resources<S> {
+    fn common_limit(&self, partition: usize, is_loan: bool) -> Resources {
         match &self.parts[partition].limits[usize::from(is_loan)] {
             (version, limit) if *version == self.version => limit.clone(),
             (_, last) => self.work_out(partition, is_loan).unwrap_or_else(|| last.clone()),
@@ -264,14 +274,14 @@ impl<S: Shape> Users<S> {
     }
 
     #[inline(never)]
-    fn work_out(&self, partition: usize, is_loan: bool) -> Option<Resources<S>> {
+    fn work_out(&self, partition: usize, is_loan: bool) -> Option<Resources> {
         let part = &self.parts[partition];
         let rule = &part.rules.as_ref()?[usize::from(is_loan)];
         Some(rule.among_active(&rule.used(part.fraction), &part.active_used, self.active_weight))
     }
 
     #[inline(always)]
-    pub fn limit(&self, member: usize, partition: usize, is_loan: bool) -> Resources<S> {
+    pub fn limit(&self, member: usize, partition: usize, is_loan: bool) -> Resources {
         self.weighted(member, partition, self.common_limit(partition, is_loan))
     }
 
@@ -286,13 +296,13 @@ impl<S: Shape> Users<S> {
     }
 
     /// A user's due if every user in the queue asked for more.
-    pub fn limit_among_all(&self, member: usize, partition: usize) -> Resources<S> {
+    pub fn limit_among_all(&self, member: usize, partition: usize) -> Resources {
         self.weighted(member, partition, self.parts[partition].among_all.1.clone())
     }
 
     #[inline(always)]
-    fn weighted(&self, member: usize, partition: usize, limit: Resources<S>) -> Resources<S> {
-        let is_forgotten = |user: &Member<S>| !user.is_present || user.returned_in == self.version;
+    fn weighted(&self, member: usize, partition: usize, limit: Resources) -> Resources {
+        let is_forgotten = |user: &Member| !user.is_present || user.returned_in == self.version;
         match &self.parts[partition].rules {
             // Hadoop gives nothing to a user whom it has forgotten.
             Some(_) if self.is_uneven && is_forgotten(&self.members[member]) => limit.map(|_| -1),

@@ -44,23 +44,30 @@ impl Edit {
         let mut asks = submission.asks.to_vec();
         match self {
             Self::None => {}
-            Self::Queue(queue) => (submission.queue, submission.found) = (queue.as_str().into(), None),
+            Self::Queue(queue) => {
+                submission.queue = queue.as_str().into();
+                submission.found = None;
+            }
             Self::Shrink { is_am, to, .. } => {
                 for ask in if *is_am { &mut asks[..1] } else { &mut asks[1..] } {
-                    (ask.size.memory, ask.size.vcores) =
-                        (ask.size.memory.min(to.memory), ask.size.vcores.min(to.vcores));
+                    ask.size.memory = ask.size.memory.min(to.memory);
+                    ask.size.vcores = ask.size.vcores.min(to.vcores);
                 }
             }
             // A snapshot cannot tell a label that was named from one that the queue gave.
             Self::DefaultLabel if submission.found.is_none() => {}
             Self::NoLabel | Self::DefaultLabel => {
                 submission.label = matches!(self, Self::NoLabel).then(|| "".into());
-                asks.iter_mut().for_each(|ask| ask.label = None);
+                for ask in &mut asks {
+                    ask.label = None;
+                }
             }
             Self::NoPriority => submission.priority = None,
             Self::AnyNode => {
                 submission.blacklist = [].into();
-                asks.iter_mut().for_each(|ask| ask.relaxes_locality = true);
+                for ask in &mut asks {
+                    ask.relaxes_locality = true;
+                }
             }
         }
         submission.asks = asks.into();
@@ -140,7 +147,9 @@ impl<'a> Case<'a, '_> {
 
     /// The other leaves that take the user's applications, the one with most left of its guarantee first.
     pub(super) fn open_leaves(self) -> Vec<&'a Queue> {
-        let (engine, config, own) = (self.engine, self.engine.config(), self.target().map(|queue| queue.id));
+        let engine = self.engine;
+        let config = self.engine.config();
+        let own = self.target().map(|queue| queue.id);
         let partition = engine.wanted(self.app).map_or(0, |(_, partition, _)| partition);
         let is_open = |queue: &&Queue| {
             let may_submit = !config.cluster.acls_enabled.value || engine.may_submit(queue, self.user());
@@ -173,15 +182,15 @@ impl<'a> Case<'a, '_> {
 
     /// Down to a quarter. Under a limit on all that it holds, more and smaller containers would be no gain.
     fn shrink(self, why: &Why) -> Option<Lever> {
-        let (engine, app) = (self.engine, &self.engine.apps[self.app]);
-        let (is_am, cluster) = (app.stage != Stage::Running, &engine.config().cluster);
+        let engine = self.engine;
+        let app = &self.engine.apps[self.app];
+        let is_am = app.stage != Stage::Running;
+        let cluster = &engine.config().cluster;
         let (from, sizes): (Size, Vec<Size>) = match why {
             Why::Rejected(Rejection::RequestTooLarge { .. })
             | Why::RequestRefused(Rejection::RequestTooLarge { .. }) => {
-                let (asks, largest) = (
-                    if is_am { &app.submission.asks[..1] } else { app.submission.tasks() },
-                    engine.largest(self.target()),
-                );
+                let asks = if is_am { &app.submission.asks[..1] } else { app.submission.tasks() };
+                let largest = engine.largest(self.target());
                 let from = asks
                     .iter()
                     .map(|ask| ask.size.clone())

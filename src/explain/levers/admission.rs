@@ -103,7 +103,9 @@ impl<'a> Case<'a, '_> {
 
     /// Sends a user's applications to a leaf; or, for `%user`, those of everyone whom no other mapping takes.
     fn mapping(self, user: &str, path: &str) -> Option<Lever> {
-        let (config, citer, is_all) = (self.engine.config(), self.citer(), user == "%user");
+        let config = self.engine.config();
+        let citer = self.citer();
+        let is_all = user == "%user";
         let target =
             config.at_path(path).filter(|queue| !queue.is_created).map_or(path, |queue| config.name_for_hadoop(queue));
         let who = if is_all {
@@ -119,7 +121,8 @@ impl<'a> Case<'a, '_> {
             rules.insert(if is_all { rules.len() } else { 0 }, rule);
             Change::set(keys::MAPPING_JSON.global(), document, says)
         } else {
-            let (now, new) = (citer.global(&keys::MAPPINGS).value, format!("u:{user}:{target}"));
+            let now = citer.global(&keys::MAPPINGS).value;
+            let new = format!("u:{user}:{target}");
             let mut all: Vec<&str> = java::trimmed_list(&now).collect();
             all.insert(if is_all { all.len() } else { 0 }, &new);
             Change::set(keys::MAPPINGS.global(), all.join(","), says)
@@ -133,7 +136,8 @@ impl<'a> Case<'a, '_> {
     }
 
     fn new_queue(self, name: &str) -> Option<Lever> {
-        let (config, settings) = (self.engine.config(), self.engine.live.settings);
+        let config = self.engine.config();
+        let settings = self.engine.live.settings;
         let under = |parent: &Queue| format!("{}.{name}", parent.path);
         let capacity = |path: &str| self.citer().written(&keys::CAPACITY.on(path, ""));
         let half_made = config.queues.iter().map(under).chain([name.to_owned()]).find(|path| capacity(path).is_some());
@@ -145,7 +149,8 @@ impl<'a> Case<'a, '_> {
         let path = half_made
             .clone()
             .unwrap_or_else(|| if name.starts_with("root.") { name.to_owned() } else { under(config.root()) });
-        let (added, mut file) = (&[Wish { queue: path.clone(), percent }], Rewrite::new(settings));
+        let added = &[Wish { queue: path.clone(), percent }];
+        let mut file = Rewrite::new(settings);
         let total = Some(self.engine.partitions[0].total.clone());
         Resizing { added, resized: &[], from: &[], kept: &[], label: "", total }.apply(config, &mut file).ok()?;
         let says = match half_made {
@@ -207,8 +212,9 @@ impl<'a> Case<'a, '_> {
     }
 
     fn let_in(self, queue: &Queue) -> Vec<Option<Lever>> {
-        let (user, now, key) =
-            (self.user(), &queue.acl(Right::Submit).value, self.key_on(queue, &keys::SUBMIT_ACL, ""));
+        let user = self.user();
+        let now = &queue.acl(Right::Submit).value;
+        let key = self.key_on(queue, &keys::SUBMIT_ACL, "");
         let misplaced = self.engine.groups(user).iter().find(|group| now.users.contains(*group)).map(|group| {
             let mut acl = now.clone();
             acl.users.remove(group);
@@ -229,8 +235,10 @@ impl<'a> Case<'a, '_> {
 
     /// Raises the cluster's largest container and the queue's, whichever are too small.
     fn allocation(self, resource: usize, asked: i64) -> Option<Lever> {
-        let (config, queue) = (self.engine.config(), self.target());
-        let (cluster, step) = (&config.cluster, config.cluster.minimum_allocation[resource].max(1));
+        let config = self.engine.config();
+        let queue = self.target();
+        let cluster = &config.cluster;
+        let step = config.cluster.minimum_allocation[resource].max(1);
         let needed = (asked + step - 1) / step * step;
         let (wide, own) = match resource {
             MEMORY => (keys::MAXIMUM_MB.global(), &keys::ALLOCATION_MB),
@@ -240,7 +248,8 @@ impl<'a> Case<'a, '_> {
         let key_in = |queue: &Queue| {
             Some(self.citer().of_queue(queue).property(queue.maximum_allocation[resource].origin.property()?)?.key)
         };
-        let (mut values, mut places) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut places = Vec::new();
         let of_cluster = cluster.maximum_allocation[resource];
         let key = of_cluster.origin.property().and_then(|id| Some(self.citer().of_cluster().property(id)?.key));
         if of_cluster.value < asked {

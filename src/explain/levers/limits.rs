@@ -4,7 +4,7 @@ use super::{Change, Lever, Rank, counts_above};
 use crate::diagnostic::words::{self, decimal};
 use crate::engine::Refusal;
 use crate::explain::Case;
-use crate::hadoop::{Any, Key, MEMORY, Resources, keys};
+use crate::hadoop::{Key, MEMORY, Resources, keys};
 use crate::plan::shares::{Resizing, Wish};
 use crate::queues::Queue;
 use crate::settings::Rewrite;
@@ -20,7 +20,7 @@ fn steps_above(now: f32, step: f64, most: f64) -> impl Iterator<Item = f64> {
 }
 
 impl Case<'_, '_> {
-    pub(super) fn against_limit(self, refusal: &Refusal<Any>) -> Vec<Option<Lever>> {
+    pub(super) fn against_limit(self, refusal: &Refusal) -> Vec<Option<Lever>> {
         let (Some(leaf), Some((_, partition, wanted))) = (self.leaf(), self.engine.wanted(self.app)) else {
             return Vec::new();
         };
@@ -91,7 +91,9 @@ impl Case<'_, '_> {
     /// Each with whether its setting is below the default.
     pub(super) fn user_levers(self, queue: &Queue) -> Vec<(bool, Option<Lever>)> {
         let Some(leaf) = &queue.leaf else { return Vec::new() };
-        let (factor, least, weight) = (leaf.user_factor.value, leaf.user_percent.value, queue.user_weight(self.user()));
+        let factor = leaf.user_factor.value;
+        let least = leaf.user_percent.value;
+        let weight = queue.user_weight(self.user());
         let above = |all: &'static [f64], now: f32| {
             all.iter().copied().filter(move |&it| now >= 0.0 && it > f64::from(now) + 1e-6)
         };
@@ -118,9 +120,11 @@ impl Case<'_, '_> {
     }
 
     fn maximum(self, number: usize, partition: usize, wanted: &Resources) -> Option<Lever> {
-        let (queue, label, config) =
-            (self.queue(number).filter(|queue| !queue.is_root())?, self.label(partition), self.engine.config());
-        let (maximum, now) = (&queue.share(label)?.maximum, &self.engine.queues[number].slots[partition].maximum);
+        let queue = self.queue(number).filter(|queue| !queue.is_root())?;
+        let label = self.label(partition);
+        let config = self.engine.config();
+        let maximum = &queue.share(label)?.maximum;
+        let now = &self.engine.queues[number].slots[partition].maximum;
         let of_parent = &self.engine.queues[self.engine.queues[number].parent?].slots[partition].maximum;
         let is_taken_back = if config.preemption_disabled(queue) { ", and no preemption takes it back" } else { "" };
         let change = |value: String, size: &Resources| {
@@ -150,7 +154,8 @@ impl Case<'_, '_> {
 
     /// Gives the leaf and each ancestor that has none a part of a partition, from their siblings.
     fn share_of(self, leaf: &Queue, partition: usize) -> Option<Lever> {
-        let (config, label) = (self.engine.config(), self.label(partition));
+        let config = self.engine.config();
+        let label = self.label(partition);
         let has_some = |queue: &Queue| queue.share(label).is_some_and(|share| share.capacity.is_some());
         let lacking: Vec<&Queue> =
             config.lineage(leaf).filter(|queue| !queue.is_root() && !queue.is_created && !has_some(queue)).collect();
@@ -161,8 +166,8 @@ impl Case<'_, '_> {
                 queue: queue.path.clone(),
                 percent: if has_rival(queue) { percent } else { 100.0 },
             };
-            let (wishes, mut file): (Vec<Wish>, _) =
-                (lacking.iter().map(wish).collect(), Rewrite::new(self.engine.live.settings));
+            let wishes: Vec<Wish> = lacking.iter().map(wish).collect();
+            let mut file = Rewrite::new(self.engine.live.settings);
             let root = keys::CAPACITY.on("root", label);
             if !label.is_empty() && self.citer().written(&root).is_none() {
                 file.set(&root, "100");

@@ -123,7 +123,8 @@ impl Case<'_, '_> {
 
     /// Sets a number on a queue.
     fn raise(self, queue: &Queue, key: &Key, label: &str, value: impl ToString) -> Change {
-        let (name, value) = (self.key_on(queue, key, label), value.to_string());
+        let name = self.key_on(queue, key, label);
+        let value = value.to_string();
         let now = self
             .citer()
             .on(queue, key, label)

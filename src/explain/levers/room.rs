@@ -4,11 +4,11 @@ use super::{Act, Change, Lever, Rank};
 use crate::diagnostic::words::{self, decimal};
 use crate::engine::{Refusal, Why};
 use crate::explain::Case;
-use crate::hadoop::{Any, Calculator, Key, MEMORY, classes, keys};
+use crate::hadoop::{Calculator, Key, MEMORY, classes, keys};
 use crate::queues::Queue;
 
 impl<'a> Case<'a, '_> {
-    pub(super) fn for_room(self, refusal: &Refusal<Any>) -> Vec<Option<Lever>> {
+    pub(super) fn for_room(self, refusal: &Refusal) -> Vec<Option<Lever>> {
         let partition = match *refusal {
             Refusal::PartitionFull { partition, .. }
             | Refusal::RoomWithheld { partition, .. }
@@ -32,7 +32,8 @@ impl<'a> Case<'a, '_> {
 
     /// Each is offered once those before it are in place, and the search drops the ones that were not needed.
     fn preemption(self, rivals: &[&Queue]) -> Vec<Option<Lever>> {
-        let (config, citer) = (self.engine.config(), self.citer());
+        let config = self.engine.config();
+        let citer = self.citer();
         let switch = |key: &Key, value: bool, says: &str| {
             Lever::one(Rank::Preemption, Change::set(key.global(), value, says.to_owned()))
         };
@@ -72,7 +73,8 @@ impl<'a> Case<'a, '_> {
     fn cap(self, rival: &Queue, partition: usize) -> Option<Lever> {
         let label = self.label(partition);
         let share = rival.share(label).filter(|share| !share.maximum.text.starts_with('[') && !rival.is_absolute)?;
-        let (now, least) = (share.maximum.percent, share.capacity.percent);
+        let now = share.maximum.percent;
+        let least = share.capacity.percent;
         let left = 100.0 - 100.0 * self.engine.sizing.part(self.leaf()?, label).absolute_capacity;
         let is_open = |&percent: &f32| percent < now && percent >= least && percent < left.max(least + 4.9) + 0.01;
         let steps = (1..20).rev().map(|step| step as f32 * 5.0).filter(is_open);
@@ -93,7 +95,8 @@ impl<'a> Case<'a, '_> {
 
     /// Where AMs hold most of a partition, none has room for its tasks.
     fn fewer_ams(self, partition: usize) -> Option<Lever> {
-        let (leaf, label) = (self.leaf()?, self.label(partition));
+        let leaf = self.leaf()?;
+        let label = self.label(partition);
         let slot = &self.engine.queues[self.engine.apps[self.app].queue].slots[partition];
         let now = leaf
             .share(label)
@@ -140,7 +143,8 @@ impl<'a> Case<'a, '_> {
 
     /// Where some node has the memory, and lacks only vcores.
     fn memory_only(self, partition: usize) -> Option<Lever> {
-        let (engine, (_, _, wanted)) = (self.engine, self.engine.wanted(self.app)?);
+        let engine = self.engine;
+        let (_, _, wanted) = self.engine.wanted(self.app)?;
         let has_memory =
             engine.partitions[partition].nodes.iter().any(|&node| engine.nodes[node].free[MEMORY] >= wanted[MEMORY]);
         let change =

@@ -10,7 +10,6 @@ use super::waits::Waits;
 use super::{Played, table};
 use crate::diagnostic::words::count;
 use crate::engine::{App, Stage};
-use crate::hadoop::Shape;
 use crate::render::{Terminal, safe};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,8 +30,8 @@ impl Change {
 }
 
 /// By being accepted, then by when it finishes; for one that does not, by the containers it got and when it started.
-pub(super) fn change<S: Shape>(before: &Played<S>, after: &Played<S>, app: usize) -> Change {
-    let fortune = |played: &Played<S>| {
+pub(super) fn change(before: &Played, after: &Played, app: usize) -> Change {
+    let fortune = |played: &Played| {
         let app = &played.engine.apps[app];
         let [finished, started] = [app.master.finished_at, app.master.started_at].map(|at| at.map(Reverse));
         (
@@ -49,7 +48,7 @@ pub(super) fn change<S: Shape>(before: &Played<S>, after: &Played<S>, app: usize
     }
 }
 
-pub fn render<S: Shape>(before: &Played<S>, after: &Played<S>, terminal: Terminal) -> String {
+pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
     let apps = 0..before.engine.apps.len().min(after.engine.apps.len());
     let with = |wanted| apps.clone().filter(move |&app| change(before, after, app) == wanted);
     let (gains, loses) = (with(Change::Gains).count(), with(Change::Loses).count());
@@ -76,11 +75,10 @@ pub fn render<S: Shape>(before: &Played<S>, after: &Played<S>, terminal: Termina
         [before, after],
         terminal,
     );
-    let progress = |app: &App<S>| {
-        (app.stage != Stage::Rejected, app.master.started_at.is_some(), app.master.finished_at.is_some())
-    };
+    let progress =
+        |app: &App| (app.stage != Stage::Rejected, app.master.started_at.is_some(), app.master.finished_at.is_some());
     let gets_further =
-        |a: &Played<S>, b: &Played<S>, app: usize| progress(&a.engine.apps[app]) > progress(&b.engine.apps[app]);
+        |a: &Played, b: &Played, app: usize| progress(&a.engine.apps[app]) > progress(&b.engine.apps[app]);
     text += &section(
         &format!("Held up only by {}", after.name),
         &groups(&after.engine, apps.clone().filter(|&app| gets_further(before, after, app))),
@@ -91,7 +89,7 @@ pub fn render<S: Shape>(before: &Played<S>, after: &Played<S>, terminal: Termina
         &groups(&before.engine, apps.filter(|&app| gets_further(after, before, app))),
         terminal,
     );
-    let refused = |played: &Played<S>| played.engine.requests.iter().filter(|request| request.outcome.is_err()).count();
+    let refused = |played: &Played| played.engine.requests.iter().filter(|request| request.outcome.is_err()).count();
     let requests = (refused(before) != refused(after))
         .then(|| format!("Refused requests: {} → {}.", refused(before), refused(after)));
     let legend = "An application gains if it is accepted, finishes sooner, or else gets more containers or starts sooner. WAIT \
@@ -106,17 +104,12 @@ pub fn render<S: Shape>(before: &Played<S>, after: &Played<S>, terminal: Termina
     text
 }
 
-fn by<S: Shape>(
-    noun: &str,
-    apps: impl Iterator<Item = (String, usize)>,
-    runs: [&Played<S>; 2],
-    terminal: Terminal,
-) -> String {
+fn by(noun: &str, apps: impl Iterator<Item = (String, usize)>, runs: [&Played; 2], terminal: Terminal) -> String {
     let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     apps.for_each(|(name, app)| groups.entry(name).or_default().push(app));
     let row = |(name, numbers): (String, Vec<usize>)| {
         let with = |wanted| numbers.iter().filter(|&&app| change(runs[0], runs[1], app) == wanted).count().to_string();
-        let both = |figure: &dyn Fn(Vec<&App<S>>, u32) -> String| {
+        let both = |figure: &dyn Fn(Vec<&App>, u32) -> String| {
             let [old, new] = runs
                 .map(|run| figure(numbers.iter().map(|&app| &run.engine.apps[app]).collect(), run.last.unwrap_or(0)));
             if old == new { old } else { format!("{old} → {new}") }

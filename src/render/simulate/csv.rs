@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use crate::engine::Engine;
-use crate::hadoop::Shape;
 use crate::render::sheet::{self, as_text};
 
 const AMOUNTS: [&str; 5] = ["used", "pending", "reserved", "guaranteed", "maximum"];
@@ -16,14 +15,14 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn new<S: Shape>(engine: &Engine<S>) -> Self {
+    pub fn new(engine: &Engine) -> Self {
         let names = engine.config().cluster.types.names();
         let amounts = AMOUNTS.iter().flat_map(|amount| names.iter().map(move |name| format!("{amount}_{name}")));
         let header = ["second", "queue", "partition"].map(String::from).into_iter().chain(amounts);
         Self { rows: vec![header.collect()], ..Self::default() }
     }
 
-    pub fn observe<S: Shape>(&mut self, engine: &Engine<S>, queue: usize, second: u32, is_last: bool) {
+    pub fn observe(&mut self, engine: &Engine, queue: usize, second: u32, is_last: bool) {
         let state = &engine.queues[queue];
         for (at, (slot, partition)) in
             state.slots.iter().zip(&engine.partitions).enumerate().filter(|(_, (_, it))| it.is_declared)

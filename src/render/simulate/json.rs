@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 use super::{Played, against, trace};
 use crate::engine::{Allocation, Booked, Engine, Stage, TraceEntry, Why};
 use crate::explain::Reasons;
-use crate::hadoop::{MEMORY, Resources, Shape, VCORES};
+use crate::hadoop::{MEMORY, Resources, VCORES};
 use crate::queues::Queue;
 use crate::render::{JSON_VERSION, json_line, json_text, queues};
 
 #[derive(Serialize)]
 #[serde(bound = "")]
-struct Document<'a, S: Shape> {
+struct Document<'a> {
     version: u32,
     path: &'a str,
     hadoop: &'static str,
@@ -27,9 +27,9 @@ struct Document<'a, S: Shape> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     reservations: Vec<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    allocations: Option<Vec<Row<'a, S>>>,
+    allocations: Option<Vec<Row<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    against: Option<Box<Document<'a, S>>>,
+    against: Option<Box<Document<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     changes: Option<Vec<Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,9 +66,9 @@ struct Progress<'a> {
 }
 
 /// There may be millions of these, so they are written without a value being built for each.
-struct Row<'a, S>(&'a Engine<'a, S>, &'a Allocation<S>);
+struct Row<'a>(&'a Engine<'a>, &'a Allocation);
 
-impl<S: Shape> Serialize for Row<'_, S> {
+impl Serialize for Row<'_> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
         let (Self(engine, allocation), mut map) = (self, serializer.serialize_map(None)?);
         map.serialize_entry("at", &allocation.at)?;
@@ -102,11 +102,11 @@ impl List {
         format!("{lead}\n    {}", json_line(row))
     }
 
-    pub fn allocation<S: Shape>(&mut self, engine: &Engine<S>, allocation: &Allocation<S>) -> String {
+    pub fn allocation(&mut self, engine: &Engine, allocation: &Allocation) -> String {
         self.row(&Row(engine, allocation))
     }
 
-    pub fn decision<S: Shape>(&mut self, engine: &Engine<S>, entry: &TraceEntry<S>) -> String {
+    pub fn decision(&mut self, engine: &Engine, entry: &TraceEntry) -> String {
         self.row(&trace::json(engine, entry))
     }
 
@@ -115,7 +115,7 @@ impl List {
     }
 }
 
-pub fn document<S: Shape>(played: &Played<S>, other: Option<&Played<S>>, cgroups: Option<Value>) -> String {
+pub fn document(played: &Played, other: Option<&Played>, cgroups: Option<Value>) -> String {
     let changes = other.map(|other| {
         let change = |app: usize| Some(json!({ "app": played.engine.apps[app].submission.name, "change": against::change(played, other, app).name()? }));
         (0..played.engine.apps.len().min(other.engine.apps.len())).filter_map(change).collect()
@@ -123,7 +123,7 @@ pub fn document<S: Shape>(played: &Played<S>, other: Option<&Played<S>>, cgroups
     json_text(&Document { against: other.map(|other| Box::new(of_run(other))), changes, cgroups, ..of_run(played) })
 }
 
-fn of_run<'a, S: Shape>(Played { name, engine, last, .. }: &'a Played<'a, S>) -> Document<'a, S> {
+fn of_run<'a>(Played { name, engine, last, .. }: &'a Played<'a>) -> Document<'a> {
     let requests = engine.requests.iter().map(|request| {
         let mut row = json!({ "at": request.at, "kind": request.kind, "accepted": request.outcome.is_ok() });
         request
@@ -156,13 +156,13 @@ fn of_run<'a, S: Shape>(Played { name, engine, last, .. }: &'a Played<'a, S>) ->
     }
 }
 
-fn booking<S: Shape>(engine: &Engine<S>, number: usize, booked: &Booked) -> Value {
+fn booking(engine: &Engine, number: usize, booked: &Booked) -> Value {
     let stretch = |(from, to, size): (i64, i64, &Resources)| json!({ "from": from / 1000, "to": to / 1000, "memory": size[MEMORY], "vcores": size[VCORES] });
     let holds: Value = booked.holds.stretches().map(stretch).collect();
     json!({ "name": engine.setup.workload.bookings[number].name, "holds": holds, "dropped_at": booked.dropped_at })
 }
 
-fn queue<S: Shape>(engine: &Engine<S>, queue: &Queue) -> Value {
+fn queue(engine: &Engine, queue: &Queue) -> Value {
     let (config, sizing, number) = (engine.config(), &engine.sizing, engine.live.serial(queue.id));
     let (state, mut row) = (&engine.queues[number], queues::row(config, sizing, queue, true));
     row["state"] = engine.live.state(queue.id).name().into();
@@ -191,7 +191,7 @@ fn queue<S: Shape>(engine: &Engine<S>, queue: &Queue) -> Value {
     row
 }
 
-fn app<'a, S: Shape>(engine: &'a Engine<S>, number: usize) -> App<'a> {
+fn app<'a>(engine: &'a Engine, number: usize) -> App<'a> {
     let (app, reasons, why) = (&engine.apps[number], Reasons(engine), engine.why(number));
     let progress = (app.stage != Stage::Rejected).then(|| Progress {
         queue: engine.recorded_queue(number),

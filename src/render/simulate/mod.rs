@@ -10,14 +10,13 @@ mod waits;
 
 use super::table;
 use crate::engine::{Engine, Usage};
-use crate::hadoop::Any;
 
 /// A run that is over.
-pub struct Played<'w, S = Any> {
+pub struct Played<'w> {
     /// The scenario or the configuration, as the operator named it.
     pub name: String,
-    pub engine: Engine<'w, S>,
-    pub usage: Usage<S>,
+    pub engine: Engine<'w>,
+    pub usage: Usage,
     /// Kept only for a page.
     pub history: html::History,
     /// `None` when no second was played.

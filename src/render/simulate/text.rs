@@ -12,7 +12,7 @@ use crate::diagnostic::words::{self, count};
 use crate::engine::{App, Engine, Stage};
 use crate::explain::Reasons;
 use crate::forms::MODELLED;
-use crate::hadoop::{Calculator, MEMORY, Resources, Shape, VCORES};
+use crate::hadoop::{Calculator, MEMORY, Resources, VCORES};
 use crate::render::{Terminal, safe};
 
 const BLOCKS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -20,7 +20,7 @@ const SPARK_WIDTHS: (usize, usize) = (14, 60);
 /// How many groups of applications each list shows.
 const MOST_GROUPS: usize = 20;
 
-pub fn render<S: Shape>(played: &Played<S>, terminal: Terminal) -> String {
+pub fn render(played: &Played, terminal: Terminal) -> String {
     let mut text = terminal.paragraph("", &title(played));
     let engine = &played.engine;
     if !engine.apps.is_empty() {
@@ -36,7 +36,7 @@ pub fn render<S: Shape>(played: &Played<S>, terminal: Terminal) -> String {
     text
 }
 
-pub(super) fn title<S: Shape>(Played { name, engine, last, .. }: &Played<S>) -> String {
+pub(super) fn title(Played { name, engine, last, .. }: &Played) -> String {
     let states = Stage::NAMES
         .iter()
         .rev()
@@ -49,14 +49,14 @@ pub(super) fn title<S: Shape>(Played { name, engine, last, .. }: &Played<S>) -> 
         "{name} on Hadoop {}, {} and {}, played for {}: {}{states}, {}.",
         engine.config().release,
         count(engine.live_nodes, "node"),
-        Reasons(engine).amounts(&engine.sizing.cluster.cast()),
+        Reasons(engine).amounts(&engine.sizing.cluster.clone()),
         time::text(last.unwrap_or(0)),
         count(engine.apps.len(), "application"),
         count(engine.containers_allocated, "container"),
     )
 }
 
-fn legend<S: Shape>(engine: &Engine<S>) -> String {
+fn legend(engine: &Engine) -> String {
     let vcores = if engine.config().calculator() == Calculator::Dominant {
         " Sizes are memory/vcores, and the line follows the scarcer."
     } else {
@@ -68,7 +68,7 @@ fn legend<S: Shape>(engine: &Engine<S>) -> String {
     )
 }
 
-pub(super) fn caveats<S: Shape>(played: &Played<S>) -> Vec<String> {
+pub(super) fn caveats(played: &Played) -> Vec<String> {
     let engine = &played.engine;
     let is_asynchronous = engine.live.tuning.is_asynchronous.then(|| {
         "This cluster schedules asynchronously. The limits are the same, but these times assume scheduling on heartbeats, \
@@ -95,7 +95,7 @@ pub(super) fn caveats<S: Shape>(played: &Played<S>) -> Vec<String> {
         .collect()
 }
 
-fn size<S: Shape>(engine: &Engine<S>, amounts: &Resources<S>) -> String {
+fn size(engine: &Engine, amounts: &Resources) -> String {
     let memory = words::memory(amounts[MEMORY]);
     if engine.config().calculator() == Calculator::Dominant { format!("{memory}/{}", amounts[VCORES]) } else { memory }
 }
@@ -108,7 +108,7 @@ fn spark(levels: &[f32]) -> String {
         .collect()
 }
 
-fn use_table<S: Shape>(Played { engine, usage, last, .. }: &Played<S>, partition: usize, terminal: Terminal) -> String {
+fn use_table(Played { engine, usage, last, .. }: &Played, partition: usize, terminal: Terminal) -> String {
     let is_busy = |queue: usize| {
         usage
             .of(queue, partition)
@@ -117,7 +117,7 @@ fn use_table<S: Shape>(Played { engine, usage, last, .. }: &Played<S>, partition
     let mut queues: Vec<_> =
         (0..engine.queues.len()).filter_map(|queue| Some((&engine.queues[queue], is_busy(queue)?))).collect();
     queues.sort_by_key(|(queue, _)| &queue.path);
-    let row = |(queue, series): &(&crate::engine::QueueState<S>, &crate::engine::Series<S>)| {
+    let row = |(queue, series): &(&crate::engine::QueueState, &crate::engine::Series)| {
         let slot = &queue.slots[partition];
         let sizes = [&series.peak, &slot.guaranteed, &slot.maximum].map(|amounts| size(engine, amounts));
         [safe(&queue.path), String::new()].into_iter().chain(sizes).collect()
@@ -148,12 +148,12 @@ pub(super) fn heading_line(text: &str, terminal: Terminal) -> String {
 }
 
 /// For each queue: its applications, those finished, three waits, and the containers preempted.
-pub(super) fn wait_rows<S: Shape>(Played { engine, last, .. }: &Played<S>) -> Vec<Vec<String>> {
-    let mut by_queue: BTreeMap<&str, Vec<&App<S>>> = BTreeMap::new();
+pub(super) fn wait_rows(Played { engine, last, .. }: &Played) -> Vec<Vec<String>> {
+    let mut by_queue: BTreeMap<&str, Vec<&App>> = BTreeMap::new();
     for app in engine.apps.iter().filter(|app| app.stage != Stage::Rejected) {
         by_queue.entry(&engine.queues[app.queue].path).or_default().push(app);
     }
-    let row = |(path, apps): (&str, Vec<&App<S>>)| {
+    let row = |(path, apps): (&str, Vec<&App>)| {
         let waits = Waits::to_start(apps.iter().copied(), last.unwrap_or(0));
         let finished = apps.iter().filter(|app| app.master.finished_at.is_some()).count();
         let counts = [safe(path), apps.len().to_string(), finished.to_string()];
@@ -167,7 +167,7 @@ pub(super) fn wait_rows<S: Shape>(Played { engine, last, .. }: &Played<S>) -> Ve
     by_queue.into_iter().map(row).collect()
 }
 
-fn wait_table<S: Shape>(played: &Played<S>, terminal: Terminal) -> String {
+fn wait_table(played: &Played, terminal: Terminal) -> String {
     let rows = wait_rows(played);
     let header = ["QUEUE", "APPS", "FINISHED", "MEDIAN WAIT", "95%", "WORST", "PREEMPTED"];
     if rows.is_empty() {
@@ -177,9 +177,9 @@ fn wait_table<S: Shape>(played: &Played<S>, terminal: Terminal) -> String {
     }
 }
 
-pub(super) fn lists<S: Shape>(Played { engine, .. }: &Played<S>) -> [(&'static str, Vec<String>); 5] {
+pub(super) fn lists(Played { engine, .. }: &Played) -> [(&'static str, Vec<String>); 5] {
     let refused = engine.requests.iter().filter_map(|request| Reasons(engine).refused(request));
-    let of = |is_listed: fn(&App<S>) -> bool| {
+    let of = |is_listed: fn(&App) -> bool| {
         groups(engine, (0..engine.apps.len()).filter(|&app| is_listed(&engine.apps[app])))
     };
     [
@@ -203,7 +203,7 @@ pub(super) fn section(heading: &str, items: &[String], terminal: Terminal) -> St
 }
 
 /// One item for the applications of which the same is to be said.
-pub(super) fn groups<S: Shape>(engine: &Engine<S>, apps: impl Iterator<Item = usize>) -> Vec<String> {
+pub(super) fn groups(engine: &Engine, apps: impl Iterator<Item = usize>) -> Vec<String> {
     let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     apps.for_each(|app| groups.entry(standing(engine, app)).or_default().push(app));
     let mut groups: Vec<(String, Vec<usize>)> = groups.into_iter().collect();
@@ -214,7 +214,7 @@ pub(super) fn groups<S: Shape>(engine: &Engine<S>, apps: impl Iterator<Item = us
     groups.into_iter().map(item).collect()
 }
 
-fn standing<S: Shape>(engine: &Engine<S>, number: usize) -> String {
+fn standing(engine: &Engine, number: usize) -> String {
     let app = &engine.apps[number];
     let queue = &engine.queues[app.queue].path;
     match (engine.why(number), app.stage) {

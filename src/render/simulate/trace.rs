@@ -5,16 +5,15 @@ use serde_json::{Value, json};
 use crate::cluster::time;
 use crate::engine::{Decision, Ending, Engine, TraceEntry};
 use crate::explain::Reasons;
-use crate::hadoop::Shape;
 use crate::render::safe;
 
-pub fn line<S: Shape>(engine: &Engine<S>, entry: &TraceEntry<S>) -> String {
+pub fn line(engine: &Engine, entry: &TraceEntry) -> String {
     let (kind, text) = describe(engine, entry);
     safe(format!("{:>7} {} {kind} {text}", time::text(entry.at), engine.apps[entry.app].submission.name).trim_end())
         + "\n"
 }
 
-pub(super) fn json<S: Shape>(engine: &Engine<S>, entry: &TraceEntry<S>) -> Value {
+pub(super) fn json(engine: &Engine, entry: &TraceEntry) -> Value {
     let (kind, text) = describe(engine, entry);
     let mut row = json!({ "at": entry.at, "app": engine.apps[entry.app].submission.name, "kind": kind, "text": text });
     if let Decision::PassedOver(refusal) = &entry.decision {
@@ -23,7 +22,7 @@ pub(super) fn json<S: Shape>(engine: &Engine<S>, entry: &TraceEntry<S>) -> Value
     row
 }
 
-fn describe<S: Shape>(engine: &Engine<S>, entry: &TraceEntry<S>) -> (&'static str, String) {
+fn describe(engine: &Engine, entry: &TraceEntry) -> (&'static str, String) {
     let (reasons, app, queue) = (Reasons(engine), &engine.apps[entry.app], &engine.queues[entry.queue].path);
     let on = |size, node: &usize| format!("{} on {}", reasons.amounts(size), engine.node_name(*node));
     match &entry.decision {

@@ -6,7 +6,6 @@ use crate::diagnostic::{Finding, Sources};
 use crate::engine::{Engine, Stage};
 use crate::expect::{self, Actual, Amount, Claim, Expectation, Outcome, Subject};
 use crate::explain::Reasons;
-use crate::hadoop::Shape;
 use crate::render::Located;
 
 pub struct Case {
@@ -25,7 +24,7 @@ pub struct Failure {
 }
 
 impl Case {
-    pub fn new<S: Shape>(engine: &Engine<S>, expectation: &Expectation, outcome: &Outcome<S>) -> Self {
+    pub fn new(engine: &Engine, expectation: &Expectation, outcome: &Outcome) -> Self {
         let expected = expected(expectation);
         let failure = outcome.failure.as_ref().map(|failure| {
             let others = if outcome.failures > 1 {
@@ -56,7 +55,7 @@ impl Case {
     }
 
     /// After a refused refresh, the other expectations are judged on queues that were not meant.
-    pub fn of_refreshes<'a, S: Shape>(engine: &'a Engine<S>) -> impl Iterator<Item = Self> + 'a {
+    pub fn of_refreshes<'a>(engine: &'a Engine) -> impl Iterator<Item = Self> + 'a {
         let reasons = Reasons(engine);
         engine.requests.iter().filter(|request| request.kind == "refresh").filter_map(move |request| {
             let expected = format!("{} at {} is accepted", reasons.request(request), time::text(request.at));
@@ -99,7 +98,7 @@ fn expected(expectation: &Expectation) -> String {
     format!("{subject} {claim}{}", expectation.at.map_or(String::new(), |at| format!(" at {}", time::text(at))))
 }
 
-fn actual<S: Shape>(engine: &Engine<S>, expectation: &Expectation, failure: &expect::Failure<S>) -> String {
+fn actual(engine: &Engine, expectation: &Expectation, failure: &expect::Failure) -> String {
     let subject = failure.app.map_or("it", |app| &engine.setup.workload.apps[app].name);
     let at = time::text(failure.at);
     let fact = match &failure.actual {
@@ -121,7 +120,7 @@ fn actual<S: Shape>(engine: &Engine<S>, expectation: &Expectation, failure: &exp
     format!("{subject} {fact}")
 }
 
-fn lateness<S: Shape>(engine: &Engine<S>, app: usize, claim: &Claim) -> String {
+fn lateness(engine: &Engine, app: usize, claim: &Claim) -> String {
     let app = &engine.apps[app];
     let (verb, reached) = if matches!(claim, Claim::StartsWithin(_)) {
         ("started", app.master.started_at)
@@ -137,7 +136,7 @@ fn lateness<S: Shape>(engine: &Engine<S>, app: usize, claim: &Claim) -> String {
     }
 }
 
-fn because<S: Shape>(engine: &Engine<S>, expectation: &Expectation, failure: &expect::Failure<S>) -> Option<String> {
+fn because(engine: &Engine, expectation: &Expectation, failure: &expect::Failure) -> Option<String> {
     match (&failure.because, &failure.actual, &expectation.claim) {
         (_, Actual::Holds { maximum, .. }, Claim::HoldsAtMost(_)) => {
             Some(format!("it asked for more, and the queue's maximum of {} allows it", words::memory(*maximum)))

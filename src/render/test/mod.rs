@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::{JSON_VERSION, json_text};
 use crate::engine::Engine;
 use crate::explain::Reasons;
-use crate::hadoop::{Release, Shape};
+use crate::hadoop::Release;
 
 /// One scenario on one release.
 pub struct Suite {
@@ -41,7 +41,7 @@ impl Suite {
 }
 
 /// The bookings, kills and moves that Hadoop refused, which a scenario may well mean to show.
-pub fn refused_actions<'a, S: Shape>(engine: &'a Engine<S>) -> impl Iterator<Item = String> + 'a {
+pub fn refused_actions<'a>(engine: &'a Engine) -> impl Iterator<Item = String> + 'a {
     engine
         .requests
         .iter()

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use crate::engine::{Curve, Engine, Stage, Why};
 use crate::explain::Reasons;
-use crate::hadoop::Shape;
 
 /// An application that goes back and forth more often than this stays with its last reason.
 const MOST_SPELLS: usize = 60;
@@ -40,7 +39,7 @@ pub(super) struct Spell {
 }
 
 impl History {
-    pub fn observe_queue<S: Shape>(&mut self, engine: &Engine<S>, queue: usize, second: u32) {
+    pub fn observe_queue(&mut self, engine: &Engine, queue: usize, second: u32) {
         let state = &engine.queues[queue];
         for (partition, slot) in state.slots.iter().enumerate().filter(|_| state.is_leaf || queue == 0) {
             for resource in (0..engine.config().calculator().counted(&slot.used))
@@ -55,7 +54,7 @@ impl History {
         }
     }
 
-    pub fn observe_apps<S: Shape>(&mut self, engine: &Engine<S>, second: u32) {
+    pub fn observe_apps(&mut self, engine: &Engine, second: u32) {
         self.unfinished.extend(self.apps.len()..engine.apps.len());
         self.apps.resize_with(engine.apps.len(), Life::default);
         self.unfinished.retain(|&number| {
@@ -66,7 +65,7 @@ impl History {
 }
 
 impl Life {
-    fn observe<S: Shape>(&mut self, engine: &Engine<S>, number: usize, second: u32) {
+    fn observe(&mut self, engine: &Engine, number: usize, second: u32) {
         let app = &engine.apps[number];
         if std::mem::replace(&mut self.preemptions, app.preemptions) < app.preemptions
             && self.preempted_at.len() < MOST_PREEMPTIONS

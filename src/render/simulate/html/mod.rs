@@ -7,16 +7,15 @@ mod timeline;
 pub use history::History;
 
 use super::{Played, text};
-use crate::hadoop::Shape;
 use crate::render::html::{self, escape};
 
 /// A list shows this many groups of applications.
 const MOST_GROUPS: usize = 100;
 
 /// Several runs are the same work on other configurations.
-pub fn render<S: Shape>(runs: &[Played<S>], remarks: &[String]) -> String {
+pub fn render(runs: &[Played], remarks: &[String]) -> String {
     let length = runs.iter().filter_map(|played| played.last).max().unwrap_or(0) + 1;
-    let run = |played: &Played<S>| {
+    let run = |played: &Played| {
         let header = ["Queue", "Applications", "Finished", "Median wait", "95%", "Worst", "Containers preempted"];
         let waits = text::wait_rows(played).into_iter().map(|row| row.iter().map(|cell| escape(cell)).collect());
         let list = |(heading, items): (&str, Vec<String>)| {

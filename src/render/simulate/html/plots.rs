@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
-use crate::hadoop::{MEMORY, Shape};
+use crate::hadoop::MEMORY;
 use crate::render::html::{self, FILLS, escape};
 use crate::render::simulate::Played;
 
@@ -103,14 +103,14 @@ fn dashes(text: &str) -> (String, String) {
     ("<path class=\"limit\" d=\"M0 8H28\"/>".to_owned(), text.to_owned())
 }
 
-pub fn render<S: Shape>(played: &Played<S>, length: u32) -> String {
+pub fn render(played: &Played, length: u32) -> String {
     let plots: BTreeSet<(usize, usize)> =
         played.history.curves.keys().map(|&(partition, resource, _)| (partition, resource)).collect();
     plots.into_iter().filter_map(|plot| section(played, plot, length)).collect()
 }
 
-fn section<S: Shape>(
-    Played { engine, history, .. }: &Played<S>,
+fn section(
+    Played { engine, history, .. }: &Played,
     (partition, resource): (usize, usize),
     length: u32,
 ) -> Option<String> {

@@ -4,7 +4,6 @@ use super::history::{Life, Spell};
 use crate::cluster::time;
 use crate::diagnostic::words::count;
 use crate::engine::Stage;
-use crate::hadoop::Shape;
 use crate::render::html::{self, escape};
 use crate::render::simulate::Played;
 
@@ -14,7 +13,7 @@ fn is_wait(spell: &Spell) -> bool {
     !spell.is_running || spell.reason.is_some()
 }
 
-pub fn render<S: Shape>(Played { engine, history, .. }: &Played<S>, length: u32) -> String {
+pub fn render(Played { engine, history, .. }: &Played, length: u32) -> String {
     let waited = |life: &Life| {
         life.spans(length).filter(|(spell, _)| is_wait(spell)).map(|(spell, end)| end - spell.from).sum::<u32>()
     };
