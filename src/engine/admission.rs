@@ -69,14 +69,14 @@ impl<'w> Engine<'w> {
         let placed = placed.map_err(|Misplaced(mapping)| Rejection::PlacementRejected(mapping))?;
         // The first tests go by one name for the queue, and the scheduler by another.
         let first_name = match &placed {
-            Some(placed) if self.release.has_mapping_rules() && !placed.leaf.eq_ignore_ascii_case(who.queue) => {
+            Some(placed) if self.release.submits_by_mapped_path() && !placed.leaf.eq_ignore_ascii_case(who.queue) => {
                 placed.path()
             }
             Some(placed) if !placed.leaf.eq_ignore_ascii_case(who.queue) => placed.leaf.clone(),
             _ => who.queue.to_owned(),
         };
         let name =
-            placed.as_ref().filter(|_| self.release.has_mapping_rules()).map_or(first_name.clone(), Placed::path);
+            placed.as_ref().filter(|_| self.release.submits_by_mapped_path()).map_or(first_name.clone(), Placed::path);
         let queue = config.find_as_hadoop(&first_name).one();
         let am_pool = queue.and_then(|queue| Some(queue.tenant.as_ref()?.pools[1].value.as_str()));
         let (am_size, am_label) =
@@ -96,13 +96,13 @@ impl<'w> Engine<'w> {
         if has_acls {
             self.check_access(
                 user,
-                if self.release.has_mapping_rules() { found } else { queue },
+                if self.release.submits_by_mapped_path() { found } else { queue },
                 placed.as_ref(),
                 &to_create,
             )?;
         }
         let queue_name =
-            found.filter(|_| self.release.has_mapping_rules()).map_or(name.clone(), |queue| queue.path.clone());
+            found.filter(|_| self.release.submits_by_mapped_path()).map_or(name.clone(), |queue| queue.path.clone());
         let app = &mut self.apps[number];
         app.is_on_record = true;
         app.queue_name = queue_name;

@@ -172,7 +172,7 @@ impl<'w> Engine<'w> {
         self.enter_leaf(leaf, &app.submission.user).map_err(Unfulfilled::Target)?;
         self.transfer(number, leaf);
         self.apps[number].queue_name =
-            if self.release.has_mapping_rules() { self.queues[leaf].path.clone() } else { to.to_owned() };
+            if self.release.submits_by_mapped_path() { self.queues[leaf].path.clone() } else { to.to_owned() };
         self.apps[number].stored_queue = Some(to.to_owned());
         self.record(number, |_| Decision::Moved);
         Ok(())

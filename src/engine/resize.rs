@@ -75,12 +75,12 @@ impl Engine<'_> {
                 self.queues[leaf].reach = self.cluster.clone();
                 self.queues[leaf].users.invalidate();
                 self.unsettle(leaf);
-                if !self.release.queues_size_themselves() {
+                if self.release.activates_before_resizing() {
                     self.activate(leaf);
                 }
             }
         }
-        if !self.release.queues_size_themselves() {
+        if self.release.sizes_leaf_when_entitled() {
             let entitled = self.live.size_entitled_leaves(&self.sizing);
             if !entitled.is_empty() {
                 self.take_sizes();
@@ -118,7 +118,7 @@ impl Engine<'_> {
         if let Some(home) = home.filter(|_| self.config().queues.len() > count) {
             self.follow_tree();
             let home = self.live.serial(home);
-            if self.release.queues_size_themselves() {
+            if self.release.resizes_parent_after_creation() {
                 // For each new queue, Hadoop starts from the parent as if that had the whole cluster, or outside legacy
                 // mode one level up.
                 let top = |engine: &Self, parent: usize| {
@@ -184,7 +184,7 @@ impl Engine<'_> {
         let Some(queue) = self.queues[number].id.map(|id| &config[id]) else { return };
         let part = self.sizing.part(queue, label);
         let rule = self.limits(number).map(|limits| limits.user_rule(label));
-        let yardstick = if self.release.has_absolute_resources() {
+        let yardstick = if self.release.keeps_effective_resources() {
             part.guaranteed.clone()
         } else {
             total.times(part.absolute_capacity)
@@ -211,8 +211,8 @@ impl Engine<'_> {
             Some((child, absolute, self.sizing.part(queue, label).absolute_capacity))
         };
         let mut children: Vec<_> = self.queues[parent].children.iter().filter_map(size).collect();
-        let by_amounts =
-            self.release.queues_size_themselves() || children.iter().all(|(_, absolute, _)| absolute.is_some());
+        let by_amounts = self.release.orders_mixed_siblings_by_amounts()
+            || children.iter().all(|(_, absolute, _)| absolute.is_some());
         children.sort_by(|(_, a, share), (_, b, other)| match (a, b) {
             (a, b) if by_amounts && (a.is_some() || b.is_some()) => b.cmp(a),
             _ => other.total_cmp(share),

@@ -1,6 +1,6 @@
 //! What is true of Hadoop, whatever the file says.
 //!
-//! [`Release`] names the ways in which releases differ. [`keys`] declares every property once. [`java`] reads values
+//! A [`Profile`] says how one Hadoop differs from another. [`keys`] declares every property once. [`java`] reads values
 //! as the JVM does. [`Resources`] are amounts of memory, vcores and custom resources, and a [`Calculator`] compares
 //! and rounds them.
 
@@ -15,5 +15,5 @@ pub mod units;
 
 pub use calculator::Calculator;
 pub use key::{Applied, Inherit, Key, LABEL_INFIX, PREFIX, Scope, USER_INFIX, ValueKind, full_key, is_scheduler_key};
-pub use release::{Asked, NamedRelease, Release, UnknownRelease};
+pub use release::{Asked, Fact, NamedRelease, Profile, Release, UnknownRelease, Version};
 pub use resources::{MEMORY, ResourceTypes, Resources, VCORES};

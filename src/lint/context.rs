@@ -208,7 +208,7 @@ impl<'a> Context<'a> {
     /// A leaf's guarantee and maximum before they are rounded to containers, which 2.10 does at once.
     pub fn unrounded(&self, limits: &Limits, label: &str) -> [Resources; 2] {
         let (part, total) = (limits.sizing.part(limits.queue, label), limits.sizing.total(label));
-        match self.config.release.has_absolute_resources() {
+        match self.config.profile.keeps_effective_resources() {
             true => [part.guaranteed.clone(), part.maximum.clone()],
             false => [part.absolute_capacity, part.absolute_maximum].map(|share| total.times(share)),
         }

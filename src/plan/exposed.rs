@@ -71,5 +71,5 @@ fn creates_again([before, after]: [&Config; 2], [queue, twin]: [&Queue; 2], hide
         after.placement.mappings.iter().any(|new| new.subject == old.subject && new.can_reach(after, twin))
     };
     let is_mapped = !hides_mappings || after.placement.mappings.iter().any(|it| it.can_reach(after, twin));
-    twin.creates_queues() && (after.release.has_mapping_rules() || is_mapped && leading_there.all(is_kept))
+    twin.creates_queues() && (after.profile.submits_by_mapped_path() || is_mapped && leading_there.all(is_kept))
 }

@@ -57,10 +57,10 @@ impl Stored {
             let names = match &app.stored_queue {
                 Some(name) => [name, name],
                 // A mapping has sent it there, and older releases store the leaf's name alone.
-                None if listed.kind.value == QueueKind::Managed && !config.release.has_mapping_rules() => {
+                None if listed.kind.value == QueueKind::Managed && !config.profile.submits_by_mapped_path() => {
                     [&leaf.name; 2]
                 }
-                None if !config.release.has_full_paths() => [&named.name; 2],
+                None if !config.profile.has_full_paths() => [&named.name; 2],
                 None if named.is_created || config.has_ambiguous_short_name(named) => [&named.path; 2],
                 None => [&named.path, &named.name],
             };

@@ -77,7 +77,7 @@ impl Refresh {
             _ => None,
         };
         let mut caveats: Vec<String> = diff::of_scheduler(old, new).into_iter().filter_map(need).collect();
-        if Tuning::stops_preemption(reread, old.release) {
+        if Tuning::stops_preemption(reread, after.config.profile) {
             caveats.push("Preemption stops: each round fails on a setting that Hadoop cannot read.".to_owned());
         }
         Self { unapplied: unapplied(old, after, new), caveats, ..Self::default() }

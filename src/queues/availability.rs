@@ -2,7 +2,7 @@
 
 use super::Sourced;
 use super::reader::{At, SettingsReader};
-use crate::hadoop::{Key, Release, keys};
+use crate::hadoop::{Key, Profile, keys};
 use crate::settings::Settings;
 
 /// Where a ResourceManager finds the scheduler's settings.
@@ -26,8 +26,8 @@ pub struct Availability {
 }
 
 impl Availability {
-    pub fn read(settings: &Settings, release: Release) -> Self {
-        let reader = &mut SettingsReader::new(settings, release);
+    pub fn read(settings: &Settings, profile: impl Into<Profile>) -> Self {
+        let reader = &mut SettingsReader::new(settings, profile.into());
         let may_be_on = |switch: Sourced<bool>| switch.value || switch.origin.is_default() && !settings.has_whole_site;
         let fail_fast = Self::fail_fast_key(reader);
         Self {

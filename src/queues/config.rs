@@ -8,7 +8,7 @@ use super::lookup::Names;
 use super::placement::Placement;
 use super::{Acl, Capacity, Origin, Part, QueueSettings, Sourced, Template, TemplateKind};
 use crate::diagnostic::Span;
-use crate::hadoop::{Calculator, LABEL_INFIX, Release, ResourceTypes, Resources};
+use crate::hadoop::{Calculator, LABEL_INFIX, Profile, Release, ResourceTypes, Resources};
 use crate::settings::PropertyId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -27,6 +27,9 @@ impl QueueId {
 
 #[derive(Clone, Debug)]
 pub struct Config {
+    /// The Hadoop that reads it.
+    pub profile: Profile,
+    /// The recorded release that is nearest to the profile.
     pub release: Release,
     pub cluster: Cluster,
     /// Depth first, siblings in the order listed; created queues come last. A parent is always before its children.

@@ -32,7 +32,7 @@ impl List<'_> {
         name: impl Into<Cow<'static, str>>,
         value: &Sourced<T>,
     ) {
-        if key.exists_in(self.config.release) {
+        if self.config.profile.has_key(key) {
             self.all.push(Setting { key, name: name.into(), value: value.value.to_string(), origin: value.origin });
         }
     }
@@ -75,7 +75,7 @@ impl Config {
         list.add(&keys::DEFAULT_LIFETIME, &queue.default_lifetime);
         list.add(&keys::NO_PREEMPTION, &queue.no_preemption);
         list.add(&keys::NO_INTRA_PREEMPTION, &queue.no_intra_preemption);
-        let mut reader = SettingsReader::new(settings, self.release);
+        let mut reader = SettingsReader::new(settings, self.profile);
         for key in keys_of_kind(queue) {
             let text =
                 reader.text(key, At::Queue(settings.queue(&queue.path))).map(|text| java::trim(&text).to_owned());

@@ -62,7 +62,7 @@ impl<'a> Limits<'a> {
             ApplicationLimit::Fixed(kept.applications[0])
         } else if self.leaf.applications.value >= 0 {
             ApplicationLimit::Fixed(self.leaf.applications.value)
-        } else if config.release.limits_applications_by_best_partition() {
+        } else if config.profile.limits_applications_by_best_partition() {
             if self.unsized_per_user().is_some() {
                 return ApplicationLimit::Fixed(if each > 0 { each } else { self.leaf.applications.value });
             }
@@ -108,7 +108,9 @@ impl<'a> Limits<'a> {
     /// From 3.4, a leaf that a failed refresh has read keeps its old limit for each user, and has -1 for all of them
     /// unless the file gives a number.
     fn unsized_per_user(&self) -> Option<i32> {
-        self.leaf.earlier_per_user.filter(|_| self.config.keeps_sizes && self.config.release.queues_size_themselves())
+        self.leaf
+            .earlier_per_user
+            .filter(|_| self.config.keeps_sizes && self.config.profile.limits_applications_when_sized())
     }
 
     /// Hadoop: `AbstractLeafQueue.updateMaxAppsPerUser`.
@@ -125,7 +127,10 @@ impl<'a> Limits<'a> {
         let each = self.users_part(all);
         match self.has_no_user_factor() {
             true => all,
-            false if self.queue.kind.value == QueueKind::Unbooked && !self.config.release.queues_size_themselves() => {
+            false
+                if self.queue.kind.value == QueueKind::Unbooked
+                    && !self.config.profile.limits_plan_leaves_like_others() =>
+            {
                 each
             }
             false => each.min(all),
@@ -143,7 +148,7 @@ impl<'a> Limits<'a> {
     /// The two application limits that a plan gives a new leaf.
     pub(super) fn of_plan(&self, settings: &Settings) -> [i32; 2] {
         let own = self.config.parent(self.queue).map(|plan| {
-            SettingsReader::new(settings, self.config.release)
+            SettingsReader::new(settings, self.config.profile)
                 .integer(&keys::APPLICATIONS, At::Queue(settings.queue(&plan.path)))
                 .value
         });
@@ -159,11 +164,11 @@ impl<'a> Limits<'a> {
 
     pub fn enforces_applications(&self) -> bool {
         let is_managed = self.config.parent(self.queue).is_some_and(|parent| parent.kind.value == QueueKind::Managed);
-        !(is_managed && self.queue.is_created && self.config.release.exempts_managed_leaves())
+        !(is_managed && self.queue.is_created && self.config.profile.exempts_managed_leaves())
     }
 
     pub fn has_no_user_factor(&self) -> bool {
-        self.leaf.user_factor.value == -1.0 && self.config.release.has_unlimited_user_factor()
+        self.leaf.user_factor.value == -1.0 && self.config.profile.has_unlimited_user_factor()
     }
 
     pub fn am_percent(&self, label: &str) -> f32 {
@@ -243,8 +248,8 @@ impl<'a> Limits<'a> {
     }
 
     pub fn has_user_cap(&self, label: &str) -> bool {
-        let is_unguaranteed =
-            self.sizing.part(self.queue, label).guaranteed.is_zero() && self.config.release.has_unlimited_user_factor();
+        let is_unguaranteed = self.sizing.part(self.queue, label).guaranteed.is_zero()
+            && self.config.profile.lifts_user_cap_without_guarantee();
         !is_unguaranteed && !self.has_no_user_factor()
     }
 

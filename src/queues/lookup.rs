@@ -60,7 +60,7 @@ impl Config {
         let keeps_name = |queue: &&Queue| {
             let is_managed = |parent: &Queue| parent.kind.value == QueueKind::Managed && queue.is_created;
             let parent = queue.parent.map(|id| &self.queues[id.index()]);
-            parent.is_some_and(|parent| parent.is_removed || is_managed(parent) && !self.release.has_full_paths())
+            parent.is_some_and(|parent| parent.is_removed || is_managed(parent) && !self.profile.has_full_paths())
         };
         known.chain(self.queues.iter().filter(keeps_name)).for_each(|queue| self.names.register(queue));
     }
@@ -117,7 +117,7 @@ impl Config {
 
     /// A queue as this release finds it. Older ones know short names alone, and the last of a name hides the others.
     pub fn find_as_hadoop(&self, name: &str) -> Found<'_> {
-        if self.release.has_full_paths() {
+        if self.profile.has_full_paths() {
             return self.find(name);
         }
         self.names.by_name.get(name).and_then(|ids| ids.last()).map_or(Found::Missing, |&id| Found::One(&self[id]))
@@ -125,12 +125,12 @@ impl Config {
 
     /// What a submission or a move must call the queue.
     pub fn name_for_hadoop<'q>(&self, queue: &'q Queue) -> &'q str {
-        if self.release.has_full_paths() { &queue.path } else { &queue.name }
+        if self.profile.has_full_paths() { &queue.path } else { &queue.name }
     }
 
     /// Whether another queue's name hides this one from Hadoop's own tables.
     pub fn is_hidden(&self, queue: &Queue) -> bool {
-        !self.release.has_full_paths()
+        !self.profile.has_full_paths()
             && self.find_as_hadoop(&queue.name).one().is_some_and(|seen| seen.path != queue.path)
     }
 

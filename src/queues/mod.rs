@@ -10,6 +10,8 @@ mod availability;
 mod capacity;
 mod config;
 mod effective;
+#[cfg(test)]
+mod fixture;
 mod limits;
 mod live;
 mod load;
@@ -37,7 +39,7 @@ pub use limits::{ApplicationLimit, Bound, Limits, Load};
 pub use live::{Live, Occupant, Recoverer, RunState, Unrecovered, Unrefreshed, Use};
 pub use load::created::Uncreated;
 pub use load::overridden::Overridden;
-pub use load::{Loaded, MOST_PARTITIONS, MOST_QUEUES, Starts, load, start_on};
+pub use load::{Loaded, MOST_PARTITIONS, MOST_QUEUES, Starts, load, load_with_profile, start_on};
 pub use lookup::{Found, lineage};
 pub use origin::{Origin, Sourced};
 pub use priority::PriorityGrant;

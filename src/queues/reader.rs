@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::{Origin, Sourced};
 use crate::diagnostic::words::{self, quoted};
 use crate::diagnostic::{Finding, Refusal, Safety};
-use crate::hadoop::{Asked, Calculator, Inherit, Key, PREFIX, Release, Scope, ValueKind, classes, java};
+use crate::hadoop::{Asked, Calculator, Inherit, Key, PREFIX, Profile, Scope, ValueKind, classes, java};
 use crate::settings::{PropertyId, QueuePath, Settings, Value, View};
 
 /// Which instance of a key to read.
@@ -34,7 +34,7 @@ pub(super) struct Running {
 pub(super) struct SettingsReader<'s> {
     pub settings: &'s Settings,
     /// Ask it last, and only where the answer counts: releases that answer alike share one reading of the tree.
-    pub release: Asked,
+    pub profile: Asked,
     pub findings: Vec<Finding>,
     /// Variables without a value, in the values that were read.
     pub unresolved: BTreeSet<(String, PropertyId)>,
@@ -51,14 +51,14 @@ pub(super) struct SettingsReader<'s> {
 }
 
 impl<'s> SettingsReader<'s> {
-    pub fn new(settings: &'s Settings, release: Release) -> Self {
-        Self::asking(settings, Asked::new(release))
+    pub fn new(settings: &'s Settings, profile: Profile) -> Self {
+        Self::asking(settings, Asked::new(profile))
     }
 
-    fn asking(settings: &'s Settings, release: Asked) -> Self {
+    fn asking(settings: &'s Settings, profile: Asked) -> Self {
         Self {
             settings,
-            release,
+            profile,
             findings: Vec::new(),
             unresolved: BTreeSet::new(),
             from_template: HashMap::new(),
@@ -90,7 +90,7 @@ impl<'s> SettingsReader<'s> {
 
     /// A reader whose refusals are thrown away, for values that Hadoop does not parse at the start.
     pub fn lenient(&self) -> Self {
-        Self::asking(self.settings, self.release.clone())
+        Self::asking(self.settings, self.profile.clone())
     }
 
     pub fn is_sound(&self, origin: Origin) -> bool {
@@ -116,7 +116,7 @@ impl<'s> SettingsReader<'s> {
     }
 
     pub fn has(&self, key: &Key) -> bool {
-        self.release.holds(|release| key.exists_in(release))
+        self.profile.holds(|profile| profile.has_key(key))
     }
 
     /// The text of a key before its variables are expanded. This does not count as reading it.
@@ -164,7 +164,7 @@ impl<'s> SettingsReader<'s> {
     /// As [`Self::expand`], with nothing recorded or refused.
     pub fn peek(&self, view: View, property: PropertyId) -> Value<'s> {
         let settings = self.settings;
-        settings.literal(property).unwrap_or_else(|| settings.expand(self.release.itself(), view, property))
+        settings.literal(property).unwrap_or_else(|| settings.expand(self.profile.itself().release(), view, property))
     }
 
     pub fn expand(&mut self, view: View, property: PropertyId) -> Value<'s> {
@@ -185,7 +185,7 @@ impl<'s> SettingsReader<'s> {
         let mut value = Sourced::by_default(default);
         if let (At::Queue(_) | At::Label(..), Inherit::SchedulerWide(_)) = (at, key.inherit)
             && let Some(found) = self.find(key, At::Global)
-            && self.release.holds(|release| key.is_scheduler_wide_in(release))
+            && self.profile.holds(|profile| key.is_scheduler_wide_in(profile.release()))
         {
             value = self.parsed(found, value, grammar).widened();
         }
@@ -292,7 +292,7 @@ impl<'s> SettingsReader<'s> {
     pub fn refuse_class(&mut self, value: &Value, name: &str, known: &[&str]) {
         let meant = words::closest(classes::simple_name(name), known.iter().map(|class| classes::simple_name(class)));
         let meant = known.iter().find(|class| Some(classes::simple_name(class)) == meant);
-        let fault = format!("but Hadoop {} has no such class for it", self.release.itself());
+        let fault = format!("but Hadoop {} has no such class for it", self.profile.itself());
         let mut finding = self.about(value, Refusal::UnknownClass, &fault).help(match meant {
             Some(class) if *class == name.trim() => "take away the white space around the name".to_owned(),
             Some(class) => format!("write {class}"),

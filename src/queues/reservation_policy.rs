@@ -26,7 +26,7 @@ pub struct ReservationPolicy {
 
 impl ReservationPolicy {
     pub fn read(settings: &Settings, config: &Config, plan: &Queue) -> Self {
-        let (reader, at) = (&mut SettingsReader::new(settings, config.release), At::Queue(settings.queue(&plan.path)));
+        let (reader, at) = (&mut SettingsReader::new(settings, config.profile), At::Queue(settings.queue(&plan.path)));
         let step = java::milliseconds(&reader.text(&keys::PLAN_STEP, At::Global).value);
         let acl = |key: &Key| reader.lenient().text(key, at).map(|text| Acl::parse(&text));
         Self {
@@ -47,7 +47,7 @@ impl ReservationPolicy {
     pub fn enforces_acls(settings: &Settings, config: &Config) -> bool {
         config.cluster.reservations.value
             && config.cluster.acls_enabled.value
-            && SettingsReader::new(settings, config.release).boolean(&keys::RESERVATION_ACLS, At::Global).value
+            && SettingsReader::new(settings, config.profile).boolean(&keys::RESERVATION_ACLS, At::Global).value
     }
 
     pub fn lets_book(&self, user: &str, groups: &[String]) -> bool {

@@ -18,7 +18,7 @@ impl ResourceLimits {
             calculator: config.calculator(),
             cluster: sizing.cluster.clone(),
             step: config.cluster.minimum_allocation.clone(),
-            by_parent: config.release.queues_size_themselves(),
+            by_parent: config.profile.caps_child_limit_by_parent(),
         }
     }
 

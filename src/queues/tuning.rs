@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::load::tuning::check_preemption;
 use super::reader::{At, SettingsReader};
-use crate::hadoop::{Key, Release, classes, java, keys};
+use crate::hadoop::{Key, Profile, classes, java, keys};
 use crate::settings::{Settings, View};
 
 #[derive(Clone, Debug)]
@@ -55,8 +55,8 @@ pub struct Preemption {
 }
 
 impl Tuning {
-    pub fn read(settings: &Settings, release: Release) -> Self {
-        let reader = &mut SettingsReader::new(settings, release);
+    pub fn read(settings: &Settings, profile: impl Into<Profile>) -> Self {
+        let reader = &mut SettingsReader::new(settings, profile.into());
         let at = At::Global;
         let per_heartbeat = match reader.boolean(&keys::HEARTBEAT_MANY, at).value {
             true => Some(reader.integer(&keys::HEARTBEAT_CONTAINERS, at).value).filter(|&most| most != -1),
@@ -86,14 +86,14 @@ impl Tuning {
 
     /// What a refresh to `settings` leaves in effect. Some of it is read only at the start, and the heartbeat's limits
     /// only up to the first that is no number.
-    pub(super) fn refreshed(&self, settings: &Settings, release: Release) -> Self {
+    pub(super) fn refreshed(&self, settings: &Settings, profile: Profile) -> Self {
         let mut new = Self {
             is_multi_node: self.is_multi_node,
             node_sorting: self.node_sorting.clone(),
             is_asynchronous: self.is_asynchronous,
-            ..Self::read(settings, release)
+            ..Self::read(settings, profile)
         };
-        let reader = &mut SettingsReader::new(settings, release);
+        let reader = &mut SettingsReader::new(settings, profile);
         let mut is_unreadable = |key: &Key| {
             reader.integer(key, At::Global);
             !reader.findings.is_empty()
@@ -104,13 +104,13 @@ impl Tuning {
         if is_unreadable(&keys::HEARTBEAT_OFF_SWITCH) {
             new.off_switch_per_heartbeat = self.off_switch_per_heartbeat;
         }
-        new.preemption = new.preemption.filter(|_| !Self::stops_preemption(settings, release));
+        new.preemption = new.preemption.filter(|_| !Self::stops_preemption(settings, profile));
         new
     }
 
     /// A running policy reads its settings anew in each round, and skips the round if it cannot.
-    pub fn stops_preemption(settings: &Settings, release: Release) -> bool {
-        let reader = &mut SettingsReader::new(settings, release);
+    pub fn stops_preemption(settings: &Settings, profile: Profile) -> bool {
+        let reader = &mut SettingsReader::new(settings, profile);
         check_preemption(reader);
         !reader.findings.is_empty() && runs_preemption(reader)
     }
@@ -118,7 +118,7 @@ impl Tuning {
 
 pub(super) fn is_asynchronous(reader: &mut SettingsReader) -> bool {
     let switch = reader.boolean(&keys::ASYNC, At::Global);
-    switch.value || switch.origin.is_default() && reader.release.schedules_asynchronously()
+    switch.value || switch.origin.is_default() && reader.profile.schedules_asynchronously()
 }
 
 pub(super) fn runs_preemption(reader: &mut SettingsReader) -> bool {

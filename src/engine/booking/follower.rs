@@ -249,7 +249,7 @@ impl Engine<'_> {
         let due: Resources = self.partitions[0].total.times(share);
         match next.filter(|&from| from >= millis(self.now)) {
             Some(from) => Err(Refusal::BeforeWindow { from: (from / 1000) as u32, is_sized: !slot.maximum.is_zero() }),
-            None if self.release.has_absolute_resources()
+            None if self.release.keeps_effective_resources()
                 && (slot.guaranteed[MEMORY] < due[MEMORY] - 1 || slot.maximum.is_zero()) =>
             {
                 Err(Refusal::Unsized { due, guaranteed: slot.guaranteed.clone() })

@@ -70,7 +70,7 @@ impl Engine<'_> {
         let part = self.sizing.part(queue, &place.name);
         let scale = self.scale_in(partition);
         let size = |kept: &Resources, share: f32| {
-            if self.release.has_absolute_resources() && !kept.is_zero() {
+            if self.release.keeps_effective_resources() && !kept.is_zero() {
                 kept.clone()
             } else {
                 place.total.times(share)

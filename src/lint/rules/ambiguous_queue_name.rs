@@ -25,18 +25,18 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         .filter(|queue| config.has_ambiguous_short_name(queue) && paths.insert(&queue.path));
     let mut clashes = grouped(distinct.map(|queue| (&queue.name, queue)));
     // Before 3.3 the last queue of a name hides the others, which does no harm when that is the leaf.
-    let is_hit = |queue: &&Queue| queue.is_leaf() && (config.release.has_full_paths() || config.is_hidden(queue));
+    let is_hit = |queue: &&Queue| queue.is_leaf() && (config.profile.has_full_paths() || config.is_hidden(queue));
     clashes.retain(|(_, queues)| queues.len() > 1 && queues.iter().any(is_hit));
     let is_pattern =
-        config.release.has_full_paths() && (clashes.len() > 1 || clashes.iter().any(|(_, queues)| queues.len() > 2));
+        config.profile.has_full_paths() && (clashes.len() > 1 || clashes.iter().any(|(_, queues)| queues.len() > 2));
     // From 3.4 a mapping places those that ask for default before the name is looked up.
-    let is_mapped = config.release.has_mapping_rules() && config.placement.covers_every_user();
+    let is_mapped = config.profile.has_mapping_rules() && config.placement.covers_every_user();
     let (usual, grave): (Vec<_>, Vec<_>) =
         clashes.iter().partition(|(name, _)| if *name == "default" { is_mapped } else { is_pattern });
     for (name, queues) in grave {
         let all = words::list(queues.iter().map(|queue| &queue.path), "or");
         let who = if *name == "default" { "that names default, or no queue,".to_owned() } else { format!("to {name}") };
-        let help = if config.release.has_full_paths() {
+        let help = if config.profile.has_full_paths() {
             "rename one of them, or have everyone submit by full path"
         } else {
             "rename one of them"

@@ -24,7 +24,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     for parent in cx.config.queues.iter().filter(|queue| queue.kind.value == QueueKind::Managed && queue.is_absolute) {
         let [read, ignored] = match cx.config.ignores_percent_template(parent) {
             true => [Mode::Absolute, Mode::Percentage],
-            false if !cx.config.release.queues_size_themselves() => [Mode::Percentage, Mode::Absolute],
+            false if !cx.config.profile.has_absolute_templates() => [Mode::Percentage, Mode::Absolute],
             false => continue,
         };
         let capacities = parent.template_shares.iter().map(|share| &share.capacity);

@@ -28,7 +28,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
                 absolute(cx, queue, share)
             } else if is_short
                 && queue.kind.value != QueueKind::Unbooked
-                && !config.release.refuses_maximum_below_capacity()
+                && !config.profile.refuses_maximum_below_capacity()
             {
                 queues::below_capacity(cx.settings, &queue.path, share, part(queue), config.parent(queue).map(part))
             } else {

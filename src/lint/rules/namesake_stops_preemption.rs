@@ -28,10 +28,10 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let config = cx.config;
-    if !config.cluster.preemption.value || !config.release.has_full_paths() || config.has_distinct_names() {
+    if !config.cluster.preemption.value || !config.profile.has_full_paths() || config.has_distinct_names() {
         return;
     }
-    let Some(preemption) = queues::Tuning::read(cx.settings, config.release).preemption else { return };
+    let Some(preemption) = queues::Tuning::read(cx.settings, config.profile).preemption else { return };
     let switch = match (preemption.within_queues, preemption.balance_wait) {
         (true, _) => &keys::INTRA_PREEMPTION,
         (_, Some(_)) => &keys::BALANCE,

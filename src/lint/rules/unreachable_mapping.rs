@@ -19,7 +19,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     let (config, mappings) = (cx.config, &cx.config.placement.mappings);
     // Before 3.4, application mappings are a separate rule, which still sees what the users' rule leaves unplaced.
     let is_apart =
-        |mapping: &Mapping| matches!(mapping.subject, Subject::Application(_)) && !config.release.has_mapping_rules();
+        |mapping: &Mapping| matches!(mapping.subject, Subject::Application(_)) && !config.profile.has_mapping_rules();
     let shadowed = mappings
         .iter()
         .zip(config.placement.shadows())

@@ -31,7 +31,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             RULE.finding(format!("{} leads to {fault}", mapping.name)).at_mapping(cx.settings, mapping, "this mapping")
         };
         let target = match &mapping.subject {
-            Subject::User(user) if config.release.has_mapping_rules() => {
+            Subject::User(user) if config.profile.has_mapping_rules() => {
                 target.replace("%user", &crate::queues::placement::queue_name(user))
             }
             Subject::User(_) if target.ends_with("%user") => {
@@ -54,7 +54,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
                 found.push(finding.help("lead it to a running queue, or start this one").queue(&queue.path));
             }
             Some(queue) if queue.is_leaf() => found.extend(closed(cx, mapping, queue, &new)),
-            None if target.contains('%') || !config.release.has_mapping_rules() || creates(config, &target) => {}
+            None if target.contains('%') || !config.profile.has_mapping_rules() || creates(config, &target) => {}
             _ => found.push(new(format!("{target}, which is no leaf")).help("add that leaf, or lead it to another")),
         }
     }

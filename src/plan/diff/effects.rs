@@ -169,7 +169,7 @@ fn landing(config: &Config, applicant: Applicant) -> String {
     let Ok(placed) = config.place(applicant) else { return "rejected".to_owned() };
     let name = placed.as_ref().map_or(applicant.queue.to_owned(), |placed| placed.path());
     let found = |name: &str| config.find_as_hadoop(name).one();
-    let by_leaf = || found(&placed.as_ref().filter(|_| !config.release.has_mapping_rules())?.leaf);
+    let by_leaf = || found(&placed.as_ref().filter(|_| !config.profile.submits_by_mapped_path())?.leaf);
     let to_create = || {
         let mut splits = name.rmatch_indices('.').map(|(at, _)| name.split_at(at));
         let (parent, rest) = splits.find_map(|(parent, rest)| Some((found(parent)?, rest)))?;

@@ -41,7 +41,7 @@ pub fn away(
     // Before 3.4, recovery needs the mapping to create a draining leaf again (`managed-parent-loses-its-mapping`).
     let is_needed = |mapping: &Mapping| {
         let mut managed = doomed.iter().filter(|queue| queue.kind.value == QueueKind::Managed);
-        !config.release.has_mapping_rules() && managed.any(|parent| mapping.can_reach(config, parent))
+        !config.profile.submits_by_mapped_path() && managed.any(|parent| mapping.can_reach(config, parent))
     };
     let is_lost = |mapping: &Mapping| {
         mapping.check_target(config).is_err()

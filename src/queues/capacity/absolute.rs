@@ -3,7 +3,7 @@
 use super::{between_brackets, is_list_character, items, refuse_as_newer};
 use crate::diagnostic::Refusal;
 use crate::diagnostic::words::quoted;
-use crate::hadoop::{MEMORY, Release, ResourceTypes, Resources, VCORES, java, units};
+use crate::hadoop::{Fact, MEMORY, ResourceTypes, Resources, VCORES, java, units};
 use crate::queues::reader::SettingsReader;
 use crate::settings::Value;
 
@@ -17,7 +17,7 @@ pub fn read(reader: &mut SettingsReader, value: &Value, list: &str, types: &Reso
     for (name, text) in items(list) {
         let Some(resource) = types.index(java::trim(name)) else { continue };
         let (digits, unit) = text.split_at(text.trim_end_matches(|c: char| c.is_ascii_alphabetic()).len());
-        if !units::is_known(unit) && reader.release.skips_unknown_units() {
+        if !units::is_known(unit) && reader.profile.skips_unknown_units() {
             continue;
         }
         // Any unit converts to mebibytes, whatever the resource.
@@ -25,7 +25,7 @@ pub fn read(reader: &mut SettingsReader, value: &Value, list: &str, types: &Reso
         match number.and_then(|number| if unit.is_empty() { Some(number) } else { units::to_mebibytes(number, unit) }) {
             Some(amount) if resource == VCORES => resources[resource] = (amount as i32).into(),
             Some(amount) => resources[resource] = amount,
-            None if unit == "w" => refuse_as_newer(reader, value, "capacity vectors", Release::has_weights),
+            None if unit == "w" => refuse_as_newer(reader, value, "capacity vectors", Fact::has_capacity_vectors),
             None => {
                 let fault = format!("in which {} is not an amount", quoted(text));
                 let help = "write a whole number with no spaces; memory is in MB, or takes the unit Mi, Gi or Ti";

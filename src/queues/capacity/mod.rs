@@ -12,7 +12,7 @@ pub use vector::{Amount, Vector};
 use super::Origin;
 use super::reader::{At, SettingsReader};
 use crate::diagnostic::{Refusal, words};
-use crate::hadoop::{Release, ResourceTypes, Resources, ValueKind, java, keys};
+use crate::hadoop::{Fact, Release, ResourceTypes, Resources, ValueKind, java, keys};
 use crate::settings::{QueuePath, Value};
 
 const MOST_WEIGHT: f32 = 10000.0;
@@ -125,7 +125,7 @@ impl Capacity {
     pub(super) fn read(reader: &mut SettingsReader, types: &ResourceTypes, place: Place) -> Self {
         let is_root = place.path.text == "root";
         let is_fixed =
-            is_root && if place.label.is_empty() { !place.is_maximum } else { reader.release.root_owns_its_labels() };
+            is_root && if place.label.is_empty() { !place.is_maximum } else { reader.profile.root_owns_its_labels() };
         let unset = if place.is_maximum || is_fixed { 100.0 } else { 0.0 };
         let key = if place.is_maximum { &keys::MAXIMUM_CAPACITY } else { &keys::CAPACITY };
         let mut capacity = Self { percent: unset, vector: is_root.then(|| Vector::percent(unset)), ..Self::default() };
@@ -140,10 +140,10 @@ impl Capacity {
             capacity.vector = (!place.is_template).then(|| Vector::percent(capacity.percent));
             return capacity;
         }
-        let inside = absolute::inside(&value.text).filter(|_| reader.release.has_absolute_resources());
-        let is_vector = vector::is_bracketed(&value.text) && reader.release.has_weights();
+        let inside = absolute::inside(&value.text).filter(|_| reader.profile.has_absolute_resources());
+        let is_vector = vector::is_bracketed(&value.text) && reader.profile.has_capacity_vectors();
         let is_weight =
-            value.text.ends_with('w') && !(place.is_maximum && place.label.is_empty()) && reader.release.has_weights();
+            value.text.ends_with('w') && !(place.is_maximum && place.label.is_empty()) && reader.profile.has_weights();
         capacity.in_brackets = inside.is_some();
         if is_weight && !place.is_maximum {
             capacity.weight = weight(reader, &value);
@@ -151,13 +151,13 @@ impl Capacity {
             capacity.percent = percent(reader, &value, place).unwrap_or(unset);
         }
         if let Some(inside) =
-            inside.filter(|_| !place.is_template || !place.is_maximum && reader.release.queues_size_themselves())
+            inside.filter(|_| !place.is_template || !place.is_maximum && reader.profile.has_absolute_templates())
         {
             capacity.resources = absolute::read(reader, &value, inside, types).map(Box::new);
         }
         let is_plain = value.text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
         // A plain number's vector does no harm on a release that is always in legacy mode.
-        if !is_root && !place.is_template && (is_plain || reader.release.has_weights()) {
+        if !is_root && !place.is_template && (is_plain || reader.profile.has_capacity_vectors()) {
             capacity.vector = vector::read(reader, &value, types);
             capacity.weight = capacity.vector.as_ref().and_then(Vector::weight).or(capacity.weight);
         }
@@ -214,19 +214,19 @@ fn percent(reader: &mut SettingsReader, value: &Value, place: Place) -> Option<f
 fn refuse_form(reader: &mut SettingsReader, value: &Value, place: Place) {
     let text = java::trim(&value.text);
     let is_weight = text.strip_suffix(['w', 'W']).and_then(java::float).is_some();
-    let (form, fact): (_, fn(Release) -> bool) = match text {
+    let (form, fact) = match text {
         _ if is_weight && place.is_maximum => {
             let help = "write a percentage of the parent's maximum, or delete the property for no limit";
             return reader.refuse_value(value, Refusal::WeightedMaximum, "but a maximum cannot be a weight", help);
         }
-        _ if is_weight => ("weights", Release::has_weights),
+        _ if is_weight => ("weights", Fact::has_weights),
         _ if text.starts_with('[') && ["%", "w,", "w]"].iter().any(|mark| text.contains(mark)) => {
-            ("capacity vectors", Release::has_weights)
+            ("capacity vectors", Fact::has_capacity_vectors)
         }
-        _ if text.starts_with('[') || text.contains('=') => ("absolute resources", Release::has_absolute_resources),
+        _ if text.starts_with('[') || text.contains('=') => ("absolute resources", Fact::has_absolute_resources),
         _ => return reader.refuse_number(value, ValueKind::Float),
     };
-    if !reader.release.holds(fact) {
+    if !reader.profile.has(fact) {
         refuse_as_newer(reader, value, form, fact);
     } else if is_weight {
         let help = format!("write {} with no white space after it", text.to_lowercase());
@@ -237,8 +237,8 @@ fn refuse_form(reader: &mut SettingsReader, value: &Value, place: Place) {
     }
 }
 
-fn refuse_as_newer(reader: &mut SettingsReader, value: &Value, form: &str, fact: fn(Release) -> bool) {
-    let since = Release::first(fact);
+fn refuse_as_newer(reader: &mut SettingsReader, value: &Value, form: &str, fact: Fact) {
+    let since = Release::first_with(fact);
     let help =
         format!("write percentages in place of {form}; if the cluster runs {since} or later, say so with --hadoop");
     reader.refuse_value(value, Refusal::NeedsNewerRelease, &format!("but {form} need Hadoop {since} or later"), help);

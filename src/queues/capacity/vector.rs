@@ -124,7 +124,7 @@ pub fn read(reader: &mut SettingsReader, value: &Value, types: &ResourceTypes) -
             }
         }
     }
-    if amounts[MEMORY].number() == 0.0 && reader.release.drops_vector_without_memory() {
+    if amounts[MEMORY].number() == 0.0 && reader.profile.drops_vector_without_memory() {
         return None;
     }
     Some(Vector::Listed(Box::new(Listed { amounts, stray })))

@@ -10,11 +10,11 @@ use crate::queues::{Found, Queue, QueueId, QueueKind, Sizing, Uncreated};
 impl Live<'_> {
     /// As [`Self::to_create`], for a submission to `name`. `None` where Hadoop does not even try to create a queue.
     pub fn to_create_for(&self, name: &str, placed: Option<&Placed>) -> Option<Result<Vec<Queue>, Uncreated>> {
-        let has_mapping_rules = self.config.release.has_mapping_rules();
-        let path = placed.map(Placed::path).or(has_mapping_rules.then(|| name.to_owned()))?;
+        let needs_no_mapping = self.config.profile.creates_queues_without_mapping();
+        let path = placed.map(Placed::path).or(needs_no_mapping.then(|| name.to_owned()))?;
         let is_lacking = match self.config.find_as_hadoop(name) {
             Found::One(_) => false,
-            Found::Ambiguous(_) => !has_mapping_rules,
+            Found::Ambiguous(_) => !needs_no_mapping,
             Found::Missing => true,
         };
         (is_lacking && path.contains('.')).then(|| self.to_create(&path))
@@ -45,7 +45,7 @@ impl Live<'_> {
         let created = self.config.lineage(parent).take_while(|queue| queue.is_created).count();
         let listed = self.config.lineage(parent).nth(created).filter(|_| parent.flexible.value);
         let at = At::Queue(self.settings.queue(&listed.ok_or(Uncreated::NotAllowed)?.path));
-        let most = SettingsReader::new(self.settings, self.config.release).integer(&keys::FLEXIBLE_DEPTH, at).value;
+        let most = SettingsReader::new(self.settings, self.config.profile).integer(&keys::FLEXIBLE_DEPTH, at).value;
         if (created + levels) as i64 > most.into() { Err(Uncreated::TooDeep(most)) } else { Ok(()) }
     }
 

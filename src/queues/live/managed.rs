@@ -9,7 +9,7 @@ use crate::queues::{Config, Fractions, Limits, Part, Queue, QueueId, QueueKind, 
 /// Gives a leaf its template's capacity in each partition where the parent has that much left, and else `refusal`.
 pub(super) fn entitle(config: &Config, sizing: &Sizing, leaf: &mut Queue, refusal: Grant) {
     let Some(parent) = config.parent(leaf) else { return };
-    let leeway = if config.release.has_wide_leeway() { 0.001 } else { 0.0001 };
+    let leeway = if config.profile.has_wide_leeway() { 0.001 } else { 0.0001 };
     for at in 0..leaf.shares.len() {
         let label = &leaf.shares[at].label;
         let (each, all) = (price(config, sizing, parent, leaf, label), sizing.part(parent, label).absolute_capacity);
@@ -31,7 +31,7 @@ pub(super) fn is_full(config: &Config, sizing: &Sizing, parent: &Queue, leaf: &Q
 /// The part of the partition that each leaf counts as. Before 3.4 that is fixed when the template is read, which in a
 /// refresh is before the parent's new capacity is.
 fn price(config: &Config, sizing: &Sizing, parent: &Queue, leaf: &Queue, label: &str) -> f32 {
-    let of_parent = if config.release.queues_size_themselves() {
+    let of_parent = if config.profile.measures_template_by_current_share() {
         sizing.part(parent, label).absolute_capacity
     } else {
         let earlier = parent.share(label).and_then(|share| share.earlier_capacity);
@@ -42,10 +42,12 @@ fn price(config: &Config, sizing: &Sizing, parent: &Queue, leaf: &Queue, label: 
 
 /// Before 3.4, a leaf's shares and application limit stay as its parent's shares of the moment make them.
 pub(super) fn fix_figures(config: &Config, sizing: &Sizing, leaf: &mut Queue) {
-    let Some(parent) = config.parent(leaf).filter(|_| !config.release.queues_size_themselves()) else { return };
-    let applications = Limits::of(config, sizing, leaf).map(|limits| limits.applications());
-    leaf.leaf.iter_mut().zip(applications).for_each(|(leaf, limit)| leaf.applications.value = limit);
-    if leaf.earlier_parts.is_empty() {
+    let Some(parent) = config.parent(leaf) else { return };
+    if !config.profile.limits_applications_when_sized() {
+        let applications = Limits::of(config, sizing, leaf).map(|limits| limits.applications());
+        leaf.leaf.iter_mut().zip(applications).for_each(|(leaf, limit)| leaf.applications.value = limit);
+    }
+    if !config.profile.updates_shares_when_sized() && leaf.earlier_parts.is_empty() {
         leaf.keeps_shares = true;
         for share in &leaf.shares {
             let mut part = Part::without_sizes(
@@ -151,7 +153,7 @@ impl Live<'_> {
 impl Config {
     /// Whether a managed parent takes its leaves' capacities only from absolute resources in its template.
     pub fn ignores_percent_template(&self, parent: &Queue) -> bool {
-        parent.is_absolute && self.cluster.legacy_mode && self.release.queues_size_themselves()
+        parent.is_absolute && self.cluster.legacy_mode && self.profile.absolute_parent_ignores_percent_template()
     }
 
     /// The part of its parent that a managed parent's leaf is meant to have, whether it got that or not.

@@ -42,6 +42,7 @@ impl Merge<'_> {
             uses,
             before: live.statuses.iter().map(|status| Status { was_reread: false, ..*status }).collect(),
             merged: Config {
+                profile: new.profile,
                 release: new.release,
                 cluster,
                 queues: Vec::new(),
@@ -130,7 +131,7 @@ impl Merge<'_> {
     /// From 3.4 a queue's application limit is set only when it is sized, which a stranded one never is.
     fn strand(&mut self, new: &Queue, parent: QueueId) {
         let mut queue = Queue { is_stranded: true, ..new.clone() };
-        if let Some(leaf) = queue.leaf.as_mut().filter(|_| self.new.release.queues_size_themselves()) {
+        if let Some(leaf) = queue.leaf.as_mut().filter(|_| self.new.profile.limits_applications_when_sized()) {
             leaf.applications.value = leaf.applications.value.max(0);
         }
         self.add(&queue, parent);
@@ -173,8 +174,10 @@ impl Merge<'_> {
         }
         // Hadoop never clears a label's absolute resources, so the queue goes on claiming them.
         let keeps_resources = old.is_absolute && new.is_absolute && self.new.cluster.legacy_mode;
-        let remembers =
-            old.is_leaf() || old.kind.value == QueueKind::Managed || keeps_resources || self.new.release.has_weights();
+        let remembers = old.is_leaf()
+            || old.kind.value == QueueKind::Managed
+            || keeps_resources
+            || self.new.profile.parents_keep_lost_labels();
         let lost = old.shares.iter().filter(|share| remembers && new.share(&share.label).is_none());
         let bare = |share: &Share| Share {
             am_percent: share.am_percent,
@@ -192,7 +195,7 @@ impl Merge<'_> {
 
     /// Hadoop: `AbstractParentQueue.reinitialize`.
     fn update_children(&mut self, old: &Queue, mut listed: Vec<&Queue>, id: QueueId) {
-        let (before, after, release) = (self.old, self.new, self.new.release);
+        let (before, after, profile) = (self.old, self.new, self.new.profile);
         if let (QueueKind::Plan, &[model]) = (old.kind.value, &listed[..])
             && before.children(old).any(|leaf| leaf.shares[0].booked.is_some())
         {
@@ -210,7 +213,7 @@ impl Merge<'_> {
         }
         // Hadoop passes the children through hash tables, and from then on breaks ties between them in that order.
         let bucket = |queue: &Queue, most| {
-            java::bucket(java::hash(if release.has_full_paths() { &queue.path } else { &queue.name }), most)
+            java::bucket(java::hash(if profile.has_full_paths() { &queue.path } else { &queue.name }), most)
         };
         let most = listed.len();
         listed.sort_by_key(|child| bucket(child, most));

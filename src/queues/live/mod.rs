@@ -86,7 +86,7 @@ impl<'s> Live<'s> {
         let switch = config.cluster.labels_enabled;
         Self {
             labels: (!switch.value && switch.origin.is_known(settings)).then(Vec::new),
-            tuning: Tuning::read(settings, config.release),
+            tuning: Tuning::read(settings, config.profile),
             validates_hierarchy: true,
             queues_ever: statuses.len(),
             plans: config.plans().map(|plan| plan.path.clone()).collect(),

@@ -49,7 +49,7 @@ impl<'s> Recoverer<'s> {
 
     /// `CapacityScheduler.addApplicationOnRecovery`.
     fn get_or_create_leaf(&mut self, stored: &str, placed: Option<&Placed>) -> Result<QueueId, Unrecovered> {
-        let by_mapping = placed.filter(|_| self.live.config.release.has_mapping_rules()).map(Placed::path);
+        let by_mapping = placed.filter(|_| self.live.config.profile.submits_by_mapped_path()).map(Placed::path);
         let name = by_mapping.as_deref().unwrap_or(stored);
         if let Some(Ok(queues)) = self.live.to_create_for(name, placed)
             && let Ok(leaf) = self.live.create(queues, &self.sizing)

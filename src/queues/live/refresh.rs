@@ -60,7 +60,7 @@ impl<'s> Live<'s> {
         if outcome.is_ok() {
             return Ok(self.finish(settings));
         }
-        if self.config.release.rolls_refresh_back() && settings.faults.is_empty() {
+        if self.config.profile.rolls_refresh_back() && settings.faults.is_empty() {
             // If the way back is refused too, what was applied stays.
             let _ = self.apply(self.settings, &Sizing::new(&self.config, &sizing.totals()), uses)?;
         }
@@ -69,24 +69,24 @@ impl<'s> Live<'s> {
 
     /// The settings that are read last. A refusal here takes nothing back.
     fn finish(&mut self, settings: &'s Settings) -> Result<(), Unrefreshed> {
-        let release = self.config.release;
-        let mut reader = SettingsReader::new(settings, release);
+        let profile = self.config.profile;
+        let mut reader = SettingsReader::new(settings, profile);
         tuning::check_heartbeat(&mut reader);
-        let had_monitor = runs_preemption(&mut SettingsReader::new(self.settings, release));
-        if release.refresh_starts_monitors() && !had_monitor && runs_preemption(&mut reader) {
+        let had_monitor = runs_preemption(&mut SettingsReader::new(self.settings, profile));
+        if profile.refresh_starts_monitors() && !had_monitor && runs_preemption(&mut reader) {
             tuning::check_preemption(&mut reader);
         }
         let is_new = |plan: &&Queue| !self.plans.contains(&plan.path) && self.config.cluster.reservations.value;
         let plans: Vec<&Queue> = self.config.plans().filter(is_new).collect();
         plans.iter().for_each(|plan| tuning::check_plan(&mut reader, plan));
-        (self.settings, self.tuning) = (settings, self.tuning.refreshed(settings, release));
+        (self.settings, self.tuning) = (settings, self.tuning.refreshed(settings, profile));
         first_refusal(reader, &self.config).map_or(Ok(()), Err)?;
         self.plans.extend(plans.into_iter().map(|plan| plan.path.clone()));
         Ok(())
     }
 
     pub(super) fn reader<'n>(&self, settings: &'n Settings, sizing: &Sizing) -> SettingsReader<'n> {
-        let mut reader = SettingsReader::new(settings, self.config.release);
+        let mut reader = SettingsReader::new(settings, self.config.profile);
         reader.running = Some(Running { calculator: self.config.calculator(), totals: sizing.totals() });
         reader
     }
@@ -98,7 +98,7 @@ impl<'s> Live<'s> {
         sizing: &Sizing,
         uses: Uses,
     ) -> Result<Result<(), Unrefreshed>, Unreadable> {
-        let release = self.config.release;
+        let profile = self.config.profile;
         let loaded = load::read(self.reader(settings, sizing))?;
         let mut new = match (loaded.refusals.into_iter().next(), loaded.config) {
             (Some(finding), _) => return Ok(Err(Unrefreshed::File(Box::new(finding)))),
@@ -117,7 +117,7 @@ impl<'s> Live<'s> {
         let lacking = self.config.labels_leaving_legacy_mode(&new).find(lacks);
         let lacking = lacking.map(|label| Unrefreshed::UnknownLabel(label.to_owned()));
         let fault = Merge::run(self, &new, settings, sizing, uses).or(lacking).or_else(|| {
-            let mut reader = SettingsReader::new(settings, release);
+            let mut reader = SettingsReader::new(settings, profile);
             placement::read(&mut reader);
             refusals::check_applied(&mut reader, &self.config);
             first_refusal(reader, &self.config)
@@ -139,7 +139,7 @@ impl<'s> Live<'s> {
     }
 
     fn hierarchy_fault(&self, old: &Queue, new: &Config, settings: &Settings) -> Option<Unrefreshed> {
-        let (release, state, queue) = (new.release, self.state(old.id), || old.path.clone());
+        let (profile, state, queue) = (new.profile, self.state(old.id), || old.path.clone());
         let is_managed = |queue: &Queue| queue.kind.value == QueueKind::Managed;
         if old.kind.value == QueueKind::Unbooked
             || old.is_removed
@@ -148,19 +148,20 @@ impl<'s> Live<'s> {
         {
             return None;
         }
-        let now = if release.has_full_paths() { new.at_path(&old.path) } else { new.find_as_hadoop(&old.name).one() };
+        let now = if profile.has_full_paths() { new.at_path(&old.path) } else { new.find_as_hadoop(&old.name).one() };
         // A queue may go only once it has stopped and drained (`refresh/delete-after-draining-ends`). Some releases also
         // take the new file's word for it, in capitals only (`refresh/delete-and-stop-in-one-step-lower-case`).
         let written =
-            SettingsReader::new(settings, release).text(&keys::STATE, At::Queue(settings.queue(&old.path))).value;
-        let is_stopped = state == RunState::Stopped || written == "STOPPED" && release.stops_and_deletes_at_once();
+            SettingsReader::new(settings, profile).text(&keys::STATE, At::Queue(settings.queue(&old.path))).value;
+        let is_stopped = state == RunState::Stopped || written == "STOPPED" && profile.stops_and_deletes_at_once();
         let Some(now) = now else {
             return (!is_stopped && !old.is_created).then(|| Unrefreshed::Deleted { queue: queue(), state });
         };
         if now.path != old.path {
             Some(Unrefreshed::Moved { from: queue(), to: now.path.clone() })
         } else if old.is_leaf() {
-            let is_stopped = is_stopped || release.queues_size_themselves() && RunState::of(now) == RunState::Stopped;
+            let is_stopped =
+                is_stopped || profile.converts_leaf_that_loads_stopped() && RunState::of(now) == RunState::Stopped;
             (!now.is_leaf() && !is_stopped).then(|| Unrefreshed::LeafToParent { queue: queue(), state })
         } else if is_managed(old) {
             (!is_managed(now)).then(|| Unrefreshed::ManagedToOther(queue()))

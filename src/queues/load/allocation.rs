@@ -12,7 +12,7 @@ pub fn read(reader: &mut SettingsReader, cluster: &Cluster, path: QueuePath, par
     let mut allocation: Allocation = cluster.maximum_allocation.iter().map(|most| most.widened()).collect();
     if let Some(parent) = parent
         && parent.maximum_allocation != allocation
-        && reader.release.inherits_maximum_allocation()
+        && reader.profile.inherits_maximum_allocation()
     {
         allocation = parent.maximum_allocation.iter().map(|most| most.inherited(parent.id)).collect();
     }

@@ -21,7 +21,7 @@ pub fn read(reader: &mut SettingsReader) -> Cluster {
     };
     if calculator.value == classes::MEMORY_ONLY_CALCULATOR
         && !types.custom().is_empty()
-        && reader.release.custom_resources_need_dominant()
+        && reader.profile.custom_resources_need_dominant()
     {
         let names = words::list(types.custom(), "and");
         let finding = Finding::refusal(Refusal::ResourceType, format!("{names} cannot be scheduled by memory alone"))
@@ -65,7 +65,7 @@ pub fn read(reader: &mut SettingsReader) -> Cluster {
 
 /// Hadoop parses these only for a leaf that needs them, so they wait for the tree.
 pub fn read_application_limits(reader: &mut SettingsReader, cluster: &mut Cluster, queues: &[Queue]) {
-    let always = reader.release.limits_applications_by_best_partition();
+    let always = reader.profile.parses_unused_application_limits();
     let needed = |queue: &Queue| queue.leaf.as_ref().is_some_and(|leaf| always || leaf.applications.value < 0);
     let any = queues.iter().any(needed);
     let mut read = |key, parsed| {

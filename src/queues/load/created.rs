@@ -4,7 +4,7 @@ use super::labels::LabelKeys;
 use super::overridden::Overridden;
 use super::{queue, tuning};
 use crate::diagnostic::{Finding, Refusal};
-use crate::hadoop::{LABEL_INFIX, PREFIX, Release, VCORES, keys};
+use crate::hadoop::{LABEL_INFIX, PREFIX, Profile, VCORES, keys};
 use crate::queues::reader::SettingsReader;
 use crate::queues::{
     Amount, Capacity, Config, Queue, QueueId, QueueKind, Share, Sourced, TemplateKind, Vector, refusals,
@@ -47,8 +47,8 @@ impl Config {
             return None;
         }
         let leaf = self.read_created(settings, parent, NAME, true).map_err(|found| faults.extend(found)).ok()?;
-        let (capacity, by_itself) = (&leaf.share("")?.capacity, self.release.queues_size_themselves());
-        let is_alike = leaf.is_absolute == parent.is_absolute || !by_itself;
+        let capacity = &leaf.share("")?.capacity;
+        let is_alike = leaf.is_absolute == parent.is_absolute || !self.profile.has_absolute_templates();
         let fits = !self.cluster.legacy_mode || is_alike && capacity.weight.is_some() != is_managed;
         fits.then_some(leaf)
     }
@@ -114,7 +114,7 @@ impl Config {
         let entries = parent.templates.iter().filter_map(|entry| parent.template(kind, &entry.key));
         let entries = entries.filter(|entry| !is_reset(&entry.key));
         let entries = entries.filter_map(|entry| Some((entry.key.as_str(), entry.value.origin.property()?)));
-        let mut reader = SettingsReader::new(settings, self.release);
+        let mut reader = SettingsReader::new(settings, self.profile);
         reader.from_template = entries.clone().map(|(key, id)| ([&prefix, key].concat(), id)).collect();
         reader.overridden = own.iter().filter_map(|&(_, id, overridden)| overridden.map(|_| id)).collect();
         // The labels that a template names replace the queue's own.
@@ -124,8 +124,8 @@ impl Config {
         let (mut queue, _) =
             queue::read(&mut reader, &self.cluster, &labels, (id, name, settings.queue(&path)), Some(parent), !is_leaf);
         (queue.is_created, queue.needs_node_sizes) = (true, parent.needs_node_sizes || queue.is_absolute);
-        if parent.kind.value == QueueKind::Managed && !self.release.queues_size_themselves() {
-            template_alone(&mut queue, parent, self.release);
+        if parent.kind.value == QueueKind::Managed {
+            drop_what_managed_leaves_lack(&mut queue, parent, self.profile);
         }
         tuning::check_node_sorting_of(&mut reader, &queue);
         refusals::check_created(&mut reader, self, &queue, parent);
@@ -162,18 +162,27 @@ fn own_or<T: Clone>(value: Sourced<T>, default: T) -> Sourced<T> {
     if value.is_own() { value } else { Sourced::by_default(default) }
 }
 
-/// Before 3.4 a managed parent's leaf sees none of the scheduler-wide settings, and gets no absolute resources.
-fn template_alone(queue: &mut Queue, parent: &Queue, release: Release) {
-    if let Some(leaf) = queue.leaf.as_mut().filter(|_| parent.leaf_template("", keys::NODE_SORTING.name).is_none()) {
-        leaf.node_sorting.clear();
+/// Older releases build a managed parent's leaf from a copy of the template alone, so it lacks some of what was read.
+fn drop_what_managed_leaves_lack(queue: &mut Queue, parent: &Queue, profile: Profile) {
+    if !profile.managed_leaves_read_scheduler_wide_keys() {
+        if let Some(leaf) = queue.leaf.as_mut().filter(|_| parent.leaf_template("", keys::NODE_SORTING.name).is_none())
+        {
+            leaf.node_sorting.clear();
+        }
+        for share in &mut queue.shares {
+            share.am_percent = own_or(share.am_percent, 0.1);
+        }
+        queue.parallel_apps = own_or(queue.parallel_apps, i32::MAX);
     }
-    if !release.inherits_maximum_allocation() {
+    if !profile.managed_leaves_allow_custom_resources() {
         queue.maximum_allocation[VCORES + 1..].fill(Sourced::by_default(0));
     }
-    for share in &mut queue.shares {
-        (share.am_percent, share.capacity.resources) = (own_or(share.am_percent, 0.1), None);
+    if !profile.has_absolute_templates() {
+        for share in &mut queue.shares {
+            share.capacity.resources = None;
+        }
+        queue.is_absolute = false;
     }
-    (queue.is_absolute, queue.parallel_apps) = (false, own_or(queue.parallel_apps, i32::MAX));
 }
 
 /// A flexible queue has weight 1, all of itself for AMs and no user factor, unless its template says otherwise.

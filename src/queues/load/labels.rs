@@ -32,7 +32,7 @@ impl<'s> LabelKeys<'s> {
                     keys.by_path.entry(path).or_default().entry(label).or_insert(property);
                     keys.all.entry(label).or_insert(property);
                 }
-                _ if reader.release.root_knows_every_label() => refuse_unfinished(reader, property),
+                _ if reader.profile.parses_every_label_key() => refuse_unfinished(reader, property),
                 _ => keys.unfinished.entry(path).or_default().push(property),
             }
         }
@@ -53,7 +53,7 @@ impl<'s> LabelKeys<'s> {
     /// The default partition and the labels of a queue or template, in Hadoop's order, each with a key that names it.
     pub fn of(&self, reader: &mut SettingsReader, path: &str) -> SmallVec<[(&'s str, Option<PropertyId>); 1]> {
         self.unfinished.get(path).into_iter().flatten().for_each(|&property| refuse_unfinished(reader, property));
-        let named = if path == "root" && !self.all.is_empty() && reader.release.root_knows_every_label() {
+        let named = if path == "root" && !self.all.is_empty() && reader.profile.root_knows_every_label() {
             Some(&self.all)
         } else {
             self.by_path.get(path)

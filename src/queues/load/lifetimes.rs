@@ -11,7 +11,7 @@ pub fn read(reader: &mut SettingsReader, path: QueuePath, parent: Option<&Queue>
     let [mut maximum, mut default] =
         [&keys::MAXIMUM_LIFETIME, &keys::DEFAULT_LIFETIME].map(|key| reader.long(key, At::Queue(path)));
     match parent {
-        None if maximum == default || !reader.release.checks_root_lifetime() => return (maximum, default),
+        None if maximum == default || !reader.profile.checks_root_lifetime() => return (maximum, default),
         None => {}
         Some(parent) => {
             if maximum.value < 0 {

@@ -26,7 +26,7 @@ use super::placement::Placement;
 use super::reader::SettingsReader;
 use super::{Config, placement, refusals};
 use crate::diagnostic::Finding;
-use crate::hadoop::Release;
+use crate::hadoop::{Profile, Release};
 use crate::settings::{PropertyId, Settings, Unreadable};
 
 #[derive(Debug)]
@@ -57,9 +57,14 @@ impl Loaded {
     }
 }
 
-/// Hadoop: `CapacitySchedulerQueueManager.initializeQueues`.
+/// [`load_with_profile`] for one of the recorded releases.
 pub fn load(settings: &Settings, release: Release) -> Result<Loaded, Unreadable> {
-    read(SettingsReader::new(settings, release))
+    load_with_profile(settings, release.profile())
+}
+
+/// Hadoop: `CapacitySchedulerQueueManager.initializeQueues`.
+pub fn load_with_profile(settings: &Settings, profile: Profile) -> Result<Loaded, Unreadable> {
+    read(SettingsReader::new(settings, profile))
 }
 
 /// Releases, each with whether it starts.
@@ -74,7 +79,7 @@ pub fn start_on(settings: &Settings, mut loaded: Loaded, releases: &[Release]) -
             drop(loaded);
             loaded = load(settings, release)?;
         } else if loaded.is_read_whole {
-            loaded = settle(SettingsReader::new(settings, release), loaded.config, loaded.alike)?;
+            loaded = settle(SettingsReader::new(settings, release.profile()), loaded.config, loaded.alike)?;
         }
         verdicts.push((release, loaded.is_read_whole && loaded.refusals.is_empty()));
     }
@@ -85,15 +90,17 @@ pub fn start_on(settings: &Settings, mut loaded: Loaded, releases: &[Release]) -
 pub(super) fn read(mut reader: SettingsReader) -> Result<Loaded, Unreadable> {
     let faults = &reader.settings.faults;
     if !faults.is_empty() {
-        let (refusals, alike) = (faults.clone(), reader.release.alike());
+        let (refusals, alike) = (faults.clone(), reader.profile.alike());
         return Ok(Loaded { config: None, refusals, unresolved: Vec::new(), alike, is_read_whole: false });
     }
     bounds::resource_types(&reader)?;
     let cluster = cluster::read(&mut reader);
     let tree = tree::read(&mut reader, &cluster)?;
-    let alike = reader.release.alike();
+    let alike = reader.profile.alike();
+    let profile = reader.profile.itself();
     let config = tree.map(|(queues, names)| Config {
-        release: reader.release.itself(),
+        profile,
+        release: profile.release(),
         cluster,
         queues,
         names,
@@ -109,7 +116,8 @@ pub(super) fn read(mut reader: SettingsReader) -> Result<Loaded, Unreadable> {
 fn settle(mut reader: SettingsReader, mut config: Option<Config>, alike: Vec<Release>) -> Result<Loaded, Unreadable> {
     let is_read_whole = reader.findings.is_empty();
     if let Some(config) = &mut config {
-        config.release = reader.release.itself();
+        config.profile = reader.profile.itself();
+        config.release = config.profile.release();
         cluster::read_application_limits(&mut reader, &mut config.cluster, &config.queues);
         // A refresh refuses mappings only once it has changed the queues.
         let is_late = reader.running.is_some();
@@ -135,4 +143,45 @@ pub(super) fn refusals_of(reader: SettingsReader, config: Option<&Config>) -> Ve
     }
     refusals.sort_by_key(Finding::place);
     refusals
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::hadoop::{Fact, MEMORY, Profile, Release, Version};
+    use crate::queues::{Sizing, fixture};
+
+    #[test]
+    fn a_patch_release_reads_only_the_keys_that_had_arrived() {
+        let lines = ["root.queues=a", "root.a.capacity=100", "root.a.max-parallel-apps=5"];
+        let limit_on = |patch| {
+            let config = fixture::config(Profile::of(Version::new(3, 3, patch)), &lines).unwrap();
+            config.at_path("root.a").unwrap().parallel_apps.value
+        };
+        assert_eq!(limit_on(0), i32::MAX);
+        assert_eq!(limit_on(1), 5);
+    }
+
+    #[test]
+    fn a_backport_of_weights_loads_and_sizes_them_and_brings_no_vectors() {
+        let backported = [Fact::has_weights, Fact::compares_capacity_modes, Fact::updates_shares_when_sized];
+        let vendor = backported.into_iter().fold(Release::V3_2.profile(), Profile::with);
+        let weights = ["root.queues=a,b", "root.a.capacity=3w", "root.b.capacity=1w"];
+        assert!(fixture::config(Release::V3_2, &weights).is_none());
+
+        let config = fixture::config(vendor, &weights).unwrap();
+        let sizing = Sizing::new(&config, &fixture::totals(&config, 8192, 8));
+        assert_eq!(sizing.part(config.at_path("root.a").unwrap(), "").guaranteed[MEMORY], 6144);
+
+        let vector = ["legacy-queue-mode.enabled=false", "root.queues=a", "root.a.capacity=[memory=100%,vcores=1w]"];
+        assert!(fixture::config(Release::V3_4, &vector).is_some());
+        assert!(fixture::config(vendor, &vector).is_none());
+    }
+
+    #[test]
+    fn a_fact_that_a_vendor_takes_away_no_longer_refuses() {
+        let lines = ["root.queues=a", "root.a.capacity=100", "root.a.maximum-capacity=50"];
+        let apache = Release::V3_3.profile();
+        assert!(fixture::config(apache, &lines).is_none());
+        assert!(fixture::config(apache.without(Fact::refuses_maximum_below_capacity), &lines).is_some());
+    }
 }

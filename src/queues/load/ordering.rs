@@ -19,7 +19,7 @@ pub fn read(
         _ => Sourced::by_default(if is_leaf { APPLICATION_ORDER_NAMES[0] } else { QUEUE_ORDER_NAMES[0] }),
     };
     let Some(value) = reader.value(&keys::ORDERING_POLICY, At::Queue(path)) else { return unset };
-    let for_leaves = &APPLICATION_ORDER_NAMES[..if reader.release.has_pending_apps_policy() { 4 } else { 3 }];
+    let for_leaves = &APPLICATION_ORDER_NAMES[..if reader.profile.has_pending_apps_policy() { 4 } else { 3 }];
     let (names, others) = if is_leaf { (for_leaves, QUEUE_ORDER_NAMES) } else { (QUEUE_ORDER_NAMES, for_leaves) };
     let text = java::trim(&value.text);
     let by_class = APPLICATION_ORDERS.iter().position(|&class| is_leaf && class == value.text);
@@ -35,7 +35,7 @@ pub fn read(
         (false, _) => {
             let meant = words::closest(text, names.iter().copied());
             (
-                format!("which Hadoop {} does not know", reader.release.itself()),
+                format!("which Hadoop {} does not know", reader.profile.itself()),
                 format!("write {}", meant.unwrap_or(&usual)),
             )
         }

@@ -28,7 +28,7 @@ impl Config {
             .rsplit('.')
             .next()
             .is_some_and(|last| [keys::CAPACITY.name, keys::MAXIMUM_CAPACITY.name].contains(&last));
-        if !self.release.managed_leaves_read_own_keys() || is_size && self.cluster.legacy_mode {
+        if !self.profile.managed_leaves_read_own_keys() || is_size && self.cluster.legacy_mode {
             Some(Overridden::TemplateAlone)
         } else {
             by_template.filter(|_| !key.starts_with(USER_INFIX))

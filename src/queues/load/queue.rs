@@ -43,7 +43,8 @@ impl Outline {
 
     fn kind(&self, reader: &mut SettingsReader, path: QueuePath) -> Sourced<QueueKind> {
         // Before 3.4, being reservable beats being managed.
-        let is_parent = !self.children.is_empty() || self.creates_queues() && reader.release.queues_size_themselves();
+        let is_parent =
+            !self.children.is_empty() || self.creates_queues() && reader.profile.auto_creation_makes_parent();
         if self.reservable.value && !is_parent {
             return self.reservable.map(|_| QueueKind::Plan);
         }
@@ -169,7 +170,7 @@ pub fn like(
 }
 
 fn are_absolute(reader: &SettingsReader, cluster: &Cluster, shares: &[Share]) -> bool {
-    shares.first().is_some_and(|share| shares::is_absolute(&reader.release, cluster, share))
+    shares.first().is_some_and(|share| shares::is_absolute(&reader.profile, cluster, share))
 }
 
 fn acl(reader: &mut SettingsReader, right: Right, path: QueuePath) -> Option<Box<Sourced<Acl>>> {

@@ -28,8 +28,8 @@ pub fn read(reader: &mut SettingsReader) -> (ResourceTypes, Origin) {
 
 fn names(reader: &mut SettingsReader, at: At, view: View) -> Sourced<Vec<String>> {
     let Some(value) = reader.value(&keys::RESOURCE_TYPES, at) else { return Sourced::default() };
-    let release = reader.release.clone();
-    let listed: Vec<&str> = match release.trims_resource_names() {
+    let profile = reader.profile.clone();
+    let listed: Vec<&str> = match profile.trims_resource_names() {
         true if java::trim(&value.text).is_empty() => Vec::new(),
         true => java::split(java::trim(&value.text), ',')
             .flat_map(|line| java::trim(line).split('\n'))
@@ -41,12 +41,12 @@ fn names(reader: &mut SettingsReader, at: At, view: View) -> Sourced<Vec<String>
     for name in listed {
         let (fault, help) = match name {
             _ if names.iter().any(|earlier| earlier == name) => ("is listed twice", "list it once"),
-            _ if name == "memory" || BUILT_IN.contains(&name) && release.checks_resource_names() => {
+            _ if name == "memory" || BUILT_IN.contains(&name) && profile.checks_resource_names() => {
                 ("is built in", "list only custom resources")
             }
             _ if name.is_empty()
                 || name.contains(char::is_whitespace)
-                || release.checks_resource_names() && !is_well_formed(name) =>
+                || profile.checks_resource_names() && !is_well_formed(name) =>
             {
                 (
                     "is not a resource name",

@@ -39,10 +39,10 @@ pub fn unbooked() -> Vec<Share> {
 }
 
 /// Whether a share makes its queue one of absolute resources.
-pub fn is_absolute(release: &Asked, cluster: &Cluster, share: &Share) -> bool {
+pub fn is_absolute(profile: &Asked, cluster: &Cluster, share: &Share) -> bool {
     let capacity = &share.capacity;
     if !cluster.legacy_mode {
         return capacity.vector.as_ref().is_some_and(|all| all.amounts().iter().all(|it| it.mode() == Mode::Absolute));
     }
-    capacity.in_brackets && (capacity.resources.is_some() || release.queues_size_themselves())
+    capacity.in_brackets && (capacity.resources.is_some() || profile.brackets_make_queue_absolute())
 }

@@ -14,7 +14,7 @@ use crate::settings::Unreadable;
 /// `None` when root has no queues.
 pub fn read(reader: &mut SettingsReader, cluster: &Cluster) -> Result<Option<(Vec<Queue>, Names)>, Unreadable> {
     let root = Outline::read(reader, reader.settings.queue("root"));
-    if root.children.is_empty() && !(root.creates_queues() && reader.release.queues_size_themselves()) {
+    if root.children.is_empty() && !(root.creates_queues() && reader.profile.auto_creation_makes_parent()) {
         reader.refuse([], causes::no_queues(reader.settings));
         return Ok(None);
     }

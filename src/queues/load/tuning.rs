@@ -12,7 +12,7 @@ pub fn check_start(reader: &mut SettingsReader, config: Option<&Config>) {
     check_heartbeat(reader);
     global(reader, &[&keys::CLUSTER_PRIORITY]);
     let asynchronous = is_asynchronous(reader);
-    if asynchronous || reader.release.parses_unused_numbers() {
+    if asynchronous || reader.profile.parses_unused_async_numbers() {
         global(reader, &[&keys::ASYNC_INTERVAL, &keys::ASYNC_THREADS]);
     }
     if asynchronous {
@@ -39,7 +39,7 @@ pub fn check_start(reader: &mut SettingsReader, config: Option<&Config>) {
 pub fn check_queues(reader: &mut SettingsReader, config: &Config) {
     if config.queues.iter().any(|queue| queue.is_leaf()) {
         global(reader, &[&keys::NODE_DELAY, &keys::RACK_DELAY]);
-        if reader.release.leaves_read_cluster_priority() {
+        if reader.profile.leaves_read_cluster_priority() {
             parse(reader, &keys::CLUSTER_PRIORITY, At::Scheduler);
         }
     }
@@ -115,7 +115,7 @@ fn check_reservation_system(reader: &mut SettingsReader, config: &Config) {
 
 fn check_store(reader: &mut SettingsReader) {
     let mut stores = vec!["file", "memory", "leveldb", "zk"];
-    stores.extend(reader.release.has_file_system_store().then_some("fs"));
+    stores.extend(reader.profile.has_file_system_store().then_some("fs"));
     if let Some(value) = reader.value(&keys::STORE, At::Global).filter(|value| !stores.contains(&&*value.text)) {
         let help = format!("write exactly {}", words::list(stores, "or"));
         reader.refuse_value(&value, Refusal::InvalidValue, "which is no store of this release", help);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::Refusal;
-use crate::hadoop::{PREFIX, Release, USER_INFIX, ValueKind, java, keys};
+use crate::hadoop::{Fact, PREFIX, Release, USER_INFIX, ValueKind, java, keys};
 use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Leaf, Queue, Sourced, priority};
 use crate::settings::{QueuePath, View};
@@ -13,7 +13,7 @@ pub fn leaf(reader: &mut SettingsReader, path: QueuePath, plan: Option<&Queue>) 
     let limits = plan.map_or(path, |plan| reader.settings.queue(&plan.path));
     let priority_acl = priority::read(reader, path);
     let at = At::Queue(path);
-    let applications_at = if plan.is_none() || reader.release.queues_size_themselves() { path } else { limits };
+    let applications_at = if plan.is_none() || reader.profile.limits_plan_leaves_like_others() { path } else { limits };
     if plan.is_some() {
         reader.integer(&keys::APPLICATIONS, At::Queue(limits));
     }
@@ -41,14 +41,14 @@ fn percent(reader: &mut SettingsReader, path: QueuePath) -> Sourced<f32> {
     let at = At::Queue(path);
     // Every release reads a small whole number alike.
     let is_whole = |at| reader.written(&keys::USER_PERCENT, at).is_none_or(|text| text.parse::<u8>().is_ok());
-    if !(is_whole(at) && is_whole(At::Global)) && reader.release.has_fractional_user_limit() {
+    if !(is_whole(at) && is_whole(At::Global)) && reader.profile.has_fractional_user_limit() {
         return reader.float(&keys::USER_PERCENT, at);
     }
     if let Some(value) = reader.value(&keys::USER_PERCENT, at)
         && let (None, Some(percent)) = (java::integer::<i32>(&value.text), java::float(&value.text))
     {
         let fault =
-            format!("but decimals here need Hadoop {} or later", Release::first(Release::has_fractional_user_limit));
+            format!("but decimals here need Hadoop {} or later", Release::first_with(Fact::has_fractional_user_limit));
         reader.refuse_value(&value, Refusal::NeedsNewerRelease, &fault, format!("write {}", percent.round()));
     }
     reader.integer(&keys::USER_PERCENT, at).map(|percent| percent as f32)
@@ -58,7 +58,7 @@ pub fn parallel_apps(reader: &mut SettingsReader, path: QueuePath) -> Sourced<i3
     let own = reader.value(&keys::PARALLEL_APPS, At::Queue(path));
     if own.is_some()
         && reader.written(&keys::PARALLEL_APPS, At::Global).is_some()
-        && reader.release.parses_unused_numbers()
+        && reader.profile.parses_unused_parallel_apps()
     {
         reader.integer(&keys::PARALLEL_APPS, At::Global);
     }
@@ -81,12 +81,12 @@ pub fn weights(reader: &mut SettingsReader, path: QueuePath, parent: Option<&Que
     }
     let prefix = [PREFIX, &path, ".", USER_INFIX].concat();
     let own: Vec<_> = reader.settings.under(&prefix).filter(|(id, _)| !reader.overridden.contains(id)).collect();
-    let template = reader.from_template.iter().filter(|_| !reader.release.ignores_template_user_weights());
+    let template = reader.from_template.iter().filter(|_| !reader.profile.ignores_template_user_weights());
     let of_user = |key: &str| Some(key.strip_prefix(&prefix)?.to_owned());
     let template: Vec<_> = template.filter_map(|(key, &id)| Some((id, of_user(key)?))).collect();
     for (property, rest) in own.into_iter().chain(template.iter().map(|(id, rest)| (*id, rest.as_str()))) {
         let Some((user, after)) = rest.split_once(".weight").filter(|(user, _)| !user.is_empty()) else { continue };
-        if user.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') || reader.release.weighs_any_user_name() {
+        if user.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') || reader.profile.weighs_any_user_name() {
             let value = reader.expand(View::Scheduler, property);
             match java::float(&value.text) {
                 Some(weight) => _ = weights.insert([user, after].concat(), Sourced::new(weight, property)),

@@ -48,7 +48,7 @@ type Parse = for<'a> fn(&[&'a str]) -> Option<(Subject, &'a str)>;
 
 fn mappings(reader: &mut SettingsReader, key: &Key, help: &str, parse: Parse) -> Vec<Mapping> {
     let settings = reader.settings;
-    let fallback = if reader.release.has_full_paths() { Fallback::DefaultQueue } else { Fallback::Reject };
+    let fallback = if reader.profile.passes_over_missing_target() { Fallback::DefaultQueue } else { Fallback::Reject };
     let Some(property) = reader.value(key, At::Global).map(|value| value.property) else { return Vec::new() };
     let mut rest = settings[property].value_span;
     items(reader, key, help, |item, fields| {

@@ -109,7 +109,7 @@ pub(super) fn read(reader: &mut SettingsReader) -> Placement {
     legacy::check_workflows(reader);
     let rules = rules(reader);
     let mut mappings = Vec::new();
-    if !reader.release.has_mapping_rules() {
+    if !reader.profile.has_mapping_rules() {
         for rule in rules {
             mappings.extend(if rule == Rule::Users { legacy::users(reader) } else { legacy::applications(reader) });
         }
@@ -128,26 +128,24 @@ pub(super) fn read(reader: &mut SettingsReader) -> Placement {
 
 /// The kinds of mapping that `queue-placement-rules` switches on. Its items are not trimmed.
 fn rules(reader: &mut SettingsReader) -> Vec<Rule> {
-    let release = reader.release.itself();
+    let profile = reader.profile.itself();
     let Some(value) = reader.value(&keys::PLACEMENT_RULES, At::Global) else { return vec![Rule::Users] };
     let mut known = vec![("user-group", Rule::Users)];
-    known.extend(keys::APPLICATION_MAPPINGS.exists_in(release).then_some(("app-name", Rule::Applications)));
+    known.extend(profile.has_application_mappings().then_some(("app-name", Rule::Applications)));
     let names = words::list(known.iter().map(|(name, _)| name), "and");
-    if release.has_mapping_rules() {
+    if profile.has_mapping_rules() {
         known.push((classes::MAPPING_RULE[0], Rule::Users));
     } else {
         known.push((classes::USER_MAPPING_RULE[0], Rule::Users));
         known.extend(
-            keys::APPLICATION_MAPPINGS
-                .exists_in(release)
-                .then_some((classes::APPLICATION_MAPPING_RULE[0], Rule::Applications)),
+            profile.has_application_mappings().then_some((classes::APPLICATION_MAPPING_RULE[0], Rule::Applications)),
         );
     }
     let listed: Vec<&str> = java::comma_list(&value.text).collect();
     let mut rules = Vec::new();
     for (at, name) in listed.iter().enumerate() {
         match known.iter().find(|(known, _)| known == name) {
-            Some(_) if listed[..at].contains(name) && release.refuses_repeated_placement_rule() => {
+            Some(_) if listed[..at].contains(name) && profile.refuses_repeated_placement_rule() => {
                 reader.refuse_value(
                     &value,
                     Refusal::MappingSyntax,
@@ -158,7 +156,7 @@ fn rules(reader: &mut SettingsReader) -> Vec<Rule> {
             Some(&(_, rule)) if !rules.contains(&rule) => rules.push(rule),
             Some(_) => {}
             None => {
-                let fault = format!("but Hadoop {release} has no rule {}", quoted(name));
+                let fault = format!("but Hadoop {profile} has no rule {}", quoted(name));
                 let mut finding = reader
                     .about(&value, Refusal::UnknownClass, &fault)
                     .help(format!("list only {names}, with no white space"));
@@ -170,7 +168,7 @@ fn rules(reader: &mut SettingsReader) -> Vec<Rule> {
             }
         }
     }
-    if !rules.contains(&Rule::Users) && (listed.is_empty() || release.always_maps_users()) {
+    if !rules.contains(&Rule::Users) && (listed.is_empty() || profile.always_maps_users()) {
         rules.push(Rule::Users);
     }
     rules

@@ -50,7 +50,7 @@ impl Config {
 
     /// With the mapping that decides it.
     pub fn mapped(&self, who: Applicant) -> Result<Option<(Placed, &Mapping)>, Misplaced> {
-        if !self.release.has_mapping_rules() {
+        if !self.profile.has_mapping_rules() {
             return place_by_name::place(self, who);
         }
         if who.queue != "default" && !self.placement.overrides.value {
@@ -61,7 +61,7 @@ impl Config {
 
     /// Recovery asks the mappings again, to learn the parent of a leaf whose short name was stored. `who.queue` is that.
     pub fn place_on_recovery(&self, who: Applicant) -> Option<Placed> {
-        if self.release.has_mapping_rules() {
+        if self.profile.has_mapping_rules() {
             self.follow_rules(who).ok()?.map(|(placed, _)| placed).filter(|placed| placed.leaf == who.queue)
         } else {
             self.place(who).ok()?

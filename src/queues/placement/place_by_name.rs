@@ -1,7 +1,6 @@
 //! Placement before 3.4. Of the user mappings, and again of the application mappings, only the first match counts.
 
 use super::{Action, Applicant, Mapping, Misplaced, Placed, Subject};
-use crate::hadoop::keys;
 use crate::queues::{Config, Found, QueueKind};
 
 pub(super) fn place<'c>(config: &'c Config, who: Applicant) -> Result<Option<(Placed, &'c Mapping)>, Misplaced> {
@@ -42,18 +41,19 @@ fn first_match<'c>(
 
 /// The outer `None` rejects the application, and the inner one leaves it where it is.
 fn follow(config: &Config, subject: &Subject, target: &str, who: Applicant) -> Option<Option<Placed>> {
-    let (release, has_parents) = (config.release, keys::MANAGED.exists_in(config.release));
+    let profile = config.profile;
+    let has_parents = profile.has_managed_parents();
     // In 3.2 a path to a leaf in the file stays whole, and then names no queue.
-    let is_whole = !release.has_full_paths()
+    let is_whole = !profile.has_full_paths()
         && config.find_as_hadoop(&Placed::at(target).leaf).one().is_some_and(|leaf| !leaf.is_created);
     let Placed { parent, leaf } =
         if has_parents && !is_whole { Placed::at(target) } else { Placed { parent: None, leaf: target.to_owned() } };
     let is_any = *subject == Subject::AnyUser;
-    let knows_groups = is_any || matches!(subject, Subject::User(_)) && release.has_secondary_group();
+    let knows_groups = is_any || matches!(subject, Subject::User(_)) && profile.maps_one_user_by_group();
     let expand = |name: String| match name.as_str() {
         "%user" if is_any || matches!(subject, Subject::Group(_)) && has_parents => Some(Some(who.user.to_owned())),
         "%primary_group" if knows_groups => who.groups.first().cloned().map(Some),
-        "%secondary_group" if knows_groups && release.has_secondary_group() => {
+        "%secondary_group" if knows_groups && profile.has_secondary_group() => {
             Some(who.groups.split_first()?.1.iter().find(|group| config.find(group).one().is_some()).cloned())
         }
         "%application" if *subject == Subject::Application(name.clone()) => Some(Some(who.application.to_owned())),
@@ -61,14 +61,14 @@ fn follow(config: &Config, subject: &Subject, target: &str, who: Applicant) -> O
     };
     let is_under_group = parent.as_ref().is_some_and(|parent| parent.ends_with("_group") && parent.starts_with('%'));
     let parent = match parent {
-        Some(parent) if is_any && leaf == "%user" && release.has_full_paths() => match expand(parent)? {
+        Some(parent) if is_any && leaf == "%user" && profile.maps_under_group_parents() => match expand(parent)? {
             None => return Some(None),
             parent => parent,
         },
         parent => parent,
     };
     let Some(leaf) = expand(leaf)? else { return Some(None) };
-    if !release.has_full_paths() {
+    if !profile.passes_over_missing_target() {
         return Some(Some(Placed { parent, leaf }));
     }
     let home = match (&parent, config.find(&leaf)) {

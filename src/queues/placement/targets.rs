@@ -1,7 +1,7 @@
 //! Where a mapping leads: what each release checks at the start, and which queues it can reach.
 
 use super::{Action, Mapping, Subject};
-use crate::hadoop::{java, keys};
+use crate::hadoop::java;
 use crate::queues::{Config, Found, Queue, QueueKind};
 
 pub(super) const PLACEHOLDERS: [&str; 6] =
@@ -19,7 +19,7 @@ pub enum Fault<'c> {
 impl Mapping {
     pub fn check_target<'c>(&self, config: &'c Config) -> Result<(), Fault<'c>> {
         match &self.action {
-            Action::Place { target, .. } if config.release.has_mapping_rules() => check_path(config, target),
+            Action::Place { target, .. } if config.profile.has_mapping_rules() => check_path(config, target),
             Action::Place { target, .. } => check_name(config, target, matches!(self.subject, Subject::Application(_))),
             Action::SetDefault(_) | Action::Reject => Ok(()),
         }
@@ -40,7 +40,7 @@ impl Mapping {
     pub fn can_reach(&self, config: &Config, queue: &Queue) -> bool {
         let (Action::Place { target, .. } | Action::SetDefault(target)) = &self.action else { return false };
         let target = match &self.subject {
-            Subject::User(user) if config.release.has_mapping_rules() => {
+            Subject::User(user) if config.profile.has_mapping_rules() => {
                 target.replace("%user", &super::queue_name(user))
             }
             // Older releases leave `%user` as it is in a mapping for one user.
@@ -49,7 +49,7 @@ impl Mapping {
             _ => target.clone(),
         };
         // Older releases look for a leaf of the computed name anywhere, before they create one under the parent.
-        if !config.release.has_mapping_rules()
+        if !config.profile.has_mapping_rules()
             && target.contains(".%")
             && queue.is_leaf()
             && !matches!(self.subject, Subject::User(_))
@@ -62,7 +62,7 @@ impl Mapping {
         let by_name = wanted
             .last()
             .and_then(|leaf| config.find_as_hadoop(leaf).one())
-            .filter(|_| !config.release.has_full_paths());
+            .filter(|_| !config.profile.has_full_paths());
         if let Some(first) = by_name.or(first) {
             wanted.splice(..if by_name.is_some() { wanted.len() } else { 1 }, first.path.split('.'));
         }
@@ -87,7 +87,7 @@ impl Mapping {
 impl Config {
     /// Where a mapping falls back to: `root.default` from 3.4, and before that whichever leaf is called `default`.
     pub fn default_queue(&self) -> Option<&Queue> {
-        self.find_as_hadoop(if self.release.has_mapping_rules() { "root.default" } else { "default" })
+        self.find_as_hadoop(if self.profile.has_mapping_rules() { "root.default" } else { "default" })
             .one()
             .filter(|queue| queue.is_leaf())
     }
@@ -107,25 +107,25 @@ fn leaf(queue: &Queue) -> Result<(), Fault<'_>> {
 
 /// Before 3.4, a target is a leaf, a placeholder, or either of them after a managed parent.
 fn check_name<'c>(config: &'c Config, target: &str, of_application: bool) -> Result<(), Fault<'c>> {
-    let release = config.release;
-    let placeholders = &PLACEHOLDERS[..if release.has_secondary_group() { 3 } else { 2 }];
-    if !keys::MANAGED.exists_in(release) {
+    let profile = config.profile;
+    let placeholders = &PLACEHOLDERS[..if profile.has_secondary_group() { 3 } else { 2 }];
+    if !profile.has_managed_parents() {
         return if placeholders.contains(&target) { Ok(()) } else { leaf(existing(config, target)?) };
     }
     let (parent, name) =
         target.rsplit_once('.').map_or((None, target), |(parent, name)| (Some(java::trim(parent)), java::trim(name)));
-    let examined = if release.has_full_paths() { name } else { target };
+    let examined = if profile.has_full_paths() { name } else { target };
     let is_fixed = !placeholders.iter().any(|placeholder| examined.contains(placeholder));
     if is_fixed {
         let found = existing(config, target)
-            .or_else(|fault| if release.has_full_paths() { Err(fault) } else { existing(config, name) });
+            .or_else(|fault| if profile.has_full_paths() { Err(fault) } else { existing(config, name) });
         match found {
             Err(Fault::Missing(_)) if parent.is_some() => {}
             found => return leaf(found?),
         }
     }
     match parent {
-        Some("%primary_group" | "%secondary_group") if release.has_full_paths() && !of_application => Ok(()),
+        Some("%primary_group" | "%secondary_group") if profile.maps_under_group_parents() && !of_application => Ok(()),
         Some(parent) => match existing(config, parent)? {
             parent if parent.kind.value == QueueKind::Managed => Ok(()),
             parent => Err(Fault::CreatesNoQueues(parent)),

@@ -42,7 +42,7 @@ pub fn check_access(reader: &mut SettingsReader, queue: &Queue, parent: &Queue) 
 /// Scaling an absolute capacity needs the parent's figures for that label, and Hadoop throws without them. A running
 /// parent has them for each label that it ever had.
 pub fn check_absolute(reader: &mut SettingsReader, config: &Config) {
-    if !(config.cluster.legacy_mode && config.release.queues_size_themselves()) {
+    if !(config.cluster.legacy_mode && config.profile.refuses_absolute_label_without_parent()) {
         return;
     }
     for queue in config.queues.iter().filter(|queue| queue.is_absolute && !queue.is_created && !queue.is_stranded) {

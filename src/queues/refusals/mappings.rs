@@ -2,7 +2,7 @@
 
 use super::hints::MOST_HINTS;
 use crate::diagnostic::{Finding, Refusal, words};
-use crate::hadoop::{Release, keys};
+use crate::hadoop::{Fact, Profile, Release, keys};
 use crate::queues::placement::{Action, Fault, Mapping};
 use crate::queues::reader::SettingsReader;
 use crate::queues::{Config, Origin, Queue};
@@ -37,8 +37,8 @@ pub fn check(reader: &mut SettingsReader, config: &Config) {
 }
 
 fn refusal(reader: &SettingsReader, config: &Config, mapping: &Mapping, target: &str, fault: Fault) -> Finding {
-    let (settings, release) = (reader.settings, config.release);
-    let name = |queue: &Queue| if release.has_full_paths() { queue.path.clone() } else { queue.name.clone() };
+    let (settings, profile) = (reader.settings, config.profile);
+    let name = |queue: &Queue| if profile.has_full_paths() { queue.path.clone() } else { queue.name.clone() };
     let leaves = |top: &Queue| {
         let below = config.subtree(top).iter().filter(|queue| queue.is_leaf());
         words::list(below.map(name), "or")
@@ -56,17 +56,17 @@ fn refusal(reader: &SettingsReader, config: &Config, mapping: &Mapping, target: 
                     format!(
                         "write {}: full paths need Hadoop {} or later",
                         queue.name,
-                        Release::first(Release::has_full_paths)
+                        Release::first_with(Fact::has_full_paths)
                     )
                 }
-                _ if target.contains(".%") && !release.has_mapping_rules() => {
+                _ if target.contains(".%") && !profile.has_mapping_rules() => {
                     let last = target.rsplit('.').next().unwrap_or(target);
                     let parent =
-                        if keys::MANAGED.exists_in(release) { ", or after the name of a managed parent" } else { "" };
-                    format!("write {last} alone{parent}: Hadoop {release} takes no other path with a placeholder")
+                        if profile.has_managed_parents() { ", or after the name of a managed parent" } else { "" };
+                    format!("write {last} alone{parent}: Hadoop {profile} takes no other path with a placeholder")
                 }
                 _ if missing.contains('%') => {
-                    format!("write a placeholder that Hadoop {release} has, as a whole name: {}", placeholders(release))
+                    format!("write a placeholder that Hadoop {profile} has, as a whole name: {}", placeholders(profile))
                 }
                 (None, Some(closest)) => {
                     format!("did you mean {closest}? Correct the name, or add the queue")
@@ -102,7 +102,7 @@ fn refusal(reader: &SettingsReader, config: &Config, mapping: &Mapping, target: 
             )
         }
         Fault::CreatesNoQueues(parent) => {
-            let switch = if release.has_mapping_rules() && !parent.children.is_empty() {
+            let switch = if profile.has_mapping_rules() && !parent.children.is_empty() {
                 &keys::FLEXIBLE
             } else {
                 &keys::MANAGED
@@ -110,7 +110,7 @@ fn refusal(reader: &SettingsReader, config: &Config, mapping: &Mapping, target: 
             let last = target.rsplit('.').next().unwrap_or(target);
             let help = match config.closest(target).filter(|_| !target.contains('%')) {
                 Some(closest) => format!("did you mean {closest}? Correct the name, or add the queue"),
-                None if target.contains('%') && !parent.is_leaf() && !release.has_mapping_rules() => {
+                None if target.contains('%') && !parent.is_leaf() && !profile.has_mapping_rules() => {
                     format!("write {last} alone, which finds an existing leaf by its name")
                 }
                 None => format!("lead to an existing leaf, or set {} to true", switch.on(&parent.path, "")),
@@ -126,8 +126,8 @@ fn refusal(reader: &SettingsReader, config: &Config, mapping: &Mapping, target: 
     }
 }
 
-fn placeholders(release: Release) -> &'static str {
-    match (release.has_mapping_rules(), release.has_secondary_group()) {
+fn placeholders(profile: Profile) -> &'static str {
+    match (profile.has_mapping_rules(), profile.has_secondary_group()) {
         (true, _) => "%user, %primary_group, %secondary_group, %application, %specified or %default",
         (_, true) => "%user, %primary_group or %secondary_group",
         _ => "%user or %primary_group",

@@ -18,7 +18,7 @@ pub fn check(reader: &mut SettingsReader, config: &Config) {
         let is_ample = |share: &Share| share.maximum.percent >= share.capacity.percent;
         may_be_short |= !(queue.shares.iter().all(is_ample) && queue.template_shares.iter().all(is_ample));
     }
-    if !(may_be_short && (config.release.refuses_maximum_below_capacity() || config.has_plans())) {
+    if !(may_be_short && (config.profile.refuses_maximum_below_capacity() || config.has_plans())) {
         return;
     }
     for label in config.partitions() {
@@ -38,7 +38,7 @@ pub fn check_managed(reader: &mut SettingsReader, config: &Config, leaf: &Queue)
                 Finding::refusal(Refusal::CapacityRange, message).at(reader.settings, share.maximum.origin, "maximum");
             reader.refuse([share.maximum.origin], finding.help("write at most 100"));
         }
-        if config.release.queues_size_themselves() {
+        if config.profile.has_absolute_templates() {
             check_resources(reader, config, leaf, share);
         }
     }
@@ -78,7 +78,7 @@ fn check_resources(reader: &mut SettingsReader, config: &Config, queue: &Queue, 
         reader.refuse([share.maximum.origin, parents.origin], finding);
     }
     if let (Some(capacity), Some(ceiling)) = (&share.capacity.resources, &share.ceiling)
-        && (ceiling.is_own() || config.release.refuses_inherited_maximum_below_capacity())
+        && (ceiling.is_own() || config.profile.refuses_inherited_maximum_below_capacity())
         && let Some(resource) = excess(reader, config, None, [capacity, &ceiling.value])
         && let Some(finding) = resource_below_capacity(settings, config, queue, share, resource)
     {
@@ -112,7 +112,7 @@ pub fn resource_below_capacity(
 
 fn check_percentages(reader: &mut SettingsReader, config: &Config, queue: &Queue, label: &str, parts: &[Fractions]) {
     let part = &parts[queue.id.index()];
-    let refused = config.release.refuses_maximum_below_capacity();
+    let refused = config.profile.refuses_maximum_below_capacity();
     // A plan's default leaf is checked in every release, with some leeway.
     let is_plan_short = queue.kind.value == QueueKind::Plan
         && label.is_empty()

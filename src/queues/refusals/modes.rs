@@ -2,7 +2,7 @@
 
 use super::in_partition;
 use crate::diagnostic::{Finding, Refusal, words};
-use crate::hadoop::{Release, keys};
+use crate::hadoop::{Profile, keys};
 use crate::queues::load::shares::is_absolute;
 use crate::queues::reader::SettingsReader;
 use crate::queues::{Config, Mode, Queue, QueueKind, Share};
@@ -14,7 +14,7 @@ pub fn check(reader: &mut SettingsReader, config: &Config) {
     }
     config.queues.iter().skip(1).for_each(|queue| check_partitions(reader, config, queue));
     for parent in config.queues.iter().filter(|queue| !queue.children.is_empty()) {
-        if !config.release.has_weights() {
+        if !config.profile.compares_capacity_modes() {
             let differs = |child: &&Queue| !parent.is_root() && child.is_absolute != parent.is_absolute;
             refuse_levels(reader, config, parent, config.children(parent).filter(differs).collect());
         } else if parent.kind.value != QueueKind::Plan {
@@ -39,17 +39,17 @@ impl Modes {
 
 /// The modes of a parent, and those of its children.
 pub fn of_family(config: &Config, parent: &Queue) -> [Modes; 2] {
-    [counted(config.release, parent, [parent].into_iter()), counted(config.release, parent, config.children(parent))]
+    [counted(config.profile, parent, [parent].into_iter()), counted(config.profile, parent, config.children(parent))]
 }
 
 /// The modes that Hadoop counts among `queues`, in the partitions of `parent`.
-pub fn counted<'c>(release: Release, parent: &Queue, queues: impl Iterator<Item = &'c Queue>) -> Modes {
+pub fn counted<'c>(profile: Profile, parent: &Queue, queues: impl Iterator<Item = &'c Queue>) -> Modes {
     let [mut percentage, mut weight, mut absolute] = [false; 3];
     for capacity in shares_of(parent, queues).map(|(_, share)| &share.capacity) {
         percentage |= capacity.percent > 0.0;
         weight |= capacity.weight.is_some();
         // An absolute capacity makes Hadoop forget the percentages before it, so the order of siblings matters.
-        if capacity.resources.is_some() || capacity.in_brackets && release.brackets_make_sibling_absolute() {
+        if capacity.resources.is_some() || capacity.in_brackets && profile.brackets_make_sibling_absolute() {
             (absolute, percentage) = (true, false);
         }
     }
@@ -77,7 +77,7 @@ fn refuse<'c>(reader: &mut SettingsReader, mut finding: Finding, shares: impl It
 }
 
 fn check_partitions(reader: &mut SettingsReader, config: &Config, queue: &Queue) {
-    if queue.shares.iter().any(|share| is_absolute(&reader.release, &config.cluster, share) != queue.is_absolute) {
+    if queue.shares.iter().any(|share| is_absolute(&reader.profile, &config.cluster, share) != queue.is_absolute) {
         let message = format!("{} has absolute resources in some partitions and not in others", queue.path);
         let finding = Finding::refusal(Refusal::MixedModes, message).help(
             "write this queue's capacity in one form, for the default partition and for every label it has a key for",

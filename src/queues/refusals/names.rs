@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use crate::diagnostic::{Finding, Refusal};
-use crate::hadoop::Release;
+use crate::hadoop::{Fact, Release};
 use crate::queues::reader::SettingsReader;
 use crate::queues::{Config, Queue, QueueKind};
 
 pub fn check(reader: &mut SettingsReader, config: &Config) {
-    if !config.release.has_full_paths() && !config.has_distinct_names() {
+    if !config.profile.has_full_paths() && !config.has_distinct_names() {
         visit(reader, config, config.root(), &mut HashMap::new());
     }
 }
@@ -39,7 +39,7 @@ fn visit<'c>(
             .help("list it once")
             .queue(&twice.path)
     } else {
-        let since = Release::first(Release::has_full_paths);
+        let since = Release::first_with(Fact::has_full_paths);
         Finding::refusal(
             Refusal::DuplicateLeaf,
             format!("the leaves {} and {} have the same name", earlier.path, queue.path),

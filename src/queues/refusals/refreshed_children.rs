@@ -19,7 +19,7 @@ pub fn check(
     used: &[String],
     children: &[&Queue],
 ) -> Option<Finding> {
-    if !config.release.has_weights() || !config.cluster.legacy_mode || children.is_empty() {
+    if !config.profile.rechecks_children_on_refresh() || !config.cluster.legacy_mode || children.is_empty() {
         return None;
     }
     let mut parent = Cow::Borrowed(parent);
@@ -28,7 +28,7 @@ pub fn check(
             parent.to_mut().shares.push(Share::bare(label));
         }
     }
-    let modes = [&[&*parent], children].map(|queues| counted(config.release, &parent, queues.iter().copied()));
+    let modes = [&[&*parent], children].map(|queues| counted(config.profile, &parent, queues.iter().copied()));
     let finding = mixed(reader, &parent, children, modes)
         .or_else(|| overclaimed(reader, config, &parent, children))
         .or_else(|| unbacked(reader, &parent, children, modes))?;
@@ -37,7 +37,7 @@ pub fn check(
 
 /// Before 3.4 a managed parent holds its new template against the shares that it had until now.
 pub fn template_below_capacity(reader: &SettingsReader, sizing: &Sizing, old: &Queue, new: &Queue) -> Option<Finding> {
-    let mut shares = new.template_shares.iter().filter(|_| reader.release.refuses_maximum_below_capacity());
+    let mut shares = new.template_shares.iter().filter(|_| reader.profile.refuses_maximum_below_capacity());
     let finding = shares.find_map(|share| {
         let above = &sizing.part(old, &share.label).fractions;
         let name = format!("the template of {}, at that queue's size before the refresh,", new.path);

@@ -36,7 +36,7 @@ pub fn check(reader: &mut SettingsReader, config: &Config) {
     for parent in config
         .queues
         .iter()
-        .filter(|queue| !config.release.capacity_defaults_to_zero() && queue.kind.value != QueueKind::Plan)
+        .filter(|queue| !config.profile.capacity_defaults_to_zero() && queue.kind.value != QueueKind::Plan)
     {
         let taken = config
             .children(parent)
@@ -46,10 +46,10 @@ pub fn check(reader: &mut SettingsReader, config: &Config) {
         config.children(parent).for_each(|child| sums.require_capacity(child, taken));
     }
     let is_checked = |queue: &&Queue| {
-        !(queue.children.is_empty() || queue.kind.value == QueueKind::Plan && config.release.has_weights())
+        !(queue.children.is_empty() || queue.kind.value == QueueKind::Plan && config.profile.exempts_plans_from_sums())
     };
     for parent in config.queues.iter().filter(is_checked).filter(|_| config.cluster.legacy_mode) {
-        let modes = config.release.has_weights().then(|| modes::of_family(config, parent));
+        let modes = config.profile.compares_capacity_modes().then(|| modes::of_family(config, parent));
         parent.shares.iter().for_each(|share| sums.check(parent, share, modes));
     }
 }

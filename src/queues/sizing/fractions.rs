@@ -60,5 +60,5 @@ pub fn as_configured(config: &Config, label: &str) -> Vec<Fractions> {
 
 /// From 3.4 the shares are worked out again with the sizes.
 pub(super) fn are_kept(config: &Config, queue: &Queue) -> bool {
-    queue.keeps_shares && (config.keeps_sizes || !config.release.queues_size_themselves())
+    queue.keeps_shares && (config.keeps_sizes || !config.profile.updates_shares_when_sized())
 }

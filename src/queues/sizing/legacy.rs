@@ -7,8 +7,8 @@ use crate::queues::{Config, Queue, Share};
 
 /// Hadoop: `AbstractParentQueue.calculateEffectiveResourcesAndCapacity`.
 pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources, parts: &mut [Part]) {
-    let release = config.release;
-    if !release.has_absolute_resources() {
+    let profile = config.profile;
+    if !profile.keeps_effective_resources() {
         // 2.10 keeps no sizes. These are the ones that its formulas work out when they need them.
         let (calculator, step) = (config.calculator(), &config.cluster.minimum_allocation);
         for part in parts {
@@ -17,7 +17,7 @@ pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources
         }
         return;
     }
-    if cluster.is_zero() && !config.has_lost_nodes && !release.queues_size_themselves() {
+    if cluster.is_zero() && !config.has_lost_nodes && !profile.sizes_queues_without_nodes() {
         return;
     }
     if config.root().share(label).is_some() {
@@ -26,21 +26,22 @@ pub fn size(config: &Config, label: &str, total: &Resources, cluster: &Resources
     for parent in config.queues.iter().filter(|queue| !queue.children.is_empty()) {
         let family = Family { config, label, total, cluster, parent };
         // Before 3.4 a parent sizes all its children in its own partitions; later each child sizes itself in its own.
-        let is_sized = |child: &&Queue| match release.queues_size_themselves() {
+        let is_sized = |child: &&Queue| match profile.sizes_queues_in_own_partitions() {
             true => child.share(label).is_some(),
             false => parent.share(label).is_some_and(|share| !share.is_bare),
         };
         let (above, weights) = (parts[parent.id.index()].clone(), super::by_weight(config, parent, label));
         let scale = family.scale(&above);
         for child in config.children(parent).filter(is_sized) {
-            let keeps_sizes = release.queues_size_themselves() && child.share(label).is_some_and(|share| share.is_bare);
+            let keeps_sizes =
+                profile.sizes_queues_in_own_partitions() && child.share(label).is_some_and(|share| share.is_bare);
             if child.is_absolute && !keeps_sizes {
                 let bound = family.bound(parts);
                 family.size_absolute(child, &mut parts[child.id.index()], &above, scale.as_deref(), bound);
                 continue;
             }
             let part = &mut parts[child.id.index()];
-            if release.has_weights() {
+            if profile.updates_shares_when_sized() {
                 let earlier = child.share(label).map_or(0.0, |share| share.earlier_weight);
                 let is_reweighed = child.is_created || child.share(label).is_none_or(|share| !share.is_bare);
                 let weight = weights.as_ref().filter(|_| is_reweighed).map_or(earlier, |weight| weight(child));
@@ -78,7 +79,7 @@ impl Family<'_> {
     /// The most that an absolute child may use. Before 3.4, a parent with no maximum passes on its own parent's.
     fn bound(&self, parts: &[Part]) -> Resources {
         let ceiling = self.parent.share(self.label).and_then(|share| share.ceiling.as_ref());
-        match (self.config.release.queues_size_themselves(), ceiling, self.parent.parent) {
+        match (self.config.profile.bounds_absolute_child_by_parent(), ceiling, self.parent.parent) {
             (false, _, None) => self.total,
             (_, Some(ceiling), _) => &ceiling.value,
             (false, None, Some(grandparent)) => &parts[grandparent.index()].maximum,

@@ -53,7 +53,7 @@ impl Part {
     /// Works the shares of the parent back from the sizes, measured against `cluster`.
     fn derive_shares(&mut self, config: &Config, cluster: &Resources, parent: &Self) {
         let divide = |part, whole| match config.calculator().divide(config.release, cluster, part, whole) {
-            share if share.is_infinite() && config.release.queues_size_themselves() => 0.0,
+            share if share.is_infinite() && config.profile.zeroes_infinite_shares() => 0.0,
             share => share,
         };
         self.fractions.capacity = divide(&self.guaranteed, &parent.guaranteed);
@@ -128,7 +128,7 @@ impl Sizing {
             };
             let mut parts: Vec<Part> = config.queues.iter().zip(as_configured(config, label)).map(earlier).collect();
             match config.cluster.legacy_mode {
-                _ if config.keeps_sizes && config.release.has_absolute_resources() => {}
+                _ if config.keeps_sizes && config.profile.keeps_effective_resources() => {}
                 true => legacy::size(config, label, &total, &cluster, &mut parts),
                 false => vectors::size(config, label, &total, &mut parts),
             }
@@ -136,7 +136,7 @@ impl Sizing {
                 .queues
                 .iter()
                 .zip(&mut parts)
-                .filter(|_| label.is_empty() && config.release.has_absolute_resources())
+                .filter(|_| label.is_empty() && config.profile.keeps_effective_resources())
             {
                 if let Some(kept) = &queue.unsized_yet {
                     (part.guaranteed, part.maximum) = (kept.guaranteed.clone(), kept.maximum.clone());

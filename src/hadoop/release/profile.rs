@@ -1,0 +1,164 @@
+//! The facts that hold for one Hadoop.
+
+use std::fmt;
+
+use super::facts::{Fact, method_for_each_fact};
+use super::line::Release;
+use super::version::Version;
+use crate::hadoop::{Key, keys};
+
+/// A vendor's build is the profile of its Apache base, [`with`](Self::with) each fact that it has backported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Profile {
+    release: Release,
+    /// One bit for each fact.
+    facts: [u64; Fact::ALL.len().div_ceil(64)],
+}
+
+/// In the order of [`Release::ALL`].
+static RECORDED: [Profile; Release::ALL.len()] = {
+    let mut all = [Profile::of(Release::ALL[0].version()); Release::ALL.len()];
+    let mut at = 1;
+    while at < all.len() {
+        all[at] = Profile::of(Release::ALL[at].version());
+        at += 1;
+    }
+    all
+};
+
+/// The keys that exist exactly where a fact holds, so that they come with a patch or a backport that brings it.
+static KEYS_OF_FACTS: [(Fact, &[&Key]); 6] = [
+    (Fact::has_parallel_app_limits, &[&keys::PARALLEL_APPS, &keys::USERS_PARALLEL_APPS, &keys::USER_PARALLEL_APPS]),
+    (Fact::has_capacity_vectors, &[&keys::LEGACY_MODE]),
+    (Fact::has_managed_parents, &[&keys::MANAGED, &keys::MANAGED_QUEUES, &keys::MANAGED_STRICT, &keys::MANAGED_POLICY]),
+    (
+        Fact::has_flexible_parents,
+        &[&keys::FLEXIBLE, &keys::FLEXIBLE_QUEUES, &keys::FLEXIBLE_DEPTH, &keys::FLEXIBLE_REMOVAL],
+    ),
+    (Fact::has_application_mappings, &[&keys::APPLICATION_MAPPINGS]),
+    (Fact::has_mapping_rules, &[&keys::MAPPING_FORMAT, &keys::MAPPING_JSON, &keys::MAPPING_FILE]),
+];
+
+/// A fact's word among a profile's, and its bit in that word.
+const fn place_of(fact: Fact) -> (usize, u64) {
+    (fact as usize / 64, 1 << (fact as usize % 64))
+}
+
+impl Profile {
+    /// Apache's own release of this version.
+    pub const fn of(version: Version) -> Self {
+        let mut profile = Self { release: Release::nearest(version), facts: [0; _] };
+        let mut facts = Fact::ALL;
+        while let [fact, rest @ ..] = facts {
+            if fact.holds_in(version) {
+                profile = profile.with(*fact);
+            }
+            facts = rest;
+        }
+        profile
+    }
+
+    pub const fn with(mut self, fact: Fact) -> Self {
+        let (word, bit) = place_of(fact);
+        self.facts[word] |= bit;
+        self
+    }
+
+    pub const fn without(mut self, fact: Fact) -> Self {
+        let (word, bit) = place_of(fact);
+        self.facts[word] &= !bit;
+        self
+    }
+
+    #[inline]
+    pub const fn has(&self, fact: Fact) -> bool {
+        let (word, bit) = place_of(fact);
+        self.facts[word] & bit != 0
+    }
+
+    method_for_each_fact!();
+
+    /// Whether this Hadoop reads the key. One that no fact brings goes by the nearest recorded release.
+    pub fn has_key(&self, key: &Key) -> bool {
+        match KEYS_OF_FACTS.iter().find(|(_, keys)| keys.contains(&key)) {
+            Some(&(fact, _)) => self.has(fact),
+            None => key.exists_in(self.release),
+        }
+    }
+
+    /// The recorded release that is nearest to it, by which messages call it.
+    pub fn release(&self) -> Release {
+        self.release
+    }
+}
+
+impl From<Release> for Profile {
+    fn from(release: Release) -> Self {
+        release.profile()
+    }
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.release.fmt(f)
+    }
+}
+
+#[doc(hidden)]
+impl Release {
+    pub fn profile(self) -> Profile {
+        RECORDED[self as usize]
+    }
+
+    #[inline]
+    pub fn has(self, fact: Fact) -> bool {
+        RECORDED[self as usize].has(fact)
+    }
+
+    method_for_each_fact!();
+
+    /// The oldest release of which `fact` holds, for a message that says what a value needs.
+    pub fn first_with(fact: Fact) -> Self {
+        Self::ALL.into_iter().find(|release| release.has(fact)).unwrap_or(Self::V3_5)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_release_has_its_own_profile() {
+        for release in Release::ALL {
+            assert_eq!(release.profile().release(), release);
+        }
+    }
+
+    #[test]
+    fn each_fact_tells_some_recorded_releases_apart() {
+        for &fact in Fact::ALL {
+            let holders = Release::ALL.into_iter().filter(|release| release.has(fact)).count();
+            assert!(0 < holders && holders < Release::ALL.len(), "{fact:?}");
+        }
+    }
+
+    #[test]
+    fn a_fact_brings_its_keys_in_the_release_that_the_catalogue_gives() {
+        for release in Release::ALL {
+            for key in keys::ALL {
+                assert_eq!(release.profile().has_key(key), key.exists_in(release), "{} in {release}", key.name);
+            }
+        }
+    }
+
+    #[test]
+    fn adding_or_removing_a_fact_changes_no_other() {
+        let base = Release::V3_3.profile();
+        for &changed in Fact::ALL {
+            for &fact in Fact::ALL {
+                assert_eq!(base.with(changed).has(fact), fact == changed || base.has(fact));
+                assert_eq!(base.without(changed).has(fact), fact != changed && base.has(fact));
+            }
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Settings and clusters for the tests in this folder.
+
+use super::{Config, Totals, load_with_profile};
+use crate::hadoop::{MEMORY, PREFIX, Profile, Resources, VCORES};
+use crate::settings::{Builder, File, Files, Settings, Unreadable};
+
+struct NoFiles;
+
+impl Files for NoFiles {
+    fn open(&self, _: &str) -> Result<Option<File>, Unreadable> {
+        Ok(None)
+    }
+}
+
+/// Each line is `key=value`, with the key as it stands after the scheduler's prefix.
+pub fn settings(lines: &[&str]) -> Settings {
+    let mut xml = String::from("<configuration>");
+    for line in lines {
+        let (key, value) = line.split_once('=').unwrap();
+        xml += &format!("<property><name>{PREFIX}{key}</name><value>{value}</value></property>");
+    }
+    xml += "</configuration>";
+    Builder::default().finish(&File::new("capacity-scheduler.xml", xml.into_bytes()), &NoFiles).unwrap()
+}
+
+/// The configuration, or `None` if Hadoop refuses it.
+pub fn config(profile: impl Into<Profile>, lines: &[&str]) -> Option<Config> {
+    load_with_profile(&settings(lines), profile.into()).unwrap().accepted().cloned()
+}
+
+pub fn amounts(config: &Config, memory: i64, vcores: i64) -> Resources {
+    let mut amounts = config.cluster.types.zero();
+    amounts[MEMORY] = memory;
+    amounts[VCORES] = vcores;
+    amounts
+}
+
+/// A cluster with only the default partition.
+pub fn totals(config: &Config, memory: i64, vcores: i64) -> Totals {
+    Totals::from([(Default::default(), amounts(config, memory, vcores))])
+}
