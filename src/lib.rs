@@ -20,6 +20,9 @@ pub mod document;
 pub mod hadoop;
 
 #[doc(hidden)]
+pub mod error;
+
+#[doc(hidden)]
 pub mod settings;
 
 #[doc(hidden)]
@@ -75,7 +78,7 @@ pub struct Report {
 /// No verdict could be reached: a file would not open, or the input passes a stated limit.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-pub struct Error(settings::Unreadable);
+pub struct Error(error::Unreadable);
 
 /// Checks an XML file with the site files beside it, a conf directory or a scenario.
 ///

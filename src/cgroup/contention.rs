@@ -9,13 +9,17 @@ pub struct Crowd {
     pub vcores: u32,
 }
 
-impl std::str::FromStr for Crowd {
-    type Err = String;
+#[derive(Debug, thiserror::Error)]
+#[error("expected COUNTxVCORES, as in 4x2,1x8")]
+pub struct NotACrowd;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+impl std::str::FromStr for Crowd {
+    type Err = NotACrowd;
+
+    fn from_str(text: &str) -> Result<Self, NotACrowd> {
         let number = |text: &str| text.trim().parse().ok().filter(|&number| number > 0);
         let crowd = text.split_once(['x', 'X', '×']).and_then(|(count, vcores)| number(count).zip(number(vcores)));
-        let (count, vcores) = crowd.ok_or("expected COUNTxVCORES, as in 4x2,1x8")?;
+        let (count, vcores) = crowd.ok_or(NotACrowd)?;
         Ok(Self { count, vcores })
     }
 }

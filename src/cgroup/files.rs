@@ -14,14 +14,18 @@ pub enum Version {
     Two = 2,
 }
 
-impl std::str::FromStr for Version {
-    type Err = String;
+#[derive(Debug, thiserror::Error)]
+#[error("the version of cgroups is 1 or 2")]
+pub struct UnknownVersion;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+impl std::str::FromStr for Version {
+    type Err = UnknownVersion;
+
+    fn from_str(text: &str) -> Result<Self, UnknownVersion> {
         match text.trim_start_matches(['v', 'V']) {
             "1" => Ok(Self::One),
             "2" => Ok(Self::Two),
-            _ => Err("the version of cgroups is 1 or 2".to_owned()),
+            _ => Err(UnknownVersion),
         }
     }
 }

@@ -23,14 +23,18 @@ pub use node::{Host, Node};
 pub use observed::{Comparison, Observation, Reading};
 pub use site::Site;
 
+use crate::error::NeedsHost;
 use crate::hadoop::Key;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Fault {
     /// Hadoop refuses: a sentence, what to do, and the settings at fault.
-    Refused { message: String, help: String, keys: Vec<&'static Key> },
-    /// The answer turns on hardware that was not given.
-    NeedsHost(String),
+    Refused {
+        message: String,
+        help: String,
+        keys: Vec<&'static Key>,
+    },
+    NeedsHost(NeedsHost),
 }
 
 impl Fault {

@@ -4,6 +4,7 @@ use super::quota::Quota;
 use super::{Fault, Site, Step, Version, cores};
 use crate::cluster::DEFAULT_VCORES;
 use crate::diagnostic::words::{count, decimal};
+use crate::error::NeedsHost;
 use crate::hadoop::keys;
 
 /// What is known of a node.
@@ -58,13 +59,11 @@ impl<'a> Node<'a> {
 
     /// The host's cores as the NodeManager counts them. `since` says why they matter.
     pub(super) fn counted(&self, since: &str) -> Result<u32, Fault> {
-        let (known, noun, flag) = match self.site.is_on(&keys::NODE_LOGICAL) {
-            true => (self.host.processors, "logical processors, which this site counts as cores", "--host-processors"),
-            false => (self.host.cores, "physical cores", "--host-cores"),
-        };
-        known.ok_or_else(|| {
-            Fault::NeedsHost(format!("{since}, so the answer depends on the host's {noun}; give them with {flag}"))
-        })
+        let since = since.to_owned();
+        match self.site.is_on(&keys::NODE_LOGICAL) {
+            true => self.host.processors.ok_or(Fault::NeedsHost(NeedsHost::Processors { since })),
+            false => self.host.cores.ok_or(Fault::NeedsHost(NeedsHost::Cores { since })),
+        }
     }
 
     /// What all containers together may use.

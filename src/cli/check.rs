@@ -8,11 +8,11 @@ use rayon::prelude::*;
 use super::flags::{ChangedFlag, ColorFlag, InputFlags, releases};
 use super::{Console, Exit, fix, variants};
 use crate::diagnostic::{Finding, Severity, words};
+use crate::error::Unreadable;
 use crate::hadoop::{NamedRelease, Release};
 use crate::input::{self, BASELINE_FILE, Baselines, ClusterFiles, ClusterSource, Coverage, Input, Naming, Options};
 use crate::lint::{self, RuleName, Selection};
 use crate::render::check::{self, CheckReport, Checked, Format};
-use crate::settings::Unreadable;
 
 #[derive(clap::Args, Default)]
 pub struct Flags {
@@ -187,7 +187,7 @@ impl Gate<'_> {
 
     fn add_unreadable(&mut self, file: &Path, fault: &Unreadable, console: &mut Console) -> Result<(), Unreadable> {
         self.exit = console.trouble(fault);
-        console.print(&self.report.add_unreadable(file, &fault.0))
+        console.print(&self.report.add_unreadable(file, &fault.to_string()))
     }
 
     fn finish(self, coverage: &Coverage, console: &mut Console) -> Result<Exit, Unreadable> {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::flags::{Format, InputFlags};
 use super::{Console, Exit, show};
+use crate::error::{ConvertError, Unreadable};
 use crate::forms::write::{Parts, Target};
 use crate::input::{self, Over};
 use crate::render::convert;
-use crate::settings::Unreadable;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -34,14 +34,11 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let source = console.open(&path, &options)?;
     let input = source.input()?;
     if let Some(fault) = input.settings.faults.first() {
-        return Err(Unreadable(format!(
-            "{} cannot be converted: {}; capsched check shows where",
-            input.name, fault.message
-        )));
+        return Err(ConvertError::Broken { file: input.name, refusal: fault.message.clone() }.into());
     }
     let mut parts = Parts::of(&input.settings);
     if parts.scheduler.is_empty() {
-        return Err(Unreadable(format!("{} has no settings to convert; capsched check says why", input.name)));
+        return Err(ConvertError::NoSettings { file: input.name }.into());
     }
     let text = parts.write(flags.to)?;
     source.unknown().iter().chain(&parts.remarks).for_each(|remark| console.remark(remark));

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::pair::{self, CommonFlags, Format, Pair, PairFlags};
 use super::{Console, Exit};
+use crate::error::{Unreadable, UsageError};
 use crate::input::ClusterSource;
 use crate::plan::diff;
 use crate::render::plan::PlanReport;
 use crate::render::safe;
-use crate::settings::Unreadable;
 
 /// What Git gives a diff driver for a side that is not there.
 const NO_FILE: &str = "/dev/null";
@@ -29,10 +29,10 @@ pub struct Flags {
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     if flags.text && flags.common.format == Format::Json {
-        return Err(Unreadable("--text is for people, and does not go with --format json".to_owned()));
+        return Err(UsageError::TextWithJson.into());
     }
     if flags.common.format == Format::Mutation {
-        return Err(Unreadable("--format mutation is for plan, which knows the steps".to_owned()));
+        return Err(UsageError::MutationInDiff.into());
     }
     // Git's arguments are the path, then each side's file, hash and mode; after a rename, the new path and a remark.
     if let ([path, old, _, _, new, _, _, rest @ ..], false) = (&flags.paths[..], flags.pair.is_sweep()) {

@@ -6,12 +6,12 @@ use super::flags::release;
 use super::pair::{self, CommonFlags};
 use super::plan::{PlanFlags, Planner};
 use super::{Console, Exit, show};
-use crate::diagnostic::words;
+use crate::error::{EditError, Overridden, ShareError, Unreadable};
 use crate::hadoop::PREFIX;
 use crate::input::{ClusterSource, PROJECT_FILE};
 use crate::plan::shares::{Resizing, Wish};
 use crate::queues;
-use crate::settings::{Unreadable, View, edit};
+use crate::settings::{View, edit};
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("wishes").required(true).multiple(true)))]
@@ -81,16 +81,16 @@ fn refuse_overrides(old: &ClusterSource, bytes: &[u8]) -> Result<(), Unreadable>
         let now = after.get(&key).filter(|now| **now != was)?;
         let source = settings[settings.find(View::Scheduler, &key)?].span.source;
         let is_included = source != settings.root_element.source;
-        let place = if is_included { format!(" in {}", settings.sources[source].name) } else { String::new() };
-        (is_included || now.matches("${").count() < was.matches("${").count())
-            .then(|| format!("{} is {was}{place} and would be {now}", key.strip_prefix(PREFIX).unwrap_or(&key)))
+        (is_included || now.matches("${").count() < was.matches("${").count()).then(|| Overridden {
+            key: key.strip_prefix(PREFIX).unwrap_or(&key).to_owned(),
+            was,
+            now: now.clone(),
+            included: is_included.then(|| settings.sources[source].name.clone()),
+        })
     });
-    match words::list(lost, "and") {
+    match Vec::from_iter(lost) {
         none if none.is_empty() => Ok(()),
-        lost => Err(Unreadable(format!(
-            "{} was not written, since {lost}; change that where it is set, or leave the queue out with --keep",
-            old.config.name
-        ))),
+        values => Err(EditError::Overrides { file: old.config.name.clone(), values }.into()),
     }
 }
 
@@ -98,8 +98,7 @@ fn resize(flags: &Flags, source: &mut ClusterSource, console: &mut Console) -> R
     let release = release(source, console);
     pair::rewrite(source, |input, file| {
         let loaded = queues::load(&input.settings, release)?;
-        let config =
-            loaded.config.ok_or_else(|| Unreadable(format!("{} has no queues to take a share from", input.name)))?;
+        let config = loaded.config.ok_or_else(|| ShareError::NoQueues { file: input.name.clone() })?;
         let label = flags
             .partition
             .as_deref()
@@ -108,6 +107,6 @@ fn resize(flags: &Flags, source: &mut ClusterSource, console: &mut Console) -> R
         let total = input.nodes.as_ref().and_then(|nodes| nodes.totals(&config.cluster.types).remove(label));
         let resizing =
             Resizing { added: &flags.add, resized: &flags.resize, from: &flags.from, kept: &flags.keep, label, total };
-        resizing.apply(&config, file).map_err(Unreadable)
+        resizing.apply(&config, file)
     })
 }

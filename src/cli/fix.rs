@@ -2,10 +2,11 @@
 
 use super::Console;
 use crate::diagnostic::{Safety, words};
+use crate::error::{FileError, Unreadable};
 use crate::input::{ClusterSource, Input};
 use crate::lint::{Verdict, fix};
 use crate::render::check::diff;
-use crate::settings::{Unreadable, edit};
+use crate::settings::edit;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Fixes")]
@@ -45,7 +46,7 @@ impl Flags {
             console.remark(&format!("{name}: would make {}", words::count(count, "change")));
             return Ok(count > 0);
         }
-        source.writable_path().map_err(|error| Unreadable(format!("{error}; use --diff")))?;
+        source.writable_path().map_err(|_| FileError::NotFixable { name: name.clone() })?;
         if count > 0 {
             source.write_edit(&fixed)?;
             console.remark(&format!("{name}: made {}", words::count(count, "change")));

@@ -7,11 +7,11 @@ use clap::{Args, ColorChoice, ValueEnum};
 
 use super::Console;
 use crate::cluster::{NodesFlag, time};
+use crate::error::Unreadable;
 use crate::forms::Form;
 use crate::hadoop::{NamedRelease, Release};
 use crate::input::live::Access;
 use crate::input::{ClusterSource, FormOptions, Naming, Options, SITE_FILE, Site, groups};
-use crate::settings::Unreadable;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Input")]
@@ -81,8 +81,12 @@ impl InputFlags {
     }
 }
 
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (key, value) = text.split_once('=').filter(|(key, _)| !key.trim().is_empty()).ok_or("expected KEY=VALUE")?;
+#[derive(Debug, thiserror::Error)]
+#[error("expected KEY=VALUE")]
+struct NotAnAssignment;
+
+fn assignment(text: &str) -> Result<(String, String), NotAnAssignment> {
+    let (key, value) = text.split_once('=').filter(|(key, _)| !key.trim().is_empty()).ok_or(NotAnAssignment)?;
     Ok((key.trim().to_owned(), value.to_owned()))
 }
 

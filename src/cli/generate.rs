@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Cli, Console, Exit};
-use crate::settings::Unreadable;
+use crate::error::{FileError, Unreadable};
 
 pub fn completions(shell: Shell, console: &mut Console) -> Result<Exit, Unreadable> {
     let mut script = Vec::new();
@@ -32,6 +32,6 @@ pub fn man(console: &mut Console) -> Result<Exit, Unreadable> {
         }
         Ok(())
     };
-    write().map_err(|error| Unreadable(format!("cannot make the page: {error}")))?;
+    write().map_err(|error| FileError::ManPage(error.into()))?;
     console.print(&String::from_utf8_lossy(&page)).map(|()| Exit::Fine)
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::flags::modelled;
 use super::{Console, Exit, check};
+use crate::error::{PathError, Unreadable};
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, Over, PROJECT_FILE, SCHEDULER_FILE, Survey, Surveyed};
+use crate::input::{self, Over, PROJECT_FILE, Survey, Surveyed};
 use crate::lint::baseline::Baseline;
 use crate::queues;
 use crate::render::init::Outline;
-use crate::settings::Unreadable;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -24,10 +24,7 @@ pub struct Flags {
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let (directory, file) = (&flags.directory, input::join(&flags.directory, PROJECT_FILE));
     if file.exists() {
-        return Err(Unreadable(format!(
-            "{} exists already; check --write-baseline renews the baseline",
-            file.display()
-        )));
+        return Err(PathError::ProjectExists { file }.into());
     }
     let chosen = flags.hadoop.as_ref().map(|named| modelled(named, console));
     let usual = chosen.unwrap_or_default();
@@ -35,10 +32,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         [usual].into_iter().chain(Release::ALL.into_iter().rev().filter(|_| chosen.is_none())).collect();
     let survey = Survey::of(directory)?;
     if survey.clusters.is_empty() && survey.doubts.is_empty() {
-        return Err(Unreadable(format!(
-            "there is no {SCHEDULER_FILE}, in any form, in or below {}",
-            directory.display()
-        )));
+        return Err(PathError::NoClusterInAnyForm { directory: directory.clone() }.into());
     }
     let releases = survey.clusters.iter().map(|cluster| first_to_load(cluster, &releases)).collect();
     let outline = Outline { directory, survey: &survey, usual, releases };

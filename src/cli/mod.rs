@@ -30,9 +30,9 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
+use crate::error::{ClusterError, FileError, Unreadable};
 use crate::input::{self, ClusterSource, Options};
 use crate::render::{Terminal, safe};
-use crate::settings::Unreadable;
 
 pub struct Console<'a> {
     pub stdin: &'a mut dyn Read,
@@ -134,7 +134,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, console: &mut Console)
     let arguments = Vec::from_iter(arguments);
     // Before anything else, since any message about an argument would repeat it.
     if arguments.iter().any(|argument| input::live::holds_password(&argument.to_string_lossy())) {
-        return console.trouble(&Unreadable(input::live::HOLDS_PASSWORD.to_owned()));
+        return console.trouble(&ClusterError::HoldsPassword.into());
     }
     let outcome = match Cli::try_parse_from(arguments) {
         Ok(Cli { command }) => input::as_one_command(|| match command {
@@ -185,9 +185,7 @@ impl Console<'_> {
     /// A reader that has gone away is no error, and does not change the exit code.
     fn print(&mut self, text: &str) -> Result<(), Unreadable> {
         match self.stdout.write_all(text.as_bytes()).and_then(|()| self.stdout.flush()) {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Unreadable(format!("cannot write the result: {error}")))
-            }
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(FileError::Output(error.into()).into()),
             _ => Ok(()),
         }
     }
@@ -213,7 +211,7 @@ impl Console<'_> {
     }
 
     fn trouble(&mut self, error: &Unreadable) -> Exit {
-        self.remark(&error.0);
+        self.remark(&error.to_string());
         Exit::Trouble
     }
 

@@ -6,12 +6,12 @@ use super::flags::{modelled, release};
 use super::pair::{self, CommonFlags, Format, Pair, PairFlags, Read, new_lints};
 use super::{Console, Exit, promises, variants};
 use crate::diagnostic::{Severity, words};
+use crate::error::{ClusterError, FileError, ScenarioError, Unreadable, UsageError};
 use crate::hadoop::{NamedRelease, Release};
 use crate::input::{self, ClusterSource, Over, Promises, SiteOf};
 use crate::plan::{Cluster, Gates, Plan, Request};
 use crate::queues::Config;
 use crate::render::plan::{PlanReport, step_file};
-use crate::settings::Unreadable;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -56,10 +56,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let PlanFlags { cluster, standby, write_steps, .. } = &flags.plan;
     let is_for_one = cluster.is_some() || standby.is_some() || write_steps.is_some();
     if flags.pair.is_sweep() && (is_for_one || flags.common.format == Format::Mutation) {
-        return Err(Unreadable(
-            "--cluster, --standby, --write-steps and --format mutation are for one cluster, and do not go with --since"
-                .to_owned(),
-        ));
+        return Err(UsageError::OneClusterWithSince.into());
     }
     let mut planner = Planner::new(&flags.plan, &flags.common, flags.to_hadoop.as_ref());
     pair::each(
@@ -130,10 +127,7 @@ impl PlanFlags {
         let running =
             pair.old.as_ref().zip(old.as_ref()).and_then(|(source, old)| Some((source, old, old.loaded.accepted()?)));
         if let Some(old) = old.as_ref().filter(|_| is_snapshot && running.is_none()) {
-            return Err(Unreadable(format!(
-                "Hadoop {} would not start on the settings that {} shows; name its file as OLD, and it with --cluster",
-                old.release, old.name
-            )));
+            return Err(ClusterError::RefusedInPlan { cluster: old.name.clone(), release: old.release }.into());
         }
         let on_cluster = running.filter(|_| self.cluster.is_some() || is_snapshot);
         let mut workload = on_cluster.map(|(source, old, _)| source.workload(&old.input, &[])).transpose()?;
@@ -204,17 +198,17 @@ impl PlanFlags {
     fn idle_paths(&self, config: &Config, is_sweep: bool) -> Result<Vec<String>, Unreadable> {
         let found = self.assume_idle.iter().map(|name| config.named(name).map(|queue| queue.path.clone()));
         let paths: Result<_, _> = found.filter(|found| found.is_ok() || !is_sweep).collect();
-        paths.map_err(|why| Unreadable(format!("--assume-idle: {why}")))
+        paths.map_err(|why| UsageError::AssumeIdle(Box::new(Unreadable(why))).into())
     }
 }
 
 fn read_standby(source: &ClusterSource, release: Release) -> Result<Read, Unreadable> {
     let standby = Read::new(source, release)?;
     match standby.loaded.refusals.first() {
-        Some(refusal) => Err(Unreadable(format!(
-            "--standby: no ResourceManager of Hadoop {release} starts on {}: {}",
-            standby.name, refusal.message
-        ))),
+        Some(refusal) => {
+            Err(ScenarioError::StandbyRefused { file: standby.name.clone(), release, refusal: refusal.message.clone() }
+                .into())
+        }
         None => Ok(standby),
     }
 }
@@ -227,13 +221,10 @@ fn write_steps(files: &[Vec<u8>], directory: &Path, force: bool, console: &mut C
     // One that is left from a longer plan would be taken for the last of this one.
     let stale = directory.join(step_file(files.len()));
     if stale.exists() {
-        return Err(Unreadable(format!(
-            "{} is from a longer plan; remove it, or name another directory",
-            stale.display()
-        )));
+        return Err(UsageError::StaleStep { file: stale }.into());
     }
     std::fs::create_dir_all(directory)
-        .map_err(|error| Unreadable(format!("cannot create {}: {error}", directory.display())))?;
+        .map_err(|error| FileError::Create { directory: directory.to_owned(), cause: error.into() })?;
     let paths: Vec<_> = (0..files.len()).map(|at| directory.join(step_file(at))).collect();
     input::write_all(
         paths.iter().zip(files).map(|(path, bytes)| (path.as_path(), bytes.as_slice())),

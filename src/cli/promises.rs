@@ -7,18 +7,18 @@ use super::flags::releases;
 use super::pair::Pair;
 use crate::document::Fault;
 use crate::engine::{self, Engine};
+use crate::error::{ScenarioError, Unreadable};
 use crate::expect::{self, Expectation};
 use crate::hadoop::{NamedRelease, Release};
 use crate::input::{self, ClusterSource, FormOptions, Options, Promises, Script};
 use crate::queues;
 use crate::render::test::{self, Case, Suite};
-use crate::settings::Unreadable;
 
 /// A suite for each of the scenario's releases.
 pub fn play(source: &ClusterSource, console: &mut Console) -> Result<Vec<Suite>, Unreadable> {
     let input = source.input()?;
     if source.document().get("expect").is_none_or(|list| list.items().is_empty()) {
-        return Err(Unreadable(format!("{} has nothing to test; a scenario lists that under \"expect\"", input.name)));
+        return Err(ScenarioError::NothingToTest { file: input.name }.into());
     }
     let workload = source.workload(&input, &[])?;
     let expectations = expect::read(source.document(), &workload).map_err(|fault| source.located(fault))?;
@@ -93,6 +93,6 @@ pub fn of_plan(
         play(&source, console)
     };
     let instance = new.project.instance.as_deref().or(new.project.instances.last().map(String::as_str));
-    let played = |path: &Path| play_one(path).unwrap_or_else(|fault| vec![Suite::unplayable(path, fault.0)]);
+    let played = |path: &Path| play_one(path).unwrap_or_else(|fault| vec![Suite::unplayable(path, fault.to_string())]);
     Ok(promises.about(file, instance).into_iter().flat_map(played).collect())
 }

@@ -2,8 +2,8 @@
 
 use super::flags::{Format, OutputFlags};
 use super::{Console, Exit};
+use crate::error::Unreadable;
 use crate::render::rules::{self, RulePage};
-use crate::settings::Unreadable;
 
 #[derive(clap::Args)]
 pub struct Flags {

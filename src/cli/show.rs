@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::flags::{ColorFlag, InputFlags, release};
 use super::{Console, Exit};
 use crate::cluster::Size;
-use crate::diagnostic::{Severity, words};
+use crate::diagnostic::Severity;
+use crate::error::{NameError, Unreadable};
 use crate::hadoop::{NamedRelease, Release};
 use crate::input::{self, ClusterSource, Input, Project, Projects, live};
 use crate::lint;
@@ -13,7 +14,6 @@ use crate::queues::{self, Loaded};
 use crate::render::Terminal;
 use crate::render::check::{self, Checked};
 use crate::render::show::{self, Shown};
-use crate::settings::Unreadable;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -132,6 +132,6 @@ fn partition<'s>(shown: &'s Shown, name: &str) -> Result<&'s str, Unreadable> {
     let all = shown.partitions();
     all.get(name).copied().or((name == "default").then_some("")).ok_or_else(|| {
         let names = all.iter().map(|label| if label.is_empty() { "default" } else { label });
-        Unreadable(format!("there is no partition {name}; choose {}", words::list(names, "or")))
+        NameError::UnknownPartition { name: name.to_owned(), known: names.map(String::from).collect() }.into()
     })
 }

@@ -6,10 +6,10 @@ use super::flags::{Format, InputFlags, modelled};
 use super::{Console, Exit};
 use crate::diagnostic::words::count;
 use crate::document::write;
+use crate::error::{ClusterError, Unreadable};
 use crate::hadoop::NamedRelease;
 use crate::input::{self, Input, Over, live};
 use crate::render::json_text;
-use crate::settings::Unreadable;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: capsched snapshot http://rm:8088 --config conf/ -o cluster.yaml")]
@@ -40,9 +40,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let options = flags.input.options(flags.hadoop.as_slice())?;
     let (report, config) = match &flags.path {
         Some(path) => {
-            let none = || {
-                Unreadable(format!("{} is neither a URL, such as http://rm:8088, nor saved replies", path.display()))
-            };
+            let none = || ClusterError::NeitherUrlNorReplies { path: path.clone() };
             (live::report(path, &options.access, None)?.ok_or_else(none)?, flags.config.clone())
         }
         None => live::report_from_host(flags.config.as_ref().or(console.hadoop_conf_dir.as_ref()), &options, None)?,

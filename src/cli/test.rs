@@ -6,10 +6,10 @@ use clap::ValueEnum;
 
 use super::flags::{ChangedFlag, ColorFlag, InputFlags};
 use super::{Console, Exit, promises};
+use crate::error::Unreadable;
 use crate::hadoop::NamedRelease;
 use crate::input::{self, Naming};
 use crate::render::test::{self, Suite, junit, text};
-use crate::settings::Unreadable;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -44,7 +44,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let (mut suites, mut unplayable) = (Vec::new(), Vec::new());
     let mut give_up = |path: &Path, fault: &Unreadable, console: &mut Console| {
         console.trouble(fault);
-        unplayable.push(Suite::unplayable(path, fault.0.clone()));
+        unplayable.push(Suite::unplayable(path, fault.to_string()));
     };
     coverage.faults.iter().for_each(|(path, fault)| give_up(path, fault, console));
     for (run, path) in coverage.clusters.iter().flat_map(|run| run.files.iter().map(move |path| (run, path))) {

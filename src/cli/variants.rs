@@ -2,11 +2,11 @@
 
 use super::pair::{Pair, Read, without_store};
 use crate::diagnostic::Finding;
+use crate::error::Unreadable;
 use crate::hadoop::Release;
 use crate::input::{self, ClusterSource};
 use crate::plan;
 use crate::render::plan::PlanReport;
-use crate::settings::Unreadable;
 
 /// What goes wrong in a refresh from one variant to another, and the file that those findings point into.
 pub fn turn(from: &ClusterSource, to: &ClusterSource, release: Release) -> Result<(Vec<Finding>, Read), Unreadable> {

@@ -8,12 +8,12 @@ use super::pair::{Read, beside};
 use super::{Console, Exit};
 use crate::cluster::rest::ClusterReport;
 use crate::cluster::time;
+use crate::error::{FormError, ScenarioError, Unreadable, UsageError};
 use crate::hadoop::Scope;
 use crate::input::live::{self, Detail, Unanswered};
 use crate::input::{ClusterSource, Options};
 use crate::plan::diff::{self, Change, ChangeKind};
 use crate::render::wait::Progress;
-use crate::settings::Unreadable;
 
 /// The pause between polls is a tenth of the time waited so far, within these bounds.
 const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
@@ -47,7 +47,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let (late_urls, drained): (Vec<&String>, Vec<&String>) =
         flags.drained.iter().partition(|it| live::is_url(Path::new(it)));
     if drained.is_empty() && file.is_none() {
-        return Err(Unreadable("--drained needs a queue".to_owned()));
+        return Err(UsageError::NothingToDrain.into());
     }
     let named: Vec<PathBuf> = flags.urls.iter().cloned().chain(late_urls.into_iter().map(PathBuf::from)).collect();
     let urls = match &named[..] {
@@ -67,7 +67,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
                     }
                     None => {
                         let queues: Result<Vec<_>, _> = drained.iter().map(|name| report.draining(name)).collect();
-                        Progress::of_drain(&report, &queues.map_err(Unreadable)?)
+                        Progress::of_drain(&report, &queues?)
                     }
                 });
                 None
@@ -98,7 +98,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
 fn open<'a>(path: &Path, options: &'a Options, console: &mut Console) -> Result<ClusterSource<'a>, Unreadable> {
     let file = console.open(path, options)?;
     match file.input()?.settings.faults.first() {
-        Some(fault) => Err(Unreadable(format!("{} cannot be read: {}", file.config.name, fault.message))),
+        Some(fault) => Err(FormError::Broken { file: file.config.name, refusal: fault.message.clone() }.into()),
         None => Ok(file),
     }
 }
@@ -115,7 +115,9 @@ fn differences(
     let cluster = Read::new(&cluster, release)?;
     let file = Read::new(&file, release)?;
     if let Some(refusal) = file.loaded.refusals.first() {
-        return Err(Unreadable(format!("Hadoop {release} does not start on {}: {}", file.name, refusal.message)));
+        return Err(
+            ScenarioError::Refused { file: file.name.clone(), release, refusal: refusal.message.clone() }.into()
+        );
     }
     let mut changes = diff::between(Some(&cluster.side()), &file.side()).changes;
     let is_sites = |change: &Change| change.key.is_some_and(|key| matches!(key.scope, Scope::Site | Scope::EitherFile));

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::str::FromStr;
 
 use super::Size;
+use crate::error::{LimitError, ScenarioError, SizeError};
 use crate::hadoop::{Key, Release, ResourceTypes, Resources, java, keys};
 use crate::queues::{MOST_PARTITIONS, Totals};
 use crate::settings::{Settings, View};
@@ -30,11 +31,11 @@ pub struct NodeGroup {
 pub struct Nodes(Vec<NodeGroup>);
 
 impl Nodes {
-    pub fn new(groups: Vec<NodeGroup>) -> Result<Self, String> {
+    pub fn new(groups: Vec<NodeGroup>) -> Result<Self, LimitError> {
         if groups.iter().map(|group| u64::from(group.count)).sum::<u64>() > MOST_NODES.into() {
-            return Err(format!("the cluster passes the limit of {MOST_NODES} nodes"));
+            return Err(LimitError::Nodes(MOST_NODES));
         } else if groups.iter().map(|group| &group.label).collect::<HashSet<_>>().len() > MOST_PARTITIONS {
-            return Err(format!("the nodes pass the limit of {MOST_PARTITIONS} partitions"));
+            return Err(LimitError::NodePartitions(MOST_PARTITIONS));
         }
         Ok(Self(groups))
     }
@@ -72,16 +73,15 @@ pub enum NodesFlag {
 
 /// Reads `COUNT` or `COUNTxMEMORY:VCORES[:LABEL][:RESOURCE=AMOUNT…]`.
 impl FromStr for NodesFlag {
-    type Err = String;
+    type Err = SizeError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let form = || "expected COUNTxMEMORY:VCORES[:LABEL], as in 10x64g:16, or a bare COUNT".to_owned();
+    fn from_str(text: &str) -> Result<Self, SizeError> {
         let (count, rest) = text.split_once(['x', 'X', '×']).map_or((text, None), |(count, rest)| (count, Some(rest)));
-        let count = count.trim().parse().map_err(|_| form())?;
+        let count = count.trim().parse().map_err(|_| SizeError::NotNodes)?;
         let Some(rest) = rest else { return Ok(Self::Count(count)) };
         let mut parts: Vec<&str> = rest.split(':').collect();
         if parts.get(1).is_none_or(|vcores| vcores.contains('=')) {
-            return Err(form());
+            return Err(SizeError::NotNodes);
         }
         let label = if parts.get(2).is_some_and(|part| !part.contains('=')) { parts.remove(2) } else { "" };
         Ok(Self::Group(NodeGroup {
@@ -94,30 +94,29 @@ impl FromStr for NodesFlag {
 }
 
 impl NodesFlag {
-    pub fn group(&self, settings: &Settings) -> Result<NodeGroup, String> {
+    pub fn group(&self, settings: &Settings) -> Result<NodeGroup, ScenarioError> {
         match self {
             Self::Group(group) => Ok(group.clone()),
             &Self::Count(count) => {
-                let size = node_manager(settings)
-                    .map_err(|why| format!("{why}; give the size, as in --nodes {count}x64g:16"))?;
+                let size = node_manager(settings).map_err(|cause| ScenarioError::NodeSize { count, cause })?;
                 Ok(NodeGroup { count, size, ..NodeGroup::default() })
             }
         }
     }
 }
 
-fn node_manager(settings: &Settings) -> Result<Size, String> {
+fn node_manager(settings: &Settings) -> Result<Size, SizeError> {
     let text = |name: &str| settings.value(Release::default(), View::Site, name).map(|value| value.text);
     let number = |name: &str| {
-        text(name).map(|text| java::integer(&text).ok_or(format!("{name} is not a whole number"))).transpose()
+        text(name)
+            .map(|text| java::integer(&text).ok_or_else(|| SizeError::SettingNotWhole { key: name.to_owned() }))
+            .transpose()
     };
     let detects = text(keys::NODE_DETECTION.name).and_then(|text| java::boolean(&text)) == Some(true);
     let amount = |key: &Key, default: i64| match number(key.name)? {
         Some(amount) if amount != -1 => Ok(amount),
-        _ if detects => Err(format!("the NodeManagers take {} from their hardware", key.name)),
-        _ if !settings.has_site => {
-            Err("a bare --nodes COUNT needs the NodeManager's size from a yarn-site.xml".to_owned())
-        }
+        _ if detects => Err(SizeError::FromHardware { key: key.name }),
+        _ if !settings.has_site => Err(SizeError::NoSite),
         _ => Ok(default),
     };
     let prefix = keys::NODE_RESOURCE.name.trim_end_matches("<name>");
@@ -126,6 +125,6 @@ fn node_manager(settings: &Settings) -> Result<Size, String> {
     Size::new(
         amount(&keys::NODE_MB, DEFAULT_MB)?,
         amount(&keys::NODE_VCORES, DEFAULT_VCORES)?,
-        custom.collect::<Result<_, String>>()?,
+        custom.collect::<Result<_, SizeError>>()?,
     )
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{NodeGroup, Nodes, Size, Unseen, format, strays};
 use crate::document::{Fault, Node, Value};
-use crate::hadoop::{NamedRelease, PREFIX, UnknownRelease, full_key};
+use crate::hadoop::{NamedRelease, PREFIX, full_key};
 use crate::settings::{Entry, File, Place};
 
 pub struct Scenario {
@@ -93,15 +93,14 @@ impl Scenario {
             }),
             site: document.get("site").filter(|_| wants_site.is_none()).map(given).transpose()?,
             has_no_site: wants_site == Some(false),
-            release: document.optional("hadoop", |name| {
-                name.read(|name| name.parse().map_err(|why: UnknownRelease| why.to_string()))
-            })?,
+            release: document.optional("hadoop", |name| name.read(str::parse))?,
             unseen: Unseen::read_all(&document)?,
             unknown: document.list("unknown", Node::string)?,
             set: set.collect::<Result<_, _>>()?,
             users: users.collect::<Result<_, _>>()?,
             labels,
-            nodes: document.optional("nodes", |_| Nodes::new(groups).map_err(Fault::unplaced))?,
+            nodes: document
+                .optional("nodes", |_| Nodes::new(groups).map_err(|why| Fault::unplaced(why.to_string())))?,
             passed_over,
             document,
         })
@@ -127,7 +126,7 @@ impl Size {
         let vcores: u32 = node.optional("vcores", Node::whole)?.unwrap_or(1);
         let custom = node.get("resources").map_or(Ok(&[][..]), Node::entries)?;
         let custom = custom.iter().map(|(name, amount)| Ok((name.string()?, amount.whole()?)));
-        Self::new(memory, vcores.into(), custom.collect::<Result<_, _>>()?).map_err(|why| node.fault(why))
+        Self::new(memory, vcores.into(), custom.collect::<Result<_, _>>()?).map_err(|why| node.fault(why.to_string()))
     }
 }
 

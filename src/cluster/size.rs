@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use crate::document::{Fault, Node};
+use crate::error::SizeError;
 use crate::hadoop::{MEMORY, ResourceTypes, Resources, VCORES};
 
 /// More than this of anything in one node is a slip, and would overflow a cluster's totals.
@@ -18,9 +19,9 @@ pub struct Size {
 }
 
 impl Size {
-    pub fn new(memory: i64, vcores: i64, custom: BTreeMap<String, i64>) -> Result<Self, String> {
+    pub fn new(memory: i64, vcores: i64, custom: BTreeMap<String, i64>) -> Result<Self, SizeError> {
         match [memory, vcores].iter().chain(custom.values()).find(|amount| !(0..=MOST).contains(*amount)) {
-            Some(amount) => Err(format!("the amount {amount} is not from 0 to {MOST}")),
+            Some(&amount) => Err(SizeError::OutOfRange { amount, most: MOST }),
             None => Ok(Self { memory, vcores, custom }),
         }
     }
@@ -92,23 +93,23 @@ impl std::fmt::Display for Size {
 
 /// Reads `MEMORY[:VCORES][:RESOURCE=AMOUNT…]`.
 impl FromStr for Size {
-    type Err = String;
+    type Err = SizeError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let whole = |text: &str| text.trim().parse::<i64>().map_err(|_| format!("\"{text}\" is not a whole number"));
+    fn from_str(text: &str) -> Result<Self, SizeError> {
+        let whole = |text: &str| text.trim().parse::<i64>().map_err(|_| SizeError::NotWhole(text.to_owned()));
         let mut parts = text.split(':').peekable();
         let memory = megabytes(parts.next().unwrap_or_default())?;
         let vcores = parts.next_if(|part| !part.contains('=')).map_or(Ok(1), whole)?;
         let custom = parts.map(|part| match part.split_once('=') {
             Some((name, amount)) => Ok((name.trim().to_owned(), whole(amount)?)),
-            None => Err(format!("\"{part}\" is not RESOURCE=AMOUNT")),
+            None => Err(SizeError::NotResource(part.to_owned())),
         });
         Self::new(memory, vcores, custom.collect::<Result<_, _>>()?)
     }
 }
 
 /// Memory such as `64g`, `1.5 TiB` or `8192`. Units are binary, and a bare number is MB.
-pub fn megabytes(text: &str) -> Result<i64, String> {
+pub fn megabytes(text: &str) -> Result<i64, SizeError> {
     let lower = text.trim().to_ascii_lowercase();
     let (number, unit) = lower.split_at(lower.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(lower.len()));
     let power = match unit.trim() {
@@ -118,7 +119,7 @@ pub fn megabytes(text: &str) -> Result<i64, String> {
         _ => None,
     };
     let size = number.parse::<f64>().ok().zip(power).map(|(number, power)| (number * 1024f64.powi(power)) as i64);
-    size.ok_or_else(|| format!("\"{text}\" is not an amount of memory, such as 8192, 512m or 64g"))
+    size.ok_or_else(|| SizeError::NotMemory(text.to_owned()))
 }
 
 impl Node {
@@ -133,7 +134,10 @@ mod tests {
 
     #[test]
     fn units_are_binary() {
-        assert_eq!(["8192", "64g", "1.5 TiB", "512MB"].map(megabytes), [8192, 65536, 1_572_864, 512].map(Ok));
+        assert_eq!(
+            ["8192", "64g", "1.5 TiB", "512MB"].map(|text| megabytes(text).unwrap()),
+            [8192, 65536, 1_572_864, 512]
+        );
         assert!(["", "g", "-1g", "1,5g", "64k"].iter().all(|text| megabytes(text).is_err()));
     }
 }

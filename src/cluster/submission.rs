@@ -42,11 +42,12 @@ impl Standing {
     fn read(node: &Node) -> Result<Self, Fault> {
         let Some(held_by) = node.get("held_by") else { return Ok(Self::Activated) };
         let limit = node.optional("limit", |limit| limit.read(str::parse))?.map(Box::new);
-        held_by.read(|name| match name {
-            "queue-am-limit" | "user-am-limit" => Ok(Self::HeldByAmLimit { is_users: name == "user-am-limit", limit }),
+        match held_by.text()? {
+            "queue-am-limit" => Ok(Self::HeldByAmLimit { is_users: false, limit }),
+            "user-am-limit" => Ok(Self::HeldByAmLimit { is_users: true, limit }),
             "max-parallel-apps" => Ok(Self::HeldByParallelApps),
-            _ => Err("expected queue-am-limit, user-am-limit or max-parallel-apps".to_owned()),
-        })
+            _ => Err(held_by.fault("expected queue-am-limit, user-am-limit or max-parallel-apps")),
+        }
     }
 }
 
@@ -67,10 +68,11 @@ pub struct Ask {
 }
 
 /// The number, from 0, of a node that is called `node1`, `node2` and so on, when there are `nodes` of them.
-pub(super) fn node_number(name: &Node, nodes: usize) -> Result<usize, Fault> {
-    name.read(|name| {
-        let number = name.strip_prefix("node").and_then(|number| number.parse::<usize>().ok());
-        number.filter(|number| (1..=nodes).contains(number)).map(|number| number - 1).ok_or_else(|| match nodes {
+pub(super) fn node_number(node: &Node, nodes: usize) -> Result<usize, Fault> {
+    let name = node.text()?;
+    let number = name.strip_prefix("node").and_then(|number| number.parse::<usize>().ok());
+    number.filter(|number| (1..=nodes).contains(number)).map(|number| number - 1).ok_or_else(|| {
+        node.fault(match nodes {
             0 => format!("there is no node \"{name}\": the cluster has none"),
             _ => format!("there is no node \"{name}\" by then; they are called node1 to node{nodes}"),
         })

@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use super::{Size, Submission, time};
 use crate::diagnostic::words;
-use crate::document::{Node, Value};
+use crate::document::{Fault, Node, Value};
+use crate::error::SizeError;
 
 const KEYS: [&str; 12] = [
     "name",
@@ -23,6 +24,30 @@ const KEYS: [&str; 12] = [
 
 #[derive(Clone, Debug)]
 pub struct SubmitFlag(pub(super) Node);
+
+/// What is wrong with one `--submit`.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum SubmitFlagError {
+    #[error("\"{0}\" is not KEY=VALUE")]
+    NotKeyValue(String),
+    #[error("{0} is given twice; each application takes a --submit of its own")]
+    Twice(String),
+    #[error("\"{key}\" is not a key; did you mean {closest}?")]
+    Misspelt { key: String, closest: &'static str },
+    #[error("\"{0}\" is not a key; the keys are {keys}", keys = KEYS.join(", "))]
+    UnknownKey(String),
+    #[error("a duration needs containers, as in containers=10x4g")]
+    DurationAlone,
+    #[error("containers={0} is not COUNTxMEMORY[:VCORES], as in 100x4g:2")]
+    Containers(String),
+    #[error(transparent)]
+    Size(#[from] SizeError),
+    #[error(transparent)]
+    Time(#[from] time::TimeError),
+    /// A scenario would have this fault in the same submission.
+    #[error("{}", .0.message)]
+    Submission(Fault),
+}
 
 impl SubmitFlag {
     /// An event that capsched has made up, and which is on no line.
@@ -54,18 +79,18 @@ fn text(key: &str, value: impl ToString) -> (Node, Node) {
 
 /// Reads `queue=etl,user=ann,containers=100x4g:2,duration=10m`. A duration is of the requests before it that have none.
 impl FromStr for SubmitFlag {
-    type Err = String;
+    type Err = SubmitFlagError;
 
-    fn from_str(flag: &str) -> Result<Self, String> {
+    fn from_str(flag: &str) -> Result<Self, SubmitFlagError> {
         let (mut event, mut submit, mut asks, mut timed) = (Entries::new(), Entries::new(), Vec::<Entries>::new(), 0);
         let mut last_duration = None;
         for item in flag.split(',').map(str::trim).filter(|item| !item.is_empty()) {
-            let (key, value) = item.split_once('=').ok_or_else(|| format!("\"{item}\" is not KEY=VALUE"))?;
+            let (key, value) = item.split_once('=').ok_or_else(|| SubmitFlagError::NotKeyValue(item.to_owned()))?;
             match (key.trim(), value.trim()) {
                 (key, _)
                     if submit.iter().chain(&event).any(|(given, _)| given.text().is_ok_and(|given| given == key)) =>
                 {
-                    return Err(format!("{key} is given twice; each application takes a --submit of its own"));
+                    return Err(SubmitFlagError::Twice(key.to_owned()));
                 }
                 ("containers", value) => asks.push(containers(value)?),
                 ("duration", value) => {
@@ -77,29 +102,30 @@ impl FromStr for SubmitFlag {
                 ("repeat", value) => event.push(text("repeat", value)),
                 (key, value) if KEYS.contains(&key) => submit.push(text(key, value)),
                 (key, _) => {
-                    let all = || format!("the keys are {}", KEYS.join(", "));
-                    let hint = words::closest(key, KEYS).map_or_else(all, |meant| format!("did you mean {meant}?"));
-                    return Err(format!("\"{key}\" is not a key; {hint}"));
+                    return Err(match words::closest(key, KEYS) {
+                        Some(closest) => SubmitFlagError::Misspelt { key: key.to_owned(), closest },
+                        None => SubmitFlagError::UnknownKey(key.to_owned()),
+                    });
                 }
             }
         }
         match last_duration {
-            Some(_) if asks.is_empty() => return Err("a duration needs containers, as in containers=10x4g".to_owned()),
+            Some(_) if asks.is_empty() => return Err(SubmitFlagError::DurationAlone),
             Some(seconds) if timed == 0 => asks.iter_mut().for_each(|ask| ask.push(text("duration", seconds))),
             _ => {}
         }
         submit.push(entry("containers", Value::List(asks.into_iter().map(|ask| Node::of(Value::Map(ask))).collect())));
         let (key, submit) = entry("submit", Value::Map(submit));
-        Submission::read(&submit, 0, 0).map_err(|fault| fault.message)?;
+        Submission::read(&submit, 0, 0).map_err(SubmitFlagError::Submission)?;
         event.push((key, submit));
         Ok(Self(Node::of(Value::Map(event))))
     }
 }
 
 /// Reads `COUNT` or `COUNTxMEMORY[:VCORES][:RESOURCE=AMOUNT…]`.
-fn containers(value: &str) -> Result<Entries, String> {
+fn containers(value: &str) -> Result<Entries, SubmitFlagError> {
     let (count, size) = value.split_once(['x', 'X', '×']).unwrap_or((value, "1g"));
-    let form = |_| format!("containers={value} is not COUNTxMEMORY[:VCORES], as in 100x4g:2");
+    let form = |_| SubmitFlagError::Containers(value.to_owned());
     let (count, size): (u32, Size) = (count.trim().parse().map_err(form)?, size.parse()?);
     let custom = size.custom.iter().map(|(name, amount)| text(name, amount)).collect();
     Ok(vec![

@@ -4,8 +4,17 @@ use crate::document::{Fault, Node};
 
 const UNITS: [(char, u32); 4] = [('d', 86_400), ('h', 3_600), ('m', 60), ('s', 1)];
 
+/// A text that [`seconds`] cannot read.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum TimeError {
+    #[error("\"{0}\" is not a whole number of seconds")]
+    Fraction(String),
+    #[error("\"{0}\" is not a time, such as 90, 45s, 10m or 1h30m")]
+    Malformed(String),
+}
+
 /// Reads `90`, `90s`, `10m`, `1.5h` or `1h30m`.
-pub fn seconds(text: &str) -> Result<u32, String> {
+pub fn seconds(text: &str) -> Result<u32, TimeError> {
     if let Ok(seconds) = text.parse() {
         return Ok(seconds);
     }
@@ -19,8 +28,8 @@ pub fn seconds(text: &str) -> Result<u32, String> {
     let total: Option<f64> = lower.split_inclusive(char::is_alphabetic).map(part).sum();
     match total.filter(|_| !lower.is_empty()) {
         Some(total) if (total - total.round()).abs() < 1e-6 => Ok(total.round() as u32),
-        Some(_) => Err(format!("\"{text}\" is not a whole number of seconds")),
-        None => Err(format!("\"{text}\" is not a time, such as 90, 45s, 10m or 1h30m")),
+        Some(_) => Err(TimeError::Fraction(text.to_owned())),
+        None => Err(TimeError::Malformed(text.to_owned())),
     }
 }
 

@@ -27,7 +27,7 @@ impl Unseen {
         if let Some(version) = document.optional("version", Node::whole::<u32>)?.filter(|&it| it != SNAPSHOT_VERSION) {
             return Err(Fault::unplaced(format!("this snapshot has version {version}, which needs a newer capsched")));
         }
-        let read = |item: &Node| item.read(|name| serde_json::from_value(name.into()).map_err(|why| why.to_string()));
+        let read = |item: &Node| item.read(|name| serde_json::from_value(name.into()));
         list.each(read).map(Some)
     }
 }

@@ -344,13 +344,12 @@ impl Resolver {
         Action::Refresh(self.workload.refreshes.len() - 1)
     }
 
-    fn app(&self, name: &Node) -> Result<usize, Fault> {
-        name.read(|name| {
-            self.names.get(name).copied().ok_or_else(|| {
-                let meant = words::closest(name, self.workload.apps.iter().map(|app| app.name.as_str()));
-                let hint = meant.map_or(String::new(), |meant| format!("; did you mean {}?", quoted(meant)));
-                format!("no application {} has been submitted by then{hint}", quoted(name))
-            })
+    fn app(&self, node: &Node) -> Result<usize, Fault> {
+        let name = node.text()?;
+        self.names.get(name).copied().ok_or_else(|| {
+            let meant = words::closest(name, self.workload.apps.iter().map(|app| app.name.as_str()));
+            let hint = meant.map_or(String::new(), |meant| format!("; did you mean {}?", quoted(meant)));
+            node.fault(format!("no application {} has been submitted by then{hint}", quoted(name)))
         })
     }
 

@@ -6,8 +6,10 @@
 mod finding;
 mod refusal;
 mod source;
+mod template;
 pub mod words;
 
 pub use finding::{Finding, Fix, Label, Member, Safety, Severity};
 pub use refusal::Refusal;
 pub use source::{Position, Source, SourceId, Sources, Span};
+pub use template::Template;

@@ -92,6 +92,11 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+/// "; did you mean etl?", or nothing.
+pub fn suggestion(closest: Option<&str>) -> String {
+    closest.map_or(String::new(), |meant| format!("; did you mean {meant}?"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -75,28 +75,33 @@ impl Node {
         self.text().map(String::from)
     }
 
-    pub fn read<T>(&self, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T, Fault> {
-        parse(self.text()?).map_err(|why| self.fault(why))
+    /// The parser's error becomes a fault at this value.
+    pub fn read<T, E: std::error::Error>(&self, parse: impl FnOnce(&str) -> Result<T, E>) -> Result<T, Fault> {
+        parse(self.text()?).map_err(|why| self.fault(why.to_string()))
     }
 
     /// 4, "4" and 4.0 are the same number.
     pub fn whole<T: std::str::FromStr>(&self) -> Result<T, Fault> {
-        self.read(|text| {
-            let digits = text.trim().trim_end_matches(".0");
-            digits.parse().map_err(|_| match digits.parse::<i128>() {
-                Ok(number) if number < 0 => format!("{number} is impossible here: it is below 0"),
-                Ok(number) => format!("{number} is too large"),
-                Err(_) => format!("{} is not a whole number", quoted(text)),
-            })
+        let text = self.text()?;
+        let digits = text.trim().trim_end_matches(".0");
+        digits.parse().map_err(|_| self.why_not_whole(text, digits))
+    }
+
+    fn why_not_whole(&self, text: &str, digits: &str) -> Fault {
+        self.fault(match digits.parse::<i128>() {
+            Ok(number) if number < 0 => format!("{number} is impossible here: it is below 0"),
+            Ok(number) => format!("{number} is too large"),
+            Err(_) => format!("{} is not a whole number", quoted(text)),
         })
     }
 
     pub fn boolean(&self) -> Result<bool, Fault> {
-        self.read(|text| match text.to_ascii_lowercase().as_str() {
+        let text = self.text()?;
+        match text.to_ascii_lowercase().as_str() {
             "true" | "yes" | "on" | "y" => Ok(true),
             "false" | "no" | "off" | "n" => Ok(false),
-            _ => Err(format!("{} is not true or false", quoted(text))),
-        })
+            _ => Err(self.fault(format!("{} is not true or false", quoted(text)))),
+        }
     }
 
     /// A lone value is a list of one.

@@ -50,7 +50,7 @@ pub fn judge(engine: &mut Engine, expectations: &[Expectation]) -> Result<Vec<Ou
     let mut end = None;
     let mut play_to = |engine: &mut Engine, second: Option<u32>| {
         let last = engine.play(second.or(workload.until).or(end), |_, _| Ok(()));
-        let last = last.map_err(|error| Fault::unplaced(error.0))?;
+        let last = last.map_err(|error| Fault::unplaced(error.to_string()))?;
         end = second.is_none().then_some(last);
         Ok(last)
     };

@@ -1,7 +1,7 @@
 //! Reads the `expect` list. An entry with several claims gives one expectation for each.
 
 use super::{Amount, Claim, Expectation, Subject};
-use crate::cluster::{MOST_SECONDS, Workload, format, size, time};
+use crate::cluster::{MOST_SECONDS, Workload, format, time};
 use crate::diagnostic::words::{self, quoted};
 use crate::document::{Fault, Node, Value};
 use crate::engine::{Stage, Why};
@@ -67,15 +67,15 @@ fn read_entry(entry: &Node, workload: &Workload) -> Result<Vec<Expectation>, Fau
 fn subject(entry: &Node, workload: &Workload) -> Result<Subject, Fault> {
     let user = entry.optional("user", |user| {
         let users = || workload.apps.iter().map(|app| &*app.user);
-        user.read(|name| {
-            users().find(|&known| known == name).map(String::from).ok_or_else(|| unknown("user", name, users()))
-        })
+        let name = user.text()?;
+        users().find(|&known| known == name).map(String::from).ok_or_else(|| user.fault(unknown("user", name, users())))
     })?;
     match (entry.get("app"), entry.get("queue"), user) {
         (Some(_), Some(queue), _) => {
             Err(queue.fault("name an app or a queue, not both; lands_in says where an application goes"))
         }
-        (Some(app), None, None) => app.read(|name| {
+        (Some(app), None, None) => {
+            let name = app.text()?;
             let apps = workload
                 .apps
                 .iter()
@@ -84,11 +84,11 @@ fn subject(entry: &Node, workload: &Workload) -> Result<Subject, Fault> {
             let numbers: Vec<usize> = apps.map(|(number, _)| number).collect();
             let names = workload.apps.iter().flat_map(|app| [app.name.as_str(), &app.stream]);
             if numbers.is_empty() {
-                Err(unknown("application", name, names))
+                Err(app.fault(unknown("application", name, names)))
             } else {
                 Ok(Subject::Apps(name.to_owned(), numbers))
             }
-        }),
+        }
         (None, Some(queue), user) => Ok(Subject::Queue { name: queue.string()?, user }),
         (None, None, Some(user)) => {
             let apps = workload.apps.iter().enumerate().filter(|(_, app)| *app.user == user);
@@ -105,25 +105,25 @@ fn unknown<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>)
 }
 
 fn one_of(node: &Node, names: &[&'static str]) -> Result<&'static str, Fault> {
-    node.read(|text| {
-        names.iter().copied().find(|name| name.eq_ignore_ascii_case(text)).ok_or_else(|| {
-            let meant = words::closest(text, names.iter().copied());
-            let hint = meant
-                .map_or_else(|| format!("write one of {}", names.join(", ")), |meant| format!("did you mean {meant}?"));
-            format!("{} is not known here; {hint}", quoted(text))
-        })
+    let text = node.text()?;
+    names.iter().copied().find(|name| name.eq_ignore_ascii_case(text)).ok_or_else(|| {
+        let meant = words::closest(text, names.iter().copied());
+        let hint = meant
+            .map_or_else(|| format!("write one of {}", names.join(", ")), |meant| format!("did you mean {meant}?"));
+        node.fault(format!("{} is not known here; {hint}", quoted(text)))
     })
 }
 
 fn amount(node: &Node) -> Result<Amount, Fault> {
-    node.read(|text| match text.strip_suffix('%').map(|percent| percent.trim().parse()) {
+    let text = node.text()?;
+    match text.strip_suffix('%').map(|percent| percent.trim().parse()) {
         Some(Ok(percent @ 0.0..=100.0)) => Ok(Amount::Percent(percent)),
-        Some(_) => Err(format!("{} is not a percentage from 0 to 100", quoted(text))),
+        Some(_) => Err(node.fault(format!("{} is not a percentage from 0 to 100", quoted(text)))),
         None if text.parse().is_ok_and(|bare: f64| bare > 0.0 && bare <= 100.0) => {
-            Err(format!("{text} alone would be MB; give it a unit, as in 16g or 60%"))
+            Err(node.fault(format!("{text} alone would be MB; give it a unit, as in 16g or 60%")))
         }
-        None => size::megabytes(text).map(Amount::Megabytes),
-    })
+        None => node.megabytes().map(Amount::Megabytes),
+    }
 }
 
 impl Expectation {

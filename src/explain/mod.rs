@@ -34,6 +34,7 @@ pub use remedy::{Needs, Remedy};
 use crate::cluster::time;
 use crate::diagnostic::words;
 use crate::engine::{Engine, Refusal, Stage, Why};
+use crate::error::NameError;
 use crate::queues::Queue;
 use crate::settings::{Cited, Unreadable};
 
@@ -162,13 +163,14 @@ impl Situation<'_> {
         let names = || self.engine.apps.iter().map(|app| app.submission.name.as_str());
         names().position(|own| own == name).ok_or_else(|| {
             let later = self.engine.setup.workload.apps.iter().find(|app| app.name == name);
-            let hint = match (later, words::closest(name, names().filter(|it| !it.starts_with("application_")))) {
-                (Some(later), _) => format!("it is submitted at {}, so give a later --at", time::text(later.at)),
-                (_, Some(meant)) => format!("did you mean {meant}?"),
-                _ if self.engine.apps.is_empty() => "there is none".to_owned(),
-                _ => format!("there are {}", words::list(names(), "and")),
-            };
-            Unreadable(format!("there is no application {}; {hint}", words::quoted(name)))
+            let closest = words::closest(name, names().filter(|it| !it.starts_with("application_")));
+            let name = name.to_owned();
+            Unreadable::from(match (later, closest) {
+                (Some(later), _) => NameError::LaterApp { name, at: time::text(later.at) },
+                (_, Some(meant)) => NameError::MisspeltApp { name, closest: meant.to_owned() },
+                _ if self.engine.apps.is_empty() => NameError::NoApps { name },
+                _ => NameError::UnknownApp { name, known: names().map(String::from).collect() },
+            })
         })
     }
 

@@ -1,7 +1,8 @@
 //! Counts what may be settings before any is built, since each takes a hundred times the bytes that can spell it.
 
 use crate::document::{Node, Value};
-use crate::settings::{MOST_PROPERTIES, Place, Unreadable};
+use crate::error::{LimitError, Unreadable};
+use crate::settings::{MOST_PROPERTIES, Place};
 
 /// So many bytes of the keys that lead to a value cost as much as a setting.
 const PATH_BYTES: usize = 1024;
@@ -16,7 +17,7 @@ pub fn of_documents<'a>(documents: impl Iterator<Item = &'a Node>, file: &Place)
 
 fn within(count: usize, file: &Place) -> Result<(), Unreadable> {
     match count > MOST_PROPERTIES {
-        true => Err(Unreadable(format!("{}: it passes the limit of {MOST_PROPERTIES} properties", file.original.name))),
+        true => Err(Unreadable::in_file(&file.original.name, LimitError::Properties(MOST_PROPERTIES))),
         false => Ok(()),
     }
 }

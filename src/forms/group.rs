@@ -3,8 +3,9 @@
 use super::patch::{Layout, Slot};
 use super::{Form, Variables};
 use crate::document::Node;
+use crate::error::{FormError, Unreadable, ValueError};
 use crate::hadoop::{PREFIX, Scope, is_scheduler_key, keys};
-use crate::settings::{Copied, Entry, File, Place, Unreadable, rendering_advice};
+use crate::settings::{Copied, Entry, File, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
@@ -55,7 +56,7 @@ pub struct Written {
     /// Its name still has any prefix.
     pub entry: Entry,
     /// Why the value is no text.
-    pub fault: Option<String>,
+    pub fault: Option<ValueError>,
     pub part: Option<Part>,
     pub slot: Slot,
 }
@@ -126,7 +127,7 @@ impl Group {
             for Written { entry, fault, .. } in all.iter_mut().filter(|one| one.entry.value.contains('{')) {
                 match own.render_value(&entry.value) {
                     Ok(value) => entry.value = value,
-                    Err(why) => *fault = Some(format!("cannot be rendered: {why}")),
+                    Err(why) => *fault = Some(ValueError::Jinja(why)),
                 }
             }
         }
@@ -165,17 +166,12 @@ impl Group {
             let control = || {
                 let found =
                     entry.name.chars().chain(entry.value.chars()).find(|&c| c < ' ' && !"\t\n\r".contains(c))?;
-                Some(format!("holds the control character {}, which Hadoop's XML cannot", found.escape_default()))
+                Some(ValueError::Control(found))
             };
-            let unrendered = || {
-                entry
-                    .value
-                    .contains("{{")
-                    .then(|| format!("has an unrendered {{{{ … }}}}; {}", rendering_advice("Jinja")))
-            };
+            let unrendered = || entry.value.contains("{{").then_some(ValueError::Unrendered);
             match fault.or_else(control).or_else(unrendered) {
-                Some(why) if is_read => {
-                    return Err(Unreadable(format!("{}: {} {why}", entry.value_at.cite(), entry.name)));
+                Some(cause) if is_read => {
+                    return Err(FormError::Value { place: entry.value_at.cite(), key: entry.name, cause }.into());
                 }
                 Some(_) => {}
                 None => {

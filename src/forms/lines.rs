@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::group::{Group, Part, Written};
 use super::patch::Slot;
 use super::{Form, bounds};
-use crate::settings::{Entry, Place, Unreadable};
+use crate::error::{FormError, Unreadable, ValueError};
+use crate::settings::{Entry, Place};
 
 fn is_remark(line: &str) -> bool {
     line.trim().is_empty() || ["#", "!", ";", "//", "```"].iter().any(|mark| line.trim_start().starts_with(mark))
@@ -42,7 +43,7 @@ pub fn setting(line: &str, part: Option<Part>, place: impl Fn(Range<usize>) -> P
     let entry = Entry::new((key, &place(0..at)), (&joined, &value_at));
     let is_quoted =
         ['"', '\''].iter().any(|&quote| value.trim().strip_prefix(quote).is_some_and(|rest| rest.ends_with(quote)));
-    let fault = is_quoted.then(|| "is in quotes, which some tools keep as part of the value; take them off".to_owned());
+    let fault = is_quoted.then_some(ValueError::Quoted);
     Some(Written { entry, fault, part, slot: Slot::Line(place(0..line.len())) })
 }
 
@@ -79,12 +80,12 @@ pub fn settings(text: &str, part: Option<Part>, place: impl Fn(Range<usize>) -> 
 pub fn groups(file: &Place) -> Result<Vec<Group>, Unreadable> {
     bounds::of_lines(file)?;
     let all = settings(file.text(), None, |range| file.at(range)).map_err(|line| {
-        let cause = if line.text().starts_with("<<<<<<<") {
-            "begins a merge conflict"
+        let place = line.cite();
+        if line.text().starts_with("<<<<<<<") {
+            FormError::MergeConflict { place }
         } else {
-            "is not KEY=VALUE; mend it, or put # before it"
-        };
-        Unreadable(format!("{}: this line {cause}", line.cite()))
+            FormError::NotKeyValue { place }
+        }
     })?;
     Ok(Group::sort(all, Form::Properties, "", &file.at(0..0)))
 }

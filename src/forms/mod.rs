@@ -22,8 +22,9 @@ pub use jinja::Variables;
 pub use tenants::MODELLED;
 
 use crate::document::{Fault, Node};
+use crate::error::{FormError, Unreadable};
 use crate::hadoop::PREFIX;
-use crate::settings::{File, Place, Unreadable, rendering_advice, template_marker};
+use crate::settings::{File, Place, template_marker};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -147,7 +148,7 @@ fn find(file: &File, reading: &Reading) -> Result<Found, Unreadable> {
         Some(Form::Xml) => return Ok(Found::Xml),
         // As XML, it would have the properties of every branch.
         None if variables.is_none() && has_ending(&[".j2", ".jinja", ".jinja2"]) && text.contains("{%") => {
-            return Err(Unreadable(format!("{} is a template; {}", file.name, rendering_advice("Jinja"))));
+            return Err(FormError::Template { file: file.name.clone() }.into());
         }
         None if variables.is_none() && is_xml() => return Ok(Found::Xml),
         _ => {}
@@ -182,9 +183,9 @@ fn find_in(
     form: Option<Form>,
     variables: Option<&Variables>,
 ) -> Result<Found, Unreadable> {
-    let located = |fault: Fault| Unreadable(fault.in_file(&all.original.name));
+    let located = |fault: Fault| Unreadable::located(&all.original.name, fault);
     if documents.is_empty() {
-        return Err(Unreadable(format!("{} is empty", all.original.name)));
+        return Err(FormError::Empty { file: all.original.name.clone() }.into());
     }
     others::refuse_known(&all.original.name, &documents)?;
     let groups = if form == Some(Form::Scenario) { Vec::new() } else { tree::groups(&documents, &all)? };

@@ -3,29 +3,24 @@
 use crate::cluster::rest::Mutation;
 use crate::cluster::traces;
 use crate::document::{Fault, Node};
-use crate::settings::{File, Place, Unreadable, template_marker};
+use crate::error::{FormError, Unreadable};
+use crate::settings::{File, Place, template_marker};
 
 pub fn refuse_mutation(file: &File) -> Result<(), Unreadable> {
-    let name = &file.name;
     match Mutation::begins(&file.bytes) {
-        true => Err(Unreadable(format!(
-            "{name} is a sched-conf change, not a configuration; capsched plan OLD {} applies it",
-            crate::diagnostic::words::shell_word(name)
-        ))),
+        true => Err(FormError::Mutation { file: file.name.clone() }.into()),
         false => Ok(()),
     }
 }
 
 pub fn refuse_known(name: &str, documents: &[Node]) -> Result<(), Unreadable> {
     let has = |key: &str| documents.first().is_some_and(|first| first.get(key).is_some());
-    let what = match traces::kind(documents) {
-        Some(kind) => kind.advice(),
-        None if ["labelsToNodesInfo", "labelsToNodes", "nodeToLabelsInfo", "nodeToLabels"].into_iter().any(has) => {
-            "a ResourceManager's list of which nodes have which label, with no queues; capsched takes that from its nodes reply"
-        }
-        None => return Ok(()),
-    };
-    Err(Unreadable(format!("{name} is {what}")))
+    let lists_labels = ["labelsToNodesInfo", "labelsToNodes", "nodeToLabelsInfo", "nodeToLabels"].into_iter().any(has);
+    match traces::kind(documents) {
+        Some(kind) => Err(FormError::Trace { file: name.to_owned(), kind }.into()),
+        None if lists_labels => Err(FormError::LabelList { file: name.to_owned() }.into()),
+        None => Ok(()),
+    }
 }
 
 /// A template or a conflict explains broken YAML better than its syntax does.
@@ -33,15 +28,9 @@ pub fn unreadable(file: &Place, fault: &Fault) -> Unreadable {
     let (name, text) = (&file.original.name, file.text());
     let conflict = text.find("\n<<<<<<<").map(|at| file.at(at + 1..at + 1));
     let broken = text.lines().nth((fault.line as usize).saturating_sub(1)).unwrap_or("");
-    Unreadable(match (conflict, template_marker(broken)) {
-        (Some(place), _) => format!("{}: this line begins a merge conflict", place.cite()),
-        (_, Some((_, language))) => {
-            format!(
-                "{name}:{}: this is an unrendered {language} template; {}",
-                fault.line,
-                crate::settings::rendering_advice(language)
-            )
-        }
-        _ => fault.in_file(name),
-    })
+    match (conflict, template_marker(broken)) {
+        (Some(place), _) => FormError::MergeConflict { place: place.cite() }.into(),
+        (_, Some((_, language))) => FormError::Unrendered { file: name.clone(), line: fault.line, language }.into(),
+        _ => Unreadable::located(name, fault.clone()),
+    }
 }

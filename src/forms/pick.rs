@@ -3,11 +3,12 @@
 use super::group::{Group, Part};
 use super::{Converted, Form, Reading};
 use crate::diagnostic::words;
+use crate::error::{FormError, Unreadable};
 use crate::hadoop::PREFIX;
-use crate::settings::{Entry, File, Unreadable};
+use crate::settings::{Entry, File};
 
 /// The one that `--pick` names: by its whole path, or by a part that no other has.
-fn choose(name: &str, what: &str, all: &[&Group], reading: &Reading) -> Result<usize, Unreadable> {
+fn choose(name: &str, what: &'static str, all: &[&Group], reading: &Reading) -> Result<usize, Unreadable> {
     let matching = |test: &dyn Fn(&str) -> bool| (0..all.len()).filter(|&at| test(&all[at].path)).collect::<Vec<_>>();
     let wanted = reading.pick.as_deref().unwrap_or("");
     let has_steps = |path: &str| format!(".{path}.").contains(&format!(".{wanted}."));
@@ -19,13 +20,8 @@ fn choose(name: &str, what: &str, all: &[&Group], reading: &Reading) -> Result<u
         [] if all.len() == 1 && all[0].path.is_empty() => Ok(0),
         [one] => Ok(one),
         _ => {
-            let advice = match wanted {
-                "" => "choose one with --pick and its path, or a part that only it has".to_owned(),
-                _ => format!("--pick {wanted} does not name exactly one of them"),
-            };
-            let places = all.iter().map(|group| format!("{} ({})", group.path, group.top.cite()));
-            let (count, places) = (words::count(all.len(), "place"), words::list(places, "and"));
-            Err(Unreadable(format!("{name} has {what} in {count}: {places}; {advice}")))
+            let places = all.iter().map(|group| format!("{} ({})", group.path, group.top.cite())).collect();
+            Err(FormError::Several { file: name.to_owned(), what, places, pick: wanted.to_owned() }.into())
         }
     }
 }
@@ -47,7 +43,7 @@ pub fn scheduler(name: &str, groups: Vec<Group>, reading: &Reading) -> Result<Co
     });
     let mut remarks = Vec::from_iter(astray);
     if let Some(remark) = remarks.first().filter(|_| own.is_empty()) {
-        return Err(Unreadable(format!("{remark}; name it capacity-scheduler")));
+        return Err(FormError::OnlyAstray { remark: remark.clone() }.into());
     }
     let chosen = match own.is_empty() {
         true => None,
@@ -79,11 +75,13 @@ pub fn scheduler(name: &str, groups: Vec<Group>, reading: &Reading) -> Result<Co
             (site.form, (Entry::file(&[], &site.top), None))
         }
         (None, site) => {
-            let hint = if site.is_some() { ", only yarn-site settings; give it with --site" } else { "" };
-            return Err(Unreadable(format!("{name} has no setting that begins with {PREFIX}{hint}")));
+            let file = name.to_owned();
+            return Err(
+                if site.is_some() { FormError::OnlySite { file } } else { FormError::NoSettings { file } }.into()
+            );
         }
     };
-    let site = sites.into_iter().map(|site| Ok(site.into_file()?.0)).collect::<Result<_, _>>()?;
+    let site = sites.into_iter().map(|site| Ok(site.into_file()?.0)).collect::<Result<_, Unreadable>>()?;
     Ok(Converted { form: reading.form.unwrap_or(form), config, site, remarks, layout })
 }
 
@@ -91,7 +89,7 @@ pub fn site(name: &str, mut groups: Vec<Group>, reading: &Reading) -> Result<Vec
     groups.retain(|group| matches!(group.part, Part::Site | Part::Types) || group.form == Form::Jinja);
     let (types, mut sites): (Vec<Group>, Vec<Group>) = groups.into_iter().partition(|it| it.part == Part::Types);
     if sites.is_empty() {
-        return Err(Unreadable(format!("{name} has no yarn-site settings")));
+        return Err(FormError::NoSite { file: name.to_owned() }.into());
     }
     let at = if sites.len() == 1 { 0 } else { choose(name, "yarn-site settings", &Vec::from_iter(&sites), reading)? };
     let chosen = sites.swap_remove(at);

@@ -53,9 +53,9 @@ fn given<'n, T>(
 }
 
 fn percent(node: &Node) -> Result<f64, Fault> {
-    let read =
-        |text: &str| text.trim_end_matches(['%', ' ']).parse().ok().filter(|percent| (0.0..=100.0).contains(percent));
-    node.read(|text| read(text).ok_or(format!("{} is no percentage from 0 to 100", quoted(text))))
+    let text = node.text()?;
+    let percent = text.trim_end_matches(['%', ' ']).parse().ok().filter(|percent| (0.0..=100.0).contains(percent));
+    percent.ok_or_else(|| node.fault(format!("{} is no percentage from 0 to 100", quoted(text))))
 }
 
 fn limit(node: &Node) -> Result<i64, Fault> {
@@ -67,10 +67,11 @@ fn limit(node: &Node) -> Result<i64, Fault> {
 /// Whether it is the second of two words.
 fn is_second(words: [&str; 2]) -> impl Fn(&Node) -> Result<bool, Fault> {
     move |node| {
-        let place = |text: &str| words.iter().position(|word| text.eq_ignore_ascii_case(word));
-        node.read(|text| {
-            place(text).map(|at| at == 1).ok_or(format!("{} is not {}", quoted(text), words::list(words, "or")))
-        })
+        let text = node.text()?;
+        let place = words.iter().position(|word| text.eq_ignore_ascii_case(word));
+        place
+            .map(|at| at == 1)
+            .ok_or_else(|| node.fault(format!("{} is not {}", quoted(text), words::list(words, "or"))))
     }
 }
 

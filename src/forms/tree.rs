@@ -6,8 +6,9 @@ use super::group::{Group, Part, Written};
 use super::patch::Slot;
 use super::{Form, bounds, embedded, lines};
 use crate::document::{Node, Value};
+use crate::error::{Unreadable, ValueError};
 use crate::hadoop::{PREFIX, keys};
-use crate::settings::{Entry, Place, Unreadable};
+use crate::settings::{Entry, Place};
 
 /// What the keys above a value have said about it.
 #[derive(Clone)]
@@ -112,21 +113,19 @@ impl Within<'_> {
 }
 
 /// CloudFormation's parameters become variables, which `--set` can give.
-fn scalar(value: &Node) -> Result<String, String> {
+fn scalar(value: &Node) -> Result<String, ValueError> {
     match &value.value {
         Value::Null => Ok(String::new()),
         Value::Text(text) => Ok(text.clone()),
-        Value::List(_) => Err("is a list; Hadoop takes one text, with commas between the items".to_owned()),
+        Value::List(_) => Err(ValueError::List),
         Value::Map(entries) => match entries.first().map(|(key, inner)| (key.text().unwrap_or(""), &inner.value)) {
             Some(("!Ref" | "Ref", Value::Text(name))) => Ok(format!("${{{name}}}")),
             Some(("!Sub" | "Fn::Sub", Value::Text(text))) => Ok(text.clone()),
             Some((function, _)) if function.starts_with('!') || function.starts_with("Fn::") => {
-                Err(format!("is computed by {function} when it is deployed; check the deployed settings"))
+                Err(ValueError::Computed { function: function.to_owned() })
             }
-            _ if entries.iter().all(|(key, _)| key.text().is_err()) => {
-                Err("is a template's {{ … }}, which needs quotes".to_owned())
-            }
-            _ => Err("has keys of its own, and no value".to_owned()),
+            _ if entries.iter().all(|(key, _)| key.text().is_err()) => Err(ValueError::BareTemplate),
+            _ => Err(ValueError::Map),
         },
     }
 }

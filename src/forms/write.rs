@@ -8,8 +8,9 @@ use super::base;
 use super::group::is_site_key;
 use crate::diagnostic::words::{self, count};
 use crate::document;
+use crate::error::{ConvertError, Unreadable};
 use crate::hadoop::{PREFIX, Release, is_scheduler_key, keys};
-use crate::settings::{Entry, Layer, Place, Settings, Unreadable, View};
+use crate::settings::{Entry, Layer, Place, Settings, View};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Target {
@@ -120,10 +121,7 @@ impl Parts {
                 && !value.contains('\r')
             {
                 true => Ok(line),
-                false => Err(Unreadable(format!(
-                    "{} cannot be written as KEY=VALUE; choose another form",
-                    words::quoted(name)
-                ))),
+                false => Err(ConvertError::NotKeyValue { key: name.clone() }.into()),
             }
         };
         own.chain(self.site.iter().map(|entry| ("yarn:", entry))).map(line).collect()

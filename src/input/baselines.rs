@@ -5,8 +5,8 @@ use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
 use super::{Over, files};
+use crate::error::Unreadable;
 use crate::lint::baseline::Baseline;
-use crate::settings::Unreadable;
 
 pub const BASELINE_FILE: &str = "capsched-baseline.json";
 
@@ -23,7 +23,7 @@ struct Stored {
 impl Stored {
     fn read(path: &Path) -> Result<Self, Unreadable> {
         let file = files::read(path)?;
-        let baseline = Baseline::parse(&file.text()).map_err(|why| Unreadable(format!("{}: {why}", file.name)))?;
+        let baseline = Baseline::parse(&file.text()).map_err(|why| Unreadable::in_file(&file.name, why))?;
         Ok(Self { baseline, bytes: Some(file.bytes) })
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::files;
 use crate::cgroup::{Observation, Reading};
-use crate::settings::Unreadable;
+use crate::error::{CgroupError, FileError, Unreadable};
 
 /// Version 1 has the memory files under another mount.
 fn read(directory: &Path) -> Result<Reading, Unreadable> {
@@ -21,20 +21,15 @@ fn read(directory: &Path) -> Result<Reading, Unreadable> {
         }
     }
     match reading.garbled() {
-        Some(file) => Err(Unreadable(format!(
-            "{file} in {} is not as the kernel writes it; copy it again with cat",
-            directory.display()
-        ))),
+        Some(file) => Err(CgroupError::Garbled { file: file.to_owned(), directory: directory.to_owned() }.into()),
         None => Ok(reading),
     }
 }
 
 pub fn read_cgroup(path: &Path) -> Result<Observation, Unreadable> {
     let name = path.display().to_string();
-    let directory = path.canonicalize().map_err(|error| Unreadable(format!("cannot open {name}: {error}")))?;
+    let directory = path.canonicalize().map_err(|error| FileError::Open { name: name.clone(), cause: error.into() })?;
     let container = read(&directory)?;
-    let version = container.version().ok_or_else(|| {
-        Unreadable(format!("{name} has neither cpu.shares nor cpu.weight; name a container's directory, such as /sys/fs/cgroup/cpu/hadoop-yarn/container_…"))
-    })?;
+    let version = container.version().ok_or_else(|| CgroupError::NotACgroup { directory: name.clone() })?;
     Ok(Observation { name, version, container, parent: directory.parent().map(read).transpose()?.unwrap_or_default() })
 }

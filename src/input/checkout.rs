@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Projects, Revision, files, reads};
 use crate::diagnostic::words;
-use crate::settings::{File, Files, Unreadable};
+use crate::error::{FileError, GitError, Unreadable};
+use crate::settings::{File, Files};
 
 /// A Git revision, or else the disk.
 #[derive(Clone, Default)]
@@ -22,7 +23,9 @@ impl Checkout {
 
     pub fn read(&self, path: &Path) -> Result<File, Unreadable> {
         let Some(revision) = &self.0 else { return files::read(path) };
-        revision.file(path)?.ok_or_else(|| Unreadable(format!("there is no {} in {}", path.display(), revision.name)))
+        revision
+            .file(path)?
+            .ok_or_else(|| GitError::NoFile { path: path.to_owned(), revision: revision.name.clone() }.into())
     }
 
     /// A file that will not open is there all the same.
@@ -53,7 +56,7 @@ impl Files for ConfDirectory<'_> {
     fn open(&self, name: &str) -> Result<Option<File>, Unreadable> {
         let path = Path::new(name.strip_prefix("file://").or_else(|| name.strip_prefix("file:")).unwrap_or(name));
         if name.contains("://") && !name.starts_with("file:") {
-            return Err(Unreadable(format!("{} is not fetched: only local files are read", words::address(name))));
+            return Err(FileError::Remote { address: words::address(name) }.into());
         }
         // An absolute path is the cluster host's. In a repository, that file is kept beside the others.
         let beside = path.file_name().filter(|_| path.is_absolute()).map(|name| self.0.join(name));

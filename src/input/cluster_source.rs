@@ -12,9 +12,10 @@ use super::scenario_file::{ScenarioFile, config_at, refreshed_files};
 use super::{Options, Project, Revision, SCHEDULER_FILE, SITE_FILE, STDIN, files, groups, live};
 use crate::cluster::{Given, Nodes, Unseen};
 use crate::diagnostic::words;
+use crate::error::{FileError, Unreadable};
 use crate::forms::{self, Content, Form};
 use crate::hadoop::NamedRelease;
-use crate::settings::{File, Unreadable};
+use crate::settings::File;
 
 /// Its scheduler file is still bytes, so that it can be judged again with edits.
 #[derive(Clone)]
@@ -283,7 +284,7 @@ impl<'a> ClusterSource<'a> {
 
     pub fn writable_path(&self) -> Result<&Path, Unreadable> {
         let path = self.config_path.as_deref().filter(|_| self.checkout.0.is_none());
-        path.ok_or_else(|| Unreadable(format!("{} is not a file that can be written", self.config.name)))
+        path.ok_or_else(|| FileError::NotWritable { name: self.config.name.clone() }.into())
     }
 }
 

@@ -13,7 +13,7 @@ use super::reads::{self, Dependencies};
 use super::test_files::is_test;
 use super::{ClusterSource, Options, PROJECT_FILE, Project, SCHEDULER_FILE, files, inventory, search};
 use crate::diagnostic::words;
-use crate::settings::Unreadable;
+use crate::error::{ProjectError, Unreadable};
 
 /// One cluster, before it is opened.
 #[derive(Clone, Debug)]
@@ -107,7 +107,7 @@ impl Coverage {
         let mut seen = BTreeSet::new();
         self.clusters.retain(|it| (is_direct(it) || !direct.contains(&it.identity())) && seen.insert(it.identity()));
         let mut said = BTreeSet::new();
-        self.faults.retain(|(_, fault)| said.insert(fault.0.clone()));
+        self.faults.retain(|(_, fault)| said.insert(fault.to_string()));
         self
     }
 
@@ -225,12 +225,10 @@ fn idle_sections(
     let scenarios = others.iter().filter(|file| is_test(file) || holding::is_scenario(file));
     let fault = |path: String| {
         let why = match project.directory.join(&path).exists() || path.contains(['*', '?', '[', '{']) {
-            true => format!(
-                "the [[cluster]] for {path:?} covers no {SCHEDULER_FILE}; give it the path of the cluster's file"
-            ),
-            false => format!("there is no {path}; mend the path of its [[cluster]], or take that out"),
+            true => ProjectError::IdleSection { path },
+            false => ProjectError::MissingPath { path },
         };
-        (project.path.clone(), Unreadable(format!("{}: {why}", project.path.display())))
+        (project.path.clone(), Unreadable::in_file(project.path.display(), why))
     };
     project.idle_sections(clusters.iter().chain(scenarios)).into_iter().map(fault).collect()
 }

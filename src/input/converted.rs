@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::checkout::Checkout;
 use super::{ClusterSource, Options, Over, Project, SCHEDULER_FILE, files, resolve, write};
+use crate::error::{EditError, FormError, Unreadable};
 use crate::forms::patch::{Layout, in_effect};
 use crate::forms::{self, Content, Form, Reading, Variables, base};
-use crate::settings::{Builder, Entry, File, Layer, Place, Settings, Unreadable, edit};
+use crate::settings::{Builder, Entry, File, Layer, Place, Settings, edit};
 
 /// How the operator wants a file in another form to be read.
 #[derive(Clone, Debug, Default)]
@@ -72,11 +73,11 @@ impl<'a> FormReader<'a> {
             Content::Xml => self.alone(&file, path)?,
             Content::Other(converted) => self.alone(&converted.config, path)?,
             Content::Scenario(..) => {
-                return Err(Unreadable(format!("the base {} is a scenario; name the settings", file.name)));
+                return Err(FormError::BaseIsScenario { file: file.name }.into());
             }
         };
         match settings.faults.first() {
-            Some(fault) => Err(Unreadable(format!("the base {} cannot be read: {}", file.name, fault.message))),
+            Some(fault) => Err(FormError::BrokenBase { file: file.name, refusal: fault.message.clone() }.into()),
             None => Ok((file.name, settings.entries(Layer::Scheduler))),
         }
     }
@@ -84,10 +85,7 @@ impl<'a> FormReader<'a> {
     pub fn config(&self, file: File, content: Content, path: &Path) -> Result<(File, Option<Arc<Kept>>), Unreadable> {
         let (mut config, mut kept) = match content {
             Content::Scenario(..) => {
-                return Err(Unreadable(format!(
-                    "{} is a scenario; name a file of settings or a conf directory here",
-                    file.name
-                )));
+                return Err(FormError::Scenario { file: file.name }.into());
             }
             Content::Xml if self.base.is_none() => return Ok((file, None)),
             Content::Xml => (
@@ -101,10 +99,7 @@ impl<'a> FormReader<'a> {
         };
         let is_xml = matches!(kept.form, Form::Xml | Form::Configmap | Form::Jinja | Form::Tenants);
         if kept.form == Form::Tenants && self.base.is_some() {
-            return Err(Unreadable(format!(
-                "{} is a tenants file, which takes no --base; it has its own settings and site",
-                config.name
-            )));
+            return Err(FormError::TenantsWithBase { file: config.name }.into());
         }
         let alone = self.alone(&config, path)?;
         let own = alone.entries(Layer::Scheduler);
@@ -163,11 +158,6 @@ impl ClusterSource<'_> {
             let (config, _) = reader.config(file.clone(), forms::read(&file, &reader.reading).ok()?, path).ok()?;
             (in_effect(&entries(&config)?) == in_effect(&new)).then_some(file.bytes)
         };
-        patched().ok_or_else(|| {
-            Unreadable(format!(
-                "this change cannot be written into {} as it is laid out; make it by hand",
-                kept.file.name
-            ))
-        })
+        patched().ok_or_else(|| EditError::Layout { file: kept.file.name.clone() }.into())
     }
 }

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::ClusterSource;
+use crate::error::Unreadable;
 use crate::hadoop::{Scope, keys};
 use crate::plan::Drafts;
-use crate::settings::{Settings, Unreadable, View};
+use crate::settings::{Settings, View};
 
 impl ClusterSource<'_> {
     fn draft(&self, bytes: &[u8], overrides: &[(String, String)]) -> Result<Settings, Unreadable> {

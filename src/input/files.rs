@@ -4,7 +4,8 @@ use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use super::reads;
-use crate::settings::{File, Unreadable};
+use crate::error::{FileError, LimitError, Unreadable};
+use crate::settings::File;
 
 pub const MOST_MEGABYTES: u64 = 64;
 const MOST_PASTED_MEGABYTES: usize = 2;
@@ -12,7 +13,8 @@ const MOST_PASTED_MEGABYTES: usize = 2;
 pub fn read(path: &Path) -> Result<File, Unreadable> {
     reads::note(path);
     let name = path.display().to_string();
-    let mut file = std::fs::File::open(path).map_err(|error| Unreadable(format!("cannot open {name}: {error}")))?;
+    let mut file =
+        std::fs::File::open(path).map_err(|error| FileError::Open { name: name.clone(), cause: error.into() })?;
     let size = file.metadata().map_or(0, |about| about.len().min(MOST_MEGABYTES << 20));
     read_into(Vec::with_capacity(size as usize + 1), &name, &mut file)
 }
@@ -24,9 +26,9 @@ pub fn read_all(name: &str, from: &mut dyn Read) -> Result<File, Unreadable> {
 fn read_into(mut bytes: Vec<u8>, name: &str, from: &mut dyn Read) -> Result<File, Unreadable> {
     let most = MOST_MEGABYTES << 20;
     match from.take(most + 1).read_to_end(&mut bytes) {
-        Err(error) => Err(Unreadable(format!("cannot read {name}: {error}"))),
+        Err(error) => Err(FileError::Read { name: name.to_owned(), cause: error.into() }.into()),
         Ok(length) if length as u64 > most => {
-            Err(Unreadable(format!("{name} passes the limit of {MOST_MEGABYTES} MB")))
+            Err(LimitError::File { name: name.to_owned(), megabytes: MOST_MEGABYTES }.into())
         }
         Ok(_) => Ok(File::new(name, bytes)),
     }
@@ -58,8 +60,7 @@ pub fn read_named(path: &Path, stdin: &mut dyn Read) -> Result<File, Unreadable>
 pub fn read_pasted(path: &Path, stdin: &mut dyn Read) -> Result<String, Unreadable> {
     let file = read_named(path, stdin)?;
     if file.bytes.len() > MOST_PASTED_MEGABYTES << 20 {
-        let advice = "only the last message counts, so give the end of it, as tail does";
-        return Err(Unreadable(format!("{} passes the limit of {MOST_PASTED_MEGABYTES} MB; {advice}", file.name)));
+        return Err(LimitError::Paste { name: file.name, megabytes: MOST_PASTED_MEGABYTES }.into());
     }
     Ok(file.text().into_owned())
 }

@@ -3,14 +3,19 @@
 use std::path::Path;
 
 use super::files;
-use crate::settings::{File, Unreadable};
+use crate::error::{FormError, Unreadable};
+use crate::settings::File;
 
 pub type Membership = (String, Vec<String>);
 
+#[derive(Debug, thiserror::Error)]
+#[error("expected USER=GROUP,…")]
+pub struct NotAMembership;
+
 /// Reads `ann=etl,bi`, or `ann : etl bi` as `hdfs groups` prints it.
-pub fn membership(text: &str) -> Result<Membership, &'static str> {
+pub fn membership(text: &str) -> Result<Membership, NotAMembership> {
     let (user, groups) =
-        text.split_once(['=', ':']).filter(|(user, _)| !user.trim().is_empty()).ok_or("expected USER=GROUP,…")?;
+        text.split_once(['=', ':']).filter(|(user, _)| !user.trim().is_empty()).ok_or(NotAMembership)?;
     let groups = groups.split(|c: char| c == ',' || c.is_whitespace()).filter(|group| !group.is_empty());
     Ok((user.trim().to_owned(), groups.map(str::to_owned).collect()))
 }
@@ -22,6 +27,6 @@ pub fn read(path: &Path) -> Result<Vec<Membership>, Unreadable> {
 pub(super) fn parse(file: &File) -> Result<Vec<Membership>, Unreadable> {
     let text = file.text();
     let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
-    let why = |number: usize| Unreadable(format!("{}: line {number}: expected USER : GROUP GROUP…", file.name));
+    let why = |line: usize| FormError::Groups { file: file.name.clone(), line }.into();
     lines.map(|(line, number)| membership(line).map_err(|_| why(number))).collect()
 }

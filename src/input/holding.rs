@@ -65,12 +65,12 @@ impl Holding {
         if live::is_cluster(path) || is_site && path.with_file_name(SCHEDULER_FILE).exists() {
             return Self::Nothing;
         }
-        let is_template = template_marker(&text).is_some_and(|(_, language)| language.starts_with("Jinja"));
+        let is_template = template_marker(&text).is_some_and(|(_, language)| language.may_be_jinja());
         let source = ClusterSource::on_disk(path, options);
         let input = match source.and_then(|source| Ok((!source.is_scenario()).then_some(source.input()?))) {
             Ok(Some(input)) => input,
             Err(_) if is_template => return Self::Template,
-            Err(error) if text.contains(PREFIX) && !is_scenario(path) => return Self::Doubtful(error.0),
+            Err(error) if text.contains(PREFIX) && !is_scenario(path) => return Self::Doubtful(error.to_string()),
             Ok(None) | Err(_) => return Self::Nothing,
         };
         let (settings, queues) = (&input.settings, keys::QUEUES.on("root", ""));

@@ -8,16 +8,17 @@ use super::resolve::{NodeList, SiteFile};
 use super::scenario_file::ScenarioFile;
 use super::{ClusterSource, Input, SET_FLAG, Site, TYPES_FILE};
 use crate::cluster::Nodes;
+use crate::error::Unreadable;
 use crate::forms::{self, Form};
 use crate::hadoop::full_key;
-use crate::settings::{Builder, File, Layer, Settings, Unreadable};
+use crate::settings::{Builder, File, Layer, Settings};
 
 fn nodes(list: Option<NodeList>, settings: &Settings) -> Result<Option<Nodes>, Unreadable> {
     match list {
         Some(NodeList::Listed(nodes)) => Ok(Some(nodes)),
         Some(NodeList::Flags(flags)) if settings.faults.is_empty() => {
-            let groups = flags.iter().map(|flag| flag.group(settings)).collect::<Result<_, _>>();
-            groups.and_then(Nodes::new).map(Some).map_err(Unreadable)
+            let groups = flags.iter().map(|flag| flag.group(settings)).collect::<Result<_, _>>()?;
+            Ok(Some(Nodes::new(groups)?))
         }
         _ => Ok(None),
     }

@@ -57,10 +57,11 @@ pub use traces::read_traces;
 pub use write::{Over, write, write_all};
 
 use crate::cluster::{NodeLabel, Nodes, NodesFlag};
+use crate::error::Unreadable;
 use crate::forms::Form;
 use crate::hadoop::NamedRelease;
 use crate::lint::{Policy, Review, Selection};
-use crate::settings::{Settings, Unreadable};
+use crate::settings::Settings;
 
 pub const SCHEDULER_FILE: &str = "capacity-scheduler.xml";
 pub const SITE_FILE: &str = "yarn-site.xml";

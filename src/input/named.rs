@@ -8,8 +8,7 @@ use super::holding::{self, Holding};
 use super::reads::Dependencies;
 use super::test_files::is_test;
 use super::{BASELINE_FILE, Options, PROJECT_FILE, SCHEDULER_FILE, SITE_FILE, TYPES_FILE, files, git, promises};
-use crate::diagnostic::words;
-use crate::settings::Unreadable;
+use crate::error::{PathError, Unreadable};
 
 /// How the paths came to be named.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,11 +24,7 @@ pub enum Naming {
 /// The current directory if it `has` a configuration, and else `$HADOOP_CONF_DIR`.
 pub fn default_path(conf_dir: Option<&Path>, has: impl Fn(&Path) -> bool) -> Result<PathBuf, Unreadable> {
     let here = Path::new(".");
-    Some(here).filter(|here| has(here)).or(conf_dir).map(Path::to_owned).ok_or_else(|| {
-        Unreadable(format!(
-            "there is no {SCHEDULER_FILE} here and HADOOP_CONF_DIR is not set; name a file or a directory"
-        ))
-    })
+    Some(here).filter(|here| has(here)).or(conf_dir).map(Path::to_owned).ok_or_else(|| PathError::NoDefault.into())
 }
 
 /// Where the clusters are that may read a file: its Git repository, or else the directory of its `capsched.toml`.
@@ -77,8 +72,7 @@ impl Readers {
         }
         let (place, is_change, (whole, all)) = (files::absolute(path), naming == Naming::Changed, &self.known[top]);
         let readers = all.iter().filter(|(_, read)| read.include(&place) || is_change && !read.are_complete);
-        let faults =
-            whole.faults.iter().filter(|_| is_change).map(|(file, fault)| (file.clone(), Unreadable(fault.0.clone())));
+        let faults = whole.faults.iter().filter(|_| is_change).cloned();
         Ok(Coverage {
             clusters: readers.map(|(it, _)| it.clone()).collect(),
             faults: faults.collect(),
@@ -109,8 +103,7 @@ fn of_directory(directory: &Path, options: &Options, readers: &mut Readers) -> R
     let has_project = options.projects.file_over(&directory.join(SCHEDULER_FILE))?.is_some();
     let others = if has_project { readers.of(directory, true, Naming::Outright)? } else { Coverage::default() };
     if others.clusters.is_empty() {
-        let advice = own.undeclared_remark().map_or(String::new(), |remark| format!("; {remark}"));
-        return Err(Unreadable(format!("there is no {SCHEDULER_FILE} in or below {}{advice}", directory.display())));
+        return Err(PathError::NoCluster { directory: directory.to_owned(), remark: own.undeclared_remark() }.into());
     }
     Ok(others)
 }
@@ -144,11 +137,7 @@ fn of_file(path: &Path, naming: Naming, options: &Options, readers: &mut Readers
         _ if is_change => coverage.undeclared.push(path.to_owned()),
         _ if !is_site => coverage.clusters.push(ClusterFiles::alone(path)),
         _ if naming == Naming::Outright => {
-            let advice = format!(
-                "name its cluster with --site {}, or give it as that cluster's site in {PROJECT_FILE}",
-                words::shell_word(&path.to_string_lossy())
-            );
-            return Err(Unreadable(format!("no cluster that is checked reads {}; {advice}", path.display())));
+            return Err(PathError::UnreadSite { site: path.to_owned() }.into());
         }
         _ => coverage.remarks.push(format!("no cluster that is checked reads {}", path.display())),
     }
@@ -159,11 +148,7 @@ fn of_file(path: &Path, naming: Naming, options: &Options, readers: &mut Readers
 fn of_uncommitted(path: &Path, readers: &mut Readers) -> Result<Coverage, Unreadable> {
     let all = readers.of(path, true, Naming::UnlessExcluded)?.clusters;
     match all.iter().flat_map(|cluster| &cluster.files).find(|file| files::absolute(file) != files::absolute(path)) {
-        Some(file) => Err(Unreadable(format!(
-            "{} reads {}, which the commit deletes; add it again, or delete it on disk too",
-            file.display(),
-            path.display()
-        ))),
+        Some(file) => Err(PathError::Deleted { cluster: file.clone(), file: path.to_owned() }.into()),
         None => Ok(Coverage::default()),
     }
 }
@@ -199,8 +184,7 @@ pub fn to_check(
         };
         match found {
             Ok(own) if own.clusters.is_empty() && own.faults.is_empty() && naming == Naming::Outright => {
-                let why = format!("{PROJECT_FILE} excludes every cluster in {}, so none is checked", path.display());
-                all.faults.push((path.clone(), Unreadable(why)));
+                all.faults.push((path.clone(), PathError::ClustersExcluded { directory: path.clone() }.into()));
             }
             Ok(own) => all.extend(own),
             Err(error) => all.faults.push((path.clone(), error)),
@@ -219,7 +203,7 @@ pub fn to_compare(path: &Path, options: &Options) -> Result<(PathBuf, Option<Str
     match &to_check(&[path.to_owned()], Naming::Outright, None, options)?.clusters[..] {
         [] => Ok((path.to_owned(), None)),
         [only] if only.files.len() == 1 => Ok((only.files[0].clone(), only.instance.clone())),
-        _ => Err(Unreadable(format!("several files read {}; --since HEAD covers each of them", path.display()))),
+        _ => Err(PathError::SeveralReaders { file: path.to_owned() }.into()),
     }
 }
 
@@ -244,11 +228,9 @@ pub fn to_test(paths: &[PathBuf], naming: Naming, options: &Options) -> Coverage
         }
         match found.clusters.is_empty() && found.faults.is_empty() && naming != Naming::Changed {
             true if !found.excluded.is_empty() => {
-                Err(Unreadable(format!("{PROJECT_FILE} excludes every scenario in {}", path.display())))
+                Err(Unreadable::from(PathError::ScenariosExcluded { directory: path.to_owned() }))
             }
-            true if path.is_dir() => {
-                Err(Unreadable(format!("there is no scenario with \"expect\" in or below {}", path.display())))
-            }
+            true if path.is_dir() => Err(PathError::NoScenario { directory: path.to_owned() }.into()),
             true => Ok(Coverage { clusters: promises::runs_of(path, options), ..found }),
             false => Ok(found),
         }

@@ -11,7 +11,7 @@ use super::scenario_file::{config_at, refreshed_files};
 use super::test_files::is_test;
 use super::{Options, SCHEDULER_FILE, files, search};
 use crate::document::Node;
-use crate::settings::Unreadable;
+use crate::error::Unreadable;
 
 /// The scheduler's files that a scenario names, first the one that it starts on. `None` if that cannot be told.
 fn subjects(scenario: &Path, options: &Options) -> Option<Vec<PathBuf>> {

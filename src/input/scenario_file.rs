@@ -10,8 +10,9 @@ use super::resolve::{NodeList, SiteFile, Statement};
 use super::{Options, Projects, SCHEDULER_FILE, files, live};
 use crate::cluster::{Given, Scenario};
 use crate::document::{Node, write};
+use crate::error::{ScenarioError, Unreadable};
 use crate::forms::{self, Content, Reading};
-use crate::settings::{Original, Place, Unreadable};
+use crate::settings::{Original, Place};
 
 pub struct ScenarioFile {
     pub(super) scenario: Scenario,
@@ -25,7 +26,7 @@ pub struct ScenarioFile {
 impl ScenarioFile {
     pub(super) fn read(document: Node, text: &Place, path: &Path, checkout: &Checkout) -> Result<Rc<Self>, Unreadable> {
         let Original { name, text: all } = &*text.original;
-        let scenario = Scenario::read(document, text).map_err(|fault| Unreadable(fault.in_file(name)))?;
+        let scenario = Scenario::read(document, text).map_err(|fault| Unreadable::located(name, fault))?;
         Ok(Rc::new(Self {
             scenario,
             name: name.clone(),
@@ -38,7 +39,7 @@ impl ScenarioFile {
     /// One that capsched has made up. A file that it names is looked for in the current directory.
     pub fn of(name: &str, document: &serde_json::Value) -> Result<Rc<Self>, Unreadable> {
         let text = Place::all(name, write::yaml(document));
-        let document = Node::parse(text.text()).map_err(|fault| Unreadable(fault.in_file(name)))?;
+        let document = Node::parse(text.text()).map_err(|fault| Unreadable::located(name, fault))?;
         Self::read(document, &text, Path::new(""), &Checkout::default())
     }
 
@@ -102,6 +103,6 @@ pub fn read_scenario(path: &Path, options: &Options, stdin: &mut dyn Read) -> Re
     let file = files::read_named(path, stdin)?;
     match forms::read(&file, &Reading::default())? {
         Content::Scenario(document, text) => ScenarioFile::read(document, &text, path, &Checkout::default()),
-        _ => Err(Unreadable(format!("{} is no scenario", file.name))),
+        _ => Err(ScenarioError::NotAScenario { file: file.name }.into()),
     }
 }

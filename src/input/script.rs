@@ -5,9 +5,10 @@ use crate::cluster::{Action, NodeGroup, Refresh, Registration, SubmitFlag, Workl
 use crate::diagnostic::words::{self, quoted};
 use crate::document::{Fault, Node};
 use crate::engine::Setup;
+use crate::error::{ScenarioError, Unreadable};
 use crate::hadoop::keys;
 use crate::queues::Config;
-use crate::settings::{Settings, Unreadable};
+use crate::settings::Settings;
 
 /// What `--submit` is added to when the input is no scenario.
 static NO_SCENARIO: Node = Node::NULL;
@@ -28,14 +29,11 @@ impl ClusterSource<'_> {
     }
 
     pub fn located(&self, fault: Fault) -> Unreadable {
-        Unreadable(fault.in_file(&self.name))
+        Unreadable::located(&self.name, fault)
     }
 
     pub fn workload(&self, input: &Input, submits: &[SubmitFlag]) -> Result<Workload, Unreadable> {
-        let nodes = input
-            .nodes
-            .as_ref()
-            .ok_or_else(|| Unreadable("the nodes are not known; give them, as in --nodes 10x64g:16".to_owned()))?;
+        let nodes = input.nodes.as_ref().ok_or(ScenarioError::NoNodes)?;
         Workload::read(self.document(), submits, nodes).map_err(|fault| self.located(fault))
     }
 
@@ -54,10 +52,7 @@ impl ClusterSource<'_> {
         if let Some(label) = label {
             let key = keys::LABELS_ENABLED.name;
             if switch.origin.is_known(&input.settings) {
-                return Err(Unreadable(format!(
-                    "{}: no node can have the label {label} while {key} is false; set it to true",
-                    self.name
-                )));
+                return Err(ScenarioError::LabelsOff { file: self.name.clone(), label: label.to_string() }.into());
             }
             remarks.push(format!("{key} is taken to be true, since the cluster has the label {label}"));
         }
@@ -66,10 +61,7 @@ impl ClusterSource<'_> {
         if let Some(why) =
             node_groups(input, workload).find_map(|it| registration.refusal_of(it)).filter(|_| !self.is_snapshot())
         {
-            return Err(Unreadable(format!(
-                "{}: {why}; give larger nodes, or lower the minimum allocation",
-                self.name
-            )));
+            return Err(ScenarioError::NodesTooSmall { file: self.name.clone(), refusal: why }.into());
         }
         check_resources(config, workload).map_err(|fault| self.located(fault))?;
         let refreshes = self.refreshes(config, workload)?;
@@ -88,19 +80,20 @@ impl ClusterSource<'_> {
                     let path = scenario.beside(name.text().map_err(|fault| self.located(fault))?);
                     file = Some((
                         ClusterSource::settings_at(&path, &scenario.checkout, self.options, &self.project)
-                            .map_err(|error| self.located(name.fault(error.0)))?
+                            .map_err(|error| self.located(name.fault(error.to_string())))?
                             .0,
                         path,
                     ));
                     states.clear();
                 }
                 Refresh::State { queue, state } => {
-                    let path = queue.read(|name| match config.named(name) {
-                        Ok(queue) => Ok(queue.path.clone()),
-                        Err(_) if file.is_some() && name.starts_with("root.") => Ok(name.to_owned()),
-                        Err(why) => Err(why),
-                    });
-                    states.push((keys::STATE.on(&path.map_err(|fault| self.located(fault))?, ""), (*state).to_owned()));
+                    let name = queue.text().map_err(|fault| self.located(fault))?;
+                    let path = match config.named(name) {
+                        Ok(queue) => &queue.path,
+                        Err(_) if file.is_some() && name.starts_with("root.") => name,
+                        Err(why) => return Err(self.located(queue.fault(why))),
+                    };
+                    states.push((keys::STATE.on(path, ""), (*state).to_owned()));
                 }
             }
             let (config, path) =

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{files, git};
 use crate::diagnostic::words;
-use crate::settings::Unreadable;
+use crate::error::{FileError, Unreadable};
 
 pub struct Found {
     /// In order of path.
@@ -62,7 +62,7 @@ fn walk(directory: &Path, heeds_gitignore: bool) -> Result<BTreeSet<PathBuf>, Un
             Err(error) => match link_of(&error) {
                 // A link to nothing is reported by whoever wants that file, and one that leads back up adds nothing.
                 Some(link) => found.extend((!link.is_dir()).then(|| files::tidy(link))),
-                None => return Err(Unreadable(format!("cannot search {}: {error}", directory.display()))),
+                None => return Err(FileError::Search { directory: directory.to_owned(), cause: error }.into()),
             },
         }
     }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::clusters::{ClusterFiles, ClusterList, Coverage};
 use super::named::{self, Naming};
-use super::{Options, Revision, SCHEDULER_FILE, files};
-use crate::settings::Unreadable;
+use super::{Options, Revision, files};
+use crate::error::{PathError, Unreadable};
 
 pub struct Since {
     /// Its clusters read a file that differs, or cannot be read.
@@ -38,7 +38,7 @@ impl Since {
             let has_excluded = !excluded.is_empty();
             list.coverage = named::to_check(&[path.into()], Naming::Outright, None, options)?;
             if !path.exists() || list.coverage.clusters.is_empty() && !has_excluded {
-                return Err(Unreadable(format!("there is no {SCHEDULER_FILE} in or below {}", path.display())));
+                return Err(PathError::NoCluster { directory: path.to_owned(), remark: None }.into());
             }
         }
         let total =

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::clusters::ClusterList;
 use super::holding::{self, Holding};
 use super::{FormOptions, Input, Options, SCHEDULER_FILE, SITE_FILE, files, inventory};
+use crate::error::Unreadable;
 use crate::forms::{self, Reading};
-use crate::settings::Unreadable;
 
 /// A cluster, with what its section needs to say.
 pub struct Surveyed {

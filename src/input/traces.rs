@@ -6,9 +6,9 @@ use super::{Input, files};
 use crate::cluster::Nodes;
 use crate::cluster::traces::Traces;
 use crate::diagnostic::words;
+use crate::error::Unreadable;
 use crate::hadoop::MEMORY;
 use crate::queues::Config;
-use crate::settings::Unreadable;
 
 pub fn read_traces(paths: &[PathBuf], config: &Config) -> Result<Traces, Unreadable> {
     let mut traces = Traces::default();
@@ -22,14 +22,14 @@ impl Input {
     pub fn take_nodes(&mut self, traces: &mut Traces, has_flag: bool) -> Result<(), Unreadable> {
         let is_unknown = self.nodes.as_ref().is_none_or(|nodes| nodes.groups().is_empty());
         if !has_flag && !traces.nodes.is_empty() {
-            self.nodes = Some(Nodes::new(traces.nodes.clone()).map_err(Unreadable)?);
+            self.nodes = Some(Nodes::new(traces.nodes.clone())?);
             self.labels.extend(traces.labels.clone());
         } else if let Some(group) = traces.usual_nodes().filter(|_| is_unknown) {
             let count = words::count(group.count, "node");
             traces
                 .remarks
                 .push(format!("the trace implies {count}, taken as 10 GB and 10 vcores each; --nodes gives others"));
-            self.nodes = Some(Nodes::new(vec![group]).map_err(Unreadable)?);
+            self.nodes = Some(Nodes::new(vec![group])?);
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::{files, reads};
-use crate::settings::Unreadable;
+use crate::error::{FileError, Unreadable};
 
 /// What may be at a path before it is written.
 #[derive(Clone, Copy)]
@@ -30,11 +30,34 @@ pub fn write(path: &Path, bytes: &[u8], over: Over) -> Result<(), Unreadable> {
 
 /// None is replaced until all are ready, so that a refusal or a full disk leaves no mix of old and new.
 pub fn write_all<'a>(all: impl IntoIterator<Item = (&'a Path, &'a [u8])>, over: Over) -> Result<(), Unreadable> {
-    let failed = |path: &Path, error: io::Error| Unreadable(format!("cannot write {}: {error}", path.display()));
+    let failed = |path: &Path, error: io::Error| {
+        Unreadable::from(FileError::Write { path: path.to_owned(), cause: error.into() })
+    };
     let prepare =
         |(path, bytes)| Ok((path, bytes, Prepared::new(path, bytes, over).map_err(|error| failed(path, error))?));
     let ready: Vec<_> = all.into_iter().map(prepare).collect::<Result<_, Unreadable>>()?;
     ready.into_iter().try_for_each(|(path, bytes, one)| one.commit(bytes).map_err(|error| failed(path, error)))
+}
+
+/// Why capsched leaves a file alone. Each sentence completes "cannot write FILE:".
+#[derive(Clone, Debug, thiserror::Error)]
+enum Withheld {
+    #[error("it is an input of this command; name another file")]
+    IsInput,
+    #[error("it is not a regular file")]
+    NotRegular,
+    #[error("it has been deleted since it was read")]
+    Deleted,
+    #[error("it is read-only")]
+    ReadOnly,
+    #[error("it exists already")]
+    Exists,
+    #[error("it has changed since it was read; run the command again")]
+    Changed,
+    #[error("what it holds now would be lost; name another file, or replace it with --force")]
+    WouldLose,
+    #[error("its links lead round in a circle")]
+    LinkLoop,
 }
 
 enum Prepared {
@@ -49,23 +72,23 @@ enum Prepared {
 impl Prepared {
     fn new(path: &Path, bytes: &[u8], over: Over) -> io::Result<Self> {
         if matches!(over, Over::Output { .. }) && reads::is_input(path) {
-            return Err(io::Error::other("it is an input of this command; name another file"));
+            return Err(io::Error::other(Withheld::IsInput));
         }
         if is_stream(path) {
             return match over {
                 Over::Output { .. } => OpenOptions::new().append(true).open(path).map(Self::Stream),
-                _ => Err(io::Error::other("it is not a regular file")),
+                _ => Err(io::Error::other(Withheld::NotRegular)),
             };
         }
         let target = final_target(path)?;
         if !target.exists() {
             return match over {
-                Over::Edited(_) => Err(io::Error::other("it has been deleted since it was read")),
+                Over::Edited(_) => Err(io::Error::other(Withheld::Deleted)),
                 _ => Ok(Self::New(copy_beside(&target, bytes, None)?, target)),
             };
         }
         if target.metadata()?.permissions().readonly() {
-            return Err(io::Error::other("it is read-only"));
+            return Err(io::Error::other(Withheld::ReadOnly));
         }
         let old = OpenOptions::new().write(true).open(&target)?;
         // Some network file systems have no locks. The comparison below then still catches all but a dead heat.
@@ -94,11 +117,9 @@ impl Prepared {
 
 fn permit(over: Over, old: impl Fn() -> io::Result<Vec<u8>>, new: &[u8]) -> io::Result<()> {
     let why = match over {
-        Over::Nothing => "it exists already",
-        Over::Edited(read) if old()? != read => "it has changed since it was read; run the command again",
-        Over::Output { force: false } if !super::loss::loses_nothing(&old()?, new) => {
-            "what it holds now would be lost; name another file, or replace it with --force"
-        }
+        Over::Nothing => Withheld::Exists,
+        Over::Edited(read) if old()? != read => Withheld::Changed,
+        Over::Output { force: false } if !super::loss::loses_nothing(&old()?, new) => Withheld::WouldLose,
         _ => return Ok(()),
     };
     Err(io::Error::other(why))
@@ -121,7 +142,7 @@ fn final_target(path: &Path) -> io::Result<PathBuf> {
             Err(_) => return Ok(target),
         }
     }
-    Err(io::Error::other("its links lead round in a circle"))
+    Err(io::Error::other(Withheld::LinkLoop))
 }
 
 fn copy_beside(target: &Path, bytes: &[u8], like: Option<&File>) -> io::Result<TempPath> {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Verdict;
 use crate::diagnostic::{Finding, Severity};
+use crate::error::ProjectError;
 
 const VERSION: u32 = 1;
 
@@ -46,10 +47,10 @@ struct Stored {
 pub struct Baseline(BTreeMap<KnownFinding, usize>);
 
 impl Baseline {
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let stored: Stored = serde_json::from_str(text).map_err(|error| format!("this is not a baseline: {error}"))?;
+    pub fn parse(text: &str) -> Result<Self, ProjectError> {
+        let stored: Stored = serde_json::from_str(text).map_err(|error| ProjectError::NotABaseline(error.into()))?;
         if stored.version != VERSION {
-            return Err(format!("this baseline has version {}, which needs a newer capsched", stored.version));
+            return Err(ProjectError::BaselineVersion(stored.version));
         }
         Ok(Self(count(stored.findings)))
     }

@@ -67,14 +67,14 @@ impl Policy {
 pub struct QueuePattern(#[schemars(with = "String")] GlobMatcher);
 
 impl TryFrom<String> for QueuePattern {
-    type Error = String;
+    type Error = PolicyError;
 
-    fn try_from(pattern: String) -> Result<Self, String> {
+    fn try_from(pattern: String) -> Result<Self, PolicyError> {
         if !pattern.starts_with("root") && !pattern.starts_with('*') {
-            return Err(format!("a queue pattern is a full path; write root.{pattern} or **.{pattern}"));
+            return Err(PolicyError::NoFullPath(pattern));
         }
         let glob = GlobBuilder::new(&pattern.replace('.', "/")).literal_separator(true).build();
-        Ok(Self(glob.map_err(|error| error.kind().to_string())?.compile_matcher()))
+        Ok(Self(glob.map_err(|error| PolicyError::Pattern(error))?.compile_matcher()))
     }
 }
 
@@ -105,14 +105,24 @@ impl TryFrom<String> for NamePattern {
 pub struct RequiredKey(pub String);
 
 impl TryFrom<String> for RequiredKey {
-    type Error = String;
+    type Error = PolicyError;
 
-    fn try_from(name: String) -> Result<Self, String> {
+    fn try_from(name: String) -> Result<Self, PolicyError> {
         let closest = words::closest(&name, vocabulary::queue_keys().map(|key| key.name));
         match (vocabulary::queue_key(&name), closest) {
             (Some(_), _) => Ok(Self(name)),
-            (None, Some(closest)) => Err(format!("queues have no key {name}; did you mean {closest}?")),
-            (None, None) => Err(format!("queues have no key {name}")),
+            (None, closest) => Err(PolicyError::UnknownKey { name, closest }),
         }
     }
+}
+
+/// A value of `[policy]` that cannot be used.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum PolicyError {
+    #[error("a queue pattern is a full path; write root.{0} or **.{0}")]
+    NoFullPath(String),
+    #[error("{}", .0.kind())]
+    Pattern(globset::Error),
+    #[error("queues have no key {name}{}", words::suggestion(*.closest))]
+    UnknownKey { name: String, closest: Option<&'static str> },
 }

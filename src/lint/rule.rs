@@ -50,12 +50,23 @@ impl Rule {
     }
 }
 
+/// A name that cannot be used for a rule.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum RuleNameError {
+    #[error("there is no rule {name}; did you mean {closest}?")]
+    Misspelt { name: String, closest: &'static str },
+    #[error("there is no rule {0}; capsched rules lists them")]
+    Unknown(String),
+    #[error("{0} means that Hadoop does not start, so it is always reported")]
+    Refusal(&'static str),
+}
+
 /// The name of a rule or a refusal, as the catalogue has it.
-pub fn known_name(name: &str) -> Result<&'static str, String> {
+pub fn known_name(name: &str) -> Result<&'static str, RuleNameError> {
     let name = name.trim();
     names().find(|known| *known == name).ok_or_else(|| match words::closest(name, names()) {
-        Some(closest) => format!("there is no rule {name}; did you mean {closest}?"),
-        None => format!("there is no rule {name}; capsched rules lists them"),
+        Some(closest) => RuleNameError::Misspelt { name: name.to_owned(), closest },
+        None => RuleNameError::Unknown(name.to_owned()),
     })
 }
 
@@ -68,13 +79,13 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 pub struct RuleName(pub &'static str);
 
 impl std::str::FromStr for RuleName {
-    type Err = String;
+    type Err = RuleNameError;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, RuleNameError> {
         let name = known_name(name)?;
         match rules::has(name) {
             true => Ok(Self(name)),
-            false => Err(format!("{name} means that Hadoop does not start, so it is always reported")),
+            false => Err(RuleNameError::Refusal(name)),
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Copied, Layer, Property, Settings, limits, xml};
 use crate::diagnostic::{Finding, SourceId, Sources, Span};
+use crate::error::Unreadable;
 
 /// A file's bytes, and the name to show for it.
 #[derive(Clone)]
@@ -36,11 +37,6 @@ pub trait Files {
     /// `None` when there is no such file.
     fn open(&self, name: &str) -> Result<Option<File>, Unreadable>;
 }
-
-/// The input cannot be judged: a file will not open, or a stated limit is passed. This is no verdict on it.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Unreadable(pub String);
 
 /// What stands in the files and means nothing to Hadoop.
 #[derive(Clone, Debug, Default)]
@@ -94,7 +90,7 @@ impl Builder {
         let root_element = xml::read(&mut self, file, Layer::Scheduler, files)?;
         let mut settings = Settings::new(self, root_element);
         settings.is_of_tenants = file.copied.as_ref().is_some_and(|copied| copied.is_of_tenants);
-        limits::once_read(&settings).map_err(|passed| Unreadable(format!("{}: {passed}", file.name)))?;
+        limits::once_read(&settings).map_err(|passed| Unreadable::in_file(&file.name, passed))?;
         settings.attach_mapping_file(files)?;
         Ok(settings)
     }

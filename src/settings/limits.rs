@@ -1,7 +1,7 @@
 //! How much the files of one configuration may hold, so that what is made of them fits in memory.
 
-use super::{Builder, Settings, Unreadable, View};
-use crate::diagnostic::words::quoted;
+use super::{Builder, Settings, View};
+use crate::error::{LimitError, Unreadable};
 use crate::hadoop::Release;
 
 pub const MOST_PROPERTIES: usize = 250_000;
@@ -15,14 +15,14 @@ pub(super) const MOST_RULES_MEGABYTES: usize = 2;
 #[inline]
 pub(super) fn while_reading(builder: &Builder) -> Result<(), Unreadable> {
     match builder.properties.len() + builder.asides.lost_names.len() + builder.faults.len() > MOST_PROPERTIES {
-        true => Err(Unreadable(format!("it passes the limit of {MOST_PROPERTIES} properties"))),
+        true => Err(LimitError::Properties(MOST_PROPERTIES).into()),
         false => Ok(()),
     }
 }
 
-pub(super) fn once_read(settings: &Settings) -> Result<(), String> {
+pub(super) fn once_read(settings: &Settings) -> Result<(), LimitError> {
     if settings.asides.directives.iter().flat_map(|(text, ..)| text.split(',')).count() > MOST_SUPPRESSIONS {
-        return Err(format!("its comments pass the limit of {MOST_SUPPRESSIONS} suppressions"));
+        return Err(LimitError::Suppressions(MOST_SUPPRESSIONS));
     }
     let length = |id| settings[id].value.as_deref().map_or(0, str::len);
     let mut substituted = 0;
@@ -34,12 +34,9 @@ pub(super) fn once_read(settings: &Settings) -> Result<(), String> {
         let added = if has_variables { most_in(Release::V2_10).max(most_in(Release::default())) } else { 0 };
         substituted += added;
         if length(id) + added > MOST_VALUE_BYTES {
-            return Err(format!(
-                "the value of {} passes the limit of {MOST_VALUE_MEGABYTES} MB",
-                quoted(&property.name)
-            ));
+            return Err(LimitError::Value { key: property.name.clone(), megabytes: MOST_VALUE_MEGABYTES });
         } else if substituted > MOST_SUBSTITUTED_MEGABYTES << 20 {
-            return Err(format!("its variables expand past the limit of {MOST_SUBSTITUTED_MEGABYTES} MB"));
+            return Err(LimitError::Variables { megabytes: MOST_SUBSTITUTED_MEGABYTES });
         }
     }
     Ok(())

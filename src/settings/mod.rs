@@ -17,7 +17,7 @@ mod variables;
 mod winners;
 mod xml;
 
-pub use builder::{Asides, Builder, File, Files, Unreadable};
+pub use builder::{Asides, Builder, File, Files};
 pub use by_queue::QueuePath;
 pub use cited::Cited;
 pub use copied::{Copied, Original, Place};
@@ -27,4 +27,6 @@ pub use property::{Layer, Property, PropertyId};
 pub use rewrite::Rewrite;
 pub use store::{Settings, View};
 pub use variables::Value;
-pub use xml::causes::{rendering_advice, template_marker};
+pub use xml::causes::template_marker;
+
+pub use crate::error::Unreadable;

@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 use super::by_queue::ByQueue;
 use super::limits::MOST_RULES_MEGABYTES;
 use super::winners::Winners;
-use super::{Asides, Builder, Files, Layer, Property, PropertyId, Unreadable};
+use super::{Asides, Builder, Files, Layer, Property, PropertyId};
 use crate::diagnostic::{Finding, SourceId, Sources, Span};
+use crate::error::{LimitError, Unreadable};
 use crate::hadoop::{Release, java, keys};
 
 /// Which files a part of the ResourceManager sees.
@@ -85,10 +86,7 @@ impl Settings {
         let named = self.value(Release::default(), View::Scheduler, &keys::MAPPING_FILE.global());
         if let Some(file) = named.map(|name| files.open(java::trim(&name.text))).transpose()?.flatten() {
             if file.bytes.len() > MOST_RULES_MEGABYTES << 20 {
-                return Err(Unreadable(format!(
-                    "{} passes the limit of {MOST_RULES_MEGABYTES} MB of mapping rules",
-                    file.name
-                )));
+                return Err(LimitError::MappingRules { file: file.name, megabytes: MOST_RULES_MEGABYTES }.into());
             }
             let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
             self.mapping_file = Some(self.sources.add(&file.name, text, true));

@@ -5,18 +5,14 @@ use crate::cgroup::Container;
 use crate::cluster::Size;
 use crate::cluster::rest::ClusterReport;
 use crate::engine::{Engine, Options};
+use crate::error::{CgroupError, Unreadable};
 use crate::explain::Situation;
 use crate::hadoop::VCORES;
 use crate::input::{ClusterSource, Input};
 use crate::queues::Config;
-use crate::settings::Unreadable;
 
 fn container(size: &Size) -> Container {
     Container { memory: size.memory, vcores: size.vcores, is_opportunistic: false }
-}
-
-fn some(all: Tally, name: &str, why: &str) -> Result<Tally, Unreadable> {
-    Some(all).filter(|all| !all.is_empty()).ok_or_else(|| Unreadable(format!("{name} has no container to show; {why}")))
 }
 
 /// The API does not say where containers are, so each size is given for each kind of node in its partition.
@@ -26,17 +22,18 @@ pub fn on_cluster(report: &ClusterReport, name: &str) -> Result<Tally, Unreadabl
         let nodes = report.live_nodes().filter(|node| node.label == label);
         all.extend(nodes.map(|node| ((container(&size), node.total.vcores as i32), 0)));
     }
-    let why = match report.nodes {
-        _ if app.is_hidden => "its sizes are hidden, so ask as its owner, with --user-name or kinit".to_owned(),
-        None => "save the reply of /ws/v1/cluster/nodes too".to_owned(),
-        _ => format!("it is {}", app.state),
-    };
-    some(all, &app.id, &why)
+    let id = app.id.clone();
+    match report.nodes {
+        _ if !all.is_empty() => Ok(all),
+        _ if app.is_hidden => Err(CgroupError::HiddenApp { app: id }.into()),
+        None => Err(CgroupError::NodesUnseen { app: id }.into()),
+        _ => Err(CgroupError::IdleApp { app: id, state: app.state.to_string() }.into()),
+    }
 }
 
 pub fn in_scenario(source: &ClusterSource, input: &Input, config: &Config, name: &str) -> Result<Tally, Unreadable> {
     if !source.is_scenario() {
-        return Err(Unreadable(format!("{} has no applications; with --app, name a scenario or a URL", input.name)));
+        return Err(CgroupError::NoApps { file: input.name.clone() }.into());
     }
     let workload = source.workload(input, &[])?;
     let script = source.script(input, config, &workload)?;
@@ -51,5 +48,5 @@ pub fn in_scenario(source: &ClusterSource, input: &Input, config: &Config, name:
     {
         *all.entry((container(&ask.size), engine.nodes[node].total[VCORES] as i32)).or_default() += 1;
     }
-    some(all, name, "capsched explain says why")
+    if all.is_empty() { Err(CgroupError::NothingGranted { app: name.to_owned() }.into()) } else { Ok(all) }
 }

@@ -6,10 +6,10 @@ use crate::cgroup::{Container, Fault, Host, Node, Site, Version};
 use crate::cluster::format;
 use crate::document::Node as Document;
 use crate::engine::{Allocation, Engine};
+use crate::error::{CgroupError, Unreadable};
 use crate::hadoop::{MEMORY, VCORES};
 use crate::input::ClusterSource;
 use crate::render::cgroup::{Answer, Row};
-use crate::settings::Unreadable;
 
 /// No host or container has more cores or vcores.
 pub const MOST_CORES: u32 = 1_000_000;
@@ -61,16 +61,14 @@ impl HostFlags {
         let host =
             Host { cores: self.host_cores.or(cores), processors: self.host_processors.or(processors), vcores: None };
         if let Some(count) = host.cores.into_iter().chain(host.processors).find(|it| !(1..=MOST_CORES).contains(it)) {
-            return Err(Unreadable(format!("a host has from 1 to {MOST_CORES} cores and processors, not {count}")));
+            return Err(CgroupError::HostCores { cores: count, most: MOST_CORES }.into());
         } else if host.cores.zip(host.processors).is_some_and(|(cores, processors)| processors < cores) {
-            return Err(Unreadable(
-                "a host has no fewer logical processors than cores; are the two swapped?".to_owned(),
-            ));
+            return Err(CgroupError::FewerProcessors.into());
         }
         let named = document.optional("cgroup", |it| it.read(str::parse)).map_err(|it| source.located(it))?;
         let version = found.or(self.cgroup).or(named).unwrap_or(site.version());
         if self.cgroup.is_some_and(|own| own != version) {
-            return Err(Unreadable(format!("the directory is of cgroup v{}; leave --cgroup out", version as u8)));
+            return Err(CgroupError::OtherVersion(version as u8).into());
         }
         let no_site = (!site.settings.has_site && !source.is_scenario())
             .then(|| "No yarn-site.xml was read, so Hadoop's defaults stand for it; --site names one.".to_owned());
@@ -125,7 +123,7 @@ impl<'a> Sheet<'a> {
         let lacking =
             answer.faults.iter().find_map(|it| if let Fault::NeedsHost(text) = it { Some(text) } else { None });
         match lacking {
-            Some(text) if answer.observed.is_none() => return Err(Unreadable(text.clone())),
+            Some(text) if answer.observed.is_none() => return Err(CgroupError::NeedsHost(text.clone()).into()),
             Some(text) => answer.remarks.push(format!("Nothing is compared: {text}.")),
             None => {}
         }

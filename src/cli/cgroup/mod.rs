@@ -13,11 +13,11 @@ use super::{Console, Exit, show};
 use crate::cgroup::{Crowd, Observation, Site};
 use crate::cluster::rest::ClusterReport;
 use crate::cluster::{application_id, size};
+use crate::error::{CgroupError, Unreadable};
 use crate::hadoop::{Calculator, NamedRelease};
 use crate::input::{self, ClusterSource, Options, SCHEDULER_FILE, SITE_FILE, ScenarioFile, live};
 use crate::queues;
 use crate::render::cgroup::{Answer, Observed, json, text};
-use crate::settings::Unreadable;
 
 const EXAMPLES: &str = "Examples:
   capsched cgroup conf/ --vcores 2 --memory 4g --host-cores 16
@@ -79,9 +79,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let loaded = queues::load(&input.settings, release)?;
     let needs_config = !is_granted || flags.app.is_some() && report.is_none();
     if needs_config && !has_scheduler {
-        return Err(Unreadable(format!(
-            "there is no {SCHEDULER_FILE} to say what is granted; put it beside {SITE_FILE}, or pass --granted"
-        )));
+        return Err(CgroupError::NoScheduler.into());
     } else if needs_config && loaded.accepted().is_none() || !input.settings.faults.is_empty() {
         let (is_json, terminal) = (flags.output.format == Format::Json, console.terminal(&flags.output.color));
         return show::refuse(&source.project, input, release, &loaded, is_json, terminal, console);
@@ -100,9 +98,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
             let found = own.or(observation.as_ref().and_then(Observation::granted));
             let sizes = if typed.is_empty() { Vec::from_iter(found) } else { typed };
             if sizes.is_empty() && flags.beside.is_empty() && observation.is_none() {
-                return Err(Unreadable(
-                    "name a container: --vcores 2 --memory 4g, --app ID or --observed DIR".to_owned(),
-                ));
+                return Err(CgroupError::NoContainer.into());
             }
             flags.add_sizes(&mut sheet, &sizes, &input, config.filter(|_| !is_granted))?;
         }

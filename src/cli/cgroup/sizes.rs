@@ -7,19 +7,19 @@ use crate::cluster::Size;
 use crate::cluster::format;
 use crate::diagnostic::words::count;
 use crate::document::Node as Document;
+use crate::error::{CgroupError, NameError, Unreadable};
 use crate::hadoop::{Calculator, MEMORY, VCORES, keys};
 use crate::input::{ClusterSource, Input};
 use crate::queues::{Config, Queue};
 use crate::render::cgroup::Row;
-use crate::settings::Unreadable;
 
 fn possible(container: Container) -> Result<Container, Unreadable> {
     match container {
         Container { vcores, .. } if !(1..=MOST_CORES.into()).contains(&vcores) => {
-            Err(Unreadable(format!("a container has from 1 to {MOST_CORES} vcores, not {vcores}")))
+            Err(CgroupError::Vcores { vcores, most: MOST_CORES }.into())
         }
         Container { memory, .. } if !(1..=i32::MAX.into()).contains(&memory) => {
-            Err(Unreadable(format!("a container has from 1 to {} MB, not {memory}", i32::MAX)))
+            Err(CgroupError::Memory { memory, most: i32::MAX }.into())
         }
         _ => Ok(container),
     }
@@ -43,9 +43,7 @@ impl Flags {
     pub(super) fn sizes(&self) -> Result<Vec<Container>, Unreadable> {
         let length = self.vcores.len().max(self.memory.len());
         if [self.vcores.len(), self.memory.len()].iter().any(|&own| own > 1 && own < length) {
-            return Err(Unreadable(
-                "--vcores and --memory must list as many sizes as each other, or one for all".to_owned(),
-            ));
+            return Err(CgroupError::UnevenLists.into());
         }
         let pick = |all: &[i64], at: usize, usual| all.get(at).or(all.first()).copied().unwrap_or(usual);
         let size = |at| Container {
@@ -69,9 +67,7 @@ impl Flags {
         kinds.sort();
         kinds.dedup();
         if kinds.len() > 1 && !self.beside.is_empty() {
-            return Err(Unreadable(
-                "the nodes differ in vcores; name the one that is shared, as in --nodes 1x64g:16".to_owned(),
-            ));
+            return Err(CgroupError::UnequalNodes.into());
         }
         let kinds = if kinds.is_empty() { vec![None] } else { kinds };
         let largest = kinds[kinds.len() - 1];
@@ -134,7 +130,7 @@ impl Flags {
             let text = format!("that is {}, and the node has {}", count(held, "vcore"), node.vcores);
             match counts_vcores {
                 Some(true) => {
-                    return Err(Unreadable(format!("{text}, so the scheduler would not place them together")));
+                    return Err(CgroupError::Overbooked { held, vcores: node.vcores }.into());
                 }
                 Some(false) => {}
                 None => answer.remarks.push(format!("No scheduler that counts vcores places this: {text}.")),
@@ -156,7 +152,7 @@ impl Flags {
 
     fn leaf<'c>(&self, config: &'c Config) -> Result<Option<&'c Queue>, Unreadable> {
         match self.queue.as_ref().map(|name| config.named(name)).transpose().map_err(Unreadable)? {
-            Some(queue) if !queue.is_leaf() => Err(Unreadable(format!("{} is a parent; name a leaf", queue.path))),
+            Some(queue) if !queue.is_leaf() => Err(NameError::NotALeaf { path: queue.path.clone() }.into()),
             leaf => Ok(leaf),
         }
     }

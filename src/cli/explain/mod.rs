@@ -9,13 +9,13 @@ use super::flags::{Format, InputFlags, OutputFlags, release};
 use super::{Console, Exit, show};
 use crate::cluster::{MOST_SECONDS, Nodes, Paste, SubmitFlag, application_id, time};
 use crate::engine::{Engine, Options};
+use crate::error::{ScenarioError, Unreadable, UsageError};
 use crate::explain::{Situation, ample_nodes};
 use crate::forms::MODELLED;
 use crate::hadoop::{NamedRelease, Release, keys};
 use crate::input::{self, ClusterSource, Input, live};
 use crate::queues::{self, Config};
 use crate::render::explain::{Answer, Subject, json, text};
-use crate::settings::Unreadable;
 
 const EXAMPLES: &str = "Examples:
   capsched explain application_1700000000000_0042
@@ -74,7 +74,7 @@ type Outcome = Result<Option<Answer>, Unreadable>;
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     if flags.at > Some(MOST_SECONDS) {
-        return Err(Unreadable(format!("--at passes the limit of {}", time::text(MOST_SECONDS))));
+        return Err(UsageError::AtTooLate { limit: time::text(MOST_SECONDS) }.into());
     }
     let options = flags.input.options(flags.hadoop.as_slice())?;
     let Some(answer) = (Inquiry { flags, options: &options, console }).answer()? else { return Ok(Exit::Findings) };
@@ -93,7 +93,7 @@ impl<'a> Inquiry<'a, '_> {
             .as_deref()
             .is_some_and(|file| file.as_os_str() == "-" && [path, flags.config.as_deref()].contains(&Some(file)))
         {
-            return Err(Unreadable("only one input can be standard input".to_owned()));
+            return Err(UsageError::TwoInputsFromStdin.into());
         }
         let paste = flags
             .diagnostics
@@ -126,9 +126,7 @@ impl<'a> Inquiry<'a, '_> {
             None => source,
         };
         if !source.is_scenario() && flags.submit.is_empty() {
-            let ways =
-                "give an application's id, a URL, a scenario, --diagnostics FILE, or --submit user=ann,queue=etl,am=4g";
-            return Err(Unreadable(format!("{} has no application to explain; {ways}", source.config.name)));
+            return Err(ScenarioError::NothingToExplain { file: source.config.name }.into());
         }
         let mut stage = self.stage(source)?;
         if stage.input.nodes.is_none() {

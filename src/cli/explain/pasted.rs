@@ -3,12 +3,12 @@
 use super::{Inquiry, Outcome, Stage, may_have_labels};
 use crate::cli::show;
 use crate::cluster::{Clue, Paste};
+use crate::error::ClusterError;
 use crate::explain::{Explanation, guesses};
 use crate::hadoop::keys;
 use crate::input::{ClusterSource, ScenarioFile, SiteOf};
 use crate::queues;
 use crate::render::explain::{Answer, Subject};
-use crate::settings::Unreadable;
 
 impl<'a> Inquiry<'a, '_> {
     pub(super) fn pasted(&mut self, paste: &Paste) -> Outcome {
@@ -24,14 +24,9 @@ impl<'a> Inquiry<'a, '_> {
             .filter(|file| file.as_os_str() != "-")
             .map_or("the paste".to_owned(), |file| file.display().to_string());
         if paste.clue.is_none() && paste.state.is_none() {
-            let kinds = "the output of yarn application -status, a Spark client's report, or a rejection";
-            return Err(Unreadable(format!(
-                "{name} has no message of the Capacity Scheduler, or only the start of one; give the whole of {kinds}"
-            )));
+            return Err(ClusterError::NoMessage { paste: name }.into());
         } else if let Some(Clue::FairScheduler) = paste.clue {
-            return Err(Unreadable(format!(
-                "{name} is from the Fair Scheduler, and capsched models only the Capacity Scheduler"
-            )));
+            return Err(ClusterError::FairSchedulerMessage { paste: name }.into());
         }
         self.replayed(paste, source, name)
     }

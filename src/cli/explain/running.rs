@@ -7,12 +7,12 @@ use crate::cli::flags::modelled;
 use crate::cluster::rest::{ClusterReport, LiveApp};
 use crate::cluster::{Clue, Paste};
 use crate::diagnostic::words;
+use crate::error::{ClusterError, Unreadable};
 use crate::explain::{Explanation, Group};
 use crate::hadoop::PREFIX;
 use crate::input::{ClusterSource, SiteOf, live};
 use crate::queues;
 use crate::render::explain::{Answer, Subject};
-use crate::settings::Unreadable;
 
 impl<'a> Inquiry<'a, '_> {
     pub(super) fn running(
@@ -46,10 +46,7 @@ impl<'a> Inquiry<'a, '_> {
         }
         let is_what_if = !self.flags.submit.is_empty();
         if report.apps.is_none() && !is_what_if {
-            return Err(Unreadable(format!(
-                "{} lists no applications; save the reply of /ws/v1/cluster/apps beside it and name their directory, or ask what if with --submit",
-                report.name
-            )));
+            return Err(ClusterError::NoApps { cluster: report.name.clone() }.into());
         }
         let mut answer =
             self.play(stage, |situation| explain(situation, own.map(|app| app.id.as_str()), is_what_if).map(Some))?;
@@ -105,10 +102,12 @@ impl<'a> Inquiry<'a, '_> {
         };
         // These settings are in no file, so there is no line to show.
         if let Some(refusal) = queues::load(&stage.input.settings, release)?.refusals.first() {
-            return Err(Unreadable(format!(
-                "Hadoop {release} would not start on the settings that {} shows: {}; give the file with --config, or the release with --hadoop",
-                report.name, refusal.message
-            )));
+            return Err(ClusterError::RefusedInExplain {
+                cluster: report.name.clone(),
+                release,
+                refusal: refusal.message.clone(),
+            }
+            .into());
         }
         Ok((stage, remark))
     }
@@ -134,12 +133,7 @@ fn reconcile(one: &mut Explanation, app: &LiveApp) {
 
 /// Without the scheduler's reply there is only what each application's diagnostics say.
 fn by_diagnostics(report: &ClusterReport) -> Result<Answer, Unreadable> {
-    let none = || {
-        Unreadable(format!(
-            "{} has neither queues nor applications; save the replies of scheduler, apps and nodes in one directory",
-            report.name
-        ))
-    };
+    let none = || ClusterError::NoQueuesOrApps { cluster: report.name.clone() };
     let (apps, mut groups) = (report.apps.as_ref().ok_or_else(none)?, Vec::<Group>::new());
     for one in apps.iter().filter(|app| app.state == "ACCEPTED").map(|app| app.paste().explain(None)) {
         match groups.iter_mut().find(|group| (group.first.reason, &group.first.queue) == (one.reason, &one.queue)) {

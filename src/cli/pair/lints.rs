@@ -1,11 +1,11 @@
 //! What the rules find in a file that they did not find before it.
 
 use crate::diagnostic::{Finding, Severity};
+use crate::error::Unreadable;
 use crate::input::{Baselines, Project};
 use crate::lint::baseline::Baseline;
 use crate::lint::{self, Review};
 use crate::plan::Side;
-use crate::settings::Unreadable;
 
 /// Neither the old side nor the baseline has them. `name` is that by which the baseline knows the file.
 pub fn new_lints(old: Option<&Side>, new: &Side, name: &str, project: &Project) -> Result<Vec<Finding>, Unreadable> {

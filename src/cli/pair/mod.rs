@@ -17,10 +17,10 @@ use subjects::Subject;
 
 use super::flags::{ColorFlag, InputFlags};
 use super::{Console, Exit};
+use crate::error::Unreadable;
 use crate::hadoop::{NamedRelease, full_key, is_scheduler_key};
 use crate::input::Since;
 use crate::render::plan::{Extra, PlanReport};
-use crate::settings::Unreadable;
 
 #[derive(Args)]
 pub struct PairFlags {
@@ -120,7 +120,7 @@ pub fn each(
             exit = exit.max(match compare(&shared, subject, flags, &mut report, console, &mut one) {
                 // In a sweep, a cluster that cannot be read does not hide the others.
                 Err(error) if report.is_sweep() => {
-                    report.add_unreadable(&error.0);
+                    report.add_unreadable(&error.to_string());
                     console.trouble(&error)
                 }
                 outcome => outcome?,
@@ -158,7 +158,7 @@ fn compare(
     pair.can_be_repeated = !report.is_sweep();
     match pair.mutate(flags, console)? {
         Some(why) => {
-            report.add_refused(&pair.new.config.name, &why);
+            report.add_refused(&pair.new.config.name, &why.to_string());
             Ok(Exit::Findings)
         }
         None => one(pair, report, console),

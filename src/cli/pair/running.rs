@@ -5,11 +5,11 @@
 use super::rewrite;
 use crate::cli::Console;
 use crate::cluster::rest::ClusterReport;
+use crate::error::Unreadable;
 use crate::hadoop::{PREFIX, Release};
 use crate::input::{ClusterSource, Options, SiteOf, live};
 use crate::plan::drop_unusable_mappings;
 use crate::queues;
-use crate::settings::Unreadable;
 
 /// The cluster's side, and the file on that cluster.
 pub fn beside<'a>(

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use super::{CommonFlags, Format, beside};
 use crate::cli::Console;
 use crate::cli::flags::release;
-use crate::cluster::rest::Mutation;
+use crate::cluster::rest::{Mutation, MutationRefusal};
+use crate::error::{EditError, Unreadable};
 use crate::hadoop::{Release, full_key, keys};
 use crate::input::{self, ClusterSource, Input, Options, Revision, live};
 use crate::plan::Side;
 use crate::queues::{self, Availability, Loaded, Store};
-use crate::settings::{Layer, Rewrite, Unreadable};
+use crate::settings::{Layer, Rewrite};
 
 /// The options of both sides, and the edits that `--set` makes to the new one.
 pub struct Shared {
@@ -45,8 +46,7 @@ impl Shared {
         if new.is_file() || new == Path::new("-") {
             let file = input::read_named(new, console.stdin)?;
             if Mutation::begins(&file.bytes) {
-                let mutation = Mutation::read(&file.bytes)
-                    .map_err(|why| Unreadable(format!("{} cannot be used: {why}", file.name)))?;
+                let mutation = Mutation::read(&file.bytes).map_err(|why| Unreadable::unusable(&file.name, why))?;
                 let old = console.open(old, &self.options)?;
                 let mut pair = self.pair(Some(old.clone()), old)?;
                 pair.new.config.name = format!("the result of {}", file.name);
@@ -133,16 +133,15 @@ pub fn rewrite(
     edit: impl FnOnce(&Input, &mut Rewrite) -> Result<(), Unreadable>,
 ) -> Result<(), Unreadable> {
     let input = source.input()?;
-    let cannot = |why: &str| Unreadable(format!("{} cannot be edited: {why}", source.config.name));
+    let name = || source.config.name.clone();
     if let Some(fault) = input.settings.faults.first() {
-        return Err(cannot(&fault.message));
+        return Err(EditError::Broken { file: name(), refusal: fault.message.clone() }.into());
     }
     let mut file = Rewrite::new(&input.settings);
     edit(&input, &mut file)?;
-    let bytes =
-        file.apply(&source.config.bytes).ok_or_else(|| cannot("its encoding cannot be written back unchanged"))?;
+    let bytes = file.apply(&source.config.bytes).ok_or_else(|| EditError::Encoding { file: name() })?;
     if let Some(key) = file.first_without_effect(&source.input_with(&bytes)?.settings) {
-        return Err(cannot(&format!("{key} is final, or set where this file cannot change it")));
+        return Err(EditError::WithoutEffect { file: name(), key: key.to_owned() }.into());
     }
     source.config.bytes = bytes;
     Ok(())
@@ -183,7 +182,11 @@ impl Read {
 
 impl Pair<'_> {
     /// Applies the change that stands for the new side, or gives the reason for which Hadoop refuses it unread.
-    pub fn mutate(&mut self, flags: &CommonFlags, console: &mut Console) -> Result<Option<String>, Unreadable> {
+    pub fn mutate(
+        &mut self,
+        flags: &CommonFlags,
+        console: &mut Console,
+    ) -> Result<Option<MutationRefusal>, Unreadable> {
         if self.mutation.is_some() || flags.format == Format::Mutation {
             let site = self.old.as_ref().unwrap_or(&self.new).input()?.settings;
             let is_local = Availability::read(&site, Release::default()).store == Store::Local;

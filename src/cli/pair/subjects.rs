@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::cli::{Console, show};
+use crate::error::{GitError, Unreadable, UsageError};
 use crate::input::{self, Options, Revision, Since};
-use crate::settings::Unreadable;
 
 /// What is to be compared, before it is opened.
 pub enum Subject {
@@ -26,7 +26,7 @@ pub fn named(paths: &[PathBuf], is_alone: bool, options: &Options, console: &Con
     let mut instance = None;
     let subject = match paths {
         [old, new] if old == new && old == Path::new("-") => {
-            return Err(Unreadable("only one side can be standard input".into()));
+            return Err(UsageError::TwoSidesFromStdin.into());
         }
         [old, new] => Subject::Named([old.clone(), new.clone()]),
         [] | [_] => {
@@ -35,15 +35,14 @@ pub fn named(paths: &[PathBuf], is_alone: bool, options: &Options, console: &Con
                 _ if is_alone => Subject::Named([path.clone(), path]),
                 Some((_, own)) => Subject::Named([path, own]),
                 None => {
-                    let advice = |error: Unreadable| Unreadable(format!("{error}; name two files, OLD and NEW"));
-                    let head = Revision::new("HEAD", &path).map_err(advice)?;
+                    let head = Revision::new("HEAD", &path).map_err(|cause| GitError::NoHead(Box::new(cause)))?;
                     let cluster = input::to_compare(&path, options)?;
                     instance = cluster.1;
                     Subject::Against(head, cluster.0)
                 }
             }
         }
-        _ => return Err(Unreadable("name at most two files, OLD and NEW".to_owned())),
+        _ => return Err(UsageError::TooManyFiles.into()),
     };
     Ok(Subjects { files: vec![subject], instance })
 }
@@ -53,7 +52,7 @@ pub fn since(revision: &str, paths: &[PathBuf], options: &Options) -> Result<(Ve
     let path = match paths {
         [] => Path::new("."),
         [path] => path,
-        _ => return Err(Unreadable("--since takes one directory at most".to_owned())),
+        _ => return Err(UsageError::TooManyDirectories.into()),
     };
     let base = Revision::merge_base(revision, path)?;
     let since = Since::find(&base, path, options)?;

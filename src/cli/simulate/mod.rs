@@ -13,12 +13,12 @@ use super::{Console, Exit, show};
 use crate::cgroup::Site;
 use crate::cluster::{MOST_SECONDS, SubmitFlag, time};
 use crate::engine::{Engine, Options, Usage};
+use crate::error::{ScenarioError, Unreadable, UsageError};
 use crate::hadoop::NamedRelease;
 use crate::input::{self, ClusterSource, Script};
 use crate::queues;
 use crate::render::cgroup;
 use crate::render::simulate::{Played, against, csv, html, json, text, trace};
-use crate::settings::Unreadable;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -70,24 +70,29 @@ enum Until {
     Done,
 }
 
-fn until(text: &str) -> Result<Until, String> {
-    match text {
-        "done" => Ok(Until::Done),
-        _ if time::seconds(text)? > MOST_SECONDS => {
-            Err(format!("this passes the limit of {}", time::text(MOST_SECONDS)))
-        }
-        _ => time::seconds(text).map(Until::Second),
+/// A text that `--until` does not take.
+#[derive(Clone, Debug, thiserror::Error)]
+enum UntilError {
+    #[error(transparent)]
+    Time(#[from] time::TimeError),
+    #[error("this passes the limit of {}", time::text(MOST_SECONDS))]
+    TooLate,
+}
+
+fn until(text: &str) -> Result<Until, UntilError> {
+    if text == "done" {
+        return Ok(Until::Done);
     }
+    let second = time::seconds(text)?;
+    if second > MOST_SECONDS { Err(UntilError::TooLate) } else { Ok(Until::Second(second)) }
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     if flags.format == Format::Csv && (flags.trace || flags.cgroups || flags.against.is_some()) {
-        return Err(Unreadable(
-            "--format csv is one run's time series, and goes with none of --trace, --cgroups and --against".to_owned(),
-        ));
+        return Err(UsageError::CsvWithDetails.into());
     }
     if flags.format == Format::Html && (flags.trace || flags.cgroups) {
-        return Err(Unreadable("--format html goes with neither --trace nor --cgroups".to_owned()));
+        return Err(UsageError::HtmlWithDetails.into());
     }
     let (path, options) = (show::path(flags.path.as_ref(), console)?, flags.input.options(flags.hadoop.as_slice())?);
     let source = console.open(&path, &options)?;
@@ -111,11 +116,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     traces.remarks.iter().for_each(|remark| console.remark(remark));
     let submits = [&flags.submit[..], &traces.submits].concat();
     if !source.is_scenario() && submits.is_empty() {
-        let example = "--submit queue=etl,user=ann,containers=100x4g:2,duration=10m";
-        return Err(Unreadable(format!(
-            "there is nothing to play on {}; name a scenario, or add {example}",
-            input.name
-        )));
+        return Err(ScenarioError::NothingToPlay { file: input.name }.into());
     }
     let workload = source.workload(&input, &submits)?;
     let script = source.script(&input, config, &workload)?;

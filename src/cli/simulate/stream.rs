@@ -5,8 +5,8 @@ use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
 use crate::cli::Console;
 use crate::engine::Engine;
+use crate::error::{FileError, Unreadable};
 use crate::render::simulate::json;
-use crate::settings::Unreadable;
 
 /// The decisions are printed as they come. The allocations come at the same time, so they wait in a temporary file.
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub struct JsonStream {
 }
 
 fn failed(error: io::Error) -> Unreadable {
-    Unreadable(format!("cannot keep the allocations in a temporary file: {error}; TMPDIR names its directory"))
+    FileError::Spool(error.into()).into()
 }
 
 impl JsonStream {

@@ -3,6 +3,7 @@
 use super::reply::Fields;
 use super::{ClusterReport, LiveApp, LiveQueue};
 use crate::diagnostic::words;
+use crate::error::{ClusterError, NameError, Unreadable};
 use crate::queues::{RunState, lineage};
 
 /// A queue, with all that is below it.
@@ -34,7 +35,7 @@ impl ClusterReport {
     }
 
     /// `name` is a full path, or a short name that only one queue has.
-    pub fn draining(&self, name: &str) -> Result<Draining<'_>, String> {
+    pub fn draining(&self, name: &str) -> Result<Draining<'_>, Unreadable> {
         let top = self.named(name)?;
         let is_below = |queue: &LiveQueue| lineage(&queue.path).any(|path| path == top.path);
         let leaves = self.queues.iter().filter(|queue| queue.is_leaf() && is_below(queue));
@@ -48,19 +49,18 @@ impl ClusterReport {
         })
     }
 
-    fn named(&self, name: &str) -> Result<&LiveQueue, String> {
+    fn named(&self, name: &str) -> Result<&LiveQueue, Unreadable> {
         let alike: Vec<&LiveQueue> = self.queues.iter().filter(|queue| queue.name == name).collect();
         match (self.queue(name), &alike[..]) {
             (Some(queue), _) | (None, &[queue]) => Ok(queue),
             (None, []) => {
                 let names = self.queues.iter().flat_map(|queue| [queue.path.as_str(), queue.name.as_str()]);
-                let hint =
-                    words::closest(name, names).map_or(String::new(), |meant| format!("; did you mean {meant}?"));
-                Err(format!("{} has no queue {name}{hint}", self.name))
+                let closest = words::closest(name, names).map(String::from);
+                Err(ClusterError::UnknownQueue { cluster: self.name.clone(), name: name.to_owned(), closest }.into())
             }
             (None, several) => {
-                let paths = words::list(several.iter().map(|queue| &queue.path), "or");
-                Err(format!("{name} could be {paths}; give the full path"))
+                let paths = several.iter().map(|queue| queue.path.clone()).collect();
+                Err(NameError::AmbiguousQueue { name: name.to_owned(), paths }.into())
             }
         }
     }

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::reply::Fields;
 use super::revealed::Revealed;
 use super::{ClusterReport, Values};
+use crate::error::Unreadable;
 use crate::hadoop::{Calculator, Inherit, Key, MEMORY, Release, VCORES, ValueKind, classes, java, keys};
 use crate::queues::{self, Acl, Capacity, Config, Limits, Queue, Right, Sizing, Totals, lineage};
-use crate::settings::{Settings, Unreadable, View};
+use crate::settings::{Settings, View};
 
 /// A value that is put right can change what is inherited or derived from it, so each pass puts right only what rests
 /// on nothing else that differs. The last pass takes all that is left.

@@ -1,6 +1,7 @@
 //! What a ResourceManager still knows of an application that has ended.
 
 use super::reply::{self, Fields};
+use crate::error::ReplyError;
 
 pub struct Finished {
     pub id: String,
@@ -17,7 +18,7 @@ pub struct Finished {
 
 impl Finished {
     /// With the number of the other applications: those that go on, and those that never had a container.
-    pub fn all(bytes: &[u8]) -> Result<(Vec<Self>, usize), String> {
+    pub fn all(bytes: &[u8]) -> Result<(Vec<Self>, usize), ReplyError> {
         let reply = reply::parse(bytes)?;
         let apps: Vec<_> = reply.all("apps.app").iter().chain(reply.all("app")).collect();
         let read = |app: &&serde_json::Value| {

@@ -24,15 +24,14 @@ use serde_json::Value;
 pub use apps::LiveApp;
 pub use draining::Draining;
 pub use finished::Finished;
-pub use mutation::Mutation;
+pub use mutation::{Mutation, MutationRefusal};
 pub use queues::{LivePart, LiveQueue};
 use reply::Fields;
 pub use reply::first_key;
 
 use super::{NodeLabel, Size};
-use crate::diagnostic::words::{self, quoted};
+use crate::error::{ClusterError, ReplyError, Unreadable};
 use crate::hadoop::{NamedRelease, Release, Scope, keys};
-use crate::settings::Unreadable;
 
 pub type Values = Vec<(String, String)>;
 
@@ -97,8 +96,8 @@ impl ClusterReport {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
-    /// Tells the kind of reply by its content. The error completes "the reply cannot be used:".
-    pub fn add(&mut self, bytes: &[u8]) -> Result<(), String> {
+    /// Tells the kind of reply by its content.
+    pub fn add(&mut self, bytes: &[u8]) -> Result<(), ReplyError> {
         let reply = reply::parse(bytes)?;
         let has = |key: &str| reply.get(key).is_some();
         if let Some(scheduler) = reply.one("scheduler.schedulerInfo") {
@@ -124,9 +123,9 @@ impl ClusterReport {
         } else if has("properties") || has("property") || has("configuration") {
             self.add_settings(&reply);
         } else if let Some(message) = reply.text("RemoteException.message") {
-            return Err(format!("it is an error, {}", quoted(&message)));
+            return Err(ReplyError::RemoteException { message });
         } else if !reply.is_null() && reply.as_object().is_none_or(|keys| !keys.is_empty()) {
-            return Err("it is none of a ResourceManager's".to_owned());
+            return Err(ReplyError::Foreign);
         }
         Ok(())
     }
@@ -166,16 +165,12 @@ impl ClusterReport {
         let unfinished: Vec<&LiveApp> = named.iter().copied().filter(|app| app.is_scheduled()).collect();
         match (self.app(name), if unfinished.is_empty() { &named[..] } else { &unfinished[..] }) {
             (Some(app), _) | (None, &[app]) => Ok(app),
-            (None, []) => Err(Unreadable(format!(
-                "{} knows no application {}; it forgets old ones, and keeps no record of some that it rejects, whose message --diagnostics takes",
-                self.name,
-                quoted(name)
-            ))),
-            (None, several) => Err(Unreadable(format!(
-                "{} could be {}; give the id",
-                quoted(name),
-                words::list(several.iter().map(|app| &app.id), "or")
-            ))),
+            (None, []) => Err(ClusterError::UnknownApp { cluster: self.name.clone(), name: name.to_owned() }.into()),
+            (None, several) => Err(ClusterError::AmbiguousApp {
+                name: name.to_owned(),
+                ids: several.iter().map(|app| app.id.clone()).collect(),
+            }
+            .into()),
         }
     }
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::reply::{self, Fields, scalar};
-use crate::diagnostic::words::{self, quoted};
+use crate::diagnostic::words::quoted;
+use crate::error::ReplyError;
 use crate::hadoop::{PREFIX, Release, java, keys};
 use crate::settings::escape;
 
@@ -24,6 +25,17 @@ pub struct Mutation {
     added: Vec<(String, Values)>,
     updated: Vec<(String, Values)>,
     global: Values,
+}
+
+/// Why Hadoop refuses a change before it looks at the result.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum MutationRefusal {
+    #[error("it {verb} {}, which is no full path below root", quoted(.path))]
+    NoFullPath { verb: &'static str, path: String },
+    #[error("it adds {0}, which is there already; use update-queue")]
+    Exists(String),
+    #[error("it removes {0}, which is not there")]
+    Missing(String),
 }
 
 fn children(stored: &Stored, queue: &str) -> Vec<String> {
@@ -66,42 +78,42 @@ impl Mutation {
         json.map_or(root == Some(true), |key| key == "sched-conf" || PARTS.contains(&key))
     }
 
-    pub fn read(bytes: &[u8]) -> Result<Self, String> {
+    pub fn read(bytes: &[u8]) -> Result<Self, ReplyError> {
         let all = reply::parse(bytes)?;
         let body = all.one("sched-conf").unwrap_or(&all);
-        let known = |holder: &Value, names: &[&str]| {
+        let known = |holder: &Value, expected: &'static [&'static str]| {
             let stray = holder
                 .as_object()
                 .into_iter()
                 .flatten()
-                .find(|(key, _)| !names.contains(&key.as_str()) && *key != "subClusterId");
-            stray.map_or(Ok(()), |(key, _)| Err(format!("{} stands where Hadoop expects {}, as in <params><entry><key>…</key><value>…</value></entry></params>", quoted(key), words::list(names, "or"))))
+                .find(|(key, _)| !expected.contains(&key.as_str()) && *key != "subClusterId");
+            stray.map_or(Ok(()), |(key, _)| Err(ReplyError::StrayKey { key: key.clone(), expected }))
         };
         let values = |holder: &Value| {
             known(holder, &["entry"])?;
-            let entry = |it: &Value| Ok((it.text("key").ok_or("an entry has no key")?, it.text("value")));
+            let entry = |it: &Value| Ok((it.text("key").ok_or(ReplyError::EntryWithoutKey)?, it.text("value")));
             holder
                 .all("entry")
                 .iter()
                 .map(|it| known(it, &["key", "value"]).and_then(|()| entry(it)))
-                .collect::<Result<Values, String>>()
+                .collect::<Result<Values, ReplyError>>()
         };
-        let queues = |part: &str| {
+        let queues = |part: &'static str| {
             let queue = |it: &Value| {
                 known(it, &["queue-name", "params"])?;
                 Ok((
-                    it.text("queue-name").ok_or(format!("{part} has no queue-name"))?,
+                    it.text("queue-name").ok_or(ReplyError::NoQueueName { part })?,
                     it.one("params").map_or(Ok(Vec::new()), values)?,
                 ))
             };
-            body.all(part).iter().map(queue).collect::<Result<Vec<_>, String>>()
+            body.all(part).iter().map(queue).collect::<Result<Vec<_>, ReplyError>>()
         };
         known(body, &PARTS)?;
         Ok(Self {
             removed: body
                 .all("remove-queue")
                 .iter()
-                .map(|it| scalar(it).ok_or("remove-queue takes a queue's path alone"))
+                .map(|it| scalar(it).ok_or(ReplyError::RemovalWithKeys))
                 .collect::<Result<_, _>>()?,
             added: queues("add-queue")?,
             updated: queues("update-queue")?,
@@ -109,19 +121,18 @@ impl Mutation {
         })
     }
 
-    /// The error is why Hadoop refuses it before it looks at the result.
-    pub fn apply(&self, stored: &mut Stored, release: Release) -> Result<(), String> {
+    pub fn apply(&self, stored: &mut Stored, release: Release) -> Result<(), MutationRefusal> {
         let keeps_empty = release.mutation_keeps_empty_values();
         let removals = self.removed.iter().map(|path| (path, None));
         for (path, values) in removals.chain(self.added.iter().map(|(path, values)| (path, Some(values)))) {
             let verb = if values.is_some() { "adds" } else { "removes" };
             let (parent, name) =
-                path.rsplit_once('.').ok_or(format!("it {verb} {}, which is no full path below root", quoted(path)))?;
+                path.rsplit_once('.').ok_or_else(|| MutationRefusal::NoFullPath { verb, path: path.clone() })?;
             let mut siblings = children(stored, parent);
             let was_leaf = siblings.is_empty();
             match (siblings.iter().position(|it| it == name), values) {
-                (Some(_), Some(_)) => return Err(format!("it adds {path}, which is there already; use update-queue")),
-                (None, None) => return Err(format!("it removes {path}, which is not there")),
+                (Some(_), Some(_)) => return Err(MutationRefusal::Exists(path.clone())),
+                (None, None) => return Err(MutationRefusal::Missing(path.clone())),
                 (None, Some(_)) => siblings.push(name.to_owned()),
                 (Some(at), None) => {
                     siblings.remove(at);

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::reply::Fields;
 use crate::cluster::Size;
+use crate::error::ReplyError;
 use crate::queues::MOST_QUEUES;
 
 const LONGEST_PATH: usize = 2000;
@@ -39,7 +40,7 @@ pub(super) fn label_of(entry: &Value) -> String {
 }
 
 impl LiveQueue {
-    pub(super) fn tree(scheduler: &Value) -> Result<Vec<Self>, String> {
+    pub(super) fn tree(scheduler: &Value) -> Result<Vec<Self>, ReplyError> {
         let other = match scheduler.text("type").as_deref() {
             Some("fairScheduler") => Some("the Fair Scheduler"),
             Some("fifoScheduler") => Some("the FIFO Scheduler"),
@@ -48,23 +49,21 @@ impl LiveQueue {
             _ => None,
         };
         if let Some(other) = other {
-            return Err(format!("it is of {other}, and capsched models only the Capacity Scheduler"));
+            return Err(ReplyError::OtherScheduler { scheduler: other });
         }
         let mut all = Vec::new();
         Self::add(scheduler, None, &mut all)?;
         Ok(all)
     }
 
-    fn add(queue: &Value, parent: Option<usize>, all: &mut Vec<Self>) -> Result<(), String> {
+    fn add(queue: &Value, parent: Option<usize>, all: &mut Vec<Self>) -> Result<(), ReplyError> {
         let (name, number) = (queue.text("queueName").unwrap_or_default(), all.len());
         // Some releases put the path there.
         let name = name.rsplit('.').next().unwrap_or_default().to_owned();
         let (path, depth) =
             parent.map_or(("root".to_owned(), 0), |at| (format!("{}.{name}", all[at].path), all[at].depth + 1));
         if number == MOST_QUEUES || path.len() > LONGEST_PATH {
-            return Err(format!(
-                "it passes the limit of {MOST_QUEUES} queues, or of {LONGEST_PATH} bytes in a queue's path"
-            ));
+            return Err(ReplyError::TooManyQueues { queues: MOST_QUEUES, path_bytes: LONGEST_PATH });
         }
         let own =
             queue.as_object().into_iter().flatten().filter(|(key, _)| !["queues", "health"].contains(&key.as_str()));

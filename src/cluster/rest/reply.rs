@@ -9,6 +9,7 @@ use quick_xml::events::Event;
 use serde_json::{Map, Value};
 
 use crate::cluster::Size;
+use crate::error::{BrokenXml, ReplyError};
 
 const DEEPEST: usize = 128;
 const MOST_VALUES: usize = 6_000_000;
@@ -45,25 +46,25 @@ pub fn first_key(bytes: &[u8]) -> Option<&'static str> {
     })
 }
 
-pub fn parse(bytes: &[u8]) -> Result<Value, String> {
+pub fn parse(bytes: &[u8]) -> Result<Value, ReplyError> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let text = text.trim_start();
     let start = text[..text.floor_char_boundary(200)].to_ascii_lowercase();
     // The marks bound the values, of which an object takes the room of four.
     let room = |byte: u8| if byte == b'{' { 4 } else { usize::from(matches!(byte, b',' | b'[' | b'<')) };
     if text.bytes().map(room).sum::<usize>() > MOST_VALUES {
-        return Err(format!("it passes the limit of {MOST_VALUES} values"));
+        return Err(ReplyError::TooManyValues(MOST_VALUES));
     }
     let mut reply = match text.chars().next() {
         _ if start.contains("<html") || start.starts_with("<!doctype html") => {
-            return Err("it is a web page".to_owned());
+            return Err(ReplyError::WebPage);
         }
-        Some('<') => xml(text).map_err(|why| format!("its XML is broken: {why}"))?,
+        Some('<') => xml(text)?,
         Some('{' | 'n') => {
-            serde_json::from_str(&without_infinities(text)).map_err(|why| format!("its JSON is broken: {why}"))?
+            serde_json::from_str(&without_infinities(text)).map_err(|why| ReplyError::Json(why.into()))?
         }
-        Some(_) => return Err("it is neither JSON nor XML".to_owned()),
-        None => return Err("it is empty".to_owned()),
+        Some(_) => return Err(ReplyError::NeitherJsonNorXml),
+        None => return Err(ReplyError::Empty),
     };
     // Some proxies wrap it.
     Ok(reply.get_mut("data").map(Value::take).unwrap_or(reply))
@@ -81,15 +82,15 @@ fn without_infinities(json: &str) -> Cow<'_, str> {
 }
 
 /// Each element is a key of its parent, with a list of values; an attribute is one too.
-fn xml(text: &str) -> Result<Value, Box<dyn std::error::Error>> {
+fn xml(text: &str) -> Result<Value, BrokenXml> {
     let mut reader = quick_xml::Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let mut open = vec![(Map::new(), String::new())];
     loop {
         let (event, depth) = (reader.read_event()?, open.len());
-        let (_, own) = open.last_mut().ok_or("an element is closed twice")?;
+        let (_, own) = open.last_mut().ok_or(BrokenXml::ClosedTwice)?;
         match event {
-            Event::Start(_) if depth > DEEPEST => return Err(format!("it passes the limit of {DEEPEST} levels").into()),
+            Event::Start(_) if depth > DEEPEST => return Err(BrokenXml::TooDeep(DEEPEST)),
             Event::Start(tag) => {
                 let kind =
                     tag.try_get_attribute("xsi:type")?.map(|kind| ("type".to_owned(), kind.value.to_string().into()));
@@ -99,15 +100,14 @@ fn xml(text: &str) -> Result<Value, Box<dyn std::error::Error>> {
             Event::CData(text) => *own += &text,
             Event::GeneralRef(name) => *own += &quick_xml::escape::unescape(&format!("&{};", &*name))?,
             Event::End(tag) => {
-                let ((children, text), (parent, _)) =
-                    open.pop().zip(open.last_mut()).ok_or("an element is closed twice")?;
+                let ((children, text), (parent, _)) = open.pop().zip(open.last_mut()).ok_or(BrokenXml::ClosedTwice)?;
                 let value = if children.is_empty() { text.into() } else { Value::Object(children) };
                 let name: &str = tag.local_name().into_inner();
                 if let Value::Array(all) = parent.entry(name).or_insert_with(|| Value::Array(Vec::with_capacity(1))) {
                     all.push(value);
                 }
             }
-            Event::Eof if depth > 1 => return Err("it ends too soon".into()),
+            Event::Eof if depth > 1 => return Err(BrokenXml::CutShort),
             Event::Eof => return Ok(open.pop().map(|(top, _)| top).unwrap_or_default().into()),
             _ => {}
         }

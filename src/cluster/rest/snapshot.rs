@@ -8,9 +8,10 @@ use super::{ClusterReport, LiveNode, LiveQueue, Values, is_read};
 use crate::cluster::unseen::SNAPSHOT_VERSION;
 use crate::cluster::{Size, Unseen};
 use crate::diagnostic::words;
+use crate::error::{ClusterError, Unreadable};
 use crate::hadoop::{Calculator, MEMORY, PREFIX, Release, ResourceTypes, keys};
 use crate::queues::{self, RunState};
-use crate::settings::{Layer, Settings, Unreadable, View};
+use crate::settings::{Layer, Settings, View};
 
 fn map(values: Values) -> Value {
     let short = |key: String| {
@@ -38,10 +39,7 @@ impl ClusterReport {
     /// `file` has the scheduler's settings that the replies do not reveal.
     pub fn snapshot(&self, file: Option<&Settings>, release: Release) -> Result<Value, Unreadable> {
         if self.queues.is_empty() && self.stored.is_none() && file.is_none() {
-            return Err(Unreadable(format!(
-                "{} has no queues; save the reply of /ws/v1/cluster/scheduler beside it, and name their directory",
-                self.name
-            )));
+            return Err(ClusterError::NoQueues { cluster: self.name.clone() }.into());
         }
         let (mut config, mut site) = (self.stored.clone().unwrap_or_default(), self.site.clone());
         if let Some(file) = file {

@@ -6,15 +6,13 @@ use super::Traces;
 use crate::cluster::SubmitFlag;
 use crate::cluster::rest::Finished;
 use crate::diagnostic::words::count;
+use crate::error::ReplyError;
 use crate::settings::File;
 
-pub fn add(traces: &mut Traces, file: &File, [least, most]: [i64; 2]) -> Result<(), String> {
+pub fn add(traces: &mut Traces, file: &File, [least, most]: [i64; 2]) -> Result<(), ReplyError> {
     let (mut apps, others) = Finished::all(&file.bytes)?;
     apps.sort_by_key(|app| app.submitted);
-    let first = apps
-        .first()
-        .ok_or("it has no finished application with its memorySeconds; ask for apps?states=FINISHED")?
-        .submitted;
+    let first = apps.first().ok_or(ReplyError::NoFinishedApps)?.submitted;
     for app in &apps {
         // Most containers have one vcore, so the two totals give the mean size.
         let mean = (app.memory_seconds / app.vcore_seconds.max(app.seconds)).min(most as f64);

@@ -6,30 +6,8 @@ mod sls;
 use super::rest::{self, ClusterReport};
 use super::{NodeGroup, NodeLabel, SubmitFlag};
 use crate::document::Node;
-use crate::settings::{File, Unreadable};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum TraceKind {
-    Jobs,
-    Nodes,
-    Synthetic,
-    Rumen,
-}
-
-impl TraceKind {
-    /// Completes "the file is".
-    pub fn advice(self) -> &'static str {
-        match self {
-            Self::Jobs => "a Scheduler Load Simulator trace, with no queues; give it to simulate with --workload",
-            Self::Nodes => "a Scheduler Load Simulator node file, with no queues; give it to simulate with --workload",
-            Self::Synthetic => {
-                "for the Scheduler Load Simulator's SYNTH generator: it has distributions, not jobs; write them as a scenario's \
-                 events, with repeat and every"
-            }
-            Self::Rumen => "a Rumen trace; Hadoop's rumen2sls.sh makes one of it that simulate takes with --workload",
-        }
-    }
-}
+use crate::error::{FormError, ReplyError, TraceKind, Unreadable};
+use crate::settings::File;
 
 pub fn kind(documents: &[Node]) -> Option<TraceKind> {
     let first = documents.first()?.items().first()?;
@@ -59,7 +37,7 @@ pub struct Traces {
 impl Traces {
     /// `sizes` are the smallest and the largest container, in MB.
     pub fn add(&mut self, file: &File, sizes: [i64; 2]) -> Result<(), Unreadable> {
-        let unusable = |why: String| Unreadable(format!("{} cannot be used: {why}", file.name));
+        let unusable = |cause| Unreadable::unusable(&file.name, cause);
         match rest::first_key(&file.bytes) {
             Some("apps" | "app") => return history::add(self, file, sizes).map_err(unusable),
             Some("nodes") => {
@@ -80,20 +58,17 @@ impl Traces {
             }
             _ => {}
         }
-        let documents = Node::parse_all(&file.text()).map_err(|fault| Unreadable(fault.in_file(&file.name)))?;
+        let documents = Node::parse_all(&file.text()).map_err(|fault| Unreadable::located(&file.name, fault))?;
         let records: Vec<&Node> = documents.iter().flat_map(Node::items).collect();
         match kind(&documents) {
             Some(TraceKind::Jobs) => sls::add_jobs(self, &file.name, &records),
             Some(TraceKind::Nodes) => sls::add_nodes(self, &file.name, &records),
-            Some(other) => return Err(Unreadable(format!("{} is {}", file.name, other.advice()))),
+            Some(kind) => return Err(FormError::Trace { file: file.name.clone(), kind }.into()),
             None => {
-                return Err(unusable(
-                    "it is neither a Scheduler Load Simulator file nor a ResourceManager's list of apps or nodes"
-                        .into(),
-                ));
+                return Err(unusable(ReplyError::NoWorkload));
             }
         }
-        .map_err(|fault| Unreadable(fault.in_file(&file.name)))
+        .map_err(|fault| Unreadable::located(&file.name, fault))
     }
 
     /// Nodes of the Scheduler Load Simulator's usual size, for jobs that come without a list of them.

@@ -37,7 +37,7 @@ fn size(record: &Node, prefix: &str, others: &[&str], mut size: Size) -> Result<
             None => {}
         }
     }
-    Size::new(size.memory, size.vcores, size.custom).map_err(|why| record.fault(why))
+    Size::new(size.memory, size.vcores, size.custom).map_err(|why| record.fault(why.to_string()))
 }
 
 fn request(size: &Size) -> Value {

@@ -13,8 +13,9 @@ use minijinja::{Environment, Error, ErrorKind, OutputSpanKind, Value};
 
 use crate::diagnostic::words::quoted;
 use crate::document::{self, Node};
+use crate::error::{FormError, JinjaError, Unreadable};
 use crate::hadoop::PREFIX;
-use crate::settings::{Copied, File, Place, Unreadable};
+use crate::settings::{Copied, File, Place};
 
 /// A variable may be given by another, and that by a third.
 const MOST_TURNS: usize = 8;
@@ -29,7 +30,7 @@ impl Variables {
     pub fn add(&mut self, file: &File) -> Result<(), Unreadable> {
         let all = Place::all(&file.name, file.text());
         let document = Node::parse(all.text()).and_then(|it| it.entries().map(drop).map(|()| it));
-        self.files.push((document.map_err(|fault| Unreadable(fault.in_file(&file.name)))?, all));
+        self.files.push((document.map_err(|fault| Unreadable::located(&file.name, fault))?, all));
         Ok(())
     }
 
@@ -84,12 +85,9 @@ impl Variables {
             compiled.render_captured_to(context.clone(), Limited(MOST_MEGABYTES << 20))?;
             compiled.render_with_spans(context)
         };
-        let (xml, spans) = render().map_err(|error| {
-            Unreadable(format!(
-                "{}: {}",
-                template.at(error.range().unwrap_or_default()).cite(),
-                fault(&error, template.text())
-            ))
+        let (xml, spans) = render().map_err(|error| FormError::Jinja {
+            place: template.at(error.range().unwrap_or_default()).cite(),
+            cause: fault(&error, template.text()),
         })?;
         let mut given = HashMap::new();
         self.files.iter().for_each(|(document, file)| list(document, file, &mut given));
@@ -168,7 +166,7 @@ pub(super) struct Renderer {
 }
 
 impl Renderer {
-    pub fn render_value(&self, text: &str) -> Result<String, String> {
+    pub fn render_value(&self, text: &str) -> Result<String, JinjaError> {
         let value = self.room.build(|| self.environment.render_str(text, self.context.clone()).map(Value::from));
         value.map(|value| value.to_string()).map_err(|error| fault(&error, text))
     }
@@ -188,7 +186,7 @@ impl Renderer {
                 let result = room.build(|| whole.map_or_else(render, evaluate));
                 result.unwrap_or_else(|error: Error| {
                     let why = match error.kind() {
-                        ErrorKind::OutOfFuel | ErrorKind::WriteFailure => fault(&error, text),
+                        ErrorKind::OutOfFuel | ErrorKind::WriteFailure => fault(&error, text).to_string(),
                         kind => error.detail().map_or(kind.to_string(), String::from),
                     };
                     Error::new(ErrorKind::InvalidOperation, format!("a variable is {}: {why}", quoted(text))).into()
@@ -204,20 +202,13 @@ impl Renderer {
 }
 
 /// `source` is the text that was rendered.
-fn fault(error: &Error, source: &str) -> String {
-    let part = error.range().and_then(|range| source.get(range)).unwrap_or_default();
+fn fault(error: &Error, source: &str) -> JinjaError {
+    let expression = error.range().and_then(|range| source.get(range)).unwrap_or_default().to_owned();
     match error.kind() {
-        ErrorKind::UndefinedError => {
-            format!("{} has no value; add it to the file of --vars", quoted(part))
-        }
-        ErrorKind::OutOfFuel => {
-            format!("the template passes the limit of {MOST_STEPS} steps, or a value that of {MOST_STEPS_OF_A_VALUE}")
-        }
-        ErrorKind::WriteFailure => format!("the template passes the limit of {MOST_MEGABYTES} MB of text and values"),
-        kind => {
-            let detail = error.detail().map_or(String::new(), |detail| format!(" ({detail})"));
-            format!("capsched cannot render this: {kind}{detail}; {}", crate::settings::rendering_advice(""))
-        }
+        ErrorKind::UndefinedError => JinjaError::Undefined { expression },
+        ErrorKind::OutOfFuel => JinjaError::TooManySteps { of_template: MOST_STEPS, of_value: MOST_STEPS_OF_A_VALUE },
+        ErrorKind::WriteFailure => JinjaError::TooLarge { megabytes: MOST_MEGABYTES },
+        kind => JinjaError::Unsupported { kind, detail: error.detail().map(String::from) },
     }
 }
 

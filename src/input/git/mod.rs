@@ -10,15 +10,16 @@ use std::rc::Rc;
 use process::{Object, Objects, fields, output};
 
 use super::files;
-use crate::settings::{File, Unreadable};
+use crate::error::{GitError, Unreadable};
+use crate::settings::File;
 
 /// What Git tracks in and below a directory, from there.
-pub(super) fn tracked(directory: &Path) -> Result<Vec<PathBuf>, String> {
+pub(super) fn tracked(directory: &Path) -> Result<Vec<PathBuf>, GitError> {
     fields(directory, &["ls-files", "-z", "--cached", "--recurse-submodules"])
 }
 
 /// The files that the next commit deletes or renames; or, where pre-commit runs on a range, those that its commits do.
-pub(super) fn deletions(top: &Path) -> Result<Vec<PathBuf>, String> {
+pub(super) fn deletions(top: &Path) -> Result<Vec<PathBuf>, GitError> {
     let [from, to] = ["PRE_COMMIT_FROM_REF", "PRE_COMMIT_TO_REF"].map(|name| std::env::var(name).ok());
     let range = from.zip(to).map(|(from, to)| format!("{from}...{to}"));
     let scope = range.as_deref().map_or(vec!["--cached"], |range| vec!["--end-of-options", range]);
@@ -48,31 +49,34 @@ pub struct Revision {
 struct Asked {
     objects: RefCell<Option<Objects>>,
     /// From a file's path in the working tree to its earlier one.
-    renames: OnceCell<Result<HashMap<PathBuf, PathBuf>, String>>,
+    renames: OnceCell<Result<HashMap<PathBuf, PathBuf>, GitError>>,
     submodules: RefCell<HashMap<PathBuf, Revision>>,
 }
 
 impl Revision {
     /// In the repository that holds `near`.
-    pub fn new(name: &str, near: &Path) -> Result<Self, Unreadable> {
+    pub fn new(name: &str, near: &Path) -> Result<Self, GitError> {
         let start = files::real(near).ancestors().find(|it| it.is_dir()).map(Path::to_owned).unwrap_or_default();
         let top = output(&start, &["rev-parse", "--show-toplevel"]).map(PathBuf::from);
-        let top = top.map_err(|why| Unreadable(format!("cannot read {} at {name}: {why}", near.display())))?;
+        let top = top.map_err(|why| GitError::NoRepository {
+            path: near.to_owned(),
+            revision: name.to_owned(),
+            cause: Box::new(why),
+        })?;
         let commit =
             output(&top, &["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")]);
         let is_unborn = || name == "HEAD" && output(&top, &["symbolic-ref", "--quiet", "HEAD"]).is_ok();
-        let commit = commit.or_else(|_| is_unborn().then(String::new).ok_or(())).map_err(|()| {
-            Unreadable(format!("there is no revision {name} in {}; a shallow clone must fetch it first", top.display()))
-        })?;
+        let commit = commit
+            .or_else(|_| is_unborn().then(String::new).ok_or(()))
+            .map_err(|()| GitError::NoRevision { revision: name.to_owned(), repository: top.clone() })?;
         Ok(Self { name: name.to_owned(), commit, top, asked: Rc::default() })
     }
 
     /// Where the history of `HEAD` left that of `name`.
     pub fn merge_base(name: &str, near: &Path) -> Result<Self, Unreadable> {
         let other = Self::new(name, near)?;
-        let base = output(&other.top, &["merge-base", &other.commit, "HEAD"]).map_err(|_| {
-            Unreadable(format!("{name} and HEAD have no commit in common; a shallow clone must fetch more history"))
-        })?;
+        let base = output(&other.top, &["merge-base", &other.commit, "HEAD"])
+            .map_err(|_| GitError::NoMergeBase { revision: name.to_owned() })?;
         let name = if base == other.commit { other.name.clone() } else { base.chars().take(10).collect() };
         Ok(Self { name, commit: base, ..other })
     }
@@ -113,8 +117,7 @@ impl Revision {
         if let Some(known) = self.asked.submodules.borrow().get(part) {
             return Ok(Some(known.clone()));
         }
-        let entry =
-            output(&self.top, &["ls-tree", &self.commit, "--", &files::with_slashes(part)]).map_err(Unreadable)?;
+        let entry = output(&self.top, &["ls-tree", &self.commit, "--", &files::with_slashes(part)])?;
         let Some(commit) = entry.strip_prefix("160000 commit ").and_then(|rest| rest.split('\t').next()) else {
             return Ok(None);
         };
@@ -131,11 +134,9 @@ impl Revision {
         } else if let Some(submodule) = self.submodule(&inside)? {
             return submodule.object(path);
         }
-        let failed = |why: String| Unreadable(format!("cannot read {}: {why}", self.label(path)));
+        let failed = |why| GitError::Object { name: self.label(path), cause: Box::new(why) };
         let mut objects = self.asked.objects.take().map_or_else(|| Objects::new(&self.top), Ok).map_err(failed)?;
-        let object = objects
-            .get(&format!("{}:{}", self.commit, files::with_slashes(&inside)))
-            .map_err(|it| failed(it.to_string()))?;
+        let object = objects.get(&format!("{}:{}", self.commit, files::with_slashes(&inside))).map_err(failed)?;
         self.asked.objects.replace(Some(objects));
         if matches!(object, Object::Outside) { on_disk() } else { Ok(object) }
     }
@@ -167,7 +168,7 @@ impl Revision {
         let differing = ["diff", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", &self.commit, "--"];
         let lists =
             [&differing[..], &["ls-files", "-z", "--others", "--exclude-standard"]].map(|it| fields(&self.top, it));
-        let lists = lists.into_iter().collect::<Result<Vec<_>, _>>().map_err(Unreadable)?;
+        let lists = lists.into_iter().collect::<Result<Vec<_>, _>>()?;
         Ok(lists.iter().flatten().map(|name| self.top.join(name)).collect())
     }
 
@@ -183,7 +184,7 @@ impl Revision {
             )?;
             Ok(all.as_chunks().0.iter().map(|[_, from, to]| (to.clone(), from.clone())).collect())
         });
-        let renames = renames.as_ref().map_err(|why| Unreadable(why.clone()))?;
+        let renames = renames.as_ref().map_err(GitError::clone)?;
         Ok(self
             .inside(path)
             .and_then(|own| renames.get(&own))

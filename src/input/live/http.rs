@@ -3,12 +3,15 @@
 
 use std::io::Read;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Access;
+use crate::error::RequestError;
 use crate::input::files::{self, MOST_MEGABYTES};
 
 const USUAL_SECONDS: u32 = 20;
+const TOO_LONG: RequestError = RequestError::TooLong { megabytes: MOST_MEGABYTES };
 
 pub struct Reply {
     pub status: u16,
@@ -36,26 +39,21 @@ impl Access {
         self.seconds.unwrap_or(USUAL_SECONDS).max(1)
     }
 
-    fn too_slow(&self) -> String {
-        format!("no whole reply came within {} s; --timeout gives it longer", self.patience())
+    fn too_slow(&self) -> RequestError {
+        RequestError::TooSlow { seconds: self.patience() }
     }
 
-    /// The error completes "cannot read URL:".
-    pub(super) fn get(&self, url: &str, negotiates: bool) -> Result<Reply, String> {
+    pub(super) fn get(&self, url: &str, negotiates: bool) -> Result<Reply, RequestError> {
         if negotiates || url.starts_with("https:") { self.by_curl(url, negotiates) } else { self.directly(url) }
     }
 
-    fn directly(&self, url: &str) -> Result<Reply, String> {
+    fn directly(&self, url: &str) -> Result<Reply, RequestError> {
         let fault = |error: ureq::Error| match error {
             ureq::Error::Timeout(_) => self.too_slow(),
-            ureq::Error::BodyExceedsLimit(_) => too_long(),
-            ureq::Error::Io(error) => {
-                format!("{error}; is the ResourceManager up, and is that the port of its web page?")
-            }
-            ureq::Error::Protocol(_) => {
-                "it does not speak HTTP; give the port of the web page, usually 8088, or https:// and 8090".to_owned()
-            }
-            error => error.to_string(),
+            ureq::Error::BodyExceedsLimit(_) => TOO_LONG,
+            ureq::Error::Io(error) => RequestError::Connection(error.into()),
+            ureq::Error::Protocol(_) => RequestError::NotHttp,
+            error => RequestError::Client(Arc::new(error)),
         };
         let request = ureq::get(url).header("Accept", "application/json").config();
         let request = request
@@ -68,9 +66,9 @@ impl Access {
         Ok(Reply::new(response.status().as_u16(), &headers.collect::<Vec<_>>(), body))
     }
 
-    fn by_curl(&self, url: &str, negotiates: bool) -> Result<Reply, String> {
+    fn by_curl(&self, url: &str, negotiates: bool) -> Result<Reply, RequestError> {
         let purpose = if negotiates { "Kerberos" } else { "HTTPS" };
-        let failed = |error: std::io::Error| format!("{purpose} needs curl, which cannot be run: {error}");
+        let failed = |error: std::io::Error| RequestError::NoCurl { purpose, cause: error.into() };
         let head = tempfile::NamedTempFile::new().map_err(failed)?;
         let mut curl = Command::new("curl");
         // A user's .curlrc could change the method, or what is written where.
@@ -84,28 +82,24 @@ impl Access {
         let mut complaint = String::new();
         let _ = child.stderr.take().map(|stderr| stderr.take(1 << 12).read_to_string(&mut complaint));
         let code = child.wait().map_err(failed)?.code();
-        let body = body.and_then(Result::ok).ok_or_else(too_long)?.bytes;
-        let complaint = complaint.lines().next().unwrap_or_default();
+        let body = body.and_then(Result::ok).ok_or(TOO_LONG)?.bytes;
+        let complaint = complaint.lines().next().unwrap_or_default().to_owned();
         match code {
             Some(0) => {}
             Some(28) => return Err(self.too_slow()),
             Some(60) => {
-                return Err(format!("its certificate is not trusted; --ca-cert names the authority's ({complaint})"));
+                return Err(RequestError::Untrusted { complaint });
             }
             Some(2 | 4) if negotiates => {
-                return Err(format!("it asks for Kerberos, which this curl lacks ({complaint})"));
+                return Err(RequestError::CurlLacksKerberos { complaint });
             }
-            _ => return Err(complaint.to_owned()),
+            _ => return Err(RequestError::Curl { complaint }),
         }
         // The challenge and the answer each have a head.
-        let text = files::read_text(head.path()).map_err(|error| error.0)?;
+        let text = files::read_text(head.path()).map_err(|error| RequestError::Client(Arc::new(error)))?;
         let last = text.trim_end().rsplit("\r\n\r\n").next().unwrap_or_default();
         let status =
-            last.split(' ').nth(1).and_then(|status| status.trim().parse().ok()).ok_or("it does not speak HTTP")?;
+            last.split(' ').nth(1).and_then(|status| status.trim().parse().ok()).ok_or(RequestError::NoStatus)?;
         Ok(Reply::new(status, &last.lines().filter_map(|line| line.split_once(':')).collect::<Vec<_>>(), body))
     }
-}
-
-fn too_long() -> String {
-    format!("the reply passes the limit of {MOST_MEGABYTES} MB")
 }

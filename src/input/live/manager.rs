@@ -6,8 +6,8 @@ use super::Access;
 use super::http::Reply;
 use crate::cluster::rest::ClusterReport;
 use crate::diagnostic::words;
+use crate::error::{ClusterError, ReplyError, RequestError, Unreadable};
 use crate::hadoop::keys;
-use crate::settings::Unreadable;
 
 const API: &str = "/ws/v1/cluster";
 const UNFINISHED: &str = "NEW,NEW_SAVING,SUBMITTED,ACCEPTED,RUNNING";
@@ -54,12 +54,9 @@ fn base_of(url: &str) -> Result<String, Unreadable> {
     let (scheme, rest) = (scheme.to_ascii_lowercase(), rest.split(['?', '#']).next().unwrap_or(rest));
     let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     if host.contains('@') {
-        return Err(Unreadable(super::HOLDS_PASSWORD.to_owned()));
+        return Err(ClusterError::HoldsPassword.into());
     } else if host.is_empty() || !["http", "https"].contains(&scheme.as_str()) {
-        return Err(Unreadable(format!(
-            "{} is not a ResourceManager's address, such as http://rm:8088",
-            words::address(url)
-        )));
+        return Err(ClusterError::NotAnAddress { address: words::address(url) }.into());
     }
     let prefix = path
         .split('/')
@@ -96,52 +93,48 @@ impl<'a> Manager<'a> {
         for _ in 0..=MOST_REDIRECTS {
             let reply = self.access.get(&format!("{}{}", self.base, self.access.with_user(path)), self.negotiates);
             self.may_pass = reply.is_err();
-            let reply = reply.map_err(|why| self.fault(path, &why))?;
+            let reply = reply.map_err(|why| self.fault(path, why))?;
             match &reply.elsewhere {
                 _ if reply.status == 401 && reply.wants_kerberos && !self.negotiates => self.negotiates = true,
                 Some(url) if !url.contains(path.split('?').next().unwrap_or(path)) || !url.starts_with("http") => {
-                    let place = words::address(url);
-                    return Err(self.fault(
-                        path,
-                        &format!(
-                            "it sends the request to {place}, which may be a login page; ask the ResourceManager itself"
-                        ),
-                    ));
+                    return Err(self.fault(path, RequestError::LoginPage { address: words::address(url) }));
                 }
                 Some(url) if self.base.starts_with("https:") && !url.starts_with("https:") => {
-                    return Err(self.fault(path, "it redirects from HTTPS to HTTP, which is not followed"));
+                    return Err(self.fault(path, RequestError::Downgrade));
                 }
                 Some(url) => self.base = base_of(url)?,
                 None => return Ok(reply),
             }
         }
         self.may_pass = true;
-        Err(self.fault(path, "each ResourceManager redirects to another, so none is active"))
+        Err(self.fault(path, RequestError::NoneActive))
     }
 
-    fn fault(&self, path: &str, why: &str) -> Unreadable {
-        Unreadable(format!("cannot read {}{}: {why}", self.base, path.split('?').next().unwrap_or(path)))
+    fn fault(&self, path: &str, cause: RequestError) -> Unreadable {
+        ClusterError::Request { url: [&self.base, path.split('?').next().unwrap_or(path)].concat(), cause }.into()
     }
 
     fn need(&mut self, path: &str, report: &mut ClusterReport) -> Result<(), Unreadable> {
         let reply = self.get(path)?;
+        // A standby has no status of its own, so only the words of its page tell it from a failure.
         let says = |words: &str| String::from_utf8_lossy(&reply.body[..reply.body.len().min(500)]).contains(words);
         let is_standby = says("standby RM") || says("any active RM") || says("no active RM");
         self.may_pass = is_standby || reply.status >= 500;
         let why = match reply.status {
-            _ if is_standby => "it is a standby, and knows of no active ResourceManager".to_owned(),
-            200 => return report.add(&reply.body).map_err(|why| self.fault(path, &format!("the reply cannot be used: {why}"))),
-            401 if self.negotiates => "it asks for Kerberos, and no ticket was accepted (401); run kinit, and name the host as its HTTP principal does".to_owned(),
-            401 => "it asks who you are (401); pass --user-name USER".to_owned(),
-            403 if self.negotiates => "it refuses your Kerberos ticket (403); run kinit as a user who may see the cluster".to_owned(),
-            403 => "it refuses this user (403); pass --user-name with one who may see the cluster".to_owned(),
-            404 => "there is no ResourceManager's API there (404); give the address of its web page, usually port 8088".to_owned(),
+            _ if is_standby => RequestError::Standby,
+            200 => return report.add(&reply.body).map_err(|why| self.fault(path, RequestError::Reply(Box::new(why)))),
+            401 if self.negotiates => RequestError::NeedsTicket,
+            401 => RequestError::NeedsUser,
+            403 if self.negotiates => RequestError::TicketRefused,
+            403 => RequestError::UserRefused,
+            404 => RequestError::NoApi,
             status => {
-                let told = ClusterReport::default().add(&reply.body).err().filter(|why| why.starts_with("it is an error"));
-                format!("it answers with status {status}{}", told.map_or(String::new(), |why| format!("; {why}")))
+                let fault = ClusterReport::default().add(&reply.body).err();
+                let told = fault.filter(|it| matches!(it, ReplyError::RemoteException { .. }));
+                RequestError::Status { status, told: told.map(Box::new) }
             }
         };
-        Err(self.fault(path, &why))
+        Err(self.fault(path, why))
     }
 
     /// For what only some ResourceManagers serve, or only to some users. The snapshot says what is missing.

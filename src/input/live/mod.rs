@@ -12,8 +12,9 @@ pub use manager::{Detail, Unanswered};
 use super::checkout::Checkout;
 use super::{Options, SCHEDULER_FILE, SITE_FILE, ScenarioFile, Site, files};
 use crate::cluster::rest::{self, ClusterReport};
+use crate::error::{ClusterError, Unreadable};
 use crate::hadoop::{Release, java};
-use crate::settings::{Builder, Settings, Unreadable, View};
+use crate::settings::{Builder, Settings, View};
 
 /// How to ask a ResourceManager.
 #[derive(Clone, Debug, Default)]
@@ -28,8 +29,6 @@ pub fn is_url(path: &Path) -> bool {
         .and_then(|text| text.split_once("://"))
         .is_some_and(|(scheme, _)| scheme.chars().all(|c| c.is_ascii_alphabetic()))
 }
-
-pub const HOLDS_PASSWORD: &str = "the URL holds a user or a password; take that out, and use --user-name or kinit";
 
 /// Whether an argument is an address with a user in it, with or without a scheme. A password may have any character.
 pub fn holds_password(argument: &str) -> bool {
@@ -87,7 +86,7 @@ pub fn report(path: &Path, access: &Access, app: Option<&str>) -> Result<Option<
         // Notes and error pages may lie beside the replies.
         match report.add(&files::read(file)?.bytes) {
             Err(why) if first_key(file).is_some() => {
-                return Err(Unreadable(format!("{} cannot be used: {why}", file.display())));
+                return Err(Unreadable::unusable(file.display(), why));
             }
             _ => {}
         }
@@ -101,16 +100,16 @@ pub fn poll(sources: &[PathBuf], access: &Access, detail: Detail) -> Result<Clus
     let mut faults = Vec::new();
     for source in sources {
         if !is_url(source) {
-            let neither = || Unreadable(format!("{} is not a URL, such as http://rm:8088", source.display()));
+            let neither = || ClusterError::NotAUrl { path: source.clone() }.into();
             return report(source, access, None).and_then(|saved| saved.ok_or_else(neither)).map_err(for_good);
         }
         match manager::poll(&source.to_string_lossy(), access, detail) {
-            Err(Unanswered { why, may_pass: true }) => faults.push(why.0),
+            Err(Unanswered { why, may_pass: true }) => faults.push(why),
             outcome => return outcome,
         }
     }
-    faults.dedup();
-    Err(Unanswered { why: Unreadable(faults.join("; ")), may_pass: true })
+
+    Err(Unanswered { why: ClusterError::NoneAnswers(faults).into(), may_pass: true })
 }
 
 fn scheduler_file(conf: &Path) -> PathBuf {
@@ -119,16 +118,15 @@ fn scheduler_file(conf: &Path) -> PathBuf {
 
 /// The ResourceManagers that a host's `yarn-site.xml` names.
 pub fn urls_of_host(conf: Option<&PathBuf>, options: &Options) -> Result<Vec<String>, Unreadable> {
-    let ask = "give the ResourceManager's URL, as in http://rm:8088";
-    let conf = conf.ok_or_else(|| Unreadable(format!("HADOOP_CONF_DIR is not set; set it, or {ask}")))?;
+    let conf = conf.ok_or(ClusterError::NoConfDirectory)?;
     let path = match &options.site {
         Site::File(path) => path.clone(),
         _ => scheduler_file(conf).with_file_name(SITE_FILE),
     };
-    let file = files::read(&path).map_err(|why| Unreadable(format!("{why}; {ask}")))?;
+    let file = files::read(&path).map_err(|why| ClusterError::NoSite(Box::new(why)))?;
     let site = Builder::default().finish(&file, &Checkout::default().beside(&path))?;
     match site.faults.first() {
-        Some(fault) => Err(Unreadable(format!("{} cannot be read: {}; mend it, or {ask}", file.name, fault.message))),
+        Some(fault) => Err(ClusterError::BrokenSite { file: file.name, refusal: fault.message.clone() }.into()),
         None => Ok(addresses(&site)),
     }
 }
@@ -143,11 +141,11 @@ pub fn report_from_host(
     for url in urls_of_host(conf, options)? {
         match manager::ask(&url, &options.access, app) {
             Ok(report) => return Ok((report, conf.map(|conf| scheduler_file(conf)).filter(|config| config.exists()))),
-            Err(fault) => faults.push(fault.0),
+            Err(fault) => faults.push(fault),
         }
     }
-    faults.dedup();
-    Err(Unreadable(faults.join("; ")))
+
+    Err(ClusterError::NoneAnswers(faults).into())
 }
 
 fn addresses(site: &Settings) -> Vec<String> {

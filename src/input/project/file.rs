@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::section::parse_each;
 use super::{Project, Section};
+use crate::error::{ProjectError, Unreadable};
 use crate::input::{SCHEDULER_FILE, SITE_FILE, files};
-use crate::settings::Unreadable;
 
 pub struct ProjectFile {
     /// From the current directory.
@@ -29,10 +29,10 @@ fn names(path: &Path) -> [PathBuf; 2] {
 
 impl ProjectFile {
     pub(super) fn parse(path: PathBuf, text: &str) -> Result<Self, Unreadable> {
-        let fault = |why: String| Unreadable(format!("{}: {why}", path.display()));
-        let mut top: Section = toml::from_str(text).map_err(|error| {
+        let fault = |why: ProjectError| Unreadable::in_file(path.display(), why);
+        let mut top: Section = toml::from_str(text).map_err(|error: toml::de::Error| {
             let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-            fault(format!("line {}: {}", before.filter(|&byte| byte == b'\n').count() + 1, error.message()))
+            fault(ProjectError::Toml { line: before.filter(|&byte| byte == b'\n').count() + 1, cause: Box::new(error) })
         })?;
         top.check().map_err(fault)?;
         let (clusters, directory) = (std::mem::take(&mut top.cluster), files::real(files::directory(&path)));
@@ -155,7 +155,7 @@ impl ProjectFile {
         let mut section = self.top.clone();
         of_scenario.iter().chain(&own).for_each(|&at| section.extend(self.clusters[at].clone()));
         section.files_mut().for_each(|path| *path = files::join(files::directory(&self.path), &path));
-        let fault = |why: String| Unreadable(format!("{}: {why}", self.path.display()));
+        let fault = |why: ProjectError| Unreadable::in_file(self.path.display(), why);
         let (variants, first) = self.variants(input, &own).unzip();
         let names = names(scenario.unwrap_or(input));
         Ok(Project {

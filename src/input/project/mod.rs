@@ -17,10 +17,9 @@ use toml::Spanned;
 use super::checkout::Checkout;
 use super::{Revision, SCHEDULER_FILE, files, reads};
 use crate::cluster::NodesFlag;
-use crate::diagnostic::words;
+use crate::error::{PathError, Unreadable};
 use crate::hadoop::NamedRelease;
 use crate::lint::Selection;
-use crate::settings::Unreadable;
 
 pub const PROJECT_FILE: &str = "capsched.toml";
 
@@ -80,7 +79,7 @@ impl Project {
 }
 
 /// By directory, and by commit unless it is the working tree's.
-type Known = BTreeMap<(PathBuf, String), Result<Arc<ProjectFile>, String>>;
+type Known = BTreeMap<(PathBuf, String), Result<Arc<ProjectFile>, Unreadable>>;
 
 /// The `capsched.toml` files of a run, each read once.
 #[derive(Clone, Default)]
@@ -106,8 +105,7 @@ impl Projects {
         };
         let commit = checkout.0.as_ref().map_or(String::new(), |revision| revision.commit.clone());
         let mut known = self.files.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = known.entry((directory.to_owned(), commit)).or_insert_with(|| read().map_err(|error| error.0));
-        found.clone().map_err(Unreadable)
+        known.entry((directory.to_owned(), commit)).or_insert_with(read).clone()
     }
 
     /// Hundreds of clusters share the directories above them.
@@ -201,11 +199,7 @@ impl Projects {
         match &declared[..] {
             [] => Ok(usual),
             [only] => Ok(only.clone()),
-            all => Err(Unreadable(format!(
-                "there is no {}, so name one of {}",
-                usual.display(),
-                words::list(all.iter().map(|file| file.display()), "or")
-            ))),
+            all => Err(PathError::SeveralDeclared { usual, declared: all.to_vec() }.into()),
         }
     }
 }

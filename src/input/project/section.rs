@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -9,6 +10,7 @@ use toml::Spanned;
 
 use super::pattern::PathPattern;
 use crate::diagnostic::Severity;
+use crate::error::ProjectError;
 use crate::lint::{Ignore, Level, Policy, RuleName};
 use crate::plan::Guards;
 
@@ -76,16 +78,19 @@ pub enum Several {
     Many(Vec<String>),
 }
 
-pub(super) fn parse_each<T: std::str::FromStr<Err: std::fmt::Display>>(
-    key: &str,
+pub(super) fn parse_each<T: std::str::FromStr<Err: std::error::Error + Send + Sync + 'static>>(
+    key: &'static str,
     value: &Option<Several>,
-) -> Result<Vec<T>, String> {
+) -> Result<Vec<T>, ProjectError> {
     let items = match value {
         None => &[],
         Some(Several::One(one)) => std::slice::from_ref(one),
         Some(Several::Many(many)) => many,
     };
-    items.iter().map(|item| item.parse().map_err(|why| format!("{key} = \"{item}\": {why}"))).collect()
+    items
+        .iter()
+        .map(|item| item.parse().map_err(|why| ProjectError::Value { key, value: item.clone(), cause: Arc::new(why) }))
+        .collect()
 }
 
 impl Section {
@@ -104,12 +109,12 @@ impl Section {
         single.into_iter().flatten().chain(&mut self.vars)
     }
 
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub(super) fn check(&self) -> Result<(), ProjectError> {
         let is_misplaced = |it: &Self| it.version.is_some() || !it.exclude.is_empty() || !it.cluster.is_empty();
         if let Some(version) = self.version.filter(|&version| version != VERSION) {
-            Err(format!("version {version} needs a newer capsched"))
+            Err(ProjectError::Version(version))
         } else if self.path.is_some() || self.cluster.iter().any(|cluster| cluster.path.is_none()) {
-            Err("each [[cluster]] needs a path, and nothing else takes one".into())
+            Err(ProjectError::MisplacedPath)
         } else if self
             .cluster
             .iter()
@@ -117,7 +122,7 @@ impl Section {
             .flat_map(|it| &it.ignore)
             .any(|it| it.rule.is_none() && it.queue.is_none())
         {
-            Err("each [[ignore]] needs a rule, a queue or both".into())
+            Err(ProjectError::EmptyIgnore)
         } else if self
             .cluster
             .iter()
@@ -125,11 +130,11 @@ impl Section {
             .filter_map(|it| it.plan.max_guarantee_cut)
             .any(|cut| !(0.0..=100.0).contains(&cut))
         {
-            Err("max-guarantee-cut is a percentage, from 0 to 100".into())
+            Err(ProjectError::GuaranteeCut)
         } else if self.cluster.iter().chain([self]).any(|it| !it.variants.is_empty() && it.exact_path().is_none()) {
-            Err("variants belong in a [[cluster]] whose path has no wildcard".into())
+            Err(ProjectError::MisplacedVariants)
         } else if self.cluster.iter().any(is_misplaced) {
-            Err("version, exclude and [[cluster]] belong at the top, not in a [[cluster]]".into())
+            Err(ProjectError::OnlyAtTop)
         } else {
             Ok(())
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::text;
+use crate::error::ShareError;
 use crate::hadoop::{Resources, java};
 use crate::queues::{Config, Mode, Queue};
 
@@ -14,7 +15,7 @@ pub struct Form {
 }
 
 impl Form {
-    pub fn of(config: &Config, parent: &Queue, label: &str, total: Option<&Resources>) -> Result<Self, String> {
+    pub fn of(config: &Config, parent: &Queue, label: &str, total: Option<&Resources>) -> Result<Self, ShareError> {
         let capacities = || config.children(parent).filter_map(|child| child.share(label)).map(|share| &share.capacity);
         let modes: BTreeSet<Mode> = capacities().filter(|it| it.is_some()).map(|it| it.mode()).collect();
         if modes.len() > 1
@@ -22,10 +23,7 @@ impl Form {
                 it.is_vector_only() && it.weight.is_none() || it.resources.is_some() && it.text.contains(['%', 'w'])
             })
         {
-            return Err(format!(
-                "the children of {} have vectors or a mix of forms, so edit them by hand",
-                parent.path
-            ));
+            return Err(ShareError::MixedForms { parent: parent.path.clone() });
         }
         let mode = modes.first().copied().unwrap_or(if parent.is_absolute { Mode::Absolute } else { Mode::Percentage });
         let mut form = Self {

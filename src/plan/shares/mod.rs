@@ -9,7 +9,8 @@ use divide::apportion;
 pub(super) use divide::{divide, text};
 use form::Form;
 
-use crate::diagnostic::words::{self, quoted};
+use crate::diagnostic::words::quoted;
+use crate::error::{NameError, ShareError, Unreadable};
 use crate::hadoop::{Resources, keys};
 use crate::queues::{Config, Mode, Queue, QueueKind};
 use crate::settings::Rewrite;
@@ -21,14 +22,22 @@ pub struct Wish {
     pub percent: f64,
 }
 
-impl std::str::FromStr for Wish {
-    type Err = String;
+/// A text that is no [`Wish`].
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum WishError {
+    #[error("expected QUEUE=PERCENT, as in root.ml=15")]
+    Malformed,
+    #[error("{} is not a percentage of the parent, from 0 to 100", quoted(.0))]
+    NotPercent(String),
+}
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (queue, share) = text.split_once('=').ok_or("expected QUEUE=PERCENT, as in root.ml=15")?;
+impl std::str::FromStr for Wish {
+    type Err = WishError;
+
+    fn from_str(text: &str) -> Result<Self, WishError> {
+        let (queue, share) = text.split_once('=').ok_or(WishError::Malformed)?;
         let percent = share.trim().trim_end_matches('%').parse().ok().filter(|percent| (0.0..=100.0).contains(percent));
-        let percent =
-            percent.ok_or_else(|| format!("{} is not a percentage of the parent, from 0 to 100", quoted(share)))?;
+        let percent = percent.ok_or_else(|| WishError::NotPercent(share.to_owned()))?;
         Ok(Self { queue: queue.trim().to_owned(), percent })
     }
 }
@@ -48,18 +57,22 @@ pub struct Resizing<'a> {
 type Target<'c> = (&'c Queue, String, f64);
 
 impl Resizing<'_> {
-    pub fn apply(&self, config: &Config, file: &mut Rewrite) -> Result<(), String> {
+    pub fn apply(&self, config: &Config, file: &mut Rewrite) -> Result<(), Unreadable> {
         let mut labels = config.partitions();
         labels.extend(
             config.queues.iter().flat_map(|queue| &*queue.labels.value).map(String::as_str).filter(|&it| it != "*"),
         );
         if !labels.contains(self.label) && self.total.as_ref().is_none_or(Resources::is_zero) {
             let names = labels.iter().map(|label| if label.is_empty() { "default" } else { label });
-            return Err(format!("there is no partition {}; choose {}", self.label, words::list(names, "or")));
+            return Err(NameError::UnknownPartition {
+                name: self.label.to_owned(),
+                known: names.map(String::from).collect(),
+            }
+            .into());
         }
         let resized = self.resized.iter().map(|wish| {
-            let queue = config.named(&wish.queue)?;
-            Ok((config.parent(queue).ok_or("root always has everything")?, queue.name.clone(), wish.percent))
+            let queue = config.named(&wish.queue).map_err(Unreadable)?;
+            Ok((config.parent(queue).ok_or(ShareError::Root)?, queue.name.clone(), wish.percent))
         });
         let mut targets =
             self.added.iter().map(|wish| new_queue(config, wish)).chain(resized).collect::<Result<Vec<_>, _>>()?;
@@ -69,21 +82,21 @@ impl Resizing<'_> {
             .enumerate()
             .find_map(|(at, own)| targets[..at].iter().find(|it| (it.0.id, &it.1) == (own.0.id, &own.1)))
         {
-            return Err(format!("{name} is given two shares"));
+            return Err(ShareError::Twice { name: name.clone() }.into());
         }
         let siblings = || targets.iter().flat_map(|(parent, ..)| config.children(parent));
         let is_free = |queue: &&Queue| {
             !targets.iter().any(|(parent, name, _)| queue.parent == Some(parent.id) && queue.name == *name)
         };
-        let named = |names: &[String]| -> Result<BTreeSet<&str>, String> {
+        let named = |names: &[String]| -> Result<BTreeSet<&str>, ShareError> {
             let find = |name: &String| {
                 let found = siblings()
                     .filter(is_free)
                     .find(|it| it.name == *name || it.path == *name)
                     .map(|it| it.path.as_str());
-                found.ok_or_else(|| match words::list(siblings().filter(is_free).map(|it| &it.name), "and") {
-                    others if others.is_empty() => format!("{name} is not a sibling: there is none"),
-                    others => format!("{name} is not among the siblings that can give, which are {others}"),
+                found.ok_or_else(|| match Vec::from_iter(siblings().filter(is_free).map(|it| it.name.clone())) {
+                    none if none.is_empty() => ShareError::NoSibling { name: name.clone() },
+                    siblings => ShareError::NotASibling { name: name.clone(), siblings },
                 })
             };
             names.iter().map(find).collect()
@@ -101,7 +114,7 @@ impl Resizing<'_> {
         targets: &[Target],
         gives: &dyn Fn(&Queue) -> bool,
         file: &mut Rewrite,
-    ) -> Result<(), String> {
+    ) -> Result<(), Unreadable> {
         let (parent, label) = (targets[0].0, self.label);
         let form = Form::of(config, parent, label, self.total.as_ref())?;
         let is_target = |queue: &Queue| targets.iter().any(|(_, name, _)| queue.name == *name);
@@ -119,16 +132,11 @@ impl Resizing<'_> {
             let held: f64 = others().map(|it| form.amounts(it, label)[resource]).sum();
             let left = whole - held - own.iter().sum::<f64>();
             if left < -1e-6 || donors.is_empty() && left > 1e-6 && form.mode != Mode::Absolute {
-                let [asked, free] = [own.iter().sum(), whole - held].map(|it| words::decimal(it / whole * 100.0, 2));
+                let [asked, free] = [own.iter().sum::<f64>(), whole - held].map(|it| it / whole * 100.0);
+                let parent = parent.path.clone();
                 return Err(match donors.is_empty() {
-                    true => format!(
-                        "no sibling gives or takes (see --from), so the share under {} must be {free}%, not {asked}%",
-                        parent.path
-                    ),
-                    false => format!(
-                        "{asked}% of {} is asked, but the siblings that do not give leave only {free}%",
-                        parent.path
-                    ),
+                    true => ShareError::NobodyGives { parent, asked, free }.into(),
+                    false => ShareError::TooMuch { parent, asked, free }.into(),
                 });
             }
             let weights: Vec<f64> = donors.iter().map(|it| form.amounts(it, label)[resource]).collect();
@@ -148,7 +156,7 @@ impl Resizing<'_> {
                     continue;
                 }
                 Some(queue) if !queue.may_use(label) => {
-                    return Err(format!("{path} may not use the label {label}; add it to its {}", keys::LABELS.name));
+                    return Err(ShareError::LabelNotAccessible { path, label: label.to_owned() }.into());
                 }
                 Some(_) => {}
                 None => {
@@ -163,15 +171,15 @@ impl Resizing<'_> {
     }
 }
 
-fn new_queue<'c>(config: &'c Config, wish: &Wish) -> Result<Target<'c>, String> {
+fn new_queue<'c>(config: &'c Config, wish: &Wish) -> Result<Target<'c>, Unreadable> {
     let (parent, name) = wish.queue.rsplit_once('.').unwrap_or(("root", &wish.queue));
-    let parent = config.named(parent)?;
+    let parent = config.named(parent).map_err(Unreadable)?;
     if name.is_empty() || name.contains(|c: char| c == ',' || c.is_whitespace() || c.is_control()) {
-        Err(format!("{} cannot be a queue's name", quoted(name)))
+        Err(ShareError::BadName { name: name.to_owned() }.into())
     } else if config.children(parent).any(|child| child.name == name) {
-        Err(format!("{}.{name} is there already; use --resize", parent.path))
+        Err(ShareError::Exists { path: format!("{}.{name}", parent.path) }.into())
     } else if matches!(parent.kind.value, QueueKind::Managed | QueueKind::Plan) {
-        Err(format!("{} makes its own children, and takes none from the file", parent.path))
+        Err(ShareError::CreatesItsChildren { parent: parent.path.clone() }.into())
     } else {
         Ok((parent, name.to_owned(), wish.percent))
     }

@@ -18,8 +18,9 @@ use super::diff::Change;
 use super::side::Subtrees;
 use super::{Guards, Move, Refresh, Side, refresh};
 use crate::diagnostic::Finding;
-use crate::queues::{self, Config, Live, Loaded, lineage};
-use crate::settings::{Settings, Unreadable};
+use crate::error::Unreadable;
+use crate::queues::{self, Config, Live, Loaded, Unrefreshed, lineage};
+use crate::settings::Settings;
 use obstacles::Obstacles;
 pub use remap::drop_unusable_mappings;
 
@@ -185,7 +186,7 @@ impl Route {
                 match route.replay(sides, drafts)?.map(|mut left| left.pop().unwrap_or_default()) {
                     Ok(left) if left.is_empty() => return Ok(route),
                     Ok(left) => why = not_applied(&left),
-                    Err(fault) if why.is_empty() => why = fault,
+                    Err(fault) if why.is_empty() => why = fault.to_string(),
                     Err(_) => {}
                 }
             }
@@ -237,7 +238,7 @@ impl Route {
         &self,
         [old, new]: [&Side; 2],
         drafts: [&dyn Drafts; 2],
-    ) -> Result<Result<Vec<Vec<Change>>, String>, Unreadable> {
+    ) -> Result<Result<Vec<Vec<Change>>, Unrefreshed>, Unreadable> {
         let Some(config) = old.config else { return Ok(Ok(Vec::new())) };
         let interim = self.interim_sides(old);
         let mut files = Vec::new();
@@ -251,7 +252,7 @@ impl Route {
         let mut left = Vec::new();
         for (side, reread) in &files {
             if let Err(fault) = live.refresh(reread, &old.sizing(&live.config), &[])? {
-                return Ok(Err(fault.to_string()));
+                return Ok(Err(fault));
             }
             left.push(refresh::unapplied(old, &live, side));
         }

@@ -58,7 +58,7 @@ impl PlanReport {
             _ => format!("{} edited, {failed} not safe", count(changed, "cluster")),
         };
         sweep.total = format!("{outcome}; {} in all.{}", count(all, "cluster"), left_out(unreadable, coverage));
-        sweep.gaps.extend(coverage.faults.iter().map(|(_, fault)| (Mood::Bad, fault.0.clone())));
+        sweep.gaps.extend(coverage.faults.iter().map(|(_, fault)| (Mood::Bad, fault.to_string())));
         sweep.gaps.extend(coverage.undeclared_remark().map(|remark| (Mood::Careful, remark)));
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::{Finding, Refusal, SourceId, Span};
+use crate::diagnostic::{Finding, Refusal, SourceId, Span, Template};
 
 /// A finding to give in place of `broken`, if the file is another scheduler's, a conflicted merge or a template.
 pub(super) fn plainer(source: SourceId, text: &str, broken: &Finding) -> Option<Finding> {
@@ -37,14 +37,14 @@ fn merge_conflict(source: SourceId, text: &str) -> Option<Finding> {
 }
 
 /// The first template expression in `text`, and its language.
-pub fn template_marker(text: &str) -> Option<(Range<usize>, &'static str)> {
+pub fn template_marker(text: &str) -> Option<(Range<usize>, Template)> {
     let forms = [
-        ("{{", "}}", "Jinja or Helm"),
-        ("{%", "%}", "Jinja"),
-        ("{#", "#}", "Jinja"),
-        ("<%", "%>", "ERB"),
-        ("<#", ">", "FreeMarker"),
-        ("%{", "}", "Terraform or Hiera"),
+        ("{{", "}}", Template::JinjaOrHelm),
+        ("{%", "%}", Template::Jinja),
+        ("{#", "#}", Template::Jinja),
+        ("<%", "%>", Template::Erb),
+        ("<#", ">", Template::FreeMarker),
+        ("%{", "}", Template::TerraformOrHiera),
     ];
     let found = forms.into_iter().filter_map(|(open, close, language)| {
         let start = text.find(open)?;
@@ -61,14 +61,8 @@ impl Finding {
             .help("convert it with `yarn fs2cs` (Hadoop 3.3 and later), and check the capacity-scheduler.xml it writes")
     }
 
-    pub fn unrendered(language: &str) -> Self {
+    pub fn unrendered(language: Template) -> Self {
         Self::refusal(Refusal::UnrenderedTemplate, format!("the file is an unrendered {language} template"))
-            .help(rendering_advice(language))
+            .help(language.advice())
     }
-}
-
-pub fn rendering_advice(language: &str) -> String {
-    let own =
-        if language.starts_with("Jinja") { "give a Jinja template's variables with --vars FILE, or " } else { "" };
-    format!("{own}render it as your deployment does, and pipe the result to `capsched check -`")
 }

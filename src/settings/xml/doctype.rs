@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::{Stop, malformed};
 use crate::diagnostic::{Finding, Refusal, Span};
-use crate::settings::{Files, Unreadable};
+use crate::error::{FormError, Unreadable};
+use crate::settings::Files;
 
 /// Replacement text by name; `None` for an entity that stands for another file.
 pub type Entities = HashMap<String, Option<String>>;
@@ -16,7 +17,7 @@ pub fn entities(declaration: &str, span: Span, files: &dyn Files) -> Result<Enti
     let (head, subset) = body.split_once('[').unwrap_or((body, "]"));
     if let Some(dtd) = head.rsplit(['"', '\'']).nth(1) {
         return Err(match files.open(dtd)? {
-            Some(_) => Unreadable("an external DTD is not read; declare its entities inside the DOCTYPE".into()).into(),
+            Some(_) => Unreadable::from(FormError::ExternalDtd).into(),
             None => Finding::refusal(Refusal::MissingFile, "the DOCTYPE names a DTD that is not there")
                 .label(span, "Hadoop must be able to open this")
                 .help("delete the DOCTYPE: Hadoop needs none")
@@ -28,7 +29,7 @@ pub fn entities(declaration: &str, span: Span, files: &dyn Files) -> Result<Enti
     let mut rest = subset.trim_end().strip_suffix(']').ok_or_else(broken)?.trim_start();
     while !rest.is_empty() {
         if rest.starts_with('%') {
-            return Err(Unreadable("parameter entities are not read; write out their declarations".into()).into());
+            return Err(Unreadable::from(FormError::ParameterEntities).into());
         }
         let (item, after) = rest.split_at(item_length(rest).ok_or_else(broken)?);
         if let Some(entity) = item.strip_prefix("<!ENTITY") {

@@ -11,8 +11,9 @@ mod properties;
 mod scanner;
 mod tag;
 
-use super::{Builder, File, Files, Layer, Unreadable};
+use super::{Builder, File, Files, Layer};
 use crate::diagnostic::{Finding, Refusal, SourceId, Span};
+use crate::error::Unreadable;
 use crate::hadoop::PREFIX;
 
 /// Why the reading of a file ended early.
@@ -68,7 +69,7 @@ impl Document<'_> {
         };
         match outcome {
             Ok(root_element) => Ok(root_element),
-            Err(Stop::Unreadable(error)) => Err(Unreadable(format!("{}: {error}", file.name))),
+            Err(Stop::Unreadable(error)) => Err(Unreadable::in_file(&file.name, error)),
             Err(Stop::Refused(finding)) => {
                 self.refuse(source, *finding);
                 Ok(source.span(0..0))

@@ -6,8 +6,9 @@ use compact_str::CompactString;
 use super::scanner::{Attribute, Content, Scanner};
 use super::{Document, Stop};
 use crate::diagnostic::{Finding, Refusal, SourceId, Span};
+use crate::error::{LimitError, Unreadable};
 use crate::hadoop::java;
-use crate::settings::{Property, Unreadable, limits};
+use crate::settings::{Property, limits};
 
 const MOST_INCLUDE_DEPTH: usize = 16;
 const MOST_INCLUDES: usize = 1000;
@@ -152,14 +153,17 @@ impl Collector<'_, '_> {
         let document = &mut *self.document;
         document.included += 1;
         if document.depth == MOST_INCLUDE_DEPTH || document.included > MOST_INCLUDES {
-            let limit = format!("{MOST_INCLUDE_DEPTH} levels or {MOST_INCLUDES} files");
-            return Err(Unreadable(format!("includes pass the limit of {limit}; does a file include itself?")).into());
+            return Err(
+                Unreadable::from(LimitError::Includes { levels: MOST_INCLUDE_DEPTH, files: MOST_INCLUDES }).into()
+            );
         }
         match document.files.open(&href.value)? {
             Some(file) => {
                 document.included_bytes += file.bytes.len();
                 if document.included_bytes > MOST_INCLUDED_MEGABYTES << 20 {
-                    return Err(Unreadable(format!("includes pass the limit of {MOST_INCLUDED_MEGABYTES} MB")).into());
+                    return Err(
+                        Unreadable::from(LimitError::IncludedBytes { megabytes: MOST_INCLUDED_MEGABYTES }).into()
+                    );
                 }
                 document.depth += 1;
                 document.read(&file)?;

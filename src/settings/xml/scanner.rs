@@ -14,7 +14,8 @@ use quick_xml::{Reader, XmlVersion};
 use super::doctype::{self, Entities};
 use super::{Stop, malformed, tag};
 use crate::diagnostic::{Finding, Refusal, SourceId, Span};
-use crate::settings::{Files, Unreadable};
+use crate::error::{FormError, LimitError, Unreadable};
+use crate::settings::Files;
 
 const MOST_DEPTH: usize = 1000;
 const MOST_ENTITY_DEPTH: usize = 32;
@@ -209,7 +210,7 @@ impl<'a, C: Content> Scanner<'a, C> {
             return Err(malformed(span, message, help).label(end, "the document ends here").into());
         }
         if self.open.len() == MOST_DEPTH {
-            return Err(Unreadable(format!("its elements pass the limit of {MOST_DEPTH} levels")).into());
+            return Err(Unreadable::from(LimitError::ElementDepth(MOST_DEPTH)).into());
         }
         let raw = tag::attributes(content, name.len()).map_err(|(what, help)| malformed(span, what, help))?;
         let prefixes = raw.iter().filter_map(|attribute| attribute.name.strip_prefix("xmlns:")).map(String::from);
@@ -300,7 +301,7 @@ impl<'a, C: Content> Scanner<'a, C> {
         let entities = self.entities.clone().unwrap_or_default();
         let text = match entities.get(name) {
             Some(Some(text)) => text,
-            Some(None) => return Err(Unreadable("external entities are not read; use xi:include".into()).into()),
+            Some(None) => return Err(Unreadable::from(FormError::ExternalEntities).into()),
             None if tag::is_name(name) => {
                 let help =
                     "write the character itself, or & as &amp;; XML knows only &lt; &gt; &amp; &quot; and &apos;";
@@ -332,9 +333,7 @@ impl<'a, C: Content> Scanner<'a, C> {
         self.expanded_bytes += bytes;
         if self.expanded_bytes > MOST_ENTITY_BYTES || self.expanding.len() > MOST_ENTITY_DEPTH {
             let megabytes = MOST_ENTITY_BYTES >> 20;
-            return Err(Unreadable(format!(
-                "entities expand past the limit of {megabytes} MB or {MOST_ENTITY_DEPTH} levels"
-            )));
+            return Err(LimitError::Entities { megabytes, levels: MOST_ENTITY_DEPTH }.into());
         }
         Ok(())
     }

@@ -1,0 +1,131 @@
+//! Files whose content cannot be taken as settings, and settings that cannot be written in a form.
+
+use crate::diagnostic::Template;
+use crate::diagnostic::words::{self, quoted, shell_word};
+use crate::hadoop::PREFIX;
+
+/// A file gives no settings, or not one set of them. A `place` is `FILE:LINE`.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum FormError {
+    #[error("an external DTD is not read; declare its entities inside the DOCTYPE")]
+    ExternalDtd,
+    #[error("parameter entities are not read; write out their declarations")]
+    ParameterEntities,
+    #[error("external entities are not read; use xi:include")]
+    ExternalEntities,
+    #[error("{file} is empty")]
+    Empty { file: String },
+    #[error("{file} is a sched-conf change, not a configuration; capsched plan OLD {} applies it", shell_word(.file))]
+    Mutation { file: String },
+    #[error("{file} is {kind}")]
+    Trace { file: String, kind: TraceKind },
+    #[error(
+        "{file} is a ResourceManager's list of which nodes have which label, with no queues; capsched takes that from its nodes reply"
+    )]
+    LabelList { file: String },
+    #[error("{file} is a template; {}", Template::Jinja.advice())]
+    Template { file: String },
+    #[error("{file}:{line}: this is an unrendered {language} template; {}", .language.advice())]
+    Unrendered { file: String, line: u32, language: Template },
+    #[error("{place}: {cause}")]
+    Jinja { place: String, cause: JinjaError },
+    #[error("{place}: this line begins a merge conflict")]
+    MergeConflict { place: String },
+    #[error("{place}: this line is not KEY=VALUE; mend it, or put # before it")]
+    NotKeyValue { place: String },
+    #[error("{place}: {key} {cause}")]
+    Value { place: String, key: String, cause: ValueError },
+    /// `pick` is empty unless `--pick` was given.
+    #[error("{file} has {what} in {}: {}; {}", words::count(.places.len(), "place"), words::list(.places, "and"), how_to_pick(.pick))]
+    Several { file: String, what: &'static str, places: Vec<String>, pick: String },
+    /// The remark says where they stand.
+    #[error("{remark}; name it capacity-scheduler")]
+    OnlyAstray { remark: String },
+    #[error("{file} has no setting that begins with {PREFIX}")]
+    NoSettings { file: String },
+    #[error("{file} has no setting that begins with {PREFIX}, only yarn-site settings; give it with --site")]
+    OnlySite { file: String },
+    #[error("{file} has no yarn-site settings")]
+    NoSite { file: String },
+    #[error("{file} is a scenario; name a file of settings or a conf directory here")]
+    Scenario { file: String },
+    #[error("the base {file} is a scenario; name the settings")]
+    BaseIsScenario { file: String },
+    #[error("the base {file} cannot be read: {refusal}")]
+    BrokenBase { file: String, refusal: String },
+    #[error("{file} is a tenants file, which takes no --base; it has its own settings and site")]
+    TenantsWithBase { file: String },
+    #[error("{file} cannot be read: {refusal}")]
+    Broken { file: String, refusal: String },
+    #[error("{file}: line {line}: expected USER : GROUP GROUP…")]
+    Groups { file: String, line: usize },
+}
+
+fn how_to_pick(pick: &str) -> String {
+    match pick {
+        "" => "choose one with --pick and its path, or a part that only it has".to_owned(),
+        _ => format!("--pick {pick} does not name exactly one of them"),
+    }
+}
+
+/// Why a setting's value is no text that Hadoop could have. Each sentence follows the key.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum ValueError {
+    #[error("is in quotes, which some tools keep as part of the value; take them off")]
+    Quoted,
+    #[error("is a list; Hadoop takes one text, with commas between the items")]
+    List,
+    #[error("has keys of its own, and no value")]
+    Map,
+    #[error("is computed by {function} when it is deployed; check the deployed settings")]
+    Computed { function: String },
+    #[error("is a template's {{{{ … }}}}, which needs quotes")]
+    BareTemplate,
+    #[error("has an unrendered {{{{ … }}}}; {}", Template::Jinja.advice())]
+    Unrendered,
+    #[error("cannot be rendered: {0}")]
+    Jinja(JinjaError),
+    #[error("holds the control character {}, which Hadoop's XML cannot", .0.escape_default())]
+    Control(char),
+}
+
+/// A template, or a value with Jinja in it, does not render.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum JinjaError {
+    #[error("{} has no value; add it to the file of --vars", quoted(.expression))]
+    Undefined { expression: String },
+    #[error("the template passes the limit of {of_template} steps, or a value that of {of_value}")]
+    TooManySteps { of_template: u64, of_value: u64 },
+    #[error("the template passes the limit of {megabytes} MB of text and values")]
+    TooLarge { megabytes: usize },
+    #[error("capsched cannot render this: {kind}{}; {}", .detail.as_ref().map_or(String::new(), |it| format!(" ({it})")), Template::RENDER_IT)]
+    Unsupported { kind: minijinja::ErrorKind, detail: Option<String> },
+}
+
+/// A file of recorded work, which holds no settings. Each sentence completes "the file is".
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum TraceKind {
+    #[error("a Scheduler Load Simulator trace, with no queues; give it to simulate with --workload")]
+    Jobs,
+    #[error("a Scheduler Load Simulator node file, with no queues; give it to simulate with --workload")]
+    Nodes,
+    #[error(
+        "for the Scheduler Load Simulator's SYNTH generator: it has distributions, not jobs; write them as a scenario's events, with repeat and every"
+    )]
+    Synthetic,
+    #[error("a Rumen trace; Hadoop's rumen2sls.sh makes one of it that simulate takes with --workload")]
+    Rumen,
+}
+
+/// `convert` cannot give the form that is asked for.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum ConvertError {
+    #[error("{file} cannot be converted: {refusal}; capsched check shows where")]
+    Broken { file: String, refusal: String },
+    #[error("{file} has no settings to convert; capsched check says why")]
+    NoSettings { file: String },
+    #[error("{} cannot be written as KEY=VALUE; choose another form", quoted(.key))]
+    NotKeyValue { key: String },
+    #[error("a setting holds {}, which is not printed; write a file with -o", .0.escape_default())]
+    Unprintable(char),
+}

@@ -1,0 +1,38 @@
+//! Flags and arguments that each parse, and that cannot be followed.
+
+use std::path::PathBuf;
+
+use super::Unreadable;
+
+/// What is wrong with a command line as a whole.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum UsageError {
+    #[error("only one input can be standard input")]
+    TwoInputsFromStdin,
+    #[error("only one side can be standard input")]
+    TwoSidesFromStdin,
+    #[error("name at most two files, OLD and NEW")]
+    TooManyFiles,
+    #[error("--since takes one directory at most")]
+    TooManyDirectories,
+    #[error("--text is for people, and does not go with --format json")]
+    TextWithJson,
+    #[error("--format mutation is for plan, which knows the steps")]
+    MutationInDiff,
+    #[error(
+        "--cluster, --standby, --write-steps and --format mutation are for one cluster, and do not go with --since"
+    )]
+    OneClusterWithSince,
+    #[error("--format csv is one run's time series, and goes with none of --trace, --cgroups and --against")]
+    CsvWithDetails,
+    #[error("--format html goes with neither --trace nor --cgroups")]
+    HtmlWithDetails,
+    #[error("--drained needs a queue")]
+    NothingToDrain,
+    #[error("--at passes the limit of {limit}")]
+    AtTooLate { limit: String },
+    #[error("--assume-idle: {0}")]
+    AssumeIdle(Box<Unreadable>),
+    #[error("{file} is from a longer plan; remove it, or name another directory")]
+    StaleStep { file: PathBuf },
+}
