@@ -1,7 +1,7 @@
 //! What answers in prose share: sections, sentences, and settings with their lines.
 
 use owo_colors::Style;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::{Terminal, safe};
 use crate::diagnostic::words;
@@ -52,7 +52,34 @@ pub fn cited(setting: &Cited, terminal: Terminal) -> String {
     }
 }
 
-pub fn cited_json(setting: &Cited) -> Value {
-    let (file, line) = setting.place.clone().unzip();
-    json!({ "property": setting.key, "value": setting.value, "default": setting.is_default, "file": file, "line": line })
+/// A setting that the answer rests on.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct CitedSetting {
+    /// The full key.
+    property: String,
+    /// The value in effect.
+    value: String,
+    /// Whether that is Hadoop's default.
+    default: bool,
+    /// The file that sets it. Null for a default, and for what only a running cluster has told.
+    file: Option<String>,
+    /// The line in that file, from 1.
+    line: Option<usize>,
+}
+
+impl CitedSetting {
+    pub fn all(settings: &[Cited]) -> Vec<Self> {
+        let one = |setting: &Cited| {
+            let (file, line) = setting.place.clone().unzip();
+            Self {
+                property: setting.key.clone(),
+                value: setting.value.clone(),
+                default: setting.is_default,
+                file,
+                line,
+            }
+        };
+        settings.iter().map(one).collect()
+    }
 }

@@ -1,11 +1,25 @@
 //! The output of `convert`.
 
-use super::{JSON_VERSION, json_text};
+use serde::Serialize;
+
+use super::json::{JSON_VERSION, json_text};
 use crate::diagnostic::words::acts;
 use crate::settings::Unreadable;
 
+/// The output of `capsched convert --format json`.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(super) struct Document<'a> {
+    /// The version of this format.
+    version: u32,
+    /// The settings in the form that `--to` names.
+    text: &'a str,
+    /// What was left out or changed on the way.
+    remarks: &'a [String],
+}
+
 pub fn json(text: &str, remarks: &[String]) -> String {
-    json_text(&serde_json::json!({ "version": JSON_VERSION, "text": text, "remarks": remarks }))
+    json_text(&Document { version: JSON_VERSION, text, remarks })
 }
 
 /// Spelling a character out would change a setting, so text that could act on a terminal is not printed.

@@ -4,15 +4,20 @@ mod answer;
 pub mod cgroup;
 pub mod check;
 pub mod convert;
+mod coverage;
 pub mod explain;
+mod figures;
 mod finding;
 mod html;
 pub mod init;
+mod json;
 mod junit;
 mod markdown;
 pub mod plan;
 mod queues;
 pub mod rules;
+#[cfg(test)]
+mod schemas;
 mod sheet;
 pub mod show;
 pub mod simulate;
@@ -22,19 +27,5 @@ pub mod test;
 pub mod wait;
 
 pub use finding::Located;
-pub use terminal::{Terminal, json_line, json_text, safe};
-
-/// The version of every JSON document.
-const JSON_VERSION: u32 = 1;
-
-/// What a gate's last line says of all that it did not cover. It is empty, or begins with a space.
-fn left_out(unreadable: usize, coverage: &crate::input::Coverage) -> String {
-    let parts = [
-        (unreadable + coverage.faults.len(), "could not be read"),
-        (coverage.excluded.len(), "excluded"),
-        (coverage.undeclared.len(), "not declared"),
-    ];
-    let parts: Vec<String> =
-        parts.iter().filter(|(count, _)| *count > 0).map(|(count, why)| format!("{count} {why}")).collect();
-    if parts.is_empty() { String::new() } else { format!(" Left out: {}.", parts.join(", ")) }
-}
+pub use json::json_text;
+pub use terminal::{Terminal, safe};

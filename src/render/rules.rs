@@ -2,19 +2,35 @@
 
 use owo_colors::Style;
 use serde::Serialize;
-use serde_json::json;
 
-use super::{JSON_VERSION, Terminal};
+use super::Terminal;
+use super::json::{JSON_VERSION, json_text};
 use crate::diagnostic::{Refusal, Severity};
 use crate::lint::rules;
 
 const NOTATION: &str = "An example adds to two leaves, default at 40 and etl at 60. Keys are after yarn.scheduler.capacity. unless they begin with yarn. A line that begins with site is in yarn-site.xml, one with toml is in capsched.toml, one with tenant is in a tenants file, and hadoop, nodes and groups are flags. ␣ is a space and ⏎ a line end.";
 
+/// The output of `capsched rules --format json`.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(super) struct Document<'a> {
+    /// The version of this format.
+    version: u32,
+    /// What Hadoop refuses, and then the rules for what it accepts; or the one rule that was named.
+    rules: &'a [RulePage],
+}
+
+/// One rule.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct RulePage {
+    /// The name that findings and suppressions use.
     pub name: &'static str,
+    /// The severity, unless `capsched.toml` gives another.
     severity: Severity,
+    /// What it finds.
     pub summary: &'static str,
+    /// Why that matters.
     pub why: &'static str,
     #[serde(skip)]
     examples: Vec<(&'static str, &'static [&'static str])>,
@@ -68,7 +84,7 @@ pub fn page(entry: &RulePage, terminal: Terminal) -> String {
 }
 
 pub fn json(entries: &[RulePage]) -> String {
-    super::json_text(&json!({ "version": JSON_VERSION, "rules": entries }))
+    json_text(&Document { version: JSON_VERSION, rules: entries })
 }
 
 pub fn markdown() -> String {

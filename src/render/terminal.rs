@@ -42,28 +42,3 @@ pub fn safe(text: &str) -> String {
         safe
     })
 }
-
-/// JSON that is as safe to print. `serde_json` itself escapes only the controls below the space.
-pub fn json_text(value: &impl serde::Serialize) -> String {
-    // Nothing that is written here has a key that is not text, which is all that could fail.
-    safe_json(serde_json::to_string_pretty(value).unwrap_or_default() + "\n")
-}
-
-/// The same on one line, without a line end.
-pub fn json_line(value: &impl serde::Serialize) -> String {
-    safe_json(serde_json::to_string(value).unwrap_or_default())
-}
-
-fn safe_json(text: String) -> String {
-    if text.is_ascii() && !text.contains('\u{7f}') {
-        return text;
-    }
-    text.chars().fold(String::with_capacity(text.len()), |mut safe, c| {
-        if c != '\n' && acts(c) {
-            safe += &format!("\\u{:04x}", u32::from(c))
-        } else {
-            safe.push(c)
-        }
-        safe
-    })
-}

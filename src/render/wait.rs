@@ -2,41 +2,84 @@
 
 use serde::Serialize;
 
-use super::{JSON_VERSION, Terminal, json_text, safe};
+use super::json::{JSON_VERSION, json_text};
+use super::{Terminal, safe};
 use crate::cluster::rest::{ClusterReport, Draining};
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::plan::diff::{Change, ChangeKind};
 use crate::queues::RunState;
 
-#[derive(Serialize)]
 pub struct Progress {
     path: String,
     /// The condition as a clause, for when it holds.
-    #[serde(skip)]
     condition: String,
     remaining: Vec<Remaining>,
 }
 
+/// The output of `capsched wait --format json`.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(super) struct Document<'a> {
+    /// The version of this format.
+    version: u32,
+    /// Whether the condition holds.
+    holds: bool,
+    /// How long the command waited, in seconds.
+    waited: u32,
+    /// The cluster.
+    path: &'a str,
+    /// What keeps the condition from holding.
+    remaining: &'a [Remaining],
+}
+
+/// One thing that is still waited for.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Remaining {
+    /// The queue's path, or null for the whole scheduler.
     queue: Option<String>,
+    /// What remains, in words.
     summary: String,
     #[serde(flatten)]
     detail: Detail,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
 enum Detail {
-    Undrained { state: String, applications: i64, apps: Vec<App> },
-    Difference { kind: &'static str, setting: Option<String>, cluster: Option<String>, file: Option<String> },
+    /// A queue that is not yet stopped and empty.
+    Undrained {
+        /// Its state, as the ResourceManager reports it.
+        state: String,
+        /// How many applications it has.
+        applications: i64,
+        /// Those that the ResourceManager lists.
+        apps: Vec<App>,
+    },
+    /// A difference between the cluster and the file.
+    Difference {
+        /// The kind of change that leads from the cluster to the file, as in `diff`.
+        kind: &'static str,
+        /// The setting that differs.
+        setting: Option<String>,
+        /// Its value on the cluster.
+        cluster: Option<String>,
+        /// Its value in the file.
+        file: Option<String>,
+    },
 }
 
+/// An application in a queue that is to drain.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct App {
+    /// Its ID.
     app: String,
+    /// Who submitted it.
     user: String,
+    /// Its state, as the ResourceManager reports it.
     state: String,
 }
 
@@ -122,14 +165,12 @@ impl Progress {
     }
 
     pub fn json(&self, waited: u32) -> String {
-        #[derive(Serialize)]
-        struct Document<'a> {
-            version: u32,
-            holds: bool,
-            waited: u32,
-            #[serde(flatten)]
-            progress: &'a Progress,
-        }
-        json_text(&Document { version: JSON_VERSION, holds: self.holds(), waited, progress: self })
+        json_text(&Document {
+            version: JSON_VERSION,
+            holds: self.holds(),
+            waited,
+            path: &self.path,
+            remaining: &self.remaining,
+        })
     }
 }

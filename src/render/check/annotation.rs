@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Checked;
+use super::checked::Checked;
 use crate::diagnostic::{Finding, Severity, Sources};
 use crate::input;
 use crate::render::{Located, safe};

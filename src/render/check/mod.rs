@@ -1,65 +1,25 @@
 //! The output of `check`.
 
 mod annotation;
+mod checked;
 pub mod diff;
 mod github;
 mod gitlab;
-mod json;
+pub(super) mod json;
 mod junit;
 mod sarif;
 mod summary;
 pub mod text;
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use annotation::{Annotated, Viewer};
-use serde_json::Value;
+pub use checked::Checked;
 use summary::Outcome;
 
 use super::Terminal;
-use crate::diagnostic::{Finding, Severity, words};
-use crate::hadoop::Release;
-use crate::input::{Coverage, Input};
-use crate::lint::Verdict;
-
-/// One input, judged.
-pub struct Checked {
-    pub input: Input,
-    pub verdicts: Vec<Verdict>,
-    /// When no release was chosen: the others, and whether each would load it.
-    pub others: Vec<(Release, bool)>,
-    pub shows_notes: bool,
-    pub fail_on: Severity,
-}
-
-impl Checked {
-    pub fn worst(&self) -> Option<Severity> {
-        self.verdicts.iter().filter_map(Verdict::worst).max()
-    }
-
-    fn is_shown(&self, finding: &Finding) -> bool {
-        self.shows_notes || finding.severity > Severity::Note
-    }
-
-    /// Each finding to show, once, with words for its releases if it is not in all.
-    fn shown(&self) -> Vec<(&Finding, String)> {
-        let mut releases = HashMap::<&Finding, Vec<Release>>::new();
-        let all =
-            || self.verdicts.iter().flat_map(|verdict| verdict.findings().map(|finding| (finding, verdict.release)));
-        all()
-            .filter(|(finding, _)| self.is_shown(finding))
-            .for_each(|(finding, release)| releases.entry(finding).or_default().push(release));
-        let aside = |releases: Vec<Release>| match releases.len() < self.verdicts.len() {
-            true => format!(" [on Hadoop {}]", words::list(releases, "and")),
-            false => String::new(),
-        };
-        all()
-            .filter_map(|(finding, _)| releases.remove_entry(finding))
-            .map(|(one, releases)| (one, aside(releases)))
-            .collect()
-    }
-}
+use crate::diagnostic::Severity;
+use crate::input::Coverage;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -83,8 +43,8 @@ pub fn errors(checked: &Checked) -> String {
 pub struct CheckReport {
     format: Format,
     terminal: Terminal,
-    entries: Vec<Value>,
-    unreadable: Vec<Value>,
+    entries: Vec<json::File>,
+    unreadable: Vec<json::Unjudged>,
     annotated: Vec<Annotated>,
     /// The worst of each cluster's files.
     outcomes: Vec<Outcome>,
@@ -130,7 +90,7 @@ impl CheckReport {
     pub fn add_unreadable(&mut self, file: &Path, why: &str) -> String {
         self.count(Outcome::Unreadable);
         let file = file.display().to_string();
-        self.unreadable.push(serde_json::json!({ "path": file, "message": why }));
+        self.unreadable.push(json::Unjudged { path: file.clone(), message: why.to_owned() });
         match self.format {
             Format::Text | Format::Concise | Format::Json => String::new(),
             _ => self.annotate(Annotated::unreadable(&file, why, Viewer::Service)),

@@ -1,8 +1,9 @@
 //! The last line of `check`: how many clusters it covered, and what it did not.
 
-use super::Checked;
+use super::checked::Checked;
 use crate::diagnostic::{Severity, words};
 use crate::input::Coverage;
+use crate::render::coverage::left_out;
 
 /// Of one cluster. The mildest comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +37,6 @@ pub fn line(outcomes: &[Outcome], coverage: &Coverage) -> String {
         some(count(Outcome::Failed), "with errors"),
         count(Outcome::Warned),
         count(Outcome::Clean),
-        crate::render::left_out(count(Outcome::Unreadable), coverage),
+        left_out(count(Outcome::Unreadable), coverage),
     )
 }

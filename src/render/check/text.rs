@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use owo_colors::Style;
 
-use super::Checked;
+use super::checked::Checked;
 use crate::diagnostic::{Severity, words};
 use crate::forms::MODELLED;
 use crate::hadoop::Release;

@@ -1,75 +1,227 @@
 //! `explain --format json`.
 
-use serde_json::{Map, Value, json};
+use serde::Serialize;
 
 use super::{Answer, Subject};
-use crate::explain::{Explanation, Needs, Remedy};
-use crate::render::answer::cited_json;
-use crate::render::{JSON_VERSION, json_text};
+use crate::explain;
+use crate::render::answer::CitedSetting;
+use crate::render::json::{JSON_VERSION, Object, json_text};
+
+/// Why applications wait, or were rejected.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(rename = "Explained"))]
+pub(in crate::render) struct Document<'a> {
+    /// The version of this format.
+    version: u32,
+    /// The scenario, the URL or the pasted file.
+    path: &'a str,
+    /// The release, such as `3.4`. Null where nothing was replayed.
+    hadoop: Option<&'static str>,
+    /// The second of the scenario that is explained.
+    at: Option<u32>,
+    #[serde(flatten)]
+    body: Body<'a>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(untagged)]
+enum Body<'a> {
+    One(Box<Explanation<'a>>),
+    /// Without `--app`.
+    All {
+        /// An entry for each cause.
+        groups: Vec<Group<'a>>,
+        /// What was assumed, or cannot be known.
+        unknown: &'a [String],
+    },
+}
+
+/// Applications that are held up by the same cause. The other keys are those of the oldest.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Group<'a> {
+    /// Their names.
+    apps: &'a [String],
+    #[serde(flatten)]
+    oldest: Explanation<'a>,
+}
+
+/// What holds up one application.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Explanation<'a> {
+    /// Its name or ID.
+    app: Option<&'a str>,
+    /// Who submitted it.
+    user: Option<&'a str>,
+    /// Its state, such as `ACCEPTED`.
+    state: &'a str,
+    /// The path of its queue.
+    queue: Option<&'a str>,
+    /// The name of the limit that binds, such as `user-limit`. Null if it does not wait, or nothing tells why.
+    reason: Option<&'static str>,
+    /// The answer in one sentence.
+    summary: &'a str,
+    /// The tests that Hadoop makes, in its order.
+    checks: Vec<Check<'a>>,
+    /// Lines of arithmetic.
+    working: &'a [String],
+    /// The settings that the limit comes from.
+    settings: Vec<CitedSetting>,
+    /// The applications that hold what it waits for.
+    holders: Vec<Holder<'a>>,
+    /// What would bind if this limit were lifted.
+    next: Option<NextLimit<'a>>,
+    /// Whether waiting helps.
+    waiting: Option<Outlook<'a>>,
+    /// What would help, best first.
+    remedies: Vec<Remedy<'a>>,
+    /// What was assumed, or cannot be known.
+    unknown: Vec<&'a str>,
+}
+
+/// One of Hadoop's tests.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Check<'a> {
+    /// What is tested.
+    name: &'static str,
+    /// `passes`, `binds`, `binds-too` or `unknown`.
+    result: &'static str,
+    /// The figures.
+    detail: &'a str,
+}
+
+/// An application that holds resources.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Holder<'a> {
+    /// Its name or ID.
+    app: &'a str,
+    /// Who submitted it.
+    user: &'a str,
+    /// The path of its queue.
+    queue: &'a str,
+    /// The amount of each resource. Memory is in MB.
+    holds: Object<i64>,
+    /// Whether its queue holds more than it is guaranteed.
+    borrows: bool,
+}
+
+/// A limit that does not bind yet.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct NextLimit<'a> {
+    /// Its name.
+    reason: &'static str,
+    /// The limit in one sentence.
+    summary: &'a str,
+}
+
+/// What happens if nothing is done.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Outlook<'a> {
+    /// Whether the wait ends. Null where that depends on when other applications end, which is not known.
+    helps: Option<bool>,
+    /// After how many seconds.
+    after: Option<u32>,
+    /// The same in words.
+    summary: &'a str,
+}
+
+/// A change that would help.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Remedy<'a> {
+    /// The change in words.
+    summary: &'a str,
+    /// Full keys and their new values. An empty value removes the key.
+    set: Object<&'a str>,
+    /// What is done beside settings: an object with one key, `move`, `kill`, `add_nodes` or `submit`.
+    action: Option<&'a serde_json::Value>,
+    /// Commands to paste.
+    commands: &'a [String],
+    /// What makes the settings take effect.
+    needs: Needs,
+    /// Whether the application must be submitted again.
+    resubmit: bool,
+    /// True if it frees nothing now, but would have kept this from happening.
+    only_prevents: bool,
+    /// What a trial of it showed.
+    effect: &'a str,
+    /// What it costs others.
+    costs: &'a [String],
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+enum Needs {
+    Nothing,
+    Refresh,
+    Restart,
+}
 
 pub fn document(answer: &Answer) -> String {
-    let mut document = json!({
-        "version": JSON_VERSION,
-        "path": answer.source,
-        "hadoop": answer.release.map(|release| release.name()),
-        "at": answer.at,
-    });
-    match &answer.subject {
-        Subject::One(one) => add(&mut document, one, &answer.unknown),
+    let body = match &answer.subject {
+        Subject::One(one) => Body::One(Box::new(explanation(one, &answer.unknown))),
         Subject::All(groups, _) => {
-            let group = |group: &crate::explain::Group| {
-                let mut own = json!({ "apps": group.apps });
-                add(&mut own, &group.first, &[]);
-                own
-            };
-            (document["groups"], document["unknown"]) = (groups.iter().map(group).collect(), json!(answer.unknown));
+            let groups = groups.iter().map(|group| Group { apps: &group.apps, oldest: explanation(&group.first, &[]) });
+            Body::All { groups: groups.collect(), unknown: &answer.unknown }
         }
-    }
-    json_text(&document)
+    };
+    let hadoop = answer.release.map(|release| release.name());
+    json_text(&Document { version: JSON_VERSION, path: &answer.source, hadoop, at: answer.at, body })
 }
 
-fn add(document: &mut Value, one: &Explanation, unknown: &[String]) {
-    let checks = one.checks.iter().map(|it| json!({ "name": it.name, "result": it.mark.name(), "detail": it.text }));
-    let settings = one.settings.iter().map(cited_json);
-    let holders = one.holders.iter().map(|it| {
-        json!({ "app": it.app, "user": it.user, "queue": it.queue, "holds": it.amounts.iter().cloned().collect::<Value>(), "borrows": it.borrows })
+fn explanation<'a>(one: &'a explain::Explanation, also_unknown: &'a [String]) -> Explanation<'a> {
+    let checks = one.checks.iter().map(|it| Check { name: it.name, result: it.mark.name(), detail: &it.text });
+    let holders = one.holders.iter().map(|it| Holder {
+        app: &it.app,
+        user: &it.user,
+        queue: &it.queue,
+        holds: it.amounts.iter().cloned().collect(),
+        borrows: it.borrows,
     });
-    let own = [
-        ("app", json!(Some(&one.app).filter(|app| !app.is_empty()))),
-        ("user", json!(one.user)),
-        ("state", json!(one.state)),
-        ("queue", json!(one.queue)),
-        ("reason", json!(one.reason)),
-        ("summary", json!(one.summary)),
-        ("checks", checks.collect()),
-        ("working", json!(one.working)),
-        ("settings", settings.collect()),
-        ("holders", holders.collect()),
-        ("next", json!(one.next.as_ref().map(|(reason, text)| json!({ "reason": reason, "summary": text })))),
-        (
-            "waiting",
-            json!(one.outlook.as_ref().map(|it| json!({ "helps": it.helps, "after": it.after, "summary": it.text }))),
-        ),
-        ("remedies", one.remedies.iter().flatten().map(remedy).collect()),
-        ("unknown", one.unknown.iter().chain(unknown).cloned().collect()),
-    ];
-    own.into_iter().for_each(|(key, value)| document[key] = value);
+    Explanation {
+        app: Some(one.app.as_str()).filter(|app| !app.is_empty()),
+        user: one.user.as_deref(),
+        state: &one.state,
+        queue: one.queue.as_deref(),
+        reason: one.reason,
+        summary: &one.summary,
+        checks: checks.collect(),
+        working: &one.working,
+        settings: CitedSetting::all(&one.settings),
+        holders: holders.collect(),
+        next: one.next.as_ref().map(|(reason, summary)| NextLimit { reason, summary }),
+        waiting: one.outlook.as_ref().map(|it| Outlook { helps: it.helps, after: it.after, summary: &it.text }),
+        remedies: one.remedies.iter().flatten().map(remedy).collect(),
+        unknown: one.unknown.iter().chain(also_unknown).map(String::as_str).collect(),
+    }
 }
 
-fn remedy(remedy: &Remedy) -> Value {
-    json!({
-        "summary": remedy.summary,
-        "set": remedy.set.iter().map(|(key, value, _)| (key.clone(), value.as_str().into())).collect::<Map<_, _>>(),
-        "action": remedy.action,
-        "commands": remedy.commands,
-        "needs": match remedy.needs {
-            Needs::Nothing => "nothing",
-            Needs::Refresh => "refresh",
-            Needs::Restart => "restart",
+fn remedy(remedy: &explain::Remedy) -> Remedy<'_> {
+    let mut set = Object::new();
+    for (key, value, _) in &remedy.set {
+        set.insert(key, value.as_str());
+    }
+    Remedy {
+        summary: &remedy.summary,
+        set,
+        action: remedy.action.as_ref(),
+        commands: &remedy.commands,
+        needs: match remedy.needs {
+            explain::Needs::Nothing => Needs::Nothing,
+            explain::Needs::Refresh => Needs::Refresh,
+            explain::Needs::Restart => Needs::Restart,
         },
-        "resubmit": remedy.resubmits,
-        "only_prevents": remedy.only_prevents,
-        "effect": remedy.effect,
-        "costs": remedy.costs,
-    })
+        resubmit: remedy.resubmits,
+        only_prevents: remedy.only_prevents,
+        effect: &remedy.effect,
+        costs: &remedy.costs,
+    }
 }

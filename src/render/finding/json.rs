@@ -7,6 +7,8 @@ use crate::forms::base::STOCK_NAME;
 
 /// One thing that is wrong with a configuration, and where.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(rename = "Finding"))]
 #[non_exhaustive]
 pub struct Located {
     /// The rule's name, such as `capacity-sum`.
@@ -30,23 +32,33 @@ pub struct Located {
     /// The line and the column just after what is at fault.
     #[serde(skip)]
     pub(crate) end: (usize, usize),
+    /// What only the cluster knows that would void the finding.
     depends_on: Option<String>,
+    /// Every place that is involved.
     labels: Vec<Label>,
+    /// `safe` if `check --fix` mends it, `unsafe` if the fix changes what Hadoop does, or null if there is no fix.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
     fix: Option<Safety>,
 }
 
+/// A place that is involved in a finding.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Label {
+    /// The file.
     file: String,
+    /// The line, from 1.
     line: usize,
+    /// The column, from 1, in characters.
     column: usize,
     #[serde(skip)]
     end: (usize, usize),
+    /// What this place has to do with it.
     text: String,
 }
 
 impl Located {
-    /// A finding without a label in the operator's files stands at the top of `file`.
+    /// A finding without a label in the operator's files is placed at the top of `file`.
     pub(crate) fn new(finding: &Finding, sources: &Sources, file: &str) -> Self {
         let locate = |label: &crate::diagnostic::Label| {
             let span = sources.home(label.span);
@@ -81,7 +93,11 @@ impl Located {
         located
     }
 
-    /// Stands at the first label whose file has a `name`, or else at the top of `otherwise`.
+    pub(crate) fn all(findings: &mut dyn Iterator<Item = &Finding>, sources: &Sources, file: &str) -> Vec<Self> {
+        findings.map(|finding| Self::new(finding, sources, file)).collect()
+    }
+
+    /// Moves the finding to the first label whose file has a `name`, or else to the top of `otherwise`.
     pub(crate) fn move_to(&mut self, name: impl Fn(&str) -> Option<String>, otherwise: impl FnOnce() -> String) {
         let first = self.labels.iter().find_map(|it| Some((name(&it.file)?, it.line, it.column, it.end)));
         (self.file, self.line, self.column, self.end) = first.unwrap_or_else(|| (otherwise(), 1, 1, (1, 1)));

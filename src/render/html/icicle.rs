@@ -3,7 +3,7 @@
 use super::{escape, gauge_shapes, legend, sample, wide};
 use crate::diagnostic::words::count;
 use crate::queues::{Queue, Scale};
-use crate::render::show::figures::Figures;
+use crate::render::figures::Figures;
 
 const MOST_LEVELS: usize = 4;
 /// In pixels: the chart's bounds, and what a cell needs for its gauge, its figures, its name, and to be drawn at all.

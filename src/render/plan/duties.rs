@@ -1,8 +1,8 @@
 //! What a repository asks of a cluster besides a sound refresh: that its variants take turns, and that its promises hold.
 
-use serde_json::Value;
-
-use super::{Block, MOST_FINDINGS, Mood, PlanReport, RUNBOOK, Section, json};
+use super::json;
+use super::page::{Block, MOST_FINDINGS, Mood, Topic};
+use super::report::PlanReport;
 use crate::diagnostic::Finding;
 use crate::diagnostic::words::count;
 use crate::plan::Side;
@@ -13,7 +13,10 @@ impl PlanReport {
     pub fn add_turn(&mut self, to: &Side, findings: &[Finding]) {
         if !findings.is_empty() {
             let blocks = findings.iter().take(MOST_FINDINGS).map(|one| self.finding(one, to)).collect();
-            self.extend_last_page("Variants", blocks, ("variants", json::findings(findings, to)));
+            self.extend_last_page(Topic::Variants, blocks);
+            if let Some(plan) = self.last_plan() {
+                plan.variants.extend(json::findings(&mut findings.iter(), to));
+            }
             self.fail_last_page("Not safe: a refresh between the cluster's variants goes wrong.".to_owned());
         }
     }
@@ -37,33 +40,36 @@ impl PlanReport {
             Some(Block::Item("-".to_owned(), text))
         });
         blocks.extend(broken.take(MOST_FINDINGS));
-        self.extend_last_page("Promises", blocks, ("promises", test::files(suites)));
+        self.extend_last_page(Topic::Promises, blocks);
+        if let Some(plan) = self.last_plan() {
+            plan.promises.extend(suites.iter().map(test::json::scenario));
+        }
         if failed > 0 {
             self.fail_last_page(format!("Not allowed: {} would not be kept.", count(failed, "promise")));
         }
     }
 
-    /// The section comes before the steps, which are the page's conclusion.
-    fn extend_last_page(&mut self, title: &str, blocks: Vec<Block>, (key, items): (&str, Value)) {
-        let Some(page) = self.pages.last_mut() else { return };
-        if let (Some(Value::Array(all)), Value::Array(items)) = (page.json.get_mut(key), items) {
-            all.extend(items);
-        }
-        let at = page.sections.iter().position(|it| [title, "Steps", RUNBOOK].contains(&it.title.as_str()));
-        match at.unwrap_or(page.sections.len()) {
-            at if page.sections.get(at).is_some_and(|own| own.title == title) => {
-                page.sections[at].blocks.extend(blocks)
-            }
-            at => page.sections.insert(at, Section { title: title.to_owned(), blocks }),
+    fn last_plan(&mut self) -> Option<&mut json::Planned> {
+        self.clusters.last_mut()?.json.as_mut()?.plan_mut()
+    }
+
+    fn extend_last_page(&mut self, topic: Topic, blocks: Vec<Block>) {
+        if let Some(last) = self.clusters.last_mut() {
+            last.page.add(topic, blocks);
         }
     }
 
-    /// A graver reason that the page has already stays its last line.
+    /// A page that fails already keeps its verdict, whose reason is graver.
     fn fail_last_page(&mut self, verdict: String) {
-        if let Some(page) = self.pages.last_mut().filter(|page| page.mood != Mood::Bad) {
-            (page.json["passed"], page.json["verdict"]) = (false.into(), verdict.as_str().into());
-            (page.verdict, page.mood) = (verdict, Mood::Bad);
+        let Some(last) = self.clusters.last_mut().filter(|last| last.page.mood != Mood::Bad) else { return };
+        last.page.verdict = verdict.clone();
+        last.page.mood = Mood::Bad;
+        if let Some(plan) = self.last_plan() {
+            plan.passed = false;
+            plan.verdict = verdict;
         }
-        self.count_last_page();
+        if let Some(sweep) = &mut self.sweep {
+            sweep.count(Mood::Bad);
+        }
     }
 }

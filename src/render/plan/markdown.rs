@@ -1,6 +1,8 @@
 //! Pages for a pull request: the verdicts first, long parts folded, and all within one comment.
 
-use super::{Block, Mood, Page, PlanReport, RUNBOOK, Section, text};
+use super::page::{Block, Mood, Page, Section, Topic};
+use super::report::PlanReport;
+use super::text;
 use crate::render::markdown::escape;
 use crate::render::{Terminal, safe};
 
@@ -15,8 +17,8 @@ impl PlanReport {
         let mut rows: Vec<String> =
             self.gaps().map(|(mood, why)| format!("- {} {}\n", sign(mood), escape(why))).collect();
         // What fails comes first, so that it is never cut.
-        let mut pages: Vec<&Page> = self.pages.iter().collect();
-        pages.sort_by_key(|page| page.mood != Mood::Bad);
+        let (mut pages, others): (Vec<&Page>, Vec<&Page>) = self.pages().partition(|page| page.mood == Mood::Bad);
+        pages.extend(others);
         rows.extend(
             pages
                 .iter()
@@ -71,10 +73,10 @@ fn page(page: &Page, room: usize) -> String {
 fn section(section: &Section, room: usize) -> String {
     let room = room.saturating_sub(100);
     let body = fit(section.blocks.iter().map(|one| block(one, room * 3 / 4)), room);
-    let title = section.heading();
+    let title = section.topic.heading();
     match body.lines().filter(|line| !line.is_empty()).count() {
         0 => String::new(),
-        lines if lines > MOST_OPEN_LINES || title == RUNBOOK => {
+        lines if lines > MOST_OPEN_LINES || section.topic == Topic::Runbook => {
             format!("\n<details><summary>{title}</summary>\n{body}\n</details>\n")
         }
         _ => format!("\n#### {title}\n{body}"),

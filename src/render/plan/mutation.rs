@@ -1,6 +1,6 @@
 //! A plan's steps as `sched-conf` bodies, each under a comment that says when to send it.
 
-use super::PlanReport;
+use super::report::PlanReport;
 use crate::cluster::rest::Mutation;
 use crate::diagnostic::words;
 use crate::plan::{Action, Plan};
@@ -42,6 +42,6 @@ impl PlanReport {
     }
 
     pub fn verdicts(&self) -> impl Iterator<Item = &str> {
-        self.pages.iter().map(|page| page.verdict.as_str())
+        self.pages().map(|page| page.verdict.as_str())
     }
 }

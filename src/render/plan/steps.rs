@@ -1,11 +1,16 @@
 //! The steps in words: what each does, and why. `runbook` has their commands.
 
-use super::Block;
+use super::page::Block;
 use crate::diagnostic::{Finding, words};
 use crate::plan::{Move, Plan, Route, Step};
 
 /// A wait lists this many applications, and a step this many findings. JSON has them all.
 const MOST_LISTED: usize = 20;
+
+/// The name of a step's file, by its place from 0.
+pub fn step_file(at: usize) -> String {
+    format!("step-{}.xml", at + 1)
+}
 
 /// The route, where it is more than one refresh.
 fn detour(plan: &Plan) -> Option<&Route> {

@@ -2,13 +2,13 @@
 
 use owo_colors::Style;
 
-use super::tree::{GLUE, Line};
-use super::{Block, Mood, Page, PlanReport, Section};
+use super::page::{Block, GLUE, Line, Mood, Page, Section, Topic};
+use super::report::PlanReport;
 use crate::render::{Terminal, safe};
 
 impl PlanReport {
     pub fn text(&self) -> String {
-        let mut parts: Vec<String> = self.pages.iter().map(|one| page(one, self.terminal)).collect();
+        let mut parts: Vec<String> = self.pages().map(|one| page(one, self.terminal)).collect();
         parts.extend(self.total().map(|total| total + "\n"));
         parts.join("\n")
     }
@@ -16,15 +16,7 @@ impl PlanReport {
     /// All but the last line of each page, for a format whose own output has no room for it.
     pub fn details(&self) -> String {
         let plain = Terminal { color: false, ..self.terminal };
-        self.pages
-            .iter()
-            .flat_map(|page| &page.sections)
-            .map(|one| {
-                section(one, plain)
-                    + "
-"
-            })
-            .collect()
+        self.pages().flat_map(|page| &page.sections).map(|one| section(one, plain) + "\n").collect()
     }
 }
 
@@ -44,8 +36,8 @@ fn page(page: &Page, terminal: Terminal) -> String {
 }
 
 fn section(section: &Section, terminal: Terminal) -> String {
-    let heading = terminal.paint(&section.title, Style::new().bold().underline()) + "\n";
-    let mut text = if section.title.is_empty() { String::new() } else { heading };
+    let heading = terminal.paint(section.topic.heading(), Style::new().bold().underline()) + "\n";
+    let mut text = if section.topic == Topic::Diff { String::new() } else { heading };
     for (at, one) in section.blocks.iter().enumerate() {
         let stands_apart = |block: &Block| matches!(block, Block::Finding(..) | Block::Tree(_));
         let is_apart = at > 0 && (matches!(one, Block::Finding(..)) || stands_apart(&section.blocks[at - 1]));

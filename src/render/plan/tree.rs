@@ -2,21 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Block, Sides};
+use super::page::{Block, GLUE, Line, Sides};
 use crate::diagnostic::words::{self, count};
 use crate::plan::diff::{Change, ChangeKind, Diff, GUARANTEE, MAXIMUM};
-
-/// Stands for a space at which no line is broken. It is for private use, so no file has a reason to hold it.
-pub const GLUE: &str = "\u{e000}";
-
-pub struct Line {
-    /// `+`, `-`, `~`, or a space for what nobody typed.
-    pub mark: char,
-    pub depth: usize,
-    pub text: String,
-    /// It names a queue.
-    pub is_heading: bool,
-}
 
 pub fn blocks((old, new): Sides, diff: &Diff) -> Vec<Block> {
     let mut blocks = Vec::from_iter(Some(lines(&diff.changes)).filter(|lines| !lines.is_empty()).map(Block::Tree));

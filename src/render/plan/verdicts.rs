@@ -2,12 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Block, Mood, Sides, tree};
+use super::page::{Block, Mood, Sides};
+use super::tree;
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::diagnostic::{Finding, Severity};
 use crate::hadoop::keys;
 use crate::plan::{AffectedApp, Excess, Impact, Plan, Restart, Side};
+
+/// Turns findings into the blocks that show them.
+type ListFindings<'a> = &'a dyn Fn(&mut dyn Iterator<Item = &Finding>) -> Vec<Block>;
 
 /// For a side that Hadoop does not start on.
 pub fn unloaded(side: &Side) -> Option<String> {
@@ -28,11 +32,7 @@ pub fn notes(plan: &Plan) -> Option<String> {
         .then(|| format!("New notes, which check --notes shows: {}.", words::list(rules, "and")))
 }
 
-pub fn refresh(
-    (old, new): Sides,
-    plan: &Plan,
-    findings: impl Fn(&mut dyn Iterator<Item = &Finding>) -> Vec<Block>,
-) -> Vec<Block> {
+pub fn refresh((old, new): Sides, plan: &Plan, findings: ListFindings) -> Vec<Block> {
     let Some(refresh) = &plan.refresh else {
         let why = match old {
             None => "There is nothing to refresh: this is a first start.".to_owned(),
@@ -67,11 +67,7 @@ fn shown_in<'a>(earlier: impl Iterator<Item = &'a Finding>) -> impl Fn(&Finding)
     }
 }
 
-pub fn restart(
-    (old, new): Sides,
-    plan: &Plan,
-    findings: impl Fn(&mut dyn Iterator<Item = &Finding>) -> Vec<Block>,
-) -> Vec<Block> {
+pub fn restart((old, new): Sides, plan: &Plan, findings: ListFindings) -> Vec<Block> {
     let Restart { refusals, recovery } = &plan.restart;
     let is_shown = shown_in(plan.refresh.iter().flat_map(|it| &it.refusals));
     let outcome = match refusals.is_empty() {
@@ -94,11 +90,7 @@ pub fn restart(
     blocks
 }
 
-pub fn failover(
-    (old, new): Sides,
-    plan: &Plan,
-    findings: impl Fn(&mut dyn Iterator<Item = &Finding>) -> Vec<Block>,
-) -> Vec<Block> {
+pub fn failover((old, new): Sides, plan: &Plan, findings: ListFindings) -> Vec<Block> {
     let Some(failover) = &plan.failover else {
         let no_standby = format!("There is no standby, since {} is false.", keys::HA.name);
         return Vec::from_iter(plan.refresh.is_some().then_some(Block::Paragraph(no_standby)));

@@ -1,13 +1,27 @@
 //! What can be booked in a reservable queue.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::Shown;
 use crate::cluster::time;
 use crate::diagnostic::words::decimal;
 use crate::hadoop::{MEMORY, Resources, VCORES, keys};
 use crate::queues::{Queue, QueueKind, ReservationPolicy};
-use crate::render::queues;
+use crate::render::queues::Amounts;
+
+/// What can be booked in a reservable queue. The amounts are null without nodes.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Bookable {
+    /// By all users together.
+    total: Option<Amounts>,
+    /// By one user at once. Null too where there are no quotas.
+    user_peak: Option<Amounts>,
+    /// By one user on average over the window. Null too where there are no quotas.
+    user_average: Option<Amounts>,
+    /// The length of that window, in milliseconds.
+    window_ms: i64,
+}
 
 impl Shown<'_> {
     /// `None` for any other queue. The total is unknown without nodes.
@@ -22,7 +36,7 @@ impl Shown<'_> {
     }
 
     pub(super) fn bookable(&self, queue: &Queue) -> Option<String> {
-        let (terms, total) = self.plan(queue)?;
+        let (policy, total) = self.plan(queue)?;
         if !self.config.cluster.reservations.value {
             return Some(format!(
                 "{} is reservable, but nothing can be booked while {} is off.",
@@ -34,28 +48,38 @@ impl Shown<'_> {
         let size = |amounts: &Resources| {
             format!("{} and {}", scale.one(MEMORY, amounts[MEMORY]), scale.one(VCORES, amounts[VCORES]))
         };
-        let quotas = total.as_ref().and_then(|total| terms.quotas(total));
-        let [peak, average] = [(0, terms.peak), (1, terms.average)].map(|(at, percent)| {
-            let amounts = quotas.as_ref().map_or(String::new(), |quotas| format!(" ({})", size(&quotas[at])));
-            format!("{}%{amounts}", decimal(percent.value.into(), 2))
-        });
-        let window = time::text(u32::try_from(terms.window.value / 1000).unwrap_or(0));
-        let each = if terms.has_quotas {
+        let [peak, average] = quotas(&policy, total.as_ref());
+        let quota = |percent: f32, amounts: Option<Resources>| {
+            let amounts = amounts.map_or(String::new(), |amounts| format!(" ({})", size(&amounts)));
+            format!("{}%{amounts}", decimal(percent.into(), 2))
+        };
+        let peak = quota(policy.peak.value, peak);
+        let average = quota(policy.average.value, average);
+        let window = time::text(u32::try_from(policy.window.value / 1000).unwrap_or(0));
+        let each = if policy.has_quotas {
             format!("; by one user, {peak} at once and {average} on average over {window}")
         } else {
             String::new()
         };
-        let fate = if terms.moves_on_expiry { "move to its unbooked part" } else { "are killed" };
+        let fate = if policy.moves_on_expiry { "move to its unbooked part" } else { "are killed" };
         let all = total.as_ref().map_or("all of its guarantee".to_owned(), size);
         Some(format!("In {}, {all} can be booked{each}. When a booking ends, its applications {fate}.", queue.path))
     }
 
-    pub(super) fn bookable_json(&self, queue: &Queue) -> Option<Value> {
-        let (terms, total) = self.plan(queue).filter(|_| self.config.cluster.reservations.value)?;
-        let quotas = total.as_ref().and_then(|total| terms.quotas(total));
-        let [total, peak, average] =
-            [total.as_ref(), quotas.as_ref().map(|it| &it[0]), quotas.as_ref().map(|it| &it[1])]
-                .map(|amounts| amounts.map(|amounts| queues::amounts(self.config, amounts)));
-        Some(json!({ "total": total, "user_peak": peak, "user_average": average, "window_ms": terms.window.value }))
+    pub(super) fn bookable_amounts(&self, queue: &Queue) -> Option<Bookable> {
+        let (policy, total) = self.plan(queue).filter(|_| self.config.cluster.reservations.value)?;
+        let [peak, average] = quotas(&policy, total.as_ref());
+        let amounts = |amounts: Option<Resources>| amounts.map(|amounts| Amounts::new(self.config, &amounts));
+        Some(Bookable {
+            total: amounts(total),
+            user_peak: amounts(peak),
+            user_average: amounts(average),
+            window_ms: policy.window.value,
+        })
     }
+}
+
+/// What one user may book at once, and on average.
+fn quotas(policy: &ReservationPolicy, total: Option<&Resources>) -> [Option<Resources>; 2] {
+    total.and_then(|total| policy.quotas(total)).map_or([None, None], |quotas| quotas.map(Some))
 }

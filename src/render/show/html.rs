@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::Shown;
-use super::figures::Figures;
 use crate::cluster::time;
 use crate::diagnostic::{Finding, Severity, words};
 use crate::queues::Queue;
+use crate::render::figures::Figures;
 use crate::render::html::icicle::{self, Icicle};
 use crate::render::html::{self, escape};
 

@@ -1,15 +1,160 @@
 //! `show --format json`: Hadoop's raw values, as a ResourceManager has them once the nodes have registered.
 
-use serde_json::{Map, Value, json};
+use serde::Serialize;
 
+use super::bookable::Bookable;
 use super::{MOST_USERS, Shown};
 use crate::cluster::Size;
 use crate::hadoop::{Release, Resources};
 use crate::input::Input;
-use crate::queues::{Limits, Load, Loaded, Origin, Queue, Sizing};
-use crate::render::{JSON_VERSION, Located, queues};
+use crate::queues::{self, Limits, Load, Loaded, Queue, Sizing};
+use crate::render::Located;
+use crate::render::json::{JSON_VERSION, Object, json_text};
+use crate::render::queues::{Amounts, PartitionFacts, QueueFacts, in_order};
 
-/// With `only`, that one queue, with its settings and its limits for more users too.
+/// The queues of a configuration that Hadoop starts on.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(rename = "Configuration"))]
+pub(in crate::render) struct Document<'a> {
+    #[serde(flatten)]
+    head: Head<'a>,
+    /// Depth first, siblings by path. With `--queue`, that queue alone.
+    queues: Vec<ShownQueue>,
+}
+
+/// A configuration that Hadoop does not start on.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(in crate::render) struct NotLoaded<'a> {
+    #[serde(flatten)]
+    head: Head<'a>,
+    /// What Hadoop refuses.
+    findings: Vec<Located>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Head<'a> {
+    /// The version of this format.
+    version: u32,
+    /// The input.
+    path: &'a str,
+    /// The release, such as `3.4`.
+    hadoop: &'static str,
+    /// Whether a ResourceManager starts on it.
+    loaded: bool,
+    /// Variables that had no value.
+    unresolved: Vec<String>,
+}
+
+/// A queue on an idle cluster.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct ShownQueue {
+    #[serde(flatten)]
+    facts: QueueFacts,
+    /// By label. The default partition is `""`.
+    partitions: Object<ShownPartition>,
+    /// For a reservable queue: what can be booked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bookable: Option<Bookable>,
+    /// With `--queue`: every setting in effect.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    settings: Option<Vec<Setting>>,
+    /// With `--queue`, for a parent that creates queues: the first leaf that it would create.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new_leaf: Option<Box<ShownQueue>>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct ShownPartition {
+    #[serde(flatten)]
+    facts: PartitionFacts,
+    /// With `--queue`, for a leaf: the most that each user may hold, by the number of active users.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    user_limits: Option<Vec<UserLimit>>,
+    /// With `--queue`, for a leaf: how many applications can run at once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at_once: Option<AtOnce>,
+}
+
+/// The most that each of several users may hold.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct UserLimit {
+    /// How many users are active.
+    users: u32,
+    /// On an idle cluster.
+    idle: Amounts,
+    /// On a busy cluster.
+    busy: Amounts,
+}
+
+/// How many applications can run at once.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct AtOnce {
+    /// The size that each AM is granted. Null where Hadoop rejects it.
+    am: Option<Amounts>,
+    /// On an idle cluster.
+    idle: AppCounts,
+    /// On a busy cluster.
+    busy: AppCounts,
+}
+
+/// Numbers of applications.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct AppCounts {
+    /// Of all users together.
+    all_users: i64,
+    /// Of one user.
+    one_user: i64,
+}
+
+/// A setting in effect for a queue.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Setting {
+    /// The key after the queue's path.
+    name: String,
+    /// The value in effect.
+    value: String,
+    /// Where the value comes from.
+    origin: Origin,
+    /// The path of the ancestor that it is inherited from.
+    inherited_from: Option<String>,
+    /// The full key that sets it.
+    property: Option<String>,
+    /// The file that sets it.
+    file: Option<String>,
+    /// The line in that file, from 1.
+    line: Option<usize>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+enum Origin {
+    Default,
+    Set,
+    AllQueues,
+    Inherited,
+}
+
+/// How much is said of a queue.
+#[derive(Clone, Copy)]
+enum Depth<'a> {
+    Brief,
+    /// With its settings and the working of its limits, for AMs of this size.
+    Full {
+        am: Option<&'a Size>,
+    },
+}
+
+/// With `only`, that one queue in full.
 pub fn document(
     shown: &Shown,
     loaded: &Loaded,
@@ -17,119 +162,119 @@ pub fn document(
     partition: Option<&str>,
     am: Option<&Size>,
 ) -> String {
-    let mut rows = Vec::new();
-    let labels: Vec<&str> =
-        shown.partitions().into_iter().filter(|&label| partition.is_none_or(|only| only == label)).collect();
-    for queue in only.map_or_else(|| queues::in_order(shown.config), |only| vec![only]) {
-        let mut row = row(shown, queue, &labels);
-        if only.is_some() {
-            row["settings"] = settings(shown, queue);
-            if let Some((config, leaf)) = shown.config.with_new_leaf(&shown.input.settings, queue) {
-                row["new_leaf"] = self::row(&Shown::new(shown.input, &config), &config[leaf], &[""]);
-            }
-            if let Some(limits) = shown.sizes.sized.as_ref().and_then(|sizing| Limits::of(shown.config, sizing, queue))
-            {
-                labels.iter().for_each(|label| add_working(&mut row["partitions"][label], shown, limits, label, am));
-            }
-        }
-        rows.push(row);
-    }
-    envelope(shown.input, shown.config.release, loaded, Some(rows))
+    let labels: Vec<&str> = shown.chosen(partition).collect();
+    let queues = match only {
+        Some(queue) => vec![shown_queue(shown, queue, &labels, Depth::Full { am })],
+        None => in_order(shown.config).into_iter().map(|it| shown_queue(shown, it, &labels, Depth::Brief)).collect(),
+    };
+    json_text(&Document { head: head(shown.input, shown.config.release, loaded, true), queues })
 }
 
 pub fn refused(input: &Input, release: Release, loaded: &Loaded) -> String {
-    envelope(input, release, loaded, None)
+    let findings = Located::all(&mut loaded.refusals.iter(), &input.settings.sources, &input.name);
+    json_text(&NotLoaded { head: head(input, release, loaded, false), findings })
 }
 
-fn envelope(input: &Input, release: Release, loaded: &Loaded, queues: Option<Vec<Value>>) -> String {
-    let findings = loaded.refusals.iter().map(|finding| Located::new(finding, &input.settings.sources, &input.name));
-    let mut document = json!({
-        "version": JSON_VERSION,
-        "path": input.name,
-        "hadoop": release.name(),
-        "loaded": queues.is_some(),
-        "unresolved": loaded.unresolved_names(),
-    });
-    match queues {
-        Some(queues) => document["queues"] = queues.into(),
-        None => document["findings"] = json!(findings.collect::<Vec<_>>()),
+fn head<'a>(input: &'a Input, release: Release, loaded: &Loaded, starts: bool) -> Head<'a> {
+    Head {
+        version: JSON_VERSION,
+        path: &input.name,
+        hadoop: release.name(),
+        loaded: starts,
+        unresolved: loaded.unresolved_names(),
     }
-    crate::render::json_text(&document)
 }
 
-fn row(shown: &Shown, queue: &Queue, labels: &[&str]) -> Value {
+fn shown_queue(shown: &Shown, queue: &Queue, labels: &[&str], depth: Depth) -> ShownQueue {
     let config = shown.config;
-    let sizing = shown.sizes.sized.as_ref().unwrap_or(&shown.sizes.nominal);
-    let has_shares = shown.sizes.sized.is_some() || !queue.needs_node_sizes;
-    let mut row = queues::row(config, sizing, queue, has_shares);
-    queues::add_access(&mut row, &shown.input.users, |right, user, groups| config.lists(queue, right, user, groups));
-    row["partitions"] =
-        labels.iter().map(|&label| (label, partition(shown, sizing, queue, label, has_shares))).collect();
-    if let Some(bookable) = shown.bookable_json(queue) {
-        row["bookable"] = bookable;
-    }
-    row
-}
-
-/// What cannot be known without the nodes is left out.
-fn partition(shown: &Shown, sizing: &Sizing, queue: &Queue, label: &str, has_shares: bool) -> Value {
-    let config = shown.config;
-    let mut all = if has_shares { queues::shares(sizing, queue, label) } else { Map::new() };
-    if shown.sizes.sized.is_some() {
-        all.extend(queues::sizes(config, sizing, queue, label));
-        let mut add = |key: &str, size: &Resources| _ = all.insert(key.to_owned(), amounts(shown, size));
-        let nothing = config.cluster.types.zero();
-        if let Some(limits) = Limits::of(config, sizing, queue) {
-            add("am_limit", &limits.am_limit(label, Load::Idle));
-            add("user_am_limit", &limits.user_am_limit(label, Load::Idle, 1));
-            add("user_limit", &limits.user_most(label, Load::Idle, 1));
-            add("am_used", &nothing);
-        }
-        ["used", "pending", "reserved"].into_iter().for_each(|key| add(key, &nothing));
-    }
-    all.into()
-}
-
-/// The figures that only `--queue` gives, each on an idle and on a busy cluster.
-fn add_working(partition: &mut Value, shown: &Shown, limits: Limits, label: &str, am: Option<&Size>) {
-    let user_limit = |users| {
-        let [idle, busy] = [Load::Idle, Load::Busy].map(|load| amounts(shown, &limits.user_most(label, load, users)));
-        json!({ "users": users, "idle": idle, "busy": busy })
+    let sized = shown.sizes.sized.as_ref();
+    let has_shares = sized.is_some() || !queue.needs_node_sizes;
+    let facts = QueueFacts::new(config, sized.unwrap_or(&shown.sizes.nominal), queue, has_shares)
+        .with_access(&shown.input.users, &|right, user, groups| config.lists(queue, right, user, groups));
+    let partition = |label: &str| {
+        let facts = match sized {
+            Some(sizing) => return sized_partition(shown, sizing, queue, label, depth),
+            None if has_shares => PartitionFacts::of_shares(&shown.sizes.nominal, queue, label),
+            None => PartitionFacts::default(),
+        };
+        ShownPartition { facts, user_limits: None, at_once: None }
     };
-    partition["user_limits"] =
-        (1..=limits.users_at_least_share(MOST_USERS).unwrap_or(MOST_USERS)).map(user_limit).collect();
-    let granted = shown.granted(limits, am).ok();
-    let [idle, busy] = [Load::Idle, Load::Busy].map(|load| {
-        let count = |one_user| granted.as_ref().map_or(0, |am| limits.at_once(label, load, am, one_user).0);
-        json!({ "all_users": count(false), "one_user": count(true) })
-    });
-    partition["at_once"] = json!({ "am": granted.map(|am| amounts(shown, &am)), "idle": idle, "busy": busy });
+    let is_full = matches!(depth, Depth::Full { .. });
+    ShownQueue {
+        facts,
+        partitions: labels.iter().map(|&label| (label, partition(label))).collect(),
+        bookable: shown.bookable_amounts(queue),
+        settings: is_full.then(|| settings(shown, queue)),
+        new_leaf: is_full.then(|| new_leaf(shown, queue)).flatten().map(Box::new),
+    }
 }
 
-fn settings(shown: &Shown, queue: &Queue) -> Value {
+fn new_leaf(shown: &Shown, parent: &Queue) -> Option<ShownQueue> {
+    let (config, leaf) = shown.config.with_new_leaf(&shown.input.settings, parent)?;
+    Some(shown_queue(&Shown::new(shown.input, &config), &config[leaf], &[""], Depth::Brief))
+}
+
+fn sized_partition(shown: &Shown, sizing: &Sizing, queue: &Queue, label: &str, depth: Depth) -> ShownPartition {
+    let config = shown.config;
+    let nothing = || Some(amounts(shown, &config.cluster.types.zero()));
+    let mut facts = PartitionFacts::of_sizes(config, sizing, queue, label);
+    facts.used = nothing();
+    facts.pending = nothing();
+    facts.reserved = nothing();
+    let mut partition = ShownPartition { facts, user_limits: None, at_once: None };
+    let Some(limits) = Limits::of(config, sizing, queue) else { return partition };
+    partition.facts.am_limit = Some(amounts(shown, &limits.am_limit(label, Load::Idle)));
+    partition.facts.user_am_limit = Some(amounts(shown, &limits.user_am_limit(label, Load::Idle, 1)));
+    partition.facts.user_limit = Some(amounts(shown, &limits.user_most(label, Load::Idle, 1)));
+    partition.facts.am_used = nothing();
+    if let Depth::Full { am } = depth {
+        partition.user_limits = Some(user_limits(shown, limits, label));
+        partition.at_once = Some(at_once(shown, limits, label, am));
+    }
+    partition
+}
+
+fn user_limits(shown: &Shown, limits: Limits, label: &str) -> Vec<UserLimit> {
+    let limit = |users| {
+        let most = |load| amounts(shown, &limits.user_most(label, load, users));
+        UserLimit { users, idle: most(Load::Idle), busy: most(Load::Busy) }
+    };
+    (1..=limits.users_at_least_share(MOST_USERS).unwrap_or(MOST_USERS)).map(limit).collect()
+}
+
+fn at_once(shown: &Shown, limits: Limits, label: &str, am: Option<&Size>) -> AtOnce {
+    let granted = shown.granted(limits, am).ok();
+    let counts = |load| {
+        let count = |one_user| granted.as_ref().map_or(0, |am| limits.at_once(label, load, am, one_user).0);
+        AppCounts { all_users: count(false), one_user: count(true) }
+    };
+    AtOnce { am: granted.as_ref().map(|am| amounts(shown, am)), idle: counts(Load::Idle), busy: counts(Load::Busy) }
+}
+
+fn settings(shown: &Shown, queue: &Queue) -> Vec<Setting> {
     let settings = &shown.input.settings;
     let all = shown.config.settings_of(settings, queue).into_iter().map(|setting| {
-        let (origin, from) = match setting.origin {
-            Origin::Default => ("default", None),
-            Origin::Set(_) => ("set", None),
-            Origin::Wider(_) => ("all-queues", None),
-            Origin::Inherited(ancestor, _) => ("inherited", Some(&shown.config[ancestor].path)),
+        let (origin, inherited_from) = match setting.origin {
+            queues::Origin::Default => (Origin::Default, None),
+            queues::Origin::Set(_) => (Origin::Set, None),
+            queues::Origin::Wider(_) => (Origin::AllQueues, None),
+            queues::Origin::Inherited(ancestor, _) => (Origin::Inherited, Some(shown.config[ancestor].path.clone())),
         };
         let property = setting.origin.property().map(|property| &settings[property]);
-        let source = property.map(|property| settings.sources.place(property.value_span));
-        json!({
-            "name": setting.name,
-            "value": setting.value,
-            "origin": origin,
-            "inherited_from": from,
-            "property": property.map(|property| &property.name),
-            "file": source.map(|(file, _)| file),
-            "line": source.map(|(_, line)| line),
-        })
+        let (file, line) = property.map(|property| settings.sources.place(property.value_span)).unzip();
+        Setting {
+            name: setting.name.into_owned(),
+            value: setting.value,
+            origin,
+            inherited_from,
+            property: property.map(|property| property.name.to_string()),
+            file: file.map(String::from),
+            line,
+        }
     });
     all.collect()
 }
 
-fn amounts(shown: &Shown, amounts: &Resources) -> Value {
-    queues::amounts(shown.config, amounts)
+fn amounts(shown: &Shown, amounts: &Resources) -> Amounts {
+    Amounts::new(shown.config, amounts)
 }

@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use owo_colors::Style;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::cluster::Size;
 use crate::cluster::rest::{ClusterReport, LiveQueue};
 use crate::diagnostic::words::{self, count, decimal};
-use crate::render::{JSON_VERSION, Terminal, json_text, safe, table};
+use crate::render::json::{JSON_VERSION, Object, json_text};
+use crate::render::queues::Amounts;
+use crate::render::{Terminal, safe, table};
 
 fn labels(report: &ClusterReport, only: Option<&str>) -> BTreeSet<String> {
     let is_wanted = |label: &String| only.is_none_or(|only| only == label || only == "default" && label.is_empty());
@@ -110,56 +112,139 @@ fn row(queue: &LiveQueue, label: &str) -> Vec<String> {
     ]
 }
 
-/// Under the keys that `show` has for a file. What the release does not report is left out.
+/// The queues of a running cluster, as its ResourceManager reports them. What the release does not report is left out.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(in crate::render) struct RunningCluster<'a> {
+    /// The version of this format.
+    version: u32,
+    /// The URL, or the directory of saved replies.
+    path: &'a str,
+    /// The release, such as `3.4`, if the replies tell it.
+    hadoop: Option<&'static str>,
+    /// Always true.
+    loaded: bool,
+    /// Always true.
+    live: bool,
+    /// The queues.
+    queues: Vec<RunningQueue<'a>>,
+    /// How many nodes are in each state. Null without a reply about nodes.
+    nodes: Option<BTreeMap<&'a str, usize>>,
+    /// How many applications are in each state. Null without a reply about applications.
+    apps: Option<BTreeMap<&'a str, usize>>,
+}
+
+/// A queue of a running cluster.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct RunningQueue<'a> {
+    /// The queue's full path.
+    path: &'a str,
+    /// Whether it is a leaf.
+    leaf: bool,
+    /// Whether a submission created it.
+    created: bool,
+    /// `RUNNING`, `STOPPED` or `DRAINING`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    state: Option<String>,
+    /// For a leaf: how many applications are activated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    active_apps: Option<i64>,
+    /// For a leaf: how many applications wait to be activated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pending_apps: Option<i64>,
+    /// By label. The default partition is `""`.
+    partitions: Object<RunningPartition>,
+}
+
+/// A queue's part of one partition.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct RunningPartition {
+    /// The guarantee, in percent of the partition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    absolute_capacity: Option<f64>,
+    /// The maximum, in percent of the partition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    absolute_maximum_capacity: Option<f64>,
+    /// What its containers hold, in percent of the partition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    absolute_used_capacity: Option<f64>,
+    /// The guarantee.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    guaranteed: Option<Amounts>,
+    /// The maximum.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    maximum: Option<Amounts>,
+    /// What its containers hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    used: Option<Amounts>,
+    /// What its applications wait for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pending: Option<Amounts>,
+    /// What is reserved for it on nodes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reserved: Option<Amounts>,
+    /// What its AMs hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    am_used: Option<Amounts>,
+    /// The most that its AMs may hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    am_limit: Option<Amounts>,
+}
+
 pub fn json(report: &ClusterReport, only: Option<&str>) -> String {
     let labels = labels(report, only);
-    let amounts = |size: Size| {
-        [("memory".to_owned(), size.memory), ("vcores".to_owned(), size.vcores)]
-            .into_iter()
-            .chain(size.custom)
-            .collect::<Value>()
-    };
-    let partition = |queue: &LiveQueue, label: &str| -> Value {
-        let part = queue.part(label);
-        let shares = [
-            ("absolute_capacity", part.capacity),
-            ("absolute_maximum_capacity", part.maximum_capacity),
-            ("absolute_used_capacity", part.used_capacity),
-        ];
-        let sizes = [
-            ("guaranteed", part.guaranteed),
-            ("maximum", part.maximum),
-            ("used", part.used),
-            ("pending", part.pending),
-            ("reserved", part.reserved),
-            ("am_used", part.am_used),
-            ("am_limit", part.am_limit),
-        ];
-        let shares = shares.into_iter().filter_map(|(key, share)| Some((key, json!((share? * 1e4).round() / 1e4))));
-        shares.chain(sizes.into_iter().filter_map(|(key, size)| Some((key, amounts(size?))))).collect()
-    };
-    let row = |queue: &LiveQueue| {
-        let mut row = json!({ "path": queue.path, "leaf": queue.is_leaf(), "created": queue.is_created() });
-        queue.state().into_iter().for_each(|state| row["state"] = state.into());
-        queue
-            .applications()
-            .into_iter()
-            .for_each(|(active, waiting)| (row["active_apps"], row["pending_apps"]) = (active.into(), waiting.into()));
-        row["partitions"] = queue
-            .labels()
-            .filter(|label| labels.contains(label))
-            .map(|label| (label.clone(), partition(queue, &label)))
-            .collect();
-        row
-    };
-    json_text(&json!({
-        "version": JSON_VERSION,
-        "path": report.name,
-        "hadoop": report.release().map(|named| named.release.name()),
-        "loaded": true,
-        "live": true,
-        "queues": report.queues.iter().map(row).collect::<Value>(),
-        "nodes": report.nodes.as_ref().map(|all| tally(all.iter().map(|it| &it.state))),
-        "apps": report.apps.as_ref().map(|all| tally(all.iter().map(|it| &it.state))),
-    }))
+    json_text(&RunningCluster {
+        version: JSON_VERSION,
+        path: &report.name,
+        hadoop: report.release().map(|named| named.release.name()),
+        loaded: true,
+        live: true,
+        queues: report.queues.iter().map(|queue| running_queue(queue, &labels)).collect(),
+        nodes: report.nodes.as_ref().map(|all| tally(all.iter().map(|it| &it.state))),
+        apps: report.apps.as_ref().map(|all| tally(all.iter().map(|it| &it.state))),
+    })
+}
+
+fn running_queue<'a>(queue: &'a LiveQueue, labels: &BTreeSet<String>) -> RunningQueue<'a> {
+    let (active_apps, pending_apps) = queue.applications().unzip();
+    let mut partitions = Object::new();
+    for label in queue.labels().filter(|label| labels.contains(label)) {
+        partitions.insert(&label, running_partition(queue, &label));
+    }
+    RunningQueue {
+        path: &queue.path,
+        leaf: queue.is_leaf(),
+        created: queue.is_created(),
+        state: queue.state(),
+        active_apps,
+        pending_apps,
+        partitions,
+    }
+}
+
+fn running_partition(queue: &LiveQueue, label: &str) -> RunningPartition {
+    let part = queue.part(label);
+    let rounded = |percent: f64| (percent * 1e4).round() / 1e4;
+    RunningPartition {
+        absolute_capacity: part.capacity.map(rounded),
+        absolute_maximum_capacity: part.maximum_capacity.map(rounded),
+        absolute_used_capacity: part.used_capacity.map(rounded),
+        guaranteed: part.guaranteed.map(amounts),
+        maximum: part.maximum.map(amounts),
+        used: part.used.map(amounts),
+        pending: part.pending.map(amounts),
+        reserved: part.reserved.map(amounts),
+        am_used: part.am_used.map(amounts),
+        am_limit: part.am_limit.map(amounts),
+    }
+}
+
+fn amounts(size: Size) -> Amounts {
+    let mut all = Object::from_iter([("memory", size.memory), ("vcores", size.vcores)]);
+    for (name, amount) in size.custom {
+        all.insert(&name, amount);
+    }
+    Amounts(all)
 }

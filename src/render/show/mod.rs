@@ -2,7 +2,6 @@
 //! `html`, or `sheets` for wikis and spreadsheets; and a `live` cluster.
 
 mod bookable;
-pub(super) mod figures;
 pub mod html;
 pub mod json;
 pub mod live;
@@ -21,6 +20,14 @@ use crate::queues::{Acl, Config, Limits, Queue, Right, Scale, Sizes};
 
 /// Limits are listed for up to this many active users, even where the share would go on falling.
 const MOST_USERS: u32 = 10;
+
+/// An AM asks for more of some resource than a queue grants. Both amounts are in words.
+#[derive(Debug, thiserror::Error)]
+#[error("an AM of {asked} is rejected, since the largest container has {most}")]
+struct AmTooLarge {
+    asked: String,
+    most: String,
+}
 
 /// A configuration that loads.
 pub struct Shown<'a> {
@@ -82,13 +89,13 @@ impl<'a> Shown<'a> {
         largest_node.map_or(queue.largest_container(), |node| queue.largest_container().zip(&node, i64::min))
     }
 
-    /// The container that an AM of this size, or else the smallest, is granted; or why it is rejected.
-    fn granted(&self, limits: Limits, am: Option<&Size>) -> Result<Resources, String> {
+    /// The container that is granted to an AM of this size, or else to the smallest.
+    fn granted(&self, limits: Limits, am: Option<&Size>) -> Result<Resources, AmTooLarge> {
         let (cluster, largest) = (&self.config.cluster, self.largest_container(limits.queue));
         let asked = am.map_or_else(|| cluster.minimum_allocation.clone(), |am| am.resources(&cluster.types));
         cluster.granted(&asked, &largest).map_err(|resource| {
             let [asked, most] = [&asked, &largest].map(|amounts| cluster.types.exact(resource, amounts[resource]));
-            format!("an AM of {asked} is rejected, since the largest container has {most}")
+            AmTooLarge { asked, most }
         })
     }
 

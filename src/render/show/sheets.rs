@@ -1,10 +1,10 @@
 //! The queues as Markdown for a wiki, and as CSV for a spreadsheet.
 
 use super::Shown;
-use super::figures::Figures;
 use crate::diagnostic::words::decimal;
 use crate::hadoop::Resources;
 use crate::queues::{Load, Queue};
+use crate::render::figures::Figures;
 use crate::render::markdown::escape;
 use crate::render::sheet::{self, as_text};
 

@@ -4,11 +4,11 @@ use comfy_table::{CellAlignment, Table, presets};
 use owo_colors::Style;
 use textwrap::core::display_width;
 
-use super::figures::{Figures, percent};
 use super::{Scale, Shown};
 use crate::diagnostic::words::decimal;
 use crate::hadoop::MEMORY;
 use crate::queues::{Amount, Capacity, Queue};
+use crate::render::figures::{Figures, percent};
 use crate::render::{Terminal, safe};
 
 /// The bar's place among the columns after the name.

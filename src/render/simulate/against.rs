@@ -4,6 +4,7 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
 use owo_colors::Style;
+use serde::Serialize;
 
 use super::text::{caveats, groups, heading_line, section};
 use super::waits::Waits;
@@ -12,25 +13,17 @@ use crate::diagnostic::words::count;
 use crate::engine::{App, Stage};
 use crate::render::{Terminal, safe};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
 pub(super) enum Change {
     Gains,
-    Same,
     Loses,
 }
 
-impl Change {
-    pub fn name(self) -> Option<&'static str> {
-        match self {
-            Self::Gains => Some("gains"),
-            Self::Same => None,
-            Self::Loses => Some("loses"),
-        }
-    }
-}
-
-/// By being accepted, then by when it finishes; for one that does not, by the containers it got and when it started.
-pub(super) fn change(before: &Played, after: &Played, app: usize) -> Change {
+/// How an application fares in the second run; `None` if no differently. What counts first is whether it is accepted, and then
+/// when it finishes. If it does not finish, the containers that it got count, and then when it started.
+pub(super) fn change(before: &Played, after: &Played, app: usize) -> Option<Change> {
     let fortune = |played: &Played| {
         let app = &played.engine.apps[app];
         let [finished, started] = [app.master.finished_at, app.master.started_at].map(|at| at.map(Reverse));
@@ -42,15 +35,15 @@ pub(super) fn change(before: &Played, after: &Played, app: usize) -> Change {
         )
     };
     match fortune(after).cmp(&fortune(before)) {
-        Ordering::Greater => Change::Gains,
-        Ordering::Equal => Change::Same,
-        Ordering::Less => Change::Loses,
+        Ordering::Greater => Some(Change::Gains),
+        Ordering::Equal => None,
+        Ordering::Less => Some(Change::Loses),
     }
 }
 
 pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
     let apps = 0..before.engine.apps.len().min(after.engine.apps.len());
-    let with = |wanted| apps.clone().filter(move |&app| change(before, after, app) == wanted);
+    let with = |wanted| apps.clone().filter(move |&app| change(before, after, app) == Some(wanted));
     let (gains, loses) = (with(Change::Gains).count(), with(Change::Loses).count());
     let (release, all) = (before.engine.config().release, count(apps.len(), "application"));
     let title = format!(
@@ -108,7 +101,8 @@ fn by(noun: &str, apps: impl Iterator<Item = (String, usize)>, runs: [&Played; 2
     let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     apps.for_each(|(name, app)| groups.entry(name).or_default().push(app));
     let row = |(name, numbers): (String, Vec<usize>)| {
-        let with = |wanted| numbers.iter().filter(|&&app| change(runs[0], runs[1], app) == wanted).count().to_string();
+        let with =
+            |wanted| numbers.iter().filter(|&&app| change(runs[0], runs[1], app) == Some(wanted)).count().to_string();
         let both = |figure: &dyn Fn(Vec<&App>, u32) -> String| {
             let [old, new] = runs
                 .map(|run| figure(numbers.iter().map(|&app| &run.engine.apps[app]).collect(), run.last.unwrap_or(0)));

@@ -1,85 +1,194 @@
 //! `simulate --format json`: the cluster as a ResourceManager would report it at the end.
 
-use serde::Serialize;
-use serde::ser::{SerializeMap, Serializer};
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer};
 
-use super::{Played, against, trace};
-use crate::engine::{Allocation, Booked, Engine, Stage, TraceEntry, Why};
+use super::against::{self, Change};
+use super::{Played, trace};
+use crate::engine::{self, Booked, Engine, Stage, TraceEntry, Why};
 use crate::explain::Reasons;
 use crate::hadoop::{MEMORY, Resources, VCORES};
 use crate::queues::Queue;
-use crate::render::{JSON_VERSION, json_line, json_text, queues};
+use crate::render::cgroup;
+use crate::render::json::{JSON_VERSION, Object, json_line, json_text};
+use crate::render::queues::{Amounts, PartitionFacts, QueueFacts, in_order};
 
+/// One run, at its end.
 #[derive(Serialize)]
-#[serde(bound = "")]
-struct Document<'a> {
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(rename = "Run"))]
+pub(in crate::render) struct Document<'a> {
+    /// The version of this format.
     version: u32,
+    /// The scenario or the configuration.
     path: &'a str,
+    /// The release, such as `3.4`.
     hadoop: &'static str,
+    /// Always true.
     loaded: bool,
+    /// The last second that was played, if any.
     until: Option<u32>,
+    /// Whether the settings ask for asynchronous scheduling.
     asynchronous: bool,
+    /// How many containers were allocated in all.
     containers_allocated: u64,
-    requests: Vec<Value>,
-    queues: Vec<Value>,
+    /// Each refresh, kill, move and booking.
+    requests: Vec<Request>,
+    /// Depth first, siblings by path.
+    queues: Vec<PlayedQueue>,
+    /// The applications, in the order of their submission.
     apps: Vec<App<'a>>,
+    /// The bookings that were admitted, if any.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    reservations: Vec<Value>,
+    reservations: Vec<Booking<'a>>,
+    /// With `--trace`, or the scenario's `trace: true`: every container that was allocated.
     #[serde(skip_serializing_if = "Option::is_none")]
-    allocations: Option<Vec<Row<'a>>>,
+    allocations: Option<Vec<Allocation<'a>>>,
+    /// With `--against`: the same work on the other configuration.
     #[serde(skip_serializing_if = "Option::is_none")]
     against: Option<Box<Document<'a>>>,
+    /// With `--against`: the applications that fare better or worse there.
     #[serde(skip_serializing_if = "Option::is_none")]
-    changes: Option<Vec<Value>>,
+    changes: Option<Vec<AppChange<'a>>>,
+    /// With `--cgroups`: what `capsched cgroup` says of the containers that ran.
     #[serde(skip_serializing_if = "Option::is_none")]
-    cgroups: Option<Value>,
+    cgroups: Option<cgroup::json::Document>,
 }
 
+/// Something that the scenario asks of the ResourceManager.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Request {
+    /// The second at which it is asked.
+    at: u32,
+    /// What is asked, such as `refresh`.
+    kind: &'static str,
+    /// Whether Hadoop does it.
+    accepted: bool,
+    /// Why it does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
+/// A queue at the end of the run.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct PlayedQueue {
+    #[serde(flatten)]
+    facts: QueueFacts,
+    /// By label. The default partition is `""`.
+    partitions: Object<PartitionFacts>,
+}
+
+/// An application at the end of the run. One that was rejected has no queue and no counts of containers.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct App<'a> {
+    /// Its name.
     name: &'a str,
+    /// Who submitted it.
     user: &'a str,
+    /// Its state, such as `RUNNING` or `REJECTED`.
     state: &'static str,
+    /// The second at which it was submitted.
     submitted_at: u32,
     #[serde(flatten)]
     progress: Option<Progress<'a>>,
+    /// The name of what holds it up, or of why it was rejected.
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'static str>,
+    /// The same in words, or empty.
     diagnostics: String,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Progress<'a> {
+    /// Its queue, as the ResourceManager records it.
     queue: &'a str,
+    /// The second at which its AM started.
     #[serde(skip_serializing_if = "Option::is_none")]
     started_at: Option<u32>,
+    /// The second at which it finished.
     #[serde(skip_serializing_if = "Option::is_none")]
     finished_at: Option<u32>,
+    /// How many containers it has running.
     running: u64,
+    /// How many containers it waits for.
     waiting: u64,
+    /// How many of its containers have completed.
     completed: u64,
+    /// How many of its containers were preempted.
     preempted: u64,
+    /// How many attempts it has had.
     attempts: u32,
+    /// Why Hadoop refused its AM's request for containers.
     #[serde(skip_serializing_if = "Option::is_none")]
     request_refused: Option<String>,
 }
 
-/// There may be millions of these, so they are written without a value being built for each.
-struct Row<'a>(&'a Engine<'a>, &'a Allocation);
+/// A booking in a reservable queue.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Booking<'a> {
+    /// Its name.
+    name: &'a str,
+    /// What it holds over time.
+    holds: Vec<Stretch>,
+    /// The second at which it was dropped, because its queue shrank.
+    dropped_at: Option<u32>,
+}
 
-impl Serialize for Row<'_> {
-    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        let (Self(engine, allocation), mut map) = (self, serializer.serialize_map(None)?);
-        map.serialize_entry("at", &allocation.at)?;
-        map.serialize_entry("app", &engine.apps[allocation.app].submission.name)?;
-        map.serialize_entry("node", engine.node_name(allocation.node))?;
-        for (name, amount) in engine.config().cluster.types.names().iter().zip(allocation.size.iter()) {
-            map.serialize_entry(name, amount)?;
-        }
-        map.serialize_entry("am", &allocation.is_am)?;
-        map.end()
+/// A time during which a booking holds the same amounts.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Stretch {
+    /// The second at which it begins.
+    from: i64,
+    /// The second at which it ends.
+    to: i64,
+    /// In MB.
+    memory: i64,
+    /// Its vcores.
+    vcores: i64,
+}
+
+/// A container that was allocated. Each resource has a key, such as `memory` in MB and `vcores`.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct Allocation<'a> {
+    /// The second at which it was allocated.
+    at: u32,
+    /// The name of its application.
+    app: &'a str,
+    /// The name of its node.
+    node: &'a str,
+    #[serde(flatten)]
+    #[cfg_attr(test, schemars(with = "std::collections::BTreeMap<String, i64>"))]
+    size: NamedSize<'a>,
+    /// Whether it is an AM.
+    am: bool,
+}
+
+/// The same object as [`Amounts`], but borrowed, since there may be millions of allocations.
+struct NamedSize<'a> {
+    names: &'a [String],
+    amounts: &'a Resources,
+}
+
+impl Serialize for NamedSize<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.names.iter().zip(self.amounts.iter()))
     }
+}
+
+/// An application that fares differently on the other configuration.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct AppChange<'a> {
+    /// Its name.
+    app: &'a str,
+    /// How it fares there.
+    change: Change,
 }
 
 /// How every document begins. A [`List`] can follow it.
@@ -102,12 +211,12 @@ impl List {
         format!("{lead}\n    {}", json_line(row))
     }
 
-    pub fn allocation(&mut self, engine: &Engine, allocation: &Allocation) -> String {
-        self.row(&Row(engine, allocation))
+    pub fn allocation(&mut self, engine: &Engine, allocation: &engine::Allocation) -> String {
+        self.row(&allocation_row(engine, allocation))
     }
 
     pub fn decision(&mut self, engine: &Engine, entry: &TraceEntry) -> String {
-        self.row(&trace::json(engine, entry))
+        self.row(&trace::row(engine, entry))
     }
 
     pub fn end(&self) -> String {
@@ -115,24 +224,26 @@ impl List {
     }
 }
 
-pub fn document(played: &Played, other: Option<&Played>, cgroups: Option<Value>) -> String {
-    let changes = other.map(|other| {
-        let change = |app: usize| Some(json!({ "app": played.engine.apps[app].submission.name, "change": against::change(played, other, app).name()? }));
-        (0..played.engine.apps.len().min(other.engine.apps.len())).filter_map(change).collect()
-    });
-    json_text(&Document { against: other.map(|other| Box::new(of_run(other))), changes, cgroups, ..of_run(played) })
+pub fn document(played: &Played, other: Option<&Played>, cgroups: Option<cgroup::json::Document>) -> String {
+    let against = other.map(|other| Box::new(of_run(other)));
+    let changes = other.map(|other| changes(played, other));
+    json_text(&Document { against, changes, cgroups, ..of_run(played) })
+}
+
+fn changes<'a>(played: &'a Played, other: &Played) -> Vec<AppChange<'a>> {
+    let change = |app: usize| {
+        let change = against::change(played, other, app)?;
+        Some(AppChange { app: &played.engine.apps[app].submission.name, change })
+    };
+    (0..played.engine.apps.len().min(other.engine.apps.len())).filter_map(change).collect()
 }
 
 fn of_run<'a>(Played { name, engine, last, .. }: &'a Played<'a>) -> Document<'a> {
-    let requests = engine.requests.iter().map(|request| {
-        let mut row = json!({ "at": request.at, "kind": request.kind, "accepted": request.outcome.is_ok() });
-        request
-            .outcome
-            .as_ref()
-            .err()
-            .into_iter()
-            .for_each(|fault| row["error"] = Reasons(engine).unfulfilled(fault).into());
-        row
+    let requests = engine.requests.iter().map(|request| Request {
+        at: request.at,
+        kind: request.kind,
+        accepted: request.outcome.is_ok(),
+        error: request.outcome.as_ref().err().map(|fault| Reasons(engine).unfulfilled(fault)),
     });
     Document {
         version: JSON_VERSION,
@@ -143,56 +254,76 @@ fn of_run<'a>(Played { name, engine, last, .. }: &'a Played<'a>) -> Document<'a>
         asynchronous: engine.live.tuning.is_asynchronous,
         containers_allocated: engine.containers_allocated,
         requests: requests.collect(),
-        queues: queues::in_order(engine.config()).into_iter().map(|one| queue(engine, one)).collect(),
+        queues: in_order(engine.config()).into_iter().map(|one| queue(engine, one)).collect(),
         apps: (0..engine.apps.len()).map(|number| app(engine, number)).collect(),
         reservations: engine.bookings.iter().map(|(&number, booked)| booking(engine, number, booked)).collect(),
         allocations: engine
             .options
             .keeps_allocations
-            .then(|| engine.allocations.iter().map(|one| Row(engine, one)).collect()),
+            .then(|| engine.allocations.iter().map(|one| allocation_row(engine, one)).collect()),
         against: None,
         changes: None,
         cgroups: None,
     }
 }
 
-fn booking(engine: &Engine, number: usize, booked: &Booked) -> Value {
-    let stretch = |(from, to, size): (i64, i64, &Resources)| json!({ "from": from / 1000, "to": to / 1000, "memory": size[MEMORY], "vcores": size[VCORES] });
-    let holds: Value = booked.holds.stretches().map(stretch).collect();
-    json!({ "name": engine.setup.workload.bookings[number].name, "holds": holds, "dropped_at": booked.dropped_at })
+fn allocation_row<'a>(engine: &'a Engine, allocation: &'a engine::Allocation) -> Allocation<'a> {
+    Allocation {
+        at: allocation.at,
+        app: &engine.apps[allocation.app].submission.name,
+        node: engine.node_name(allocation.node),
+        size: NamedSize { names: engine.config().cluster.types.names(), amounts: &allocation.size },
+        am: allocation.is_am,
+    }
 }
 
-fn queue(engine: &Engine, queue: &Queue) -> Value {
-    let (config, sizing, number) = (engine.config(), &engine.sizing, engine.live.serial(queue.id));
-    let (state, mut row) = (&engine.queues[number], queues::row(config, sizing, queue, true));
-    row["state"] = engine.live.state(queue.id).name().into();
-    if queue.is_leaf() {
-        (row["active_apps"], row["pending_apps"]) = (state.active_apps().into(), state.pending_apps().into());
+fn booking<'a>(engine: &'a Engine, number: usize, booked: &Booked) -> Booking<'a> {
+    let stretch = |(from, to, size): (i64, i64, &Resources)| Stretch {
+        from: from / 1000,
+        to: to / 1000,
+        memory: size[MEMORY],
+        vcores: size[VCORES],
+    };
+    Booking {
+        name: &engine.setup.workload.bookings[number].name,
+        holds: booked.holds.stretches().map(stretch).collect(),
+        dropped_at: booked.dropped_at,
     }
-    queues::add_access(&mut row, engine.setup.users, |right, user, groups| {
-        engine.live.lists(queue, right, user, groups)
-    });
+}
+
+fn queue(engine: &Engine, queue: &Queue) -> PlayedQueue {
+    let config = engine.config();
+    let number = engine.live.serial(queue.id);
+    let state = &engine.queues[number];
+    let mut facts = QueueFacts::new(config, &engine.sizing, queue, true)
+        .with_access(engine.setup.users, &|right, user, groups| engine.live.lists(queue, right, user, groups));
+    facts.state = engine.live.state(queue.id).name();
+    if queue.is_leaf() {
+        facts.active_apps = Some(state.active_apps());
+        facts.pending_apps = Some(state.pending_apps());
+    }
+    let amounts = |amounts: &Resources| Some(Amounts::new(config, amounts));
     let declared = engine.partitions.iter().enumerate().filter(|(_, partition)| partition.is_declared);
     let partitions = declared.map(|(at, partition)| {
-        let (slot, mut all) = (&state.slots[at], queues::shares(sizing, queue, &partition.name));
-        all.extend(queues::sizes(config, sizing, queue, &partition.name));
-        let mut add = |key: &str, size| _ = all.insert(key.to_owned(), queues::amounts(config, &size));
+        let slot = &state.slots[at];
+        let mut facts = PartitionFacts::of_sizes(config, &engine.sizing, queue, &partition.name);
         if queue.is_leaf() {
-            add("am_limit", engine.am_limit(number, at));
-            add("user_am_limit", engine.user_am_limit(number, at, 1.0));
-            add("am_used", slot.am_used.clone());
+            facts.am_limit = amounts(&engine.am_limit(number, at));
+            facts.user_am_limit = amounts(&engine.user_am_limit(number, at, 1.0));
+            facts.am_used = amounts(&slot.am_used);
         }
-        [("used", &slot.used), ("pending", &slot.pending), ("reserved", &slot.reserved)]
-            .into_iter()
-            .for_each(|(key, size)| add(key, size.clone()));
-        (partition.name.as_str(), all)
+        facts.used = amounts(&slot.used);
+        facts.pending = amounts(&slot.pending);
+        facts.reserved = amounts(&slot.reserved);
+        (partition.name.as_str(), facts)
     });
-    row["partitions"] = partitions.collect();
-    row
+    PlayedQueue { facts, partitions: partitions.collect() }
 }
 
 fn app<'a>(engine: &'a Engine, number: usize) -> App<'a> {
-    let (app, reasons, why) = (&engine.apps[number], Reasons(engine), engine.why(number));
+    let app = &engine.apps[number];
+    let reasons = Reasons(engine);
+    let why = engine.why(number);
     let progress = (app.stage != Stage::Rejected).then(|| Progress {
         queue: engine.recorded_queue(number),
         started_at: app.master.started_at,

@@ -1,6 +1,6 @@
 //! `simulate --trace`: every decision, one to a line.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::cluster::time;
 use crate::engine::{Decision, Ending, Engine, TraceEntry};
@@ -13,13 +13,31 @@ pub fn line(engine: &Engine, entry: &TraceEntry) -> String {
         + "\n"
 }
 
-pub(super) fn json(engine: &Engine, entry: &TraceEntry) -> Value {
+/// One decision of the scheduler.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(test, schemars(rename = "Decision"))]
+pub(in crate::render) struct DecisionRow<'a> {
+    /// The second at which it is made.
+    at: u32,
+    /// The name of the application.
+    app: &'a str,
+    /// What happens to it, such as `accepted`, `waits` or `gets`.
+    kind: &'static str,
+    /// The rest of the trace's line.
+    text: String,
+    /// For a wait: the name of the limit that binds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+}
+
+pub(super) fn row<'a>(engine: &'a Engine, entry: &TraceEntry) -> DecisionRow<'a> {
     let (kind, text) = describe(engine, entry);
-    let mut row = json!({ "at": entry.at, "app": engine.apps[entry.app].submission.name, "kind": kind, "text": text });
-    if let Decision::PassedOver(refusal) = &entry.decision {
-        row["reason"] = refusal.name().into();
-    }
-    row
+    let reason = match &entry.decision {
+        Decision::PassedOver(refusal) => Some(refusal.name()),
+        _ => None,
+    };
+    DecisionRow { at: entry.at, app: &engine.apps[entry.app].submission.name, kind, text, reason }
 }
 
 fn describe(engine: &Engine, entry: &TraceEntry) -> (&'static str, String) {

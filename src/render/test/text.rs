@@ -7,7 +7,8 @@ use owo_colors::Style;
 use super::Suite;
 use crate::diagnostic::words::count;
 use crate::input::Coverage;
-use crate::render::{Terminal, left_out, safe};
+use crate::render::coverage::left_out;
+use crate::render::{Terminal, safe};
 
 pub fn suite(suite: &Suite, terminal: Terminal) -> String {
     let (word, style) =

@@ -7,7 +7,8 @@ use std::path::Path;
 pub use delivery::{Delivery, NewFile};
 use serde::Serialize;
 
-use super::{Block, Sides, step_file};
+use super::page::{Block, Sides};
+use super::steps::step_file;
 use crate::cluster::application_id;
 use crate::diagnostic::words::{self, count, shell_word};
 use crate::explain::move_command;
@@ -20,25 +21,32 @@ const USUAL_DIRECTORY: &str = "steps";
 const MOST_MOVES: usize = 20;
 
 #[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum Host {
-    /// Every ResourceManager's.
+    /// The host of every ResourceManager.
     Each,
+    /// The host of the standby ResourceManager.
     Standby,
+    /// The host of the active ResourceManager.
     Active,
-    /// Any with the cluster's client configuration.
+    /// Any host with the cluster's client configuration.
     Any,
 }
 
+/// One thing for the operator to do.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Instruction {
+    /// Where to do it.
     on: Host,
+    /// What to do, in words.
     summary: String,
-    /// `None` where it is the operator's own deploy tool.
+    /// The command. Null where it is the operator's own deploy tool.
     command: Option<String>,
-    /// To be run on every ResourceManager at once if the command fails.
+    /// A command to run on every ResourceManager at once if the first one fails.
     undo: Option<String>,
-    /// The same in words.
+    /// What `undo` does, in words.
     #[serde(skip)]
     if_refused: Option<String>,
 }

@@ -1,0 +1,116 @@
+//! The words of a report, before `text`, `markdown` or `html` lays them out.
+
+use crate::plan::Side;
+
+/// The old side, unless this is a first start, and the new.
+pub type Sides<'a> = (Option<&'a Side<'a>>, &'a Side<'a>);
+
+/// A list of findings shows this many. JSON has them all.
+pub const MOST_FINDINGS: usize = 20;
+
+/// All that is said of one cluster.
+pub struct Page {
+    pub name: String,
+    /// Empty for a line diff, which names the files itself.
+    pub title: String,
+    pub sections: Vec<Section>,
+    pub verdict: String,
+    pub mood: Mood,
+    pub has_changes: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mood {
+    Good,
+    Careful,
+    Bad,
+}
+
+pub struct Section {
+    pub topic: Topic,
+    pub blocks: Vec<Block>,
+}
+
+/// In the order in which they stand on a page.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Edit,
+    /// The changes as the only section of a `diff`, which a terminal shows without a heading.
+    Diff,
+    Changes,
+    NewFindings,
+    Guards,
+    Refresh,
+    Restart,
+    Failover,
+    Impact,
+    Variants,
+    Promises,
+    Steps,
+    Runbook,
+}
+
+pub enum Block {
+    Paragraph(String),
+    /// After its marker, such as "-" or "1.".
+    Item(String, String),
+    /// To be copied, under the last item.
+    Command(String),
+    Tree(Vec<Line>),
+    /// A unified diff, safe to print.
+    Patch(String),
+    /// For a terminal, and as one line.
+    Finding(String, String),
+}
+
+/// Stands for a space at which no line is broken. It is for private use, so no file has a reason to hold it.
+pub const GLUE: &str = "\u{e000}";
+
+/// A line of the tree of changes.
+pub struct Line {
+    /// `+`, `-`, `~`, or a space for what nobody typed.
+    pub mark: char,
+    pub depth: usize,
+    pub text: String,
+    /// It names a queue.
+    pub is_heading: bool,
+}
+
+impl Topic {
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::Edit => "Edit",
+            Self::Diff | Self::Changes => "Changes",
+            Self::NewFindings => "New findings",
+            Self::Guards => "Guards",
+            Self::Refresh => "Refresh",
+            Self::Restart => "Restart",
+            Self::Failover => "Failover",
+            Self::Impact => "Who is affected",
+            Self::Variants => "Variants",
+            Self::Promises => "Promises",
+            Self::Steps => "Steps",
+            Self::Runbook => "Runbook",
+        }
+    }
+}
+
+impl Page {
+    /// A page that is only its verdict, for a cluster that has no new side.
+    pub fn of_verdict(name: &str, verdict: String, mood: Mood) -> Self {
+        Self { name: name.to_owned(), title: name.to_owned(), sections: Vec::new(), verdict, mood, has_changes: true }
+    }
+
+    pub fn heading(&self) -> &str {
+        if self.title.is_empty() { &self.name } else { &self.title }
+    }
+
+    /// Adds to the section on `topic`, which is begun at its place if there is none yet.
+    pub fn add(&mut self, topic: Topic, blocks: Vec<Block>) {
+        let at = self.sections.partition_point(|section| section.topic < topic);
+        match self.sections.get_mut(at).filter(|section| section.topic == topic) {
+            Some(section) => section.blocks.extend(blocks),
+            None => self.sections.insert(at, Section { topic, blocks }),
+        }
+    }
+}
