@@ -93,9 +93,9 @@ impl<'w> Engine<'w> {
             }
         }
         let declared = self.partitions.iter().filter(|partition| partition.is_declared);
-        self.live.labels = Some(declared.map(|partition| partition.name.clone()).collect());
+        self.live.set_labels(declared.map(|partition| partition.name.clone()).collect());
         let applied = self.live.refreshes_applied();
-        let outcome = self.live.refresh(settings, &self.sizing, &uses)?;
+        let outcome = self.live.refresh(settings, &self.sizing.totals(), &uses)?;
         if self.live.refreshes_applied() > applied {
             self.follow_refresh();
         }

@@ -67,7 +67,7 @@ impl Engine<'_> {
             self.end_container(slot, Ending::NodeLost);
         }
         self.live_nodes -= 1;
-        self.live.config.has_lost_nodes = true;
+        self.live.note_lost_node();
         self.node_changed(number);
         self.find_largest_node();
         self.follow_nodes();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Engine;
 use super::state::{AppOrder, Line, QueueState};
 use crate::hadoop::Resources;
-use crate::queues::{Queue, ResourceLimits, Sizing, Totals, Uncreated};
+use crate::queues::{Queue, ResourceLimits, Totals, Uncreated};
 
 impl Engine<'_> {
     fn totals(&self) -> Totals {
@@ -66,7 +66,8 @@ impl Engine<'_> {
     /// A leaf that is read again takes the whole cluster to be within its reach. Before 3.4 it starts what fits there
     /// and then, with its new settings and its old size. Only a refresh that gets through the tree sizes it anew.
     pub(super) fn follow_refresh(&mut self) {
-        let is_partial = std::mem::replace(&mut self.live.config.keeps_sizes, true);
+        let is_partial = self.live.keeps_sizes();
+        self.live.hold_sizes();
         self.follow_tree();
         self.rank_anew();
         self.take_sizes();
@@ -143,13 +144,10 @@ impl Engine<'_> {
     ///
     /// Hadoop: `AbstractParentQueue.updateClusterResource`.
     pub(super) fn resize(&mut self, top: usize) {
-        self.live.config.keeps_sizes = false;
-        if !self.plans.is_empty() {
-            let queues = &self.queues;
-            self.live.size_booked(|leaf| {
-                std::iter::successors(Some(leaf), |&queue| queues[queue].parent).any(|queue| queue == top)
-            });
-        }
+        let queues = &self.queues;
+        self.live.note_sized(|leaf| {
+            std::iter::successors(Some(leaf), |&queue| queues[queue].parent).any(|queue| queue == top)
+        });
         self.take_sizes();
         self.hand_down(top, &self.cluster.clone());
     }
@@ -161,7 +159,7 @@ impl Engine<'_> {
     }
 
     fn take_sizes(&mut self) {
-        self.sizing = Sizing::new(self.config(), &self.totals());
+        self.sizing = self.live.sizing(&self.totals());
         self.cluster = self.sizing.cluster.clone();
         self.reach = ResourceLimits::new(self.config(), &self.sizing);
         for partition in 0..self.partitions.len() {
@@ -207,7 +205,7 @@ impl Engine<'_> {
         let label = &self.partitions[partition].name;
         let size = |&child: &usize| {
             let queue = &config[self.queues[child].id?];
-            let absolute = queue.share(label).and_then(|share| share.claimed().cloned());
+            let absolute = self.live.claimed(queue.id, label).cloned();
             Some((child, absolute, self.sizing.part(queue, label).absolute_capacity))
         };
         let mut children: Vec<_> = self.queues[parent].children.iter().filter_map(size).collect();

@@ -12,7 +12,7 @@ impl Engine<'_> {
         self.nodes.truncate(self.nodes_added);
         self.open.truncate(self.nodes_added);
         // A store takes the same change by another way.
-        self.live.tuning.has_store = false;
+        self.live.ignore_store();
     }
 
     pub fn has_later_events(&self) -> bool {

@@ -83,8 +83,6 @@ impl<'a> Cluster<'a> {
         let apps: Vec<usize> = (0..before.apps.len()).filter(|&app| before.apps[app].stage.is_unfinished()).collect();
         let mut impact =
             Impact { cluster: self.name.to_owned(), at: self.at, applications: apps.len(), ..Impact::default() };
-        // Where the refresh is refused, what matters is where the steps lead.
-        let goal = if verdict.is_accepted() { Some(after.config()) } else { new.config.filter(|_| new.starts) };
         let mut orphans = BTreeMap::<String, Vec<String>>::new();
         for &app in &apps {
             let (affected, leaf) = (affected(&before, app), before.apps[app].queue);
@@ -106,8 +104,12 @@ impl<'a> Cluster<'a> {
             }
         }
         verdict.orphans = orphans.iter().map(|(queue, apps)| findings::orphan(queue, Some(apps), new)).collect();
-        if let Some(goal) = goal {
-            impact.weigh(&before, goal);
+        let totals = before.sizing.totals();
+        if verdict.is_accepted() {
+            impact.weigh(&before, after.config(), || after.live.sizing(&totals));
+        } else if let Some(goal) = new.config.filter(|_| new.starts) {
+            // Where the refresh is refused, what matters is where the steps lead.
+            impact.weigh(&before, goal, || Sizing::new(goal, &totals));
         }
         if let Some(route) = route {
             moves::list(&before, &apps, sides, route);
@@ -145,12 +147,12 @@ pub(super) fn affected(engine: &Engine, app: usize) -> AffectedApp {
 
 impl Impact {
     /// Holds what each queue uses now against its sizes in `goal`.
-    fn weigh(&mut self, engine: &Engine, goal: &Config) {
+    fn weigh(&mut self, engine: &Engine, goal: &Config, size_goal: impl FnOnce() -> Sizing) {
         let (config, calculator) = (engine.config(), engine.config().calculator());
         if goal.cluster.types.names() != config.cluster.types.names() {
             return;
         }
-        let sizing = Sizing::new(goal, &engine.sizing.totals());
+        let sizing = size_goal();
         for (state, (at, partition)) in
             engine.queues.iter().flat_map(|it| std::iter::repeat(it).zip(engine.partitions.iter().enumerate()))
         {

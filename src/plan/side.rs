@@ -7,7 +7,7 @@ use super::diff::{self, Change, Diff, List};
 use crate::cluster::Nodes;
 use crate::diagnostic::{Finding, Source};
 use crate::hadoop::Release;
-use crate::queues::{Availability, Config, Live, Loaded, Queue, RunState, Sizes, Sizing, lineage};
+use crate::queues::{Availability, Config, Live, Loaded, Queue, RunState, Sizes, Sizing, Totals, lineage};
 use crate::settings::Settings;
 
 pub struct Side<'a> {
@@ -62,7 +62,7 @@ impl<'a> Side<'a> {
         'a: 'b,
     {
         let config = Some(&live.config);
-        let sizes = Some(sizes(&live.config, self.nodes));
+        let sizes = Some(Sizes::of_running(live, self.nodes.map(|nodes| nodes.totals(&live.config.cluster.types))));
         let Self { name, release, nodes, users, .. } = *self;
         Side {
             name,
@@ -126,10 +126,10 @@ impl<'a> Side<'a> {
         std::collections::BTreeSet::from_iter(names).into_iter().collect()
     }
 
-    /// A running tree's sizes. Without nodes they are those of a cluster with room to spare.
-    pub(super) fn sizing(&self, config: &Config) -> Sizing {
+    /// The totals that a running tree is sized on. Without nodes they are those of a cluster with room to spare.
+    pub(super) fn sizing(&self, config: &Config) -> Totals {
         let nodes = self.nodes.filter(|nodes| !nodes.groups().is_empty());
-        nodes.map_or_else(|| Sizing::nominal(config), |nodes| Sizing::new(config, &nodes.totals(&config.cluster.types)))
+        nodes.map_or_else(|| Sizing::nominal_totals(config), |nodes| nodes.totals(&config.cluster.types))
     }
 }
 

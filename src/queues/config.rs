@@ -1,4 +1,7 @@
-//! The queue configuration. Nothing here changes once it is loaded, and nothing depends on the nodes.
+//! The queue configuration: settings only, with nothing that depends on the nodes or on what has happened.
+//!
+//! A loaded [`Config`] never changes. A running ResourceManager has a copy of its own, which only `live` can change, and
+//! keeps what it remembers of earlier settings beside that copy.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
@@ -6,7 +9,7 @@ use std::sync::Arc;
 
 use super::lookup::Names;
 use super::placement::Placement;
-use super::{Acl, Capacity, Origin, Part, QueueSettings, Sourced, Template, TemplateKind};
+use super::{Acl, Capacity, Origin, QueueSettings, Sourced, Template, TemplateKind};
 use crate::diagnostic::Span;
 use crate::hadoop::{Calculator, LABEL_INFIX, Profile, Release, ResourceTypes, Resources};
 use crate::settings::PropertyId;
@@ -35,10 +38,6 @@ pub struct Config {
     /// Depth first, siblings in the order listed; created queues come last. A parent is always before its children.
     pub queues: Vec<Queue>,
     pub placement: Placement,
-    /// A refresh has changed the shares, and nothing has had the sizes worked out from them yet.
-    pub keeps_sizes: bool,
-    /// A node has left, so that queues are sized even if none is left.
-    pub has_lost_nodes: bool,
     pub(super) names: Names,
 }
 
@@ -53,8 +52,6 @@ pub struct Cluster {
     pub largest_request: Resources,
     /// False when capacities are vectors.
     pub legacy_mode: bool,
-    /// The mode at the start, which still decides whether shares are worked back from sizes.
-    pub(super) began_in_legacy_mode: bool,
     pub applications: Sourced<i32>,
     pub applications_per_queue: Sourced<i32>,
     pub parallel_apps_per_user: Sourced<i32>,
@@ -115,12 +112,6 @@ pub struct Queue {
     pub is_stranded: bool,
     /// Hadoop has neither it nor its name: a booking's leaf that is over, or the parent of an orphan.
     pub is_removed: bool,
-    /// By label: its part before a refresh, or at its creation. The sizes stay until Hadoop works them out again.
-    pub(super) earlier_parts: Vec<(String, Part)>,
-    /// So do the shares: it was not read when its parent last changed.
-    pub(super) keeps_shares: bool,
-    /// A plan's leaf keeps these figures while the plan follower changes its share, and an orphan for good.
-    pub(super) unsized_yet: Option<Box<Unsized>>,
     /// The `queues` key that lists the children.
     pub listing: Origin,
     pub kind: Sourced<QueueKind>,
@@ -136,14 +127,6 @@ pub struct Queue {
     pub(super) settings: Arc<QueueSettings>,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Unsized {
-    pub guaranteed: Resources,
-    pub maximum: Resources,
-    /// In all, and for each user.
-    pub applications: [i32; 2],
-}
-
 /// What a queue is given in one partition.
 #[derive(Clone, Debug, Default)]
 pub struct Share {
@@ -156,44 +139,22 @@ pub struct Share {
     /// The absolute maximum: the queue's own, or else its parent's when its capacity is absolute.
     pub ceiling: Option<Box<Sourced<Resources>>>,
     pub am_percent: Sourced<f32>,
-    pub(super) grant: Grant,
-    /// The fraction of its plan that the plan follower has given it.
-    pub booked: Option<f32>,
-    /// The part of the partition that its managed parent counted it as then.
-    pub(super) price: f32,
     /// No key names the label here, so from 3.4 it is not sized. A created queue has such a share for each of its
     /// flexible parent's labels, and one that a refresh took a label's keys from may keep one.
     pub(super) is_bare: bool,
-    /// Its part of the parent by the weights before a refresh, which Hadoop keeps until new weights replace it.
-    pub(super) earlier_weight: f32,
-    /// Its part of the partition before a refresh.
-    pub(super) earlier_capacity: Option<f32>,
-}
-
-/// Whether a managed parent has given its leaf the template's capacity. Each form of capacity is lost in other cases.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Grant {
-    #[default]
-    Given,
-    /// None was left for it. A vector counts all the same.
-    Denied,
-    /// A refresh took it back. Absolute resources count all the same.
-    Revoked,
+    /// A copy of `Tree::booked` for `explain`. Nothing is decided by it.
+    pub booked: Option<f32>,
+    /// A copy of `Tree::is_withheld` for `explain`. Nothing is decided by it.
+    pub(super) is_withheld: bool,
 }
 
 impl Share {
-    /// Its managed parent has not given it the template's capacity.
     pub fn is_withheld(&self) -> bool {
-        self.grant != Grant::Given
+        self.is_withheld
     }
 
     pub(super) fn bare(label: &str) -> Self {
         Self { label: label.to_owned(), is_bare: true, ..Self::default() }
-    }
-
-    /// The absolute resources that it claims of its parent.
-    pub fn claimed(&self) -> Option<&Resources> {
-        self.capacity.resources.as_deref().filter(|_| self.grant != Grant::Denied)
     }
 }
 
@@ -201,10 +162,6 @@ impl Queue {
     pub fn share(&self, label: &str) -> Option<&Share> {
         // The C library compares two empty strings very slowly on some processors.
         self.shares.iter().find(|share| if label.is_empty() { share.label.is_empty() } else { share.label == label })
-    }
-
-    pub(super) fn earlier_part(&self, label: &str) -> Option<&Part> {
-        self.earlier_parts.iter().find(|(own, _)| own == label).map(|(_, part)| part)
     }
 
     pub fn largest_container(&self) -> Resources {
@@ -227,8 +184,12 @@ impl Queue {
         self.leaf.is_some()
     }
 
+    pub fn is_managed_parent(&self) -> bool {
+        self.kind.value == QueueKind::Managed
+    }
+
     pub fn creates_queues(&self) -> bool {
-        self.kind.value == QueueKind::Managed || self.flexible.value
+        self.is_managed_parent() || self.flexible.value
     }
 
     /// Applications can run in it, or in the queues that it creates.
@@ -279,6 +240,11 @@ impl Config {
         &self.queues[queue.id.index()..=last.id.index()]
     }
 
+    /// Whether a managed parent has created it. Hadoop calls that an `AutoCreatedLeafQueue`.
+    pub fn is_managed_leaf(&self, queue: &Queue) -> bool {
+        queue.is_created && self.parent(queue).is_some_and(Queue::is_managed_parent)
+    }
+
     /// Every partition in which some queue has a share, the default one first.
     pub fn partitions(&self) -> BTreeSet<&str> {
         let labels = self.queues.iter().flat_map(|queue| &queue.shares).map(|share| share.label.as_str());
@@ -307,6 +273,11 @@ impl Config {
 }
 
 impl Cluster {
+    /// The maximum allocation as the scheduler's file has it.
+    pub(super) fn largest_allocation(&self) -> Resources {
+        self.maximum_allocation.iter().map(|most| most.value).collect()
+    }
+
     /// The size that a request is granted; or the resource, counted or not, of which it asks more than `largest`.
     pub fn granted(&self, request: &Resources, largest: &Resources) -> Result<Resources, usize> {
         let step = &self.minimum_allocation;

@@ -1,6 +1,7 @@
 //! The limits on a leaf's applications, AMs and users. Each formula stands once: here, or in `resource_limits` or `user_limit`.
 
 use super::reader::{At, SettingsReader};
+use super::sizing::{ApplicationLimits, KeptLimits};
 use super::{Config, Leaf, Queue, QueueKind, ResourceLimits, Sizing, State, UserLimit};
 use crate::hadoop::{Resources, java, keys};
 use crate::settings::Settings;
@@ -58,12 +59,13 @@ impl<'a> Limits<'a> {
         let (all, each) = (config.cluster.applications.value, config.cluster.applications_per_queue.value);
         let share = |label: &str| self.sizing.part(queue, label).absolute_capacity;
         let has_nodes = !self.sizing.cluster.is_zero();
-        if let Some(kept) = &queue.unsized_yet {
-            ApplicationLimit::Fixed(kept.applications[0])
+        let kept = self.sizing.kept_limits(queue);
+        if let Some(KeptLimits::Both(kept)) = kept {
+            ApplicationLimit::Fixed(kept.in_all)
         } else if self.leaf.applications.value >= 0 {
             ApplicationLimit::Fixed(self.leaf.applications.value)
         } else if config.profile.limits_applications_by_best_partition() {
-            if self.unsized_per_user().is_some() {
+            if let Some(KeptLimits::PerUser(_)) = kept {
                 return ApplicationLimit::Fixed(if each > 0 { each } else { self.leaf.applications.value });
             }
             let base = if each > 0 { each.min(all) } else { all };
@@ -105,24 +107,16 @@ impl<'a> Limits<'a> {
         }
     }
 
-    /// From 3.4, a leaf that a failed refresh has read keeps its old limit for each user, and has -1 for all of them
-    /// unless the file gives a number.
-    fn unsized_per_user(&self) -> Option<i32> {
-        self.leaf
-            .earlier_per_user
-            .filter(|_| self.config.keeps_sizes && self.config.profile.limits_applications_when_sized())
-    }
-
     /// Hadoop: `AbstractLeafQueue.updateMaxAppsPerUser`.
     pub fn applications_per_user(&self) -> i32 {
         self.per_user_of(self.applications())
     }
 
     fn per_user_of(&self, all: i32) -> i32 {
-        if let Some(earlier) =
-            self.queue.unsized_yet.as_ref().map(|kept| kept.applications[1]).or(self.unsized_per_user())
+        if let Some(KeptLimits::Both(ApplicationLimits { per_user, .. }) | KeptLimits::PerUser(per_user)) =
+            self.sizing.kept_limits(self.queue)
         {
-            return earlier;
+            return per_user;
         }
         let each = self.users_part(all);
         match self.has_no_user_factor() {
@@ -146,14 +140,14 @@ impl<'a> Limits<'a> {
     }
 
     /// The two application limits that a plan gives a new leaf.
-    pub(super) fn of_plan(&self, settings: &Settings) -> [i32; 2] {
+    pub(super) fn of_plan(&self, settings: &Settings) -> ApplicationLimits {
         let own = self.config.parent(self.queue).map(|plan| {
             SettingsReader::new(settings, self.config.profile)
                 .integer(&keys::APPLICATIONS, At::Queue(settings.queue(&plan.path)))
                 .value
         });
         let all = own.filter(|&own| own >= 0).unwrap_or(scaled(PLAN_APPLICATIONS, self.plan_share()));
-        [all, if self.has_no_user_factor() { all } else { self.users_part(all) }]
+        ApplicationLimits { in_all: all, per_user: if self.has_no_user_factor() { all } else { self.users_part(all) } }
     }
 
     /// Whether no submission can succeed, from anyone.
@@ -163,8 +157,7 @@ impl<'a> Limits<'a> {
     }
 
     pub fn enforces_applications(&self) -> bool {
-        let is_managed = self.config.parent(self.queue).is_some_and(|parent| parent.kind.value == QueueKind::Managed);
-        !(is_managed && self.queue.is_created && self.config.profile.exempts_managed_leaves())
+        !(self.config.is_managed_leaf(self.queue) && self.config.profile.exempts_managed_leaves())
     }
 
     pub fn has_no_user_factor(&self) -> bool {

@@ -62,8 +62,6 @@ pub(super) type Allocation = SmallVec<[Sourced<i64>; 2]>;
 #[derive(Clone, Debug)]
 pub struct Leaf {
     pub applications: Sourced<i32>,
-    /// Each user's application limit before the refresh that read it last.
-    pub(super) earlier_per_user: Option<i32>,
     pub user_percent: Sourced<f32>,
     /// The percent that bounds user weights. It differs from `user_percent` only in a plan's default leaf.
     pub(super) weight_bound_percent: Sourced<f32>,

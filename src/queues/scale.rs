@@ -1,6 +1,6 @@
 //! Words for amounts: sizes where the nodes are known, and shares of the partition where they are not.
 
-use super::{Config, Limits, Queue, Sizing, State, Totals};
+use super::{Config, Limits, Queue, Sizing, State, Totals, Tree};
 use crate::diagnostic::words::{self, decimal};
 use crate::hadoop::{MEMORY, Resources, VCORES};
 
@@ -17,6 +17,10 @@ pub struct Sizes<'a> {
 impl<'a> Sizes<'a> {
     pub fn new(config: &'a Config, totals: Option<Totals>) -> Self {
         Self { config, sized: totals.map(|totals| Sizing::new(config, &totals)), nominal: Sizing::nominal(config) }
+    }
+
+    pub fn of_running(tree: &'a Tree, totals: Option<Totals>) -> Self {
+        Self { config: &tree.config, sized: totals.map(|totals| tree.sizing(&totals)), nominal: tree.nominal_sizing() }
     }
 
     pub fn scale(&self, label: &str) -> Scale<'_> {

@@ -122,7 +122,7 @@ impl Engine<'_> {
         let unbooked = (1.0 - shares.iter().map(|(_, share)| share).sum::<f32>()).max(0.0);
         let mut wanted: Vec<(QueueId, f32)> =
             shares.into_iter().filter_map(|(name, share)| Some((self.reachable_leaf(plan, name)?, share))).collect();
-        let held = |engine: &Self, leaf: QueueId| engine.config()[leaf].shares[0].booked.unwrap_or(0.0);
+        let held = |engine: &Self, leaf: QueueId| engine.live.booked(leaf).unwrap_or(0.0);
         let growth = |&(leaf, share): &(QueueId, f32)| share - held(self, leaf);
         wanted.sort_by(|one, other| growth(one).total_cmp(&growth(other)));
         let others = self.config()[plan].children.iter().filter(|&&leaf| Some(leaf) != rest);
@@ -158,7 +158,7 @@ impl Engine<'_> {
 
     fn entitle(&mut self, leaf: QueueId, [share, most]: [f32; 2]) {
         let now = &self.config()[leaf].shares[0];
-        if now.booked != Some(share) || now.maximum.percent != most * 100.0 {
+        if self.live.booked(leaf) != Some(share) || now.maximum.percent != most * 100.0 {
             self.live.entitle(leaf, [share, most], &self.sizing);
             self.follow_shares();
         }
@@ -236,7 +236,8 @@ impl Engine<'_> {
 
     /// What keeps a plan's leaf from its share, which matters only once something else has refused a request.
     pub(in crate::engine) fn test_booking(&self, leaf: usize) -> Result<(), Refusal> {
-        let Some(queue) = self.queues[leaf].id.map(|id| &self.config()[id]).filter(|it| it.shares[0].booked.is_some())
+        let Some(queue) =
+            self.queues[leaf].id.map(|id| &self.config()[id]).filter(|it| self.live.booked(it.id).is_some())
         else {
             return Ok(());
         };

@@ -1,11 +1,13 @@
 //! Creating a leaf, and the parents that it lacks, for a submission.
 
-use super::{Live, RunState, Status, managed};
+use super::Live;
+use super::managed::ManagedLeaf;
+use super::tree::RunState;
 use crate::hadoop::keys;
-use crate::queues::config::Grant;
 use crate::queues::placement::Placed;
 use crate::queues::reader::{At, SettingsReader};
-use crate::queues::{Found, Queue, QueueId, QueueKind, Sizing, Uncreated};
+use crate::queues::sizing::QueueHistory;
+use crate::queues::{Found, Queue, QueueId, Sizing, Uncreated};
 
 impl Live<'_> {
     /// As [`Self::to_create`], for a submission to `name`. `None` where Hadoop does not even try to create a queue.
@@ -29,7 +31,7 @@ impl Live<'_> {
         let found = ancestors.find_map(|(found, at)| Some((found.one()?, &path[at..])));
         let (parent, rest) = found.filter(|_| !path.split('.').any(str::is_empty)).ok_or(Uncreated::NoSuchParent)?;
         let names: Vec<&str> = rest.split('.').collect();
-        if parent.kind.value != QueueKind::Managed || names.len() > 1 {
+        if !parent.is_managed_parent() || names.len() > 1 {
             self.check_flexible(parent, names.len())?;
         }
         let mut queues: Vec<Queue> = Vec::new();
@@ -52,44 +54,40 @@ impl Live<'_> {
     /// Adds what [`Self::to_create`] gave, and returns the leaf.
     pub fn create(&mut self, queues: Vec<Queue>, sizing: &Sizing) -> Result<QueueId, Uncreated> {
         let mut last = Err(Uncreated::NoSuchParent);
-        for mut queue in queues {
-            let config = &self.config;
-            let parent = config.parent(&queue).ok_or(Uncreated::NoSuchParent)?;
-            // Named by a parent's short name, a leaf is not found again. A managed parent then makes a second one.
-            if let Some(twin) = config.at_path(&queue.path).filter(|_| parent.kind.value != QueueKind::Managed) {
-                last = Ok(twin.id);
-                continue;
-            } else if parent.children.len() as i64 >= parent.most_children.value.into() {
-                return Err(Uncreated::TooMany(parent.most_children.value));
-            } else if parent.kind.value == QueueKind::Managed {
-                managed::drop_percentages(config, sizing, &mut queue);
-                if parent.rejects_when_full && managed::is_full(config, sizing, parent, &queue) {
-                    return Err(Uncreated::ParentFull);
-                }
-                managed::entitle(config, sizing, &mut queue, Grant::Denied);
-                managed::fix_figures(config, sizing, &mut queue);
-            } else if !config.takes_weights(parent) {
-                return Err(Uncreated::SiblingsNotWeighted);
-            }
-            let is_stopped = self.state(parent.id) != RunState::Running;
-            let state = if is_stopped {
-                RunState::Stopped
-            } else if queue.state.is_own() {
-                RunState::of(&queue)
-            } else {
-                RunState::Running
-            };
-            let file = self.statuses[parent.id.index()].file;
-            self.statuses.push(Status {
-                serial: self.queues_ever,
-                file,
-                state,
-                is_announced: false,
-                was_reread: false,
-            });
-            self.queues_ever += 1;
-            last = Ok(self.config.attach(queue));
+        for queue in queues {
+            last = Ok(self.create_one(queue, sizing)?);
         }
         last
+    }
+
+    fn create_one(&mut self, queue: Queue, sizing: &Sizing) -> Result<QueueId, Uncreated> {
+        let config = &self.config;
+        let parent = config.parent(&queue).ok_or(Uncreated::NoSuchParent)?;
+        // A leaf that is named after its parent's short name is not found again, so Hadoop comes here a second time. A
+        // flexible parent then returns the leaf that it has, but a managed parent makes another.
+        if let Some(twin) = config.at_path(&queue.path).filter(|_| !parent.is_managed_parent()) {
+            return Ok(twin.id);
+        }
+        if parent.children.len() as i64 >= parent.most_children.value.into() {
+            return Err(Uncreated::TooMany(parent.most_children.value));
+        }
+        let (queue, history) = if parent.is_managed_parent() {
+            let leaf = ManagedLeaf::create(self, sizing, parent, queue)?;
+            (leaf.queue, leaf.history)
+        } else if config.takes_weights(parent) {
+            (queue, QueueHistory::default())
+        } else {
+            return Err(Uncreated::SiblingsNotWeighted);
+        };
+        let of_parent = self.statuses[parent.id.index()];
+        let state = if of_parent.state != RunState::Running {
+            RunState::Stopped
+        } else if queue.state.is_own() {
+            RunState::of(&queue)
+        } else {
+            RunState::Running
+        };
+        let status = self.tree.new_status(of_parent.file, state);
+        Ok(self.tree.attach(queue, status, history))
     }
 }

@@ -4,7 +4,7 @@
 //! now refreshes from those queues to the file on its disk, before it has any node, label or application.
 
 use super::{Live, RunState, Unrefreshed};
-use crate::queues::{Config, Sizing, Store, Totals};
+use crate::queues::{Config, Store, Totals};
 use crate::settings::{Settings, Unreadable};
 
 impl<'s> Live<'s> {
@@ -12,20 +12,19 @@ impl<'s> Live<'s> {
     pub fn standby(settings: &'s Settings, config: Config, store: Store) -> Self {
         let mut standby = Self::new(settings, config);
         // The labels are read from their store only afterwards (`legacy-mode-ends-on-a-cluster-with-labels`).
-        standby.labels = Some(Vec::new());
-        standby.tuning.has_store = false;
+        standby.set_labels(Vec::new());
+        standby.ignore_store();
         standby.validates_hierarchy = store == Store::File;
         standby
     }
 
     pub fn transition_to_active(&mut self, settings: &'s Settings) -> Result<Result<(), Unrefreshed>, Unreadable> {
-        let no_nodes = Sizing::new(&self.config, &Totals::new());
-        self.refresh(settings, &no_nodes, &[])
+        self.refresh(settings, &Totals::new(), &[])
     }
 
     /// The same queues as an earlier file may have had them, before any was stopped.
     pub fn start_every_queue(&mut self) {
-        for status in &mut self.statuses {
+        for status in &mut self.tree.statuses {
             status.state = RunState::Running;
         }
     }

@@ -1,105 +1,69 @@
-//! The queue tree of a running ResourceManager. Submissions grow it (`create`), and a refresh changes it, sometimes
-//! only in part (`refresh` judges the new file, and `merge` applies it). Both have `managed` share out a managed parent.
-//! `booked` is for the leaves of a reservable queue. `failover` is the refresh by which a standby becomes active, and
-//! `recovery` takes the applications back after that or after a restart.
+//! The queues of a running ResourceManager, and everything that changes them.
+//!
+//! A [`Tree`] is what runs now, and a [`Live`] is the only way to change one.
+//!
+//! - `create` adds the queues that a submission needs.
+//! - `refresh` is the course of a `refreshQueues`. It asks `hierarchy` which queues may be deleted, moved or converted,
+//!   and has `merge` apply the new file, sometimes only in part.
+//! - `managed` shares out a managed parent, for both of those.
+//! - `booked` is for the leaves of a reservable queue.
+//! - `failover` is the refresh by which a standby becomes active, and `recovery` takes the applications back after that
+//!   or after a restart.
 
 mod booked;
 mod create;
 mod failover;
+mod hierarchy;
 mod managed;
 mod merge;
 mod recovery;
 mod refresh;
+mod tree;
 mod unrefreshed;
+mod uses;
+
+use std::ops::Deref;
 
 pub use recovery::{Recoverer, Unrecovered};
-pub use refresh::{Occupant, Use};
+pub use tree::{RunState, Tree};
 pub use unrefreshed::Unrefreshed;
+pub use uses::{Occupant, Use};
 
-use super::{Config, Queue, QueueId, State, Tuning};
+use super::{Config, Queue, QueueId, QueueKind};
 use crate::settings::Settings;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RunState {
-    Running,
-    /// Stopped, with applications still in it.
-    Draining,
-    Stopped,
-}
-
-impl RunState {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Running => State::Running.name(),
-            Self::Draining => "DRAINING",
-            Self::Stopped => State::Stopped.name(),
-        }
-    }
-
-    pub fn of(queue: &Queue) -> Self {
-        if queue.state.value == State::Running { Self::Running } else { Self::Stopped }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Live<'s> {
-    /// Its origins need not be in `settings`: see [`Self::file_of`].
-    pub config: Config,
-    pub tuning: Tuning,
-    /// The last file whose queues and mappings were accepted.
-    pub settings: &'s Settings,
+    tree: Tree<'s>,
     /// The node labels that the cluster has, if that is known.
-    pub labels: Option<Vec<String>>,
+    labels: Option<Vec<String>>,
     /// False on a standby with a configuration store, which lets queues go that are not stopped.
     validates_hierarchy: bool,
-    /// One for each of the configuration's queues.
-    statuses: Vec<Status>,
-    queues_ever: usize,
-    /// The reservable queues whose terms have been read, which happens once.
+    /// The reservable queues whose reservation policy has been read, which happens once.
     plans: Vec<String>,
     /// The first file, and each that a refresh has applied, whole or in part.
     files: Vec<&'s Settings>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Status {
-    serial: usize,
-    /// Which of the files the queue was last read from.
-    file: usize,
-    state: RunState,
-    /// The authorizer and lazy preemption hear of a created queue only with the next refresh.
-    is_announced: bool,
-    /// The last refresh came as far as this queue.
-    was_reread: bool,
+/// There is no `DerefMut`, so that nothing outside this folder can change the tree but by a method of [`Live`].
+impl<'s> Deref for Live<'s> {
+    type Target = Tree<'s>;
+
+    fn deref(&self) -> &Tree<'s> {
+        &self.tree
+    }
 }
 
 impl<'s> Live<'s> {
     pub fn new(settings: &'s Settings, config: Config) -> Self {
-        let status = |queue: &Queue| Status {
-            serial: queue.id.index(),
-            file: 0,
-            state: RunState::of(queue),
-            is_announced: true,
-            was_reread: false,
-        };
-        let statuses: Vec<Status> = config.queues.iter().map(status).collect();
         let switch = config.cluster.labels_enabled;
         Self {
             labels: (!switch.value && switch.origin.is_known(settings)).then(Vec::new),
-            tuning: Tuning::read(settings, config.profile),
             validates_hierarchy: true,
-            queues_ever: statuses.len(),
             plans: config.plans().map(|plan| plan.path.clone()).collect(),
-            config,
-            settings,
-            statuses,
             files: vec![settings],
+            tree: Tree::at_start(settings, config),
         }
-    }
-
-    /// A number that stays with a queue through refreshes, unlike its id. They count up from 0, parents first.
-    pub fn serial(&self, queue: QueueId) -> usize {
-        self.statuses[queue.index()].serial
     }
 
     /// Counts those that were applied only in part, too.
@@ -117,22 +81,42 @@ impl<'s> Live<'s> {
         self.files[self.refreshes_applied()]
     }
 
-    pub fn was_reread(&self, queue: QueueId) -> bool {
-        self.statuses[queue.index()].was_reread
+    /// These are all the node labels that the cluster has.
+    pub fn set_labels(&mut self, labels: Vec<String>) {
+        self.labels = Some(labels);
     }
 
-    pub fn is_announced(&self, queue: QueueId) -> bool {
-        self.statuses[queue.index()].is_announced
+    pub fn note_lost_node(&mut self) {
+        self.tree.history.has_lost_nodes = true;
     }
 
-    pub fn state(&self, queue: QueueId) -> RunState {
-        self.statuses[queue.index()].state
+    /// Lets a refresh stand for the same change through a configuration store's REST API.
+    pub fn ignore_store(&mut self) {
+        self.tree.tuning.has_store = false;
+    }
+
+    /// Goes back to the moment in a refresh when the queues have their new settings and their old sizes. Hadoop starts
+    /// applications at that moment. It lasts until [`Self::note_sized`].
+    pub fn hold_sizes(&mut self) {
+        self.tree.history.keeps_sizes = true;
+    }
+
+    /// Hadoop has sized the queues again. `is_reached` says, by serial number, which leaves of a plan it came to.
+    pub fn note_sized(&mut self, is_reached: impl Fn(usize) -> bool) {
+        let Tree { config, history, statuses, .. } = &mut self.tree;
+        history.keeps_sizes = false;
+        for (queue, status) in config.queues.iter().zip(statuses) {
+            if queue.kind.value == QueueKind::Unbooked && is_reached(status.serial) {
+                history.of_mut(queue.id).frozen = None;
+            }
+        }
     }
 
     /// An application is in the queue, so it and its ancestors drain where they would be stopped.
     pub fn occupy(&mut self, queue: QueueId) {
-        for queue in self.config.lineage(&self.config[queue]) {
-            let state = &mut self.statuses[queue.id.index()].state;
+        let Tree { config, statuses, .. } = &mut self.tree;
+        for queue in config.lineage(&config[queue]) {
+            let state = &mut statuses[queue.id.index()].state;
             if *state == RunState::Stopped {
                 *state = RunState::Draining;
             }
@@ -141,15 +125,9 @@ impl<'s> Live<'s> {
 
     /// The queue's last application has left it.
     pub fn emptied(&mut self, queue: QueueId) {
-        let state = &mut self.statuses[queue.index()].state;
+        let state = &mut self.tree.statuses[queue.index()].state;
         if *state == RunState::Draining {
             *state = RunState::Stopped;
         }
-    }
-
-    /// As [`Config::lists`], with the lists that the authorizer has been given.
-    pub fn lists(&self, queue: &Queue, right: super::Right, user: &str, groups: &[String]) -> bool {
-        let mut holders = self.config.acl_holders(queue).filter(|holder| self.is_announced(holder.id));
-        holders.any(|holder| holder.acl(right).value.allows(user, groups))
     }
 }

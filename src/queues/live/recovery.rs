@@ -32,7 +32,7 @@ pub struct Recoverer<'s> {
 
 impl<'s> Recoverer<'s> {
     pub fn new(live: Live<'s>) -> Self {
-        Self { sizing: Sizing::nominal(&live.config), live, started: HashMap::new() }
+        Self { sizing: live.nominal_sizing(), live, started: HashMap::new() }
     }
 
     /// `who.queue` is the stored name. An application has started once its AM has had a container.
@@ -54,7 +54,7 @@ impl<'s> Recoverer<'s> {
         if let Some(Ok(queues)) = self.live.to_create_for(name, placed)
             && let Ok(leaf) = self.live.create(queues, &self.sizing)
         {
-            self.sizing = Sizing::nominal(&self.live.config);
+            self.sizing = self.live.nominal_sizing();
             return Ok(leaf);
         }
         match self.live.config.find_as_hadoop(name) {

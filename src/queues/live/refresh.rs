@@ -1,34 +1,130 @@
-//! `refreshQueues`: Hadoop reads the new file's queues, holds them against the running tree, applies them one by one,
-//! and only then reads the mappings and the other settings. So a refusal in the last steps leaves changes behind.
+//! The course of a `refreshQueues`.
+//!
+//! 1. The new file is loaded as at a start, by `load`.
+//! 2. Its queues are held against the running ones. `hierarchy` decides which may be deleted, moved or converted.
+//! 3. `merge` applies them one by one, from root down.
+//! 4. The mappings are checked against the tree that results.
+//! 5. The heartbeat's limits, the monitors and new reservable queues are read.
+//!
+//! A refusal in the first two steps changes nothing. A later one leaves behind what has been applied so far. From 3.4,
+//! a refusal before the last step is followed by a refresh to the old file, which undoes most of that.
 
-use super::merge::Merge;
-use super::{Live, RunState, Unrefreshed};
-use crate::hadoop::keys;
+use super::unrefreshed::Unrefreshed;
+use super::uses::Uses;
+use super::{Live, merge};
 use crate::queues::load::tuning;
-use crate::queues::reader::{At, Running, SettingsReader};
+use crate::queues::reader::{Running, SettingsReader};
 use crate::queues::tuning::runs_preemption;
-use crate::queues::{Config, Queue, QueueKind, Sizing, load, placement, refusals};
+use crate::queues::{Config, Queue, Sizing, Totals, load, placement, refusals};
 use crate::settings::{Settings, Unreadable};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Occupant {
-    /// `max-parallel-apps` holds it back. It keeps a queue draining, but earns a managed leaf no capacity.
-    pub is_parked: bool,
-    /// Lower is older.
-    pub number: usize,
-}
+/// Hadoop's verdict on a refresh.
+type Verdict = Result<(), Unrefreshed>;
 
-/// What a queue has been used for.
-#[derive(Clone, Default)]
-pub struct Use {
-    /// The least of the applications in or below it.
-    pub oldest: Option<Occupant>,
-    /// The partitions that it has ever asked for or held a container in.
-    pub labels: Vec<String>,
-}
+impl<'s> Live<'s> {
+    /// `totals` are the cluster's nodes. The outer error is no verdict: the file passes one of capsched's limits.
+    ///
+    /// Hadoop: `CapacityScheduler.reinitialize`.
+    pub fn refresh(&mut self, file: &'s Settings, totals: &Totals, uses: Uses) -> Result<Verdict, Unreadable> {
+        if self.tuning.has_store {
+            return Ok(Err(Unrefreshed::Store));
+        }
+        let sizing = self.sizing(totals);
+        let verdict = self.reinitialize_queues(file, &sizing, uses)?;
+        if verdict.is_ok() {
+            return Ok(self.read_last_settings(file));
+        }
+        if self.config.profile.rolls_refresh_back() && file.faults.is_empty() {
+            // If the way back is refused too, what was applied stays. Hadoop reports the first refusal either way.
+            let _ = self.reinitialize_queues(self.settings, &self.sizing(&sizing.totals()), uses)?;
+        }
+        Ok(verdict)
+    }
 
-/// By serial number.
-pub type Uses<'a> = &'a [Use];
+    /// Steps 1 to 4.
+    ///
+    /// Hadoop: `CapacitySchedulerQueueManager.reinitializeQueues`.
+    fn reinitialize_queues(&mut self, file: &'s Settings, sizing: &Sizing, uses: Uses) -> Result<Verdict, Unreadable> {
+        let loaded = load::read(self.reader(file, sizing))?;
+        if let Some(finding) = loaded.refusals.into_iter().next() {
+            return Ok(Err(finding.into()));
+        }
+        let new = loaded.config.ok_or_else(|| Unreadable("the new file has no queues".to_owned()))?;
+        if let Some(fault) = self.hierarchy_faults(&new, file).next() {
+            return Ok(Err(fault));
+        }
+        Ok(self.apply(new, file, sizing, uses))
+    }
+
+    /// Steps 3 and 4, which change the tree whatever their verdict.
+    fn apply(&mut self, mut new: Config, file: &'s Settings, sizing: &Sizing, uses: Uses) -> Verdict {
+        self.files.push(file);
+        // Hadoop reads the first only at the start, and takes the second from the scheduler's file only in a refresh.
+        new.cluster.priority_acls_enabled.value = self.config.cluster.priority_acls_enabled.value;
+        new.cluster.largest_request = new.cluster.largest_allocation();
+        let has_labels = self.check_labels(&new);
+        let incoming =
+            merge::Incoming { config: &new, reader: self.reader(file, sizing), file: self.refreshes_applied() };
+        let (tree, merged) = merge::run(&self.tree, sizing, uses, incoming);
+        let old = std::mem::replace(&mut self.tree, tree).config;
+        let verdict = merged.and(has_labels).and_then(|()| self.check_mappings(file));
+        if verdict.is_err() {
+            self.tree.config.placement = old.placement;
+            self.tree.config.cluster.largest_request = old.cluster.largest_allocation();
+        }
+        verdict
+    }
+
+    /// Legacy mode cannot end while the queues have keys for a label that the cluster lacks.
+    fn check_labels(&self, new: &Config) -> Verdict {
+        let Some(known) = &self.labels else { return Ok(()) };
+        match self.config.labels_leaving_legacy_mode(new).find(|&label| !known.iter().any(|it| it == label)) {
+            Some(label) => Err(Unrefreshed::UnknownLabel(label.to_owned())),
+            None => Ok(()),
+        }
+    }
+
+    /// Step 4. Unlike the file, the tree has the queues that submissions have created.
+    fn check_mappings(&self, file: &Settings) -> Verdict {
+        let mut reader = SettingsReader::new(file, self.config.profile);
+        placement::read(&mut reader);
+        refusals::check_applied(&mut reader, &self.config);
+        self.first_refusal(reader)
+    }
+
+    /// Step 5. A refusal here takes nothing back.
+    fn read_last_settings(&mut self, file: &'s Settings) -> Verdict {
+        let profile = self.config.profile;
+        let mut reader = SettingsReader::new(file, profile);
+        tuning::check_heartbeat(&mut reader);
+        let had_monitor = runs_preemption(&mut SettingsReader::new(self.settings, profile));
+        if profile.refresh_starts_monitors() && !had_monitor && runs_preemption(&mut reader) {
+            tuning::check_preemption(&mut reader);
+        }
+        let is_new = |plan: &&Queue| !self.plans.contains(&plan.path) && self.config.cluster.reservations.value;
+        let mut new_plans = Vec::new();
+        for plan in self.config.plans().filter(is_new) {
+            tuning::check_plan(&mut reader, plan);
+            new_plans.push(plan.path.clone());
+        }
+        self.tree.settings = file;
+        self.tree.tuning = self.tuning.refreshed(file, profile);
+        self.first_refusal(reader)?;
+        self.plans.extend(new_plans);
+        Ok(())
+    }
+
+    /// A reader that knows what a start cannot: the calculator that is in use, and the size of the cluster.
+    fn reader<'n>(&self, file: &'n Settings, sizing: &Sizing) -> SettingsReader<'n> {
+        let mut reader = SettingsReader::new(file, self.config.profile);
+        reader.running = Some(Running { calculator: self.config.calculator(), totals: sizing.totals() });
+        reader
+    }
+
+    fn first_refusal(&self, reader: SettingsReader) -> Verdict {
+        load::refusals_of(reader, Some(&self.config)).into_iter().next().map_or(Ok(()), |finding| Err(finding.into()))
+    }
+}
 
 impl Config {
     /// The labels that both files size, if `next` switches legacy mode off. The cluster must have them.
@@ -36,137 +132,5 @@ impl Config {
         let leaves = self.cluster.legacy_mode && !next.cluster.legacy_mode;
         let labels = next.root().shares.iter().map(|share| share.label.as_str());
         labels.filter(move |label| leaves && !label.is_empty() && self.root().share(label).is_some())
-    }
-}
-
-fn first_refusal(reader: SettingsReader, config: &Config) -> Option<Unrefreshed> {
-    load::refusals_of(reader, Some(config)).into_iter().next().map(|finding| Unrefreshed::File(Box::new(finding)))
-}
-
-impl<'s> Live<'s> {
-    /// The outer error is no verdict: the file passes one of capsched's limits.
-    ///
-    /// Hadoop: `CapacityScheduler.reinitialize`.
-    pub fn refresh(
-        &mut self,
-        settings: &'s Settings,
-        sizing: &Sizing,
-        uses: Uses,
-    ) -> Result<Result<(), Unrefreshed>, Unreadable> {
-        if self.tuning.has_store {
-            return Ok(Err(Unrefreshed::Store));
-        }
-        let outcome = self.apply(settings, sizing, uses)?;
-        if outcome.is_ok() {
-            return Ok(self.finish(settings));
-        }
-        if self.config.profile.rolls_refresh_back() && settings.faults.is_empty() {
-            // If the way back is refused too, what was applied stays.
-            let _ = self.apply(self.settings, &Sizing::new(&self.config, &sizing.totals()), uses)?;
-        }
-        Ok(outcome)
-    }
-
-    /// The settings that are read last. A refusal here takes nothing back.
-    fn finish(&mut self, settings: &'s Settings) -> Result<(), Unrefreshed> {
-        let profile = self.config.profile;
-        let mut reader = SettingsReader::new(settings, profile);
-        tuning::check_heartbeat(&mut reader);
-        let had_monitor = runs_preemption(&mut SettingsReader::new(self.settings, profile));
-        if profile.refresh_starts_monitors() && !had_monitor && runs_preemption(&mut reader) {
-            tuning::check_preemption(&mut reader);
-        }
-        let is_new = |plan: &&Queue| !self.plans.contains(&plan.path) && self.config.cluster.reservations.value;
-        let plans: Vec<&Queue> = self.config.plans().filter(is_new).collect();
-        plans.iter().for_each(|plan| tuning::check_plan(&mut reader, plan));
-        (self.settings, self.tuning) = (settings, self.tuning.refreshed(settings, profile));
-        first_refusal(reader, &self.config).map_or(Ok(()), Err)?;
-        self.plans.extend(plans.into_iter().map(|plan| plan.path.clone()));
-        Ok(())
-    }
-
-    pub(super) fn reader<'n>(&self, settings: &'n Settings, sizing: &Sizing) -> SettingsReader<'n> {
-        let mut reader = SettingsReader::new(settings, self.config.profile);
-        reader.running = Some(Running { calculator: self.config.calculator(), totals: sizing.totals() });
-        reader
-    }
-
-    /// Hadoop: `CapacitySchedulerQueueManager.reinitializeQueues`.
-    fn apply(
-        &mut self,
-        settings: &'s Settings,
-        sizing: &Sizing,
-        uses: Uses,
-    ) -> Result<Result<(), Unrefreshed>, Unreadable> {
-        let profile = self.config.profile;
-        let loaded = load::read(self.reader(settings, sizing))?;
-        let mut new = match (loaded.refusals.into_iter().next(), loaded.config) {
-            (Some(finding), _) => return Ok(Err(Unrefreshed::File(Box::new(finding)))),
-            (None, None) => return Err(Unreadable("the new file has no queues".to_owned())),
-            (None, Some(new)) => new,
-        };
-        if let Some(fault) = self.hierarchy_faults(&new, settings).next() {
-            return Ok(Err(fault));
-        }
-        self.files.push(settings);
-        new.cluster.began_in_legacy_mode = self.config.cluster.began_in_legacy_mode;
-        new.cluster.priority_acls_enabled.value = self.config.cluster.priority_acls_enabled.value;
-        new.cluster.largest_request = new.cluster.maximum_allocation.iter().map(|most| most.value).collect();
-        let (placement, cluster) = (self.config.placement.clone(), self.config.cluster.clone());
-        let lacks = |label: &&str| self.labels.as_ref().is_some_and(|all| !all.iter().any(|it| it == label));
-        let lacking = self.config.labels_leaving_legacy_mode(&new).find(lacks);
-        let lacking = lacking.map(|label| Unrefreshed::UnknownLabel(label.to_owned()));
-        let fault = Merge::run(self, &new, settings, sizing, uses).or(lacking).or_else(|| {
-            let mut reader = SettingsReader::new(settings, profile);
-            placement::read(&mut reader);
-            refusals::check_applied(&mut reader, &self.config);
-            first_refusal(reader, &self.config)
-        });
-        if fault.is_some() {
-            self.config.placement = placement;
-            self.config.cluster.largest_request = cluster.maximum_allocation.iter().map(|most| most.value).collect();
-        }
-        Ok(fault.map_or(Ok(()), Err))
-    }
-
-    /// Every queue that cannot go, move or change its kind. Hadoop stops at the first.
-    ///
-    /// Hadoop: `CapacitySchedulerConfigValidator.validateQueueHierarchy`.
-    pub fn hierarchy_faults(&self, new: &Config, settings: &Settings) -> impl Iterator<Item = Unrefreshed> {
-        // A managed parent refuses to become another kind by itself (`store-makes-a-managed-parent-plain`).
-        let counts = |fault: &Unrefreshed| self.validates_hierarchy || matches!(fault, Unrefreshed::ManagedToOther(_));
-        self.config.queues.iter().filter_map(move |old| self.hierarchy_fault(old, new, settings)).filter(counts)
-    }
-
-    fn hierarchy_fault(&self, old: &Queue, new: &Config, settings: &Settings) -> Option<Unrefreshed> {
-        let (profile, state, queue) = (new.profile, self.state(old.id), || old.path.clone());
-        let is_managed = |queue: &Queue| queue.kind.value == QueueKind::Managed;
-        if old.kind.value == QueueKind::Unbooked
-            || old.is_removed
-            || self.config.parent(old).is_some_and(is_managed) && old.is_created
-            || self.config.is_hidden(old)
-        {
-            return None;
-        }
-        let now = if profile.has_full_paths() { new.at_path(&old.path) } else { new.find_as_hadoop(&old.name).one() };
-        // A queue may go only once it has stopped and drained (`refresh/delete-after-draining-ends`). Some releases also
-        // take the new file's word for it, in capitals only (`refresh/delete-and-stop-in-one-step-lower-case`).
-        let written =
-            SettingsReader::new(settings, profile).text(&keys::STATE, At::Queue(settings.queue(&old.path))).value;
-        let is_stopped = state == RunState::Stopped || written == "STOPPED" && profile.stops_and_deletes_at_once();
-        let Some(now) = now else {
-            return (!is_stopped && !old.is_created).then(|| Unrefreshed::Deleted { queue: queue(), state });
-        };
-        if now.path != old.path {
-            Some(Unrefreshed::Moved { from: queue(), to: now.path.clone() })
-        } else if old.is_leaf() {
-            let is_stopped =
-                is_stopped || profile.converts_leaf_that_loads_stopped() && RunState::of(now) == RunState::Stopped;
-            (!now.is_leaf() && !is_stopped).then(|| Unrefreshed::LeafToParent { queue: queue(), state })
-        } else if is_managed(old) {
-            (!is_managed(now)).then(|| Unrefreshed::ManagedToOther(queue()))
-        } else {
-            is_managed(now).then(|| Unrefreshed::ParentToManaged(queue()))
-        }
     }
 }

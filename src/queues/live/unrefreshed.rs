@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::RunState;
+use super::tree::RunState;
 use crate::diagnostic::Finding;
 use crate::diagnostic::words::{self, count};
 use crate::hadoop::{MEMORY, Resources, VCORES, keys};
@@ -45,6 +45,12 @@ pub enum Unrefreshed {
     },
     /// Legacy mode ends while the queues have keys for this label, which the cluster lacks.
     UnknownLabel(String),
+}
+
+impl From<Finding> for Unrefreshed {
+    fn from(finding: Finding) -> Self {
+        Self::File(Box::new(finding))
+    }
 }
 
 impl Unrefreshed {

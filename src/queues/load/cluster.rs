@@ -45,7 +45,6 @@ pub fn read(reader: &mut SettingsReader) -> Cluster {
         maximum_allocation: resource_types::maximum(reader, &types, View::Scheduler),
         types,
         legacy_mode,
-        began_in_legacy_mode: legacy_mode,
         applications: Sourced::default(),
         applications_per_queue: Sourced::default(),
         parallel_apps_per_user,

@@ -76,8 +76,9 @@ impl Config {
     /// Whether `parent` may have created queues, with weights, that a refresh could not put under its twin in `next`.
     pub fn creates_misfits(&self, parent: &Queue, next: &Self) -> bool {
         let Some(twin) = next.at_path(&parent.path).filter(|twin| !twin.is_leaf()) else { return false };
-        let is_otherwise =
-            |child: &Queue| child.shares.iter().any(|share| share.capacity.percent > 0.0 || share.claimed().is_some());
+        let is_otherwise = |child: &Queue| {
+            child.shares.iter().any(|share| share.capacity.percent > 0.0 || share.capacity.resources.is_some())
+        };
         let has_weight = twin.leaf_template("", keys::CAPACITY.name).is_none_or(|it| it.value.value.ends_with('w'));
         parent.flexible.value
             && self.takes_weights(parent)

@@ -104,8 +104,6 @@ pub(super) fn read(mut reader: SettingsReader) -> Result<Loaded, Unreadable> {
         cluster,
         queues,
         names,
-        keeps_sizes: false,
-        has_lost_nodes: false,
         placement: Placement::default(),
     });
     config.iter().try_for_each(|config| bounds::access(reader.settings, config))?;

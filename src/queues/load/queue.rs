@@ -125,9 +125,6 @@ pub fn read(
         is_created: false,
         is_stranded: false,
         is_removed: false,
-        earlier_parts: Vec::new(),
-        keeps_shares: false,
-        unsized_yet: None,
         needs_node_sizes: false,
         listing: outline.listing,
         kind,
@@ -162,8 +159,6 @@ pub fn like(
         is_absolute: are_absolute(reader, cluster, &shares),
         shares,
         children: Vec::new(),
-        earlier_parts: Vec::new(),
-        unsized_yet: None,
         settings: twin.settings.clone(),
         ..*twin
     }

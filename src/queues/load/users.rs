@@ -25,7 +25,6 @@ pub fn leaf(reader: &mut SettingsReader, path: QueuePath, plan: Option<&Queue>) 
         user_factor: reader.float(&keys::USER_FACTOR, At::Queue(limits)),
         default_priority: reader.integer(&keys::DEFAULT_PRIORITY, at),
         priority_acl,
-        earlier_per_user: None,
         size_based_weight: reader
             .value(&keys::SIZE_BASED_WEIGHT, at)
             .is_some_and(|it| it.text.eq_ignore_ascii_case("true")),

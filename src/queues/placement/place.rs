@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Action, Fallback, Mapping, Subject, place_by_name};
 use crate::hadoop::java;
-use crate::queues::{Config, Queue, QueueKind};
+use crate::queues::{Config, Queue};
 
 #[derive(Clone, Copy)]
 pub struct Applicant<'a> {
@@ -72,8 +72,7 @@ impl Config {
     pub fn lacks_mapping(&self, leaf: &Queue, placed: Option<&Placed>) -> bool {
         let named = placed.and_then(|placed| placed.parent.as_ref());
         let is_named = |parent: &Queue| named.is_some_and(|named| [&parent.name, &parent.path].contains(&named));
-        leaf.is_created
-            && self.parent(leaf).is_some_and(|parent| parent.kind.value == QueueKind::Managed && !is_named(parent))
+        self.is_managed_leaf(leaf) && !self.parent(leaf).is_some_and(is_named)
     }
 
     /// Hadoop: `CSMappingPlacementRule.getPlacementForApp`.

@@ -1,9 +1,9 @@
 //! A queue's maximum against its capacity, and against its parent's maximum.
 
+use super::family::excess;
 use super::in_partition;
 use crate::diagnostic::words::{decimal, percent};
 use crate::diagnostic::{Finding, Refusal};
-use crate::hadoop::Resources;
 use crate::queues::reader::SettingsReader;
 use crate::queues::sizing::{self, Fractions};
 use crate::queues::{Config, Origin, Queue, QueueKind, Share};
@@ -42,22 +42,6 @@ pub fn check_managed(reader: &mut SettingsReader, config: &Config, leaf: &Queue)
             check_resources(reader, config, leaf, share);
         }
     }
-}
-
-/// A resource in which `amount` is more than `bound`, if the calculator takes it to be a larger part of a partition, or
-/// else of the cluster. At the start no node has registered, so the dominant calculator can judge otherwise than on a
-/// refresh.
-pub fn excess(
-    reader: &SettingsReader,
-    config: &Config,
-    partition: Option<&str>,
-    [amount, bound]: [&Resources; 2],
-) -> Option<usize> {
-    let totals = reader.running.iter().flat_map(|running| &running.totals);
-    let counted = totals.filter(|(label, _)| partition.is_none_or(|it| it == *label));
-    let whole = config.cluster.types.sum(counted.map(|(_, total)| total));
-    let is_more = config.calculator().compare(&whole, amount, bound).is_gt();
-    (0..amount.kinds()).find(|&resource| is_more && amount[resource] > bound[resource])
 }
 
 fn check_resources(reader: &mut SettingsReader, config: &Config, queue: &Queue, share: &Share) {

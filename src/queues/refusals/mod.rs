@@ -1,5 +1,6 @@
 //! What Hadoop refuses between queues. Each check looks at the whole tree, and none stops at the first fault.
 
+mod family;
 pub(super) mod hints;
 mod labels;
 mod mappings;

@@ -1,8 +1,9 @@
 //! Where percentages, weights and absolute resources may not meet. Only legacy mode has these rules.
 
+use super::family::{FamilyModes, Modes, shares_of};
 use super::in_partition;
 use crate::diagnostic::{Finding, Refusal, words};
-use crate::hadoop::{Profile, keys};
+use crate::hadoop::keys;
 use crate::queues::load::shares::is_absolute;
 use crate::queues::reader::SettingsReader;
 use crate::queues::{Config, Mode, Queue, QueueKind, Share};
@@ -21,46 +22,6 @@ pub fn check(reader: &mut SettingsReader, config: &Config) {
             check_family(reader, config, parent);
         }
     }
-}
-
-/// Which modes some queues have.
-#[derive(Clone, Copy, Default)]
-pub struct Modes([bool; 3]);
-
-impl Modes {
-    pub fn has(self, mode: Mode) -> bool {
-        self.0[mode as usize]
-    }
-
-    pub fn all(self) -> impl Iterator<Item = Mode> {
-        [Mode::Percentage, Mode::Weight, Mode::Absolute].into_iter().filter(move |&mode| self.has(mode))
-    }
-}
-
-/// The modes of a parent, and those of its children.
-pub fn of_family(config: &Config, parent: &Queue) -> [Modes; 2] {
-    [counted(config.profile, parent, [parent].into_iter()), counted(config.profile, parent, config.children(parent))]
-}
-
-/// The modes that Hadoop counts among `queues`, in the partitions of `parent`.
-pub fn counted<'c>(profile: Profile, parent: &Queue, queues: impl Iterator<Item = &'c Queue>) -> Modes {
-    let [mut percentage, mut weight, mut absolute] = [false; 3];
-    for capacity in shares_of(parent, queues).map(|(_, share)| &share.capacity) {
-        percentage |= capacity.percent > 0.0;
-        weight |= capacity.weight.is_some();
-        // An absolute capacity makes Hadoop forget the percentages before it, so the order of siblings matters.
-        if capacity.resources.is_some() || capacity.in_brackets && profile.brackets_make_sibling_absolute() {
-            (absolute, percentage) = (true, false);
-        }
-    }
-    Modes([percentage, weight, absolute])
-}
-
-fn shares_of<'c>(
-    parent: &Queue,
-    queues: impl Iterator<Item = &'c Queue>,
-) -> impl Iterator<Item = (&'c Queue, &'c Share)> {
-    queues.flat_map(|queue| parent.shares.iter().filter_map(move |share| Some((queue, queue.share(&share.label)?))))
 }
 
 /// Labels each share with its mode, records the refusal, and keeps the sums from adding these shares up.
@@ -87,31 +48,31 @@ fn check_partitions(reader: &mut SettingsReader, config: &Config, queue: &Queue)
 }
 
 fn check_family(reader: &mut SettingsReader, config: &Config, parent: &Queue) {
-    let [own, children] = of_family(config, parent);
+    let modes = FamilyModes::of(config.profile, parent, config.children(parent));
     let mix = |modes: Modes| words::list(modes.all().map(Mode::plural), "and");
     let help = |whose| {
         let switch = keys::LEGACY_MODE.global();
         format!("write {whose} in one form, or set {switch} to false, which allows a mix")
     };
-    if children.all().count() > 1 {
+    if modes.children_are_mixed() {
         let has_vector = shares_of(parent, config.children(parent)).any(|(_, share)| share.capacity.is_vector_only());
         let fault = if has_vector {
             "have capacity vectors, which legacy mode takes for a mix of forms".to_owned()
         } else {
-            format!("mix {}", mix(children))
+            format!("mix {}", mix(modes.children))
         };
         let finding = Finding::refusal(Refusal::MixedModes, format!("the children of {} {fault}", parent.path));
         let set = shares_of(parent, config.children(parent)).filter(|(_, share)| !share.capacity.origin.is_default());
         refuse(reader, finding.help(help("the siblings' capacities")).queue(&parent.path), set);
-    } else if !parent.is_root() && own.all().count() > 1 {
+    } else if modes.own_partitions_are_mixed() {
         let finding =
-            Finding::refusal(Refusal::MixedModes, format!("the partitions of {} mix {}", parent.path, mix(own)));
+            Finding::refusal(Refusal::MixedModes, format!("the partitions of {} mix {}", parent.path, mix(modes.own)));
         refuse(
             reader,
             finding.help(help("its capacities")).queue(&parent.path),
             shares_of(parent, [parent].into_iter()),
         );
-    } else if !parent.is_root() && own.has(Mode::Absolute) != children.has(Mode::Absolute) {
+    } else if modes.levels_differ() {
         refuse_levels(reader, config, parent, config.children(parent).collect());
     }
 }

@@ -3,8 +3,8 @@
 
 use std::borrow::Cow;
 
-use super::modes::{Modes, counted};
-use super::{in_partition, maximums, sums};
+use super::family::{self, FamilyModes, Overclaim, SumFault};
+use super::{in_partition, maximums};
 use crate::diagnostic::{Finding, Refusal, words};
 use crate::hadoop::keys;
 use crate::queues::reader::SettingsReader;
@@ -28,7 +28,7 @@ pub fn check(
             parent.to_mut().shares.push(Share::bare(label));
         }
     }
-    let modes = [&[&*parent], children].map(|queues| counted(config.profile, &parent, queues.iter().copied()));
+    let modes = FamilyModes::of(config.profile, &parent, children.iter().copied());
     let finding = mixed(reader, &parent, children, modes)
         .or_else(|| overclaimed(reader, config, &parent, children))
         .or_else(|| unbacked(reader, &parent, children, modes))?;
@@ -46,10 +46,11 @@ pub fn template_below_capacity(reader: &SettingsReader, sizing: &Sizing, old: &Q
     Some(finding.queue(&new.path))
 }
 
-fn mixed(reader: &SettingsReader, parent: &Queue, children: &[&Queue], [own, theirs]: [Modes; 2]) -> Option<Finding> {
-    if theirs.all().count() < 2 && (parent.is_root() || own.has(Mode::Absolute) == theirs.has(Mode::Absolute)) {
+fn mixed(reader: &SettingsReader, parent: &Queue, children: &[&Queue], modes: FamilyModes) -> Option<Finding> {
+    if !modes.children_are_mixed() && !modes.levels_differ() {
         return None;
     }
+    let FamilyModes { own, children: theirs, .. } = modes;
     let (created, listed): (Vec<&Queue>, Vec<&Queue>) = children.iter().partition(|child| child.is_created);
     let finding = if created.is_empty() {
         let forms = words::list(theirs.all().chain(own.all().filter(|&it| !theirs.has(it))).map(Mode::plural), "and");
@@ -69,12 +70,12 @@ fn mixed(reader: &SettingsReader, parent: &Queue, children: &[&Queue], [own, the
 
 fn overclaimed(reader: &SettingsReader, config: &Config, parent: &Queue, children: &[&Queue]) -> Option<Finding> {
     parent.shares.iter().find_map(|share| {
-        let (own, types) = (share.capacity.resources.as_ref()?, &config.cluster.types);
+        let types = &config.cluster.types;
         let claims = || children.iter().filter_map(|&child| Some((child, child.share(&share.label)?)));
-        let keeps = |(_, claim): &(&Queue, &Share)| claim.is_bare && claim.claimed().is_some();
+        let keeps = |(_, claim): &(&Queue, &Share)| claim.is_bare && claim.capacity.resources.is_some();
         let (holder, _) = [(parent, share)].into_iter().chain(claims()).find(keeps)?;
-        let sum = types.sum(claims().filter_map(|(_, claim)| claim.claimed()));
-        let resource = maximums::excess(reader, config, Some(&share.label), [&sum, own])?;
+        let capacities = claims().map(|(_, claim)| &claim.capacity);
+        let Overclaim { own, sum, resource } = family::overclaim(reader, config, share, capacities)?;
         let [sum, own] = [&sum, own].map(|amounts| types.exact(resource, amounts[resource]));
         let message = format!(
             "{} keeps its old resources{}, so the children of {} add up to {sum}, and it has {own}",
@@ -97,13 +98,12 @@ fn overclaimed(reader: &SettingsReader, config: &Config, parent: &Queue, childre
 }
 
 /// A start passes over the children's capacities in a label that the parent has no key for.
-fn unbacked(reader: &SettingsReader, parent: &Queue, children: &[&Queue], modes: [Modes; 2]) -> Option<Finding> {
+fn unbacked(reader: &SettingsReader, parent: &Queue, children: &[&Queue], modes: FamilyModes) -> Option<Finding> {
     parent.shares.iter().filter(|share| share.is_bare).find_map(|Share { label, .. }| {
         let claims = || children.iter().filter_map(|child| Some((child, &child.share(label)?.capacity)));
-        let rule = match sums::faults(parent, 0.0, sums::of(claims().map(|(_, capacity)| capacity)), modes) {
-            (true, _) => Refusal::CapacitySum,
-            (_, true) => Refusal::ZeroCapacityParent,
-            _ => return None,
+        let rule = match modes.sum_fault(0.0, family::sum(claims().map(|(_, capacity)| capacity)))? {
+            SumFault::NotWhole => Refusal::CapacitySum,
+            SumFault::ZeroParent => Refusal::ZeroCapacityParent,
         };
         let message = format!(
             "{} has no capacity{}, but its children have some; a refresh checks each label that it has had or used",

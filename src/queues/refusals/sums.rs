@@ -2,35 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::modes::{self, Modes};
+use super::family::{self, FamilyModes, Overclaim, SumFault, TOLERANCE};
 use super::{hints, in_partition};
 use crate::diagnostic::words::{self, decimal};
 use crate::diagnostic::{Finding, Refusal, Safety};
 use crate::hadoop::{java, keys};
 use crate::queues::capacity::scale_to_100;
 use crate::queues::reader::SettingsReader;
-use crate::queues::{Capacity, Config, Mode, Origin, Queue, QueueId, QueueKind, Share};
+use crate::queues::{Capacity, Config, Origin, Queue, QueueId, QueueKind, Share};
 
-/// How far the sum of 32-bit fractions may be from 1.
-const TOLERANCE: f32 = 0.0005;
-
-pub fn of<'c>(capacities: impl Iterator<Item = &'c Capacity>) -> f32 {
-    capacities.fold(0.0, |sum, capacity| sum + capacity.fraction())
-}
-
-pub fn is_off(sum: f32) -> bool {
-    (1.0 - sum).abs() > TOLERANCE
-}
-
-/// From 3.4: whether the children's sum is wrong, and whether it is right but the parent has nothing to hand out.
-pub fn faults(parent: &Queue, own: f32, sum: f32, [own_modes, modes]: [Modes; 2]) -> (bool, bool) {
-    let has_percentages = |modes: Modes| !modes.has(Mode::Weight) && !modes.has(Mode::Absolute);
-    let is_strict = has_percentages(own_modes) && !parent.allows_zero_sum;
-    let is_wrong = is_off(sum) && (sum.abs() > TOLERANCE || is_strict && own.abs() > TOLERANCE);
-    (has_percentages(modes) && is_wrong, has_percentages(modes) && !is_off(sum) && is_strict && own == 0.0)
-}
-
-/// Hadoop: `AbstractParentQueue.setChildQueues`.
 pub fn check(reader: &mut SettingsReader, config: &Config) {
     let mut sums = Sums { reader, config, explained: HashSet::new(), hints: 0 };
     for parent in config
@@ -49,7 +29,10 @@ pub fn check(reader: &mut SettingsReader, config: &Config) {
         !(queue.children.is_empty() || queue.kind.value == QueueKind::Plan && config.profile.exempts_plans_from_sums())
     };
     for parent in config.queues.iter().filter(is_checked).filter(|_| config.cluster.legacy_mode) {
-        let modes = config.profile.compares_capacity_modes().then(|| modes::of_family(config, parent));
+        let modes = config
+            .profile
+            .compares_capacity_modes()
+            .then(|| FamilyModes::of(config.profile, parent, config.children(parent)));
         parent.shares.iter().for_each(|share| sums.check(parent, share, modes));
     }
 }
@@ -137,7 +120,7 @@ impl<'a> Sums<'a, '_> {
     }
 
     /// `modes` are the parent's and the children's, on a release that counts them.
-    fn check(&mut self, parent: &'a Queue, share: &'a Share, modes: Option<[Modes; 2]>) {
+    fn check(&mut self, parent: &'a Queue, share: &'a Share, modes: Option<FamilyModes>) {
         let (config, label) = (self.config, share.label.as_str());
         let children: Children =
             config.children(parent).map(|child| (child, child.share(label).map(|share| &share.capacity))).collect();
@@ -146,7 +129,7 @@ impl<'a> Sums<'a, '_> {
             && self.reader.is_sound(parent.listing)
             && !children.iter().any(|(child, _)| self.explained.contains(&(child.id, label)));
         // What can be read of the children may be too much already.
-        let readable = || of(capacities().filter(|capacity| self.reader.is_sound(capacity.origin)));
+        let readable = || family::sum(capacities().filter(|capacity| self.reader.is_sound(capacity.origin)));
         let is_unreadable = |capacity: &Capacity| !self.reader.is_sound(capacity.origin);
         let is_too_much = || {
             readable() > 1.0 + TOLERANCE
@@ -155,28 +138,20 @@ impl<'a> Sums<'a, '_> {
         if !is_sound && !is_too_much() {
             return;
         }
-        let sum = of(capacities());
+        let sum = family::sum(capacities());
         let own = share.capacity.fraction();
-        let ((wrong_sum, zero_parent), absolute) = if let Some(modes) = modes {
-            let absolute = modes.iter().any(|modes| modes.has(Mode::Absolute) && !modes.has(Mode::Weight));
-            (faults(parent, own, sum, modes), absolute)
-        } else {
-            // One absolute child in the default partition switches the sums off in every partition.
-            let has_absolute = || {
-                config
-                    .children(parent)
-                    .any(|child| child.share("").is_some_and(|share| share.capacity.resources.is_some()))
-            };
-            ((is_off(sum) && own > 0.0 && !has_absolute(), own == 0.0 && sum > 0.0), true)
+        let fault = match modes {
+            Some(modes) => modes.sum_fault(own, sum),
+            None => family::sum_fault_without_modes(config, parent, own, sum),
         };
-        if parent.kind.value == QueueKind::Plan && (wrong_sum || zero_parent) {
-            self.refuse_plan(parent, share);
-        } else if wrong_sum {
-            self.refuse_sum(parent, share, &children);
-        } else if zero_parent && !self.explained.contains(&(parent.id, label)) {
-            self.refuse_zero_parent(parent, share, &children);
-        } else if absolute {
-            self.check_resources(parent, share, &children);
+        match fault {
+            Some(_) if parent.kind.value == QueueKind::Plan => self.refuse_plan(parent, share),
+            Some(SumFault::NotWhole) => self.refuse_sum(parent, share, &children),
+            Some(SumFault::ZeroParent) if !self.explained.contains(&(parent.id, label)) => {
+                self.refuse_zero_parent(parent, share, &children);
+            }
+            _ if modes.is_none_or(FamilyModes::adds_up_resources) => self.check_resources(parent, share, &children),
+            _ => {}
         }
     }
 
@@ -343,15 +318,15 @@ impl<'a> Sums<'a, '_> {
 
     fn check_resources(&mut self, parent: &Queue, share: &Share, children: &Children) {
         let (settings, types) = (self.reader.settings, &self.config.cluster.types);
-        let Some(own) = &share.capacity.resources else { return };
+        let capacities = children.iter().filter_map(|&(_, capacity)| capacity);
+        let Some(Overclaim { own, sum, resource }) = family::overclaim(self.reader, self.config, share, capacities)
+        else {
+            return;
+        };
         let absolute = || {
             children
                 .iter()
                 .filter_map(|&(child, capacity)| Some((child, capacity?.origin, capacity?.resources.as_deref()?)))
-        };
-        let sum = types.sum(absolute().map(|(.., resources)| resources));
-        let Some(resource) = super::maximums::excess(self.reader, self.config, Some(&share.label), [&sum, own]) else {
-            return;
         };
         let counted = (0..self.config.calculator().counted(own)).filter(|&other| sum[other] > own[other]);
         let [sum_text, own_text, over] = [&sum, own, &sum.minus(own)].map(|amounts| {

@@ -1,20 +1,20 @@
 //! Sizing by capacity vectors. For each resource, absolute amounts are served first, percentages share what they
 //! leave, and weights share the rest. Within a mode, siblings are served in order until nothing is left.
 
-use super::Part;
+use super::history::{Entitlement, History};
+use super::part::Part;
 use crate::hadoop::{MEMORY, Resources};
-use crate::queues::config::Grant;
 use crate::queues::{Amount, Capacity, Config, Mode, Queue, QueueKind, Vector};
 
 /// Hadoop: `ResourceCalculationDriver.calculateResources`.
-pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part]) {
+pub fn size(config: &Config, history: &History, label: &str, total: &Resources, parts: &mut [Part]) {
     if config.root().share(label).is_some() {
-        (parts[0].guaranteed, parts[0].maximum) = (total.clone(), total.clone());
+        parts[0].take_all(total);
     }
     let is_sized = |queue: &Queue| queue.share(label).is_some_and(|share| !share.is_bare);
     for parent in config.queues.iter().filter(|queue| !queue.children.is_empty()) {
         let above = parts[parent.id.index()].clone();
-        let claims: Vec<Claim> = config.children(parent).filter_map(|child| Claim::of(child, label)).collect();
+        let claims: Vec<Claim> = config.children(parent).filter_map(|child| Claim::of(child, history, label)).collect();
         if is_sized(parent) {
             for resource in 0..total.kinds() {
                 share_out(parent, &above, &claims, resource, total[resource] as f64, parts);
@@ -23,7 +23,7 @@ pub fn size(config: &Config, label: &str, total: &Resources, parts: &mut [Part])
         for child in config.children(parent).filter(|child| is_sized(child)) {
             // The written shares stay after a refresh out of legacy mode, and a plan's while the partition is empty.
             let part = &mut parts[child.id.index()];
-            match config.cluster.began_in_legacy_mode.then(|| Claim::of(child, label)) {
+            match history.began_in_legacy_mode.then(|| Claim::of(child, history, label)) {
                 Some(None) => {}
                 Some(Some(claim)) if !claim.has_amount() => {
                     part.fractions.place_under(Some(&above), part.fractions.capacity)
@@ -47,13 +47,13 @@ struct Claim {
 }
 
 impl Claim {
-    fn of(queue: &Queue, label: &str) -> Option<Self> {
+    fn of(queue: &Queue, history: &History, label: &str) -> Option<Self> {
         let share = queue.share(label)?;
         let plain = |capacity: &Capacity| Vector::percent(capacity.fraction() * 100.0);
         let (least, most) = if queue.kind.value == QueueKind::Plan {
             // A plan has only its plain percentages, whatever vector is written.
             (plain(&share.capacity), Some(plain(&share.maximum)))
-        } else if share.grant == Grant::Revoked {
+        } else if history.of(queue.id).share(label).entitlement == Entitlement::Revoked {
             (Vector::percent(0.0), Some(plain(&share.maximum)))
         } else {
             (share.capacity.vector.clone()?, share.maximum.vector.clone())
@@ -68,11 +68,12 @@ impl Claim {
 
 /// The products keep Hadoop's order of factors, since each is floored and a last bit can cost a megabyte.
 fn share_out(parent: &Queue, above: &Part, claims: &[Claim], resource: usize, total: f64, parts: &mut [Part]) {
-    let (has, may_use) = (above.guaranteed[resource] as f64, above.maximum[resource] as f64);
+    let has = above.guaranteed[resource] as f64;
+    let may_use = above.maximum[resource] as f64;
     let in_mode = |mode| claims.iter().filter(move |claim| claim.least[resource].mode() == mode);
     let asked = in_mode(Mode::Absolute).fold(0i64, |sum, claim| (sum as f64 + claim.least[resource].number()) as i64);
     let weights: f64 = in_mode(Mode::Weight).map(|claim| claim.least[resource].number()).sum();
-    let is_managed = parent.kind.value == QueueKind::Managed;
+    let is_managed = parent.is_managed_parent();
     let shrink = if is_managed || asked == 0 {
         1.0
     } else {
@@ -105,7 +106,8 @@ fn share_out(parent: &Queue, above: &Part, claims: &[Claim], resource: usize, to
                 least if least > left && is_managed => 0.0,
                 least => least.min(left),
             };
-            (part.guaranteed[resource], part.maximum[resource]) = (least as i64, most as i64);
+            part.guaranteed[resource] = least as i64;
+            part.maximum[resource] = most as i64;
             left -= least;
         }
     }

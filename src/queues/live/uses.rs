@@ -1,0 +1,21 @@
+//! What a refresh needs to know of the applications, which the engine keeps.
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Occupant {
+    /// `max-parallel-apps` holds it back. It keeps a queue draining, but earns a managed leaf no capacity.
+    pub is_parked: bool,
+    /// Lower is older.
+    pub number: usize,
+}
+
+/// What a queue has been used for.
+#[derive(Clone, Default)]
+pub struct Use {
+    /// The least of the applications in or below it.
+    pub oldest: Option<Occupant>,
+    /// The partitions that it has ever asked for or held a container in.
+    pub labels: Vec<String>,
+}
+
+/// By serial number.
+pub type Uses<'a> = &'a [Use];
