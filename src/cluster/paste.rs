@@ -2,7 +2,7 @@
 
 use regex_lite::{Captures, Regex};
 
-use super::Size;
+use super::{AppState, Size};
 
 /// A status report, a client's log or a lone message.
 #[derive(Clone, Debug, Default)]
@@ -10,7 +10,7 @@ pub struct Paste {
     pub app: Option<String>,
     pub user: Option<String>,
     pub queue: Option<String>,
-    pub state: Option<String>,
+    pub state: Option<AppState>,
     /// The AM's partition; empty for the default one.
     pub partition: String,
     pub am: Option<Size>,
@@ -20,9 +20,9 @@ pub struct Paste {
 
 #[derive(Clone, Debug)]
 pub enum Clue {
-    /// Under the name of the reason, with the limit where it gives one.
+    /// With the limit where it gives one.
     Rejected {
-        reason: &'static str,
+        reason: RejectionClue,
         limit: Option<i64>,
     },
     /// `is_am` is `None` where the message does not say.
@@ -43,7 +43,7 @@ pub enum Clue {
         total: Size,
         used: f64,
         maximum: f64,
-        remark: Option<&'static str>,
+        remark: Option<SkipClue>,
     },
     /// The scheduler has done its part for the AM.
     Launching,
@@ -52,36 +52,99 @@ pub enum Clue {
     FairScheduler,
 }
 
+/// Why a message says that a submission was rejected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RejectionClue {
+    UnknownQueue,
+    AmbiguousQueue,
+    NotALeaf,
+    QueueStopped,
+    AclDenied,
+    PriorityDenied,
+    MaxApplicationsPerUser,
+    MaxApplications,
+    PlacementRejected,
+    QueueNotCreated,
+    LabelNotAccessible,
+}
+
+impl RejectionClue {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::UnknownQueue => "unknown-queue",
+            Self::AmbiguousQueue => "ambiguous-queue",
+            Self::NotALeaf => "not-a-leaf",
+            Self::QueueStopped => "queue-stopped",
+            Self::AclDenied => "acl-denied",
+            Self::PriorityDenied => "priority-denied",
+            Self::MaxApplicationsPerUser => "max-applications-per-user",
+            Self::MaxApplications => "max-applications",
+            Self::PlacementRejected => "placement-rejected",
+            Self::QueueNotCreated => "queue-not-created",
+            Self::LabelNotAccessible => "label-not-accessible",
+        }
+    }
+}
+
+/// Why a message says that an activated AM was passed over on the last node that it was offered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SkipClue {
+    UserLimit,
+    Locality,
+}
+
+impl SkipClue {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::UserLimit => "user-limit",
+            Self::Locality => "locality",
+        }
+    }
+}
+
+/// The kinds of message that are looked for in a paste.
+enum Message {
+    Rejected(RejectionClue),
+    Waits,
+    TooLarge,
+}
+
 /// Each pattern may name the `user`, the `queue`, a `limit` and a `label`.
-const REJECTIONS: [(&str, &str); 18] = [
-    ("unknown-queue", r"by user (?:: )?(?<user>\S+) to unknown queue ?: (?<queue>\S+)"),
-    ("ambiguous-queue", r"by user (?:: )?(?<user>\S+) to ambiguous queue ?: (?<queue>\S+)"),
-    ("not-a-leaf", r"by user (?:: )?(?<user>\S+) to non-leaf queue ?: (?<queue>\S+)"),
-    ("queue-stopped", r"Queue (?<queue>\S+) is STOPPED"),
-    ("acl-denied", r"User (?<user>\S+) does not have permission to submit \S+ to queue (?<queue>\S+)"),
-    ("acl-denied", r"User (?<user>\S+) cannot submit applications to queue (?<queue>[^\s(]+)"),
-    ("priority-denied", r"User (?<user>\S+) .{0,80}?does not have permission to submit/update \S+ for (?<limit>\d+)"),
-    ("max-applications-per-user", r"Queue (?<queue>\S+) already has (?<limit>\d+) applications from user (?<user>\S+)"),
-    ("max-applications", r"Queue (?<queue>\S+) already has (?<limit>\d+) applications,"),
-    ("max-applications", r"Maximum system application limit reached"),
-    ("placement-rejected", r"rejected by a mapping rule|mapping contains invalid or non-leaf queue"),
-    ("placement-rejected", r"No groups found for user (?<user>\S+)"),
-    ("placement-rejected", r"by user : (?<user>\S+) to specified queue : (?<queue>\S+) is prohibited"),
-    ("queue-not-created", r"submission by user : (?<user>\S+) to queue : (?<queue>\S+) failed"),
-    ("label-not-accessible", r"cluster do not contain ?, label= ?(?<label>[\w-]+)"),
-    ("label-not-accessible", r"node label not enabled but request contains label expression"),
+const REJECTIONS: [(RejectionClue, &str); 18] = [
+    (RejectionClue::UnknownQueue, r"by user (?:: )?(?<user>\S+) to unknown queue ?: (?<queue>\S+)"),
+    (RejectionClue::AmbiguousQueue, r"by user (?:: )?(?<user>\S+) to ambiguous queue ?: (?<queue>\S+)"),
+    (RejectionClue::NotALeaf, r"by user (?:: )?(?<user>\S+) to non-leaf queue ?: (?<queue>\S+)"),
+    (RejectionClue::QueueStopped, r"Queue (?<queue>\S+) is STOPPED"),
+    (RejectionClue::AclDenied, r"User (?<user>\S+) does not have permission to submit \S+ to queue (?<queue>\S+)"),
+    (RejectionClue::AclDenied, r"User (?<user>\S+) cannot submit applications to queue (?<queue>[^\s(]+)"),
     (
-        "label-not-accessible",
+        RejectionClue::PriorityDenied,
+        r"User (?<user>\S+) .{0,80}?does not have permission to submit/update \S+ for (?<limit>\d+)",
+    ),
+    (
+        RejectionClue::MaxApplicationsPerUser,
+        r"Queue (?<queue>\S+) already has (?<limit>\d+) applications from user (?<user>\S+)",
+    ),
+    (RejectionClue::MaxApplications, r"Queue (?<queue>\S+) already has (?<limit>\d+) applications,"),
+    (RejectionClue::MaxApplications, r"Maximum system application limit reached"),
+    (RejectionClue::PlacementRejected, r"rejected by a mapping rule|mapping contains invalid or non-leaf queue"),
+    (RejectionClue::PlacementRejected, r"No groups found for user (?<user>\S+)"),
+    (RejectionClue::PlacementRejected, r"by user : (?<user>\S+) to specified queue : (?<queue>\S+) is prohibited"),
+    (RejectionClue::QueueNotCreated, r"submission by user : (?<user>\S+) to queue : (?<queue>\S+) failed"),
+    (RejectionClue::LabelNotAccessible, r"cluster do not contain ?, label= ?(?<label>[\w-]+)"),
+    (RejectionClue::LabelNotAccessible, r"node label not enabled but request contains label expression"),
+    (
+        RejectionClue::LabelNotAccessible,
         r"queue=(?<queue>\S+) doesn't have permission to access all labels.{0,80}?request=(?<label>[\w-]+)",
     ),
-    ("queue-not-created", r"Auto queue creation.{0,80}?(?:failed|not enabled)"),
+    (RejectionClue::QueueNotCreated, r"Auto queue creation.{0,80}?(?:failed|not enabled)"),
 ];
 
-/// What an activated AM's message can add, under the name of the reason.
-const REMARKS: [(&str, &str); 3] = [
-    ("user-limit", "User capacity has reached its maximum limit"),
-    ("locality", "as its black listed"),
-    ("locality", "request locality is not matching"),
+/// What an activated AM's message can add.
+const REMARKS: [(SkipClue, &str); 3] = [
+    (SkipClue::UserLimit, "User capacity has reached its maximum limit"),
+    (SkipClue::Locality, "as its black listed"),
+    (SkipClue::Locality, "request locality is not matching"),
 ];
 
 fn last<'t>(pattern: &str, text: &'t str) -> Option<Captures<'t>> {
@@ -128,32 +191,37 @@ impl Paste {
             app: last_text(r"(application_\d+_\d+)", &flat),
             user: field("user"),
             queue: field("queue"),
-            state: field("(?:YarnApplication)?State").or_else(|| last_text(r"\(state: ([A-Z_]+)\)", &flat)),
+            state: field("(?:YarnApplication)?State")
+                .or_else(|| last_text(r"\(state: ([A-Z_]+)\)", &flat))
+                .map(AppState::from),
             am,
             ..Self::default()
         };
         let waits = r"Application is (?:added to the scheduler|Activated)|AM container is launched|Scheduler has assigned a container|since it's unmanaged|Initial job has not accepted any resources";
         let sizes = r"Invalid resource request.{0,400}?(?:maximum allowed allocation=|max(?:Memory|VirtualCores)=)|Required \w+ memory.{0,200}?is above the max threshold";
-        let patterns = REJECTIONS.into_iter().chain([("waits", waits), ("sizes", sizes)]);
+        let patterns = REJECTIONS
+            .into_iter()
+            .map(|(reason, pattern)| (Message::Rejected(reason), pattern))
+            .chain([(Message::Waits, waits), (Message::TooLarge, sizes)]);
         let found = patterns.filter_map(|(kind, pattern)| Some((kind, last(pattern, &flat)?)));
         let start = |captures: &Captures| captures.get(0).map_or(0, |whole| whole.start());
         if let Some((kind, captures)) = found.max_by_key(|(_, captures)| start(captures)) {
             let rest = &flat[start(&captures)..];
             paste.clue = match kind {
-                "waits" => paste.wait(rest),
-                "sizes" => too_large(rest),
-                reason => Some(paste.rejected(reason, &captures)),
+                Message::Waits => paste.wait(rest),
+                Message::TooLarge => too_large(rest),
+                Message::Rejected(reason) => Some(paste.rejected(reason, &captures)),
             };
         }
         paste
     }
 
-    fn rejected(&mut self, reason: &'static str, captures: &Captures) -> Clue {
+    fn rejected(&mut self, reason: RejectionClue, captures: &Captures) -> Clue {
         let part = |name| Some(captures.name(name)?.as_str().trim_end_matches(['.', ',', '"', '\'']).to_owned());
         self.user = part("user").or(self.user.take());
         // The queue that a message says is stopped may be an ancestor of the one named.
         let (own, told) = (self.queue.take(), part("queue"));
-        self.queue = if reason == "queue-stopped" { own.or(told) } else { told.or(own) };
+        self.queue = if reason == RejectionClue::QueueStopped { own.or(told) } else { told.or(own) };
         self.partition = part("label").unwrap_or_default();
         Clue::Rejected { reason, limit: part("limit").and_then(|limit| limit.parse().ok()) }
     }

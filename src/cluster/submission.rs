@@ -38,15 +38,36 @@ pub enum Standing {
     HeldByParallelApps,
 }
 
+/// What keeps a found application from being activated: the values of a scenario's `held_by`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum HeldBy {
+    QueueAmLimit,
+    UserAmLimit,
+    ParallelApps,
+}
+
+impl HeldBy {
+    const ALL: [Self; 3] = [Self::QueueAmLimit, Self::UserAmLimit, Self::ParallelApps];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::QueueAmLimit => "queue-am-limit",
+            Self::UserAmLimit => "user-am-limit",
+            Self::ParallelApps => "max-parallel-apps",
+        }
+    }
+}
+
 impl Standing {
     fn read(node: &Node) -> Result<Self, Fault> {
         let Some(held_by) = node.get("held_by") else { return Ok(Self::Activated) };
         let limit = node.optional("limit", |limit| limit.read(str::parse))?.map(Box::new);
-        match held_by.text()? {
-            "queue-am-limit" => Ok(Self::HeldByAmLimit { is_users: false, limit }),
-            "user-am-limit" => Ok(Self::HeldByAmLimit { is_users: true, limit }),
-            "max-parallel-apps" => Ok(Self::HeldByParallelApps),
-            _ => Err(held_by.fault("expected queue-am-limit, user-am-limit or max-parallel-apps")),
+        let name = held_by.text()?;
+        match HeldBy::ALL.into_iter().find(|it| it.name() == name) {
+            Some(HeldBy::QueueAmLimit) => Ok(Self::HeldByAmLimit { is_users: false, limit }),
+            Some(HeldBy::UserAmLimit) => Ok(Self::HeldByAmLimit { is_users: true, limit }),
+            Some(HeldBy::ParallelApps) => Ok(Self::HeldByParallelApps),
+            None => Err(held_by.fault("expected queue-am-limit, user-am-limit or max-parallel-apps")),
         }
     }
 }

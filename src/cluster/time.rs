@@ -2,6 +2,9 @@
 
 use crate::document::{Fault, Node};
 
+/// The longest that a scenario is played.
+pub const MOST_SECONDS: u32 = 31 * 86_400;
+
 const UNITS: [(char, u32); 4] = [('d', 86_400), ('h', 3_600), ('m', 60), ('s', 1)];
 
 /// A text that [`seconds`] cannot read.

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::submission::node_number;
-use super::{Booking, NodeGroup, Nodes, Size, Submission, SubmitFlag, format, time};
+use super::{Booking, MOST_SECONDS, NodeGroup, Nodes, Size, Submission, SubmitFlag, format, time};
 use crate::diagnostic::words::{self, quoted};
 use crate::document::{Fault, Node};
+use crate::queues::State;
 
-pub const MOST_SECONDS: u32 = 31 * 86_400;
 const MOST_NODES: usize = 100_000;
 const MOST_EVENTS: u64 = 500_000;
 const MOST_REFRESHES: usize = 100;
@@ -16,26 +16,48 @@ const MOST_CONTAINERS: u64 = 100_000_000;
 /// How long a scenario without `until` goes on after its last event.
 const TAIL: u32 = 60;
 
-/// Each kind of event, and the other keys that it takes.
-const KINDS: [(&str, &[&str]); 18] = [
-    ("submit", &["repeat", "every"]),
-    ("found", &[]),
-    ("reserve", &[]),
-    ("create_queue", &[]),
-    ("draining", &[]),
-    ("refresh", &[]),
-    ("stop_queue", &[]),
-    ("start_queue", &[]),
-    ("kill", &["by"]),
-    ("move", &["to", "by"]),
-    ("add_nodes", &[]),
-    ("remove_node", &[]),
-    ("unhealthy", &[]),
-    ("relabel", &["label"]),
-    ("resize", &["memory", "vcores", "resources"]),
-    ("release", &["count"]),
-    ("increase", &["count", "memory", "vcores", "resources"]),
-    ("decrease", &["count", "memory", "vcores", "resources"]),
+#[derive(Clone, Copy)]
+enum EventKind {
+    Submit,
+    Found,
+    Reserve,
+    CreateQueue,
+    Draining,
+    Refresh,
+    StopQueue,
+    StartQueue,
+    Kill,
+    Move,
+    AddNodes,
+    RemoveNode,
+    Unhealthy,
+    Relabel,
+    Resize,
+    Release,
+    Increase,
+    Decrease,
+}
+
+/// Each kind of event, its key, and the other keys that it takes.
+const KINDS: [(EventKind, &str, &[&str]); 18] = [
+    (EventKind::Submit, "submit", &["repeat", "every"]),
+    (EventKind::Found, "found", &[]),
+    (EventKind::Reserve, "reserve", &[]),
+    (EventKind::CreateQueue, "create_queue", &[]),
+    (EventKind::Draining, "draining", &[]),
+    (EventKind::Refresh, "refresh", &[]),
+    (EventKind::StopQueue, "stop_queue", &[]),
+    (EventKind::StartQueue, "start_queue", &[]),
+    (EventKind::Kill, "kill", &["by"]),
+    (EventKind::Move, "move", &["to", "by"]),
+    (EventKind::AddNodes, "add_nodes", &[]),
+    (EventKind::RemoveNode, "remove_node", &[]),
+    (EventKind::Unhealthy, "unhealthy", &[]),
+    (EventKind::Relabel, "relabel", &["label"]),
+    (EventKind::Resize, "resize", &["memory", "vcores", "resources"]),
+    (EventKind::Release, "release", &["count"]),
+    (EventKind::Increase, "increase", &["count", "memory", "vcores", "resources"]),
+    (EventKind::Decrease, "decrease", &["count", "memory", "vcores", "resources"]),
 ];
 
 #[derive(Debug, Default)]
@@ -114,7 +136,7 @@ pub enum Order {
 #[derive(Debug)]
 pub enum Refresh {
     File(Node),
-    State { queue: Node, state: &'static str },
+    State { queue: Node, state: State },
 }
 
 impl Refresh {
@@ -122,7 +144,9 @@ impl Refresh {
     pub fn purpose(&self) -> String {
         match self {
             Self::File(name) => format!("with {}", name.text().unwrap_or_default()),
-            Self::State { queue, state } => format!("that sets {} to {state}", queue.text().unwrap_or_default()),
+            Self::State { queue, state } => {
+                format!("that sets {} to {}", queue.text().unwrap_or_default(), state.name())
+            }
         }
     }
 }
@@ -151,7 +175,9 @@ impl Workload {
 /// An event as written, at one of the times at which it is played.
 struct Timed<'a> {
     at: u32,
-    kind: &'static str,
+    kind: EventKind,
+    /// The key of that kind.
+    name: &'static str,
     event: &'a Node,
     value: &'a Node,
     submission: Option<Submission>,
@@ -221,15 +247,15 @@ fn within_limit(node: &Node, second: u64) -> Result<u32, Fault> {
 /// Adds an event once for each time that it is played, and returns how many containers it asks for.
 fn expand<'a>(event: &'a Node, nodes: usize, timed: &mut Vec<Timed<'a>>) -> Result<u64, Fault> {
     event.exactly(&format::EVENT)?;
-    let mut kinds = KINDS.iter().filter_map(|&(kind, keys)| Some((kind, keys, event.get(kind)?)));
-    let all = || KINDS.map(|(kind, _)| kind).join(", ");
-    let (kind, keys, value) =
+    let mut kinds = KINDS.iter().filter_map(|&(kind, name, keys)| Some((kind, name, keys, event.get(name)?)));
+    let all = || KINDS.map(|(_, name, _)| name).join(", ");
+    let (kind, name, keys, value) =
         kinds.next().ok_or_else(|| event.fault(format!("this event does nothing; give it one of {}", all())))?;
     let is_own = |key: &Node| {
-        key.text().is_ok_and(|key| [kind, "at"].contains(&key) || keys.contains(&key) || key.starts_with("note"))
+        key.text().is_ok_and(|key| [name, "at"].contains(&key) || keys.contains(&key) || key.starts_with("note"))
     };
     if let Some((key, _)) = event.entries()?.iter().find(|(key, _)| !is_own(key)) {
-        return Err(key.fault(format!("{} does not go with {kind} in one event", quoted(key.text()?))));
+        return Err(key.fault(format!("{} does not go with {name} in one event", quoted(key.text()?))));
     }
     let at = event.optional("at", Node::seconds)?.unwrap_or(0);
     let either = |key| event.get(key).or(value.get(key));
@@ -244,9 +270,9 @@ fn expand<'a>(event: &'a Node, nodes: usize, timed: &mut Vec<Timed<'a>>) -> Resu
     }
     within_limit(event, u64::from(at) + u64::from(times.saturating_sub(1)) * u64::from(every))?;
     let submission = match kind {
-        "submit" => Some(Submission::read(value, at, nodes)?),
-        "found" if at > 0 => return Err(event.fault("an application is found at the start only; take at out")),
-        "found" => Some(Submission::read_found(value, at, nodes)?),
+        EventKind::Submit => Some(Submission::read(value, at, nodes)?),
+        EventKind::Found if at > 0 => return Err(event.fault("an application is found at the start only; take at out")),
+        EventKind::Found => Some(Submission::read_found(value, at, nodes)?),
         _ => None,
     };
     for turn in 0..times {
@@ -255,7 +281,7 @@ fn expand<'a>(event: &'a Node, nodes: usize, timed: &mut Vec<Timed<'a>>) -> Resu
         if let Some(one) = submission.as_mut().filter(|one| repeat.is_some() && !one.name.is_empty()) {
             one.name = format!("{}-{}", one.name, turn + 1);
         }
-        timed.push(Timed { at, kind, event, value, submission });
+        timed.push(Timed { at, kind, name, event, value, submission });
     }
     let each: u64 =
         submission.iter().flat_map(|submission| submission.asks.iter()).map(|ask| u64::from(ask.count)).sum();
@@ -271,39 +297,39 @@ struct Resolver {
 }
 
 impl Resolver {
-    fn add(&mut self, Timed { at, kind, event, value, submission }: Timed) -> Result<(), Fault> {
-        let needed = |key: &str| event.get(key).ok_or_else(|| event.fault(format!("{kind} needs \"{key}\"")));
+    fn add(&mut self, Timed { at, kind, name, event, value, submission }: Timed) -> Result<(), Fault> {
+        let needed = |key: &str| event.get(key).ok_or_else(|| event.fault(format!("{name} needs \"{key}\"")));
         let by = event.optional("by", Node::string)?;
         let count = event.optional("count", Node::whole)?.unwrap_or(1);
         let size = || needed("memory").and_then(|_| Size::read(event));
         let action = match (submission, kind) {
             (Some(submission), _) => self.submit(submission)?,
-            (_, "reserve") => self.reserve(value, at)?,
-            (_, "draining") => Action::Draining(value.string()?),
-            (_, "create_queue") => Action::CreateQueue(value.string()?),
-            (_, "refresh") => self.refresh(Refresh::File(value.clone())),
-            (_, "stop_queue") => self.refresh(Refresh::State { queue: value.clone(), state: "STOPPED" }),
-            (_, "start_queue") => self.refresh(Refresh::State { queue: value.clone(), state: "RUNNING" }),
-            (_, "kill") => Action::Kill { app: self.app(value)?, by },
-            (_, "move") => Action::Move { app: self.app(value)?, to: needed("to")?.string()?, by },
-            (_, "add_nodes") => {
+            (_, EventKind::Reserve) => self.reserve(value, at)?,
+            (_, EventKind::Draining) => Action::Draining(value.string()?),
+            (_, EventKind::CreateQueue) => Action::CreateQueue(value.string()?),
+            (_, EventKind::Refresh) => self.refresh(Refresh::File(value.clone())),
+            (_, EventKind::StopQueue) => self.refresh(Refresh::State { queue: value.clone(), state: State::Stopped }),
+            (_, EventKind::StartQueue) => self.refresh(Refresh::State { queue: value.clone(), state: State::Running }),
+            (_, EventKind::Kill) => Action::Kill { app: self.app(value)?, by },
+            (_, EventKind::Move) => Action::Move { app: self.app(value)?, to: needed("to")?.string()?, by },
+            (_, EventKind::AddNodes) => {
                 let group = NodeGroup::read(value.exactly(&format::NODES)?)?;
                 self.nodes += group.count as usize;
                 Action::AddNodes(group)
             }
-            (_, "remove_node") => {
+            (_, EventKind::RemoveNode) => {
                 let node = self.node(value)?;
                 self.removed.push(node);
                 Action::RemoveNode(node)
             }
-            (_, "unhealthy") => Action::Unhealthy(self.node(value)?),
-            (_, "relabel") => Action::Relabel {
+            (_, EventKind::Unhealthy) => Action::Unhealthy(self.node(value)?),
+            (_, EventKind::Relabel) => Action::Relabel {
                 node: self.node(value)?,
                 label: event.optional("label", Node::string)?.unwrap_or_default(),
             },
-            (_, "resize") => Action::Resize { node: self.node(value)?, size: size()? },
-            (_, "increase") => Action::Order { app: self.app(value)?, count, order: Order::Increase(size()?) },
-            (_, "decrease") => Action::Order { app: self.app(value)?, count, order: Order::Decrease(size()?) },
+            (_, EventKind::Resize) => Action::Resize { node: self.node(value)?, size: size()? },
+            (_, EventKind::Increase) => Action::Order { app: self.app(value)?, count, order: Order::Increase(size()?) },
+            (_, EventKind::Decrease) => Action::Order { app: self.app(value)?, count, order: Order::Decrease(size()?) },
             _ => Action::Order { app: self.app(value)?, count, order: Order::Release },
         };
         self.workload.events.push(Event { at, action });

@@ -8,16 +8,24 @@ use crate::engine::{Stage, Why};
 
 type Read = fn(&Node) -> Result<Claim, Fault>;
 
-/// Each claim, and whether it can be made of a queue.
-const CLAIMS: [(&str, bool, Read); 8] = [
-    ("lands_in", false, |node| node.string().map(Claim::LandsIn)),
-    ("state", false, |node| one_of(node, &Stage::NAMES).map(Claim::State)),
-    ("reason", false, |node| one_of(node, &Why::NAMES).map(Claim::Reason)),
-    ("starts_within", false, |node| node.seconds().map(Claim::StartsWithin)),
-    ("finishes_within", false, |node| node.seconds().map(Claim::FinishesWithin)),
-    ("preempted_at_most", true, |node| node.whole().map(Claim::PreemptedAtMost)),
-    ("holds_at_least", true, |node| amount(node).map(Claim::HoldsAtLeast)),
-    ("holds_at_most", true, |node| amount(node).map(Claim::HoldsAtMost)),
+/// What a claim can be made of.
+#[derive(PartialEq, Eq)]
+enum About {
+    App,
+    AppOrQueue,
+    /// An application or a queue, at a moment that must be given.
+    Moment,
+}
+
+const CLAIMS: [(&str, About, Read); 8] = [
+    ("lands_in", About::App, |node| node.string().map(Claim::LandsIn)),
+    ("state", About::App, |node| one_of(node, &Stage::NAMES).map(Claim::State)),
+    ("reason", About::App, |node| one_of(node, &Why::NAMES).map(Claim::Reason)),
+    ("starts_within", About::App, |node| node.seconds().map(Claim::StartsWithin)),
+    ("finishes_within", About::App, |node| node.seconds().map(Claim::FinishesWithin)),
+    ("preempted_at_most", About::AppOrQueue, |node| node.whole().map(Claim::PreemptedAtMost)),
+    ("holds_at_least", About::Moment, |node| amount(node).map(Claim::HoldsAtLeast)),
+    ("holds_at_most", About::Moment, |node| amount(node).map(Claim::HoldsAtMost)),
 ];
 
 pub fn read(scenario: &Node, workload: &Workload) -> Result<Vec<Expectation>, Fault> {
@@ -34,12 +42,12 @@ fn read_entry(entry: &Node, workload: &Workload) -> Result<Vec<Expectation>, Fau
         return Err(key.fault(format!("{} has no value", key.text()?)));
     }
     let mut all = Vec::new();
-    for (key, fits_queue, read) in CLAIMS {
+    for (key, about, read) in CLAIMS {
         let Some(value) = entry.get(key) else { continue };
-        if !fits_queue && matches!(subject, Subject::Queue { .. }) {
+        if about == About::App && matches!(subject, Subject::Queue { .. }) {
             return Err(value.fault(format!("{key} is about an application; name one with \"app\"")));
         }
-        if key.starts_with("holds_") && entry.get("at").is_none() {
+        if about == About::Moment && entry.get("at").is_none() {
             return Err(value.fault(format!("{key} is about one moment; give it with \"at\"")));
         }
         let expectation = Expectation {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Explanation, Mark, Remedy, Situation};
-use crate::cluster::{Clue, NodeGroup, Paste, Size};
+use crate::cluster::{AppState, Clue, NodeGroup, Paste, RejectionClue, Size};
 use crate::engine::{Refusal, Why};
 use crate::hadoop::MEMORY;
 use crate::queues::Config;
@@ -119,15 +119,16 @@ pub fn guesses(paste: &Paste, config: &Config, nodes: Option<&[NodeGroup]>, has_
     };
     let path = leaf.map_or("", |leaf| leaf.path.as_str());
     match &paste.clue {
-        Some(Clue::Rejected { reason, limit: Some(limit @ ..=MOST_APPLICATIONS) })
-            if reason.starts_with("max-applications") =>
-        {
-            let holder = |number| json!({ "found": { "name": format!("{OTHERS}-{number}"), "user": if reason.ends_with("user") { user } else { "others" }, "queue": path, "held_by": "queue-am-limit" } });
+        Some(Clue::Rejected {
+            reason: reason @ (RejectionClue::MaxApplications | RejectionClue::MaxApplicationsPerUser),
+            limit: Some(limit @ ..=MOST_APPLICATIONS),
+        }) => {
+            let holder = |number| json!({ "found": { "name": format!("{OTHERS}-{number}"), "user": if *reason == RejectionClue::MaxApplicationsPerUser { user } else { "others" }, "queue": path, "held_by": "queue-am-limit" } });
             on_idle((0..*limit).map(holder).collect(), submit, ", with stand-ins for the queue's other applications")
         }
         Some(Clue::Rejected { .. }) => on_idle(Vec::new(), submit, ""),
         Some(Clue::TooLarge { asked, is_am, .. }) => {
-            let is_am = is_am.unwrap_or(paste.state.as_deref() != Some("RUNNING"));
+            let is_am = is_am.unwrap_or(paste.state != Some(AppState::Running));
             submit[if is_am { "am" } else { "containers" }] = asked.document();
             on_idle(Vec::new(), submit, if is_am { ", taking the request to be the AM's" } else { "" })
         }

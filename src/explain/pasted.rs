@@ -2,7 +2,7 @@
 
 use super::Explanation;
 use super::cited::Citer;
-use crate::cluster::{Clue, Paste, Size};
+use crate::cluster::{AppState, Clue, Paste, RejectionClue, Size, SkipClue};
 use crate::diagnostic::words::{self, decimal};
 use crate::hadoop::keys;
 use crate::queues::Config;
@@ -18,7 +18,7 @@ impl Paste {
     /// The reason that the message names, or that its figures leave no doubt of.
     pub fn reason(&self) -> Option<&'static str> {
         match self.clue.as_ref()? {
-            Clue::Rejected { reason, .. } => Some(reason),
+            Clue::Rejected { reason, .. } => Some(reason.name()),
             Clue::TooLarge { .. } => Some("request-too-large"),
             Clue::AmLimit { is_users, .. } => Some(if *is_users { "user-am-limit" } else { "queue-am-limit" }),
             Clue::NoNodes => Some("no-nodes"),
@@ -26,7 +26,7 @@ impl Paste {
             Clue::Activated { maximum, .. } if *maximum == 0.0 => Some("no-partition-capacity"),
             Clue::Activated { used, .. } if *used >= FULL => Some("partition-full"),
             Clue::Activated { used, maximum, .. } if used + (100.0 - FULL) >= *maximum => Some("queue-maximum"),
-            Clue::Activated { remark, .. } => *remark,
+            Clue::Activated { remark, .. } => remark.map(SkipClue::name),
             Clue::Launching | Clue::NoExecutors | Clue::FairScheduler => None,
         }
     }
@@ -43,7 +43,7 @@ impl Paste {
         let mut working = Vec::new();
         let mut open = Vec::new();
         let summary = match &self.clue {
-            Some(Clue::Rejected { reason, limit }) => format!("{app} is rejected: {}", self.rejection(reason, *limit)),
+            Some(Clue::Rejected { reason, limit }) => format!("{app} is rejected: {}", self.rejection(*reason, *limit)),
             Some(Clue::TooLarge { asked, most, is_am }) => {
                 let [asked, most] = if asked.memory > most.memory {
                     [asked, most].map(|it| format!("{} MB", it.memory))
@@ -118,43 +118,45 @@ impl Paste {
                 format!("{app} runs and waits for executors, and Spark's message does not say why")
             }
             Some(Clue::FairScheduler) => format!("{app} waits in the Fair Scheduler, which capsched does not model"),
-            None if self.state.as_deref() == Some("ACCEPTED") => {
+            None if self.state == Some(AppState::Accepted) => {
                 open.push(format!("From 3.3, {} leaves the diagnostics empty; before 2.8 they always are; and a client may have cut them off.", keys::PARALLEL_APPS.name));
                 format!("{app} waits for its AM, and the text does not say why")
             }
-            None if self.state.as_deref() == Some("RUNNING") => {
+            None if self.state == Some(AppState::Running) => {
                 format!("{app} runs; the text does not say whether it waits for containers")
             }
             None => format!(
                 "{app} does not wait for the scheduler: it is {}, and the text names no rejection",
-                self.state.as_deref().unwrap_or("not ACCEPTED")
+                self.state.as_ref().map_or("not ACCEPTED", AppState::name)
             ),
         };
         (summary, working, open)
     }
 
-    fn rejection(&self, reason: &str, limit: Option<i64>) -> String {
+    fn rejection(&self, reason: RejectionClue, limit: Option<i64>) -> String {
         let queue = self.queue.as_deref().unwrap_or("its queue");
         let user = self.user.as_deref().unwrap_or("its user");
         let most = limit.map_or("its most".to_owned(), |limit| words::count(limit, "application"));
         match reason {
-            "unknown-queue" => format!(
+            RejectionClue::UnknownQueue => format!(
                 "there is no queue {queue}; names are case-sensitive, and before 3.3 only the last part of a path counts"
             ),
-            "ambiguous-queue" => format!("several queues are called {queue}; give the full path"),
-            "not-a-leaf" => format!("{queue} is a parent, and only a leaf takes applications"),
-            "queue-stopped" => format!("{queue} or a queue above it is STOPPED"),
-            "acl-denied" => format!("no ACL of {queue} or above it names {user}"),
-            "priority-denied" => format!("{} does not give {user} this priority", keys::PRIORITY_ACL.name),
-            "max-applications" if limit.is_none() => {
+            RejectionClue::AmbiguousQueue => format!("several queues are called {queue}; give the full path"),
+            RejectionClue::NotALeaf => format!("{queue} is a parent, and only a leaf takes applications"),
+            RejectionClue::QueueStopped => format!("{queue} or a queue above it is STOPPED"),
+            RejectionClue::AclDenied => format!("no ACL of {queue} or above it names {user}"),
+            RejectionClue::PriorityDenied => format!("{} does not give {user} this priority", keys::PRIORITY_ACL.name),
+            RejectionClue::MaxApplications if limit.is_none() => {
                 "the cluster has as many applications as maximum-applications allows".to_owned()
             }
-            "max-applications" => {
+            RejectionClue::MaxApplications => {
                 format!("{queue} has {most}, which is its limit; a queue without capacity takes none")
             }
-            "max-applications-per-user" => format!("{queue} has {most} of {user}, which is the limit for one user"),
-            "placement-rejected" => "the mappings reject it, or need groups that its user lacks".to_owned(),
-            "queue-not-created" => format!("{queue} cannot be created"),
+            RejectionClue::MaxApplicationsPerUser => {
+                format!("{queue} has {most} of {user}, which is the limit for one user")
+            }
+            RejectionClue::PlacementRejected => "the mappings reject it, or need groups that its user lacks".to_owned(),
+            RejectionClue::QueueNotCreated => format!("{queue} cannot be created"),
             _ if self.partition.is_empty() => {
                 format!("it asks for a label, but {} is false", keys::LABELS_ENABLED.name)
             }
@@ -172,10 +174,10 @@ impl Paste {
         };
         let state = match &self.clue {
             Some(Clue::Rejected { .. }) => "REJECTED",
-            Some(Clue::TooLarge { .. }) if self.state.as_deref() != Some("RUNNING") => "REJECTED",
+            Some(Clue::TooLarge { .. }) if self.state != Some(AppState::Running) => "REJECTED",
             Some(Clue::NoExecutors) => "RUNNING",
             Some(_) if self.state.is_none() => "ACCEPTED",
-            _ => self.state.as_deref().unwrap_or("UNKNOWN"),
+            _ => self.state.as_ref().map_or("UNKNOWN", AppState::name),
         };
         Explanation {
             app: self.app.clone().unwrap_or_default(),

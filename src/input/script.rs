@@ -93,7 +93,7 @@ impl ClusterSource<'_> {
                         Err(_) if file.is_some() && name.starts_with("root.") => name,
                         Err(why) => return Err(self.located(queue.fault(why))),
                     };
-                    states.push((keys::STATE.on(path, ""), (*state).to_owned()));
+                    states.push((keys::STATE.on(path, ""), state.name().to_owned()));
                 }
             }
             let (config, path) =

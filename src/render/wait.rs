@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::json::{JSON_VERSION, json_text};
 use super::{Terminal, safe};
+use crate::cluster::ReportedQueueState;
 use crate::cluster::rest::{ClusterReport, Draining};
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::plan::diff::{Change, ChangeKind};
-use crate::queues::RunState;
 
 pub struct Progress {
     path: String,
@@ -92,18 +92,19 @@ impl Remaining {
             (_, true) => count(applications, "application"),
             (_, false) => format!("{}: {names}", count(applications, "application")),
         };
-        let advice = if state == RunState::Running.name() {
+        let advice = if *state == ReportedQueueState::Running {
             "; it drains only once a refresh has stopped it"
         } else if queue.is_stuck() {
             "; Hadoop leaves a parent so if it was recovered while it drained, until the next failover or restart"
         } else {
             ""
         };
-        let apps = apps.iter().map(|app| App { app: app.id.clone(), user: app.user.clone(), state: app.state.clone() });
+        let apps =
+            apps.iter().map(|app| App { app: app.id.clone(), user: app.user.clone(), state: app.state.to_string() });
         Self {
             queue: Some((*path).to_owned()),
             summary: format!("{path} is {state} and has {holding}{advice}"),
-            detail: Detail::Undrained { state: state.clone(), applications: *applications, apps: apps.collect() },
+            detail: Detail::Undrained { state: state.to_string(), applications: *applications, apps: apps.collect() },
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Inquiry, Outcome, Stage, may_have_labels};
 use crate::cli::show;
-use crate::cluster::{Clue, Paste};
+use crate::cluster::{Clue, Paste, RejectionClue};
 use crate::error::ClusterError;
 use crate::explain::{Explanation, guesses};
 use crate::hadoop::keys;
@@ -55,7 +55,9 @@ impl<'a> Inquiry<'a, '_> {
             );
         };
         let mut stage = self.stage(source)?;
-        if paste.reason() == Some("acl-denied") && !stage.input.settings.has_site {
+        if matches!(paste.clue, Some(Clue::Rejected { reason: RejectionClue::AclDenied, .. }))
+            && !stage.input.settings.has_site
+        {
             stage.input.settings = stage.input.settings.with(&[(keys::ACLS_ENABLED.global(), "true".to_owned())]);
         }
         let loaded = queues::load(&stage.input.settings, stage.release)?;

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Inquiry, Outcome, Stage, explain};
 use crate::cli::flags::modelled;
 use crate::cluster::rest::{ClusterReport, LiveApp};
-use crate::cluster::{Clue, Paste};
+use crate::cluster::{AppState, Clue, Paste};
 use crate::diagnostic::words;
 use crate::error::{ClusterError, Unreadable};
 use crate::explain::{Explanation, Group};
@@ -116,16 +116,18 @@ impl<'a> Inquiry<'a, '_> {
 /// Holds the engine's answer against what the ResourceManager itself says of the application.
 fn reconcile(one: &mut Explanation, app: &LiveApp) {
     let told = app.paste();
-    if matches!(told.clue, Some(Clue::Launching)) && app.state == "ACCEPTED" || app.is_hidden && one.reason.is_none() {
+    if matches!(told.clue, Some(Clue::Launching)) && app.state == AppState::Accepted
+        || app.is_hidden && one.reason.is_none()
+    {
         *one = told.explain(None);
         return;
     }
-    one.state = app.state.clone();
+    one.state = app.state.to_string();
     let rests_on_places =
         one.remedies.iter().flatten().any(|it| it.rests_on_places) || one.reason == Some("no-node-fits");
     let all = [
         one.reason.is_none().then(|| "A request that the ResourceManager refused as too large leaves no trace in the API; the AM's log has it, and --diagnostics takes that.".to_owned()),
-        told.reason().filter(|&reason| app.state == "ACCEPTED" && Some(reason) != one.reason).map(|reason| format!("The ResourceManager's own message, from when it last looked, points to {reason}.")),
+        told.reason().filter(|&reason| app.state == AppState::Accepted && Some(reason) != one.reason).map(|reason| format!("The ResourceManager's own message, from when it last looked, points to {reason}.")),
         rests_on_places.then(|| "The API has what each application and each node holds, but not which containers are where, or which nodes are reserved; those are made up to match.".to_owned()),
     ];
     one.unknown.extend(all.into_iter().flatten());
@@ -135,7 +137,7 @@ fn reconcile(one: &mut Explanation, app: &LiveApp) {
 fn by_diagnostics(report: &ClusterReport) -> Result<Answer, Unreadable> {
     let none = || ClusterError::NoQueuesOrApps { cluster: report.name.clone() };
     let (apps, mut groups) = (report.apps.as_ref().ok_or_else(none)?, Vec::<Group>::new());
-    for one in apps.iter().filter(|app| app.state == "ACCEPTED").map(|app| app.paste().explain(None)) {
+    for one in apps.iter().filter(|app| app.state == AppState::Accepted).map(|app| app.paste().explain(None)) {
         match groups.iter_mut().find(|group| (group.first.reason, &group.first.queue) == (one.reason, &one.queue)) {
             Some(group) => group.apps.push(one.app),
             None => groups.push(Group { apps: vec![one.app.clone()], first: one }),

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::queues::label_of;
 use super::reply::Fields;
-use crate::cluster::{Paste, Size};
+use crate::cluster::{AppState, Paste, Size};
 
 #[derive(Clone, Debug, Default)]
 pub struct LiveApp {
@@ -13,7 +13,7 @@ pub struct LiveApp {
     pub title: String,
     pub user: String,
     pub queue: String,
-    pub state: String,
+    pub state: AppState,
     pub diagnostics: String,
     /// The ResourceManager's ACLs keep its sizes and requests from whoever asked.
     pub is_hidden: bool,
@@ -66,7 +66,7 @@ impl LiveApp {
             title: text("name"),
             user: text("user"),
             queue: text("queue"),
-            state: text("state"),
+            state: text("state").into(),
             diagnostics: text("diagnostics"),
             is_hidden: app.whole("startedTime") == Some(0),
             priority: app.whole("priority").unwrap_or(0),
@@ -80,8 +80,14 @@ impl LiveApp {
 
     /// For what a user holds through applications that the list lacks.
     pub(super) fn stand_in(id: String, user: &str, queue: &str) -> Self {
-        let [user, queue, state] = [user, queue, "RUNNING"].map(String::from);
-        Self { id, user, queue, state, is_hidden: true, ..Self::default() }
+        Self {
+            id,
+            user: user.to_owned(),
+            queue: queue.to_owned(),
+            state: AppState::Running,
+            is_hidden: true,
+            ..Self::default()
+        }
     }
 
     /// Oldest first.
@@ -91,12 +97,12 @@ impl LiveApp {
 
     /// The scheduler has it.
     pub fn is_scheduled(&self) -> bool {
-        ["ACCEPTED", "RUNNING"].contains(&self.state.as_str())
+        matches!(self.state, AppState::Accepted | AppState::Running)
     }
 
     /// Its AM runs and asks for containers, so its blacklist matters.
     pub fn is_asking(&self) -> bool {
-        self.state == "RUNNING" && !self.requests.is_empty()
+        self.state == AppState::Running && !self.requests.is_empty()
     }
 
     /// The sizes that it holds or asks for, each with its partition. Only their sum is known of those that run beside the
@@ -114,8 +120,8 @@ impl LiveApp {
     /// What its diagnostics say.
     pub fn paste(&self) -> Paste {
         let told = if self.diagnostics.is_empty() { Paste::default() } else { Paste::read(&self.diagnostics) };
-        let [app, user, queue, state] = [&self.id, &self.user, &self.queue, &self.state].map(|it| Some(it.clone()));
-        Paste { app, user, queue, state, ..told }
+        let [app, user, queue] = [&self.id, &self.user, &self.queue].map(|it| Some(it.clone()));
+        Paste { app, user, queue, state: Some(self.state.clone()), ..told }
     }
 }
 

@@ -2,14 +2,15 @@
 
 use super::reply::Fields;
 use super::{ClusterReport, LiveApp, LiveQueue};
+use crate::cluster::ReportedQueueState;
 use crate::diagnostic::words;
 use crate::error::{ClusterError, NameError, Unreadable};
-use crate::queues::{RunState, lineage};
+use crate::queues::lineage;
 
 /// A queue, with all that is below it.
 pub struct Draining<'r> {
     pub path: &'r str,
-    pub state: String,
+    pub state: ReportedQueueState,
     is_parent: bool,
     /// As its leaves count them. The list of applications may be of another moment, or hide some.
     pub count: i64,
@@ -19,13 +20,13 @@ pub struct Draining<'r> {
 impl Draining<'_> {
     /// The state alone does not tell, since 2.10 recovers applications into a queue that it calls STOPPED.
     pub fn is_drained(&self) -> bool {
-        self.state == RunState::Stopped.name() && self.count == 0
+        self.state == ReportedQueueState::Stopped && self.count == 0
     }
 
     /// A parent does not count the applications that are recovered below it while it is stopped, and so never sees its
     /// count come back to 0.
     pub fn is_stuck(&self) -> bool {
-        self.is_parent && self.state == RunState::Draining.name() && self.count == 0
+        self.is_parent && self.state == ReportedQueueState::Draining && self.count == 0
     }
 }
 
@@ -42,7 +43,7 @@ impl ClusterReport {
         let is_there = |app: &&LiveApp| self.leaf_named(&app.queue).is_some_and(|leaf| is_below(&self.queues[leaf]));
         Ok(Draining {
             path: &top.path,
-            state: top.state().unwrap_or_else(|| RunState::Running.name().to_owned()),
+            state: top.state().unwrap_or(ReportedQueueState::Running),
             is_parent: !top.is_leaf(),
             count: leaves.filter_map(|leaf| leaf.fields.whole("numApplications")).fold(0, i64::saturating_add),
             apps: self.apps.iter().flatten().filter(|app| app.is_scheduled()).filter(is_there).collect(),

@@ -8,7 +8,8 @@ use super::apps::{Request, Use};
 use super::holdings::Holdings;
 use super::reply::Fields;
 use super::{ClusterReport, LiveApp, LiveQueue};
-use crate::cluster::{Clue, Size};
+use crate::cluster::submission::HeldBy;
+use crate::cluster::{AppState, Clue, Size};
 use crate::hadoop::{Release, keys};
 
 /// More than this many containers asked for at once change nothing.
@@ -22,7 +23,7 @@ struct FoundApp<'r> {
     am_label: String,
     has_am: bool,
     /// The reason, and the limit.
-    held_by: Option<(&'static str, Option<Size>)>,
+    held_by: Option<(HeldBy, Option<Size>)>,
 }
 
 fn node_names(nodes: &[usize]) -> Value {
@@ -42,9 +43,9 @@ fn containers(size: &Size, count: i64, label: &str) -> Value {
 
 impl<'r> FoundApp<'r> {
     fn new(app: &LiveApp, leaf: &'r LiveQueue, release: Release, smallest: &Size) -> Self {
-        let told = if app.state == "ACCEPTED" { app.paste() } else { Default::default() };
+        let told = if app.state == AppState::Accepted { app.paste() } else { Default::default() };
         let is_launching = matches!(told.clue, Some(Clue::Launching));
-        let has_am = app.state == "RUNNING" || app.containers > 0 || is_launching;
+        let has_am = app.state == AppState::Running || app.containers > 0 || is_launching;
         let asked =
             app.requests.first().filter(|_| !has_am).map(|request| (request.size.clone(), request.label.clone()));
         let counted = app.uses.iter().find(|it| it.am.memory > 0).map(|it| (it.am.clone(), it.label.clone()));
@@ -54,14 +55,14 @@ impl<'r> FoundApp<'r> {
         let held_by = match told.clue {
             _ if has_am => None,
             Some(Clue::AmLimit { is_users, limit, .. }) => {
-                Some((if is_users { "user-am-limit" } else { "queue-am-limit" }, Some(limit)))
+                Some((if is_users { HeldBy::UserAmLimit } else { HeldBy::QueueAmLimit }, Some(limit)))
             }
             Some(Clue::Activated { .. }) => None,
             // Only that limit leaves the diagnostics empty.
             None if app.diagnostics.is_empty() && keys::PARALLEL_APPS.exists_in(release) => {
-                Some(("max-parallel-apps", None))
+                Some((HeldBy::ParallelApps, None))
             }
-            _ => Some(("queue-am-limit", None)),
+            _ => Some((HeldBy::QueueAmLimit, None)),
         };
         let am = if app.is_unmanaged && has_am { Size::default() } else { am };
         Self { app: app.clone(), leaf, am, am_label, has_am, held_by }
@@ -74,7 +75,7 @@ impl<'r> FoundApp<'r> {
             found["priority"] = app.priority.into();
         }
         if let Some((reason, limit)) = &self.held_by {
-            found["held_by"] = (*reason).into();
+            found["held_by"] = reason.name().into();
             limit.iter().for_each(|limit| found["limit"] = limit.to_string().into());
         }
         found["am"] = containers(&self.am, 1, &self.am_label);
@@ -212,7 +213,7 @@ impl ClusterReport {
             // Before 2.8 there are no diagnostics, and only the queue's count tells which are activated.
             let spare = leaf.applications().map_or(0, |(active, _)| active)
                 - found_apps.iter().filter(|it| it.held_by.is_none()).count() as i64;
-            let unsure = found_apps.iter_mut().filter(|it| it.held_by == Some(("queue-am-limit", None)));
+            let unsure = found_apps.iter_mut().filter(|it| it.held_by == Some((HeldBy::QueueAmLimit, None)));
             unsure.take(spare.max(0) as usize).for_each(|it| it.held_by = None);
             fill_in(leaf, found_apps);
         }

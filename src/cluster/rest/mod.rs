@@ -27,9 +27,9 @@ pub use finished::Finished;
 pub use mutation::{Mutation, MutationRefusal};
 pub use queues::{LivePart, LiveQueue};
 use reply::Fields;
-pub use reply::first_key;
+pub use reply::ReplyKind;
 
-use super::{NodeLabel, Size};
+use super::{NodeLabel, NodeState, Size};
 use crate::error::{ClusterError, ReplyError, Unreadable};
 use crate::hadoop::{NamedRelease, Release, Scope, keys};
 
@@ -57,7 +57,7 @@ pub struct ClusterReport {
 pub struct LiveNode {
     id: String,
     pub host: String,
-    pub state: String,
+    pub state: NodeState,
     health: String,
     rack: String,
     pub label: String,
@@ -76,7 +76,7 @@ impl LiveNode {
         Self {
             id: text("id"),
             host: text("nodeHostName"),
-            state: text("state"),
+            state: text("state").into(),
             health: text("healthReport"),
             rack: text("rack"),
             label: text("nodeLabels"),
@@ -87,7 +87,7 @@ impl LiveNode {
 
     /// The scheduler counts it.
     pub fn is_live(&self) -> bool {
-        ["RUNNING", "DECOMMISSIONING"].contains(&self.state.as_str())
+        matches!(self.state, NodeState::Running | NodeState::Decommissioning)
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::reply::Fields;
-use crate::cluster::Size;
+use crate::cluster::{ReportedQueueState, Size};
 use crate::error::ReplyError;
 use crate::queues::MOST_QUEUES;
 
@@ -86,8 +86,8 @@ impl LiveQueue {
             || self.fields.text("creationMethod").is_some_and(|it| it.starts_with("dynamic"))
     }
 
-    pub fn state(&self) -> Option<String> {
-        self.fields.text("state")
+    pub fn state(&self) -> Option<ReportedQueueState> {
+        self.fields.text("state").map(Into::into)
     }
 
     /// How many applications are activated, and how many are not.

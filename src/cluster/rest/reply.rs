@@ -14,43 +14,46 @@ use crate::error::{BrokenXml, ReplyError};
 const DEEPEST: usize = 128;
 const MOST_VALUES: usize = 6_000_000;
 
-/// The name of a reply's outermost key or element.
-const OUTERMOST: [&str; 10] = [
-    "scheduler",
-    "apps",
-    "app",
-    "nodes",
-    "clusterInfo",
-    "nodeLabelInfo",
-    "nodeLabelsInfo",
-    "appAttempts",
-    "property",
-    "properties",
-];
+/// Which request a saved reply answers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ReplyKind {
+    Scheduler,
+    Apps,
+    Nodes,
+    /// `/conf` or `scheduler-conf`.
+    Settings,
+    /// The version, the labels, or the attempts of an application.
+    Other,
+}
 
-/// The outermost key of a file that begins as a reply does, and not as a scenario or a configuration.
-pub fn first_key(bytes: &[u8]) -> Option<&'static str> {
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(1024)]);
-    let text = text.trim_start();
-    let text =
-        text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>")).map_or(text, |(_, rest)| rest.trim_start());
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let mut words = words.skip_while(|&word| word == "data");
-    let first = words.next().filter(|_| text.starts_with(['{', '<']))?;
-    OUTERMOST.into_iter().find(|&key| key == first).filter(|&key| match key {
-        // A scenario has `nodes` too, Helm's values a `scheduler`, and a fragment of XML begins with `property`.
-        "nodes" => words.next() == Some("node"),
-        "scheduler" => words.any(|word| word == "schedulerInfo"),
-        "property" | "properties" => text.starts_with('{'),
-        _ => true,
-    })
+impl ReplyKind {
+    /// By the outermost key or element. `None` for any other file, such as a scenario or a configuration.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(1024)]);
+        let text = text.trim_start();
+        let text = text
+            .strip_prefix("<?xml")
+            .and_then(|rest| rest.split_once("?>"))
+            .map_or(text, |(_, rest)| rest.trim_start());
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let mut words = words.skip_while(|&word| word == "data");
+        // A scenario has `nodes` too, Helm's values have a `scheduler`, and a fragment of XML begins with `property`.
+        match words.next().filter(|_| text.starts_with(['{', '<']))? {
+            "scheduler" => words.any(|word| word == "schedulerInfo").then_some(Self::Scheduler),
+            "apps" | "app" => Some(Self::Apps),
+            "nodes" => (words.next() == Some("node")).then_some(Self::Nodes),
+            "property" | "properties" => text.starts_with('{').then_some(Self::Settings),
+            "clusterInfo" | "nodeLabelInfo" | "nodeLabelsInfo" | "appAttempts" => Some(Self::Other),
+            _ => None,
+        }
+    }
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Value, ReplyError> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let text = text.trim_start();
     let start = text[..text.floor_char_boundary(200)].to_ascii_lowercase();
-    // The marks bound the values, of which an object takes the room of four.
+    // Counting commas and brackets bounds the memory before anything is built. An object costs as much as four values.
     let room = |byte: u8| if byte == b'{' { 4 } else { usize::from(matches!(byte, b',' | b'[' | b'<')) };
     if text.bytes().map(room).sum::<usize>() > MOST_VALUES {
         return Err(ReplyError::TooManyValues(MOST_VALUES));

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::queues::label_of;
 use super::reply::{Fields, scalar};
 use super::{ClusterReport, LiveQueue};
-use crate::cluster::Size;
+use crate::cluster::{ReportedQueueState, Size};
 use crate::diagnostic::words::decimal;
 use crate::hadoop::{Key, PREFIX, keys};
 
@@ -172,7 +172,9 @@ fn of_queue<'r>(queue: &'r LiveQueue, children: &[&LiveQueue]) -> Vec<Revealed<'
         children.iter().filter(|child| !child.is_created()).map(|child| child.name.as_str()).collect();
     list.add(&keys::QUEUES, "", Some(listed.join(",")));
     list.add_shares();
-    list.add(&keys::STATE, "", queue.state().map(|state| state.replace("DRAINING", "STOPPED")));
+    // No file can say DRAINING, which is what a stopped queue is until it is empty.
+    let written = |state| if state == ReportedQueueState::Draining { ReportedQueueState::Stopped } else { state };
+    list.add(&keys::STATE, "", queue.state().map(|state| written(state).to_string()));
     list.add(
         &keys::ORDERING_POLICY,
         "",

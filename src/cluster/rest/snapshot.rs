@@ -6,11 +6,11 @@ use super::holdings::Holdings;
 use super::reply::Fields;
 use super::{ClusterReport, LiveNode, LiveQueue, Values, is_read};
 use crate::cluster::unseen::SNAPSHOT_VERSION;
-use crate::cluster::{Size, Unseen};
+use crate::cluster::{NodeState, ReportedQueueState, Size, Unseen};
 use crate::diagnostic::words;
 use crate::error::{ClusterError, Unreadable};
 use crate::hadoop::{Calculator, MEMORY, PREFIX, Release, ResourceTypes, keys};
-use crate::queues::{self, RunState};
+use crate::queues;
 use crate::settings::{Layer, Settings, View};
 
 fn map(values: Values) -> Value {
@@ -97,7 +97,7 @@ impl ClusterReport {
 
     /// Queues that drain, though the replies list no application in them.
     fn draining_events(&self) -> Vec<Value> {
-        let draining = self.queues.iter().filter(|queue| queue.state().as_deref() == Some(RunState::Draining.name()));
+        let draining = self.queues.iter().filter(|queue| queue.state() == Some(ReportedQueueState::Draining));
         let unexplained = draining.filter(|queue| self.draining(&queue.path).is_ok_and(|it| it.apps.is_empty()));
         unexplained.map(|queue| json!({ "draining": queue.path })).collect()
     }
@@ -148,7 +148,8 @@ impl ClusterReport {
                 words::memory(unclaimed)
             ));
         }
-        let out = self.nodes.iter().flatten().filter(|node| ["UNHEALTHY", "LOST"].contains(&node.state.as_str()));
+        let out =
+            self.nodes.iter().flatten().filter(|node| matches!(node.state, NodeState::Unhealthy | NodeState::Lost));
         let named = out.map(|node| match node.health.trim() {
             "" => format!("{} ({})", node.host, node.state),
             report => format!("{} ({}: {})", node.host, node.state, words::quoted(report)),

@@ -3,7 +3,7 @@
 mod history;
 mod sls;
 
-use super::rest::{self, ClusterReport};
+use super::rest::{self, ClusterReport, ReplyKind};
 use super::{NodeGroup, NodeLabel, SubmitFlag};
 use crate::document::Node;
 use crate::error::{FormError, ReplyError, TraceKind, Unreadable};
@@ -38,9 +38,9 @@ impl Traces {
     /// `sizes` are the smallest and the largest container, in MB.
     pub fn add(&mut self, file: &File, sizes: [i64; 2]) -> Result<(), Unreadable> {
         let unusable = |cause| Unreadable::unusable(&file.name, cause);
-        match rest::first_key(&file.bytes) {
-            Some("apps" | "app") => return history::add(self, file, sizes).map_err(unusable),
-            Some("nodes") => {
+        match ReplyKind::of(&file.bytes) {
+            Some(ReplyKind::Apps) => return history::add(self, file, sizes).map_err(unusable),
+            Some(ReplyKind::Nodes) => {
                 let mut report = ClusterReport::default();
                 report.add(&file.bytes).map_err(unusable)?;
                 let group = |it: &rest::LiveNode| NodeGroup {

@@ -11,7 +11,7 @@ pub use manager::{Detail, Unanswered};
 
 use super::checkout::Checkout;
 use super::{Options, SCHEDULER_FILE, SITE_FILE, ScenarioFile, Site, files};
-use crate::cluster::rest::{self, ClusterReport};
+use crate::cluster::rest::{ClusterReport, ReplyKind};
 use crate::error::{ClusterError, Unreadable};
 use crate::hadoop::{Release, java};
 use crate::settings::{Builder, Settings, View};
@@ -46,21 +46,21 @@ pub fn holds_password(argument: &str) -> bool {
     }
 }
 
-/// The outermost key of a file that begins as a reply does.
-fn first_key(path: &Path) -> Option<&'static str> {
+/// `None` unless the file begins as a reply does.
+fn kind_of(path: &Path) -> Option<ReplyKind> {
     const START: usize = 1024;
     let mut start = Vec::with_capacity(START);
     std::fs::File::open(Some(path).filter(|path| path.is_file())?)
         .and_then(|file| file.take(START as u64).read_to_end(&mut start))
         .ok()?;
-    rest::first_key(&start)
+    ReplyKind::of(&start)
 }
 
 /// The files of a directory of saved replies, or the one file; none if `path` is something else.
 fn saved(path: &Path) -> Vec<PathBuf> {
     let Ok(entries) = path.read_dir() else {
         // A reply of settings alone is one of the forms, which has lines to point to.
-        return Vec::from_iter(first_key(path).filter(|key| !key.starts_with("propert")).map(|_| path.to_owned()));
+        return Vec::from_iter(kind_of(path).filter(|&kind| kind != ReplyKind::Settings).map(|_| path.to_owned()));
     };
     if path.join(SCHEDULER_FILE).exists() {
         return Vec::new();
@@ -69,7 +69,7 @@ fn saved(path: &Path) -> Vec<PathBuf> {
     let mut all: Vec<PathBuf> =
         entries.flatten().map(|entry| entry.path()).filter(|file| file.is_file() && !is_hidden(file)).collect();
     all.sort();
-    if all.iter().any(|file| first_key(file).is_some()) { all } else { Vec::new() }
+    if all.iter().any(|file| kind_of(file).is_some()) { all } else { Vec::new() }
 }
 
 pub fn is_cluster(path: &Path) -> bool {
@@ -85,7 +85,7 @@ pub fn report(path: &Path, access: &Access, app: Option<&str>) -> Result<Option<
     for file in &all {
         // Notes and error pages may lie beside the replies.
         match report.add(&files::read(file)?.bytes) {
-            Err(why) if first_key(file).is_some() => {
+            Err(why) if kind_of(file).is_some() => {
                 return Err(Unreadable::unusable(file.display(), why));
             }
             _ => {}

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use owo_colors::Style;
 use serde::Serialize;
 
+use crate::cluster::ReportedQueueState;
 use crate::cluster::Size;
 use crate::cluster::rest::{ClusterReport, LiveQueue};
 use crate::diagnostic::words::{self, count, decimal};
@@ -17,7 +18,7 @@ fn labels(report: &ClusterReport, only: Option<&str>) -> BTreeSet<String> {
     report.queues.iter().flat_map(LiveQueue::labels).filter(is_wanted).collect()
 }
 
-fn tally<'a>(states: impl Iterator<Item = &'a String>) -> BTreeMap<&'a str, usize> {
+fn tally<'a>(states: impl Iterator<Item = &'a str>) -> BTreeMap<&'a str, usize> {
     states.fold(BTreeMap::new(), |mut all, state| {
         *all.entry(state).or_default() += 1;
         all
@@ -28,8 +29,8 @@ pub fn text(report: &ClusterReport, only: Option<&str>, terminal: Terminal) -> S
     let version = report.version.as_ref().map_or(String::new(), |version| format!(": Hadoop {version}"));
     let mut text = terminal.paragraph("", &format!("{}{version}, as the ResourceManager reports it", report.name));
     let tallies = [
-        ("node", report.nodes.as_ref().map(|all| tally(all.iter().map(|it| &it.state)))),
-        ("application", report.apps.as_ref().map(|all| tally(all.iter().map(|it| &it.state)))),
+        ("node", report.nodes.as_ref().map(|all| tally(all.iter().map(|it| it.state.name())))),
+        ("application", report.apps.as_ref().map(|all| tally(all.iter().map(|it| it.state.name())))),
     ];
     for (noun, states) in tallies.into_iter().filter_map(|(noun, states)| Some((noun, states?))) {
         let each = words::list(states.iter().map(|(state, number)| format!("{number} {state}")), "and");
@@ -88,7 +89,8 @@ pub fn text(report: &ClusterReport, only: Option<&str>, terminal: Terminal) -> S
 
 fn row(queue: &LiveQueue, label: &str) -> Vec<String> {
     let part = queue.part(label);
-    let state = queue.state().filter(|state| state != "RUNNING").map(|state| state.to_lowercase());
+    let state =
+        queue.state().filter(|state| *state != ReportedQueueState::Running).map(|state| state.name().to_lowercase());
     let marks: Vec<String> = state.into_iter().chain(queue.is_created().then(|| "created".to_owned())).collect();
     let marks = if marks.is_empty() { String::new() } else { format!(" ({})", marks.join(", ")) };
     let percent = |share: Option<f64>| share.map_or("-".to_owned(), |share| format!("{}%", decimal(share, 1)));
@@ -202,8 +204,8 @@ pub fn json(report: &ClusterReport, only: Option<&str>) -> String {
         loaded: true,
         live: true,
         queues: report.queues.iter().map(|queue| running_queue(queue, &labels)).collect(),
-        nodes: report.nodes.as_ref().map(|all| tally(all.iter().map(|it| &it.state))),
-        apps: report.apps.as_ref().map(|all| tally(all.iter().map(|it| &it.state))),
+        nodes: report.nodes.as_ref().map(|all| tally(all.iter().map(|it| it.state.name()))),
+        apps: report.apps.as_ref().map(|all| tally(all.iter().map(|it| it.state.name()))),
     })
 }
 
@@ -217,7 +219,7 @@ fn running_queue<'a>(queue: &'a LiveQueue, labels: &BTreeSet<String>) -> Running
         path: &queue.path,
         leaf: queue.is_leaf(),
         created: queue.is_created(),
-        state: queue.state(),
+        state: queue.state().map(|state| state.to_string()),
         active_apps,
         pending_apps,
         partitions,
