@@ -3,8 +3,10 @@
 //! A [`Site`] reads the NodeManager's settings, and `force` tells whether they take effect. A [`Node`] is a NodeManager
 //! that has started on a [`Host`]; it gives the `files`, whose limits are a `quota`. `grant` goes from a request to the size
 //! that those are written for, `meaning` and `contention` from them to CPU time, and `observed` holds a real cgroup
-//! against them.
+//! against them. A [`Sheet`] puts these together as an [`Answer`], for a [`Request`] or for a [`Tally`] of what was granted.
 
+mod answer;
+mod bounds;
 mod contention;
 mod files;
 mod force;
@@ -13,15 +15,25 @@ mod meaning;
 mod node;
 mod observed;
 mod quota;
+mod request;
+mod scenario;
+mod sheet;
 mod site;
+mod tally;
+mod version;
 
+pub use answer::{Answer, Observed, Row};
 pub use contention::{Crowd, Portion};
-pub use files::{Container, File, Version, Written};
+pub use files::{Container, Written};
 pub use force::Force;
 pub use grant::Grant;
 pub use node::{Host, Node};
 pub use observed::{Comparison, Observation, Reading};
+pub use request::Request;
+pub use sheet::Sheet;
 pub use site::Site;
+pub use tally::Tally;
+pub use version::{File, Version};
 
 use crate::error::NeedsHost;
 use crate::hadoop::Key;

@@ -1,8 +1,7 @@
-//! `capsched cgroup`. The containers are `sizes` that were typed, an `app`'s, or that of a real directory.
+//! `capsched cgroup`. The containers are sizes that were typed, an `app`'s, or that of a real directory.
 
 mod app;
 pub mod host;
-mod sizes;
 
 use std::path::{Path, PathBuf};
 
@@ -10,14 +9,14 @@ use host::HostFlags;
 
 use super::flags::{Format, InputFlags, OutputFlags, release};
 use super::{Console, Exit, show};
-use crate::cgroup::{Crowd, Observation, Site};
+use crate::cgroup::{Container, Crowd, Observation, Request, Site, Tally};
 use crate::cluster::rest::ClusterReport;
 use crate::cluster::{application_id, size};
 use crate::error::{CgroupError, Unreadable};
 use crate::hadoop::{Calculator, NamedRelease};
 use crate::input::{self, ClusterSource, Options, SCHEDULER_FILE, SITE_FILE, ScenarioFile, live};
 use crate::queues;
-use crate::render::cgroup::{Answer, Observed, json, text};
+use crate::render::cgroup::{json, text};
 
 const EXAMPLES: &str = "Examples:
   capsched cgroup conf/ --vcores 2 --memory 4g --host-cores 16
@@ -74,7 +73,9 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         || flags.path.as_ref().is_none_or(|path| path.join(SITE_FILE).exists());
     let (source, report, has_scheduler) = open(flags, &mut options, console)?;
     let (input, release) = (source.input()?, release(&source, console));
-    let (typed, own) = (flags.sizes()?, sizes::of_scenario(&source)?);
+    let typed = Container::paired(&flags.memory, &flags.vcores, flags.opportunistic)?;
+    let own = Container::of_scenario(source.document()).map_err(|fault| source.located(fault))?;
+    let own = own.map(Container::checked).transpose()?;
     let is_granted = flags.granted || own.is_some() || typed.is_empty() && flags.beside.is_empty();
     let loaded = queues::load(&input.settings, release)?;
     let needs_config = !is_granted || flags.app.is_some() && report.is_none();
@@ -88,7 +89,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let mut sheet = flags.host.sheet(&source, &input.name, site, observation.as_ref().map(|it| it.version))?;
     match (&flags.app, &report, loaded.accepted()) {
         (Some(name), Some(report), _) => {
-            sheet.add_tally(&app::on_cluster(report, name)?);
+            sheet.add_tally(&Tally::of_running(report, name)?);
             sheet.answer.remarks.push(
                 "The API has only the sum of the containers that run beside the AM, so their mean is shown.".to_owned(),
             );
@@ -100,7 +101,13 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
             if sizes.is_empty() && flags.beside.is_empty() && observation.is_none() {
                 return Err(CgroupError::NoContainer.into());
             }
-            flags.add_sizes(&mut sheet, &sizes, &input, config.filter(|_| !is_granted))?;
+            sheet.add_request(&Request {
+                sizes: &sizes,
+                beside: &flags.beside,
+                nodes: input.nodes.as_ref().map_or(&[], |nodes| nodes.groups()),
+                config: config.filter(|_| !is_granted),
+                queue: flags.queue.as_deref(),
+            })?;
         }
     }
     let answer = &mut sheet.answer;
@@ -124,11 +131,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         answer.container_id = id.to_owned();
     }
     if let Some(observation) = observation {
-        observe(
-            answer,
-            observation,
-            loaded.accepted().is_none_or(|config| config.calculator() == Calculator::Dominant),
-        );
+        answer.observe(observation, loaded.accepted().is_none_or(|config| config.calculator() == Calculator::Dominant));
     }
     let answer = sheet.finish()?;
     console.print(&match flags.output.format {
@@ -136,13 +139,6 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         Format::Json => json::document(&answer),
     })?;
     Ok(answer.faults.is_empty().into())
-}
-
-/// Among several sizes, the directory is held against the one that it is most like.
-fn observe(answer: &mut Answer, observation: Observation, counts_vcores: bool) {
-    let all = answer.rows.iter().map(|row| observation.compare(&row.node, &row.written));
-    let compared = all.min_by_key(|all| all.iter().filter(|it| !it.agrees()).count()).unwrap_or_default();
-    answer.observed = Some(Observed { observation, compared, counts_vcores });
 }
 
 /// With a running cluster's report, and whether there are scheduler settings, which a node may lack.

@@ -7,10 +7,10 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use stream::JsonStream;
 
-use super::cgroup::host::{HostFlags, Sheet, Tally, tally};
+use super::cgroup::host::HostFlags;
 use super::flags::{ColorFlag, InputFlags, release};
 use super::{Console, Exit, show};
-use crate::cgroup::Site;
+use crate::cgroup::{Sheet, Site, Tally};
 use crate::cluster::{MOST_SECONDS, SubmitFlag, time};
 use crate::engine::{Engine, Options, Usage};
 use crate::error::{ScenarioError, Unreadable, UsageError};
@@ -166,7 +166,7 @@ fn play<'w>(
     let (mut usage, mut series, mut last) = (Usage::default(), csv::Series::new(&engine), None);
     let mut history = html::History::default();
     let mut take_lists = |engine: &mut Engine, console: &mut Console| {
-        engine.allocations.iter().filter(|_| flags.cgroups).for_each(|one| tally(engine, one, granted));
+        engine.allocations.iter().filter(|_| flags.cgroups).for_each(|one| granted.add_allocation(engine, one));
         stream.drain(engine, console)?;
         engine.allocations.truncate(if keeps_allocations { usize::MAX } else { 0 });
         Ok::<_, Unreadable>(())
@@ -211,7 +211,7 @@ fn report(
     flags: &Flags,
     console: &mut Console,
 ) -> Result<Exit, Unreadable> {
-    let mut granted = Tally::new();
+    let mut granted = Tally::default();
     let is_json = flags.format == Format::Json;
     let lists_allocations = is_json && (flags.trace || runs[0].1.setup().workload.trace);
     let mut streams = [JsonStream::new(is_json && flags.trace, lists_allocations)?, JsonStream::default()];

@@ -3,44 +3,10 @@
 pub mod json;
 pub mod text;
 
-use crate::cgroup::{Comparison, Container, Fault, Force, Node, Observation, Portion, Site, Step, Version, Written};
+pub use crate::cgroup::{Answer, Observed, Row};
+use crate::cgroup::{Fault, Step};
 use crate::hadoop::Key;
 use crate::settings::Cited;
-
-/// Containers of one size on nodes of one kind.
-pub struct Row<'a> {
-    pub node: Node<'a>,
-    /// `None` where it is taken as granted.
-    pub asked: Option<Container>,
-    /// From that to the size in `written`.
-    pub grant: Vec<Step>,
-    pub written: Written,
-    /// `None` for a size that stands for itself.
-    pub count: Option<u32>,
-    /// With `--beside`.
-    pub portion: Option<Portion>,
-}
-
-pub struct Answer<'a> {
-    pub source: String,
-    pub site: Site<'a>,
-    /// The name of a source that has no lines to point to.
-    pub reported_by: Option<String>,
-    pub version: Version,
-    pub force: Force,
-    pub container_id: String,
-    pub rows: Vec<Row<'a>>,
-    /// Sizes that Hadoop refuses, or what stops the NodeManager.
-    pub faults: Vec<Fault>,
-    pub observed: Option<Observed>,
-    pub remarks: Vec<String>,
-}
-
-pub struct Observed {
-    pub observation: Observation,
-    pub compared: Vec<Comparison>,
-    pub counts_vcores: bool,
-}
 
 impl Answer<'_> {
     /// The one size that is shown in full.
