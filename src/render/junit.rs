@@ -1,5 +1,10 @@
 //! JUnit XML, as CI services read it.
 
+use std::io;
+
+use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::{ElementWriter, Writer};
+
 use crate::render::safe;
 
 pub struct Suite {
@@ -25,40 +30,68 @@ pub enum Body {
     },
 }
 
-fn escape(text: &str) -> String {
-    quick_xml::escape::escape(safe(text)).into_owned()
-}
-
-fn counts<'a>(cases: impl Iterator<Item = &'a Case> + Clone) -> String {
-    let failures = cases.clone().filter(|case| matches!(case.body, Body::Failure { .. })).count();
-    format!("tests=\"{}\" failures=\"{failures}\"", cases.count())
-}
+type XmlWriter = Writer<Vec<u8>>;
 
 pub fn document(suites: &[Suite]) -> String {
-    let (counts, suites) =
-        (counts(suites.iter().flat_map(|suite| &suite.cases)), suites.iter().map(suite).collect::<String>());
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"capsched\" {counts}>\n{suites}</testsuites>\n"
+    let mut writer = Writer::new_with_indent(Vec::new(), ' ', 2);
+    // Writing to memory cannot fail.
+    _ = write_document(&mut writer, suites);
+    String::from_utf8(writer.into_inner()).unwrap_or_default() + "\n"
+}
+
+fn failures(suite: &Suite) -> usize {
+    suite.cases.iter().filter(|case| matches!(case.body, Body::Failure { .. })).count()
+}
+
+fn write_document(writer: &mut XmlWriter, suites: &[Suite]) -> io::Result<()> {
+    let tests: usize = suites.iter().map(|suite| suite.cases.len()).sum();
+    let failures: usize = suites.iter().map(failures).sum();
+    writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    let attributes = [("name", "capsched"), ("tests", &tests.to_string()), ("failures", &failures.to_string())];
+    element(writer, "testsuites", &attributes)
+        .write_inner_content(|writer| suites.iter().try_for_each(|suite| write_suite(writer, suite)))?;
+    Ok(())
+}
+
+fn write_suite(writer: &mut XmlWriter, suite: &Suite) -> io::Result<()> {
+    let tests = suite.cases.len().to_string();
+    element(
+        writer,
+        "testsuite",
+        &[("name", &suite.name), ("tests", &tests), ("failures", &failures(suite).to_string())],
     )
+    .write_inner_content(|writer| suite.cases.iter().try_for_each(|case| write_case(writer, case, &suite.name)))?;
+    Ok(())
 }
 
-fn suite(suite: &Suite) -> String {
-    let name = escape(&suite.name);
-    let cases: String = suite.cases.iter().map(|one| case(one, &name)).collect();
-    format!("  <testsuite name=\"{name}\" {}>\n{cases}  </testsuite>\n", counts(suite.cases.iter()))
+fn write_case(writer: &mut XmlWriter, case: &Case, class: &str) -> io::Result<()> {
+    let place = case.place.as_ref().map(|(file, line)| (file, line.to_string()));
+    let mut attributes = vec![("name", case.name.as_str()), ("classname", class)];
+    if let Some((file, line)) = &place {
+        attributes.extend([("file", file.as_str()), ("line", line)]);
+    }
+    let testcase = element(writer, "testcase", &attributes);
+    match &case.body {
+        Body::Passed => testcase.write_empty(),
+        Body::Noted(lines) => testcase.write_inner_content(|writer| write_lines(writer, "system-out", &[], lines)),
+        Body::Failure { kind, message, lines } => testcase.write_inner_content(|writer| {
+            write_lines(writer, "failure", &[("type", kind), ("message", message)], lines)
+        }),
+    }?;
+    Ok(())
 }
 
-fn case(case: &Case, class: &str) -> String {
-    let place =
-        case.place.as_ref().map_or(String::new(), |(file, line)| format!(" file=\"{}\" line=\"{line}\"", escape(file)));
-    let head = format!("    <testcase name=\"{}\" classname=\"{class}\"{place}", escape(&case.name));
-    let text = |lines: &[String]| lines.iter().map(|line| escape(line)).collect::<Vec<_>>().join("\n");
-    let body = match &case.body {
-        Body::Passed => return head + "/>\n",
-        Body::Noted(lines) => format!("<system-out>{}</system-out>", text(lines)),
-        Body::Failure { kind, message, lines } => {
-            format!("<failure type=\"{kind}\" message=\"{}\">{}</failure>", escape(message), text(lines))
-        }
-    };
-    format!("{head}>\n      {body}\n    </testcase>\n")
+fn write_lines(writer: &mut XmlWriter, name: &str, attributes: &[(&str, &str)], lines: &[String]) -> io::Result<()> {
+    let text = lines.iter().map(|line| safe(line)).collect::<Vec<_>>().join("\n");
+    element(writer, name, attributes).write_text_content(BytesText::new(&text))?;
+    Ok(())
+}
+
+/// XML cannot hold most control characters even as references, so they are spelt out before the writer escapes the rest.
+fn element<'w>(writer: &'w mut XmlWriter, name: &'w str, attributes: &[(&str, &str)]) -> ElementWriter<'w, Vec<u8>> {
+    let mut element = writer.create_element(name);
+    for &(key, value) in attributes {
+        element = element.with_attribute((key, safe(value).as_str()));
+    }
+    element
 }
