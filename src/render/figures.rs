@@ -4,13 +4,19 @@ use crate::diagnostic::words::decimal;
 use crate::hadoop::MEMORY;
 use crate::queues::{Limits, Load, Queue, QueueKind, Scale, State};
 
+/// A guarantee or a maximum.
+pub struct Extent {
+    /// As a fraction of the partition. Without nodes it may stand on an assumed size.
+    pub share: f32,
+    /// The same in percent, where it can be known.
+    pub percent: Option<f64>,
+    /// An item for each resource; none where they would only repeat the share.
+    pub sizes: Vec<String>,
+}
+
 pub struct Figures<'a> {
-    /// The guarantee and the maximum, as fractions of the partition.
-    pub shares: [f32; 2],
-    /// The same where they can be known.
-    pub percents: [Option<f64>; 2],
-    /// The same as sizes, with an item for each resource; none where they would only repeat the shares.
-    pub sizes: [Vec<String>; 2],
+    pub guarantee: Extent,
+    pub maximum: Extent,
     /// For a leaf that takes applications.
     pub limits: Option<Limits<'a>>,
     pub am_limit: Vec<String>,
@@ -41,12 +47,16 @@ impl<'a> Figures<'a> {
         let size = |amounts| if scale.has_nodes || queue.needs_node_sizes { scale.each(amounts) } else { Vec::new() };
         let limits = limits.filter(|_| !rejects);
         Self {
-            shares: [part.absolute_capacity, part.absolute_maximum],
-            percents: [
-                known(part.absolute_capacity, !scale.lacks_nodes_for(queue)),
-                known(part.absolute_maximum, knows_maximum),
-            ],
-            sizes: [size(&part.guaranteed), size(&part.maximum)],
+            guarantee: Extent {
+                share: part.absolute_capacity,
+                percent: known(part.absolute_capacity, !scale.lacks_nodes_for(queue)),
+                sizes: size(&part.guaranteed),
+            },
+            maximum: Extent {
+                share: part.absolute_maximum,
+                percent: known(part.absolute_maximum, knows_maximum),
+                sizes: size(&part.maximum),
+            },
             limits,
             am_limit: limits.map_or_else(Vec::new, |limits| scale.each(&limits.am_limit(label, Load::Idle))),
             one_user: limits.map_or_else(Vec::new, |limits| scale.each(&limits.user_most(label, Load::Idle, 1))),
@@ -59,24 +69,20 @@ impl<'a> Figures<'a> {
         if self.marks.is_empty() { name.to_owned() } else { format!("{name} ({})", self.marks.join(", ")) }
     }
 
-    fn words(&self, at: usize) -> String {
-        match (self.percents[at].map(percent), self.sizes[at].join(", ")) {
+    pub fn brief(&self) -> String {
+        format!("{}, up to {}", self.guarantee.brief(), self.maximum.brief())
+    }
+}
+
+impl Extent {
+    pub fn words(&self) -> String {
+        match (self.percent.map(percent), self.sizes.join(", ")) {
             (Some(share), size) if !size.is_empty() => format!("{share} ({size})"),
             (share, size) => share.unwrap_or(size),
         }
     }
 
-    pub fn guarantee(&self) -> String {
-        self.words(0)
-    }
-
-    pub fn maximum(&self) -> String {
-        self.words(1)
-    }
-
-    pub fn brief(&self) -> String {
-        let short =
-            |at: usize| self.percents[at].map(percent).or_else(|| self.sizes[at].first().cloned()).unwrap_or_default();
-        format!("{}, up to {}", short(0), short(1))
+    fn brief(&self) -> String {
+        self.percent.map(percent).or_else(|| self.sizes.first().cloned()).unwrap_or_default()
     }
 }

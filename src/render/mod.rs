@@ -13,6 +13,7 @@ pub mod init;
 mod json;
 mod junit;
 mod markdown;
+mod order;
 pub mod plan;
 mod queues;
 pub mod rules;

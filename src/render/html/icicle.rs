@@ -1,14 +1,23 @@
 //! A queue and those below it: a column for each level, and a height for each guarantee.
 
-use super::{escape, gauge_shapes, legend, sample, wide};
+use serde::Serialize;
+
+use super::gauge::Gauge;
 use crate::diagnostic::words::count;
 use crate::queues::{Queue, Scale};
 use crate::render::figures::Figures;
 
 const MOST_LEVELS: usize = 4;
-/// In pixels: the chart's bounds, and what a cell needs for its gauge, its figures, its name, and to be drawn at all.
-const HEIGHTS: (f32, f32) = (240.0, 640.0);
-const ROOM: [f32; 4] = [56.0, 38.0, 17.0, 4.0];
+
+// Heights, in pixels.
+const LOWEST_CHART: f32 = 240.0;
+const HIGHEST_CHART: f32 = 640.0;
+const ROOM_FOR_GAUGE: f32 = 56.0;
+const ROOM_FOR_FIGURES: f32 = 38.0;
+/// A lower cell is a sliver, which is not divided among its children.
+const ROOM_FOR_NAME: f32 = 17.0;
+/// Siblings that are lower than this share one cell.
+const ROOM_FOR_CELL: f32 = 4.0;
 
 pub struct Icicle<'a> {
     pub scale: Scale<'a>,
@@ -18,30 +27,77 @@ pub struct Icicle<'a> {
     pub link: &'a dyn Fn(&Queue) -> Option<String>,
 }
 
-pub fn key() -> String {
-    legend([
-        sample("solid", "guaranteed"),
-        sample("reach", "can borrow, up to its maximum"),
-        sample("box", "height: its part of the guarantee"),
-    ])
+/// What the macro `icicle` in `parts.html` draws.
+#[derive(Serialize)]
+pub struct Chart {
+    /// The path of the queue at the left.
+    top: String,
+    height: String,
+    cells: Vec<Cell>,
+}
+
+#[derive(Serialize)]
+struct Cell {
+    /// Like `width`, in percent.
+    x: String,
+    y: String,
+    width: String,
+    height: String,
+    title: String,
+    link: Option<String>,
+    is_marked: bool,
+    /// The Tab key passes it by. The table under its parent's chart still leads to it.
+    is_sliver: bool,
+    gauge: Option<Gauge>,
+    lines: Vec<Line>,
+}
+
+#[derive(Serialize)]
+struct Line {
+    class: &'static str,
+    y: u8,
+    text: String,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    column: usize,
+    columns: usize,
+    top: f32,
+    height: f32,
+}
+
+impl Cell {
+    fn empty(place: Place, title: String) -> Self {
+        let width = 100.0 / place.columns as f32;
+        Self {
+            x: format!("{:.2}", place.column as f32 * width),
+            y: format!("{:.1}", place.top),
+            width: format!("{:.2}", width - 0.4),
+            height: format!("{:.1}", place.height),
+            title,
+            link: None,
+            is_marked: false,
+            is_sliver: place.height < ROOM_FOR_NAME,
+            gauge: None,
+            lines: Vec::new(),
+        }
+    }
 }
 
 impl Icicle<'_> {
-    /// Charts that stand side by side share the larger.
+    /// The height that the chart of `top` needs.
     pub fn height(&self, top: &Queue) -> f32 {
         let leaves =
             self.scale.config.subtree(top).iter().filter(|queue| queue.is_leaf() && queue.share(self.label).is_some());
-        (leaves.count() as f32 * 100.0).clamp(HEIGHTS.0, HEIGHTS.1)
+        (leaves.count() as f32 * 100.0).clamp(LOWEST_CHART, HIGHEST_CHART)
     }
 
-    pub fn draw(&self, top: &Queue, height: f32) -> String {
-        let levels = self.levels(top, height).min(MOST_LEVELS);
-        let mut cells = String::new();
-        self.add(top, (0, levels), (0.0, height), &mut cells);
-        let name = escape(&top.path);
-        wide(&format!(
-            "<svg class=\"icicle\" height=\"{height}\" role=\"group\" aria-label=\"The guarantees within {name}\">\n{cells}</svg>"
-        ))
+    pub fn draw(&self, top: &Queue, height: f32) -> Chart {
+        let columns = self.levels(top, height).min(MOST_LEVELS);
+        let mut cells = Vec::new();
+        self.add(top, Place { column: 0, columns, top: 0.0, height }, &mut cells);
+        Chart { top: top.path.clone(), height: height.to_string(), cells }
     }
 
     fn share(&self, queue: &Queue) -> f32 {
@@ -51,10 +107,11 @@ impl Icicle<'_> {
             .max(0.0)
     }
 
-    /// The children that have a guarantee, with their heights. A sliver is not divided.
+    /// The children that have a guarantee, with their heights.
     fn divide(&self, queue: &Queue, height: f32) -> Vec<(&Queue, f32)> {
         let config = self.scale.config;
-        let children = config.children(&config[queue.id]).filter(|child| self.share(child) > 0.0 && height >= ROOM[2]);
+        let children =
+            config.children(&config[queue.id]).filter(|child| self.share(child) > 0.0 && height >= ROOM_FOR_NAME);
         let whole = children.clone().map(|child| self.share(child)).sum::<f32>().max(self.share(queue));
         children.map(|child| (child, height * self.share(child) / whole)).collect()
     }
@@ -63,62 +120,55 @@ impl Icicle<'_> {
         1 + self.divide(queue, height).into_iter().map(|(child, own)| self.levels(child, own)).max().unwrap_or(0)
     }
 
-    fn add(&self, queue: &Queue, (level, levels): (usize, usize), (top, height): (f32, f32), cells: &mut String) {
-        let (figures, mark) = (Figures::of(self.scale, queue, self.label), (self.mark)(queue));
-        let [guarantee, maximum] = [figures.guarantee(), figures.maximum()].map(|text| escape(&text));
-        let inner = [
-            format!(
-                "<svg x=\"5%\" y=\"41\" width=\"90%\" height=\"9\">{}</svg>",
-                gauge_shapes(figures.shares[0], figures.shares[1])
-            ),
-            format!("<text class=\"figures\" x=\"5%\" y=\"33\">{}</text>", escape(&figures.brief())),
-            format!(
-                "<text class=\"name\" x=\"5%\" y=\"{}\">{mark}{}</text>",
-                if height < 22.0 { 13 } else { 17 },
-                escape(&queue.name)
-            ),
-        ];
-        let inner: String =
-            inner.into_iter().zip(ROOM).filter(|&(_, room)| height >= room).map(|(shape, _)| shape).collect();
-        let title = format!("<title>{mark}{}: guaranteed {guarantee}; at most {maximum}</title>", escape(&queue.path));
-        let (class, cell) =
-            (if mark.is_empty() { "" } else { " class=\"marked\"" }, cell((level, levels), (top, height), &inner));
-        // A sliver is reached by keyboard from its parent.
-        let order = if height < ROOM[2] { " tabindex=\"-1\"" } else { "" };
-        *cells += &match (self.link)(queue) {
-            Some(id) => format!("<a href=\"#{id}\"{class}{order}>{title}{cell}</a>\n"),
-            None => format!("<g{class}>{title}{cell}</g>\n"),
-        };
-        let (mut next, mut slivers) = (top, (0, 0.0));
-        for (child, own) in self.divide(queue, height).into_iter().filter(|_| level + 1 < levels) {
-            if own < ROOM[3] {
-                slivers = (slivers.0 + 1, slivers.1 + own);
+    /// Adds the cells of a queue and of those below it.
+    fn add(&self, queue: &Queue, place: Place, cells: &mut Vec<Cell>) {
+        cells.push(self.cell(queue, place));
+        if place.column + 1 >= place.columns {
+            return;
+        }
+        let mut next = Place { column: place.column + 1, ..place };
+        let mut too_small = Vec::new();
+        for (child, height) in self.divide(queue, place.height) {
+            if height < ROOM_FOR_CELL {
+                too_small.push(height);
             } else {
-                self.add(child, (level + 1, levels), (next, own), cells);
-                next += own;
+                self.add(child, Place { height, ..next }, cells);
+                next.top += height;
             }
         }
-        if slivers.0 > 0 {
-            let words = count(slivers.0, "smaller queue");
-            let text = if slivers.1 < ROOM[2] {
-                String::new()
-            } else {
-                format!("<text class=\"figures\" x=\"5%\" y=\"14\">{words}</text>")
-            };
-            *cells += &format!(
-                "<g><title>{words}</title>{}</g>\n",
-                self::cell((level + 1, levels), (next, slivers.1), &text)
-            );
+        if !too_small.is_empty() {
+            let text = count(too_small.len(), "smaller queue");
+            let mut cell = Cell::empty(Place { height: too_small.iter().sum(), ..next }, text.clone());
+            if !cell.is_sliver {
+                cell.lines.push(Line { class: "figures", y: 14, text });
+            }
+            cells.push(cell);
         }
     }
-}
 
-/// An inner `svg` cuts off what does not fit.
-fn cell((level, levels): (usize, usize), (top, height): (f32, f32), inner: &str) -> String {
-    let width = 100.0 / levels as f32;
-    format!(
-        "<svg x=\"{:.2}%\" y=\"{top:.1}\" width=\"{:.2}%\" height=\"{height:.1}\"><rect class=\"box\" width=\"100%\" height=\"100%\"/>{inner}</svg>",
-        level as f32 * width,
-        width - 0.4,
-    )
+    fn cell(&self, queue: &Queue, place: Place) -> Cell {
+        let figures = Figures::of(self.scale, queue, self.label);
+        let mark = (self.mark)(queue);
+        let mut lines = Vec::new();
+        if place.height >= ROOM_FOR_FIGURES {
+            lines.push(Line { class: "figures", y: 33, text: figures.brief() });
+        }
+        if place.height >= ROOM_FOR_NAME {
+            let y = if place.height < 22.0 { 13 } else { 17 };
+            lines.push(Line { class: "name", y, text: format!("{mark}{}", queue.name) });
+        }
+        let title = format!(
+            "{mark}{}: guaranteed {}; at most {}",
+            queue.path,
+            figures.guarantee.words(),
+            figures.maximum.words()
+        );
+        Cell {
+            link: (self.link)(queue),
+            is_marked: !mark.is_empty(),
+            gauge: (place.height >= ROOM_FOR_GAUGE).then(|| Gauge::new(&figures)),
+            lines,
+            ..Cell::empty(place, title)
+        }
+    }
 }

@@ -1,10 +1,45 @@
 //! Pages for tenants: the verdict, the queues before and after, and then all that the text says.
 
+use serde::Serialize;
+
 use super::page::{Block, Mood};
+use super::picture::Picture;
 use super::report::{PlanReport, Reported};
 use super::text;
-use crate::render::Terminal;
-use crate::render::html::{self, escape};
+use crate::render::{Terminal, html};
+
+/// What `page.html` shows.
+#[derive(Serialize)]
+struct Document<'a> {
+    title: String,
+    gaps: Vec<&'a str>,
+    clusters: Vec<Cluster<'a>>,
+}
+
+#[derive(Serialize)]
+struct Cluster<'a> {
+    /// Only in a sweep. A lone cluster's is the title.
+    heading: Option<&'a str>,
+    class: &'static str,
+    sign: &'static str,
+    verdict: &'a str,
+    pictures: &'a [Picture],
+    sections: Vec<Section>,
+}
+
+#[derive(Serialize)]
+struct Section {
+    heading: &'static str,
+    parts: Vec<Part>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Part {
+    Paragraph(String),
+    /// In a fixed-width font, with their spaces kept.
+    Lines(Vec<String>),
+}
 
 impl PlanReport {
     pub fn html(&self) -> String {
@@ -12,42 +47,41 @@ impl PlanReport {
             [one] if !self.is_sweep() => one.page.heading().to_owned(),
             _ => self.total().unwrap_or_default(),
         };
-        let page = |Reported { page, pictures, .. }: &Reported| {
-            let (class, sign) = match page.mood {
-                Mood::Good => ("good", "✓"),
-                Mood::Careful => ("careful", "⚠"),
-                Mood::Bad => ("bad", "✕"),
-            };
-            let heading =
-                if self.is_sweep() { format!("<h2>{}</h2>\n", escape(page.heading())) } else { String::new() };
-            let verdict = (!page.verdict.is_empty()).then(|| format!("{sign} {}", page.verdict));
-            let sections = page.sections.iter().map(|section| {
-                format!(
-                    "<h2>{}</h2>\n{}",
-                    section.topic.heading(),
-                    section.blocks.iter().map(block).collect::<String>()
-                )
-            });
-            heading
-                + &html::paragraphs(&format!("verdict {class}"), verdict)
-                + &pictures.concat()
-                + &sections.collect::<String>()
+        let document = Document {
+            title,
+            gaps: self.gaps().map(|(_, why)| why).collect(),
+            clusters: self.clusters.iter().map(|one| cluster(one, self.is_sweep())).collect(),
         };
-        html::page(
-            &title,
-            "",
-            &(html::paragraphs("verdict bad", self.gaps().map(|(_, why)| why))
-                + &self.clusters.iter().map(page).collect::<String>()),
-        )
+        html::render(include_str!("page.html"), &document)
     }
 }
 
-fn block(block: &Block) -> String {
-    let lines = |text: &str| format!("<pre>{}</pre>\n", text.lines().map(escape).collect::<Vec<_>>().join("\n"));
+fn cluster(Reported { page, pictures, .. }: &Reported, has_heading: bool) -> Cluster<'_> {
+    let (class, sign) = match page.mood {
+        Mood::Good => ("good", "✓"),
+        Mood::Careful => ("careful", "⚠"),
+        Mood::Bad => ("bad", "✕"),
+    };
+    let sections = page
+        .sections
+        .iter()
+        .map(|section| Section { heading: section.topic.heading(), parts: section.blocks.iter().map(part).collect() });
+    Cluster {
+        heading: has_heading.then(|| page.heading()),
+        class,
+        sign,
+        verdict: &page.verdict,
+        pictures,
+        sections: sections.collect(),
+    }
+}
+
+fn part(block: &Block) -> Part {
+    let lines = |text: &str| Part::Lines(text.lines().map(String::from).collect());
     match block {
-        Block::Paragraph(text) | Block::Finding(_, text) => html::paragraphs("", [text]),
-        Block::Item(marker, text) => html::paragraphs("", [format!("{marker} {text}")]),
-        Block::Command(command) => format!("<pre>{}</pre>\n", escape(command)),
+        Block::Paragraph(text) | Block::Finding(_, text) => Part::Paragraph(text.clone()),
+        Block::Item(marker, text) => Part::Paragraph(format!("{marker} {text}")),
+        Block::Command(command) => Part::Lines(vec![command.clone()]),
         Block::Tree(all) => lines(&text::tree(all, Terminal { width: 120, color: false })),
         Block::Patch(patch) => lines(patch),
     }

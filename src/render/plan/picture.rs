@@ -2,91 +2,150 @@
 
 use std::collections::BTreeSet;
 
+use serde::Serialize;
+
 use super::page::Sides;
 use crate::plan::Side;
 use crate::queues::Queue;
 use crate::render::figures::Figures;
-use crate::render::html::icicle::{self, Icicle};
-use crate::render::html::{self, escape};
+use crate::render::html::gauge::Gauge;
+use crate::render::html::icicle::{Chart, Icicle};
 
-pub type Picture = String;
+/// One partition, as `page.html` shows it.
+#[derive(Serialize)]
+pub struct Picture {
+    heading: String,
+    old: Drawn,
+    new: Drawn,
+    changed: Vec<ChangedQueue>,
+}
 
+#[derive(Serialize)]
+struct Drawn {
+    has_file: bool,
+    /// `None` where Hadoop does not start on the file.
+    chart: Option<Chart>,
+}
+
+#[derive(Serialize)]
+struct ChangedQueue {
+    mark: &'static str,
+    path: String,
+    old: Option<Share>,
+    new: Option<Share>,
+}
+
+#[derive(Serialize)]
+struct Share {
+    gauge: Gauge,
+    guarantee: String,
+    maximum: String,
+}
+
+impl Share {
+    fn new(figures: &Figures) -> Self {
+        Self {
+            gauge: Gauge::new(figures),
+            guarantee: figures.marked(&figures.guarantee.words()),
+            maximum: figures.maximum.words(),
+        }
+    }
+}
+
+/// A picture of the default partition, and of each other in which something has changed.
 pub fn of_partitions((old, new): Sides) -> Vec<Picture> {
     let configs = old.into_iter().chain([new]).filter(|side| side.starts).filter_map(|side| side.config);
     let labels: BTreeSet<&str> = configs.flat_map(|config| config.partitions()).collect();
-    labels.into_iter().map(|label| partition([old, Some(new)], label)).collect()
+    labels.into_iter().filter_map(|label| Compared { old, new, label }.picture()).collect()
 }
 
-fn figures<'a>(side: Option<&'a Side>, path: &str, label: &str) -> Option<Figures<'a>> {
-    let queue = side?.at_path(path).filter(|queue| queue.share(label).is_some())?;
-    Some(Figures::of(side?.sizes.as_ref()?.scale(label), queue, label))
+/// One partition on both sides.
+struct Compared<'a> {
+    old: Option<&'a Side<'a>>,
+    new: &'a Side<'a>,
+    label: &'a str,
 }
 
-fn partition(sides: [Option<&Side>; 2], label: &str) -> String {
-    let words = |it: &Figures| [it.marked(&it.guarantee()), it.maximum()];
-    let both = |path: &str| sides.map(|side| figures(side, path, label));
-    let is_comparable = sides.iter().all(|side| side.is_some_and(|side| side.starts));
-    let mark = |queue: &Queue| match both(&queue.path) {
-        _ if !is_comparable => "",
-        [None, Some(_)] => "+ ",
-        [Some(_), None] => "− ",
-        [Some(old), Some(new)] if new.shares[0] > old.shares[0] && old.guarantee() != new.guarantee() => "▲ ",
-        [Some(old), Some(new)] if old.guarantee() != new.guarantee() => "▼ ",
-        [Some(old), Some(new)] if words(&old) != words(&new) => "~ ",
-        _ => "",
-    };
-    let mut seen = BTreeSet::new();
-    let queues = sides.into_iter().rev().flatten().flat_map(Side::queues);
-    let changed: Vec<&Queue> = queues.filter(|queue| !mark(queue).is_empty() && seen.insert(&queue.path)).collect();
-    if changed.is_empty() && !label.is_empty() {
-        return String::new();
+impl<'a> Compared<'a> {
+    fn figures(&self, side: &'a Side, path: &str) -> Option<Figures<'a>> {
+        let queue = side.at_path(path).filter(|queue| queue.share(self.label).is_some())?;
+        Some(Figures::of(side.sizes.as_ref()?.scale(self.label), queue, self.label))
     }
-    // The charts begin at the lowest parent that holds every change, so that a small one is seen in a large tree.
-    let holds_all =
-        |path: &&str| changed.iter().all(|it| it.path.strip_prefix(path).is_some_and(|rest| rest.starts_with('.')));
-    let parents = changed.first().into_iter().flat_map(|it| it.path.rmatch_indices('.').map(|(at, _)| &it.path[..at]));
-    let top = parents.filter(holds_all).find(|path| both(path).iter().all(Option::is_some)).unwrap_or("root");
-    let charts = sides.map(|side| {
-        let (sizes, top) = side.and_then(|side| side.sizes.as_ref().zip(side.at_path(top)))?;
-        Some((Icicle { scale: sizes.scale(label), label, mark: &mark, link: &|_| None }, top))
-    });
-    let height = charts.iter().flatten().map(|(chart, top)| chart.height(top)).fold(0.0, f32::max);
-    let chart = |(at, name): (usize, &str)| {
-        let (side, drawn) = (sides[at], charts[at].as_ref().map(|(chart, top)| chart.draw(top, height)));
-        let missing = || {
-            html::paragraphs(
-                "faint",
-                [if side.is_some() { "Hadoop does not start on this." } else { "There was no file." }],
-            )
+
+    fn before(&self, path: &str) -> Option<Figures<'a>> {
+        self.figures(self.old?, path)
+    }
+
+    fn after(&self, path: &str) -> Option<Figures<'a>> {
+        self.figures(self.new, path)
+    }
+
+    /// A difference that is too small to show in the figures gets no mark.
+    fn mark(&self, queue: &Queue) -> &'static str {
+        if !(self.new.starts && self.old.is_some_and(|old| old.starts)) {
+            return "";
+        }
+        match (self.before(&queue.path), self.after(&queue.path)) {
+            (None, Some(_)) => "+ ",
+            (Some(_), None) => "− ",
+            (Some(old), Some(new)) if old.guarantee.words() != new.guarantee.words() => {
+                if new.guarantee.share > old.guarantee.share { "▲ " } else { "▼ " }
+            }
+            (Some(old), Some(new)) if old.marks != new.marks || old.maximum.words() != new.maximum.words() => "~ ",
+            _ => "",
+        }
+    }
+
+    /// The queues that have a mark: the new side's, and then those that only the old side has.
+    fn changed(&self) -> Vec<ChangedQueue> {
+        let mut seen = BTreeSet::new();
+        let mut all = Vec::new();
+        for queue in [self.new].into_iter().chain(self.old).flat_map(Side::queues) {
+            let path = queue.path.as_str();
+            let mark = if seen.insert(path) { self.mark(queue) } else { "" };
+            if !mark.is_empty() {
+                let old = self.before(path).as_ref().map(Share::new);
+                let new = self.after(path).as_ref().map(Share::new);
+                all.push(ChangedQueue { mark, path: path.to_owned(), old, new });
+            }
+        }
+        all
+    }
+
+    /// The lowest parent on both sides that holds every change. The charts begin there, so that a small change can be
+    /// seen in a large tree.
+    fn top<'c>(&self, changed: &'c [ChangedQueue]) -> &'c str {
+        let holds_all =
+            |path: &&str| changed.iter().all(|it| it.path.strip_prefix(path).is_some_and(|rest| rest.starts_with('.')));
+        let first = changed.first().map_or("", |it| &it.path);
+        let parents = first.rmatch_indices('.').map(|(at, _)| &first[..at]);
+        parents
+            .filter(holds_all)
+            .find(|path| self.before(path).is_some() && self.after(path).is_some())
+            .unwrap_or("root")
+    }
+
+    fn picture(&self) -> Option<Picture> {
+        let label = self.label;
+        let changed = self.changed();
+        if changed.is_empty() && !label.is_empty() {
+            return None;
+        }
+        let top = self.top(&changed);
+        let mark = |queue: &Queue| self.mark(queue);
+        let icicle = |side: &'a Side<'a>| {
+            let scale = side.sizes.as_ref()?.scale(label);
+            Some((Icicle { scale, label, mark: &mark, link: &|_| None }, side.at_path(top)?))
         };
-        format!("<figure><figcaption><h3>{name}</h3></figcaption>{}</figure>\n", drawn.unwrap_or_else(missing))
-    };
-    let cell = |it: Option<Figures>| {
-        it.map_or("none".to_owned(), |it| {
-            let [guarantee, maximum] = words(&it).map(|text| escape(&text));
-            format!("{} {guarantee}, up to {maximum}", html::gauge(it.shares[0], it.shares[1]))
+        let old = self.old.and_then(icicle);
+        let new = icicle(self.new);
+        let height = old.iter().chain(&new).map(|(icicle, top)| icicle.height(top)).fold(0.0, f32::max);
+        let draw = |(icicle, top): (Icicle, &Queue)| icicle.draw(top, height);
+        Some(Picture {
+            heading: if label.is_empty() { format!("Guarantees within {top}") } else { format!("Partition {label}") },
+            old: Drawn { has_file: self.old.is_some(), chart: old.map(draw) },
+            new: Drawn { has_file: true, chart: new.map(draw) },
+            changed,
         })
-    };
-    let row = |queue: &&Queue| {
-        [format!("{}{}", mark(queue), escape(&queue.path))].into_iter().chain(both(&queue.path).map(cell)).collect()
-    };
-    format!(
-        "<h2>{}</h2>\n<div class=\"pair\">{}</div>\n{}{}{}",
-        if label.is_empty() {
-            format!("Guarantees within {}", escape(top))
-        } else {
-            format!("Partition {}", escape(label))
-        },
-        ["Before", "After"].into_iter().enumerate().map(chart).collect::<String>(),
-        icicle::key(),
-        html::paragraphs(
-            "faint",
-            ["+ added, − removed, ▲ a larger guarantee, ▼ a smaller one, ~ another maximum or state."]
-        ),
-        if changed.is_empty() {
-            String::new()
-        } else {
-            html::table(&["Queue", "Before", "After"], changed.iter().map(row))
-        },
-    )
+    }
 }

@@ -1,115 +1,201 @@
 //! `show` as a page for tenants: a view for each parent, with its chart, its children, and the details of the one chosen.
 
-use std::collections::HashMap;
+use serde::Serialize;
 
 use super::Shown;
 use crate::cluster::time;
 use crate::diagnostic::{Finding, Severity, words};
 use crate::queues::Queue;
 use crate::render::figures::Figures;
-use crate::render::html::icicle::{self, Icicle};
-use crate::render::html::{self, escape};
+use crate::render::html;
+use crate::render::html::gauge::Gauge;
+use crate::render::html::icicle::{Chart, Icicle};
 
+/// What `page.html` shows.
+#[derive(Serialize)]
 struct Page<'a> {
+    title: String,
+    partitions: Vec<Link>,
+    views: Vec<View<'a>>,
+    caveats: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Link {
+    id: String,
+    text: String,
+}
+
+/// One parent in one partition. The page shows one view at a time.
+#[derive(Serialize)]
+struct View<'a> {
+    partition: String,
+    /// From the page's top queue down to the parent.
+    lineage: Vec<Link>,
+    chart: Chart,
+    children: Vec<Child>,
+    /// The parent, and those children that have no view of their own.
+    queues: Vec<Details<'a>>,
+}
+
+#[derive(Serialize)]
+struct Child {
+    mark: &'static str,
+    link: Link,
+    gauge: Gauge,
+    guarantee: String,
+    maximum: String,
+}
+
+#[derive(Serialize)]
+struct Details<'a> {
+    id: String,
+    path: String,
+    /// It is the queue whose view this is.
+    is_parent: bool,
+    facts: Vec<(&'static str, String)>,
+    findings: &'a [ShownFinding<'a>],
+}
+
+#[derive(Clone, Serialize)]
+struct ShownFinding<'a> {
+    is_note: bool,
+    severity: &'static str,
+    rule: &'static str,
+    message: &'a str,
+    help: &'a str,
+}
+
+/// What the rules say of one queue.
+#[derive(Clone, Default)]
+struct Flagged<'a> {
+    findings: Vec<ShownFinding<'a>>,
+    /// It or a queue below it has a warning.
+    is_warned: bool,
+}
+
+/// Makes the views of one partition.
+struct PartitionViews<'a> {
     shown: &'a Shown<'a>,
     top: &'a Queue,
-    /// By queue. Those about no queue are root's.
-    findings: HashMap<usize, Vec<&'a Finding>>,
-    /// For each queue, whether it or one below it has a warning.
-    is_warned: Vec<bool>,
-    style: String,
+    /// The partition's place among those on the page.
+    number: usize,
+    label: &'a str,
+    /// By queue.
+    flagged: &'a [Flagged<'a>],
 }
 
 pub fn render(shown: &Shown, top: &Queue, only: Option<&str>, findings: &[Finding]) -> String {
+    let flagged = by_queue(shown, findings);
+    let mut page = Page { title: shown.title(), partitions: Vec::new(), views: Vec::new(), caveats: shown.caveats() };
+    for (number, label) in shown.chosen(only).enumerate() {
+        let partition = PartitionViews { shown, top, number, label, flagged: &flagged };
+        page.partitions.push(partition.link(top, shown.partition_title(label)));
+        page.views.extend(partition.views());
+    }
+    html::render(include_str!("page.html"), &page)
+}
+
+/// A finding about no queue counts as root's.
+fn by_queue<'a>(shown: &Shown, findings: &'a [Finding]) -> Vec<Flagged<'a>> {
     let config = shown.config;
-    let mut page = Page {
-        shown,
-        top,
-        findings: HashMap::new(),
-        is_warned: vec![false; config.queues.len()],
-        style: String::new(),
-    };
+    let mut all = vec![Flagged::default(); config.queues.len()];
     for finding in findings {
         let queue = finding.queue.as_deref().and_then(|path| config.at_path(path)).unwrap_or(config.root());
-        page.findings.entry(queue.id.index()).or_default().push(finding);
-        config.lineage(queue).for_each(|it| page.is_warned[it.id.index()] |= finding.severity > Severity::Note);
-    }
-    let labels: Vec<&str> = shown.chosen(only).collect();
-    let link = |(at, label): (usize, &&str)| {
-        format!("<a href=\"#{}\">{}</a>", id(at, top), escape(&shown.partition_title(label)))
-    };
-    let mut body = if labels.len() > 1 {
-        format!("<nav aria-label=\"Partitions\">{}</nav>\n", labels.iter().enumerate().map(link).collect::<String>())
-    } else {
-        String::new()
-    };
-    for (at, label) in labels.iter().enumerate() {
-        let is_shown = shown.in_partition(label);
-        let has_view = |queue: &Queue| queue.id == top.id || queue.children.iter().any(|child| is_shown[child.index()]);
-        for parent in config.subtree(top).iter().filter(|queue| has_view(queue)) {
-            let children: Vec<&Queue> = config.children(parent).filter(|child| is_shown[child.id.index()]).collect();
-            let leaves: Vec<&Queue> = children.iter().copied().filter(|child| !has_view(child)).collect();
-            body += &page.view((at, label), parent, &children, &leaves);
+        let is_note = finding.severity == Severity::Note;
+        all[queue.id.index()].findings.push(ShownFinding {
+            is_note,
+            severity: finding.severity.name(),
+            rule: finding.rule,
+            message: &finding.message,
+            help: &finding.help,
+        });
+        for above in config.lineage(queue) {
+            all[above.id.index()].is_warned |= !is_note;
         }
     }
-    let legend = "Shares are of the partition. The limits of AMs and of one user are the most on an idle cluster. ⚠ marks a warning in or below a queue.";
-    body += &html::paragraphs("faint", [legend.to_owned()].into_iter().chain(shown.caveats()));
-    html::page(&shown.title(), &page.style, &body)
+    all
 }
 
-fn id(partition: usize, queue: &Queue) -> String {
-    format!("p{partition}q{}", queue.id.index())
-}
+impl<'a> PartitionViews<'a> {
+    fn id(&self, queue: &Queue) -> String {
+        format!("p{}q{}", self.number, queue.id.index())
+    }
 
-impl Page<'_> {
+    fn link(&self, queue: &Queue, text: String) -> Link {
+        Link { id: self.id(queue), text }
+    }
+
     fn mark(&self, queue: &Queue) -> &'static str {
-        if self.is_warned[queue.id.index()] { "⚠ " } else { "" }
+        if self.flagged[queue.id.index()].is_warned { "⚠ " } else { "" }
     }
 
-    fn view(&mut self, (at, label): (usize, &str), parent: &Queue, children: &[&Queue], leaves: &[&Queue]) -> String {
-        let (shown, scale) = (self.shown, self.shown.scale(label));
-        let link = |queue: &Queue, text: &str| format!("<a href=\"#{}\">{}</a>", id(at, queue), escape(text));
-        let mut above: Vec<String> =
-            shown.config.lineage(parent).filter(|it| it.id >= self.top.id).map(|it| link(it, &it.name)).collect();
-        above.reverse();
-        let row = |queue: &&Queue| {
-            let it = Figures::of(scale, queue, label);
-            let name = format!("{}{}", self.mark(queue), link(queue, &it.marked(&queue.name)));
-            vec![name, html::gauge(it.shares[0], it.shares[1]), escape(&it.guarantee()), escape(&it.maximum())]
+    fn views(&self) -> Vec<View<'a>> {
+        let config = self.shown.config;
+        let is_shown = self.shown.in_partition(self.label);
+        let has_view =
+            |queue: &Queue| queue.id == self.top.id || queue.children.iter().any(|child| is_shown[child.index()]);
+        let view = |parent: &Queue| {
+            let children: Vec<&Queue> =
+                config.children(&config[parent.id]).filter(|it| is_shown[it.id.index()]).collect();
+            let leaves = children.iter().filter(|child| !has_view(child)).map(|leaf| self.details(leaf, false));
+            View {
+                partition: self.shown.partition_title(self.label),
+                lineage: self.lineage(parent),
+                chart: self.chart(parent),
+                children: children.iter().map(|child| self.child(child)).collect(),
+                queues: [self.details(parent, true)].into_iter().chain(leaves).collect(),
+            }
         };
-        let table = if children.is_empty() {
-            String::new()
-        } else {
-            html::table(&["Queue", "Share", "Guaranteed", "Maximum"], children.iter().map(row))
+        config.subtree(self.top).iter().filter(|queue| has_view(queue)).map(view).collect()
+    }
+
+    fn lineage(&self, queue: &Queue) -> Vec<Link> {
+        let upwards = self.shown.config.lineage(queue).filter(|it| it.id >= self.top.id);
+        let mut links: Vec<Link> = upwards.map(|it| self.link(it, it.name.clone())).collect();
+        links.reverse();
+        links
+    }
+
+    fn chart(&self, parent: &Queue) -> Chart {
+        let icicle = Icicle {
+            scale: self.shown.scale(self.label),
+            label: self.label,
+            mark: &|queue| self.mark(queue),
+            link: &|queue| Some(self.id(queue)),
         };
-        let chart = Icicle { scale, label, mark: &|queue| self.mark(queue), link: &|queue| Some(id(at, queue)) };
-        let chart = chart.draw(parent, chart.height(parent));
-        let details: String = [parent]
-            .iter()
-            .chain(leaves)
-            .map(|queue| self.details((at, label), queue, queue.id == parent.id))
-            .collect();
-        for own in leaves.iter().map(|leaf| id(at, leaf)) {
-            self.style += &format!(
-                "#{own}:target ~ .chart [href=\"#{own}\"] .box {{ stroke: var(--solid); stroke-width: 7; }}\n"
-            );
+        icicle.draw(parent, icicle.height(parent))
+    }
+
+    fn child(&self, queue: &Queue) -> Child {
+        let figures = Figures::of(self.shown.scale(self.label), queue, self.label);
+        Child {
+            mark: self.mark(queue),
+            link: self.link(queue, figures.marked(&queue.name)),
+            gauge: Gauge::new(&figures),
+            guarantee: figures.guarantee.words(),
+            maximum: figures.maximum.words(),
         }
-        format!(
-            "<section class=\"view{}\">\n{details}<div class=\"chart\">\n<h2>{}</h2>\n<p>{}</p>\n{chart}{}{table}</div>\n</section>\n",
-            if at == 0 && parent.id == self.top.id { " first" } else { "" },
-            escape(&shown.partition_title(label)),
-            above.join(" › "),
-            icicle::key(),
-        )
     }
 
-    fn details(&self, (at, label): (usize, &str), queue: &Queue, is_own: bool) -> String {
-        let (shown, scale) = (self.shown, self.shown.scale(label));
-        let it = Figures::of(scale, queue, label);
+    fn details(&self, queue: &Queue, is_parent: bool) -> Details<'a> {
+        Details {
+            id: self.id(queue),
+            path: queue.path.clone(),
+            is_parent,
+            facts: self.facts(queue),
+            findings: &self.flagged[queue.id.index()].findings,
+        }
+    }
+
+    fn facts(&self, queue: &Queue) -> Vec<(&'static str, String)> {
+        let shown = self.shown;
+        let scale = shown.scale(self.label);
+        let it = Figures::of(scale, queue, self.label);
         let mut facts = vec![
             ("State", it.marked(queue.state.value.name())),
-            ("Guaranteed", it.guarantee()),
-            ("Maximum", it.maximum()),
+            ("Guaranteed", it.guarantee.words()),
+            ("Maximum", it.maximum.words()),
         ];
         if let Some(limits) = it.limits {
             facts.extend([("One user", it.one_user.join(", ")), ("AMs", it.am_limit.join(", "))]);
@@ -130,24 +216,6 @@ impl Page<'_> {
         facts.extend(shown.bookable(queue).map(|text| ("Bookings", text)));
         facts.extend(queue.creates_queues().then(|| ("New queues", "created on demand".to_owned())));
         facts.extend(queue.takes_applications().then(|| ("Who may submit", shown.submitters(queue))));
-        let facts: String =
-            facts.iter().map(|(name, text)| format!("<dt>{name}</dt><dd>{}</dd>", escape(text))).collect();
-        let finding = |one: &&Finding| {
-            let is_note = one.severity == Severity::Note;
-            let name = format!("{}{}[{}]", if is_note { "" } else { "⚠ " }, one.severity.name(), one.rule);
-            let class = if is_note { "faint" } else { "careful" };
-            format!(
-                "<p><b class=\"{class}\">{name}</b> {}. <span class=\"faint\">Help: {}</span></p>",
-                escape(&one.message),
-                escape(&one.help)
-            )
-        };
-        let findings: String = self.findings.get(&queue.id.index()).into_iter().flatten().map(finding).collect();
-        let class = if is_own { " class=\"own\"" } else { "" };
-        format!(
-            "<article id=\"{}\"{class} tabindex=\"-1\"><h2>{}</h2><dl>{facts}</dl>{findings}</article>\n",
-            id(at, queue),
-            escape(&queue.path)
-        )
+        facts
     }
 }

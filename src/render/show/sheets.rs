@@ -23,8 +23,8 @@ pub fn markdown(shown: &Shown, top: &Queue, only: Option<&str>) -> String {
             let who = if queue.takes_applications() { shown.submitters(queue) } else { String::new() };
             let cells = [
                 it.marked(&queue.path),
-                it.guarantee(),
-                it.maximum(),
+                it.guarantee.words(),
+                it.maximum.words(),
                 it.am_limit.join(", "),
                 it.one_user.join(", "),
                 who,
@@ -57,7 +57,8 @@ pub fn csv(shown: &Shown, top: &Queue, only: Option<&str>) -> String {
         let scale = shown.scale(label);
         for queue in queues(shown, top, label) {
             let (it, part) = (Figures::of(scale, queue, label), scale.sizing.part(queue, label));
-            let [capacity, maximum] = it.percents.map(|share| share.map_or(String::new(), |share| decimal(share, 4)));
+            let [capacity, maximum] = [it.guarantee.percent, it.maximum.percent]
+                .map(|share| share.map_or(String::new(), |share| decimal(share, 4)));
             let applications = it
                 .limits
                 .filter(|_| !scale.lacks_nodes_for(queue))

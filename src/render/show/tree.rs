@@ -87,20 +87,21 @@ fn rows(shown: &Shown, label: &str) -> Vec<Row> {
 fn row(scale: Scale, queue: &Queue, label: &str, branch: (String, String)) -> Row {
     let figures = Figures::of(scale, queue, label);
     let (name, share) = (figures.marked(&queue.name), queue.share(label).filter(|_| !queue.is_root()));
-    let [capacity, maximum] = figures.percents.map(|share| vec![share.map_or("-".to_owned(), percent)]);
-    let [guaranteed, most] = figures.sizes;
+    let [capacity, maximum] =
+        [figures.guarantee.percent, figures.maximum.percent].map(|share| vec![share.map_or("-".to_owned(), percent)]);
+    let bar = (!scale.lacks_nodes_for(queue)).then_some((figures.guarantee.share, figures.maximum.share));
     let cells = [
         share.map_or_else(Vec::new, |share| written(scale, &share.capacity)),
         capacity,
-        guaranteed,
+        figures.guarantee.sizes,
         share.map_or_else(Vec::new, |share| written(scale, &share.maximum)),
         maximum,
-        most,
+        figures.maximum.sizes,
         Vec::new(),
         figures.am_limit,
         figures.one_user,
     ];
-    Row { branch, name, cells, bar: (!scale.lacks_nodes_for(queue)).then_some(figures.shares.into()) }
+    Row { branch, name, cells, bar }
 }
 
 fn template(scale: Scale, parent: &Queue, label: &str) -> Option<Row> {

@@ -13,12 +13,19 @@ const STANDSTILL: u32 = 5;
 
 #[derive(Default)]
 pub struct History {
-    /// By partition, resource and queue: the use and the guarantee.
-    pub(super) curves: BTreeMap<(usize, usize, usize), [Curve; 2]>,
+    /// By partition, resource and queue. Only root and the leaves have any.
+    pub(super) curves: BTreeMap<(usize, usize, usize), Curves>,
     pub(super) apps: Vec<Life>,
     unfinished: Vec<usize>,
 }
 
+#[derive(Default)]
+pub(super) struct Curves {
+    pub used: Curve,
+    pub guaranteed: Curve,
+}
+
+/// What happened to one application.
 #[derive(Default)]
 pub(super) struct Life {
     pub spells: Vec<Spell>,
@@ -30,7 +37,7 @@ pub(super) struct Life {
     next_probe: u32,
 }
 
-/// It lasts until the next one.
+/// A time in which an application neither starts nor changes its reason for waiting. It lasts until the next one.
 pub(super) struct Spell {
     pub from: u32,
     pub is_running: bool,
@@ -46,10 +53,8 @@ impl History {
                 .filter(|&it| slot.maximum[it] > 0 || slot.used[it] > 0)
             {
                 let curves = self.curves.entry((partition, resource, queue)).or_default();
-                curves
-                    .iter_mut()
-                    .zip([&slot.used, &slot.guaranteed])
-                    .for_each(|(curve, all)| curve.set(second, all[resource] as f32));
+                curves.used.set(second, slot.used[resource] as f32);
+                curves.guaranteed.set(second, slot.guaranteed[resource] as f32);
             }
         }
     }

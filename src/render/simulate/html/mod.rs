@@ -6,34 +6,65 @@ mod timeline;
 
 pub use history::History;
 
+use serde::Serialize;
+
 use super::{Played, text};
-use crate::render::html::{self, escape};
+use crate::render::html;
 
 /// A list shows this many groups of applications.
 const MOST_GROUPS: usize = 100;
 
+/// What `page.html` shows.
+#[derive(Serialize)]
+struct Page<'a> {
+    title: String,
+    runs: Vec<Run<'a>>,
+    remarks: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Run<'a> {
+    verdict: String,
+    uses: Vec<plots::Use>,
+    waits: Vec<Vec<String>>,
+    timeline: timeline::Timeline<'a>,
+    lists: Vec<List>,
+    caveats: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct List {
+    heading: &'static str,
+    items: Vec<String>,
+}
+
 /// Several runs are the same work on other configurations.
 pub fn render(runs: &[Played], remarks: &[String]) -> String {
     let length = runs.iter().filter_map(|played| played.last).max().unwrap_or(0) + 1;
-    let run = |played: &Played| {
-        let header = ["Queue", "Applications", "Finished", "Median wait", "95%", "Worst", "Containers preempted"];
-        let waits = text::wait_rows(played).into_iter().map(|row| row.iter().map(|cell| escape(cell)).collect());
-        let list = |(heading, items): (&str, Vec<String>)| {
-            let more = (items.len() > MOST_GROUPS).then(|| format!("And {} more.", items.len() - MOST_GROUPS));
-            let items = html::paragraphs("", items.iter().take(MOST_GROUPS).chain(&more));
-            if items.is_empty() { items } else { format!("<h2>{heading}</h2>\n{items}") }
-        };
-        [
-            html::paragraphs("verdict", [text::title(played)]),
-            plots::render(played, length),
-            format!("<h2>Waits for the AM</h2>\n{}", html::table(&header, waits)),
-            timeline::render(played, length),
-            text::lists(played).map(list).concat(),
-            html::paragraphs("faint", text::caveats(played)),
-        ]
-        .concat()
-    };
     let names: Vec<&str> = runs.iter().map(|played| played.name.as_str()).collect();
-    let body = runs.iter().map(run).collect::<String>() + &html::paragraphs("faint", remarks);
-    html::page(&format!("Simulation of {}", names.join(" and ")), "", &body)
+    let page = Page {
+        title: format!("Simulation of {}", names.join(" and ")),
+        runs: runs.iter().map(|played| run(played, length)).collect(),
+        remarks,
+    };
+    html::render(include_str!("page.html"), &page)
+}
+
+fn run<'a>(played: &'a Played, length: u32) -> Run<'a> {
+    Run {
+        verdict: text::title(played),
+        uses: plots::uses(played, length),
+        waits: text::wait_rows(played),
+        timeline: timeline::Timeline::new(played, length),
+        lists: text::lists(played).into_iter().filter_map(|(heading, items)| list(heading, items)).collect(),
+        caveats: text::caveats(played),
+    }
+}
+
+fn list(heading: &'static str, mut items: Vec<String>) -> Option<List> {
+    if items.len() > MOST_GROUPS {
+        let more = items.drain(MOST_GROUPS..).count();
+        items.push(format!("And {more} more."));
+    }
+    (!items.is_empty()).then_some(List { heading, items })
 }

@@ -1,39 +1,108 @@
 //! Use over time: all leaves stacked, then each beside its guarantee.
 
-use std::collections::BTreeSet;
+use serde::Serialize;
 
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::hadoop::MEMORY;
-use crate::render::html::{self, FILLS, escape};
+use crate::render::html::FILLS;
+use crate::render::order::sorted;
 use crate::render::simulate::Played;
 
 const COLUMNS: usize = 200;
 const MOST_SMALL_PLOTS: usize = 24;
 
-struct Leaf<'a> {
+/// The room for the labels of the axes, to the left of a plot and below it.
+const LEFT: f32 = 58.0;
+const BELOW: f32 = 20.0;
+
+/// The use of one resource in one partition.
+#[derive(Serialize)]
+pub struct Use {
+    heading: String,
+    stacked: Plot,
+    leaves: Vec<LeafPlot>,
+    left_out: Option<String>,
+}
+
+#[derive(Serialize)]
+struct LeafPlot {
+    name: String,
+    plot: Plot,
+}
+
+/// What the macro `plot` in `page.html` draws.
+#[derive(Serialize)]
+struct Plot {
+    width: u32,
+    height: u32,
+    /// For those who cannot see it.
+    about: String,
+    ticks: Vec<Tick>,
+    areas: Vec<Area>,
+    /// The points of the dashed line.
+    limit: String,
+}
+
+/// One step along both axes.
+#[derive(Serialize)]
+struct Tick {
+    grid_line: String,
+    labels: Vec<AxisLabel>,
+}
+
+#[derive(Serialize)]
+struct AxisLabel {
+    x: String,
+    y: String,
+    anchor: &'static str,
+    text: String,
+}
+
+#[derive(Serialize)]
+struct Area {
+    name: String,
+    fill: usize,
+    points: String,
+}
+
+/// A queue's amounts, with one for each column of a plot.
+struct Levels<'a> {
     name: &'a str,
     used: Vec<f32>,
     guaranteed: Vec<f32>,
 }
 
-/// The axes of a plot, in the units of its `viewBox`.
-struct Frame {
-    size: (f32, f32),
-    top: f32,
-    ticks: u32,
+impl Levels<'_> {
+    fn total_use(&self) -> f32 {
+        self.used.iter().sum()
+    }
+
+    fn highest(&self) -> f32 {
+        self.used.iter().chain(&self.guaranteed).copied().fold(1.0, f32::max)
+    }
 }
 
-const LEFT: f32 = 58.0;
-const EDGE: f32 = 20.0;
+/// The axes of a plot.
+struct Frame {
+    /// Like `height`, in the units of the plot's `viewBox`.
+    width: f32,
+    height: f32,
+    /// The amount at the top.
+    top: f32,
+    /// Into how many parts each axis is divided.
+    ticks: u32,
+    resource: usize,
+    last_second: u32,
+}
 
 impl Frame {
     fn y(&self, amount: f32) -> f32 {
-        (self.size.1 - EDGE) - (self.size.1 - EDGE * 1.5) * amount / self.top
+        (self.height - BELOW) - (self.height - BELOW * 1.5) * amount / self.top
     }
 
     fn x(&self, part: f32) -> f32 {
-        LEFT + (self.size.0 - LEFT - 2.0) * part
+        LEFT + (self.width - LEFT - 2.0) * part
     }
 
     /// The corners of a line of steps.
@@ -49,130 +118,115 @@ impl Frame {
         points
     }
 
-    fn area(&self, low: &[f32], high: &[f32], fill: usize, name: &str) -> String {
-        let points: Vec<String> = self.points(high).into_iter().chain(self.points(low).into_iter().rev()).collect();
-        format!(
-            "<polygon class=\"edge fill{fill}\" points=\"{}\"><title>{}</title></polygon>",
-            points.join(" "),
-            escape(name)
-        )
+    fn area(&self, low: &[f32], high: &[f32], fill: usize, name: &str) -> Area {
+        let mut points = self.points(high);
+        points.extend(self.points(low).into_iter().rev());
+        Area { name: name.to_owned(), fill, points: points.join(" ") }
     }
 
-    fn draw(&self, class: &str, shapes: &str, limit: &[f32], (resource, length): (usize, u32), about: &str) -> String {
-        let tick = |at: u32| {
-            let (part, (width, height)) = (at as f32 / self.ticks as f32, self.size);
-            let (y, amount) = (self.y(self.top * part), (self.top * part).round() as i64);
-            let amount = if resource == MEMORY { words::memory(amount) } else { amount.to_string() };
-            let anchor = if at == 0 {
-                "start"
-            } else if at == self.ticks {
-                "end"
-            } else {
-                "middle"
-            };
-            format!(
-                "<path class=\"grid\" d=\"M{LEFT} {y:.1}H{width}\"/><text class=\"figures\" x=\"{}\" y=\"{:.1}\" text-anchor=\"end\">{amount}</text>\
-                 <text class=\"figures\" x=\"{:.1}\" y=\"{}\" text-anchor=\"{anchor}\">{}</text>",
-                LEFT - 5.0,
-                y + 4.0,
-                self.x(part),
-                height - 4.0,
-                time::rough(((length - 1) as f32 * part) as u32),
-            )
+    fn tick(&self, at: u32) -> Tick {
+        let part = at as f32 / self.ticks as f32;
+        let y = self.y(self.top * part);
+        let amount = (self.top * part).round() as i64;
+        let of_amount = AxisLabel {
+            x: (LEFT - 5.0).to_string(),
+            y: format!("{:.1}", y + 4.0),
+            anchor: "end",
+            text: if self.resource == MEMORY { words::memory(amount) } else { amount.to_string() },
         };
-        format!(
-            "<svg class=\"plot {class}\" viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"{}\">{}{shapes}<polyline class=\"limit\" points=\"{}\"/></svg>\n",
-            self.size.0,
-            self.size.1,
-            escape(about),
-            (0..=self.ticks).map(tick).collect::<String>(),
-            self.points(limit).join(" "),
-        )
+        let of_time = AxisLabel {
+            x: format!("{:.1}", self.x(part)),
+            y: (self.height - 4.0).to_string(),
+            anchor: match at {
+                0 => "start",
+                _ if at == self.ticks => "end",
+                _ => "middle",
+            },
+            text: time::rough((self.last_second as f32 * part) as u32),
+        };
+        Tick { grid_line: format!("M{LEFT} {y:.1}H{}", self.width), labels: vec![of_amount, of_time] }
     }
-}
 
-fn most(amounts: &[&[f32]]) -> f32 {
-    amounts.concat().into_iter().fold(1.0, f32::max)
+    fn plot(&self, areas: Vec<Area>, limit: &[f32], about: String) -> Plot {
+        Plot {
+            width: self.width as u32,
+            height: self.height as u32,
+            about,
+            ticks: (0..=self.ticks).map(|at| self.tick(at)).collect(),
+            areas,
+            limit: self.points(limit).join(" "),
+        }
+    }
+
+    /// An area for each leaf, one on another. Where the fills run out, the last stands for all other leaves.
+    fn stack(&self, leaves: &[Levels], nothing: &[f32]) -> Vec<Area> {
+        let (named, others) = leaves.split_at(if leaves.len() > FILLS { FILLS - 1 } else { leaves.len() });
+        let mut layers: Vec<(String, Vec<f32>)> =
+            named.iter().map(|it| (it.name.to_owned(), it.used.clone())).collect();
+        if !others.is_empty() {
+            let rest = others.iter().fold(nothing.to_vec(), |sum, leaf| plus(&sum, &leaf.used));
+            layers.push((count(others.len(), "other queue"), rest));
+        }
+        let mut areas = Vec::new();
+        let mut floor = nothing.to_vec();
+        for (fill, (name, used)) in layers.iter().enumerate() {
+            let ceiling = plus(&floor, used);
+            areas.push(self.area(&floor, &ceiling, fill, name));
+            floor = ceiling;
+        }
+        areas
+    }
 }
 
 fn plus(a: &[f32], b: &[f32]) -> Vec<f32> {
     a.iter().zip(b).map(|(a, b)| a + b).collect()
 }
 
-fn dashes(text: &str) -> (String, String) {
-    ("<path class=\"limit\" d=\"M0 8H28\"/>".to_owned(), text.to_owned())
+/// One for each partition and resource of which anything was used.
+pub fn uses(played: &Played, length: u32) -> Vec<Use> {
+    let mut all: Vec<_> = played.history.curves.keys().map(|&(partition, resource, _)| (partition, resource)).collect();
+    all.dedup();
+    all.into_iter().filter_map(|(partition, resource)| use_of(played, partition, resource, length)).collect()
 }
 
-pub fn render(played: &Played, length: u32) -> String {
-    let plots: BTreeSet<(usize, usize)> =
-        played.history.curves.keys().map(|&(partition, resource, _)| (partition, resource)).collect();
-    plots.into_iter().filter_map(|plot| section(played, plot, length)).collect()
-}
-
-fn section(
-    Played { engine, history, .. }: &Played,
-    (partition, resource): (usize, usize),
-    length: u32,
-) -> Option<String> {
+fn use_of(Played { engine, history, .. }: &Played, partition: usize, resource: usize, length: u32) -> Option<Use> {
     let columns = COLUMNS.min(length as usize);
-    let all = history.curves.range((partition, resource, 0)..=(partition, resource, usize::MAX)).map(
-        |(&(.., queue), curves)| {
-            let [used, guaranteed] = curves.each_ref().map(|curve| curve.levels(length - 1, columns));
-            Leaf { name: &engine.queues[queue].path, used, guaranteed }
-        },
-    );
-    let (mut root, mut leaves): (Vec<Leaf>, Vec<Leaf>) = all.partition(|queue| queue.name == "root");
-    let (root, area) = (root.pop()?, |leaf: &Leaf| leaf.used.iter().sum::<f32>());
-    leaves.retain(|leaf| area(leaf) > 0.0);
-    leaves.sort_by(|a, b| area(b).total_cmp(&area(a)));
-    leaves.first()?;
+    let last_second = length - 1;
+    let mut root = None;
+    let mut leaves = Vec::new();
+    for (&(.., queue), curves) in history.curves.range((partition, resource, 0)..=(partition, resource, usize::MAX)) {
+        let levels = Levels {
+            name: &engine.queues[queue].path,
+            used: curves.used.levels(last_second, columns),
+            guaranteed: curves.guaranteed.levels(last_second, columns),
+        };
+        if queue == 0 {
+            root = Some(levels);
+        } else if levels.total_use() > 0.0 {
+            leaves.push(levels);
+        }
+    }
+    let root = root.filter(|_| !leaves.is_empty())?;
+    let leaves = sorted(leaves, |a, b| b.total_use().total_cmp(&a.total_use()));
 
-    let nothing = vec![0.0; columns];
-    let (named, others) = leaves.split_at(if leaves.len() > FILLS { FILLS - 1 } else { leaves.len() });
-    let rest = others.iter().fold(nothing.clone(), |sum, leaf| plus(&sum, &leaf.used));
-    let rest = (!others.is_empty()).then(|| (count(others.len(), "other queue"), &rest));
-    let layers: Vec<(String, &Vec<f32>)> =
-        named.iter().map(|leaf| (leaf.name.to_owned(), &leaf.used)).chain(rest).collect();
-    let (frame, mut floor) =
-        (Frame { size: (960.0, 260.0), top: most(&[&root.used, &root.guaranteed]), ticks: 4 }, nothing.clone());
-    let layer = |(fill, (name, used)): (usize, &(String, &Vec<f32>))| {
-        let top = plus(&floor, used);
-        frame.area(&std::mem::replace(&mut floor, top.clone()), &top, fill, name)
-    };
-    let shapes: String = layers.iter().enumerate().map(layer).collect();
-    let samples = layers.iter().enumerate().map(|(fill, (name, _))| html::sample(&format!("fill{fill}"), name));
-
-    let small = |(at, leaf): (usize, &Leaf)| {
-        let frame = Frame { size: (300.0, 110.0), top: most(&[&leaf.used, &leaf.guaranteed]), ticks: 1 };
-        let shape = frame.area(&nothing, &leaf.used, at.min(FILLS - 1), leaf.name);
-        let plot = frame.draw(
-            "",
-            &shape,
-            &leaf.guaranteed,
-            (resource, length),
-            &format!("The use and the guarantee of {}", leaf.name),
-        );
-        format!("<figure><figcaption>{}</figcaption>{plot}</figure>", escape(leaf.name))
-    };
     let what = if resource == MEMORY { "memory" } else { &engine.config().cluster.types.names()[resource] };
     let place = Some(&engine.partitions[partition].name).filter(|name| !name.is_empty());
     let heading = format!("Use of {what}{}", place.map_or(String::new(), |name| format!(" in partition {name}")));
-    let cut = (leaves.len() > MOST_SMALL_PLOTS).then(|| {
+    let nothing = vec![0.0; columns];
+    let large = Frame { width: 960.0, height: 260.0, top: root.highest(), ticks: 4, resource, last_second };
+    let small = |(at, leaf): (usize, &Levels)| {
+        let frame = Frame { width: 300.0, height: 110.0, top: leaf.highest(), ticks: 1, ..large };
+        let area = frame.area(&nothing, &leaf.used, at.min(FILLS - 1), leaf.name);
+        let about = format!("The use and the guarantee of {}", leaf.name);
+        LeafPlot { name: leaf.name.to_owned(), plot: frame.plot(vec![area], &leaf.guaranteed, about) }
+    };
+    let left_out = (leaves.len() > MOST_SMALL_PLOTS).then(|| {
         format!("These are the {MOST_SMALL_PLOTS} busiest of {} queues; --format csv has them all.", leaves.len())
     });
-    Some(format!(
-        "<h2>{}</h2>\n{}{}<div class=\"multiples\">{}</div>\n{}{}",
-        escape(&heading),
-        html::wide(&frame.draw(
-            "stacked",
-            &shapes,
-            &root.guaranteed,
-            (resource, length),
-            &format!("{heading} over time, by queue")
-        )),
-        html::legend(samples.chain([dashes("all nodes")])),
-        leaves.iter().take(MOST_SMALL_PLOTS).enumerate().map(small).collect::<String>(),
-        html::legend([dashes("the queue's guarantee; above it, the queue borrows")]),
-        html::paragraphs("faint", cut),
-    ))
+    Some(Use {
+        stacked: large.plot(large.stack(&leaves, &nothing), &root.guaranteed, format!("{heading} over time, by queue")),
+        leaves: leaves.iter().take(MOST_SMALL_PLOTS).enumerate().map(small).collect(),
+        heading,
+        left_out,
+    })
 }
