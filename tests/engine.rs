@@ -139,13 +139,14 @@ fn with_script(directory: &Directory, release: Release, play: impl Fn(&Script) -
 
 fn play_in(script: &Script, options: Options, look: &dyn Fn(&Engine)) -> String {
     let mut engine = Engine::new(script.setup(), Options { keeps_allocations: true, ..options });
-    let last = engine.play(Some(LAST), |engine, _| {
+    let last = engine.play_watched(Some(LAST), &mut |engine, _| {
         look(engine);
         Ok(())
     });
     json::document(
         &Played {
             name: String::new(),
+            allocations: Some(engine.take_allocations()),
             engine,
             usage: Default::default(),
             history: Default::default(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Container;
 use crate::cluster::rest::ClusterReport;
-use crate::engine::{Allocation, Engine};
+use crate::engine::{Allocation, AppId, EngineView, NodeId};
 use crate::error::{CgroupError, Unreadable};
 use crate::hadoop::{MEMORY, VCORES};
 
@@ -18,19 +18,19 @@ impl Tally {
         *self.0.entry((container, node_vcores as i32)).or_default() += count;
     }
 
-    pub fn add_allocation(&mut self, engine: &Engine, one: &Allocation) {
-        self.add(one.size[MEMORY], one.size[VCORES], engine.nodes[one.node].total[VCORES], 1);
+    pub fn add_allocation(&mut self, engine: EngineView, one: &Allocation) {
+        self.add(one.size[MEMORY], one.size[VCORES], engine.node(one.node).total[VCORES], 1);
     }
 
     /// What the engine has granted an application, and what a snapshot found it to hold.
-    pub fn of_played(engine: &Engine, app: usize) -> Self {
+    pub fn of_played(engine: EngineView, app: AppId) -> Self {
         let mut tally = Self::default();
-        for one in engine.allocations.iter().filter(|one| one.app == app) {
+        for one in engine.allocations().iter().filter(|one| one.app == app) {
             tally.add_allocation(engine, one);
         }
-        for ask in engine.apps[app].submission.asks.iter() {
+        for ask in engine.app(app).submission.asks.iter() {
             for &node in &ask.runs_on {
-                tally.add(ask.size.memory, ask.size.vcores, engine.nodes[node].total[VCORES], 1);
+                tally.add(ask.size.memory, ask.size.vcores, engine.node(NodeId::at(node)).total[VCORES], 1);
             }
         }
         tally

@@ -55,8 +55,8 @@ fn judge(script: &Script, expectations: &[Expectation]) -> Result<(Vec<Case>, Ve
     let mut engine = Engine::new(script.setup(), engine::Options::default());
     let outcomes = expect::judge(&mut engine, expectations)?;
     let cases =
-        expectations.iter().zip(&outcomes).map(|(expectation, outcome)| Case::new(&engine, expectation, outcome));
-    Ok((Case::of_refreshes(&engine).chain(cases).collect(), test::refused_actions(&engine).collect()))
+        expectations.iter().zip(&outcomes).map(|(expectation, outcome)| Case::new(engine.view(), expectation, outcome));
+    Ok((Case::of_refreshes(engine.view()).chain(cases).collect(), test::refused_actions(engine.view()).collect()))
 }
 
 /// Plays the scenarios that are about a pair's new side. `known` keeps the repository's from one pair to the next, and

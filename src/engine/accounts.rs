@@ -1,6 +1,6 @@
 //! Keeps the counters of nodes, applications, users and queues in step as containers come and go.
 
-use super::offer::NEVER;
+use super::ids::{AppId, AskId, ContainerSlot, NodeId, PartitionId, QueueSerial};
 use super::state::{AppOrder, Container, List, Phase, QueueState, Scale};
 use super::{Decision, Ending, Engine};
 use crate::hadoop::{MEMORY, Resources};
@@ -9,7 +9,7 @@ impl Engine<'_> {
     /// Adds to the use of an application's user, its leaf and all above it. `amounts` may be negative.
     ///
     /// Hadoop: `AbstractLeafQueue.allocateResource`.
-    pub(super) fn add_used(&mut self, app: usize, partition: usize, amounts: &Resources) {
+    pub(super) fn add_used(&mut self, app: AppId, partition: PartitionId, amounts: &Resources) {
         let leaf = self.apps[app].queue;
         let member = self.apps[app].member;
         let release = self.release;
@@ -18,84 +18,78 @@ impl Engine<'_> {
             .users
             .add_used(member, partition, amounts, |used| scale.calculator.ratio(release, used, scale.total));
         self.unsettle(leaf);
-        self.changes += 1;
-        let queues = &mut self.queues[..];
+        let queues = self.queues.as_mut_slice();
         let mut next = Some(leaf);
         let mut ticket = None;
         while let Some(queue) = next {
             let state = &mut queues[queue];
-            state.touch(queue, &mut self.touched);
-            let slot = &mut state.slots[partition];
+            self.log.touch(queue);
+            self.skips.changed_in(queue);
+            let account = &mut state.accounts[partition];
             if let Some(of_child) = ticket {
-                slot.line.enter(of_child);
+                account.line.enter(of_child);
             }
-            slot.used.add(amounts);
+            account.used.add(amounts);
             next = state.parent;
-            ticket = slot.waits.then(|| slot.ticket(scale, release));
+            ticket = account.waits.then(|| account.ticket(scale, release));
         }
     }
 
     #[inline(always)]
-    pub(super) fn add_pending(&mut self, leaf: usize, partition: usize, amounts: &Resources) {
+    pub(super) fn add_pending(&mut self, leaf: QueueSerial, partition: PartitionId, amounts: &Resources) {
         let mut next = Some(leaf);
-        self.changes += 1;
         while let Some(queue) = next {
             let state = &mut self.queues[queue];
-            state.touch(queue, &mut self.touched);
-            let pending = &mut state.slots[partition].pending;
+            self.log.touch(queue);
+            self.skips.changed_in(queue);
+            let pending = &mut state.accounts[partition].pending;
             let was_idle = pending.is_zero();
             pending.add(amounts);
             next = state.parent;
             if was_idle != pending.is_zero() {
+                self.take_place(queue, partition);
                 // Lent partitions serve the default one's requests too.
-                let others =
-                    if partition == 0 && self.lends { 0..self.partitions.len() } else { partition..partition + 1 };
-                for partition in others {
-                    self.take_place(queue, partition);
+                if partition == PartitionId::DEFAULT && self.lends {
+                    for other in self.partitions.keys().skip(1) {
+                        self.take_place(queue, other);
+                    }
                 }
             }
         }
     }
 
-    pub(super) fn add_am_used(&mut self, app: usize, partition: usize, amounts: &Resources) {
+    pub(super) fn add_am_used(&mut self, app: AppId, partition: PartitionId, amounts: &Resources) {
         let leaf = &mut self.queues[self.apps[app].queue];
         let member = self.apps[app].member;
-        leaf.slots[partition].am_used.add(amounts);
+        leaf.accounts[partition].am_used.add(amounts);
         leaf.users.members[member].parts[partition].am_used.add(amounts);
     }
 
     /// Calls `change` on a queue and each of its ancestors.
-    #[inline(always)]
-    pub(super) fn upwards(&mut self, queue: usize, mut change: impl FnMut(&mut QueueState)) {
+    #[inline]
+    pub(super) fn upwards(&mut self, queue: QueueSerial, mut change: impl FnMut(&mut QueueState)) {
         let mut next = Some(queue);
-        self.changes += 1;
-        while let Some(queue) = next.map(|queue| &mut self.queues[queue]) {
-            change(queue);
-            queue.fruitless_in = NEVER;
-            next = queue.parent;
+        while let Some(queue) = next {
+            change(&mut self.queues[queue]);
+            self.skips.changed_in(queue);
+            next = self.queues[queue].parent;
         }
     }
 
-    /// Calls `visit` on each queue whose use, demand or size has changed since the last call.
-    pub fn take_touched(&mut self, in_order: bool, mut visit: impl FnMut(&Self, usize)) {
-        if in_order {
-            self.touched.sort_unstable_by(|a, b| b.cmp(a));
-        }
-        while let Some(queue) = self.touched.pop() {
-            self.queues[queue].is_touched = false;
-            visit(self, queue);
-        }
+    /// Something has changed that could make an offer to a leaf, and so to its ancestors, go otherwise.
+    pub(super) fn changed_in(&mut self, leaf: QueueSerial) {
+        self.upwards(leaf, |_| {});
     }
 
     #[inline(always)]
-    pub(super) fn unsettle(&mut self, leaf: usize) {
+    pub(super) fn unsettle(&mut self, leaf: QueueSerial) {
         if !std::mem::replace(&mut self.queues[leaf].users.is_unsettled, true) {
-            self.unsettled.push(leaf);
+            self.agenda.unsettled.push(leaf);
         }
     }
 
     /// Sets how many containers a request still wants.
-    pub(super) fn set_count(&mut self, number: usize, ask: usize, count: u32) {
+    pub(super) fn set_count(&mut self, number: AppId, ask: AskId, count: u32) {
         let app = &mut self.apps[number];
         let leaf = app.queue;
         let request = &mut app.attempt.asks[ask];
@@ -114,7 +108,7 @@ impl Engine<'_> {
 
     /// Under a fair order, has the application's place worked out again before the next offer.
     #[inline]
-    pub(super) fn unsort(&mut self, app: usize) {
+    pub(super) fn unsort(&mut self, app: AppId) {
         let leaf = &mut self.queues[self.apps[app].queue];
         if leaf.order != AppOrder::Fifo && !std::mem::replace(&mut self.apps[app].attempt.needs_sorting, true) {
             leaf.unsorted.push(app);
@@ -123,31 +117,30 @@ impl Engine<'_> {
 
     /// Notes whether a node is worth a heartbeat, after its room or its reservation has changed.
     #[inline(always)]
-    pub(super) fn node_changed(&mut self, number: usize) {
+    pub(super) fn node_changed(&mut self, number: NodeId) {
         let node = &self.nodes[number];
         let has_room = self.calculator.fits(&self.smallest, &node.free.plus(&node.killable));
-        self.open[number] = node.is_live & (node.reserved.is_some() | has_room);
+        self.skips.node_changed(number, node.is_live & (node.reserved.is_some() | has_room));
         self.partitions[node.partition].is_sorted = false;
-        self.changes += 1;
     }
 
     /// Adds to what is reserved; the reservation's own size, or its negative.
-    pub(super) fn add_reserved(&mut self, app: usize, partition: usize, amounts: &Resources) {
+    pub(super) fn add_reserved(&mut self, app: AppId, partition: PartitionId, amounts: &Resources) {
         let reserved = &mut self.apps[app].attempt.reserved;
         if reserved.is_empty() {
-            *reserved = vec![self.nothing.clone(); self.partitions.len()];
+            *reserved = vec![self.nothing.clone(); self.partitions.len()].into();
         }
         reserved[partition].add(amounts);
         self.upwards(self.apps[app].queue, |queue| {
-            queue.slots[partition].reserved.add(amounts);
-            if partition == 0 {
+            queue.accounts[partition].reserved.add(amounts);
+            if partition == PartitionId::DEFAULT {
                 queue.unreservable.add(amounts);
             }
         });
     }
 
     /// Frees a node of its reservation. The queues still count it as used.
-    pub(super) fn lift_reservation(&mut self, slot: usize) {
+    pub(super) fn lift_reservation(&mut self, slot: ContainerSlot) {
         let (app, ask, node) = self.containers[slot].place();
         let request = &mut self.apps[app].attempt.asks[ask];
         request.reservations.retain(|&other| other != slot);
@@ -157,14 +150,14 @@ impl Engine<'_> {
         }
         self.add_reserved(app, self.nodes[node].partition, &self.containers[slot].size.scaled(-1));
         self.nodes[node].reserved = None;
-        self.reservations -= 1;
+        self.roster.reserved -= 1;
         self.node_changed(node);
     }
 
     /// Ends a container or a reservation, if it has not ended yet.
     ///
     /// Hadoop: `CapacityScheduler.completedContainerInternal`.
-    pub(super) fn end_container(&mut self, slot: usize, ending: Ending) {
+    pub(super) fn end_container(&mut self, slot: ContainerSlot, ending: Ending) {
         let (app, ask, node) = self.containers[slot].place();
         let phase = self.containers[slot].phase;
         let partition = self.nodes[node].partition;
@@ -189,7 +182,7 @@ impl Engine<'_> {
             self.set_count(app, ask, self.apps[app].attempt.asks[ask].count + 1);
         }
         // A reservation for a container's growth ends with the container.
-        let is_for_this = |&reserved: &usize| {
+        let is_for_this = |&reserved: &ContainerSlot| {
             let (app, ask, _) = self.containers[reserved].place();
             self.apps[app].attempt.asks[ask].grows == Some(self.containers.handle(slot))
         };
@@ -200,15 +193,15 @@ impl Engine<'_> {
         }
     }
 
-    fn leave_attempt(&mut self, slot: usize, ending: Ending) {
+    fn leave_attempt(&mut self, slot: ContainerSlot, ending: Ending) {
         let Container { phase, is_killable_in_queue, .. } = self.containers[slot];
         let (app, ask, node) = self.containers[slot].place();
         let attempt = &mut self.apps[app].attempt;
         attempt.memory -= self.containers[slot].size[MEMORY];
         self.containers.delist(slot, List::OfApp, &mut attempt.containers);
-        if ask == 0 && ending != Ending::Killed {
-            self.lost_masters.push(app);
-        } else if ask > 0 && phase == Phase::Taken && ending != Ending::Released {
+        if ask == AskId::AM && ending != Ending::Killed {
+            self.agenda.lost_masters.push(app);
+        } else if ask != AskId::AM && phase == Phase::Taken && ending != Ending::Released {
             self.apps[app].master.endings.push((ask, ending));
             self.has_news(app);
         }
@@ -216,18 +209,18 @@ impl Engine<'_> {
         if is_killable_in_queue {
             let partition = self.nodes[node].partition;
             let size = self.containers[slot].size.clone();
-            self.upwards(self.apps[app].queue, |queue| queue.slots[partition].killable.subtract(&size));
+            self.upwards(self.apps[app].queue, |queue| queue.accounts[partition].killable.subtract(&size));
         }
     }
 
     /// A node that has reported a container as running is told at its next heartbeat, and confirms at the one after.
-    fn stop_on_node(&mut self, slot: usize, ending: Ending) {
-        let node = self.containers[slot].node();
-        let next_heartbeat = self.now + u32::from(node < self.nodes_heard);
+    fn stop_on_node(&mut self, slot: ContainerSlot, ending: Ending) {
+        let node = self.containers[slot].node;
+        let next_heartbeat = self.now + u32::from(node.index() < self.roster.heard);
         let is_reported = || self.containers[slot].is_launched && self.containers[slot].since + 1 < next_heartbeat;
         if !matches!(ending, Ending::Completed | Ending::NodeLost) && is_reported() {
             self.containers[slot].phase = Phase::Stopping;
-            self.timers.end_at(next_heartbeat + 1, node, self.containers.handle(slot));
+            self.agenda.timers.end_at(next_heartbeat + 1, node, self.containers.handle(slot));
         } else {
             self.vacate(slot);
         }
@@ -235,8 +228,8 @@ impl Engine<'_> {
 
     /// Gives a container's room back to its node.
     #[inline(always)]
-    pub(super) fn vacate(&mut self, slot: usize) {
-        let number = self.containers[slot].node();
+    pub(super) fn vacate(&mut self, slot: ContainerSlot) {
+        let number = self.containers[slot].node;
         let is_killable = self.containers[slot].is_killable;
         let node = &mut self.nodes[number];
         let size = &self.containers[slot].size;
@@ -250,9 +243,9 @@ impl Engine<'_> {
     }
 
     #[inline]
-    pub(super) fn has_news(&mut self, app: usize) {
+    pub(super) fn has_news(&mut self, app: AppId) {
         if !std::mem::replace(&mut self.apps[app].master.has_news, true) {
-            self.with_news.push(app);
+            self.agenda.with_news.push(app);
         }
     }
 }

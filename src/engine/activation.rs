@@ -1,19 +1,32 @@
 //! Which applications may start: `max-parallel-apps` lets them into their leaf's line, and the AM limits out of it.
 
+use super::ids::{AppId, PartitionId, QueueSerial, Table};
 use super::state::{AppOrder, Place};
 use super::{Decision, Engine, Refusal};
 use crate::hadoop::Resources;
 
+/// A partition's AM limits, as far as one pass over a leaf's waiting applications has worked them out. Hadoop works a
+/// user's out only once, with the weight of whichever user comes first.
+#[derive(Clone, Default)]
+pub(super) struct AmLimits {
+    queue: Option<Resources>,
+    user: Option<Resources>,
+}
+
 impl Engine<'_> {
+    pub(super) fn unknown_am_limits(&self) -> Table<PartitionId, AmLimits> {
+        vec![AmLimits::default(); self.partitions.len()].into()
+    }
+
     /// The leaf's AM limit as Hadoop would work it out now. A deleted leaf has none.
-    pub fn am_limit(&self, leaf: usize, partition: usize) -> Resources {
+    pub(super) fn am_limit(&self, leaf: QueueSerial, partition: PartitionId) -> Resources {
         let limit = |limits: crate::queues::Limits| {
-            limits.am_limit_within(&self.partitions[partition].name, &self.queues[leaf].reach.clone()).clone()
+            limits.am_limit_within(&self.partitions[partition].name, &self.queues[leaf].current_limit.clone()).clone()
         };
         self.limits(leaf).map_or(self.nothing.clone(), limit)
     }
 
-    pub fn user_am_limit(&self, leaf: usize, partition: usize, weight: f32) -> Resources {
+    pub(super) fn user_am_limit(&self, leaf: QueueSerial, partition: PartitionId, weight: f32) -> Resources {
         let label = &self.partitions[partition].name;
         let users = self.queues[leaf].users.sharing_ams();
         let limit = |limits: crate::queues::Limits| {
@@ -22,21 +35,24 @@ impl Engine<'_> {
         self.limits(leaf).map_or(self.nothing.clone(), limit)
     }
 
-    /// The first AM in a partition starts whatever the limits say. `limits` keeps the queue's and a user's for each
-    /// partition: Hadoop works the latter out once, with the weight of whichever user comes first.
-    pub(super) fn fits_am_limits(&self, number: usize, limits: &mut [[Option<Resources>; 2]]) -> Result<(), Refusal> {
+    /// The first AM in a partition starts whatever the limits say.
+    pub(super) fn fits_am_limits(
+        &self,
+        number: AppId,
+        limits: &mut Table<PartitionId, AmLimits>,
+    ) -> Result<(), Refusal> {
         let app = &self.apps[number];
         let leaf = &self.queues[app.queue];
         let partition = app.attempt.am_partition;
         let scale = self.scale();
-        let used = &leaf.slots[partition].am_used;
+        let used = &leaf.accounts[partition].am_used;
         let user = &leaf.users.members[app.member];
         let wanted = &app.am_size;
         let is_first = leaf.active.is_empty() || !scale.is_some(used);
         let fits = |used: &Resources, limit: &Resources| {
             is_first || scale.within(self.release.fits_ams_by_resource(), &used.plus(wanted), limit)
         };
-        let limit = limits[partition][0].get_or_insert_with(|| self.am_limit(app.queue, partition));
+        let limit = limits[partition].queue.get_or_insert_with(|| self.am_limit(app.queue, partition));
         if !fits(used, limit) {
             return Err(Refusal::QueueAmLimit {
                 partition,
@@ -45,7 +61,7 @@ impl Engine<'_> {
                 wanted: wanted.clone(),
             });
         }
-        let limit = limits[partition][1].get_or_insert_with(|| self.user_am_limit(app.queue, partition, user.weight));
+        let limit = limits[partition].user.get_or_insert_with(|| self.user_am_limit(app.queue, partition, user.weight));
         let used = &user.parts[partition].am_used;
         if fits(used, limit) {
             Ok(())
@@ -57,11 +73,11 @@ impl Engine<'_> {
     /// Activates every waiting application that fits. A blocked one does not hold back a smaller, later one.
     ///
     /// Hadoop: `AbstractLeafQueue.activateApplications`.
-    pub(super) fn activate(&mut self, leaf: usize) {
+    pub(super) fn activate(&mut self, leaf: QueueSerial) {
         if self.queues[leaf].waiting.is_empty() || self.queues[leaf].id.is_none() {
             return;
         }
-        let mut limits = vec![[None, None]; self.partitions.len()];
+        let mut limits = self.unknown_am_limits();
         let mut at = 0;
         while let Some(&(_, app)) = self.queues[leaf].waiting.get(at) {
             if let Err(refusal) = self.fits_am_limits(app, &mut limits) {
@@ -78,7 +94,7 @@ impl Engine<'_> {
     }
 
     /// Activates the application at this place among those that wait.
-    pub(super) fn let_start(&mut self, leaf: usize, at: usize) {
+    pub(super) fn let_start(&mut self, leaf: QueueSerial, at: usize) {
         let (_, app) = self.queues[leaf].waiting[at];
         let rank = self.rank(app, self.queues[leaf].order);
         let queue = &mut self.queues[leaf];
@@ -97,7 +113,7 @@ impl Engine<'_> {
     /// Puts an attempt in its leaf's line, or aside if `is_parked`.
     ///
     /// Hadoop: `AbstractLeafQueue.addApplicationAttempt`.
-    pub(super) fn line_up_in_leaf(&mut self, app: usize, is_parked: bool) {
+    pub(super) fn line_up_in_leaf(&mut self, app: AppId, is_parked: bool) {
         let leaf = self.apps[app].queue;
         let member = self.member(leaf, &self.apps[app].submission.user);
         let rank = self.rank(app, AppOrder::Fifo);
@@ -112,14 +128,14 @@ impl Engine<'_> {
         queue.waiting.insert(queue.waiting.partition_point(|&other| other < (rank, app)), (rank, app));
     }
 
-    pub(super) fn join_leaf(&mut self, app: usize, is_parked: bool) {
+    pub(super) fn join_leaf(&mut self, app: AppId, is_parked: bool) {
         self.line_up_in_leaf(app, is_parked);
         if !is_parked && self.scale().is_some(&self.cluster) {
             self.activate(self.apps[app].queue);
         }
     }
 
-    pub(super) fn leave_leaf(&mut self, app: usize) {
+    pub(super) fn leave_leaf(&mut self, app: AppId) {
         let is_lost = self.is_lost_leaf(self.apps[app].queue);
         let own = &mut self.apps[app];
         let leaf = own.queue;
@@ -158,7 +174,7 @@ impl Engine<'_> {
         self.changed_in(leaf);
     }
 
-    fn parallel_limit(&self, queue: usize) -> i32 {
+    fn parallel_limit(&self, queue: QueueSerial) -> i32 {
         self.queues[queue].id.map_or(i32::MAX, |id| self.config()[id].parallel_apps.value)
     }
 
@@ -168,7 +184,7 @@ impl Engine<'_> {
     }
 
     /// Hadoop: `CSMaxRunningAppsEnforcer.checkRunnabilityWithUpdate`.
-    pub(super) fn fits_parallel_limits(&self, app: usize) -> Result<(), Refusal> {
+    pub(super) fn fits_parallel_limits(&self, app: AppId) -> Result<(), Refusal> {
         // Nothing tells when a limit that is not known would let it go.
         if matches!(self.apps[app].held_back.as_deref(), Some(Refusal::UnknownParallelApps)) {
             return Err(Refusal::UnknownParallelApps);
@@ -187,7 +203,7 @@ impl Engine<'_> {
         })
     }
 
-    pub(super) fn count_parallel(&mut self, app: usize, more: i32) {
+    pub(super) fn count_parallel(&mut self, app: AppId, more: i32) {
         self.users.entry(&self.apps[app].submission.user).or_default().parallel += more;
         self.upwards(self.apps[app].queue, |queue| queue.parallel += more);
     }
@@ -195,11 +211,11 @@ impl Engine<'_> {
     /// After an application has ended, looks below the highest limit that it was the last to fill, and at its user's.
     ///
     /// Hadoop: `CSMaxRunningAppsEnforcer.updateRunnabilityOnAppRemoval`.
-    pub(super) fn unpark_after(&mut self, app: usize) {
+    pub(super) fn unpark_after(&mut self, app: AppId) {
         if self.live.settings.is_of_tenants {
             return self.unpark_all();
         }
-        let was_full = |queue: &usize| self.queues[*queue].parallel_apps() == self.parallel_limit(*queue) - 1;
+        let was_full = |queue: &QueueSerial| self.queues[*queue].parallel_apps() == self.parallel_limit(*queue) - 1;
         let mut lists = self
             .lineage(self.apps[app].queue)
             .filter(was_full)
@@ -213,10 +229,10 @@ impl Engine<'_> {
 
     /// Hadoop: `CSMaxRunningAppsEnforcer.updateRunnabilityOnReload`.
     pub(super) fn unpark_all(&mut self) {
-        self.unpark(self.by_age(&self.parked_below(0)), usize::MAX);
+        self.unpark(self.by_age(&self.parked_below(QueueSerial::ROOT)), usize::MAX);
     }
 
-    fn parked_below(&self, number: usize) -> Vec<&[usize]> {
+    fn parked_below(&self, number: QueueSerial) -> Vec<&[AppId]> {
         match &self.queues[number] {
             queue if queue.parallel_apps() >= self.parallel_limit(number) => Vec::new(),
             queue if queue.is_leaf => vec![&queue.parked],
@@ -225,7 +241,7 @@ impl Engine<'_> {
     }
 
     /// Merges lists as if each were in order of age. One that an application was moved to may not be.
-    fn by_age(&self, lists: &[&[usize]]) -> Vec<usize> {
+    fn by_age(&self, lists: &[&[AppId]]) -> Vec<AppId> {
         let mut all = Vec::new();
         for list in lists {
             let mut latest = 0;
@@ -238,7 +254,7 @@ impl Engine<'_> {
         all.into_iter().map(|(_, app)| app).collect()
     }
 
-    fn unpark(&mut self, apps: Vec<usize>, mut most: usize) {
+    fn unpark(&mut self, apps: Vec<AppId>, mut most: usize) {
         for app in apps {
             if most > 0 && self.apps[app].attempt.place == Place::Parked && self.fits_parallel_limits(app).is_ok() {
                 most -= 1;
@@ -250,7 +266,7 @@ impl Engine<'_> {
         }
     }
 
-    pub(super) fn forget_parked(&mut self, app: usize) {
+    pub(super) fn forget_parked(&mut self, app: AppId) {
         self.users.entry(&self.apps[app].submission.user).or_default().parked.retain(|&other| other != app);
     }
 }

@@ -1,6 +1,7 @@
 //! A submission's way into a queue: placement, the request's size and label, priority, ACLs, then the queue's limits.
 
-use super::state::{App, Attempt, Master, Stage};
+use super::ids::{AppId, MemberId, PartitionId, QueueSerial};
+use super::state::{App, Attempt, Master, Stage, Tasks};
 use super::{Decision, Engine, Rejection};
 use crate::cluster::{Size, Submission};
 use crate::hadoop::Resources;
@@ -9,12 +10,12 @@ use crate::queues::{Found, Limits, Queue, QueueKind, Right, RunState, Uncreated}
 
 impl<'w> Engine<'w> {
     /// Makes a record of an application, as rejected until it is let in.
-    pub(super) fn enrol(&mut self, submission: &'w Submission) -> usize {
-        self.apps.push(App {
+    pub(super) fn enrol(&mut self, submission: &'w Submission) -> AppId {
+        self.apps.push_and_get_key(App {
             submission,
             stage: Stage::Rejected,
             rejection: None,
-            queue: 0,
+            queue: QueueSerial::ROOT,
             attempts: 0,
             preemptions: 0,
             has_expired: false,
@@ -23,7 +24,7 @@ impl<'w> Engine<'w> {
             is_on_record: false,
             queue_name: String::new(),
             stored_queue: None,
-            member: 0,
+            member: MemberId::default(),
             priority: 0,
             am_size: self.nothing.clone(),
             am_label: None,
@@ -31,18 +32,17 @@ impl<'w> Engine<'w> {
             attempt: Attempt::default(),
             held_back: None,
             traced: None,
-        });
-        self.apps.len() - 1
+        })
     }
 
-    pub fn submit(&mut self, submission: &'w Submission) {
+    pub fn submit(&mut self, submission: &'w Submission) -> AppId {
         let number = self.enrol(submission);
         match self.admit_submission(number).and_then(|leaf| self.check_pending(number, leaf).map(|()| leaf)) {
             Ok(leaf) => {
                 let app = &mut self.apps[number];
                 app.stage = Stage::Accepted;
                 app.queue = leaf;
-                app.master.tasks = vec![(0, 0); submission.asks.len()];
+                app.master.tasks = vec![Tasks::default(); submission.asks.len()].into();
                 self.record(number, |_| Decision::Accepted);
                 self.start_attempt(number);
                 self.ask_for_am(number);
@@ -52,10 +52,11 @@ impl<'w> Engine<'w> {
                 self.record(number, |_| Decision::Rejected);
             }
         }
+        number
     }
 
     /// Hadoop: `RMAppManager.submitApplication`.
-    fn admit_submission(&mut self, number: usize) -> Result<usize, Rejection> {
+    fn admit_submission(&mut self, number: AppId) -> Result<QueueSerial, Rejection> {
         let submission = self.apps[number].submission;
         let config = self.config();
         let user = &*submission.user;
@@ -121,7 +122,7 @@ impl<'w> Engine<'w> {
         let lifetime = self.config().find_as_hadoop(&name).one().map_or(0, |queue| queue.default_lifetime.value);
         let leaf = self.enter_scheduler(submission, &name, placed.as_ref(), to_create)?;
         if let Ok(lifetime @ 1..) = u32::try_from(lifetime) {
-            self.timers.expire_at(self.now.saturating_add(lifetime), number, None);
+            self.agenda.timers.expire_at(self.now.saturating_add(lifetime), number, None);
         }
         Ok(leaf)
     }
@@ -155,7 +156,7 @@ impl<'w> Engine<'w> {
         }
     }
 
-    pub fn may_submit(&self, queue: &Queue, user: &str) -> bool {
+    pub(super) fn may_submit(&self, queue: &Queue, user: &str) -> bool {
         [Right::Submit, Right::Administer]
             .into_iter()
             .any(|right| self.live.lists(queue, right, user, self.groups(user)))
@@ -168,13 +169,13 @@ impl<'w> Engine<'w> {
         name: &str,
         placed: Option<&Placed>,
         to_create: Option<Result<Vec<Queue>, Uncreated>>,
-    ) -> Result<usize, Rejection> {
+    ) -> Result<QueueSerial, Rejection> {
         let user = &*submission.user;
         let is_new = submission.found.is_none();
         let booked =
             submission.reservation.as_ref().map(|booking| self.booked_leaf(name, booking)).transpose()?.flatten();
         let limit = self.config().cluster.applications.value;
-        if self.queues[0].applications >= limit {
+        if self.queues[QueueSerial::ROOT].applications >= limit {
             return Err(Rejection::MaxApplications { queue: None, limit });
         }
         let leaf = match to_create.map(|new| self.create(new?)) {
@@ -198,13 +199,13 @@ impl<'w> Engine<'w> {
     }
 
     /// A plan stands for the leaf that holds what is not booked. Hadoop looks for that under the name that it was given.
-    pub(super) fn leaf_named(&self, name: &str) -> Result<usize, Rejection> {
+    pub(super) fn leaf_named(&self, name: &str) -> Result<QueueSerial, Rejection> {
         let config = self.config();
         match config.find_as_hadoop(name) {
-            Found::One(queue) if queue.is_leaf() => Ok(self.live.serial(queue.id)),
+            Found::One(queue) if queue.is_leaf() => Ok(self.serial(queue.id)),
             Found::One(plan) if plan.kind.value == QueueKind::Plan => {
                 match config.find_as_hadoop(&format!("{name}-default")).one() {
-                    Some(leaf) if leaf.is_leaf() => Ok(self.live.serial(leaf.id)),
+                    Some(leaf) if leaf.is_leaf() => Ok(self.serial(leaf.id)),
                     _ => Err(Rejection::PlanMisnamed {
                         name: name.to_owned(),
                         works: if name == plan.path { &plan.name } else { &plan.path }.clone(),
@@ -229,11 +230,12 @@ impl<'w> Engine<'w> {
     /// Tests the states and the application limits, and counts one more application in the leaf and above.
     ///
     /// Hadoop: `AbstractLeafQueue.validateSubmitApplication`.
-    pub(super) fn enter_leaf(&mut self, leaf: usize, user: &str) -> Result<(), Rejection> {
-        let check_state = |engine: &Self, queue: usize| match engine.queues[queue].id.map(|id| engine.live.state(id)) {
-            Some(RunState::Running) | None => Ok(()),
-            Some(state) => Err(Rejection::QueueStopped { queue: engine.queues[queue].path.clone(), state }),
-        };
+    pub(super) fn enter_leaf(&mut self, leaf: QueueSerial, user: &str) -> Result<(), Rejection> {
+        let check_state =
+            |engine: &Self, queue: QueueSerial| match engine.queues[queue].id.map(|id| engine.live.state(id)) {
+                Some(RunState::Running) | None => Ok(()),
+                Some(state) => Err(Rejection::QueueStopped { queue: engine.queues[queue].path.clone(), state }),
+            };
         check_state(self, leaf)?;
         let limits = self.limits(leaf).filter(Limits::enforces_applications);
         let (all, each) =
@@ -255,13 +257,13 @@ impl<'w> Engine<'w> {
         Ok(())
     }
 
-    pub(super) fn member(&mut self, leaf: usize, user: &str) -> usize {
+    pub(super) fn member(&mut self, leaf: QueueSerial, user: &str) -> MemberId {
         let weight = self.queues[leaf].id.map_or(1.0, |id| self.config()[id].user_weight(user));
         self.queues[leaf].users.enter(user, weight, &self.nothing)
     }
 
-    pub fn largest(&self, queue: Option<&Queue>) -> Resources {
-        self.config().largest_container(queue, self.largest_node.as_ref())
+    pub(super) fn largest(&self, queue: Option<&Queue>) -> Resources {
+        self.config().largest_container(queue, self.roster.largest.as_ref())
     }
 
     /// The size of a valid request, rounded up. Only an AM's is then cut to its queue's maximum.
@@ -275,7 +277,7 @@ impl<'w> Engine<'w> {
         queue: Option<&Queue>,
         size: &Size,
         label: Option<&str>,
-    ) -> Result<(Resources, Option<usize>), Rejection> {
+    ) -> Result<(Resources, Option<PartitionId>), Rejection> {
         if let Some(label) = label.filter(|label| !label.is_empty() && !self.setup.labels_enabled) {
             return Err(Rejection::LabelsOff(label.to_owned()));
         }

@@ -1,27 +1,38 @@
 //! The beginning and the end of attempts and applications.
 
+use super::ids::{AppId, AskId, NodeId, PartitionId};
 use super::state::{AskState, Attempt, Place, Stage};
 use super::{Decision, Ending, Engine};
+use crate::cluster::Ask;
 
 impl Engine<'_> {
-    pub(super) fn new_attempt(&mut self, number: usize) {
+    pub(super) fn new_attempt(&mut self, number: AppId) {
         self.attempts_ever += 1;
         let app = &mut self.apps[number];
         let nodes = &self.nodes;
-        let request = |(priority, ask): (usize, &crate::cluster::Ask)| {
-            let size = if priority == 0 { &app.am_size } else { &self.nothing };
-            let state =
-                AskState::new(priority, size.clone(), &ask.nodes, |node| nodes[node].rack, ask.relaxes_locality);
+        let request = |(priority, ask): (AskId, &Ask)| {
+            let size = if priority == AskId::AM { &app.am_size } else { &self.nothing };
+            let state = AskState::new(
+                priority,
+                size.clone(),
+                ask.nodes.iter().copied().map(NodeId::at).collect(),
+                nodes,
+                ask.relaxes_locality,
+            );
             AskState { duration: ask.duration, is_launched: ask.is_launched, ..state }
         };
-        let asks = app.submission.asks.iter().enumerate().map(request).collect();
-        app.attempt =
-            Attempt { asks, start: self.attempts_ever, am_partition: app.am_label.unwrap_or(0), ..Attempt::default() };
+        let asks = (0..).map(AskId::at).zip(app.submission.asks.iter()).map(request).collect();
+        app.attempt = Attempt {
+            asks,
+            start: self.attempts_ever,
+            am_partition: app.am_label.unwrap_or(PartitionId::DEFAULT),
+            ..Attempt::default()
+        };
         app.attempt.sorts_nodes = self.queues[app.queue].sorts_nodes;
         app.attempts += 1;
     }
 
-    pub(super) fn start_attempt(&mut self, number: usize) {
+    pub(super) fn start_attempt(&mut self, number: AppId) {
         self.new_attempt(number);
         let verdict = self.fits_parallel_limits(number);
         let is_parked = verdict.is_err();
@@ -36,20 +47,20 @@ impl Engine<'_> {
     }
 
     /// An AM whose queue was created for it takes that queue's default label only now, after it has been counted.
-    pub(super) fn ask_for_am(&mut self, number: usize) {
+    pub(super) fn ask_for_am(&mut self, number: AppId) {
         let default = || {
             let queue = &self.config()[self.queues[self.apps[number].queue].id?];
             self.partition(&queue.default_label.as_ref()?.value)
         };
-        let partition = self.apps[number].am_label.or_else(default).unwrap_or(0);
+        let partition = self.apps[number].am_label.or_else(default).unwrap_or(PartitionId::DEFAULT);
         let app = &mut self.apps[number];
         app.am_label = Some(partition);
-        app.attempt.asks[0].partition = partition;
-        app.attempt.asks[0].was_asked = true;
-        self.set_count(number, 0, 1);
+        app.attempt.asks[AskId::AM].partition = partition;
+        app.attempt.asks[AskId::AM].was_asked = true;
+        self.set_count(number, AskId::AM, 1);
     }
 
-    fn end_attempt(&mut self, number: usize) {
+    fn end_attempt(&mut self, number: AppId) {
         let attempt = &self.apps[number].attempt;
         for slot in self.containers.by_age(&attempt.containers).into_iter().chain(attempt.reservations()) {
             self.end_container(slot, Ending::Killed);
@@ -76,7 +87,7 @@ impl Engine<'_> {
         self.has_news(number);
     }
 
-    pub(super) fn end_app(&mut self, number: usize, stage: Stage) {
+    pub(super) fn end_app(&mut self, number: AppId, stage: Stage) {
         self.end_attempt(number);
         self.apps[number].stage = stage;
         self.leave_queues(number);
@@ -86,7 +97,7 @@ impl Engine<'_> {
     }
 
     /// Takes an application out of its leaf's counts. A draining queue stops when its last one has gone.
-    pub(super) fn leave_queues(&mut self, number: usize) {
+    pub(super) fn leave_queues(&mut self, number: AppId) {
         let app = &mut self.apps[number];
         let leaf = app.queue;
         self.queues[leaf].users.stop_asking(app.member, &mut app.is_asking);
@@ -105,17 +116,17 @@ impl Engine<'_> {
     /// being preempted does not count against `am.max-attempts`, so there is always another attempt.
     #[inline(always)]
     pub(super) fn settle_masters(&mut self) {
-        while let Some(app) = self.new_masters.pop() {
+        while let Some(app) = self.agenda.new_masters.pop() {
             let app = &self.apps[app];
-            self.queues[app.queue].users.settle(app.attempt.asks[0].partition, false);
+            self.queues[app.queue].users.settle(app.attempt.asks[AskId::AM].partition, false);
         }
-        if !self.lost_masters.is_empty() {
+        if !self.agenda.lost_masters.is_empty() {
             self.follow_lost_masters();
         }
     }
 
     fn follow_lost_masters(&mut self) {
-        let mut lost = std::mem::take(&mut self.lost_masters);
+        let mut lost = std::mem::take(&mut self.agenda.lost_masters);
         for &app in &lost {
             match self.apps[app].stage {
                 Stage::Finishing => self.end_app(app, Stage::Finished),
@@ -131,6 +142,6 @@ impl Engine<'_> {
         for app in lost.drain(..) {
             self.ask_for_am(app);
         }
-        self.lost_masters = lost;
+        self.agenda.lost_masters = lost;
     }
 }

@@ -1,12 +1,14 @@
 //! Recounts from the containers what the counters claim. The property tests run this after every second.
 
 use super::Engine;
+use super::ids::{PartitionId, QueueSerial, Table};
 use super::state::Phase;
 
 impl Engine<'_> {
     /// The first figure that does not add up. Users' are left out: Hadoop's own lose count after some moves.
     pub fn audit(&self) -> Result<(), String> {
-        let mut used = vec![vec![self.nothing.clone(); self.queues.len()]; self.partitions.len()];
+        let by_queue: Table<QueueSerial, _> = vec![self.nothing.clone(); self.queues.len()].into();
+        let mut used: Table<PartitionId, _> = vec![by_queue; self.partitions.len()].into();
         let mut pending = used.clone();
         for node in &self.nodes {
             let held = self.config().cluster.types.sum(node.containers.iter().map(|&slot| &self.containers[slot].size));
@@ -15,28 +17,28 @@ impl Engine<'_> {
             }
             for container in node.containers.iter().chain(&node.reserved).map(|&slot| &self.containers[slot]) {
                 if container.phase != Phase::Stopping {
-                    for queue in self.lineage(self.apps[container.app()].queue) {
+                    for queue in self.lineage(self.apps[container.app].queue) {
                         used[node.partition][queue].add(&container.size);
                     }
                 }
             }
         }
         for app in &self.apps {
-            for (partition, pending) in pending.iter_mut().enumerate() {
+            for (partition, pending) in pending.iter_mut_enumerated() {
                 let own = app.attempt.pending(partition, &self.nothing);
                 for queue in self.lineage(app.queue) {
                     pending[queue].add(&own);
                 }
             }
         }
-        for (number, queue) in self.queues.iter().enumerate() {
-            for (partition, slot) in queue.slots.iter().enumerate() {
+        for (number, queue) in self.queues.iter_enumerated() {
+            for (partition, account) in queue.accounts.iter_enumerated() {
                 let counted = (&used[partition][number], &pending[partition][number]);
-                if counted != (&slot.used, &slot.pending) {
+                if counted != (&account.used, &account.pending) {
                     return Err(format!(
                         "{} has {:?}, its containers {counted:?}",
                         queue.path,
-                        (&slot.used, &slot.pending)
+                        (&account.used, &account.pending)
                     ));
                 }
             }

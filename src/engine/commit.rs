@@ -1,5 +1,6 @@
 //! Tests a proposal once more, in every resource, and carries it out.
 
+use super::ids::{AppId, AskId, ContainerSlot, PartitionId, QueueSerial};
 use super::offer::{Offer, Proposal};
 use super::state::{List, Phase};
 use super::{Decision, Ending, Engine, Refusal};
@@ -20,7 +21,7 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    fn commit_with(&mut self, proposal: &Proposal, offer: Offer, victims: &[usize]) {
+    fn commit_with(&mut self, proposal: &Proposal, offer: Offer, victims: &[ContainerSlot]) {
         let &Proposal { app, ask, from, .. } = proposal;
         let leaf = self.apps[app].queue;
         let size = self.apps[app].attempt.asks[ask].size.clone();
@@ -34,7 +35,7 @@ impl Engine<'_> {
         }
         for &slot in victims {
             // Hadoop kills none in the same queue, and so overfills the node.
-            if self.apps[self.containers[slot].app()].queue != leaf {
+            if self.apps[self.containers[slot].app].queue != leaf {
                 self.end_container(slot, Ending::Preempted);
             }
         }
@@ -44,7 +45,7 @@ impl Engine<'_> {
         if from.is_none() {
             self.add_used(app, offer.partition, &size);
             self.unsort(app);
-            if !self.queues[0].slots[offer.partition].killable.is_zero() {
+            if !self.queues[QueueSerial::ROOT].accounts[offer.partition].killable.is_zero() {
                 self.enforce_maximums(leaf, offer.partition);
             }
         }
@@ -54,15 +55,15 @@ impl Engine<'_> {
     ///
     /// Hadoop: `AbstractParentQueue.killContainersToEnforceMaxQueueCapacity`.
     #[cold]
-    fn enforce_maximums(&mut self, leaf: usize, partition: usize) {
+    fn enforce_maximums(&mut self, leaf: QueueSerial, partition: PartitionId) {
         for parent in self.lineage(leaf).skip(1).collect::<Vec<_>>() {
             let is_over = |engine: &Self| {
-                let slot = &engine.queues[parent].slots[partition];
-                engine.scale().more(&slot.used, &slot.maximum)
+                let account = &engine.queues[parent].accounts[partition];
+                engine.scale().more(&account.used, &account.maximum)
             };
             let nodes = self.partitions[partition].nodes.iter().filter(|_| is_over(self));
-            let mut victims: Vec<usize> = nodes.flat_map(|&node| self.killable_on(node)).collect();
-            victims.retain(|&slot| self.lineage(self.apps[self.containers[slot].app()].queue).any(|it| it == parent));
+            let mut victims: Vec<ContainerSlot> = nodes.flat_map(|&node| self.killable_on(node)).collect();
+            victims.retain(|&slot| self.lineage(self.apps[self.containers[slot].app].queue).any(|it| it == parent));
             victims.sort_unstable_by_key(|&slot| self.containers[slot].id());
             for slot in victims {
                 if is_over(self) {
@@ -73,7 +74,13 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    fn accept(&self, proposal: &Proposal, offer: Offer, size: &Resources, victims: &[usize]) -> Result<(), Refusal> {
+    fn accept(
+        &self,
+        proposal: &Proposal,
+        offer: Offer,
+        size: &Resources,
+        victims: &[ContainerSlot],
+    ) -> Result<(), Refusal> {
         let &Proposal { app, node, from, .. } = proposal;
         if self.nodes[node].reserved != from
             || victims.iter().any(|&slot| self.containers[slot].phase == Phase::Stopping)
@@ -104,13 +111,13 @@ impl Engine<'_> {
         request.most_reservations = request.most_reservations.max(request.reservations.len());
         self.add_reserved(app, offer.partition, &size);
         self.nodes[node].reserved = Some(slot);
-        self.reservations += 1;
+        self.roster.reserved += 1;
         self.node_changed(node);
         self.record(app, |_| Decision::Reserved { node, size });
     }
 
     /// Waiting changes nothing until it lets the request reserve one more node.
-    fn renew(&mut self, app: usize, ask: usize) {
+    fn renew(&mut self, app: AppId, ask: AskId) {
         let may_reserve =
             |engine: &Self| engine.may_reserve(&engine.apps[app], &engine.apps[app].attempt.asks[ask]).is_ok();
         let before = may_reserve(self);
@@ -124,7 +131,7 @@ impl Engine<'_> {
     #[inline(always)]
     pub(super) fn allocate(&mut self, proposal: &Proposal, offer: Offer, size: &Resources) {
         let &Proposal { app, ask, node, .. } = proposal;
-        let phase = if ask == 0 { Phase::Taken } else { Phase::Allocated };
+        let phase = if ask == AskId::AM { Phase::Taken } else { Phase::Allocated };
         let slot = match proposal.from {
             Some(slot) => {
                 self.lift_reservation(slot);
@@ -148,15 +155,15 @@ impl Engine<'_> {
         own.attempt.memory += size[MEMORY];
         host.free.subtract(&size);
         let left = own.attempt.asks[ask].count - 1;
-        if ask == 0 {
+        if ask == AskId::AM {
             own.attempt.am = Some(handle);
-            self.new_masters.push(app);
+            self.agenda.new_masters.push(app);
         } else {
             own.master.arrivals.push(handle);
         }
         self.set_count(app, ask, left);
         self.node_changed(node);
         self.has_news(app);
-        self.record(app, |_| Decision::Allocated { node, size, is_am: ask == 0 });
+        self.record(app, |_| Decision::Allocated { node, size, is_am: ask == AskId::AM });
     }
 }

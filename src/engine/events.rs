@@ -1,5 +1,6 @@
 //! What a scenario's events do: those of users and administrators here, those of nodes in `nodes`.
 
+use super::ids::{AppId, MemberId, NodeId, PartitionId, QueueSerial, Table};
 use super::state::{Place, QueueState, Stage};
 use super::{Decision, Engine, Rejection, Unbookable};
 use crate::cluster::{Action, Submission};
@@ -10,10 +11,29 @@ use crate::settings::{Settings, Unreadable};
 #[derive(Clone, Debug)]
 pub struct Request {
     pub at: u32,
-    pub kind: &'static str,
-    /// The number of the application, the refresh or the booking.
-    pub subject: usize,
+    pub kind: RequestKind,
     pub outcome: Result<(), Unfulfilled>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RequestKind {
+    /// With its place among the workload's refreshes.
+    Refresh(usize),
+    /// With its place among the workload's bookings.
+    Reserve(usize),
+    Kill(AppId),
+    Move(AppId),
+}
+
+impl RequestKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Refresh(_) => "refresh",
+            Self::Reserve(_) => "reserve",
+            Self::Kill(_) => "kill",
+            Self::Move(_) => "move",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -32,21 +52,24 @@ pub enum Unfulfilled {
 
 impl<'w> Engine<'w> {
     pub(super) fn apply(&mut self, action: &'w Action) -> Result<(), Unreadable> {
-        let (kind, subject, outcome) = match action {
-            &Action::Refresh(number) => {
-                ("refresh", number, self.refresh_with(&self.setup.refreshes[number])?.map_err(Unfulfilled::Refresh))
-            }
+        let (kind, outcome) = match action {
+            &Action::Refresh(number) => (
+                RequestKind::Refresh(number),
+                self.refresh_with(&self.setup.refreshes[number])?.map_err(Unfulfilled::Refresh),
+            ),
             &Action::Reserve(number) => {
-                ("reserve", number, self.book_ahead(number).map_err(|why| Unfulfilled::Booking(number, why)))
+                (RequestKind::Reserve(number), self.book_ahead(number).map_err(|why| Unfulfilled::Booking(number, why)))
             }
-            Action::Kill { app, by } => ("kill", *app, self.kill(*app, by.as_deref())),
-            Action::Move { app, to, by } => ("move", *app, self.move_app(*app, to, by.as_deref())),
+            Action::Kill { app, by } => (RequestKind::Kill(AppId::at(*app)), self.kill(AppId::at(*app), by.as_deref())),
+            Action::Move { app, to, by } => {
+                (RequestKind::Move(AppId::at(*app)), self.move_app(AppId::at(*app), to, by.as_deref()))
+            }
             other => {
                 self.apply_unanswered(other);
                 return Ok(());
             }
         };
-        self.requests.push(Request { at: self.now, kind, subject, outcome });
+        self.log.requests.push(Request { at: self.now, kind, outcome });
         Ok(())
     }
 
@@ -54,7 +77,7 @@ impl<'w> Engine<'w> {
         match action {
             &Action::Submit(app) => match &self.setup.workload.apps[app] {
                 found @ Submission { found: Some(standing), .. } => self.restore(found, standing),
-                submission => self.submit(submission),
+                submission => _ = self.submit(submission),
             },
             Action::CreateQueue(path) => _ = self.leaf_at(path),
             Action::Draining(path) => {
@@ -63,13 +86,15 @@ impl<'w> Engine<'w> {
                 }
             }
             Action::AddNodes(group) => self.add_nodes(group.count as usize),
-            &Action::RemoveNode(node) => self.remove_node(node),
-            &Action::Unhealthy(node) => self.timers.unhealthy.push(node),
-            Action::Relabel { node, label } => self.replace_label(*node, self.partition(label).unwrap_or(0)),
-            Action::Resize { node, size } => self.resize_node(*node, size),
-            Action::Order { app, count, order } if self.apps[*app].running() > 0 => {
-                self.apps[*app].master.orders.push((order, *count));
-                self.has_news(*app);
+            &Action::RemoveNode(node) => self.remove_node(NodeId::at(node)),
+            &Action::Unhealthy(node) => self.agenda.timers.unhealthy.push(NodeId::at(node)),
+            Action::Relabel { node, label } => {
+                self.replace_label(NodeId::at(*node), self.partition(label).unwrap_or(PartitionId::DEFAULT))
+            }
+            Action::Resize { node, size } => self.resize_node(NodeId::at(*node), size),
+            Action::Order { app, count, order } if self.apps[AppId::at(*app)].running() > 0 => {
+                self.apps[AppId::at(*app)].master.orders.push((order, *count));
+                self.has_news(AppId::at(*app));
             }
             Action::Order { .. }
             | Action::Reserve(_)
@@ -81,13 +106,16 @@ impl<'w> Engine<'w> {
 
     pub fn refresh_with(&mut self, settings: &'w Settings) -> Result<Result<(), Unrefreshed>, Unreadable> {
         let use_of = |queue: &QueueState| {
-            let known =
-                queue.slots.iter().zip(&self.partitions).filter(|(slot, _)| slot.is_known || !slot.used.is_zero());
+            let known = queue
+                .accounts
+                .iter()
+                .zip(&self.partitions)
+                .filter(|(account, _)| account.is_known || !account.used.is_zero());
             Use { oldest: None, labels: known.map(|(_, partition)| partition.name.clone()).collect() }
         };
-        let mut uses: Vec<Use> = self.queues.iter().map(use_of).collect();
-        for (number, app) in self.apps.iter().enumerate().filter(|(_, app)| app.attempt.place != Place::Nowhere) {
-            let own = Occupant { is_parked: app.attempt.place == Place::Parked, number };
+        let mut uses: Table<QueueSerial, Use> = self.queues.iter().map(use_of).collect();
+        for (number, app) in self.apps.iter_enumerated().filter(|(_, app)| app.attempt.place != Place::Nowhere) {
+            let own = Occupant { is_parked: app.attempt.place == Place::Parked, number: number.index() };
             for queue in self.lineage(app.queue) {
                 uses[queue].oldest = Some(uses[queue].oldest.map_or(own, |it| it.min(own)));
             }
@@ -95,7 +123,7 @@ impl<'w> Engine<'w> {
         let declared = self.partitions.iter().filter(|partition| partition.is_declared);
         self.live.set_labels(declared.map(|partition| partition.name.clone()).collect());
         let applied = self.live.refreshes_applied();
-        let outcome = self.live.refresh(settings, &self.sizing.totals(), &uses)?;
+        let outcome = self.live.refresh(settings, &self.sizing.totals(), &uses.raw)?;
         if self.live.refreshes_applied() > applied {
             self.follow_refresh();
         }
@@ -107,7 +135,7 @@ impl<'w> Engine<'w> {
     }
 
     /// The user who acts, if they may.
-    fn check_owner<'a>(&self, app: usize, by: Option<&'a str>) -> Result<&'a str, Unfulfilled>
+    fn check_owner<'a>(&self, app: AppId, by: Option<&'a str>) -> Result<&'a str, Unfulfilled>
     where
         'w: 'a,
     {
@@ -136,7 +164,7 @@ impl<'w> Engine<'w> {
         }
     }
 
-    pub fn kill(&mut self, app: usize, by: Option<&str>) -> Result<(), Unfulfilled> {
+    pub fn kill(&mut self, app: AppId, by: Option<&str>) -> Result<(), Unfulfilled> {
         self.check_owner(app, by)?;
         if self.apps[app].stage.is_unfinished() {
             self.end_app(app, Stage::Killed);
@@ -144,7 +172,7 @@ impl<'w> Engine<'w> {
         Ok(())
     }
 
-    pub fn move_app(&mut self, number: usize, to: &str, by: Option<&str>) -> Result<(), Unfulfilled> {
+    pub fn move_app(&mut self, number: AppId, to: &str, by: Option<&str>) -> Result<(), Unfulfilled> {
         let user = self.check_owner(number, by)?;
         let app = &self.apps[number];
         let config = self.config();
@@ -179,21 +207,23 @@ impl<'w> Engine<'w> {
     }
 
     /// The application takes its containers along whatever the target's maximum, and waits for activation anew.
-    pub(super) fn transfer(&mut self, number: usize, to: usize) {
+    pub(super) fn transfer(&mut self, number: AppId, to: QueueSerial) {
         let app = &self.apps[number];
         let source = (app.queue, app.member);
         let is_parked = app.attempt.place == Place::Parked;
         let held = [self.containers.by_age(&app.attempt.containers), app.attempt.reservations()].concat();
         let target = (to, self.member(to, &app.submission.user));
-        let enter =
-            |engine: &mut Self, home: (usize, usize)| (engine.apps[number].queue, engine.apps[number].member) = home;
+        let enter = |engine: &mut Self, home: (QueueSerial, MemberId)| {
+            (engine.apps[number].queue, engine.apps[number].member) = home
+        };
         for slot in held {
             let container = self.containers[slot].clone();
-            let is_unreservable = container.phase == super::state::Phase::Reserved && container.partition() == 0;
+            let is_unreservable =
+                container.phase == super::state::Phase::Reserved && container.partition() == PartitionId::DEFAULT;
             for (home, sign) in [(source, -1), (target, 1)] {
                 let amounts = container.size.scaled(sign);
                 enter(self, home);
-                self.add_used(number, self.nodes[container.node()].partition, &amounts);
+                self.add_used(number, self.nodes[container.node].partition, &amounts);
                 if is_unreservable {
                     self.upwards(home.0, |queue| queue.unreservable.add(&amounts));
                 }
@@ -203,7 +233,7 @@ impl<'w> Engine<'w> {
         self.leave_leaf(number);
         enter(self, target);
         self.join_leaf(number, is_parked);
-        for partition in 0..self.partitions.len() {
+        for partition in self.partitions.keys() {
             let pending = self.apps[number].attempt.pending(partition, &self.nothing);
             self.add_pending(source.0, partition, &pending.scaled(-1));
             self.add_pending(to, partition, &pending);

@@ -1,15 +1,16 @@
 //! Puts an application in place as a snapshot found it. No limit is tested: the real scheduler has done that.
 
+use super::ids::{AppId, AskId, NodeId, PartitionId, QueueSerial};
 use super::offer::{Locality, Offer, Proposal};
-use super::state::{Phase, Stage};
+use super::state::{Phase, Stage, Tasks};
 use super::{Decision, Engine, Refusal, Rejection};
 use crate::cluster::{Action, Standing, Submission};
 
 impl<'w> Engine<'w> {
     /// The leaf with this path, created if it has to be.
-    pub(super) fn leaf_at(&mut self, path: &str) -> Result<usize, Rejection> {
+    pub(super) fn leaf_at(&mut self, path: &str) -> Result<QueueSerial, Rejection> {
         match self.config().find(path).one() {
-            Some(queue) if queue.is_leaf() => Ok(self.live.serial(queue.id)),
+            Some(queue) if queue.is_leaf() => Ok(self.serial(queue.id)),
             Some(queue) => self.leaf_named(&queue.name.clone()),
             None => {
                 let created = self.live.to_create(path).and_then(|new| self.create(new));
@@ -28,7 +29,7 @@ impl<'w> Engine<'w> {
 
     /// Once all are in place, it shows which of those that are held back no known limit accounts for.
     pub(super) fn mark_unknown_limits(&mut self) {
-        for app in 0..self.apps.len() {
+        for app in self.apps.keys() {
             if self.is_parked(app) && self.fits_parallel_limits(app).is_ok() {
                 self.apps[app].held_back = Some(Box::new(Refusal::UnknownParallelApps));
             }
@@ -44,7 +45,7 @@ impl<'w> Engine<'w> {
         let queue = self.queues[leaf].id.map(|id| &self.live.config[id]);
         let name = queue.map_or(&*submission.queue, |queue| self.live.config.name_for_hadoop(queue)).to_owned();
         let types = &self.live.config.cluster.types;
-        let partition = self.label_of(submission, 0);
+        let partition = self.label_of(submission, AskId::AM);
         let app = &mut self.apps[number];
         app.stage = Stage::Accepted;
         app.queue = leaf;
@@ -53,7 +54,7 @@ impl<'w> Engine<'w> {
         app.am_size = submission.asks[0].size.resources(types).clone();
         app.am_label = Some(partition);
         app.priority = submission.priority.unwrap_or(0);
-        app.master.tasks = vec![(0, 0); submission.asks.len()];
+        app.master.tasks = vec![Tasks::default(); submission.asks.len()].into();
         if let Some(id) = self.queues[leaf].id {
             self.live.occupy(id);
         }
@@ -62,17 +63,21 @@ impl<'w> Engine<'w> {
         self.new_attempt(number);
         self.stand(number, standing);
         self.ask_for_am(number);
-        self.take_nodes(number, 0);
+        self.take_nodes(number, AskId::AM);
         if self.apps[number].attempt.am.is_some() {
             self.resume(number);
         }
     }
 
-    fn label_of(&self, submission: &Submission, ask: usize) -> usize {
-        submission.asks[ask].label.as_deref().and_then(|label| self.partition(label)).unwrap_or(0)
+    fn label_of(&self, submission: &Submission, ask: AskId) -> PartitionId {
+        submission.asks[ask.index()]
+            .label
+            .as_deref()
+            .and_then(|label| self.partition(label))
+            .unwrap_or(PartitionId::DEFAULT)
     }
 
-    fn stand(&mut self, number: usize, standing: &Standing) {
+    fn stand(&mut self, number: AppId, standing: &Standing) {
         let leaf = self.apps[number].queue;
         let is_parked = matches!(standing, Standing::HeldByParallelApps);
         if is_parked {
@@ -97,9 +102,12 @@ impl<'w> Engine<'w> {
                 let own = &queue.users.members[app.member].parts[partition].am_used;
                 match is_users {
                     true => Refusal::UserAmLimit { partition, limit, used: own.clone(), wanted },
-                    false => {
-                        Refusal::QueueAmLimit { partition, limit, used: queue.slots[partition].am_used.clone(), wanted }
-                    }
+                    false => Refusal::QueueAmLimit {
+                        partition,
+                        limit,
+                        used: queue.accounts[partition].am_used.clone(),
+                        wanted,
+                    },
                 }
             }
         };
@@ -107,9 +115,10 @@ impl<'w> Engine<'w> {
     }
 
     /// Its AM runs, and has asked for everything.
-    fn resume(&mut self, number: usize) {
+    fn resume(&mut self, number: AppId) {
         let submission = self.apps[number].submission;
         for (ask, written) in submission.asks.iter().enumerate().skip(1) {
+            let ask = AskId::at(ask);
             let size = written.size.resources(&self.config().cluster.types).clone();
             let partition = self.label_of(submission, ask);
             let request = &mut self.apps[number].attempt.asks[ask];
@@ -118,7 +127,7 @@ impl<'w> Engine<'w> {
             request.was_asked = true;
             self.set_count(number, ask, written.count);
             self.take_nodes(number, ask);
-            self.apps[number].master.tasks[ask].0 = written.runs_on.len() as u32;
+            self.apps[number].master.tasks[ask].running = written.runs_on.len() as u32;
         }
         let app = &mut self.apps[number];
         app.stage = Stage::Running;
@@ -129,23 +138,27 @@ impl<'w> Engine<'w> {
             let container = &mut self.containers[slot];
             container.phase = Phase::Taken;
             container.is_launched = true;
-            let node = container.node();
-            let ask = container.ask();
-            if let Some(duration) = submission.asks[ask].duration.filter(|_| ask > 0) {
-                self.timers.end_at(self.now.saturating_add(duration.max(1)), node, self.containers.handle(slot));
+            let node = container.node;
+            let ask = container.ask;
+            if let Some(duration) = submission.asks[ask.index()].duration.filter(|_| ask != AskId::AM) {
+                self.agenda.timers.end_at(self.now.saturating_add(duration.max(1)), node, self.containers.handle(slot));
             }
         }
     }
 
-    fn take_nodes(&mut self, app: usize, ask: usize) {
-        let written = &self.apps[app].submission.asks[ask];
+    fn take_nodes(&mut self, app: AppId, ask: AskId) {
+        let written = &self.apps[app].submission.asks[ask.index()];
         let request = &self.apps[app].attempt.asks[ask];
         let size = request.size.clone();
         let asked = request.partition;
-        let running = written.runs_on.iter().map(|&node| (node, false));
-        for (node, reserves) in running.chain(written.reserved_on.iter().map(|&node| (node, true))) {
+        let running = written.runs_on.iter().map(|&node| (NodeId::at(node), false));
+        for (node, reserves) in running.chain(written.reserved_on.iter().map(|&node| (NodeId::at(node), true))) {
             let partition = self.nodes[node].partition;
-            let offer = Offer { partition, is_loan: asked == 0 && partition > 0, node: Some(node) };
+            let offer = Offer {
+                partition,
+                is_loan: asked == PartitionId::DEFAULT && partition != PartitionId::DEFAULT,
+                node: Some(node),
+            };
             let proposal = Proposal {
                 app,
                 ask,

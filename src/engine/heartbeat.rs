@@ -1,29 +1,26 @@
 //! The nodes' heartbeats. One that cannot change anything is not played.
 
-use super::offer::{Alike, Locality, Offer, Walk};
+use super::ids::{ContainerSlot, NodeId, PartitionId, QueueSerial};
+use super::offer::{Locality, Offer, Walk};
 use super::state::{Handle, Phase};
 use super::{Ending, Engine};
-
-/// The last heartbeat, if it changed nothing. Until something changes, one like it would come to the same.
-#[derive(Clone)]
-pub struct Stall {
-    changes: u64,
-    nodes: Alike,
-}
 
 impl Engine<'_> {
     #[inline(never)]
     pub(super) fn node_heartbeats(&mut self) {
-        let (mut ends, mut sick) = self.timers.take_node_news(self.now);
+        let (mut ends, mut sick) = self.agenda.timers.take_node_news(self.now);
         // Looking them all up at once overlaps the waits for memory.
         ends.retain(|&(_, container)| self.containers.find(container).is_some());
         let mut rest = &ends[..];
-        while self.nodes_heard < self.nodes_added {
+        while self.roster.heard < self.roster.registered {
             let with_news = rest.first().map(|&(node, _)| node).into_iter().chain(sick.last().copied()).min();
-            let Some(node) = self.next_to_offer(with_news.unwrap_or(self.nodes_added)).or(with_news) else { break };
+            let Some(node) = self.next_to_offer(with_news.map_or(self.roster.registered, NodeId::index)).or(with_news)
+            else {
+                break;
+            };
             let (own, later) = rest.split_at(rest.iter().take_while(|&&(other, _)| other == node).count());
             rest = later;
-            self.nodes_heard = node + 1;
+            self.roster.heard = node.index() + 1;
             if sick.pop_if(|other| *other == node).is_some() {
                 self.remove_node(node);
             } else if self.nodes[node].is_live {
@@ -34,34 +31,34 @@ impl Engine<'_> {
             }
             self.settle_masters();
         }
-        self.nodes_heard = usize::MAX;
-        self.timers.recycle(ends);
+        self.roster.heard = usize::MAX;
+        self.agenda.timers.recycle(ends);
     }
 
     /// The next node before `end` whose heartbeat could place something.
     #[inline]
-    fn next_to_offer(&self, end: usize) -> Option<usize> {
-        let mut nodes = self.nodes_heard..end;
-        if self.options.plays_every_heartbeat {
+    fn next_to_offer(&self, end: usize) -> Option<NodeId> {
+        let mut nodes = (self.roster.heard..end).map(NodeId::at);
+        if self.skips.is_off() {
             return nodes.next();
         }
-        if self.reservations == 0 {
-            let is_idle = self.queues[0].slots.iter().all(|slot| slot.pending.is_zero());
-            let is_stalled = |stall: &Stall| stall.changes == self.changes && stall.nodes.is_any_node();
-            if is_idle || self.partitions.len() == 1 && self.stall.as_ref().is_some_and(is_stalled) {
+        if self.roster.reserved == 0 {
+            let is_idle = self.queues[QueueSerial::ROOT].accounts.iter().all(|account| account.pending.is_zero());
+
+            if is_idle || self.partitions.len() == 1 && self.skips.stalled().is_some_and(|nodes| nodes.is_any_node()) {
                 return None;
             }
         }
         let is_multi_node = self.live.tuning.is_multi_node;
-        nodes.find(|&node| (self.open[node] || is_multi_node) && !self.is_stalled(node))
+        nodes.find(|&node| (self.skips.is_open(node) || is_multi_node) && !self.is_stalled(node))
     }
 
     #[inline]
-    fn is_stalled(&self, node: usize) -> bool {
+    fn is_stalled(&self, node: NodeId) -> bool {
         let has_reservation =
-            self.nodes[node].reserved.is_some() || self.live.tuning.is_multi_node && self.reservations > 0;
-        let holds = |stall: &Stall| stall.changes == self.changes && self.is_alike(&stall.nodes, node);
-        !has_reservation && self.stall.as_ref().is_some_and(holds)
+            self.nodes[node].reserved.is_some() || self.live.tuning.is_multi_node && self.roster.reserved > 0;
+
+        !has_reservation && self.skips.stalled().is_some_and(|nodes| self.is_alike(nodes, node))
     }
 
     #[inline]
@@ -74,18 +71,18 @@ impl Engine<'_> {
     }
 
     /// Hadoop: `CapacityScheduler.allocateContainersToNode`.
-    fn schedule(&mut self, node: usize) {
+    fn schedule(&mut self, node: NodeId) {
         let most = self.live.tuning.per_heartbeat;
         let most_anywhere = self.live.tuning.off_switch_per_heartbeat;
         let mut placed = 0;
         let mut anywhere = 0;
         loop {
-            let before = self.changes;
+            let before = self.skips.stamp();
             let Some(locality) = self.place_one(node) else { return };
             placed += 1;
             anywhere += i32::from(locality == Locality::Anywhere);
             // A proposal that was refused would only be made again.
-            let is_futile = self.changes == before;
+            let is_futile = self.skips.stamp() == before;
             if is_futile || anywhere >= most_anywhere || most.is_some_and(|most| placed >= most) {
                 return;
             }
@@ -94,7 +91,7 @@ impl Engine<'_> {
 
     /// `None` unless a container was proposed: a reservation ends the heartbeat too.
     #[inline(always)]
-    fn place_one(&mut self, node: usize) -> Option<Locality> {
+    fn place_one(&mut self, node: NodeId) -> Option<Locality> {
         let partition = self.nodes[node].partition;
         let mut offer = Offer { partition, is_loan: false, node: Some(node) };
         if self.live.tuning.is_multi_node {
@@ -108,10 +105,10 @@ impl Engine<'_> {
                 return None;
             }
         }
-        if offer.node.is_some() && (self.nodes[node].reserved.is_some() || !self.open[node]) {
+        if offer.node.is_some() && (self.nodes[node].reserved.is_some() || !self.skips.is_open(node)) {
             return None;
         }
-        let before = self.changes;
+        let before = self.skips.stamp();
         let mut walk = Walk::new(offer, &self.nothing);
         self.offer(&mut walk);
         if walk.proposal.is_none() && self.partitions[partition].is_lent {
@@ -119,7 +116,7 @@ impl Engine<'_> {
             self.offer(&mut walk);
             let mut below = walk.proposal.map(|it| self.apps[it.app].queue);
             while let Some(parent) = below.and_then(|queue| self.queues[queue].parent) {
-                self.queues[parent].slots[partition].is_known = true;
+                self.queues[parent].accounts[partition].is_known = true;
                 below = Some(parent);
             }
         }
@@ -129,18 +126,19 @@ impl Engine<'_> {
         if offer.node.is_none() && walk.proposal.is_none() && !self.release.reserves_last_node() {
             self.drop_needless_reservation(walk.offer);
         }
-        if self.changes == before {
+        if self.skips.stamp() == before {
             // A proposal that `commit` refuses has found room, and so says nothing about nodes without.
             let alike = self.alike(&walk).filter(|_| walk.proposal.is_none() || offer.node.is_none());
-            self.stall = alike.map(|nodes| Stall { changes: before, nodes });
+            self.skips.note_stall(alike);
         }
         walk.proposal.as_ref().filter(|proposal| !proposal.reserves).map(|proposal| proposal.locality)
     }
 
     /// In multi-node placement: returns to the partition's reservations, and says whether anything new is placed.
     #[inline(never)]
-    fn open_partition(&mut self, partition: usize) -> bool {
-        let is_full = self.relative_use(0, partition) >= 1.0 && self.queues[0].slots[partition].killable.is_zero();
+    fn open_partition(&mut self, partition: PartitionId) -> bool {
+        let is_full = self.relative_use(QueueSerial::ROOT, partition) >= 1.0
+            && self.queues[QueueSerial::ROOT].accounts[partition].killable.is_zero();
         let searches = !is_full || self.release.searches_full_partitions();
         if self.release.searches_full_partitions() || is_full && self.release.reserves_last_node() {
             for node in self.reserved_nodes(Some(partition)) {
@@ -153,7 +151,7 @@ impl Engine<'_> {
     /// Multi-node placement in 3.2: an offer that comes to nothing drops a reservation that it met and that is not needed.
     #[inline(never)]
     fn drop_needless_reservation(&mut self, offer: Offer) {
-        let is_met_and_needless = |&slot: &usize| {
+        let is_met_and_needless = |&slot: &ContainerSlot| {
             let (app, ask, _) = self.containers[slot].place();
             let mut parents = self.lineage(self.apps[app].queue).skip(1);
             self.apps[app].attempt.asks[ask].count == 0 && parents.all(|it| self.is_asking(&self.queues[it], offer))
@@ -165,11 +163,11 @@ impl Engine<'_> {
     }
 
     /// Hadoop: `CapacityScheduler.allocateFromReservedContainer`.
-    fn return_to_reservation(&mut self, node: usize) {
+    fn return_to_reservation(&mut self, node: NodeId) {
         let Some(slot) = self.nodes[node].reserved else { return };
         let offer = Offer { partition: self.nodes[node].partition, is_loan: false, node: Some(node) };
         let container = &self.containers[slot];
-        if self.apps[container.app()].attempt.asks[container.ask()].count == 0 {
+        if self.apps[container.app].attempt.asks[container.ask].count == 0 {
             return self.end_container(slot, Ending::Released);
         }
         let mut walk = Walk::new(offer, &self.nothing);

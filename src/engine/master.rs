@@ -1,6 +1,7 @@
 //! The ApplicationMasters. Each asks for all its containers at once, and again for those that it loses.
 
-use super::state::{App, AppOrder, AskState, Handle, Phase, Stage};
+use super::ids::{AppId, AskId, ContainerSlot, PartitionId};
+use super::state::{App, AppOrder, AskState, Handle, Phase, Stage, Tasks};
 use super::{Allocation, Decision, Ending, Engine, Rejection};
 use crate::cluster::{Order, Size};
 use crate::hadoop::{MEMORY, Resources};
@@ -9,7 +10,7 @@ impl Engine<'_> {
     /// The heartbeat of an AM without news changes nothing, except that it has its user limit worked out.
     #[inline(never)]
     pub(super) fn master_heartbeats(&mut self) {
-        let mut apps = std::mem::take(&mut self.with_news);
+        let mut apps = std::mem::take(&mut self.agenda.with_news);
         apps.sort_unstable();
         for &app in &apps {
             self.apps[app].master.has_news = false;
@@ -19,8 +20,8 @@ impl Engine<'_> {
                 (Stage::Running, _) => {}
                 _ => {
                     let master = &mut self.apps[app].master;
-                    for (running, _) in &mut master.tasks {
-                        *running = 0;
+                    for tasks in &mut master.tasks {
+                        tasks.running = 0;
                     }
                     // Their memory serves the next application.
                     master.arrivals = Vec::new();
@@ -33,11 +34,11 @@ impl Engine<'_> {
             master.orders.clear();
         }
         apps.clear();
-        apps.append(&mut self.with_news);
-        self.with_news = apps;
-        while let Some(leaf) = self.unsettled.pop() {
+        apps.append(&mut self.agenda.with_news);
+        self.agenda.with_news = apps;
+        while let Some(leaf) = self.agenda.unsettled.pop() {
             self.queues[leaf].users.is_unsettled = false;
-            for partition in 0..self.partitions.len() {
+            for partition in self.partitions.keys() {
                 let queue = &self.queues[leaf];
                 if queue.users.is_stale(partition, false)
                     && queue.active.iter().any(|&(_, app)| self.hears_headroom(app, partition))
@@ -50,7 +51,7 @@ impl Engine<'_> {
 
     /// Each reply to an AM has its headroom in every partition that it has asked for.
     #[inline]
-    fn hears_headroom(&self, app: usize, partition: usize) -> bool {
+    fn hears_headroom(&self, app: AppId, partition: PartitionId) -> bool {
         let app = &self.apps[app];
         let is_alive = app.stage == Stage::Running || app.master.finished_at == Some(self.now);
         is_alive
@@ -59,11 +60,11 @@ impl Engine<'_> {
     }
 
     #[inline(never)]
-    fn launch(&mut self, number: usize, am: Handle) {
+    fn launch(&mut self, number: AppId, am: Handle) {
         let Some(slot) = self.containers.find(am) else { return };
         let app = &mut self.apps[number];
-        for (running, _) in &mut app.master.tasks {
-            *running = 0;
+        for tasks in &mut app.master.tasks {
+            tasks.running = 0;
         }
         app.master.started_at.get_or_insert(self.now);
         app.stage = Stage::Running;
@@ -75,25 +76,25 @@ impl Engine<'_> {
     }
 
     #[inline]
-    fn take_up(&mut self, slot: usize) {
-        self.containers_allocated += 1;
+    fn take_up(&mut self, slot: ContainerSlot) {
+        self.log.containers_allocated += 1;
         if self.options.keeps_allocations {
             let container = &self.containers[slot];
-            let app = container.app();
-            let node = container.node();
+            let app = container.app;
+            let node = container.node;
             let size = container.size.clone();
-            self.allocations.push(Allocation { at: self.now, app, node, size, is_am: container.ask() == 0 });
+            self.log.allocations.push(Allocation { at: self.now, app, node, size, is_am: container.ask == AskId::AM });
         }
     }
 
-    fn ask(&mut self, number: usize) {
+    fn ask(&mut self, number: AppId) {
         let app = &self.apps[number];
         let submission = self.apps[number].submission;
         let queue = self.config().find_as_hadoop(&app.queue_name).one();
         let check = |ask: &crate::cluster::Ask| {
             let label = ask.label.as_deref().or(submission.label.as_deref());
             let (size, partition) = self.check_request(queue, &ask.size, label)?;
-            Ok((self.granted(&size, None).clone(), partition.unwrap_or(0)))
+            Ok((self.granted(&size, None).clone(), partition.unwrap_or(PartitionId::DEFAULT)))
         };
         let checked = match submission.tasks().iter().map(check).collect::<Result<Vec<_>, Rejection>>() {
             Ok(checked) => checked,
@@ -102,7 +103,7 @@ impl Engine<'_> {
                 return self.record(number, |_| Decision::RequestRefused);
             }
         };
-        for ((size, partition), ask) in checked.into_iter().zip(1..) {
+        for ((size, partition), ask) in checked.into_iter().zip((1..).map(AskId::at)) {
             let leaf = self.apps[number].queue;
             let request = &mut self.apps[number].attempt.asks[ask];
             // After a move or a refresh, the same request may come to another size or label.
@@ -124,25 +125,25 @@ impl Engine<'_> {
     }
 
     #[inline(never)]
-    fn collect(&mut self, number: usize) {
+    fn collect(&mut self, number: AppId) {
         let now = self.now;
         for at in 0..self.apps[number].master.arrivals.len() {
             let handle = self.apps[number].master.arrivals[at];
             let Some(slot) = self.containers.find(handle) else { continue };
             let container = &mut self.containers[slot];
             let App { attempt, master, .. } = &mut self.apps[number];
-            let Some((running, _)) = master.tasks.get_mut(container.ask()) else {
+            let Some(tasks) = master.tasks.get_mut(container.ask) else {
                 self.grow(slot);
                 continue;
             };
-            let ask = &attempt.asks[container.ask()];
+            let ask = &attempt.asks[container.ask];
             container.phase = Phase::Taken;
             container.is_launched = ask.is_launched;
-            *running += 1;
+            tasks.running += 1;
             if !ask.is_launched {
-                self.timers.expire_at(now.saturating_add(self.live.tuning.expiry_seconds), number, Some(handle));
+                self.agenda.timers.expire_at(now.saturating_add(self.live.tuning.expiry_seconds), number, Some(handle));
             } else if let Some(duration) = ask.duration {
-                self.timers.end_at(now.saturating_add(duration.max(1)), container.node(), handle);
+                self.agenda.timers.end_at(now.saturating_add(duration.max(1)), container.node, handle);
             }
             self.take_up(slot);
         }
@@ -150,7 +151,8 @@ impl Engine<'_> {
         let mut has_lost = false;
         for &(ask, ending) in &master.endings {
             let is_done = ending == Ending::Completed;
-            master.tasks[ask] = (master.tasks[ask].0 - 1, master.tasks[ask].1 + u32::from(is_done));
+            master.tasks[ask].running -= 1;
+            master.tasks[ask].done += u32::from(is_done);
             master.completed += u64::from(is_done);
             master.preempted += u64::from(ending == Ending::Preempted);
             has_lost |= !is_done;
@@ -170,24 +172,24 @@ impl Engine<'_> {
         }
     }
 
-    fn finish(&mut self, number: usize) {
+    fn finish(&mut self, number: AppId) {
         let app = &mut self.apps[number];
         app.stage = Stage::Finishing;
         app.master.finished_at = Some(self.now);
         if let Some((am, slot)) = app.attempt.am.and_then(|am| Some((am, self.containers.find(am)?))) {
-            self.timers.end_at(self.now + 1, self.containers[slot].node(), am);
+            self.agenda.timers.end_at(self.now + 1, self.containers[slot].node, am);
         }
         self.record(number, |_| Decision::Finished);
     }
 
-    fn obey(&mut self, app: usize, order: &Order, count: usize) {
+    fn obey(&mut self, app: AppId, order: &Order, count: usize) {
         let mut tasks = self.containers.by_age(&self.apps[app].attempt.containers);
-        tasks.retain(|&slot| self.containers[slot].ask() > 0 && self.containers[slot].phase == Phase::Taken);
+        tasks.retain(|&slot| self.containers[slot].ask != AskId::AM && self.containers[slot].phase == Phase::Taken);
         match order {
             Order::Release => {
                 for &slot in &tasks[tasks.len().saturating_sub(count)..] {
                     let master = &mut self.apps[app].master;
-                    let (running, done) = &mut master.tasks[self.containers[slot].ask()];
+                    let Tasks { running, done } = &mut master.tasks[self.containers[slot].ask];
                     *running -= 1;
                     *done += 1;
                     master.completed += 1;
@@ -202,9 +204,9 @@ impl Engine<'_> {
             Order::Decrease(size) => {
                 for (slot, size) in self.new_sizes(app, &tasks, count, size, i64::min) {
                     let less = size.minus(&self.containers[slot].size);
-                    self.nodes[self.containers[slot].node()].free.subtract(&less);
+                    self.nodes[self.containers[slot].node].free.subtract(&less);
                     self.change_size(slot, &less);
-                    self.add_used(app, self.nodes[self.containers[slot].node()].partition, &less);
+                    self.add_used(app, self.nodes[self.containers[slot].node].partition, &less);
                 }
             }
         }
@@ -213,12 +215,12 @@ impl Engine<'_> {
     /// The first `count` containers that `size` would change, with what each is granted. One too large is left out.
     fn new_sizes(
         &self,
-        app: usize,
-        tasks: &[usize],
+        app: AppId,
+        tasks: &[ContainerSlot],
         count: usize,
         size: &Size,
         pick: fn(i64, i64) -> i64,
-    ) -> Vec<(usize, Resources)> {
+    ) -> Vec<(ContainerSlot, Resources)> {
         let size = size.resources(&self.config().cluster.types).clone();
         let queue = self.config().find_as_hadoop(&self.apps[app].queue_name).one();
         let wanted = tasks.iter().map(|&slot| (slot, self.containers[slot].size.zip(&size, pick)));
@@ -233,31 +235,31 @@ impl Engine<'_> {
     }
 
     /// The difference is asked for like a container of its own, on the same node, after all other requests.
-    fn ask_to_grow(&mut self, slot: usize, size: &Resources) {
+    fn ask_to_grow(&mut self, slot: ContainerSlot, size: &Resources) {
         self.containers[slot].is_growing = true;
         let container = &self.containers[slot];
-        let app = container.app();
+        let app = container.app;
         let more = size.minus(&container.size).positive();
         if more.is_zero() {
             return;
         }
-        let request = AskState::new(container.ask(), more, &[container.node()], |node| self.nodes[node].rack, false);
+        let request = AskState::new(container.ask, more, [container.node].into(), &self.nodes, false);
         let attempt = &mut self.apps[app].attempt;
-        attempt.growths.push(attempt.asks.len());
-        attempt.asks.push(AskState {
+        let ask = attempt.asks.push_and_get_key(AskState {
             partition: container.partition(),
             grows: Some(self.containers.handle(slot)),
             ..request
         });
+        attempt.growths.push(ask);
         attempt.growths.sort_by_key(|&ask| (attempt.asks[ask].priority, attempt.asks[ask].grows));
-        let ask = attempt.asks.len() - 1;
+
         self.set_count(app, ask, 1);
     }
 
     /// Adds a granted difference to its container, or gives it back if that has ended.
-    fn grow(&mut self, difference: usize) {
-        let app = self.containers[difference].app();
-        let ask = self.containers[difference].ask();
+    fn grow(&mut self, difference: ContainerSlot) {
+        let app = self.containers[difference].app;
+        let ask = self.containers[difference].ask;
         let attempt = &mut self.apps[app].attempt;
         attempt.growths.retain(|&other| other != ask);
         let target = attempt.asks[ask].grows.and_then(|target| self.containers.find(target));
@@ -270,11 +272,11 @@ impl Engine<'_> {
         self.end_container(difference, Ending::Released);
     }
 
-    fn change_size(&mut self, slot: usize, more: &Resources) {
+    fn change_size(&mut self, slot: ContainerSlot, more: &Resources) {
         let container = &mut self.containers[slot];
         container.size.add(more);
-        let app = container.app();
-        let node = container.node();
+        let app = container.app;
+        let node = container.node;
         let size = container.size.clone();
         self.apps[app].attempt.memory += more[MEMORY];
         self.unsort(app);

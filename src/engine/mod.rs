@@ -19,36 +19,44 @@ mod commit;
 mod events;
 mod found;
 mod heartbeat;
+mod ids;
 mod master;
 mod nodes;
 mod offer;
 mod preemption;
 mod refusal;
 mod resize;
+mod skips;
 mod standstill;
 mod state;
 mod tenants;
 mod trace;
 mod trial;
 mod usage;
+mod view;
 mod why;
 
 use std::collections::{BTreeMap, HashMap};
 
 pub use booking::{Booked, Plan, Unbookable};
-pub use events::{Request, Unfulfilled};
+pub use events::{Request, RequestKind, Unfulfilled};
+pub use ids::{AppId, AskId, NodeId, PartitionId, QueueSerial};
 pub use refusal::{Refusal, Rejection};
-pub use state::{App, Node, Partition, QueueState, Slot, Stage};
+pub use state::Stage;
 pub use trace::{Allocation, Decision, Ending, TraceEntry};
 pub use usage::{Curve, Series, Usage};
+pub use view::{AccountView, AppView, EngineView, NodeView, PartitionView, QueueView, UserView, Wanted};
 pub use why::Why;
 
 use crate::cluster::{Action, NodeGroup, NodeLabel, Workload};
 use crate::hadoop::{Calculator, Release, Resources};
-use crate::queues::{Config, Limits, Live, ResourceLimits, Sizing, Totals};
+use crate::queues::{Config, Limits, Live, QueueId, ResourceLimits, Sizing, Totals};
 use crate::settings::Settings;
-use heartbeat::Stall;
-use state::{Containers, Scale, Timers, UserState};
+use booking::ReservationSystem;
+use ids::Table;
+use skips::Skips;
+use state::{Agenda, App, Containers, Node, PartitionState, QueueState, Roster, Scale, UserState};
+use trace::Log;
 
 /// What is played.
 #[derive(Clone, Copy)]
@@ -73,70 +81,46 @@ pub struct Options {
     pub plays_every_heartbeat: bool,
 }
 
+/// A ResourceManager at one moment. Others read it through [`Self::view`], and try things on a clone of it.
 #[derive(Clone)]
 pub struct Engine<'w> {
-    pub setup: Setup<'w>,
-    pub live: Live<'w>,
-    pub sizing: Sizing,
-    /// The default partition first.
-    pub partitions: Vec<Partition>,
-    /// By serial number, so root is 0. A queue that a refresh deletes stays here.
-    pub queues: Vec<QueueState>,
-    /// Those submitted so far, in order.
-    pub apps: Vec<App<'w>>,
-    pub requests: Vec<Request>,
-    pub plans: Vec<Plan>,
-    /// Those admitted, by their number in the workload.
-    pub bookings: BTreeMap<usize, Booked>,
-    pub allocations: Vec<Allocation>,
-    pub decisions: Vec<TraceEntry>,
-    pub containers_allocated: u64,
+    setup: Setup<'w>,
+    options: Options,
     /// The second being played, and between seconds the next one.
-    pub now: u32,
-    /// The queue on which a round of preemption failed: a managed parent with no child, or a leaf with a namesake.
-    stopped_preemption: Option<usize>,
+    now: u32,
     /// Nothing would ever change again.
-    pub is_at_end: bool,
-    pub live_nodes: i64,
-    pub options: Options,
+    is_at_end: bool,
+
+    live: Live<'w>,
+    sizing: Sizing,
     release: Release,
     calculator: Calculator,
-    reach: ResourceLimits,
+    resource_limits: ResourceLimits,
     /// All partitions together.
     cluster: Resources,
     nothing: Resources,
     /// The minimum allocation.
     smallest: Resources,
-    /// Every node that the scenario ever has; those up to `nodes_added` have registered.
-    pub nodes: Vec<Node>,
-    nodes_added: usize,
-    /// For each node, whether it has room or a reservation, and so is worth a heartbeat.
-    open: Vec<bool>,
-    largest_node: Option<Resources>,
+    /// Some partition is not exclusive.
     lends: bool,
+
+    partitions: Table<PartitionId, PartitionState>,
+    /// A queue that a refresh deletes stays here.
+    queues: Table<QueueSerial, QueueState>,
+    /// Every node that the scenario ever has, whether it has registered yet or not.
+    nodes: Table<NodeId, Node>,
+    roster: Roster,
+    /// Those submitted so far.
+    apps: Table<AppId, App<'w>>,
+    attempts_ever: u64,
     containers: Containers,
     users: HashMap<&'w str, UserState>,
-    timers: Timers,
-    /// The node whose heartbeat is being played, plus one; 0 before the first.
-    nodes_heard: usize,
-    next_event: usize,
-    attempts_ever: u64,
-    /// Counts everything that could make a later heartbeat go otherwise.
-    changes: u64,
-    stall: Option<Stall>,
-    /// Counts those of the changes that are not confined to one node or queue.
-    era: u64,
-    reservations: usize,
-    /// Applications whose AM container was just allocated, or has just ended.
-    new_masters: Vec<usize>,
-    lost_masters: Vec<usize>,
-    with_news: Vec<usize>,
-    /// Leaves whose user limit may have changed in this second.
-    unsettled: Vec<usize>,
-    /// Queues whose use, demand or size has changed since [`Self::take_touched`].
-    touched: Vec<usize>,
+
+    agenda: Agenda,
     preemption: preemption::History,
-    standstill: standstill::Standstill,
+    reservation_system: ReservationSystem,
+    skips: Skips,
+    log: Log,
 }
 
 impl<'w> Engine<'w> {
@@ -145,7 +129,7 @@ impl<'w> Engine<'w> {
         let config = setup.config;
         let sizing = Sizing::new(config, &Totals::new());
         let nothing = config.cluster.types.zero().clone();
-        let partitions = Partition::all(&setup, &nothing);
+        let partitions = PartitionState::all(&setup, &nothing);
         let added = setup.workload.events.iter().filter_map(|event| match &event.action {
             Action::AddNodes(group) => Some(group),
             _ => None,
@@ -153,50 +137,31 @@ impl<'w> Engine<'w> {
         let nodes = Node::all(setup.nodes.iter().chain(added), &partitions, &config.cluster.types);
         let mut engine = Self {
             setup,
-            live: Live::new(setup.settings, config.clone()),
-            reach: ResourceLimits::new(config, &sizing),
-            sizing,
-            lends: partitions.iter().any(|partition| partition.is_lent),
-            partitions,
-            queues: Vec::new(),
-            apps: Vec::with_capacity(setup.workload.apps.len()),
-            requests: Vec::new(),
-            plans: Vec::new(),
-            bookings: BTreeMap::new(),
-            allocations: Vec::new(),
-            decisions: Vec::new(),
-            containers_allocated: 0,
-            now: 0,
-            stopped_preemption: None,
-            is_at_end: false,
             options,
+            now: 0,
+            is_at_end: false,
+            live: Live::new(setup.settings, config.clone()),
+            resource_limits: ResourceLimits::new(config, &sizing),
+            sizing,
             release: config.release,
             calculator: config.calculator(),
             cluster: nothing.clone(),
             nothing,
             smallest: config.cluster.minimum_allocation.clone(),
-            open: vec![false; nodes.len()],
+            lends: partitions.iter().any(|partition| partition.is_lent),
+            partitions,
+            queues: Table::new(),
             nodes,
-            nodes_added: 0,
-            live_nodes: 0,
-            largest_node: None,
+            roster: Roster::default(),
+            apps: Table::with_capacity(setup.workload.apps.len()),
+            attempts_ever: 0,
             containers: Containers::new(),
             users: HashMap::new(),
-            timers: Timers::new(),
-            nodes_heard: 0,
-            next_event: 0,
-            attempts_ever: 0,
-            changes: 0,
-            stall: None,
-            era: offer::NEVER + 1,
-            reservations: 0,
-            new_masters: Vec::new(),
-            lost_masters: Vec::new(),
-            with_news: Vec::new(),
-            unsettled: Vec::new(),
-            touched: Vec::new(),
+            agenda: Agenda::default(),
             preemption: preemption::History::default(),
-            standstill: Default::default(),
+            reservation_system: ReservationSystem::default(),
+            skips: Skips::new(options.plays_every_heartbeat),
+            log: Log::default(),
         };
         engine.follow_tree();
         if setup.workload.end().is_some() {
@@ -208,46 +173,39 @@ impl<'w> Engine<'w> {
         engine
     }
 
-    pub fn config(&self) -> &Config {
+    /// What it plays, which outlives it.
+    pub fn workload(&self) -> &'w Workload {
+        self.setup.workload
+    }
+
+    fn config(&self) -> &Config {
         &self.live.config
     }
 
-    pub fn node_name(&self, node: usize) -> &str {
-        &self.nodes[node].name
-    }
-
-    /// An application's queue as the ResourceManager reports it: the path, or the bare name if that finds none now.
-    pub fn recorded_queue(&self, app: usize) -> &str {
-        let name = &self.apps[app].queue_name;
-        self.config().find_as_hadoop(name).one().map_or(name, |queue| &queue.path)
-    }
-
-    /// Whether an AM of its has had a container, at which the ResourceManager stores the attempt.
-    pub fn has_stored_attempt(&self, app: usize) -> bool {
-        let app = &self.apps[app];
-        app.attempt.am.is_some() || app.attempts > 1
+    fn serial(&self, queue: QueueId) -> QueueSerial {
+        QueueSerial::at(self.live.serial(queue))
     }
 
     /// What an application's containers hold in a partition, its AM's too. Reservations do not count.
-    pub fn held_by(&self, app: usize, partition: usize) -> Resources {
+    fn held_by(&self, app: AppId, partition: PartitionId) -> Resources {
         let all = self.apps[app].attempt.containers.iter().map(|&slot| &self.containers[slot]);
         self.config()
             .cluster
             .types
-            .sum(all.filter(|one| self.nodes[one.node()].partition == partition).map(|one| &one.size))
+            .sum(all.filter(|one| self.nodes[one.node].partition == partition).map(|one| &one.size))
     }
 
-    pub fn partition(&self, label: &str) -> Option<usize> {
-        self.partitions.iter().position(|partition| partition.name == label)
+    fn partition(&self, label: &str) -> Option<PartitionId> {
+        self.partitions.position(|partition| partition.name == label)
     }
 
     /// `None` for a parent, and for a leaf that a refresh has deleted.
-    pub fn limits(&self, queue: usize) -> Option<Limits<'_>> {
+    fn limits(&self, queue: QueueSerial) -> Option<Limits<'_>> {
         Limits::of(self.config(), &self.sizing, &self.config()[self.queues[queue].id?])
     }
 
     /// The queue, then its ancestors up to root.
-    pub fn lineage(&self, queue: usize) -> impl Iterator<Item = usize> + Clone + use<'_, 'w> {
+    fn lineage(&self, queue: QueueSerial) -> impl Iterator<Item = QueueSerial> + Clone + use<'_, 'w> {
         std::iter::successors(Some(queue), |&queue| self.queues[queue].parent)
     }
 
@@ -256,11 +214,11 @@ impl<'w> Engine<'w> {
         Scale { calculator: self.calculator, total: &self.cluster }
     }
 
-    fn scale_in(&self, partition: usize) -> Scale<'_> {
+    fn scale_in(&self, partition: PartitionId) -> Scale<'_> {
         Scale { calculator: self.calculator, total: &self.partitions[partition].total }
     }
 
-    pub fn groups(&self, user: &str) -> &'w [String] {
+    fn groups(&self, user: &str) -> &'w [String] {
         self.setup.users.get(user).map_or(&[], Vec::as_slice)
     }
 }

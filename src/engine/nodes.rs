@@ -1,5 +1,6 @@
 //! Nodes that join, leave, and change their size or label.
 
+use super::ids::{AskId, NodeId, PartitionId, QueueSerial};
 use super::state::Phase;
 use super::{Ending, Engine};
 use crate::cluster::Size;
@@ -9,31 +10,31 @@ impl Engine<'_> {
     pub(super) fn add_nodes(&mut self, count: usize) {
         // Each node raises the limits a little, which matters only to the order in which waiting AMs start.
         let mut is_any_waiting = true;
-        for number in self.nodes_added..self.nodes_added + count {
-            self.nodes_added = number + 1;
-            self.live_nodes += 1;
+        for number in (self.roster.registered..self.roster.registered + count).map(NodeId::at) {
+            self.roster.registered = number.index() + 1;
+            self.roster.live += 1;
             self.nodes[number].is_live = true;
             self.enter_partition(number);
             let total = &self.nodes[number].total.clone();
-            self.largest_node =
-                Some(self.largest_node.as_ref().map_or(total.clone(), |most| most.zip(total, i64::max)));
+            self.roster.largest =
+                Some(self.roster.largest.as_ref().map_or(total.clone(), |most| most.zip(total, i64::max)));
             is_any_waiting = is_any_waiting && self.queues.iter().any(|queue| !queue.waiting.is_empty());
             if is_any_waiting {
                 self.follow_nodes();
             }
         }
-        if count > 0 && !is_any_waiting || self.now == 0 && self.nodes_added == 0 {
+        if count > 0 && !is_any_waiting || self.now == 0 && self.roster.registered == 0 {
             self.follow_nodes();
         }
     }
 
     /// The label manager reports each change of a node once more, and the second pass can start AMs that the first did not.
     fn follow_nodes(&mut self) {
-        self.resize(0);
-        self.hand_down(0, &self.cluster.clone());
+        self.resize(QueueSerial::ROOT);
+        self.hand_down(QueueSerial::ROOT, &self.cluster.clone());
     }
 
-    fn enter_partition(&mut self, number: usize) {
+    fn enter_partition(&mut self, number: NodeId) {
         let partition = &mut self.partitions[self.nodes[number].partition];
         partition.total.add(&self.nodes[number].total);
         partition.nodes.push(number);
@@ -41,7 +42,7 @@ impl Engine<'_> {
         self.node_changed(number);
     }
 
-    fn leave_partition(&mut self, number: usize) {
+    fn leave_partition(&mut self, number: NodeId) {
         let partition = &mut self.partitions[self.nodes[number].partition];
         partition.total.subtract(&self.nodes[number].total);
         partition.nodes.retain(|&other| other != number);
@@ -49,10 +50,10 @@ impl Engine<'_> {
 
     fn find_largest_node(&mut self) {
         let sizes = self.nodes.iter().filter(|node| node.is_live).map(|node| node.total.clone());
-        self.largest_node = sizes.reduce(|most, size| most.zip(&size, i64::max));
+        self.roster.largest = sizes.reduce(|most, size| most.zip(&size, i64::max));
     }
 
-    pub(super) fn remove_node(&mut self, number: usize) {
+    pub(super) fn remove_node(&mut self, number: NodeId) {
         if !std::mem::take(&mut self.nodes[number].is_live) {
             return;
         }
@@ -66,7 +67,7 @@ impl Engine<'_> {
         if let Some(slot) = self.nodes[number].reserved {
             self.end_container(slot, Ending::NodeLost);
         }
-        self.live_nodes -= 1;
+        self.roster.live -= 1;
         self.live.note_lost_node();
         self.node_changed(number);
         self.find_largest_node();
@@ -74,10 +75,10 @@ impl Engine<'_> {
     }
 
     /// A node that shrinks keeps its containers. The label manager's report makes it a relabelling as well.
-    pub(super) fn resize_node(&mut self, number: usize, size: &Size) {
+    pub(super) fn resize_node(&mut self, number: NodeId, size: &Size) {
         let total = size.resources(&self.config().cluster.types).clone();
         if self.nodes[number].is_live && self.nodes[number].total == total {
-            self.resize(0);
+            self.resize(QueueSerial::ROOT);
         } else if self.nodes[number].is_live {
             self.leave_partition(number);
             let node = &mut self.nodes[number];
@@ -85,20 +86,20 @@ impl Engine<'_> {
             node.total = total;
             self.enter_partition(number);
             self.find_largest_node();
-            self.resize(0);
+            self.resize(QueueSerial::ROOT);
             self.relabel(number, self.nodes[number].partition);
         }
     }
 
     /// Giving a node the label that it has does nothing. Taking none from a node that has none does.
-    pub(super) fn replace_label(&mut self, number: usize, to: usize) {
-        if to == 0 || to != self.nodes[number].partition {
+    pub(super) fn replace_label(&mut self, number: NodeId, to: PartitionId) {
+        if to == PartitionId::DEFAULT || to != self.nodes[number].partition {
             self.relabel(number, to);
         }
     }
 
     /// The node's containers stay, and count in the new partition. Its reservation is dropped.
-    fn relabel(&mut self, number: usize, to: usize) {
+    fn relabel(&mut self, number: NodeId, to: PartitionId) {
         let from = self.nodes[number].partition;
         self.partitions[to].is_declared = true;
         if !self.nodes[number].is_live {
@@ -114,10 +115,10 @@ impl Engine<'_> {
                 continue;
             }
             for (partition, amounts) in [(from, container.size.scaled(-1)), (to, container.size.clone())] {
-                self.add_used(container.app(), partition, &amounts);
-                if container.ask() == 0 {
-                    self.add_am_used(container.app(), partition, &amounts);
-                    self.apps[container.app()].attempt.am_partition = to;
+                self.add_used(container.app, partition, &amounts);
+                if container.ask == AskId::AM {
+                    self.add_am_used(container.app, partition, &amounts);
+                    self.apps[container.app].attempt.am_partition = to;
                 }
             }
         }
@@ -125,6 +126,6 @@ impl Engine<'_> {
             self.end_container(slot, Ending::Released);
         }
         self.nodes[number].partition = to;
-        self.resize(0);
+        self.resize(QueueSerial::ROOT);
     }
 }

@@ -1,5 +1,6 @@
 //! Why an application is turned away, and why a request is passed over. Each carries its numbers.
 
+use super::ids::{PartitionId, QueueSerial};
 use crate::hadoop::Resources;
 use crate::queues::{RunState, Uncreated};
 
@@ -107,23 +108,23 @@ impl Rejection {
 #[derive(Clone, Debug)]
 pub enum Refusal {
     NoNodes {
-        partition: usize,
+        partition: PartitionId,
     },
     /// A refresh has deleted its queue, or failed before it put that under its parent.
     QueueDeleted,
     /// `queue` is `None` for the user's own limit.
     MaxParallelApps {
-        queue: Option<usize>,
+        queue: Option<QueueSerial>,
         limit: i32,
     },
     /// A snapshot found it so, and no limit that is known accounts for that.
     UnknownParallelApps,
     /// A tenant's.
     Inactive {
-        queue: usize,
+        queue: QueueSerial,
     },
     MaxUserApps {
-        queue: usize,
+        queue: QueueSerial,
         limit: i32,
     },
     /// Its booking holds nothing until `from`.
@@ -137,47 +138,47 @@ pub enum Refusal {
         guaranteed: Resources,
     },
     QueueAmLimit {
-        partition: usize,
+        partition: PartitionId,
         limit: Resources,
         used: Resources,
         wanted: Resources,
     },
     UserAmLimit {
-        partition: usize,
+        partition: PartitionId,
         limit: Resources,
         used: Resources,
         wanted: Resources,
     },
     UserLimit {
-        partition: usize,
+        partition: PartitionId,
         limit: Resources,
         used: Resources,
     },
     /// `limit` is the queue's maximum, or what its ancestors leave it if that is less.
     QueueMaximum {
-        queue: usize,
-        partition: usize,
+        queue: QueueSerial,
+        partition: PartitionId,
         limit: Resources,
         used: Resources,
     },
     NoPartitionCapacity {
-        queue: usize,
-        partition: usize,
+        queue: QueueSerial,
+        partition: PartitionId,
     },
     PartitionFull {
-        partition: usize,
+        partition: PartitionId,
         free: Resources,
         wanted: Resources,
     },
     /// `free` is of one node: the one offered, or the one with most.
     NoNodeFits {
-        partition: usize,
+        partition: PartitionId,
         free: Resources,
         wanted: Resources,
     },
     /// There is room, but it is kept for containers of other applications that do not fit in it yet.
     RoomWithheld {
-        partition: usize,
+        partition: PartitionId,
         free: Resources,
     },
     /// It waits for its preferred nodes; `needed` is `None` when nothing else will do.

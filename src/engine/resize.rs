@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Engine;
+use super::ids::{PartitionId, QueueSerial};
 use super::state::{AppOrder, Line, QueueState};
 use crate::hadoop::Resources;
 use crate::queues::{Queue, ResourceLimits, Totals, Uncreated};
@@ -20,31 +21,31 @@ impl Engine<'_> {
             queue.id = None;
             queue.is_in_tree = false;
             queue.children = Vec::new();
-            for slot in &mut queue.slots {
-                slot.waits = false;
+            for account in &mut queue.accounts {
+                account.waits = false;
             }
         }
         for queue in live.config.queues.iter().filter(|queue| !queue.is_removed) {
-            let serial = live.serial(queue.id);
+            let serial = QueueSerial::at(live.serial(queue.id));
             let parent = live.config.parent(queue).filter(|_| !queue.is_stranded);
             let new = |path| {
                 QueueState::new(
                     path,
-                    parent.map(|parent| live.serial(parent.id)),
+                    parent.map(|parent| QueueSerial::at(live.serial(parent.id))),
                     queue.is_leaf(),
                     partitions,
                     &self.nothing,
                 )
             };
-            if serial >= self.queues.len() || self.queues[serial].path.is_empty() {
-                self.queues.resize_with(self.queues.len().max(serial + 1), || new(""));
+            if serial.index() >= self.queues.len() || self.queues[serial].path.is_empty() {
+                self.queues.resize_with(self.queues.len().max(serial.index() + 1), || new(""));
                 self.queues[serial] = new(&queue.path);
             }
             let state = &mut self.queues[serial];
             state.id = Some(queue.id);
             state.largest_container = queue.largest_container().clone();
             state.is_in_tree = !queue.is_stranded;
-            state.children = queue.children.iter().map(|&child| live.serial(child)).collect();
+            state.children = queue.children.iter().map(|&child| QueueSerial::at(live.serial(child))).collect();
             state.priority =
                 parent.filter(|parent| parent.ordering.value == "priority-utilization").map(|_| queue.priority.value);
             let Some(leaf) = &queue.leaf else { continue };
@@ -61,6 +62,8 @@ impl Engine<'_> {
                 is_ambiguous.then(|| state.ambiguous_after.unwrap_or(self.containers.last_number()));
             state.users.set_weights(|user| queue.user_weight(user));
         }
+        self.skips.resize(self.queues.len(), self.nodes.len());
+        self.log.follow_tree(self.queues.len());
     }
 
     /// A leaf that is read again takes the whole cluster to be within its reach. Before 3.4 it starts what fits there
@@ -71,9 +74,9 @@ impl Engine<'_> {
         self.follow_tree();
         self.rank_anew();
         self.take_sizes();
-        for leaf in 0..self.queues.len() {
+        for leaf in self.queues.keys() {
             if self.queues[leaf].is_leaf && self.queues[leaf].id.is_some_and(|id| self.live.was_reread(id)) {
-                self.queues[leaf].reach = self.cluster.clone();
+                self.queues[leaf].current_limit = self.cluster.clone();
                 self.queues[leaf].users.invalidate();
                 self.unsettle(leaf);
                 if self.release.activates_before_resizing() {
@@ -87,17 +90,17 @@ impl Engine<'_> {
                 self.take_sizes();
             }
             for leaf in entitled {
-                self.activate(leaf);
+                self.activate(QueueSerial::at(leaf));
             }
         }
         if !is_partial {
-            self.resize(0);
+            self.resize(QueueSerial::ROOT);
         }
     }
 
     /// A refresh gives each leaf a new ordering policy, which has not heard of the moves that the old one had pending.
     fn rank_anew(&mut self) {
-        for leaf in 0..self.queues.len() {
+        for leaf in self.queues.keys() {
             for app in std::mem::take(&mut self.queues[leaf].unsorted) {
                 self.apps[app].attempt.needs_sorting = false;
             }
@@ -112,41 +115,41 @@ impl Engine<'_> {
     }
 
     /// Adds created queues, and returns the leaf.
-    pub(super) fn create(&mut self, queues: Vec<Queue>) -> Result<usize, Uncreated> {
+    pub(super) fn create(&mut self, queues: Vec<Queue>) -> Result<QueueSerial, Uncreated> {
         let home = queues.first().and_then(|first| first.parent);
         let count = self.config().queues.len();
         let created = self.live.create(queues, &self.sizing);
         if let Some(home) = home.filter(|_| self.config().queues.len() > count) {
             self.follow_tree();
-            let home = self.live.serial(home);
+            let home = self.serial(home);
             if self.release.resizes_parent_after_creation() {
                 // For each new queue, Hadoop starts from the parent as if that had the whole cluster, or outside legacy
                 // mode one level up.
-                let top = |engine: &Self, parent: usize| {
+                let top = |engine: &Self, parent: QueueSerial| {
                     engine.queues[parent].parent.filter(|_| !engine.config().cluster.legacy_mode).unwrap_or(parent)
                 };
                 self.resize(top(self, home));
                 let new_parents = self.config().queues[count..].iter().filter(|queue| !queue.is_leaf());
-                for parent in new_parents.map(|queue| self.live.serial(queue.id)).collect::<Vec<_>>() {
+                for parent in new_parents.map(|queue| self.serial(queue.id)).collect::<Vec<_>>() {
                     self.hand_down(top(self, parent), &self.cluster.clone());
                 }
             } else {
                 self.take_sizes();
                 if let Some(leaf) = self.queues.last_mut() {
-                    leaf.reach = self.cluster.clone();
+                    leaf.current_limit = self.cluster.clone();
                 }
             }
         }
-        created.map(|leaf| self.live.serial(leaf))
+        created.map(|leaf| self.serial(leaf))
     }
 
     /// Sizes every queue anew, and lets those from `top` down start what now fits.
     ///
     /// Hadoop: `AbstractParentQueue.updateClusterResource`.
-    pub(super) fn resize(&mut self, top: usize) {
+    pub(super) fn resize(&mut self, top: QueueSerial) {
         let queues = &self.queues;
         self.live.note_sized(|leaf| {
-            std::iter::successors(Some(leaf), |&queue| queues[queue].parent).any(|queue| queue == top)
+            std::iter::successors(Some(QueueSerial::at(leaf)), |&queue| queues[queue].parent).any(|queue| queue == top)
         });
         self.take_sizes();
         self.hand_down(top, &self.cluster.clone());
@@ -161,20 +164,20 @@ impl Engine<'_> {
     fn take_sizes(&mut self) {
         self.sizing = self.live.sizing(&self.totals());
         self.cluster = self.sizing.cluster.clone();
-        self.reach = ResourceLimits::new(self.config(), &self.sizing);
-        for partition in 0..self.partitions.len() {
-            for queue in 0..self.queues.len() {
+        self.resource_limits = ResourceLimits::new(self.config(), &self.sizing);
+        for partition in self.partitions.keys() {
+            for queue in self.queues.keys() {
                 self.take_size(queue, partition);
-                self.queues[queue].touch(queue, &mut self.touched);
+                self.log.touch(queue);
             }
-            for parent in 0..self.queues.len() {
+            for parent in self.queues.keys() {
                 self.line_up(parent, partition);
             }
         }
-        self.changed_everywhere();
+        self.skips.changed_everywhere();
     }
 
-    fn take_size(&mut self, number: usize, partition: usize) {
+    fn take_size(&mut self, number: QueueSerial, partition: PartitionId) {
         let config = &self.live.config;
         let calculator = self.calculator;
         let label = &self.partitions[partition].name;
@@ -188,22 +191,22 @@ impl Engine<'_> {
             total.times(part.absolute_capacity)
         };
         let state = &mut self.queues[number];
-        let slot = &mut state.slots[partition];
-        slot.yardstick = calculator.greatest(total, &yardstick, &self.smallest);
-        slot.guaranteed = part.guaranteed.clone();
-        slot.maximum = part.maximum.clone();
-        slot.whole_maximum = self.reach.whole(&slot.maximum);
-        slot.is_accessible = queue.may_use(label);
+        let account = &mut state.accounts[partition];
+        account.yardstick = calculator.greatest(total, &yardstick, &self.smallest);
+        account.guaranteed = part.guaranteed.clone();
+        account.maximum = part.maximum.clone();
+        account.whole_maximum = self.resource_limits.whole(&account.maximum);
+        account.is_accessible = queue.may_use(label);
         if let Some(rule) = rule {
             state.users.set_rule(partition, rule.clone());
         }
     }
 
     /// Of children that are used alike, the larger is served first, and then the one listed first.
-    fn line_up(&mut self, parent: usize, partition: usize) {
+    fn line_up(&mut self, parent: QueueSerial, partition: PartitionId) {
         let config = self.config();
         let label = &self.partitions[partition].name;
-        let size = |&child: &usize| {
+        let size = |&child: &QueueSerial| {
             let queue = &config[self.queues[child].id?];
             let absolute = self.live.claimed(queue.id, label).cloned();
             Some((child, absolute, self.sizing.part(queue, label).absolute_capacity))
@@ -215,35 +218,35 @@ impl Engine<'_> {
             (a, b) if by_amounts && (a.is_some() || b.is_some()) => b.cmp(a),
             _ => other.total_cmp(share),
         });
-        let priority = |child: usize| std::cmp::Reverse(self.queues[child].priority);
+        let priority = |child: QueueSerial| std::cmp::Reverse(self.queues[child].priority);
         let priorities: BTreeSet<_> = children.iter().map(|&(child, ..)| priority(child)).collect();
         let priorities: Vec<_> = priorities.into_iter().collect();
-        self.queues[parent].slots[partition].line = Line::new(children.iter().map(|&(child, ..)| child).collect());
+        self.queues[parent].accounts[partition].line = Line::new(children.iter().map(|&(child, ..)| child).collect());
         for (seat, (child, _, share)) in children.into_iter().enumerate() {
             let queue = &mut self.queues[child];
             let comes_last = share == 0.0 && self.release.serves_zero_capacity_last();
             let higher = queue.priority.map(|own| priorities.partition_point(|other| other.0 > Some(own)));
-            queue.slots[partition].seat(seat, higher, comes_last.then_some(&self.partitions[partition].total));
+            queue.accounts[partition].seat(seat, higher, comes_last.then_some(&self.partitions[partition].total));
             self.take_place(child, partition);
         }
     }
 
-    pub(super) fn hand_down(&mut self, queue: usize, limit: &Resources) {
+    pub(super) fn hand_down(&mut self, queue: QueueSerial, limit: &Resources) {
         self.hand_down_and(Self::activate, queue, limit);
     }
 
     /// `then` is called with each leaf, once that knows its reach.
-    pub(super) fn hand_down_and(&mut self, then: fn(&mut Self, usize), queue: usize, limit: &Resources) {
+    pub(super) fn hand_down_and(&mut self, then: fn(&mut Self, QueueSerial), queue: QueueSerial, limit: &Resources) {
         if !self.queues[queue].is_leaf {
-            let free = self.left_to_children(queue, 0, limit);
+            let free = self.left_to_children(queue, PartitionId::DEFAULT, limit);
             for child in self.queues[queue].children.clone() {
-                self.hand_down_and(then, child, &self.limit_of_child(child, 0, &free));
+                self.hand_down_and(then, child, &self.limit_of_child(child, PartitionId::DEFAULT, &free));
             }
             return;
         }
         let leaf = &mut self.queues[queue];
-        leaf.reach = self.reach.of_leaf(limit, &leaf.slots[0].whole_maximum);
-        for (number, partition) in self.partitions.iter().enumerate() {
+        leaf.current_limit = self.resource_limits.of_leaf(limit, &leaf.accounts[PartitionId::DEFAULT].whole_maximum);
+        for (number, partition) in self.partitions.iter_enumerated() {
             leaf.users.measure(number, self.calculator, self.release, &partition.total);
         }
         then(self, queue);
@@ -251,7 +254,7 @@ impl Engine<'_> {
         let leaf = &mut self.queues[queue];
         leaf.users.invalidate();
         if !leaf.active.is_empty() {
-            leaf.users.settle(0, false);
+            leaf.users.settle(PartitionId::DEFAULT, false);
         }
     }
 }

@@ -1,19 +1,20 @@
 //! The limits of a tenants file that Hadoop has no setting for. They are modelled from MRS's documentation.
 
+use super::ids::{AppId, AskId, PartitionId, QueueSerial};
 use super::state::Place;
 use super::{Ending, Engine, Refusal, Rejection};
 use crate::queues::Tenant;
 
 impl Engine<'_> {
-    pub fn tenant(&self, queue: usize) -> Option<&Tenant> {
+    pub(super) fn tenant(&self, queue: QueueSerial) -> Option<&Tenant> {
         self.config()[self.queues[queue].id?].tenant.as_deref()
     }
 
-    fn tenants_above(&self, leaf: usize) -> impl Iterator<Item = (usize, &Tenant)> {
+    fn tenants_above(&self, leaf: QueueSerial) -> impl Iterator<Item = (QueueSerial, &Tenant)> {
         self.lineage(leaf).map_while(|queue| Some((queue, self.tenant(queue)?)))
     }
 
-    fn count_below(&self, queue: usize, count: &impl Fn(usize) -> usize) -> usize {
+    fn count_below(&self, queue: QueueSerial, count: &impl Fn(QueueSerial) -> usize) -> usize {
         let state = &self.queues[queue];
         if state.is_leaf {
             count(queue)
@@ -23,9 +24,9 @@ impl Engine<'_> {
     }
 
     /// Whether its queues let one more of its user's applications run.
-    pub(super) fn fits_tenant(&self, app: usize) -> Result<(), Refusal> {
+    pub(super) fn fits_tenant(&self, app: AppId) -> Result<(), Refusal> {
         let user = &self.apps[app].submission.user;
-        let running = |leaf: usize| {
+        let running = |leaf: QueueSerial| {
             self.queues[leaf]
                 .lined_up()
                 .filter(|&other| other != app && self.apps[other].submission.user == *user)
@@ -41,9 +42,9 @@ impl Engine<'_> {
     }
 
     /// Pending are those that a limit keeps from asking for their AM. One that can start at once is always let in.
-    pub(super) fn check_pending(&mut self, app: usize, leaf: usize) -> Result<(), Rejection> {
-        let pending = |leaf: usize| self.queues[leaf].parked.len() + self.queues[leaf].waiting.len();
-        let is_full = |(queue, tenant): &(usize, &Tenant)| {
+    pub(super) fn check_pending(&mut self, app: AppId, leaf: QueueSerial) -> Result<(), Rejection> {
+        let pending = |leaf: QueueSerial| self.queues[leaf].parked.len() + self.queues[leaf].waiting.len();
+        let is_full = |(queue, tenant): &(QueueSerial, &Tenant)| {
             usize::try_from(tenant.pending.value).is_ok_and(|limit| self.count_below(*queue, &pending) >= limit)
         };
         let Some((queue, limit)) = self.tenants_above(leaf).find(is_full).map(|(queue, it)| (queue, it.pending.value))
@@ -54,15 +55,12 @@ impl Engine<'_> {
         let own = &mut self.apps[app];
         own.queue = leaf;
         own.member = member;
-        own.attempt.am_partition = own.am_label.unwrap_or(0);
-        if self
-            .fits_parallel_limits(app)
-            .and_then(|()| self.fits_am_limits(app, &mut vec![[None, None]; self.partitions.len()]))
-            .is_ok()
+        own.attempt.am_partition = own.am_label.unwrap_or(PartitionId::DEFAULT);
+        if self.fits_parallel_limits(app).and_then(|()| self.fits_am_limits(app, &mut self.unknown_am_limits())).is_ok()
         {
             return Ok(());
         }
-        self.apps[app].queue = 0;
+        self.apps[app].queue = QueueSerial::ROOT;
         self.queues[leaf].users.leave_if_idle(member);
         self.upwards(leaf, |queue| queue.applications -= 1);
         Err(Rejection::MaxPending { queue: self.queues[queue].path.clone(), limit })
@@ -70,7 +68,7 @@ impl Engine<'_> {
 
     /// A request that names no label, and finds no room in its pool, goes to its queue's other pool if that has room.
     pub(super) fn cross_pools(&mut self) {
-        for leaf in 0..self.queues.len() {
+        for leaf in self.queues.keys() {
             let Some(tenant) = self.tenant(leaf).filter(|it| it.crosses.iter().any(|switch| switch.value)) else {
                 continue;
             };
@@ -83,11 +81,14 @@ impl Engine<'_> {
             {
                 let submission = self.apps[app].submission;
                 let asks = &self.apps[app].attempt.asks;
-                let Some(ask) = asks.iter().take(submission.asks.len()).position(|ask| ask.count > 0) else { continue };
+                let Some(ask) = asks.iter().take(submission.asks.len()).position(|ask| ask.count > 0).map(AskId::at)
+                else {
+                    continue;
+                };
                 let from = asks[ask].partition;
-                let names_label = submission.label.is_some() || submission.asks[ask].label.is_some();
-                let to = if from == 0 { bound } else { 0 };
-                if crosses[usize::from(ask == 0)]
+                let names_label = submission.label.is_some() || submission.asks[ask.index()].label.is_some();
+                let to = if from == PartitionId::DEFAULT { bound } else { PartitionId::DEFAULT };
+                if crosses[usize::from(ask == AskId::AM)]
                     && !names_label
                     && !self.has_room_in(app, ask, from)
                     && self.has_room_in(app, ask, to)
@@ -98,7 +99,7 @@ impl Engine<'_> {
         }
     }
 
-    fn redirect(&mut self, app: usize, ask: usize, to: usize) {
+    fn redirect(&mut self, app: AppId, ask: AskId, to: PartitionId) {
         for slot in self.apps[app].attempt.asks[ask].reservations.clone() {
             self.end_container(slot, Ending::Released);
         }
@@ -108,12 +109,12 @@ impl Engine<'_> {
         let all = request.size.scaled(request.count.into());
         for (partition, amounts) in [(from, all.scaled(-1)), (to, all)] {
             self.add_pending(leaf, partition, &amounts);
-            if ask == 0 {
+            if ask == AskId::AM {
                 self.add_am_used(app, partition, &amounts);
                 self.apps[app].attempt.am_partition = to;
             }
         }
         self.unsettle(leaf);
-        self.changed_everywhere();
+        self.skips.changed_everywhere();
     }
 }

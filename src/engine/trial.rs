@@ -7,16 +7,12 @@ use crate::cluster::{NodeGroup, Size};
 impl Engine<'_> {
     /// Leaves the rest of the scenario unplayed, and readies the next second for changes.
     pub fn drop_later_events(&mut self) {
-        self.next_event = usize::MAX;
-        self.nodes_heard = 0;
-        self.nodes.truncate(self.nodes_added);
-        self.open.truncate(self.nodes_added);
+        self.agenda.next_event = usize::MAX;
+        self.roster.heard = 0;
+        self.nodes.truncate(self.roster.registered);
+        self.skips.resize(self.queues.len(), self.nodes.len());
         // A store takes the same change by another way.
         self.live.ignore_store();
-    }
-
-    pub fn has_later_events(&self) -> bool {
-        self.next_event < self.setup.workload.events.len()
     }
 
     /// After [`Self::drop_later_events`].
@@ -26,14 +22,14 @@ impl Engine<'_> {
             // No blacklist names it.
             node.name.clear();
             self.nodes.push(node);
-            self.open.push(false);
         }
+        self.skips.resize(self.queues.len(), self.nodes.len());
         self.add_nodes(1);
     }
 
     /// What follows every event.
     pub fn settle(&mut self) {
         self.settle_masters();
-        self.changed_everywhere();
+        self.skips.changed_everywhere();
     }
 }

@@ -1,6 +1,7 @@
 //! Each queue's use over a run, in a fixed amount of memory however long that is.
 
-use super::Engine;
+use super::EngineView;
+use super::ids::{PartitionId, QueueSerial, Table};
 use crate::hadoop::Resources;
 
 /// When a run outgrows these, neighbours are merged and each covers twice the time.
@@ -9,7 +10,7 @@ const BUCKETS: usize = 512;
 #[derive(Default)]
 pub struct Usage {
     /// By queue, then by partition.
-    series: Vec<Vec<Series>>,
+    series: Table<QueueSerial, Table<PartitionId, Series>>,
 }
 
 #[derive(Clone)]
@@ -32,34 +33,39 @@ pub struct Curve {
 
 impl Usage {
     /// Notes how a queue stands after `second`.
-    pub fn observe(&mut self, engine: &Engine, queue: usize, second: u32) {
+    pub fn observe(&mut self, view: EngineView, queue: QueueSerial, second: u32) {
+        let engine = view.0;
         let state = &engine.queues[queue];
-        if !state.is_leaf && queue != 0 {
+        if !state.is_leaf && queue != QueueSerial::ROOT {
             return;
         }
-        if self.series.len() <= queue {
-            self.series.resize(queue + 1, Vec::new());
+        if self.series.len() <= queue.index() {
+            self.series.resize(queue.index() + 1, Table::new());
         }
         let empty = || Series { peak: engine.nothing.clone(), level: Curve::default() };
         if self.series[queue].is_empty() {
-            self.series[queue].resize_with(state.slots.len(), empty);
+            self.series[queue].resize_with(state.accounts.len(), empty);
         }
-        for (series, slot) in self.series[queue].iter_mut().zip(&state.slots) {
-            let of = |resource: usize| match (slot.used[resource], slot.guaranteed[resource], slot.maximum[resource]) {
+        for (series, account) in self.series[queue].iter_mut().zip(&state.accounts) {
+            let of = |resource: usize| match (
+                account.used[resource],
+                account.guaranteed[resource],
+                account.maximum[resource],
+            ) {
                 (..=0, ..) => 0.0,
                 (used, guaranteed, _) if used <= guaranteed => used as f32 / guaranteed as f32,
                 (used, guaranteed, maximum) => {
                     1.0 + ((used - guaranteed) as f32 / (maximum - guaranteed).max(1) as f32).min(1.0)
                 }
             };
-            let level = (0..engine.calculator.counted(&slot.used)).map(of).fold(0.0, f32::max);
+            let level = (0..engine.calculator.counted(&account.used)).map(of).fold(0.0, f32::max);
             series.level.set(second, level);
-            series.peak = series.peak.zip(&slot.used, i64::max);
+            series.peak = series.peak.zip(&account.used, i64::max);
         }
     }
 
     /// For a leaf or root.
-    pub fn of(&self, queue: usize, partition: usize) -> Option<&Series> {
+    pub fn of(&self, queue: QueueSerial, partition: PartitionId) -> Option<&Series> {
         self.series.get(queue)?.get(partition)
     }
 }

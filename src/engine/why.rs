@@ -1,6 +1,7 @@
 //! Why an application is not getting on. A full cluster offers it no node, so there may be no past refusal to read:
 //! the scheduler's own tests are put to it here, and nothing changes.
 
+use super::ids::{AppId, AskId, NodeId, PartitionId, QueueSerial};
 use super::offer::Offer;
 use super::state::{AskState, Place, Stage};
 use super::{Engine, Refusal, Rejection};
@@ -64,29 +65,22 @@ impl Why {
 }
 
 impl Engine<'_> {
-    /// `None` for an application that has ended, or that has all it asked for.
-    pub fn why(&self, number: usize) -> Option<Why> {
-        self.probe(number, true)
-    }
-
     /// Without `plays_on` it is quick, and takes a standstill for a short wait.
-    pub fn probe(&self, number: usize, plays_on: bool) -> Option<Why> {
+    pub(super) fn probe(&self, number: AppId, plays_on: bool) -> Option<Why> {
         let app = &self.apps[number];
         if let Some(rejection) = &app.rejection {
             return Some(Why::Rejected(*rejection.clone()));
         } else if let Some(rejection) = app.master.refused.as_ref().filter(|_| app.stage == Stage::Running) {
             return Some(Why::RequestRefused(*rejection.clone()));
         }
-        let ask = app.attempt.asks.iter().find(|ask| ask.count > 0).filter(|_| app.stage.is_unfinished())?;
+        let ask = app.attempt.first_unmet().filter(|_| app.stage.is_unfinished())?;
         let last = || app.held_back.as_deref().cloned().map_or(Ok(()), Err);
         let verdict = match app.attempt.place {
-            _ if self.live_nodes == 0 => Err(Refusal::NoNodes { partition: ask.partition }),
+            _ if self.roster.live == 0 => Err(Refusal::NoNodes { partition: ask.partition }),
             _ if self.lineage(app.queue).any(|queue| !self.queues[queue].is_in_tree) => Err(Refusal::QueueDeleted),
             Place::Parked => self.fits_parallel_limits(number).and_then(|()| last()),
             // The limit may have risen since, but Hadoop tries again only when an application or a node comes or goes.
-            Place::Waiting => {
-                self.fits_am_limits(number, &mut vec![[None, None]; self.partitions.len()]).and_then(|()| last())
-            }
+            Place::Waiting => self.fits_am_limits(number, &mut self.unknown_am_limits()).and_then(|()| last()),
             Place::Active | Place::Nowhere => self
                 .tests(number, ask)
                 .collect::<Result<(), _>>()
@@ -94,79 +88,54 @@ impl Engine<'_> {
         };
         // A booking is there to lift these.
         let verdict = verdict.map_err(|refusal| match refusal {
-            Refusal::NoPartitionCapacity { partition: 0, .. }
-            | Refusal::PartitionFull { partition: 0, .. }
-            | Refusal::UserLimit { partition: 0, .. } => self.test_booking(app.queue).err().unwrap_or(refusal),
+            Refusal::NoPartitionCapacity { partition: PartitionId::DEFAULT, .. }
+            | Refusal::PartitionFull { partition: PartitionId::DEFAULT, .. }
+            | Refusal::UserLimit { partition: PartitionId::DEFAULT, .. } => {
+                self.test_booking(app.queue).err().unwrap_or(refusal)
+            }
             refusal => refusal,
         });
         Some(verdict.map_or_else(Why::Refused, |()| Why::AwaitsTurn))
     }
 
-    /// The request that the application waits for: its place in the submission, its partition and its size.
-    pub fn wanted(&self, app: usize) -> Option<(usize, usize, &Resources)> {
-        let ask = self.apps[app].attempt.asks.iter().find(|ask| ask.count > 0)?;
-        Some((ask.priority, ask.partition, &ask.size))
-    }
-
     /// What each test of that request says by itself, as if the application were activated.
-    pub fn refusals(&self, app: usize) -> Vec<Refusal> {
-        let ask = self.apps[app].attempt.asks.iter().find(|ask| ask.count > 0);
+    pub(super) fn refusals(&self, app: AppId) -> Vec<Refusal> {
+        let ask = self.apps[app].attempt.first_unmet();
         ask.map_or_else(Vec::new, |ask| self.tests(app, ask).filter_map(Result::err).collect())
     }
 
     /// Whether a request would pass every test in a partition.
-    pub(super) fn has_room_in(&self, app: usize, ask: usize, partition: usize) -> bool {
+    pub(super) fn has_room_in(&self, app: AppId, ask: AskId, partition: PartitionId) -> bool {
         let ask = AskState { partition, reservations: Vec::new(), ..self.apps[app].attempt.asks[ask].clone() };
         self.tests(app, &ask).all(|test| test.is_ok() || matches!(test, Err(Refusal::Locality { .. })))
     }
 
-    /// An application's user in its leaf: what they hold, their limit, and how many users share the AM limit.
-    pub fn user_figures(&self, app: usize, partition: usize) -> (&Resources, Resources, u32) {
-        let users = &self.queues[self.apps[app].queue].users;
-        let member = self.apps[app].member;
-        (&users.members[member].parts[partition].used, users.limit(member, partition, false), users.sharing_ams())
-    }
-
-    /// The partition in which an application's AM counts against the limits, once it is activated.
-    pub fn activated_in(&self, app: usize) -> Option<usize> {
-        let attempt = &self.apps[app].attempt;
-        (attempt.place == Place::Active).then_some(attempt.am_partition)
-    }
-
-    pub fn is_parked(&self, app: usize) -> bool {
+    pub(super) fn is_parked(&self, app: AppId) -> bool {
         self.apps[app].attempt.place == Place::Parked
     }
 
-    pub fn free_in(&self, partition: usize) -> Resources {
+    pub(super) fn free_in(&self, partition: PartitionId) -> Resources {
         let nodes = self.partitions[partition].nodes.iter();
         nodes.fold(self.nothing.clone(), |sum, &node| sum.plus(&self.nodes[node].free.positive()))
     }
 
     /// How much of a size a node has free, in the resource that it lacks most.
-    pub fn nearness(&self, node: usize, size: &Resources) -> f64 {
+    pub(super) fn nearness(&self, node: NodeId, size: &Resources) -> f64 {
         let wanted = (0..self.calculator.counted(size)).filter(|&resource| size[resource] > 0);
         wanted
             .map(|resource| self.nodes[node].free[resource] as f64 / size[resource] as f64)
             .fold(f64::INFINITY, f64::min)
     }
 
-    /// Each reserved node of a partition, with the application and the size that it is kept for.
-    pub fn reservations_in(&self, partition: usize) -> impl Iterator<Item = (usize, usize, &Resources)> {
-        self.partitions[partition].nodes.iter().filter_map(|&node| {
-            let container = &self.containers[self.nodes[node].reserved?];
-            Some((node, container.app(), &container.size))
-        })
-    }
-
     /// A limit is the reason only if lifting it would matter, so the room in the partition is looked at first.
-    fn tests(&self, app: usize, ask: &AskState) -> impl Iterator<Item = Result<(), Refusal>> {
+    fn tests(&self, app: AppId, ask: &AskState) -> impl Iterator<Item = Result<(), Refusal>> {
         let leaf = self.apps[app].queue;
         let partition = ask.partition;
         let wanted = &ask.size;
         let offer = Offer { partition, is_loan: false, node: None };
-        let is_shut_out = move |queue: &usize| {
-            let slot = &self.queues[*queue].slots[partition];
-            !slot.is_accessible || slot.maximum.is_zero()
+        let is_shut_out = move |queue: &QueueSerial| {
+            let account = &self.queues[*queue].accounts[partition];
+            !account.is_accessible || account.maximum.is_zero()
         };
         // A request with a reservation has passed its limits, and waits for room.
         let has_limits = ask.reservations.is_empty();
@@ -195,8 +164,8 @@ impl Engine<'_> {
         })
     }
 
-    fn test_nodes(&self, app: usize, ask: &AskState) -> Result<(), Refusal> {
-        let is_open = |node: &usize| self.nodes[*node].reserved.is_none_or(|slot| self.containers[slot].app() == app);
+    fn test_nodes(&self, app: AppId, ask: &AskState) -> Result<(), Refusal> {
+        let is_open = |node: &NodeId| self.nodes[*node].reserved.is_none_or(|slot| self.containers[slot].app == app);
         let open = self.partitions[ask.partition].nodes.iter().copied().filter(is_open);
         let roomy = open.clone().filter(|&node| self.calculator.fits(&ask.size, &self.nodes[node].free));
         if roomy.clone().next().is_none() {
@@ -216,12 +185,17 @@ impl Engine<'_> {
     }
 
     /// Other applications' reservations count as used, so a queue can be at its limit while nodes have room.
-    fn test_headroom(&self, app: usize, wanted: &Resources, offer: Offer) -> Result<(), Refusal> {
-        let lineage: Vec<usize> = self.lineage(self.apps[app].queue).collect();
+    fn test_headroom(&self, app: AppId, wanted: &Resources, offer: Offer) -> Result<(), Refusal> {
+        let lineage: Vec<QueueSerial> = self.lineage(self.apps[app].queue).collect();
         let limit = lineage.windows(2).rev().fold(self.partitions[offer.partition].total.clone(), |limit, pair| {
             self.limit_of_child(pair[0], offer.partition, &self.left_to_children(pair[1], offer.partition, &limit))
         });
-        let headroom = self.headroom(lineage[0], offer, &limit, self.apps[app].attempt.reserved(0, &self.nothing))?;
+        let headroom = self.headroom(
+            lineage[0],
+            offer,
+            &limit,
+            self.apps[app].attempt.reserved(PartitionId::DEFAULT, &self.nothing),
+        )?;
         self.fits_headroom(&self.apps[app], wanted, offer, &limit, &headroom)
     }
 }

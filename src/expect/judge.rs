@@ -2,7 +2,7 @@
 
 use super::{Amount, Claim, Expectation, Subject};
 use crate::document::Fault;
-use crate::engine::{Engine, Stage, Why};
+use crate::engine::{AppId, Engine, EngineView, PartitionId, QueueSerial, Stage, Why};
 use crate::hadoop::MEMORY;
 
 #[derive(Debug, Default)]
@@ -16,10 +16,10 @@ pub struct Outcome {
 #[derive(Debug)]
 pub struct Failure {
     pub at: u32,
-    pub app: Option<usize>,
+    pub app: Option<AppId>,
     pub actual: Actual,
     /// The limit that binds, and the application that it holds back.
-    pub because: Option<(usize, Why)>,
+    pub because: Option<(AppId, Why)>,
 }
 
 #[derive(Debug)]
@@ -41,7 +41,7 @@ pub enum Actual {
 
 /// One outcome for each expectation. Without `until`, the scenario is played until nothing more can happen.
 pub fn judge(engine: &mut Engine, expectations: &[Expectation]) -> Result<Vec<Outcome>, Fault> {
-    let workload = engine.setup.workload;
+    let workload = engine.workload();
     let mut checks: Vec<(Option<u32>, usize, Option<usize>)> = Vec::new();
     for (number, expectation) in expectations.iter().enumerate() {
         checks.extend(expectation.subjects().into_iter().map(|app| (expectation.second(app, workload), number, app)));
@@ -49,7 +49,7 @@ pub fn judge(engine: &mut Engine, expectations: &[Expectation]) -> Result<Vec<Ou
     checks.sort_unstable_by_key(|&(at, number, app)| (at.is_none(), at, number, app));
     let mut end = None;
     let mut play_to = |engine: &mut Engine, second: Option<u32>| {
-        let last = engine.play(second.or(workload.until).or(end), |_, _| Ok(()));
+        let last = engine.play(second.or(workload.until).or(end));
         let last = last.map_err(|error| Fault::unplaced(error.to_string()))?;
         end = second.is_none().then_some(last);
         Ok(last)
@@ -58,13 +58,15 @@ pub fn judge(engine: &mut Engine, expectations: &[Expectation]) -> Result<Vec<Ou
     let mut misnamed = Vec::new();
     for (at, number, app) in checks {
         let at = play_to(engine, at)?;
+        let engine = engine.view();
+        let app = app.map(AppId::at);
         let expectation = &expectations[number];
         let actual = match (&expectation.subject, app) {
             (Subject::Queue { name, user }, _) => {
                 misnamed.extend(engine.config().named(name).is_err().then_some((name, expectation)));
                 Look { engine, expectation }.at_queue(name, user.as_deref())?
             }
-            (_, Some(app)) if app < engine.apps.len() => Look { engine, expectation }.at_app(app)?,
+            (_, Some(app)) if engine.is_submitted(app) => Look { engine, expectation }.at_app(app)?,
             _ => Some((Actual::NotSubmitted, None)),
         };
         if let Some((actual, because)) = actual {
@@ -75,7 +77,7 @@ pub fn judge(engine: &mut Engine, expectations: &[Expectation]) -> Result<Vec<Ou
     play_to(engine, None)?;
     // A queue may be yet to be created when it is looked at, and holds nothing then. One that never exists is a slip.
     for (name, expectation) in misnamed {
-        engine.config().named(name).map_err(|why| expectation.fault(why))?;
+        engine.view().config().named(name).map_err(|why| expectation.fault(why))?;
     }
     Ok(outcomes)
 }
@@ -87,16 +89,16 @@ impl Expectation {
 }
 
 /// `None` when the expectation holds.
-type Verdict = Option<(Actual, Option<(usize, Why)>)>;
+type Verdict = Option<(Actual, Option<(AppId, Why)>)>;
 
-struct Look<'a, 'w> {
-    engine: &'a Engine<'w>,
+struct Look<'a> {
+    engine: EngineView<'a>,
     expectation: &'a Expectation,
 }
 
-impl Look<'_, '_> {
-    fn at_app(&self, number: usize) -> Result<Verdict, Fault> {
-        let (engine, app) = (self.engine, &self.engine.apps[number]);
+impl Look<'_> {
+    fn at_app(&self, number: AppId) -> Result<Verdict, Fault> {
+        let (engine, app) = (self.engine, self.engine.app(number));
         let unless = |holds: bool, actual: Actual| Some(actual).filter(|_| !holds);
         let actual = match &self.expectation.claim {
             // A bound would hold of one that never ran.
@@ -104,17 +106,17 @@ impl Look<'_, '_> {
                 Some(Actual::State(app.stage))
             }
             Claim::LandsIn(name) => {
-                let path = &engine.queues[app.queue].path;
-                let is_there = engine.config().find(name).one().is_some_and(|queue| queue.path == *path);
-                return Ok(unless(is_there, Actual::InQueue(path.clone())).map(|actual| (actual, None)));
+                let path = engine.queue(app.queue).path;
+                let is_there = engine.config().find(name).one().is_some_and(|queue| queue.path == path);
+                return Ok(unless(is_there, Actual::InQueue(path.to_owned())).map(|actual| (actual, None)));
             }
             Claim::State(state) => unless(app.stage.name() == *state, Actual::State(app.stage)),
             Claim::Reason(reason) => {
                 let actual = engine.why(number).as_ref().map(Why::name);
                 unless(actual == Some(reason), Actual::Reason(actual))
             }
-            Claim::StartsWithin(_) => unless(app.master.started_at.is_some(), Actual::Late),
-            Claim::FinishesWithin(_) => unless(app.master.finished_at.is_some(), Actual::Late),
+            Claim::StartsWithin(_) => unless(app.started_at.is_some(), Actual::Late),
+            Claim::FinishesWithin(_) => unless(app.finished_at.is_some(), Actual::Late),
             Claim::PreemptedAtMost(_) | Claim::HoldsAtLeast(_) | Claim::HoldsAtMost(_) => {
                 self.of_holder(app.queue, app.preemptions, |partition| engine.held_by(number, partition)[MEMORY])?
             }
@@ -124,16 +126,16 @@ impl Look<'_, '_> {
 
     fn at_queue(&self, name: &str, user: Option<&str>) -> Result<Verdict, Fault> {
         let engine = self.engine;
-        let Ok(queue) = engine.config().named(name).map(|queue| engine.live.serial(queue.id)) else {
-            return Ok(self.of_holder(0, 0, |_| 0)?.map(|actual| (actual, None)));
+        let Ok(queue) = engine.config().named(name).map(|queue| engine.serial(queue.id)) else {
+            return Ok(self.of_holder(QueueSerial::ROOT, 0, |_| 0)?.map(|actual| (actual, None)));
         };
-        let is_own = |&app: &usize| {
-            let app = &engine.apps[app];
+        let is_own = |&app: &AppId| {
+            let app = engine.app(app);
             engine.lineage(app.queue).any(|above| above == queue)
                 && user.is_none_or(|user| *app.submission.user == *user)
         };
-        let apps = (0..engine.apps.len()).filter(is_own);
-        let preempted = apps.clone().map(|app| engine.apps[app].preemptions).sum();
+        let apps = engine.app_ids().filter(is_own);
+        let preempted = apps.clone().map(|app| engine.app(app).preemptions).sum();
         let actual = self.of_holder(queue, preempted, |partition| {
             apps.clone().map(|app| engine.held_by(app, partition)[MEMORY]).sum()
         })?;
@@ -141,23 +143,28 @@ impl Look<'_, '_> {
         Ok(actual.map(|actual| (actual, apps.filter(|_| is_short).find_map(|app| Some((app, engine.why(app)?))))))
     }
 
-    fn of_holder(&self, queue: usize, preempted: u64, held_in: impl Fn(usize) -> i64) -> Result<Option<Actual>, Fault> {
+    fn of_holder(
+        &self,
+        queue: QueueSerial,
+        preempted: u64,
+        held_in: impl Fn(PartitionId) -> i64,
+    ) -> Result<Option<Actual>, Fault> {
         let engine = self.engine;
         let partitions = match self.expectation.label.as_deref() {
-            None => 0..engine.partitions.len(),
+            None => engine.partition_ids().collect(),
             Some(label) => {
-                let partition = engine.partition(label).or((label == "default").then_some(0));
+                let partition = engine.partition_named(label).or((label == "default").then_some(PartitionId::DEFAULT));
                 partition
-                    .map(|partition| partition..partition + 1)
+                    .map(|partition| vec![partition])
                     .ok_or_else(|| self.expectation.fault(format!("no node has the label {label}")))?
             }
         };
-        let sum = |of: &dyn Fn(usize) -> i64| partitions.clone().map(of).sum::<i64>();
-        let (held, maximum) = (sum(&held_in), sum(&|partition| engine.queues[queue].slots[partition].maximum[MEMORY]));
+        let sum = |of: &dyn Fn(PartitionId) -> i64| partitions.iter().copied().map(of).sum::<i64>();
+        let (held, maximum) = (sum(&held_in), sum(&|partition| engine.account(queue, partition).maximum[MEMORY]));
         let megabytes = |amount: Amount| match amount {
             Amount::Megabytes(megabytes) => megabytes,
             Amount::Percent(percent) => {
-                (sum(&|partition| engine.partitions[partition].total[MEMORY]) as f64 * percent / 100.0).round() as i64
+                (sum(&|partition| engine.partition(partition).total[MEMORY]) as f64 * percent / 100.0).round() as i64
             }
         };
         let holds = |bound| Some(Actual::Holds { held, bound, maximum });

@@ -12,9 +12,9 @@ fn both(amounts: &Resources) -> String {
     format!("{} and {}", words::memory(amounts[MEMORY]), count(amounts[VCORES], "vcore"))
 }
 
-impl Reasons<'_, '_> {
+impl Reasons<'_> {
     pub(super) fn unbookable(&self, number: usize, why: &Unbookable) -> String {
-        let booking @ Booking { user, queue, count: containers, gang, .. } = &self.0.setup.workload.bookings[number];
+        let booking @ Booking { user, queue, count: containers, gang, .. } = &self.0.setup().workload.bookings[number];
         let size = booking.size.resources(&self.0.config().cluster.types);
         let each = both(&size.scaled((*gang).into()));
         let duration = time::text(booking.duration);
@@ -68,8 +68,8 @@ impl Reasons<'_, '_> {
 
     /// For an application that named it at the second `at`.
     pub(super) fn not_active(&self, number: usize, at: u32) -> String {
-        let Booking { name, arrival, deadline, .. } = &self.0.setup.workload.bookings[number];
-        match (self.0.bookings.get(&number), self.refusal_of(number)) {
+        let Booking { name, arrival, deadline, .. } = &self.0.setup().workload.bookings[number];
+        match (self.0.booking(number), self.refusal_of(number)) {
             (_, Some(why)) => format!("its booking {name} was refused: {}", self.unbookable(number, why)),
             (Some(booked), _) if booked.dropped_at.is_some_and(|dropped| dropped < at) => {
                 format!("its booking {name} was dropped when the plan shrank")
@@ -92,7 +92,7 @@ impl Reasons<'_, '_> {
     }
 
     fn refusal_of(&self, number: usize) -> Option<&Unbookable> {
-        self.0.requests.iter().find_map(|request| match &request.outcome {
+        self.0.requests().iter().find_map(|request| match &request.outcome {
             Err(Unfulfilled::Booking(booking, why)) if *booking == number => Some(&**why),
             _ => None,
         })
@@ -100,8 +100,8 @@ impl Reasons<'_, '_> {
 
     /// When an admitted booking holds how much.
     pub fn booked(&self, number: usize) -> Option<String> {
-        let booked = self.0.bookings.get(&number)?;
-        let booking = &self.0.setup.workload.bookings[number];
+        let booked = self.0.booking(number)?;
+        let booking = &self.0.setup().workload.bookings[number];
         let second = |millis: i64| time::text((millis / 1000) as u32);
         let holds = booked
             .holds
@@ -110,7 +110,7 @@ impl Reasons<'_, '_> {
         let dropped = booked
             .dropped_at
             .map_or(String::new(), |at| format!("; it was dropped at {}, when the plan shrank", time::text(at)));
-        let plan = &self.0.queues[self.0.plans[booked.plan].queue].path;
+        let plan = self.0.queue(self.0.plan_of(booked).queue).path;
         Some(format!("{} of {} in {plan} holds {}{dropped}", booking.name, booking.user, words::list(holds, "and")))
     }
 }
@@ -118,11 +118,11 @@ impl Reasons<'_, '_> {
 impl Situation<'_> {
     /// `None` unless a booking of that name has been asked for.
     pub fn explain_booking(&self, name: &str) -> Option<Explanation> {
-        let engine = &self.engine;
-        let reasons = Reasons(&self.engine);
-        let (number, booking) = engine.setup.workload.bookings.iter().enumerate().find(|(_, it)| it.name == name)?;
-        let plan = engine.plan_named(&booking.queue).map(|plan| &engine.plans[plan]);
-        let queue = plan.map(|plan| engine.queues[plan.queue].path.clone());
+        let engine = self.view();
+        let reasons = Reasons(engine);
+        let (number, booking) = engine.setup().workload.bookings.iter().enumerate().find(|(_, it)| it.name == name)?;
+        let plan = engine.plan_named(&booking.queue);
+        let queue = plan.map(|plan| engine.queue(plan.queue).path.to_owned());
         let told = Explanation {
             app: name.to_owned(),
             user: Some(booking.user.clone()),
@@ -136,7 +136,7 @@ impl Situation<'_> {
                 ..told
             });
         };
-        let settings = engine.setup.settings;
+        let settings = engine.setup().settings;
         let release = engine.config().release;
         let cite = |key: &&Key| {
             let full = key.on(queue.as_deref()?, "");
@@ -147,11 +147,12 @@ impl Situation<'_> {
             Unbookable::AclDenied { .. } => (&[&keys::RESERVATION_SUBMIT_ACL, &keys::RESERVATION_ADMINISTER_ACL], None),
             Unbookable::GangTooLarge { .. } | Unbookable::PlanFull { .. } => (&[&keys::CAPACITY], None),
             Unbookable::UserPeak { quota, .. } => {
-                (&[&keys::RESERVATION_PEAK], plan.map(|plan| (plan.terms.peak, quota)))
+                (&[&keys::RESERVATION_PEAK], plan.map(|plan| (plan.policy.peak, quota)))
             }
-            Unbookable::UserAverage { quota, .. } => {
-                (&[&keys::RESERVATION_AVERAGE, &keys::RESERVATION_WINDOW], plan.map(|plan| (plan.terms.average, quota)))
-            }
+            Unbookable::UserAverage { quota, .. } => (
+                &[&keys::RESERVATION_AVERAGE, &keys::RESERVATION_WINDOW],
+                plan.map(|plan| (plan.policy.average, quota)),
+            ),
             Unbookable::AverageOverflows => (&[&keys::RESERVATION_WINDOW], None),
             _ => (&[], None),
         };

@@ -5,7 +5,7 @@ use crate::cluster::time;
 use crate::diagnostic::words::{count, percent};
 use crate::engine::{Refusal, Stage, Why};
 
-impl Case<'_, '_> {
+impl Case<'_> {
     pub(super) fn add_cause(self, explanation: &mut Explanation) {
         let Some(why) = self.engine.why(self.app) else { return explanation.summary = self.not_waiting() };
         let name = self.name();
@@ -39,15 +39,15 @@ impl Case<'_, '_> {
     }
 
     pub(super) fn awaited(self) -> String {
-        let app = &self.engine.apps[self.app];
+        let app = self.engine.app(self.app);
         if app.stage == Stage::Accepted { "its AM".to_owned() } else { count(app.waiting(), "container") }
     }
 
     fn not_waiting(self) -> String {
-        let app = &self.engine.apps[self.app];
+        let app = self.engine.app(self.app);
         let name = self.name();
-        let queue = &self.engine.queues[app.queue].path;
-        let waited = app.master.started_at.map(|at| at - app.submission.at).filter(|&seconds| seconds > 1);
+        let queue = self.engine.queue(app.queue).path;
+        let waited = app.started_at.map(|at| at - app.submission.at).filter(|&seconds| seconds > 1);
         let earlier = waited.map_or(String::new(), |seconds| {
             format!(
                 "; it waited {} for its AM, which --at {} explains",
@@ -71,7 +71,7 @@ impl Case<'_, '_> {
     }
 
     fn sentence(self, refusal: &Refusal, holders: &[Holder]) -> String {
-        let leaf = self.engine.apps[self.app].queue;
+        let leaf = self.engine.app(self.app).queue;
         let reasons = Reasons(self.engine);
         let (Refusal::QueueAmLimit { partition, limit, used, .. }
         | Refusal::UserAmLimit { partition, limit, used, .. }) = refusal
@@ -101,7 +101,7 @@ impl Case<'_, '_> {
         let [limit, used] = [limit, used].map(|amounts| self.amounts(amounts));
         format!(
             "{} allows {whose}{limit} of AMs{}{how} and {who} {used}",
-            self.engine.queues[leaf].path,
+            self.engine.queue(leaf).path,
             reasons.place(*partition)
         )
     }

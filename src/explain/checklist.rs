@@ -2,7 +2,7 @@
 
 use super::{Case, GROUPS_UNKNOWN, MAPPINGS_UNKNOWN, Reasons};
 use crate::diagnostic::words::{self, count};
-use crate::engine::{Refusal, Rejection, Stage, Why};
+use crate::engine::{Refusal, Rejection, Stage, UserView, Wanted, Why};
 use crate::queues::placement::{Action, Applicant, Mapping, Subject};
 use crate::queues::{Limits, Queue, Right, RunState};
 
@@ -68,10 +68,10 @@ fn passes(text: String) -> Answer {
     Some((Mark::Passes, text))
 }
 
-impl<'a> Case<'a, '_> {
+impl<'a> Case<'a> {
     /// The name that the mappings give the submission, and the one that does so.
     fn mapped(self) -> Option<(String, &'a Mapping)> {
-        let submission = self.engine.apps[self.app].submission;
+        let submission = self.engine.app(self.app).submission;
         let who = Applicant {
             user: self.user(),
             groups: self.engine.groups(self.user()),
@@ -85,7 +85,7 @@ impl<'a> Case<'a, '_> {
     /// The queue that it is in, or that it was bound for.
     pub(super) fn target(self) -> Option<&'a Queue> {
         let named =
-            || self.mapped().map_or_else(|| self.engine.apps[self.app].submission.queue.to_string(), |(name, _)| name);
+            || self.mapped().map_or_else(|| self.engine.app(self.app).submission.queue.to_string(), |(name, _)| name);
         self.leaf().or_else(|| self.engine.config().find_as_hadoop(&named()).one())
     }
 
@@ -95,10 +95,10 @@ impl<'a> Case<'a, '_> {
                 || matches!(&mapping.action, Action::Place { target, .. } if target.contains("_group"))
         };
         let config = self.engine.config();
-        let named = &*self.engine.apps[self.app].submission.queue;
+        let named = &*self.engine.app(self.app).submission.queue;
         let may_apply = named == "default"
             || config.placement.overrides.value
-            || self.engine.apps[self.app].stage == Stage::Rejected && !config.release.has_mapping_rules();
+            || self.engine.app(self.app).stage == Stage::Rejected && !config.release.has_mapping_rules();
         let is_settled =
             |mapping: &&Mapping| self.mapped().is_some_and(|(_, own)| std::ptr::eq(own, *mapping) && !uses_groups(own));
         may_apply && config.placement.mappings.iter().take_while(|it| !is_settled(it)).any(uses_groups)
@@ -122,7 +122,7 @@ impl<'a> Case<'a, '_> {
             rejection,
             Rejection::UnknownQueue { .. } | Rejection::AmbiguousQueue { .. } | Rejection::NotALeaf(_)
         );
-        if self.may_be_mapped() && (is_astray || &*self.engine.apps[self.app].submission.queue == "default") {
+        if self.may_be_mapped() && (is_astray || &*self.engine.app(self.app).submission.queue == "default") {
             let why = Reasons(self.engine).rejection(rejection);
             return Some((
                 MAPPINGS_UNKNOWN,
@@ -141,7 +141,7 @@ impl<'a> Case<'a, '_> {
     fn may_be_mapped(self) -> bool {
         !self.situation.knows_mappings
             && !self.situation.knows_groups
-            && self.engine.apps[self.app].submission.found.is_none()
+            && self.engine.app(self.app).submission.found.is_none()
     }
 
     fn turns_on_groups(self, rejection: &Rejection) -> bool {
@@ -153,7 +153,7 @@ impl<'a> Case<'a, '_> {
             _ => false,
         };
         !self.knows_groups()
-            && self.engine.apps[self.app].submission.found.is_none()
+            && self.engine.app(self.app).submission.found.is_none()
             && (by_acl || self.has_group_mappings())
     }
 
@@ -184,7 +184,7 @@ impl<'a> Case<'a, '_> {
         };
         let others = others.iter().take(last.map_or(usize::MAX, |at| at + 1)).filter(is_own);
         let others =
-            others.map(|it| (it.name(), Mark::BindsToo, reasons.refusal(self.app, engine.apps[self.app].queue, it)));
+            others.map(|it| (it.name(), Mark::BindsToo, reasons.refusal(self.app, engine.app(self.app).queue, it)));
         let faults: Vec<(&str, Mark, String)> = binding.into_iter().chain(others).collect();
         let has = |reason: &str| faults.iter().any(|(name, ..)| *name == reason);
         let check = |(name, failing): (&'static str, &[&str])| {
@@ -216,12 +216,12 @@ impl<'a> Case<'a, '_> {
     /// For a question that no refusal fails. `None` where it does not arise.
     fn answer(self, question: &str) -> Answer {
         let engine = self.engine;
-        let app = &self.engine.apps[self.app];
+        let app = self.engine.app(self.app);
         let reasons = Reasons(self.engine);
         let wanted = || {
             engine
                 .wanted(self.app)
-                .map(|(ask, partition, size)| (ask, partition, size, &engine.queues[app.queue].slots[partition]))
+                .map(|Wanted { ask, partition, size }| (ask, partition, size, engine.account(app.queue, partition)))
         };
         match question {
             "accepted" if app.stage == Stage::Rejected => {
@@ -243,67 +243,61 @@ impl<'a> Case<'a, '_> {
             }
             "applications" => {
                 let limits =
-                    Limits::of(engine.config(), &engine.sizing, self.leaf().filter(|_| app.stage.is_unfinished())?)?;
+                    Limits::of(engine.config(), engine.sizing(), self.leaf().filter(|_| app.stage.is_unfinished())?)?;
                 let held =
-                    engine.apps.iter().filter(|other| other.queue == app.queue && other.stage.is_unfinished()).count();
+                    engine.apps().filter(|other| other.queue == app.queue && other.stage.is_unfinished()).count();
                 passes(format!("the queue has {held} of at most {}", limits.applications()))
             }
             "AM limits" => {
                 let partition = engine.activated_in(self.app)?;
                 let [used, limit] =
-                    [&engine.queues[app.queue].slots[partition].am_used, &engine.am_limit(app.queue, partition)]
+                    [engine.account(app.queue, partition).am_used, &engine.am_limit(app.queue, partition)]
                         .map(|it| self.amounts(it));
                 passes(format!("it is activated; AMs count for {used}, and the limit is {limit}"))
             }
             "user limit" => {
-                let (used, limit, _) = engine.user_figures(self.app, wanted()?.1);
+                let UserView { used, limit, .. } = engine.user_of(self.app, wanted()?.1);
                 // Hadoop works the limit out only among users who are being served.
                 let limit = engine
                     .activated_in(self.app)
                     .map_or(String::new(), |_| format!(", and the limit is {}", self.amounts(&limit)));
                 passes(format!("{} holds {}{limit}", self.user(), self.amounts(used)))
             }
-            "maximum" => wanted().and_then(|(.., slot)| {
+            "maximum" => wanted().and_then(|(.., account)| {
                 passes(format!(
                     "the queue holds {} of at most {}",
-                    self.amounts(&slot.used),
-                    self.amounts(&slot.maximum)
+                    self.amounts(&account.used),
+                    self.amounts(&account.maximum)
                 ))
             }),
             "partition" => {
                 let (_, partition, ..) = wanted()?;
                 let [free, total] =
-                    [&engine.free_in(partition), &engine.partitions[partition].total].map(|it| self.amounts(it));
+                    [&engine.free_in(partition), engine.partition(partition).total].map(|it| self.amounts(it));
                 passes(format!("{} has {free} free of {total}", reasons.whole(partition)))
             }
             "nodes" => {
                 let (_, partition, size, _) = wanted()?;
-                let all = &engine.partitions[partition].nodes;
-                let roomy = all
-                    .iter()
-                    .filter(|&&node| engine.config().calculator().fits(size, &engine.nodes[node].free))
-                    .count();
+                let all = engine.partition(partition).nodes;
+                let roomy =
+                    all.iter().filter(|&&node| engine.config().calculator().fits(size, engine.node(node).free)).count();
                 passes(format!("it fits on {roomy} of {}", count(all.len(), "healthy node")))
             }
             _ => passes(
-                if app.submission.asks[wanted()?.0].nodes.is_empty() {
-                    "it takes any node"
-                } else {
-                    "a node that it takes has room"
-                }
-                .to_owned(),
+                if wanted()?.0.nodes.is_empty() { "it takes any node" } else { "a node that it takes has room" }
+                    .to_owned(),
             ),
         }
     }
 
     fn landing(self) -> Answer {
         let queue = self.target()?;
-        let submission = self.engine.apps[self.app].submission;
+        let submission = self.engine.app(self.app).submission;
         let is_here = |name: &str| self.engine.config().find_as_hadoop(name).one().is_some_and(|it| it.id == queue.id);
         let how = match self.mapped() {
             _ if submission.found.is_some() => String::new(),
             Some((name, mapping)) if is_here(&name) => {
-                let sources = &self.engine.live.settings.sources;
+                let sources = &self.engine.live().settings.sources;
                 let span = mapping.span;
                 let line = self.citer().property(mapping.property).and_then(|it| it.place).map(|_| sources.place(span));
                 format!(
@@ -333,7 +327,7 @@ impl<'a> Case<'a, '_> {
     }
 
     fn state(self) -> Answer {
-        let live = &self.engine.live;
+        let live = self.engine.live();
         let target = self.target()?;
         match live.config.lineage(target).find(|queue| live.state(queue.id) != RunState::Running) {
             None => passes("RUNNING".to_owned()),
@@ -358,12 +352,12 @@ impl<'a> Case<'a, '_> {
             format!("{user} may not submit")
         };
         match cluster.acls_enabled {
-            _ if engine.apps[self.app].submission.found.is_some() => passes(format!("{user} was let in")),
+            _ if engine.app(self.app).submission.found.is_some() => passes(format!("{user} was let in")),
             _ if cluster.authorizer.is_some() => {
                 Some((Mark::Unknown, format!("decided elsewhere, by {}", cluster.authorizer.as_ref()?.value)))
             }
             _ if is_named => passes(format!("the ACLs let {user} submit")),
-            switch if !switch.origin.is_known(engine.live.settings) && !self.situation.knows_groups => {
+            switch if !switch.origin.is_known(engine.live().settings) && !self.situation.knows_groups => {
                 Some((Mark::Unknown, format!("if yarn.acl.enable is true, {verdict}; give --site to tell")))
             }
             switch if !switch.value => passes("yarn.acl.enable is false, so anyone may submit".to_owned()),

@@ -53,10 +53,10 @@ impl Citer<'_> {
     }
 }
 
-impl<'a> super::Case<'a, '_> {
+impl<'a> super::Case<'a> {
     pub(super) fn citer(self) -> Citer<'a> {
         let reported_by = self.situation.reported_by.as_deref();
-        let live = &self.engine.live;
+        let live = self.engine.live();
         Citer { config: &live.config, settings: live.settings, live: Some(live), reported_by }
     }
 }

@@ -4,7 +4,7 @@ use super::Case;
 use super::levers::{Act, Edit};
 use crate::cluster::{Size, application_id};
 use crate::diagnostic::words::shell_word;
-use crate::engine::Engine;
+use crate::engine::EngineView;
 
 /// Spark adds a tenth to a JVM's memory, and at least this many MB.
 const SPARK_OVERHEAD: i64 = 384;
@@ -40,7 +40,7 @@ impl Act {
     pub(super) fn commands(&self, case: Case) -> Vec<String> {
         match self {
             Self::Move(queue) => vec![move_command(id(case.name()), queue)],
-            Self::Kill(other) => vec![kill(&case.engine.apps[*other].submission.name)],
+            Self::Kill(other) => vec![kill(&case.engine.app(*other).submission.name)],
             Self::Resubmit(Edit::Queue(queue)) => {
                 vec![
                     format!("spark-submit --queue {} …", shell_word(queue)),
@@ -52,11 +52,11 @@ impl Act {
         }
     }
 
-    pub(super) fn json(&self, engine: &Engine) -> Option<serde_json::Value> {
+    pub(super) fn json(&self, engine: EngineView) -> Option<serde_json::Value> {
         use serde_json::json;
         Some(match self {
             Self::Move(queue) => json!({ "move": queue }),
-            Self::Kill(other) => json!({ "kill": engine.apps[*other].submission.name }),
+            Self::Kill(other) => json!({ "kill": engine.app(*other).submission.name }),
             Self::AddNodes(count, size, label) => {
                 let mut node = size.document();
                 node["count"] = (*count).into();

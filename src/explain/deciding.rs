@@ -2,19 +2,19 @@
 
 use super::cited::Citer;
 use super::{Case, Cited};
-use crate::engine::{Refusal, Rejection, Why};
+use crate::engine::{Refusal, Rejection, Wanted, Why};
 use crate::hadoop::{Key, VCORES, keys};
 use crate::queues::{Queue, QueueKind, Right};
 
-impl<'a> Case<'a, '_> {
+impl<'a> Case<'a> {
     fn asked_label(self) -> &'a str {
-        self.engine.apps[self.app].submission.am_label().unwrap_or("")
+        self.engine.app(self.app).submission.am_label().unwrap_or("")
     }
 
     /// Why a managed parent has given its leaf no guarantee, if that is so.
     pub(super) fn left_without(self, label: &str) -> Option<&'static str> {
         let config = self.engine.config();
-        let sizing = &self.engine.sizing;
+        let sizing = self.engine.sizing();
         let leaf = self.leaf().filter(|leaf| sizing.part(leaf, label).guaranteed.is_zero())?;
         config.parent(leaf).filter(|parent| parent.kind.value == QueueKind::Managed)?;
         if config.cluster.legacy_mode && config.template_fraction(sizing, leaf, label) == 0.0 {
@@ -43,7 +43,7 @@ impl<'a> Case<'a, '_> {
 
     pub(super) fn settings(self, refusal: &Refusal) -> Vec<Cited> {
         let citer = self.citer();
-        let label = self.engine.wanted(self.app).map_or("", |(_, partition, _)| self.label(partition));
+        let label = self.engine.wanted(self.app).map_or("", |Wanted { partition, .. }| self.label(partition));
         match *refusal {
             Refusal::MaxParallelApps { queue: None, .. } => {
                 let own = keys::USER_PARALLEL_APPS.global().replace("<name>", self.user());
@@ -53,18 +53,17 @@ impl<'a> Case<'a, '_> {
                 citer.of_reason(refusal.name(), self.queue(queue), label)
             }
             Refusal::UnknownParallelApps | Refusal::BeforeWindow { .. } | Refusal::Unsized { .. } => Vec::new(),
-            Refusal::Inactive { queue } => self.of_tenant(&self.engine.queues[queue].path, &keys::TENANT_ACTIVITY),
+            Refusal::Inactive { queue } => self.of_tenant(self.engine.queue(queue).path, &keys::TENANT_ACTIVITY),
             Refusal::MaxUserApps { queue, .. } => {
-                self.of_tenant(&self.engine.queues[queue].path, &keys::TENANT_USER_APPS)
+                self.of_tenant(self.engine.queue(queue).path, &keys::TENANT_USER_APPS)
             }
             Refusal::PartitionFull { .. } | Refusal::RoomWithheld { .. } | Refusal::NoNodeFits { .. } => {
                 let borrowers = self
                     .holders(&Why::Refused(refusal.clone()))
                     .into_iter()
                     .filter(|it| it.borrows && it.number != self.app);
-                let exempt = borrowers.filter_map(|it| {
-                    citer.on(self.queue(self.engine.apps[it.number].queue)?, &keys::NO_PREEMPTION, "")
-                });
+                let exempt = borrowers
+                    .filter_map(|it| citer.on(self.queue(self.engine.app(it.number).queue)?, &keys::NO_PREEMPTION, ""));
                 let mut all: Vec<Cited> = exempt.collect();
                 let has_borrowers = !all.is_empty();
                 all.retain(|it| it.value.trim().eq_ignore_ascii_case("true"));

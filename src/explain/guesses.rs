@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Explanation, Mark, Remedy, Situation};
 use crate::cluster::{AppState, Clue, NodeGroup, Paste, RejectionClue, Size};
-use crate::engine::{Refusal, Why};
+use crate::engine::{AppId, Refusal, Why};
 use crate::hadoop::MEMORY;
 use crate::queues::Config;
 use crate::settings::Unreadable;
@@ -180,7 +180,7 @@ impl Situation<'_> {
             reported_by: self.reported_by.clone(),
             ..*self
         };
-        let mut one = known.explain(self.engine.apps.len() - 1)?;
+        let mut one = known.explain(AppId::at(self.view().apps().len() - 1))?;
         let told = paste.explain(None);
         one.app = told.app;
         one.user = told.user;
@@ -204,7 +204,7 @@ impl Situation<'_> {
 
     /// Whether its last application is refused for the reason in the message, and with the same limit.
     pub fn bears_out(&self, paste: &Paste) -> bool {
-        let Some((app, why)) = self.engine.apps.len().checked_sub(1).and_then(|app| Some((app, self.engine.why(app)?)))
+        let Some((app, why)) = self.view().app_ids().next_back().and_then(|app| Some((app, self.view().why(app)?)))
         else {
             return false;
         };
@@ -213,13 +213,13 @@ impl Situation<'_> {
                 Some(Clue::AmLimit { limit, queue_limit, .. }),
                 Why::Refused(Refusal::QueueAmLimit { partition, .. } | Refusal::UserAmLimit { partition, .. }),
             ) => {
-                let leaf = self.engine.apps[app].queue;
-                let own = self.engine.user_am_limit(leaf, *partition, 1.0)[MEMORY];
-                self.engine.am_limit(leaf, *partition)[MEMORY] == queue_limit.memory
+                let leaf = self.view().app(app).queue;
+                let own = self.view().user_am_limit(leaf, *partition)[MEMORY];
+                self.view().am_limit(leaf, *partition)[MEMORY] == queue_limit.memory
                     && (limit == queue_limit || own == limit.memory)
             }
             (Some(Clue::TooLarge { most, .. }), Why::Rejected(_) | Why::RequestRefused(_)) => {
-                self.engine.largest(self.case(app).target())[MEMORY] == most.memory
+                self.view().largest(self.case(app).target())[MEMORY] == most.memory
             }
             _ => true,
         };

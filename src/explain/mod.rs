@@ -33,7 +33,7 @@ pub use remedy::{Needs, Remedy};
 
 use crate::cluster::time;
 use crate::diagnostic::words;
-use crate::engine::{Engine, Refusal, Stage, Why};
+use crate::engine::{AppId, Engine, EngineView, PartitionId, QueueSerial, Refusal, Stage, Wanted, Why};
 use crate::error::NameError;
 use crate::queues::Queue;
 use crate::settings::{Cited, Unreadable};
@@ -99,32 +99,32 @@ fn called(app: &str) -> String {
 
 /// One application of a situation.
 #[derive(Clone, Copy)]
-struct Case<'a, 'w> {
-    situation: &'a Situation<'w>,
-    engine: &'a Engine<'w>,
-    app: usize,
+struct Case<'a> {
+    situation: &'a Situation<'a>,
+    engine: EngineView<'a>,
+    app: AppId,
 }
 
-impl<'a> Case<'a, '_> {
+impl<'a> Case<'a> {
     fn name(self) -> &'a str {
-        &self.engine.apps[self.app].submission.name
+        &self.engine.app(self.app).submission.name
     }
 
     fn user(self) -> &'a str {
-        &self.engine.apps[self.app].submission.user
+        &self.engine.app(self.app).submission.user
     }
 
-    fn queue(self, number: usize) -> Option<&'a Queue> {
-        Some(&self.engine.config()[self.engine.queues[number].id?])
+    fn queue(self, number: QueueSerial) -> Option<&'a Queue> {
+        Some(&self.engine.config()[self.engine.queue(number).id?])
     }
 
     /// `None` while it is rejected.
     fn leaf(self) -> Option<&'a Queue> {
-        self.queue(self.engine.apps[self.app].queue).filter(|queue| queue.is_leaf())
+        self.queue(self.engine.app(self.app).queue).filter(|queue| queue.is_leaf())
     }
 
-    fn label(self, partition: usize) -> &'a str {
-        &self.engine.partitions[partition].name
+    fn label(self, partition: PartitionId) -> &'a str {
+        self.engine.partition(partition).name
     }
 
     fn amounts(self, amounts: &crate::hadoop::Resources) -> String {
@@ -132,56 +132,62 @@ impl<'a> Case<'a, '_> {
     }
 
     fn knows_groups(self) -> bool {
-        self.situation.knows_groups || self.engine.setup.users.contains_key(self.user())
+        self.situation.knows_groups || self.engine.setup().users.contains_key(self.user())
     }
 }
 
 impl Situation<'_> {
+    pub fn view(&self) -> EngineView<'_> {
+        self.engine.view()
+    }
+
     /// Plays on until every application has been submitted, and each has what it asked for or stays refused.
     pub fn settle(&mut self) -> Result<(), Unreadable> {
-        let last_event = self.engine.setup.workload.events.last().map_or(0, |event| event.at);
-        self.engine.play(Some(last_event), |_, _| Ok(()))?;
+        let last_event = self.view().setup().workload.events.last().map_or(0, |event| event.at);
+        self.engine.play(Some(last_event))?;
         let mut at = last_event;
         let mut quiet = 0;
-        let newest = self.engine.apps.len().saturating_sub(1);
-        while at < last_event + LONGEST_WHAT_IF && !self.engine.apps.is_empty() {
-            quiet = match self.engine.why(newest) {
+        let newest = self.view().app_ids().next_back();
+        while at < last_event + LONGEST_WHAT_IF
+            && let Some(newest) = newest
+        {
+            quiet = match self.view().why(newest) {
                 None => break,
                 Some(Why::AwaitsTurn | Why::Refused(Refusal::Locality { needed: Some(_), .. })) => 0,
                 Some(_) if quiet == SETTLED => break,
                 Some(_) => quiet + 1,
             };
             at += 1;
-            self.engine.play(Some(at), |_, _| Ok(()))?;
+            self.engine.play(Some(at))?;
         }
         self.at = Some(at);
         Ok(())
     }
 
     /// By its name, which on a running cluster is its id.
-    pub fn find(&self, name: &str) -> Result<usize, Unreadable> {
-        let names = || self.engine.apps.iter().map(|app| app.submission.name.as_str());
-        names().position(|own| own == name).ok_or_else(|| {
-            let later = self.engine.setup.workload.apps.iter().find(|app| app.name == name);
+    pub fn find(&self, name: &str) -> Result<AppId, Unreadable> {
+        let names = || self.view().apps().map(|app| app.submission.name.as_str());
+        names().position(|own| own == name).map(AppId::at).ok_or_else(|| {
+            let later = self.view().setup().workload.apps.iter().find(|app| app.name == name);
             let closest = words::closest(name, names().filter(|it| !it.starts_with("application_")));
             let name = name.to_owned();
             Unreadable::from(match (later, closest) {
                 (Some(later), _) => NameError::LaterApp { name, at: time::text(later.at) },
                 (_, Some(meant)) => NameError::MisspeltApp { name, closest: meant.to_owned() },
-                _ if self.engine.apps.is_empty() => NameError::NoApps { name },
+                _ if names().len() == 0 => NameError::NoApps { name },
                 _ => NameError::UnknownApp { name, known: names().map(String::from).collect() },
             })
         })
     }
 
-    fn case(&self, app: usize) -> Case<'_, '_> {
-        Case { situation: self, engine: &self.engine, app }
+    fn case(&self, app: AppId) -> Case<'_> {
+        Case { situation: self, engine: self.view(), app }
     }
 
     /// With no trial.
-    fn describe(&self, app: usize) -> Explanation {
+    fn describe(&self, app: AppId) -> Explanation {
         let case = self.case(app);
-        let own = &self.engine.apps[app];
+        let own = self.view().app(app);
         let mut explanation = Explanation {
             app: case.name().to_owned(),
             user: Some(case.user().to_owned()),
@@ -191,7 +197,7 @@ impl Situation<'_> {
                 .to_owned(),
             queue: match own.stage {
                 Stage::Rejected => case.target().map(|queue| queue.path.clone()),
-                _ => Some(self.engine.queues[own.queue].path.clone()),
+                _ => Some(self.view().queue(own.queue).path.to_owned()),
             },
             checks: case.checklist(),
             ..Explanation::default()
@@ -200,10 +206,10 @@ impl Situation<'_> {
         explanation
     }
 
-    pub fn explain(&self, app: usize) -> Result<Explanation, Unreadable> {
+    pub fn explain(&self, app: AppId) -> Result<Explanation, Unreadable> {
         let case = self.case(app);
         let mut explanation = self.describe(app);
-        if matches!(self.engine.why(app), Some(Why::Refused(Refusal::UnknownParallelApps))) {
+        if matches!(self.view().why(app), Some(Why::Refused(Refusal::UnknownParallelApps))) {
             explanation
                 .unknown
                 .push("Without that limit no remedy can be tried; give the cluster's file with --config.".to_owned());
@@ -212,12 +218,12 @@ impl Situation<'_> {
             let found = search::remedies(case)?;
             let is_other = |refusal: &Refusal| Some(refusal.name()) != explanation.reason;
             let also = self
-                .engine
+                .view()
                 .refusals(app)
                 .into_iter()
                 .find(is_other)
-                .filter(|_| self.engine.activated_in(app).is_none() && explanation.reason != Some("no-nodes"));
-            let words = |it: Refusal| (it.name(), Reasons(&self.engine).refusal(app, self.engine.apps[app].queue, &it));
+                .filter(|_| self.view().activated_in(app).is_none() && explanation.reason != Some("no-nodes"));
+            let words = |it: Refusal| (it.name(), Reasons(self.view()).refusal(app, self.view().app(app).queue, &it));
             explanation.next = also.map(words).or(found.next);
             explanation.remedies = Some(found.remedies);
         }
@@ -226,9 +232,10 @@ impl Situation<'_> {
 
     /// Every application that waits or was rejected, the largest group first.
     pub fn groups(&self) -> Result<Vec<Group>, Unreadable> {
-        let mut all = std::collections::BTreeMap::<_, Vec<usize>>::new();
-        for (number, app) in self.engine.apps.iter().enumerate() {
-            let Some(why) = self.engine.why(number) else { continue };
+        let mut all = std::collections::BTreeMap::<_, Vec<AppId>>::new();
+        for app in self.view().apps() {
+            let number = app.id;
+            let Some(why) = self.view().why(number) else { continue };
             let is_users = why.name().contains("user") || why.name() == "acl-denied";
             let place = match &why {
                 Why::Rejected(_) => (usize::MAX, &*app.submission.queue),
@@ -236,25 +243,25 @@ impl Situation<'_> {
                     Refusal::NoNodes { partition }
                     | Refusal::PartitionFull { partition, .. }
                     | Refusal::RoomWithheld { partition, .. },
-                ) => (*partition, ""),
+                ) => (partition.index(), ""),
                 Why::Refused(
                     Refusal::QueueMaximum { queue, .. } | Refusal::MaxParallelApps { queue: Some(queue), .. },
-                ) => (*queue, ""),
-                _ => (app.queue, ""),
+                ) => (queue.index(), ""),
+                _ => (app.queue.index(), ""),
             };
-            let partition = self.engine.wanted(number).map(|(_, partition, _)| partition);
+            let partition = self.view().wanted(number).map(|Wanted { partition, .. }| partition);
             all.entry((why.name(), place, partition, is_users.then_some(&app.submission.user)))
                 .or_default()
                 .push(number);
         }
-        let mut all: Vec<Vec<usize>> = all.into_values().collect();
+        let mut all: Vec<Vec<AppId>> = all.into_values().collect();
         all.sort_by_key(|apps| (std::cmp::Reverse(apps.len()), apps[0]));
-        let group = |(rank, apps): (usize, Vec<usize>)| {
+        let group = |(rank, apps): (usize, Vec<AppId>)| {
             let first = if rank < MOST_SEARCHED { self.explain(apps[0])? } else { self.describe(apps[0]) };
             Ok(Group { apps: apps.iter().map(|&app| self.case(app).name().to_owned()).collect(), first })
         };
         let bookings =
-            self.engine.setup.workload.bookings.iter().filter_map(|booking| self.explain_booking(&booking.name));
+            self.view().setup().workload.bookings.iter().filter_map(|booking| self.explain_booking(&booking.name));
         let refused =
             bookings.filter(|it| it.reason.is_some()).map(|first| Ok(Group { apps: vec![first.app.clone()], first }));
         all.into_iter().enumerate().map(group).chain(refused).collect()

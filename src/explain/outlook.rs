@@ -1,8 +1,8 @@
 //! Whether waiting will help. A copy of the engine plays on, and then others are ended to see whose end would.
 
-use super::{Case, called};
+use super::{Case, Reasons, called};
 use crate::cluster::time;
-use crate::engine::{Decision, Ending, Engine, Stage, Why};
+use crate::engine::{AppId, Decision, Ending, Engine, EngineView, Stage, TraceEntry, Why};
 use crate::settings::Unreadable;
 
 const LONGEST: u32 = 86_400;
@@ -19,32 +19,39 @@ pub struct Outlook {
     pub text: String,
 }
 
-impl Case<'_, '_> {
-    /// Plays until it gets a container, and returns how long that took.
-    fn wait(self, engine: &mut Engine, longest: u32) -> Result<Option<u32>, Unreadable> {
-        let first = engine.now;
-        let last = engine.now.saturating_add(longest);
-        let is_served =
-            |it: &crate::engine::TraceEntry| it.app == self.app && matches!(it.decision, Decision::Allocated { .. });
-        engine.options.keeps_decisions = true;
-        while engine.now <= last && engine.apps[self.app].stage.is_unfinished() {
-            let second = engine.now;
-            let seen = engine.decisions.len();
+/// A wait that ended with a container.
+struct Served {
+    after: u32,
+    /// Those of its last second, after the endings of the few before.
+    decisions: Vec<TraceEntry>,
+}
+
+impl Case<'_> {
+    /// Plays until it gets a container.
+    fn wait(self, engine: &mut Engine, longest: u32) -> Result<Option<Served>, Unreadable> {
+        let first = engine.view().now();
+        let last = first.saturating_add(longest);
+        let is_served = |it: &TraceEntry| it.app == self.app && matches!(it.decision, Decision::Allocated { .. });
+        let mut decisions = Vec::new();
+        engine.keep_decisions();
+        while engine.view().now() <= last && engine.view().app(self.app).stage.is_unfinished() {
+            let second = engine.view().now();
             engine.step(last)?;
-            if engine.decisions[seen..].iter().any(is_served) {
-                return Ok(Some(second + 1 - first));
+            decisions.extend(engine.take_decisions());
+            if decisions.iter().any(is_served) {
+                return Ok(Some(Served { after: second + 1 - first, decisions }));
             }
             // Room that is taken back is free two seconds after the kill.
-            engine.decisions.retain(|it| it.at + 5 > second && matches!(it.decision, Decision::Ended { .. }));
-            if engine.is_at_end {
+            decisions.retain(|it| it.at + 5 > second && matches!(it.decision, Decision::Ended { .. }));
+            if engine.view().is_at_end() {
                 break;
             }
         }
         Ok(None)
     }
 
-    fn is_served_without(self, others: &[usize]) -> Result<bool, Unreadable> {
-        let mut engine = self.engine.clone();
+    fn is_served_without(self, others: &[AppId]) -> Result<bool, Unreadable> {
+        let mut engine = self.engine.fork();
         engine.drop_later_events();
         for &other in others {
             let _ = engine.kill(other, None);
@@ -55,12 +62,14 @@ impl Case<'_, '_> {
 
     pub(super) fn outlook(self) -> Result<Option<Outlook>, Unreadable> {
         let Some(why @ (Why::Refused(_) | Why::AwaitsTurn)) = self.engine.why(self.app) else { return Ok(None) };
-        let mut engine = self.engine.clone();
-        let is_found = self.engine.apps[self.app].submission.found.is_some();
-        let next = if engine.apps[self.app].stage == Stage::Accepted { "its AM" } else { "its next container" };
-        if let Some(after) = self.wait(&mut engine, LONGEST)? {
-            let ended = engine.decisions.iter().rev().filter_map(|it| match it.decision {
-                Decision::Ended { ending, .. } => Some((ending, &engine.apps[it.app].submission.name, it.app)),
+        let mut later = self.engine.fork();
+        let served = self.wait(&mut later, LONGEST)?;
+        let engine = later.view();
+        let is_found = self.engine.app(self.app).submission.found.is_some();
+        let next = if self.engine.app(self.app).stage == Stage::Accepted { "its AM" } else { "its next container" };
+        if let Some(Served { after, decisions }) = served {
+            let ended = decisions.iter().rev().filter_map(|it| match it.decision {
+                Decision::Ended { ending, .. } => Some((ending, &engine.app(it.app).submission.name, it.app)),
                 _ => None,
             });
             let cause = ended.min_by_key(|&(ending, ..)| ending != Ending::Preempted);
@@ -74,7 +83,7 @@ impl Case<'_, '_> {
             let when = match cause {
                 Some((Ending::Preempted, name, _)) => format!(", when preemption takes a container from {name}"),
                 Some((.., app)) if app == self.app => ", when one of its own ends".to_owned(),
-                Some((_, name, app)) if !engine.apps[app].stage.is_unfinished() => {
+                Some((_, name, app)) if !engine.app(app).stage.is_unfinished() => {
                     format!(", when {} ends", called(name))
                 }
                 Some((_, name, _)) => format!(", when a container of {name} ends"),
@@ -98,16 +107,16 @@ impl Case<'_, '_> {
                 when = Some(format!("{} ends", called(&holder.app)));
             }
         }
-        let others: Vec<usize> = (0..self.engine.apps.len()).filter(|&other| other != self.app).collect();
+        let others: Vec<AppId> = self.engine.app_ids().filter(|&other| other != self.app).collect();
         if when.is_none() && self.is_served_without(&others)? {
             when = Some("enough other applications end".to_owned());
         }
         let turns_over =
-            self.engine.apps[self.app].running() > 0 && holders.iter().any(|holder| holder.number == self.app);
+            self.engine.app(self.app).running() > 0 && holders.iter().any(|holder| holder.number == self.app);
         let own = if turns_over { "; it gets a container only as one of its own ends" } else { "" };
-        let preempted = |engine: &Engine| engine.apps.iter().map(|app| app.preemptions).sum::<u64>();
-        let killed = match preempted(&engine) > preempted(self.engine) {
-            _ if engine.apps[self.app].has_expired => " Its queue's lifetime kills it first.",
+        let preempted = |engine: EngineView| engine.apps().map(|app| app.preemptions).sum::<u64>();
+        let killed = match preempted(engine) > preempted(self.engine) {
+            _ if engine.app(self.app).has_expired => " Its queue's lifetime kills it first.",
             true => " Preemption kills containers meanwhile, and none of that room reaches it.",
             false => "",
         };
@@ -119,7 +128,7 @@ impl Case<'_, '_> {
             None => (Some(false), format!("No: it would wait even with the cluster to itself{own}.{killed}")),
         };
         let is_for_room = holders.iter().any(|holder| holder.borrows && holder.number != self.app);
-        let fault = engine.preemption_fault().filter(|_| is_for_room);
+        let fault = Reasons(engine).preemption_fault().filter(|_| is_for_room);
         let text = [text].into_iter().chain(fault).collect::<Vec<_>>().join(" ");
         Ok(Some(Outlook { helps, after: None, text }))
     }

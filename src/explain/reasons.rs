@@ -2,13 +2,15 @@
 
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
-use crate::engine::{Engine, Refusal, Rejection, Request, Unfulfilled, Why};
+use crate::engine::{
+    AppId, EngineView, PartitionId, QueueSerial, QueueView, Refusal, Rejection, Request, RequestKind, Unfulfilled, Why,
+};
 use crate::hadoop::{MEMORY, Resources, VCORES, keys};
 use crate::queues::Uncreated;
 
-pub struct Reasons<'a, 'w>(pub &'a Engine<'w>);
+pub struct Reasons<'a>(pub EngineView<'a>);
 
-impl Reasons<'_, '_> {
+impl Reasons<'_> {
     /// Only the resources that count.
     pub fn amounts(&self, amounts: &Resources) -> String {
         let config = self.0.config();
@@ -18,26 +20,30 @@ impl Reasons<'_, '_> {
         [words::memory(amounts[MEMORY])].into_iter().chain(others).collect::<Vec<_>>().join(" + ")
     }
 
-    pub fn place(&self, partition: usize) -> String {
-        if partition == 0 { String::new() } else { format!(" in partition {}", self.0.partitions[partition].name) }
-    }
-
-    pub fn whole(&self, partition: usize) -> String {
-        match (partition, self.0.partitions.len()) {
-            (0, 1) => "the cluster".to_owned(),
-            (0, _) => "the default partition".to_owned(),
-            _ => format!("partition {}", self.0.partitions[partition].name),
+    pub fn place(&self, partition: PartitionId) -> String {
+        if partition == PartitionId::DEFAULT {
+            String::new()
+        } else {
+            format!(" in partition {}", self.0.partition(partition).name)
         }
     }
 
-    pub fn why(&self, app: usize, why: &Why) -> String {
+    pub fn whole(&self, partition: PartitionId) -> String {
+        match (partition, self.0.partitions().len()) {
+            (PartitionId::DEFAULT, 1) => "the cluster".to_owned(),
+            (PartitionId::DEFAULT, _) => "the default partition".to_owned(),
+            _ => format!("partition {}", self.0.partition(partition).name),
+        }
+    }
+
+    pub fn why(&self, app: AppId, why: &Why) -> String {
         match why {
             Why::Rejected(rejection) => self.rejection(rejection),
             Why::RequestRefused(rejection) => format!(
                 "its AM's request was refused, on which a real job usually fails: {}",
                 self.rejection(rejection)
             ),
-            Why::Refused(refusal) => self.refusal(app, self.0.apps[app].queue, refusal),
+            Why::Refused(refusal) => self.refusal(app, self.0.app(app).queue, refusal),
             Why::AwaitsTurn => {
                 "no limit binds; a heartbeat places few containers, and it waits for its turn".to_owned()
             }
@@ -45,9 +51,9 @@ impl Reasons<'_, '_> {
     }
 
     /// `leaf` is the application's queue at the time.
-    pub fn refusal(&self, app: usize, leaf: usize, refusal: &Refusal) -> String {
-        let user = &self.0.apps[app].submission.user;
-        let path = |queue: usize| &self.0.queues[queue].path;
+    pub fn refusal(&self, app: AppId, leaf: QueueSerial, refusal: &Refusal) -> String {
+        let user = &self.0.app(app).submission.user;
+        let path = |queue: QueueSerial| self.0.queue(queue).path;
         let leaf = path(leaf);
         let of = |amounts| self.amounts(amounts);
         match refusal {
@@ -113,7 +119,7 @@ impl Reasons<'_, '_> {
                 of(limit)
             ),
             Refusal::QueueMaximum { queue, partition, limit, used } => {
-                let bound = if *limit == self.0.queues[*queue].slots[*partition].maximum {
+                let bound = if limit == self.0.account(*queue, *partition).maximum {
                     "its maximum is"
                 } else {
                     "the other queues leave it"
@@ -143,9 +149,9 @@ impl Reasons<'_, '_> {
                 format!("it waits for its preferred nodes, and has let {missed} of {needed} offers pass")
             }
             Refusal::Locality { needed: None, .. } => {
-                let asks = self.0.apps[app].submission.asks.iter().filter(|ask| !ask.relaxes_locality);
-                let named = asks.flat_map(|ask| ask.nodes.iter()).filter_map(|&node| self.0.nodes.get(node));
-                let hosts: std::collections::BTreeSet<&str> = named.map(|node| node.host.as_str()).collect();
+                let asks = self.0.app(app).submission.asks.iter().filter(|ask| !ask.relaxes_locality);
+                let named = asks.flat_map(|ask| self.0.nodes_named(ask));
+                let hosts: std::collections::BTreeSet<&str> = named.map(|node| node.host).collect();
                 format!(
                     "it takes only {}",
                     if hosts.is_empty() { "the nodes that it names".to_owned() } else { words::list(hosts, "or") }
@@ -187,9 +193,14 @@ impl Reasons<'_, '_> {
             Rejection::ReservationAcl { name, .. } => format!("no reservation ACL of {name} names its user"),
             &Rejection::BookingNotActive { booking, at } => self.not_active(booking, at),
             Rejection::BookedElsewhere { booking, plan } => {
-                format!("to run in {}, it must name its queue as {plan}", self.0.setup.workload.bookings[*booking].name)
+                format!(
+                    "to run in {}, it must name its queue as {plan}",
+                    self.0.setup().workload.bookings[*booking].name
+                )
             }
-            Rejection::QueueStopped { queue, .. } if self.0.live.settings.is_of_tenants => format!("{queue} is CLOSED"),
+            Rejection::QueueStopped { queue, .. } if self.0.live().settings.is_of_tenants => {
+                format!("{queue} is CLOSED")
+            }
             Rejection::QueueStopped { queue, state } => format!("{queue} is {}", state.name()),
             Rejection::AclDenied { user, queue } => format!("no ACL of {queue} or above it names {user}"),
             Rejection::PriorityDenied { user, queue } => {
@@ -219,13 +230,28 @@ impl Reasons<'_, '_> {
         }
     }
 
+    /// Why a round of preemption has failed, and what to do about it.
+    pub fn preemption_fault(&self) -> Option<String> {
+        let QueueView { path, is_leaf, .. } = self.0.preemption_failed_on()?;
+        let cause = if is_leaf {
+            format!("whenever it would take from {path}, since another queue has that short name. Rename one of them.")
+        } else {
+            format!(
+                "while the managed parent {path} has no child. Set its disable_preemption to true, or run a job under it."
+            )
+        };
+        Some(format!("On Hadoop {} preemption fails for the whole cluster {cause}", self.0.config().release))
+    }
+
     /// What was asked, as in "the kill of etl-3".
     pub fn request(&self, request: &Request) -> String {
-        let workload = self.0.setup.workload;
+        let workload = self.0.setup().workload;
         match request.kind {
-            "refresh" => format!("the refresh {}", workload.refreshes[request.subject].purpose()),
-            "reserve" => format!("the booking {}", workload.bookings[request.subject].name),
-            kind => format!("the {kind} of {}", workload.apps[request.subject].name),
+            RequestKind::Refresh(number) => format!("the refresh {}", workload.refreshes[number].purpose()),
+            RequestKind::Reserve(number) => format!("the booking {}", workload.bookings[number].name),
+            kind @ (RequestKind::Kill(app) | RequestKind::Move(app)) => {
+                format!("the {} of {}", kind.name(), workload.apps[app.index()].name)
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use super::trial::{Gain, Outcome, Trials};
 use super::{Case, Cited, Reasons};
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
-use crate::engine::{Engine, Stage, Why};
+use crate::engine::{EngineView, Stage, Why};
 use crate::hadoop::MEMORY;
 use crate::settings::Unreadable;
 
@@ -53,24 +53,23 @@ impl Remedy {
         };
         let resubmits = outcome.case.app != case.app;
         let mut commands = Vec::from_iter(
-            (needs == Needs::Refresh && !case.engine.live.tuning.has_store)
+            (needs == Needs::Refresh && !case.engine.live().tuning.has_store)
                 .then(|| "yarn rmadmin -refreshQueues".to_owned()),
         );
-        commands.extend((resubmits && case.engine.apps[case.app].stage.is_unfinished()).then(|| kill(case.name())));
+        commands.extend((resubmits && case.engine.app(case.app).stage.is_unfinished()).then(|| kill(case.name())));
         commands.extend(act.map_or_else(Vec::new, |act| act.commands(case)));
         let mut summary = changes.iter().map(|change| change.says.as_str()).collect::<Vec<_>>().join(", and ");
         summary += if resubmits && !matches!(act, Some(Act::Resubmit(_))) { "; then submit it again" } else { "" };
         summary[..1].make_ascii_uppercase();
-        let is_found = case.engine.apps[case.app].submission.found.is_some();
+        let is_found = case.engine.app(case.app).submission.found.is_some();
         let only_prevents = matches!(act, Some(Act::Earlier)) && !is_found;
         let own = changes.iter().map(|change| change.costs.clone()).filter(|costs| !costs.is_empty());
-        let costs = own.chain(measured_costs(case, &trials.unchanged(outcome)?, outcome, act)).collect();
+        let costs = own.chain(measured_costs(case, trials.unchanged(outcome)?.view(), outcome, act)).collect();
         let rests_on_places = outcome
             .case
             .engine
-            .apps
-            .iter()
-            .zip(&case.engine.apps)
+            .apps()
+            .zip(case.engine.apps())
             .any(|(after, before)| after.preemptions > before.preemptions);
         let action = act.and_then(|act| act.json(case.engine));
         Ok(Self {
@@ -97,8 +96,8 @@ impl Remedy {
 
 fn effect(case: Case, outcome: &Outcome, is_rewritten: bool) -> String {
     let engine = outcome.case.engine;
-    let before = &case.engine.apps[case.app];
-    let after = &engine.apps[outcome.case.app];
+    let before = case.engine.app(case.app);
+    let after = engine.app(outcome.case.app);
     let when = match outcome.after {
         _ if is_rewritten => String::new(),
         0..=2 => " at once".to_owned(),
@@ -106,10 +105,10 @@ fn effect(case: Case, outcome: &Outcome, is_rewritten: bool) -> String {
     };
     let gain = match (before.stage, outcome.gain) {
         (Stage::Rejected, _) if after.stage == Stage::Accepted => {
-            format!("it is accepted in {}", engine.queues[after.queue].path)
+            format!("it is accepted in {}", engine.queue(after.queue).path)
         }
         (Stage::Rejected, _) => {
-            format!("it is accepted in {}, and its AM starts{when}", engine.queues[after.queue].path)
+            format!("it is accepted in {}, and its AM starts{when}", engine.queue(after.queue).path)
         }
         (Stage::Accepted, _) => format!("its AM starts{when}"),
         (_, Gain::Whole) => {
@@ -132,16 +131,14 @@ fn effect(case: Case, outcome: &Outcome, is_rewritten: bool) -> String {
 }
 
 /// What others have in the trial, against what they would have had.
-fn measured_costs(case: Case, unchanged: &Engine, outcome: &Outcome, act: Option<&Act>) -> Vec<String> {
+fn measured_costs(case: Case, unchanged: EngineView, outcome: &Outcome, act: Option<&Act>) -> Vec<String> {
     let engine = outcome.case.engine;
     let mut losses = Vec::new();
     let mut starters = Vec::new();
-    for (number, (before, after)) in
-        unchanged.apps.iter().zip(&engine.apps).enumerate().filter(|&(number, _)| number != case.app)
-    {
+    for (before, after) in unchanged.apps().zip(engine.apps()).filter(|(before, _)| before.id != case.app) {
         let name = &before.submission.name;
         match (before.stage, after.stage) {
-            _ if matches!(act, Some(&Act::Kill(killed)) if killed == number) => {}
+            _ if matches!(act, Some(&Act::Kill(killed)) if killed == before.id) => {}
             _ if after.preemptions > before.preemptions => losses.push(format!(
                 "{name} loses {} to preemption",
                 count(after.preemptions - before.preemptions, "container")
@@ -162,20 +159,18 @@ fn measured_costs(case: Case, unchanged: &Engine, outcome: &Outcome, act: Option
         }
     }
     for (before, after) in unchanged
-        .queues
-        .iter()
+        .queues()
         .filter(|it| it.is_leaf)
-        .filter_map(|it| Some((it, engine.queues.iter().find(|twin| twin.path == it.path)?)))
+        .filter_map(|it| Some((it, engine.queues().find(|twin| twin.path == it.path)?)))
     {
-        for (partition, (old, new)) in before
-            .slots
-            .iter()
-            .zip(&after.slots)
-            .enumerate()
-            .filter(|(_, (old, new))| new.guaranteed[MEMORY] + 1 < old.guaranteed[MEMORY])
-        {
-            let total = unchanged.partitions[partition].total[MEMORY] as f32;
-            let [old, new] = [old, new].map(|slot| slot.guaranteed[MEMORY]).map(|memory| {
+        for partition in unchanged.partition_ids().take(engine.partitions().len()) {
+            let old = unchanged.account(before.serial, partition);
+            let new = engine.account(after.serial, partition);
+            if new.guaranteed[MEMORY] + 1 >= old.guaranteed[MEMORY] {
+                continue;
+            }
+            let total = unchanged.partition(partition).total[MEMORY] as f32;
+            let [old, new] = [old, new].map(|account| account.guaranteed[MEMORY]).map(|memory| {
                 if case.situation.has_real_nodes {
                     words::memory(memory)
                 } else {

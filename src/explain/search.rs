@@ -23,8 +23,8 @@ fn changes(chain: &Chain) -> Vec<&Change> {
     chain.iter().map(|(lever, rung)| &lever.rungs[*rung]).collect()
 }
 
-struct Search<'a, 'w> {
-    trials: Trials<'a, 'w>,
+struct Search<'a> {
+    trials: Trials<'a>,
     reason: &'static str,
     next: Option<(&'static str, String)>,
 }
@@ -59,7 +59,7 @@ pub fn remedies(case: Case) -> Result<Found, Unreadable> {
     })
 }
 
-impl Search<'_, '_> {
+impl Search<'_> {
     fn gain(&self, chain: &Chain) -> Result<Gain, Unreadable> {
         Ok(self.trials.run(&changes(chain), |outcome| Ok(outcome.gain))?.unwrap_or(Gain::None))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Case;
 use super::levers::{Act, Change};
 use crate::cluster::Submission;
-use crate::engine::{Engine, Options, Setup, Stage};
+use crate::engine::{AppId, Engine, EngineView, Options, Setup, Stage};
 use crate::hadoop::{Key, keys};
 use crate::queues;
 use crate::settings::{Settings, Unreadable};
@@ -23,8 +23,8 @@ const ACCEPTED: Level = 1;
 const STARTED: Level = 2;
 const SATISFIED: Level = Level::MAX;
 
-fn level(engine: &Engine, app: usize) -> Level {
-    match engine.apps.get(app).map(|app| (app, app.stage)) {
+fn level(engine: EngineView, app: AppId) -> Level {
+    match engine.is_submitted(app).then(|| engine.app(app)).map(|app| (app, app.stage)) {
         None | Some((_, Stage::Rejected | Stage::Killed)) => 0,
         Some((_, Stage::Accepted)) => ACCEPTED,
         Some((app, Stage::Running)) if app.waiting() > 0 => STARTED + app.running(),
@@ -42,17 +42,17 @@ pub enum Gain {
 }
 
 /// A trial that is over.
-pub struct Outcome<'a, 'w> {
+pub struct Outcome<'a> {
     /// The application in the trial's engine.
-    pub case: Case<'a, 'w>,
+    pub case: Case<'a>,
     pub gain: Gain,
     /// Seconds until the first gain.
     pub after: u32,
     pub is_from_start: bool,
 }
 
-pub struct Trials<'a, 'w> {
-    pub case: Case<'a, 'w>,
+pub struct Trials<'a> {
+    pub case: Case<'a>,
     /// Without a change: the best level by each second at which that rises.
     control: Vec<(u32, Level)>,
     goal: Level,
@@ -62,14 +62,14 @@ fn key_named(name: &str) -> Option<&'static Key> {
     keys::ALL.iter().copied().find(|key| key.is_named(name) || key.global() == name)
 }
 
-impl<'a, 'w> Trials<'a, 'w> {
-    pub fn new(case: Case<'a, 'w>) -> Result<Self, Unreadable> {
-        let mut engine = case.engine.clone();
+impl<'a> Trials<'a> {
+    pub fn new(case: Case<'a>) -> Result<Self, Unreadable> {
+        let mut engine = case.engine.fork();
         let now = level(case.engine, case.app);
         engine.drop_later_events();
         let mut control = vec![(0, now)];
-        engine.play(Some(engine.now + PREEMPTION_HORIZON + MARGIN), |engine, second| {
-            let reached = level(engine, case.app);
+        engine.play_watched(Some(case.engine.now() + PREEMPTION_HORIZON + MARGIN), &mut |engine, second| {
+            let reached = level(engine.view(), case.app);
             control.extend(control.last().filter(|&&(_, best)| reached > best).map(|_| (second, reached)));
             Ok(())
         })?;
@@ -77,10 +77,10 @@ impl<'a, 'w> Trials<'a, 'w> {
     }
 
     /// The engine as it would be in a second of a trial, had nothing been changed.
-    pub fn unchanged(&self, outcome: &Outcome) -> Result<Engine<'w>, Unreadable> {
-        let mut engine = self.case.engine.clone();
+    pub fn unchanged(&self, outcome: &Outcome) -> Result<Engine<'a>, Unreadable> {
+        let mut engine = self.case.engine.fork();
         engine.drop_later_events();
-        engine.play(Some(outcome.case.engine.now.saturating_sub(1)), |_, _| Ok(()))?;
+        engine.play(Some(outcome.case.engine.now().saturating_sub(1)))?;
         Ok(engine)
     }
 
@@ -92,7 +92,7 @@ impl<'a, 'w> Trials<'a, 'w> {
     ) -> Result<Option<T>, Unreadable> {
         let present = self.case.engine;
         let values = changes.iter().flat_map(|change| change.values.clone()).collect::<Vec<_>>();
-        let settings = present.live.settings.with(&values);
+        let settings = present.live().settings.with(&values);
         if !values.is_empty() && queues::load(&settings, present.config().release)?.accepted().is_none() {
             return Ok(None);
         }
@@ -102,7 +102,7 @@ impl<'a, 'w> Trials<'a, 'w> {
             return self.run_from_start(&values, read);
         }
         let again = self.resubmission(changes);
-        let mut engine: Engine<'_> = present.clone();
+        let mut engine: Engine<'_> = present.fork();
         let mut app = self.case.app;
         engine.drop_later_events();
         let refreshes = !values.is_empty() || acts().any(|act| matches!(act, Act::Refresh));
@@ -127,8 +127,7 @@ impl<'a, 'w> Trials<'a, 'w> {
         }
         if let Some(again) = &again {
             let _ = engine.kill(app, None);
-            app = engine.apps.len();
-            engine.submit(again);
+            app = engine.submit(again);
         }
         engine.settle();
         self.watch(engine, app, false, read).map(Some)
@@ -141,16 +140,16 @@ impl<'a, 'w> Trials<'a, 'w> {
         read: impl FnOnce(Outcome) -> Result<T, Unreadable>,
     ) -> Result<Option<T>, Unreadable> {
         let present = self.case.engine;
-        let settings = present.setup.settings.with(values);
-        let refreshes: Vec<Settings> = present.setup.refreshes.iter().map(|file| file.with(values)).collect();
+        let settings = present.setup().settings.with(values);
+        let refreshes: Vec<Settings> = present.setup().refreshes.iter().map(|file| file.with(values)).collect();
         let loaded = queues::load(&settings, present.config().release)?;
         let Some(config) = loaded.accepted() else { return Ok(None) };
         let mut engine = Engine::new(
-            Setup { settings: &settings, config, refreshes: &refreshes, ..present.setup },
+            Setup { settings: &settings, config, refreshes: &refreshes, ..present.setup() },
             Options::default(),
         );
         match self.case.situation.at {
-            Some(at) => _ = engine.play(Some(at), |_, _| Ok(()))?,
+            Some(at) => _ = engine.play(Some(at))?,
             None => engine.play_events()?,
         }
         engine.drop_later_events();
@@ -163,14 +162,14 @@ impl<'a, 'w> Trials<'a, 'w> {
 
     /// The application as it is submitted again, if it has to be.
     fn resubmission(&self, changes: &[&Change]) -> Option<Submission> {
-        let app = &self.case.engine.apps[self.case.app];
+        let app = self.case.engine.app(self.case.app);
         let engine = self.case.engine;
         let edits = || {
             changes
                 .iter()
                 .filter_map(|change| if let Some(Act::Resubmit(edit)) = &change.act { Some(edit) } else { None })
         };
-        if app.stage != Stage::Rejected && app.master.refused.is_none() && edits().next().is_none() {
+        if app.stage != Stage::Rejected && app.refused_request.is_none() && edits().next().is_none() {
             return None;
         }
         let mut again = app.submission.clone();
@@ -192,30 +191,30 @@ impl<'a, 'w> Trials<'a, 'w> {
     fn watch<T>(
         &self,
         mut engine: Engine,
-        app: usize,
+        app: AppId,
         is_from_start: bool,
         read: impl FnOnce(Outcome) -> Result<T, Unreadable>,
     ) -> Result<T, Unreadable> {
-        let first = engine.now;
-        let last = first + if engine.live.tuning.preemption.is_some() { PREEMPTION_HORIZON } else { HORIZON };
+        let first = engine.view().now();
+        let last = first + if engine.view().live().tuning.preemption.is_some() { PREEMPTION_HORIZON } else { HORIZON };
         let mut gain = Gain::None;
         let mut after = 0;
-        while engine.now <= last && gain < Gain::Whole {
-            let second = engine.now;
+        while engine.view().now() <= last && gain < Gain::Whole {
+            let second = engine.view().now();
             engine.step(last)?;
             let unchanged =
                 self.control.iter().take_while(|&&(at, _)| at <= second + MARGIN).last().map_or(0, |&(_, best)| best);
-            let reached = level(&engine, app);
+            let reached = level(engine.view(), app);
             if reached > unchanged {
                 after = if gain == Gain::None { second - first } else { after };
-                let is_refused = engine.apps[app].master.refused.is_some();
+                let is_refused = engine.view().app(app).refused_request.is_some();
                 gain = if reached >= self.goal && !is_refused { Gain::Whole } else { Gain::Some };
             }
         }
         // What it asks for next, and what that costs others, shows a little later.
-        engine.play(Some(engine.now.min(last) + if gain == Gain::Whole { 6 * MARGIN } else { 0 }), |_, _| Ok(()))?;
+        engine.play(Some(engine.view().now().min(last) + if gain == Gain::Whole { 6 * MARGIN } else { 0 }))?;
         read(Outcome {
-            case: Case { situation: self.case.situation, engine: &engine, app },
+            case: Case { situation: self.case.situation, engine: engine.view(), app },
             gain,
             after,
             is_from_start,

@@ -2,13 +2,13 @@
 
 use super::Case;
 use crate::diagnostic::words::{self, count, decimal, percent};
-use crate::engine::{Refusal, Rejection};
+use crate::engine::{AppId, PartitionId, Refusal, Rejection, Wanted};
 use crate::hadoop::{MEMORY, Resources, VCORES};
 use crate::queues::{ApplicationLimit, Limits};
 
-impl Case<'_, '_> {
+impl Case<'_> {
     pub(super) fn am_base(self, limits: Limits, label: &str) -> Resources {
-        limits.am_base_within(label, &self.engine.queues[self.engine.apps[self.app].queue].reach)
+        limits.am_base_within(label, self.engine.queue(self.engine.app(self.app).queue).current_limit)
     }
 
     /// In MB, since rounded sizes would not add up.
@@ -27,15 +27,15 @@ impl Case<'_, '_> {
 
     pub(super) fn working(self, refusal: &Refusal) -> Option<Vec<String>> {
         let engine = self.engine;
-        let leaf = self.engine.apps[self.app].queue;
+        let leaf = self.engine.app(self.app).queue;
         let limits = engine.limits(leaf)?;
-        let (ask, partition, wanted) = engine.wanted(self.app)?;
+        let Wanted { ask, partition, size: wanted } = engine.wanted(self.app)?;
         let label = self.label(partition);
-        let slot = &engine.queues[leaf].slots[partition];
+        let account = engine.account(leaf, partition);
         let of = |amounts: &Resources| self.exact(amounts);
         let factor = decimal(limits.leaf.user_factor.value.into(), 3);
         let least = decimal(limits.leaf.user_percent.value.into(), 3);
-        let (_, _, users) = engine.user_figures(self.app, partition);
+        let users = engine.user_of(self.app, partition).sharing_ams;
         let weight = Some(limits.queue.user_weight(self.user())).filter(|&weight| weight != 1.0);
         let weighted = weight.map_or(String::new(), |weight| format!(" × weight {weight}"));
         let mut lines = match refusal {
@@ -43,7 +43,7 @@ impl Case<'_, '_> {
                 let base = self.am_base(limits, label);
                 let now = engine.am_limit(leaf, partition);
                 let basis = match &base {
-                    base if *base == slot.guaranteed => "its guarantee",
+                    base if base == account.guaranteed => "its guarantee",
                     base if base[MEMORY] >= limits.am_base(label, crate::queues::Load::Idle)[MEMORY] => {
                         "the most that it can reach"
                     }
@@ -61,7 +61,7 @@ impl Case<'_, '_> {
             Refusal::UserAmLimit { limit, used, .. } if limits.leaf.user_factor.value < 0.0 => vec![
                 format!(
                     "One user's AM limit = {} (the guarantee) × {} = {}, in whole containers, since user-limit-factor is -1{}",
-                    of(&slot.guaranteed),
+                    of(&account.guaranteed),
                     percent(limits.am_percent(label)),
                     of(limit),
                     if limits.queue.is_created { ", as it is for a created queue unless set" } else { "" }
@@ -72,7 +72,7 @@ impl Case<'_, '_> {
             Refusal::UserAmLimit { limit, used, .. } => vec![
                 format!(
                     "One user's AM limit = {} (the guarantee) × {} × {} (the share of each of {}, at least {least}%){weighted} × user-limit-factor {factor} = {}, in whole containers and at most the queue's",
-                    of(&slot.guaranteed),
+                    of(&account.guaranteed),
                     percent(limits.am_percent(label)),
                     percent(limits.user_share(users)),
                     count(users.max(1), "user"),
@@ -98,9 +98,9 @@ impl Case<'_, '_> {
                         "User limit = an equal share of what the {} who ask for more hold, and at least {least}% of the queue's {}{weighted} = {}",
                         count(users.max(1), "user"),
                         of(&engine.config().calculator().greatest(
-                            &engine.partitions[partition].total,
-                            &slot.used,
-                            &slot.guaranteed
+                            engine.partition(partition).total,
+                            &account.used,
+                            &account.guaranteed
                         )),
                         of(limit)
                     ),
@@ -108,28 +108,28 @@ impl Case<'_, '_> {
                 format!("{} holds {}, and is served only while at or under the limit", self.user(), of(used)),
             ],
             Refusal::QueueMaximum { queue, limit, used, .. } => {
-                let own = &engine.queues[*queue].slots[partition];
-                let total = &engine.partitions[partition].total;
-                let share = percent(engine.sizing.part(self.queue(*queue)?, label).absolute_maximum);
+                let own = engine.account(*queue, partition);
+                let total = engine.partition(partition).total;
+                let share = percent(engine.sizing().part(self.queue(*queue)?, label).absolute_maximum);
                 let mut lines = vec![format!(
                     "Maximum of {} = {share} × {} = {}",
-                    engine.queues[*queue].path,
+                    engine.queue(*queue).path,
                     of(total),
                     of(&own.maximum)
                 )];
                 lines.extend(
-                    (own.maximum != *limit)
+                    (own.maximum != limit)
                         .then(|| format!("What other queues hold or have reserved leaves it {}", of(limit))),
                 );
                 [lines, vec![self.over(used, wanted, limit)]].concat()
             }
             Refusal::PartitionFull { free, .. } => {
-                let total = &engine.partitions[partition].total;
+                let total = engine.partition(partition).total;
                 let guarantee = format!(
                     "{} holds {} of its guarantee of {}",
-                    engine.queues[leaf].path,
-                    of(&slot.used),
-                    of(&slot.guaranteed)
+                    engine.queue(leaf).path,
+                    of(&account.used),
+                    of(&account.guaranteed)
                 );
                 vec![
                     format!(
@@ -143,16 +143,16 @@ impl Case<'_, '_> {
                 ]
             }
             Refusal::NoNodeFits { .. } => {
-                let mut nodes = engine.partitions[partition].nodes.clone();
+                let mut nodes = engine.partition(partition).nodes.to_vec();
                 nodes.sort_by(|&a, &b| engine.nearness(b, wanted).total_cmp(&engine.nearness(a, wanted)));
 
-                let each = nodes.iter().take(3).map(|&node| &engine.nodes[node]).map(|node| {
+                let each = nodes.iter().take(3).map(|&node| engine.node(node)).map(|node| {
                     format!(
                         "{} has {} free of {}{}",
                         node.host,
                         of(&node.free),
                         of(&node.total),
-                        if node.reserved.is_some() { ", and is reserved" } else { "" }
+                        if node.is_reserved { ", and is reserved" } else { "" }
                     )
                 });
                 let all = format!(
@@ -164,11 +164,7 @@ impl Case<'_, '_> {
                 [all].into_iter().chain(each).collect()
             }
             Refusal::Locality { .. } => {
-                let named = engine.apps[self.app].submission.asks[ask]
-                    .nodes
-                    .iter()
-                    .filter_map(|&node| engine.nodes.get(node))
-                    .take(3);
+                let named = engine.nodes_named(ask).take(3);
                 named
                     .map(|node| {
                         if node.is_live {
@@ -184,7 +180,7 @@ impl Case<'_, '_> {
         if let Some(cause) = self.left_without(label) {
             lines.insert(0, format!("{} has no guarantee, since {cause}", limits.queue.path));
         }
-        let asked = engine.apps[self.app].submission.asks[ask].size.memory;
+        let asked = ask.size.memory;
         let step = engine.config().cluster.minimum_allocation[MEMORY];
         lines.extend(
             (asked < wanted[MEMORY] && !lines.is_empty())
@@ -194,21 +190,20 @@ impl Case<'_, '_> {
     }
 
     /// The reservations, or else the larger requests that come first.
-    fn withheld_for(self, partition: usize) -> Vec<String> {
+    fn withheld_for(self, partition: PartitionId) -> Vec<String> {
         let engine = self.engine;
-        let name = |app: usize| &self.engine.apps[app].submission.name;
+        let name = |app: AppId| &self.engine.app(app).submission.name;
         let reserved: Vec<_> = engine.reservations_in(partition).filter(|&(_, app, _)| app != self.app).collect();
         let each = reserved.iter().take(3).map(|&(node, app, size)| {
-            format!("{} has reserved {} on {}", name(app), self.exact(size), engine.nodes[node].host)
+            format!("{} has reserved {} on {}", name(app), self.exact(size), engine.node(node).host)
         });
-        let is_ahead = |&app: &usize| {
-            let is_larger = engine
-                .wanted(app)
-                .zip(engine.wanted(self.app))
-                .is_some_and(|(it, own)| it.1 == partition && !engine.config().calculator().fits(it.2, own.2));
-            is_larger && engine.apps[app].stage.is_unfinished() && engine.activated_in(app).is_some()
+        let is_ahead = |&app: &AppId| {
+            let is_larger = engine.wanted(app).zip(engine.wanted(self.app)).is_some_and(|(it, own)| {
+                it.partition == partition && !engine.config().calculator().fits(it.size, own.size)
+            });
+            is_larger && engine.app(app).stage.is_unfinished() && engine.activated_in(app).is_some()
         };
-        let larger: Vec<_> = (0..engine.apps.len()).filter(is_ahead).map(name).collect();
+        let larger: Vec<_> = engine.app_ids().filter(is_ahead).map(name).collect();
         match reserved.len() {
             0 if larger.is_empty() => Vec::new(),
             0 => vec![format!(
@@ -227,7 +222,7 @@ impl Case<'_, '_> {
 
     pub(super) fn rejection_working(self, rejection: &Rejection) -> Vec<String> {
         let engine = self.engine;
-        let limits = self.target().and_then(|queue| Limits::of(self.engine.config(), &self.engine.sizing, queue));
+        let limits = self.target().and_then(|queue| Limits::of(self.engine.config(), self.engine.sizing(), queue));
         let of_queue = limits.and_then(|limits| match limits.application_limit() {
             ApplicationLimit::Scaled(all, share) => Some(format!(
                 "Application limit = {all} × {} (its capacity) = {}, rounded down; waiting ones count",
@@ -251,8 +246,7 @@ impl Case<'_, '_> {
                 let types = &engine.config().cluster.types;
                 let cluster = &engine.config().cluster;
                 let node = engine
-                    .nodes
-                    .iter()
+                    .nodes()
                     .filter(|node| node.is_live)
                     .map(|node| node.total[resource])
                     .max()

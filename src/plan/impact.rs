@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Refresh, Route, Side, findings, moves};
-use crate::engine::{Engine, Options, Setup};
+use crate::engine::{AppId, Engine, EngineView, Options, Setup};
 use crate::hadoop::Resources;
 use crate::queues::{Config, RunState, Scale, Sizing};
 use crate::settings::{Settings, Unreadable};
@@ -61,7 +61,7 @@ impl<'a> Cluster<'a> {
     {
         let mut engine = Engine::new(self.setup, Options::default());
         if let Some(before) = self.at.checked_sub(1) {
-            engine.play(Some(before), |_, _| Ok(()))?;
+            engine.play(Some(before))?;
         }
         engine.play_events()?;
         Ok(engine)
@@ -70,61 +70,63 @@ impl<'a> Cluster<'a> {
     /// Puts this cluster's verdict in the place of the idle one's, and lists what each wait of the route is for.
     pub(super) fn assess(
         &self,
-        mut before: Engine<'a>,
+        mut unchanged: Engine<'a>,
         sides: [&Side; 2],
         reread: &'a Settings,
         verdict: &mut Refresh,
         route: Option<&mut Route>,
     ) -> Result<Impact, Unreadable> {
         let new = sides[1];
-        let mut after = before.clone();
-        let outcome = after.refresh_with(reread)?;
-        *verdict = Refresh::of(sides, [&before.live, &after.live], reread, outcome);
-        let apps: Vec<usize> = (0..before.apps.len()).filter(|&app| before.apps[app].stage.is_unfinished()).collect();
+        let mut refreshed = unchanged.clone();
+        let outcome = refreshed.refresh_with(reread)?;
+        let before = unchanged.view();
+        let after = refreshed.view();
+        *verdict = Refresh::of(sides, [before.live(), after.live()], reread, outcome);
+        let apps: Vec<AppId> = before.app_ids().filter(|&app| before.app(app).stage.is_unfinished()).collect();
         let mut impact =
             Impact { cluster: self.name.to_owned(), at: self.at, applications: apps.len(), ..Impact::default() };
         let mut orphans = BTreeMap::<String, Vec<String>>::new();
         for &app in &apps {
-            let (affected, leaf) = (affected(&before, app), before.apps[app].queue);
-            if verdict.is_accepted() && after.lineage(leaf).any(|queue| after.queues[queue].id.is_none()) {
+            let (affected, leaf) = (affected(before, app), before.app(app).queue);
+            if verdict.is_accepted() && after.lineage(leaf).any(|queue| after.queue(queue).id.is_none()) {
                 orphans.entry(affected.queue.clone()).or_default().push(affected.app.clone());
             }
             // A created queue has the fate of the nearest one in the file.
             let listed = before
                 .lineage(leaf)
-                .filter_map(|queue| Some(&before.config()[before.queues[queue].id?]))
+                .filter_map(|queue| Some(&before.config()[before.queue(queue).id?]))
                 .find(|it| !it.is_created);
             let Some(listed) = listed.filter(|_| new.config.is_some()) else { continue };
             match new.at_path(&listed.path).filter(|_| !new.lacks(listed)) {
                 None => impact.in_removed_queues.push(affected),
-                Some(twin) if new.is_stopped(twin) && before.live.state(listed.id) == RunState::Running => {
+                Some(twin) if new.is_stopped(twin) && before.live().state(listed.id) == RunState::Running => {
                     impact.in_stopping_queues.push(affected)
                 }
                 Some(_) => {}
             }
         }
         verdict.orphans = orphans.iter().map(|(queue, apps)| findings::orphan(queue, Some(apps), new)).collect();
-        let totals = before.sizing.totals();
+        let totals = before.sizing().totals();
         if verdict.is_accepted() {
-            impact.weigh(&before, after.config(), || after.live.sizing(&totals));
+            impact.weigh(before, after.config(), || after.live().sizing(&totals));
         } else if let Some(goal) = new.config.filter(|_| new.starts) {
             // Where the refresh is refused, what matters is where the steps lead.
-            impact.weigh(&before, goal, || Sizing::new(goal, &totals));
+            impact.weigh(before, goal, || Sizing::new(goal, &totals));
         }
         if let Some(route) = route {
-            moves::list(&before, &apps, sides, route);
+            moves::list(before, &apps, sides, route);
         }
         if verdict.is_accepted() {
             let waiting: Vec<_> = apps
                 .iter()
-                .filter(|&&app| before.apps[app].master.started_at.is_none())
-                .map(|&app| (app, affected(&before, app)))
+                .filter(|&&app| before.app(app).started_at.is_none())
+                .map(|&app| (app, affected(before, app)))
                 .collect();
-            for engine in [&mut before, &mut after] {
-                engine.play(Some(self.at + Impact::HORIZON), |_, _| Ok(()))?;
+            for engine in [&mut unchanged, &mut refreshed] {
+                engine.play(Some(self.at + Impact::HORIZON))?;
             }
             for (app, affected) in waiting {
-                match [&before, &after].map(|engine| engine.apps[app].master.started_at.is_some()) {
+                match [unchanged.view(), refreshed.view()].map(|engine| engine.app(app).started_at.is_some()) {
                     [false, true] => impact.starting.push(affected),
                     [true, false] => impact.held_back.push(affected),
                     _ => {}
@@ -135,8 +137,8 @@ impl<'a> Cluster<'a> {
     }
 }
 
-pub(super) fn affected(engine: &Engine, app: usize) -> AffectedApp {
-    let (app, queue) = (&engine.apps[app], engine.queues[engine.apps[app].queue].path.clone());
+pub(super) fn affected(engine: EngineView, app: AppId) -> AffectedApp {
+    let (app, queue) = (engine.app(app), engine.queue(engine.app(app).queue).path.to_owned());
     AffectedApp {
         app: app.submission.name.clone(),
         user: app.submission.user.to_string(),
@@ -147,27 +149,25 @@ pub(super) fn affected(engine: &Engine, app: usize) -> AffectedApp {
 
 impl Impact {
     /// Holds what each queue uses now against its sizes in `goal`.
-    fn weigh(&mut self, engine: &Engine, goal: &Config, size_goal: impl FnOnce() -> Sizing) {
+    fn weigh(&mut self, engine: EngineView, goal: &Config, size_goal: impl FnOnce() -> Sizing) {
         let (config, calculator) = (engine.config(), engine.config().calculator());
         if goal.cluster.types.names() != config.cluster.types.names() {
             return;
         }
         let sizing = size_goal();
-        for (state, (at, partition)) in
-            engine.queues.iter().flat_map(|it| std::iter::repeat(it).zip(engine.partitions.iter().enumerate()))
-        {
+        for (state, partition) in engine.queues().flat_map(|it| std::iter::repeat(it).zip(engine.partitions())) {
             let (Some(id), Some(twin)) = (state.id, goal.at_path(&state.path)) else { continue };
-            let (slot, part) = (&state.slots[at], sizing.part(twin, &partition.name));
+            let (account, part) = (engine.account(state.serial, partition.id), sizing.part(twin, &partition.name));
             let scale = Scale { config: goal, sizing: &sizing, total: &partition.total, has_nodes: true };
-            let over = |limit: &Resources| slot.used.minus(limit).positive();
+            let over = |limit: &Resources| account.used.minus(limit).positive();
             let excess = |limit: &Resources| {
-                let [used, limit, over] = [&slot.used, limit, &over(limit)].map(|amounts| scale.inline(amounts));
-                Excess { queue: state.path.clone(), partition: partition.name.clone(), used, limit, over }
+                let [used, limit, over] = [account.used, limit, &over(limit)].map(|amounts| scale.inline(amounts));
+                Excess { queue: state.path.to_owned(), partition: partition.name.to_owned(), used, limit, over }
             };
-            if !calculator.fits(&over(&part.maximum), &over(&slot.maximum)) {
+            if !calculator.fits(&over(&part.maximum), &over(&account.maximum)) {
                 self.over_maximum.push(excess(&part.maximum));
             }
-            let was_safe = if config.preemption_disabled(&config[id]) { &slot.used } else { &slot.guaranteed };
+            let was_safe = if config.preemption_disabled(&config[id]) { &account.used } else { &account.guaranteed };
             if twin.is_leaf()
                 && !goal.preemption_disabled(twin)
                 && !calculator.fits(&over(&part.guaranteed), &over(was_safe))

@@ -101,7 +101,7 @@ impl Plan {
         old.into_iter().chain([new]).chain(request.standby).try_for_each(bounds::admit)?;
         let running = old.filter(|old| old.starts);
         let engine = request.cluster.as_ref().map(Cluster::engine).transpose()?;
-        let apps = engine.as_ref().map(Stored::all);
+        let apps = engine.as_ref().map(|engine| Stored::all(engine.view()));
         let work = Work { apps: apps.as_deref(), idle: &request.idle };
         let diff = diff::between(old, new);
         let lints = (gates.new_lints)(old, new)?;

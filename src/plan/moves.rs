@@ -6,7 +6,7 @@ use super::diff::Pairing;
 use super::impact::{self, AffectedApp};
 use super::side::{Subtrees, is_within};
 use super::{Route, Side};
-use crate::engine::Engine;
+use crate::engine::{AppId, EngineView, PartitionId};
 use crate::hadoop::Resources;
 use crate::queues::{Config, Limits, Queue, Right, RunState, Sizing, lineage};
 
@@ -19,10 +19,10 @@ pub struct Move {
     pub target: Option<String>,
 }
 
-pub(super) fn list(engine: &Engine, apps: &[usize], sides: [&Side; 2], route: &mut Route) {
+pub(super) fn list(engine: EngineView, apps: &[AppId], sides: [&Side; 2], route: &mut Route) {
     let Some(old) = sides[0].config else { return };
     route.remaining_first = remaining(engine, apps, sides, old, &route.wait_first);
-    let has_state = |queue: &Queue, state| engine.live.state(queue.id) == state;
+    let has_state = |queue: &Queue, state| engine.live().state(queue.id) == state;
     let is_stuck = |path: &&String| {
         let config = engine.config();
         let mut leaves = config.queues.iter().filter(|queue| queue.is_leaf() && is_within(&queue.path, path));
@@ -36,35 +36,35 @@ pub(super) fn list(engine: &Engine, apps: &[usize], sides: [&Side; 2], route: &m
     }
 }
 
-fn remaining(engine: &Engine, apps: &[usize], sides: [&Side; 2], config: &Config, draining: &[String]) -> Vec<Move> {
+fn remaining(engine: EngineView, apps: &[AppId], sides: [&Side; 2], config: &Config, draining: &[String]) -> Vec<Move> {
     if draining.is_empty() {
         return Vec::new();
     }
     let tops = Subtrees::of(draining);
     let is_draining = |path: &str| tops.contain(path);
-    let (sizing, pairing) = (Sizing::new(config, &engine.sizing.totals()), Pairing::of(sides));
+    let (sizing, pairing) = (Sizing::new(config, &engine.sizing().totals()), Pairing::of(sides));
     let mut room = Room { engine, config, sizing, used: HashMap::new(), apps: HashMap::new() };
-    for (state, path) in
-        engine.queues.iter().filter(|state| state.id.is_some()).map(|state| (state, state.path.as_str()))
-    {
-        room.used.insert(path, state.slots.iter().map(|slot| slot.used.clone()).collect());
-        room.apps.insert(path, state.active_apps() + state.pending_apps());
+    for (state, path) in engine.queues().filter(|state| state.id.is_some()).map(|state| (state, state.path)) {
+        room.used.insert(
+            path,
+            engine.partition_ids().map(|partition| engine.account(state.serial, partition).used.clone()).collect(),
+        );
+        room.apps.insert(path, state.active_apps + state.pending_apps);
     }
-    let one = |&app: &usize| {
+    let one = |&app: &AppId| {
         let affected = Some(impact::affected(engine, app)).filter(|affected| is_draining(&affected.queue))?;
         let heir = sides[0]
             .at_path(&affected.queue)
             .and_then(|queue| pairing.new_of(queue))
             .map(|id| &sides[1].queues()[id].path);
-        let held: Vec<Resources> =
-            (0..engine.partitions.len()).map(|partition| engine.held_by(app, partition)).collect();
+        let held: Vec<Resources> = engine.partition_ids().map(|partition| engine.held_by(app, partition)).collect();
         room.add_used(&affected.queue, &held, -1);
         let open = config.queues.iter().filter(|it| RunState::of(it) == RunState::Running && !is_draining(&it.path));
         let spare = open.filter_map(|queue| Some((room.spare(app, &held, queue)?, queue)));
         let target = spare.max_by_key(|&(spare, queue)| (Some(&queue.path) == heir, spare)).map(|(_, queue)| queue);
         room.add_used(target.map_or(&affected.queue, |queue| &queue.path), &held, 1);
         let name = |queue: &Queue| config.name_for_hadoop(queue).to_owned();
-        let submission = engine.apps[app].submission;
+        let submission = engine.app(app).submission;
         Some(Move {
             affected,
             never_ends: submission.found.is_none().then(|| submission.never_ends()),
@@ -76,7 +76,7 @@ fn remaining(engine: &Engine, apps: &[usize], sides: [&Side; 2], config: &Config
 
 /// What each queue would hold after the moves so far, by path.
 struct Room<'a> {
-    engine: &'a Engine<'a>,
+    engine: EngineView<'a>,
     config: &'a Config,
     sizing: Sizing,
     used: HashMap<&'a str, Vec<Resources>>,
@@ -94,10 +94,10 @@ impl Room<'_> {
     }
 
     /// The memory that a leaf has left of its guarantee, if it can take the application at all.
-    fn spare(&self, app: usize, held: &[Resources], leaf: &Queue) -> Option<i64> {
-        let (config, submission, types) = (self.config, self.engine.apps[app].submission, &self.config.cluster.types);
+    fn spare(&self, app: AppId, held: &[Resources], leaf: &Queue) -> Option<i64> {
+        let (config, submission, types) = (self.config, self.engine.app(app).submission, &self.config.cluster.types);
         let (limits, user) = (Limits::of(config, &self.sizing, leaf)?, &*submission.user);
-        let groups = self.engine.setup.users.get(user).map_or(&[][..], Vec::as_slice);
+        let groups = self.engine.setup().users.get(user).map_or(&[][..], Vec::as_slice);
         let may_submit =
             [Right::Submit, Right::Administer].into_iter().any(|right| config.lists(leaf, right, user, groups));
         let takes = |ask: &crate::cluster::Ask| {
@@ -107,7 +107,7 @@ impl Room<'_> {
         let used =
             |queue: &Queue, at: usize| self.used.get(queue.path.as_str()).map_or(types.zero(), |used| used[at].clone());
         let fits = |(at, held): (usize, &Resources)| {
-            let label = &self.engine.partitions[at].name;
+            let label = self.engine.partition(PartitionId::at(at)).name;
             let fits_in =
                 |queue| config.calculator().fits(&used(queue, at).plus(held), &self.sizing.part(queue, label).maximum);
             held.is_zero() || leaf.may_use(label) && config.lineage(leaf).all(fits_in)

@@ -9,7 +9,7 @@ use super::impact::{self, AffectedApp};
 use super::side::Subtrees;
 use super::{Side, exposed, findings};
 use crate::diagnostic::{Finding, words};
-use crate::engine::Engine;
+use crate::engine::{AppId, EngineView};
 use crate::queues::placement::Applicant;
 use crate::queues::{Live, Queue, QueueKind, Recoverer, Unrecovered};
 
@@ -46,32 +46,32 @@ pub struct Recovery {
 }
 
 impl Stored {
-    pub(super) fn all(engine: &Engine) -> Vec<Self> {
+    pub(super) fn all(engine: EngineView) -> Vec<Self> {
         let config = engine.config();
-        let one = |number: usize| {
-            let app = &engine.apps[number];
-            let leaf = &config[engine.queues[app.queue].id?];
+        let one = |number: AppId| {
+            let app = engine.app(number);
+            let leaf = &config[engine.queue(app.queue).id?];
             let listed =
                 config.lineage(leaf).find(|queue| !queue.is_created && queue.kind.value != QueueKind::Unbooked)?;
             let named = if listed.kind.value == QueueKind::Plan { listed } else { leaf };
-            let names = match &app.stored_queue {
+            let names: [&str; 2] = match app.stored_queue {
                 Some(name) => [name, name],
                 // A mapping has sent it there, and older releases store the leaf's name alone.
                 None if listed.kind.value == QueueKind::Managed && !config.profile.submits_by_mapped_path() => {
-                    [&leaf.name; 2]
+                    [leaf.name.as_str(); 2]
                 }
-                None if !config.profile.has_full_paths() => [&named.name; 2],
-                None if named.is_created || config.has_ambiguous_short_name(named) => [&named.path; 2],
+                None if !config.profile.has_full_paths() => [named.name.as_str(); 2],
+                None if named.is_created || config.has_ambiguous_short_name(named) => [named.path.as_str(); 2],
                 None => [&named.path, &named.name],
             };
             Some(Self {
                 affected: impact::affected(engine, number),
                 listed: listed.path.clone(),
-                names: names.map(String::clone),
-                has_started: engine.has_stored_attempt(number),
+                names: names.map(String::from),
+                has_started: app.has_stored_attempt(),
             })
         };
-        (0..engine.apps.len()).filter(|&app| engine.apps[app].stage.is_unfinished()).filter_map(one).collect()
+        engine.app_ids().filter(|&app| engine.app(app).stage.is_unfinished()).filter_map(one).collect()
     }
 }
 

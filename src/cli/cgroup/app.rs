@@ -13,10 +13,10 @@ pub fn in_scenario(source: &ClusterSource, input: &Input, config: &Config, name:
     }
     let workload = source.workload(input, &[])?;
     let script = source.script(input, config, &workload)?;
-    let mut engine: Engine = Engine::new(script.setup(), Options { keeps_allocations: true, ..Options::default() });
-    let at = Some(engine.play(workload.end(), |_, _| Ok(()))?);
+    let mut engine = Engine::new(script.setup(), Options { keeps_allocations: true, ..Options::default() });
+    let at = Some(engine.play(workload.end())?);
     let situation =
         Situation { engine, at, knows_groups: true, knows_mappings: true, reported_by: None, has_real_nodes: true };
-    let all = Tally::of_played(&situation.engine, situation.find(name)?);
+    let all = Tally::of_played(situation.view(), situation.find(name)?);
     if all.is_empty() { Err(CgroupError::NothingGranted { app: name.to_owned() }.into()) } else { Ok(all) }
 }

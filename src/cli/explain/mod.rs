@@ -184,7 +184,7 @@ impl<'a> Inquiry<'a, '_> {
             None if !flags.submit.is_empty() || source.is_snapshot() && workload.until.is_none() => {
                 situation.settle()?
             }
-            at => situation.at = Some(situation.engine.play(at.or(workload.end()), |_, _| Ok(()))?),
+            at => situation.at = Some(situation.engine.play(at.or(workload.end()))?),
         }
         let Some(subject) = read(&situation)? else { return Ok(None) };
         unknown.extend(script.remarks.iter().cloned());
@@ -205,16 +205,16 @@ fn may_have_labels(config: &Config, input: &Input) -> bool {
 }
 
 fn explain(situation: &Situation, app: Option<&str>, is_what_if: bool) -> Result<Subject, Unreadable> {
-    let apps = &situation.engine.apps;
+    let apps = situation.view().apps();
     if let Some(booking) =
         app.filter(|name| situation.find(name).is_err()).and_then(|name| situation.explain_booking(name))
     {
         return Ok(Subject::One(Box::new(booking)));
     }
     // What `--submit` adds has no line.
-    let added = apps.iter().rposition(|app| app.submission.line == 0).filter(|_| is_what_if);
+    let added = apps.clone().rfind(|app| app.submission.line == 0).map(|app| app.id).filter(|_| is_what_if);
     match app.map(|name| situation.find(name)).transpose()?.or(added) {
         Some(app) => Ok(Subject::One(Box::new(situation.explain(app)?))),
-        None => Ok(Subject::All(situation.groups()?, apps.iter().filter(|app| app.stage.is_unfinished()).count())),
+        None => Ok(Subject::All(situation.groups()?, apps.clone().filter(|app| app.stage.is_unfinished()).count())),
     }
 }

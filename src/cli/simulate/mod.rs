@@ -163,46 +163,68 @@ fn play<'w>(
     } else {
         setup.workload.end().map(Until::Second)
     };
-    let (mut usage, mut series, mut last) = (Usage::default(), csv::Series::new(&engine), None);
+    let (mut usage, mut series, mut last) = (Usage::default(), csv::Series::new(engine.view()), None);
     let mut history = html::History::default();
+    let mut allocations = keeps_allocations.then(Vec::new);
     let mut take_lists = |engine: &mut Engine, console: &mut Console| {
-        engine.allocations.iter().filter(|_| flags.cgroups).for_each(|one| granted.add_allocation(engine, one));
-        stream.drain(engine, console)?;
-        engine.allocations.truncate(if keeps_allocations { usize::MAX } else { 0 });
-        Ok::<_, Unreadable>(())
+        let new = engine.take_allocations();
+        let decisions = engine.take_decisions();
+        for one in new.iter().filter(|_| flags.cgroups) {
+            granted.add_allocation(engine.view(), one);
+        }
+        stream.add(engine.view(), &new, &decisions, console)?;
+        if let Some(all) = &mut allocations {
+            all.extend(new);
+        }
+        Ok::<_, Unreadable>(decisions)
     };
     if let Some(until) = flags.until.or(usual) {
         let until = if let Until::Second(second) = until { Some(second) } else { None };
         let shows_progress = format != Format::Csv && !flags.trace;
-        let played = engine.play(until, |engine, second| {
-            take_lists(engine, console)?;
+        let played = engine.play_watched(until, &mut |engine, second| {
+            let decisions = take_lists(engine, console)?;
             if shows_progress {
                 (console.progress)(Some((second, until)));
             }
-            match format {
-                Format::Json => return Ok(()),
-                Format::Text => engine.take_touched(false, |engine, queue| usage.observe(engine, queue, second)),
-                Format::Html => {
-                    engine.take_touched(false, |engine, queue| history.observe_queue(engine, queue, second));
-                    history.observe_apps(engine, second);
+            let mut touched = engine.take_touched();
+            let engine = engine.view();
+            let lines = match format {
+                Format::Json => String::new(),
+                Format::Text => {
+                    for queue in touched {
+                        usage.observe(engine, queue, second);
+                    }
+                    decisions.iter().map(|entry| trace::line(engine, entry)).collect()
                 }
-                Format::Csv => engine.take_touched(true, |engine, queue| series.observe(engine, queue, second, false)),
-            }
-            let lines: String =
-                std::mem::take(&mut engine.decisions).iter().map(|entry| trace::line(engine, entry)).collect();
-            let lines = if format == Format::Csv { series.take() } else { lines };
+                Format::Html => {
+                    for queue in touched {
+                        history.observe_queue(engine, queue, second);
+                    }
+                    history.observe_apps(engine, second);
+                    String::new()
+                }
+                Format::Csv => {
+                    touched.sort_unstable();
+                    for queue in touched {
+                        series.observe(engine, queue, second, false);
+                    }
+                    series.take()
+                }
+            };
             if lines.is_empty() { Ok(()) } else { console.print(&lines) }
         });
         (console.progress)(None);
         last = Some(played?);
     }
     take_lists(&mut engine, console)?;
-    engine.options.keeps_allocations = keeps_allocations;
+
     if format == Format::Csv {
-        (0..engine.queues.len()).for_each(|queue| series.observe(&engine, queue, last.unwrap_or(0), true));
+        for queue in engine.view().queues() {
+            series.observe(engine.view(), queue.serial, last.unwrap_or(0), true);
+        }
         console.print(&series.take())?;
     }
-    Ok(Played { name: name.to_owned(), engine, usage, history, last })
+    Ok(Played { name: name.to_owned(), engine, allocations, usage, history, last })
 }
 
 fn report(

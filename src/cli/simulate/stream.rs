@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
 use crate::cli::Console;
-use crate::engine::Engine;
+use crate::engine::{Allocation, EngineView, TraceEntry};
 use crate::error::{FileError, Unreadable};
 use crate::render::simulate::json;
 
@@ -42,17 +42,22 @@ impl JsonStream {
         self.decisions.is_some() || self.takes_allocations()
     }
 
-    /// Takes what the engine has added to its lists.
-    pub fn drain(&mut self, engine: &mut Engine, console: &mut Console) -> Result<(), Unreadable> {
+    /// Adds what the engine has done in a second to the lists.
+    pub fn add(
+        &mut self,
+        engine: EngineView,
+        allocations: &[Allocation],
+        decisions: &[TraceEntry],
+        console: &mut Console,
+    ) -> Result<(), Unreadable> {
         if let Some((list, spool)) = &mut self.allocations {
-            for one in std::mem::take(&mut engine.allocations) {
-                spool.write_all(list.allocation(engine, &one).as_bytes()).map_err(failed)?;
+            for one in allocations {
+                spool.write_all(list.allocation(engine, one).as_bytes()).map_err(failed)?;
             }
         }
         match &mut self.decisions {
-            Some(list) if !engine.decisions.is_empty() => {
-                let rows = std::mem::take(&mut engine.decisions).into_iter().map(|entry| list.decision(engine, &entry));
-                console.print(&rows.collect::<String>())
+            Some(list) if !decisions.is_empty() => {
+                console.print(&decisions.iter().map(|entry| list.decision(engine, entry)).collect::<String>())
             }
             _ => Ok(()),
         }

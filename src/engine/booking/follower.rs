@@ -6,6 +6,7 @@
 
 use super::{Booked, Load, Plan, is_within, millis};
 use crate::cluster::Booking;
+use crate::engine::ids::{PartitionId, PlanId, QueueSerial};
 use crate::engine::{Decision, Engine, Refusal, Rejection, Stage};
 use crate::hadoop::{MEMORY, Resources, VCORES};
 use crate::queues::{Queue, QueueId, QueueKind, ReservationPolicy};
@@ -22,23 +23,29 @@ impl Engine<'_> {
         }
         let config = &self.live.config;
         for queue in config.plans() {
-            let serial = self.live.serial(queue.id);
+            let serial = self.serial(queue.id);
             let nothing = config.cluster.types.zero();
-            if self.plans.iter().all(|plan| plan.queue != serial) {
+            if self.reservation_system.plans.iter().all(|plan| plan.queue != serial) {
                 let name = config.name_for_hadoop(queue).to_owned();
-                let terms = ReservationPolicy::read(self.live.settings, config, queue);
-                self.plans.push(Plan { queue: serial, name, terms, booked: Load::new(&nothing), total: nothing });
+                let policy = ReservationPolicy::read(self.live.settings, config, queue);
+                self.reservation_system.plans.push(Plan {
+                    queue: serial,
+                    name,
+                    policy,
+                    booked: Load::new(&nothing),
+                    total: nothing,
+                });
             }
         }
     }
 
     fn seconds_between_rounds(&self) -> Option<u32> {
-        Some(u32::try_from(self.plans.first()?.terms.step / 1000).unwrap_or(u32::MAX).max(1))
+        Some(u32::try_from(self.reservation_system.plans.first()?.policy.step / 1000).unwrap_or(u32::MAX).max(1))
     }
 
     pub(in crate::engine) fn follow_plans(&mut self) {
         if self.seconds_between_rounds().is_some_and(|every| self.now.is_multiple_of(every)) {
-            for plan in 0..self.plans.len() {
+            for plan in self.reservation_system.plans.keys() {
                 self.follow_plan(plan);
             }
         }
@@ -49,12 +56,16 @@ impl Engine<'_> {
         let every = self.seconds_between_rounds()?;
         let now = millis(self.now);
         let next_round = self.now.div_ceil(every).saturating_mul(every);
-        let edges = self.bookings.iter().flat_map(|(&number, booked)| {
+        let edges = self.reservation_system.bookings.iter().flat_map(|(&number, booked)| {
             let Booking { arrival, deadline, .. } = self.setup.workload.bookings[number];
             booked.holds.edges(now - millis(every), i64::MAX).take(2).chain([millis(arrival), millis(deadline)])
         });
         let next = edges.filter(|&edge| edge + millis(every) >= now).min().map(|edge| (edge / 1000) as u32);
-        let is_behind = self.plans.iter().any(|plan| self.plan_total(plan).is_some_and(|total| total != plan.total));
+        let is_behind = self
+            .reservation_system
+            .plans
+            .iter()
+            .any(|plan| self.plan_total(plan).is_some_and(|total| total != plan.total));
         next.filter(|_| !is_behind)
             .map(|second| (second / every * every).max(next_round))
             .or(is_behind.then_some(next_round))
@@ -67,22 +78,26 @@ impl Engine<'_> {
     }
 
     /// Hadoop: `AbstractSchedulerPlanFollower.synchronizePlan`.
-    pub(super) fn follow_plan(&mut self, at: usize) {
-        let (Some(total), Some(plan)) = (self.plan_total(&self.plans[at]), self.queues[self.plans[at].queue].id) else {
+    pub(super) fn follow_plan(&mut self, at: PlanId) {
+        let (Some(total), Some(plan)) = (
+            self.plan_total(&self.reservation_system.plans[at]),
+            self.queues[self.reservation_system.plans[at].queue].id,
+        ) else {
             return;
         };
-        let now = self.plans[at].terms.whole_steps(millis(self.now));
+        let now = self.reservation_system.plans[at].policy.whole_steps(millis(self.now));
         let bookings = &self.setup.workload.bookings;
         let is_on = |(number, booked): &(&usize, &Booked)| {
             booked.plan == at && booked.dropped_at.is_none() && is_within(&bookings[**number], now)
         };
         let current: Vec<(&str, Resources)> = self
+            .reservation_system
             .bookings
             .iter()
             .filter(is_on)
             .map(|(&number, booked)| (bookings[number].name.as_str(), booked.holds.at(now).clone()))
             .collect();
-        self.plans[at].total = total.clone();
+        self.reservation_system.plans[at].total = total.clone();
         if self
             .calculator
             .compare(
@@ -94,7 +109,7 @@ impl Engine<'_> {
         {
             self.drop_excess(at);
         }
-        let unbooked = format!("{}-default", self.plans[at].name);
+        let unbooked = format!("{}-default", self.reservation_system.plans[at].name);
         let rest = self.reachable_leaf(plan, &unbooked);
         let is_over = |name: &str| name != unbooked && current.iter().all(|(own, _)| *own != name);
         let expired: Vec<QueueId> = self
@@ -104,7 +119,7 @@ impl Engine<'_> {
             .map(|leaf| leaf.id)
             .collect();
         for leaf in expired {
-            self.expire_booking(leaf, rest.filter(|_| self.plans[at].terms.moves_on_expiry));
+            self.expire_booking(leaf, rest.filter(|_| self.reservation_system.plans[at].policy.moves_on_expiry));
         }
         let is_sized = total[MEMORY] > 0 && total[VCORES] > 0;
         let share_of = |(name, size): (_, Resources)| {
@@ -140,7 +155,7 @@ impl Engine<'_> {
     }
 
     /// Before 3.3 an attempt that ends looks its leaf up by name, so it stays counted in one that a refresh has lost.
-    pub(in crate::engine) fn is_lost_leaf(&self, leaf: usize) -> bool {
+    pub(in crate::engine) fn is_lost_leaf(&self, leaf: QueueSerial) -> bool {
         let is_lost = |queue: &Queue| queue.kind.value == QueueKind::Unbooked && self.config().is_forgotten(queue);
         !self.release.has_full_paths() && self.queues[leaf].id.is_some_and(|id| is_lost(&self.config()[id]))
     }
@@ -152,7 +167,8 @@ impl Engine<'_> {
         }
         let leaf = self.live.add_booked(plan, name, &self.sizing)?;
         self.follow_shares();
-        self.queues[self.live.serial(leaf)].reach = self.cluster.clone();
+        let serial = self.serial(leaf);
+        self.queues[serial].current_limit = self.cluster.clone();
         Some(leaf)
     }
 
@@ -167,11 +183,11 @@ impl Engine<'_> {
     /// What cannot be moved to `rest` is killed, and the leaf then goes in the next round.
     fn expire_booking(&mut self, leaf: QueueId, rest: Option<QueueId>) {
         self.entitle(leaf, [0.0, 0.0]);
-        let own = self.live.serial(leaf);
+        let own = self.serial(leaf);
         let mut is_empty = true;
         for app in self.queues[own].lined_up().chain(self.queues[own].parked.iter().copied()).collect::<Vec<_>>() {
             let user = &self.apps[app].submission.user;
-            match rest.map(|rest| self.live.serial(rest)).filter(|&rest| self.enter_leaf(rest, user).is_ok()) {
+            match rest.map(|rest| self.serial(rest)).filter(|&rest| self.enter_leaf(rest, user).is_ok()) {
                 Some(rest) => {
                     self.transfer(app, rest);
                     self.record(app, |_| Decision::Moved);
@@ -192,16 +208,20 @@ impl Engine<'_> {
     }
 
     /// Wherever more is booked than the plan has, within the time that it looks ahead, the newest bookings go.
-    fn drop_excess(&mut self, at: usize) {
+    fn drop_excess(&mut self, at: PlanId) {
         let now = millis(self.now);
-        let Plan { terms, booked, .. } = &self.plans[at];
+        let Plan { policy, booked, .. } = &self.reservation_system.plans[at];
         let times: Vec<i64> =
-            booked.within(now, now.saturating_add(terms.looks_ahead.max(1))).map(|(from, ..)| from).collect();
+            booked.within(now, now.saturating_add(policy.looks_ahead.max(1))).map(|(from, ..)| from).collect();
         for time in times {
-            for (&number, one) in
-                self.bookings.iter_mut().rev().filter(|(_, it)| it.plan == at && it.dropped_at.is_none())
+            for (&number, one) in self
+                .reservation_system
+                .bookings
+                .iter_mut()
+                .rev()
+                .filter(|(_, it)| it.plan == at && it.dropped_at.is_none())
             {
-                let plan = &mut self.plans[at];
+                let plan = &mut self.reservation_system.plans[at];
                 let is_over = self
                     .calculator
                     .compare(&plan.total, &plan.booked.at(time).minus(&plan.total), &plan.total.scaled(0))
@@ -209,14 +229,18 @@ impl Engine<'_> {
                 if is_over && is_within(&self.setup.workload.bookings[number], time) {
                     plan.booked.add_all(&one.holds, -1);
                     one.dropped_at = Some(self.now);
-                    self.changes += 1;
+                    self.skips.changed();
                 }
             }
         }
     }
 
     /// The leaf that a submission to a reservable queue goes to. `name` is what it calls that queue.
-    pub(in crate::engine) fn booked_leaf(&self, name: &str, reservation: &str) -> Result<Option<usize>, Rejection> {
+    pub(in crate::engine) fn booked_leaf(
+        &self,
+        name: &str,
+        reservation: &str,
+    ) -> Result<Option<QueueSerial>, Rejection> {
         let config = self.config();
         let Some(plan) = config.find_as_hadoop(name).one().filter(|queue| queue.kind.value == QueueKind::Plan) else {
             return Ok(None);
@@ -230,30 +254,36 @@ impl Engine<'_> {
             Some(own) if own != name || leaf.parent != Some(plan.id) => {
                 Err(Rejection::BookedElsewhere { booking, plan: own.to_owned() })
             }
-            _ => Ok(Some(self.live.serial(leaf.id))),
+            _ => Ok(Some(self.serial(leaf.id))),
         }
     }
 
     /// What keeps a plan's leaf from its share, which matters only once something else has refused a request.
-    pub(in crate::engine) fn test_booking(&self, leaf: usize) -> Result<(), Refusal> {
+    pub(in crate::engine) fn test_booking(&self, leaf: QueueSerial) -> Result<(), Refusal> {
         let Some(queue) =
             self.queues[leaf].id.map(|id| &self.config()[id]).filter(|it| self.live.booked(it.id).is_some())
         else {
             return Ok(());
         };
-        let booked = self.bookings.iter().find(|&(&number, _)| self.setup.workload.bookings[number].name == queue.name);
+        let booked = self
+            .reservation_system
+            .bookings
+            .iter()
+            .find(|&(&number, _)| self.setup.workload.bookings[number].name == queue.name);
         let next = booked
             .and_then(|(_, it)| it.holds.stretches().find(|&(_, to, _)| to >= millis(self.now)))
             .map(|(from, ..)| from);
         let share = self.sizing.part(queue, "").absolute_capacity;
-        let slot = &self.queues[leaf].slots[0];
-        let due: Resources = self.partitions[0].total.times(share);
+        let account = &self.queues[leaf].accounts[PartitionId::DEFAULT];
+        let due: Resources = self.partitions[PartitionId::DEFAULT].total.times(share);
         match next.filter(|&from| from >= millis(self.now)) {
-            Some(from) => Err(Refusal::BeforeWindow { from: (from / 1000) as u32, is_sized: !slot.maximum.is_zero() }),
+            Some(from) => {
+                Err(Refusal::BeforeWindow { from: (from / 1000) as u32, is_sized: !account.maximum.is_zero() })
+            }
             None if self.release.keeps_effective_resources()
-                && (slot.guaranteed[MEMORY] < due[MEMORY] - 1 || slot.maximum.is_zero()) =>
+                && (account.guaranteed[MEMORY] < due[MEMORY] - 1 || account.maximum.is_zero()) =>
             {
-                Err(Refusal::Unsized { due, guaranteed: slot.guaranteed.clone() })
+                Err(Refusal::Unsized { due, guaranteed: account.guaranteed.clone() })
             }
             None => Ok(()),
         }

@@ -10,21 +10,31 @@ mod placing;
 pub use load::Load;
 use placing::Placing;
 
+use std::collections::BTreeMap;
+
 use super::{Engine, Rejection, Setup};
 use crate::cluster::{Booking, Submission};
+use crate::engine::ids::{PlanId, QueueSerial, Table};
 use crate::hadoop::Resources;
 use crate::queues::ReservationPolicy;
 
 /// The mean is taken at each window of a booking, so a shorter one than this is not looked at more often.
 const LEAST_WINDOW: i64 = 1000;
 
+#[derive(Clone, Default)]
+pub(super) struct ReservationSystem {
+    pub plans: Table<PlanId, Plan>,
+    /// Those admitted, by their place in the workload.
+    pub bookings: BTreeMap<usize, Booked>,
+}
+
 /// A reservable queue.
 #[derive(Clone)]
 pub struct Plan {
-    pub queue: usize,
+    pub queue: QueueSerial,
     /// What Hadoop calls it.
     name: String,
-    pub terms: ReservationPolicy,
+    pub policy: ReservationPolicy,
     /// As of the follower's last round.
     pub total: Resources,
     booked: Load,
@@ -33,7 +43,7 @@ pub struct Plan {
 /// A booking that was admitted.
 #[derive(Clone)]
 pub struct Booked {
-    pub plan: usize,
+    pub(super) plan: PlanId,
     pub holds: Load,
     /// When the plan shrank below what was booked.
     pub dropped_at: Option<u32>,
@@ -107,9 +117,9 @@ fn fits(amount: &Resources, room: &Resources) -> bool {
 }
 
 impl Engine<'_> {
-    pub fn plan_named(&self, name: &str) -> Option<usize> {
-        let queue = self.live.serial(self.config().find_as_hadoop(name).one()?.id);
-        self.plans.iter().position(|plan| plan.queue == queue)
+    pub(super) fn plan_named(&self, name: &str) -> Option<PlanId> {
+        let queue = self.serial(self.config().find_as_hadoop(name).one()?.id);
+        self.reservation_system.plans.position(|plan| plan.queue == queue)
     }
 
     /// Where reservation ACLs are on, Hadoop holds every submission to them, also to a queue that is not reservable.
@@ -125,7 +135,9 @@ impl Engine<'_> {
         };
         let named = config.plans().find(|it| config.name_for_hadoop(it) == &**queue);
         let lists = |queue| ReservationPolicy::read(settings, config, queue).lets_book(user, self.groups(user));
-        if self.plan_named(queue).is_some() && self.bookings.keys().any(is_own) || named.is_some_and(lists) {
+        if self.plan_named(queue).is_some() && self.reservation_system.bookings.keys().any(is_own)
+            || named.is_some_and(lists)
+        {
             Ok(())
         } else {
             Err(Rejection::ReservationAcl { name: queue.to_string(), is_unlisted: named.is_none() })
@@ -140,13 +152,13 @@ impl Engine<'_> {
             Unbookable::SystemOff
         };
         let at = self.plan_named(&booking.queue).ok_or(missing)?;
-        self.check_booking(booking, &self.plans[at])?;
+        self.check_booking(booking, &self.reservation_system.plans[at])?;
         let holds = self.place_booking(booking, at)?;
-        let plan = &mut self.plans[at];
+        let plan = &mut self.reservation_system.plans[at];
         plan.booked.add_all(&holds, 1);
-        let is_due = millis(booking.arrival) - millis(self.now) < plan.terms.step && plan.name == booking.queue;
-        self.bookings.insert(number, Booked { plan: at, holds, dropped_at: None });
-        self.changes += 1;
+        let is_due = millis(booking.arrival) - millis(self.now) < plan.policy.step && plan.name == booking.queue;
+        self.reservation_system.bookings.insert(number, Booked { plan: at, holds, dropped_at: None });
+        self.skips.changed();
         if is_due {
             self.follow_plan(at);
         }
@@ -160,7 +172,7 @@ impl Engine<'_> {
         let most = config.root().largest_container();
         let exceeds = |amount: &Resources, most: &Resources| self.calculator.compare(&plan.total, amount, most).is_gt();
         let is_short_name = plan.name != booking.queue;
-        let is_listed = !is_short_name && plan.terms.lets_book(user, self.groups(user));
+        let is_listed = !is_short_name && plan.policy.lets_book(user, self.groups(user));
         Err(Box::new(match () {
             () if booking.deadline <= self.now => Unbookable::Past,
             () if booking.deadline < booking.arrival.saturating_add(booking.duration) => Unbookable::WindowTooShort,
@@ -176,9 +188,11 @@ impl Engine<'_> {
         }))
     }
 
-    fn booked_by(&self, user: &str, plan: usize) -> Load {
+    fn booked_by(&self, user: &str, plan: PlanId) -> Load {
         let mut own = Load::new(&self.nothing.clone());
-        for (&number, booked) in self.bookings.iter().filter(|(_, it)| it.plan == plan && it.dropped_at.is_none()) {
+        for (&number, booked) in
+            self.reservation_system.bookings.iter().filter(|(_, it)| it.plan == plan && it.dropped_at.is_none())
+        {
             if self.setup.workload.bookings[number].user == user {
                 own.add_all(&booked.holds, 1);
             }
@@ -186,8 +200,8 @@ impl Engine<'_> {
         own
     }
 
-    fn place_booking(&self, booking: &Booking, at: usize) -> Result<Load, Box<Unbookable>> {
-        let Plan { terms, total, booked, .. } = &self.plans[at];
+    fn place_booking(&self, booking: &Booking, at: PlanId) -> Result<Load, Box<Unbookable>> {
+        let Plan { policy, total, booked, .. } = &self.reservation_system.plans[at];
         let own = self.booked_by(&booking.user, at);
         let window = window(booking);
         let highest = |load: &Load| {
@@ -197,7 +211,7 @@ impl Engine<'_> {
         if !fits(&highest(booked), total) {
             return Err(full.into());
         }
-        let Some([peak, average]) = terms.quotas(total) else {
+        let Some([peak, average]) = policy.quotas(total) else {
             return self.placings(booking, at, None).next().ok_or(full.into());
         };
         let mut refusal = match self.placings(booking, at, None).next() {
@@ -205,7 +219,7 @@ impl Engine<'_> {
             None => full,
         };
         for holds in self.placings(booking, at, Some((&peak, &own))) {
-            let span = terms.window.value.clamp(LEAST_WINDOW, i64::MAX / 4);
+            let span = policy.window.value.clamp(LEAST_WINDOW, i64::MAX / 4);
             let mut all = holds.clone();
             if !own.at(window.1 + span).is_zero() {
                 return Err(Unbookable::AverageOverflows.into());
@@ -214,7 +228,7 @@ impl Engine<'_> {
                 all.add(from, to, amount);
             }
             let mean = all.highest_mean(span, (window.0 - span, window.1 + span));
-            if fits(&mean, &average) && terms.window.value > 0 {
+            if fits(&mean, &average) && policy.window.value > 0 {
                 return Ok(holds);
             }
             refusal = Unbookable::UserAverage { quota: average.clone(), mean };
@@ -226,10 +240,10 @@ impl Engine<'_> {
     fn placings(
         &self,
         booking: &Booking,
-        at: usize,
+        at: PlanId,
         quota: Option<(&Resources, &Load)>,
     ) -> impl Iterator<Item = Load> + use<> {
-        let Plan { terms, total, booked, .. } = &self.plans[at];
+        let Plan { policy, total, booked, .. } = &self.reservation_system.plans[at];
         let (arrival, deadline) = window(booking);
 
         let mut room = Load::new(&total.scaled(0));
@@ -243,26 +257,26 @@ impl Engine<'_> {
             }
         }
         // To weigh the stretches, Hadoop sees only the changes between the window's first and last whole step.
-        let first = terms.whole_steps(arrival);
-        let last = deadline - deadline % terms.step;
+        let first = policy.whole_steps(arrival);
+        let last = deadline - deadline % policy.step;
         let mut seen = Load::new(&total.scaled(0));
         for (start, end, _) in booked.within(arrival, deadline).filter(|&(_, end, _)| end > first) {
             seen.add(start, end, booked.at(start.min(last)));
         }
-        let turn = |load: &Load| if terms.is_early { load.clone() } else { load.mirrored() };
-        let turned = |(from, to): (i64, i64)| if terms.is_early { (from, to) } else { (-to, -from) };
+        let turn = |load: &Load| if policy.is_early { load.clone() } else { load.mirrored() };
+        let turned = |(from, to): (i64, i64)| if policy.is_early { (from, to) } else { (-to, -from) };
         let placing = Placing {
             calculator: (self.calculator, self.release),
             total,
             booked: &turn(&seen),
             room: &turn(&room),
             window: turned((arrival, deadline)),
-            is_late: !terms.is_early,
-            duration: terms.whole_steps(millis(booking.duration)),
+            is_late: !policy.is_early,
+            duration: policy.whole_steps(millis(booking.duration)),
             gang: &booking.size.resources(&self.config().cluster.types).scaled(booking.gang.into()),
             gangs: (booking.count / booking.gang).into(),
         };
-        let ways = [placing.spread(terms.smoothness).filter(|_| !terms.is_greedy), placing.pack()];
+        let ways = [placing.spread(policy.smoothness).filter(|_| !policy.is_greedy), placing.pack()];
         let fits_in_room = |holds: &Load| {
             holds.stretches().all(|(from, to, amount)| room.within(from, to).all(|(.., room)| fits(amount, room)))
         };

@@ -1,13 +1,9 @@
-//! What lets an offer be skipped: the last one came to nothing, and nothing that it depended on has changed.
-//!
-//! A full cluster has thousands of nodes with a sliver of room, and each heartbeat would try every queue again.
+//! Which later offers would come to nothing, as one just has. `skips` keeps the answer for as long as it holds.
 
 use super::{Outcome, Walk};
 use crate::engine::Engine;
+use crate::engine::ids::{NodeId, PartitionId, QueueSerial};
 use crate::hadoop::Resources;
-
-/// No era has this number.
-pub const NEVER: u64 = 0;
 
 /// How the requests that passed an offer over depended on its node.
 #[derive(Clone, Default)]
@@ -36,7 +32,7 @@ impl Seen {
 /// The nodes for which a fruitless offer would be fruitless again.
 #[derive(Clone)]
 pub struct Alike {
-    partition: usize,
+    partition: PartitionId,
     seen: Seen,
     total: Resources,
 }
@@ -47,7 +43,7 @@ impl Alike {
     }
 }
 
-/// The last offer to a queue, if it was fruitless. It holds only in the queue's `fruitless_in`.
+/// An offer to a queue that came to nothing.
 #[derive(Clone)]
 pub struct Fruitless {
     is_loan: bool,
@@ -73,17 +69,16 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    pub(in crate::engine) fn is_alike(&self, alike: &Alike, node: usize) -> bool {
+    pub(in crate::engine) fn is_alike(&self, alike: &Alike, node: NodeId) -> bool {
         let host = &self.nodes[node];
         let lacks_room = |least| !self.fits_now(least, host) && host.total == alike.total && host.killable.is_zero();
         host.partition == alike.partition && alike.seen.least.as_ref().is_none_or(lacks_room)
     }
 
     #[inline(always)]
-    pub(super) fn offer_unless_fruitless(&mut self, child: usize, free: &Resources, walk: &mut Walk) -> Outcome {
-        let queue = &self.queues[child];
-        if queue.fruitless_in == self.era
-            && let (Some(last), Some(node)) = (&queue.fruitless, walk.offer.node)
+    pub(super) fn offer_unless_fruitless(&mut self, child: QueueSerial, free: &Resources, walk: &mut Walk) -> Outcome {
+        if let Some(last) = self.skips.fruitless(child)
+            && let Some(node) = walk.offer.node
             && last.is_loan == walk.offer.is_loan
             && self.calculator.fits(&last.free, free)
             && self.calculator.fits(free, &last.free)
@@ -92,12 +87,12 @@ impl Engine<'_> {
             walk.seen.add(&last.nodes.seen);
             return last.blocked.clone().map_or(Outcome::Nothing, |withheld| walk.block(withheld));
         }
-        self.queues[child].fruitless_in = NEVER;
-        let before = self.changes;
+        self.skips.forget_fruitless(child);
+        let before = self.skips.stamp();
         let outside = std::mem::take(&mut walk.seen);
         let outcome = self.offer_to_child(child, free, walk);
         if outcome != Outcome::Taken {
-            if self.changes == before {
+            if self.skips.stamp() == before {
                 self.remember(child, free, outcome, walk);
             }
             walk.seen.add(&outside);
@@ -106,27 +101,15 @@ impl Engine<'_> {
     }
 
     #[inline(never)]
-    fn remember(&mut self, queue: usize, free: &Resources, outcome: Outcome, walk: &Walk) {
+    fn remember(&mut self, queue: QueueSerial, free: &Resources, outcome: Outcome, walk: &Walk) {
         // A trace wants each refusal, and in multi-node placement every node bears on the outcome.
-        if walk.offer.node.is_none() || self.options.keeps_decisions || self.options.plays_every_heartbeat {
+        if walk.offer.node.is_none() || self.options.keeps_decisions {
             return;
         }
         let blocked = (outcome == Outcome::Blocked).then(|| walk.withheld.clone());
         let is_loan = walk.offer.is_loan;
         let free = free.clone();
-        self.queues[queue].fruitless = self.alike(walk).map(|nodes| Fruitless { is_loan, free, nodes, blocked });
-        self.queues[queue].fruitless_in = self.era;
-    }
-
-    /// Something has changed that could make an offer to any queue go otherwise.
-    pub(in crate::engine) fn changed_everywhere(&mut self) {
-        self.changes += 1;
-        self.era += 1;
-    }
-
-    /// The same for offers to a leaf and its ancestors.
-    #[inline]
-    pub(in crate::engine) fn changed_in(&mut self, leaf: usize) {
-        self.upwards(leaf, |_| {});
+        let fruitless = self.alike(walk).map(|nodes| Fruitless { is_loan, free, nodes, blocked });
+        self.skips.note_fruitless(queue, fruitless);
     }
 }

@@ -1,6 +1,7 @@
 //! The tests that a request must pass. They change nothing, and each refusal has the numbers that it rests on.
 
 use super::Offer;
+use crate::engine::ids::{NodeId, PartitionId, QueueSerial};
 use crate::engine::state::{App, AskState, Users};
 use crate::engine::{Engine, Refusal};
 use crate::hadoop::Resources;
@@ -8,31 +9,41 @@ use crate::hadoop::Resources;
 impl Engine<'_> {
     /// What a parent that was handed `limit` has not used yet.
     #[inline(always)]
-    pub(in crate::engine) fn left_to_children(&self, parent: usize, partition: usize, limit: &Resources) -> Resources {
-        let slot = &self.queues[parent].slots[partition];
-        self.reach.shared(limit, &slot.maximum).minus(&slot.used).plus(&slot.killable)
+    pub(in crate::engine) fn left_to_children(
+        &self,
+        parent: QueueSerial,
+        partition: PartitionId,
+        limit: &Resources,
+    ) -> Resources {
+        let account = &self.queues[parent].accounts[partition];
+        self.resource_limits.shared(limit, &account.maximum).minus(&account.used).plus(&account.killable)
     }
 
     /// What a child is handed while its parent has `free` left.
     #[inline(always)]
-    pub(in crate::engine) fn limit_of_child(&self, child: usize, partition: usize, free: &Resources) -> Resources {
-        let slot = &self.queues[child].slots[partition];
-        self.reach.of_child(free, &slot.used, &slot.whole_maximum)
+    pub(in crate::engine) fn limit_of_child(
+        &self,
+        child: QueueSerial,
+        partition: PartitionId,
+        free: &Resources,
+    ) -> Resources {
+        let account = &self.queues[child].accounts[partition];
+        self.resource_limits.of_child(free, &account.used, &account.whole_maximum)
     }
 
     #[inline(always)]
-    fn bound(&self, queue: usize, offer: Offer, limit: &Resources) -> Resources {
+    fn bound(&self, queue: QueueSerial, offer: Offer, limit: &Resources) -> Resources {
         if offer.is_loan {
             self.partitions[offer.partition].total.clone()
         } else {
-            self.scale().least(&self.queues[queue].slots[offer.partition].maximum, limit)
+            self.scale().least(&self.queues[queue].accounts[offer.partition].maximum, limit)
         }
     }
 
     #[inline(always)]
-    fn at_maximum(&self, queue: usize, offer: Offer, limit: Resources) -> Refusal {
+    fn at_maximum(&self, queue: QueueSerial, offer: Offer, limit: Resources) -> Refusal {
         let partition = offer.partition;
-        let used = self.queues[queue].slots[offer.partition].used.clone();
+        let used = self.queues[queue].accounts[offer.partition].used.clone();
         Refusal::QueueMaximum { queue, partition, limit, used }
     }
 
@@ -43,7 +54,7 @@ impl Engine<'_> {
     #[inline(always)]
     pub(in crate::engine) fn headroom(
         &self,
-        queue: usize,
+        queue: QueueSerial,
         offer: Offer,
         limit: &Resources,
         reserved: &Resources,
@@ -51,8 +62,8 @@ impl Engine<'_> {
         let scale = self.scale();
         let state = &self.queues[queue];
         let bound = self.bound(queue, offer, limit);
-        let slot = &state.slots[offer.partition];
-        let used = slot.used.minus(if state.is_leaf { &self.nothing } else { &slot.killable });
+        let account = &state.accounts[offer.partition];
+        let used = account.used.minus(if state.is_leaf { &self.nothing } else { &account.killable });
         let could_swap =
             || self.live.tuning.keeps_looking && scale.is_some(reserved) && scale.more(&bound, &used.minus(reserved));
         if scale.more(&bound, &used) || could_swap() {
@@ -88,11 +99,16 @@ impl Engine<'_> {
 
     /// Whether `more` keeps a leaf and its ancestors within their maximums in every resource.
     #[inline(always)]
-    pub(in crate::engine) fn fits_maximums(&self, leaf: usize, offer: Offer, more: &Resources) -> Result<(), Refusal> {
+    pub(in crate::engine) fn fits_maximums(
+        &self,
+        leaf: QueueSerial,
+        offer: Offer,
+        more: &Resources,
+    ) -> Result<(), Refusal> {
         for queue in self.lineage(leaf) {
-            let slot = &self.queues[queue].slots[offer.partition];
-            let maximum = if offer.is_loan { &self.partitions[offer.partition].total } else { &slot.maximum };
-            if !self.calculator.fits(&slot.used.plus(more), maximum) {
+            let account = &self.queues[queue].accounts[offer.partition];
+            let maximum = if offer.is_loan { &self.partitions[offer.partition].total } else { &account.maximum };
+            if !self.calculator.fits(&account.used.plus(more), maximum) {
                 return Err(self.at_maximum(queue, offer, maximum.clone()));
             }
         }
@@ -130,7 +146,8 @@ impl Engine<'_> {
         let limit = users.limit(app.member, partition, offer.is_loan);
         let used = &member.parts[partition].used;
         // Hadoop looks at the default partition here, whichever is offered.
-        let unreserved = || member.parts[0].used.minus(app.attempt.reserved(0, &self.nothing));
+        let unreserved =
+            || member.parts[PartitionId::DEFAULT].used.minus(app.attempt.reserved(PartitionId::DEFAULT, &self.nothing));
         if !scale.more(used, &limit) {
             Ok(self.nothing.clone())
         } else if self.live.tuning.keeps_looking && !scale.more(&unreserved(), &limit) {
@@ -161,13 +178,13 @@ impl Engine<'_> {
 
     /// How many offers a request with preferred nodes lets pass before it takes one on their racks.
     pub(super) fn rack_wait(&self) -> i64 {
-        self.live.tuning.node_delay.min(self.live_nodes)
+        self.live.tuning.node_delay.min(self.roster.live)
     }
 
     /// The same before it takes any node. By default a request for few containers hardly waits.
     pub(in crate::engine) fn anywhere_wait(&self, ask: &AskState) -> i64 {
         let tuning = &self.live.tuning;
-        let nodes = self.live_nodes;
+        let nodes = self.roster.live;
         if tuning.rack_delay > -1 {
             return (tuning.node_delay + tuning.rack_delay).min(nodes);
         }
@@ -176,7 +193,7 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    pub(in crate::engine) fn is_blacklisted(&self, app: &App, node: usize) -> bool {
+    pub(in crate::engine) fn is_blacklisted(&self, app: &App, node: NodeId) -> bool {
         app.attempt.has_blacklist && self.nodes[node].is_among(&app.submission.blacklist)
     }
 }

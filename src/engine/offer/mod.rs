@@ -8,27 +8,29 @@ mod limits;
 mod order;
 mod request;
 
-pub use fruitless::{Alike, Fruitless, NEVER, Seen};
+pub use fruitless::{Alike, Fruitless, Seen};
 pub use request::{Locality, Proposal};
 
-use super::{Engine, QueueState, Refusal};
+use super::state::QueueState;
+use super::{Engine, Refusal};
+use crate::engine::ids::{AppId, ContainerSlot, NodeId, PartitionId, QueueSerial};
 use crate::hadoop::Resources;
 use request::{Claim, Room, Try};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Offer {
-    pub partition: usize,
+    pub partition: PartitionId,
     /// A non-exclusive partition is offered to the default one's requests.
     pub is_loan: bool,
     /// `None` in multi-node placement, where the request chooses among the partition's nodes.
-    pub node: Option<usize>,
+    pub node: Option<NodeId>,
 }
 
 impl Offer {
     /// The partition whose requests are served.
     #[inline(always)]
-    pub fn serves(self) -> usize {
-        if self.is_loan { 0 } else { self.partition }
+    pub fn serves(self) -> PartitionId {
+        if self.is_loan { PartitionId::DEFAULT } else { self.partition }
     }
 }
 
@@ -42,7 +44,7 @@ pub struct Walk {
     /// A request has counted the offer towards a wait.
     is_counted: bool,
     /// For the trace, each with its application.
-    refusals: Vec<(usize, Refusal)>,
+    refusals: Vec<(AppId, Refusal)>,
 }
 
 impl Walk {
@@ -76,20 +78,20 @@ enum Outcome {
 impl Engine<'_> {
     #[inline(always)]
     pub(super) fn offer(&mut self, walk: &mut Walk) {
-        if self.is_asking(&self.queues[0], walk.offer) {
-            self.offer_to_parent(0, &self.partitions[walk.offer.serves()].total.clone(), walk);
+        if self.is_asking(&self.queues[QueueSerial::ROOT], walk.offer) {
+            self.offer_to_parent(QueueSerial::ROOT, &self.partitions[walk.offer.serves()].total.clone(), walk);
             self.trace_refusals(walk);
         }
     }
 
     #[inline(always)]
     pub(super) fn is_asking(&self, queue: &QueueState, offer: Offer) -> bool {
-        let slot = &queue.slots[offer.serves()];
-        (offer.is_loan || slot.is_accessible) && self.scale().is_some(&slot.pending)
+        let account = &queue.accounts[offer.serves()];
+        (offer.is_loan || account.is_accessible) && self.scale().is_some(&account.pending)
     }
 
     /// Hadoop: `AbstractParentQueue.assignContainers`.
-    fn offer_to_parent(&mut self, parent: usize, limit: &Resources, walk: &mut Walk) -> Outcome {
+    fn offer_to_parent(&mut self, parent: QueueSerial, limit: &Resources, walk: &mut Walk) -> Outcome {
         let offer = walk.offer;
         if let Err(refusal) = self.headroom(parent, offer, limit, &self.queues[parent].unreservable) {
             return self.refuse_queue(parent, refusal, walk);
@@ -97,7 +99,7 @@ impl Engine<'_> {
         let mut free = self.left_to_children(parent, offer.partition, limit);
         let mut blocked = None::<Resources>;
         let mut at = 0;
-        while let Some(child) = self.queues[parent].slots[offer.partition].line.after(at) {
+        while let Some(child) = self.queues[parent].accounts[offer.partition].line.after(at) {
             match self.offer_unless_fruitless(child, &free, walk) {
                 Outcome::Nothing => {}
                 Outcome::Blocked => {
@@ -114,7 +116,7 @@ impl Engine<'_> {
 
     /// `free` is what its parent has left.
     #[inline(always)]
-    fn offer_to_child(&mut self, child: usize, free: &Resources, walk: &mut Walk) -> Outcome {
+    fn offer_to_child(&mut self, child: QueueSerial, free: &Resources, walk: &mut Walk) -> Outcome {
         if !self.is_asking(&self.queues[child], walk.offer) {
             return Outcome::Nothing;
         }
@@ -128,7 +130,7 @@ impl Engine<'_> {
 
     /// Hadoop: `AbstractLeafQueue.assignContainers`.
     #[inline(never)]
-    fn offer_to_leaf(&mut self, leaf: usize, limit: &Resources, walk: &mut Walk) -> Outcome {
+    fn offer_to_leaf(&mut self, leaf: QueueSerial, limit: &Resources, walk: &mut Walk) -> Outcome {
         let offer = walk.offer;
         if offer.node.is_none()
             && let Some(outcome) = self.prepare_nodes(leaf, walk)
@@ -140,13 +142,13 @@ impl Engine<'_> {
         let Some(first) = queue.active.iter().position(|&(_, app)| self.is_in_line(queue, app, offer.partition)) else {
             return Outcome::Nothing;
         };
-        let reserved = self.apps[queue.active[first].1].attempt.reserved(0, &self.nothing);
+        let reserved = self.apps[queue.active[first].1].attempt.reserved(PartitionId::DEFAULT, &self.nothing);
         let headroom = match self.headroom(leaf, offer, limit, reserved) {
             Ok(headroom) => headroom,
             Err(refusal) => return self.refuse_queue(leaf, refusal, walk),
         };
         let queue = &mut self.queues[leaf];
-        queue.reach = self.reach.of_leaf(limit, &queue.slots[0].whole_maximum);
+        queue.current_limit = self.resource_limits.of_leaf(limit, &queue.accounts[PartitionId::DEFAULT].whole_maximum);
         queue.users.settle(offer.partition, offer.is_loan);
         let outcome = self.offer_to_apps(leaf, limit, headroom, walk);
         self.follow_counts(leaf, walk);
@@ -154,7 +156,7 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    fn offer_to_apps(&self, leaf: usize, limit: &Resources, headroom: Resources, walk: &mut Walk) -> Outcome {
+    fn offer_to_apps(&self, leaf: QueueSerial, limit: &Resources, headroom: Resources, walk: &mut Walk) -> Outcome {
         let queue = &self.queues[leaf];
         let offer = walk.offer;
         // At its limit, a queue goes on only for an application that could make room by giving up its reservations.
@@ -165,7 +167,7 @@ impl Engine<'_> {
                 continue;
             }
             if needs_test {
-                let reserved = app.attempt.reserved(0, &self.nothing);
+                let reserved = app.attempt.reserved(PartitionId::DEFAULT, &self.nothing);
                 needs_test = self.live.tuning.keeps_looking && !reserved.is_zero();
                 if let Err(refusal) = self.headroom(leaf, offer, limit, reserved) {
                     return self.refuse_queue(leaf, refusal, walk);
@@ -193,14 +195,14 @@ impl Engine<'_> {
 
     /// A reservation has passed every limit already, so only its node is looked at.
     #[inline]
-    pub(super) fn offer_to_reservation(&mut self, slot: usize, walk: &mut Walk) {
+    pub(super) fn offer_to_reservation(&mut self, slot: ContainerSlot, walk: &mut Walk) {
         let container = &self.containers[slot];
         let limit = &self.nothing;
-        let app = &self.apps[container.app()];
+        let app = &self.apps[container.app];
         let room = &Room { limit, headroom: limit, user_excess: limit };
-        let ask = container.ask();
-        let request = &app.attempt.asks[container.ask()];
-        let claim = Claim { number: container.app(), app, ask, request, offer: walk.offer, room, from: Some(slot) };
+        let ask = container.ask;
+        let request = &app.attempt.asks[container.ask];
+        let claim = Claim { number: container.app, app, ask, request, offer: walk.offer, room, from: Some(slot) };
         if request.count > 0 {
             self.try_request(&claim, walk);
         }
@@ -209,21 +211,21 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    fn note(&self, app: usize, refusal: Refusal, walk: &mut Walk) {
+    fn note(&self, app: AppId, refusal: Refusal, walk: &mut Walk) {
         if self.options.keeps_decisions {
             walk.refusals.push((app, refusal));
         }
     }
 
     #[inline(always)]
-    fn follow_counts(&mut self, leaf: usize, walk: &mut Walk) {
+    fn follow_counts(&mut self, leaf: QueueSerial, walk: &mut Walk) {
         if std::mem::take(&mut walk.is_counted) {
             self.changed_in(leaf);
         }
     }
 
     #[inline(always)]
-    fn refuse_queue(&self, queue: usize, refusal: Refusal, walk: &mut Walk) -> Outcome {
+    fn refuse_queue(&self, queue: QueueSerial, refusal: Refusal, walk: &mut Walk) -> Outcome {
         if self.options.keeps_decisions {
             self.note_for_all(queue, &refusal, walk);
         }
@@ -232,7 +234,7 @@ impl Engine<'_> {
 
     /// A queue's refusal is that of every application below it that asks for the partition.
     #[cold]
-    fn note_for_all(&self, queue: usize, refusal: &Refusal, walk: &mut Walk) {
+    fn note_for_all(&self, queue: QueueSerial, refusal: &Refusal, walk: &mut Walk) {
         for &child in &self.queues[queue].children {
             self.note_for_all(child, refusal, walk);
         }
@@ -251,7 +253,7 @@ impl Engine<'_> {
 
     /// Multi-node placement. Hadoop 3.2 comes back to a reservation only here, and that ends the leaf's turn.
     #[inline(never)]
-    fn prepare_nodes(&mut self, leaf: usize, walk: &mut Walk) -> Option<Outcome> {
+    fn prepare_nodes(&mut self, leaf: QueueSerial, walk: &mut Walk) -> Option<Outcome> {
         let partition = walk.offer.partition;
         if !self.live.tuning.node_sorting.is_empty() && self.sorting_interval() == 0 {
             self.sort_nodes(partition);
@@ -260,7 +262,7 @@ impl Engine<'_> {
             return None;
         }
         let mut all = self.reserved_nodes(Some(partition)).into_iter().filter_map(|node| self.nodes[node].reserved);
-        let slot = all.find(|&slot| self.apps[self.containers[slot].app()].queue == leaf)?;
+        let slot = all.find(|&slot| self.apps[self.containers[slot].app].queue == leaf)?;
         self.offer_to_reservation(slot, walk);
         Some(if walk.proposal.is_some() { Outcome::Taken } else { Outcome::Nothing })
     }

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::{Offer, Walk};
+use crate::engine::ids::{AppId, AskId, ContainerSlot, NodeId, PartitionId, QueueSerial};
 use crate::engine::state::{App, AskState, Node};
 use crate::engine::{Engine, Refusal};
 use crate::hadoop::Resources;
@@ -17,16 +18,16 @@ pub enum Locality {
 /// What an offer comes to. It is tested once more before it is carried out.
 #[derive(Clone, Copy, Debug)]
 pub struct Proposal {
-    pub app: usize,
-    pub ask: usize,
-    pub node: usize,
+    pub app: AppId,
+    pub ask: AskId,
+    pub node: NodeId,
     pub locality: Locality,
     /// The container does not fit yet, so the node is reserved.
     pub reserves: bool,
     /// The reservation that this fulfils or renews.
-    pub from: Option<usize>,
+    pub from: Option<ContainerSlot>,
     /// A reservation on another node that is given up for it.
-    pub gives_up: Option<usize>,
+    pub gives_up: Option<ContainerSlot>,
     /// How many of the node's killable containers must go.
     pub kills: usize,
 }
@@ -50,24 +51,24 @@ pub enum Try {
 
 /// One request of one application, each with its number.
 pub struct Claim<'a> {
-    pub number: usize,
+    pub number: AppId,
     pub app: &'a App<'a>,
-    pub ask: usize,
+    pub ask: AskId,
     pub request: &'a AskState,
     pub offer: Offer,
     pub room: &'a Room<'a>,
-    pub from: Option<usize>,
+    pub from: Option<ContainerSlot>,
 }
 
 impl Engine<'_> {
     /// Hadoop: `RegularContainerAllocator.assignContainers`.
     #[inline(always)]
-    pub(super) fn offer_to_app(&self, number: usize, app: &App, room: &Room, walk: &mut Walk) -> Try {
+    pub(super) fn offer_to_app(&self, number: AppId, app: &App, room: &Room, walk: &mut Walk) -> Try {
         let attempt = &app.attempt;
         let written = app.master.tasks.len();
         // The first request is for the AM.
         for at in usize::from(attempt.am.is_some())..written + attempt.growths.len() {
-            let ask = if at < written { at } else { attempt.growths[at - written] };
+            let ask = if at < written { AskId::at(at) } else { attempt.growths[at - written] };
             let request = &attempt.asks[ask];
             if request.count > 0 {
                 match self.try_request(&Claim { number, app, ask, request, offer: walk.offer, room, from: None }, walk)
@@ -143,12 +144,16 @@ impl Engine<'_> {
             self.note(number, refusal, walk);
             return Err(Try::Blocked);
         }
-        let missed = if self.lends && request.partition == 0 { request.missed_unlabelled.get() + 1 } else { 0 };
+        let missed = if self.lends && request.partition == PartitionId::DEFAULT {
+            request.missed_unlabelled.get() + 1
+        } else {
+            0
+        };
         if missed > 0 {
             self.count(&request.missed_unlabelled, missed, walk);
         }
-        if offer.is_loan && missed < self.live_nodes {
-            self.note(number, Refusal::NotLent { missed, needed: Some(self.live_nodes) }, walk);
+        if offer.is_loan && missed < self.roster.live {
+            self.note(number, Refusal::NotLent { missed, needed: Some(self.roster.live) }, walk);
             return Err(Try::NextApp);
         }
         Ok(())
@@ -162,7 +167,7 @@ impl Engine<'_> {
     }
 
     #[inline(always)]
-    fn try_node(&self, claim: &Claim, node: usize, may_reserve: bool, walk: &mut Walk) -> Try {
+    fn try_node(&self, claim: &Claim, node: NodeId, may_reserve: bool, walk: &mut Walk) -> Try {
         let &Claim { number, app, request, offer, from, .. } = claim;
         if from.is_none() {
             if !self.release.tests_headroom_before_partition()
@@ -198,7 +203,7 @@ impl Engine<'_> {
             let resets = new == Some(Locality::Node) || new == Some(Locality::Rack) && self.live.tuning.rack_resets;
             self.count(&request.missed, if resets { 0 } else { missed }, walk);
         }
-        if self.lends && new.is_some() && offer.partition == 0 {
+        if self.lends && new.is_some() && offer.partition == PartitionId::DEFAULT {
             self.count(&request.missed_unlabelled, 0, walk);
         }
         outcome
@@ -208,7 +213,7 @@ impl Engine<'_> {
     ///
     /// Hadoop: `RegularContainerAllocator.canAssign`.
     #[inline(always)]
-    fn locality(&self, &Claim { request, from, .. }: &Claim, node: usize, missed: i64) -> Result<Locality, Refusal> {
+    fn locality(&self, &Claim { request, from, .. }: &Claim, node: NodeId, missed: i64) -> Result<Locality, Refusal> {
         if request.hosts.is_empty() && request.relaxes {
             Ok(Locality::Anywhere)
         } else if request.hosts.contains(&node) {
@@ -231,7 +236,7 @@ impl Engine<'_> {
 
     /// Hadoop: `RegularContainerAllocator.assignContainer`.
     #[inline(always)]
-    fn fit(&self, claim: &Claim, node: usize, missed: i64) -> Result<Proposal, Refusal> {
+    fn fit(&self, claim: &Claim, node: NodeId, missed: i64) -> Result<Proposal, Refusal> {
         let locality = self.locality(claim, node, missed)?;
         let &Claim { number, app, ask, request, offer, room, from } = claim;
         let scale = self.scale();
@@ -271,7 +276,7 @@ impl Engine<'_> {
             Some(slot) => Ok(Proposal { gives_up: Some(slot), ..proposal }),
             None => {
                 self.within_user_limit(app, offer, &self.nothing)?;
-                let used = self.queues[app.queue].slots[partition].used.clone();
+                let used = self.queues[app.queue].accounts[partition].used.clone();
                 Err(Refusal::QueueMaximum { queue: app.queue, partition, limit: used.plus(room.headroom), used })
             }
         }
@@ -281,30 +286,30 @@ impl Engine<'_> {
     ///
     /// Hadoop: `FiCaSchedulerApp.findNodeToUnreserve`.
     #[inline(never)]
-    fn to_give_up(&self, request: &AskState, needed: Resources) -> Option<usize> {
+    fn to_give_up(&self, request: &AskState, needed: Resources) -> Option<ContainerSlot> {
         let all = request.reservations.iter().copied();
         all.filter(|&slot| self.calculator.fits(&needed, &self.containers[slot].size))
-            .min_by_key(|&slot| self.hash_order(self.containers[slot].node(), request.most_reservations).0)
+            .min_by_key(|&slot| self.hash_order(self.containers[slot].node, request.most_reservations).0)
     }
 
     /// Under lazy preemption, a queue below its guarantee may take the room of containers that were given up.
     #[cold]
-    fn kills_needed(&self, leaf: usize, size: &Resources, node: usize) -> Option<usize> {
+    fn kills_needed(&self, leaf: QueueSerial, size: &Resources, node: NodeId) -> Option<usize> {
         let host = &self.nodes[node];
-        let slot = &self.queues[leaf].slots[self.nodes[node].partition];
+        let account = &self.queues[leaf].accounts[self.nodes[node].partition];
         // A node that is overfull by a whole container is left alone.
-        if self.calculator.how_many(&host.free, size) < 0 || !self.scale().more(&slot.guaranteed, &slot.used) {
+        if self.calculator.how_many(&host.free, size) < 0 || !self.scale().more(&account.guaranteed, &account.used) {
             return None;
         }
         let mut room = host.free.clone();
-        let fits_then = |slot: usize| {
+        let fits_then = |slot: ContainerSlot| {
             room.add(&self.containers[slot].size);
             self.calculator.fits(size, &room)
         };
         self.killable_on(node).into_iter().position(fits_then).map(|last| last + 1)
     }
 
-    pub(in crate::engine) fn killable_on(&self, node: usize) -> Vec<usize> {
+    pub(in crate::engine) fn killable_on(&self, node: NodeId) -> Vec<ContainerSlot> {
         let mut all = self.containers.by_age(&self.nodes[node].containers);
         all.retain(|&slot| self.containers[slot].is_killable);
         all

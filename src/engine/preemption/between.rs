@@ -2,6 +2,7 @@
 
 use super::ideal::Sharing;
 use super::{Owed, Round, is_paid};
+use crate::engine::ids::{AppId, AskId, ContainerSlot, PartitionId, QueueSerial};
 
 impl Round<'_, '_> {
     /// Hadoop: `FifoCandidatesSelector.selectCandidates`.
@@ -10,7 +11,7 @@ impl Round<'_, '_> {
         self.look_up_chosen()?;
         self.credit_chosen();
         for leaf in self.leaves.clone() {
-            if self.claims[0][leaf].is_exempt {
+            if self.claims[PartitionId::DEFAULT][leaf].is_exempt {
                 continue;
             } else if !self.engine.queues[leaf].is_leaf {
                 return self.fail_on(leaf);
@@ -41,12 +42,12 @@ impl Round<'_, '_> {
     }
 
     /// Containers on nodes that were only lent go first, the newest application's before the others.
-    fn take_loans(&mut self, leaf: usize, owed: &mut Owed) {
+    fn take_loans(&mut self, leaf: QueueSerial, owed: &mut Owed) {
         let engine = &*self.engine;
         let queue = &self.engine.queues[leaf];
         let attempts = queue.lined_up().map(|app| &engine.apps[app].attempt).filter(|_| engine.lends);
         let held = attempts.flat_map(|attempt| attempt.containers.iter().copied().chain(attempt.reservations()));
-        let mut loans: Vec<usize> = held
+        let mut loans: Vec<ContainerSlot> = held
             .filter(|&slot| engine.containers[slot].lent_by().is_some_and(|lender| owed[lender].is_some()))
             .collect();
         loans.sort_unstable_by_key(|&slot| std::cmp::Reverse(engine.containers[slot].id()));
@@ -58,7 +59,7 @@ impl Round<'_, '_> {
     }
 
     /// The application that is served last gives first: its reservations, then its tasks. AMs go after all of those.
-    fn take_from_apps(&mut self, leaf: usize, owed: &mut Owed) {
+    fn take_from_apps(&mut self, leaf: QueueSerial, owed: &mut Owed) {
         let is_conservative = self.settings.is_conservative;
         let mut masters = Vec::new();
         for (_, app) in self.engine.queues[leaf].active.clone().into_iter().rev() {
@@ -72,16 +73,16 @@ impl Round<'_, '_> {
                 }
             }
             for slot in self.victims(app) {
-                match self.engine.containers[slot].ask() {
+                match self.engine.containers[slot].ask {
                     _ if is_paid(owed) => return,
-                    0 => masters.push(slot),
+                    AskId::AM => masters.push(slot),
                     _ => _ = self.take(slot, owed, is_conservative),
                 }
             }
         }
         // AMs are left the AM share of the queue's guarantee.
         let Some(limits) = self.engine.limits(leaf) else { return };
-        let spared = self.claims[0][leaf].guaranteed.times(limits.am_percent(""));
+        let spared = self.claims[PartitionId::DEFAULT][leaf].guaranteed.times(limits.am_percent(""));
         let mut held =
             self.engine.config().cluster.types.sum(masters.iter().map(|&slot| &self.engine.containers[slot].size));
         for slot in masters {
@@ -94,13 +95,13 @@ impl Round<'_, '_> {
 
 impl crate::engine::Engine<'_> {
     /// As Hadoop's hash tables yield them.
-    fn reservations_in_order(&self, app: usize) -> Vec<usize> {
+    fn reservations_in_order(&self, app: AppId) -> Vec<ContainerSlot> {
         let attempt = &self.apps[app].attempt;
         let mut all = attempt.reservations();
         all.sort_by_key(|&slot| {
             let container = &self.containers[slot];
-            let ask = &attempt.asks[self.containers[slot].ask()];
-            (container.ask(), self.hash_order(container.node(), ask.most_reservations).0)
+            let ask = &attempt.asks[self.containers[slot].ask];
+            (container.ask, self.hash_order(container.node, ask.most_reservations).0)
         });
         all
     }

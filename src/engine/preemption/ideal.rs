@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::{Owed, Round};
 use crate::engine::Engine;
+use crate::engine::ids::{PartitionId, QueueSerial, Table};
 use crate::engine::state::Scale;
 use crate::hadoop::{Calculator, Resources};
 
@@ -29,7 +30,7 @@ pub struct Claim {
 
 impl Engine<'_> {
     /// Hadoop: `ProportionalCapacityPreemptionPolicy.cloneQueues`.
-    pub(super) fn claims(&mut self, partition: usize) -> Vec<Claim> {
+    pub(super) fn claims(&mut self, partition: PartitionId) -> Table<QueueSerial, Claim> {
         let none = || self.nothing.clone();
         let empty = Claim {
             used: none(),
@@ -45,14 +46,14 @@ impl Engine<'_> {
             to_take: none(),
             is_underserved: false,
         };
-        let mut claims = vec![empty; self.queues.len()];
+        let mut claims = vec![empty; self.queues.len()].into();
         if self.partitions[partition].is_declared {
-            self.fill_claim(0, partition, &mut claims);
+            self.fill_claim(QueueSerial::ROOT, partition, &mut claims);
         }
         claims
     }
 
-    fn fill_claim(&mut self, number: usize, partition: usize, claims: &mut [Claim]) {
+    fn fill_claim(&mut self, number: QueueSerial, partition: PartitionId, claims: &mut Table<QueueSerial, Claim>) {
         let mut pending = self.pending_within_limits(number, partition);
         let mut of_children = self.nothing.clone();
         for at in 0..self.queues[number].children.len() {
@@ -78,7 +79,7 @@ impl Engine<'_> {
         };
         claim.guaranteed = size(&part.guaranteed.clone(), part.absolute_capacity);
         claim.maximum = size(&part.maximum.clone(), if place.is_lent { 1.0 } else { part.absolute_maximum });
-        claim.used = state.slots[partition].used.clone();
+        claim.used = state.accounts[partition].used.clone();
         claim.share = part.absolute_capacity;
         claim.pending = pending;
         claim.is_exempt = self.config().preemption_disabled(queue);
@@ -96,7 +97,7 @@ impl Engine<'_> {
     }
 
     /// Hadoop: `AbstractLeafQueue.getTotalPendingResourcesConsideringUserLimit`.
-    fn pending_within_limits(&mut self, leaf: usize, partition: usize) -> [Resources; 2] {
+    fn pending_within_limits(&mut self, leaf: QueueSerial, partition: PartitionId) -> [Resources; 2] {
         let mut sums = [self.nothing.clone(), self.nothing.clone()];
         if self.queues[leaf].active.is_empty() {
             return sums;
@@ -141,9 +142,10 @@ impl Round<'_, '_> {
     ///
     /// Hadoop: `PreemptableResourceCalculator.computeIdealAllocation`.
     pub(super) fn find_excess(&mut self, sharing: Sharing) {
-        for partition in 0..self.claims.len() {
-            self.claims[partition][0].ideal = self.claims[partition][0].guaranteed.clone();
-            self.share_below(0, partition, sharing);
+        for partition in self.claims.keys() {
+            self.claims[partition][QueueSerial::ROOT].ideal =
+                self.claims[partition][QueueSerial::ROOT].guaranteed.clone();
+            self.share_below(QueueSerial::ROOT, partition, sharing);
         }
         let scale = self.engine.scale();
         let settings = &self.settings;
@@ -163,21 +165,21 @@ impl Round<'_, '_> {
         }
     }
 
-    pub(super) fn owed(&self, leaf: usize) -> Owed {
+    pub(super) fn owed(&self, leaf: QueueSerial) -> Owed {
         self.claims
             .iter()
             .map(|claims| Some(claims[leaf].to_take.clone()).filter(|due| self.engine.scale().is_some(due)))
             .collect()
     }
 
-    fn share_below(&mut self, parent: usize, partition: usize, sharing: Sharing) {
+    fn share_below(&mut self, parent: QueueSerial, partition: PartitionId, sharing: Sharing) {
         let children = self.engine.queues[parent].children.clone();
         let total = self.claims[partition][parent].ideal.clone();
         if children.is_empty() {
             return;
         }
         let scale = Scale { calculator: self.engine.calculator, total: &total };
-        let (guaranteed, others): (Vec<usize>, Vec<usize>) =
+        let (guaranteed, others): (Vec<QueueSerial>, Vec<QueueSerial>) =
             children.iter().partition(|&&child| scale.is_some(&self.claims[partition][child].guaranteed));
         let mut left = total.clone();
         self.share_out(&guaranteed, partition, scale, &mut left, sharing, false);
@@ -195,7 +197,7 @@ impl Round<'_, '_> {
         };
         for &child in &children {
             let claim = &mut claims[child];
-            let held = claim.used.minus(&engine.queues[child].slots[partition].killable);
+            let held = claim.used.minus(&engine.queues[child].accounts[partition].killable);
             let kept =
                 scale.greatest(&scale.least(&claim.used.plus(&claim.pending[1]), &claim.guaranteed), &claim.ideal);
             claim.excess =
@@ -211,8 +213,8 @@ impl Round<'_, '_> {
     /// Hadoop: `AbstractPreemptableResourceCalculator.computeFixpointAllocation`.
     fn share_out(
         &mut self,
-        queues: &[usize],
-        partition: usize,
+        queues: &[QueueSerial],
+        partition: PartitionId,
         scale: Scale,
         left: &mut Resources,
         sharing: Sharing,
@@ -221,7 +223,7 @@ impl Round<'_, '_> {
         let engine = &*self.engine;
         let claims = &mut self.claims[partition];
         let underserved = &mut self.underserved[partition];
-        let need = |queue: usize, claim: &Claim| -> Reverse<(Need, usize)> {
+        let need = |queue: QueueSerial, claim: &Claim| -> Reverse<(Need, QueueSerial)> {
             let part = if evenly {
                 f32::MAX
             } else {
@@ -229,7 +231,7 @@ impl Round<'_, '_> {
             };
             Reverse(((part >= 1.0, Reverse(engine.queues[queue].priority.unwrap_or(0)), part.abs().to_bits()), queue))
         };
-        let mut note = |queue: usize, claim: &mut Claim| {
+        let mut note = |queue: QueueSerial, claim: &mut Claim| {
             if !std::mem::replace(&mut claim.is_underserved, true) {
                 underserved.push(queue);
             }
@@ -253,7 +255,8 @@ impl Round<'_, '_> {
             && queues.iter().any(|&queue| claims[queue].guaranteed.iter().any(|&amount| amount == 0));
         let mut turn = Vec::new();
         while let Some(&Reverse((least, _))) = hungry.peek().filter(|_| scale.is_some(left)) {
-            let all: Vec<usize> = hungry.iter().filter(|_| lacks_some).map(|&Reverse((_, queue))| queue).collect();
+            let all: Vec<QueueSerial> =
+                hungry.iter().filter(|_| lacks_some).map(|&Reverse((_, queue))| queue).collect();
             let slices =
                 Slices::new(all.iter().map(|&queue| &claims[queue]), &weight, hungry.len(), evenly, lacks_some);
             while let Some(&Reverse((own, queue))) = hungry.peek() {

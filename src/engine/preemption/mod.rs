@@ -12,14 +12,15 @@ use std::collections::{HashMap, HashSet};
 
 use super::state::Phase;
 use super::{Decision, Ending, Engine};
+use crate::engine::ids::{AppId, ContainerSlot, PartitionId, QueueSerial, Table};
 use crate::hadoop::{Resources, java};
 use crate::queues::{Preemption, QueueKind};
 use ideal::Claim;
 
 #[derive(Clone, Default)]
 pub struct History {
-    /// The count of changes after the last round, if that chose nothing: until it moves, no round would.
-    idle_at: Option<u64>,
+    /// The queue on which a round has failed: a managed parent with no child, or a leaf whose short name is ambiguous.
+    pub failed_on: Option<QueueSerial>,
     /// When each container, by its number, was first chosen, in milliseconds.
     marks: HashMap<u64, i64>,
     /// The numbers of the reservations that have been moved.
@@ -30,42 +31,27 @@ struct Round<'e, 'w> {
     engine: &'e mut Engine<'w>,
     settings: Preemption,
     /// By partition, then by queue.
-    claims: Vec<Vec<Claim>>,
+    claims: Table<PartitionId, Table<QueueSerial, Claim>>,
     /// In the order in which Hadoop visits them.
-    leaves: Vec<usize>,
+    leaves: Vec<QueueSerial>,
     /// By partition, the queues that were found to want more, in that order.
-    underserved: Vec<Vec<usize>>,
+    underserved: Table<PartitionId, Vec<QueueSerial>>,
     /// What this round may still take.
     allowance: Resources,
     /// Each with how long it is given.
-    chosen: Vec<(usize, i64)>,
-    is_chosen: HashSet<usize>,
+    chosen: Vec<(ContainerSlot, i64)>,
+    is_chosen: HashSet<ContainerSlot>,
     wait: i64,
     /// Reservations go at once.
-    dropped: Vec<usize>,
+    dropped: Vec<ContainerSlot>,
     /// A leaf's list of loans keeps the reservation that a container came from, and killing that does nothing.
-    missed: HashSet<usize>,
+    missed: HashSet<ContainerSlot>,
 }
 
 /// What is still to be taken from one queue, by partition.
-type Owed = Vec<Option<Resources>>;
+type Owed = Table<PartitionId, Option<Resources>>;
 
 impl Engine<'_> {
-    /// Why a round has failed, and what to do about it.
-    pub fn preemption_fault(&self) -> Option<String> {
-        let queue = &self.queues[self.stopped_preemption?];
-        let release = self.release;
-        let cause = match (queue.is_leaf, &queue.path) {
-            (true, path) => format!(
-                "whenever it would take from {path}, since another queue has that short name. Rename one of them."
-            ),
-            (false, path) => format!(
-                "while the managed parent {path} has no child. Set its disable_preemption to true, or run a job under it."
-            ),
-        };
-        Some(format!("On Hadoop {release} preemption fails for the whole cluster {cause}"))
-    }
-
     fn round_seconds(&self) -> Option<u32> {
         let settings = self.live.tuning.preemption.as_ref()?;
         Some(u32::try_from(settings.interval / 1000).unwrap_or(u32::MAX).max(1))
@@ -73,14 +59,14 @@ impl Engine<'_> {
 
     /// The next second with a round that could choose something.
     pub(super) fn next_round(&self) -> Option<u32> {
-        let is_idle = self.preemption.idle_at == Some(self.changes);
+        let is_idle = self.skips.is_round_idle();
         self.round_seconds().filter(|_| !is_idle).and_then(|seconds| self.now.checked_next_multiple_of(seconds))
     }
 
     /// Hadoop: `ProportionalCapacityPreemptionPolicy.containerBasedPreemptOrKill`.
     pub(super) fn preempt(&mut self) {
         let Some(seconds) = self.round_seconds().filter(|&seconds| self.now.is_multiple_of(seconds)) else { return };
-        let is_due = self.next_round().is_some() || self.options.plays_every_heartbeat;
+        let is_due = self.next_round().is_some() || self.skips.is_off();
         let Some(settings) = self.live.tuning.preemption.clone().filter(|_| is_due) else { return };
         let mut round = Round::new(self, settings);
         let is_complete = round.choose().is_some();
@@ -89,8 +75,8 @@ impl Engine<'_> {
             chosen.clear();
         }
         dropped.retain(|_| !settings.observes_only);
-        let may_age = settings.priority_delay.is_some() && self.reservations > 0;
-        self.preemption.idle_at = (chosen.is_empty() && dropped.is_empty() && !may_age).then_some(self.changes);
+        let may_age = settings.priority_delay.is_some() && self.roster.reserved > 0;
+        self.skips.note_round(chosen.is_empty() && dropped.is_empty() && !may_age);
         for slot in dropped {
             self.end_container(slot, Ending::Preempted);
         }
@@ -112,8 +98,8 @@ impl Engine<'_> {
                 Some(_) => {}
                 None => {
                     marks.insert(container.number, now);
-                    let app = container.app();
-                    let node = container.node();
+                    let app = container.app;
+                    let node = container.node;
                     let size = container.size.clone();
                     self.record(app, |_| Decision::Marked { node, size });
                 }
@@ -123,27 +109,27 @@ impl Engine<'_> {
     }
 
     /// Lazy preemption leaves a container running until another wants its room.
-    fn give_up(&mut self, slot: usize, is_lazy: bool) {
+    fn give_up(&mut self, slot: ContainerSlot, is_lazy: bool) {
         let container = &mut self.containers[slot];
         if !is_lazy {
             self.end_container(slot, Ending::Preempted);
         } else if !std::mem::replace(&mut container.is_killable, true) {
-            let app = container.app();
-            let node = container.node();
+            let app = container.app;
+            let node = container.node;
             let size = container.size.clone();
             let partition = self.nodes[node].partition;
             self.nodes[node].killable.add(&size);
             let leaf = self.apps[app].queue;
             if self.queues[leaf].id.is_none_or(|id| self.live.is_announced(id)) {
                 self.containers[slot].is_killable_in_queue = true;
-                self.upwards(leaf, |queue| queue.slots[partition].killable.add(&size));
+                self.upwards(leaf, |queue| queue.accounts[partition].killable.add(&size));
             }
             self.node_changed(node);
         }
     }
 
     /// Depth first. Hadoop 3.4 takes a managed parent without children for a leaf.
-    fn leaves_below(&self, number: usize, leaves: &mut Vec<usize>) {
+    fn leaves_below(&self, number: QueueSerial, leaves: &mut Vec<QueueSerial>) {
         let queue = &self.queues[number];
         let is_managed = || queue.id.is_some_and(|id| self.config()[id].kind.value == QueueKind::Managed);
         if queue.is_leaf
@@ -160,7 +146,7 @@ impl Engine<'_> {
 impl<'e, 'w> Round<'e, 'w> {
     fn new(engine: &'e mut Engine<'w>, settings: Preemption) -> Self {
         let mut leaves = Vec::new();
-        engine.leaves_below(0, &mut leaves);
+        engine.leaves_below(QueueSerial::ROOT, &mut leaves);
         let most = leaves.len();
         let by_path = engine.release.has_full_paths();
         leaves.sort_by_cached_key(|&leaf| {
@@ -168,9 +154,9 @@ impl<'e, 'w> Round<'e, 'w> {
             java::bucket(java::hash(if by_path { path } else { path.rsplit('.').next().unwrap_or(path) }), most)
         });
         Self {
-            claims: (0..engine.partitions.len()).map(|partition| engine.claims(partition)).collect(),
+            claims: engine.partitions.keys().map(|partition| engine.claims(partition)).collect(),
             leaves,
-            underserved: vec![Vec::new(); engine.partitions.len()],
+            underserved: vec![Vec::new(); engine.partitions.len()].into(),
             allowance: engine.cluster.times(settings.per_round),
             chosen: Vec::new(),
             is_chosen: HashSet::new(),
@@ -202,14 +188,14 @@ impl<'e, 'w> Round<'e, 'w> {
         Some(())
     }
 
-    fn pick(&mut self, slot: usize) {
+    fn pick(&mut self, slot: ContainerSlot) {
         if self.is_chosen.insert(slot) {
             self.chosen.push((slot, self.wait));
         }
     }
 
     /// A container knows its queue by the short name, and Hadoop finds no queue by an ambiguous one.
-    fn is_nameless(&self, slot: usize) -> bool {
+    fn is_nameless(&self, slot: ContainerSlot) -> bool {
         self.engine.queues[self.queue_of(slot)]
             .ambiguous_after
             .is_some_and(|last| self.engine.containers[slot].number > last)
@@ -221,35 +207,35 @@ impl<'e, 'w> Round<'e, 'w> {
         nameless.map(|&(slot, _)| self.queue_of(slot)).map_or(Some(()), |leaf| self.fail_on(leaf))
     }
 
-    fn fail_on(&mut self, queue: usize) -> Option<()> {
-        self.engine.stopped_preemption = Some(queue);
+    fn fail_on(&mut self, queue: QueueSerial) -> Option<()> {
+        self.engine.preemption.failed_on = Some(queue);
         None
     }
 
-    fn partition_of(&self, slot: usize) -> usize {
-        self.engine.nodes[self.engine.containers[slot].node()].partition
+    fn partition_of(&self, slot: ContainerSlot) -> PartitionId {
+        self.engine.nodes[self.engine.containers[slot].node].partition
     }
 
-    fn queue_of(&self, slot: usize) -> usize {
-        self.engine.apps[self.engine.containers[slot].app()].queue
+    fn queue_of(&self, slot: ContainerSlot) -> QueueSerial {
+        self.engine.apps[self.engine.containers[slot].app].queue
     }
 
     /// An application's containers that could still be chosen: the last request's first, and of those the newest.
     ///
     /// Hadoop: `PreemptionCandidatesSelector.sortContainers`.
-    fn victims(&self, app: usize) -> Vec<usize> {
+    fn victims(&self, app: AppId) -> Vec<ContainerSlot> {
         let containers = &self.engine.containers;
         let attempt = &self.engine.apps[app].attempt;
-        let is_spare = |slot: &usize| !self.is_chosen.contains(slot) && !containers[*slot].is_killable;
-        let mut victims: Vec<usize> = attempt.containers.iter().copied().filter(is_spare).collect();
-        victims.sort_unstable_by_key(|&slot| std::cmp::Reverse((containers[slot].ask(), containers[slot].number)));
+        let is_spare = |slot: &ContainerSlot| !self.is_chosen.contains(slot) && !containers[*slot].is_killable;
+        let mut victims: Vec<ContainerSlot> = attempt.containers.iter().copied().filter(is_spare).collect();
+        victims.sort_unstable_by_key(|&slot| std::cmp::Reverse((containers[slot].ask, containers[slot].number)));
         victims
     }
 
     /// Chooses a container if that helps with what is owed and the round allows it.
     ///
     /// Hadoop: `CapacitySchedulerPreemptionUtils.tryPreemptContainerAndDeductResToObtain`.
-    fn take(&mut self, slot: usize, owed: &mut Owed, is_conservative: bool) -> bool {
+    fn take(&mut self, slot: ContainerSlot, owed: &mut Owed, is_conservative: bool) -> bool {
         let scale = self.engine.scale();
         let size = &self.engine.containers[slot].size;
         let partition = self.partition_of(slot);

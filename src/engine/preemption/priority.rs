@@ -3,17 +3,19 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Round;
+use crate::engine::ids::{AskId, ContainerSlot, NodeId, PartitionId, QueueSerial};
 use crate::hadoop::Resources;
 
 impl Round<'_, '_> {
     /// Hadoop: `QueuePriorityContainerCandidateSelector.selectCandidates`.
     pub(super) fn choose_by_priority(&mut self, delay: i64) {
         let engine = &*self.engine;
-        let has_lessers = |&slot: &usize| self.leaves.iter().any(|&other| self.outranks(self.queue_of(slot), other));
+        let has_lessers =
+            |&slot: &ContainerSlot| self.leaves.iter().any(|&other| self.outranks(self.queue_of(slot), other));
         let reserved = engine.reserved_nodes(None).into_iter().filter_map(|node| engine.nodes[node].reserved);
         let reservations = self.by_rank(reserved.filter(|&slot| !self.is_nameless(slot)).filter(has_lessers).collect());
         let mut cleared = HashSet::new();
-        let mut promised = HashMap::<(usize, usize), Resources>::new();
+        let mut promised = HashMap::<(QueueSerial, PartitionId), Resources>::new();
         for slot in reservations {
             let engine = &*self.engine;
             let queue = self.queue_of(slot);
@@ -21,14 +23,14 @@ impl Round<'_, '_> {
             let container = &engine.containers[slot];
             let claim = &self.claims[partition][queue];
             let promised = promised.entry((queue, partition)).or_insert_with(|| engine.nothing.clone());
-            let held = claim.used.minus(&engine.queues[queue].slots[partition].reserved).plus(promised);
+            let held = claim.used.minus(&engine.queues[queue].accounts[partition].reserved).plus(promised);
             if i64::from(engine.now - container.since) * 1000 < delay || !engine.scale().more(&claim.guaranteed, &held)
             {
                 continue;
             }
-            match self.to_clear(slot, container.node()).filter(|_| !cleared.contains(&container.node())) {
+            match self.to_clear(slot, container.node).filter(|_| !cleared.contains(&container.node)) {
                 Some(victims) => {
-                    cleared.insert(container.node());
+                    cleared.insert(container.node);
                     promised.add(&container.size);
                     for victim in victims {
                         self.allowance.subtract(&self.engine.containers[victim].size);
@@ -42,9 +44,9 @@ impl Round<'_, '_> {
     }
 
     /// Priority is compared where the two queues' paths part.
-    fn outranks(&self, queue: usize, other: usize) -> bool {
+    fn outranks(&self, queue: QueueSerial, other: QueueSerial) -> bool {
         let queues = &self.engine.queues;
-        let sibling = |own: usize| {
+        let sibling = |own: QueueSerial| {
             self.engine.lineage(other).find(|&above| above != own && queues[above].parent == queues[own].parent)
         };
         self.engine
@@ -53,13 +55,13 @@ impl Round<'_, '_> {
             .unwrap_or(false)
     }
 
-    fn outranks_container(&self, slot: usize, other: usize) -> bool {
+    fn outranks_container(&self, slot: ContainerSlot, other: ContainerSlot) -> bool {
         !self.is_nameless(slot) && !self.is_nameless(other) && self.outranks(self.queue_of(slot), self.queue_of(other))
     }
 
     /// Containers of higher queues first, and else the older. Ranks are only a partial order, so this sorts by insertion.
-    fn by_rank(&self, slots: Vec<usize>) -> Vec<usize> {
-        let mut sorted: Vec<usize> = Vec::new();
+    fn by_rank(&self, slots: Vec<ContainerSlot>) -> Vec<ContainerSlot> {
+        let mut sorted: Vec<ContainerSlot> = Vec::new();
         for slot in self.engine.containers.by_age(&slots) {
             let before = sorted.iter().position(|&other| self.outranks_container(slot, other));
             sorted.insert(before.unwrap_or(sorted.len()), slot);
@@ -68,17 +70,17 @@ impl Round<'_, '_> {
     }
 
     /// The containers whose room would let a reservation fit on a node.
-    fn to_clear(&self, reservation: usize, node: usize) -> Option<Vec<usize>> {
+    fn to_clear(&self, reservation: ContainerSlot, node: NodeId) -> Option<Vec<ContainerSlot>> {
         let engine = &*self.engine;
         let node = &self.engine.nodes[node];
-        let (chosen, others): (Vec<usize>, Vec<usize>) =
+        let (chosen, others): (Vec<ContainerSlot>, Vec<ContainerSlot>) =
             self.by_rank(node.containers.clone()).into_iter().partition(|slot| self.is_chosen.contains(slot));
         let mut room = chosen.iter().fold(node.free.clone(), |room, &slot| room.plus(&engine.containers[slot].size));
         let mut allowance = self.allowance.clone();
         let mut victims = Vec::new();
         let mut lessers = others
             .into_iter()
-            .filter(|&slot| engine.containers[slot].ask() > 0 && self.outranks_container(reservation, slot));
+            .filter(|&slot| engine.containers[slot].ask != AskId::AM && self.outranks_container(reservation, slot));
         while !engine.calculator.fits(&engine.containers[reservation].size, &room) {
             let slot = lessers.next()?;
             let size = &engine.containers[slot].size;
@@ -92,11 +94,11 @@ impl Round<'_, '_> {
     }
 
     /// Hadoop goes on looking for a reservation on the node where it was made, so it can move it only once.
-    fn move_reservation(&mut self, slot: usize, cleared: &mut HashSet<usize>) {
+    fn move_reservation(&mut self, slot: ContainerSlot, cleared: &mut HashSet<NodeId>) {
         let engine = &*self.engine;
         let container = &self.engine.containers[slot];
-        let app = container.app();
-        let ask = container.ask();
+        let app = container.app;
+        let ask = container.ask;
         let number = container.number;
         let request = &engine.apps[app].attempt.asks[ask];
         if !request.relaxes
@@ -107,13 +109,13 @@ impl Round<'_, '_> {
             return;
         }
         let mut nodes = engine.partitions[container.partition()].nodes.clone();
-        nodes.sort_by_key(|&node| engine.hash_order(node, engine.nodes_added));
-        let is_better = |&node: &usize| {
+        nodes.sort_by_key(|&node| engine.hash_order(node, engine.roster.registered));
+        let is_better = |&node: &NodeId| {
             engine.nodes[node].reserved.is_none() && !cleared.contains(&node) && self.to_clear(slot, node).is_some()
         };
         let Some(node) = nodes.into_iter().find(is_better) else { return };
         let engine = &mut *self.engine;
-        let from = engine.containers[slot].move_to(node);
+        let from = std::mem::replace(&mut engine.containers[slot].node, node);
         engine.nodes[from].reserved = None;
         engine.nodes[node].reserved = Some(slot);
         let reservations = &mut engine.apps[app].attempt.asks[ask].reservations;

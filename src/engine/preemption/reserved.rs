@@ -2,14 +2,15 @@
 
 use super::ideal::Sharing;
 use super::{Owed, Round};
+use crate::engine::ids::{AskId, NodeId, QueueSerial, Table};
 
 impl Round<'_, '_> {
     /// Hadoop: `ReservedContainerCandidatesSelector.selectCandidates`.
     pub(super) fn clear_reserved_nodes(&mut self) {
         self.find_excess(Sharing { counts_reserved: true, evens_out: false });
-        let mut owed: Vec<Owed> = (0..self.engine.queues.len()).map(|queue| self.owed(queue)).collect();
+        let mut owed: Table<QueueSerial, Owed> = self.engine.queues.keys().map(|queue| self.owed(queue)).collect();
         let nodes = self.engine.reserved_nodes(None).into_iter();
-        let mut costs: Vec<(f32, usize)> =
+        let mut costs: Vec<(f32, NodeId)> =
             nodes.filter_map(|node| Some((self.clear(node, &mut owed, false)?, node))).collect();
         costs.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, node) in costs {
@@ -18,7 +19,7 @@ impl Round<'_, '_> {
     }
 
     /// What it costs to make room on a node, as a multiple of the reservation; `None` if it cannot or need not be done.
-    fn clear(&mut self, number: usize, owed: &mut [Owed], chooses: bool) -> Option<f32> {
+    fn clear(&mut self, number: NodeId, owed: &mut Table<QueueSerial, Owed>, chooses: bool) -> Option<f32> {
         let engine = &*self.engine;
         let calculator = self.engine.calculator;
         let node = &self.engine.nodes[number];
@@ -29,7 +30,7 @@ impl Round<'_, '_> {
         }
         let mut tasks = node.containers.clone();
         tasks.retain(|&slot| {
-            engine.containers[slot].ask() > 0 && !engine.containers[slot].is_killable && !self.is_nameless(slot)
+            engine.containers[slot].ask != AskId::AM && !engine.containers[slot].is_killable && !self.is_nameless(slot)
         });
         tasks.sort_unstable_by_key(|&slot| std::cmp::Reverse(engine.containers[slot].id()));
         let mut victims = Vec::new();

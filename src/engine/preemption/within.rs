@@ -4,13 +4,14 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use super::{Owed, Round, is_paid};
+use crate::engine::ids::{AppId, AskId, MemberId, PartitionId, QueueSerial};
 use crate::engine::state::AppOrder;
 use crate::hadoop::Resources;
 
 /// AMs are left out of every figure here.
 struct TempApp {
-    app: usize,
-    member: usize,
+    app: AppId,
+    member: MemberId,
     priority: i32,
     used: Resources,
     am: Resources,
@@ -34,18 +35,18 @@ struct User {
 
 /// One leaf in one partition.
 struct Plan {
-    leaf: usize,
-    partition: usize,
+    leaf: QueueSerial,
+    partition: PartitionId,
     /// The most deserving first.
     temp_apps: Vec<TempApp>,
-    users: HashMap<usize, User>,
+    users: HashMap<MemberId, User>,
 }
 
 impl Round<'_, '_> {
     /// Hadoop: `IntraQueueCandidatesSelector.selectCandidates`.
     pub(super) fn choose_within_queues(&mut self) -> Option<()> {
         let mut plans = Vec::new();
-        for partition in 0..self.claims.len() {
+        for partition in self.claims.keys() {
             for &leaf in &self.underserved[partition] {
                 let engine = &*self.engine;
                 let queue = &self.engine.queues[leaf];
@@ -81,7 +82,7 @@ impl Round<'_, '_> {
     }
 
     /// Hadoop: `FifoIntraQueuePreemptionPlugin.computeAppsIdealAllocation`.
-    fn plan(&self, leaf: usize, partition: usize) -> Plan {
+    fn plan(&self, leaf: QueueSerial, partition: PartitionId) -> Plan {
         let mut plan = self.survey(leaf, partition);
         self.share_among_apps(&mut plan);
         let scale = self.engine.scale();
@@ -106,7 +107,7 @@ impl Round<'_, '_> {
         plan
     }
 
-    fn survey(&self, leaf: usize, partition: usize) -> Plan {
+    fn survey(&self, leaf: QueueSerial, partition: PartitionId) -> Plan {
         let engine = &*self.engine;
         let queue = &self.engine.queues[leaf];
         let none = || self.engine.nothing.clone();
@@ -162,7 +163,8 @@ impl Round<'_, '_> {
         let engine = &*self.engine;
         let scale = self.engine.scale();
         let claim = &self.claims[plan.partition][plan.leaf];
-        let mut left = claim.used.minus(&claim.to_take).minus(&engine.queues[plan.leaf].slots[plan.partition].am_used);
+        let mut left =
+            claim.used.minus(&claim.to_take).minus(&engine.queues[plan.leaf].accounts[plan.partition].am_used);
         for temp_app in &mut plan.temp_apps {
             let is_spent = !scale.is_some(&left)
                 || self.settings.within_is_conservative && scale.calculator.any(&left, |amount| amount <= 0);
@@ -226,17 +228,17 @@ impl Round<'_, '_> {
     }
 
     fn carry_out(&mut self, plan: &Plan, plans: &[Plan]) -> Option<()> {
-        let mut owed: Owed = vec![None; self.claims.len()];
+        let mut owed: Owed = vec![None; self.claims.len()].into();
         owed[plan.partition] =
             Some(self.engine.config().cluster.types.sum(plan.temp_apps.iter().map(|temp_app| &temp_app.gives)));
-        let mut held: HashMap<usize, Resources> =
+        let mut held: HashMap<MemberId, Resources> =
             plan.users.iter().map(|(&member, user)| (member, user.used.plus(&user.am))).collect();
         for temp_app in plan.temp_apps.iter().rev().filter(|temp_app| !temp_app.gives.is_zero()) {
             let Some(held) = held.get_mut(&temp_app.member) else { continue };
             for slot in self.victims(temp_app.app) {
                 let container = &self.engine.containers[slot];
                 let partition = self.partition_of(slot);
-                if is_paid(&owed) || container.ask() == 0 {
+                if is_paid(&owed) || container.ask == AskId::AM {
                     continue;
                 } else if self.engine.queues[plan.leaf].ambiguous_after.is_some() {
                     return self.fail_on(plan.leaf);

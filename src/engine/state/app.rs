@@ -2,8 +2,9 @@
 
 use std::cell::Cell;
 
-use super::{Handle, Rank};
+use super::{Handle, Node, Rank};
 use crate::cluster::{Order, Submission};
+use crate::engine::ids::{AskId, ContainerSlot, MemberId, NodeId, PartitionId, QueueSerial, Table};
 use crate::engine::{Ending, Refusal, Rejection};
 use crate::hadoop::Resources;
 
@@ -41,16 +42,16 @@ impl Stage {
 #[repr(C, align(64))]
 pub struct App<'w> {
     /// Its leaf. Root while it is rejected.
-    pub queue: usize,
+    pub queue: QueueSerial,
     /// Its user's place among its leaf's.
-    pub(in crate::engine) member: usize,
-    pub(in crate::engine) attempt: Attempt,
+    pub member: MemberId,
+    pub attempt: Attempt,
     pub submission: &'w Submission,
     /// Containers that preemption has killed, whether its AM heard of it or not.
     pub preemptions: u64,
     pub stage: Stage,
     /// Its leaf counts it among those that ask for something.
-    pub(in crate::engine) is_asking: bool,
+    pub is_asking: bool,
     pub master: Master<'w>,
 
     pub rejection: Option<Box<Rejection>>,
@@ -59,19 +60,19 @@ pub struct App<'w> {
     pub has_expired: bool,
     pub has_outlived_booking: bool,
     /// The ResourceManager keeps a record of it, as it does when the scheduler is what rejected it.
-    pub(in crate::engine) is_on_record: bool,
+    pub is_on_record: bool,
     /// Its queue as the ResourceManager recorded it, which it looks up anew each time.
-    pub(in crate::engine) queue_name: String,
+    pub queue_name: String,
     /// The name of its queue in the state store, by which recovery looks for it. No reply of the API tells that.
     pub stored_queue: Option<String>,
-    pub(in crate::engine) priority: i32,
+    pub priority: i32,
     pub am_size: Resources,
     /// `None` until its queue exists and so has a default label.
-    pub(in crate::engine) am_label: Option<usize>,
+    pub am_label: Option<PartitionId>,
     /// What last kept it from being activated.
-    pub(in crate::engine) held_back: Option<Box<Refusal>>,
+    pub held_back: Option<Box<Refusal>>,
     /// The last refusal that the trace has.
-    pub(in crate::engine) traced: Option<std::mem::Discriminant<Refusal>>,
+    pub traced: Option<std::mem::Discriminant<Refusal>>,
 }
 
 /// Which of its leaf's lists an attempt is in.
@@ -90,14 +91,14 @@ pub enum Place {
 #[repr(C)]
 pub struct Attempt {
     /// The submission's requests, then one for each container that was to grow.
-    pub asks: Vec<AskState>,
+    pub asks: Table<AskId, AskState>,
     /// By partition; empty while it has never reserved.
-    pub reserved: Vec<Resources>,
+    pub reserved: Table<PartitionId, Resources>,
     /// How many of its requests are not met.
     pub unmet: usize,
     /// The places in `asks` of the growths that are not met, in the order in which they are served.
-    pub growths: Vec<usize>,
-    pub containers: Vec<usize>,
+    pub growths: Vec<AskId>,
+    pub containers: Vec<ContainerSlot>,
     pub memory: i64,
     pub am: Option<Handle>,
     /// Its AM has sent its blacklist.
@@ -111,7 +112,7 @@ pub struct Attempt {
     /// Orders attempts by age.
     pub start: u64,
     /// Where its AM counts against the limits.
-    pub am_partition: usize,
+    pub am_partition: PartitionId,
     /// Its memory and its demand when the fair order last looked.
     pub fair_view: (i64, i64),
 }
@@ -120,21 +121,22 @@ pub struct Attempt {
 #[repr(C, align(64))]
 pub struct AskState {
     pub size: Resources,
-    pub partition: usize,
+    pub partition: PartitionId,
     /// Oldest first.
-    pub reservations: Vec<usize>,
+    pub reservations: Vec<ContainerSlot>,
     pub count: u32,
     pub relaxes: bool,
     pub was_asked: bool,
     pub is_launched: bool,
-    pub hosts: Box<[usize]>,
+    pub hosts: Box<[NodeId]>,
     /// Offers that it has let pass while it waits for locality.
     pub missed: Cell<i64>,
     pub duration: Option<u32>,
     /// Heartbeats that its reservations have waited through.
     pub starved: u32,
 
-    pub priority: usize,
+    /// The request as written that this is, or whose container this enlarges.
+    pub priority: AskId,
     pub racks: Box<[usize]>,
     /// Offers since it last got a node without a label. A label is lent only after one for each node.
     pub missed_unlabelled: Cell<i64>,
@@ -145,24 +147,24 @@ pub struct AskState {
 
 impl AskState {
     pub fn new(
-        priority: usize,
+        priority: AskId,
         size: Resources,
-        hosts: &[usize],
-        rack_of: impl Fn(usize) -> usize,
+        hosts: Box<[NodeId]>,
+        nodes: &Table<NodeId, Node>,
         relaxes: bool,
     ) -> Self {
-        let mut racks: Vec<usize> = hosts.iter().map(|&host| rack_of(host)).collect();
+        let mut racks: Vec<usize> = hosts.iter().map(|&host| nodes[host].rack).collect();
         racks.sort_unstable();
         racks.dedup();
         Self {
             count: 0,
-            partition: 0,
+            partition: PartitionId::DEFAULT,
             size,
             priority,
             was_asked: false,
             duration: None,
             is_launched: true,
-            hosts: hosts.into(),
+            hosts,
             racks: racks.into(),
             relaxes,
             missed: Cell::new(0),
@@ -177,39 +179,51 @@ impl AskState {
 
 impl Attempt {
     #[inline]
-    pub fn wants(&self, partition: usize) -> bool {
+    pub fn wants(&self, partition: PartitionId) -> bool {
         self.unmet > 0 && self.asks.iter().rev().any(|ask| ask.count > 0 && ask.partition == partition)
     }
 
-    pub fn pending(&self, partition: usize, nothing: &Resources) -> Resources {
+    /// The request that is served next.
+    pub fn first_unmet(&self) -> Option<&AskState> {
+        self.asks.iter().find(|ask| ask.count > 0)
+    }
+
+    pub fn pending(&self, partition: PartitionId, nothing: &Resources) -> Resources {
         let own = self.asks.iter().filter(|ask| ask.partition == partition);
         own.fold(nothing.clone(), |sum, ask| sum.plus(&ask.size.scaled(ask.count.into())))
     }
 
     #[inline(always)]
-    pub fn reserved<'a>(&'a self, partition: usize, nothing: &'a Resources) -> &'a Resources {
+    pub fn reserved<'a>(&'a self, partition: PartitionId, nothing: &'a Resources) -> &'a Resources {
         self.reserved.get(partition).unwrap_or(nothing)
     }
 
-    pub fn reservations(&self) -> Vec<usize> {
+    pub fn reservations(&self) -> Vec<ContainerSlot> {
         self.asks.iter().flat_map(|ask| ask.reservations.iter().copied()).collect()
     }
+}
+
+/// The containers of one request that run, and those that are done.
+#[derive(Clone, Copy, Default)]
+pub struct Tasks {
+    pub running: u32,
+    pub done: u32,
 }
 
 /// The ApplicationMaster's side. It learns what the scheduler did only at its own heartbeat.
 #[derive(Clone, Default)]
 #[repr(C)]
 pub struct Master<'w> {
-    /// For each of the submission's requests: how many run, and how many are done.
-    pub(in crate::engine) tasks: Vec<(u32, u32)>,
-    pub(in crate::engine) arrivals: Vec<Handle>,
-    pub(in crate::engine) endings: Vec<(usize, Ending)>,
+    /// For each of the submission's requests.
+    pub tasks: Table<AskId, Tasks>,
+    pub arrivals: Vec<Handle>,
+    pub endings: Vec<(AskId, Ending)>,
     pub completed: u64,
     pub preempted: u64,
-    pub(in crate::engine) orders: Vec<(&'w Order, usize)>,
+    pub orders: Vec<(&'w Order, usize)>,
     /// Its request was invalid, after which it does nothing more.
     pub refused: Option<Box<Rejection>>,
-    pub(in crate::engine) has_news: bool,
+    pub has_news: bool,
 
     pub started_at: Option<u32>,
     pub finished_at: Option<u32>,
@@ -217,15 +231,15 @@ pub struct Master<'w> {
 
 impl App<'_> {
     pub fn running(&self) -> u64 {
-        self.master.tasks.iter().map(|&(running, _)| u64::from(running)).sum()
+        self.master.tasks.iter().map(|tasks| u64::from(tasks.running)).sum()
     }
 
     pub fn waiting(&self) -> u64 {
-        (1..self.master.tasks.len()).map(|ask| u64::from(self.waiting_for(ask))).sum()
+        self.master.tasks.keys().skip(1).map(|ask| u64::from(self.waiting_for(ask))).sum()
     }
 
-    pub(in crate::engine) fn waiting_for(&self, ask: usize) -> u32 {
-        let (running, done) = self.master.tasks[ask];
-        self.submission.asks[ask].count.saturating_sub(running + done)
+    pub fn waiting_for(&self, ask: AskId) -> u32 {
+        let Tasks { running, done } = self.master.tasks[ask];
+        self.submission.asks[ask.index()].count.saturating_sub(running + done)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::engine::ids::{AppId, AskId, ContainerSlot, NodeId, PartitionId, Table};
 use crate::engine::offer::{Offer, Proposal};
 use crate::hadoop::Resources;
 
@@ -16,9 +17,11 @@ pub enum Phase {
     Gone,
 }
 
-/// A running cluster's containers are most of the engine's memory, so one takes a single cache line.
+/// A container, or a reservation for one.
+///
+/// Hadoop: `RMContainer`.
 #[derive(Clone, Debug)]
-#[repr(align(64))]
+
 pub struct Container {
     pub size: Resources,
     pub phase: Phase,
@@ -26,10 +29,11 @@ pub struct Container {
     pub number: u64,
     /// Orders containers by allocation, and tells the users of one slot apart.
     pub serial: u64,
-    app: u32,
-    ask: u32,
-    node: u32,
-    offered: u32,
+    pub app: AppId,
+    pub ask: AskId,
+    pub node: NodeId,
+    /// The partition of the node when it was offered.
+    offered: PartitionId,
     is_loan: bool,
     /// When it was reserved or allocated.
     pub since: u32,
@@ -43,46 +47,25 @@ pub struct Container {
 }
 
 impl Container {
-    #[inline(always)]
-    pub fn app(&self) -> usize {
-        self.app as usize
-    }
-
-    /// 0 is the AM.
-    #[inline(always)]
-    pub fn ask(&self) -> usize {
-        self.ask as usize
-    }
-
-    #[inline(always)]
-    pub fn node(&self) -> usize {
-        self.node as usize
-    }
-
     /// Its application, request and node.
     #[inline(always)]
-    pub fn place(&self) -> (usize, usize, usize) {
-        (self.app(), self.ask(), self.node())
-    }
-
-    /// Returns the node that it was on.
-    pub fn move_to(&mut self, node: usize) -> usize {
-        std::mem::replace(&mut self.node, node as u32) as usize
+    pub fn place(&self) -> (AppId, AskId, NodeId) {
+        (self.app, self.ask, self.node)
     }
 
     /// The partition that was asked for.
-    pub fn partition(&self) -> usize {
-        if self.is_loan { 0 } else { self.offered as usize }
+    pub fn partition(&self) -> PartitionId {
+        if self.is_loan { PartitionId::DEFAULT } else { self.offered }
     }
 
     /// The partition that lent it a node.
-    pub fn lent_by(&self) -> Option<usize> {
-        self.is_loan.then_some(self.offered as usize)
+    pub fn lent_by(&self) -> Option<PartitionId> {
+        self.is_loan.then_some(self.offered)
     }
 
     /// Sorts as Hadoop's container ids do.
-    pub fn id(&self) -> (usize, u64) {
-        (self.app(), self.number)
+    pub fn id(&self) -> (AppId, u64) {
+        (self.app, self.number)
     }
 }
 
@@ -102,27 +85,27 @@ pub enum List {
 
 #[derive(Clone)]
 pub struct Containers {
-    slots: Vec<Container>,
+    slots: Table<ContainerSlot, Container>,
     /// For each slot, its place in each kind of [`List`].
-    places: Vec<[u32; 2]>,
-    unused: Vec<usize>,
+    places: Table<ContainerSlot, [u32; 2]>,
+    unused: Vec<ContainerSlot>,
     ever: u64,
 }
 
 impl Containers {
     /// Memory that is never written costs nothing, while growing would copy.
     pub fn new() -> Self {
-        Self { slots: Vec::with_capacity(1 << 16), places: Vec::new(), unused: Vec::new(), ever: 0 }
+        Self { slots: Table::with_capacity(1 << 16), places: Table::new(), unused: Vec::new(), ever: 0 }
     }
 
     #[inline(always)]
-    pub fn enlist(&mut self, slot: usize, kind: List, list: &mut Vec<usize>) {
+    pub fn enlist(&mut self, slot: ContainerSlot, kind: List, list: &mut Vec<ContainerSlot>) {
         self.places[slot][kind as usize] = list.len() as u32;
         list.push(slot);
     }
 
     #[inline(always)]
-    pub fn delist(&mut self, slot: usize, kind: List, list: &mut Vec<usize>) {
+    pub fn delist(&mut self, slot: ContainerSlot, kind: List, list: &mut Vec<ContainerSlot>) {
         let at = self.places[slot][kind as usize];
         let last = list[list.len() - 1];
         self.places[last][kind as usize] = at;
@@ -139,17 +122,24 @@ impl Containers {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, size: Resources, proposal: &Proposal, offer: Offer, phase: Phase, since: u32) -> usize {
+    pub fn add(
+        &mut self,
+        size: Resources,
+        proposal: &Proposal,
+        offer: Offer,
+        phase: Phase,
+        since: u32,
+    ) -> ContainerSlot {
         let number = self.next_number();
         let container = Container {
             size,
             phase,
             number,
             serial: number,
-            app: proposal.app as u32,
-            ask: proposal.ask as u32,
-            node: proposal.node as u32,
-            offered: offer.partition as u32,
+            app: proposal.app,
+            ask: proposal.ask,
+            node: proposal.node,
+            offered: offer.partition,
             is_loan: offer.is_loan,
             since,
             is_launched: false,
@@ -159,51 +149,50 @@ impl Containers {
             was_reserved: false,
         };
         let Some(slot) = self.unused.pop() else {
-            self.slots.push(container);
             self.places.push([0; 2]);
-            return self.slots.len() - 1;
+            return self.slots.push_and_get_key(container);
         };
         self.slots[slot] = container;
         slot
     }
 
-    pub fn remove(&mut self, slot: usize) {
+    pub fn remove(&mut self, slot: ContainerSlot) {
         self.slots[slot].phase = Phase::Gone;
         self.unused.push(slot);
     }
 
     #[inline(always)]
-    pub fn handle(&self, slot: usize) -> Handle {
-        Handle(self.slots[slot].serial << SLOT_BITS | slot as u64)
+    pub fn handle(&self, slot: ContainerSlot) -> Handle {
+        Handle(self.slots[slot].serial << SLOT_BITS | slot.index() as u64)
     }
 
     /// Its slot, unless it is gone.
     #[inline(always)]
-    pub fn find(&self, handle: Handle) -> Option<usize> {
-        let slot = handle.0 as usize & ((1 << SLOT_BITS) - 1);
+    pub fn find(&self, handle: Handle) -> Option<ContainerSlot> {
+        let slot = ContainerSlot::at(handle.0 as usize & ((1 << SLOT_BITS) - 1));
         (self.handle(slot) == handle && self.slots[slot].phase != Phase::Gone).then_some(slot)
     }
 
     /// Oldest first.
-    pub fn by_age(&self, slots: &[usize]) -> Vec<usize> {
+    pub fn by_age(&self, slots: &[ContainerSlot]) -> Vec<ContainerSlot> {
         let mut sorted = slots.to_vec();
         sorted.sort_unstable_by_key(|&slot| self[slot].serial);
         sorted
     }
 }
 
-impl Index<usize> for Containers {
+impl Index<ContainerSlot> for Containers {
     type Output = Container;
 
     #[inline(always)]
-    fn index(&self, slot: usize) -> &Container {
+    fn index(&self, slot: ContainerSlot) -> &Container {
         &self.slots[slot]
     }
 }
 
-impl IndexMut<usize> for Containers {
+impl IndexMut<ContainerSlot> for Containers {
     #[inline(always)]
-    fn index_mut(&mut self, slot: usize) -> &mut Container {
+    fn index_mut(&mut self, slot: ContainerSlot) -> &mut Container {
         &mut self.slots[slot]
     }
 }

@@ -3,6 +3,7 @@
 //! Hadoop sorts them at every offer. Here each holds a ticket, a number that sorts as Hadoop compares. Nearly every
 //! offer ends with the first child, so a tournament keeps the least ticket and the rest are sorted only on demand.
 
+use crate::engine::ids::QueueSerial;
 /// A ticket's lowest bits are its holder's seat, which also breaks ties.
 pub const SEAT_BITS: u32 = 20;
 const NONE: u64 = u64::MAX;
@@ -12,7 +13,7 @@ pub struct Line {
     /// The seats' tickets in the second half; before them, at each place, the lesser of those at twice the place.
     tournament: Vec<u64>,
     seats: usize,
-    holders: Vec<usize>,
+    holders: Vec<QueueSerial>,
     /// Empty when a ticket has changed since the last sort.
     sorted: Vec<u64>,
 }
@@ -23,7 +24,7 @@ fn seat(ticket: u64) -> usize {
 
 impl Line {
     /// With a seat for each of `holders`, and nobody waiting.
-    pub fn new(holders: Vec<usize>) -> Self {
+    pub fn new(holders: Vec<QueueSerial>) -> Self {
         let seats = if holders.is_empty() { 0 } else { holders.len().next_power_of_two() };
         Self { tournament: vec![NONE; 2 * seats], seats, holders, sorted: Vec::new() }
     }
@@ -54,7 +55,7 @@ impl Line {
 
     /// The queue that comes after `others` of them.
     #[inline(always)]
-    pub fn after(&mut self, others: usize) -> Option<usize> {
+    pub fn after(&mut self, others: usize) -> Option<QueueSerial> {
         if others > 0 && self.sorted.is_empty() {
             self.sort();
         }
@@ -76,8 +77,9 @@ mod tests {
 
     #[test]
     fn queues_come_by_ticket_and_then_by_seat() {
-        let mut line = Line::new(vec![10, 11, 12, 13, 14]);
-        let order = |line: &mut Line| (0..).map_while(|others| line.after(others)).collect::<Vec<_>>();
+        let mut line = Line::new((10..15).map(QueueSerial::at).collect());
+        let order =
+            |line: &mut Line| (0..).map_while(|others| line.after(others)).map(QueueSerial::index).collect::<Vec<_>>();
         assert_eq!(order(&mut line), [0; 0]);
         for (seat, rank) in [(4, 1), (0, 7), (2, 1)] {
             line.enter(rank << SEAT_BITS | seat);

@@ -3,6 +3,7 @@
 //! The engine's time goes on waiting for memory. So where a struct is `repr(C)`, the fields above its first blank line
 //! are those that every container touches, and they share as few cache lines as can be.
 
+mod agenda;
 mod app;
 mod container;
 mod line;
@@ -14,12 +15,13 @@ mod users;
 
 use std::cmp::Ordering;
 
-pub use app::{App, AskState, Attempt, Master, Place, Stage};
+pub use agenda::Agenda;
+pub use app::{App, AskState, Attempt, Master, Place, Stage, Tasks};
 pub use container::{Container, Containers, Handle, List, Phase};
 pub use line::Line;
-pub use node::{Node, Partition};
-pub use queue::{AppOrder, QueueState, Rank, Slot};
-pub use timers::Timers;
+pub use node::{Node, PartitionState, Roster};
+pub use queue::{Account, AppOrder, QueueState, Rank};
+
 pub use users::{UserState, Users};
 
 use crate::hadoop::{Calculator, Resources};

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use crate::cluster::NodeGroup;
 use crate::engine::Setup;
+use crate::engine::ids::{ContainerSlot, NodeId, PartitionId, Table};
 use crate::hadoop::{ResourceTypes, Resources, java, keys};
 
 /// A NodeManager's port is part of its identity, and so of the order in which Hadoop's tables yield nodes.
 const PORT: u32 = 8041;
 
 #[derive(Clone)]
-pub struct Partition {
+pub struct PartitionState {
     /// Empty for the default one.
     pub name: String,
     /// The cluster has this label by now.
@@ -19,13 +20,13 @@ pub struct Partition {
     pub is_lent: bool,
     pub total: Resources,
     /// Its nodes; in multi-node placement, the least used first.
-    pub nodes: Vec<usize>,
-    pub(in crate::engine) is_sorted: bool,
+    pub nodes: Vec<NodeId>,
+    pub is_sorted: bool,
 }
 
-impl Partition {
+impl PartitionState {
     /// Every partition that a node or a request can come to name.
-    pub(in crate::engine) fn all(setup: &Setup, nothing: &Resources) -> Vec<Self> {
+    pub fn all(setup: &Setup, nothing: &Resources) -> Table<PartitionId, Self> {
         let first = setup.nodes.iter().map(|group| group.label.as_str());
         let declared = [""].into_iter().chain(setup.labels.iter().map(|label| label.name.as_str())).chain(first);
         let later = setup.workload.events.iter().filter_map(|event| event.action.label().map(String::as_str));
@@ -43,7 +44,7 @@ impl Partition {
         let defaults = defaults.chain(refreshed);
         let of_ams = setup.workload.apps.iter().filter_map(|app| app.am_label());
         let others = later.chain(defaults).chain(of_ams.filter(|_| creators.clone().next().is_some()));
-        let mut all: Vec<Self> = Vec::new();
+        let mut all = Table::<PartitionId, Self>::new();
         for (name, is_declared) in declared.map(|name| (name, true)).chain(others.map(|name| (name, false))) {
             if all.iter().all(|known| known.name != name) {
                 let listed = setup.labels.iter().find(|label| label.name == name && !name.is_empty());
@@ -65,15 +66,15 @@ impl Partition {
 #[derive(Clone)]
 #[repr(C, align(64))]
 pub struct Node {
-    pub partition: usize,
+    pub partition: PartitionId,
     /// Negative after a shrink.
     pub free: Resources,
     /// Held by containers that lazy preemption has given up.
     pub killable: Resources,
-    pub reserved: Option<usize>,
+    pub reserved: Option<ContainerSlot>,
     pub is_live: bool,
     pub total: Resources,
-    pub containers: Vec<usize>,
+    pub containers: Vec<ContainerSlot>,
 
     pub rack: usize,
     pub rack_name: std::sync::Arc<str>,
@@ -92,17 +93,18 @@ impl Node {
 
     pub fn all<'a>(
         groups: impl Iterator<Item = &'a NodeGroup>,
-        partitions: &[Partition],
+        partitions: &Table<PartitionId, PartitionState>,
         types: &ResourceTypes,
-    ) -> Vec<Self> {
-        let mut all = Vec::new();
+    ) -> Table<NodeId, Self> {
+        let mut all = Table::new();
         let mut racks = HashMap::new();
         for group in groups {
             let total = group.size.resources(types).clone();
             let next = racks.len();
             let rack_name: std::sync::Arc<str> = group.rack_name().into();
             let rack = *racks.entry(rack_name.clone()).or_insert(next);
-            let partition = partitions.iter().position(|partition| partition.name == group.label).unwrap_or(0);
+            let partition =
+                partitions.position(|partition| partition.name == group.label).unwrap_or(PartitionId::DEFAULT);
             for _ in 0..group.count {
                 let name = format!("node{}", all.len() + 1);
                 let hash = [java::hash(&name), PORT]
@@ -130,4 +132,19 @@ impl Node {
         }
         all
     }
+}
+
+/// What holds of the nodes as a whole.
+#[derive(Clone, Default)]
+pub struct Roster {
+    /// How many of the scenario's nodes have registered, whether or not they have left since.
+    pub registered: usize,
+    /// How many are in service.
+    pub live: i64,
+    /// How many have a reservation.
+    pub reserved: usize,
+    /// How many have had their heartbeat in this second, counting the one that is being played.
+    pub heard: usize,
+    /// The most of each resource that any node in service has.
+    pub largest: Option<Resources>,
 }

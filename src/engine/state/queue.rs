@@ -3,7 +3,8 @@
 use super::Line;
 use super::standing::Standing;
 use super::users::Users;
-use crate::engine::offer::{Fruitless, NEVER};
+use crate::engine::ids::{AppId, PartitionId, QueueSerial, Table};
+
 use crate::hadoop::Resources;
 use crate::queues::QueueId;
 
@@ -21,93 +22,80 @@ pub enum AppOrder {
 #[repr(C, align(64))]
 pub struct QueueState {
     /// One for each partition.
-    pub slots: Box<[Slot]>,
-    pub parent: Option<usize>,
+    pub accounts: Table<PartitionId, Account>,
+    pub parent: Option<QueueSerial>,
     /// Reserved in the default partition. Unlike the slot's figure, this follows an application that is moved.
-    pub(in crate::engine) unreservable: Resources,
-    /// The era in which its last offer was fruitless, unless something has changed in or below it since.
-    pub(in crate::engine) fruitless_in: u64,
+    pub unreservable: Resources,
     pub is_leaf: bool,
-    pub(in crate::engine) is_touched: bool,
-    pub(in crate::engine) order: AppOrder,
+
+    pub order: AppOrder,
     /// Sorted, as `waiting` is.
-    pub(in crate::engine) active: Vec<(Rank, usize)>,
+    pub active: Vec<(Rank, AppId)>,
     /// Active applications whose place in a fair order may have changed.
-    pub(in crate::engine) unsorted: Vec<usize>,
-    pub(in crate::engine) own_lines: Box<[String]>,
+    pub unsorted: Vec<AppId>,
+    pub own_lines: Box<[String]>,
     /// What the other queues left it when it was last offered a node. Its AM limit rests on this stale figure.
-    pub reach: Resources,
-    pub(in crate::engine) users: Users,
+    ///
+    /// Hadoop: `QueueResourceLimitsInfo.queueCurrentLimit`.
+    pub current_limit: Resources,
+    pub users: Users,
 
     /// `None` once a refresh has deleted it. Its applications keep what they hold, and are offered nothing more.
     pub id: Option<QueueId>,
     pub path: String,
     /// Its parent offers it nodes.
-    pub(in crate::engine) is_in_tree: bool,
-    pub(in crate::engine) children: Vec<usize>,
+    pub is_in_tree: bool,
+    pub children: Vec<QueueSerial>,
     /// In it or below it.
-    pub(in crate::engine) applications: i32,
+    pub applications: i32,
     /// Those of a parent's that `max-parallel-apps` has let through.
-    pub(in crate::engine) parallel: i32,
+    pub parallel: i32,
     /// Its priority, where its parent orders by that.
-    pub(in crate::engine) priority: Option<i32>,
-    pub(in crate::engine) fruitless: Option<Fruitless>,
-    pub(in crate::engine) waiting: Vec<(Rank, usize)>,
+    pub priority: Option<i32>,
+
+    pub waiting: Vec<(Rank, AppId)>,
     /// How many of those are in `active` too.
-    pub(in crate::engine) served_waiting: i32,
+    pub served_waiting: i32,
     /// Those that left while they were in both, or in a lost leaf, and that Hadoop counts as active for ever.
-    pub(in crate::engine) ghosts: usize,
-    pub(in crate::engine) parked: Vec<usize>,
-    pub(in crate::engine) sorts_nodes: bool,
+    pub ghosts: usize,
+    pub parked: Vec<AppId>,
+    pub sorts_nodes: bool,
     /// While its short name is ambiguous, the number of the last container from before that.
-    pub(in crate::engine) ambiguous_after: Option<u64>,
-    pub(in crate::engine) largest_container: Resources,
+    pub ambiguous_after: Option<u64>,
+    pub largest_container: Resources,
 }
 
-/// A queue in one partition.
+/// What a queue holds, wants and may have in one partition.
+///
+/// Hadoop: `ResourceUsage` and `QueueResourceQuotas`.
 #[derive(Clone)]
 #[repr(C, align(64))]
-pub struct Slot {
+pub struct Account {
     /// With what is reserved.
     pub used: Resources,
     pub pending: Resources,
     pub maximum: Resources,
-    pub(in crate::engine) killable: Resources,
-    pub(in crate::engine) standing: Standing,
-    pub(in crate::engine) whole_maximum: Resources,
+    pub killable: Resources,
+    pub standing: Standing,
+    pub whole_maximum: Resources,
     /// It is in its parent's line.
-    pub(in crate::engine) waits: bool,
-    pub(in crate::engine) is_accessible: bool,
+    pub waits: bool,
+    pub is_accessible: bool,
     /// It has asked for the partition, or a leaf below it has been lent some.
-    pub(in crate::engine) is_known: bool,
-    pub(in crate::engine) line: Line,
+    pub is_known: bool,
+    pub line: Line,
     pub reserved: Resources,
 
     /// What its use is measured against when siblings are compared.
-    pub(in crate::engine) yardstick: Resources,
+    pub yardstick: Resources,
     pub guaranteed: Resources,
     pub am_used: Resources,
 }
 
 impl QueueState {
-    /// Notes that its use, demand or size changes. `number` is its own.
-    #[inline(always)]
-    pub(in crate::engine) fn touch(&mut self, number: usize, touched: &mut Vec<usize>) {
-        self.fruitless_in = NEVER;
-        if !std::mem::replace(&mut self.is_touched, true) {
-            touched.push(number);
-        }
-    }
-
-    pub(in crate::engine) fn new(
-        path: &str,
-        parent: Option<usize>,
-        is_leaf: bool,
-        partitions: usize,
-        nothing: &Resources,
-    ) -> Self {
+    pub fn new(path: &str, parent: Option<QueueSerial>, is_leaf: bool, partitions: usize, nothing: &Resources) -> Self {
         let none = || nothing.clone();
-        let slot = Slot {
+        let account = Account {
             used: none(),
             pending: none(),
             maximum: none(),
@@ -124,7 +112,7 @@ impl QueueState {
             am_used: none(),
         };
         Self {
-            slots: vec![slot; partitions].into(),
+            accounts: vec![account; partitions].into(),
             parent,
             is_leaf,
             id: None,
@@ -135,9 +123,7 @@ impl QueueState {
             parallel: 0,
             unreservable: none(),
             priority: None,
-            is_touched: false,
-            fruitless_in: NEVER,
-            fruitless: None,
+
             order: AppOrder::Fifo,
             active: Vec::new(),
             waiting: Vec::new(),
@@ -149,7 +135,7 @@ impl QueueState {
             sorts_nodes: false,
             ambiguous_after: None,
             largest_container: none(),
-            reach: none(),
+            current_limit: none(),
             users: Users::new(if is_leaf { partitions } else { 0 }, nothing),
         }
     }
@@ -159,17 +145,13 @@ impl QueueState {
     }
 
     /// The active applications, then those that only wait.
-    pub(in crate::engine) fn lined_up(&self) -> impl Iterator<Item = usize> {
-        let only_waits = |app: &usize| self.served_waiting == 0 || self.active.iter().all(|(_, other)| other != app);
+    pub fn lined_up(&self) -> impl Iterator<Item = AppId> {
+        let only_waits = |app: &AppId| self.served_waiting == 0 || self.active.iter().all(|(_, other)| other != app);
         self.active.iter().map(|&(_, app)| app).chain(self.waiting.iter().map(|&(_, app)| app).filter(only_waits))
     }
 
-    pub fn pending_apps(&self) -> usize {
-        self.waiting.len()
-    }
-
     /// Takes an application out of `waiting`. If it was served meanwhile, takes it out of `active` too and says so.
-    pub(in crate::engine) fn stop_waiting(&mut self, at: usize, rank: Rank) -> bool {
+    pub fn stop_waiting(&mut self, at: usize, rank: Rank) -> bool {
         let (_, app) = self.waiting.remove(at);
         let Ok(at) = self.active.binary_search(&(rank, app)) else { return false };
         self.active.remove(at);
@@ -178,12 +160,12 @@ impl QueueState {
     }
 
     /// What `max-parallel-apps` counts.
-    pub(in crate::engine) fn parallel_apps(&self) -> i32 {
+    pub fn parallel_apps(&self) -> i32 {
         if self.is_leaf { (self.active.len() + self.waiting.len()) as i32 - self.served_waiting } else { self.parallel }
     }
 
     /// What the application limit counts, and what keeps a stopped queue draining.
-    pub(in crate::engine) fn held_apps(&self) -> i32 {
+    pub fn held_apps(&self) -> i32 {
         if self.is_leaf {
             (self.active_apps() + self.waiting.len() + self.parked.len()) as i32
         } else {

@@ -1,7 +1,7 @@
 //! A queue's ticket in its parent's line.
 
 use super::line::SEAT_BITS;
-use super::{Scale, Slot};
+use super::{Account, Scale};
 use crate::hadoop::{Release, Resources};
 
 /// The fields of a ticket, from the lowest bit. The last are the first to count.
@@ -29,10 +29,10 @@ impl Standing {
     }
 }
 
-impl Slot {
+impl Account {
     /// Where its parent orders by priority, `higher` counts the siblings' priorities above its own. One that comes
     /// last for having no capacity is measured against the partition's `total`.
-    pub(in crate::engine) fn seat(&mut self, seat: usize, higher: Option<usize>, total: Option<&Resources>) {
+    pub fn seat(&mut self, seat: usize, higher: Option<usize>, total: Option<&Resources>) {
         let bits = u64::from(!self.is_accessible) << NO_ACCESS
             | u64::from(total.is_some()) << NO_CAPACITY
             | (higher.unwrap_or(0).min(LOWEST_PRIORITY) as u64) << PRIORITY
@@ -42,12 +42,12 @@ impl Slot {
     }
 
     #[inline(always)]
-    pub(in crate::engine) fn use_of(&self, whole: &Resources, scale: Scale, release: Release) -> f32 {
+    pub fn use_of(&self, whole: &Resources, scale: Scale, release: Release) -> f32 {
         if scale.is_some(scale.total) { scale.calculator.divide(release, scale.total, &self.used, whole) } else { 0.0 }
     }
 
     #[inline(always)]
-    pub(in crate::engine) fn ticket(&self, scale: Scale, release: Release) -> u64 {
+    pub fn ticket(&self, scale: Scale, release: Release) -> u64 {
         let Standing { bits, satisfied, whole } = &self.standing;
         let used = self.use_of(whole, scale, release);
         bits | if used >= 1.0 { *satisfied } else { 0 }

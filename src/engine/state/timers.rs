@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::Handle;
+use crate::engine::ids::{AppId, NodeId};
 
 /// Containers with their nodes.
-type Ends = Vec<(usize, Handle)>;
+type Ends = Vec<(NodeId, Handle)>;
 
 /// Most containers end within this many seconds, and are filed without a search.
 const NEAR: u32 = 1 << 10;
@@ -19,20 +20,27 @@ pub struct Timers {
     now: u32,
     spare: Ends,
     /// By second, with their applications: containers that were never launched, and `None` for a lifetime.
-    expiries: BTreeMap<u32, Vec<(usize, Option<Handle>)>>,
-    pub unhealthy: Vec<usize>,
+    expiries: BTreeMap<u32, Vec<(AppId, Option<Handle>)>>,
+    pub unhealthy: Vec<NodeId>,
+}
+
+impl Default for Timers {
+    fn default() -> Self {
+        let near = vec![Vec::new(); NEAR as usize];
+        Self {
+            ends: BTreeMap::new(),
+            near,
+            now: 0,
+            spare: Vec::new(),
+            expiries: BTreeMap::new(),
+            unhealthy: Vec::new(),
+        }
+    }
 }
 
 impl Timers {
-    pub fn new() -> Self {
-        let ends = BTreeMap::new();
-        let near = vec![Vec::new(); NEAR as usize];
-        let expiries = BTreeMap::new();
-        Self { ends, near, now: 0, spare: Vec::new(), expiries, unhealthy: Vec::new() }
-    }
-
     #[inline(always)]
-    pub fn end_at(&mut self, second: u32, node: usize, container: Handle) {
+    pub fn end_at(&mut self, second: u32, node: NodeId, container: Handle) {
         let near = &mut self.near[(second % NEAR) as usize];
         let is_near = second - self.now < NEAR;
         if is_near && !near.is_empty() { near } else { self.list(second, is_near) }.push((node, container));
@@ -48,7 +56,7 @@ impl Timers {
         if is_near { near } else { far }
     }
 
-    pub fn expire_at(&mut self, second: u32, app: usize, container: Option<Handle>) {
+    pub fn expire_at(&mut self, second: u32, app: AppId, container: Option<Handle>) {
         self.expiries.entry(second).or_default().push((app, container));
     }
 
@@ -58,14 +66,14 @@ impl Timers {
     }
 
     /// An application's containers before its lifetime.
-    pub fn take_expiries(&mut self, now: u32) -> Vec<(usize, Option<Handle>)> {
+    pub fn take_expiries(&mut self, now: u32) -> Vec<(AppId, Option<Handle>)> {
         let mut due = self.expiries.remove(&now).unwrap_or_default();
         due.sort_by_key(|&(app, container)| (app, container.is_none(), container));
         due
     }
 
     /// The containers that end now, in the order reported, and the nodes that turn unhealthy, the last first.
-    pub fn take_node_news(&mut self, now: u32) -> (Ends, Vec<usize>) {
+    pub fn take_node_news(&mut self, now: u32) -> (Ends, Vec<NodeId>) {
         let mut ends = std::mem::take(&mut self.near[(now % NEAR) as usize]);
         let mut unhealthy = std::mem::take(&mut self.unhealthy);
         ends.append(&mut self.ends.remove(&now).unwrap_or_default());

@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use crate::engine::ids::{AppId, MemberId, PartitionId, Table};
 use crate::hadoop::{Calculator, Release, Resources, java};
 use crate::queues::UserLimit;
 
@@ -13,13 +14,13 @@ use crate::queues::UserLimit;
 pub struct UserState {
     /// Applications that `max-parallel-apps` has let through.
     pub parallel: i32,
-    pub parked: Vec<usize>,
+    pub parked: Vec<AppId>,
 }
 
 #[derive(Clone)]
 pub struct Member {
     /// One for each partition.
-    pub parts: Box<[MemberPart]>,
+    pub parts: Table<PartitionId, MemberPart>,
     pub weight: f32,
     hash: u32,
     /// A user leaves the queue with their last application.
@@ -55,8 +56,8 @@ struct Part {
 #[derive(Clone)]
 #[repr(C)]
 pub struct Users {
-    pub members: Vec<Member>,
-    parts: Box<[Part]>,
+    pub members: Table<MemberId, Member>,
+    parts: Table<PartitionId, Part>,
     version: u64,
     active_weight: f32,
     only_waiting: u32,
@@ -65,7 +66,7 @@ pub struct Users {
     is_uneven: bool,
     pub is_unsettled: bool,
 
-    by_name: HashMap<String, usize>,
+    by_name: HashMap<String, MemberId>,
     asking: u32,
 }
 
@@ -75,7 +76,7 @@ impl Users {
         let among_all = (0, nothing.clone());
         let part = Part { rules: None, limits, among_all, fraction: 0.0, active_used: nothing.clone() };
         Self {
-            members: Vec::new(),
+            members: Table::new(),
             parts: vec![part; partitions].into(),
             version: 1,
             by_name: HashMap::new(),
@@ -88,16 +89,16 @@ impl Users {
         }
     }
 
-    fn find(&self, name: &str) -> Option<usize> {
+    fn find(&self, name: &str) -> Option<MemberId> {
         self.by_name.get(name).copied()
     }
 
-    pub fn enter(&mut self, name: &str, weight: f32, nothing: &Resources) -> usize {
+    pub fn enter(&mut self, name: &str, weight: f32, nothing: &Resources) -> MemberId {
         let member = self.find(name).unwrap_or_else(|| {
             let part = MemberPart { used: nothing.clone(), am_used: nothing.clone(), fraction: 0.0 };
             let parts = vec![part; self.parts.len()].into();
             let hash = java::hash(name);
-            self.members.push(Member {
+            let member = self.members.push_and_get_key(Member {
                 parts,
                 weight,
                 hash,
@@ -108,8 +109,8 @@ impl Users {
                 waiting_apps: 0,
                 active_apps: 0,
             });
-            self.by_name.insert(name.to_owned(), self.members.len() - 1);
-            self.members.len() - 1
+            self.by_name.insert(name.to_owned(), member);
+            member
         });
         self.is_uneven |= weight != 1.0;
         self.members[member].is_present = true;
@@ -126,14 +127,14 @@ impl Users {
 
     /// In the order of Hadoop's table, which decides the last bit.
     fn sum(&self, term: impl Fn(&Member) -> Option<f32>) -> f32 {
-        let mut terms: Vec<(u32, f32)> =
+        let mut policy: Vec<(u32, f32)> =
             self.members.iter().filter_map(|member| Some((member.hash, term(member)?))).collect();
-        let most = terms.len();
-        terms.sort_by_key(|&(hash, _)| java::bucket(hash, most));
-        terms.iter().fold(0.0, |sum, (_, term)| sum + term)
+        let most = policy.len();
+        policy.sort_by_key(|&(hash, _)| java::bucket(hash, most));
+        policy.iter().fold(0.0, |sum, (_, term)| sum + term)
     }
 
-    pub fn count_apps(&mut self, member: usize, waiting: i32, active: i32) {
+    pub fn count_apps(&mut self, member: MemberId, waiting: i32, active: i32) {
         let only_waits = |user: &Member| u32::from(user.waiting_apps > 0 && user.active_apps <= 0);
         let user = &mut self.members[member];
         self.only_waiting -= only_waits(user);
@@ -145,7 +146,7 @@ impl Users {
         }
     }
 
-    pub fn leave_if_idle(&mut self, member: usize) {
+    pub fn leave_if_idle(&mut self, member: MemberId) {
         let Member { waiting_apps, active_apps, .. } = self.members[member];
         if waiting_apps + active_apps == 0 {
             // The counts also cancel out once a parked application has left.
@@ -163,7 +164,7 @@ impl Users {
     /// An application begins to ask for something. This is passed over while its user has no active application.
     ///
     /// Hadoop: `UsersManager.activateApplication`.
-    pub fn start_asking(&mut self, member: usize, is_asking: &mut bool) {
+    pub fn start_asking(&mut self, member: MemberId, is_asking: &mut bool) {
         let user = &mut self.members[member];
         if user.is_present && user.active_apps <= 0 {
             return;
@@ -179,7 +180,7 @@ impl Users {
     }
 
     /// Hadoop: `UsersManager.deactivateApplication`.
-    pub fn stop_asking(&mut self, member: usize, is_asking: &mut bool) {
+    pub fn stop_asking(&mut self, member: MemberId, is_asking: &mut bool) {
         let user = &mut self.members[member];
         if std::mem::take(is_asking) {
             user.asking_apps -= 1;
@@ -191,7 +192,7 @@ impl Users {
         }
     }
 
-    fn set_active(&mut self, member: usize, is_active: bool) {
+    fn set_active(&mut self, member: MemberId, is_active: bool) {
         let user = &mut self.members[member];
         if std::mem::replace(&mut user.is_active, is_active) == is_active {
             return;
@@ -211,8 +212,8 @@ impl Users {
     #[inline]
     pub fn add_used(
         &mut self,
-        member: usize,
-        partition: usize,
+        member: MemberId,
+        partition: PartitionId,
         amounts: &Resources,
         fraction: impl Fn(&Resources) -> f32,
     ) {
@@ -229,13 +230,13 @@ impl Users {
         self.version += 1;
     }
 
-    pub fn set_rule(&mut self, partition: usize, rule: UserLimit) {
+    pub fn set_rule(&mut self, partition: PartitionId, rule: UserLimit) {
         let on_loan = rule.on_loan();
         self.parts[partition].rules = Some([rule, on_loan]);
     }
 
     /// Works every fraction out afresh, which sheds the rounding errors.
-    pub fn measure(&mut self, partition: usize, calculator: Calculator, release: Release, total: &Resources) {
+    pub fn measure(&mut self, partition: PartitionId, calculator: Calculator, release: Release, total: &Resources) {
         for part in
             self.members.iter_mut().filter(|member| member.is_present).map(|member| &mut member.parts[partition])
         {
@@ -251,13 +252,13 @@ impl Users {
     }
 
     #[inline(always)]
-    pub fn is_stale(&self, partition: usize, is_loan: bool) -> bool {
+    pub fn is_stale(&self, partition: PartitionId, is_loan: bool) -> bool {
         self.parts[partition].limits[usize::from(is_loan)].0 != self.version
     }
 
     /// Works the limit out if anything has changed since that was last done.
     #[inline]
-    pub fn settle(&mut self, partition: usize, is_loan: bool) {
+    pub fn settle(&mut self, partition: PartitionId, is_loan: bool) {
         if self.is_stale(partition, is_loan) {
             let limit = self.common_limit(partition, is_loan);
             self.parts[partition].limits[usize::from(is_loan)] = (self.version, limit);
@@ -266,7 +267,7 @@ impl Users {
     }
 
     #[inline(always)]
-    fn common_limit(&self, partition: usize, is_loan: bool) -> Resources {
+    fn common_limit(&self, partition: PartitionId, is_loan: bool) -> Resources {
         match &self.parts[partition].limits[usize::from(is_loan)] {
             (version, limit) if *version == self.version => limit.clone(),
             (_, last) => self.work_out(partition, is_loan).unwrap_or_else(|| last.clone()),
@@ -274,19 +275,19 @@ impl Users {
     }
 
     #[inline(never)]
-    fn work_out(&self, partition: usize, is_loan: bool) -> Option<Resources> {
+    fn work_out(&self, partition: PartitionId, is_loan: bool) -> Option<Resources> {
         let part = &self.parts[partition];
         let rule = &part.rules.as_ref()?[usize::from(is_loan)];
         Some(rule.among_active(&rule.used(part.fraction), &part.active_used, self.active_weight))
     }
 
     #[inline(always)]
-    pub fn limit(&self, member: usize, partition: usize, is_loan: bool) -> Resources {
+    pub fn limit(&self, member: MemberId, partition: PartitionId, is_loan: bool) -> Resources {
         self.weighted(member, partition, self.common_limit(partition, is_loan))
     }
 
     /// As [`Self::settle`], for [`Self::limit_among_all`].
-    pub fn settle_among_all(&mut self, partition: usize) {
+    pub fn settle_among_all(&mut self, partition: PartitionId) {
         let part = &self.parts[partition];
         if let Some([rule, _]) = part.rules.as_ref().filter(|_| part.among_all.0 != self.version) {
             let weight = self.sum(|member| member.is_present.then_some(member.weight));
@@ -296,12 +297,12 @@ impl Users {
     }
 
     /// A user's due if every user in the queue asked for more.
-    pub fn limit_among_all(&self, member: usize, partition: usize) -> Resources {
+    pub fn limit_among_all(&self, member: MemberId, partition: PartitionId) -> Resources {
         self.weighted(member, partition, self.parts[partition].among_all.1.clone())
     }
 
     #[inline(always)]
-    fn weighted(&self, member: usize, partition: usize, limit: Resources) -> Resources {
+    fn weighted(&self, member: MemberId, partition: PartitionId, limit: Resources) -> Resources {
         let is_forgotten = |user: &Member| !user.is_present || user.returned_in == self.version;
         match &self.parts[partition].rules {
             // Hadoop gives nothing to a user whom it has forgotten.

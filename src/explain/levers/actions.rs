@@ -3,7 +3,7 @@
 use super::{Change, Lever, Rank};
 use crate::cluster::{Size, Submission};
 use crate::diagnostic::words;
-use crate::engine::{Refusal, Rejection, Stage, Why};
+use crate::engine::{AppId, PartitionId, Refusal, Rejection, Stage, Wanted, Why};
 use crate::explain::{Case, Reasons, called};
 use crate::hadoop::{Calculator, MEMORY, VCORES};
 use crate::queues::{Queue, RunState};
@@ -18,7 +18,7 @@ pub enum Act {
     /// The settings are tried from the start, since they take nothing back.
     Earlier,
     Move(String),
-    Kill(usize),
+    Kill(AppId),
     AddNodes(u32, Size, String),
     Resubmit(Edit),
 }
@@ -74,7 +74,7 @@ impl Edit {
     }
 }
 
-impl<'a> Case<'a, '_> {
+impl<'a> Case<'a> {
     pub(super) fn actions(self, why: &Why) -> Vec<Option<Lever>> {
         let again = |rank, edit, says: &str| Lever::one(rank, Change::act(Act::Resubmit(edit), says.to_owned()));
         let is_rejected = matches!(why, Why::Rejected(_));
@@ -123,8 +123,9 @@ impl<'a> Case<'a, '_> {
             }
             .map(Some),
         );
-        let has_label = self.engine.wanted(self.app).is_some_and(|(_, partition, _)| partition > 0)
-            || why.name() == "label-not-accessible";
+        let has_label =
+            self.engine.wanted(self.app).is_some_and(|Wanted { partition, .. }| partition != PartitionId::DEFAULT)
+                || why.name() == "label-not-accessible";
         all.push(
             again(Rank::Resubmission, Edit::NoLabel, "submit it again for nodes without a label, if it can do without")
                 .filter(|_| has_label),
@@ -150,19 +151,19 @@ impl<'a> Case<'a, '_> {
         let engine = self.engine;
         let config = self.engine.config();
         let own = self.target().map(|queue| queue.id);
-        let partition = engine.wanted(self.app).map_or(0, |(_, partition, _)| partition);
+        let partition = engine.wanted(self.app).map_or(PartitionId::DEFAULT, |Wanted { partition, .. }| partition);
         let is_open = |queue: &&Queue| {
             let may_submit = !config.cluster.acls_enabled.value || engine.may_submit(queue, self.user());
             queue.is_leaf()
                 && !queue.is_created
                 && Some(queue.id) != own
-                && engine.live.state(queue.id) == RunState::Running
+                && engine.live().state(queue.id) == RunState::Running
                 && may_submit
         };
         let mut all: Vec<&Queue> = config.queues.iter().filter(is_open).collect();
         all.sort_by_key(|queue| {
-            let slot = &engine.queues[engine.live.serial(queue.id)].slots[partition];
-            slot.used[MEMORY] - slot.guaranteed[MEMORY]
+            let account = engine.account(engine.serial(queue.id), partition);
+            account.used[MEMORY] - account.guaranteed[MEMORY]
         });
         all
     }
@@ -183,7 +184,7 @@ impl<'a> Case<'a, '_> {
     /// Down to a quarter. Under a limit on all that it holds, more and smaller containers would be no gain.
     fn shrink(self, why: &Why) -> Option<Lever> {
         let engine = self.engine;
-        let app = &self.engine.apps[self.app];
+        let app = self.engine.app(self.app);
         let is_am = app.stage != Stage::Running;
         let cluster = &engine.config().cluster;
         let (from, sizes): (Size, Vec<Size>) = match why {
@@ -214,7 +215,7 @@ impl<'a> Case<'a, '_> {
                 | Refusal::PartitionFull { .. }
                 | Refusal::NoNodeFits { .. },
             ) => {
-                let from = Size::of(engine.wanted(self.app)?.2, &cluster.types);
+                let from = Size::of(engine.wanted(self.app)?.size, &cluster.types);
                 let step = cluster.minimum_allocation[MEMORY].max(1);
                 let stride = step * (from.memory / step / 16).max(1);
                 let memories = (1..)
@@ -249,7 +250,7 @@ impl<'a> Case<'a, '_> {
 
     fn add_node(self, why: &Why) -> Option<Lever> {
         let engine = self.engine;
-        let (_, partition, wanted) = engine.wanted(self.app)?;
+        let Wanted { partition, size: wanted, .. } = engine.wanted(self.app)?;
         let lacks_nodes = matches!(
             why,
             Why::Refused(
@@ -260,15 +261,11 @@ impl<'a> Case<'a, '_> {
                     | Refusal::Blacklisted
             )
         );
-        let is_new = engine.nodes.iter().all(|node| node.partition != partition);
-        let alike = engine.nodes.iter().filter(|node| is_new || node.partition == partition).map(|node| &node.total);
+        let is_new = engine.nodes().all(|node| node.partition != partition);
+        let alike = engine.nodes().filter(|node| is_new || node.partition == partition).map(|node| node.total);
         let size = alike.fold(wanted.clone(), |most, total| most.zip(total, i64::max));
-        let lost: Vec<&str> = engine
-            .nodes
-            .iter()
-            .filter(|node| node.partition == partition && !node.is_live)
-            .map(|node| node.host.as_str())
-            .collect();
+        let lost: Vec<&str> =
+            engine.nodes().filter(|node| node.partition == partition && !node.is_live).map(|node| node.host).collect();
         let back = if lost.is_empty() || self.engine.has_later_events() {
             String::new()
         } else {

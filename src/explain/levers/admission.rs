@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Act, Change, Edit, Lever, Rank, counts_above};
 use crate::diagnostic::words;
-use crate::engine::Rejection;
+use crate::engine::{PartitionId, Rejection};
 use crate::explain::Case;
 use crate::hadoop::{Key, MEMORY, VCORES, java, keys};
 use crate::plan::shares::{Resizing, Wish};
@@ -14,7 +14,7 @@ use crate::settings::Rewrite;
 /// Of its parent, for a new queue whose keys give it none.
 const NEW_SHARE: f64 = 10.0;
 
-impl<'a> Case<'a, '_> {
+impl<'a> Case<'a> {
     pub(super) fn against_rejection(self, rejection: &Rejection) -> Vec<Option<Lever>> {
         let config = self.engine.config();
         let at = |path: &str| config.at_path(path);
@@ -81,7 +81,7 @@ impl<'a> Case<'a, '_> {
             }),
             Rejection::PlacementRejected(_) => {
                 let named =
-                    config.find(&self.engine.apps[self.app].submission.queue).one().filter(|queue| queue.is_leaf());
+                    config.find(&self.engine.app(self.app).submission.queue).one().filter(|queue| queue.is_leaf());
                 named
                     .into_iter()
                     .chain(self.open_leaves())
@@ -127,7 +127,7 @@ impl<'a> Case<'a, '_> {
             all.insert(if is_all { all.len() } else { 0 }, &new);
             Change::set(keys::MAPPINGS.global(), all.join(","), says)
         };
-        if &*self.engine.apps[self.app].submission.queue != "default" && !config.placement.overrides.value {
+        if &*self.engine.app(self.app).submission.queue != "default" && !config.placement.overrides.value {
             change.values.push((keys::MAPPINGS_OVERRIDE.global(), "true".to_owned()));
             change.costs = "every mapping then overrides the queue that an application names".to_owned();
         }
@@ -137,7 +137,7 @@ impl<'a> Case<'a, '_> {
 
     fn new_queue(self, name: &str) -> Option<Lever> {
         let config = self.engine.config();
-        let settings = self.engine.live.settings;
+        let settings = self.engine.live().settings;
         let under = |parent: &Queue| format!("{}.{name}", parent.path);
         let capacity = |path: &str| self.citer().written(&keys::CAPACITY.on(path, ""));
         let half_made = config.queues.iter().map(under).chain([name.to_owned()]).find(|path| capacity(path).is_some());
@@ -151,7 +151,7 @@ impl<'a> Case<'a, '_> {
             .unwrap_or_else(|| if name.starts_with("root.") { name.to_owned() } else { under(config.root()) });
         let added = &[Wish { queue: path.clone(), percent }];
         let mut file = Rewrite::new(settings);
-        let total = Some(self.engine.partitions[0].total.clone());
+        let total = Some(self.engine.partition(PartitionId::DEFAULT).total.clone());
         Resizing { added, resized: &[], from: &[], kept: &[], label: "", total }.apply(config, &mut file).ok()?;
         let says = match half_made {
             Some(_) => format!(
@@ -229,7 +229,7 @@ impl<'a> Case<'a, '_> {
     }
 
     fn applications(self, queue: &Queue) -> Option<Lever> {
-        let now = crate::queues::Limits::of(self.engine.config(), &self.engine.sizing, queue)?.applications();
+        let now = crate::queues::Limits::of(self.engine.config(), self.engine.sizing(), queue)?.applications();
         Lever::ladder(Rank::Limit, counts_above(now).map(|count| self.raise(queue, &keys::APPLICATIONS, "", count)))
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Change, Lever, Rank, counts_above};
 use crate::diagnostic::words::{self, decimal};
-use crate::engine::Refusal;
+use crate::engine::{PartitionId, QueueSerial, Refusal, Wanted};
 use crate::explain::Case;
 use crate::hadoop::{Key, MEMORY, Resources, keys};
 use crate::plan::shares::{Resizing, Wish};
@@ -19,9 +19,10 @@ fn steps_above(now: f32, step: f64, most: f64) -> impl Iterator<Item = f64> {
         .filter(move |&it| it > f64::from(now) + 1e-6)
 }
 
-impl Case<'_, '_> {
+impl Case<'_> {
     pub(super) fn against_limit(self, refusal: &Refusal) -> Vec<Option<Lever>> {
-        let (Some(leaf), Some((_, partition, wanted))) = (self.leaf(), self.engine.wanted(self.app)) else {
+        let (Some(leaf), Some(Wanted { partition, size: wanted, .. })) = (self.leaf(), self.engine.wanted(self.app))
+        else {
             return Vec::new();
         };
         let label = self.label(partition);
@@ -30,7 +31,7 @@ impl Case<'_, '_> {
                 vec![self.parallel_apps(queue.and_then(|queue| self.queue(queue)), limit)]
             }
             Refusal::Inactive { queue } => {
-                let path = &self.engine.queues[queue].path;
+                let path = self.engine.queue(queue).path;
                 vec![Lever::one(
                     Rank::Limit,
                     Change::set(keys::TENANT_ACTIVITY.on(path, ""), "ACTIVE", format!("make {path} ACTIVE")),
@@ -119,13 +120,13 @@ impl Case<'_, '_> {
         ]
     }
 
-    fn maximum(self, number: usize, partition: usize, wanted: &Resources) -> Option<Lever> {
+    fn maximum(self, number: QueueSerial, partition: PartitionId, wanted: &Resources) -> Option<Lever> {
         let queue = self.queue(number).filter(|queue| !queue.is_root())?;
         let label = self.label(partition);
         let config = self.engine.config();
         let maximum = &queue.share(label)?.maximum;
-        let now = &self.engine.queues[number].slots[partition].maximum;
-        let of_parent = &self.engine.queues[self.engine.queues[number].parent?].slots[partition].maximum;
+        let now = self.engine.account(number, partition).maximum;
+        let of_parent = self.engine.account(self.engine.queue(number).parent?, partition).maximum;
         let is_taken_back = if config.preemption_disabled(queue) { ", and no preemption takes it back" } else { "" };
         let change = |value: String, size: &Resources| {
             let costs = format!("{} may hold {} while others are idle{is_taken_back}", queue.path, self.amounts(size));
@@ -138,8 +139,8 @@ impl Case<'_, '_> {
                 steps.map(|percent| change(decimal(percent, 0), &of_parent.times(percent / 100.0))),
             );
         }
-        let used = &self.engine.queues[number].slots[partition].used;
-        let all = self.engine.apps[self.app].waiting().max(1) as i64;
+        let used = self.engine.account(number, partition).used;
+        let all = self.engine.app(self.app).waiting().max(1) as i64;
         let counts = [1, all / 4, all / 2, all].into_iter().collect::<std::collections::BTreeSet<_>>();
         let sizes = counts
             .into_iter()
@@ -153,7 +154,7 @@ impl Case<'_, '_> {
     }
 
     /// Gives the leaf and each ancestor that has none a part of a partition, from their siblings.
-    fn share_of(self, leaf: &Queue, partition: usize) -> Option<Lever> {
+    fn share_of(self, leaf: &Queue, partition: PartitionId) -> Option<Lever> {
         let config = self.engine.config();
         let label = self.label(partition);
         let has_some = |queue: &Queue| queue.share(label).is_some_and(|share| share.capacity.is_some());
@@ -167,12 +168,12 @@ impl Case<'_, '_> {
                 percent: if has_rival(queue) { percent } else { 100.0 },
             };
             let wishes: Vec<Wish> = lacking.iter().map(wish).collect();
-            let mut file = Rewrite::new(self.engine.live.settings);
+            let mut file = Rewrite::new(self.engine.live().settings);
             let root = keys::CAPACITY.on("root", label);
             if !label.is_empty() && self.citer().written(&root).is_none() {
                 file.set(&root, "100");
             }
-            let total = Some(self.engine.partitions[partition].total.clone()).filter(|total| total[MEMORY] > 0);
+            let total = Some(self.engine.partition(partition).total.clone()).filter(|total| total[MEMORY] > 0);
             Resizing { added: &[], resized: &wishes, from: &[], kept: &[], label, total }
                 .apply(config, &mut file)
                 .ok()?;

@@ -100,7 +100,7 @@ impl Change {
     }
 }
 
-impl Case<'_, '_> {
+impl Case<'_> {
     pub(super) fn levers(self, why: &Why) -> Vec<Lever> {
         let own = match why {
             Why::Rejected(rejection) | Why::RequestRefused(rejection) => self.against_rejection(rejection),

@@ -2,23 +2,23 @@
 
 use super::{Act, Change, Lever, Rank};
 use crate::diagnostic::words::{self, decimal};
-use crate::engine::{Refusal, Why};
+use crate::engine::{PartitionId, Refusal, Wanted, Why};
 use crate::explain::Case;
 use crate::hadoop::{Calculator, Key, MEMORY, classes, keys};
 use crate::queues::Queue;
 
-impl<'a> Case<'a, '_> {
+impl<'a> Case<'a> {
     pub(super) fn for_room(self, refusal: &Refusal) -> Vec<Option<Lever>> {
         let partition = match *refusal {
             Refusal::PartitionFull { partition, .. }
             | Refusal::RoomWithheld { partition, .. }
             | Refusal::NoNodeFits { partition, .. } => partition,
-            Refusal::QueueMaximum { queue, partition, .. } if queue != self.engine.apps[self.app].queue => partition,
+            Refusal::QueueMaximum { queue, partition, .. } if queue != self.engine.app(self.app).queue => partition,
             _ => return Vec::new(),
         };
         let mut rivals: Vec<&Queue> = Vec::new();
         for holder in self.holders(&Why::Refused(refusal.clone())).into_iter().filter(|it| it.number != self.app) {
-            let queue = self.queue(self.engine.apps[holder.number].queue);
+            let queue = self.queue(self.engine.app(holder.number).queue);
             rivals.extend(queue.filter(|queue| rivals.iter().all(|known| known.id != queue.id)));
         }
         let caps = rivals.iter().take(2).map(|rival| self.cap(rival, partition));
@@ -37,7 +37,7 @@ impl<'a> Case<'a, '_> {
         let switch = |key: &Key, value: bool, says: &str| {
             Lever::one(Rank::Preemption, Change::set(key.global(), value, says.to_owned()))
         };
-        let Some(settings) = self.engine.live.tuning.preemption.as_ref().filter(|_| !rivals.is_empty()) else {
+        let Some(settings) = self.engine.live().tuning.preemption.as_ref().filter(|_| !rivals.is_empty()) else {
             let costs = "from then on, any queue above its guarantee may have containers killed".to_owned();
             let mut change =
                 Change::set(keys::MONITOR.global(), true, "switch preemption on".to_owned()).costing(costs);
@@ -70,12 +70,12 @@ impl<'a> Case<'a, '_> {
     }
 
     /// Lowers another queue's maximum: at least so far as to leave this one its guarantee, at most to its own.
-    fn cap(self, rival: &Queue, partition: usize) -> Option<Lever> {
+    fn cap(self, rival: &Queue, partition: PartitionId) -> Option<Lever> {
         let label = self.label(partition);
         let share = rival.share(label).filter(|share| !share.maximum.text.starts_with('[') && !rival.is_absolute)?;
         let now = share.maximum.percent;
         let least = share.capacity.percent;
-        let left = 100.0 - 100.0 * self.engine.sizing.part(self.leaf()?, label).absolute_capacity;
+        let left = 100.0 - 100.0 * self.engine.sizing().part(self.leaf()?, label).absolute_capacity;
         let is_open = |&percent: &f32| percent < now && percent >= least && percent < left.max(least + 4.9) + 0.01;
         let steps = (1..20).rev().map(|step| step as f32 * 5.0).filter(is_open);
         let change = |percent: f32| {
@@ -94,13 +94,13 @@ impl<'a> Case<'a, '_> {
     }
 
     /// Where AMs hold most of a partition, none has room for its tasks.
-    fn fewer_ams(self, partition: usize) -> Option<Lever> {
+    fn fewer_ams(self, partition: PartitionId) -> Option<Lever> {
         let leaf = self.leaf()?;
         let label = self.label(partition);
-        let slot = &self.engine.queues[self.engine.apps[self.app].queue].slots[partition];
+        let account = self.engine.account(self.engine.app(self.app).queue, partition);
         let now = leaf
             .share(label)
-            .filter(|_| slot.am_used[MEMORY] * 2 > self.engine.partitions[partition].total[MEMORY])?
+            .filter(|_| account.am_used[MEMORY] * 2 > self.engine.partition(partition).total[MEMORY])?
             .am_percent
             .value;
         let change = |fraction: f64| {
@@ -121,7 +121,7 @@ impl<'a> Case<'a, '_> {
     fn finer_steps(self) -> Option<Lever> {
         let step = self.engine.config().cluster.minimum_allocation[MEMORY];
         let asks =
-            self.engine.apps.iter().filter(|app| app.stage.is_unfinished()).flat_map(|app| app.submission.asks.iter());
+            self.engine.apps().filter(|app| app.stage.is_unfinished()).flat_map(|app| app.submission.asks.iter());
         let is_rounded = step > 0 && asks.into_iter().any(|ask| ask.size.memory % step != 0);
         let change = |smaller: i64| {
             let says = format!(
@@ -142,11 +142,11 @@ impl<'a> Case<'a, '_> {
     }
 
     /// Where some node has the memory, and lacks only vcores.
-    fn memory_only(self, partition: usize) -> Option<Lever> {
+    fn memory_only(self, partition: PartitionId) -> Option<Lever> {
         let engine = self.engine;
-        let (_, _, wanted) = self.engine.wanted(self.app)?;
+        let Wanted { size: wanted, .. } = self.engine.wanted(self.app)?;
         let has_memory =
-            engine.partitions[partition].nodes.iter().any(|&node| engine.nodes[node].free[MEMORY] >= wanted[MEMORY]);
+            engine.partition(partition).nodes.iter().any(|&node| engine.node(node).free[MEMORY] >= wanted[MEMORY]);
         let change =
             Change::set(keys::CALCULATOR.global(), classes::CALCULATORS[0], "schedule by memory alone".to_owned());
         let change = change.costing(

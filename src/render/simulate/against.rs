@@ -10,7 +10,7 @@ use super::text::{caveats, groups, heading_line, section};
 use super::waits::Waits;
 use super::{Played, table};
 use crate::diagnostic::words::count;
-use crate::engine::{App, Stage};
+use crate::engine::{AppId, AppView, Stage};
 use crate::render::{Terminal, safe};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -23,16 +23,11 @@ pub(super) enum Change {
 
 /// How an application fares in the second run; `None` if no differently. What counts first is whether it is accepted, and then
 /// when it finishes. If it does not finish, the containers that it got count, and then when it started.
-pub(super) fn change(before: &Played, after: &Played, app: usize) -> Option<Change> {
+pub(super) fn change(before: &Played, after: &Played, app: AppId) -> Option<Change> {
     let fortune = |played: &Played| {
-        let app = &played.engine.apps[app];
-        let [finished, started] = [app.master.finished_at, app.master.started_at].map(|at| at.map(Reverse));
-        (
-            app.stage != Stage::Rejected,
-            finished,
-            app.master.completed + app.running(),
-            started.filter(|_| finished.is_none()),
-        )
+        let app = played.view().app(app);
+        let [finished, started] = [app.finished_at, app.started_at].map(|at| at.map(Reverse));
+        (app.stage != Stage::Rejected, finished, app.completed + app.running(), started.filter(|_| finished.is_none()))
     };
     match fortune(after).cmp(&fortune(before)) {
         Ordering::Greater => Some(Change::Gains),
@@ -42,47 +37,45 @@ pub(super) fn change(before: &Played, after: &Played, app: usize) -> Option<Chan
 }
 
 pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
-    let apps = 0..before.engine.apps.len().min(after.engine.apps.len());
+    let apps = before.view().app_ids().take(after.view().apps().len());
     let with = |wanted| apps.clone().filter(move |&app| change(before, after, app) == Some(wanted));
     let (gains, loses) = (with(Change::Gains).count(), with(Change::Loses).count());
-    let (release, all) = (before.engine.config().release, count(apps.len(), "application"));
+    let (release, all) = (before.view().config().release, count(apps.len(), "application"));
     let title = format!(
         "From {} to {}, on Hadoop {release}: of {all}, {gains} gained and {loses} lost.",
         before.name, after.name
     );
     let mut text = terminal.paragraph("", &title);
-    let queue = |app: usize| {
+    let queue = |app: AppId| {
         let homes = [before, after].map(|played| {
-            (played.engine.apps[app].stage != Stage::Rejected)
-                .then(|| &played.engine.queues[played.engine.apps[app].queue].path)
+            (played.view().app(app).stage != Stage::Rejected)
+                .then(|| played.view().queue(played.view().app(app).queue).path)
         });
         match homes {
             [Some(old), Some(new)] if old != new => format!("{old} → {new}"),
-            [old, new] => old.or(new).map_or("(rejected)".to_owned(), String::clone),
+            [old, new] => old.or(new).map_or("(rejected)".to_owned(), String::from),
         }
     };
     text += &by("QUEUE", apps.clone().map(|app| (queue(app), app)), [before, after], terminal);
     text += &by(
         "USER",
-        apps.clone().map(|app| (before.engine.apps[app].submission.user.to_string(), app)),
+        apps.clone().map(|app| (before.view().app(app).submission.user.to_string(), app)),
         [before, after],
         terminal,
     );
-    let progress =
-        |app: &App| (app.stage != Stage::Rejected, app.master.started_at.is_some(), app.master.finished_at.is_some());
-    let gets_further =
-        |a: &Played, b: &Played, app: usize| progress(&a.engine.apps[app]) > progress(&b.engine.apps[app]);
+    let progress = |app: AppView| (app.stage != Stage::Rejected, app.started_at.is_some(), app.finished_at.is_some());
+    let gets_further = |a: &Played, b: &Played, app: AppId| progress(a.view().app(app)) > progress(b.view().app(app));
     text += &section(
         &format!("Held up only by {}", after.name),
-        &groups(&after.engine, apps.clone().filter(|&app| gets_further(before, after, app))),
+        &groups(after.view(), apps.clone().filter(|&app| gets_further(before, after, app))),
         terminal,
     );
     text += &section(
         &format!("Held up only by {}", before.name),
-        &groups(&before.engine, apps.filter(|&app| gets_further(after, before, app))),
+        &groups(before.view(), apps.filter(|&app| gets_further(after, before, app))),
         terminal,
     );
-    let refused = |played: &Played| played.engine.requests.iter().filter(|request| request.outcome.is_err()).count();
+    let refused = |played: &Played| played.view().requests().iter().filter(|request| request.outcome.is_err()).count();
     let requests = (refused(before) != refused(after))
         .then(|| format!("Refused requests: {} → {}.", refused(before), refused(after)));
     let legend = "An application gains if it is accepted, finishes sooner, or else gets more containers or starts sooner. WAIT \
@@ -97,15 +90,15 @@ pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
     text
 }
 
-fn by(noun: &str, apps: impl Iterator<Item = (String, usize)>, runs: [&Played; 2], terminal: Terminal) -> String {
-    let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+fn by(noun: &str, apps: impl Iterator<Item = (String, AppId)>, runs: [&Played; 2], terminal: Terminal) -> String {
+    let mut groups: BTreeMap<String, Vec<AppId>> = BTreeMap::new();
     apps.for_each(|(name, app)| groups.entry(name).or_default().push(app));
-    let row = |(name, numbers): (String, Vec<usize>)| {
+    let row = |(name, numbers): (String, Vec<AppId>)| {
         let with =
             |wanted| numbers.iter().filter(|&&app| change(runs[0], runs[1], app) == Some(wanted)).count().to_string();
-        let both = |figure: &dyn Fn(Vec<&App>, u32) -> String| {
-            let [old, new] = runs
-                .map(|run| figure(numbers.iter().map(|&app| &run.engine.apps[app]).collect(), run.last.unwrap_or(0)));
+        let both = |figure: &dyn Fn(Vec<AppView>, u32) -> String| {
+            let [old, new] =
+                runs.map(|run| figure(numbers.iter().map(|&app| run.view().app(app)).collect(), run.last.unwrap_or(0)));
             if old == new { old } else { format!("{old} → {new}") }
         };
         vec![

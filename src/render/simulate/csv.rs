@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::engine::Engine;
+use crate::engine::{EngineView, PartitionId, QueueSerial};
 use crate::render::sheet::{self, as_text};
 
 const AMOUNTS: [&str; 5] = ["used", "pending", "reserved", "guaranteed", "maximum"];
@@ -10,27 +10,28 @@ const AMOUNTS: [&str; 5] = ["used", "pending", "reserved", "guaranteed", "maximu
 #[derive(Default)]
 pub struct Series {
     /// For each queue and partition, its last row and the second of that.
-    last: HashMap<(usize, usize), (u32, Vec<i64>)>,
+    last: HashMap<(QueueSerial, PartitionId), (u32, Vec<i64>)>,
     rows: Vec<Vec<String>>,
 }
 
 impl Series {
-    pub fn new(engine: &Engine) -> Self {
+    pub fn new(engine: EngineView) -> Self {
         let names = engine.config().cluster.types.names();
         let amounts = AMOUNTS.iter().flat_map(|amount| names.iter().map(move |name| format!("{amount}_{name}")));
         let header = ["second", "queue", "partition"].map(String::from).into_iter().chain(amounts);
         Self { rows: vec![header.collect()], ..Self::default() }
     }
 
-    pub fn observe(&mut self, engine: &Engine, queue: usize, second: u32, is_last: bool) {
-        let state = &engine.queues[queue];
-        for (at, (slot, partition)) in
-            state.slots.iter().zip(&engine.partitions).enumerate().filter(|(_, (_, it))| it.is_declared)
-        {
-            let figures: Vec<i64> = [&slot.used, &slot.pending, &slot.reserved, &slot.guaranteed, &slot.maximum]
-                .into_iter()
-                .flat_map(|it| it.iter().copied())
-                .collect();
+    pub fn observe(&mut self, engine: EngineView, queue: QueueSerial, second: u32, is_last: bool) {
+        let state = engine.queue(queue);
+        for partition in engine.partitions().filter(|partition| partition.is_declared) {
+            let at = partition.id;
+            let account = engine.account(queue, at);
+            let figures: Vec<i64> =
+                [account.used, account.pending, account.reserved, account.guaranteed, account.maximum]
+                    .into_iter()
+                    .flat_map(|it| it.iter().copied())
+                    .collect();
             if self.last.get(&(queue, at)).is_none_or(|(then, old)| *old != figures || is_last && *then != second) {
                 let names = [second.to_string(), as_text(&state.path), as_text(&partition.name)];
                 self.rows.push(names.into_iter().chain(figures.iter().map(i64::to_string)).collect());

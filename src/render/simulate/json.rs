@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::against::{self, Change};
 use super::{Played, trace};
-use crate::engine::{self, Booked, Engine, Stage, TraceEntry, Why};
+use crate::engine::{self, AppId, Booked, EngineView, Stage, TraceEntry, Why};
 use crate::explain::Reasons;
 use crate::hadoop::{MEMORY, Resources, VCORES};
 use crate::queues::Queue;
@@ -211,11 +211,11 @@ impl List {
         format!("{lead}\n    {}", json_line(row))
     }
 
-    pub fn allocation(&mut self, engine: &Engine, allocation: &engine::Allocation) -> String {
+    pub fn allocation(&mut self, engine: EngineView, allocation: &engine::Allocation) -> String {
         self.row(&allocation_row(engine, allocation))
     }
 
-    pub fn decision(&mut self, engine: &Engine, entry: &TraceEntry) -> String {
+    pub fn decision(&mut self, engine: EngineView, entry: &TraceEntry) -> String {
         self.row(&trace::row(engine, entry))
     }
 
@@ -231,17 +231,19 @@ pub fn document(played: &Played, other: Option<&Played>, cgroups: Option<cgroup:
 }
 
 fn changes<'a>(played: &'a Played, other: &Played) -> Vec<AppChange<'a>> {
-    let change = |app: usize| {
+    let change = |app: AppId| {
         let change = against::change(played, other, app)?;
-        Some(AppChange { app: &played.engine.apps[app].submission.name, change })
+        Some(AppChange { app: &played.view().app(app).submission.name, change })
     };
-    (0..played.engine.apps.len().min(other.engine.apps.len())).filter_map(change).collect()
+    played.view().app_ids().take(other.view().apps().len()).filter_map(change).collect()
 }
 
-fn of_run<'a>(Played { name, engine, last, .. }: &'a Played<'a>) -> Document<'a> {
-    let requests = engine.requests.iter().map(|request| Request {
+fn of_run<'a>(played: &'a Played<'a>) -> Document<'a> {
+    let Played { name, last, .. } = played;
+    let engine = played.view();
+    let requests = engine.requests().iter().map(|request| Request {
         at: request.at,
-        kind: request.kind,
+        kind: request.kind.name(),
         accepted: request.outcome.is_ok(),
         error: request.outcome.as_ref().err().map(|fault| Reasons(engine).unfulfilled(fault)),
     });
@@ -251,33 +253,30 @@ fn of_run<'a>(Played { name, engine, last, .. }: &'a Played<'a>) -> Document<'a>
         hadoop: engine.config().release.name(),
         loaded: true,
         until: *last,
-        asynchronous: engine.live.tuning.is_asynchronous,
-        containers_allocated: engine.containers_allocated,
+        asynchronous: engine.live().tuning.is_asynchronous,
+        containers_allocated: engine.containers_allocated(),
         requests: requests.collect(),
         queues: in_order(engine.config()).into_iter().map(|one| queue(engine, one)).collect(),
-        apps: (0..engine.apps.len()).map(|number| app(engine, number)).collect(),
-        reservations: engine.bookings.iter().map(|(&number, booked)| booking(engine, number, booked)).collect(),
-        allocations: engine
-            .options
-            .keeps_allocations
-            .then(|| engine.allocations.iter().map(|one| allocation_row(engine, one)).collect()),
+        apps: engine.app_ids().map(|number| app(engine, number)).collect(),
+        reservations: engine.bookings().map(|(number, booked)| booking(engine, number, booked)).collect(),
+        allocations: played.allocations.as_ref().map(|all| all.iter().map(|one| allocation_row(engine, one)).collect()),
         against: None,
         changes: None,
         cgroups: None,
     }
 }
 
-fn allocation_row<'a>(engine: &'a Engine, allocation: &'a engine::Allocation) -> Allocation<'a> {
+fn allocation_row<'a>(engine: EngineView<'a>, allocation: &'a engine::Allocation) -> Allocation<'a> {
     Allocation {
         at: allocation.at,
-        app: &engine.apps[allocation.app].submission.name,
-        node: engine.node_name(allocation.node),
+        app: &engine.app(allocation.app).submission.name,
+        node: engine.node(allocation.node).name,
         size: NamedSize { names: engine.config().cluster.types.names(), amounts: &allocation.size },
         am: allocation.is_am,
     }
 }
 
-fn booking<'a>(engine: &'a Engine, number: usize, booked: &Booked) -> Booking<'a> {
+fn booking<'a>(engine: EngineView<'a>, number: usize, booked: &Booked) -> Booking<'a> {
     let stretch = |(from, to, size): (i64, i64, &Resources)| Stretch {
         from: from / 1000,
         to: to / 1000,
@@ -285,55 +284,56 @@ fn booking<'a>(engine: &'a Engine, number: usize, booked: &Booked) -> Booking<'a
         vcores: size[VCORES],
     };
     Booking {
-        name: &engine.setup.workload.bookings[number].name,
+        name: &engine.setup().workload.bookings[number].name,
         holds: booked.holds.stretches().map(stretch).collect(),
         dropped_at: booked.dropped_at,
     }
 }
 
-fn queue(engine: &Engine, queue: &Queue) -> PlayedQueue {
+fn queue(engine: EngineView, queue: &Queue) -> PlayedQueue {
     let config = engine.config();
-    let number = engine.live.serial(queue.id);
-    let state = &engine.queues[number];
-    let mut facts = QueueFacts::new(config, &engine.sizing, queue, true)
-        .with_access(engine.setup.users, &|right, user, groups| engine.live.lists(queue, right, user, groups));
-    facts.state = engine.live.state(queue.id).name();
+    let number = engine.serial(queue.id);
+    let state = engine.queue(number);
+    let mut facts = QueueFacts::new(config, engine.sizing(), queue, true)
+        .with_access(engine.setup().users, &|right, user, groups| engine.live().lists(queue, right, user, groups));
+    facts.state = engine.live().state(queue.id).name();
     if queue.is_leaf() {
-        facts.active_apps = Some(state.active_apps());
-        facts.pending_apps = Some(state.pending_apps());
+        facts.active_apps = Some(state.active_apps);
+        facts.pending_apps = Some(state.pending_apps);
     }
     let amounts = |amounts: &Resources| Some(Amounts::new(config, amounts));
-    let declared = engine.partitions.iter().enumerate().filter(|(_, partition)| partition.is_declared);
-    let partitions = declared.map(|(at, partition)| {
-        let slot = &state.slots[at];
-        let mut facts = PartitionFacts::of_sizes(config, &engine.sizing, queue, &partition.name);
+    let declared = engine.partitions().filter(|partition| partition.is_declared);
+    let partitions = declared.map(|partition| {
+        let at = partition.id;
+        let account = engine.account(number, at);
+        let mut facts = PartitionFacts::of_sizes(config, engine.sizing(), queue, &partition.name);
         if queue.is_leaf() {
             facts.am_limit = amounts(&engine.am_limit(number, at));
-            facts.user_am_limit = amounts(&engine.user_am_limit(number, at, 1.0));
-            facts.am_used = amounts(&slot.am_used);
+            facts.user_am_limit = amounts(&engine.user_am_limit(number, at));
+            facts.am_used = amounts(account.am_used);
         }
-        facts.used = amounts(&slot.used);
-        facts.pending = amounts(&slot.pending);
-        facts.reserved = amounts(&slot.reserved);
-        (partition.name.as_str(), facts)
+        facts.used = amounts(account.used);
+        facts.pending = amounts(account.pending);
+        facts.reserved = amounts(account.reserved);
+        (partition.name, facts)
     });
     PlayedQueue { facts, partitions: partitions.collect() }
 }
 
-fn app<'a>(engine: &'a Engine, number: usize) -> App<'a> {
-    let app = &engine.apps[number];
+fn app<'a>(engine: EngineView<'a>, number: AppId) -> App<'a> {
+    let app = engine.app(number);
     let reasons = Reasons(engine);
     let why = engine.why(number);
     let progress = (app.stage != Stage::Rejected).then(|| Progress {
         queue: engine.recorded_queue(number),
-        started_at: app.master.started_at,
-        finished_at: app.master.finished_at,
+        started_at: app.started_at,
+        finished_at: app.finished_at,
         running: app.running(),
         waiting: app.waiting(),
-        completed: app.master.completed,
-        preempted: app.master.preempted,
+        completed: app.completed,
+        preempted: app.preempted,
         attempts: app.attempts,
-        request_refused: app.master.refused.as_ref().map(|rejection| reasons.rejection(rejection)),
+        request_refused: app.refused_request.as_ref().map(|rejection| reasons.rejection(rejection)),
     });
     App {
         name: &app.submission.name,

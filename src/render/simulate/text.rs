@@ -9,7 +9,7 @@ use super::waits::Waits;
 use super::{Played, table};
 use crate::cluster::{MOST_SECONDS, time};
 use crate::diagnostic::words::{self, count};
-use crate::engine::{App, Engine, Stage};
+use crate::engine::{AppId, AppView, EngineView, PartitionId, QueueSerial, QueueView, Stage};
 use crate::explain::Reasons;
 use crate::forms::MODELLED;
 use crate::hadoop::{Calculator, MEMORY, Resources, VCORES};
@@ -22,25 +22,25 @@ const MOST_GROUPS: usize = 20;
 
 pub fn render(played: &Played, terminal: Terminal) -> String {
     let mut text = terminal.paragraph("", &title(played));
-    let engine = &played.engine;
-    if !engine.apps.is_empty() {
-        text.extend((0..engine.partitions.len()).map(|partition| use_table(played, partition, terminal)));
+    let engine = played.view();
+    if !engine.apps().len() == 0 {
+        text.extend(engine.partition_ids().map(|partition| use_table(played, partition, terminal)));
         text += &wait_table(played, terminal);
     }
     text.extend(lists(played).map(|(heading, items)| section(heading, &items, terminal)));
     text += "\n";
-    let legend = (engine.containers_allocated > 0).then(|| legend(engine));
+    let legend = (engine.containers_allocated() > 0).then(|| legend(engine));
     for remark in legend.into_iter().chain(caveats(played)) {
         text += &terminal.paint(&terminal.paragraph("", &remark), Style::new().dimmed());
     }
     text
 }
 
-pub(super) fn title(Played { name, engine, last, .. }: &Played) -> String {
-    let states = Stage::NAMES
-        .iter()
-        .rev()
-        .map(|&state| (engine.apps.iter().filter(|app| app.stage.name() == state).count(), state));
+pub(super) fn title(played: &Played) -> String {
+    let Played { name, last, .. } = played;
+    let engine = played.view();
+    let states =
+        Stage::NAMES.iter().rev().map(|&state| (engine.apps().filter(|app| app.stage.name() == state).count(), state));
     let word = |state: &str| if state == "ACCEPTED" { "waiting".to_owned() } else { state.to_lowercase() };
     let states: Vec<String> =
         states.filter(|&(apps, _)| apps > 0).map(|(apps, state)| format!("{apps} {}", word(state))).collect();
@@ -48,15 +48,15 @@ pub(super) fn title(Played { name, engine, last, .. }: &Played) -> String {
     format!(
         "{name} on Hadoop {}, {} and {}, played for {}: {}{states}, {}.",
         engine.config().release,
-        count(engine.live_nodes, "node"),
-        Reasons(engine).amounts(&engine.sizing.cluster.clone()),
+        count(engine.live_nodes(), "node"),
+        Reasons(engine).amounts(&engine.sizing().cluster.clone()),
         time::text(last.unwrap_or(0)),
-        count(engine.apps.len(), "application"),
-        count(engine.containers_allocated, "container"),
+        count(engine.apps().len(), "application"),
+        count(engine.containers_allocated(), "container"),
     )
 }
 
-fn legend(engine: &Engine) -> String {
+fn legend(engine: EngineView) -> String {
     let vcores = if engine.config().calculator() == Calculator::Dominant {
         " Sizes are memory/vcores, and the line follows the scarcer."
     } else {
@@ -69,22 +69,22 @@ fn legend(engine: &Engine) -> String {
 }
 
 pub(super) fn caveats(played: &Played) -> Vec<String> {
-    let engine = &played.engine;
-    let is_asynchronous = engine.live.tuning.is_asynchronous.then(|| {
+    let engine = played.view();
+    let is_asynchronous = engine.live().tuning.is_asynchronous.then(|| {
         "This cluster schedules asynchronously. The limits are the same, but these times assume scheduling on heartbeats, \
          and are pessimistic."
             .to_owned()
     });
-    let is_broken = engine.preemption_fault();
+    let is_broken = Reasons(engine).preemption_fault();
     let has_work =
-        engine.apps.len() < engine.setup.workload.apps.len() || engine.apps.iter().any(|app| app.stage.is_unfinished());
-    let is_cut_short = (has_work && !engine.is_at_end).then(|| {
+        engine.apps().len() < engine.setup().workload.apps.len() || engine.apps().any(|app| app.stage.is_unfinished());
+    let is_cut_short = (has_work && !engine.is_at_end()).then(|| {
         let advice =
             if played.last == Some(MOST_SECONDS) { "no run is longer" } else { "--until done plays it to its end" };
         format!("The run was cut off while things were still happening; {advice}.")
     });
     engine
-        .live
+        .live()
         .settings
         .is_of_tenants
         .then(|| MODELLED.to_owned())
@@ -95,7 +95,7 @@ pub(super) fn caveats(played: &Played) -> Vec<String> {
         .collect()
 }
 
-fn size(engine: &Engine, amounts: &Resources) -> String {
+fn size(engine: EngineView, amounts: &Resources) -> String {
     let memory = words::memory(amounts[MEMORY]);
     if engine.config().calculator() == Calculator::Dominant { format!("{memory}/{}", amounts[VCORES]) } else { memory }
 }
@@ -108,18 +108,19 @@ fn spark(levels: &[f32]) -> String {
         .collect()
 }
 
-fn use_table(Played { engine, usage, last, .. }: &Played, partition: usize, terminal: Terminal) -> String {
-    let is_busy = |queue: usize| {
+fn use_table(played: &Played, partition: PartitionId, terminal: Terminal) -> String {
+    let Played { usage, last, .. } = played;
+    let engine = played.view();
+    let is_busy = |queue: QueueSerial| {
         usage
             .of(queue, partition)
-            .filter(|series| !series.peak.is_zero() || !engine.queues[queue].slots[partition].pending.is_zero())
+            .filter(|series| !series.peak.is_zero() || !engine.account(queue, partition).pending.is_zero())
     };
-    let mut queues: Vec<_> =
-        (0..engine.queues.len()).filter_map(|queue| Some((&engine.queues[queue], is_busy(queue)?))).collect();
-    queues.sort_by_key(|(queue, _)| &queue.path);
-    let row = |(queue, series): &(&crate::engine::QueueState, &crate::engine::Series)| {
-        let slot = &queue.slots[partition];
-        let sizes = [&series.peak, &slot.guaranteed, &slot.maximum].map(|amounts| size(engine, amounts));
+    let mut queues: Vec<_> = engine.queues().filter_map(|queue| Some((queue, is_busy(queue.serial)?))).collect();
+    queues.sort_by_key(|(queue, _)| queue.path);
+    let row = |(queue, series): &(QueueView, &crate::engine::Series)| {
+        let account = engine.account(queue.serial, partition);
+        let sizes = [&series.peak, account.guaranteed, account.maximum].map(|amounts| size(engine, amounts));
         [safe(&queue.path), String::new()].into_iter().chain(sizes).collect()
     };
     let mut rows: Vec<Vec<String>> = queues.iter().map(row).collect();
@@ -138,7 +139,7 @@ fn use_table(Played { engine, usage, last, .. }: &Played, partition: usize, term
         let scale = if queue.parent.is_none() { 2.0 } else { 1.0 };
         row[1] = spark(&series.level.levels(last, width).iter().map(|level| level * scale).collect::<Vec<_>>());
     }
-    let name = &engine.partitions[partition].name;
+    let name = engine.partition(partition).name;
     let heading = if name.is_empty() { "Use".to_owned() } else { format!("Use of partition {name}") };
     format!("\n{}{}", heading_line(&heading, terminal), table::render(&header, &rows, 2, terminal))
 }
@@ -148,14 +149,16 @@ pub(super) fn heading_line(text: &str, terminal: Terminal) -> String {
 }
 
 /// For each queue: its applications, those finished, three waits, and the containers preempted.
-pub(super) fn wait_rows(Played { engine, last, .. }: &Played) -> Vec<Vec<String>> {
-    let mut by_queue: BTreeMap<&str, Vec<&App>> = BTreeMap::new();
-    for app in engine.apps.iter().filter(|app| app.stage != Stage::Rejected) {
-        by_queue.entry(&engine.queues[app.queue].path).or_default().push(app);
+pub(super) fn wait_rows(played: &Played) -> Vec<Vec<String>> {
+    let Played { last, .. } = played;
+    let engine = played.view();
+    let mut by_queue: BTreeMap<&str, Vec<AppView>> = BTreeMap::new();
+    for app in engine.apps().filter(|app| app.stage != Stage::Rejected) {
+        by_queue.entry(engine.queue(app.queue).path).or_default().push(app);
     }
-    let row = |(path, apps): (&str, Vec<&App>)| {
+    let row = |(path, apps): (&str, Vec<AppView>)| {
         let waits = Waits::to_start(apps.iter().copied(), last.unwrap_or(0));
-        let finished = apps.iter().filter(|app| app.master.finished_at.is_some()).count();
+        let finished = apps.iter().filter(|app| app.finished_at.is_some()).count();
         let counts = [safe(path), apps.len().to_string(), finished.to_string()];
         let preempted: u64 = apps.iter().map(|app| app.preemptions).sum();
         counts
@@ -177,17 +180,17 @@ fn wait_table(played: &Played, terminal: Terminal) -> String {
     }
 }
 
-pub(super) fn lists(Played { engine, .. }: &Played) -> [(&'static str, Vec<String>); 5] {
-    let refused = engine.requests.iter().filter_map(|request| Reasons(engine).refused(request));
-    let of = |is_listed: fn(&App) -> bool| {
-        groups(engine, (0..engine.apps.len()).filter(|&app| is_listed(&engine.apps[app])))
-    };
+pub(super) fn lists(played: &Played) -> [(&'static str, Vec<String>); 5] {
+    let engine = played.view();
+    let refused = engine.requests().iter().filter_map(|request| Reasons(engine).refused(request));
+    let of =
+        |is_listed: fn(AppView) -> bool| groups(engine, engine.app_ids().filter(|&app| is_listed(engine.app(app))));
     [
-        ("Bookings", engine.bookings.keys().filter_map(|&booking| Reasons(engine).booked(booking)).collect()),
+        ("Bookings", engine.bookings().filter_map(|(booking, _)| Reasons(engine).booked(booking)).collect()),
         ("Refused requests", refused.collect()),
         ("Rejected", of(|app| app.stage == Stage::Rejected)),
-        ("Never started", of(|app| app.stage != Stage::Rejected && app.master.started_at.is_none())),
-        ("Not finished", of(|app| app.master.started_at.is_some() && app.master.finished_at.is_none())),
+        ("Never started", of(|app| app.stage != Stage::Rejected && app.started_at.is_none())),
+        ("Not finished", of(|app| app.started_at.is_some() && app.finished_at.is_none())),
     ]
 }
 
@@ -203,22 +206,22 @@ pub(super) fn section(heading: &str, items: &[String], terminal: Terminal) -> St
 }
 
 /// One item for the applications of which the same is to be said.
-pub(super) fn groups(engine: &Engine, apps: impl Iterator<Item = usize>) -> Vec<String> {
-    let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+pub(super) fn groups(engine: EngineView, apps: impl Iterator<Item = AppId>) -> Vec<String> {
+    let mut groups: BTreeMap<String, Vec<AppId>> = BTreeMap::new();
     apps.for_each(|app| groups.entry(standing(engine, app)).or_default().push(app));
-    let mut groups: Vec<(String, Vec<usize>)> = groups.into_iter().collect();
+    let mut groups: Vec<(String, Vec<AppId>)> = groups.into_iter().collect();
     groups.sort_by_key(|(_, apps)| apps[0]);
-    let item = |(text, apps): (String, Vec<usize>)| {
-        format!("{}{text}", words::list(apps.iter().map(|&app| &engine.apps[app].submission.name), "and"))
+    let item = |(text, apps): (String, Vec<AppId>)| {
+        format!("{}{text}", words::list(apps.iter().map(|&app| &engine.app(app).submission.name), "and"))
     };
     groups.into_iter().map(item).collect()
 }
 
-fn standing(engine: &Engine, number: usize) -> String {
-    let app = &engine.apps[number];
-    let queue = &engine.queues[app.queue].path;
+fn standing(engine: EngineView, number: AppId) -> String {
+    let app = engine.app(number);
+    let queue = engine.queue(app.queue).path;
     match (engine.why(number), app.stage) {
-        (Some(why), Stage::Running) if app.master.refused.is_none() => {
+        (Some(why), Stage::Running) if app.refused_request.is_none() => {
             format!(
                 " ({}), with {} to go: {}",
                 why.name(),

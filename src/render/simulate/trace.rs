@@ -3,13 +3,13 @@
 use serde::Serialize;
 
 use crate::cluster::time;
-use crate::engine::{Decision, Ending, Engine, TraceEntry};
+use crate::engine::{Decision, Ending, EngineView, NodeId, TraceEntry};
 use crate::explain::Reasons;
 use crate::render::safe;
 
-pub fn line(engine: &Engine, entry: &TraceEntry) -> String {
+pub fn line(engine: EngineView, entry: &TraceEntry) -> String {
     let (kind, text) = describe(engine, entry);
-    safe(format!("{:>7} {} {kind} {text}", time::text(entry.at), engine.apps[entry.app].submission.name).trim_end())
+    safe(format!("{:>7} {} {kind} {text}", time::text(entry.at), engine.app(entry.app).submission.name).trim_end())
         + "\n"
 }
 
@@ -31,18 +31,18 @@ pub(in crate::render) struct DecisionRow<'a> {
     reason: Option<&'static str>,
 }
 
-pub(super) fn row<'a>(engine: &'a Engine, entry: &TraceEntry) -> DecisionRow<'a> {
+pub(super) fn row<'a>(engine: EngineView<'a>, entry: &TraceEntry) -> DecisionRow<'a> {
     let (kind, text) = describe(engine, entry);
     let reason = match &entry.decision {
         Decision::PassedOver(refusal) => Some(refusal.name()),
         _ => None,
     };
-    DecisionRow { at: entry.at, app: &engine.apps[entry.app].submission.name, kind, text, reason }
+    DecisionRow { at: entry.at, app: &engine.app(entry.app).submission.name, kind, text, reason }
 }
 
-fn describe(engine: &Engine, entry: &TraceEntry) -> (&'static str, String) {
-    let (reasons, app, queue) = (Reasons(engine), &engine.apps[entry.app], &engine.queues[entry.queue].path);
-    let on = |size, node: &usize| format!("{} on {}", reasons.amounts(size), engine.node_name(*node));
+fn describe(engine: EngineView, entry: &TraceEntry) -> (&'static str, String) {
+    let (reasons, app, queue) = (Reasons(engine), engine.app(entry.app), engine.queue(entry.queue).path);
+    let on = |size, node: &NodeId| format!("{} on {}", reasons.amounts(size), engine.node(*node).name);
     match &entry.decision {
         Decision::Accepted => ("accepted", format!("in {queue} for {}", app.submission.user)),
         Decision::Rejected => (
@@ -51,8 +51,7 @@ fn describe(engine: &Engine, entry: &TraceEntry) -> (&'static str, String) {
         ),
         Decision::RequestRefused => (
             "refused",
-            app.master
-                .refused
+            app.refused_request
                 .as_ref()
                 .map_or(String::new(), |it| format!("({}): {}", it.name(), reasons.rejection(it))),
         ),
@@ -62,7 +61,7 @@ fn describe(engine: &Engine, entry: &TraceEntry) -> (&'static str, String) {
         }
         Decision::Allocated { node, size, is_am } => ("gets", on(size, node) + if *is_am { " for its AM" } else { "" }),
         Decision::Reserved { node, size } => ("reserves", on(size, node)),
-        Decision::Unreserved { node } => ("unreserves", engine.node_name(*node).to_owned()),
+        Decision::Unreserved { node } => ("unreserves", engine.node(*node).name.to_owned()),
         Decision::Resized { node, size } => ("resizes", format!("a container to {}", on(size, node))),
         Decision::Marked { node, size } => ("warned", format!("of preemption: {}", on(size, node))),
         Decision::Ended { node, size, ending } => {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::cluster::time;
-use crate::engine::{App, Stage};
+use crate::engine::{AppView, Stage};
 
 /// An application that was still at it when the run ended counts with the time so far.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,16 +22,16 @@ impl fmt::Display for Wait {
 pub struct Waits(Vec<Wait>);
 
 impl Waits {
-    pub fn to_start<'a>(apps: impl Iterator<Item = &'a App<'a>>, last: u32) -> Self {
-        Self::until(apps, last, |app| app.master.started_at)
+    pub fn to_start<'a>(apps: impl Iterator<Item = AppView<'a>>, last: u32) -> Self {
+        Self::until(apps, last, |app| app.started_at)
     }
 
-    pub fn to_finish<'a>(apps: impl Iterator<Item = &'a App<'a>>, last: u32) -> Self {
-        Self::until(apps, last, |app| app.master.finished_at)
+    pub fn to_finish<'a>(apps: impl Iterator<Item = AppView<'a>>, last: u32) -> Self {
+        Self::until(apps, last, |app| app.finished_at)
     }
 
-    fn until<'a>(apps: impl Iterator<Item = &'a App<'a>>, last: u32, reached: fn(&App) -> Option<u32>) -> Self {
-        let wait = |app: &App| {
+    fn until<'a>(apps: impl Iterator<Item = AppView<'a>>, last: u32, reached: fn(AppView) -> Option<u32>) -> Self {
+        let wait = |app: AppView| {
             let end = reached(app).or(Some(last).filter(|_| !matches!(app.stage, Stage::Rejected | Stage::Killed)))?;
             Some(Wait { seconds: end - app.submission.at, goes_on: reached(app).is_none() })
         };

@@ -3,7 +3,7 @@
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::diagnostic::{Finding, Sources};
-use crate::engine::{Engine, Stage};
+use crate::engine::{AppId, EngineView, RequestKind, Stage};
 use crate::expect::{self, Actual, Amount, Claim, Expectation, Outcome, Subject};
 use crate::explain::Reasons;
 use crate::render::Located;
@@ -24,7 +24,7 @@ pub struct Failure {
 }
 
 impl Case {
-    pub fn new(engine: &Engine, expectation: &Expectation, outcome: &Outcome) -> Self {
+    pub fn new(engine: EngineView, expectation: &Expectation, outcome: &Outcome) -> Self {
         let expected = expected(expectation);
         let failure = outcome.failure.as_ref().map(|failure| {
             let others = if outcome.failures > 1 {
@@ -55,17 +55,19 @@ impl Case {
     }
 
     /// After a refused refresh, the other expectations are judged on queues that were not meant.
-    pub fn of_refreshes<'a>(engine: &'a Engine) -> impl Iterator<Item = Self> + 'a {
+    pub fn of_refreshes<'a>(engine: EngineView<'a>) -> impl Iterator<Item = Self> + 'a {
         let reasons = Reasons(engine);
-        engine.requests.iter().filter(|request| request.kind == "refresh").filter_map(move |request| {
-            let expected = format!("{} at {} is accepted", reasons.request(request), time::text(request.at));
-            Some(Self::implied(
-                &expected,
-                "Hadoop refuses it",
-                None,
-                reasons.unfulfilled(request.outcome.as_ref().err()?),
-            ))
-        })
+        engine.requests().iter().filter(|request| matches!(request.kind, RequestKind::Refresh(_))).filter_map(
+            move |request| {
+                let expected = format!("{} at {} is accepted", reasons.request(request), time::text(request.at));
+                Some(Self::implied(
+                    &expected,
+                    "Hadoop refuses it",
+                    None,
+                    reasons.unfulfilled(request.outcome.as_ref().err()?),
+                ))
+            },
+        )
     }
 
     /// The failure of something that every scenario expects.
@@ -98,8 +100,8 @@ fn expected(expectation: &Expectation) -> String {
     format!("{subject} {claim}{}", expectation.at.map_or(String::new(), |at| format!(" at {}", time::text(at))))
 }
 
-fn actual(engine: &Engine, expectation: &Expectation, failure: &expect::Failure) -> String {
-    let subject = failure.app.map_or("it", |app| &engine.setup.workload.apps[app].name);
+fn actual(engine: EngineView, expectation: &Expectation, failure: &expect::Failure) -> String {
+    let subject = failure.app.map_or("it", |app| &engine.setup().workload.apps[app.index()].name);
     let at = time::text(failure.at);
     let fact = match &failure.actual {
         Actual::NotSubmitted => format!("has not been submitted at {at}"),
@@ -120,29 +122,29 @@ fn actual(engine: &Engine, expectation: &Expectation, failure: &expect::Failure)
     format!("{subject} {fact}")
 }
 
-fn lateness(engine: &Engine, app: usize, claim: &Claim) -> String {
-    let app = &engine.apps[app];
+fn lateness(engine: EngineView, app: AppId, claim: &Claim) -> String {
+    let app = engine.app(app);
     let (verb, reached) = if matches!(claim, Claim::StartsWithin(_)) {
-        ("started", app.master.started_at)
+        ("started", app.started_at)
     } else {
-        ("finished", app.master.finished_at)
+        ("finished", app.finished_at)
     };
     match (reached, app.stage) {
         (Some(at), _) => format!("{verb} after {}", time::text(at - app.submission.at)),
         (None, Stage::Rejected | Stage::Killed) => format!("is {}", app.stage.name()),
         (None, _) => {
-            format!("has not {verb} after {}, when the run ends", time::text(engine.now - 1 - app.submission.at))
+            format!("has not {verb} after {}, when the run ends", time::text(engine.now() - 1 - app.submission.at))
         }
     }
 }
 
-fn because(engine: &Engine, expectation: &Expectation, failure: &expect::Failure) -> Option<String> {
+fn because(engine: EngineView, expectation: &Expectation, failure: &expect::Failure) -> Option<String> {
     match (&failure.because, &failure.actual, &expectation.claim) {
         (_, Actual::Holds { maximum, .. }, Claim::HoldsAtMost(_)) => {
             Some(format!("it asked for more, and the queue's maximum of {} allows it", words::memory(*maximum)))
         }
         (Some((app, why)), ..) if failure.app.is_none() => {
-            Some(format!("for {}, {}", engine.apps[*app].submission.name, Reasons(engine).why(*app, why)))
+            Some(format!("for {}, {}", engine.app(*app).submission.name, Reasons(engine).why(*app, why)))
         }
         (Some((app, why)), ..) => Some(Reasons(engine).why(*app, why)),
         (None, Actual::Holds { .. }, _) => Some("no limit binds: nothing more is asked for".to_owned()),

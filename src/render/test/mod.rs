@@ -10,14 +10,14 @@ pub use cases::{Case, Failure};
 pub use json::json;
 pub use suite::Suite;
 
-use crate::engine::Engine;
+use crate::engine::{EngineView, RequestKind};
 use crate::explain::Reasons;
 
 /// The bookings, kills and moves that Hadoop refused, which a scenario may well mean to show.
-pub fn refused_actions<'a>(engine: &'a Engine) -> impl Iterator<Item = String> + 'a {
+pub fn refused_actions<'a>(engine: EngineView<'a>) -> impl Iterator<Item = String> + 'a {
     engine
-        .requests
+        .requests()
         .iter()
-        .filter(|request| request.kind != "refresh")
-        .filter_map(|request| Reasons(engine).refused(request))
+        .filter(|request| !matches!(request.kind, RequestKind::Refresh(_)))
+        .filter_map(move |request| Reasons(engine).refused(request))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::{Curve, Engine, Stage, Why};
+use crate::engine::{AppId, Curve, EngineView, PartitionId, QueueSerial, Stage, Why};
 use crate::explain::Reasons;
 
 /// An application that goes back and forth more often than this stays with its last reason.
@@ -14,9 +14,9 @@ const STANDSTILL: u32 = 5;
 #[derive(Default)]
 pub struct History {
     /// By partition, resource and queue. Only root and the leaves have any.
-    pub(super) curves: BTreeMap<(usize, usize, usize), Curves>,
+    pub(super) curves: BTreeMap<(PartitionId, usize, QueueSerial), Curves>,
     pub(super) apps: Vec<Life>,
-    unfinished: Vec<usize>,
+    unfinished: Vec<AppId>,
 }
 
 #[derive(Default)]
@@ -46,32 +46,33 @@ pub(super) struct Spell {
 }
 
 impl History {
-    pub fn observe_queue(&mut self, engine: &Engine, queue: usize, second: u32) {
-        let state = &engine.queues[queue];
-        for (partition, slot) in state.slots.iter().enumerate().filter(|_| state.is_leaf || queue == 0) {
-            for resource in (0..engine.config().calculator().counted(&slot.used))
-                .filter(|&it| slot.maximum[it] > 0 || slot.used[it] > 0)
+    pub fn observe_queue(&mut self, engine: EngineView, queue: QueueSerial, second: u32) {
+        let state = engine.queue(queue);
+        for partition in engine.partition_ids().filter(|_| state.is_leaf || queue == QueueSerial::ROOT) {
+            let account = engine.account(queue, partition);
+            for resource in (0..engine.config().calculator().counted(&account.used))
+                .filter(|&it| account.maximum[it] > 0 || account.used[it] > 0)
             {
                 let curves = self.curves.entry((partition, resource, queue)).or_default();
-                curves.used.set(second, slot.used[resource] as f32);
-                curves.guaranteed.set(second, slot.guaranteed[resource] as f32);
+                curves.used.set(second, account.used[resource] as f32);
+                curves.guaranteed.set(second, account.guaranteed[resource] as f32);
             }
         }
     }
 
-    pub fn observe_apps(&mut self, engine: &Engine, second: u32) {
-        self.unfinished.extend(self.apps.len()..engine.apps.len());
-        self.apps.resize_with(engine.apps.len(), Life::default);
+    pub fn observe_apps(&mut self, engine: EngineView, second: u32) {
+        self.unfinished.extend((self.apps.len()..engine.apps().len()).map(AppId::at));
+        self.apps.resize_with(engine.apps().len(), Life::default);
         self.unfinished.retain(|&number| {
-            self.apps[number].observe(engine, number, second);
-            self.apps[number].ended.is_none()
+            self.apps[number.index()].observe(engine, number, second);
+            self.apps[number.index()].ended.is_none()
         });
     }
 }
 
 impl Life {
-    fn observe(&mut self, engine: &Engine, number: usize, second: u32) {
-        let app = &engine.apps[number];
+    fn observe(&mut self, engine: EngineView, number: AppId, second: u32) {
+        let app = engine.app(number);
         if std::mem::replace(&mut self.preemptions, app.preemptions) < app.preemptions
             && self.preempted_at.len() < MOST_PREEMPTIONS
         {
@@ -86,7 +87,7 @@ impl Life {
             self.waiting = (waiting, second);
         }
         // The seconds in which nothing can change are not played, so the last before them speaks for them all.
-        let is_at_rest = engine.now > second + 1;
+        let is_at_rest = engine.now() > second + 1;
         let is_new = self
             .spells
             .last()
@@ -94,9 +95,9 @@ impl Life {
         if !is_new && (second < self.next_probe && !is_at_rest || self.spells.len() >= MOST_SPELLS) {
             return;
         }
-        let why = engine
-            .probe(number, is_at_rest || second >= self.waiting.1 + STANDSTILL)
-            .filter(|why| !matches!(why, Why::AwaitsTurn));
+        let plays_on = is_at_rest || second >= self.waiting.1 + STANDSTILL;
+        let why = if plays_on { engine.why(number) } else { engine.why_at_a_glance(number) };
+        let why = why.filter(|why| !matches!(why, Why::AwaitsTurn));
         let is_same = |last: &&Spell| {
             last.is_running == is_running && last.reason.as_ref().map(|it| it.0) == why.as_ref().map(Why::name)
         };

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
+use crate::engine::{PartitionId, QueueSerial};
 use crate::hadoop::MEMORY;
 use crate::render::html::FILLS;
 use crate::render::order::sorted;
@@ -189,18 +190,23 @@ pub fn uses(played: &Played, length: u32) -> Vec<Use> {
     all.into_iter().filter_map(|(partition, resource)| use_of(played, partition, resource, length)).collect()
 }
 
-fn use_of(Played { engine, history, .. }: &Played, partition: usize, resource: usize, length: u32) -> Option<Use> {
+fn use_of(played: &Played, partition: PartitionId, resource: usize, length: u32) -> Option<Use> {
+    let engine = played.view();
     let columns = COLUMNS.min(length as usize);
     let last_second = length - 1;
     let mut root = None;
     let mut leaves = Vec::new();
-    for (&(.., queue), curves) in history.curves.range((partition, resource, 0)..=(partition, resource, usize::MAX)) {
+    for (&(.., queue), curves) in played
+        .history
+        .curves
+        .range((partition, resource, QueueSerial::ROOT)..(partition, resource + 1, QueueSerial::ROOT))
+    {
         let levels = Levels {
-            name: &engine.queues[queue].path,
+            name: engine.queue(queue).path,
             used: curves.used.levels(last_second, columns),
             guaranteed: curves.guaranteed.levels(last_second, columns),
         };
-        if queue == 0 {
+        if queue == QueueSerial::ROOT {
             root = Some(levels);
         } else if levels.total_use() > 0.0 {
             leaves.push(levels);
@@ -210,7 +216,7 @@ fn use_of(Played { engine, history, .. }: &Played, partition: usize, resource: u
     let leaves = sorted(leaves, |a, b| b.total_use().total_cmp(&a.total_use()));
 
     let what = if resource == MEMORY { "memory" } else { &engine.config().cluster.types.names()[resource] };
-    let place = Some(&engine.partitions[partition].name).filter(|name| !name.is_empty());
+    let place = Some(engine.partition(partition).name).filter(|name| !name.is_empty());
     let heading = format!("Use of {what}{}", place.map_or(String::new(), |name| format!(" in partition {name}")));
     let nothing = vec![0.0; columns];
     let large = Frame { width: 960.0, height: 260.0, top: root.highest(), ticks: 4, resource, last_second };

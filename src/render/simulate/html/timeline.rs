@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::history::{Life, Spell};
 use crate::cluster::time;
 use crate::diagnostic::words::count;
-use crate::engine::Stage;
+use crate::engine::{AppId, Stage};
 use crate::render::order::sorted;
 use crate::render::simulate::Played;
 
@@ -46,8 +46,9 @@ fn is_wait(spell: &Spell) -> bool {
 
 impl<'a> Timeline<'a> {
     pub fn new(played: &'a Played, length: u32) -> Self {
-        let Played { engine, history, .. } = played;
-        let accepted = (0..history.apps.len()).filter(|&app| engine.apps[app].stage != Stage::Rejected);
+        let history = &played.history;
+        let accepted =
+            (0..history.apps.len()).filter(|&app| played.view().app(AppId::at(app)).stage != Stage::Rejected);
         let waits: Vec<(usize, u32)> = accepted.map(|app| (app, waited(&history.apps[app], length))).collect();
         let left_out = (waits.len() > MOST_LANES)
             .then(|| format!("These are the {MOST_LANES} of {} applications that waited longest.", waits.len()));
@@ -61,9 +62,10 @@ fn waited(life: &Life, length: u32) -> u32 {
     life.spans(length).filter(|(spell, _)| is_wait(spell)).map(|(spell, end)| end - spell.from).sum()
 }
 
-fn lane<'a>(Played { engine, history, .. }: &'a Played, number: usize, length: u32) -> Lane<'a> {
-    let app = &engine.apps[number];
-    let life = &history.apps[number];
+fn lane<'a>(played: &'a Played, number: usize, length: u32) -> Lane<'a> {
+    let engine = played.view();
+    let app = engine.app(AppId::at(number));
+    let life = &played.history.apps[number];
     let percent = |seconds: u32| seconds as f32 * 100.0 / length as f32;
     let bar = |(spell, end): (&Spell, u32)| Bar {
         x: format!("{:.2}", percent(spell.from)),
@@ -79,7 +81,7 @@ fn lane<'a>(Played { engine, history, .. }: &'a Played, number: usize, length: u
     Lane {
         app: &app.submission.name,
         user: &app.submission.user,
-        queue: &engine.queues[app.queue].path,
+        queue: engine.queue(app.queue).path,
         bars: life.spans(length).map(bar).collect(),
         crosses: crosses.into_iter().map(|second| format!("{:.2}", percent(second))).collect(),
         notes,
