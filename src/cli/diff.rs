@@ -36,7 +36,12 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     }
     // Git's arguments are the path, then each side's file, hash and mode; after a rename, the new path and a remark.
     if let ([path, old, _, _, new, _, _, rest @ ..], false) = (&flags.paths[..], flags.pair.is_sweep()) {
-        return drive(flags, [(path, old), (rest.first().unwrap_or(path), new)], console);
+        return drive(
+            flags,
+            GitSide { path, copy: old },
+            GitSide { path: rest.first().unwrap_or(path), copy: new },
+            console,
+        );
     }
     if let ([path], true) = (&flags.paths[..], console.is_diff_driver) {
         return console.print(&format!("{} is unmerged.\n", safe(&path.to_string_lossy()))).map(|()| Exit::Fine);
@@ -54,17 +59,23 @@ fn add(flags: &Flags, pair: &Pair, report: &mut PlanReport, console: &mut Consol
     Ok(after.starts.into())
 }
 
+/// One side, as Git hands it to a diff driver.
+struct GitSide<'a> {
+    path: &'a Path,
+    /// A temporary file with its content.
+    copy: &'a Path,
+}
+
 /// Git stops at any exit code but 0, and would then show none of the other files.
-fn drive(flags: &Flags, sides: [(&PathBuf, &PathBuf); 2], console: &mut Console) -> Result<Exit, Unreadable> {
+fn drive(flags: &Flags, old: GitSide, new: GitSide, console: &mut Console) -> Result<Exit, Unreadable> {
     let (shared, mut report) = (flags.common.shared()?, flags.common.report(false, console));
-    let open = |side: usize, prefix: &str| {
-        let (path, copy) = sides[side];
-        let open = || ClusterSource::of_copy(&format!("{prefix}/{}", path.display()), [path, copy], &shared.options);
+    let open = |&GitSide { path, copy }: &GitSide, prefix: &str| {
+        let open = || ClusterSource::of_copy(&format!("{prefix}/{}", path.display()), path, copy, &shared.options);
         (copy != Path::new(NO_FILE)).then(open).transpose()
     };
-    let mut compare = || match (open(0, "a")?, open(1, "b")?) {
+    let mut compare = || match (open(&old, "a")?, open(&new, "b")?) {
         (old, Some(new)) => add(flags, &shared.pair(old, new)?, &mut report, console),
-        (_, None) => Ok(report.add_deleted(&sides[0].0.display().to_string(), true).into()),
+        (_, None) => Ok(report.add_deleted(&old.path.display().to_string(), true).into()),
     };
     match compare() {
         Ok(_) => flags.common.print(&report, console)?,

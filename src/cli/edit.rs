@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 
 use super::flags::release;
-use super::pair::{self, CommonFlags};
+use super::pair::CommonFlags;
 use super::plan::{PlanFlags, Planner};
 use super::{Console, Exit, show};
-use crate::error::{EditError, Overridden, ShareError, Unreadable};
-use crate::hadoop::PREFIX;
+use crate::error::{ShareError, Unreadable};
 use crate::input::{ClusterSource, PROJECT_FILE};
 use crate::plan::shares::{Resizing, Wish};
 use crate::queues;
-use crate::settings::{View, edit};
+use crate::settings::edit;
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("wishes").required(true).multiple(true)))]
@@ -52,7 +51,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     resize(flags, &mut pair.new, console)?;
     let (bytes, mut report) = (pair.new.config.bytes.clone(), flags.common.report(false, console));
     if flags.write {
-        refuse_overrides(&old, &bytes)?;
+        old.refuse_overrides(&bytes)?;
     }
     pair.is_edited = !flags.write;
     pair.can_be_repeated = !flags.write;
@@ -74,29 +73,9 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     Ok(passes.into())
 }
 
-/// A number in the place of a variable, or over an included file's, would cut the queue off from whoever sets it there.
-fn refuse_overrides(old: &ClusterSource, bytes: &[u8]) -> Result<(), Unreadable> {
-    let (settings, after) = (old.input()?.settings, old.input_with(bytes)?.settings.stored());
-    let lost = settings.stored().into_iter().filter_map(|(key, was)| {
-        let now = after.get(&key).filter(|now| **now != was)?;
-        let source = settings[settings.find(View::Scheduler, &key)?].span.source;
-        let is_included = source != settings.root_element.source;
-        (is_included || now.matches("${").count() < was.matches("${").count()).then(|| Overridden {
-            key: key.strip_prefix(PREFIX).unwrap_or(&key).to_owned(),
-            was,
-            now: now.clone(),
-            included: is_included.then(|| settings.sources[source].name.clone()),
-        })
-    });
-    match Vec::from_iter(lost) {
-        none if none.is_empty() => Ok(()),
-        values => Err(EditError::Overrides { file: old.config.name.clone(), values }.into()),
-    }
-}
-
 fn resize(flags: &Flags, source: &mut ClusterSource, console: &mut Console) -> Result<(), Unreadable> {
     let release = release(source, console);
-    pair::rewrite(source, |input, file| {
+    source.rewrite(&mut |input, file| {
         let loaded = queues::load(&input.settings, release)?;
         let config = loaded.config.ok_or_else(|| ShareError::NoQueues { file: input.name.clone() })?;
         let label = flags

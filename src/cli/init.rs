@@ -6,9 +6,8 @@ use super::flags::modelled;
 use super::{Console, Exit, check};
 use crate::error::{PathError, Unreadable};
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, Over, PROJECT_FILE, Survey, Surveyed};
+use crate::input::{self, Over, PROJECT_FILE, Survey};
 use crate::lint::baseline::Baseline;
-use crate::queues;
 use crate::render::init::Outline;
 
 #[derive(clap::Args)]
@@ -34,7 +33,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     if survey.clusters.is_empty() && survey.doubts.is_empty() {
         return Err(PathError::NoClusterInAnyForm { directory: directory.clone() }.into());
     }
-    let releases = survey.clusters.iter().map(|cluster| first_to_load(cluster, &releases)).collect();
+    let releases = survey.clusters.iter().map(|cluster| cluster.first_to_load(&releases)).collect();
     let outline = Outline { directory, survey: &survey, usual, releases };
     input::write(&file, outline.settings().as_bytes(), Over::Nothing)?;
     console.print(&outline.summary(console.terminal(&super::flags::ColorFlag::default())))?;
@@ -58,12 +57,4 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         remarked: Default::default(),
     };
     check::run(&check::Flags::writing_baseline(directory), &mut quiet)
-}
-
-fn first_to_load(cluster: &Surveyed, releases: &[Release]) -> Option<Release> {
-    let input = cluster.input().ok()?;
-    releases
-        .iter()
-        .copied()
-        .find(|&release| queues::load(&input.settings, release).is_ok_and(|loaded| loaded.refusals.is_empty()))
 }

@@ -30,8 +30,9 @@ use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
+use crate::cluster::rest::ClusterReport;
 use crate::error::{ClusterError, FileError, Unreadable};
-use crate::input::{self, ClusterSource, Options};
+use crate::input::{self, ClusterSource, Compared, Options};
 use crate::render::{Terminal, safe};
 
 pub struct Console<'a> {
@@ -208,6 +209,20 @@ impl Console<'_> {
         let source = ClusterSource::new(path, options, self.stdin)?;
         source.remarks().iter().for_each(|remark| self.remark(remark));
         Ok(source)
+    }
+
+    /// Sets a running cluster beside a file, and says what the comparison cannot cover.
+    fn compare<'a>(
+        &mut self,
+        report: &ClusterReport,
+        file: ClusterSource<'a>,
+        options: &'a Options,
+    ) -> Result<Compared<'a>, Unreadable> {
+        let compared = Compared::new(report, file, options)?;
+        if report.stored.is_none() {
+            self.remark(&format!("only what the API shows is compared, which leaves out {}", report.unrevealed("and")));
+        }
+        Ok(compared)
     }
 
     fn trouble(&mut self, error: &Unreadable) -> Exit {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::flags::{modelled, release};
-use super::pair::{self, CommonFlags, Format, Pair, PairFlags, Read, new_lints};
+use super::pair::{self, CommonFlags, Format, Pair, PairFlags, Read};
 use super::{Console, Exit, promises, variants};
 use crate::diagnostic::{Severity, words};
 use crate::error::{ClusterError, FileError, ScenarioError, Unreadable, UsageError};
@@ -158,7 +158,7 @@ impl PlanFlags {
             store: pair.store(before.as_ref()),
             gates: Gates {
                 guards: &project.section.plan,
-                new_lints: &|old, side| new_lints(old, side, &new.name, project),
+                new_lints: &|old, side| input::new_lints(old, side, &new.name, project),
                 nodes: own_nodes.as_ref(),
                 check_fails_on: project.section.fail_on.unwrap_or(Severity::Warning),
                 plan_fails_on: self.fail_on.or(project.section.fail_on).unwrap_or(Severity::Error),

@@ -1,6 +1,6 @@
 //! The refreshes between files that take turns on one cluster.
 
-use super::pair::{Pair, Read, without_store};
+use super::pair::{Pair, Read};
 use crate::diagnostic::Finding;
 use crate::error::Unreadable;
 use crate::hadoop::Release;
@@ -10,7 +10,7 @@ use crate::render::plan::PlanReport;
 
 /// What goes wrong in a refresh from one variant to another, and the file that those findings point into.
 pub fn turn(from: &ClusterSource, to: &ClusterSource, release: Release) -> Result<(Vec<Finding>, Read), Unreadable> {
-    let (from, to) = (without_store(from), without_store(to));
+    let (from, to) = (from.without_store(), to.without_store());
     let (old, new) = (Read::new(&from, release)?, Read::new(&to, release)?);
     Ok((plan::between_variants(&old.side(), &new.side(), &to)?, new))
 }

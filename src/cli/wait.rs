@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::flags::{Format, InputFlags, OutputFlags};
-use super::pair::{Read, beside};
+use super::pair::Read;
 use super::{Console, Exit};
 use crate::cluster::rest::ClusterReport;
 use crate::cluster::time;
 use crate::error::{FormError, ScenarioError, Unreadable, UsageError};
-use crate::hadoop::Scope;
 use crate::input::live::{self, Detail, Unanswered};
-use crate::input::{ClusterSource, Options};
-use crate::plan::diff::{self, Change, ChangeKind};
+use crate::input::{self, ClusterSource, Compared, Options};
+use crate::plan::diff::{self, Change};
 use crate::render::wait::Progress;
 
 /// The pause between polls is a tenth of the time waited so far, within these bounds.
@@ -103,7 +102,6 @@ fn open<'a>(path: &Path, options: &'a Options, console: &mut Console) -> Result<
     }
 }
 
-/// The site's keys are left out, since the API has them as they were at the start.
 fn differences(
     report: &ClusterReport,
     file: &ClusterSource,
@@ -111,7 +109,7 @@ fn differences(
     console: &mut Console,
 ) -> Result<Vec<Change>, Unreadable> {
     let release = live::release(report, None);
-    let [cluster, file] = beside(report, file.clone(), options, console)?;
+    let Compared { cluster, file } = console.compare(report, file.clone(), options)?;
     let cluster = Read::new(&cluster, release)?;
     let file = Read::new(&file, release)?;
     if let Some(refusal) = file.loaded.refusals.first() {
@@ -119,15 +117,7 @@ fn differences(
             ScenarioError::Refused { file: file.name.clone(), release, refusal: refusal.message.clone() }.into()
         );
     }
-    let mut changes = diff::between(Some(&cluster.side()), &file.side()).changes;
-    let is_sites = |change: &Change| change.key.is_some_and(|key| matches!(key.scope, Scope::Site | Scope::EitherFile));
-    changes.retain(|change| {
-        !matches!(change.kind, ChangeKind::Limit | ChangeKind::Access | ChangeKind::Placement) && !is_sites(change)
-    });
-    if changes.iter().any(|change| !change.is_inherited) {
-        changes.retain(|change| !change.is_inherited || change.queue.is_none());
-    }
-    Ok(changes)
+    Ok(input::unmatched(diff::between(Some(&cluster.side()), &file.side()).changes))
 }
 
 fn finish(flags: &Flags, progress: &Progress, waited: Duration, console: &mut Console) -> Result<Exit, Unreadable> {

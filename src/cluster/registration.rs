@@ -5,7 +5,10 @@ use crate::hadoop::{Key, MEMORY, Release, VCORES, java, keys};
 use crate::settings::{Settings, View};
 
 /// The least memory and vcores of a node. They are the site's, whatever the scheduler's file says.
-pub struct Registration([i64; 2]);
+pub struct Registration {
+    memory: i64,
+    vcores: i64,
+}
 
 impl Registration {
     pub fn read(settings: &Settings, release: Release) -> Self {
@@ -13,12 +16,12 @@ impl Registration {
             let own = settings.value(release, View::Site, key.name).map(|value| value.text.into_owned());
             own.as_deref().or(key.default).and_then(java::integer).unwrap_or(0)
         };
-        Self([&keys::MINIMUM_MB, &keys::MINIMUM_VCORES].map(least))
+        Self { memory: least(&keys::MINIMUM_MB), vcores: least(&keys::MINIMUM_VCORES) }
     }
 
     /// Why a node with this much of `resource` is refused, if it is.
     pub fn refusal(&self, resource: usize, amount: i64) -> Option<String> {
-        let (least, unit) = (self.0[resource], if resource == MEMORY { "MB" } else { "vcores" });
+        let (least, unit) = if resource == MEMORY { (self.memory, "MB") } else { (self.vcores, "vcores") };
         (amount < least).then(|| {
             format!("the ResourceManager shuts down each node of {amount} {unit}, since the smallest container has {least} {unit}")
         })

@@ -29,8 +29,8 @@ struct Above<'n> {
     share: f64,
     am_share: Option<Given<'n, f64>>,
     is_fair: Option<Given<'n, bool>>,
-    /// Vcores and memory.
-    container: [Option<Given<'n, i64>>; 2],
+    container_vcores: Option<Given<'n, i64>>,
+    container_memory: Option<Given<'n, i64>>,
     /// The pool that a parent is bound to.
     bound: Option<&'n str>,
 }
@@ -153,17 +153,13 @@ impl<'n> TenantsReader<'n> {
             it.to_string()
         });
         let memory = |node: &Node| if node.text()? == "-1" { Ok(-1) } else { node.read(size::megabytes) };
-        let container = [given(node, "max_container_vcores", limit)?, given(node, "max_container_memory", memory)?];
-        let counts =
-            [&keys::TENANT_USER_APPS, &keys::TENANT_PENDING].map(|key| Ok((key, given(node, own_name(key), limit)?)));
-        for (key, count) in counts
-            .into_iter()
-            .collect::<Result<Vec<_>, Fault>>()?
-            .into_iter()
-            .chain([&keys::TENANT_VCORES, &keys::TENANT_MEMORY].into_iter().zip(container))
-        {
-            self.set(on(key), count, |it| it.to_string());
+        let vcores = given(node, "max_container_vcores", limit)?;
+        let memory = given(node, "max_container_memory", memory)?;
+        for key in [&keys::TENANT_USER_APPS, &keys::TENANT_PENDING] {
+            self.set(on(key), given(node, own_name(key), limit)?, |it| it.to_string());
         }
+        self.set(on(&keys::TENANT_VCORES), vcores, |it| it.to_string());
+        self.set(on(&keys::TENANT_MEMORY), memory, |it| it.to_string());
         for key in [&keys::TENANT_CROSSES, &keys::TENANT_AM_CROSSES] {
             self.set(on(key), given(node, own_name(key), Node::boolean)?, |it| it.to_string());
         }
@@ -171,14 +167,17 @@ impl<'n> TenantsReader<'n> {
         self.set(on(&keys::TENANT_ACTIVITY), given(node, "activity", is_second(activity))?, |it| {
             activity[usize::from(it)].to_owned()
         });
-        let has_both = container.iter().all(|limit| limit.is_some_and(|it| it.0 >= 0));
+        // A limit on containers counts only where both are given, and never lifts that of a tenant above.
+        let has_both = [vcores, memory].iter().all(|limit| limit.is_some_and(|it| it.0 >= 0));
+        let least = |own: Option<Given<'n, i64>>, above| {
+            [own.filter(|_| has_both), above].into_iter().flatten().min_by_key(|it| it.0)
+        };
         let own = Above {
             share: above.share * capacity.0 / 100.0,
             am_share: given(node, "am_share", percent)?.or(above.am_share),
             is_fair: given(node, "allocation", is_second(["FIFO", "FAIR"]))?.or(above.is_fair),
-            container: [0, 1].map(|at| {
-                [container[at].filter(|_| has_both), above.container[at]].into_iter().flatten().min_by_key(|it| it.0)
-            }),
+            container_vcores: least(vcores, above.container_vcores),
+            container_memory: least(memory, above.container_memory),
             bound: above.bound.or(own_pools(node).next()),
         };
         self.pools(node, path, capacity, above.bound)?;
@@ -187,8 +186,8 @@ impl<'n> TenantsReader<'n> {
         }
         self.set(on(&keys::AM_PERCENT), own.am_share, |percent| number(percent / 100.0));
         self.set(on(&keys::ORDERING_POLICY), own.is_fair.filter(|it| it.0), |_| "fair".to_owned());
-        self.set(on(&keys::ALLOCATION_VCORES), own.container[0], |it| it.to_string());
-        self.set(on(&keys::ALLOCATION_MB), own.container[1], |it| it.to_string());
+        self.set(on(&keys::ALLOCATION_VCORES), own.container_vcores, |it| it.to_string());
+        self.set(on(&keys::ALLOCATION_MB), own.container_memory, |it| it.to_string());
         // A tenant's one user may fill it up to its maximum.
         self.set(on(&keys::USER_FACTOR), Some(capacity).filter(|_| own.share > 0.0), |_| {
             number((1.0 / own.share).ceil())

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
-use super::{Over, files};
+use super::{Over, files, paths};
 use crate::error::Unreadable;
 use crate::lint::baseline::Baseline;
 
@@ -44,14 +44,14 @@ impl Baselines {
             Entry::Vacant(place) if may_be_new && !path.exists() => place.insert(Stored::default()),
             Entry::Vacant(place) => place.insert(Stored::read(path)?),
         };
-        let file = files::with_slashes(&files::relative(Path::new(input), files::directory(path)));
+        let file = paths::with_slashes(&paths::relative(Path::new(input), paths::directory(path)));
         Ok((&mut stored.baseline, file + &instance.map_or(String::new(), |name| [OF_INSTANCE, name].concat())))
     }
 
     /// Writes each one back, and says how many findings it holds.
     pub fn write(self) -> Result<Vec<(PathBuf, usize)>, Unreadable> {
         let write = |(path, Stored { mut baseline, bytes }): (PathBuf, Stored)| {
-            let exists = |file: &str| files::directory(&path).join(file).exists() || file.ends_with(super::STDIN);
+            let exists = |file: &str| paths::directory(&path).join(file).exists() || file.ends_with(super::STDIN);
             baseline
                 .keep_files(|name| exists(name) || name.rsplit_once(OF_INSTANCE).is_some_and(|(file, _)| exists(file)));
             super::write(&path, baseline.text().as_bytes(), bytes.as_deref().map_or(Over::Nothing, Over::Edited))?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Projects, Revision, files, reads};
+use super::{Revision, files, paths, reads};
 use crate::diagnostic::words;
 use crate::error::{FileError, GitError, Unreadable};
 use crate::settings::{File, Files};
@@ -38,14 +38,8 @@ impl Checkout {
         self.find(path)?.map_or_else(|| self.read(path), Ok)
     }
 
-    /// The file that a path stands for, which may be a directory's.
-    pub fn file_at(&self, path: &Path, projects: &Projects) -> Result<PathBuf, Unreadable> {
-        let is_directory = self.0.as_ref().map_or(Ok(path.is_dir()), |revision| revision.is_dir(path))?;
-        if is_directory { projects.file_in(path) } else { Ok(path.to_owned()) }
-    }
-
     pub fn beside(&self, file: &Path) -> ConfDirectory<'_> {
-        ConfDirectory(files::directory(file).to_owned(), self)
+        ConfDirectory(paths::directory(file).to_owned(), self)
     }
 }
 

@@ -9,12 +9,12 @@ use super::checkout::Checkout;
 use super::converted::{FormReader, Kept};
 use super::resolve::{SiteFile, SiteOf, Statement, Statements};
 use super::scenario_file::{ScenarioFile, config_at, refreshed_files};
-use super::{Options, Project, Revision, SCHEDULER_FILE, SITE_FILE, STDIN, files, groups, live};
+use super::{Options, Project, Revision, SCHEDULER_FILE, SITE_FILE, STDIN, files, groups, live, paths};
 use crate::cluster::{Given, Nodes, Unseen};
 use crate::diagnostic::words;
-use crate::error::{FileError, Unreadable};
-use crate::forms::{self, Content, Form};
-use crate::hadoop::NamedRelease;
+use crate::error::{FileError, ScenarioError, Unreadable};
+use crate::forms::{self, Content, Form, Reading};
+use crate::hadoop::{NamedRelease, keys};
 use crate::settings::File;
 
 /// Its scheduler file is still bytes, so that it can be judged again with edits.
@@ -64,12 +64,12 @@ impl<'a> ClusterSource<'a> {
     }
 
     /// The file at `path`, as the temporary `copy` has it.
-    pub fn of_copy(name: &str, [path, copy]: [&Path; 2], options: &'a Options) -> Result<Self, Unreadable> {
+    pub fn of_copy(name: &str, path: &Path, copy: &Path, options: &'a Options) -> Result<Self, Unreadable> {
         Self::of(File { name: name.to_owned(), ..files::read(copy)? }, path, Checkout::default(), options)
     }
 
     fn in_checkout(checkout: Checkout, path: &Path, options: &'a Options) -> Result<Self, Unreadable> {
-        let path = &checkout.file_at(path, &options.projects)?;
+        let path = &options.projects.file_at(path, &checkout)?;
         match path.with_file_name(SCHEDULER_FILE) {
             _ if !path.ends_with(SITE_FILE) => Self::of(checkout.read(path)?, path, checkout, options),
             scheduler if checkout.has_file(&scheduler) => {
@@ -188,12 +188,17 @@ impl<'a> ClusterSource<'a> {
         Self { drift, ..self }
     }
 
+    /// As if the cluster had no configuration store. A store judges a change as a refresh judges a file.
+    pub fn without_store(&self) -> Self {
+        self.clone().with_drift(vec![(keys::STORE.name.to_owned(), "file".to_owned())])
+    }
+
     /// The same scenario and cluster with another configuration. A `yarn-site.xml` that stands beside the file gives way
     /// to the one beside the other.
     pub fn with_config(self, path: &Path) -> Result<Self, Unreadable> {
         let (checkout, path) = Revision::named_in(path)?
             .map_or((Checkout::default(), path.to_owned()), |(it, path)| (Checkout(Some(it)), path));
-        let path = checkout.file_at(&path, &self.options.projects)?;
+        let path = self.options.projects.file_at(&path, &checkout)?;
         let converted = Self::settings_at(&path, &checkout, self.options, &self.project)?;
         let mut other = Self::assemble(converted, Some(path), self.project.clone(), checkout, self.options)?;
         let (own_beside, site) = (self.config_path.map(|own| own.with_file_name(SITE_FILE)), self.said.resolve().site);
@@ -231,7 +236,7 @@ impl<'a> ClusterSource<'a> {
     /// The scheduler's file, whichever scenario runs on it.
     pub fn cluster_name(&self) -> PathBuf {
         let file = self.project.variants.first().or(self.config_path.as_ref());
-        files::real(file.map_or(Path::new(&self.name), PathBuf::as_path))
+        paths::real(file.map_or(Path::new(&self.name), PathBuf::as_path))
     }
 
     /// Empty where nobody has named one.
@@ -291,4 +296,16 @@ impl<'a> ClusterSource<'a> {
 /// What lies beside a template is most likely one too.
 pub(super) fn has_neighbours(kept: &Option<Arc<Kept>>) -> bool {
     kept.as_ref().is_none_or(|kept| kept.form != Form::Jinja)
+}
+
+/// A scenario without the configuration that it names, or a snapshot of a running cluster.
+pub fn read_scenario(path: &Path, options: &Options, stdin: &mut dyn Read) -> Result<Rc<ScenarioFile>, Unreadable> {
+    if let Some(report) = live::report(path, &options.access, None)? {
+        return live::scenario(&report, None, None);
+    }
+    let file = files::read_named(path, stdin)?;
+    match forms::read(&file, &Reading::default())? {
+        Content::Scenario(document, text) => ScenarioFile::read(document, &text, path, &Checkout::default()),
+        _ => Err(ScenarioError::NotAScenario { file: file.name }.into()),
+    }
 }

@@ -10,8 +10,8 @@ use super::checkout::Checkout;
 use super::holding::{self, Holding};
 use super::project::ProjectFile;
 use super::reads::{self, Dependencies};
-use super::test_files::is_test;
-use super::{ClusterSource, Options, PROJECT_FILE, Project, SCHEDULER_FILE, files, inventory, search};
+use super::test_files::{is_scenario, is_test};
+use super::{ClusterSource, Options, PROJECT_FILE, Project, SCHEDULER_FILE, inventory, paths, search};
 use crate::diagnostic::words;
 use crate::error::{ProjectError, Unreadable};
 
@@ -66,7 +66,7 @@ impl ClusterFiles {
 
     /// The same for all the names that links give it.
     pub(super) fn identity(&self) -> (Option<PathBuf>, Option<String>) {
-        (self.files.first().map(|file| files::absolute(file)), self.instance.clone())
+        (self.files.first().map(|file| paths::absolute(file)), self.instance.clone())
     }
 }
 
@@ -94,7 +94,7 @@ impl Coverage {
     /// Adds the clusters of a file, unless it is excluded.
     pub(super) fn add(&mut self, file: &Path, options: &Options) {
         match options.projects.of(file) {
-            Ok(project) if project.is_excluded => _ = self.excluded.insert(files::absolute(file)),
+            Ok(project) if project.is_excluded => _ = self.excluded.insert(paths::absolute(file)),
             Ok(project) => self.clusters.extend(ClusterFiles::under(project, file, options)),
             Err(error) => self.faults.push((file.to_owned(), error)),
         }
@@ -102,7 +102,7 @@ impl Coverage {
 
     /// Keeps each cluster once, by the name that has no link in it if there is one.
     pub(super) fn distinct(mut self) -> Self {
-        let is_direct = |it: &ClusterFiles| it.files.iter().all(|file| files::lexical(file) == files::absolute(file));
+        let is_direct = |it: &ClusterFiles| it.files.iter().all(|file| paths::lexical(file) == paths::absolute(file));
         let direct = BTreeSet::from_iter(self.clusters.iter().filter(|it| is_direct(it)).map(ClusterFiles::identity));
         let mut seen = BTreeSet::new();
         self.clusters.retain(|it| (is_direct(it) || !direct.contains(&it.identity())) && seen.insert(it.identity()));
@@ -135,22 +135,22 @@ impl ClusterList {
     pub fn below(directory: &Path, options: &Options) -> Result<Self, Unreadable> {
         let (found, mut coverage) = (search::below(directory)?, Coverage::default());
         let mut projects = BTreeMap::new();
-        let own_project = files::join(directory, PROJECT_FILE);
+        let own_project = paths::join(directory, PROJECT_FILE);
         for path in [&own_project].into_iter().chain(found.files.iter().filter(|file| file.ends_with(PROJECT_FILE))) {
             match options.projects.file_over(path) {
                 Ok(project) => projects.extend(project.map(|project| (project.directory.clone(), project))),
                 Err(error) => coverage.faults.push((path.clone(), error)),
             }
         }
-        let tops = [files::lexical(directory), files::real(directory)];
+        let tops = [paths::lexical(directory), paths::real(directory)];
         let within = |path: &Path| {
-            let path = files::lexical(path);
-            tops.iter().find_map(|top| Some(files::join(directory, path.strip_prefix(top).ok()?)))
+            let path = paths::lexical(path);
+            tops.iter().find_map(|top| Some(paths::join(directory, path.strip_prefix(top).ok()?)))
         };
         let mut all: BTreeSet<PathBuf> =
             found.files.iter().filter(|file| file.ends_with(SCHEDULER_FILE)).cloned().collect();
         // The file of a directory that is named outright counts even where it is ignored, as a rendered one often is.
-        all.extend(Some(files::join(directory, SCHEDULER_FILE)).filter(|own| own.is_file()));
+        all.extend(Some(paths::join(directory, SCHEDULER_FILE)).filter(|own| own.is_file()));
         all.extend(
             projects.values().flat_map(|project| project.declared(&found.files)).filter_map(|file| within(&file)),
         );
@@ -176,17 +176,17 @@ impl ClusterList {
             let project =
                 options.projects.of_cluster(&cluster.files[0], None, cluster.instance.as_deref(), &Checkout::default());
             for vars in project.into_iter().flat_map(|project| project.section.vars) {
-                templates.entry(&cluster.files[0]).or_default().insert(files::real(&vars));
+                templates.entry(&cluster.files[0]).or_default().insert(paths::real(&vars));
             }
         }
         let of_template = |(template, own): (&&PathBuf, &BTreeSet<PathBuf>)| {
-            let is_beside = |file: &Path| own.iter().any(|it| it.parent() == files::absolute(file).parent());
+            let is_beside = |file: &Path| own.iter().any(|it| it.parent() == paths::absolute(file).parent());
             let near = self
                 .others
                 .iter()
-                .filter(|file| inventory::is_in_inventory(file) || holding::is_document(file) && is_beside(file));
+                .filter(|file| inventory::is_in_inventory(file) || paths::is_document(file) && is_beside(file));
             let mut found = inventory::feeding(template, near.chain(own));
-            found.retain(|file| !own.contains(&files::real(file)));
+            found.retain(|file| !own.contains(&paths::real(file)));
             found
         };
         templates.iter().flat_map(of_template).collect()
@@ -207,7 +207,7 @@ impl ClusterList {
         }
         if !strays.is_empty() {
             let known = self.dependencies(options);
-            strays.retain(|(file, _)| !known.iter().any(|(_, read)| read.include(&files::absolute(file))));
+            strays.retain(|(file, _)| !known.iter().any(|(_, read)| read.include(&paths::absolute(file))));
         }
         strays
     }
@@ -222,7 +222,7 @@ fn idle_sections(
     if project.idle_sections(clusters.iter()).is_empty() {
         return Vec::new();
     }
-    let scenarios = others.iter().filter(|file| is_test(file) || holding::is_scenario(file));
+    let scenarios = others.iter().filter(|file| is_test(file) || is_scenario(file));
     let fault = |path: String| {
         let why = match project.directory.join(&path).exists() || path.contains(['*', '?', '[', '{']) {
             true => ProjectError::IdleSection { path },
@@ -231,4 +231,13 @@ fn idle_sections(
         (project.path.clone(), Unreadable::in_file(project.path.display(), why))
     };
     project.idle_sections(clusters.iter().chain(scenarios)).into_iter().map(fault).collect()
+}
+
+/// Where the clusters are that may read a file: its Git repository, or else the directory of its `capsched.toml`.
+pub(super) fn repository_around(path: &Path, options: &Options) -> Result<Option<PathBuf>, Unreadable> {
+    let project =
+        options.projects.file_over(&if path.is_dir() { path.join(SCHEDULER_FILE) } else { path.to_owned() })?;
+    let project = project.map(|project| project.directory.clone());
+    let top = paths::repository_of(project.as_deref().unwrap_or(path)).or(project);
+    Ok(top.map(|top| paths::spelt_like(&top, path)))
 }

@@ -1,34 +1,14 @@
-//! A scheduler's file in any form, as the XML that stands for it, and an edit of that XML as the operator's file.
+//! A scheduler's file in any form, as the XML that stands for it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::checkout::Checkout;
-use super::{ClusterSource, Options, Over, Project, SCHEDULER_FILE, files, resolve, write};
-use crate::error::{EditError, FormError, Unreadable};
-use crate::forms::patch::{Layout, in_effect};
+use super::{FormOptions, Options, Project, SCHEDULER_FILE, paths, resolve};
+use crate::error::{FormError, Unreadable};
+use crate::forms::patch::Layout;
 use crate::forms::{self, Content, Form, Reading, Variables, base};
-use crate::settings::{Builder, Entry, File, Layer, Place, Settings, edit};
-
-/// How the operator wants a file in another form to be read.
-#[derive(Clone, Debug, Default)]
-pub struct FormOptions {
-    pub form: Option<Form>,
-    pub pick: Option<String>,
-    pub base: Option<PathBuf>,
-    pub vars: Vec<PathBuf>,
-}
-
-impl FormOptions {
-    pub(super) fn are_given(&self) -> bool {
-        self.form.is_some() || self.base.is_some() || self.choose_instance()
-    }
-
-    /// They say which cluster is meant, of several that are made from one file.
-    pub(super) fn choose_instance(&self) -> bool {
-        self.pick.is_some() || !self.vars.is_empty()
-    }
-}
+use crate::settings::{Builder, Entry, File, Layer, Place, Settings};
 
 /// A file that is not read as the XML that it is.
 pub struct Kept {
@@ -37,8 +17,8 @@ pub struct Kept {
     pub base: Option<String>,
     pub remarks: Vec<String>,
     pub(super) site: Vec<File>,
-    file: File,
-    layout: Option<Layout>,
+    pub(super) file: File,
+    pub(super) layout: Option<Layout>,
 }
 
 pub(super) struct FormReader<'a> {
@@ -62,12 +42,12 @@ impl<'a> FormReader<'a> {
         Reading { form: None, pick: self.reading.pick.clone(), variables: self.reading.variables.clone() }
     }
 
-    fn alone(&self, file: &File, path: &Path) -> Result<Settings, Unreadable> {
+    pub fn alone(&self, file: &File, path: &Path) -> Result<Settings, Unreadable> {
         Builder::default().finish(file, &self.checkout.beside(path))
     }
 
     fn base(&self, path: &Path) -> Result<(String, Vec<Entry>), Unreadable> {
-        let path = &if path.is_dir() { files::join(path, SCHEDULER_FILE) } else { path.to_owned() };
+        let path = &if path.is_dir() { paths::join(path, SCHEDULER_FILE) } else { path.to_owned() };
         let file = self.checkout.companion(path)?;
         let settings = match forms::read(&file, &Reading { pick: None, ..self.for_others() })? {
             Content::Xml => self.alone(&file, path)?,
@@ -122,42 +102,5 @@ impl<'a> FormReader<'a> {
             kept.base = Some(name);
         }
         Ok((config, Some(Arc::new(kept))))
-    }
-}
-
-impl ClusterSource<'_> {
-    /// For a diff. One of the operator's own file could show its other secrets.
-    pub fn xml_name(&self) -> String {
-        format!("{}{}", self.config.name, if self.config.copied.is_some() { " (as XML)" } else { "" })
-    }
-
-    /// Carries an edit of the XML into the operator's file, unless that has changed since it was read.
-    pub fn write_edit(&self, xml: &[u8]) -> Result<(), Unreadable> {
-        let read = self.kept.as_ref().map_or(&self.config, |kept| &kept.file);
-        write(self.writable_path()?, &self.kept_bytes_for(xml)?, Over::Edited(&read.bytes))
-    }
-
-    /// The operator's file after the edit that made `xml` of the XML that stands for it.
-    fn kept_bytes_for(&self, xml: &[u8]) -> Result<Vec<u8>, Unreadable> {
-        let kept = match &self.kept {
-            None => return Ok(xml.to_vec()),
-            Some(kept) if xml == self.config.bytes => return Ok(kept.file.bytes.clone()),
-            Some(kept) => kept,
-        };
-        let (reader, path) = (
-            FormReader::new(self.options, &self.project, &self.checkout)?,
-            self.config_path.as_deref().unwrap_or(Path::new("")),
-        );
-        let entries = |file: &File| {
-            Some(reader.alone(file, path).ok().filter(|it| it.faults.is_empty())?.entries(Layer::Scheduler))
-        };
-        let patched = || {
-            let new = entries(&self.config.with(xml))?;
-            let text = kept.layout.as_ref()?.patch(&entries(&self.config)?, &new, &edit::text(xml))?;
-            let file = kept.file.with(&edit::encode_like(&kept.file.bytes, &text)?);
-            let (config, _) = reader.config(file.clone(), forms::read(&file, &reader.reading).ok()?, path).ok()?;
-            (in_effect(&entries(&config)?) == in_effect(&new)).then_some(file.bytes)
-        };
-        patched().ok_or_else(|| EditError::Layout { file: kept.file.name.clone() }.into())
     }
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{ClusterSource, Options, SCHEDULER_FILE, SITE_FILE, files, live};
-use crate::document::Node;
-use crate::forms::{self, Content, Form, Reading};
+use super::test_files::is_scenario;
+use super::{ClusterSource, Options, SCHEDULER_FILE, SITE_FILE, files, live, paths};
+use crate::forms::Form;
 use crate::hadoop::{PREFIX, keys};
 use crate::settings::{Settings, View, template_marker};
 
@@ -31,7 +31,6 @@ const SETTINGS_ENDINGS: [&str; 20] = [
     "tpl",
     "tf",
 ];
-const DOCUMENT_ENDINGS: [&str; 3] = ["json", "yaml", "yml"];
 
 pub enum Holding {
     /// A cluster's queues.
@@ -43,13 +42,9 @@ pub enum Holding {
     Nothing,
 }
 
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    endings.iter().any(|known| path.extension().unwrap_or_default().eq_ignore_ascii_case(known))
-}
-
 /// A quick look, after which most files are out of the question.
 fn text_that_may_hold_settings(path: &Path) -> Option<String> {
-    let text = (has_ending(path, &SETTINGS_ENDINGS) && path.is_file()).then(|| files::peek(path))??;
+    let text = (paths::has_ending(path, &SETTINGS_ENDINGS) && path.is_file()).then(|| files::peek(path))??;
     let has_tenants = ["tenants:", "\"tenants\""].iter().any(|key| text.contains(key)) && text.contains("capacity");
     (text.contains(PREFIX) || has_tenants).then_some(text)
 }
@@ -93,16 +88,4 @@ pub fn has_template_values(settings: &Settings) -> bool {
         .under(PREFIX)
         .filter_map(|(id, _)| settings[id].value.as_deref())
         .any(|value| template_marker(value).is_some())
-}
-
-/// It is named as JSON or YAML.
-pub fn is_document(path: &Path) -> bool {
-    has_ending(path, &DOCUMENT_ENDINGS)
-}
-
-pub fn is_scenario(path: &Path) -> bool {
-    let is_own =
-        |document: &Node| ["events", "nodes", "config", "expect"].iter().any(|key| document.get(key).is_some());
-    let read = || forms::read(&files::read(path).ok()?, &Reading::default()).ok();
-    is_document(path) && path.is_file() && matches!(read(), Some(Content::Scenario(document, _)) if is_own(&document))
 }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::{files, holding};
+use super::test_files::is_scenario;
+use super::{files, paths};
 use crate::forms::Variables;
 
 /// In the order in which they win.
@@ -22,11 +23,11 @@ fn lists_groups(directory: &Path) -> bool {
 }
 
 fn owner(file: &Path, template: &Path) -> Owner {
-    let role = files::directory(files::directory(template));
-    match file.ancestors().find(|entry| lists_groups(files::directory(entry))) {
+    let role = paths::directory(paths::directory(template));
+    match file.ancestors().find(|entry| lists_groups(paths::directory(entry))) {
         _ if file.starts_with(role.join("defaults")) => Owner::Role,
         Some(entry) => {
-            let (inventory, name) = (files::directory(files::directory(entry)).to_owned(), entry.with_extension(""));
+            let (inventory, name) = (paths::directory(paths::directory(entry)).to_owned(), entry.with_extension(""));
             if name.ends_with("group_vars/all") { Owner::All(inventory) } else { Owner::Group(inventory, name) }
         }
         None => Owner::Group(file.to_owned(), file.to_owned()),
@@ -42,7 +43,7 @@ pub fn feeding<'a>(template: &Path, candidates: impl Iterator<Item = &'a PathBuf
     let read = |file: &PathBuf| {
         let mut variables = Variables::default();
         // Ansible's files of variables need no ending.
-        let is_wanted = holding::is_document(file) || file.extension().is_none() && is_in_inventory(file);
+        let is_wanted = paths::is_document(file) || file.extension().is_none() && is_in_inventory(file);
         is_wanted.then(|| variables.add(&files::read(file).ok()?).ok()).flatten().map(|()| (file.clone(), variables))
     };
     let all: Vec<(PathBuf, Variables)> = candidates.filter_map(read).collect();
@@ -56,7 +57,7 @@ pub fn feeding<'a>(template: &Path, candidates: impl Iterator<Item = &'a PathBuf
             }
         }
     }
-    found.into_iter().filter(|file| !holding::is_scenario(file)).collect()
+    found.into_iter().filter(|file| !is_scenario(file)).collect()
 }
 
 /// The files of variables of each cluster that a template may make, the weakest first. A group has the role's defaults and

@@ -9,8 +9,10 @@ mod cgroup;
 mod checkout;
 mod cluster_source;
 mod clusters;
+mod compared;
 mod converted;
 mod drafts;
+mod edits;
 mod files;
 mod git;
 pub mod groups;
@@ -20,6 +22,8 @@ mod layers;
 pub mod live;
 mod loss;
 mod named;
+mod new_lints;
+mod paths;
 mod project;
 mod promises;
 mod reads;
@@ -39,17 +43,20 @@ use std::path::{Path, PathBuf};
 
 pub use baselines::{BASELINE_FILE, Baselines};
 pub use cgroup::read_cgroup;
-pub use cluster_source::ClusterSource;
+pub use cluster_source::{ClusterSource, read_scenario};
 pub use clusters::{ClusterFiles, Coverage};
-pub use converted::{FormOptions, Kept};
-pub use files::{join, lexical, read_named, read_pasted, real, relative, repository_of, with_slashes};
+pub use compared::{Compared, unmatched};
+pub use converted::Kept;
+pub use files::{read_named, read_pasted};
 pub use git::Revision;
 pub use named::{Naming, default_path, to_check, to_compare, to_test};
+pub use new_lints::new_lints;
+pub use paths::{join, lexical, real, relative, repository_of, with_slashes};
 pub use project::{PROJECT_FILE, Project, Projects, Section};
 pub use promises::Promises;
 pub use reads::as_one_command;
 pub use resolve::SiteOf;
-pub use scenario_file::{ScenarioFile, read_scenario};
+pub use scenario_file::ScenarioFile;
 pub use script::Script;
 pub use since::Since;
 pub use survey::{Survey, Surveyed};
@@ -77,6 +84,26 @@ pub enum Site {
     Usual,
     File(PathBuf),
     None,
+}
+
+/// How the operator wants a file in another form to be read.
+#[derive(Clone, Debug, Default)]
+pub struct FormOptions {
+    pub form: Option<Form>,
+    pub pick: Option<String>,
+    pub base: Option<PathBuf>,
+    pub vars: Vec<PathBuf>,
+}
+
+impl FormOptions {
+    fn are_given(&self) -> bool {
+        self.form.is_some() || self.base.is_some() || self.choose_instance()
+    }
+
+    /// They say which cluster is meant, of several that are made from one file.
+    fn choose_instance(&self) -> bool {
+        self.pick.is_some() || !self.vars.is_empty()
+    }
 }
 
 /// What the operator adds to the files.

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::clusters::{ClusterFiles, ClusterList, Coverage};
-use super::holding::{self, Holding};
+use super::clusters::{ClusterFiles, ClusterList, Coverage, repository_around};
+use super::holding::Holding;
 use super::reads::Dependencies;
-use super::test_files::is_test;
-use super::{BASELINE_FILE, Options, PROJECT_FILE, SCHEDULER_FILE, SITE_FILE, TYPES_FILE, files, git, promises};
+use super::test_files::{is_scenario, is_test};
+use super::{BASELINE_FILE, Options, PROJECT_FILE, SCHEDULER_FILE, SITE_FILE, TYPES_FILE, git, paths, promises};
 use crate::error::{PathError, Unreadable};
 
 /// How the paths came to be named.
@@ -27,20 +27,11 @@ pub fn default_path(conf_dir: Option<&Path>, has: impl Fn(&Path) -> bool) -> Res
     Some(here).filter(|here| has(here)).or(conf_dir).map(Path::to_owned).ok_or_else(|| PathError::NoDefault.into())
 }
 
-/// Where the clusters are that may read a file: its Git repository, or else the directory of its `capsched.toml`.
-pub(super) fn repository_around(path: &Path, options: &Options) -> Result<Option<PathBuf>, Unreadable> {
-    let project =
-        options.projects.file_over(&if path.is_dir() { path.join(SCHEDULER_FILE) } else { path.to_owned() })?;
-    let project = project.map(|project| project.directory.clone());
-    let top = files::repository_of(project.as_deref().unwrap_or(path)).or(project);
-    Ok(top.map(|top| files::spelt_like(&top, path)))
-}
-
 /// The files that a commit deletes, which a hook is not told of.
 fn deleted(paths: &[PathBuf]) -> Vec<PathBuf> {
     let near = paths.first().map_or(Path::new("."), PathBuf::as_path);
-    let all = files::repository_of(near).and_then(|top| git::deletions(&top).ok()).unwrap_or_default();
-    all.iter().map(|path| files::spelt_like(path, near)).collect()
+    let all = paths::repository_of(near).and_then(|top| git::deletions(&top).ok()).unwrap_or_default();
+    all.iter().map(|path| paths::spelt_like(path, near)).collect()
 }
 
 /// Lists a repository's clusters or its scenarios.
@@ -70,7 +61,7 @@ impl Readers {
             let all = list.dependencies(&self.options);
             self.known.insert(top.to_owned(), (list.coverage, all));
         }
-        let (place, is_change, (whole, all)) = (files::absolute(path), naming == Naming::Changed, &self.known[top]);
+        let (place, is_change, (whole, all)) = (paths::absolute(path), naming == Naming::Changed, &self.known[top]);
         let readers = all.iter().filter(|(_, read)| read.include(&place) || is_change && !read.are_complete);
         let faults = whole.faults.iter().filter(|_| is_change).cloned();
         Ok(Coverage {
@@ -85,8 +76,8 @@ impl Readers {
         if let Some(top) = repository_around(path, &self.options)?.filter(|_| searches_repository) {
             return self.in_repository(path, &top, naming);
         }
-        let (place, mut near) = (files::absolute(path), Coverage::default());
-        let above = path.ancestors().skip(1).map(|directory| files::join(directory, SCHEDULER_FILE));
+        let (place, mut near) = (paths::absolute(path), Coverage::default());
+        let above = path.ancestors().skip(1).map(|directory| paths::join(directory, SCHEDULER_FILE));
         above.filter(|file| file.is_file()).for_each(|file| near.add(&file, &self.options));
         near.clusters.retain(|cluster| cluster.dependencies(&self.options).include(&place));
         Ok(near)
@@ -122,11 +113,11 @@ fn of_file(path: &Path, naming: Naming, options: &Options, readers: &mut Readers
         return Ok(coverage);
     }
     let holding = Holding::of(path, options);
-    let is_whole = || matches!(holding, Holding::Queues) || holding::is_scenario(path);
+    let is_whole = || matches!(holding, Holding::Queues) || is_scenario(path);
     if is_change || !options.forms.are_given() {
         coverage = readers.of(path, is_change || project.is_some() || !is_whole(), naming)?;
     }
-    let is_read = |cluster: &ClusterFiles| cluster.dependencies(&readers.options).include(&files::absolute(path));
+    let is_read = |cluster: &ClusterFiles| cluster.dependencies(&readers.options).include(&paths::absolute(path));
     if matches!(holding, Holding::Nothing) && is_change || coverage.clusters.iter().any(is_read) {
         return Ok(coverage);
     }
@@ -147,7 +138,7 @@ fn of_file(path: &Path, naming: Naming, options: &Options, readers: &mut Readers
 /// A file that the commit deletes, though it stays on disk. A cluster that reads it cannot be judged as committed.
 fn of_uncommitted(path: &Path, readers: &mut Readers) -> Result<Coverage, Unreadable> {
     let all = readers.of(path, true, Naming::UnlessExcluded)?.clusters;
-    match all.iter().flat_map(|cluster| &cluster.files).find(|file| files::absolute(file) != files::absolute(path)) {
+    match all.iter().flat_map(|cluster| &cluster.files).find(|file| paths::absolute(file) != paths::absolute(path)) {
         Some(file) => Err(PathError::Deleted { cluster: file.clone(), file: path.to_owned() }.into()),
         None => Ok(Coverage::default()),
     }
@@ -179,7 +170,7 @@ pub fn to_check(
             _ if naming == Naming::Changed => of_file(path, naming, options, &mut readers),
             _ if path.is_dir() => of_directory(path, options, &mut readers),
             _ if !path.is_file() => Ok(Coverage { clusters: vec![ClusterFiles::alone(path)], ..Coverage::default() }),
-            _ if is_project => of_directory(&Path::new(".").join(files::directory(path)), options, &mut readers),
+            _ if is_project => of_directory(&Path::new(".").join(paths::directory(path)), options, &mut readers),
             _ => of_file(path, naming, options, &mut readers),
         };
         match found {
@@ -217,13 +208,13 @@ pub fn to_test(paths: &[PathBuf], naming: Naming, options: &Options) -> Coverage
     };
     let (mut all, mut readers) = (Coverage::default(), Readers::new(promises::below, options));
     let mut of_path = |path: &Path| {
-        let is_scenario = || is_test(path) || holding::is_scenario(path);
+        let is_played = || is_test(path) || is_scenario(path);
         let mut found = if path.is_dir() { promises::below(path, options)?.coverage } else { Coverage::default() };
-        let top = repository_around(path, options)?.filter(|top| files::real(top) != files::real(path));
+        let top = repository_around(path, options)?.filter(|top| paths::real(top) != paths::real(path));
         let has_project = options.projects.file_over(&path.join(SCHEDULER_FILE)).is_ok_and(|it| it.is_some());
-        let beside = path.is_file().then(|| Path::new(".").join(files::directory(path)));
+        let beside = path.is_file().then(|| Path::new(".").join(paths::directory(path)));
         let scope = top.filter(|_| naming == Naming::Changed || has_project && path.exists()).or(beside);
-        if let Some(scope) = scope.filter(|_| naming == Naming::Changed || !is_scenario()) {
+        if let Some(scope) = scope.filter(|_| naming == Naming::Changed || !is_played()) {
             found.extend(readers.in_repository(path, &scope, naming)?);
         }
         match found.clusters.is_empty() && found.faults.is_empty() && naming != Naming::Changed {

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::checkout::Checkout;
-use super::clusters::{ClusterFiles, ClusterList, Coverage};
-use super::named::repository_around;
+use super::clusters::{ClusterFiles, ClusterList, Coverage, repository_around};
 use super::scenario_file::{config_at, refreshed_files};
 use super::test_files::is_test;
-use super::{Options, SCHEDULER_FILE, files, search};
+use super::{Options, SCHEDULER_FILE, files, paths, search};
 use crate::document::Node;
 use crate::error::Unreadable;
 
@@ -42,13 +41,13 @@ pub(super) fn runs_of(scenario: &Path, options: &Options) -> Vec<ClusterFiles> {
 pub(super) fn below(directory: &Path, options: &Options) -> Result<ClusterList, Unreadable> {
     let (found, mut coverage) = (search::below(directory)?, Coverage::default());
     // Those of a directory that is named outright count even where they are ignored.
-    let own = directory.read_dir().into_iter().flatten().flatten().map(|entry| files::tidy(&entry.path()));
+    let own = directory.read_dir().into_iter().flatten().flatten().map(|entry| paths::tidy(&entry.path()));
     let mut all: Vec<PathBuf> = found.files.iter().cloned().chain(own).collect();
     all.sort();
     all.dedup();
     for scenario in all.par_iter().filter(|file| is_test(file)).collect::<Vec<_>>() {
         match options.projects.of(scenario) {
-            Ok(project) if project.is_excluded => _ = coverage.excluded.insert(files::absolute(scenario)),
+            Ok(project) if project.is_excluded => _ = coverage.excluded.insert(paths::absolute(scenario)),
             Ok(_) => coverage.clusters.extend(runs_of(scenario, options)),
             Err(error) => coverage.faults.push((scenario.clone(), error)),
         }
@@ -64,14 +63,14 @@ impl Promises {
     /// Those of the repository that holds `file`.
     pub fn around(file: &Path, options: &Options) -> Result<Self, Unreadable> {
         let Some(top) = repository_around(file, options)? else { return Ok(Self(Vec::new())) };
-        let real = |all: Vec<PathBuf>| all.iter().map(|file| files::real(file)).collect();
+        let real = |all: Vec<PathBuf>| all.iter().map(|file| paths::real(file)).collect();
         let all = below(&top, options)?.coverage.clusters.into_par_iter();
         Ok(Self(all.map(|run| (run.clone(), subjects(&run.files[0], options).map(real))).collect()))
     }
 
     /// One that cannot be read may be about any cluster.
     pub fn about(&self, file: &Path, instance: Option<&str>) -> Vec<&Path> {
-        let file = files::real(file);
+        let file = paths::real(file);
         let is_about = |(run, subjects): &&(ClusterFiles, Option<Vec<PathBuf>>)| {
             subjects
                 .as_ref()

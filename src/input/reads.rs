@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::files;
+use super::paths;
 
 #[derive(Default)]
 struct Noted {
@@ -61,12 +61,12 @@ impl Dependencies {
         let names = noted
             .paths
             .iter()
-            .flat_map(|path| [files::lexical(path), files::absolute(path)].into_iter().chain(path.canonicalize().ok()));
+            .flat_map(|path| [paths::lexical(path), paths::absolute(path)].into_iter().chain(path.canonicalize().ok()));
         let places = names.flat_map(|name| Vec::from_iter(name.ancestors().map(Path::to_owned))).collect();
         Self { places, are_complete: is_read && !noted.lacks_a_file }
     }
 
-    /// `place` is a file, a link or a directory, as [`files::absolute`] names it.
+    /// `place` is a file, a link or a directory, as [`paths::absolute`] names it.
     pub(super) fn include(&self, place: &Path) -> bool {
         self.places.contains(place)
     }

@@ -1,17 +1,15 @@
 //! A scenario with its place.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::checkout::Checkout;
 use super::resolve::{NodeList, SiteFile, Statement};
-use super::{Options, Projects, SCHEDULER_FILE, files, live};
+use super::{Projects, SCHEDULER_FILE, paths};
 use crate::cluster::{Given, Scenario};
 use crate::document::{Node, write};
-use crate::error::{ScenarioError, Unreadable};
-use crate::forms::{self, Content, Reading};
+use crate::error::Unreadable;
 use crate::settings::{Original, Place};
 
 pub struct ScenarioFile {
@@ -73,7 +71,7 @@ impl ScenarioFile {
 }
 
 fn beside(scenario: &Path, name: &str) -> PathBuf {
-    files::join(files::directory(scenario), name)
+    paths::join(paths::directory(scenario), name)
 }
 
 /// The file that a scenario's `config` names. The usual name stands for the cluster of that directory, in any form.
@@ -84,8 +82,8 @@ pub(super) fn config_at(
     projects: &Projects,
 ) -> Result<PathBuf, Unreadable> {
     match beside(scenario, name) {
-        path if name == SCHEDULER_FILE && !checkout.has_file(&path) => projects.file_in(files::directory(&path)),
-        path => checkout.file_at(&path, projects),
+        path if name == SCHEDULER_FILE && !checkout.has_file(&path) => projects.file_in(paths::directory(&path)),
+        path => projects.file_at(&path, checkout),
     }
 }
 
@@ -93,16 +91,4 @@ pub(super) fn config_at(
 pub(super) fn refreshed_files(scenario: &Path, document: &Node) -> Vec<PathBuf> {
     let events = document.get("events").map_or(&[][..], Node::items);
     events.iter().filter_map(|event| Some(beside(scenario, event.get("refresh")?.text().ok()?))).collect()
-}
-
-/// A scenario without the configuration that it names, or a snapshot of a running cluster.
-pub fn read_scenario(path: &Path, options: &Options, stdin: &mut dyn Read) -> Result<Rc<ScenarioFile>, Unreadable> {
-    if let Some(report) = live::report(path, &options.access, None)? {
-        return live::scenario(&report, None, None);
-    }
-    let file = files::read_named(path, stdin)?;
-    match forms::read(&file, &Reading::default())? {
-        Content::Scenario(document, text) => ScenarioFile::read(document, &text, path, &Checkout::default()),
-        _ => Err(ScenarioError::NotAScenario { file: file.name }.into()),
-    }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{files, git};
+use super::{git, paths};
 use crate::diagnostic::words;
 use crate::error::{FileError, Unreadable};
 
@@ -25,10 +25,10 @@ impl Found {
 
 /// Every file but those that Git ignores and does not track. Links are followed.
 pub fn below(directory: &Path) -> Result<Found, Unreadable> {
-    let (all, passed_over) = match files::repository_of(directory).map(|_| git::tracked(directory)) {
+    let (all, passed_over) = match paths::repository_of(directory).map(|_| git::tracked(directory)) {
         Some(Ok(tracked)) => {
             let mut all = walk(directory, true)?;
-            for path in tracked.iter().map(|name| files::join(directory, name)) {
+            for path in tracked.iter().map(|name| paths::join(directory, name)) {
                 match path.symlink_metadata() {
                     Ok(_) if all.contains(&path) => {}
                     Ok(_) if path.is_dir() => all.extend(walk(&path, true)?),
@@ -56,12 +56,12 @@ fn walk(directory: &Path, heeds_gitignore: bool) -> Result<BTreeSet<PathBuf>, Un
     for entry in walk.filter_entry(|entry| entry.file_name() != ".git").build() {
         match entry {
             Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
-                _ = found.insert(files::tidy(entry.path()))
+                _ = found.insert(paths::tidy(entry.path()))
             }
             Ok(_) => {}
             Err(error) => match link_of(&error) {
                 // A link to nothing is reported by whoever wants that file, and one that leads back up adds nothing.
-                Some(link) => found.extend((!link.is_dir()).then(|| files::tidy(link))),
+                Some(link) => found.extend((!link.is_dir()).then(|| paths::tidy(link))),
                 None => return Err(FileError::Search { directory: directory.to_owned(), cause: error }.into()),
             },
         }

@@ -1,12 +1,13 @@
 //! The clusters that have changed since a revision.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::clusters::{ClusterFiles, ClusterList, Coverage};
 use super::named::{self, Naming};
-use super::{Options, Revision, files};
+use super::{ClusterSource, Input, Options, Revision, paths};
 use crate::error::{PathError, Unreadable};
+use crate::settings::Layer;
 
 pub struct Since {
     /// Its clusters read a file that differs, or cannot be read.
@@ -50,13 +51,13 @@ impl Since {
                 touched.push(cluster);
             }
         }
-        list.others.retain(|file| changed.contains(&files::absolute(file)));
+        list.others.retain(|file| changed.contains(&paths::absolute(file)));
         let undeclared = list.strays(options).into_iter().map(|(file, _)| file).collect();
 
         // Where a link has been turned to another directory, the cluster behind it has changed under that name alone.
         let is_turned = |it: &ClusterFiles| {
             it.files.iter().any(|file| {
-                files::lexical(file).ancestors().skip(1).any(|link| link.is_symlink() && changed.contains(link))
+                paths::lexical(file).ancestors().skip(1).any(|link| link.is_symlink() && changed.contains(link))
             })
         };
         let (turned, clusters): (Vec<_>, Vec<_>) = touched.into_iter().partition(is_turned);
@@ -74,20 +75,40 @@ fn deleted(
     now: &Coverage,
     options: &Options,
 ) -> Result<Vec<PathBuf>, Unreadable> {
-    let top = files::real(path);
+    let top = paths::real(path);
     let was_cluster =
         |file: &&PathBuf| file.starts_with(&top) && !file.exists() && options.projects.was_cluster(file, base);
     let mut gone: BTreeSet<PathBuf> = changed.iter().filter(was_cluster).cloned().collect();
     for file in now.clusters.iter().flat_map(|cluster| &cluster.files) {
         if !gone.is_empty() {
-            base.earlier_path(file)?.iter().for_each(|earlier| _ = gone.remove(&files::absolute(earlier)));
+            base.earlier_path(file)?.iter().for_each(|earlier| _ = gone.remove(&paths::absolute(earlier)));
         }
     }
     let mut all = Vec::new();
     for file in gone {
         if base.has(&file)? && !options.projects.of(&file)?.is_excluded {
-            all.push(files::spelt_like(&file, path));
+            all.push(paths::spelt_like(&file, path));
         }
     }
     Ok(all)
+}
+
+impl ClusterSource<'_> {
+    /// Every file that the two read is the same, and so is what `capsched.toml` says of the cluster.
+    pub fn is_unchanged_since(&self, old: &Self) -> Result<bool, Unreadable> {
+        if old.config.bytes != self.config.bytes || old.project.was_otherwise {
+            return Ok(false);
+        }
+        let project = self.project.file.to_string_lossy();
+        let contents = |input: Input| {
+            let texts = input.settings.sources.iter().filter(|it| it.name != project).map(|it| it.text.clone());
+            let set = input.settings.all().map(|(_, it)| it).filter(|it| it.layer == Layer::Scenario);
+            (
+                Vec::from_iter(texts),
+                HashSet::<_>::from_iter(set.map(|it| (it.name.clone(), it.value.clone()))),
+                input.users,
+            )
+        };
+        Ok(contents(old.input()?) == contents(self.input()?))
+    }
 }

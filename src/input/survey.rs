@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use super::clusters::ClusterList;
 use super::holding::{self, Holding};
-use super::{FormOptions, Input, Options, SCHEDULER_FILE, SITE_FILE, files, inventory};
+use super::{FormOptions, Input, Options, SCHEDULER_FILE, SITE_FILE, files, inventory, paths};
 use crate::error::Unreadable;
 use crate::forms::{self, Reading};
+use crate::hadoop::Release;
+use crate::queues;
 
 /// A cluster, with what its section needs to say.
 pub struct Surveyed {
@@ -38,6 +40,14 @@ impl Surveyed {
         )
     }
 
+    pub fn first_to_load(&self, releases: &[Release]) -> Option<Release> {
+        let input = self.input().ok()?;
+        releases
+            .iter()
+            .copied()
+            .find(|&release| queues::load(&input.settings, release).is_ok_and(|loaded| loaded.refusals.is_empty()))
+    }
+
     fn is_rendered(&self) -> bool {
         self.input()
             .is_ok_and(|input| input.settings.faults.is_empty() && !holding::has_template_values(&input.settings))
@@ -58,7 +68,7 @@ impl Survey {
         let other_templates = strays.iter().filter(|(_, it)| matches!(it, Holding::Template)).map(|(file, _)| file);
         // A file of variables may have Jinja in it too, so documents come after the templates that could use them.
         let mut all = Vec::from_iter(templates.iter().chain(other_templates));
-        all.sort_by_key(|file| holding::is_document(file));
+        all.sort_by_key(|file| paths::is_document(file));
         for template in all {
             if used.contains(template) {
                 continue;
@@ -121,7 +131,7 @@ fn renderings(template: &Path, others: &[PathBuf]) -> (Vec<Surveyed>, Vec<Vec<Pa
         let one = |site| Surveyed { site, forms: forms.clone(), ..Surveyed::plain(template) };
         site.map(|site| one(Some(site.clone()))).into_iter().chain([one(None)]).find(Surveyed::is_rendered)
     };
-    if let Some(by_itself) = holding::is_document(template).then(|| with(&vec![template.to_owned()])).flatten() {
+    if let Some(by_itself) = paths::is_document(template).then(|| with(&vec![template.to_owned()])).flatten() {
         return (vec![by_itself], Vec::new());
     }
     let (mut found, mut failed) = (Vec::new(), inventory::environments(template, others));

@@ -1,21 +1,22 @@
-//! Which of a repository's JSON and YAML files are scenarios with expectations.
+//! Which of a repository's JSON and YAML files are scenarios, and which of those have expectations.
 //!
-//! They are told loosely, so that one with a slip in it is reported and not passed over. But Ansible has `expect` too,
+//! The latter are told loosely, so that one with a slip in it is reported and not passed over. But Ansible has `expect` too,
 //! so one word is never enough.
 
 use std::path::Path;
 
-use super::{files, holding};
+use super::{files, paths};
 use crate::cluster::format;
 use crate::diagnostic::words;
 use crate::document::Node;
+use crate::forms::{self, Content, Reading};
 
 fn is_like(word: &str, key: &str) -> bool {
     word.to_lowercase().starts_with(key) || words::closest(word, [key]).is_some()
 }
 
 pub fn is_test(path: &Path) -> bool {
-    if !holding::is_document(path) || !path.is_file() {
+    if !paths::is_document(path) || !path.is_file() {
         return false;
     }
     let Some(text) = files::peek(path) else { return files::is_locked(path) };
@@ -55,4 +56,13 @@ fn has_lines_of_one(text: &str) -> bool {
     let keys = starts.filter_map(|part| part.split(|c| !is_letter(c)).next());
     let has = |names: &[&str]| keys.clone().any(|key| names.iter().any(|name| words::closest(key, [*name]).is_some()));
     has(&["expect"]) && has(&["events", "submit"]) && has(&["app", "queue", "user"])
+}
+
+pub fn is_scenario(path: &Path) -> bool {
+    let is_own =
+        |document: &Node| ["events", "nodes", "config", "expect"].iter().any(|key| document.get(key).is_some());
+    let read = || forms::read(&files::read(path).ok()?, &Reading::default()).ok();
+    paths::is_document(path)
+        && path.is_file()
+        && matches!(read(), Some(Content::Scenario(document, _)) if is_own(&document))
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::{files, reads};
+use super::{paths, reads};
 use crate::error::{FileError, Unreadable};
 
 /// What may be at a path before it is written.
@@ -135,10 +135,10 @@ fn is_stream(path: &Path) -> bool {
 /// What a link leads to, even if that is not there yet.
 fn final_target(path: &Path) -> io::Result<PathBuf> {
     const MOST_LINKS: usize = 40;
-    let mut target = files::absolute(path);
+    let mut target = paths::absolute(path);
     for _ in 0..MOST_LINKS {
         match fs::read_link(&target) {
-            Ok(next) => target = files::absolute(&target.with_file_name("").join(next)),
+            Ok(next) => target = paths::absolute(&target.with_file_name("").join(next)),
             Err(_) => return Ok(target),
         }
     }
@@ -146,7 +146,7 @@ fn final_target(path: &Path) -> io::Result<PathBuf> {
 }
 
 fn copy_beside(target: &Path, bytes: &[u8], like: Option<&File>) -> io::Result<TempPath> {
-    let (builder, directory) = (tempfile::Builder::new(), files::directory(target));
+    let (builder, directory) = (tempfile::Builder::new(), paths::directory(target));
     let mut copy = match like {
         // It is private until it has the old file's permissions.
         Some(_) => builder.tempfile_in(directory)?,

@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
-use super::{PropertyId, Settings};
+use super::{Property, PropertyId};
 use crate::hadoop::{Key, LABEL_INFIX, PREFIX, USER_INFIX, keys};
 
 #[derive(Clone, Debug, Default)]
@@ -18,8 +18,9 @@ pub(super) struct ByQueue {
     by_path: HashMap<CompactString, u32>,
     owns: Vec<Own>,
     /// The keys that are set anywhere.
-    in_use: Vec<&'static Key>,
-    labelled: Vec<PropertyId>,
+    pub in_use: Vec<&'static Key>,
+    /// The properties that name a label, by name.
+    pub labelled: Vec<PropertyId>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -29,8 +30,9 @@ struct Own {
 }
 
 impl ByQueue {
-    /// Paths and keys both hold dots, so a name counts for every way in which it can be cut into the two.
-    pub fn of(settings: &Settings) -> Self {
+    /// Paths and keys both hold dots, so one name may be cut into a path and a key in several ways. Each of them counts.
+    pub fn of(properties: &[Property], in_effect: &[PropertyId]) -> Self {
+        let name_of = |id: PropertyId| properties[id.0 as usize].name.as_str();
         fn last_word(name: &str) -> &str {
             &name[memchr::memrchr(b'.', name.as_bytes()).map_or(0, |dot| dot + 1)..]
         }
@@ -38,9 +40,9 @@ impl ByQueue {
         for key in keys::ALL.iter().chain(keys::TENANT).filter(|key| key.is_after_prefix()) {
             by_last_word.entry(last_word(key.name)).or_default().push(key);
         }
-        let prefixed = settings.in_effect().filter_map(|id| Some((id, settings[id].name.strip_prefix(PREFIX)?)));
+        let prefixed = in_effect.iter().filter_map(|&id| Some((id, name_of(id).strip_prefix(PREFIX)?)));
         // A guess, to save the tables from growing.
-        let queues = settings.in_effect().len() / 2;
+        let queues = in_effect.len() / 2;
         let mut all =
             Self { by_path: HashMap::with_capacity(queues), owns: Vec::with_capacity(queues), ..Self::default() };
         let mut previous = None;
@@ -78,9 +80,26 @@ impl ByQueue {
                 }
             }
         }
-        all.labelled.sort_unstable_by_key(|&id| &settings[id].name);
+        all.labelled.sort_unstable_by_key(|&id| name_of(id));
         all.labelled.dedup();
         all
+    }
+
+    pub fn queue<'a>(&'a self, path: &'a str) -> QueuePath<'a> {
+        let own = self.by_path.get(path).map(|&at| &self.owns[at as usize]);
+        QueuePath {
+            text: path,
+            keys: own.map_or(&[], |own| &own.keys),
+            has_users: own.is_some_and(|own| own.has_users),
+        }
+    }
+
+    pub fn find_wide(&self, key: &Key) -> Option<PropertyId> {
+        find(&self.wide.keys, key)
+    }
+
+    pub fn paths(&self) -> usize {
+        self.by_path.len()
     }
 
     fn place(&mut self, path: &str) -> usize {
@@ -127,37 +146,5 @@ impl Deref for QueuePath<'_> {
 impl fmt::Display for QueuePath<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.text)
-    }
-}
-
-impl Settings {
-    pub fn queue<'a>(&'a self, path: &'a str) -> QueuePath<'a> {
-        let own = self.by_queue.by_path.get(path).map(|&at| &self.by_queue.owns[at as usize]);
-        QueuePath {
-            text: path,
-            keys: own.map_or(&[], |own| &own.keys),
-            has_users: own.is_some_and(|own| own.has_users),
-        }
-    }
-
-    /// A key that stands directly after the scheduler's prefix.
-    #[inline]
-    pub fn find_wide(&self, key: &Key) -> Option<PropertyId> {
-        find(&self.by_queue.wide.keys, key)
-    }
-
-    /// Whether a key is set on any path, or directly after the prefix.
-    pub fn uses(&self, key: &Key) -> bool {
-        self.by_queue.in_use.contains(&key)
-    }
-
-    /// The scheduler's properties that name a label, by name, each with its name after the prefix.
-    pub fn labelled(&self) -> impl Iterator<Item = (PropertyId, &str)> {
-        self.by_queue.labelled.iter().map(|&id| (id, &self[id].name[PREFIX.len()..]))
-    }
-
-    /// No fewer than the queues that have a key of their own.
-    pub fn paths_with_keys(&self) -> usize {
-        self.by_queue.by_path.len()
     }
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use similar::{DiffOp, TextDiff};
 
-use super::File;
 use crate::diagnostic::{SourceId, Sources};
 
 /// A file as the operator keeps it.
@@ -65,10 +64,6 @@ impl Copied {
     pub fn push(&mut self, text: &str, home: Option<&Place>) {
         self.homes.extend(home.map(|home| (self.xml.len()..self.xml.len() + text.len(), home.clone())));
         self.xml += text;
-    }
-
-    pub fn into_file(self, name: &str) -> File {
-        File { name: name.to_owned(), bytes: self.xml.clone().into_bytes(), copied: Some(Arc::new(self)) }
     }
 
     /// `source` has this XML, perhaps edited. A line that has changed has no home, and is shown as XML.

@@ -33,3 +33,11 @@ pub struct Property {
     pub value_span: Span,
     pub layer: Layer,
 }
+
+/// Which files a part of the ResourceManager sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    /// Everything but `capacity-scheduler.xml`.
+    Site,
+    Scheduler,
+}

@@ -4,20 +4,10 @@ use std::ops::Index;
 use std::sync::OnceLock;
 
 use super::by_queue::ByQueue;
-use super::limits::MOST_RULES_MEGABYTES;
 use super::winners::Winners;
-use super::{Asides, Builder, Files, Layer, Property, PropertyId};
+use super::{Asides, Builder, Layer, Property, PropertyId, QueuePath, View};
 use crate::diagnostic::{Finding, SourceId, Sources, Span};
-use crate::error::{LimitError, Unreadable};
-use crate::hadoop::{Release, java, keys};
-
-/// Which files a part of the ResourceManager sees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
-    /// Everything but `capacity-scheduler.xml`.
-    Site,
-    Scheduler,
-}
+use crate::hadoop::{Key, PREFIX};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -39,7 +29,7 @@ pub struct Settings {
     scheduler: Winners,
     /// The scheduler's winners. Few runs need them in order.
     by_name: OnceLock<Vec<PropertyId>>,
-    pub(super) by_queue: ByQueue,
+    by_queue: ByQueue,
 }
 
 impl Settings {
@@ -49,7 +39,8 @@ impl Settings {
             properties.sort_by_key(|property| property.layer);
         }
         let [site, scheduler] = [View::Site, View::Scheduler].map(|view| Winners::of(&properties, view));
-        let mut settings = Self {
+        let by_queue = ByQueue::of(&properties, &scheduler.all);
+        Self {
             sources,
             faults,
             asides,
@@ -62,10 +53,8 @@ impl Settings {
             site,
             scheduler,
             by_name: OnceLock::new(),
-            by_queue: ByQueue::default(),
-        };
-        settings.by_queue = ByQueue::of(&settings);
-        settings
+            by_queue,
+        }
     }
 
     /// With these values above all others, as `--set` would put them. They are in no file.
@@ -82,21 +71,33 @@ impl Settings {
         }
     }
 
-    pub(super) fn attach_mapping_file(&mut self, files: &dyn Files) -> Result<(), Unreadable> {
-        let named = self.value(Release::default(), View::Scheduler, &keys::MAPPING_FILE.global());
-        if let Some(file) = named.map(|name| files.open(java::trim(&name.text))).transpose()?.flatten() {
-            if file.bytes.len() > MOST_RULES_MEGABYTES << 20 {
-                return Err(LimitError::MappingRules { file: file.name, megabytes: MOST_RULES_MEGABYTES }.into());
-            }
-            let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
-            self.mapping_file = Some(self.sources.add(&file.name, text, true));
-        }
-        Ok(())
-    }
-
     /// The property that is in effect for a key.
     pub fn find(&self, view: View, name: &str) -> Option<PropertyId> {
         if view == View::Site { &self.site } else { &self.scheduler }.find(&self.properties, name)
+    }
+
+    pub fn queue<'a>(&'a self, path: &'a str) -> QueuePath<'a> {
+        self.by_queue.queue(path)
+    }
+
+    /// A key that stands directly after the scheduler's prefix.
+    pub fn find_wide(&self, key: &Key) -> Option<PropertyId> {
+        self.by_queue.find_wide(key)
+    }
+
+    /// Whether a key is set on any path, or directly after the prefix.
+    pub fn uses(&self, key: &Key) -> bool {
+        self.by_queue.in_use.contains(&key)
+    }
+
+    /// The scheduler's properties that name a label, by name, each with its name after the prefix.
+    pub fn labelled(&self) -> impl Iterator<Item = (PropertyId, &str)> {
+        self.by_queue.labelled.iter().map(|&id| (id, &self[id].name[PREFIX.len()..]))
+    }
+
+    /// No fewer than the queues that have a key of their own.
+    pub fn paths_with_keys(&self) -> usize {
+        self.by_queue.paths()
     }
 
     /// Whether taking a property out of the scheduler's own file leaves its key unset.

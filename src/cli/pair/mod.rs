@@ -1,18 +1,14 @@
 //! What `diff`, `plan` and `edit` share: their flags, and the run over each pair of sides.
 
 mod delivery;
-mod lints;
-mod running;
 mod sides;
 mod subjects;
 
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-pub use lints::new_lints;
-pub use running::beside;
 use sides::Shared;
-pub use sides::{Pair, Read, rewrite, without_store};
+pub use sides::{Pair, Read};
 use subjects::Subject;
 
 use super::flags::{ColorFlag, InputFlags};

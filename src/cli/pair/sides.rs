@@ -1,18 +1,16 @@
 //! Opens, edits and reads the two sides.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{CommonFlags, Format, beside};
+use super::{CommonFlags, Format};
 use crate::cli::Console;
 use crate::cli::flags::release;
 use crate::cluster::rest::{Mutation, MutationRefusal};
-use crate::error::{EditError, Unreadable};
-use crate::hadoop::{Release, full_key, keys};
-use crate::input::{self, ClusterSource, Input, Options, Revision, live};
+use crate::error::Unreadable;
+use crate::hadoop::{Release, full_key};
+use crate::input::{self, ClusterSource, Compared, Input, Options, Revision, live};
 use crate::plan::Side;
 use crate::queues::{self, Availability, Loaded, Store};
-use crate::settings::{Layer, Rewrite};
 
 /// The options of both sides, and the edits that `--set` makes to the new one.
 pub struct Shared {
@@ -63,13 +61,14 @@ impl Shared {
             let both = open(new)?;
             return self.pair(Some(both.clone()), both);
         }
-        let [old, new] = match [old, new].map(live::is_cluster) {
-            [true, false] => self.beside_cluster(old, open(new)?, console)?,
-            [false, true] => {
-                let [cluster, file] = self.beside_cluster(new, open(old)?, console)?;
-                [file, cluster]
-            }
-            _ => [open(old)?, open(new)?],
+        let (old, new) = if live::is_cluster(old) == live::is_cluster(new) {
+            (open(old)?, open(new)?)
+        } else if live::is_cluster(old) {
+            let Compared { cluster, file } = self.beside_cluster(old, open(new)?, console)?;
+            (cluster, file)
+        } else {
+            let Compared { cluster, file } = self.beside_cluster(new, open(old)?, console)?;
+            (file, cluster)
         };
         self.pair(Some(old), new)
     }
@@ -92,9 +91,9 @@ impl Shared {
         path: &Path,
         file: ClusterSource<'a>,
         console: &mut Console,
-    ) -> Result<[ClusterSource<'a>; 2], Unreadable> {
+    ) -> Result<Compared<'a>, Unreadable> {
         let report = live::report(path, &self.options.access, None)?.unwrap_or_default();
-        beside(&report, file, &self.options, console)
+        console.compare(&report, file, &self.options)
     }
 
     pub fn pair<'a>(&self, old: Option<ClusterSource<'a>>, new: ClusterSource<'a>) -> Result<Pair<'a>, Unreadable> {
@@ -107,7 +106,7 @@ impl Shared {
         };
         let borrowed_site = old.iter().chain([&new]).find_map(ClusterSource::borrowed_site);
         if !self.edits.is_empty() {
-            rewrite(&mut new, |_, file| {
+            new.rewrite(&mut |_, file| {
                 self.edits.iter().for_each(|(key, value)| file.set(&full_key(key), value));
                 Ok(())
             })?;
@@ -125,31 +124,6 @@ impl Shared {
             store: None,
         })
     }
-}
-
-/// Edits an input's scheduler file, in memory.
-pub fn rewrite(
-    source: &mut ClusterSource,
-    edit: impl FnOnce(&Input, &mut Rewrite) -> Result<(), Unreadable>,
-) -> Result<(), Unreadable> {
-    let input = source.input()?;
-    let name = || source.config.name.clone();
-    if let Some(fault) = input.settings.faults.first() {
-        return Err(EditError::Broken { file: name(), refusal: fault.message.clone() }.into());
-    }
-    let mut file = Rewrite::new(&input.settings);
-    edit(&input, &mut file)?;
-    let bytes = file.apply(&source.config.bytes).ok_or_else(|| EditError::Encoding { file: name() })?;
-    if let Some(key) = file.first_without_effect(&source.input_with(&bytes)?.settings) {
-        return Err(EditError::WithoutEffect { file: name(), key: key.to_owned() }.into());
-    }
-    source.config.bytes = bytes;
-    Ok(())
-}
-
-/// A configuration store judges a change as a refresh judges a file.
-pub fn without_store<'a>(side: &ClusterSource<'a>) -> ClusterSource<'a> {
-    side.clone().with_drift(vec![(keys::STORE.name.to_owned(), "file".to_owned())])
 }
 
 /// A side, read.
@@ -191,22 +165,11 @@ impl Pair<'_> {
             let site = self.old.as_ref().unwrap_or(&self.new).input()?.settings;
             let is_local = Availability::read(&site, Release::default()).store == Store::Local;
             self.store = Some(if is_local { Store::Local } else { Store::Shared });
-            self.old.iter_mut().chain([&mut self.new]).for_each(|side| *side = without_store(side));
+            self.old.iter_mut().chain([&mut self.new]).for_each(|side| *side = side.without_store());
         }
         let Some(mutation) = self.mutation.take() else { return Ok(None) };
-        let (release, mut refusal) = (release(&self.new, console), None);
-        rewrite(&mut self.new, |input, file| {
-            let before = input.settings.stored();
-            let mut after = before.clone();
-            refusal = mutation.apply(&mut after, release).err();
-            before.keys().filter(|key| !after.contains_key(*key)).for_each(|key| file.set(key, ""));
-            after
-                .iter()
-                .filter(|(key, value)| before.get(*key) != Some(value))
-                .for_each(|(key, value)| file.set(key, value));
-            Ok(())
-        })?;
-        Ok(refusal)
+        let release = release(&self.new, console);
+        self.new.mutate(&mutation, release)
     }
 
     /// Where the cluster keeps the scheduler's settings. `old` is this pair's old side.
@@ -230,23 +193,7 @@ impl Pair<'_> {
         ))
     }
 
-    /// Every file that the two sides read is the same, and so is what `capsched.toml` says of the cluster.
     pub(super) fn is_untouched(&self) -> Result<bool, Unreadable> {
-        let Some(old) =
-            self.old.as_ref().filter(|old| old.config.bytes == self.new.config.bytes && !old.project.was_otherwise)
-        else {
-            return Ok(false);
-        };
-        let project = self.new.project.file.to_string_lossy();
-        let contents = |input: &Input| {
-            let texts = input.settings.sources.iter().filter(|it| it.name != project).map(|it| it.text.clone());
-            let set = input.settings.all().map(|(_, it)| it).filter(|it| it.layer == Layer::Scenario);
-            (
-                Vec::from_iter(texts),
-                BTreeSet::from_iter(set.map(|it| (it.name.clone(), it.value.clone()))),
-                input.users.clone(),
-            )
-        };
-        Ok(contents(&old.input()?) == contents(&self.new.input()?))
+        self.old.as_ref().map_or(Ok(false), |old| self.new.is_unchanged_since(old))
     }
 }

@@ -1,5 +1,7 @@
 //! Finished applications as work to play again. A ResourceManager keeps only their totals, and those are kept here.
 
+use std::ops::RangeInclusive;
+
 use serde_json::json;
 
 use super::Traces;
@@ -9,7 +11,8 @@ use crate::diagnostic::words::count;
 use crate::error::ReplyError;
 use crate::settings::File;
 
-pub fn add(traces: &mut Traces, file: &File, [least, most]: [i64; 2]) -> Result<(), ReplyError> {
+pub fn add(traces: &mut Traces, file: &File, sizes: RangeInclusive<i64>) -> Result<(), ReplyError> {
+    let (least, most) = sizes.into_inner();
     let (mut apps, others) = Finished::all(&file.bytes)?;
     apps.sort_by_key(|app| app.submitted);
     let first = apps.first().ok_or(ReplyError::NoFinishedApps)?.submitted;

@@ -3,6 +3,8 @@
 mod history;
 mod sls;
 
+use std::ops::RangeInclusive;
+
 use super::rest::{self, ClusterReport, ReplyKind};
 use super::{NodeGroup, NodeLabel, SubmitFlag};
 use crate::document::Node;
@@ -35,8 +37,8 @@ pub struct Traces {
 }
 
 impl Traces {
-    /// `sizes` are the smallest and the largest container, in MB.
-    pub fn add(&mut self, file: &File, sizes: [i64; 2]) -> Result<(), Unreadable> {
+    /// `sizes` are those that a container may have, in MB.
+    pub fn add(&mut self, file: &File, sizes: RangeInclusive<i64>) -> Result<(), Unreadable> {
         let unusable = |cause| Unreadable::unusable(&file.name, cause);
         match ReplyKind::of(&file.bytes) {
             Some(ReplyKind::Apps) => return history::add(self, file, sizes).map_err(unusable),

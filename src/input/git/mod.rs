@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use process::{Object, Objects, fields, output};
 
-use super::files;
+use super::{files, paths};
 use crate::error::{GitError, Unreadable};
 use crate::settings::File;
 
@@ -31,7 +31,7 @@ pub(super) fn deletions(top: &Path) -> Result<Vec<PathBuf>, GitError> {
 pub(super) fn is_untracked(file: &Path) -> bool {
     let name = format!(":(literal){}", file.file_name().unwrap_or_default().to_string_lossy());
     let arguments = ["ls-files", "--others", "--exclude-standard", "--", &name];
-    file.is_file() && output(files::directory(file), &arguments).is_ok_and(|names| !names.is_empty())
+    file.is_file() && output(paths::directory(file), &arguments).is_ok_and(|names| !names.is_empty())
 }
 
 #[derive(Clone)]
@@ -56,7 +56,7 @@ struct Asked {
 impl Revision {
     /// In the repository that holds `near`.
     pub fn new(name: &str, near: &Path) -> Result<Self, GitError> {
-        let start = files::real(near).ancestors().find(|it| it.is_dir()).map(Path::to_owned).unwrap_or_default();
+        let start = paths::real(near).ancestors().find(|it| it.is_dir()).map(Path::to_owned).unwrap_or_default();
         let top = output(&start, &["rev-parse", "--show-toplevel"]).map(PathBuf::from);
         let top = top.map_err(|why| GitError::NoRepository {
             path: near.to_owned(),
@@ -97,7 +97,7 @@ impl Revision {
             own.is_absolute() || matches!(own.components().next(), Some(Component::CurDir | Component::ParentDir));
         let path = match is_own || !revision.has(&from_top)? && revision.has(&own)? {
             true => own,
-            false => files::spelt_like(&from_top, &own),
+            false => paths::spelt_like(&from_top, &own),
         };
         Ok(Some((revision, if path.as_os_str().is_empty() { ".".into() } else { path })))
     }
@@ -105,9 +105,9 @@ impl Revision {
     /// From the top of the repository; `None` for a path outside it. Links within the repository stay, for Git to follow
     /// as the revision had them.
     fn inside(&self, path: &Path) -> Option<PathBuf> {
-        let whole = files::lexical(path);
+        let whole = paths::lexical(path);
         let direct = whole.strip_prefix(&self.top).map(Path::to_owned);
-        direct.or_else(|_| files::absolute(path).strip_prefix(&self.top).map(Path::to_owned)).ok()
+        direct.or_else(|_| paths::absolute(path).strip_prefix(&self.top).map(Path::to_owned)).ok()
     }
 
     /// The submodule that holds a path, at the commit that this revision has of it.
@@ -117,7 +117,7 @@ impl Revision {
         if let Some(known) = self.asked.submodules.borrow().get(part) {
             return Ok(Some(known.clone()));
         }
-        let entry = output(&self.top, &["ls-tree", &self.commit, "--", &files::with_slashes(part)])?;
+        let entry = output(&self.top, &["ls-tree", &self.commit, "--", &paths::with_slashes(part)])?;
         let Some(commit) = entry.strip_prefix("160000 commit ").and_then(|rest| rest.split('\t').next()) else {
             return Ok(None);
         };
@@ -136,13 +136,13 @@ impl Revision {
         }
         let failed = |why| GitError::Object { name: self.label(path), cause: Box::new(why) };
         let mut objects = self.asked.objects.take().map_or_else(|| Objects::new(&self.top), Ok).map_err(failed)?;
-        let object = objects.get(&format!("{}:{}", self.commit, files::with_slashes(&inside))).map_err(failed)?;
+        let object = objects.get(&format!("{}:{}", self.commit, paths::with_slashes(&inside))).map_err(failed)?;
         self.asked.objects.replace(Some(objects));
         if matches!(object, Object::Outside) { on_disk() } else { Ok(object) }
     }
 
     fn label(&self, path: &Path) -> String {
-        format!("{}:{}", self.name, files::with_slashes(&self.inside(path).unwrap_or_else(|| path.to_owned())))
+        format!("{}:{}", self.name, paths::with_slashes(&self.inside(path).unwrap_or_else(|| path.to_owned())))
     }
 
     pub fn has(&self, path: &Path) -> Result<bool, Unreadable> {
@@ -159,7 +159,7 @@ impl Revision {
 
     /// Git is told to leave it out, as a site file with secrets often is.
     pub(super) fn ignores(&self, path: &Path) -> bool {
-        let ask = |inside: PathBuf| output(&self.top, &["check-ignore", "--", &files::with_slashes(&inside)]).is_ok();
+        let ask = |inside: PathBuf| output(&self.top, &["check-ignore", "--", &paths::with_slashes(&inside)]).is_ok();
         path.is_file() && self.inside(path).is_some_and(ask)
     }
 
@@ -188,6 +188,6 @@ impl Revision {
         Ok(self
             .inside(path)
             .and_then(|own| renames.get(&own))
-            .map(|from| files::spelt_like(&self.top.join(from), path)))
+            .map(|from| paths::spelt_like(&self.top.join(from), path)))
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::section::parse_each;
 use super::{Project, Section};
 use crate::error::{ProjectError, Unreadable};
-use crate::input::{SCHEDULER_FILE, SITE_FILE, files};
+use crate::input::{SCHEDULER_FILE, SITE_FILE, paths};
 
 pub struct ProjectFile {
     /// From the current directory.
@@ -24,7 +24,7 @@ pub struct ProjectFile {
 
 /// A file or directory may be reached through a link, and `capsched.toml` may know it by either name.
 fn names(path: &Path) -> [PathBuf; 2] {
-    [files::lexical(path), if path.is_dir() { files::real(path) } else { files::absolute(path) }]
+    [paths::lexical(path), if path.is_dir() { paths::real(path) } else { paths::absolute(path) }]
 }
 
 impl ProjectFile {
@@ -35,7 +35,7 @@ impl ProjectFile {
             fault(ProjectError::Toml { line: before.filter(|&byte| byte == b'\n').count() + 1, cause: Box::new(error) })
         })?;
         top.check().map_err(fault)?;
-        let (clusters, directory) = (std::mem::take(&mut top.cluster), files::real(files::directory(&path)));
+        let (clusters, directory) = (std::mem::take(&mut top.cluster), paths::real(paths::directory(&path)));
         let (mut by_path, mut with_wildcards) = (HashMap::<PathBuf, Vec<usize>>::new(), Vec::new());
         for (at, cluster) in clusters.iter().enumerate() {
             let Some(own) = cluster.exact_path() else {
@@ -89,7 +89,7 @@ impl ProjectFile {
         let is_named = |file: &PathBuf| {
             file.strip_prefix(&self.directory).is_ok_and(|name| patterns().any(|path| path.names_file(name)))
         };
-        let matched = found.iter().filter(|_| !self.with_wildcards.is_empty()).map(|file| files::lexical(file));
+        let matched = found.iter().filter(|_| !self.with_wildcards.is_empty()).map(|file| paths::lexical(file));
         own.filter(|path| path.is_file()).chain(variants).chain(matched.filter(is_named)).collect()
     }
 
@@ -103,8 +103,8 @@ impl ProjectFile {
     /// Whether some cluster is laid over this file, or takes its site from it.
     pub fn lends(&self, file: &Path) -> bool {
         let lent = self.clusters.iter().chain([&self.top]).flat_map(|it| it.base.iter().chain(&it.site));
-        let file = files::real(file);
-        lent.map(|path| files::real(&self.directory.join(path))).any(|it| it == file || it.join(SCHEDULER_FILE) == file)
+        let file = paths::real(file);
+        lent.map(|path| paths::real(&self.directory.join(path))).any(|it| it == file || it.join(SCHEDULER_FILE) == file)
     }
 
     /// Sections for one file that each have their own `vars`, or their own `pick`, are clusters of their own.
@@ -131,9 +131,9 @@ impl ProjectFile {
             let mut all = Vec::from_iter(Some(first.clone()).filter(|first| first.exists()));
             all.extend(cluster.variants.iter().map(|variant| self.directory.join(variant)));
             let mut seen = BTreeSet::new();
-            all.retain(|file| seen.insert(files::lexical(file)));
+            all.retain(|file| seen.insert(paths::lexical(file)));
             let is_member = all.iter().flat_map(|file| names(file)).any(|name| own.contains(&name));
-            is_member.then(|| (all.iter().map(|file| files::spelt_like(file, input)).collect(), first))
+            is_member.then(|| (all.iter().map(|file| paths::spelt_like(file, input)).collect(), first))
         })
     }
 
@@ -154,7 +154,7 @@ impl ProjectFile {
 
         let mut section = self.top.clone();
         of_scenario.iter().chain(&own).for_each(|&at| section.extend(self.clusters[at].clone()));
-        section.files_mut().for_each(|path| *path = files::join(files::directory(&self.path), &path));
+        section.files_mut().for_each(|path| *path = paths::join(paths::directory(&self.path), &path));
         let fault = |why: ProjectError| Unreadable::in_file(self.path.display(), why);
         let (variants, first) = self.variants(input, &own).unzip();
         let names = names(scenario.unwrap_or(input));
@@ -165,7 +165,7 @@ impl ProjectFile {
             is_excluded: section.exclude.iter().any(|pattern| self.inside(&names).any(|name| pattern.covers(name))),
             sets: vec![(self.text.clone(), section.set.clone())],
             variants: variants.unwrap_or_default(),
-            site_of_variants: first.map(|first| files::spelt_like(&first.with_file_name(SITE_FILE), input)),
+            site_of_variants: first.map(|first| paths::spelt_like(&first.with_file_name(SITE_FILE), input)),
             instance: chosen.and_then(name),
             instances: instances.iter().filter_map(name).collect(),
             was_otherwise: false,

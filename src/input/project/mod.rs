@@ -15,7 +15,8 @@ pub use section::Section;
 use toml::Spanned;
 
 use super::checkout::Checkout;
-use super::{Revision, SCHEDULER_FILE, files, reads};
+use super::test_files::is_scenario;
+use super::{Revision, SCHEDULER_FILE, paths, reads};
 use crate::cluster::NodesFlag;
 use crate::error::{PathError, Unreadable};
 use crate::hadoop::NamedRelease;
@@ -99,7 +100,7 @@ struct Marks {
 impl Projects {
     fn read(&self, directory: &Path, checkout: &Checkout) -> Result<Arc<ProjectFile>, Unreadable> {
         let read = || {
-            let path = files::relative(&directory.join(PROJECT_FILE), Path::new(""));
+            let path = paths::relative(&directory.join(PROJECT_FILE), Path::new(""));
             let file = checkout.read(&path)?;
             ProjectFile::parse(path, &file.text()).map(Arc::new)
         };
@@ -120,7 +121,7 @@ impl Projects {
 
     /// Looks beside `input` and above it, as far as the top of its Git repository.
     pub fn file_over(&self, input: &Path) -> Result<Option<Arc<ProjectFile>>, Unreadable> {
-        for name in [files::absolute(input), files::lexical(input)] {
+        for name in [paths::absolute(input), paths::lexical(input)] {
             let mut is_in_submodule = false;
             for directory in name.ancestors().skip(1) {
                 reads::note(&directory.join(PROJECT_FILE));
@@ -175,7 +176,7 @@ impl Projects {
 
     /// Whether a revision had a cluster in this file, which the working tree may lack.
     pub(super) fn was_cluster(&self, file: &Path, revision: &Revision) -> bool {
-        let (checkout, name) = (Checkout(Some(revision.clone())), files::absolute(file));
+        let (checkout, name) = (Checkout(Some(revision.clone())), paths::absolute(file));
         let mut directories = name.ancestors().skip(1).take_while(|directory| directory.starts_with(&revision.top));
         let mut nearest = || directories.find_map(|directory| self.read(directory, &checkout).ok());
         file.ends_with(SCHEDULER_FILE) || nearest().is_some_and(|project| project.declares(file))
@@ -185,16 +186,22 @@ impl Projects {
         Ok(file.ends_with(SCHEDULER_FILE) || self.file_over(file)?.is_some_and(|project| project.declares(file)))
     }
 
+    /// The file that a path stands for, which may be a directory's.
+    pub(super) fn file_at(&self, path: &Path, checkout: &Checkout) -> Result<PathBuf, Unreadable> {
+        let is_directory = checkout.0.as_ref().map_or(Ok(path.is_dir()), |revision| revision.is_dir(path))?;
+        if is_directory { self.file_in(path) } else { Ok(path.to_owned()) }
+    }
+
     /// The file that a directory stands for: its `capacity-scheduler.xml`, or else the one cluster declared in it.
     pub fn file_in(&self, directory: &Path) -> Result<PathBuf, Unreadable> {
-        let usual = files::join(directory, SCHEDULER_FILE);
+        let usual = paths::join(directory, SCHEDULER_FILE);
         if usual.exists() {
             return Ok(usual);
         }
         let Some(project) = self.file_over(&usual)? else { return Ok(usual) };
         let entries = Path::new(".").join(directory).read_dir().into_iter().flatten().flatten();
-        let mut declared: Vec<PathBuf> = entries.map(|entry| files::join(directory, entry.file_name())).collect();
-        declared.retain(|file| file.is_file() && project.declares(file) && !super::holding::is_scenario(file));
+        let mut declared: Vec<PathBuf> = entries.map(|entry| paths::join(directory, entry.file_name())).collect();
+        declared.retain(|file| file.is_file() && project.declares(file) && !is_scenario(file));
         declared.sort();
         match &declared[..] {
             [] => Ok(usual),

@@ -176,12 +176,14 @@ impl Route {
         direct: &Refresh,
         guards: &Guards,
     ) -> Result<Self, Unreadable> {
+        let [old, new] = sides;
+        let [_, new_drafts] = drafts;
         let mut obstacles = Obstacles::between(sides);
         if obstacles.is_empty() && direct.is_accepted() && direct.unapplied.is_empty() {
-            return Ok(Self::direct(sides[1], drafts[1]));
+            return Ok(Self::direct(new, new_drafts));
         }
         let mut why = direct.refusals.first().map_or(String::new(), |finding| finding.message.clone());
-        if obstacles.spares_a_leaf(sides[0]) {
+        if obstacles.spares_a_leaf(old) {
             for route in Self::candidates(sides, drafts, &obstacles, guards, Action::Refresh)? {
                 match route.replay(sides, drafts)?.map(|mut left| left.pop().unwrap_or_default()) {
                     Ok(left) if left.is_empty() => return Ok(route),
@@ -213,9 +215,11 @@ impl Route {
         guards: &Guards,
         action: Action,
     ) -> Result<Vec<Self>, Unreadable> {
-        let ([old, new], mut routes) = (sides, Vec::new());
+        let [old, new] = sides;
+        let [old_drafts, new_drafts] = drafts;
+        let mut routes = Vec::new();
         let firsts = match obstacles.needs_first_step(old) {
-            true => stop::steps(sides, drafts[0], obstacles, guards)?.into_iter().map(Some).collect(),
+            true => stop::steps(sides, old_drafts, obstacles, guards)?.into_iter().map(Some).collect(),
             false => vec![None],
         };
         for first in firsts {
@@ -223,11 +227,11 @@ impl Route {
             let mut steps: Vec<Step> =
                 first.map(|step| Step { wait_for: obstacles.to_drain(), ..step }).into_iter().collect();
             if obstacles.anew().next().is_some() {
-                let from = steps.first().map_or(drafts[0].bytes(), |step| &step.bytes);
-                let Some(step) = vacate::step(from, sides, drafts[0], obstacles)? else { continue };
+                let from = steps.first().map_or(old_drafts.bytes(), |step| &step.bytes);
+                let Some(step) = vacate::step(from, sides, old_drafts, obstacles)? else { continue };
                 steps.push(step);
             }
-            steps.push(Self::arrival(new, drafts[1], action));
+            steps.push(Self::arrival(new, new_drafts, action));
             routes.push(Self { wait_first, steps, ..Self::default() });
         }
         Ok(routes)

@@ -1,8 +1,8 @@
 //! What the rules find in a file that they did not find before it.
 
+use super::{Baselines, Project};
 use crate::diagnostic::{Finding, Severity};
 use crate::error::Unreadable;
-use crate::input::{Baselines, Project};
 use crate::lint::baseline::Baseline;
 use crate::lint::{self, Review};
 use crate::plan::Side;

@@ -1,0 +1,42 @@
+//! Reads Hadoop's files into a [`Builder`], and makes [`Settings`] of it.
+
+use super::limits::{self, MOST_RULES_MEGABYTES};
+use super::{Builder, File, Files, Layer, Settings, View, xml};
+use crate::error::{LimitError, Unreadable};
+use crate::hadoop::{Release, java, keys};
+
+impl Builder {
+    /// Adds a `yarn-site.xml`.
+    pub fn site(&mut self, file: &File, files: &dyn Files) -> Result<(), Unreadable> {
+        self.has_site = true;
+        self.resource_types(file, files)
+    }
+
+    pub fn resource_types(&mut self, file: &File, files: &dyn Files) -> Result<(), Unreadable> {
+        xml::read(self, file, Layer::Site, files).map(drop)
+    }
+
+    /// Adds the `capacity-scheduler.xml`, and settles which property wins for each key.
+    pub fn finish(mut self, file: &File, files: &dyn Files) -> Result<Settings, Unreadable> {
+        let root_element = xml::read(&mut self, file, Layer::Scheduler, files)?;
+        let mut settings = Settings::new(self, root_element);
+        settings.is_of_tenants = file.copied.as_ref().is_some_and(|copied| copied.is_of_tenants);
+        limits::once_read(&settings).map_err(|passed| Unreadable::in_file(&file.name, passed))?;
+        settings.attach_mapping_file(files)?;
+        Ok(settings)
+    }
+}
+
+impl Settings {
+    fn attach_mapping_file(&mut self, files: &dyn Files) -> Result<(), Unreadable> {
+        let named = self.value(Release::default(), View::Scheduler, &keys::MAPPING_FILE.global());
+        if let Some(file) = named.map(|name| files.open(java::trim(&name.text))).transpose()?.flatten() {
+            if file.bytes.len() > MOST_RULES_MEGABYTES << 20 {
+                return Err(LimitError::MappingRules { file: file.name, megabytes: MOST_RULES_MEGABYTES }.into());
+            }
+            let (text, ..) = encoding_rs::UTF_8.decode(&file.bytes);
+            self.mapping_file = Some(self.sources.add(&file.name, text, true));
+        }
+        Ok(())
+    }
+}
