@@ -14,6 +14,9 @@
 pub mod diagnostic;
 
 #[doc(hidden)]
+pub mod algorithms;
+
+#[doc(hidden)]
 pub mod document;
 
 #[doc(hidden)]

@@ -1,6 +1,7 @@
 //! How the kernel divides a node's CPU among containers that all want more.
 
 use super::{Node, Written};
+use crate::algorithms::sort;
 
 /// So many containers of so many vcores.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +42,7 @@ impl Node<'_> {
         let pool = self.cores("").ok().map(f64::from);
         let cap = |one: &Written| one.quota.and_then(|quota| Some(quota.cores()? / pool?)).unwrap_or(f64::INFINITY);
         let mut order: Vec<usize> = (0..all.len()).collect();
-        order.sort_by(|&a, &b| {
+        sort::by(&mut order, |&a, &b| {
             (cap(all[a].1) / all[a].1.weight as f64).total_cmp(&(cap(all[b].1) / all[b].1.weight as f64))
         });
         let mut weights: f64 = all.iter().map(|&(count, one)| f64::from(count) * one.weight as f64).sum();

@@ -1,6 +1,7 @@
 //! From the sizes that an operator asks about to rows: what the scheduler grants, and how the node's CPU is shared.
 
 use super::{Container, Crowd, Fault, Grant, Node, Row, Sheet};
+use crate::algorithms::sort;
 use crate::cluster::NodeGroup;
 use crate::diagnostic::words::count;
 use crate::error::{CgroupError, NameError, Unreadable};
@@ -45,7 +46,7 @@ impl<'a> Request<'a> {
     /// The vcores of each kind of node, the fewest first. `None` leaves them to the site.
     fn kinds_of_node(&self) -> Result<Vec<Option<i32>>, CgroupError> {
         let mut kinds: Vec<_> = self.nodes.iter().map(|group| Some(group.size.vcores as i32)).collect();
-        kinds.sort();
+        sort::by(&mut kinds, Ord::cmp);
         kinds.dedup();
         match kinds.len() {
             0 => Ok(vec![None]),

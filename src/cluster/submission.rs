@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Size;
 use super::format::{self, Form};
+use crate::algorithms::sort;
 use crate::document::{Fault, Node, Value};
 
 #[derive(Clone, Debug)]
@@ -181,7 +182,7 @@ impl Node {
 impl Ask {
     fn read(node: &Node, nodes: usize) -> Result<Self, Fault> {
         let mut preferred = node.list("nodes", |name| node_number(name, nodes))?;
-        preferred.sort_unstable();
+        sort::by(&mut preferred, Ord::cmp);
         preferred.dedup();
         Ok(Self {
             size: Size::read(node)?,

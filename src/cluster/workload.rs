@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::submission::node_number;
 use super::{Booking, MOST_SECONDS, NodeGroup, Nodes, Size, Submission, SubmitFlag, format, time};
+use crate::algorithms::sort;
 use crate::diagnostic::words::{self, quoted};
 use crate::document::{Fault, Node};
 use crate::queues::State;
@@ -201,7 +202,7 @@ impl Workload {
                 return Err(event.fault(format!("the scenario passes the limit of {MOST_CONTAINERS} containers")));
             }
         }
-        timed.sort_by_key(|event| event.at);
+        sort::by_key(&mut timed, |event| event.at);
         let until = scenario.optional("until", |until| within_limit(until, until.seconds()?.into()))?;
         let trace = scenario.optional("trace", Node::boolean)?.unwrap_or(false);
         let mut resolver = Resolver {

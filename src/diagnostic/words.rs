@@ -33,8 +33,11 @@ pub fn count(number: impl Display, noun: &str) -> String {
 
 /// "a, b or c". A long list is cut short, and says so.
 pub fn list<T: Display>(items: impl IntoIterator<Item = T>, last_word: &str) -> String {
+    list_of_texts(items.into_iter().map(|item| item.to_string()).collect(), last_word)
+}
+
+fn list_of_texts(mut items: Vec<String>, last_word: &str) -> String {
     const MOST: usize = 8;
-    let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     if items.len() > MOST {
         let rest = items.split_off(MOST - 1);
         items.push(format!("{} more", rest.len()));
@@ -81,10 +84,13 @@ pub fn address(url: &str) -> String {
 
 /// The candidate that `word` is most likely a slip for, if any is close.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest_of(word, &mut candidates.into_iter())
+}
+
+fn closest_of<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.trim().to_lowercase();
     let most = (word.chars().count() / 3).min(3);
     candidates
-        .into_iter()
         .filter(|candidate| candidate.len().abs_diff(word.len()) <= most && word.len() <= 256)
         .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= most)

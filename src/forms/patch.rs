@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use crate::algorithms::sort;
 use crate::settings::{Entry, Place};
 
 pub enum Layout {
@@ -46,7 +47,7 @@ impl Layout {
         };
         let mut text = text.to_string();
         edits.reverse();
-        edits.sort_by_key(|(range, _)| std::cmp::Reverse(range.end));
+        sort::by_key(&mut edits, |(range, _)| std::cmp::Reverse(range.end));
         let mut limit = text.len();
         for (range, new) in edits {
             // Two keys may share one place, through a YAML alias.

@@ -1,7 +1,7 @@
 //! A repository's list of clusters: each `capacity-scheduler.xml`, and each file that a `capsched.toml` declares.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -103,8 +103,9 @@ impl Coverage {
     /// Keeps each cluster once, by the name that has no link in it if there is one.
     pub(super) fn distinct(mut self) -> Self {
         let is_direct = |it: &ClusterFiles| it.files.iter().all(|file| paths::lexical(file) == paths::absolute(file));
-        let direct = BTreeSet::from_iter(self.clusters.iter().filter(|it| is_direct(it)).map(ClusterFiles::identity));
-        let mut seen = BTreeSet::new();
+        let direct =
+            HashSet::<_>::from_iter(self.clusters.iter().filter(|it| is_direct(it)).map(ClusterFiles::identity));
+        let mut seen = HashSet::new();
         self.clusters.retain(|it| (is_direct(it) || !direct.contains(&it.identity())) && seen.insert(it.identity()));
         let mut said = BTreeSet::new();
         self.faults.retain(|(_, fault)| said.insert(fault.to_string()));

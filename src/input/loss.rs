@@ -1,6 +1,6 @@
 //! Whether a new file has all that the old one had.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::checkout::Checkout;
@@ -20,7 +20,7 @@ fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// Each as its name, value, finality and description.
-type Properties = BTreeSet<(String, String, bool, Option<String>)>;
+type Properties = HashSet<(String, String, bool, Option<String>)>;
 
 /// `None` unless it is Hadoop's XML with nothing but properties in it.
 fn properties(bytes: &[u8]) -> Option<Properties> {

@@ -1,6 +1,6 @@
 //! From the paths on a command line to the clusters, or the scenarios, that they stand for.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::clusters::{ClusterFiles, ClusterList, Coverage, repository_around};
@@ -42,7 +42,7 @@ struct Readers {
     list: List,
     /// Without the flags, which would make every cluster a reader of the files that they name.
     options: Options,
-    known: BTreeMap<PathBuf, (Coverage, Vec<(ClusterFiles, Dependencies)>)>,
+    known: HashMap<PathBuf, (Coverage, Vec<(ClusterFiles, Dependencies)>)>,
 }
 
 impl Readers {
@@ -50,7 +50,7 @@ impl Readers {
         Self {
             list,
             options: Options { projects: options.projects.clone(), ..Options::default() },
-            known: BTreeMap::new(),
+            known: HashMap::new(),
         }
     }
 

@@ -9,6 +9,7 @@ use super::clusters::{ClusterFiles, ClusterList, Coverage, repository_around};
 use super::scenario_file::{config_at, refreshed_files};
 use super::test_files::is_test;
 use super::{Options, SCHEDULER_FILE, files, paths, search};
+use crate::algorithms::sort;
 use crate::document::Node;
 use crate::error::Unreadable;
 
@@ -43,7 +44,7 @@ pub(super) fn below(directory: &Path, options: &Options) -> Result<ClusterList, 
     // Those of a directory that is named outright count even where they are ignored.
     let own = directory.read_dir().into_iter().flatten().flatten().map(|entry| paths::tidy(&entry.path()));
     let mut all: Vec<PathBuf> = found.files.iter().cloned().chain(own).collect();
-    all.sort();
+    sort::by(&mut all, Ord::cmp);
     all.dedup();
     for scenario in all.par_iter().filter(|file| is_test(file)).collect::<Vec<_>>() {
         match options.projects.of(scenario) {

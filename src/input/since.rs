@@ -43,7 +43,7 @@ impl Since {
             }
         }
         let total =
-            BTreeSet::from_iter(list.coverage.clusters.iter().map(ClusterFiles::identity)).len() + deleted.len();
+            HashSet::<_>::from_iter(list.coverage.clusters.iter().map(ClusterFiles::identity)).len() + deleted.len();
         let mut touched = Vec::new();
         for (cluster, read) in list.dependencies(options) {
             let is_new = cluster.files.iter().any(|file| !base.has(file).unwrap_or(false));

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::clusters::ClusterList;
 use super::holding::{self, Holding};
 use super::{FormOptions, Input, Options, SCHEDULER_FILE, SITE_FILE, files, inventory, paths};
+use crate::algorithms::sort;
 use crate::error::Unreadable;
 use crate::forms::{self, Reading};
 use crate::hadoop::Release;
@@ -68,7 +69,7 @@ impl Survey {
         let other_templates = strays.iter().filter(|(_, it)| matches!(it, Holding::Template)).map(|(file, _)| file);
         // A file of variables may have Jinja in it too, so documents come after the templates that could use them.
         let mut all = Vec::from_iter(templates.iter().chain(other_templates));
-        all.sort_by_key(|file| paths::is_document(file));
+        sort::by_key(&mut all, |file| paths::is_document(file));
         for template in all {
             if used.contains(template) {
                 continue;
@@ -107,7 +108,7 @@ impl Survey {
                 Holding::Template | Holding::Nothing => {}
             }
         }
-        survey.clusters.sort_by(|a, b| a.file.cmp(&b.file));
+        sort::by(&mut survey.clusters, |a, b| a.file.cmp(&b.file));
         Ok(survey)
     }
 }

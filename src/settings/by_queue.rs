@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
 use super::{Property, PropertyId};
+use crate::algorithms::sort;
 use crate::hadoop::{Key, LABEL_INFIX, PREFIX, USER_INFIX, keys};
 
 #[derive(Clone, Debug, Default)]
@@ -80,7 +81,7 @@ impl ByQueue {
                 }
             }
         }
-        all.labelled.sort_unstable_by_key(|&id| name_of(id));
+        sort::by_key(&mut all.labelled, |&id| name_of(id));
         all.labelled.dedup();
         all
     }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use similar::{DiffOp, TextDiff};
+use similar::DiffOp;
 
+use crate::algorithms::diff;
 use crate::diagnostic::{SourceId, Sources};
 
 /// A file as the operator keeps it.
@@ -107,5 +108,5 @@ fn kept_parts(old: &str, new: &str) -> Vec<(Range<usize>, usize)> {
         }
         _ => None,
     };
-    TextDiff::from_slices(&old, &new).ops().iter().filter_map(kept).collect()
+    diff::of_lines(&old, &new).iter().filter_map(kept).collect()
 }

@@ -3,6 +3,7 @@
 use super::xml::decode;
 pub use super::xml::decode::encode_like;
 use super::{Property, PropertyId, Settings};
+use crate::algorithms::sort;
 use crate::diagnostic::Span;
 
 pub type Edit = (Span, String);
@@ -52,7 +53,7 @@ pub fn text(bytes: &[u8]) -> String {
 /// The file with these edits, which must not overlap. `None` if its bytes cannot be written back as they were.
 pub fn apply(bytes: &[u8], edits: &[&Edit]) -> Option<Vec<u8>> {
     let (text, mut edits) = (text(bytes), edits.to_vec());
-    edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
+    sort::by_key(&mut edits, |(span, _)| std::cmp::Reverse(span.start));
     // From the end, so that of two edits at one place the later comes first.
     let (mut pieces, mut rest) = (Vec::new(), text.as_str());
     for (span, new) in edits {

@@ -6,6 +6,7 @@ use quick_xml::escape::escape;
 
 use super::edit::{self, Edit};
 use super::{Layer, Property, Settings, View};
+use crate::algorithms::sort;
 use crate::hadoop::Release;
 
 pub struct Rewrite<'s> {
@@ -38,7 +39,7 @@ impl<'s> Rewrite<'s> {
     /// What has been set, in that order.
     pub fn values(&self) -> Vec<(String, String)> {
         let mut all: Vec<_> = self.values.iter().collect();
-        all.sort_by_key(|(_, (order, _))| order);
+        sort::by_key(&mut all, |(_, (order, _))| *order);
         all.into_iter().map(|(key, (_, value))| (key.clone(), value.clone())).collect()
     }
 
@@ -92,7 +93,7 @@ impl<'s> Rewrite<'s> {
             }
         }
         edits.extend(added.into_iter().map(|(at, text)| (settings.root_element.source.span(at..at), text)));
-        edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.end));
+        sort::by_key(&mut edits, |(span, _)| std::cmp::Reverse(span.end));
         edit::apply(bytes, &edits.iter().collect::<Vec<_>>())
     }
 

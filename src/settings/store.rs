@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use super::by_queue::ByQueue;
 use super::winners::Winners;
 use super::{Asides, Builder, Layer, Property, PropertyId, QueuePath, View};
+use crate::algorithms::sort;
 use crate::diagnostic::{Finding, SourceId, Sources, Span};
 use crate::hadoop::{Key, PREFIX};
 
@@ -35,9 +36,7 @@ pub struct Settings {
 impl Settings {
     pub(super) fn new(builder: Builder, root_element: Span) -> Self {
         let Builder { sources, mut properties, faults, asides, has_site } = builder;
-        if !properties.is_sorted_by_key(|property| property.layer) {
-            properties.sort_by_key(|property| property.layer);
-        }
+        sort::by_key(&mut properties, |property| property.layer);
         let [site, scheduler] = [View::Site, View::Scheduler].map(|view| Winners::of(&properties, view));
         let by_queue = ByQueue::of(&properties, &scheduler.all);
         Self {
@@ -125,7 +124,7 @@ impl Settings {
     pub fn under<'s>(&'s self, prefix: &str) -> impl Iterator<Item = (PropertyId, &'s str)> + use<'s> {
         let all = self.by_name.get_or_init(|| {
             let mut all: Vec<_> = self.in_effect().collect();
-            all.sort_unstable_by_key(|&id| &self[id].name);
+            sort::by_key(&mut all, |&id| &self[id].name);
             all
         });
         let after = &all[all.partition_point(|&id| self[id].name.as_str() < prefix)..];

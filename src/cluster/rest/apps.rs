@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::queues::label_of;
 use super::reply::Fields;
+use crate::algorithms::sort;
 use crate::cluster::{AppState, Paste, Size};
 
 #[derive(Clone, Debug, Default)]
@@ -133,7 +134,7 @@ fn requests(entries: &[Value]) -> Vec<Request> {
     let is_guaranteed = |entry: &&Value| !entry.is("executionTypeRequest.executionType", "OPPORTUNISTIC");
     let mut open: Vec<&Value> =
         entries.iter().filter(is_guaranteed).filter(|it| it.whole("numContainers") > Some(0)).collect();
-    open.sort_by_cached_key(|entry| key(entry));
+    sort::by_key(&mut open, |entry| key(entry));
     let request = |alike: &[&Value]| {
         let anywhere = alike.iter().find(|entry| entry.is("resourceName", "*"))?;
         Some(Request {

@@ -1,6 +1,6 @@
 //! What must be laid over some settings for them to be the running cluster's. Over none, that is all that it reveals.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::reply::Fields;
 use super::revealed::Revealed;
@@ -211,7 +211,7 @@ fn causes<'a, 'r>(mut differing: Vec<&'a Revealed<'r>>) -> Vec<&'a Revealed<'r>>
     let rank = |it: &Revealed| if is_shape(it) { 0 } else { 1 + u8::from(it.key == &keys::APPLICATIONS) };
     let first = differing.iter().map(|it| rank(it)).min();
     differing.retain(|it| Some(rank(it)) == first);
-    let all: BTreeSet<(&str, &str)> = differing.iter().map(|it| (it.queue, it.name.as_str())).collect();
+    let all: HashSet<(&str, &str)> = differing.iter().map(|it| (it.queue, it.name.as_str())).collect();
     let is_inherited = |it: &Revealed| {
         it.key.inherit == Inherit::Parent && lineage(it.queue).skip(1).any(|above| all.contains(&(above, &it.name)))
     };

@@ -1,6 +1,6 @@
 //! The applications of a report, as a scenario's `found` events.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
@@ -8,6 +8,7 @@ use super::apps::{Request, Use};
 use super::holdings::Holdings;
 use super::reply::Fields;
 use super::{ClusterReport, LiveApp, LiveQueue};
+use crate::algorithms::sort;
 use crate::cluster::submission::HeldBy;
 use crate::cluster::{AppState, Clue, Size};
 use crate::hadoop::{Release, keys};
@@ -79,7 +80,7 @@ impl<'r> FoundApp<'r> {
             limit.iter().for_each(|limit| found["limit"] = limit.to_string().into());
         }
         found["am"] = containers(&self.am, 1, &self.am_label);
-        let mut reserved: BTreeMap<&str, i64> =
+        let mut reserved: HashMap<&str, i64> =
             app.uses.iter().map(|it| (it.label.as_str(), it.reserved.memory)).collect();
         let mut reserve = |entry: &mut Value, label: &str, size: &Size, holdings: &mut Holdings| {
             let Some(memory) = reserved.get_mut(label).filter(|memory| size.memory > 0 && **memory >= size.memory)
@@ -218,7 +219,7 @@ impl ClusterReport {
             fill_in(leaf, found_apps);
         }
         let mut found_apps: Vec<FoundApp> = by_leaf.into_iter().flatten().collect();
-        found_apps.sort_by_cached_key(|it| it.app.order().0);
+        sort::by_key(&mut found_apps, |it| it.app.order().0);
         let mut place = |it: &FoundApp| {
             it.has_am.then(|| holdings.place_am(it.app.am_node.as_deref(), &it.am_label, &it.am)).flatten()
         };

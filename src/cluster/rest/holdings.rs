@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::LiveNode;
+use crate::algorithms::sort;
 use crate::cluster::Size;
 use crate::hadoop::{MEMORY, ResourceTypes, Resources, VCORES};
 
@@ -88,7 +89,7 @@ impl<'a> Holdings<'a> {
             |node: &usize| !self.is_reserved[*node] && size.minus(&self.nodes[*node].total) == Size::default();
         let mut nodes: Vec<usize> = self.within(label).filter(is_candidate).collect();
         let free = |node: usize| self.nodes[node].total.memory - self.nodes[node].used.memory;
-        nodes.sort_by_key(|&node| (free(node) >= size.memory, -free(node)));
+        sort::by_key(&mut nodes, |&node| (free(node) >= size.memory, -free(node)));
         nodes.truncate(count);
         nodes.iter().for_each(|&node| self.is_reserved[node] = true);
         nodes

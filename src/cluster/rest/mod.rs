@@ -30,6 +30,7 @@ use reply::Fields;
 pub use reply::ReplyKind;
 
 use super::{NodeLabel, NodeState, Size};
+use crate::algorithms::sort;
 use crate::error::{ClusterError, ReplyError, Unreadable};
 use crate::hadoop::{NamedRelease, Release, Scope, keys};
 
@@ -107,11 +108,11 @@ impl ClusterReport {
         } else if has("apps") || has("app") {
             let (all, new) = (self.apps.get_or_insert_default(), reply.all("apps.app").iter().chain(reply.all("app")));
             all.extend(new.filter_map(LiveApp::read));
-            all.sort_by(|a, b| a.order().cmp(&b.order()));
+            sort::by(all, |a, b| a.order().cmp(&b.order()));
             all.dedup_by(|a, b| a.id == b.id);
         } else if has("nodes") {
             let mut nodes: Vec<LiveNode> = reply.all("nodes.node").iter().map(LiveNode::read).collect();
-            nodes.sort_by(|a, b| (a.id.len(), &a.id).cmp(&(b.id.len(), &b.id)));
+            sort::by(&mut nodes, |a, b| (a.id.len(), &a.id).cmp(&(b.id.len(), &b.id)));
             self.nodes = Some(nodes);
         } else if has("nodeLabelInfo") || has("nodeLabelsInfo") {
             let label =
@@ -138,7 +139,7 @@ impl ClusterReport {
         let is_site = all.iter().any(|(name, _)| name == keys::SCHEDULER_CLASS.name)
             || all.iter().all(|(name, _)| !name.ends_with(".root.queues"));
         all.retain(|(name, value)| is_read(name, value, is_site));
-        all.sort();
+        sort::by(&mut all, Ord::cmp);
         *if is_site { &mut self.site } else { &mut self.stored } = Some(all);
     }
 

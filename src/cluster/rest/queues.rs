@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::reply::Fields;
+use crate::algorithms::sort;
 use crate::cluster::{ReportedQueueState, Size};
 use crate::error::ReplyError;
 use crate::queues::MOST_QUEUES;
@@ -71,7 +72,7 @@ impl LiveQueue {
         parent.into_iter().for_each(|at| all[at].children.push(number));
         all.push(Self { name, path, depth, children: Vec::new(), fields });
         let mut children: Vec<&Value> = queue.all("queues.queue").iter().filter(|it| it.is_object()).collect();
-        children.sort_by_key(|child| child.text("queueName"));
+        sort::by_key(&mut children, |child| child.text("queueName"));
         children.into_iter().try_for_each(|child| Self::add(child, Some(number), all))
     }
 

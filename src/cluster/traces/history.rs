@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use serde_json::json;
 
 use super::Traces;
+use crate::algorithms::sort;
 use crate::cluster::SubmitFlag;
 use crate::cluster::rest::Finished;
 use crate::diagnostic::words::count;
@@ -14,7 +15,7 @@ use crate::settings::File;
 pub fn add(traces: &mut Traces, file: &File, sizes: RangeInclusive<i64>) -> Result<(), ReplyError> {
     let (least, most) = sizes.into_inner();
     let (mut apps, others) = Finished::all(&file.bytes)?;
-    apps.sort_by_key(|app| app.submitted);
+    sort::by_key(&mut apps, |app| app.submitted);
     let first = apps.first().ok_or(ReplyError::NoFinishedApps)?.submitted;
     for app in &apps {
         // Most containers have one vcore, so the two totals give the mean size.

@@ -4,6 +4,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::Access;
 use super::http::Reply;
+use crate::algorithms::sort;
 use crate::cluster::rest::ClusterReport;
 use crate::diagnostic::words;
 use crate::error::{ClusterError, ReplyError, RequestError, Unreadable};
@@ -163,7 +164,7 @@ pub fn ask(url: &str, access: &Access, app: Option<&str>) -> Result<ClusterRepor
         .filter(|it| it.is_asking())
         .filter_map(|it| crate::cluster::application_id(&it.id).map(String::from))
         .collect();
-    asking.sort_by_key(|id| Some(id.as_str()) != app);
+    sort::by_key(&mut asking, |id| Some(id.as_str()) != app);
     for id in asking.iter().take(MOST_BLACKLISTS) {
         manager.want(&format!("{API}/apps/{id}/appattempts"), &mut report);
     }

@@ -11,6 +11,7 @@ pub use manager::{Detail, Unanswered};
 
 use super::checkout::Checkout;
 use super::{Options, SCHEDULER_FILE, SITE_FILE, ScenarioFile, Site, files};
+use crate::algorithms::sort;
 use crate::cluster::rest::{ClusterReport, ReplyKind};
 use crate::error::{ClusterError, Unreadable};
 use crate::hadoop::{Release, java};
@@ -68,7 +69,7 @@ fn saved(path: &Path) -> Vec<PathBuf> {
     let is_hidden = |file: &Path| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
     let mut all: Vec<PathBuf> =
         entries.flatten().map(|entry| entry.path()).filter(|file| file.is_file() && !is_hidden(file)).collect();
-    all.sort();
+    sort::by(&mut all, Ord::cmp);
     if all.iter().any(|file| kind_of(file).is_some()) { all } else { Vec::new() }
 }
 

@@ -17,6 +17,7 @@ use toml::Spanned;
 use super::checkout::Checkout;
 use super::test_files::is_scenario;
 use super::{Revision, SCHEDULER_FILE, paths, reads};
+use crate::algorithms::sort;
 use crate::cluster::NodesFlag;
 use crate::error::{PathError, Unreadable};
 use crate::hadoop::NamedRelease;
@@ -80,7 +81,7 @@ impl Project {
 }
 
 /// By directory, and by commit unless it is the working tree's.
-type Known = BTreeMap<(PathBuf, String), Result<Arc<ProjectFile>, Unreadable>>;
+type Known = HashMap<(PathBuf, String), Result<Arc<ProjectFile>, Unreadable>>;
 
 /// The `capsched.toml` files of a run, each read once.
 #[derive(Clone, Default)]
@@ -202,7 +203,7 @@ impl Projects {
         let entries = Path::new(".").join(directory).read_dir().into_iter().flatten().flatten();
         let mut declared: Vec<PathBuf> = entries.map(|entry| paths::join(directory, entry.file_name())).collect();
         declared.retain(|file| file.is_file() && project.declares(file) && !is_scenario(file));
-        declared.sort();
+        sort::by(&mut declared, Ord::cmp);
         match &declared[..] {
             [] => Ok(usual),
             [only] => Ok(only.clone()),

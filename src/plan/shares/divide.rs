@@ -1,5 +1,6 @@
 //! Rounded parts that add up to their whole.
 
+use crate::algorithms::sort;
 use crate::diagnostic::words;
 
 /// Hadoop's test of a sum is a little coarser than this.
@@ -21,7 +22,7 @@ pub fn apportion(total: f64, weights: &[f64], per_unit: f64) -> Vec<f64> {
     let exact = |at: usize| total * per_unit * if sum > 0.0 { weights[at] / sum } else { 1.0 / weights.len() as f64 };
     let mut parts: Vec<f64> = (0..weights.len()).map(|at| (exact(at) + 1e-6).floor()).collect();
     let (mut left, mut order) = (total * per_unit - parts.iter().sum::<f64>(), Vec::from_iter(0..weights.len()));
-    order.sort_by(|&a, &b| (exact(b) - parts[b]).total_cmp(&(exact(a) - parts[a])));
+    sort::by(&mut order, |&a, &b| (exact(b) - parts[b]).total_cmp(&(exact(a) - parts[a])));
     for at in order {
         let more = left.clamp(0.0, 1.0);
         (parts[at], left) = (parts[at] + more, left - more);

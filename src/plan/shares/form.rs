@@ -1,7 +1,5 @@
 //! Capacities as numbers that can be shared out, whichever form they are written in.
 
-use std::collections::BTreeSet;
-
 use super::text;
 use crate::error::ShareError;
 use crate::hadoop::{Resources, java};
@@ -17,7 +15,8 @@ pub struct Form {
 impl Form {
     pub fn of(config: &Config, parent: &Queue, label: &str, total: Option<&Resources>) -> Result<Self, ShareError> {
         let capacities = || config.children(parent).filter_map(|child| child.share(label)).map(|share| &share.capacity);
-        let modes: BTreeSet<Mode> = capacities().filter(|it| it.is_some()).map(|it| it.mode()).collect();
+        let mut modes: Vec<Mode> = capacities().filter(|it| it.is_some()).map(|it| it.mode()).collect();
+        modes.dedup();
         if modes.len() > 1
             || capacities().any(|it| {
                 it.is_vector_only() && it.weight.is_none() || it.resources.is_some() && it.text.contains(['%', 'w'])

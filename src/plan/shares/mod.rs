@@ -9,6 +9,7 @@ use divide::apportion;
 pub(super) use divide::{divide, text};
 use form::Form;
 
+use crate::algorithms::sort;
 use crate::diagnostic::words::quoted;
 use crate::error::{NameError, ShareError, Unreadable};
 use crate::hadoop::{Resources, keys};
@@ -76,7 +77,7 @@ impl Resizing<'_> {
         });
         let mut targets =
             self.added.iter().map(|wish| new_queue(config, wish)).chain(resized).collect::<Result<Vec<_>, _>>()?;
-        targets.sort_by_key(|(parent, ..)| parent.id);
+        sort::by_key(&mut targets, |(parent, ..)| parent.id);
         if let Some((_, name, _)) = targets
             .iter()
             .enumerate()
