@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::lookup::Names;
 use super::placement::Placement;
-use super::{Acl, Capacity, Origin, QueueSettings, Sourced, Template, TemplateKind};
+use super::{Acl, Capacity, Leaf, Origin, Sourced, Tenant};
 use crate::diagnostic::Span;
 use crate::hadoop::{Calculator, LABEL_INFIX, Profile, Release, ResourceTypes, Resources};
 use crate::settings::PropertyId;
@@ -123,8 +123,49 @@ pub struct Queue {
     pub is_absolute: bool,
     /// Its share of the cluster changes with the cluster's size.
     pub needs_node_sizes: bool,
-    /// Reached as if they were its own fields.
-    pub(super) settings: Arc<QueueSettings>,
+    pub allows_zero_sum: bool,
+    pub state: Sourced<State>,
+    pub priority: Sourced<i32>,
+    pub ordering: Sourced<&'static str>,
+    pub labels: Sourced<Arc<BTreeSet<String>>>,
+    pub default_label: Option<Sourced<String>>,
+    /// The largest container, with an amount for each resource.
+    pub maximum_allocation: Vec<Sourced<i64>>,
+    pub parallel_apps: Sourced<i32>,
+    pub user_weights: BTreeMap<String, Sourced<f32>>,
+    /// Those that are set, by [`super::Right`]; see [`Queue::acl`].
+    pub(super) acls: [Option<Box<Sourced<Acl>>>; 2],
+    pub maximum_lifetime: Sourced<i64>,
+    pub default_lifetime: Sourced<i64>,
+    pub(super) has_default_lifetime: bool,
+    /// As set on the queue and its ancestors; see [`Config::preemption_disabled`] for the effect.
+    pub no_preemption: Sourced<bool>,
+    pub no_intra_preemption: Sourced<bool>,
+    pub leaf: Option<Leaf>,
+    /// How many children a parent that creates queues may come to have.
+    pub most_children: Sourced<i32>,
+    /// A managed parent creates no leaf that it cannot give the template's capacity.
+    pub rejects_when_full: bool,
+    pub templates: Vec<Template>,
+    /// A managed parent's `leaf-queue-template` capacities.
+    pub template_shares: Vec<Share>,
+    /// The limits that only a tenants file can set.
+    pub tenant: Option<Box<Tenant>>,
+}
+
+/// One setting that auto-created queues will get.
+#[derive(Clone, Debug)]
+pub struct Template {
+    pub kind: TemplateKind,
+    pub key: String,
+    pub value: Sourced<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TemplateKind {
+    Leaves,
+    Parents,
+    Both,
 }
 
 /// What a queue is given in one partition.

@@ -125,12 +125,10 @@ impl<'s> SettingsReader<'s> {
     }
 
     /// The value of a key, if this release has the key and it is set.
-    #[inline(always)]
     pub fn value(&mut self, key: &Key, at: At) -> Option<Value<'s>> {
         self.find(key, at).map(|(view, property)| self.expand(view, property))
     }
 
-    #[inline(always)]
     fn find(&self, key: &Key, at: At) -> Option<(View, PropertyId)> {
         let found = match at {
             At::Queue(path) | At::Label(path, "") if self.from_template.is_empty() && self.overridden.is_empty() => {
@@ -143,7 +141,6 @@ impl<'s> SettingsReader<'s> {
         (self.settings.is_of_tenants || self.has(key)).then_some(found)
     }
 
-    #[inline(never)]
     fn find_by_name(&self, key: &Key, at: At) -> Option<(View, PropertyId)> {
         let (view, name) = match at {
             At::Global if key.scope == Scope::Site => (View::Site, key.global()),
@@ -179,7 +176,6 @@ impl<'s> SettingsReader<'s> {
     }
 
     /// The key's own value, else the scheduler-wide one where it has that, else its default.
-    #[inline(always)]
     fn typed<T: Clone>(&mut self, key: &Key, at: At, default: T, grammar: Grammar<T>) -> Sourced<T> {
         // Hadoop parses each fallback first, so a bad one is refused even where it is not needed.
         let mut value = Sourced::by_default(default);
@@ -201,7 +197,6 @@ impl<'s> SettingsReader<'s> {
         }
     }
 
-    #[inline(never)]
     fn parsed<T: Clone>(
         &mut self,
         (view, property): (View, PropertyId),

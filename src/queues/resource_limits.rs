@@ -23,13 +23,13 @@ impl ResourceLimits {
     }
 
     /// In whole containers.
-    #[inline(always)]
+    #[inline]
     pub fn whole(&self, amounts: &Resources) -> Resources {
         self.calculator.round_down(amounts, &self.step)
     }
 
     /// What a parent shares among its children, of the `limit` that it was handed.
-    #[inline(always)]
+    #[inline]
     pub fn shared(&self, limit: &Resources, maximum: &Resources) -> Resources {
         self.calculator.least(&self.cluster, limit, if self.by_parent { maximum } else { limit })
     }
@@ -37,7 +37,7 @@ impl ResourceLimits {
     /// A child's limit, while its parent has `free` left. Here and below, the maximum is in whole containers.
     ///
     /// Hadoop: `AbstractParentQueue.getResourceLimitsOfChild`.
-    #[inline(always)]
+    #[inline]
     pub fn of_child(&self, free: &Resources, used: &Resources, maximum: &Resources) -> Resources {
         let limit = free.plus(used);
         self.whole(&if self.by_parent { limit } else { self.calculator.least(&self.cluster, &limit, maximum) })
@@ -46,7 +46,7 @@ impl ResourceLimits {
     /// What a leaf's AM limit is a percentage of. It takes the default partition's maximum, whichever `limit` is of.
     ///
     /// Hadoop: `AbstractLeafQueue.setQueueResourceLimitsInfo`.
-    #[inline(always)]
+    #[inline]
     pub fn of_leaf(&self, limit: &Resources, maximum: &Resources) -> Resources {
         self.calculator.least(&self.cluster, maximum, limit)
     }

@@ -53,7 +53,7 @@ impl UserLimit {
     }
 
     /// The size that the users share: the guarantee, or once the queue has passed that, its use and one more container.
-    #[inline(always)]
+    #[inline]
     fn current(&self, used: &Resources) -> Resources {
         let is_under = self.calculator.compare(&self.total, used, &self.base).is_lt();
         if is_under { self.base.clone() } else { used.plus(&self.step) }
@@ -63,7 +63,7 @@ impl UserLimit {
     /// size, and at most what `user-limit-factor` allows. That is rounded up to whole containers.
     ///
     /// Hadoop: `UsersManager.computeUserLimit`.
-    #[inline(always)]
+    #[inline]
     fn compute_user_limit(&self, current: &Resources, shared: &Resources, users: f32) -> Resources {
         let Self { calculator, total, .. } = self;
         let least = current.times(self.percent).map(|amount| amount.saturating_add(99) / 100);

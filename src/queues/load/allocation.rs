@@ -3,13 +3,17 @@
 use crate::diagnostic::words::quoted;
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{MEMORY, ResourceTypes, Resources, VCORES, java, keys, units};
-use crate::queues::queue_settings::Allocation;
 use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Cluster, Origin, Queue, Sourced};
 use crate::settings::{QueuePath, Value};
 
-pub fn read(reader: &mut SettingsReader, cluster: &Cluster, path: QueuePath, parent: Option<&Queue>) -> Allocation {
-    let mut allocation: Allocation = cluster.maximum_allocation.iter().map(|most| most.widened()).collect();
+pub fn read(
+    reader: &mut SettingsReader,
+    cluster: &Cluster,
+    path: QueuePath,
+    parent: Option<&Queue>,
+) -> Vec<Sourced<i64>> {
+    let mut allocation: Vec<_> = cluster.maximum_allocation.iter().map(|most| most.widened()).collect();
     if let Some(parent) = parent
         && parent.maximum_allocation != allocation
         && reader.profile.inherits_maximum_allocation()

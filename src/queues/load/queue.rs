@@ -1,7 +1,5 @@
 //! Reads one queue.
 
-use std::sync::Arc;
-
 use compact_str::CompactString;
 
 use super::labels::{self, LabelKeys};
@@ -9,9 +7,7 @@ use super::{allocation, auto_creation, lifetimes, ordering, shares, users};
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{Key, PREFIX, java, keys};
 use crate::queues::reader::{At, SettingsReader};
-use crate::queues::{
-    Acl, Cluster, Origin, Queue, QueueId, QueueKind, QueueSettings, Right, Share, Sourced, State, Tenant,
-};
+use crate::queues::{Acl, Cluster, Origin, Queue, QueueId, QueueKind, Right, Sourced, State, Tenant};
 use crate::settings::{QueuePath, Value};
 
 /// The keys that decide what kind of queue a path is.
@@ -92,7 +88,20 @@ pub fn read(
         (own, Some(parent)) if own.origin.is_default() => of_parent(parent).inherited(parent.id),
         (own, _) => own,
     };
-    let own = QueueSettings {
+    let mut queue = Queue {
+        id,
+        name: name.to_owned(),
+        path: path.text.to_owned(),
+        parent: parent.map(|parent| parent.id),
+        children: Vec::new(),
+        listed_at: None,
+        is_created: false,
+        is_stranded: false,
+        is_removed: false,
+        needs_node_sizes: false,
+        listing: outline.listing,
+        kind,
+        flexible: if is_leaf || kind.value == QueueKind::Plan { Sourced::default() } else { outline.flexible },
         no_preemption: flag(&keys::NO_PREEMPTION, |queue| &queue.no_preemption),
         no_intra_preemption: flag(&keys::NO_INTRA_PREEMPTION, |queue| &queue.no_intra_preemption),
         tenant: reader.settings.is_of_tenants.then(|| Box::new(Tenant::read(reader, path, parent))),
@@ -114,24 +123,8 @@ pub fn read(
         rejects_when_full: false,
         templates: Vec::new(),
         template_shares: Vec::new(),
-    };
-    let mut queue = Queue {
-        id,
-        name: name.to_owned(),
-        path: path.text.to_owned(),
-        parent: parent.map(|parent| parent.id),
-        children: Vec::new(),
-        listed_at: None,
-        is_created: false,
-        is_stranded: false,
-        is_removed: false,
-        needs_node_sizes: false,
-        listing: outline.listing,
-        kind,
-        flexible: if is_leaf || kind.value == QueueKind::Plan { Sourced::default() } else { outline.flexible },
-        is_absolute: are_absolute(reader, cluster, &shares),
+        is_absolute: shares.first().is_some_and(|share| shares::is_absolute(&reader.profile, cluster, share)),
         shares,
-        settings: Arc::new(own),
     };
     auto_creation::read(reader, cluster, label_keys, &mut queue);
     let children = match kind.value {
@@ -140,32 +133,6 @@ pub fn read(
         _ => outline.children,
     };
     (queue, children)
-}
-
-/// As [`read`], for a leaf whose keys differ from its sibling's in nothing but their sizes.
-pub fn like(
-    twin: &Queue,
-    reader: &mut SettingsReader,
-    cluster: &Cluster,
-    label_keys: &LabelKeys,
-    (id, name, path): (QueueId, &str, QueuePath),
-    parent: Option<&Queue>,
-) -> Queue {
-    let shares = shares::read(reader, cluster, label_keys, path, parent);
-    Queue {
-        id,
-        name: name.to_owned(),
-        path: path.text.to_owned(),
-        is_absolute: are_absolute(reader, cluster, &shares),
-        shares,
-        children: Vec::new(),
-        settings: twin.settings.clone(),
-        ..*twin
-    }
-}
-
-fn are_absolute(reader: &SettingsReader, cluster: &Cluster, shares: &[Share]) -> bool {
-    shares.first().is_some_and(|share| shares::is_absolute(&reader.profile, cluster, share))
 }
 
 fn acl(reader: &mut SettingsReader, right: Right, path: QueuePath) -> Option<Box<Sourced<Acl>>> {

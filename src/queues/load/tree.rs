@@ -5,10 +5,9 @@ use super::causes;
 use super::labels::LabelKeys;
 use super::queue::{self, Outline};
 use crate::diagnostic::Span;
-use crate::hadoop::keys;
 use crate::queues::lookup::Names;
 use crate::queues::reader::SettingsReader;
-use crate::queues::{Cluster, Queue, QueueId, QueueKind, sizing};
+use crate::queues::{Cluster, Queue, QueueId, sizing};
 use crate::settings::Unreadable;
 
 /// `None` when root has no queues.
@@ -21,8 +20,9 @@ pub fn read(reader: &mut SettingsReader, cluster: &Cluster) -> Result<Option<(Ve
     let label_keys = LabelKeys::read(reader);
     let bounds = Bounds::new(reader.settings, label_keys.partitions())?;
     let expected = reader.settings.paths_with_keys().min(MOST_QUEUES);
-    let (queues, names) = (Vec::with_capacity(expected), Names::with_capacity(expected));
-    let mut tree = Tree { reader, cluster, label_keys, queues, names, bounds, plain_leaf: None };
+    let queues = Vec::with_capacity(expected);
+    let names = Names::with_capacity(expected);
+    let mut tree = Tree { reader, cluster, label_keys, queues, names, bounds };
     tree.add(&mut String::new(), "root", None, None, 0)?;
     sizing::mark_needs_node_sizes(&mut tree.queues, cluster.legacy_mode);
     Ok(Some((tree.queues, tree.names)))
@@ -35,8 +35,6 @@ struct Tree<'a, 's> {
     queues: Vec<Queue>,
     names: Names,
     bounds: Bounds<'s>,
-    /// The last leaf that sets nothing but its size.
-    plain_leaf: Option<QueueId>,
 }
 
 impl Tree<'_, '_> {
@@ -55,21 +53,8 @@ impl Tree<'_, '_> {
         let above = parent.map(|parent| &self.queues[parent.index()]);
         full.push_str(name);
         let path = self.reader.settings.queue(full);
-        let is_plain = path.sets_only(&[&keys::CAPACITY, &keys::MAXIMUM_CAPACITY]);
-        // Each queue has refusals of its own, even where they come from the same settings.
-        let twin = self
-            .plain_leaf
-            .map(|twin| &self.queues[twin.index()])
-            .filter(|twin| is_plain && twin.parent == parent && self.reader.findings.is_empty());
-        let (mut queue, children) = match twin {
-            Some(twin) => {
-                (queue::like(twin, self.reader, self.cluster, &self.label_keys, (id, name, path), above), Vec::new())
-            }
-            None => queue::read(self.reader, self.cluster, &self.label_keys, (id, name, path), above, false),
-        };
-        if is_plain && queue.kind.value == QueueKind::Leaf {
-            self.plain_leaf = Some(id);
-        }
+        let (mut queue, children) =
+            queue::read(self.reader, self.cluster, &self.label_keys, (id, name, path), above, false);
         self.bounds.admit(&queue, depth, self.reader.bytes_read)?;
         queue.children.reserve_exact(children.len());
         let mut rest = queue.listing.property().map(|listing| self.reader.settings[listing].value_span);
