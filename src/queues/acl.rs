@@ -1,10 +1,7 @@
-//! Access control lists, and how they pass down the tree.
+//! Access control lists.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
-use super::{Config, Origin, Queue, Sourced, lineage};
-use crate::diagnostic::words;
 use crate::hadoop::{Key, java, keys};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -56,24 +53,6 @@ impl Acl {
     }
 }
 
-impl fmt::Display for Acl {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let named = |noun, names: &BTreeSet<String>| {
-            let plural = if names.len() == 1 { "" } else { "s" };
-            let all: Vec<&str> = names.iter().map(String::as_str).collect();
-            (!names.is_empty()).then(|| format!("{noun}{plural} {}", all.join(", ")))
-        };
-        match (self.everyone, self.is_nobody()) {
-            (true, _) => f.write_str("everyone"),
-            (_, true) => f.write_str("nobody"),
-            _ => {
-                let parts = [named("user", &self.users), named("group", &self.groups)];
-                f.write_str(&words::list(parts.into_iter().flatten(), "and"))
-            }
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Right {
     Submit,
@@ -87,34 +66,5 @@ impl Right {
             Self::Submit => &keys::SUBMIT_ACL,
             Self::Administer => &keys::ADMINISTER_ACL,
         }
-    }
-}
-
-impl Queue {
-    pub fn acl(&self, right: Right) -> &Sourced<Acl> {
-        const fn unset(everyone: bool) -> Sourced<Acl> {
-            Sourced {
-                value: Acl { everyone, users: BTreeSet::new(), groups: BTreeSet::new() },
-                origin: Origin::Default,
-            }
-        }
-        static OPEN: Sourced<Acl> = unset(true);
-        static CLOSED: Sourced<Acl> = unset(false);
-        self.acls[right as usize].as_deref().unwrap_or(if self.is_root() { &OPEN } else { &CLOSED })
-    }
-}
-
-impl Config {
-    /// The queues whose lists count for `queue`, nearest first. Hadoop finds them by cutting the path at each dot.
-    pub fn acl_holders<'c>(&'c self, queue: &'c Queue) -> impl Iterator<Item = &'c Queue> {
-        // It never forgets the lists of an orphan's parent.
-        let removed = move |path: &str| self.parent(queue).filter(|parent| parent.is_removed && parent.path == path);
-        lineage(&queue.path)
-            .filter_map(move |path| self.at_path(path).filter(|it| !self.is_hidden(it)).or_else(|| removed(path)))
-    }
-
-    /// Whether a list of this one kind names the user, enforced or not.
-    pub fn lists(&self, queue: &Queue, right: Right, user: &str, groups: &[String]) -> bool {
-        self.acl_holders(queue).any(|holder| holder.acl(right).value.allows(user, groups))
     }
 }

@@ -18,3 +18,16 @@ pub struct Leaf {
     /// The name of the policy that orders nodes; empty for none.
     pub node_sorting: String,
 }
+
+impl Leaf {
+    /// The priority that an application gets, or `None` if it is rejected. `who` is given where ACLs are enforced.
+    pub fn priority(&self, asked: Option<i32>, highest: i32, who: Option<(&str, &[String])>) -> Option<i32> {
+        let Some((user, groups)) = who.filter(|_| !self.priority_acl.is_empty()) else {
+            return Some(asked.unwrap_or(self.default_priority.value).min(highest));
+        };
+        let mut own = self.priority_acl.iter().filter(|grant| grant.acl.allows(user, groups));
+        // An entry without a default makes Hadoop throw, which rejects the application.
+        let priority = asked.or_else(|| own.clone().next_back()?.default)?.min(highest);
+        own.any(|grant| priority <= grant.maximum).then_some(priority)
+    }
+}

@@ -1,8 +1,8 @@
-//! The limits on a leaf's applications, AMs and users. Each formula stands once: here, or in `resource_limits` or `user_limit`.
+//! The limits on a leaf's applications and AMs. How much one user may hold is in `user_limit`.
 
 use super::reader::{At, SettingsReader};
 use super::sizing::{ApplicationLimits, KeptLimits};
-use super::{Config, Leaf, Queue, QueueKind, ResourceLimits, Sizing, State, UserLimit};
+use super::{Config, Leaf, Queue, QueueKind, ResourceLimits, Sizing, State};
 use crate::hadoop::{Resources, java, keys};
 use crate::settings::Settings;
 
@@ -235,53 +235,6 @@ impl<'a> Limits<'a> {
         self.config.calculator().least(&self.sizing.cluster, &own, am_limit)
     }
 
-    /// The most that the factor lets one user hold, or `None` where only the queue's maximum binds.
-    pub fn user_cap(&self, label: &str) -> Option<Resources> {
-        self.has_user_cap(label).then(|| self.user_base(label).times(self.leaf.user_factor.value))
-    }
-
-    pub fn has_user_cap(&self, label: &str) -> bool {
-        let is_unguaranteed = self.sizing.part(self.queue, label).guaranteed.is_zero()
-            && self.config.profile.lifts_user_cap_without_guarantee();
-        !is_unguaranteed && !self.has_no_user_factor()
-    }
-
-    /// The guarantee, or one container if that is more.
-    pub fn user_base(&self, label: &str) -> Resources {
-        let guaranteed = &self.sizing.part(self.queue, label).guaranteed;
-        self.config.calculator().greatest(self.sizing.total(label), guaranteed, &self.config.cluster.minimum_allocation)
-    }
-
-    /// Each active user's limit while `users` of them, by weight, hold `used` together.
-    pub fn user_limit(&self, label: &str, used: &Resources, users: f32) -> Resources {
-        let rule = UserLimit {
-            cap: self.user_cap(label).unwrap_or_else(|| self.whole_containers(label)),
-            ..self.user_rule(label)
-        };
-        rule.among_active(used, used, users)
-    }
-
-    pub fn user_rule(&self, label: &str) -> UserLimit {
-        let (calculator, step) = (self.config.calculator(), self.config.cluster.minimum_allocation.clone());
-        let maximum = || calculator.round_down(&self.sizing.part(self.queue, label).maximum, &step);
-        UserLimit {
-            calculator,
-            total: self.sizing.total(label).clone(),
-            base: self.user_base(label),
-            cap: self.user_cap(label).unwrap_or_else(maximum),
-            percent: self.leaf.user_percent.value,
-            step,
-        }
-    }
-
-    /// What each of `users` equal users can come to hold, as the queue fills.
-    pub fn user_most(&self, label: &str, load: Load, users: u32) -> Resources {
-        let (calculator, step) = (self.config.calculator(), &self.config.cluster.minimum_allocation);
-        let most = self.whole_containers(label);
-        let full = if load == Load::Idle { most.clone() } else { calculator.round_down(&self.user_base(label), step) };
-        self.user_limit(label, &full.minus(step), users as f32).zip(&most, |limit, most| limit.clamp(0, most.max(0)))
-    }
-
     /// How many applications with AMs of size `am` run at once, of all users or of one alone, and what stops the next.
     pub fn at_once(&self, label: &str, load: Load, am: &Resources, one_user: bool) -> (i64, Bound<'a>) {
         let calculator = self.config.calculator();
@@ -324,7 +277,7 @@ impl<'a> Limits<'a> {
     }
 
     /// The queue's maximum, held to its ancestors' and the partition, in whole containers.
-    fn whole_containers(&self, label: &str) -> Resources {
+    pub(super) fn whole_containers(&self, label: &str) -> Resources {
         let maximums = self
             .config
             .lineage(self.queue)

@@ -1,42 +1,15 @@
 //! Finding a queue by name.
 
-use compact_str::CompactString;
-use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
-use super::{Config, Queue, QueueId, QueueKind};
+use super::names::Names;
+use super::{Config, Queue};
 use crate::diagnostic::{Finding, words};
 use crate::hadoop::PREFIX;
 
 /// A path, then those above it.
 pub fn lineage(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| Some(&path[..memchr::memrchr(b'.', path.as_bytes())?]))
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Names {
-    by_path: HashMap<CompactString, QueueId>,
-    /// Queues of distinct paths, in the order in which Hadoop registers them: children before their parent.
-    by_name: HashMap<CompactString, SmallVec<[QueueId; 2]>>,
-}
-
-impl Names {
-    pub fn with_capacity(queues: usize) -> Self {
-        Self { by_path: HashMap::with_capacity(queues), by_name: HashMap::with_capacity(queues) }
-    }
-
-    pub fn register(&mut self, queue: &Queue) {
-        let of_this_name = self.by_name.entry(queue.name.as_str().into()).or_default();
-        if let Some(twin) = self.by_path.insert(queue.path.as_str().into(), queue.id) {
-            of_this_name.retain(|id| *id != twin);
-        }
-        of_this_name.push(queue.id);
-    }
-
-    pub fn forget(&mut self, queue: &Queue) {
-        self.by_path.remove(queue.path.as_str());
-        self.by_name.entry(queue.name.as_str().into()).or_default().retain(|id| *id != queue.id);
-    }
 }
 
 pub enum Found<'c> {
@@ -51,6 +24,17 @@ impl<'c> Found<'c> {
     }
 }
 
+/// A name that an operator gave stands for no queue, or for several.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum UnknownQueue {
+    #[error("{name} could be {}; give the full path", words::list(.paths, "or"))]
+    Ambiguous { name: String, paths: Vec<String> },
+    #[error("there is no queue {name}; did you mean {closest}?")]
+    Misspelt { name: String, closest: String },
+    #[error("there is no queue {name}; there are {}", words::list(.paths, "and"))]
+    Missing { name: String, paths: Vec<String> },
+}
+
 impl Config {
     /// Registers every queue anew, children before their parent. An orphan keeps its name from any newcomer, and before
     /// 3.3 so does a created leaf.
@@ -58,7 +42,7 @@ impl Config {
         self.names = Names::with_capacity(self.queues.len());
         let known = self.queues.iter().rev().filter(|queue| !queue.is_removed);
         let keeps_name = |queue: &&Queue| {
-            let is_managed = |parent: &Queue| parent.kind.value == QueueKind::Managed && queue.is_created;
+            let is_managed = |parent: &Queue| parent.is_managed_parent() && queue.is_created;
             let parent = queue.parent.map(|id| &self.queues[id.index()]);
             parent.is_some_and(|parent| parent.is_removed || is_managed(parent) && !self.profile.has_full_paths())
         };
@@ -100,19 +84,24 @@ impl Config {
         }
     }
 
-    /// The queue that an operator names, or what to tell them.
-    pub fn named(&self, name: &str) -> Result<&Queue, String> {
-        let paths = |queues: &mut dyn Iterator<Item = &Queue>, word| words::list(queues.map(|queue| &queue.path), word);
+    /// The queue that an operator names.
+    pub fn require(&self, name: &str) -> Result<&Queue, UnknownQueue> {
+        let path = |queue: &Queue| queue.path.clone();
         match self.find(name) {
             Found::One(queue) => Ok(queue),
             Found::Ambiguous(queues) => {
-                Err(format!("{name} could be {}; give the full path", paths(&mut queues.into_iter(), "or")))
+                Err(UnknownQueue::Ambiguous { name: name.to_owned(), paths: queues.into_iter().map(path).collect() })
             }
             Found::Missing => Err(match self.closest(name).or_else(|| self.closest(&format!("root.{name}"))) {
-                Some(closest) => format!("there is no queue {name}; did you mean {closest}?"),
-                None => format!("there is no queue {name}; there are {}", paths(&mut self.queues.iter(), "and")),
+                Some(closest) => UnknownQueue::Misspelt { name: name.to_owned(), closest: closest.to_owned() },
+                None => UnknownQueue::Missing { name: name.to_owned(), paths: self.queues.iter().map(path).collect() },
             }),
         }
+    }
+
+    /// As [`Self::require`], with the error as its sentence.
+    pub fn named(&self, name: &str) -> Result<&Queue, String> {
+        self.require(name).map_err(|unknown| unknown.to_string())
     }
 
     /// A queue as this release finds it. Older ones know short names alone, and the last of a name hides the others.

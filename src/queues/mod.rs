@@ -1,15 +1,19 @@
 //! From settings to queues: what Hadoop builds at the start, what it refuses, and what each queue then gets.
 //!
-//! `load` gives an immutable [`Config`], in which each value knows its [`Origin`], together with every refusal.
-//! [`Sizing`] is a pure function of that and the cluster's [`Totals`], and [`Limits`] holds the formulas for
-//! applications, AMs and users. [`Live`] is the tree of a running ResourceManager, which submissions grow and a
-//! refresh changes.
+//! 1. `load` gives a [`Config`], in which each value knows its [`Origin`]. It reads through a `reader`, and asks
+//!    `refusals` what is wrong between queues.
+//! 2. A [`Sizing`] is each queue's guarantee and maximum on a cluster of given [`Totals`].
+//! 3. [`Limits`] has the formulas for a leaf's applications and AMs, and [`UserLimit`] the one for its users.
+//! 4. [`Live`] is the tree of a running ResourceManager, which submissions grow and a refresh changes.
+//!
+//! [`placement`] follows the mappings, and `wording` puts results into words. Hadoop's names in comments are those of
+//! 3.4. A name such as `refresh/delete-after-stopping` is a recorded case in `conformance/cases`.
 
+mod access;
 mod acl;
 mod availability;
 mod capacity;
 mod config;
-mod effective;
 #[cfg(test)]
 mod fixture;
 mod leaf;
@@ -17,40 +21,47 @@ mod limits;
 mod live;
 mod load;
 mod lookup;
+mod mapping;
+mod names;
 mod origin;
 pub mod placement;
 mod priority;
+mod queue;
+mod queue_id;
 mod reader;
 mod refusals;
 mod reservation_policy;
 mod resource_limits;
-mod scale;
 mod sizing;
 mod template;
 mod tenant;
+mod totals;
 mod tuning;
 mod user_limit;
+mod wording;
 
 pub use acl::{Acl, Right};
 pub use availability::{Availability, Store};
 pub use capacity::{Amount, Capacity, Mode, Vector};
-pub use config::{Cluster, Config, Queue, QueueId, QueueKind, Share, State, Template, TemplateKind};
-pub use effective::Setting;
+pub use config::{Cluster, Config};
 pub use leaf::Leaf;
 pub use limits::{ApplicationLimit, Bound, Limits, Load};
 pub use live::{Live, Occupant, Recoverer, RunState, Tree, Unrecovered, Unrefreshed, Use};
 pub use load::created::Uncreated;
 pub use load::overridden::Overridden;
 pub use load::{Loaded, MOST_PARTITIONS, MOST_QUEUES, Starts, load, load_with_profile, start_on};
-pub use lookup::{Found, lineage};
+pub use lookup::{Found, UnknownQueue, lineage};
 pub use origin::{Origin, Sourced};
 pub use priority::PriorityGrant;
+pub use queue::{Queue, QueueKind, Share, State, Template, TemplateKind};
+pub use queue_id::QueueId;
 pub use refusals::hints::spells_queue;
 pub use refusals::{below_capacity, resource_below_capacity};
 pub use reservation_policy::ReservationPolicy;
 pub use resource_limits::ResourceLimits;
-pub use scale::{Scale, Sizes};
-pub use sizing::{Fractions, Part, Sizing, Totals, as_configured};
+pub use sizing::{Fractions, Part, Sizing, as_configured};
 pub use tenant::Tenant;
+pub use totals::Totals;
 pub use tuning::{Preemption, Tuning};
 pub use user_limit::UserLimit;
+pub use wording::{Scale, Setting, Sizes};

@@ -1,7 +1,7 @@
 //! `acl_application_max_priority`: who may ask for which application priority.
 
+use super::Acl;
 use super::reader::{At, SettingsReader};
-use super::{Acl, Leaf};
 use crate::diagnostic::Refusal;
 use crate::diagnostic::words::quoted;
 use crate::hadoop::{java, keys};
@@ -9,22 +9,9 @@ use crate::settings::QueuePath;
 
 #[derive(Clone, Debug)]
 pub struct PriorityGrant {
-    acl: Acl,
-    maximum: i32,
-    default: Option<i32>,
-}
-
-impl Leaf {
-    /// The priority that an application gets, or `None` if it is rejected. `who` is given where ACLs are enforced.
-    pub fn priority(&self, asked: Option<i32>, highest: i32, who: Option<(&str, &[String])>) -> Option<i32> {
-        let Some((user, groups)) = who.filter(|_| !self.priority_acl.is_empty()) else {
-            return Some(asked.unwrap_or(self.default_priority.value).min(highest));
-        };
-        let mut own = self.priority_acl.iter().filter(|grant| grant.acl.allows(user, groups));
-        // An entry without a default makes Hadoop throw, which rejects the application.
-        let priority = asked.or_else(|| own.clone().next_back()?.default)?.min(highest);
-        own.any(|grant| priority <= grant.maximum).then_some(priority)
-    }
+    pub(super) acl: Acl,
+    pub(super) maximum: i32,
+    pub(super) default: Option<i32>,
 }
 
 /// Entries look like `[user=ann group=eng max_priority=5 default_priority=1]`; text outside brackets is passed over.
@@ -42,24 +29,37 @@ pub(super) fn read(reader: &mut SettingsReader, path: QueuePath) -> Vec<Priority
     grants
 }
 
-fn grant(entry: &str) -> Result<PriorityGrant, String> {
-    let (mut names, mut maximum, mut default) = (Vec::new(), None, None);
+/// Why an entry cannot be read. Each text completes a sentence about the entry.
+#[derive(Debug, thiserror::Error)]
+enum BadEntry<'a> {
+    #[error("has {}, which is not a whole number", quoted(.0))]
+    NotANumber(&'a str),
+    #[error("has the unknown field {}", quoted(.0))]
+    UnknownField(&'a str),
+    #[error("has no max_priority")]
+    NoMaximum,
+    #[error("names no user or group")]
+    NoNames,
+}
+
+fn grant(entry: &str) -> Result<PriorityGrant, BadEntry<'_>> {
+    let mut names = Vec::new();
+    let mut maximum = None;
+    let mut default = None;
     for item in entry.split(' ') {
         let mut sides = java::split(item, '=');
         let Some((name, text)) = sides.next().zip(sides.next()) else { continue };
-        let number = || {
-            java::plain_integer::<i32>(text).ok_or_else(|| format!("has {}, which is not a whole number", quoted(text)))
-        };
+        let number = || java::plain_integer::<i32>(text).ok_or(BadEntry::NotANumber(text));
         match java::trim(name).to_ascii_lowercase().as_str() {
             "user" | "group" => names.push(java::trim(text)),
             "max_priority" => maximum = Some(number()?),
             "default_priority" => default = Some(number()?.max(0)),
-            _ => return Err(format!("has the unknown field {}", quoted(name))),
+            _ => return Err(BadEntry::UnknownField(name)),
         }
     }
-    let maximum = maximum.ok_or("has no max_priority")?;
+    let maximum = maximum.ok_or(BadEntry::NoMaximum)?;
     if names.is_empty() {
-        return Err("names no user or group".to_owned());
+        return Err(BadEntry::NoNames);
     }
     // The first list is of users and the second of groups, whatever each is called.
     names.truncate(2);

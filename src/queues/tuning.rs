@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::load::tuning::check_preemption;
 use super::reader::{At, SettingsReader};
 use crate::hadoop::{Key, Profile, classes, java, keys};
 use crate::settings::{Settings, View};
@@ -114,6 +113,16 @@ impl Tuning {
         check_preemption(reader);
         !reader.findings.is_empty() && runs_preemption(reader)
     }
+}
+
+pub(super) fn check_heartbeat(reader: &mut SettingsReader) {
+    reader.check_global(&[&keys::HEARTBEAT_CONTAINERS, &keys::HEARTBEAT_OFF_SWITCH]);
+}
+
+pub(super) fn check_preemption(reader: &mut SettingsReader) {
+    reader.check_global(&[&keys::PREEMPTION_INTERVAL, &keys::PREEMPTION_WAIT, &keys::PREEMPTION_PER_ROUND]);
+    reader.check_global(&[&keys::PREEMPTION_DEAD_ZONE, &keys::PREEMPTION_FACTOR, &keys::BALANCE_WAIT]);
+    reader.check_global(&[&keys::INTRA_THRESHOLD, &keys::INTRA_LIMIT, &keys::INTRA_ORDER]);
 }
 
 pub(super) fn is_asynchronous(reader: &mut SettingsReader) -> bool {

@@ -11,7 +11,7 @@ pub use vector::{Amount, Vector};
 
 use super::Origin;
 use super::reader::{At, SettingsReader};
-use crate::diagnostic::{Refusal, words};
+use crate::diagnostic::Refusal;
 use crate::hadoop::{Fact, Release, ResourceTypes, Resources, ValueKind, java, keys};
 use crate::settings::{QueuePath, Value};
 
@@ -163,18 +163,6 @@ impl Capacity {
         }
         capacity
     }
-}
-
-/// Percentages in the same proportion that add up to exactly 100, to two decimals.
-pub fn scale_to_100(percentages: impl Iterator<Item = f32> + Clone) -> Vec<String> {
-    let total: f64 = percentages.clone().map(f64::from).sum();
-    let (mut so_far, mut given) = (0.0, 0.0);
-    let scale = |percent: f32| {
-        so_far += f64::from(percent);
-        let up_to_here = (so_far / total * 1e4).round();
-        words::decimal((up_to_here - std::mem::replace(&mut given, up_to_here)) / 100.0, 2)
-    };
-    percentages.map(scale).collect()
 }
 
 fn weight(reader: &mut SettingsReader, value: &Value) -> Option<f32> {

@@ -12,9 +12,9 @@
 use super::unrefreshed::Unrefreshed;
 use super::uses::Uses;
 use super::{Live, merge};
-use crate::queues::load::tuning;
+use crate::queues::load::tuning::check_plan;
 use crate::queues::reader::{Running, SettingsReader};
-use crate::queues::tuning::runs_preemption;
+use crate::queues::tuning::{check_heartbeat, check_preemption, runs_preemption};
 use crate::queues::{Config, Queue, Sizing, Totals, load, placement, refusals};
 use crate::settings::{Settings, Unreadable};
 
@@ -96,15 +96,15 @@ impl<'s> Live<'s> {
     fn read_last_settings(&mut self, file: &'s Settings) -> Verdict {
         let profile = self.config.profile;
         let mut reader = SettingsReader::new(file, profile);
-        tuning::check_heartbeat(&mut reader);
+        check_heartbeat(&mut reader);
         let had_monitor = runs_preemption(&mut SettingsReader::new(self.settings, profile));
         if profile.refresh_starts_monitors() && !had_monitor && runs_preemption(&mut reader) {
-            tuning::check_preemption(&mut reader);
+            check_preemption(&mut reader);
         }
         let is_new = |plan: &&Queue| !self.plans.contains(&plan.path) && self.config.cluster.reservations.value;
         let mut new_plans = Vec::new();
         for plan in self.config.plans().filter(is_new) {
-            tuning::check_plan(&mut reader, plan);
+            check_plan(&mut reader, plan);
             new_plans.push(plan.path.clone());
         }
         self.tree.settings = file;

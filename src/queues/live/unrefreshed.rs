@@ -1,11 +1,8 @@
 //! Why a refresh is refused.
 
-use std::fmt;
-
 use super::tree::RunState;
 use crate::diagnostic::Finding;
-use crate::diagnostic::words::{self, count};
-use crate::hadoop::{MEMORY, Resources, VCORES, keys};
+use crate::hadoop::Resources;
 
 #[derive(Clone, Debug)]
 pub enum Unrefreshed {
@@ -68,38 +65,5 @@ impl Unrefreshed {
             | Self::ManagedOverdrawn { queue, .. }
             | Self::StoppedParent { queue, .. } => Some(queue),
         }
-    }
-}
-
-impl fmt::Display for Unrefreshed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&match self {
-        Self::Store => format!("{} is not file, so queues are changed through the REST API", keys::STORE.name),
-        Self::File(finding) => finding.message.clone(),
-        Self::Deleted { queue, state } => format!("{queue} is deleted, but it is {}, not STOPPED", state.name()),
-        Self::Moved { from, to } => format!("{from} cannot move to {to}"),
-        Self::LeafToParent { queue, state } => {
-            format!("{queue} becomes a parent, but it is {}, not STOPPED", state.name())
-        }
-        Self::ParentToManaged(queue) => format!("{queue} cannot become a managed parent"),
-        Self::ManagedToOther(queue) => format!("{queue} cannot stop being a managed parent"),
-        Self::ListedUnderManaged(queue) => {
-            format!("the managed parent {queue} has had listed children since the start, which fails every refresh")
-        }
-        Self::LowerAllocation { queue, from, to } => {
-            let [from, to] = [from, to].map(|size| format!("{} MB and {}", size[MEMORY], count(size[VCORES], "vcore")));
-            format!("the largest container of {queue} cannot fall from {from} to {to}")
-        }
-        Self::ManagedOverdrawn { queue, leaves, own } => {
-            let ([leaves, own], key) = ([*leaves, *own].map(words::percent), keys::MANAGED_STRICT.name);
-            format!(
-                "the leaves of {queue} have {leaves} of it, which under {key} Hadoop holds against its own capacity of {own}"
-            )
-        }
-        Self::StoppedParent { queue, parent } => format!("{queue} cannot run while {parent} is stopped"),
-        Self::UnknownLabel(label) => {
-            format!("legacy mode cannot end while queues have keys for {label}, a label that the cluster lacks")
-        }
-    })
     }
 }

@@ -15,14 +15,15 @@ mod ordering;
 pub(super) mod overridden;
 mod queue;
 mod resource_types;
-pub(super) mod shares;
+mod shares;
+mod tenant;
 mod tree;
 pub(super) mod tuning;
 mod users;
 
 pub use bounds::{MOST_PARTITIONS, MOST_QUEUES};
 
-use super::placement::Placement;
+use super::mapping::Placement;
 use super::reader::SettingsReader;
 use super::{Config, placement, refusals};
 use crate::diagnostic::Finding;

@@ -123,7 +123,7 @@ pub fn read(
         rejects_when_full: false,
         templates: Vec::new(),
         template_shares: Vec::new(),
-        is_absolute: shares.first().is_some_and(|share| shares::is_absolute(&reader.profile, cluster, share)),
+        is_absolute: shares.first().is_some_and(|share| share.is_absolute(&reader.profile, cluster.legacy_mode)),
         shares,
     };
     auto_creation::read(reader, cluster, label_keys, &mut queue);

@@ -1,10 +1,10 @@
 //! A queue's capacity, maximum and AM percent in each partition.
 
 use super::labels::LabelKeys;
-use crate::hadoop::{Asked, keys};
+use crate::hadoop::keys;
 use crate::queues::capacity::Place;
 use crate::queues::reader::{At, SettingsReader};
-use crate::queues::{Capacity, Cluster, Mode, Queue, Share, Sourced};
+use crate::queues::{Capacity, Cluster, Queue, Share, Sourced};
 use crate::settings::QueuePath;
 
 /// The shares of a queue; or, under a path that ends in `leaf-queue-template`, of a managed parent's template.
@@ -36,13 +36,4 @@ pub fn read(
 pub fn unbooked() -> Vec<Share> {
     let all = Capacity::of_percent(100.0);
     vec![Share { capacity: all.clone(), maximum: all, ..Share::default() }]
-}
-
-/// Whether a share makes its queue one of absolute resources.
-pub fn is_absolute(profile: &Asked, cluster: &Cluster, share: &Share) -> bool {
-    let capacity = &share.capacity;
-    if !cluster.legacy_mode {
-        return capacity.vector.as_ref().is_some_and(|all| all.amounts().iter().all(|it| it.mode() == Mode::Absolute));
-    }
-    capacity.in_brackets && (capacity.resources.is_some() || profile.brackets_make_queue_absolute())
 }

@@ -5,7 +5,7 @@ use super::causes;
 use super::labels::LabelKeys;
 use super::queue::{self, Outline};
 use crate::diagnostic::Span;
-use crate::queues::lookup::Names;
+use crate::queues::names::Names;
 use crate::queues::reader::SettingsReader;
 use crate::queues::{Cluster, Queue, QueueId, sizing};
 use crate::settings::Unreadable;

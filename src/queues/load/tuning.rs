@@ -1,22 +1,22 @@
 //! Settings that shape no queue, but that Hadoop parses and so can refuse.
 
 use crate::diagnostic::{Finding, Refusal, words};
-use crate::hadoop::{Key, ValueKind, java, keys};
+use crate::hadoop::{Key, java, keys};
 use crate::queues::reader::{At, SettingsReader};
-use crate::queues::tuning::{is_asynchronous, runs_preemption};
+use crate::queues::tuning::{check_heartbeat, check_preemption, is_asynchronous, runs_preemption};
 use crate::queues::{Config, Origin, Queue};
 use crate::settings::View;
 
 /// What only a start reads, or a refresh last of all.
 pub fn check_start(reader: &mut SettingsReader, config: Option<&Config>) {
     check_heartbeat(reader);
-    global(reader, &[&keys::CLUSTER_PRIORITY]);
+    reader.check_global(&[&keys::CLUSTER_PRIORITY]);
     let asynchronous = is_asynchronous(reader);
     if asynchronous || reader.profile.parses_unused_async_numbers() {
-        global(reader, &[&keys::ASYNC_INTERVAL, &keys::ASYNC_THREADS]);
+        reader.check_global(&[&keys::ASYNC_INTERVAL, &keys::ASYNC_THREADS]);
     }
     if asynchronous {
-        global(reader, &[&keys::ASYNC_BACKLOG]);
+        reader.check_global(&[&keys::ASYNC_BACKLOG]);
     }
     check_store(reader);
     check_at_least(reader, &keys::AM_ATTEMPTS, At::Global, 1);
@@ -38,9 +38,9 @@ pub fn check_start(reader: &mut SettingsReader, config: Option<&Config>) {
 /// What Hadoop reads with the queues.
 pub fn check_queues(reader: &mut SettingsReader, config: &Config) {
     if config.queues.iter().any(|queue| queue.is_leaf()) {
-        global(reader, &[&keys::NODE_DELAY, &keys::RACK_DELAY]);
+        reader.check_global(&[&keys::NODE_DELAY, &keys::RACK_DELAY]);
         if reader.profile.leaves_read_cluster_priority() {
-            parse(reader, &keys::CLUSTER_PRIORITY, At::Scheduler);
+            reader.check(&keys::CLUSTER_PRIORITY, At::Scheduler);
         }
     }
     if reader.settings.uses(&keys::NODE_SORTING) {
@@ -55,38 +55,13 @@ pub fn check_node_sorting_of(reader: &mut SettingsReader, queue: &Queue) {
     }
 }
 
-pub fn check_heartbeat(reader: &mut SettingsReader) {
-    global(reader, &[&keys::HEARTBEAT_CONTAINERS, &keys::HEARTBEAT_OFF_SWITCH]);
-}
-
-pub fn check_preemption(reader: &mut SettingsReader) {
-    global(reader, &[&keys::PREEMPTION_INTERVAL, &keys::PREEMPTION_WAIT, &keys::PREEMPTION_PER_ROUND]);
-    global(reader, &[&keys::PREEMPTION_DEAD_ZONE, &keys::PREEMPTION_FACTOR, &keys::BALANCE_WAIT]);
-    global(reader, &[&keys::INTRA_THRESHOLD, &keys::INTRA_LIMIT, &keys::INTRA_ORDER]);
-}
-
 pub fn check_plan(reader: &mut SettingsReader, plan: &Queue) {
     let at = At::Queue(reader.settings.queue(&plan.path));
-    keys::PLAN.iter().for_each(|key| parse(reader, key, at));
-}
-
-fn global(reader: &mut SettingsReader, all: &[&Key]) {
-    all.iter().for_each(|key| parse(reader, key, At::Global));
-}
-
-fn parse(reader: &mut SettingsReader, key: &Key, at: At) {
-    match key.kind {
-        ValueKind::Integer => _ = reader.integer(key, at),
-        ValueKind::Long => _ = reader.long(key, at),
-        ValueKind::Float => _ = reader.float(key, at),
-        ValueKind::Keyword(_) => _ = reader.keyword(key, at),
-        ValueKind::Class(_) => _ = reader.class(key, at, false),
-        ValueKind::Boolean | ValueKind::Capacity | ValueKind::Acl | ValueKind::List | ValueKind::Text => {}
-    }
+    keys::PLAN.iter().for_each(|key| reader.check(key, at));
 }
 
 fn check_at_least(reader: &mut SettingsReader, key: &Key, at: At, least: i64) {
-    parse(reader, key, at);
+    reader.check(key, at);
     if let Some(value) =
         reader.value(key, at).filter(|value| java::integer(&value.text).is_some_and(|n: i64| n < least))
     {
@@ -96,7 +71,7 @@ fn check_at_least(reader: &mut SettingsReader, key: &Key, at: At, least: i64) {
 }
 
 fn check_reservation_system(reader: &mut SettingsReader, config: &Config) {
-    [&keys::RESERVATION_SYSTEM, &keys::PLAN_FOLLOWER].into_iter().for_each(|key| parse(reader, key, At::Global));
+    [&keys::RESERVATION_SYSTEM, &keys::PLAN_FOLLOWER].into_iter().for_each(|key| reader.check(key, At::Global));
     if let Some(step) = reader
         .value(&keys::PLAN_STEP, At::Global)
         .filter(|step| java::milliseconds(&step.text).is_none_or(|it| it == 0))
@@ -109,7 +84,7 @@ fn check_reservation_system(reader: &mut SettingsReader, config: &Config) {
         );
     }
     if config.has_plans() {
-        parse(reader, &keys::PLAN_SMOOTHNESS, At::Global);
+        reader.check(&keys::PLAN_SMOOTHNESS, At::Global);
     }
 }
 

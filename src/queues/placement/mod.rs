@@ -1,72 +1,24 @@
-//! Queue mappings. Both formats become one list of [`Mapping`]s; `targets` knows where each can lead, and `place`
-//! where one submission goes.
+//! Reads and follows the queue mappings. `legacy` and `json` read the two formats. `targets` knows where each mapping
+//! can lead, and `place` where one submission goes.
 
 mod json;
 mod legacy;
 mod place;
 mod place_by_name;
+mod submission;
 mod targets;
 
 use std::collections::HashMap;
 
 pub use json::FIELDS;
-pub use place::{Applicant, Misplaced, Placed, queue_name};
+pub use submission::{Applicant, Misplaced, Placed, queue_name};
 pub use targets::Fault;
 
-use super::Sourced;
+pub use super::mapping::{Action, Fallback, Mapping, Placement, Subject};
 use super::reader::{At, SettingsReader};
+use crate::diagnostic::Refusal;
 use crate::diagnostic::words::{self, quoted};
-use crate::diagnostic::{Refusal, Span};
 use crate::hadoop::{classes, java, keys};
-use crate::settings::PropertyId;
-
-#[derive(Clone, Debug, Default)]
-pub struct Placement {
-    /// In the order in which they are tried.
-    pub mappings: Vec<Mapping>,
-    /// Mappings apply even to an application that names a queue.
-    pub overrides: Sourced<bool>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Mapping {
-    pub subject: Subject,
-    pub action: Action,
-    /// What happens when the target turns out not to exist.
-    pub fallback: Fallback,
-    /// Fields of a JSON rule that Hadoop passes over.
-    pub unknown_fields: Vec<String>,
-    /// How a message names it.
-    pub name: String,
-    pub property: PropertyId,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Subject {
-    AnyUser,
-    User(String),
-    Group(String),
-    Application(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Action {
-    /// The target may hold placeholders such as `%user`.
-    Place {
-        target: String,
-        create: bool,
-    },
-    SetDefault(String),
-    Reject,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fallback {
-    NextRule,
-    DefaultQueue,
-    Reject,
-}
 
 impl Placement {
     /// The default queue, unless a rule changes it for some users only.

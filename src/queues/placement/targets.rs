@@ -1,11 +1,9 @@
 //! Where a mapping leads: what each release checks at the start, and which queues it can reach.
 
+use super::submission::{PLACEHOLDERS, queue_name};
 use super::{Action, Mapping, Subject};
 use crate::hadoop::java;
 use crate::queues::{Config, Found, Queue, QueueKind};
-
-pub(super) const PLACEHOLDERS: [&str; 6] =
-    ["%user", "%primary_group", "%secondary_group", "%application", "%specified", "%default"];
 
 pub enum Fault<'c> {
     EmptyPart,
@@ -40,9 +38,7 @@ impl Mapping {
     pub fn can_reach(&self, config: &Config, queue: &Queue) -> bool {
         let (Action::Place { target, .. } | Action::SetDefault(target)) = &self.action else { return false };
         let target = match &self.subject {
-            Subject::User(user) if config.profile.has_mapping_rules() => {
-                target.replace("%user", &super::queue_name(user))
-            }
+            Subject::User(user) if config.profile.has_mapping_rules() => target.replace("%user", &queue_name(user)),
             // Older releases leave `%user` as it is in a mapping for one user.
             Subject::User(_) if target == "%user" => return false,
             _ if target == "%default" => config.placement.default_for_all().to_owned(),

@@ -4,7 +4,6 @@ use super::family::{FamilyModes, Modes, shares_of};
 use super::in_partition;
 use crate::diagnostic::{Finding, Refusal, words};
 use crate::hadoop::keys;
-use crate::queues::load::shares::is_absolute;
 use crate::queues::reader::SettingsReader;
 use crate::queues::{Config, Mode, Queue, QueueKind, Share};
 
@@ -38,7 +37,11 @@ fn refuse<'c>(reader: &mut SettingsReader, mut finding: Finding, shares: impl It
 }
 
 fn check_partitions(reader: &mut SettingsReader, config: &Config, queue: &Queue) {
-    if queue.shares.iter().any(|share| is_absolute(&reader.profile, &config.cluster, share) != queue.is_absolute) {
+    if queue
+        .shares
+        .iter()
+        .any(|share| share.is_absolute(&reader.profile, config.cluster.legacy_mode) != queue.is_absolute)
+    {
         let message = format!("{} has absolute resources in some partitions and not in others", queue.path);
         let finding = Finding::refusal(Refusal::MixedModes, message).help(
             "write this queue's capacity in one form, for the default partition and for every label it has a key for",

@@ -21,11 +21,8 @@ pub(super) use history::{ApplicationLimits, Entitlement, Frozen, History, KeptLi
 pub use part::Part;
 pub(super) use weights::normalized_weights;
 
-use super::{Amount, Config, Queue, QueueId};
+use super::{Amount, Config, Queue, QueueId, Totals};
 use crate::hadoop::Resources;
-
-/// The resources of the registered nodes, by partition; the default one is `""`.
-pub type Totals = BTreeMap<String, Resources>;
 
 /// Marks the queues whose share of the cluster changes with the cluster's size.
 pub(super) fn mark_needs_node_sizes(queues: &mut [Queue], legacy_mode: bool) {

@@ -1,48 +1,26 @@
-//! Children's capacities against their parent's.
+//! What to tell an operator about capacities that do not add up, and the guesses at what was meant.
 
 use std::collections::HashSet;
 
-use super::family::{self, FamilyModes, Overclaim, SumFault, TOLERANCE};
-use super::{hints, in_partition};
+use super::{Children, Sums};
 use crate::diagnostic::words::{self, decimal};
 use crate::diagnostic::{Finding, Refusal, Safety};
 use crate::hadoop::{java, keys};
-use crate::queues::capacity::scale_to_100;
-use crate::queues::reader::SettingsReader;
-use crate::queues::{Capacity, Config, Origin, Queue, QueueId, QueueKind, Share};
+use crate::queues::refusals::family::{Overclaim, TOLERANCE};
+use crate::queues::refusals::{hints, in_partition};
+use crate::queues::{Capacity, Origin, Queue, Share};
 
-pub fn check(reader: &mut SettingsReader, config: &Config) {
-    let mut sums = Sums { reader, config, explained: HashSet::new(), hints: 0 };
-    for parent in config
-        .queues
-        .iter()
-        .filter(|queue| !config.profile.capacity_defaults_to_zero() && queue.kind.value != QueueKind::Plan)
-    {
-        let taken = config
-            .children(parent)
-            .filter_map(|child| child.share(""))
-            .map(|share| f64::from(share.capacity.percent))
-            .sum();
-        config.children(parent).for_each(|child| sums.require_capacity(child, taken));
-    }
-    let is_checked = |queue: &&Queue| {
-        !(queue.children.is_empty() || queue.kind.value == QueueKind::Plan && config.profile.exempts_plans_from_sums())
+/// Percentages in the same proportion that add up to exactly 100, to two decimals.
+fn scale_to_100(percentages: impl Iterator<Item = f32> + Clone) -> Vec<String> {
+    let total: f64 = percentages.clone().map(f64::from).sum();
+    let mut so_far = 0.0;
+    let mut given = 0.0;
+    let scale = |percent: f32| {
+        so_far += f64::from(percent);
+        let up_to_here = (so_far / total * 1e4).round();
+        words::decimal((up_to_here - std::mem::replace(&mut given, up_to_here)) / 100.0, 2)
     };
-    for parent in config.queues.iter().filter(is_checked).filter(|_| config.cluster.legacy_mode) {
-        let modes = config
-            .profile
-            .compares_capacity_modes()
-            .then(|| FamilyModes::of(config.profile, parent, config.children(parent)));
-        parent.shares.iter().for_each(|share| sums.check(parent, share, modes));
-    }
-}
-
-struct Sums<'a, 's> {
-    reader: &'a mut SettingsReader<'s>,
-    config: &'a Config,
-    /// Queues and partitions whose missing capacity a finding already covers.
-    explained: HashSet<(QueueId, &'a str)>,
-    hints: usize,
+    percentages.map(scale).collect()
 }
 
 /// Two sets of siblings that each add up to 100 have been listed as one. This says how to nest the later one.
@@ -73,25 +51,20 @@ fn flattened(parent: &Queue, children: &Children) -> Option<String> {
     None
 }
 
-/// A parent's children in one partition, each with its capacity if it has a share there.
-type Children<'a> = Vec<(&'a Queue, Option<&'a Capacity>)>;
-
 impl<'a> Sums<'a, '_> {
     /// `taken` is what the queue and its siblings add up to.
-    fn require_capacity(&mut self, queue: &'a Queue, taken: f64) {
-        if queue.share("").is_some_and(|share| share.capacity.origin.is_default()) {
-            let key = keys::CAPACITY.on(&queue.path, "");
-            let help = match 100.0 - taken {
-                left if left > 0.05 => format!("set {key}; its siblings leave {} of 100", decimal(left, 4)),
-                _ if queue.is_leaf() => {
-                    format!("set {key} to 0, or to a share taken from its siblings, which have all 100")
-                }
-                _ => format!("set {key} to a share taken from its siblings, which have all 100"),
-            };
-            let finding = Finding::refusal(Refusal::CapacityMissing, format!("{} has no capacity", queue.path));
-            let finding = self.missing(finding.queue(&queue.path).help(help), queue, "", "listed here");
-            self.reader.refuse([], finding);
-        }
+    pub(super) fn refuse_missing(&mut self, queue: &'a Queue, taken: f64) {
+        let key = keys::CAPACITY.on(&queue.path, "");
+        let help = match 100.0 - taken {
+            left if left > 0.05 => format!("set {key}; its siblings leave {} of 100", decimal(left, 4)),
+            _ if queue.is_leaf() => {
+                format!("set {key} to 0, or to a share taken from its siblings, which have all 100")
+            }
+            _ => format!("set {key} to a share taken from its siblings, which have all 100"),
+        };
+        let finding = Finding::refusal(Refusal::CapacityMissing, format!("{} has no capacity", queue.path));
+        let finding = self.missing(finding.queue(&queue.path).help(help), queue, "", "listed here");
+        self.reader.refuse([], finding);
     }
 
     /// Labels a queue that has no capacity, and the key that was probably meant to give it one.
@@ -119,43 +92,7 @@ impl<'a> Sums<'a, '_> {
         }
     }
 
-    /// `modes` are the parent's and the children's, on a release that counts them.
-    fn check(&mut self, parent: &'a Queue, share: &'a Share, modes: Option<FamilyModes>) {
-        let (config, label) = (self.config, share.label.as_str());
-        let children: Children =
-            config.children(parent).map(|child| (child, child.share(label).map(|share| &share.capacity))).collect();
-        let capacities = || children.iter().filter_map(|&(_, capacity)| capacity);
-        let is_sound = capacities().all(|capacity| self.reader.is_sound(capacity.origin))
-            && self.reader.is_sound(parent.listing)
-            && !children.iter().any(|(child, _)| self.explained.contains(&(child.id, label)));
-        // What can be read of the children may be too much already.
-        let readable = || family::sum(capacities().filter(|capacity| self.reader.is_sound(capacity.origin)));
-        let is_unreadable = |capacity: &Capacity| !self.reader.is_sound(capacity.origin);
-        let is_too_much = || {
-            readable() > 1.0 + TOLERANCE
-                && capacities().filter(|it| is_unreadable(it)).all(|it| it.percent == 0.0 && !it.in_brackets)
-        };
-        if !is_sound && !is_too_much() {
-            return;
-        }
-        let sum = family::sum(capacities());
-        let own = share.capacity.fraction();
-        let fault = match modes {
-            Some(modes) => modes.sum_fault(own, sum),
-            None => family::sum_fault_without_modes(config, parent, own, sum),
-        };
-        match fault {
-            Some(_) if parent.kind.value == QueueKind::Plan => self.refuse_plan(parent, share),
-            Some(SumFault::NotWhole) => self.refuse_sum(parent, share, &children),
-            Some(SumFault::ZeroParent) if !self.explained.contains(&(parent.id, label)) => {
-                self.refuse_zero_parent(parent, share, &children);
-            }
-            _ if modes.is_none_or(FamilyModes::adds_up_resources) => self.check_resources(parent, share, &children),
-            _ => {}
-        }
-    }
-
-    fn refuse_sum(&mut self, parent: &'a Queue, share: &'a Share, children: &Children<'a>) {
+    pub(super) fn refuse_sum(&mut self, parent: &'a Queue, share: &'a Share, children: &Children<'a>) {
         let (settings, label) = (self.reader.settings, share.label.as_str());
         let percent = |capacity: Option<&Capacity>| capacity.map_or(0.0, |capacity| f64::from(capacity.percent));
         let total: f64 = children.iter().map(|&(_, capacity)| percent(capacity)).sum();
@@ -272,7 +209,7 @@ impl<'a> Sums<'a, '_> {
         self.reader.refuse(own.into_iter().filter(|_| total == 0.0), finding);
     }
 
-    fn refuse_zero_parent(&mut self, parent: &'a Queue, share: &'a Share, children: &Children) {
+    pub(super) fn refuse_zero_parent(&mut self, parent: &'a Queue, share: &'a Share, children: &Children) {
         let (settings, label) = (self.reader.settings, share.label.as_str());
         let has = if share.capacity.origin.is_default() { "no capacity" } else { "a capacity of 0" };
         let message = format!("{} has {has}{}, but its children have some", parent.path, in_partition(label));
@@ -293,7 +230,7 @@ impl<'a> Sums<'a, '_> {
     }
 
     /// A plan's one child has all of the default partition and no label, and older releases check that like any other.
-    fn refuse_plan(&mut self, plan: &Queue, share: &Share) {
+    pub(super) fn refuse_plan(&mut self, plan: &Queue, share: &Share) {
         let (fault, help) = match share.label.as_str() {
             "" => (
                 "it has no capacity".to_owned(),
@@ -316,13 +253,16 @@ impl<'a> Sums<'a, '_> {
         }
     }
 
-    fn check_resources(&mut self, parent: &Queue, share: &Share, children: &Children) {
-        let (settings, types) = (self.reader.settings, &self.config.cluster.types);
-        let capacities = children.iter().filter_map(|&(_, capacity)| capacity);
-        let Some(Overclaim { own, sum, resource }) = family::overclaim(self.reader, self.config, share, capacities)
-        else {
-            return;
-        };
+    pub(super) fn refuse_overclaim(
+        &mut self,
+        parent: &Queue,
+        share: &Share,
+        children: &Children,
+        overclaim: Overclaim,
+    ) {
+        let settings = self.reader.settings;
+        let types = &self.config.cluster.types;
+        let Overclaim { own, sum, resource } = overclaim;
         let absolute = || {
             children
                 .iter()

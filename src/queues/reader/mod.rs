@@ -1,12 +1,13 @@
 //! Typed access to settings. A value that Hadoop could not parse becomes a refusal, and reading goes on with the
 //! default, so that one run finds every cause.
 
+mod wording;
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Origin, Sourced};
-use crate::diagnostic::words::{self, quoted};
-use crate::diagnostic::{Finding, Refusal, Safety};
-use crate::hadoop::{Asked, Calculator, Inherit, Key, PREFIX, Profile, Scope, ValueKind, classes, java};
+use crate::diagnostic::Finding;
+use crate::hadoop::{Asked, Calculator, Inherit, Key, Profile, Scope, ValueKind, java};
 use crate::settings::{PropertyId, QueuePath, Settings, Value, View};
 
 /// Which instance of a key to read.
@@ -97,24 +98,6 @@ impl<'s> SettingsReader<'s> {
         origin.property().is_none_or(|property| !self.refused.contains(&property))
     }
 
-    /// Refuses a value for a `fault` that completes "KEY is VALUE, …".
-    pub fn refuse_value(&mut self, value: &Value, kind: Refusal, fault: &str, help: impl Into<String>) {
-        let finding = self.about(value, kind, fault).help(help);
-        self.refuse_property(value.property, finding);
-    }
-
-    /// A refusal of one value, with the definitions of its variables labelled too.
-    pub fn about(&self, value: &Value, kind: Refusal, fault: &str) -> Finding {
-        let settings = self.settings;
-        let name = &settings[value.property].name;
-        let message = format!("{} is {}, {fault}", name.strip_prefix(PREFIX).unwrap_or(name), quoted(&value.text));
-        let finding = Finding::refusal(kind, message).at(settings, Origin::Set(value.property), "set here");
-        let through: BTreeSet<_> = value.through.iter().filter(|&&variable| variable != value.property).collect();
-        through.into_iter().fold(finding, |finding, &variable| {
-            finding.at(settings, Origin::Set(variable), format!("${{{}}}", settings[variable].name))
-        })
-    }
-
     pub fn has(&self, key: &Key) -> bool {
         self.profile.holds(|profile| profile.has_key(key))
     }
@@ -169,8 +152,7 @@ impl<'s> SettingsReader<'s> {
         self.bytes_read += value.text.len();
         value.unresolved.iter().for_each(|name| _ = self.unresolved.insert((name.clone(), property)));
         if value.endless {
-            let help = "break the cycle by writing one of these values out; Hadoop stops at 20 substitutions";
-            self.refuse_value(&value, Refusal::VariableCycle, "whose variables never finish expanding", help);
+            self.refuse_cycle(&value);
         }
         value
     }
@@ -214,26 +196,6 @@ impl<'s> SettingsReader<'s> {
         }
     }
 
-    pub fn refuse_number(&mut self, value: &Value, kind: ValueKind) {
-        let fault = if kind == ValueKind::Float { "which is not a number" } else { "which is not a whole number" };
-        let help = number_help(&self.settings[value.property].name, &value.text, kind);
-        let tidy = value.text.trim().replace(',', ".");
-        let tidy = match tidy.strip_suffix('%') {
-            Some(percent) if self.settings[value.property].name.ends_with("capacity") => percent.trim(),
-            _ => &tidy,
-        };
-        let is_number = if kind == ValueKind::Float {
-            java::float(tidy).is_some()
-        } else {
-            java::plain_integer::<i32>(tidy).is_some()
-        };
-        // A comma before three digits may part thousands.
-        let is_clear = is_number && value.text.trim().rsplit_once(',').is_none_or(|(_, digits)| digits.len() != 3);
-        let fix = [self.settings.replace_value(value.property, tidy).filter(|_| is_clear)];
-        let finding = self.about(value, Refusal::InvalidValue, fault).help(help).fix(Safety::Unsafe, fix);
-        self.refuse_property(value.property, finding);
-    }
-
     pub fn boolean(&mut self, key: &Key, at: At) -> Sourced<bool> {
         self.typed(key, at, key.default == Some("true"), (java::boolean, ValueKind::Boolean))
     }
@@ -254,19 +216,30 @@ impl<'s> SettingsReader<'s> {
         self.typed(key, at, key.default.unwrap_or_default().to_owned(), (|text| Some(text.to_owned()), ValueKind::Text))
     }
 
+    /// Parses a value only for the refusal that a bad one gives.
+    pub fn check(&mut self, key: &Key, at: At) {
+        match key.kind {
+            ValueKind::Integer => _ = self.integer(key, at),
+            ValueKind::Long => _ = self.long(key, at),
+            ValueKind::Float => _ = self.float(key, at),
+            ValueKind::Keyword(_) => _ = self.keyword(key, at),
+            ValueKind::Class(_) => _ = self.class(key, at, false),
+            ValueKind::Boolean | ValueKind::Capacity | ValueKind::Acl | ValueKind::List | ValueKind::Text => {}
+        }
+    }
+
+    pub fn check_global(&mut self, keys: &[&Key]) {
+        for key in keys {
+            self.check(key, At::Global);
+        }
+    }
+
     /// One of the key's keywords, as the catalogue spells it. Hadoop does not trim these.
     pub fn keyword(&mut self, key: &Key, at: At) -> Option<Sourced<&'static str>> {
         let (ValueKind::Keyword(keywords), value) = (key.kind, self.value(key, at)?) else { return None };
-        let spelt = |text: &str| keywords.iter().copied().find(|keyword| keyword.eq_ignore_ascii_case(text));
-        let found = spelt(&value.text);
+        let found = keyword_for(&value.text, keywords);
         if found.is_none() {
-            let help = match (spelt(value.text.trim()), words::closest(&value.text, keywords.iter().copied())) {
-                (Some(keyword), _) => format!("write {keyword} with no white space around it"),
-                (None, Some(keyword)) => format!("write {keyword}"),
-                (None, None) => format!("write {}", words::list(keywords, "or")),
-            };
-            let fault = format!("which is not {}", words::list(keywords, "or"));
-            self.refuse_value(&value, Refusal::InvalidValue, &fault, help);
+            self.refuse_keyword(&value, keywords);
         }
         found.map(|keyword| Sourced::new(keyword, value.property))
     }
@@ -283,46 +256,9 @@ impl<'s> SettingsReader<'s> {
         });
         Sourced::new(*class, value.property)
     }
-
-    pub fn refuse_class(&mut self, value: &Value, name: &str, known: &[&str]) {
-        let meant = words::closest(classes::simple_name(name), known.iter().map(|class| classes::simple_name(class)));
-        let meant = known.iter().find(|class| Some(classes::simple_name(class)) == meant);
-        let fault = format!("but Hadoop {} has no such class for it", self.profile.itself());
-        let mut finding = self.about(value, Refusal::UnknownClass, &fault).help(match meant {
-            Some(class) if *class == name.trim() => "take away the white space around the name".to_owned(),
-            Some(class) => format!("write {class}"),
-            None => format!("write {}", words::list(known, "or")),
-        });
-        if meant.is_none() && name.contains('.') {
-            finding = finding.depends_on("the ResourceManager's class path: if it has this class, the setting is fine");
-        }
-        self.refuse_property(value.property, finding);
-    }
 }
 
-/// What to write in place of a number that cannot be read.
-fn number_help(name: &str, text: &str, kind: ValueKind) -> String {
-    let trimmed = text.trim();
-    let percentage = trimmed.strip_suffix('%').and_then(java::float);
-    match (percentage, java::float(trimmed)) {
-        _ if trimmed.is_empty() => "write a number, or delete the property: white space alone counts as a value".into(),
-        (Some(percent), _) if name.ends_with("am-resource-percent") => {
-            format!("write {}: this setting is a fraction", words::decimal(f64::from(percent) / 100.0, 6))
-        }
-        (Some(percent), _) => format!("write {percent}, without the percent sign"),
-        (_, Some(number)) if kind != ValueKind::Float && number.fract() != 0.0 => format!("write {}", number.round()),
-        (_, Some(number)) if kind == ValueKind::Integer && number.abs() >= i32::MAX as f32 => {
-            format!("write a number up to {}", i32::MAX)
-        }
-        (_, Some(_)) if trimmed != text && !trimmed.contains(['.', 'e']) || kind == ValueKind::Float => {
-            format!("write {trimmed} with no white space around it")
-        }
-        (_, Some(number)) if number.is_finite() => format!("write {number}"),
-        _ if kind == ValueKind::Float && java::float(&trimmed.replace(',', ".")).is_some() => {
-            format!("write {}, with a decimal point", trimmed.replace(',', "."))
-        }
-        _ if name.ends_with("-mb") => "write a number of megabytes, with no unit".into(),
-        _ if name.ends_with("-lifetime") => "write a number of seconds, with no unit".into(),
-        _ => "write a plain number, with no unit or other text".into(),
-    }
+/// The keyword that `text` spells, in any letter case.
+fn keyword_for<'k>(text: &str, keywords: &[&'k str]) -> Option<&'k str> {
+    keywords.iter().copied().find(|keyword| keyword.eq_ignore_ascii_case(text))
 }

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::reader::{At, SettingsReader};
-use super::{Capacity, Config, Origin, Queue, QueueKind, Right, Sourced};
 use crate::hadoop::{Key, MEMORY, VCORES, java, keys};
+use crate::queues::reader::{At, SettingsReader};
+use crate::queues::{Capacity, Config, Origin, Queue, QueueKind, Right, Sourced};
 use crate::settings::Settings;
 
 #[derive(Debug)]

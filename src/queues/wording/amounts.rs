@@ -1,8 +1,8 @@
 //! Words for amounts: sizes where the nodes are known, and shares of the partition where they are not.
 
-use super::{Config, Limits, Queue, Sizing, State, Totals, Tree};
 use crate::diagnostic::words::{self, decimal};
 use crate::hadoop::{MEMORY, Resources, VCORES};
+use crate::queues::{Config, Limits, Queue, Sizing, State, Totals, Tree};
 
 /// On the nominal cluster, an amount below this is one that the file spells out, and a larger one is a share.
 const LEAST_SHARE: i64 = Sizing::NOMINAL >> 20;

@@ -1,0 +1,53 @@
+//! Queue mappings as they are set. Both of Hadoop's formats become one list of [`Mapping`]s.
+
+use super::Sourced;
+use crate::diagnostic::Span;
+use crate::settings::PropertyId;
+
+#[derive(Clone, Debug, Default)]
+pub struct Placement {
+    /// In the order in which they are tried.
+    pub mappings: Vec<Mapping>,
+    /// Mappings apply even to an application that names a queue.
+    pub overrides: Sourced<bool>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mapping {
+    pub subject: Subject,
+    pub action: Action,
+    /// What happens when the target turns out not to exist.
+    pub fallback: Fallback,
+    /// Fields of a JSON rule that Hadoop passes over.
+    pub unknown_fields: Vec<String>,
+    /// How a message names it.
+    pub name: String,
+    pub property: PropertyId,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    AnyUser,
+    User(String),
+    Group(String),
+    Application(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// The target may hold placeholders such as `%user`.
+    Place {
+        target: String,
+        create: bool,
+    },
+    SetDefault(String),
+    Reject,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fallback {
+    NextRule,
+    DefaultQueue,
+    Reject,
+}

@@ -1,0 +1,8 @@
+//! The size of a cluster.
+
+use std::collections::BTreeMap;
+
+use crate::hadoop::Resources;
+
+/// The resources of the registered nodes, by partition; the default one is `""`.
+pub type Totals = BTreeMap<String, Resources>;
