@@ -56,3 +56,23 @@ fn rules_explains_one_and_suggests_a_name() {
     assert!(run(&["rules", "unknown-key"]).stdout.contains("Bad    root.etl.maximum_capacity=80"));
     assert!(run(&["rules", "unknown-kye"]).stderr.contains("did you mean unknown-key?"));
 }
+
+#[test]
+fn a_name_stays_text_in_every_page() {
+    let name = "<i>&\"\u{202e}x";
+    let key = |setting: &str| format!("root.{name}.{setting}");
+    let scenario = serde_json::json!({
+        "config": { "root.queues": format!("a,{name}"), "root.a.capacity": "1w", key("capacity"): "1w" },
+        "nodes": [{ "count": 2, "memory": 8192, "vcores": 8 }],
+        "events": [{ "submit": { "name": name, "user": name, "queue": name } }],
+        "until": 10,
+    });
+    let directory = Directory::with(&[("scenario.json", &scenario.to_string())]);
+    let path = directory.file("scenario.json");
+    let plan = ["plan", &path, &path, "--set", "root.a.capacity=9w"];
+    for command in [&["show", &path][..], &["simulate", &path], &plan] {
+        let page = run(&[command, &["--format", "html"]].concat()).stdout;
+        assert!(page.contains("<title>") && page.contains(r"root.&lt;i&gt;&amp;&quot;\u{202e}x"), "{page}");
+        assert!(!page.contains("<i>") && !page.contains('\u{202e}'), "{page}");
+    }
+}
