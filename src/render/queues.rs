@@ -5,16 +5,17 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::json::Object;
+use super::order::sorted;
 use crate::hadoop::java::widened;
 use crate::hadoop::{Resources, keys};
 use crate::queues::{Config, Limits, Queue, Right, Sizing};
 
-/// Depth first, siblings by path.
+/// Depth first, with siblings in the order in which Java sorts their paths.
 pub fn in_order(config: &Config) -> Vec<&Queue> {
     let (mut all, mut pending) = (Vec::new(), vec![config.root()]);
     while let Some(queue) = pending.pop() {
-        let mut children: Vec<&Queue> = config.children(queue).collect();
-        children.sort_by(|a, b| a.path.encode_utf16().cmp(b.path.encode_utf16()));
+        let children =
+            sorted(config.children(queue).collect(), |a, b| a.path.encode_utf16().cmp(b.path.encode_utf16()));
         pending.extend(children.into_iter().rev());
         all.push(queue);
     }

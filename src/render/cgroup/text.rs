@@ -3,7 +3,7 @@
 use owo_colors::Style;
 
 use super::{Answer, Observed, Row};
-use crate::cgroup::{Container, File, Version};
+use crate::cgroup::{Container, File, Version, Written};
 use crate::diagnostic::words::{self, count, decimal};
 use crate::hadoop::Key;
 use crate::render::answer::{assignment, cited, section, sentence};
@@ -125,6 +125,12 @@ fn in_full(answer: &Answer, row: &Row, terminal: Terminal) -> [String; 3] {
     ]
 }
 
+/// The value of the second memory file, which holds the soft limit in both versions of cgroups.
+fn soft_limit(written: &Written) -> Option<&String> {
+    let (_, value) = written.memory.get(1).filter(|_| written.writes_memory && written.container.memory > 0)?;
+    Some(value)
+}
+
 /// A column that no row fills is left out.
 fn sizes(answer: &Answer, terminal: Terminal) -> String {
     let Some(first) = answer.rows.first() else { return String::new() };
@@ -136,7 +142,6 @@ fn sizes(answer: &Answer, terminal: Terminal) -> String {
     let has_kinds = answer.rows.iter().any(|row| row.node.vcores != first.node.vcores);
     let cells = |Row { node, asked, written, count, portion, .. }: &Row| {
         let quota: Vec<&str> = written.cpu[1..].iter().rev().map(|(_, value)| value.as_str()).collect();
-        let memory = written.memory.get(1).filter(|_| written.writes_memory && written.container.memory > 0);
         [
             ("COUNT", count.map(|count| count.to_string())),
             ("ASKED", asked.filter(|asked| *asked != written.container).map(short)),
@@ -144,7 +149,7 @@ fn sizes(answer: &Answer, terminal: Terminal) -> String {
             ("NODE", has_kinds.then(|| node.vcores.to_string())),
             (if answer.version == Version::One { "SHARES" } else { "WEIGHT" }, Some(written.cpu[0].1.clone())),
             ("QUOTA/PERIOD", (!quota.is_empty()).then(|| quota.join(" ").replace(' ', "/"))),
-            ("SOFT", memory.map(|(_, value)| value.clone())),
+            ("SOFT", soft_limit(written).cloned()),
             ("LEAST", portion.is_none().then(|| cpu(node.guarantee(written)))),
             ("GETS", portion.map(|it| cpu(it) + if it.is_throttled { "*" } else { "" })),
             ("MOST", Some(node.ceiling(written).map_or("all".to_owned(), |(cores, _)| decimal(cores, 3)))),
@@ -159,7 +164,8 @@ fn sizes(answer: &Answer, terminal: Terminal) -> String {
         Some(_) => "GETS is each one's CPU while all of these are busy, with * where its quota holds it",
         None => "LEAST is its CPU under contention",
     };
-    let soft = if header.contains(&"SOFT") { ", and SOFT is the soft memory limit" } else { "" };
+    let has_soft_limit = answer.rows.iter().any(|row| soft_limit(&row.written).is_some());
+    let soft = if has_soft_limit { ", and SOFT is the soft memory limit" } else { "" };
     let legend = format!(
         "Sizes are memory + vcores{soft}. {each}, and MOST is on an idle node; both are in cores unless in percent."
     );

@@ -7,7 +7,7 @@ use crate::diagnostic::{Finding, Severity, Sources};
 use crate::input;
 use crate::render::{Located, safe};
 
-/// Stands for a rule where a cluster could not be read, since a CI service shows only the report.
+/// The rule under which a cluster that could not be read is reported, since a CI service shows only the report.
 pub const UNREADABLE: &str = "unreadable";
 
 pub struct Annotated {
@@ -82,7 +82,7 @@ impl Annotation {
     }
 }
 
-/// Each annotation with a name that outlives edits elsewhere in its file, by which a service follows it.
+/// Each annotation with a fingerprint, by which a service follows it from run to run. Edits elsewhere do not change it.
 pub fn fingerprinted(files: &[Annotated]) -> Vec<(&Annotation, String)> {
     let mut seen = std::collections::HashMap::<String, usize>::new();
     let all = files.iter().flat_map(|file| file.annotations.iter().map(move |one| (file, one)));

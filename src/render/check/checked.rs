@@ -26,7 +26,7 @@ impl Checked {
         self.shows_notes || finding.severity > Severity::Note
     }
 
-    /// Each finding to show, once, with words for its releases if it is not in all.
+    /// Each finding to show, once. One that only some releases have comes with words that name them.
     pub(super) fn shown(&self) -> Vec<(&Finding, String)> {
         let mut releases = HashMap::<&Finding, Vec<Release>>::new();
         let all =

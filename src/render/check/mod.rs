@@ -39,7 +39,7 @@ pub fn errors(checked: &Checked) -> String {
     all.iter().filter(|one| one.at.severity == Severity::Error).map(|one| one.line() + "\n").collect()
 }
 
-/// A run's output. The formats that are lines come as each file is added, and the documents at the end.
+/// A run's output. Text and the line formats are printed as each file is added; JSON and XML at the end.
 pub struct CheckReport {
     format: Format,
     terminal: Terminal,
@@ -86,7 +86,7 @@ impl CheckReport {
         String::new()
     }
 
-    /// Standard error has been told, which is enough for people.
+    /// The formats for people print nothing here, since standard error has the message.
     pub fn add_unreadable(&mut self, file: &Path, why: &str) -> String {
         self.count(Outcome::Unreadable);
         let file = file.display().to_string();

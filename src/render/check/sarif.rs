@@ -1,12 +1,11 @@
 //! `check --format sarif`: SARIF 2.1.0.
 
-use std::collections::BTreeSet;
-
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
 use super::annotation::{Annotated, Annotation, UNREADABLE, fingerprinted};
 use crate::render::json_text;
+use crate::render::order::distinct;
 use crate::render::rules::RulePage;
 
 const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -103,7 +102,7 @@ struct Fingerprints<'a> {
 
 pub fn document(files: &[Annotated]) -> String {
     let found = fingerprinted(files);
-    let names = BTreeSet::from_iter(found.iter().map(|(one, _)| one.at.rule));
+    let names = distinct(found.iter().map(|(one, _)| one.at.rule).collect());
     let driver =
         Driver { name: "capsched", version: env!("CARGO_PKG_VERSION"), rules: names.into_iter().map(rule).collect() };
     let results = found.iter().map(|(one, fingerprint)| result(one, fingerprint)).collect();

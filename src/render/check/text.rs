@@ -10,6 +10,7 @@ use crate::forms::MODELLED;
 use crate::hadoop::Release;
 use crate::lint::Verdict;
 use crate::render::finding::text as finding;
+use crate::render::order::distinct;
 use crate::render::{Terminal, safe};
 
 /// More would bury the other findings.
@@ -40,9 +41,7 @@ pub fn file(checked: &Checked, terminal: Terminal) -> String {
         let releases = words::list(same.iter().map(|verdict| verdict.release), "and");
         text += &(terminal.paint(&safe(&format!("Hadoop {releases} {}", outcome(name, &same[0]))), style) + "\n");
     }
-    let mut names: Vec<String> = verdicts.iter().flat_map(|verdict| verdict.unresolved.clone()).collect();
-    names.sort();
-    names.dedup();
+    let names = distinct(verdicts.iter().flat_map(|verdict| verdict.unresolved.clone()).collect());
     let modelled = input.settings.is_of_tenants.then(|| MODELLED.to_owned());
     for remark in
         modelled.into_iter().chain(hidden_notes(checked)).chain(other_releases(checked)).chain(unresolved(&names))

@@ -85,7 +85,7 @@ fn tail(text: &str, most: usize) -> String {
 }
 
 impl SourceCode for Excerpts {
-    /// A span over two excerpts is refused, which keeps `miette` from joining them. It asks with no context only to
+    /// A span over two excerpts is refused, which keeps `miette` from joining them. It passes a `context` of 0 only to
     /// learn the label's own line and column.
     fn read_span<'a>(
         &'a self,

@@ -4,6 +4,7 @@ use super::page::{Block, Mood, Page, Section, Topic};
 use super::report::PlanReport;
 use super::text;
 use crate::render::markdown::escape;
+use crate::render::order::sorted;
 use crate::render::{Terminal, safe};
 
 /// GitHub takes 65,536 characters in a comment. The rest is left for whoever posts it.
@@ -60,10 +61,11 @@ fn fit(parts: impl IntoIterator<Item = String>, room: usize) -> String {
 /// Short sections get all that they need, and the long ones share the rest.
 fn page(page: &Page, room: usize) -> String {
     let title = fit([format!("\n### {}\n", escape(page.heading()))], room / 4);
-    let mut order: Vec<(usize, usize)> = page.sections.iter().map(|it| section(it, room).len()).zip(0..).collect();
-    let (mut left, mut texts) = (room - title.len(), vec![String::new(); order.len()]);
-    order.sort_unstable();
-    for (done, &(_, at)) in order.iter().enumerate() {
+    let lengths: Vec<usize> = page.sections.iter().map(|it| section(it, room).len()).collect();
+    let order = sorted((0..lengths.len()).collect(), |&a, &b| lengths[a].cmp(&lengths[b]));
+    let mut left = room - title.len();
+    let mut texts = vec![String::new(); order.len()];
+    for (done, &at) in order.iter().enumerate() {
         texts[at] = section(&page.sections[at], left / (order.len() - done));
         left = left.saturating_sub(texts[at].len());
     }

@@ -63,12 +63,12 @@ pub enum Block {
     Finding(String, String),
 }
 
-/// Stands for a space at which no line is broken. It is for private use, so no file has a reason to hold it.
+/// Stands for a space at which no line is broken. It is from Unicode's private use area, so no file has a reason to hold it.
 pub const GLUE: &str = "\u{e000}";
 
 /// A line of the tree of changes.
 pub struct Line {
-    /// `+`, `-`, `~`, or a space for what nobody typed.
+    /// `+`, `-`, `~`, or a space for what follows from another change.
     pub mark: char,
     pub depth: usize,
     pub text: String,

@@ -1,10 +1,9 @@
 //! Changes as a queue tree.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::page::{Block, GLUE, Line, Sides};
 use crate::diagnostic::words::{self, count};
 use crate::plan::diff::{Change, ChangeKind, Diff, GUARANTEE, MAXIMUM};
+use crate::render::order::{distinct, grouped, sorted};
 
 pub fn blocks((old, new): Sides, diff: &Diff) -> Vec<Block> {
     let mut blocks = Vec::from_iter(Some(lines(&diff.changes)).filter(|lines| !lines.is_empty()).map(Block::Tree));
@@ -24,12 +23,6 @@ pub fn blocks((old, new): Sides, diff: &Diff) -> Vec<Block> {
 pub fn lines(changes: &[Change]) -> Vec<Line> {
     let line = |mark, depth, text: String| Line { mark, depth, text, is_heading: false };
     let heading = |mark, depth, text: String| Line { is_heading: true, ..line(mark, depth, text) };
-    let mut queues = BTreeMap::<Vec<&str>, Vec<&Change>>::new();
-    for (path, change) in changes.iter().filter_map(|change| Some((change.queue.as_ref()?, change))) {
-        let path: Vec<&str> = path.split('.').collect();
-        (1..path.len()).for_each(|length| _ = queues.entry(path[..length].to_vec()).or_default());
-        queues.entry(path).or_default().push(change);
-    }
     let mut all = Vec::new();
     for (kind, title) in
         [(ChangeKind::Changed, "scheduler"), (ChangeKind::Placement, "a submission that names no queue")]
@@ -38,7 +31,7 @@ pub fn lines(changes: &[Change]) -> Vec<Line> {
         all.extend((!own.is_empty()).then(|| heading(' ', 0, title.to_owned())));
         all.extend(own.into_iter().map(|change| line(mark(change), 1, setting(change))));
     }
-    for (path, changes) in queues {
+    for (path, changes) in by_queue(changes) {
         let (depth, name) = (path.len() - 1, path[path.len() - 1]);
         let of =
             |kinds: &'static [ChangeKind]| changes.iter().copied().filter(move |change| kinds.contains(&change.kind));
@@ -65,6 +58,19 @@ pub fn lines(changes: &[Change]) -> Vec<Line> {
             of(&[ChangeKind::Access])
                 .filter_map(|change| Some(line(' ', depth + 2, format!("so {}", change.meaning.as_ref()?)))),
         );
+    }
+    all
+}
+
+/// The changed queues and their ancestors, depth first, each by the parts of its path.
+fn by_queue(changes: &[Change]) -> Vec<(Vec<&str>, Vec<&Change>)> {
+    let of_queues = changes.iter().filter_map(|change| Some((change.queue.as_deref()?, change)));
+    let changed = grouped(of_queues.collect()).into_iter().map(|(path, own)| (Vec::from_iter(path.split('.')), own));
+    let mut all: Vec<(Vec<&str>, Vec<&Change>)> = Vec::new();
+    for (path, own) in sorted(changed.collect(), |(a, _), (b, _)| a.cmp(b)) {
+        let listed = all.last().map_or(0, |(last, _)| last.iter().zip(&path).take_while(|(a, b)| a == b).count());
+        all.extend((listed + 1..path.len()).map(|length| (path[..length].to_vec(), Vec::new())));
+        all.push((path, own));
     }
     all
 }
@@ -117,8 +123,8 @@ pub fn summary((old, new): Sides, diff: &Diff) -> String {
     let of = |kind| diff.changes.iter().filter(move |change| change.kind == kind);
     let fates = [ChangeKind::Added, ChangeKind::Removed, ChangeKind::Moved, ChangeKind::Renamed]
         .map(|kind| (of(kind).count(), "queue", kind.name()));
-    let followers: BTreeSet<_> =
-        diff.changes.iter().filter(|it| it.is_inherited).filter_map(|it| it.queue.as_ref()).collect();
+    let followers =
+        distinct(diff.changes.iter().filter(|it| it.is_inherited).filter_map(|it| it.queue.as_deref()).collect());
     let rest = [
         (of(ChangeKind::Changed).filter(|it| !it.is_inherited || it.queue.is_none()).count(), "setting", "changed"),
         (followers.len(), "queue", "affected"),

@@ -1,6 +1,6 @@
 //! What Hadoop makes of the new side, and who is affected, in words.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::page::{Block, Mood, Sides};
 use super::tree;
@@ -9,6 +9,7 @@ use crate::diagnostic::words::{self, count};
 use crate::diagnostic::{Finding, Severity};
 use crate::hadoop::keys;
 use crate::plan::{AffectedApp, Excess, Impact, Plan, Restart, Side};
+use crate::render::order::grouped;
 
 /// Turns findings into the blocks that show them.
 type ListFindings<'a> = &'a dyn Fn(&mut dyn Iterator<Item = &Finding>) -> Vec<Block>;
@@ -58,7 +59,8 @@ pub fn refresh((old, new): Sides, plan: &Plan, findings: ListFindings) -> Vec<Bl
     blocks
 }
 
-/// Tells the findings that an earlier section has shown, which a later one may repeat after some words of its own.
+/// Returns a test for whether an earlier section has shown a finding. A restart or a failover repeats a finding with
+/// words of its own before the message, such as "on the standby, ", so it is the end of the message that is compared.
 fn shown_in<'a>(earlier: impl Iterator<Item = &'a Finding>) -> impl Fn(&Finding) -> bool {
     let said: BTreeSet<&str> = earlier.map(|other| other.message.as_str()).collect();
     move |Finding { message, .. }| {
@@ -119,10 +121,7 @@ pub fn failover((old, new): Sides, plan: &Plan, findings: ListFindings) -> Vec<B
 
 pub fn impact(impact: &Impact, plan: &Plan) -> Vec<Block> {
     let by_queue = |affected_apps: &[AffectedApp], sentence: &dyn Fn(&str, String) -> String| {
-        let mut queues = BTreeMap::<&str, Vec<String>>::new();
-        affected_apps
-            .iter()
-            .for_each(|it| queues.entry(&it.queue).or_default().push(format!("{} ({})", it.app, it.user)));
+        let queues = grouped(affected_apps.iter().map(|it| (&it.queue, format!("{} ({})", it.app, it.user))).collect());
         queues.into_iter().map(|(queue, apps)| sentence(queue, words::list(apps, "and"))).collect::<Vec<_>>()
     };
     let holds = |it: &Excess| {

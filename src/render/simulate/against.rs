@@ -1,17 +1,17 @@
 //! `simulate --against`: the same work on two configurations, and who gains and who loses by the second.
 
 use std::cmp::{Ordering, Reverse};
-use std::collections::BTreeMap;
 
 use owo_colors::Style;
 use serde::Serialize;
 
+use super::played::Played;
 use super::text::{caveats, groups, heading_line, section};
 use super::waits::Waits;
-use super::{Played, table};
 use crate::diagnostic::words::count;
 use crate::engine::{AppId, AppView, Stage};
-use crate::render::{Terminal, safe};
+use crate::render::order::{distinct, grouped};
+use crate::render::{Terminal, safe, table};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -56,11 +56,12 @@ pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
             [old, new] => old.or(new).map_or("(rejected)".to_owned(), String::from),
         }
     };
-    text += &by("QUEUE", apps.clone().map(|app| (queue(app), app)), [before, after], terminal);
+    text += &by("QUEUE", apps.clone().map(|app| (queue(app), app)).collect(), before, after, terminal);
     text += &by(
         "USER",
-        apps.clone().map(|app| (before.view().app(app).submission.user.to_string(), app)),
-        [before, after],
+        apps.clone().map(|app| (before.view().app(app).submission.user.to_string(), app)).collect(),
+        before,
+        after,
         terminal,
     );
     let progress = |app: AppView| (app.stage != Stage::Rejected, app.started_at.is_some(), app.finished_at.is_some());
@@ -80,9 +81,7 @@ pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
         .then(|| format!("Refused requests: {} → {}.", refused(before), refused(after)));
     let legend = "An application gains if it is accepted, finishes sooner, or else gets more containers or starts sooner. WAIT \
                   and FINISH are medians from submission; + means not yet.";
-    let mut remarks = [caveats(before), caveats(after)].concat();
-    remarks.sort();
-    remarks.dedup();
+    let remarks = distinct([caveats(before), caveats(after)].concat());
     text += "\n";
     for remark in requests.into_iter().chain([legend.to_owned()]).chain(remarks) {
         text += &terminal.paint(&terminal.paragraph("", &remark), Style::new().dimmed());
@@ -90,15 +89,14 @@ pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
     text
 }
 
-fn by(noun: &str, apps: impl Iterator<Item = (String, AppId)>, runs: [&Played; 2], terminal: Terminal) -> String {
-    let mut groups: BTreeMap<String, Vec<AppId>> = BTreeMap::new();
-    apps.for_each(|(name, app)| groups.entry(name).or_default().push(app));
+/// A table with a row for each name that `apps` are listed under.
+fn by(noun: &str, apps: Vec<(String, AppId)>, before: &Played, after: &Played, terminal: Terminal) -> String {
     let row = |(name, numbers): (String, Vec<AppId>)| {
         let with =
-            |wanted| numbers.iter().filter(|&&app| change(runs[0], runs[1], app) == Some(wanted)).count().to_string();
+            |wanted| numbers.iter().filter(|&&app| change(before, after, app) == Some(wanted)).count().to_string();
         let both = |figure: &dyn Fn(Vec<AppView>, u32) -> String| {
-            let [old, new] =
-                runs.map(|run| figure(numbers.iter().map(|&app| run.view().app(app)).collect(), run.last.unwrap_or(0)));
+            let [old, new] = [before, after]
+                .map(|run| figure(numbers.iter().map(|&app| run.view().app(app)).collect(), run.last.unwrap_or(0)));
             if old == new { old } else { format!("{old} → {new}") }
         };
         vec![
@@ -111,7 +109,7 @@ fn by(noun: &str, apps: impl Iterator<Item = (String, AppId)>, runs: [&Played; 2
             both(&|apps, _| apps.iter().map(|app| app.preemptions).sum::<u64>().to_string()),
         ]
     };
-    let rows: Vec<Vec<String>> = groups.into_iter().map(row).collect();
+    let rows: Vec<Vec<String>> = grouped(apps).into_iter().map(row).collect();
     let header = [noun, "APPS", "GAIN", "LOSE", "WAIT", "FINISH", "PREEMPTED"];
     format!(
         "\n{}{}",

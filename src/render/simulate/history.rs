@@ -86,7 +86,7 @@ impl Life {
         if self.waiting.0 != waiting || self.spells.is_empty() {
             self.waiting = (waiting, second);
         }
-        // The seconds in which nothing can change are not played, so the last before them speaks for them all.
+        // The engine skips seconds in which nothing can change, so the reason that is found now holds for all of them.
         let is_at_rest = engine.now() > second + 1;
         let is_new = self
             .spells

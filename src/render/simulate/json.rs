@@ -3,7 +3,8 @@
 use serde::{Serialize, Serializer};
 
 use super::against::{self, Change};
-use super::{Played, trace};
+use super::played::Played;
+use super::trace;
 use crate::engine::{self, AppId, Booked, EngineView, Stage, TraceEntry, Why};
 use crate::explain::Reasons;
 use crate::hadoop::{MEMORY, Resources, VCORES};

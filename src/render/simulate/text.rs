@@ -1,22 +1,24 @@
 //! `simulate` for a terminal: use over time, waiting times, and what did not run.
 
-use std::collections::BTreeMap;
-
 use owo_colors::Style;
 use textwrap::core::display_width;
 
+use super::played::Played;
 use super::waits::Waits;
-use super::{Played, table};
 use crate::cluster::{MOST_SECONDS, time};
 use crate::diagnostic::words::{self, count};
 use crate::engine::{AppId, AppView, EngineView, PartitionId, QueueSerial, QueueView, Stage};
 use crate::explain::Reasons;
 use crate::forms::MODELLED;
 use crate::hadoop::{Calculator, MEMORY, Resources, VCORES};
-use crate::render::{Terminal, safe};
+use crate::render::order::{grouped, sorted};
+use crate::render::{Terminal, safe, table};
 
 const BLOCKS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-const SPARK_WIDTHS: (usize, usize) = (14, 60);
+const NARROWEST_SPARK: usize = 14;
+const WIDEST_SPARK: usize = 60;
+/// The column of the table of use that holds the sparkline.
+const SPARK_COLUMN: usize = 1;
 /// How many groups of applications each list shows.
 const MOST_GROUPS: usize = 20;
 
@@ -39,11 +41,18 @@ pub fn render(played: &Played, terminal: Terminal) -> String {
 pub(super) fn title(played: &Played) -> String {
     let Played { name, last, .. } = played;
     let engine = played.view();
-    let states =
-        Stage::NAMES.iter().rev().map(|&state| (engine.apps().filter(|app| app.stage.name() == state).count(), state));
-    let word = |state: &str| if state == "ACCEPTED" { "waiting".to_owned() } else { state.to_lowercase() };
-    let states: Vec<String> =
-        states.filter(|&(apps, _)| apps > 0).map(|(apps, state)| format!("{apps} {}", word(state))).collect();
+    let standings: [(&str, &[Stage]); 5] = [
+        ("killed", &[Stage::Killed]),
+        ("finished", &[Stage::Finishing, Stage::Finished]),
+        ("running", &[Stage::Running]),
+        ("waiting", &[Stage::Accepted]),
+        ("rejected", &[Stage::Rejected]),
+    ];
+    let counted = standings.into_iter().filter_map(|(word, stages)| {
+        let apps = engine.apps().filter(|app| stages.contains(&app.stage)).count();
+        (apps > 0).then(|| format!("{apps} {word}"))
+    });
+    let states: Vec<String> = counted.collect();
     let states = if states.is_empty() { String::new() } else { format!(" ({})", states.join(", ")) };
     format!(
         "{name} on Hadoop {}, {} and {}, played for {}: {}{states}, {}.",
@@ -116,8 +125,8 @@ fn use_table(played: &Played, partition: PartitionId, terminal: Terminal) -> Str
             .of(queue, partition)
             .filter(|series| !series.peak.is_zero() || !engine.account(queue, partition).pending.is_zero())
     };
-    let mut queues: Vec<_> = engine.queues().filter_map(|queue| Some((queue, is_busy(queue.serial)?))).collect();
-    queues.sort_by_key(|(queue, _)| queue.path);
+    let queues: Vec<_> = engine.queues().filter_map(|queue| Some((queue, is_busy(queue.serial)?))).collect();
+    let queues = sorted(queues, |(a, _), (b, _)| a.path.cmp(b.path));
     let row = |(queue, series): &(QueueView, &crate::engine::Series)| {
         let account = engine.account(queue.serial, partition);
         let sizes = [&series.peak, account.guaranteed, account.maximum].map(|amounts| size(engine, amounts));
@@ -131,13 +140,14 @@ fn use_table(played: &Played, partition: PartitionId, terminal: Terminal) -> Str
     let taken: usize = (0..header.len())
         .map(|at| rows.iter().map(|row| display_width(&row[at])).fold(header[at].len(), usize::max) + 1)
         .sum();
-    let (last, width) = (last.unwrap_or(0), terminal.width.saturating_sub(taken).clamp(SPARK_WIDTHS.0, SPARK_WIDTHS.1));
+    let (last, width) = (last.unwrap_or(0), terminal.width.saturating_sub(taken).clamp(NARROWEST_SPARK, WIDEST_SPARK));
     let axis = format!("0s{:>1$}", time::rough(last), width - 2);
-    header[1] = &axis;
+    header[SPARK_COLUMN] = &axis;
     for (row, (queue, series)) in rows.iter_mut().zip(&queues) {
         // Root's guarantee is its maximum, so it gets the whole height.
         let scale = if queue.parent.is_none() { 2.0 } else { 1.0 };
-        row[1] = spark(&series.level.levels(last, width).iter().map(|level| level * scale).collect::<Vec<_>>());
+        row[SPARK_COLUMN] =
+            spark(&series.level.levels(last, width).iter().map(|level| level * scale).collect::<Vec<_>>());
     }
     let name = engine.partition(partition).name;
     let heading = if name.is_empty() { "Use".to_owned() } else { format!("Use of partition {name}") };
@@ -152,10 +162,8 @@ pub(super) fn heading_line(text: &str, terminal: Terminal) -> String {
 pub(super) fn wait_rows(played: &Played) -> Vec<Vec<String>> {
     let Played { last, .. } = played;
     let engine = played.view();
-    let mut by_queue: BTreeMap<&str, Vec<AppView>> = BTreeMap::new();
-    for app in engine.apps().filter(|app| app.stage != Stage::Rejected) {
-        by_queue.entry(engine.queue(app.queue).path).or_default().push(app);
-    }
+    let accepted = engine.apps().filter(|app| app.stage != Stage::Rejected);
+    let by_queue = accepted.map(|app| (engine.queue(app.queue).path, app));
     let row = |(path, apps): (&str, Vec<AppView>)| {
         let waits = Waits::to_start(apps.iter().copied(), last.unwrap_or(0));
         let finished = apps.iter().filter(|app| app.finished_at.is_some()).count();
@@ -167,7 +175,7 @@ pub(super) fn wait_rows(played: &Played) -> Vec<Vec<String>> {
             .chain([preempted.to_string()])
             .collect()
     };
-    by_queue.into_iter().map(row).collect()
+    grouped(by_queue.collect()).into_iter().map(row).collect()
 }
 
 fn wait_table(played: &Played, terminal: Terminal) -> String {
@@ -205,12 +213,10 @@ pub(super) fn section(heading: &str, items: &[String], terminal: Terminal) -> St
     if items.is_empty() { lines } else { format!("\n{}{lines}", heading_line(heading, terminal)) }
 }
 
-/// One item for the applications of which the same is to be said.
+/// One item for each set of applications that stand the same, in the order of their first application.
 pub(super) fn groups(engine: EngineView, apps: impl Iterator<Item = AppId>) -> Vec<String> {
-    let mut groups: BTreeMap<String, Vec<AppId>> = BTreeMap::new();
-    apps.for_each(|app| groups.entry(standing(engine, app)).or_default().push(app));
-    let mut groups: Vec<(String, Vec<AppId>)> = groups.into_iter().collect();
-    groups.sort_by_key(|(_, apps)| apps[0]);
+    let groups = grouped(apps.map(|app| (standing(engine, app), app)).collect());
+    let groups = sorted(groups, |(_, a), (_, b)| a.first().cmp(&b.first()));
     let item = |(text, apps): (String, Vec<AppId>)| {
         format!("{}{text}", words::list(apps.iter().map(|&app| &engine.app(app).submission.name), "and"))
     };

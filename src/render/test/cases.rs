@@ -23,6 +23,13 @@ pub struct Failure {
     pub because: Option<String>,
 }
 
+impl Failure {
+    pub fn cause(&self) -> Option<String> {
+        let reason = self.reason.map_or(String::new(), |reason| format!(" ({reason})"));
+        self.because.as_ref().map(|because| format!("{because}{reason}"))
+    }
+}
+
 impl Case {
     pub fn new(engine: EngineView, expectation: &Expectation, outcome: &Outcome) -> Self {
         let expected = expected(expectation);
@@ -110,11 +117,10 @@ fn actual(engine: EngineView, expectation: &Expectation, failure: &expect::Failu
         Actual::Reason(reason) => format!("is held up by {} at {at}", reason.unwrap_or("nothing")),
         Actual::Preempted(lost) => format!("has lost {} by {at}", count(lost, "container")),
         Actual::Holds { held, bound, .. } => {
-            let [rough, exact] = [
-                [held, bound].map(|amount| words::memory(*amount)),
-                [held, bound].map(|amount| format!("{amount} MB")),
-            ];
-            let [held, bound] = if rough[0] == rough[1] { exact } else { rough };
+            // Two amounts that would read the same when rounded are given exactly.
+            let are_close = words::memory(*held) == words::memory(*bound);
+            let [held, bound] =
+                [*held, *bound].map(|it| if are_close { format!("{it} MB") } else { words::memory(it) });
             format!("holds {held} at {at}, against {bound}")
         }
         Actual::Late => failure.app.map_or(String::new(), |app| lateness(engine, app, &expectation.claim)),

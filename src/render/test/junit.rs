@@ -1,6 +1,7 @@
 //! `test --format junit`: a suite for each scenario and release, and a case for each expectation.
 
-use super::{Case, Suite};
+use super::cases::Case;
+use super::suite::Suite;
 use crate::render::junit::{self, Body};
 
 pub fn document(suites: &[Suite]) -> String {

@@ -1,13 +1,12 @@
 //! `test` for a terminal: a line for each scenario, and each failure in full.
 
-use std::collections::BTreeSet;
-
 use owo_colors::Style;
 
-use super::Suite;
+use super::suite::Suite;
 use crate::diagnostic::words::count;
 use crate::input::Coverage;
 use crate::render::coverage::left_out;
+use crate::render::order::distinct;
 use crate::render::{Terminal, safe};
 
 pub fn suite(suite: &Suite, terminal: Terminal) -> String {
@@ -36,15 +35,8 @@ pub fn summary(suites: &[Suite], unreadable: usize, coverage: &Coverage) -> Stri
         "{} in {} on {}: {} passed, {failed} failed.{}\n",
         count(all, "expectation"),
         count(suites.len(), "run"),
-        count(BTreeSet::from_iter(suites.iter().map(|suite| (&suite.cluster, &suite.instance))).len(), "cluster"),
+        count(distinct(suites.iter().map(|suite| (&suite.cluster, &suite.instance)).collect()).len(), "cluster"),
         all - failed,
         left_out(unreadable, coverage)
     )
-}
-
-impl super::Failure {
-    pub fn cause(&self) -> Option<String> {
-        let reason = self.reason.map_or(String::new(), |reason| format!(" ({reason})"));
-        self.because.as_ref().map(|because| format!("{because}{reason}"))
-    }
 }

@@ -1,70 +1,21 @@
 //! A route as commands, in the order in which they are run, each with the host to run it on.
 
+mod book;
 mod delivery;
+mod transfer;
 
-use std::path::Path;
-
+use book::{Host, USUAL_DIRECTORY, path_word};
+pub use book::{Instruction, Runbook};
 pub use delivery::{Delivery, NewFile};
-use serde::Serialize;
 
 use super::page::{Block, Sides};
-use super::steps::step_file;
 use crate::cluster::application_id;
 use crate::diagnostic::words::{self, count, shell_word};
 use crate::explain::move_command;
-use crate::input::with_slashes;
-use crate::plan::{Action, Move, Plan, Route, Side, Step};
+use crate::plan::{Action, Move, Plan, Step};
 
-/// Where the commands look for the steps' files when nobody has written them yet.
-const USUAL_DIRECTORY: &str = "steps";
-/// A wait has this many applications moved. JSON's `remaining` has them all.
+/// Before a wait, this many applications get a command that moves them. JSON's `remaining` has them all.
 const MOST_MOVES: usize = 20;
-
-#[derive(Clone, Copy, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-enum Host {
-    /// The host of every ResourceManager.
-    Each,
-    /// The host of the standby ResourceManager.
-    Standby,
-    /// The host of the active ResourceManager.
-    Active,
-    /// Any host with the cluster's client configuration.
-    Any,
-}
-
-/// One thing for the operator to do.
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub struct Instruction {
-    /// Where to do it.
-    on: Host,
-    /// What to do, in words.
-    summary: String,
-    /// The command. Null where it is the operator's own deploy tool.
-    command: Option<String>,
-    /// A command to run on every ResourceManager at once if the first one fails.
-    undo: Option<String>,
-    /// What `undo` does, in words.
-    #[serde(skip)]
-    if_refused: Option<String>,
-}
-
-pub struct Runbook<'a> {
-    new: &'a Side<'a>,
-    plan: &'a Plan,
-    route: &'a Route,
-    delivery: &'a Delivery,
-    /// A command names a step's file.
-    needs_steps: bool,
-    pub instructions: Vec<Instruction>,
-}
-
-fn path_word(path: &Path) -> String {
-    let text = with_slashes(path);
-    shell_word(&if text.starts_with('-') { format!("./{text}") } else { text })
-}
 
 impl<'a> Runbook<'a> {
     /// `None` where there is nothing to do, or no way to do it.
@@ -97,19 +48,6 @@ impl<'a> Runbook<'a> {
             book.verify();
         }
         Some(book)
-    }
-
-    fn add(&mut self, on: Host, summary: String, command: Option<String>) {
-        self.instructions.push(Instruction { on, summary, command, undo: None, if_refused: None });
-    }
-
-    fn is_last(&self, at: usize) -> bool {
-        at + 1 == self.route.steps.len()
-    }
-
-    fn written(&mut self, at: usize) -> String {
-        self.needs_steps = true;
-        path_word(&self.delivery.directory.as_deref().unwrap_or(Path::new(USUAL_DIRECTORY)).join(step_file(at)))
     }
 
     fn apply(&mut self, at: usize, step: &Step) {

@@ -1,6 +1,6 @@
 //! Who may use a queue, and who is sent there.
 
-use super::Page;
+use super::page::Page;
 use crate::diagnostic::words;
 use crate::hadoop::keys;
 use crate::queues::placement::{Action, Fallback, Mapping, Subject};

@@ -1,6 +1,6 @@
 //! How many applications a leaf takes and runs.
 
-use super::Page;
+use super::page::Page;
 use crate::cluster::Size;
 use crate::diagnostic::words::{self, percent};
 use crate::hadoop::{MEMORY, Resources, VCORES};

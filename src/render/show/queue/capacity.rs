@@ -1,6 +1,6 @@
 //! How a queue's guarantee and maximum come about.
 
-use super::Page;
+use super::page::Page;
 use crate::diagnostic::words::{count, decimal, percent};
 use crate::hadoop::{MEMORY, Resources};
 use crate::queues::{Amount, Mode, Queue};

@@ -1,6 +1,6 @@
 //! What the file says about a queue.
 
-use super::Page;
+use super::page::Page;
 use crate::hadoop::PREFIX;
 use crate::queues::{Queue, TemplateKind};
 

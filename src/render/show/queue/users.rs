@@ -1,6 +1,6 @@
 //! What each user of a leaf can get.
 
-use super::Page;
+use super::page::Page;
 use crate::diagnostic::words::decimal;
 use crate::queues::{Limits, Load};
 use crate::render::show::{MOST_USERS, Scale};

@@ -1,14 +1,14 @@
 //! `simulate` as a page: `plots` of use over time, and a `timeline` of the applications, from the run's `history`.
 
-mod history;
 mod plots;
 mod timeline;
 
-pub use history::History;
+pub use super::history::History;
 
 use serde::Serialize;
 
-use super::{Played, text};
+use super::played::Played;
+use super::text;
 use crate::render::html;
 
 /// A list shows this many groups of applications.

@@ -8,7 +8,7 @@ use crate::engine::{PartitionId, QueueSerial};
 use crate::hadoop::MEMORY;
 use crate::render::html::FILLS;
 use crate::render::order::sorted;
-use crate::render::simulate::Played;
+use crate::render::simulate::played::Played;
 
 const COLUMNS: usize = 200;
 const MOST_SMALL_PLOTS: usize = 24;

@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::history::{Life, Spell};
 use crate::cluster::time;
 use crate::diagnostic::words::count;
 use crate::engine::{AppId, Stage};
 use crate::render::order::sorted;
-use crate::render::simulate::Played;
+use crate::render::simulate::history::{Life, Spell};
+use crate::render::simulate::played::Played;
 
 const MOST_LANES: usize = 300;
 
