@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::json::Object;
-use super::order::sorted;
+use crate::algorithms::sort;
 use crate::hadoop::java::widened;
 use crate::hadoop::{Resources, keys};
 use crate::queues::{Config, Limits, Queue, Right, Sizing};
@@ -14,8 +14,8 @@ use crate::queues::{Config, Limits, Queue, Right, Sizing};
 pub fn in_order(config: &Config) -> Vec<&Queue> {
     let (mut all, mut pending) = (Vec::new(), vec![config.root()]);
     while let Some(queue) = pending.pop() {
-        let children =
-            sorted(config.children(queue).collect(), |a, b| a.path.encode_utf16().cmp(b.path.encode_utf16()));
+        let mut children: Vec<&Queue> = config.children(queue).collect();
+        sort::by(&mut children, |a, b| a.path.encode_utf16().cmp(b.path.encode_utf16()));
         pending.extend(children.into_iter().rev());
         all.push(queue);
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::annotation::{Annotated, Annotation, UNREADABLE, fingerprinted};
 use crate::render::json_text;
-use crate::render::order::distinct;
+use crate::render::lists::distinct;
 use crate::render::rules::RulePage;
 
 const NOT_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');

@@ -10,7 +10,7 @@ use crate::forms::MODELLED;
 use crate::hadoop::Release;
 use crate::lint::Verdict;
 use crate::render::finding::text as finding;
-use crate::render::order::distinct;
+use crate::render::lists::distinct;
 use crate::render::{Terminal, safe};
 
 /// More would bury the other findings.
@@ -81,7 +81,8 @@ fn hidden_notes(checked: &Checked) -> Option<String> {
 
 fn other_releases(checked: &Checked) -> Option<String> {
     let loads = checked.verdicts.first()?.loads();
-    let differing: Vec<Release> = checked.others.iter().filter(|other| other.1 != loads).map(|other| other.0).collect();
+    let differing: Vec<Release> =
+        checked.others.iter().filter(|&&(_, other_loads)| other_loads != loads).map(|&(release, _)| release).collect();
     let (latest, all) = (differing.last()?, words::list(&differing, "and"));
     Some(match loads {
         true => format!("Hadoop {all} would refuse it; --hadoop {latest} says why."),

@@ -3,8 +3,8 @@
 use super::page::{Block, Mood, Page, Section, Topic};
 use super::report::PlanReport;
 use super::text;
+use crate::algorithms::sort;
 use crate::render::markdown::escape;
-use crate::render::order::sorted;
 use crate::render::{Terminal, safe};
 
 /// GitHub takes 65,536 characters in a comment. The rest is left for whoever posts it.
@@ -61,8 +61,8 @@ fn fit(parts: impl IntoIterator<Item = String>, room: usize) -> String {
 /// Short sections get all that they need, and the long ones share the rest.
 fn page(page: &Page, room: usize) -> String {
     let title = fit([format!("\n### {}\n", escape(page.heading()))], room / 4);
-    let lengths: Vec<usize> = page.sections.iter().map(|it| section(it, room).len()).collect();
-    let order = sorted((0..lengths.len()).collect(), |&a, &b| lengths[a].cmp(&lengths[b]));
+    let mut order = Vec::from_iter(0..page.sections.len());
+    sort::by_key(&mut order, |&at| section(&page.sections[at], room).len());
     let mut left = room - title.len();
     let mut texts = vec![String::new(); order.len()];
     for (done, &at) in order.iter().enumerate() {

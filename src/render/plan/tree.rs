@@ -1,9 +1,10 @@
 //! Changes as a queue tree.
 
 use super::page::{Block, GLUE, Line, Sides};
+use crate::algorithms::sort;
 use crate::diagnostic::words::{self, count};
 use crate::plan::diff::{Change, ChangeKind, Diff, GUARANTEE, MAXIMUM};
-use crate::render::order::{distinct, grouped, sorted};
+use crate::render::lists::{distinct, grouped};
 
 pub fn blocks((old, new): Sides, diff: &Diff) -> Vec<Block> {
     let mut blocks = Vec::from_iter(Some(lines(&diff.changes)).filter(|lines| !lines.is_empty()).map(Block::Tree));
@@ -66,8 +67,11 @@ pub fn lines(changes: &[Change]) -> Vec<Line> {
 fn by_queue(changes: &[Change]) -> Vec<(Vec<&str>, Vec<&Change>)> {
     let of_queues = changes.iter().filter_map(|change| Some((change.queue.as_deref()?, change)));
     let changed = grouped(of_queues.collect()).into_iter().map(|(path, own)| (Vec::from_iter(path.split('.')), own));
+    let mut changed: Vec<_> = changed.collect();
+    sort::by(&mut changed, |(a, _), (b, _)| a.cmp(b));
     let mut all: Vec<(Vec<&str>, Vec<&Change>)> = Vec::new();
-    for (path, own) in sorted(changed.collect(), |(a, _), (b, _)| a.cmp(b)) {
+    for (path, own) in changed {
+        // The ancestors that it shares with the queue before it are listed already.
         let listed = all.last().map_or(0, |(last, _)| last.iter().zip(&path).take_while(|(a, b)| a == b).count());
         all.extend((listed + 1..path.len()).map(|length| (path[..length].to_vec(), Vec::new())));
         all.push((path, own));

@@ -9,7 +9,7 @@ use crate::diagnostic::words::{self, count};
 use crate::diagnostic::{Finding, Severity};
 use crate::hadoop::keys;
 use crate::plan::{AffectedApp, Excess, Impact, Plan, Restart, Side};
-use crate::render::order::grouped;
+use crate::render::lists::grouped;
 
 /// Turns findings into the blocks that show them.
 type ListFindings<'a> = &'a dyn Fn(&mut dyn Iterator<Item = &Finding>) -> Vec<Block>;

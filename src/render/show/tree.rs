@@ -45,12 +45,19 @@ pub fn render(shown: &Shown, only: Option<&str>, terminal: Terminal) -> String {
     text
 }
 
+/// The tree's lines before a name.
+#[derive(Default)]
+struct Branch {
+    first_line: String,
+    further_lines: String,
+}
+
 struct Row {
-    /// The tree's lines before the name, on the row's first line and on its others.
-    branch: (String, String),
+    branch: Branch,
     name: String,
     /// Every column after the name, with an item for each resource. The bar's stays empty.
     cells: [Vec<String>; 9],
+    /// The guarantee and the maximum, as fractions of the partition.
     bar: Option<(f32, f32)>,
 }
 
@@ -71,10 +78,11 @@ fn rows(shown: &Shown, label: &str) -> Vec<Row> {
             None => template(scale, queue, label),
         };
         let below = if children.is_empty() && template.is_none() { "" } else { "│" };
-        rows.push(row(scale, queue, label, (first, format!("{rest}{below}"))));
+        rows.push(row(scale, queue, label, Branch { first_line: first, further_lines: format!("{rest}{below}") }));
         if let Some(template) = template {
             let (first, more) = if children.is_empty() { ("└ ", "  ") } else { ("├ ", "│ ") };
-            rows.push(Row { branch: (format!("{rest}{first}"), format!("{rest}{more}")), ..template });
+            let branch = Branch { first_line: format!("{rest}{first}"), further_lines: format!("{rest}{more}") };
+            rows.push(Row { branch, ..template });
         }
         for (at, &child) in children.iter().rev().enumerate() {
             let (first, more) = if at == 0 { ("└ ", "  ") } else { ("├ ", "│ ") };
@@ -84,7 +92,7 @@ fn rows(shown: &Shown, label: &str) -> Vec<Row> {
     rows
 }
 
-fn row(scale: Scale, queue: &Queue, label: &str, branch: (String, String)) -> Row {
+fn row(scale: Scale, queue: &Queue, label: &str, branch: Branch) -> Row {
     let figures = Figures::of(scale, queue, label);
     let (name, share) = (figures.marked(&queue.name), queue.share(label).filter(|_| !queue.is_root()));
     let [capacity, maximum] =
@@ -160,7 +168,7 @@ fn table(rows: &[Row], scale: Scale, terminal: Terminal) -> String {
     };
     let names = rows
         .iter()
-        .map(|row| display_width(&row.branch.0) + display_width(&safe(&row.name)))
+        .map(|row| display_width(&row.branch.first_line) + display_width(&safe(&row.name)))
         .max()
         .unwrap_or(0)
         .max("QUEUE".len());
@@ -196,13 +204,13 @@ fn safe_cell(items: &[String], joint: &str) -> String {
 
 /// The name in its branch. One that is too long goes on over further lines, so that nothing of it is lost.
 fn name(row: &Row, room: usize, height: usize) -> String {
-    let (indent, name) = (display_width(&row.branch.0), safe(&row.name));
+    let (indent, name) = (display_width(&row.branch.first_line), safe(&row.name));
     let needs_more = indent + display_width(&name) > room;
-    let hang = display_width(&row.branch.1).max(indent + usize::from(needs_more));
+    let hang = display_width(&row.branch.further_lines).max(indent + usize::from(needs_more));
     let pieces = textwrap::wrap(&name, room.saturating_sub(if needs_more { hang } else { indent }).max(LEAST_NAME));
     let line = |at: usize| match (at, pieces.get(at).map_or("", |piece| piece)) {
-        (0, piece) => format!("{}{piece}", row.branch.0),
-        (_, piece) => format!("{:hang$}{piece}", row.branch.1),
+        (0, piece) => format!("{}{piece}", row.branch.first_line),
+        (_, piece) => format!("{:hang$}{piece}", row.branch.further_lines),
     };
     (0..height.max(pieces.len())).map(line).collect::<Vec<_>>().join("\n")
 }

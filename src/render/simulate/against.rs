@@ -10,7 +10,7 @@ use super::text::{caveats, groups, heading_line, section};
 use super::waits::Waits;
 use crate::diagnostic::words::count;
 use crate::engine::{AppId, AppView, Stage};
-use crate::render::order::{distinct, grouped};
+use crate::render::lists::{distinct, grouped};
 use crate::render::{Terminal, safe, table};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]

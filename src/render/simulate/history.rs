@@ -32,8 +32,10 @@ pub(super) struct Life {
     pub ended: Option<u32>,
     pub preempted_at: Vec<u32>,
     preemptions: u64,
-    /// How many containers it waits for, and since when.
-    waiting: (u64, u32),
+    /// How many containers it waits for.
+    waiting: u64,
+    /// When that number last changed.
+    waiting_since: u32,
     next_probe: u32,
 }
 
@@ -41,7 +43,7 @@ pub(super) struct Life {
 pub(super) struct Spell {
     pub from: u32,
     pub is_running: bool,
-    /// Its name, and a sentence.
+    /// The name of what it waits for, and the same as a sentence.
     pub reason: Option<(&'static str, String)>,
 }
 
@@ -83,8 +85,9 @@ impl Life {
             return;
         }
         let (is_running, waiting) = (app.stage == Stage::Running, app.waiting());
-        if self.waiting.0 != waiting || self.spells.is_empty() {
-            self.waiting = (waiting, second);
+        if self.waiting != waiting || self.spells.is_empty() {
+            self.waiting = waiting;
+            self.waiting_since = second;
         }
         // The engine skips seconds in which nothing can change, so the reason that is found now holds for all of them.
         let is_at_rest = engine.now() > second + 1;
@@ -95,7 +98,7 @@ impl Life {
         if !is_new && (second < self.next_probe && !is_at_rest || self.spells.len() >= MOST_SPELLS) {
             return;
         }
-        let plays_on = is_at_rest || second >= self.waiting.1 + STANDSTILL;
+        let plays_on = is_at_rest || second >= self.waiting_since + STANDSTILL;
         let why = if plays_on { engine.why(number) } else { engine.why_at_a_glance(number) };
         let why = why.filter(|why| !matches!(why, Why::AwaitsTurn));
         let is_same = |last: &&Spell| {

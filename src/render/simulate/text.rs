@@ -5,13 +5,14 @@ use textwrap::core::display_width;
 
 use super::played::Played;
 use super::waits::Waits;
+use crate::algorithms::sort;
 use crate::cluster::{MOST_SECONDS, time};
 use crate::diagnostic::words::{self, count};
 use crate::engine::{AppId, AppView, EngineView, PartitionId, QueueSerial, QueueView, Stage};
 use crate::explain::Reasons;
 use crate::forms::MODELLED;
 use crate::hadoop::{Calculator, MEMORY, Resources, VCORES};
-use crate::render::order::{grouped, sorted};
+use crate::render::lists::grouped;
 use crate::render::{Terminal, safe, table};
 
 const BLOCKS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
@@ -125,8 +126,8 @@ fn use_table(played: &Played, partition: PartitionId, terminal: Terminal) -> Str
             .of(queue, partition)
             .filter(|series| !series.peak.is_zero() || !engine.account(queue, partition).pending.is_zero())
     };
-    let queues: Vec<_> = engine.queues().filter_map(|queue| Some((queue, is_busy(queue.serial)?))).collect();
-    let queues = sorted(queues, |(a, _), (b, _)| a.path.cmp(b.path));
+    let mut queues: Vec<_> = engine.queues().filter_map(|queue| Some((queue, is_busy(queue.serial)?))).collect();
+    sort::by(&mut queues, |(a, _), (b, _)| a.path.cmp(b.path));
     let row = |(queue, series): &(QueueView, &crate::engine::Series)| {
         let account = engine.account(queue.serial, partition);
         let sizes = [&series.peak, account.guaranteed, account.maximum].map(|amounts| size(engine, amounts));
@@ -215,8 +216,8 @@ pub(super) fn section(heading: &str, items: &[String], terminal: Terminal) -> St
 
 /// One item for each set of applications that stand the same, in the order of their first application.
 pub(super) fn groups(engine: EngineView, apps: impl Iterator<Item = AppId>) -> Vec<String> {
-    let groups = grouped(apps.map(|app| (standing(engine, app), app)).collect());
-    let groups = sorted(groups, |(_, a), (_, b)| a.first().cmp(&b.first()));
+    let mut groups = grouped(apps.map(|app| (standing(engine, app), app)).collect());
+    sort::by(&mut groups, |(_, a), (_, b)| a.first().cmp(&b.first()));
     let item = |(text, apps): (String, Vec<AppId>)| {
         format!("{}{text}", words::list(apps.iter().map(|&app| &engine.app(app).submission.name), "and"))
     };

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use crate::algorithms::sort;
 use crate::cluster::time;
 use crate::engine::{AppView, Stage};
-use crate::render::order::sorted;
 
 /// An application that was still at it when the run ended counts with the time so far.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +36,9 @@ impl Waits {
             let end = reached(app).or(Some(last).filter(|_| !matches!(app.stage, Stage::Rejected | Stage::Killed)))?;
             Some(Wait { seconds: end - app.submission.at, goes_on: reached(app).is_none() })
         };
-        Self(sorted(apps.filter_map(wait).collect(), Wait::cmp))
+        let mut all: Vec<Wait> = apps.filter_map(wait).collect();
+        sort::by(&mut all, Wait::cmp);
+        Self(all)
     }
 
     /// By nearest rank; a dash when there are none.

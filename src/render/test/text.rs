@@ -6,7 +6,7 @@ use super::suite::Suite;
 use crate::diagnostic::words::count;
 use crate::input::Coverage;
 use crate::render::coverage::left_out;
-use crate::render::order::distinct;
+use crate::render::lists::distinct;
 use crate::render::{Terminal, safe};
 
 pub fn suite(suite: &Suite, terminal: Terminal) -> String {

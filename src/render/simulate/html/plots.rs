@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
+use crate::algorithms::sort;
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::engine::{PartitionId, QueueSerial};
 use crate::hadoop::MEMORY;
 use crate::render::html::FILLS;
-use crate::render::order::sorted;
 use crate::render::simulate::played::Played;
 
 const COLUMNS: usize = 200;
@@ -213,7 +213,7 @@ fn use_of(played: &Played, partition: PartitionId, resource: usize, length: u32)
         }
     }
     let root = root.filter(|_| !leaves.is_empty())?;
-    let leaves = sorted(leaves, |a, b| b.total_use().total_cmp(&a.total_use()));
+    sort::by(&mut leaves, |a, b| b.total_use().total_cmp(&a.total_use()));
 
     let what = if resource == MEMORY { "memory" } else { &engine.config().cluster.types.names()[resource] };
     let place = Some(engine.partition(partition).name).filter(|name| !name.is_empty());

@@ -1,11 +1,13 @@
 //! A lane for each application: when it waited and why, when it ran, and when it lost containers.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
+use crate::algorithms::sort;
 use crate::cluster::time;
 use crate::diagnostic::words::count;
 use crate::engine::{AppId, Stage};
-use crate::render::order::sorted;
 use crate::render::simulate::history::{Life, Spell};
 use crate::render::simulate::played::Played;
 
@@ -49,11 +51,13 @@ impl<'a> Timeline<'a> {
         let history = &played.history;
         let accepted =
             (0..history.apps.len()).filter(|&app| played.view().app(AppId::at(app)).stage != Stage::Rejected);
-        let waits: Vec<(usize, u32)> = accepted.map(|app| (app, waited(&history.apps[app], length))).collect();
+        let mut waits: Vec<(usize, u32)> = accepted.map(|app| (app, waited(&history.apps[app], length))).collect();
         let left_out = (waits.len() > MOST_LANES)
             .then(|| format!("These are the {MOST_LANES} of {} applications that waited longest.", waits.len()));
-        let longest = sorted(waits, |(_, a), (_, b)| b.cmp(a)).into_iter().take(MOST_LANES).map(|(app, _)| app);
-        let lanes = sorted(longest.collect(), Ord::cmp).into_iter().map(|app| lane(played, app, length)).collect();
+        sort::by_key(&mut waits, |&(_, waited)| Reverse(waited));
+        waits.truncate(MOST_LANES);
+        sort::by_key(&mut waits, |&(app, _)| app);
+        let lanes = waits.into_iter().map(|(app, _)| lane(played, app, length)).collect();
         Self { end: time::rough(length - 1), lanes, left_out }
     }
 }
