@@ -52,7 +52,7 @@ impl History {
         let state = engine.queue(queue);
         for partition in engine.partition_ids().filter(|_| state.is_leaf || queue == QueueSerial::ROOT) {
             let account = engine.account(queue, partition);
-            for resource in (0..engine.config().calculator().counted(&account.used))
+            for resource in (0..engine.config().calculator().counted(account.used))
                 .filter(|&it| account.maximum[it] > 0 || account.used[it] > 0)
             {
                 let curves = self.curves.entry((partition, resource, queue)).or_default();

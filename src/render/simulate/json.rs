@@ -307,7 +307,7 @@ fn queue(engine: EngineView, queue: &Queue) -> PlayedQueue {
     let partitions = declared.map(|partition| {
         let at = partition.id;
         let account = engine.account(number, at);
-        let mut facts = PartitionFacts::of_sizes(config, engine.sizing(), queue, &partition.name);
+        let mut facts = PartitionFacts::of_sizes(config, engine.sizing(), queue, partition.name);
         if queue.is_leaf() {
             facts.am_limit = amounts(&engine.am_limit(number, at));
             facts.user_am_limit = amounts(&engine.user_am_limit(number, at));

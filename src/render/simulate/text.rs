@@ -131,7 +131,7 @@ fn use_table(played: &Played, partition: PartitionId, terminal: Terminal) -> Str
     let row = |(queue, series): &(QueueView, &crate::engine::Series)| {
         let account = engine.account(queue.serial, partition);
         let sizes = [&series.peak, account.guaranteed, account.maximum].map(|amounts| size(engine, amounts));
-        [safe(&queue.path), String::new()].into_iter().chain(sizes).collect()
+        [safe(queue.path), String::new()].into_iter().chain(sizes).collect()
     };
     let mut rows: Vec<Vec<String>> = queues.iter().map(row).collect();
     if rows.is_empty() {
