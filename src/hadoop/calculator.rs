@@ -191,3 +191,129 @@ fn compare_in_turn(cluster: &Resources, a: &Resources, b: &Resources) -> Orderin
     let order = largest(a).partial_cmp(&largest(b)).filter(|order| order.is_ne());
     order.or_else(|| sorted(a).partial_cmp(&sorted(b))).unwrap_or(Ordering::Equal)
 }
+
+/// The expected values are worked by hand from `DefaultResourceCalculator` and `DominantResourceCalculator`.
+#[cfg(test)]
+mod tests {
+    use std::cmp::Ordering::{Equal, Greater, Less};
+
+    use super::Calculator::{Dominant, MemoryOnly};
+    use super::*;
+
+    const CLUSTER: [i64; 2] = [102_400, 100];
+    const STEP: [i64; 2] = [1024, 1];
+
+    fn of(amounts: [i64; 2]) -> Resources {
+        amounts.into_iter().collect()
+    }
+
+    #[test]
+    fn amounts_compare_by_memory_or_by_their_largest_share() {
+        let rows = [
+            (MemoryOnly, CLUSTER, [2048, 1], [1024, 50], Greater),
+            (MemoryOnly, CLUSTER, [1024, 1], [1024, 50], Equal),
+            (Dominant, CLUSTER, [2048, 1], [1024, 50], Less),
+            // Both have 10% of one resource, so the other decides.
+            (Dominant, CLUSTER, [10_240, 2], [1024, 10], Greater),
+            (Dominant, CLUSTER, [10_240, 1], [1024, 10], Equal),
+            // A resource that the cluster lacks does not count.
+            (Dominant, [102_400, 0], [2048, 1], [1024, 50], Greater),
+            // With no nodes, one must have at least as much of everything.
+            (Dominant, [0, 0], [2048, 1], [1024, 50], Equal),
+            (Dominant, [0, 0], [2048, 50], [1024, 50], Greater),
+        ];
+        for (calculator, cluster, a, b, expected) in rows {
+            assert_eq!(calculator.compare(&of(cluster), &of(a), &of(b)), expected, "{calculator:?} {a:?} {b:?}");
+            assert_eq!(calculator.compare(&of(cluster), &of(b), &of(a)), expected.reverse());
+        }
+    }
+
+    #[test]
+    fn the_least_and_the_greatest_are_taken_whole() {
+        let rows = [
+            (MemoryOnly, [2048, 1], [1024, 50], [1024, 50], [2048, 1]),
+            (Dominant, [2048, 1], [1024, 50], [2048, 1], [1024, 50]),
+            // On a tie, both are the first.
+            (MemoryOnly, [1024, 1], [1024, 50], [1024, 1], [1024, 1]),
+        ];
+        for (calculator, a, b, least, greatest) in rows {
+            assert_eq!(calculator.least(&of(CLUSTER), &of(a), &of(b)), of(least));
+            assert_eq!(calculator.greatest(&of(CLUSTER), &of(a), &of(b)), of(greatest));
+        }
+    }
+
+    #[test]
+    fn rounding_goes_to_whole_steps_and_memory_alone_leaves_one_vcore() {
+        let rows = [
+            (MemoryOnly, [1025, 7], STEP, [2048, 1], [1024, 1]),
+            (MemoryOnly, [1000, 7], STEP, [1024, 1], [0, 0]),
+            (Dominant, [2048, 7], [1024, 2], [2048, 8], [2048, 6]),
+            (Dominant, [2000, 7], [1536, 0], [3072, 7], [1536, 7]),
+        ];
+        for (calculator, amounts, step, up, down) in rows {
+            assert_eq!(calculator.round_up(&of(amounts), &of(step)), of(up), "{calculator:?} {amounts:?}");
+            assert_eq!(calculator.round_down(&of(amounts), &of(step)), of(down), "{calculator:?} {amounts:?}");
+        }
+    }
+
+    #[test]
+    fn a_product_is_rounded_to_the_nearest_or_up_before_it_is_made_whole_steps() {
+        let rows = [
+            // 1024.25 MB.
+            (MemoryOnly, [4097, 10], 0.25, [1024, 1]),
+            (Dominant, [4097, 10], 0.25, [2048, 3]),
+            // 1024.5 MB.
+            (MemoryOnly, [4098, 10], 0.25, [2048, 1]),
+            // As a float 0.1 is a hair above a tenth, and rounding the product to a float takes the hair off again.
+            (Dominant, [10_240, 10], 0.1_f32, [1024, 1]),
+        ];
+        for (calculator, amounts, factor, expected) in rows {
+            assert_eq!(
+                calculator.times_up(&of(amounts), factor, &of(STEP)),
+                of(expected),
+                "{calculator:?} {amounts:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_split_is_rounded_up() {
+        let rows = [
+            (MemoryOnly, [10_240, 10], 3.0, [3414, 1]),
+            (Dominant, [10_240, 10], 3.0, [3414, 4]),
+            (Dominant, [10_240, 10], 2.5, [4096, 4]),
+            (Dominant, [10_240, 10], 0.0, [0, 0]),
+        ];
+        for (calculator, amounts, parts, expected) in rows {
+            assert_eq!(calculator.split(&of(amounts), parts), of(expected), "{calculator:?} {parts}");
+        }
+    }
+
+    #[test]
+    fn a_quotient_is_of_the_largest_shares_and_a_ratio_of_one_resource() {
+        // The part has 10% of the cluster's vcores, and the whole 40% of its memory.
+        let part = of([4096, 10]);
+        let whole = of([40_960, 20]);
+        for (calculator, quotient, ratio) in [(MemoryOnly, 0.1, 0.1), (Dominant, 0.25, 0.5)] {
+            assert_eq!(calculator.divide(Release::V3_4, &of(CLUSTER), &part, &whole), quotient);
+            assert_eq!(calculator.ratio(Release::V3_4, &part, &whole), ratio);
+        }
+    }
+
+    #[test]
+    fn nothing_of_nothing_is_a_number_only_from_3_3() {
+        let nothing = of([0, 0]);
+        assert!(MemoryOnly.ratio(Release::V3_2, &nothing, &nothing).is_nan());
+        assert_eq!(MemoryOnly.ratio(Release::V3_3, &nothing, &nothing), 0.0);
+    }
+
+    #[test]
+    fn only_the_resources_that_count_must_fit() {
+        let room = of([8192, 3]);
+        let rows = [(MemoryOnly, [2048, 4], true, 4), (Dominant, [2048, 4], false, 0), (Dominant, [2048, 1], true, 3)];
+        for (calculator, each, fits, count) in rows {
+            assert_eq!(calculator.fits(&of(each), &room), fits, "{calculator:?} {each:?}");
+            assert_eq!(calculator.how_many(&room, &of(each)), count, "{calculator:?} {each:?}");
+        }
+    }
+}

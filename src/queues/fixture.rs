@@ -1,7 +1,7 @@
 //! Settings and clusters for the tests in this folder.
 
 use super::{Config, Totals, load_with_profile};
-use crate::hadoop::{MEMORY, PREFIX, Profile, Resources, VCORES};
+use crate::hadoop::{PREFIX, Profile, Resources};
 use crate::settings::{Builder, File, Files, Settings, Unreadable};
 
 struct NoFiles;
@@ -13,7 +13,7 @@ impl Files for NoFiles {
 }
 
 /// Each line is `key=value`, with the key as it stands after the scheduler's prefix.
-pub fn settings(lines: &[&str]) -> Settings {
+fn settings(lines: &[&str]) -> Settings {
     let mut xml = String::from("<configuration>");
     for line in lines {
         let (key, value) = line.split_once('=').unwrap();
@@ -28,14 +28,7 @@ pub fn config(profile: impl Into<Profile>, lines: &[&str]) -> Option<Config> {
     load_with_profile(&settings(lines), profile.into()).unwrap().accepted().cloned()
 }
 
-pub fn amounts(config: &Config, memory: i64, vcores: i64) -> Resources {
-    let mut amounts = config.cluster.types.zero();
-    amounts[MEMORY] = memory;
-    amounts[VCORES] = vcores;
-    amounts
-}
-
 /// A cluster with only the default partition.
-pub fn totals(config: &Config, memory: i64, vcores: i64) -> Totals {
-    Totals::from([(Default::default(), amounts(config, memory, vcores))])
+pub fn totals(memory: i64, vcores: i64) -> Totals {
+    Totals::from([(Default::default(), Resources::from_iter([memory, vcores]))])
 }

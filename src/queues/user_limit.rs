@@ -136,3 +136,85 @@ impl Limits<'_> {
         rule.among_active(&used, &used, users as f32).zip(&most, |limit, most| limit.clamp(0, most.max(0)))
     }
 }
+
+/// The expected values are worked by hand from `UsersManager`. Amounts are in MB.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hadoop::MEMORY;
+    use crate::hadoop::Release::{self, V3_3, V3_4};
+    use crate::queues::{Sizing, fixture};
+
+    /// The rule of a leaf in a cluster of 65,536 MB. A capacity of 60 guarantees it 39,321 MB, and it may use 49,152.
+    fn rule(release: Release, capacity: u32, percent: u32, factor: f32) -> UserLimit {
+        let lines = [
+            "root.queues=etl,adhoc",
+            &format!("root.etl.capacity={capacity}"),
+            &format!("root.adhoc.capacity={}", 100 - capacity),
+            "root.etl.maximum-capacity=75",
+            &format!("root.etl.minimum-user-limit-percent={percent}"),
+            &format!("root.etl.user-limit-factor={factor}"),
+        ];
+        let config = fixture::config(release, &lines).unwrap();
+        let sizing = Sizing::new(&config, &fixture::totals(65_536, 32));
+        Limits::of(&config, &sizing, config.at_path("root.etl").unwrap()).unwrap().user_rule("")
+    }
+
+    fn memory(amount: i64) -> Resources {
+        [amount, 1].into_iter().collect()
+    }
+
+    #[test]
+    fn a_user_gets_an_equal_part_between_the_least_percent_and_the_factor() {
+        // The percent and the factor; what the leaf holds, what its active users hold, and their weight; the limit.
+        let rows = [
+            // With the defaults a user has the guarantee, rounded up.
+            (100, 1.0, 0, 0, 1.0, 39_936),
+            // The factor caps at 51,117. In `filled/tasks-of-one-user-with-factor` the user ends with 52,224.
+            (100, 1.3, 52_224, 52_224, 1.0, 51_200),
+            // A third each. In `filled/tasks-of-3-users` the largest user ends with 17,408.
+            (25, 5.0, 48_128, 48_128, 3.0, 16_384),
+            // A fifth is less than the least percent.
+            (25, 5.0, 48_128, 48_128, 5.0, 12_288),
+            // Under the guarantee, the least percent is of the guarantee.
+            (25, 5.0, 10_240, 10_240, 2.0, 10_240),
+            // What users hold who ask for nothing more is not divided.
+            (25, 5.0, 48_128, 20_480, 1.0, 21_504),
+            (25, 5.0, 48_128, 48_128, 1.5, 32_768),
+        ];
+        for row @ (percent, factor, used, active, users, expected) in rows {
+            let limit = rule(V3_4, 60, percent, factor).among_active(&memory(used), &memory(active), users);
+            assert_eq!(limit[MEMORY], expected, "{row:?}");
+        }
+    }
+
+    #[test]
+    fn without_a_factor_or_a_guarantee_the_cap_depends_on_the_release() {
+        // The release, the capacity and the factor; the limit of one user who holds 60,416.
+        let rows = [(V3_4, 60, -1.0, 49_152), (V3_4, 0, 1.0, 49_152), (V3_3, 0, 1.0, 1024), (V3_3, 0, 4.0, 4096)];
+        for row @ (release, capacity, factor, expected) in rows {
+            let limit = rule(release, capacity, 100, factor).among_active(&memory(60_416), &memory(60_416), 1.0);
+            assert_eq!(limit[MEMORY], expected, "{row:?}");
+        }
+    }
+
+    #[test]
+    fn on_borrowed_nodes_the_factor_does_not_cap() {
+        let limit = rule(V3_4, 60, 100, 1.0).on_loan().among_active(&memory(60_416), &memory(60_416), 1.0);
+        assert_eq!(limit[MEMORY], 61_440);
+    }
+
+    #[test]
+    fn preemption_divides_the_current_size_among_all_users() {
+        for (used, users, expected) in [(10_240, 2.0, 20_480), (48_128, 2.0, 24_576), (48_128, 8.0, 12_288)] {
+            assert_eq!(rule(V3_4, 60, 25, 5.0).among_all(&memory(used), users)[MEMORY], expected, "{used} {users}");
+        }
+    }
+
+    #[test]
+    fn a_weighted_limit_is_rounded_down() {
+        for (weight, expected) in [(1.0, 16_384), (1.5, 24_576), (0.3, 4096)] {
+            assert_eq!(rule(V3_4, 60, 25, 5.0).weighted(&memory(16_384), weight)[MEMORY], expected, "{weight}");
+        }
+    }
+}

@@ -168,7 +168,7 @@ mod tests {
         assert!(fixture::config(Release::V3_2, &weights).is_none());
 
         let config = fixture::config(vendor, &weights).unwrap();
-        let sizing = Sizing::new(&config, &fixture::totals(&config, 8192, 8));
+        let sizing = Sizing::new(&config, &fixture::totals(8192, 8));
         assert_eq!(sizing.part(config.at_path("root.a").unwrap(), "").guaranteed[MEMORY], 6144);
 
         let vector = ["legacy-queue-mode.enabled=false", "root.queues=a", "root.a.capacity=[memory=100%,vcores=1w]"];

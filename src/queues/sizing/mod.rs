@@ -161,3 +161,128 @@ fn size_partition(
     }
     parts
 }
+
+/// Each table has the settings and Hadoop's answer of the recorded case that it names.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hadoop::Release::{self, V3_3, V3_4};
+    use crate::queues::fixture;
+
+    const TEN_NODES: [i64; 2] = [655_360, 160];
+
+    /// A row has a queue's path, its guarantee and its maximum. Amounts are memory and vcores.
+    fn assert_sizes(release: Release, lines: &[&str], [memory, vcores]: [i64; 2], rows: &[(&str, [i64; 2], [i64; 2])]) {
+        let config = fixture::config(release, lines).unwrap();
+        let sizing = Sizing::new(&config, &fixture::totals(memory, vcores));
+        for &(path, guaranteed, maximum) in rows {
+            let part = sizing.part(config.at_path(path).unwrap(), "");
+            assert_eq!(part.guaranteed, Resources::from_iter(guaranteed), "the guarantee of {path} on {release}");
+            assert_eq!(part.maximum, Resources::from_iter(maximum), "the maximum of {path} on {release}");
+        }
+    }
+
+    /// `load/percent-three-levels`
+    #[test]
+    fn percentages_multiply_down_the_tree_and_are_truncated() {
+        let lines = [
+            "root.queues=eng,ops",
+            "root.eng.queues=dev,prod",
+            "root.eng.prod.queues=web,db",
+            "root.eng.capacity=60",
+            "root.ops.capacity=40",
+            "root.eng.dev.capacity=25",
+            "root.eng.prod.capacity=75",
+            "root.eng.prod.web.capacity=33.3",
+            "root.eng.prod.db.capacity=66.7",
+            "root.eng.maximum-capacity=80",
+            "root.eng.prod.maximum-capacity=90",
+            "root.eng.prod.db.maximum-capacity=70",
+        ];
+        let rows = [
+            ("root", TEN_NODES, TEN_NODES),
+            ("root.eng", [393_216, 96], [524_288, 128]),
+            ("root.eng.prod", [294_912, 72], [471_859, 115]),
+            ("root.eng.prod.db", [196_706, 48], [330_301, 80]),
+            ("root.eng.prod.web", [98_205, 23], [471_859, 115]),
+        ];
+        assert_sizes(V3_3, &lines, TEN_NODES, &rows);
+        assert_sizes(V3_4, &lines, TEN_NODES, &rows);
+    }
+
+    /// `load/weights-nested`
+    #[test]
+    fn weights_divide_the_parent() {
+        let lines = [
+            "root.queues=eng,ops",
+            "root.eng.queues=dev,prod",
+            "root.eng.capacity=3w",
+            "root.ops.capacity=1w",
+            "root.eng.dev.capacity=0.5w",
+            "root.eng.prod.capacity=2w",
+            "root.eng.dev.maximum-capacity=40",
+        ];
+        let rows = [
+            ("root.eng", [491_520, 120], TEN_NODES),
+            ("root.eng.dev", [98_304, 24], [262_144, 64]),
+            ("root.eng.prod", [393_216, 96], TEN_NODES),
+            ("root.ops", [163_840, 40], TEN_NODES),
+        ];
+        assert_sizes(V3_4, &lines, TEN_NODES, &rows);
+    }
+
+    /// `load/absolute-cluster-smaller-than-configured`
+    #[test]
+    fn absolute_resources_shrink_to_the_cluster() {
+        let lines = [
+            "root.queues=a,b",
+            "root.a.capacity=[memory=98304,vcores=24]",
+            "root.b.capacity=[memory=32768,vcores=40]",
+            "root.a.maximum-capacity=[memory=131072,vcores=64]",
+        ];
+        let cluster = [65_536, 32];
+        let rows = [("root.a", [49_152, 12], cluster), ("root.b", [16_384, 20], cluster)];
+        assert_sizes(V3_3, &lines, cluster, &rows);
+        assert_sizes(V3_4, &lines, cluster, &rows);
+    }
+
+    /// `start/no-nodes`
+    #[test]
+    fn without_nodes_absolute_resources_are_guaranteed_only_from_3_4() {
+        let lines = [
+            "root.queues=etl,adhoc",
+            "root.etl.capacity=[memory=65536,vcores=16]",
+            "root.adhoc.capacity=[memory=32768,vcores=8]",
+        ];
+        assert_sizes(V3_3, &lines, [0, 0], &[("root.etl", [0, 0], [0, 0])]);
+        assert_sizes(V3_4, &lines, [0, 0], &[("root.etl", [65_536, 16], [0, 0])]);
+    }
+
+    /// `load/vector-mixed-within-one-queue`
+    #[test]
+    fn a_vector_serves_amounts_then_percentages_then_weights() {
+        let lines = [
+            "legacy-queue-mode.enabled=false",
+            "resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator",
+            "root.queues=a,b,c",
+            "root.a.capacity=[memory=50%,vcores=1w]",
+            "root.b.capacity=[memory=1w,vcores=40]",
+            "root.c.capacity=[memory=65536,vcores=3w]",
+            "root.a.maximum-capacity=[memory=80%,vcores=100]",
+        ];
+        let rows = [
+            ("root.a", [294_912, 30], [524_288, 100]),
+            ("root.b", [294_912, 40], TEN_NODES),
+            ("root.c", [65_536, 90], TEN_NODES),
+        ];
+        assert_sizes(V3_4, &lines, TEN_NODES, &rows);
+    }
+
+    /// `load/vector-percentages-sum-above-100`
+    #[test]
+    fn outside_legacy_mode_a_later_sibling_gets_only_what_is_left() {
+        let lines = ["legacy-queue-mode.enabled=false", "root.queues=a,b", "root.a.capacity=80", "root.b.capacity=60"];
+        let rows = [("root.a", [524_288, 128], TEN_NODES), ("root.b", [131_072, 32], TEN_NODES)];
+        assert_sizes(V3_4, &lines, TEN_NODES, &rows);
+    }
+}
