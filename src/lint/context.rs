@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::rc::Rc;
 
-use super::vocabulary::{self, Written};
+use super::written::{self, Written};
 use super::{Policy, Review};
 use crate::cgroup::Site;
 use crate::cluster::{Nodes, Registration};
@@ -75,7 +75,7 @@ impl<'a> Context<'a> {
             let registration = Registration::read(settings, config.release);
             nodes.groups().iter().all(|group| registration.refusal_of(group).is_none())
         };
-        let (written, mut misspelt) = (vocabulary::classify(settings, config), BTreeMap::new());
+        let (written, mut misspelt) = (written::classify(settings, config), BTreeMap::new());
         for meant in written.iter().filter(|it| it.is_set()).filter_map(|it| it.suggestion.clone()) {
             *misspelt.entry(meant).or_default() += 1;
         }

@@ -14,6 +14,7 @@ mod selection;
 mod suggest;
 mod suppression;
 mod vocabulary;
+mod written;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -2,23 +2,15 @@
 //! followed by recovery.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 use super::diff::Change;
 use super::recovery::{Recovery, Work};
-use super::{Drafts, Route, Side, refresh, stale};
+use super::transition::{Standby, Transition};
+use super::{Drafts, Route, Side, stale};
 use crate::diagnostic::Finding;
 use crate::hadoop::keys;
-use crate::queues::{Live, Store, Unrefreshed};
-use crate::settings::{Settings, Unreadable};
-
-/// The standby of a pair.
-#[derive(Clone, Copy)]
-pub struct Standby<'a> {
-    /// What it started on, or had when it last became standby.
-    pub side: &'a Side<'a>,
-    pub store: Store,
-}
+use crate::queues::{Live, Store};
+use crate::settings::Unreadable;
 
 #[derive(Default)]
 pub struct Failover {
@@ -37,72 +29,6 @@ pub struct Failover {
     pub hint: Option<String>,
     /// It has a configuration store that the change does not reach.
     pub has_own_store: bool,
-}
-
-/// A standby's refresh alone.
-pub(super) struct Transition {
-    pub refusals: Vec<Finding>,
-    pub unapplied: Vec<Change>,
-}
-
-impl Transition {
-    /// What the active ResourceManager leaves unapplied too is no fault of the standby's.
-    pub fn beside(mut self, active: &[Change]) -> Self {
-        let known: BTreeSet<_> = active.iter().map(|change| (&change.queue, &change.setting)).collect();
-        self.unapplied.retain(|change| !known.contains(&(&change.queue, &change.setting)));
-        self
-    }
-}
-
-impl Standby<'_> {
-    /// `then` is shown the standby's queues if it becomes active.
-    pub(super) fn transition(
-        self,
-        file: &Side,
-        drafts: &dyn Drafts,
-        bytes: &[u8],
-        then: impl FnOnce(&Live),
-    ) -> Result<Transition, Unreadable> {
-        let Self { side, store } = self;
-        let config = side.config.ok_or_else(|| Unreadable(format!("{} has no queues", side.name)))?;
-        let reread = drafts.reread(bytes, Cow::Borrowed(file.settings), side.settings)?;
-        let before = Live::standby(side.settings, config.clone(), store);
-        let mut after = before.clone();
-        let outcome = after.transition_to_active(&reread)?;
-        let refusals = refresh::refusals([side, file], &before, &reread, outcome);
-        if !refusals.is_empty() {
-            return Ok(Transition {
-                refusals: refusals.into_iter().map(|it| for_standby(it, file)).collect(),
-                unapplied: Vec::new(),
-            });
-        }
-        then(&after);
-        let mut unapplied = refresh::unapplied(side, &after, file);
-        if store != Store::File {
-            unapplied.extend(kept_as_they_were(side, file, &reread));
-        }
-        Ok(Transition { refusals, unapplied })
-    }
-}
-
-/// A fault of the file itself keeps its own advice.
-fn for_standby(finding: Finding, file: &Side) -> Finding {
-    if file.refusals.contains(&finding) {
-        return finding;
-    }
-    let message = format!("on the standby, {}", finding.message);
-    Finding { message, ..finding }.help("restart the standby where the steps say, so that it builds its queues anew")
-}
-
-/// With a store, a standby does not refuse a queue that has moved or become managed, and goes on with the one it had.
-fn kept_as_they_were(standby: &Side, file: &Side, reread: &Settings) -> Vec<Change> {
-    let Some((before, after)) = standby.config.zip(file.config) else { return Vec::new() };
-    let change = |fault| match fault {
-        Unrefreshed::Moved { from, to } => Some(Change::of_queue(&to, "path", [&from, &to])),
-        Unrefreshed::ParentToManaged(path) => Some(Change::of_queue(&path, keys::MANAGED.name, ["false", "true"])),
-        _ => None,
-    };
-    Live::new(standby.settings, before.clone()).hierarchy_faults(after, reread).filter_map(change).collect()
 }
 
 impl Failover {
@@ -127,9 +53,9 @@ impl Failover {
             ));
             return Ok(Self { has_own_store: true, ..failover });
         }
+        let reread = drafts.reread(drafts.bytes(), Cow::Borrowed(new.settings), standby.side.settings)?;
         let recover = |tree: &Live| failover.recovery = Recovery::judge([old, new], tree, standby.side, work);
-        let Transition { refusals, unapplied } =
-            standby.transition(new, drafts, drafts.bytes(), recover)?.beside(active);
+        let Transition { refusals, unapplied } = standby.transition(new, &reread, recover)?.beside(active);
         Ok(Self { refusals, unapplied, ..failover })
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::affected::{AffectedApp, affected};
 use super::{Refresh, Route, Side, findings, moves};
 use crate::engine::{AppId, Engine, EngineView, Options, Setup};
 use crate::hadoop::Resources;
@@ -14,14 +15,6 @@ pub struct Cluster<'a> {
     pub setup: Setup<'a>,
     /// The refresh comes after this second's events.
     pub at: u32,
-}
-
-#[derive(Clone, Debug)]
-pub struct AffectedApp {
-    pub app: String,
-    pub user: String,
-    pub queue: String,
-    pub state: &'static str,
 }
 
 /// A queue that holds more than it is to have. Amounts are in words.
@@ -76,7 +69,7 @@ impl<'a> Cluster<'a> {
         verdict: &mut Refresh,
         route: Option<&mut Route>,
     ) -> Result<Impact, Unreadable> {
-        let new = sides[1];
+        let [_, new] = sides;
         let mut refreshed = unchanged.clone();
         let outcome = refreshed.refresh_with(reread)?;
         let before = unchanged.view();
@@ -134,16 +127,6 @@ impl<'a> Cluster<'a> {
             }
         }
         Ok(impact)
-    }
-}
-
-pub(super) fn affected(engine: EngineView, app: AppId) -> AffectedApp {
-    let (app, queue) = (engine.app(app), engine.queue(engine.app(app).queue).path.to_owned());
-    AffectedApp {
-        app: app.submission.name.clone(),
-        user: app.submission.user.to_string(),
-        queue,
-        state: app.stage.name(),
     }
 }
 

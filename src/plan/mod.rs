@@ -5,6 +5,7 @@
 //! (`impact`), the repository's `guards`, and the `steps` where one refresh will not do. Every verdict comes from
 //! replaying the files on the queue model's live tree. `shares` is the arithmetic of `edit`.
 
+mod affected;
 mod bounds;
 pub mod diff;
 mod exposed;
@@ -18,16 +19,18 @@ mod refresh;
 mod restart;
 pub mod shares;
 mod side;
+mod spelling;
 mod stale;
 mod steps;
+mod transition;
 mod variants;
 
 use std::borrow::Cow;
 
+pub use affected::{AffectedApp, Move};
 pub use failover::Failover;
 pub use guards::Guards;
-pub use impact::{AffectedApp, Cluster, Excess, Impact};
-pub use moves::Move;
+pub use impact::{Cluster, Excess, Impact};
 pub use recovery::Recovery;
 pub use refresh::Refresh;
 pub use restart::Restart;
@@ -41,8 +44,8 @@ use crate::diagnostic::{Finding, Severity};
 use crate::queues::Store;
 use crate::settings::Unreadable;
 use diff::{Change, Diff};
-use failover::Standby;
 use recovery::{Stored, Work};
+use transition::Standby;
 
 /// What a plan is made from.
 pub struct Request<'a> {
@@ -99,6 +102,7 @@ impl Plan {
     pub fn new(request: &Request) -> Result<Self, Unreadable> {
         let &Request { old, new, drafts, ref gates, .. } = request;
         old.into_iter().chain([new]).chain(request.standby).try_for_each(bounds::admit)?;
+        let [_, new_drafts] = drafts;
         let running = old.filter(|old| old.starts);
         let engine = request.cluster.as_ref().map(Cluster::engine).transpose()?;
         let apps = engine.as_ref().map(|engine| Stored::all(engine.view()));
@@ -122,11 +126,11 @@ impl Plan {
         };
         let Some(old) = running else { return Ok(plan) };
         if old.release != new.release {
-            plan.route = new.starts.then(|| Route::upgrade(new, drafts[1]));
+            plan.route = new.starts.then(|| Route::upgrade(new, new_drafts));
             return Ok(plan);
         }
         let sides = [old, new];
-        let reread = drafts[1].reread(drafts[1].bytes(), Cow::Borrowed(new.settings), old.settings)?;
+        let reread = new_drafts.reread(new_drafts.bytes(), Cow::Borrowed(new.settings), old.settings)?;
         let mut refresh = Refresh::when_idle(old, new, &reread, &request.idle)?;
         // No edit of the file reaches a store, so there are no steps to take with it.
         if new.starts && !refresh.meets_store() {
@@ -139,10 +143,10 @@ impl Plan {
         let standby = request.standby.or(old.availability().has_standby.then_some(old));
         let standby = standby.map(|side| Standby { side, store: request.store });
         if let Some(standby) = standby {
-            plan.failover = Some(Failover::judge(sides, standby, drafts[1], &refresh.unapplied, work)?);
+            plan.failover = Some(Failover::judge(sides, standby, new_drafts, &refresh.unapplied, work)?);
         }
         if let Some(route) = &mut plan.route {
-            route.fit_to(&refresh, sides, drafts[1]);
+            route.fit_to(&refresh, sides, new_drafts);
             let is_direct = route.steps.len() == 1 && plan.failover.as_ref().is_some_and(Failover::is_clean);
             match standby.filter(|standby| standby.store != Store::Local) {
                 Some(standby) if is_direct => route.note_what_standby_remembers(standby.side, new),
@@ -184,9 +188,12 @@ impl Plan {
     }
 }
 
-fn way_back([old, new]: [&Side; 2], drafts: [&dyn Drafts; 2]) -> Result<(Refresh, Route), Unreadable> {
-    let undone = drafts[0].reread(drafts[0].bytes(), Cow::Borrowed(old.settings), new.settings)?;
+fn way_back(
+    [old, new]: [&Side; 2],
+    [old_drafts, new_drafts]: [&dyn Drafts; 2],
+) -> Result<(Refresh, Route), Unreadable> {
+    let undone = old_drafts.reread(old_drafts.bytes(), Cow::Borrowed(old.settings), new.settings)?;
     let refresh = Refresh::when_idle(new, old, &undone, &[])?;
-    let route = Route::find([new, old], [drafts[1], drafts[0]], &refresh, &Guards::default())?;
+    let route = Route::find([new, old], [new_drafts, old_drafts], &refresh, &Guards::default())?;
     Ok((refresh, route))
 }

@@ -2,25 +2,16 @@
 
 use std::collections::HashMap;
 
+use super::affected::{Move, affected};
 use super::diff::Pairing;
-use super::impact::{self, AffectedApp};
 use super::side::{Subtrees, is_within};
 use super::{Route, Side};
 use crate::engine::{AppId, EngineView, PartitionId};
 use crate::hadoop::Resources;
 use crate::queues::{Config, Limits, Queue, Right, RunState, Sizing, lineage};
 
-#[derive(Clone, Debug)]
-pub struct Move {
-    pub affected: AffectedApp,
-    /// `None` for an application that was found on a cluster, of which nobody knows that.
-    pub never_ends: Option<bool>,
-    /// As this release wants it named. `None` when no queue has access and room.
-    pub target: Option<String>,
-}
-
 pub(super) fn list(engine: EngineView, apps: &[AppId], sides: [&Side; 2], route: &mut Route) {
-    let Some(old) = sides[0].config else { return };
+    let [Side { config: Some(old), .. }, _] = sides else { return };
     route.remaining_first = remaining(engine, apps, sides, old, &route.wait_first);
     let has_state = |queue: &Queue, state| engine.live().state(queue.id) == state;
     let is_stuck = |path: &&String| {
@@ -40,6 +31,7 @@ fn remaining(engine: EngineView, apps: &[AppId], sides: [&Side; 2], config: &Con
     if draining.is_empty() {
         return Vec::new();
     }
+    let [old, new] = sides;
     let tops = Subtrees::of(draining);
     let is_draining = |path: &str| tops.contain(path);
     let (sizing, pairing) = (Sizing::new(config, &engine.sizing().totals()), Pairing::of(sides));
@@ -52,11 +44,9 @@ fn remaining(engine: EngineView, apps: &[AppId], sides: [&Side; 2], config: &Con
         room.apps.insert(path, state.active_apps + state.pending_apps);
     }
     let one = |&app: &AppId| {
-        let affected = Some(impact::affected(engine, app)).filter(|affected| is_draining(&affected.queue))?;
-        let heir = sides[0]
-            .at_path(&affected.queue)
-            .and_then(|queue| pairing.new_of(queue))
-            .map(|id| &sides[1].queues()[id].path);
+        let affected = Some(affected(engine, app)).filter(|affected| is_draining(&affected.queue))?;
+        let heir =
+            old.at_path(&affected.queue).and_then(|queue| pairing.new_of(queue)).map(|id| &new.queues()[id].path);
         let held: Vec<Resources> = engine.partition_ids().map(|partition| engine.held_by(app, partition)).collect();
         room.add_used(&affected.queue, &held, -1);
         let open = config.queues.iter().filter(|it| RunState::of(it) == RunState::Running && !is_draining(&it.path));

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::impact::{self, AffectedApp};
+use super::affected::{AffectedApp, affected};
 use super::side::Subtrees;
 use super::{Side, exposed, findings};
 use crate::diagnostic::{Finding, words};
@@ -65,7 +65,7 @@ impl Stored {
                 None => [&named.path, &named.name],
             };
             Some(Self {
-                affected: impact::affected(engine, number),
+                affected: affected(engine, number),
                 listed: listed.path.clone(),
                 names: names.map(String::from),
                 has_started: app.has_stored_attempt(),

@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashSet};
 
-use super::diff::{self, Change, Diff, List};
+use super::spelling::List;
 use crate::cluster::Nodes;
-use crate::diagnostic::{Finding, Source};
+use crate::diagnostic::Finding;
 use crate::hadoop::Release;
 use crate::queues::{Availability, Config, Live, Loaded, Queue, RunState, Sizes, Sizing, Totals, lineage};
 use crate::settings::Settings;
@@ -28,7 +28,8 @@ pub struct Side<'a> {
     pub hides_mappings: bool,
     /// For the tree of a running ResourceManager, whose states need not be its file's.
     live: Option<&'a Live<'a>>,
-    scheduler_settings: OnceCell<List>,
+    /// Filled in by `diff`, which compares one side with several others.
+    pub(super) scheduler_settings: OnceCell<List>,
 }
 
 impl<'a> Side<'a> {
@@ -88,10 +89,6 @@ impl<'a> Side<'a> {
         Side { nodes, sizes, scheduler_settings: OnceCell::new(), ..*self }
     }
 
-    pub(super) fn scheduler_settings(&self) -> &List {
-        self.scheduler_settings.get_or_init(|| diff::scheduler_settings(self))
-    }
-
     pub fn queues(&self) -> &'a [Queue] {
         self.config.map_or(&[], |config| &config.queues)
     }
@@ -111,19 +108,6 @@ impl<'a> Side<'a> {
 
     pub fn is_stopped(&self, queue: &Queue) -> bool {
         self.live.map_or(RunState::of(queue), |live| live.state(queue.id)) != RunState::Running
-    }
-
-    /// The names of the files beside the scheduler's own whose text the other side does not have.
-    pub(super) fn companions(&self, other: &Side, diff: &Diff) -> Vec<String> {
-        // Replies have no files to compare with, so only a change of the site tells.
-        let is_of_site = |change: &Change| change.key.is_some_and(|key| !key.is_after_prefix());
-        if other.hides_mappings && !diff.changes.iter().any(is_of_site) {
-            return Vec::new();
-        }
-        let is_own = |source: &Source| source.name == self.name || !source.homes.is_empty();
-        let is_new = |source: &&Source| other.settings.sources.iter().all(|it| it.text != source.text);
-        let names = self.settings.sources.iter().filter(|it| !is_own(it)).filter(is_new).map(|it| it.name.clone());
-        std::collections::BTreeSet::from_iter(names).into_iter().collect()
     }
 
     /// The totals that a running tree is sized on. Without nodes they are those of a cluster with room to spare.

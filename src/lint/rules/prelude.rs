@@ -9,7 +9,8 @@ pub(super) use crate::hadoop::{
 };
 pub(super) use crate::lint::context::{Context, grouped};
 pub(super) use crate::lint::rule::{Example, Needs, Rule};
-pub(super) use crate::lint::vocabulary::{self, Meaning, QueueKey, Written};
+pub(super) use crate::lint::vocabulary::{self, Meaning, QueueKey};
+pub(super) use crate::lint::written::Written;
 pub(super) use crate::queues::placement::{self, Action, Mapping, Subject};
 pub(super) use crate::queues::{
     self, Amount, ApplicationLimit, Bound, Capacity, Config, Found, Limits, Load, Mode, Origin, Queue, QueueId,

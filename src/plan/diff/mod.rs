@@ -13,15 +13,14 @@ use foldhash::HashSet;
 
 pub use effects::{GUARANTEE, MAXIMUM};
 pub use normal::text;
-pub(super) use normal::{List, scheduler_settings};
 pub(super) use pairing::Pairing;
 
 use super::Side;
-use crate::diagnostic::Span;
+use super::spelling::{List, Normal};
+use crate::diagnostic::{Source, Span};
 use crate::hadoop::{Key, PREFIX, keys};
 use crate::queues::Queue;
 use crate::settings::{PropertyId, View};
-use normal::Normal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChangeKind {
@@ -226,4 +225,19 @@ fn unread(old: &Side, new: &Side, read: &HashSet<PropertyId>) -> Vec<String> {
         !read.contains(&id) && !is_listing(name) && is_edited(id) && !normal::is_default(new, name, id)
     });
     keys.map(|(_, name)| name.to_owned()).collect()
+}
+
+impl Side<'_> {
+    /// The names of the files beside the scheduler's own whose text the other side does not have.
+    pub(super) fn companions(&self, other: &Side, diff: &Diff) -> Vec<String> {
+        // Replies have no files to compare with, so only a change of the site tells.
+        let is_of_site = |change: &Change| change.key.is_some_and(|key| !key.is_after_prefix());
+        if other.hides_mappings && !diff.changes.iter().any(is_of_site) {
+            return Vec::new();
+        }
+        let is_own = |source: &Source| source.name == self.name || !source.homes.is_empty();
+        let is_new = |source: &&Source| other.settings.sources.iter().all(|it| it.text != source.text);
+        let names = self.settings.sources.iter().filter(|it| !is_own(it)).filter(is_new).map(|it| it.name.clone());
+        BTreeSet::from_iter(names).into_iter().collect()
+    }
 }

@@ -3,57 +3,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use crate::hadoop::{Key, PREFIX, Scope, ValueKind, java, keys};
+use crate::hadoop::{Key, PREFIX, Scope, java, keys};
 use crate::plan::Side;
-use crate::queues::{Acl, Amount, Capacity, Config, Origin, Queue, Right, Setting, State, TemplateKind, Tuning};
+use crate::plan::spelling::{List, Normal, spelt};
+use crate::queues::{Amount, Capacity, Config, Origin, Queue, Right, Setting, State, TemplateKind, Tuning};
 use crate::settings::{Layer, PropertyId, View};
-
-pub struct Normal {
-    pub value: String,
-    pub origin: Origin,
-    pub meaning: Option<String>,
-    pub key: Option<&'static Key>,
-    pub is_default: bool,
-}
-
-pub type List = BTreeMap<Cow<'static, str>, Normal>;
-
-impl Normal {
-    fn new(key: Option<&'static Key>, text: &str, origin: Origin) -> Self {
-        let value = key.map_or_else(|| java::trim(text).to_owned(), |key| spelt(key, text));
-        let meaning = key.filter(|key| key.kind == ValueKind::Acl).map(|_| Acl::parse(text).to_string());
-        let is_default = key.is_some_and(|key| {
-            key.default == Some(text) || key.default.map_or(String::new(), |text| spelt(key, text)) == value
-        });
-        Self { value, origin, meaning, key, is_default }
-    }
-}
-
-fn spelt(key: &Key, text: &str) -> String {
-    let trimmed = java::trim(text);
-    match key.kind {
-        ValueKind::Acl => Acl::parse(text).text(),
-        ValueKind::Boolean => trimmed.to_ascii_lowercase(),
-        ValueKind::Keyword(all) => {
-            all.iter().find(|word| word.eq_ignore_ascii_case(trimmed)).map_or(trimmed, |word| word).to_owned()
-        }
-        ValueKind::List => java::trimmed_list(text).collect::<Vec<_>>().join(","),
-        ValueKind::Integer | ValueKind::Long => {
-            trimmed.parse::<i64>().map_or(trimmed.to_owned(), |number| number.to_string())
-        }
-        ValueKind::Float | ValueKind::Capacity => {
-            java::float(text).map_or(trimmed.to_owned(), |number| number.to_string())
-        }
-        ValueKind::Text if key == &keys::MAPPING_JSON => {
-            let sorted = |mut rules: serde_json::Value| {
-                rules.sort_all_objects();
-                rules.to_string()
-            };
-            serde_json::from_str(text).map_or(trimmed.to_owned(), sorted)
-        }
-        ValueKind::Text | ValueKind::Class(_) => trimmed.to_owned(),
-    }
-}
 
 pub fn capacity(side: &Side, queue: &Queue, capacity: &Capacity) -> String {
     let Some(cluster) = side.config.map(|config| &config.cluster) else { return capacity.text.to_string() };
@@ -158,8 +112,14 @@ fn add_written_ahead(list: &mut List, side: &Side, config: &Config, parent: &Que
     }
 }
 
+impl Side<'_> {
+    pub(super) fn scheduler_settings(&self) -> &List {
+        self.scheduler_settings.get_or_init(|| read_scheduler_settings(self))
+    }
+}
+
 /// By the name after the scheduler's prefix, or the full name where there is none.
-pub fn scheduler_settings(side: &Side) -> List {
+fn read_scheduler_settings(side: &Side) -> List {
     if side.config.is_none() {
         return as_written(side);
     }
@@ -213,7 +173,7 @@ pub fn text(sides: [Option<&Side>; 2]) -> [String; 2] {
     let all = sides.map(|side| {
         let Some(side) = side else { return BTreeMap::new() };
         let lists = side.queues().iter().map(|queue| (queue.path.split('.').collect(), of_queue(side, queue)));
-        let lists = [(Vec::new(), scheduler_settings(side))].into_iter().chain(lists);
+        let lists = [(Vec::new(), read_scheduler_settings(side))].into_iter().chain(lists);
         let entries = |(path, list): (Vec<_>, List)| list.into_iter().map(move |(name, it)| ((path.clone(), name), it));
         lists.flat_map(entries).collect::<BTreeMap<(Vec<&str>, Cow<str>), Normal>>()
     });

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::ChangeKind;
-use super::normal::{self, List};
+use super::normal;
 use crate::hadoop::keys;
 use crate::plan::Side;
+use crate::plan::spelling::List;
 use crate::queues::Queue;
 
 pub struct Pairing {

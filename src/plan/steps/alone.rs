@@ -11,12 +11,12 @@ impl Route {
     /// Gives each step the findings for which `check` or `plan` would fail it.
     pub(in crate::plan) fn judge_each_alone(
         &mut self,
-        sides: [&Side; 2],
+        [old, new]: [&Side; 2],
         drafts: [&dyn Drafts; 2],
         gates: &Gates,
     ) -> Result<(), Unreadable> {
-        let interim = self.interim_sides(sides[0]);
-        let files = [sides[0]].into_iter().chain(&interim).chain([sides[1]]);
+        let interim = self.interim_sides(old);
+        let files = [old].into_iter().chain(&interim).chain([new]);
         let files: Vec<Side> = files.map(|side| side.on_nodes(gates.nodes)).collect();
         let mut all = Vec::new();
         for (step, pair) in self.steps.iter().zip(files.windows(2)) {

@@ -1,11 +1,13 @@
 //! Keeps a failover safe along a route. A refresh never reaches the standby, so it is restarted before any file that it
 //! could not take over on. What no restart cures is named as a window.
 
+use std::borrow::Cow;
+
 use super::{Action, Drafts, Route};
 use crate::diagnostic::words;
 use crate::plan::diff::Change;
-use crate::plan::failover::{Standby, Transition};
 use crate::plan::recovery::{Recovery, Work};
+use crate::plan::transition::{Standby, Transition};
 use crate::plan::{Side, refresh};
 use crate::queues::lineage;
 use crate::settings::Unreadable;
@@ -25,13 +27,13 @@ impl Transition {
 impl Route {
     pub(in crate::plan) fn restart_standby_where_needed(
         &mut self,
-        sides: [&Side; 2],
+        [old, new]: [&Side; 2],
         drafts: [&dyn Drafts; 2],
         standby: Standby,
     ) -> Result<(), Unreadable> {
-        let interim = self.interim_sides(sides[0]);
-        let files: Vec<&Side> = [sides[0]].into_iter().chain(&interim).chain([sides[1]]).collect();
-        let left = self.replay(sides, drafts)?.unwrap_or_default();
+        let interim = self.interim_sides(old);
+        let files: Vec<&Side> = [old].into_iter().chain(&interim).chain([new]).collect();
+        let left = self.replay([old, new], drafts)?.unwrap_or_default();
         // By file, the old side first: why the standby is restarted on it. And by step, its window.
         let mut restarts = vec![None; files.len()];
         let mut windows = vec![None; self.steps.len()];
@@ -39,9 +41,9 @@ impl Route {
         for (at, step) in self.steps.iter().enumerate() {
             let (previous, file) = (files[at], files[at + 1]);
             let active: &[Change] = left.get(at).map_or(&[], Vec::as_slice);
-            let harm_from = |side| -> Result<_, Unreadable> {
-                let transition =
-                    Standby { side, ..standby }.transition(file, step.drafts(drafts), &step.bytes, |_| {})?;
+            let harm_from = |side: &Side| -> Result<_, Unreadable> {
+                let reread = step.drafts(drafts).reread(&step.bytes, Cow::Borrowed(file.settings), side.settings)?;
+                let transition = Standby { side, ..standby }.transition(file, &reread, |_| {})?;
                 Ok(transition.beside(active).harm(step.action))
             };
             let Some(harm) = harm_from(started_on)? else { continue };
@@ -58,7 +60,7 @@ impl Route {
                 started_on = file;
             }
         }
-        let remembered = self.remembered(started_on, sides[1]);
+        let remembered = self.remembered(started_on, new);
         let mut restarts = restarts.into_iter();
         self.restarts_standby_first = restarts.next().flatten();
         self.standby_remembers = remembered;
@@ -85,17 +87,15 @@ impl Route {
     }
 
     /// Names the applications that a restart or failover would lose during each step.
-    pub(in crate::plan) fn name_losses(&mut self, sides: [&Side; 2], work: Work) {
-        let interim = self.interim_sides(sides[0]);
-        let files = interim.iter().chain([sides[1]]);
+    pub(in crate::plan) fn name_losses(&mut self, [old, new]: [&Side; 2], work: Work) {
+        let interim = self.interim_sides(old);
+        let files = interim.iter().chain([new]);
         let mut drained = [work.idle, &self.wait_first].concat();
         let mut losses = Vec::new();
         for (step, file) in self.steps.iter().zip(files) {
-            let recovery = Recovery::after_start([sides[0], file], Work { idle: &drained, ..work });
+            let recovery = Recovery::after_start([old, file], Work { idle: &drained, ..work });
             let certain = recovery.findings.iter().map(|finding| words::sentence(&finding.message));
-            losses.push(
-                certain.chain(recovery.caveats).chain(stuck_parents(sides[0], &step.wait_for)).collect::<Vec<_>>(),
-            );
+            losses.push(certain.chain(recovery.caveats).chain(stuck_parents(old, &step.wait_for)).collect::<Vec<_>>());
             drained.extend(step.wait_for.iter().cloned());
         }
         for (step, losses) in self.steps.iter_mut().zip(losses) {

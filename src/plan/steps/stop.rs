@@ -20,7 +20,7 @@ pub fn steps(
     obstacles: &Obstacles,
     guards: &Guards,
 ) -> Result<Vec<Step>, Unreadable> {
-    let old = sides[0];
+    let [old, _] = sides;
     let heirs = heirs(sides, obstacles);
     // Amounts are rounded, so a cut of just the limit may come out above it.
     let within_guard = guards.max_guarantee_cut.into_iter().flat_map(|most| [most / 100.0, most / 200.0]);
