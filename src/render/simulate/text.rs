@@ -26,7 +26,7 @@ const MOST_GROUPS: usize = 20;
 pub fn render(played: &Played, terminal: Terminal) -> String {
     let mut text = terminal.paragraph("", &title(played));
     let engine = played.view();
-    if !engine.apps().len() == 0 {
+    if engine.apps().len() > 0 {
         text.extend(engine.partition_ids().map(|partition| use_table(played, partition, terminal)));
         text += &wait_table(played, terminal);
     }
