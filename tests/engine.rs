@@ -4,29 +4,32 @@
 
 mod common;
 
-use capsched::engine::{Engine, Options};
-use capsched::input::{self, ClusterSource, Script};
+use capsched::diagnostic::Reason;
+use capsched::engine::{Engine, EngineView, Options, Setup};
+use capsched::input::{self, ClusterSource};
 use capsched::render::simulate::{Played, json};
 use capsched::{Release, queues};
 use common::{Directory, xml};
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
 const TREE: &[&str] = &[
-    "root.queues=prod,dev",
     "root.prod.capacity=70",
     "root.prod.queues=etl,web",
     "root.prod.etl.capacity=60",
     "root.prod.web.capacity=40",
-    "root.dev.capacity=30",
     "root.accessible-node-labels.ssd.capacity=100",
     "root.dev.accessible-node-labels.ssd.capacity=100",
     "yarn.node-labels.enabled=true",
 ];
 
+const DOMINANT: &str = "resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
+
 const SETTINGS: &[&str] = &[
-    "resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator",
+    DOMINANT,
     "maximum-am-resource-percent=0.4",
     "reservations-continue-look-all-nodes=false",
     "per-node-heartbeat.maximum-offswitch-assignments=4",
@@ -57,24 +60,139 @@ const SITE: &[(&str, &str)] = &[
 const LEAVES: &[&str] = &["etl", "web", "dev"];
 const LAST: u32 = 150;
 
-fn request() -> impl Strategy<Value = Value> {
-    let extras = [json!({}), json!({}), json!({}), json!({ "nodes": ["node1"] }), json!({ "launch": false })];
-    (1..25, select(&[1024, 2048, 3072, 5120][..]), 1..3, prop::option::weighted(0.8, 1..50), select(extras.to_vec()))
-        .prop_map(|(count, memory, vcores, duration, mut request): (i32, i32, i32, Option<i32>, Value)| {
-            (request["count"], request["memory"], request["vcores"]) = (count.into(), memory.into(), vcores.into());
-            duration.into_iter().for_each(|seconds| request["duration"] = seconds.into());
-            request
-        })
+/// What a cluster has beside the plain tree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Extra {
+    Nothing,
+    /// So many custom resources.
+    Resources(usize),
+    ManagedParent,
+    FlexibleParent,
+    Bookings,
+    /// A tenants file stands in for the XML.
+    Tenants,
 }
 
-fn submission() -> impl Strategy<Value = Value> {
-    let users = select(&["ann", "bob", "eve"][..]);
-    (0..40, select(LEAVES), users, prop::collection::vec(request(), 1..3), prop::bool::weighted(0.3)).prop_map(
-        |(at, queue, user, containers, on_ssd)| {
-            let label = if on_ssd && queue == "dev" { "ssd" } else { "" };
-            json!({ "at": at, "submit": { "queue": queue, "user": user, "containers": containers, "label": label } })
+const EXTRAS: &[Extra] = &[
+    Extra::Nothing,
+    Extra::Nothing,
+    Extra::Resources(1),
+    Extra::Resources(2),
+    Extra::ManagedParent,
+    Extra::FlexibleParent,
+    Extra::Bookings,
+    Extra::Tenants,
+];
+
+impl Extra {
+    fn releases(self) -> &'static [Release] {
+        match self {
+            Self::Nothing | Self::Bookings => &Release::ALL,
+            Self::Resources(_) | Self::ManagedParent => &Release::ALL[1..],
+            Self::Tenants => &Release::ALL[2..],
+            Self::FlexibleParent => &Release::ALL[3..],
+        }
+    }
+
+    fn settings(self) -> Vec<&'static str> {
+        let plain = vec!["root.queues=prod,dev", "root.dev.capacity=30"];
+        let with_third = vec!["root.queues=prod,dev,extra", "root.dev.capacity=10", "root.extra.capacity=20"];
+        let (top, own): (_, &[&str]) = match self {
+            Self::Nothing | Self::Tenants => (plain, &[]),
+            Self::Resources(_) => (plain, &[DOMINANT]),
+            Self::ManagedParent => (
+                with_third,
+                &[
+                    "root.extra.auto-create-child-queue.enabled=true",
+                    "root.extra.leaf-queue-template.capacity=60",
+                    "queue-mappings=u:eve:extra.eve,u:bob:extra.bob",
+                    "queue-mappings-override.enable=true",
+                ],
+            ),
+            Self::FlexibleParent => (
+                with_third,
+                &[
+                    "root.extra.auto-queue-creation-v2.enabled=true",
+                    "queue-mappings=u:eve:root.extra.eve,u:bob:root.extra.team.bob",
+                    "queue-mappings-override.enable=true",
+                ],
+            ),
+            Self::Bookings => (with_third, &["root.extra.reservable=true", "root.extra.user-limit-factor=4"]),
+        };
+        [&top, own].concat()
+    }
+
+    fn resources(self) -> &'static [&'static str] {
+        if let Self::Resources(count) = self { &["gpu", "fpga"][..count] } else { &[] }
+    }
+
+    fn each_resource(self, amount: i32) -> Value {
+        self.resources().iter().map(|&name| (name, amount)).collect()
+    }
+}
+
+fn request(extra: Extra) -> impl Strategy<Value = Value> {
+    let quirks = [json!({}), json!({}), json!({}), json!({ "nodes": ["node1"] }), json!({ "launch": false })];
+    let size = (select(&[1024, 2048, 3072, 5120][..]), 1..3, 0..3);
+    (1..25, size, prop::option::weighted(0.8, 1..50), select(quirks.to_vec())).prop_map(
+        move |(count, (memory, vcores, custom), duration, mut request): (i32, (i32, i32, i32), Option<i32>, Value)| {
+            request["count"] = count.into();
+            request["memory"] = memory.into();
+            request["vcores"] = vcores.into();
+            request["resources"] = extra.each_resource(custom);
+            if let Some(seconds) = duration {
+                request["duration"] = seconds.into();
+            }
+            request
         },
     )
+}
+
+fn submission(extra: Extra) -> impl Strategy<Value = Value> {
+    let users = select(&["ann", "bob", "eve"][..]);
+    let requests = prop::collection::vec(request(extra), 1..3);
+    (0..40, select(LEAVES), users, requests, prop::bool::weighted(0.3)).prop_map(
+        move |(at, queue, user, containers, on_ssd)| {
+            let mut submit = json!({ "queue": queue, "user": user, "containers": containers });
+            if on_ssd && queue == "dev" {
+                submit["label"] = "ssd".into();
+            } else if extra == Extra::Bookings && user != "ann" {
+                // Which of its two names a plan answers to depends on the release.
+                submit["queue"] = if at % 2 == 0 { "extra" } else { "root.extra" }.into();
+                submit["reservation"] = format!("of-{user}").into();
+            }
+            json!({ "at": at, "submit": submit })
+        },
+    )
+}
+
+fn booking(user: &'static str) -> impl Strategy<Value = Value> {
+    (0..10, 10..60, 0..40, 1..4).prop_map(move |(arrival, duration, slack, count): (i32, i32, i32, i32)| {
+        json!({ "at": 0, "reserve": {
+            "name": format!("of-{user}"), "user": user, "queue": "root.extra",
+            "arrival": arrival, "duration": duration, "deadline": arrival + duration + slack,
+            "containers": { "count": count, "memory": 2048 },
+        }})
+    })
+}
+
+prop_compose! {
+    fn tenants()(
+        limits in [select(&[-1, 1, 2][..]), select(&[-1, 1, 2][..]), select(&[-1, 2, 3][..])],
+        crosses in any::<[bool; 2]>(),
+        am_pool in select(&["ssd", "default"][..]),
+        activity in select(&["ACTIVE", "ACTIVE", "INACTIVE"][..]),
+    ) -> String {
+        let [per_user, pending, running] = limits;
+        json!({ "version": 1, "tenants": [
+            { "name": "prod", "capacity": 70, "max_running_apps": running, "tenants": [
+                { "name": "etl", "capacity": 60, "max_running_apps_per_user": per_user, "max_pending_apps": pending },
+                { "name": "web", "capacity": 40, "activity": activity, "allocation": "FAIR" },
+            ]},
+            { "name": "dev", "capacity": 30, "pool": "ssd", "am_pool": am_pool, "cross_pool": crosses[0], "am_cross_pool": crosses[1] },
+        ], "site": { "yarn.node-labels.enabled": true }})
+        .to_string()
+    }
 }
 
 /// After all submissions. No node shrinks, since Hadoop lets one keep more than it then has.
@@ -91,74 +209,126 @@ fn event(apps: usize) -> impl Strategy<Value = Value> {
             6 => json!({ "relabel": node, "label": "ssd" }),
             7 => json!({ "resize": node, "memory": 16384, "vcores": 16 }),
             8 => json!({ "add_nodes": { "memory": 6144, "vcores": 4 } }),
-            _ => json!({ "refresh": "new.xml" }),
+            _ => json!({ "refresh": "new" }),
         };
         event["at"] = at.into();
         event
     })
 }
 
+#[derive(Clone, Debug)]
+struct Cluster {
+    release: Release,
+    old: String,
+    new: String,
+    scenario: String,
+}
+
 prop_compose! {
-    fn cluster()(submissions in prop::collection::vec(submission(), 1..10))(
+    fn cluster_with(extra: Extra)(submissions in prop::collection::vec(submission(extra), 1..10))(
         events in prop::collection::vec(event(submissions.len()), 0..4),
-        mut submissions in Just(submissions),
+        submissions in Just(submissions),
+        bookings in [booking("bob"), booking("eve")],
         configs in [subsequence(SETTINGS, 0..10), subsequence(SETTINGS, 0..10)],
+        tenants in [tenants(), tenants()],
         site in subsequence(SITE, 0..=SITE.len()),
         nodes in 3..9,
         ssd in prop::option::of(any::<bool>()),
-    ) -> [(&'static str, String); 3] {
-        let set: serde_json::Map<_, _> = site.iter().map(|&(key, value)| (key.to_owned(), value.into())).collect();
-        submissions.extend(events);
+        release in select(extra.releases()),
+    ) -> Cluster {
+        let mut set: Value = site.into_iter().collect();
+        let mut all = [submissions, events].concat();
+        if extra == Extra::Bookings {
+            set["yarn.resourcemanager.reservation-system.enable"] = "true".into();
+            all.splice(0..0, bookings);
+        } else if !extra.resources().is_empty() {
+            set["yarn.resource-types"] = extra.resources().join(",").into();
+        }
         let scenario = json!({
+            "config": "old",
             "set": set,
             "labels": [{ "name": "ssd", "exclusive": ssd != Some(false) }],
             "nodes": [
-                { "count": nodes, "memory": 8192, "vcores": 6 },
+                { "count": nodes, "memory": 8192, "vcores": 6, "resources": extra.each_resource(4) },
                 { "count": 2, "memory": 12288, "vcores": 8, "label": ssd.map_or("", |_| "ssd") },
             ],
-            "events": submissions,
+            "events": all,
         });
-        let [old, new] = configs.map(|own| xml(&[TREE, &own].concat()));
-        [("capacity-scheduler.xml", old), ("new.xml", new), ("scenario.json", scenario.to_string())]
+        let files = configs.map(|own| xml(&[TREE, &extra.settings(), &own].concat()));
+        let [old, new] = if extra == Extra::Tenants { tenants } else { files };
+        Cluster { release, old, new, scenario: scenario.to_string() }
     }
 }
 
-/// The whole JSON result. `look` sees the engine after each second that is played.
-fn play(directory: &Directory, release: Release, options: Options, look: impl Fn(&Engine)) -> String {
-    with_script(directory, release, |script| play_in(script, options, &look))
+fn cluster() -> impl Strategy<Value = Cluster> {
+    select(EXTRAS).prop_flat_map(cluster_with)
 }
 
-fn with_script(directory: &Directory, release: Release, play: impl Fn(&Script) -> String) -> String {
-    let (path, flags) = (directory.file("scenario.json"), input::Options::default());
-    let source = ClusterSource::new(path.as_ref(), &flags, &mut std::io::empty()).unwrap();
-    let input = source.input().unwrap();
-    let (loaded, workload) = (queues::load(&input.settings, release).unwrap(), source.workload(&input, &[]).unwrap());
-    assert!(loaded.refusals.is_empty(), "{:?}", loaded.refusals);
-    play(&source.script(&input, loaded.accepted().unwrap(), &workload).unwrap())
+impl Cluster {
+    fn with_setup<T>(&self, read: impl FnOnce(Setup) -> T) -> T {
+        let directory = Directory::with(&[("old", &self.old), ("new", &self.new), ("scenario.json", &self.scenario)]);
+        let path = directory.file("scenario.json");
+        let flags = input::Options::default();
+        let source = ClusterSource::new(path.as_ref(), &flags, &mut std::io::empty()).unwrap();
+        let input = source.input().unwrap();
+        let loaded = queues::load(&input.settings, self.release).unwrap();
+        let workload = source.workload(&input, &[]).unwrap();
+        assert!(loaded.refusals.is_empty(), "{:?}", loaded.refusals);
+        read(source.script(&input, loaded.accepted().unwrap(), &workload).unwrap().setup())
+    }
 }
 
-fn play_in(script: &Script, options: Options, look: &dyn Fn(&Engine)) -> String {
-    let mut engine = Engine::new(script.setup(), Options { keeps_allocations: true, ..options });
+/// Plays to the end, and gives the whole JSON result. `look` sees the engine after each second that is played.
+fn finish(mut engine: Engine, mut look: impl FnMut(&Engine)) -> String {
     let last = engine.play_watched(Some(LAST), &mut |engine, _| {
         look(engine);
         Ok(())
     });
-    json::document(
-        &Played {
-            name: String::new(),
-            allocations: Some(engine.take_allocations()),
-            engine,
-            usage: Default::default(),
-            history: Default::default(),
-            last: last.ok(),
-        },
-        None,
-        None,
-    )
+    let allocations = Some(engine.take_allocations());
+    let played = Played {
+        name: String::new(),
+        engine,
+        allocations,
+        usage: Default::default(),
+        history: Default::default(),
+        last: last.ok(),
+    };
+    json::document(&played, None, None)
 }
 
-fn directory(files: &[(&str, String); 3]) -> Directory {
-    Directory::with(&files.each_ref().map(|(name, text)| (*name, text.as_str())))
+const USUAL: Options = Options { keeps_allocations: true, keeps_decisions: false, plays_every_heartbeat: false };
+
+/// The properties below would hold just as well of clusters in which these never came about.
+#[test]
+fn each_extra_comes_into_play() {
+    let signs: [(Extra, fn(EngineView) -> bool); 6] = [
+        (Extra::Resources(1), |engine| engine.allocations().iter().any(|one| one.size[2] > 0)),
+        (Extra::Resources(2), |engine| engine.allocations().iter().any(|one| one.size[3] > 0)),
+        (Extra::ManagedParent, |engine| runs_in(engine, |path| path == "root.extra.eve")),
+        (Extra::FlexibleParent, |engine| runs_in(engine, |path| path == "root.extra.team.bob")),
+        (Extra::Bookings, |engine| runs_in(engine, |path| path.starts_with("root.extra.of-"))),
+        (Extra::Tenants, |engine| {
+            let is_held =
+                |app| engine.why_at_a_glance(app).is_some_and(|why| why.reason() == Reason::MaxRunningAppsPerUser);
+            engine.app_ids().any(is_held)
+        }),
+    ];
+    let mut runner = TestRunner::deterministic();
+    for (extra, shows) in signs {
+        let mut has_shown = false;
+        for _ in 0..60 {
+            let cluster = cluster_with(extra).new_tree(&mut runner).unwrap().current();
+            cluster.with_setup(|setup| finish(Engine::new(setup, USUAL), |engine| has_shown |= shows(engine.view())));
+            if has_shown {
+                break;
+            }
+        }
+        assert!(has_shown, "{extra:?}");
+    }
+}
+
+fn runs_in(engine: EngineView, is_wanted: fn(&str) -> bool) -> bool {
+    engine.apps().any(|app| app.running() > 0 && is_wanted(engine.queue(app.queue).path))
 }
 
 proptest! {
@@ -170,22 +340,34 @@ proptest! {
     })]
 
     #[test]
-    fn no_node_is_overcommitted_and_use_adds_up(files in cluster(), release in select(&Release::ALL[..])) {
-        play(&directory(&files), release, Options::default(), |engine| {
+    fn no_node_is_overcommitted_and_use_adds_up(cluster in cluster()) {
+        let audit = |engine: &Engine| {
             assert_eq!(engine.overcommitted_node(), None);
             assert_eq!(engine.audit(), Ok(()));
+        };
+        cluster.with_setup(|setup| finish(Engine::new(setup, USUAL), audit));
+    }
+
+    #[test]
+    fn a_copy_on_another_thread_comes_to_the_same_end(cluster in cluster(), second in 0..LAST) {
+        let [whole, copied] = cluster.with_setup(|setup| {
+            let options = Options { keeps_decisions: true, ..USUAL };
+            let mut begun = Engine::new(setup, options);
+            begun.play(Some(second)).unwrap();
+            let copy = begun.clone();
+            std::thread::scope(|scope| {
+                let copied = scope.spawn(move || finish(copy, |_| {}));
+                [finish(Engine::new(setup, options), |_| {}), copied.join().unwrap()]
+            })
         });
+        prop_assert_eq!(whole, copied);
     }
 
     #[test]
-    fn the_same_input_gives_the_same_output(files in cluster(), release in select(&Release::ALL[..])) {
-        let (directory, options) = (directory(&files), Options { keeps_decisions: true, ..Options::default() });
-        prop_assert_eq!(play(&directory, release, options, |_| {}), play(&directory, release, options, |_| {}));
-    }
-
-    #[test]
-    fn skipping_idle_heartbeats_changes_nothing(files in cluster(), release in select(&Release::ALL[..])) {
-        let (directory, every) = (directory(&files), Options { plays_every_heartbeat: true, ..Options::default() });
-        prop_assert_eq!(play(&directory, release, Options::default(), |_| {}), play(&directory, release, every, |_| {}));
+    fn skipping_idle_heartbeats_changes_nothing(cluster in cluster()) {
+        let every = Options { plays_every_heartbeat: true, ..USUAL };
+        let [skipping, whole] =
+            cluster.with_setup(|setup| [USUAL, every].map(|options| finish(Engine::new(setup, options), |_| {})));
+        prop_assert_eq!(skipping, whole);
     }
 }

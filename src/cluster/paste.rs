@@ -3,6 +3,7 @@
 use regex_lite::{Captures, Regex};
 
 use super::{AppState, Size};
+use crate::diagnostic::Reason;
 
 /// A status report, a client's log or a lone message.
 #[derive(Clone, Debug, Default)]
@@ -69,19 +70,19 @@ pub enum RejectionClue {
 }
 
 impl RejectionClue {
-    pub fn name(self) -> &'static str {
+    pub fn reason(self) -> Reason {
         match self {
-            Self::UnknownQueue => "unknown-queue",
-            Self::AmbiguousQueue => "ambiguous-queue",
-            Self::NotALeaf => "not-a-leaf",
-            Self::QueueStopped => "queue-stopped",
-            Self::AclDenied => "acl-denied",
-            Self::PriorityDenied => "priority-denied",
-            Self::MaxApplicationsPerUser => "max-applications-per-user",
-            Self::MaxApplications => "max-applications",
-            Self::PlacementRejected => "placement-rejected",
-            Self::QueueNotCreated => "queue-not-created",
-            Self::LabelNotAccessible => "label-not-accessible",
+            Self::UnknownQueue => Reason::UnknownQueue,
+            Self::AmbiguousQueue => Reason::AmbiguousQueue,
+            Self::NotALeaf => Reason::NotALeaf,
+            Self::QueueStopped => Reason::QueueStopped,
+            Self::AclDenied => Reason::AclDenied,
+            Self::PriorityDenied => Reason::PriorityDenied,
+            Self::MaxApplicationsPerUser => Reason::MaxApplicationsPerUser,
+            Self::MaxApplications => Reason::MaxApplications,
+            Self::PlacementRejected => Reason::PlacementRejected,
+            Self::QueueNotCreated => Reason::QueueNotCreated,
+            Self::LabelNotAccessible => Reason::LabelNotAccessible,
         }
     }
 }
@@ -94,10 +95,10 @@ pub enum SkipClue {
 }
 
 impl SkipClue {
-    pub fn name(self) -> &'static str {
+    pub fn reason(self) -> Reason {
         match self {
-            Self::UserLimit => "user-limit",
-            Self::Locality => "locality",
+            Self::UserLimit => Reason::UserLimit,
+            Self::Locality => Reason::Locality,
         }
     }
 }

@@ -35,7 +35,7 @@ impl Engine<'_> {
         self.limits(leaf).map_or(self.nothing.clone(), limit)
     }
 
-    /// The first AM in a partition starts whatever the limits say.
+    /// The first AM in a partition starts whatever the limits say. See `schedule/first-am-may-exceed-am-limit`.
     pub(super) fn fits_am_limits(
         &self,
         number: AppId,
@@ -71,6 +71,7 @@ impl Engine<'_> {
     }
 
     /// Activates every waiting application that fits. A blocked one does not hold back a smaller, later one.
+    /// See `schedule/small-am-overtakes-blocked-large-am`.
     ///
     /// Hadoop: `AbstractLeafQueue.activateApplications`.
     pub(super) fn activate(&mut self, leaf: QueueSerial) {
@@ -164,7 +165,7 @@ impl Engine<'_> {
             }
             Place::Parked => {
                 queue.parked.retain(|&other| other != app);
-                // Hadoop counts it out, though it was never counted in.
+                // Hadoop counts it out, though it was never counted in. See `schedule/parked-application-killed`.
                 queue.users.count_apps(member, -i32::from(!self.live.settings.is_of_tenants), 0);
             }
             Place::Nowhere => {}
@@ -241,6 +242,7 @@ impl Engine<'_> {
     }
 
     /// Merges lists as if each were in order of age. One that an application was moved to may not be.
+    /// See `schedule/parked-application-moved-to-the-back`.
     fn by_age(&self, lists: &[&[AppId]]) -> Vec<AppId> {
         let mut all = Vec::new();
         for list in lists {

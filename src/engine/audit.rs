@@ -1,19 +1,28 @@
 //! Recounts from the containers what the counters claim. The property tests run this after every second.
 
 use super::Engine;
-use super::ids::{PartitionId, QueueSerial, Table};
+use super::ids::{NodeId, PartitionId, QueueSerial, Table};
 use super::state::Phase;
+use crate::hadoop::Resources;
+
+/// A counter that differs from what the containers add up to.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Miscount {
+    Free { node: NodeId, kept: Resources, counted: Resources },
+    Used { queue: QueueSerial, partition: PartitionId, kept: Resources, counted: Resources },
+    Pending { queue: QueueSerial, partition: PartitionId, kept: Resources, counted: Resources },
+}
 
 impl Engine<'_> {
     /// The first figure that does not add up. Users' are left out: Hadoop's own lose count after some moves.
-    pub fn audit(&self) -> Result<(), String> {
+    pub fn audit(&self) -> Result<(), Miscount> {
         let by_queue: Table<QueueSerial, _> = vec![self.nothing.clone(); self.queues.len()].into();
         let mut used: Table<PartitionId, _> = vec![by_queue; self.partitions.len()].into();
         let mut pending = used.clone();
-        for node in &self.nodes {
+        for (id, node) in self.nodes.iter_enumerated() {
             let held = self.config().cluster.types.sum(node.containers.iter().map(|&slot| &self.containers[slot].size));
             if held.plus(&node.free) != node.total {
-                return Err(format!("{} holds {held:?} of {:?}, yet has {:?} free", node.name, node.total, node.free));
+                return Err(Miscount::Free { node: id, kept: node.free.clone(), counted: node.total.minus(&held) });
             }
             for container in node.containers.iter().chain(&node.reserved).map(|&slot| &self.containers[slot]) {
                 if container.phase != Phase::Stopping {
@@ -33,13 +42,16 @@ impl Engine<'_> {
         }
         for (number, queue) in self.queues.iter_enumerated() {
             for (partition, account) in queue.accounts.iter_enumerated() {
-                let counted = (&used[partition][number], &pending[partition][number]);
-                if counted != (&account.used, &account.pending) {
-                    return Err(format!(
-                        "{} has {:?}, its containers {counted:?}",
-                        queue.path,
-                        (&account.used, &account.pending)
-                    ));
+                let [used, pending] = [&used, &pending].map(|all| all[partition][number].clone());
+                if used != account.used {
+                    return Err(Miscount::Used { queue: number, partition, kept: account.used.clone(), counted: used });
+                } else if pending != account.pending {
+                    return Err(Miscount::Pending {
+                        queue: number,
+                        partition,
+                        kept: account.pending.clone(),
+                        counted: pending,
+                    });
                 }
             }
         }

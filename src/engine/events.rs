@@ -207,6 +207,7 @@ impl<'w> Engine<'w> {
     }
 
     /// The application takes its containers along whatever the target's maximum, and waits for activation anew.
+    /// See `schedule/move-ignores-target-maximum`.
     pub(super) fn transfer(&mut self, number: AppId, to: QueueSerial) {
         let app = &self.apps[number];
         let source = (app.queue, app.member);

@@ -149,6 +149,7 @@ impl Engine<'_> {
     }
 
     /// Multi-node placement in 3.2: an offer that comes to nothing drops a reservation that it met and that is not needed.
+    /// See `schedule/multi-node-reservation-met-by-a-loan`.
     #[inline(never)]
     fn drop_needless_reservation(&mut self, offer: Offer) {
         let is_met_and_needless = |&slot: &ContainerSlot| {

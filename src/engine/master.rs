@@ -235,6 +235,7 @@ impl Engine<'_> {
     }
 
     /// The difference is asked for like a container of its own, on the same node, after all other requests.
+    /// See `events/container-grows-on-its-node`.
     fn ask_to_grow(&mut self, slot: ContainerSlot, size: &Resources) {
         self.containers[slot].is_growing = true;
         let container = &self.containers[slot];

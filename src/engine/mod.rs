@@ -38,6 +38,7 @@ mod why;
 
 use std::collections::{BTreeMap, HashMap};
 
+pub use audit::Miscount;
 pub use booking::{Booked, Plan, Unbookable};
 pub use events::{Request, RequestKind, Unfulfilled};
 pub use ids::{AppId, AskId, NodeId, PartitionId, QueueSerial};

@@ -75,6 +75,7 @@ impl Engine<'_> {
     }
 
     /// A node that shrinks keeps its containers. The label manager's report makes it a relabelling as well.
+    /// See `schedule/node-resized-below-its-use`.
     pub(super) fn resize_node(&mut self, number: NodeId, size: &Size) {
         let total = size.resources(&self.config().cluster.types).clone();
         if self.nodes[number].is_live && self.nodes[number].total == total {
@@ -92,6 +93,7 @@ impl Engine<'_> {
     }
 
     /// Giving a node the label that it has does nothing. Taking none from a node that has none does.
+    /// See `events/relabel-to-the-same-label`.
     pub(super) fn replace_label(&mut self, number: NodeId, to: PartitionId) {
         if to == PartitionId::DEFAULT || to != self.nodes[number].partition {
             self.relabel(number, to);
@@ -99,6 +101,7 @@ impl Engine<'_> {
     }
 
     /// The node's containers stay, and count in the new partition. Its reservation is dropped.
+    /// See `schedule/relabelled-node-takes-its-use-along`.
     fn relabel(&mut self, number: NodeId, to: PartitionId) {
         let from = self.nodes[number].partition;
         self.partitions[to].is_declared = true;

@@ -1,6 +1,7 @@
 //! Why an application is turned away, and why a request is passed over. Each carries its numbers.
 
 use super::ids::{PartitionId, QueueSerial};
+use crate::diagnostic::Reason;
 use crate::hadoop::Resources;
 use crate::queues::{RunState, Uncreated};
 
@@ -84,22 +85,22 @@ pub enum Rejection {
 }
 
 impl Rejection {
-    pub fn name(&self) -> &'static str {
+    pub fn reason(&self) -> Reason {
         match self {
-            Self::UnknownQueue { .. } | Self::PlanMisnamed { .. } => "unknown-queue",
-            Self::MaxPending { .. } => "max-pending-apps",
-            Self::BookingNotActive { .. } | Self::BookedElsewhere { .. } => "reservation-not-active",
-            Self::AmbiguousQueue { .. } => "ambiguous-queue",
-            Self::NotALeaf(_) => "not-a-leaf",
-            Self::QueueStopped { .. } => "queue-stopped",
-            Self::AclDenied { .. } | Self::ReservationAcl { .. } => "acl-denied",
-            Self::PriorityDenied { .. } => "priority-denied",
-            Self::MaxApplications { .. } => "max-applications",
-            Self::MaxApplicationsPerUser { .. } => "max-applications-per-user",
-            Self::PlacementRejected(_) | Self::NotMapped(_) => "placement-rejected",
-            Self::NotCreated { .. } => "queue-not-created",
-            Self::RequestTooLarge { .. } => "request-too-large",
-            Self::LabelsOff(_) | Self::UnknownLabel(_) | Self::LabelNotAccessible { .. } => "label-not-accessible",
+            Self::UnknownQueue { .. } | Self::PlanMisnamed { .. } => Reason::UnknownQueue,
+            Self::MaxPending { .. } => Reason::MaxPendingApps,
+            Self::BookingNotActive { .. } | Self::BookedElsewhere { .. } => Reason::ReservationNotActive,
+            Self::AmbiguousQueue { .. } => Reason::AmbiguousQueue,
+            Self::NotALeaf(_) => Reason::NotALeaf,
+            Self::QueueStopped { .. } => Reason::QueueStopped,
+            Self::AclDenied { .. } | Self::ReservationAcl { .. } => Reason::AclDenied,
+            Self::PriorityDenied { .. } => Reason::PriorityDenied,
+            Self::MaxApplications { .. } => Reason::MaxApplications,
+            Self::MaxApplicationsPerUser { .. } => Reason::MaxApplicationsPerUser,
+            Self::PlacementRejected(_) | Self::NotMapped(_) => Reason::PlacementRejected,
+            Self::NotCreated { .. } => Reason::QueueNotCreated,
+            Self::RequestTooLarge { .. } => Reason::RequestTooLarge,
+            Self::LabelsOff(_) | Self::UnknownLabel(_) | Self::LabelNotAccessible { .. } => Reason::LabelNotAccessible,
         }
     }
 }
@@ -199,24 +200,24 @@ pub enum Refusal {
 }
 
 impl Refusal {
-    pub fn name(&self) -> &'static str {
+    pub fn reason(&self) -> Reason {
         match self {
-            Self::NoNodes { .. } => "no-nodes",
-            Self::QueueDeleted => "queue-deleted",
-            Self::MaxParallelApps { .. } | Self::UnknownParallelApps => "max-parallel-apps",
-            Self::Inactive { .. } => "queue-inactive",
-            Self::MaxUserApps { .. } => "max-running-apps-per-user",
-            Self::BeforeWindow { .. } => "reservation-window",
-            Self::Unsized { .. } => "reservation-unsized",
-            Self::QueueAmLimit { .. } => "queue-am-limit",
-            Self::UserAmLimit { .. } => "user-am-limit",
-            Self::UserLimit { .. } => "user-limit",
-            Self::QueueMaximum { .. } => "queue-maximum",
-            Self::NoPartitionCapacity { .. } => "no-partition-capacity",
-            Self::PartitionFull { .. } => "partition-full",
-            Self::RoomWithheld { .. } => "room-withheld",
-            Self::NoNodeFits { .. } | Self::EnoughReserved { .. } => "no-node-fits",
-            Self::Locality { .. } | Self::Blacklisted | Self::NotLent { .. } => "locality",
+            Self::NoNodes { .. } => Reason::NoNodes,
+            Self::QueueDeleted => Reason::QueueDeleted,
+            Self::MaxParallelApps { .. } | Self::UnknownParallelApps => Reason::MaxParallelApps,
+            Self::Inactive { .. } => Reason::QueueInactive,
+            Self::MaxUserApps { .. } => Reason::MaxRunningAppsPerUser,
+            Self::BeforeWindow { .. } => Reason::ReservationWindow,
+            Self::Unsized { .. } => Reason::ReservationUnsized,
+            Self::QueueAmLimit { .. } => Reason::QueueAmLimit,
+            Self::UserAmLimit { .. } => Reason::UserAmLimit,
+            Self::UserLimit { .. } => Reason::UserLimit,
+            Self::QueueMaximum { .. } => Reason::QueueMaximum,
+            Self::NoPartitionCapacity { .. } => Reason::NoPartitionCapacity,
+            Self::PartitionFull { .. } => Reason::PartitionFull,
+            Self::RoomWithheld { .. } => Reason::RoomWithheld,
+            Self::NoNodeFits { .. } | Self::EnoughReserved { .. } => Reason::NoNodeFits,
+            Self::Locality { .. } | Self::Blacklisted | Self::NotLent { .. } => Reason::Locality,
         }
     }
 }

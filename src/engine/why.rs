@@ -5,6 +5,7 @@ use super::ids::{AppId, AskId, NodeId, PartitionId, QueueSerial};
 use super::offer::Offer;
 use super::state::{AskState, Place, Stage};
 use super::{Engine, Refusal, Rejection};
+use crate::diagnostic::Reason;
 use crate::hadoop::Resources;
 
 #[derive(Clone, Debug)]
@@ -18,48 +19,11 @@ pub enum Why {
 }
 
 impl Why {
-    /// Every name that [`Self::name`] can give.
-    pub const NAMES: [&'static str; 31] = [
-        "unknown-queue",
-        "ambiguous-queue",
-        "not-a-leaf",
-        "queue-stopped",
-        "acl-denied",
-        "priority-denied",
-        "max-applications",
-        "max-applications-per-user",
-        "placement-rejected",
-        "queue-not-created",
-        "request-too-large",
-        "label-not-accessible",
-        "no-nodes",
-        "queue-deleted",
-        "max-parallel-apps",
-        "queue-am-limit",
-        "user-am-limit",
-        "user-limit",
-        "queue-maximum",
-        "no-partition-capacity",
-        "partition-full",
-        "room-withheld",
-        "no-node-fits",
-        "locality",
-        "awaits-turn",
-        "reservation-not-active",
-        "reservation-window",
-        "reservation-unsized",
-        "queue-inactive",
-        "max-running-apps-per-user",
-        "max-pending-apps",
-    ];
-}
-
-impl Why {
-    pub fn name(&self) -> &'static str {
+    pub fn reason(&self) -> Reason {
         match self {
-            Self::Rejected(rejection) | Self::RequestRefused(rejection) => rejection.name(),
-            Self::Refused(refusal) => refusal.name(),
-            Self::AwaitsTurn => "awaits-turn",
+            Self::Rejected(rejection) | Self::RequestRefused(rejection) => rejection.reason(),
+            Self::Refused(refusal) => refusal.reason(),
+            Self::AwaitsTurn => Reason::AwaitsTurn,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Plays a scenario, and stops at each second that an expectation looks at.
 
 use super::{Amount, Claim, Expectation, Subject};
+use crate::diagnostic::Reason;
 use crate::document::Fault;
 use crate::engine::{AppId, Engine, EngineView, PartitionId, QueueSerial, Stage, Why};
 use crate::hadoop::MEMORY;
@@ -27,7 +28,7 @@ pub enum Actual {
     NotSubmitted,
     InQueue(String),
     State(Stage),
-    Reason(Option<&'static str>),
+    Reason(Option<Reason>),
     /// It had not started, or not finished, in time.
     Late,
     Preempted(u64),
@@ -110,10 +111,10 @@ impl Look<'_> {
                 let is_there = engine.config().find(name).one().is_some_and(|queue| queue.path == path);
                 return Ok(unless(is_there, Actual::InQueue(path.to_owned())).map(|actual| (actual, None)));
             }
-            Claim::State(state) => unless(app.stage.name() == *state, Actual::State(app.stage)),
+            Claim::State(state) => unless(app.stage.reported() == *state, Actual::State(app.stage)),
             Claim::Reason(reason) => {
-                let actual = engine.why(number).as_ref().map(Why::name);
-                unless(actual == Some(reason), Actual::Reason(actual))
+                let actual = engine.why(number).as_ref().map(Why::reason);
+                unless(actual == Some(*reason), Actual::Reason(actual))
             }
             Claim::StartsWithin(_) => unless(app.started_at.is_some(), Actual::Late),
             Claim::FinishesWithin(_) => unless(app.finished_at.is_some(), Actual::Late),

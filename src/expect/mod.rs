@@ -3,6 +3,8 @@
 mod judge;
 mod read;
 
+use crate::diagnostic::Reason;
+use crate::engine::Stage;
 pub use judge::{Actual, Failure, Outcome, judge};
 pub use read::read;
 
@@ -31,8 +33,8 @@ pub enum Subject {
 #[derive(Clone, Debug)]
 pub enum Claim {
     LandsIn(String),
-    State(&'static str),
-    Reason(&'static str),
+    State(Stage),
+    Reason(Reason),
     StartsWithin(u32),
     FinishesWithin(u32),
     PreemptedAtMost(u64),

@@ -2,9 +2,10 @@
 
 use super::{Amount, Claim, Expectation, Subject};
 use crate::cluster::{MOST_SECONDS, Workload, format, time};
+use crate::diagnostic::Reason;
 use crate::diagnostic::words::{self, quoted};
 use crate::document::{Fault, Node, Value};
-use crate::engine::{Stage, Why};
+use crate::engine::Stage;
 
 type Read = fn(&Node) -> Result<Claim, Fault>;
 
@@ -19,8 +20,8 @@ enum About {
 
 const CLAIMS: [(&str, About, Read); 8] = [
     ("lands_in", About::App, |node| node.string().map(Claim::LandsIn)),
-    ("state", About::App, |node| one_of(node, &Stage::NAMES).map(Claim::State)),
-    ("reason", About::App, |node| one_of(node, &Why::NAMES).map(Claim::Reason)),
+    ("state", About::App, |node| one_of(node, &Stage::REPORTED, Stage::name).map(Claim::State)),
+    ("reason", About::App, |node| one_of(node, Reason::OF_APPS, Reason::name).map(Claim::Reason)),
     ("starts_within", About::App, |node| node.seconds().map(Claim::StartsWithin)),
     ("finishes_within", About::App, |node| node.seconds().map(Claim::FinishesWithin)),
     ("preempted_at_most", About::AppOrQueue, |node| node.whole().map(Claim::PreemptedAtMost)),
@@ -112,9 +113,10 @@ fn unknown<'a>(noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>)
     format!("the scenario's events have no {noun} {}{hint}", quoted(name))
 }
 
-fn one_of(node: &Node, names: &[&'static str]) -> Result<&'static str, Fault> {
+fn one_of<T: Copy>(node: &Node, all: &[T], name: fn(T) -> &'static str) -> Result<T, Fault> {
     let text = node.text()?;
-    names.iter().copied().find(|name| name.eq_ignore_ascii_case(text)).ok_or_else(|| {
+    all.iter().copied().find(|&one| name(one).eq_ignore_ascii_case(text)).ok_or_else(|| {
+        let names: Vec<&str> = all.iter().copied().map(name).collect();
         let meant = words::closest(text, names.iter().copied());
         let hint = meant
             .map_or_else(|| format!("write one of {}", names.join(", ")), |meant| format!("did you mean {meant}?"));

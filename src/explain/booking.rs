@@ -1,6 +1,6 @@
 //! Why a booking was refused, and what became of one that was not.
 
-use super::{Explanation, Reasons, Situation};
+use super::{ExplainedState, Explanation, Reasons, Situation};
 use crate::cluster::{Booking, time};
 use crate::diagnostic::words::{self, count, decimal};
 use crate::engine::{Unbookable, Unfulfilled};
@@ -131,7 +131,7 @@ impl Situation<'_> {
         };
         let Some(why) = reasons.refusal_of(number) else {
             return Some(Explanation {
-                state: "BOOKED".to_owned(),
+                state: ExplainedState::Booked,
                 summary: format!("the booking {}", reasons.booked(number)?),
                 ..told
             });
@@ -162,8 +162,8 @@ impl Situation<'_> {
             format!("One user's quota = {}% of the plan = {}", decimal(percent.value.into(), 2), both(quota))
         });
         Some(Explanation {
-            state: "REFUSED".to_owned(),
-            reason: Some(why.name()),
+            state: ExplainedState::BookingRefused,
+            reason: Some(why.reason()),
             summary: format!("the booking {name} is refused: {}", reasons.unbookable(number, why)),
             working: Vec::from_iter(working),
             settings: deciding.iter().filter_map(cite).chain(switch).collect(),

@@ -1,6 +1,6 @@
 //! The sentence that leads an answer.
 
-use super::{Case, Explanation, Holder, Reasons};
+use super::{Case, ExplainedState, Explanation, Holder, Reasons};
 use crate::cluster::time;
 use crate::diagnostic::words::{count, percent};
 use crate::engine::{Refusal, Stage, Why};
@@ -10,7 +10,7 @@ impl Case<'_> {
         let Some(why) = self.engine.why(self.app) else { return explanation.summary = self.not_waiting() };
         let name = self.name();
         let reasons = Reasons(self.engine);
-        explanation.reason = Some(why.name());
+        explanation.reason = Some(why.reason());
         explanation.holders = self.holders(&why);
         (explanation.working, explanation.settings) = match &why {
             Why::Rejected(rejection) | Why::RequestRefused(rejection) => {
@@ -23,7 +23,7 @@ impl Case<'_> {
             Why::Rejected(rejection) => match self.doubt(rejection) {
                 Some((reason, text)) => {
                     explanation.reason = Some(reason);
-                    explanation.state = "UNKNOWN".to_owned();
+                    explanation.state = ExplainedState::Unknown;
                     text
                 }
                 None => format!("{name} is rejected: {}", reasons.rejection(rejection)),

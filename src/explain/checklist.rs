@@ -1,6 +1,7 @@
 //! The questions that an operator would go through, in that order, each with its answer.
 
-use super::{Case, GROUPS_UNKNOWN, MAPPINGS_UNKNOWN, Reasons};
+use super::{Case, Reasons};
+use crate::diagnostic::Reason;
 use crate::diagnostic::words::{self, count};
 use crate::engine::{Refusal, Rejection, Stage, UserView, Wanted, Why};
 use crate::queues::placement::{Action, Applicant, Mapping, Subject};
@@ -35,33 +36,86 @@ pub struct Check {
 
 type Answer = Option<(Mark, String)>;
 
+#[derive(Clone, Copy)]
+enum Question {
+    Accepted,
+    Queue,
+    State,
+    Access,
+    WaitsFor,
+    Booking,
+    Applications,
+    AmLimits,
+    UserLimit,
+    Maximum,
+    Partition,
+    Nodes,
+    Locality,
+}
+
+impl Question {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Queue => "queue",
+            Self::State => "state",
+            Self::Access => "access",
+            Self::WaitsFor => "waits for",
+            Self::Booking => "booking",
+            Self::Applications => "applications",
+            Self::AmLimits => "AM limits",
+            Self::UserLimit => "user limit",
+            Self::Maximum => "maximum",
+            Self::Partition => "partition",
+            Self::Nodes => "nodes",
+            Self::Locality => "locality",
+        }
+    }
+}
+
 /// Each question, and the reasons that fail it.
-const QUESTIONS: [(&str, &[&str]); 13] = [
-    ("accepted", &["request-too-large", "priority-denied", "reservation-not-active"]),
+const QUESTIONS: [(Question, &[Reason]); 13] = [
+    (Question::Accepted, &[Reason::RequestTooLarge, Reason::PriorityDenied, Reason::ReservationNotActive]),
     (
-        "queue",
-        &["unknown-queue", "ambiguous-queue", "not-a-leaf", "placement-rejected", "queue-not-created", "queue-deleted"],
-    ),
-    ("state", &["queue-stopped", "queue-inactive"]),
-    ("access", &["acl-denied"]),
-    ("waits for", &[]),
-    ("booking", &["reservation-window", "reservation-unsized"]),
-    (
-        "applications",
+        Question::Queue,
         &[
-            "max-applications",
-            "max-applications-per-user",
-            "max-parallel-apps",
-            "max-running-apps-per-user",
-            "max-pending-apps",
+            Reason::UnknownQueue,
+            Reason::AmbiguousQueue,
+            Reason::NotALeaf,
+            Reason::PlacementRejected,
+            Reason::QueueNotCreated,
+            Reason::QueueDeleted,
         ],
     ),
-    ("AM limits", &["queue-am-limit", "user-am-limit"]),
-    ("user limit", &["user-limit"]),
-    ("maximum", &["queue-maximum"]),
-    ("partition", &["label-not-accessible", "no-nodes", "no-partition-capacity", "partition-full", "room-withheld"]),
-    ("nodes", &["no-node-fits"]),
-    ("locality", &["locality"]),
+    (Question::State, &[Reason::QueueStopped, Reason::QueueInactive]),
+    (Question::Access, &[Reason::AclDenied]),
+    (Question::WaitsFor, &[]),
+    (Question::Booking, &[Reason::ReservationWindow, Reason::ReservationUnsized]),
+    (
+        Question::Applications,
+        &[
+            Reason::MaxApplications,
+            Reason::MaxApplicationsPerUser,
+            Reason::MaxParallelApps,
+            Reason::MaxRunningAppsPerUser,
+            Reason::MaxPendingApps,
+        ],
+    ),
+    (Question::AmLimits, &[Reason::QueueAmLimit, Reason::UserAmLimit]),
+    (Question::UserLimit, &[Reason::UserLimit]),
+    (Question::Maximum, &[Reason::QueueMaximum]),
+    (
+        Question::Partition,
+        &[
+            Reason::LabelNotAccessible,
+            Reason::NoNodes,
+            Reason::NoPartitionCapacity,
+            Reason::PartitionFull,
+            Reason::RoomWithheld,
+        ],
+    ),
+    (Question::Nodes, &[Reason::NoNodeFits]),
+    (Question::Locality, &[Reason::Locality]),
 ];
 
 fn passes(text: String) -> Answer {
@@ -115,7 +169,7 @@ impl<'a> Case<'a> {
     }
 
     /// The reason that stands for a rejection which something unknown could undo, and the sentence.
-    pub(super) fn doubt(self, rejection: &Rejection) -> Option<(&'static str, String)> {
+    pub(super) fn doubt(self, rejection: &Rejection) -> Option<(Reason, String)> {
         let name = self.name();
         let user = self.user();
         let is_astray = matches!(
@@ -125,7 +179,7 @@ impl<'a> Case<'a> {
         if self.may_be_mapped() && (is_astray || &*self.engine.app(self.app).submission.queue == "default") {
             let why = Reasons(self.engine).rejection(rejection);
             return Some((
-                MAPPINGS_UNKNOWN,
+                Reason::MappingsUnknown,
                 format!(
                     "Whether {name} is accepted depends on the mappings, which the API does not show; give them with --config. If none takes it, {why}"
                 ),
@@ -135,7 +189,7 @@ impl<'a> Case<'a> {
             "Whether {name} is accepted depends on the groups of {user}; give them with --groups {}=GROUP,…",
             crate::diagnostic::words::shell_word(user)
         );
-        self.turns_on_groups(rejection).then_some((GROUPS_UNKNOWN, text))
+        self.turns_on_groups(rejection).then_some((Reason::GroupsUnknown, text))
     }
 
     fn may_be_mapped(self) -> bool {
@@ -169,7 +223,7 @@ impl<'a> Case<'a> {
         let is_unsure = matches!(&why, Some(Why::Rejected(rejection)) if self.doubt(rejection).is_some());
         let binding = why
             .as_ref()
-            .map(|why| (why.name(), if is_unsure { Mark::Unknown } else { Mark::Binds }, reasons.why(self.app, why)));
+            .map(|why| (why.reason(), if is_unsure { Mark::Unknown } else { Mark::Binds }, reasons.why(self.app, why)));
         let others = engine.refusals(self.app);
         // What follows from a partition that is full or shut says nothing more.
         let last =
@@ -184,37 +238,43 @@ impl<'a> Case<'a> {
         };
         let others = others.iter().take(last.map_or(usize::MAX, |at| at + 1)).filter(is_own);
         let others =
-            others.map(|it| (it.name(), Mark::BindsToo, reasons.refusal(self.app, engine.app(self.app).queue, it)));
-        let faults: Vec<(&str, Mark, String)> = binding.into_iter().chain(others).collect();
-        let has = |reason: &str| faults.iter().any(|(name, ..)| *name == reason);
-        let check = |(name, failing): (&'static str, &[&str])| {
+            others.map(|it| (it.reason(), Mark::BindsToo, reasons.refusal(self.app, engine.app(self.app).queue, it)));
+        let faults: Vec<(Reason, Mark, String)> = binding.into_iter().chain(others).collect();
+        let has = |reason: Reason| faults.iter().any(|(name, ..)| *name == reason);
+        let check = |(question, failing): (Question, &[Reason])| {
             let fault = faults
                 .iter()
                 .find(|(reason, ..)| failing.contains(reason))
                 .map(|(_, mark, text)| (*mark, text.clone()));
-            let is_moot = match name {
-                "user limit" | "maximum" => last.is_some(),
-                "nodes" => last.is_some() || is_full,
-                "locality" => last.is_some() || is_full || has("no-node-fits"),
+            let is_moot = match question {
+                Question::UserLimit | Question::Maximum => last.is_some(),
+                Question::Nodes => last.is_some() || is_full,
+                Question::Locality => last.is_some() || is_full || has(Reason::NoNodeFits),
                 _ => false,
             };
-            let (mark, text) = match name {
-                "accepted" if is_unsure => return None,
-                "access" if is_unsure && has("acl-denied") => self.access(),
-                "waits for" | "AM limits" | "user limit" | "maximum" | "partition" | "nodes" | "locality"
+            let (mark, text) = match question {
+                Question::Accepted if is_unsure => return None,
+                Question::Access if is_unsure && has(Reason::AclDenied) => self.access(),
+                Question::WaitsFor
+                | Question::AmLimits
+                | Question::UserLimit
+                | Question::Maximum
+                | Question::Partition
+                | Question::Nodes
+                | Question::Locality
                     if !self.situation.has_real_nodes =>
                 {
                     fault
                 }
-                _ => fault.or_else(|| self.answer(name).filter(|_| !is_moot)),
+                _ => fault.or_else(|| self.answer(question).filter(|_| !is_moot)),
             }?;
-            Some(Check { name, mark, text })
+            Some(Check { name: question.name(), mark, text })
         };
         QUESTIONS.into_iter().filter_map(check).collect()
     }
 
     /// For a question that no refusal fails. `None` where it does not arise.
-    fn answer(self, question: &str) -> Answer {
+    fn answer(self, question: Question) -> Answer {
         let engine = self.engine;
         let app = self.engine.app(self.app);
         let reasons = Reasons(self.engine);
@@ -224,15 +284,15 @@ impl<'a> Case<'a> {
                 .map(|Wanted { ask, partition, size }| (ask, partition, size, engine.account(app.queue, partition)))
         };
         match question {
-            "accepted" if app.stage == Stage::Rejected => {
+            Question::Accepted if app.stage == Stage::Rejected => {
                 Some((Mark::Binds, "no; it must be submitted again".to_owned()))
             }
-            "accepted" => passes(format!("yes, from {}", self.user())),
-            "queue" => self.landing(),
-            "booking" => None,
-            "state" => self.state(),
-            "access" => self.access(),
-            "waits for" => {
+            Question::Accepted => passes(format!("yes, from {}", self.user())),
+            Question::Queue => self.landing(),
+            Question::Booking => None,
+            Question::State => self.state(),
+            Question::Access => self.access(),
+            Question::WaitsFor => {
                 let (_, partition, size, _) = wanted()?;
                 let held = match app.running() {
                     _ if app.stage != Stage::Running => String::new(),
@@ -241,21 +301,21 @@ impl<'a> Case<'a> {
                 };
                 passes(format!("{}, of {}{}{held}", self.awaited(), self.amounts(size), reasons.place(partition)))
             }
-            "applications" => {
+            Question::Applications => {
                 let limits =
                     Limits::of(engine.config(), engine.sizing(), self.leaf().filter(|_| app.stage.is_unfinished())?)?;
                 let held =
                     engine.apps().filter(|other| other.queue == app.queue && other.stage.is_unfinished()).count();
                 passes(format!("the queue has {held} of at most {}", limits.applications()))
             }
-            "AM limits" => {
+            Question::AmLimits => {
                 let partition = engine.activated_in(self.app)?;
                 let [used, limit] =
                     [engine.account(app.queue, partition).am_used, &engine.am_limit(app.queue, partition)]
                         .map(|it| self.amounts(it));
                 passes(format!("it is activated; AMs count for {used}, and the limit is {limit}"))
             }
-            "user limit" => {
+            Question::UserLimit => {
                 let UserView { used, limit, .. } = engine.user_of(self.app, wanted()?.1);
                 // Hadoop works the limit out only among users who are being served.
                 let limit = engine
@@ -263,27 +323,27 @@ impl<'a> Case<'a> {
                     .map_or(String::new(), |_| format!(", and the limit is {}", self.amounts(&limit)));
                 passes(format!("{} holds {}{limit}", self.user(), self.amounts(used)))
             }
-            "maximum" => wanted().and_then(|(.., account)| {
+            Question::Maximum => wanted().and_then(|(.., account)| {
                 passes(format!(
                     "the queue holds {} of at most {}",
                     self.amounts(&account.used),
                     self.amounts(&account.maximum)
                 ))
             }),
-            "partition" => {
+            Question::Partition => {
                 let (_, partition, ..) = wanted()?;
                 let [free, total] =
                     [&engine.free_in(partition), engine.partition(partition).total].map(|it| self.amounts(it));
                 passes(format!("{} has {free} free of {total}", reasons.whole(partition)))
             }
-            "nodes" => {
+            Question::Nodes => {
                 let (_, partition, size, _) = wanted()?;
                 let all = engine.partition(partition).nodes;
                 let roomy =
                     all.iter().filter(|&&node| engine.config().calculator().fits(size, engine.node(node).free)).count();
                 passes(format!("it fits on {roomy} of {}", count(all.len(), "healthy node")))
             }
-            _ => passes(
+            Question::Locality => passes(
                 if wanted()?.0.nodes.is_empty() { "it takes any node" } else { "a node that it takes has room" }
                     .to_owned(),
             ),

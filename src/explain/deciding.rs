@@ -2,6 +2,7 @@
 
 use super::cited::Citer;
 use super::{Case, Cited};
+use crate::diagnostic::Reason;
 use crate::engine::{Refusal, Rejection, Wanted, Why};
 use crate::hadoop::{Key, VCORES, keys};
 use crate::queues::{Queue, QueueKind, Right};
@@ -37,7 +38,7 @@ impl<'a> Case<'a> {
                 of_queue.into_iter().chain([name]).filter_map(|key| self.citer().written(&key)).collect()
             }
             Rejection::MaxPending { ref queue, .. } => self.of_tenant(queue, &keys::TENANT_PENDING),
-            _ => self.citer().of_reason(rejection.name(), self.target(), self.asked_label()),
+            _ => self.citer().of_reason(rejection.reason(), self.target(), self.asked_label()),
         }
     }
 
@@ -50,7 +51,7 @@ impl<'a> Case<'a> {
                 vec![citer.written(&own).unwrap_or_else(|| citer.global(&keys::USERS_PARALLEL_APPS))]
             }
             Refusal::MaxParallelApps { queue: Some(queue), .. } | Refusal::QueueMaximum { queue, .. } => {
-                citer.of_reason(refusal.name(), self.queue(queue), label)
+                citer.of_reason(refusal.reason(), self.queue(queue), label)
             }
             Refusal::UnknownParallelApps | Refusal::BeforeWindow { .. } | Refusal::Unsized { .. } => Vec::new(),
             Refusal::Inactive { queue } => self.of_tenant(self.engine.queue(queue).path, &keys::TENANT_ACTIVITY),
@@ -72,12 +73,15 @@ impl<'a> Case<'a> {
                 has_borrowers.then(|| citer.global(&keys::MONITOR)).into_iter().chain(all).collect()
             }
             _ => {
-                let weight = self.leaf().filter(|_| refusal.name().starts_with("user")).and_then(|leaf| {
-                    citer.of_queue(leaf).property(leaf.user_weights.get(self.user())?.origin.property()?)
-                });
+                let weight = self
+                    .leaf()
+                    .filter(|_| matches!(refusal, Refusal::UserAmLimit { .. } | Refusal::UserLimit { .. }))
+                    .and_then(|leaf| {
+                        citer.of_queue(leaf).property(leaf.user_weights.get(self.user())?.origin.property()?)
+                    });
                 let template = self.leaf().filter(|_| self.left_without(label).is_some());
                 let template = template.and_then(|leaf| citer.written(&self.key_on(leaf, &keys::CAPACITY, label)));
-                let usual = citer.of_reason(refusal.name(), self.leaf(), label);
+                let usual = citer.of_reason(refusal.reason(), self.leaf(), label);
                 template.filter(|it| !usual.contains(it)).into_iter().chain(usual).chain(weight).collect()
             }
         }
@@ -86,7 +90,7 @@ impl<'a> Case<'a> {
 
 impl Citer<'_> {
     /// The settings that decide a reason in a queue.
-    pub(super) fn of_reason(self, reason: &str, queue: Option<&Queue>, label: &str) -> Vec<Cited> {
+    pub(super) fn of_reason(self, reason: Reason, queue: Option<&Queue>, label: &str) -> Vec<Cited> {
         let own = |all: &[&Key]| -> Vec<Cited> {
             all.iter().filter_map(|key| self.on(queue?, key, if key.per_label { label } else { "" })).collect()
         };
@@ -103,17 +107,17 @@ impl Citer<'_> {
                 .collect()
         };
         let mut all = match reason {
-            "unknown-queue" | "ambiguous-queue" => {
+            Reason::UnknownQueue | Reason::AmbiguousQueue => {
                 set(self.config.queues.iter().filter_map(|it| self.on(it, &keys::QUEUES, "")).take(3).collect())
             }
-            "not-a-leaf" => own(&[&keys::QUEUES]),
-            "queue-stopped" => above(&[&keys::STATE])
+            Reason::NotALeaf => own(&[&keys::QUEUES]),
+            Reason::QueueStopped => above(&[&keys::STATE])
                 .into_iter()
                 .filter(|it| it.value.trim().eq_ignore_ascii_case("stopped"))
                 .collect(),
-            "acl-denied" => set(above(&[Right::Submit.key(), Right::Administer.key()])),
-            "priority-denied" => own(&[&keys::PRIORITY_ACL]),
-            "max-applications" | "max-applications-per-user" => {
+            Reason::AclDenied => set(above(&[Right::Submit.key(), Right::Administer.key()])),
+            Reason::PriorityDenied => own(&[&keys::PRIORITY_ACL]),
+            Reason::MaxApplications | Reason::MaxApplicationsPerUser => {
                 let fixed = set(own(&[&keys::APPLICATIONS]));
                 let derived = || {
                     [
@@ -123,26 +127,29 @@ impl Citer<'_> {
                     ]
                     .concat()
                 };
-                let users =
-                    if reason.ends_with("user") { own(&[&keys::USER_PERCENT, &keys::USER_FACTOR]) } else { Vec::new() };
+                let users = if reason == Reason::MaxApplicationsPerUser {
+                    own(&[&keys::USER_PERCENT, &keys::USER_FACTOR])
+                } else {
+                    Vec::new()
+                };
                 [if fixed.is_empty() { derived() } else { fixed }, users].concat()
             }
-            "placement-rejected" => {
+            Reason::PlacementRejected => {
                 set([&keys::MAPPINGS, &keys::MAPPING_JSON, &keys::MAPPING_FILE].map(|key| self.global(key)).into())
             }
-            "request-too-large" => [
+            Reason::RequestTooLarge => [
                 set(own(&[&keys::ALLOCATION_MB, &keys::ALLOCATION_VCORES])),
                 vec![self.global(&keys::MAXIMUM_MB), self.global(&keys::MAXIMUM_VCORES)],
             ]
             .concat(),
-            "label-not-accessible" => [own(&[&keys::LABELS]), set(own(&[&keys::DEFAULT_LABEL]))].concat(),
-            "no-nodes" => set(own(&[&keys::DEFAULT_LABEL])),
-            "max-parallel-apps" => own(&[&keys::PARALLEL_APPS]),
-            "queue-am-limit" => own(&[&keys::AM_PERCENT]),
-            "user-am-limit" => own(&[&keys::AM_PERCENT, &keys::USER_PERCENT, &keys::USER_FACTOR]),
-            "user-limit" => own(&[&keys::USER_FACTOR, &keys::USER_PERCENT, &keys::CAPACITY]),
-            "queue-maximum" => set(above(&[&keys::MAXIMUM_CAPACITY])),
-            "no-partition-capacity" => [above(&[&keys::CAPACITY]), set(above(&[&keys::MAXIMUM_CAPACITY]))].concat(),
+            Reason::LabelNotAccessible => [own(&[&keys::LABELS]), set(own(&[&keys::DEFAULT_LABEL]))].concat(),
+            Reason::NoNodes => set(own(&[&keys::DEFAULT_LABEL])),
+            Reason::MaxParallelApps => own(&[&keys::PARALLEL_APPS]),
+            Reason::QueueAmLimit => own(&[&keys::AM_PERCENT]),
+            Reason::UserAmLimit => own(&[&keys::AM_PERCENT, &keys::USER_PERCENT, &keys::USER_FACTOR]),
+            Reason::UserLimit => own(&[&keys::USER_FACTOR, &keys::USER_PERCENT, &keys::CAPACITY]),
+            Reason::QueueMaximum => set(above(&[&keys::MAXIMUM_CAPACITY])),
+            Reason::NoPartitionCapacity => [above(&[&keys::CAPACITY]), set(above(&[&keys::MAXIMUM_CAPACITY]))].concat(),
             _ => Vec::new(),
         };
         all.dedup();

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::{Explanation, Mark, Remedy, Situation};
 use crate::cluster::{AppState, Clue, NodeGroup, Paste, RejectionClue, Size};
-use crate::engine::{AppId, Refusal, Why};
+use crate::diagnostic::Reason;
+use crate::engine::{AppId, Refusal, Stage, Why};
 use crate::hadoop::MEMORY;
 use crate::queues::Config;
 use crate::settings::Unreadable;
@@ -96,7 +97,7 @@ pub fn guesses(paste: &Paste, config: &Config, nodes: Option<&[NodeGroup]>, has_
         Some(Clue::Activated { total, .. }) if nodes.is_none() => vec![(label.to_owned(), total.clone())],
         _ => nodes.map(pooled).unwrap_or_default(),
     };
-    let waiting = |held_by: Option<(&str, &Size)>, holders: Vec<(&str, &str, &str, Size, Size)>, assumes: String| {
+    let waiting = |held_by: Option<(Reason, &Size)>, holders: Vec<(&str, &str, &str, Size, Size)>, assumes: String| {
         let path = &leaf?.path;
         let at = pool.iter().position(|(own, _)| own == label)?;
         let placed = |size: &Size| {
@@ -107,7 +108,7 @@ pub fn guesses(paste: &Paste, config: &Config, nodes: Option<&[NodeGroup]>, has_
         let holder = |(name, user, queue, am, tasks): (&str, &str, &str, Size, Size)| json!({ "found": { "name": name, "user": user, "queue": queue, "am": placed(&am), "containers": placed(&tasks) } });
         let mut own = json!({ "name": name, "user": user, "queue": path, "am": with_label(&am, label) });
         if let Some((reason, limit)) = held_by {
-            own["held_by"] = reason.into();
+            own["held_by"] = reason.name().into();
             own["limit"] = limit.to_string().into();
         }
         let events = holders.into_iter().map(holder).chain([json!({ "found": own })]).collect();
@@ -123,7 +124,7 @@ pub fn guesses(paste: &Paste, config: &Config, nodes: Option<&[NodeGroup]>, has_
             reason: reason @ (RejectionClue::MaxApplications | RejectionClue::MaxApplicationsPerUser),
             limit: Some(limit @ ..=MOST_APPLICATIONS),
         }) => {
-            let holder = |number| json!({ "found": { "name": format!("{OTHERS}-{number}"), "user": if *reason == RejectionClue::MaxApplicationsPerUser { user } else { "others" }, "queue": path, "held_by": "queue-am-limit" } });
+            let holder = |number| json!({ "found": { "name": format!("{OTHERS}-{number}"), "user": if *reason == RejectionClue::MaxApplicationsPerUser { user } else { "others" }, "queue": path, "held_by": Reason::QueueAmLimit.name() } });
             on_idle((0..*limit).map(holder).collect(), submit, ", with stand-ins for the queue's other applications")
         }
         Some(Clue::Rejected { .. }) => on_idle(Vec::new(), submit, ""),
@@ -162,7 +163,7 @@ pub fn guesses(paste: &Paste, config: &Config, nodes: Option<&[NodeGroup]>, has_
         }
         Some(Clue::Activated { total, used, .. }) => {
             let held = total.times((used * 1e4) as i64).part(1_000_000);
-            let whose = if paste.reason() == Some("user-limit") { user } else { "others" };
+            let whose = if paste.reason() == Some(Reason::UserLimit) { user } else { "others" };
             let assumes = "The message was replayed with a stand-in for what the queue holds, and with the other queues idle, which it does not tell.".to_owned();
             Vec::from_iter(waiting(None, vec![(OTHERS, whose, path, Size::default(), held)], assumes))
         }
@@ -186,7 +187,7 @@ impl Situation<'_> {
         one.user = told.user;
         one.holders = Vec::new();
         one.outlook = None;
-        if one.state == "ACCEPTED" {
+        if one.state.is(Stage::Accepted) {
             one.summary = told.summary;
             one.checks
                 .retain(|check| check.mark == Mark::Binds || ["accepted", "queue", "waits for"].contains(&check.name));
@@ -194,7 +195,7 @@ impl Situation<'_> {
         }
         // Whether another queue has room is not known.
         let is_sound = |remedy: &Remedy| {
-            one.state == "REJECTED" || remedy.action.as_ref().is_none_or(|action| action.get("submit").is_some())
+            one.state.is(Stage::Rejected) || remedy.action.as_ref().is_none_or(|action| action.get("submit").is_some())
         };
         if let Some(all) = &mut one.remedies {
             all.retain(is_sound);
@@ -223,6 +224,6 @@ impl Situation<'_> {
             }
             _ => true,
         };
-        has_limit && Some(why.name()) == paste.reason()
+        has_limit && Some(why.reason()) == paste.reason()
     }
 }

@@ -20,6 +20,7 @@ mod pasted;
 mod reasons;
 mod remedy;
 mod search;
+mod state;
 mod trial;
 mod working;
 
@@ -30,17 +31,15 @@ pub use holders::Holder;
 pub use outlook::Outlook;
 pub use reasons::Reasons;
 pub use remedy::{Needs, Remedy};
+pub use state::ExplainedState;
 
 use crate::cluster::time;
+use crate::diagnostic::Reason;
 use crate::diagnostic::words;
 use crate::engine::{AppId, Engine, EngineView, PartitionId, QueueSerial, Refusal, Stage, Wanted, Why};
 use crate::error::NameError;
 use crate::queues::Queue;
 use crate::settings::{Cited, Unreadable};
-
-/// The reasons where the answer turns on what was not given.
-const GROUPS_UNKNOWN: &str = "groups-unknown";
-const MAPPINGS_UNKNOWN: &str = "mappings-unknown";
 
 /// Only so many causes get remedies when all are listed, since each takes many trials.
 const MOST_SEARCHED: usize = 10;
@@ -67,10 +66,10 @@ pub struct Situation<'w> {
 pub struct Explanation {
     pub app: String,
     pub user: Option<String>,
-    pub state: String,
+    pub state: ExplainedState,
     pub queue: Option<String>,
     /// `None` where it does not wait, or where nothing tells why.
-    pub reason: Option<&'static str>,
+    pub reason: Option<Reason>,
     /// One sentence.
     pub summary: String,
     pub checks: Vec<Check>,
@@ -78,7 +77,7 @@ pub struct Explanation {
     pub settings: Vec<Cited>,
     pub holders: Vec<Holder>,
     /// The reason that would bind if this one were lifted, and its sentence.
-    pub next: Option<(&'static str, String)>,
+    pub next: Option<(Reason, String)>,
     pub outlook: Option<Outlook>,
     /// Best first. `None` where none was looked for.
     pub remedies: Option<Vec<Remedy>>,
@@ -192,9 +191,11 @@ impl Situation<'_> {
             app: case.name().to_owned(),
             user: Some(case.user().to_owned()),
             // Whether it would run is for the nodes to say.
-            state: if own.stage == Stage::Running && !self.has_real_nodes { Stage::Accepted } else { own.stage }
-                .name()
-                .to_owned(),
+            state: ExplainedState::App(if own.stage == Stage::Running && !self.has_real_nodes {
+                Stage::Accepted
+            } else {
+                own.stage
+            }),
             queue: match own.stage {
                 Stage::Rejected => case.target().map(|queue| queue.path.clone()),
                 _ => Some(self.view().queue(own.queue).path.to_owned()),
@@ -213,17 +214,20 @@ impl Situation<'_> {
             explanation
                 .unknown
                 .push("Without that limit no remedy can be tried; give the cluster's file with --config.".to_owned());
-        } else if explanation.reason.is_some_and(|reason| ![GROUPS_UNKNOWN, MAPPINGS_UNKNOWN].contains(&reason)) {
+        } else if explanation
+            .reason
+            .is_some_and(|reason| ![Reason::GroupsUnknown, Reason::MappingsUnknown].contains(&reason))
+        {
             explanation.outlook = case.outlook()?;
             let found = search::remedies(case)?;
-            let is_other = |refusal: &Refusal| Some(refusal.name()) != explanation.reason;
+            let is_other = |refusal: &Refusal| Some(refusal.reason()) != explanation.reason;
             let also = self
                 .view()
                 .refusals(app)
                 .into_iter()
                 .find(is_other)
-                .filter(|_| self.view().activated_in(app).is_none() && explanation.reason != Some("no-nodes"));
-            let words = |it: Refusal| (it.name(), Reasons(self.view()).refusal(app, self.view().app(app).queue, &it));
+                .filter(|_| self.view().activated_in(app).is_none() && explanation.reason != Some(Reason::NoNodes));
+            let words = |it: Refusal| (it.reason(), Reasons(self.view()).refusal(app, self.view().app(app).queue, &it));
             explanation.next = also.map(words).or(found.next);
             explanation.remedies = Some(found.remedies);
         }
@@ -236,7 +240,7 @@ impl Situation<'_> {
         for app in self.view().apps() {
             let number = app.id;
             let Some(why) = self.view().why(number) else { continue };
-            let is_users = why.name().contains("user") || why.name() == "acl-denied";
+            let is_users = why.reason().is_of_user();
             let place = match &why {
                 Why::Rejected(_) => (usize::MAX, &*app.submission.queue),
                 Why::Refused(
@@ -250,7 +254,7 @@ impl Situation<'_> {
                 _ => (app.queue.index(), ""),
             };
             let partition = self.view().wanted(number).map(|Wanted { partition, .. }| partition);
-            all.entry((why.name(), place, partition, is_users.then_some(&app.submission.user)))
+            all.entry((why.reason(), place, partition, is_users.then_some(&app.submission.user)))
                 .or_default()
                 .push(number);
         }

@@ -1,9 +1,11 @@
 //! What Hadoop's own message says, where nothing can be replayed.
 
-use super::Explanation;
 use super::cited::Citer;
+use super::{ExplainedState, Explanation};
 use crate::cluster::{AppState, Clue, Paste, RejectionClue, Size, SkipClue};
+use crate::diagnostic::Reason;
 use crate::diagnostic::words::{self, decimal};
+use crate::engine::Stage;
 use crate::hadoop::keys;
 use crate::queues::Config;
 use crate::settings::Settings;
@@ -16,17 +18,17 @@ fn amounts(size: &Size) -> String {
 
 impl Paste {
     /// The reason that the message names, or that its figures leave no doubt of.
-    pub fn reason(&self) -> Option<&'static str> {
+    pub fn reason(&self) -> Option<Reason> {
         match self.clue.as_ref()? {
-            Clue::Rejected { reason, .. } => Some(reason.name()),
-            Clue::TooLarge { .. } => Some("request-too-large"),
-            Clue::AmLimit { is_users, .. } => Some(if *is_users { "user-am-limit" } else { "queue-am-limit" }),
-            Clue::NoNodes => Some("no-nodes"),
-            Clue::Activated { total, .. } if total.memory == 0 => Some("no-nodes"),
-            Clue::Activated { maximum, .. } if *maximum == 0.0 => Some("no-partition-capacity"),
-            Clue::Activated { used, .. } if *used >= FULL => Some("partition-full"),
-            Clue::Activated { used, maximum, .. } if used + (100.0 - FULL) >= *maximum => Some("queue-maximum"),
-            Clue::Activated { remark, .. } => remark.map(SkipClue::name),
+            Clue::Rejected { reason, .. } => Some(reason.reason()),
+            Clue::TooLarge { .. } => Some(Reason::RequestTooLarge),
+            Clue::AmLimit { is_users, .. } => Some(if *is_users { Reason::UserAmLimit } else { Reason::QueueAmLimit }),
+            Clue::NoNodes => Some(Reason::NoNodes),
+            Clue::Activated { total, .. } if total.memory == 0 => Some(Reason::NoNodes),
+            Clue::Activated { maximum, .. } if *maximum == 0.0 => Some(Reason::NoPartitionCapacity),
+            Clue::Activated { used, .. } if *used >= FULL => Some(Reason::PartitionFull),
+            Clue::Activated { used, maximum, .. } if used + (100.0 - FULL) >= *maximum => Some(Reason::QueueMaximum),
+            Clue::Activated { remark, .. } => remark.map(SkipClue::reason),
             Clue::Launching | Clue::NoExecutors | Clue::FairScheduler => None,
         }
     }
@@ -96,11 +98,11 @@ impl Paste {
                 let [used, maximum] = [used, maximum].map(|percent| decimal(*percent, 2));
                 working.push(format!("It has passed the AM limits, and {queue} holds {used}% of {place}, which has {}, and may hold {maximum}%", amounts(total)));
                 let why = match self.reason() {
-                    Some("no-nodes") => format!("{place} has no nodes"),
-                    Some("no-partition-capacity") => format!("{queue} has no capacity in {place}"),
-                    Some("partition-full") => format!("{queue} holds all of {place}"),
-                    Some("queue-maximum") => format!("{queue} is at its maximum of {maximum}%"),
-                    Some("user-limit") => "its user is at the user limit".to_owned(),
+                    Some(Reason::NoNodes) => format!("{place} has no nodes"),
+                    Some(Reason::NoPartitionCapacity) => format!("{queue} has no capacity in {place}"),
+                    Some(Reason::PartitionFull) => format!("{queue} holds all of {place}"),
+                    Some(Reason::QueueMaximum) => format!("{queue} is at its maximum of {maximum}%"),
+                    Some(Reason::UserLimit) => "its user is at the user limit".to_owned(),
                     Some(_) => {
                         "the last node that it was offered is on its blacklist, or not one that it takes".to_owned()
                     }
@@ -173,16 +175,18 @@ impl Paste {
             Citer { config, settings, live: None, reported_by: None }.of_reason(reason, queue, &self.partition)
         };
         let state = match &self.clue {
-            Some(Clue::Rejected { .. }) => "REJECTED",
-            Some(Clue::TooLarge { .. }) if self.state != Some(AppState::Running) => "REJECTED",
-            Some(Clue::NoExecutors) => "RUNNING",
-            Some(_) if self.state.is_none() => "ACCEPTED",
-            _ => self.state.as_ref().map_or("UNKNOWN", AppState::name),
+            Some(Clue::Rejected { .. }) => ExplainedState::App(Stage::Rejected),
+            Some(Clue::TooLarge { .. }) if self.state != Some(AppState::Running) => {
+                ExplainedState::App(Stage::Rejected)
+            }
+            Some(Clue::NoExecutors) => ExplainedState::App(Stage::Running),
+            Some(_) if self.state.is_none() => ExplainedState::App(Stage::Accepted),
+            _ => self.state.as_ref().map_or(ExplainedState::Unknown, ExplainedState::reported),
         };
         Explanation {
             app: self.app.clone().unwrap_or_default(),
             user: self.user.clone(),
-            state: state.to_owned(),
+            state,
             queue: queue.map(|queue| queue.path.clone()).or(self.queue.clone()),
             settings: file.zip(reason).map(cite).unwrap_or_default(),
             reason,

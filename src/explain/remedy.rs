@@ -125,7 +125,7 @@ fn effect(case: Case, outcome: &Outcome, is_rewritten: bool) -> String {
         engine.why(outcome.case.app).filter(|why| !matches!(why, Why::AwaitsTurn) && case.situation.has_real_nodes);
     let then = then.map_or(String::new(), |why| {
         let awaited = if after.stage == Stage::Running { "its other containers" } else { "it" };
-        format!("; {} then holds {awaited} back: {}", why.name(), Reasons(engine).why(outcome.case.app, &why))
+        format!("; {} then holds {awaited} back: {}", why.reason(), Reasons(engine).why(outcome.case.app, &why))
     });
     format!("{}{gain}{then}", if is_rewritten { "had it been so from the start, " } else { "" })
 }

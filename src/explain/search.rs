@@ -4,6 +4,7 @@
 use super::levers::{Change, Lever, Rank};
 use super::trial::{Gain, Trials};
 use super::{Case, Reasons, Remedy};
+use crate::diagnostic::Reason;
 use crate::settings::Unreadable;
 
 const LONGEST_CHAIN: usize = 4;
@@ -13,7 +14,7 @@ const MOST_REMEDIES: usize = 5;
 pub struct Found {
     pub remedies: Vec<Remedy>,
     /// What binds once the first setting is out of the way.
-    pub next: Option<(&'static str, String)>,
+    pub next: Option<(Reason, String)>,
 }
 
 /// A lever, and the rung that it is at.
@@ -25,13 +26,13 @@ fn changes(chain: &Chain) -> Vec<&Change> {
 
 struct Search<'a> {
     trials: Trials<'a>,
-    reason: &'static str,
-    next: Option<(&'static str, String)>,
+    reason: Reason,
+    next: Option<(Reason, String)>,
 }
 
 pub fn remedies(case: Case) -> Result<Found, Unreadable> {
     let Some(why) = case.engine.why(case.app) else { return Ok(Found::default()) };
-    let mut search = Search { trials: Trials::new(case)?, reason: why.name(), next: None };
+    let mut search = Search { trials: Trials::new(case)?, reason: why.reason(), next: None };
     let mut levers = case.levers(&why);
     let mut found = Vec::<(Rank, Gain, Remedy)>::new();
     levers.sort_by_key(|lever| lever.rank);
@@ -79,7 +80,7 @@ impl Search<'_> {
                     let Case { engine, app, .. } = outcome.case;
                     let why = engine.why(app).filter(|_| outcome.gain < Gain::Whole);
                     let levers = why.as_ref().map_or_else(Vec::new, |why| outcome.case.levers(why));
-                    Ok((outcome.gain, why.map(|why| (why.name(), Reasons(engine).why(app, &why))), levers))
+                    Ok((outcome.gain, why.map(|why| (why.reason(), Reasons(engine).why(app, &why))), levers))
                 };
                 tried = self.trials.run(&changes(&longer), read)?.map(|read| (longer, read));
                 if tried.as_ref().is_some_and(|(_, (gain, ..))| lever.is_ordered || *gain > Gain::None) {
@@ -89,7 +90,7 @@ impl Search<'_> {
             let Some((longer, (gain, why, levers))) = tried else { break };
             chain = longer;
             if self.next.is_none() && chain.len() == 1 && rank == Rank::Limit {
-                self.next = why.filter(|(name, _)| ![self.reason, "awaits-turn"].contains(name));
+                self.next = why.filter(|(name, _)| ![self.reason, Reason::AwaitsTurn].contains(name));
             }
             if gain > best.as_ref().map_or(Gain::None, |(_, gain)| *gain) {
                 best = Some((chain.clone(), gain));

@@ -43,14 +43,12 @@ impl Calculator {
     /// The lesser of the two as a whole, not resource by resource; `a` on a tie.
     #[inline(always)]
     pub fn least(self, cluster: &Resources, a: &Resources, b: &Resources) -> Resources {
-        let is_first = self.compare(cluster, a, b).is_le();
-        a.zip(b, move |a, b| if is_first { a } else { b })
+        if self.compare(cluster, a, b).is_le() { a } else { b }.clone()
     }
 
     #[inline(always)]
     pub fn greatest(self, cluster: &Resources, a: &Resources, b: &Resources) -> Resources {
-        let is_first = self.compare(cluster, a, b).is_ge();
-        a.zip(b, move |a, b| if is_first { a } else { b })
+        if self.compare(cluster, a, b).is_ge() { a } else { b }.clone()
     }
 
     #[inline(always)]
@@ -93,10 +91,11 @@ impl Calculator {
         };
         match self {
             Self::MemoryOnly => of(part[MEMORY], whole[MEMORY]),
-            Self::Dominant => {
-                let all = (0..part.kinds()).map(|resource| of(part[resource], whole[resource]));
-                all.fold(0.0, |most, one| if most > one { most } else { one })
-            }
+            Self::Dominant => part.fold(
+                whole,
+                0.0,
+                move |most, part, whole| if most > of(part, whole) { most } else { of(part, whole) },
+            ),
         }
     }
 
@@ -163,12 +162,21 @@ fn shares<'a>(cluster: &'a Resources, amounts: &'a Resources) -> impl Iterator<I
     present.map(|resource| amounts[resource] as f64 / cluster[resource] as f64)
 }
 
-#[inline]
-fn dominant_share(cluster: &Resources, amounts: &Resources) -> f64 {
-    shares(cluster, amounts).fold(0.0, f64::max)
+/// The largest of those, and at least `least`.
+#[inline(always)]
+fn largest_share(cluster: &Resources, amounts: &Resources, least: f64) -> f64 {
+    amounts.fold(cluster, least, |most, amount, total| {
+        let share = amount as f64 / total as f64;
+        if total != 0 && share > most { share } else { most }
+    })
 }
 
-#[inline]
+#[inline(always)]
+fn dominant_share(cluster: &Resources, amounts: &Resources) -> f64 {
+    largest_share(cluster, amounts, 0.0)
+}
+
+#[inline(always)]
 fn compare_shares(cluster: &Resources, a: &Resources, b: &Resources) -> Ordering {
     // With no nodes, as at the start, amounts that are each larger in some resource count as equal. Where one has
     // more of everything, that is also what the shares would say.
@@ -182,7 +190,7 @@ fn compare_shares(cluster: &Resources, a: &Resources, b: &Resources) -> Ordering
 /// By the largest share, then the next.
 #[inline(never)]
 fn compare_in_turn(cluster: &Resources, a: &Resources, b: &Resources) -> Ordering {
-    let largest = |amounts| shares(cluster, amounts).fold(f64::MIN, f64::max);
+    let largest = |amounts| largest_share(cluster, amounts, f64::MIN);
     let sorted = |amounts| {
         let mut all: SmallVec<[f64; 6]> = shares(cluster, amounts).collect();
         all.sort_unstable_by(|a, b| b.total_cmp(a));

@@ -6,6 +6,7 @@
 
 mod calculator;
 pub mod classes;
+mod custom;
 pub mod java;
 mod key;
 pub mod keys;

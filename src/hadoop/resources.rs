@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::ops::{Index, IndexMut};
 
+use super::custom::Custom;
 use crate::diagnostic::words;
 
 pub const MEMORY: usize = 0;
@@ -12,65 +13,11 @@ const FIRST_CUSTOM: usize = 2;
 /// One amount for each of the cluster's [`ResourceTypes`], in their order. Memory is in MB. Sums wrap, as Java's do.
 ///
 /// Hadoop: `Resource`.
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Default, PartialEq, Eq)]
 pub struct Resources {
     memory: i64,
     vcores: i64,
     custom: Custom,
-}
-
-/// The scheduler copies amounts at every step, so only a cluster with several custom resources pays for the heap.
-#[derive(Default, PartialEq, Eq)]
-enum Custom {
-    #[default]
-    None,
-    One(i64),
-    #[expect(clippy::box_collection, reason = "a thin pointer keeps all amounts small")]
-    Several(Box<Vec<i64>>),
-}
-
-impl Clone for Custom {
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        match self {
-            Self::None => Self::None,
-            Self::One(amount) => Self::One(*amount),
-            Self::Several(amounts) => zip_several(amounts, &[], &|own, _| own),
-        }
-    }
-}
-
-impl Custom {
-    fn of(amounts: Vec<i64>) -> Self {
-        match amounts[..] {
-            [] => Self::None,
-            [one] => Self::One(one),
-            _ => Self::Several(Box::new(amounts)),
-        }
-    }
-
-    #[inline(always)]
-    fn amounts(&self) -> &[i64] {
-        match self {
-            Self::None => &[],
-            Self::One(amount) => std::slice::from_ref(amount),
-            Self::Several(amounts) => amounts,
-        }
-    }
-}
-
-#[cold]
-fn zip_several(own: &[i64], other: &[i64], f: &dyn Fn(i64, i64) -> i64) -> Custom {
-    let mut amounts = own.to_vec();
-    for (amount, &other) in amounts.iter_mut().zip(other) {
-        *amount = f(*amount, other);
-    }
-    Custom::of(amounts)
-}
-
-#[cold]
-fn all_several(own: &[i64], other: &[i64], holds: &dyn Fn(i64, i64) -> bool) -> bool {
-    own.iter().zip(other).all(|(&own, &other)| holds(own, other))
 }
 
 impl Resources {
@@ -99,24 +46,20 @@ impl Resources {
     pub fn zip(&self, other: &Self, f: impl Fn(i64, i64) -> i64) -> Self {
         let memory = f(self.memory, other.memory);
         let vcores = f(self.vcores, other.vcores);
-        let custom = match (&self.custom, &other.custom) {
-            (Custom::None, _) => Custom::None,
-            (Custom::One(own), Custom::One(other)) => Custom::One(f(*own, *other)),
-            (own, other) => zip_several(own.amounts(), other.amounts(), &f),
-        };
-        Self { memory, vcores, custom }
+        Self { memory, vcores, custom: self.custom.zip(&other.custom, f) }
     }
 
     /// Whether `holds` of every resource.
     #[inline(always)]
     pub fn all(&self, other: &Self, holds: impl Fn(i64, i64) -> bool) -> bool {
-        holds(self.memory, other.memory)
-            && holds(self.vcores, other.vcores)
-            && match (&self.custom, &other.custom) {
-                (Custom::None, _) => true,
-                (Custom::One(own), Custom::One(other)) => holds(*own, *other),
-                (own, other) => all_several(own.amounts(), other.amounts(), &holds),
-            }
+        holds(self.memory, other.memory) && holds(self.vcores, other.vcores) && self.custom.all(&other.custom, holds)
+    }
+
+    /// Folds two amounts of one cluster, resource by resource.
+    #[inline(always)]
+    pub fn fold<T>(&self, other: &Self, first: T, f: impl Fn(T, i64, i64) -> T) -> T {
+        let usual = f(f(first, self.memory, other.memory), self.vcores, other.vcores);
+        self.custom.fold(&other.custom, usual, f)
     }
 
     #[inline(always)]
@@ -155,6 +98,13 @@ impl Resources {
     pub fn times(&self, factor: impl Into<f64>) -> Self {
         let factor = factor.into();
         self.map(move |amount| (amount as f64 * factor) as i64)
+    }
+}
+
+impl Clone for Resources {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        self.map(|amount| amount)
     }
 }
 
@@ -202,14 +152,11 @@ impl Index<usize> for Resources {
 impl IndexMut<usize> for Resources {
     #[inline(always)]
     fn index_mut(&mut self, resource: usize) -> &mut i64 {
-        let custom = match (resource, &mut self.custom) {
-            (MEMORY, _) => return &mut self.memory,
-            (VCORES, _) => return &mut self.vcores,
-            (_, Custom::None) => &mut [],
-            (_, Custom::One(amount)) => std::slice::from_mut(amount),
-            (_, Custom::Several(amounts)) => &mut amounts[..],
-        };
-        &mut custom[resource - FIRST_CUSTOM]
+        match resource {
+            MEMORY => &mut self.memory,
+            VCORES => &mut self.vcores,
+            _ => &mut self.custom.amounts_mut()[resource - FIRST_CUSTOM],
+        }
     }
 }
 

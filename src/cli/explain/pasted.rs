@@ -3,6 +3,7 @@
 use super::{Inquiry, Outcome, Stage, may_have_labels};
 use crate::cli::show;
 use crate::cluster::{Clue, Paste, RejectionClue};
+use crate::engine;
 use crate::error::ClusterError;
 use crate::explain::{Explanation, guesses};
 use crate::hadoop::keys;
@@ -33,11 +34,14 @@ impl<'a> Inquiry<'a, '_> {
 
     pub(super) fn replayed(&mut self, paste: &Paste, source: Option<ClusterSource<'a>>, name: String) -> Outcome {
         let as_told = |mut one: Explanation, name, lacking: String| {
-            let is_open = one.reason.is_some() || !one.unknown.is_empty() || one.state == "RUNNING";
+            let is_open = one.reason.is_some() || !one.unknown.is_empty() || one.state.is(engine::Stage::Running);
             let id = crate::diagnostic::words::shell_word(paste.app.as_deref().unwrap_or("APPLICATION_ID"));
             let asks = format!("The ResourceManager knows the rest: capsched explain http://RM:8088 --app {id}");
             one.unknown.extend(
-                one.reason.map(|_| lacking).into_iter().chain((is_open && one.state != "REJECTED").then_some(asks)),
+                one.reason
+                    .map(|_| lacking)
+                    .into_iter()
+                    .chain((is_open && !one.state.is(engine::Stage::Rejected)).then_some(asks)),
             );
             Ok(Some(Answer {
                 source: name,

@@ -6,8 +6,10 @@ use super::{Inquiry, Outcome, Stage, explain};
 use crate::cli::flags::modelled;
 use crate::cluster::rest::{ClusterReport, LiveApp};
 use crate::cluster::{AppState, Clue, Paste};
+use crate::diagnostic::Reason;
 use crate::diagnostic::words;
 use crate::error::{ClusterError, Unreadable};
+use crate::explain::ExplainedState;
 use crate::explain::{Explanation, Group};
 use crate::hadoop::PREFIX;
 use crate::input::{ClusterSource, SiteOf, live};
@@ -122,9 +124,9 @@ fn reconcile(one: &mut Explanation, app: &LiveApp) {
         *one = told.explain(None);
         return;
     }
-    one.state = app.state.to_string();
+    one.state = ExplainedState::reported(&app.state);
     let rests_on_places =
-        one.remedies.iter().flatten().any(|it| it.rests_on_places) || one.reason == Some("no-node-fits");
+        one.remedies.iter().flatten().any(|it| it.rests_on_places) || one.reason == Some(Reason::NoNodeFits);
     let all = [
         one.reason.is_none().then(|| "A request that the ResourceManager refused as too large leaves no trace in the API; the AM's log has it, and --diagnostics takes that.".to_owned()),
         told.reason().filter(|&reason| app.state == AppState::Accepted && Some(reason) != one.reason).map(|reason| format!("The ResourceManager's own message, from when it last looked, points to {reason}.")),

@@ -133,6 +133,7 @@ impl Engine<'_> {
     }
 
     /// A share is given only while all of them stay within the whole, so those that shrink go first.
+    /// See `booking/share-withheld`.
     fn hand_out(&mut self, plan: QueueId, shares: Vec<(&str, f32)>, rest: Option<QueueId>) {
         let unbooked = (1.0 - shares.iter().map(|(_, share)| share).sum::<f32>()).max(0.0);
         let mut wanted: Vec<(QueueId, f32)> =
@@ -155,12 +156,13 @@ impl Engine<'_> {
     }
 
     /// Before 3.3 an attempt that ends looks its leaf up by name, so it stays counted in one that a refresh has lost.
+    /// See `booking/finished-in-a-lost-queue`.
     pub(in crate::engine) fn is_lost_leaf(&self, leaf: QueueSerial) -> bool {
         let is_lost = |queue: &Queue| queue.kind.value == QueueKind::Unbooked && self.config().is_forgotten(queue);
         !self.release.has_full_paths() && self.queues[leaf].id.is_some_and(|id| is_lost(&self.config()[id]))
     }
 
-    /// `None` once a refresh has made Hadoop lose it.
+    /// `None` once a refresh has made Hadoop lose it. See `booking/refresh-loses-the-queue`.
     fn reachable_leaf(&mut self, plan: QueueId, name: &str) -> Option<QueueId> {
         if let Some(known) = self.config().children(&self.config()[plan]).find(|leaf| leaf.name == name) {
             return (!self.config().is_forgotten(known)).then_some(known.id);
@@ -208,6 +210,7 @@ impl Engine<'_> {
     }
 
     /// Wherever more is booked than the plan has, within the time that it looks ahead, the newest bookings go.
+    /// See `booking/plan-shrinks`.
     fn drop_excess(&mut self, at: PlanId) {
         let now = millis(self.now);
         let Plan { policy, booked, .. } = &self.reservation_system.plans[at];

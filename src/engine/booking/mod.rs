@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 
 use super::{Engine, Rejection, Setup};
 use crate::cluster::{Booking, Submission};
+use crate::diagnostic::Reason;
 use crate::engine::ids::{PlanId, QueueSerial, Table};
 use crate::hadoop::Resources;
 use crate::queues::ReservationPolicy;
@@ -85,16 +86,16 @@ pub enum Unbookable {
 }
 
 impl Unbookable {
-    pub fn name(&self) -> &'static str {
+    pub fn reason(&self) -> Reason {
         match self {
-            Self::SystemOff => "reservations-off",
-            Self::NotReservable => "not-reservable",
-            Self::Past | Self::WindowTooShort | Self::UnevenGangs => "reservation-invalid",
-            Self::ContainerTooLarge { .. } => "request-too-large",
-            Self::AclDenied { .. } => "acl-denied",
-            Self::GangTooLarge { .. } | Self::PlanFull { .. } => "plan-full",
-            Self::UserPeak { .. } => "reservation-peak",
-            Self::UserAverage { .. } | Self::AverageOverflows => "reservation-average",
+            Self::SystemOff => Reason::ReservationsOff,
+            Self::NotReservable => Reason::NotReservable,
+            Self::Past | Self::WindowTooShort | Self::UnevenGangs => Reason::ReservationInvalid,
+            Self::ContainerTooLarge { .. } => Reason::RequestTooLarge,
+            Self::AclDenied { .. } => Reason::AclDenied,
+            Self::GangTooLarge { .. } | Self::PlanFull { .. } => Reason::PlanFull,
+            Self::UserPeak { .. } => Reason::ReservationPeak,
+            Self::UserAverage { .. } | Self::AverageOverflows => Reason::ReservationAverage,
         }
     }
 }

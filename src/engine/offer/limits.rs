@@ -48,7 +48,7 @@ impl Engine<'_> {
     }
 
     /// What a queue that was handed `limit` may still take. At its limit it goes on if giving up `reserved` would
-    /// bring it below.
+    /// bring it below. See `schedule/reservation-swapped-at-queue-maximum`.
     ///
     /// Hadoop: `AbstractCSQueue.canAssignToThisQueue`.
     #[inline(always)]
@@ -116,6 +116,7 @@ impl Engine<'_> {
     }
 
     /// Whether the user is within the limit with `less` given up. The new container does not count.
+    /// See `schedule/user-limit-overshoots-by-one-container`.
     ///
     /// Hadoop: `AbstractLeafQueue.canAssignToUser`.
     #[inline(always)]
@@ -182,6 +183,7 @@ impl Engine<'_> {
     }
 
     /// The same before it takes any node. By default a request for few containers hardly waits.
+    /// See `schedule/small-request-leaves-the-rack-early`.
     pub(in crate::engine) fn anywhere_wait(&self, ask: &AskState) -> i64 {
         let tuning = &self.live.tuning;
         let nodes = self.roster.live;

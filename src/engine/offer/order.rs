@@ -71,6 +71,7 @@ impl Engine<'_> {
         match active.binary_search(&(old, app)) {
             Ok(at) => _ = active.remove(at),
             // One that was moved here and waits is sorted in all the same, and so gets past the AM limit.
+            // See `schedule/moved-application-passes-am-limit-in-fair-queue`.
             Err(_) if self.apps[app].attempt.place == Place::Waiting => self.queues[leaf].served_waiting += 1,
             Err(_) => return,
         }

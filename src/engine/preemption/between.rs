@@ -1,20 +1,23 @@
-//! Takes back from each leaf what it holds above its ideal share.
+//! Preemption between queues: takes back from each leaf what it holds above its ideal share.
+//!
+//! A leaf pays in this order, and stops once it owes nothing: its containers on nodes that were only lent to it; then,
+//! for each application from the one that is served last, its reservations and its tasks; and last of all its AMs.
 
 use super::ideal::Sharing;
-use super::{Owed, Round, is_paid};
+use super::round::{Chosen, Failed, Owed, Round, is_paid};
 use crate::engine::ids::{AppId, AskId, ContainerSlot, PartitionId, QueueSerial};
 
 impl Round<'_, '_> {
     /// Hadoop: `FifoCandidatesSelector.selectCandidates`.
-    pub(super) fn choose_between_queues(&mut self, counts_reserved: bool, evens_out: bool) -> Option<()> {
-        self.find_excess(Sharing { counts_reserved, evens_out });
+    pub(super) fn choose_between_queues(&mut self, sharing: Sharing) -> Result<(), Failed> {
+        self.find_excess(sharing);
         self.look_up_chosen()?;
         self.credit_chosen();
         for leaf in self.leaves.clone() {
-            if self.claims[PartitionId::DEFAULT][leaf].is_exempt {
+            if self.temp_queues[PartitionId::DEFAULT][leaf].is_exempt {
                 continue;
             } else if !self.engine.queues[leaf].is_leaf {
-                return self.fail_on(leaf);
+                return Err(Failed(leaf));
             }
             self.engine.sort_apps(leaf);
             let owed = &mut self.owed(leaf);
@@ -23,17 +26,17 @@ impl Round<'_, '_> {
                 self.take_from_apps(leaf, owed);
             }
         }
-        Some(())
+        Ok(())
     }
 
-    /// What an earlier claim chose counts towards what is owed, except for a container that would settle it.
+    /// What an earlier selector chose counts towards what is owed, except for a container that would settle it.
     fn credit_chosen(&mut self) {
-        for &(slot, _) in &self.chosen {
+        for &Chosen { slot, .. } in &self.choice.containers {
             let partition = self.partition_of(slot);
             let queue = self.queue_of(slot);
             let size = &self.engine.containers[slot].size;
             let scale = self.engine.scale_in(partition);
-            let due = &mut self.claims[partition][queue].to_take;
+            let due = &mut self.temp_queues[partition][queue].to_take;
             if scale.more(due, size) {
                 due.subtract(size);
             }
@@ -52,8 +55,10 @@ impl Round<'_, '_> {
             .collect();
         loans.sort_unstable_by_key(|&slot| std::cmp::Reverse(engine.containers[slot].id()));
         for slot in loans {
-            if self.take(slot, owed, self.settings.is_conservative) && self.engine.containers[slot].was_reserved {
-                self.missed.insert(slot);
+            if self.take(slot, owed, self.settings.is_conservative)
+                && let Some(chosen) = self.choice.containers.last_mut()
+            {
+                chosen.escapes_kill = self.engine.containers[slot].was_reserved;
             }
         }
     }
@@ -69,7 +74,7 @@ impl Round<'_, '_> {
             for slot in self.engine.reservations_in_order(app) {
                 if !is_paid(owed) && !self.is_chosen.contains(&slot) {
                     self.take(slot, owed, is_conservative);
-                    self.dropped.push(slot);
+                    self.choice.reservations.push(slot);
                 }
             }
             for slot in self.victims(app) {
@@ -80,13 +85,17 @@ impl Round<'_, '_> {
                 }
             }
         }
-        // AMs are left the AM share of the queue's guarantee.
+        self.take_masters(leaf, &masters, owed);
+    }
+
+    /// AMs keep the AM share of the queue's guarantee: see `schedule/preemption-spares-application-masters`.
+    fn take_masters(&mut self, leaf: QueueSerial, masters: &[ContainerSlot], owed: &mut Owed) {
         let Some(limits) = self.engine.limits(leaf) else { return };
-        let spared = self.claims[PartitionId::DEFAULT][leaf].guaranteed.times(limits.am_percent(""));
+        let spared = self.temp_queues[PartitionId::DEFAULT][leaf].guaranteed.times(limits.am_percent(""));
         let mut held =
             self.engine.config().cluster.types.sum(masters.iter().map(|&slot| &self.engine.containers[slot].size));
-        for slot in masters {
-            if self.engine.scale().more(&held, &spared) && self.take(slot, owed, is_conservative) {
+        for &slot in masters {
+            if self.engine.scale().more(&held, &spared) && self.take(slot, owed, self.settings.is_conservative) {
                 held.subtract(&self.engine.containers[slot].size);
             }
         }

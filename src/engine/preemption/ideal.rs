@@ -3,41 +3,60 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Owed, Round};
+use super::round::{Owed, Round};
 use crate::engine::Engine;
 use crate::engine::ids::{PartitionId, QueueSerial, Table};
 use crate::engine::state::Scale;
 use crate::hadoop::{Calculator, Resources};
 
-/// A queue in one partition, as it was when the round began.
+/// A queue in one partition, as it was when the round began, and what the round makes of it.
+///
+/// Hadoop: `TempQueuePerPartition`.
 #[derive(Clone)]
-pub struct Claim {
+pub struct TempQueue {
     pub used: Resources,
     pub guaranteed: Resources,
     maximum: Resources,
+    /// Its absolute capacity.
     share: f32,
-    /// What its users' limits would let it take, without and with what is reserved for that.
-    pending: [Resources; 2],
+    pending: Pending,
+    /// `disable_preemption` holds for it.
     pub is_exempt: bool,
     /// Its use above the guarantee: what may not be taken, and what may.
     untouchable: Resources,
     preemptable: Resources,
     ideal: Resources,
+    /// What it holds above that, cut down to its part of what a round may take.
     excess: Resources,
+    /// What a leaf owes in this round.
     pub to_take: Resources,
     is_underserved: bool,
 }
 
+/// What a queue asks for, as far as its users' limits would let it take that.
+#[derive(Clone)]
+struct Pending {
+    all: Resources,
+    /// Without what has been reserved for it.
+    unreserved: Resources,
+}
+
+impl Pending {
+    fn new(nothing: &Resources) -> Self {
+        Self { all: nothing.clone(), unreserved: nothing.clone() }
+    }
+}
+
 impl Engine<'_> {
     /// Hadoop: `ProportionalCapacityPreemptionPolicy.cloneQueues`.
-    pub(super) fn claims(&mut self, partition: PartitionId) -> Table<QueueSerial, Claim> {
+    pub(super) fn temp_queues(&mut self, partition: PartitionId) -> Table<QueueSerial, TempQueue> {
         let none = || self.nothing.clone();
-        let empty = Claim {
+        let empty = TempQueue {
             used: none(),
             guaranteed: none(),
             maximum: none(),
             share: 0.0,
-            pending: [none(), none()],
+            pending: Pending::new(&self.nothing),
             is_exempt: true,
             untouchable: none(),
             preemptable: none(),
@@ -46,27 +65,31 @@ impl Engine<'_> {
             to_take: none(),
             is_underserved: false,
         };
-        let mut claims = vec![empty; self.queues.len()].into();
+        let mut temp_queues = vec![empty; self.queues.len()].into();
         if self.partitions[partition].is_declared {
-            self.fill_claim(QueueSerial::ROOT, partition, &mut claims);
+            self.fill_temp_queue(QueueSerial::ROOT, partition, &mut temp_queues);
         }
-        claims
+        temp_queues
     }
 
-    fn fill_claim(&mut self, number: QueueSerial, partition: PartitionId, claims: &mut Table<QueueSerial, Claim>) {
+    fn fill_temp_queue(
+        &mut self,
+        number: QueueSerial,
+        partition: PartitionId,
+        temp_queues: &mut Table<QueueSerial, TempQueue>,
+    ) {
         let mut pending = self.pending_within_limits(number, partition);
         let mut of_children = self.nothing.clone();
         for at in 0..self.queues[number].children.len() {
             let child = self.queues[number].children[at];
-            self.fill_claim(child, partition, claims);
-            for (sum, own) in pending.iter_mut().zip(&claims[child].pending) {
-                sum.add(own);
-            }
-            of_children.add(&claims[child].preemptable);
+            self.fill_temp_queue(child, partition, temp_queues);
+            pending.all.add(&temp_queues[child].pending.all);
+            pending.unreserved.add(&temp_queues[child].pending.unreserved);
+            of_children.add(&temp_queues[child].preemptable);
         }
         let state = &self.queues[number];
         let place = &self.partitions[partition];
-        let claim = &mut claims[number];
+        let temp_queue = &mut temp_queues[number];
         let Some(queue) = state.id.map(|id| &self.config()[id]) else { return };
         let part = self.sizing.part(queue, &place.name);
         let scale = self.scale_in(partition);
@@ -77,39 +100,39 @@ impl Engine<'_> {
                 place.total.times(share)
             }
         };
-        claim.guaranteed = size(&part.guaranteed.clone(), part.absolute_capacity);
-        claim.maximum = size(&part.maximum.clone(), if place.is_lent { 1.0 } else { part.absolute_maximum });
-        claim.used = state.accounts[partition].used.clone();
-        claim.share = part.absolute_capacity;
-        claim.pending = pending;
-        claim.is_exempt = self.config().preemption_disabled(queue);
-        let extra = scale.greatest(&claim.used.minus(&claim.guaranteed), &self.nothing);
+        temp_queue.guaranteed = size(&part.guaranteed.clone(), part.absolute_capacity);
+        temp_queue.maximum = size(&part.maximum.clone(), if place.is_lent { 1.0 } else { part.absolute_maximum });
+        temp_queue.used = state.accounts[partition].used.clone();
+        temp_queue.share = part.absolute_capacity;
+        temp_queue.pending = pending;
+        temp_queue.is_exempt = self.config().preemption_disabled(queue);
+        let extra = scale.greatest(&temp_queue.used.minus(&temp_queue.guaranteed), &self.nothing);
         if !state.children.is_empty() {
-            claim.preemptable = scale.least(&of_children, &extra);
+            temp_queue.preemptable = scale.least(&of_children, &extra);
             if scale.more(&extra, &of_children) {
-                claim.untouchable = extra.minus(&of_children);
+                temp_queue.untouchable = extra.minus(&of_children);
             }
-        } else if claim.is_exempt {
-            claim.untouchable = extra;
+        } else if temp_queue.is_exempt {
+            temp_queue.untouchable = extra;
         } else {
-            claim.preemptable = extra;
+            temp_queue.preemptable = extra;
         }
     }
 
     /// Hadoop: `AbstractLeafQueue.getTotalPendingResourcesConsideringUserLimit`.
-    fn pending_within_limits(&mut self, leaf: QueueSerial, partition: PartitionId) -> [Resources; 2] {
-        let mut sums = [self.nothing.clone(), self.nothing.clone()];
+    fn pending_within_limits(&mut self, leaf: QueueSerial, partition: PartitionId) -> Pending {
+        let mut sums = Pending::new(&self.nothing);
         if self.queues[leaf].active.is_empty() {
             return sums;
         }
         self.queues[leaf].users.settle(partition, false);
         let queue = &self.queues[leaf];
-        let mut by_user = std::collections::BTreeMap::new();
+        let mut by_user = std::collections::HashMap::new();
         for app in queue.active.iter().map(|&(_, app)| &self.apps[app]).filter(|app| app.attempt.wants(partition)) {
             let pending = app.attempt.pending(partition, &self.nothing);
-            let own = by_user.entry(app.member).or_insert_with(|| [self.nothing.clone(), self.nothing.clone()]);
-            own[0].add(&pending.minus(app.attempt.reserved(partition, &self.nothing)).positive());
-            own[1].add(&pending);
+            let own = by_user.entry(app.member).or_insert_with(|| Pending::new(&self.nothing));
+            own.unreserved.add(&pending.minus(app.attempt.reserved(partition, &self.nothing)).positive());
+            own.all.add(&pending);
         }
         for (member, own) in by_user {
             let headroom = queue
@@ -117,9 +140,8 @@ impl Engine<'_> {
                 .limit(member, partition, false)
                 .minus(&queue.users.members[member].parts[partition].used)
                 .positive();
-            for (sum, own) in sums.iter_mut().zip(own) {
-                sum.add(&own.zip(&headroom, i64::min));
-            }
+            sums.all.add(&own.all.zip(&headroom, i64::min));
+            sums.unreserved.add(&own.unreserved.zip(&headroom, i64::min));
         }
         sums
     }
@@ -138,69 +160,78 @@ pub struct Sharing {
 type Need = (bool, Reverse<i32>, u32);
 
 impl Round<'_, '_> {
-    /// Sets `to_take` for each leaf.
+    /// Sets `to_take` for each leaf. One that is within `max_ignored_over_capacity` of its guarantee owes nothing, and
+    /// another owes the `natural_termination_factor` of its excess: see `schedule/preemption-dead-zone` and
+    /// `schedule/preemption-natural-termination-factor`.
     ///
     /// Hadoop: `PreemptableResourceCalculator.computeIdealAllocation`.
     pub(super) fn find_excess(&mut self, sharing: Sharing) {
-        for partition in self.claims.keys() {
-            self.claims[partition][QueueSerial::ROOT].ideal =
-                self.claims[partition][QueueSerial::ROOT].guaranteed.clone();
+        for partition in self.temp_queues.keys() {
+            self.temp_queues[partition][QueueSerial::ROOT].ideal =
+                self.temp_queues[partition][QueueSerial::ROOT].guaranteed.clone();
             self.share_below(QueueSerial::ROOT, partition, sharing);
         }
         let scale = self.engine.scale();
         let settings = &self.settings;
         let nothing = &self.engine.nothing;
-        for claims in &mut self.claims {
+        for temp_queues in &mut self.temp_queues {
             for &leaf in &self.leaves {
-                let claim = &mut claims[leaf];
-                claim.to_take =
-                    if claim.is_exempt || !scale.more(&claim.used, &claim.guaranteed.times(1.0 + settings.dead_zone)) {
-                        nothing.clone()
-                    } else if !sharing.counts_reserved && scale.is_some(&claim.excess) {
-                        scale.calculator.times_up(&claim.excess, settings.factor, &nothing.map(|_| 1))
-                    } else {
-                        claim.excess.clone()
-                    };
+                let temp_queue = &mut temp_queues[leaf];
+                temp_queue.to_take = if temp_queue.is_exempt
+                    || !scale.more(&temp_queue.used, &temp_queue.guaranteed.times(1.0 + settings.dead_zone))
+                {
+                    nothing.clone()
+                } else if !sharing.counts_reserved && scale.is_some(&temp_queue.excess) {
+                    scale.calculator.times_up(&temp_queue.excess, settings.factor, &nothing.map(|_| 1))
+                } else {
+                    temp_queue.excess.clone()
+                };
             }
         }
     }
 
     pub(super) fn owed(&self, leaf: QueueSerial) -> Owed {
-        self.claims
+        self.temp_queues
             .iter()
-            .map(|claims| Some(claims[leaf].to_take.clone()).filter(|due| self.engine.scale().is_some(due)))
+            .map(|temp_queues| Some(temp_queues[leaf].to_take.clone()).filter(|due| self.engine.scale().is_some(due)))
             .collect()
     }
 
     fn share_below(&mut self, parent: QueueSerial, partition: PartitionId, sharing: Sharing) {
         let children = self.engine.queues[parent].children.clone();
-        let total = self.claims[partition][parent].ideal.clone();
+        let total = self.temp_queues[partition][parent].ideal.clone();
         if children.is_empty() {
             return;
         }
         let scale = Scale { calculator: self.engine.calculator, total: &total };
         let (guaranteed, others): (Vec<QueueSerial>, Vec<QueueSerial>) =
-            children.iter().partition(|&&child| scale.is_some(&self.claims[partition][child].guaranteed));
+            children.iter().partition(|&&child| scale.is_some(&self.temp_queues[partition][child].guaranteed));
         let mut left = total.clone();
         self.share_out(&guaranteed, partition, scale, &mut left, sharing, false);
         if scale.is_some(&left) {
             self.share_out(&others, partition, scale, &mut left, sharing, true);
         }
-        let claims = &mut self.claims[partition];
+        let temp_queues = &mut self.temp_queues[partition];
         let engine = &*self.engine;
-        let over = children.iter().map(|&child| &claims[child]).filter(|claim| scale.more(&claim.used, &claim.ideal));
-        let needed = over.fold(engine.nothing.clone(), |sum, claim| sum.plus(&claim.used.minus(&claim.ideal)));
+        let over = children
+            .iter()
+            .map(|&child| &temp_queues[child])
+            .filter(|temp_queue| scale.more(&temp_queue.used, &temp_queue.ideal));
+        let needed =
+            over.fold(engine.nothing.clone(), |sum, temp_queue| sum.plus(&temp_queue.used.minus(&temp_queue.ideal)));
         let part = if scale.more(&needed, &self.allowance) {
             scale.calculator.divide(engine.release, &total, &self.allowance, &needed)
         } else {
             1.0
         };
         for &child in &children {
-            let claim = &mut claims[child];
-            let held = claim.used.minus(&engine.queues[child].accounts[partition].killable);
-            let kept =
-                scale.greatest(&scale.least(&claim.used.plus(&claim.pending[1]), &claim.guaranteed), &claim.ideal);
-            claim.excess =
+            let temp_queue = &mut temp_queues[child];
+            let held = temp_queue.used.minus(&engine.queues[child].accounts[partition].killable);
+            let kept = scale.greatest(
+                &scale.least(&temp_queue.used.plus(&temp_queue.pending.all), &temp_queue.guaranteed),
+                &temp_queue.ideal,
+            );
+            temp_queue.excess =
                 if scale.more(&held, &kept) { held.minus(&kept).times(part) } else { engine.nothing.clone() };
         }
         for child in children {
@@ -221,69 +252,69 @@ impl Round<'_, '_> {
         evenly: bool,
     ) {
         let engine = &*self.engine;
-        let claims = &mut self.claims[partition];
+        let temp_queues = &mut self.temp_queues[partition];
         let underserved = &mut self.underserved[partition];
-        let need = |queue: QueueSerial, claim: &Claim| -> Reverse<(Need, QueueSerial)> {
+        let need = |queue: QueueSerial, temp_queue: &TempQueue| -> Reverse<(Need, QueueSerial)> {
             let part = if evenly {
                 f32::MAX
             } else {
-                scale.calculator.divide(engine.release, scale.total, &claim.ideal, &claim.guaranteed)
+                scale.calculator.divide(engine.release, scale.total, &temp_queue.ideal, &temp_queue.guaranteed)
             };
             Reverse(((part >= 1.0, Reverse(engine.queues[queue].priority.unwrap_or(0)), part.abs().to_bits()), queue))
         };
-        let mut note = |queue: QueueSerial, claim: &mut Claim| {
-            if !std::mem::replace(&mut claim.is_underserved, true) {
+        let mut note = |queue: QueueSerial, temp_queue: &mut TempQueue| {
+            if !std::mem::replace(&mut temp_queue.is_underserved, true) {
                 underserved.push(queue);
             }
         };
         let mut hungry = BinaryHeap::new();
         let mut weight = engine.nothing.clone();
         for &queue in queues {
-            let claim = &mut claims[queue];
-            claim.ideal = if scale.more(&claim.used, &claim.guaranteed) {
-                claim.guaranteed.zip(&claim.used, i64::min).plus(&claim.untouchable)
+            let temp_queue = &mut temp_queues[queue];
+            temp_queue.ideal = if scale.more(&temp_queue.used, &temp_queue.guaranteed) {
+                temp_queue.guaranteed.zip(&temp_queue.used, i64::min).plus(&temp_queue.untouchable)
             } else {
-                claim.used.clone()
+                temp_queue.used.clone()
             };
-            left.subtract(&claim.ideal);
-            if scale.more(&claim.used.plus(&claim.pending[1]), &claim.ideal) {
-                hungry.push(need(queue, claim));
-                weight.add(&claim.guaranteed);
+            left.subtract(&temp_queue.ideal);
+            if scale.more(&temp_queue.used.plus(&temp_queue.pending.all), &temp_queue.ideal) {
+                hungry.push(need(queue, temp_queue));
+                weight.add(&temp_queue.guaranteed);
             }
         }
         let lacks_some = engine.release.shares_unguaranteed_resources()
-            && queues.iter().any(|&queue| claims[queue].guaranteed.iter().any(|&amount| amount == 0));
+            && queues.iter().any(|&queue| temp_queues[queue].guaranteed.iter().any(|&amount| amount == 0));
         let mut turn = Vec::new();
         while let Some(&Reverse((least, _))) = hungry.peek().filter(|_| scale.is_some(left)) {
             let all: Vec<QueueSerial> =
                 hungry.iter().filter(|_| lacks_some).map(|&Reverse((_, queue))| queue).collect();
             let slices =
-                Slices::new(all.iter().map(|&queue| &claims[queue]), &weight, hungry.len(), evenly, lacks_some);
+                Slices::new(all.iter().map(|&queue| &temp_queues[queue]), &weight, hungry.len(), evenly, lacks_some);
             while let Some(&Reverse((own, queue))) = hungry.peek() {
-                note(queue, &mut claims[queue]);
+                note(queue, &mut temp_queues[queue]);
                 if own != least {
                     break;
                 }
                 turn.extend(hungry.pop().map(|_| queue));
-                weight.subtract(&claims[queue].guaranteed);
+                weight.subtract(&temp_queues[queue].guaranteed);
             }
             let pool = left.clone();
             for queue in turn.drain(..) {
                 if !scale.calculator.any(left, |amount| amount > 0) {
                     break;
                 }
-                let claim = &mut claims[queue];
-                let slice = slices.of(claim, &pool, scale.calculator).zip(left, i64::min);
-                let accepted = claim.accept(&slice, scale, sharing, engine.queues[queue].children.is_empty());
+                let temp_queue = &mut temp_queues[queue];
+                let slice = slices.of(temp_queue, &pool, scale.calculator).zip(left, i64::min);
+                let accepted = temp_queue.accept(&slice, scale, sharing, engine.queues[queue].children.is_empty());
                 if scale.is_some(&accepted) {
-                    hungry.push(need(queue, claim));
-                    weight.add(&claim.guaranteed);
+                    hungry.push(need(queue, temp_queue));
+                    weight.add(&temp_queue.guaranteed);
                 }
                 *left = left.minus(&accepted).positive();
             }
         }
         while let Some(Reverse((_, queue))) = hungry.pop() {
-            note(queue, &mut claims[queue]);
+            note(queue, &mut temp_queues[queue]);
         }
     }
 }
@@ -298,20 +329,20 @@ enum Cut {
 }
 
 impl Slices {
-    /// `claims` are needed only if `lacks_some`: a queue is guaranteed none of some resource, and the release minds.
+    /// `temp_queues` are needed only if `lacks_some`: a queue is guaranteed none of some resource, and the release minds.
     fn new<'a>(
-        claims: impl Iterator<Item = &'a Claim> + Clone,
+        temp_queues: impl Iterator<Item = &'a TempQueue> + Clone,
         weight: &Resources,
         count: usize,
         evenly: bool,
         lacks_some: bool,
     ) -> Self {
         let cut = |resource: usize| {
-            let lacks = |claim: &Claim| claim.guaranteed[resource] == 0 && claim.share != 0.0;
+            let lacks = |temp_queue: &TempQueue| temp_queue.guaranteed[resource] == 0 && temp_queue.share != 0.0;
             if evenly || lacks_some && weight[resource] == 0 {
                 Cut::Even(1.0 / count as f32)
-            } else if claims.clone().any(lacks) {
-                Cut::ByCapacity(claims.clone().map(|claim| claim.share).sum())
+            } else if temp_queues.clone().any(lacks) {
+                Cut::ByCapacity(temp_queues.clone().map(|temp_queue| temp_queue.share).sum())
             } else {
                 Cut::ByGuarantee(weight[resource])
             }
@@ -319,15 +350,15 @@ impl Slices {
         Self((0..weight.kinds()).map(cut).collect())
     }
 
-    fn of(&self, claim: &Claim, pool: &Resources, calculator: Calculator) -> Resources {
+    fn of(&self, temp_queue: &TempQueue, pool: &Resources, calculator: Calculator) -> Resources {
         let mut slice = pool.clone();
         for resource in 0..pool.kinds() {
             let amount = &mut slice[resource];
             let part = match self.0[resource] {
                 Cut::Even(part) => part,
                 Cut::ByGuarantee(0) => 0.0,
-                Cut::ByGuarantee(all) => claim.guaranteed[resource] as f32 / all as f32,
-                Cut::ByCapacity(all) => claim.share / all,
+                Cut::ByGuarantee(all) => temp_queue.guaranteed[resource] as f32 / all as f32,
+                Cut::ByCapacity(all) => temp_queue.share / all,
             };
             let exact = *amount as f64 * f64::from(part);
             *amount = if calculator == Calculator::MemoryOnly { exact + 0.5 } else { exact.ceil() } as i64;
@@ -336,12 +367,13 @@ impl Slices {
     }
 }
 
-impl Claim {
+impl TempQueue {
     /// Takes as much of a slice as the queue wants and may have.
     ///
     /// Hadoop: `TempQueuePerPartition.offer`.
     fn accept(&mut self, slice: &Resources, scale: Scale, sharing: Sharing, is_leaf: bool) -> Resources {
-        let wanted = self.used.plus(&self.pending[usize::from(sharing.counts_reserved)]).minus(&self.ideal);
+        let pending = if sharing.counts_reserved { &self.pending.all } else { &self.pending.unreserved };
+        let wanted = self.used.plus(pending).minus(&self.ideal);
         let mut accepted = self.maximum.minus(&self.ideal).positive().zip(&scale.least(slice, &wanted), i64::min);
         if is_leaf && !sharing.evens_out {
             let due = scale.greatest(&self.used, &self.guaranteed).minus(&self.ideal);

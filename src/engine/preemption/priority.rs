@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Round;
+use super::round::Round;
 use crate::engine::ids::{AskId, ContainerSlot, NodeId, PartitionId, QueueSerial};
 use crate::hadoop::Resources;
 
@@ -13,7 +13,8 @@ impl Round<'_, '_> {
         let has_lessers =
             |&slot: &ContainerSlot| self.leaves.iter().any(|&other| self.outranks(self.queue_of(slot), other));
         let reserved = engine.reserved_nodes(None).into_iter().filter_map(|node| engine.nodes[node].reserved);
-        let reservations = self.by_rank(reserved.filter(|&slot| !self.is_nameless(slot)).filter(has_lessers).collect());
+        let reservations =
+            self.by_rank(reserved.filter(|&slot| !self.has_ambiguous_queue(slot)).filter(has_lessers).collect());
         let mut cleared = HashSet::new();
         let mut promised = HashMap::<(QueueSerial, PartitionId), Resources>::new();
         for slot in reservations {
@@ -21,10 +22,11 @@ impl Round<'_, '_> {
             let queue = self.queue_of(slot);
             let partition = self.partition_of(slot);
             let container = &engine.containers[slot];
-            let claim = &self.claims[partition][queue];
+            let temp_queue = &self.temp_queues[partition][queue];
             let promised = promised.entry((queue, partition)).or_insert_with(|| engine.nothing.clone());
-            let held = claim.used.minus(&engine.queues[queue].accounts[partition].reserved).plus(promised);
-            if i64::from(engine.now - container.since) * 1000 < delay || !engine.scale().more(&claim.guaranteed, &held)
+            let held = temp_queue.used.minus(&engine.queues[queue].accounts[partition].reserved).plus(promised);
+            if i64::from(engine.now - container.since) * 1000 < delay
+                || !engine.scale().more(&temp_queue.guaranteed, &held)
             {
                 continue;
             }
@@ -56,7 +58,9 @@ impl Round<'_, '_> {
     }
 
     fn outranks_container(&self, slot: ContainerSlot, other: ContainerSlot) -> bool {
-        !self.is_nameless(slot) && !self.is_nameless(other) && self.outranks(self.queue_of(slot), self.queue_of(other))
+        !self.has_ambiguous_queue(slot)
+            && !self.has_ambiguous_queue(other)
+            && self.outranks(self.queue_of(slot), self.queue_of(other))
     }
 
     /// Containers of higher queues first, and else the older. Ranks are only a partial order, so this sorts by insertion.
@@ -94,6 +98,7 @@ impl Round<'_, '_> {
     }
 
     /// Hadoop goes on looking for a reservation on the node where it was made, so it can move it only once.
+    /// See `schedule/reservation-is-moved-once`.
     fn move_reservation(&mut self, slot: ContainerSlot, cleared: &mut HashSet<NodeId>) {
         let engine = &*self.engine;
         let container = &self.engine.containers[slot];

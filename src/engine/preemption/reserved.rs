@@ -1,7 +1,7 @@
 //! `select_based_on_reserved_containers`: takes what is owed from the nodes that waiting containers have reserved.
 
 use super::ideal::Sharing;
-use super::{Owed, Round};
+use super::round::{Owed, Round};
 use crate::engine::ids::{AskId, NodeId, QueueSerial, Table};
 
 impl Round<'_, '_> {
@@ -30,7 +30,9 @@ impl Round<'_, '_> {
         }
         let mut tasks = node.containers.clone();
         tasks.retain(|&slot| {
-            engine.containers[slot].ask != AskId::AM && !engine.containers[slot].is_killable && !self.is_nameless(slot)
+            engine.containers[slot].ask != AskId::AM
+                && !engine.containers[slot].is_killable
+                && !self.has_ambiguous_queue(slot)
         });
         tasks.sort_unstable_by_key(|&slot| std::cmp::Reverse(engine.containers[slot].id()));
         let mut victims = Vec::new();

@@ -3,12 +3,14 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use super::{Owed, Round, is_paid};
+use super::round::{Chosen, Failed, Owed, Round, is_paid};
 use crate::engine::ids::{AppId, AskId, MemberId, PartitionId, QueueSerial};
 use crate::engine::state::AppOrder;
 use crate::hadoop::Resources;
 
-/// AMs are left out of every figure here.
+/// An application as the round sees it. Its AM is left out of every figure but `am`.
+///
+/// Hadoop: `TempAppPerPartition`.
 struct TempApp {
     app: AppId,
     member: MemberId,
@@ -23,7 +25,8 @@ struct TempApp {
     gives: Resources,
 }
 
-struct User {
+/// Hadoop: `TempUserPerPartition`.
+struct TempUser {
     used: Resources,
     am: Resources,
     limit: Resources,
@@ -34,19 +37,19 @@ struct User {
 }
 
 /// One leaf in one partition.
-struct Plan {
+struct LeafPlan {
     leaf: QueueSerial,
     partition: PartitionId,
     /// The most deserving first.
     temp_apps: Vec<TempApp>,
-    users: HashMap<MemberId, User>,
+    users: HashMap<MemberId, TempUser>,
 }
 
 impl Round<'_, '_> {
     /// Hadoop: `IntraQueueCandidatesSelector.selectCandidates`.
-    pub(super) fn choose_within_queues(&mut self) -> Option<()> {
+    pub(super) fn choose_within_queues(&mut self) -> Result<(), Failed> {
         let mut plans = Vec::new();
-        for partition in self.claims.keys() {
+        for partition in self.temp_queues.keys() {
             for &leaf in &self.underserved[partition] {
                 let engine = &*self.engine;
                 let queue = &self.engine.queues[leaf];
@@ -60,7 +63,7 @@ impl Round<'_, '_> {
             }
         }
         self.look_up_chosen()?;
-        for &(slot, _) in &self.chosen {
+        for &Chosen { slot, .. } in &self.choice.containers {
             let home = (self.queue_of(slot), self.partition_of(slot));
             let size = &self.engine.containers[slot].size;
             let scale = self.engine.scale_in(home.1);
@@ -78,18 +81,22 @@ impl Round<'_, '_> {
                 self.carry_out(plan, &plans)?;
             }
         }
-        Some(())
+        Ok(())
     }
 
     /// Hadoop: `FifoIntraQueuePreemptionPlugin.computeAppsIdealAllocation`.
-    fn plan(&self, leaf: QueueSerial, partition: PartitionId) -> Plan {
+    fn plan(&self, leaf: QueueSerial, partition: PartitionId) -> LeafPlan {
         let mut plan = self.survey(leaf, partition);
         self.share_among_apps(&mut plan);
         let scale = self.engine.scale();
-        let claim = &self.claims[partition][leaf];
+        let temp_queue = &self.temp_queues[partition][leaf];
         let engine = &*self.engine;
-        let most = claim.guaranteed.times(self.settings.within_limit);
-        let most = if scale.more(&most, &claim.to_take) { most.minus(&claim.to_take) } else { engine.nothing.clone() };
+        let most = temp_queue.guaranteed.times(self.settings.within_limit);
+        let most = if scale.more(&most, &temp_queue.to_take) {
+            most.minus(&temp_queue.to_take)
+        } else {
+            engine.nothing.clone()
+        };
         let mut allowance = scale.least(&most, &self.allowance);
         // A user may pass the limit by one container.
         let leeway = if self.settings.user_limit_first { &engine.smallest } else { &engine.nothing };
@@ -107,11 +114,11 @@ impl Round<'_, '_> {
         plan
     }
 
-    fn survey(&self, leaf: QueueSerial, partition: PartitionId) -> Plan {
+    fn survey(&self, leaf: QueueSerial, partition: PartitionId) -> LeafPlan {
         let engine = &*self.engine;
         let queue = &self.engine.queues[leaf];
         let none = || self.engine.nothing.clone();
-        let mut plan = Plan { leaf, partition, temp_apps: Vec::new(), users: HashMap::new() };
+        let mut plan = LeafPlan { leaf, partition, temp_apps: Vec::new(), users: HashMap::new() };
         for number in queue.lined_up() {
             let app = &engine.apps[number];
             let used = engine.held_by(number, partition);
@@ -139,7 +146,7 @@ impl Round<'_, '_> {
                 let own = &queue.users.members[member].parts[partition];
                 let used = own.used.minus(&own.am_used);
                 let limit = queue.users.limit_among_all(member, partition).minus(&own.am_used);
-                User { used, am: own.am_used.clone(), limit, chosen: none(), ideal: none(), is_at_limit: false }
+                TempUser { used, am: own.am_used.clone(), limit, chosen: none(), ideal: none(), is_at_limit: false }
             });
         }
         let is_fair = queue.order != AppOrder::Fifo && self.settings.user_limit_first;
@@ -155,16 +162,18 @@ impl Round<'_, '_> {
         for temp_app in std::mem::take(&mut plan.temp_apps) {
             sorted.insert(sorted.partition_point(|other| order(other, &temp_app).is_lt()), temp_app);
         }
-        Plan { temp_apps: sorted, ..plan }
+        LeafPlan { temp_apps: sorted, ..plan }
     }
 
     /// Shares what the queue keeps among its applications in order, each user up to the limit.
-    fn share_among_apps(&self, plan: &mut Plan) {
+    fn share_among_apps(&self, plan: &mut LeafPlan) {
         let engine = &*self.engine;
         let scale = self.engine.scale();
-        let claim = &self.claims[plan.partition][plan.leaf];
-        let mut left =
-            claim.used.minus(&claim.to_take).minus(&engine.queues[plan.leaf].accounts[plan.partition].am_used);
+        let temp_queue = &self.temp_queues[plan.partition][plan.leaf];
+        let mut left = temp_queue
+            .used
+            .minus(&temp_queue.to_take)
+            .minus(&engine.queues[plan.leaf].accounts[plan.partition].am_used);
         for temp_app in &mut plan.temp_apps {
             let is_spent = !scale.is_some(&left)
                 || self.settings.within_is_conservative && scale.calculator.any(&left, |amount| amount <= 0);
@@ -193,7 +202,7 @@ impl Round<'_, '_> {
     }
 
     /// Lets each application that lacks something, the most deserving first, claim from the least deserving.
-    fn match_apps(&self, Plan { temp_apps, users, .. }: &mut Plan) {
+    fn match_apps(&self, LeafPlan { temp_apps, users, .. }: &mut LeafPlan) {
         let scale = self.engine.scale();
         let givers: Vec<usize> =
             (0..temp_apps.len()).rev().filter(|&giver| scale.is_some(&temp_apps[giver].spare)).collect();
@@ -227,8 +236,8 @@ impl Round<'_, '_> {
         }
     }
 
-    fn carry_out(&mut self, plan: &Plan, plans: &[Plan]) -> Option<()> {
-        let mut owed: Owed = vec![None; self.claims.len()].into();
+    fn carry_out(&mut self, plan: &LeafPlan, plans: &[LeafPlan]) -> Result<(), Failed> {
+        let mut owed: Owed = vec![None; self.temp_queues.len()].into();
         owed[plan.partition] =
             Some(self.engine.config().cluster.types.sum(plan.temp_apps.iter().map(|temp_app| &temp_app.gives)));
         let mut held: HashMap<MemberId, Resources> =
@@ -241,7 +250,7 @@ impl Round<'_, '_> {
                 if is_paid(&owed) || container.ask == AskId::AM {
                     continue;
                 } else if self.engine.queues[plan.leaf].ambiguous_after.is_some() {
-                    return self.fail_on(plan.leaf);
+                    return Err(Failed(plan.leaf));
                 }
                 let there = plans.iter().find(|other| (other.leaf, other.partition) == (plan.leaf, partition));
                 let left = held.minus(&container.size);
@@ -256,6 +265,6 @@ impl Round<'_, '_> {
                 }
             }
         }
-        Some(())
+        Ok(())
     }
 }

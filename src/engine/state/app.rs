@@ -20,16 +20,22 @@ pub enum Stage {
 }
 
 impl Stage {
-    pub const NAMES: [&str; 5] = ["REJECTED", "ACCEPTED", "RUNNING", "FINISHED", "KILLED"];
+    /// Those that a ResourceManager tells apart.
+    pub const REPORTED: [Self; 5] = [Self::Rejected, Self::Accepted, Self::Running, Self::Finished, Self::Killed];
+
+    /// One of [`Self::REPORTED`].
+    pub fn reported(self) -> Self {
+        if self == Self::Finishing { Self::Finished } else { self }
+    }
 
     pub fn name(self) -> &'static str {
-        Self::NAMES[match self {
-            Self::Rejected => 0,
-            Self::Accepted => 1,
-            Self::Running => 2,
-            Self::Finishing | Self::Finished => 3,
-            Self::Killed => 4,
-        }]
+        match self {
+            Self::Rejected => "REJECTED",
+            Self::Accepted => "ACCEPTED",
+            Self::Running => "RUNNING",
+            Self::Finishing | Self::Finished => "FINISHED",
+            Self::Killed => "KILLED",
+        }
     }
 
     /// It has work left to do.
@@ -105,6 +111,7 @@ pub struct Attempt {
     pub has_blacklist: bool,
     pub needs_sorting: bool,
     /// Its leaf had a policy for ordering nodes when it began. A move or a refresh does not change that.
+    /// See `schedule/multi-node-policy-stays-with-moved-application`.
     pub sorts_nodes: bool,
 
     pub place: Place,

@@ -35,6 +35,7 @@ pub struct QueueState {
     pub unsorted: Vec<AppId>,
     pub own_lines: Box<[String]>,
     /// What the other queues left it when it was last offered a node. Its AM limit rests on this stale figure.
+    /// See `pending/am-share-shrinks-when-sibling-is-busy`.
     ///
     /// Hadoop: `QueueResourceLimitsInfo.queueCurrentLimit`.
     pub current_limit: Resources,

@@ -2,6 +2,7 @@
 
 use super::{Change, Lever, Rank};
 use crate::cluster::{Size, Submission};
+use crate::diagnostic::Reason;
 use crate::diagnostic::words;
 use crate::engine::{AppId, PartitionId, Refusal, Rejection, Stage, Wanted, Why};
 use crate::explain::{Case, Reasons, called};
@@ -99,22 +100,22 @@ impl<'a> Case<'a> {
                 })
                 .collect();
         all.extend(
-            match why.name() {
+            match why.reason() {
                 _ if is_rejected => {
                     again(Rank::AsItIs, Edit::None, "submit it again; what rejected it no longer holds")
                 }
-                "queue-am-limit" | "user-am-limit" => Lever::one(
+                Reason::QueueAmLimit | Reason::UserAmLimit => Lever::one(
                     Rank::AsItIs,
                     Change::act(
                         Act::Refresh,
                         "refresh the queues with no change; Hadoop then forgets what other queues hold, works the AM limit out anew, and tries again".to_owned(),
                     ),
                 ),
-                "reservation-unsized" | "reservation-window" => Lever::one(
+                Reason::ReservationUnsized | Reason::ReservationWindow => Lever::one(
                     Rank::AsItIs,
                     Change::act(Act::Refresh, "refresh the queues with no change; Hadoop then sizes the plan's queues, but never again resizes or removes them".to_owned()),
                 ),
-                "locality" => again(
+                Reason::Locality => again(
                     Rank::Resubmission,
                     Edit::AnyNode,
                     "let it take any node: relax its locality, and empty its blacklist",
@@ -125,12 +126,12 @@ impl<'a> Case<'a> {
         );
         let has_label =
             self.engine.wanted(self.app).is_some_and(|Wanted { partition, .. }| partition != PartitionId::DEFAULT)
-                || why.name() == "label-not-accessible";
+                || why.reason() == Reason::LabelNotAccessible;
         all.push(
             again(Rank::Resubmission, Edit::NoLabel, "submit it again for nodes without a label, if it can do without")
                 .filter(|_| has_label),
         );
-        all.push(self.without_default_label().filter(|_| why.name() == "no-nodes"));
+        all.push(self.without_default_label().filter(|_| why.reason() == Reason::NoNodes));
         all.extend([self.shrink(why), self.add_node(why)]);
         let holders = self
             .holders(why)

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{Answer, Subject};
+use crate::diagnostic::Reason;
 use crate::explain;
 use crate::render::answer::CitedSetting;
 use crate::render::json::{JSON_VERSION, Object, json_text};
@@ -189,15 +190,15 @@ fn explanation<'a>(one: &'a explain::Explanation, also_unknown: &'a [String]) ->
     Explanation {
         app: Some(one.app.as_str()).filter(|app| !app.is_empty()),
         user: one.user.as_deref(),
-        state: &one.state,
+        state: one.state.name(),
         queue: one.queue.as_deref(),
-        reason: one.reason,
+        reason: one.reason.map(Reason::name),
         summary: &one.summary,
         checks: checks.collect(),
         working: &one.working,
         settings: CitedSetting::all(&one.settings),
         holders: holders.collect(),
-        next: one.next.as_ref().map(|(reason, summary)| NextLimit { reason, summary }),
+        next: one.next.as_ref().map(|(reason, summary)| NextLimit { reason: reason.name(), summary }),
         waiting: one.outlook.as_ref().map(|it| Outlook { helps: it.helps, after: it.after, summary: &it.text }),
         remedies: one.remedies.iter().flatten().map(remedy).collect(),
         unknown: one.unknown.iter().chain(also_unknown).map(String::as_str).collect(),

@@ -4,6 +4,7 @@ use owo_colors::Style;
 
 use super::{Answer, Subject};
 use crate::cluster::time;
+use crate::diagnostic::Reason;
 use crate::diagnostic::words::{self, count};
 use crate::explain::{Check, Explanation, Group, Mark, Needs, Remedy};
 use crate::render::answer::{assignment, cited, home, placed, section, sentence};
@@ -29,7 +30,8 @@ pub fn render(answer: &Answer, terminal: Terminal) -> String {
 }
 
 fn sections(one: &Explanation, source: &str, terminal: Terminal) -> Vec<String> {
-    let facts = one.reason.into_iter().chain([one.state.as_str(), source]).collect::<Vec<_>>().join(", ");
+    let facts =
+        one.reason.map(Reason::name).into_iter().chain([one.state.name(), source]).collect::<Vec<_>>().join(", ");
     let head = terminal.paint(&terminal.paragraph("", &sentence(&one.summary)), Style::new().bold())
         + &terminal.paint(&terminal.paragraph("", &format!("({facts})")), Style::new().dimmed());
     let mut why: String = one.working.iter().map(|line| terminal.paragraph("  ", &sentence(line))).collect();
@@ -115,7 +117,7 @@ fn all(groups: &[Group], unfinished: usize, source: &str, terminal: Terminal) ->
         ),
     };
     let group = |Group { apps, first }: &Group| {
-        let title = format!("{}: {}", first.reason.unwrap_or("not told"), words::list(apps, "and"));
+        let title = format!("{}: {}", first.reason.map_or("not told", Reason::name), words::list(apps, "and"));
         let mut text = terminal.paint(&terminal.paragraph("", &title), Style::new().bold())
             + &terminal.paragraph("  ", &sentence(&first.summary));
         text.extend(first.settings.iter().take(1).map(|setting| cited(setting, terminal)));

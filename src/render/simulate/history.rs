@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::diagnostic::Reason;
 use crate::engine::{AppId, Curve, EngineView, PartitionId, QueueSerial, Stage, Why};
 use crate::explain::Reasons;
 
@@ -43,8 +44,8 @@ pub(super) struct Life {
 pub(super) struct Spell {
     pub from: u32,
     pub is_running: bool,
-    /// The name of what it waits for, and the same as a sentence.
-    pub reason: Option<(&'static str, String)>,
+    /// What it waits for, and the same as a sentence.
+    pub reason: Option<(Reason, String)>,
 }
 
 impl History {
@@ -102,7 +103,7 @@ impl Life {
         let why = if plays_on { engine.why(number) } else { engine.why_at_a_glance(number) };
         let why = why.filter(|why| !matches!(why, Why::AwaitsTurn));
         let is_same = |last: &&Spell| {
-            last.is_running == is_running && last.reason.as_ref().map(|it| it.0) == why.as_ref().map(Why::name)
+            last.is_running == is_running && last.reason.as_ref().map(|it| it.0) == why.as_ref().map(Why::reason)
         };
         // A long wait is looked at less and less often.
         self.next_probe = second
@@ -117,7 +118,7 @@ impl Life {
             self.spells.push(Spell {
                 from: second,
                 is_running,
-                reason: why.map(|why| (why.name(), Reasons(engine).why(number, &why))),
+                reason: why.map(|why| (why.reason(), Reasons(engine).why(number, &why))),
             });
         }
     }

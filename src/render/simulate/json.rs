@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use super::against::{self, Change};
 use super::played::Played;
 use super::trace;
-use crate::engine::{self, AppId, Booked, EngineView, Stage, TraceEntry, Why};
+use crate::engine::{self, AppId, Booked, EngineView, Stage, TraceEntry};
 use crate::explain::Reasons;
 use crate::hadoop::{MEMORY, Resources, VCORES};
 use crate::queues::Queue;
@@ -342,7 +342,7 @@ fn app<'a>(engine: EngineView<'a>, number: AppId) -> App<'a> {
         state: app.stage.name(),
         submitted_at: app.submission.at,
         progress,
-        reason: why.as_ref().map(Why::name),
+        reason: why.as_ref().map(|why| why.reason().name()),
         diagnostics: why.map_or(String::new(), |why| reasons.why(number, &why)),
     }
 }

@@ -231,12 +231,12 @@ fn standing(engine: EngineView, number: AppId) -> String {
         (Some(why), Stage::Running) if app.refused_request.is_none() => {
             format!(
                 " ({}), with {} to go: {}",
-                why.name(),
+                why.reason(),
                 count(app.waiting(), "container"),
                 Reasons(engine).why(number, &why)
             )
         }
-        (Some(why), _) => format!(" ({}): {}", why.name(), Reasons(engine).why(number, &why)),
+        (Some(why), _) => format!(" ({}): {}", why.reason(), Reasons(engine).why(number, &why)),
         (None, Stage::Killed) if app.has_expired => format!(": killed at the end of the lifetime that {queue} allows"),
         (None, Stage::Killed) if app.has_outlived_booking => ": killed at the end of its booking".to_owned(),
         (None, Stage::Killed) => ": killed".to_owned(),

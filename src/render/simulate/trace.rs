@@ -34,7 +34,7 @@ pub(in crate::render) struct DecisionRow<'a> {
 pub(super) fn row<'a>(engine: EngineView<'a>, entry: &TraceEntry) -> DecisionRow<'a> {
     let (kind, text) = describe(engine, entry);
     let reason = match &entry.decision {
-        Decision::PassedOver(refusal) => Some(refusal.name()),
+        Decision::PassedOver(refusal) => Some(refusal.reason().name()),
         _ => None,
     };
     DecisionRow { at: entry.at, app: &engine.app(entry.app).submission.name, kind, text, reason }
@@ -47,17 +47,17 @@ fn describe(engine: EngineView, entry: &TraceEntry) -> (&'static str, String) {
         Decision::Accepted => ("accepted", format!("in {queue} for {}", app.submission.user)),
         Decision::Rejected => (
             "rejected",
-            app.rejection.as_ref().map_or(String::new(), |it| format!("({}): {}", it.name(), reasons.rejection(it))),
+            app.rejection.as_ref().map_or(String::new(), |it| format!("({}): {}", it.reason(), reasons.rejection(it))),
         ),
         Decision::RequestRefused => (
             "refused",
             app.refused_request
                 .as_ref()
-                .map_or(String::new(), |it| format!("({}): {}", it.name(), reasons.rejection(it))),
+                .map_or(String::new(), |it| format!("({}): {}", it.reason(), reasons.rejection(it))),
         ),
         Decision::Activated => ("activated", String::new()),
         Decision::PassedOver(refusal) => {
-            ("waits", format!("({}): {}", refusal.name(), reasons.refusal(entry.app, entry.queue, refusal)))
+            ("waits", format!("({}): {}", refusal.reason(), reasons.refusal(entry.app, entry.queue, refusal)))
         }
         Decision::Allocated { node, size, is_am } => ("gets", on(size, node) + if *is_am { " for its AM" } else { "" }),
         Decision::Reserved { node, size } => ("reserves", on(size, node)),

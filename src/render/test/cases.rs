@@ -39,7 +39,7 @@ impl Case {
             } else {
                 String::new()
             };
-            let reason = failure.because.as_ref().map(|(_, why)| why.name());
+            let reason = failure.because.as_ref().map(|(_, why)| why.reason().name());
             Failure {
                 actual: actual(engine, expectation, failure) + &others,
                 reason,
@@ -96,7 +96,7 @@ fn expected(expectation: &Expectation) -> String {
     let place = expectation.label.as_ref().map_or(String::new(), |label| format!(" of partition {label}"));
     let claim = match &expectation.claim {
         Claim::LandsIn(queue) => format!("lands in {queue}"),
-        Claim::State(state) => format!("is {state}"),
+        Claim::State(state) => format!("is {}", state.name()),
         Claim::Reason(reason) => format!("is held up by {reason}"),
         Claim::StartsWithin(seconds) => return format!("{subject} starts within {}", time::text(*seconds)),
         Claim::FinishesWithin(seconds) => return format!("{subject} finishes within {}", time::text(*seconds)),
@@ -114,7 +114,7 @@ fn actual(engine: EngineView, expectation: &Expectation, failure: &expect::Failu
         Actual::NotSubmitted => format!("has not been submitted at {at}"),
         Actual::InQueue(queue) => format!("is in {queue}"),
         Actual::State(stage) => format!("is {} at {at}", stage.name()),
-        Actual::Reason(reason) => format!("is held up by {} at {at}", reason.unwrap_or("nothing")),
+        Actual::Reason(reason) => format!("is held up by {} at {at}", reason.map_or("nothing", |reason| reason.name())),
         Actual::Preempted(lost) => format!("has lost {} by {at}", count(lost, "container")),
         Actual::Holds { held, bound, .. } => {
             // Two amounts that would read the same when rounded are given exactly.

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::algorithms::sort;
 use crate::cluster::time;
+use crate::diagnostic::Reason;
 use crate::diagnostic::words::count;
 use crate::engine::{AppId, Stage};
 use crate::render::simulate::history::{Life, Spell};
@@ -104,7 +105,8 @@ fn reasons(life: &Life, length: u32) -> Vec<String> {
     }
     let line = |(first, seconds): (&Spell, u32)| {
         let what = if first.is_running { "containers" } else { "its AM" };
-        let (name, why) = first.reason.as_ref().map_or(("awaits-turn", "no limit binds"), |(name, why)| (name, why));
+        let (name, why) =
+            first.reason.as_ref().map_or((Reason::AwaitsTurn, "no limit binds"), |(name, why)| (*name, why));
         format!("Waited {} for {what} ({name}). At {}, {why}.", time::rough(seconds), time::text(first.from))
     };
     all.into_iter().map(line).collect()

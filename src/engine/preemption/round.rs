@@ -1,0 +1,193 @@
+//! One round of preemption: the order of its selectors, and what they share.
+
+use std::collections::HashSet;
+
+use super::ideal::{Sharing, TempQueue};
+use crate::engine::Engine;
+use crate::engine::ids::{AppId, ContainerSlot, PartitionId, QueueSerial, Table};
+use crate::hadoop::{Resources, java};
+use crate::queues::{Preemption, QueueKind};
+
+pub struct Round<'e, 'w> {
+    pub engine: &'e mut Engine<'w>,
+    pub settings: &'e Preemption,
+    pub temp_queues: Table<PartitionId, Table<QueueSerial, TempQueue>>,
+    /// In the order in which Hadoop visits them.
+    pub leaves: Vec<QueueSerial>,
+    /// By partition, the queues that were found to want more, in that order.
+    pub underserved: Table<PartitionId, Vec<QueueSerial>>,
+    /// What this round may still take, of its `total_preemption_per_round`.
+    pub allowance: Resources,
+    pub choice: Choice,
+    /// The slots of `choice.containers`.
+    pub is_chosen: HashSet<ContainerSlot>,
+    /// The milliseconds that the present selector gives a container before the kill.
+    wait: i64,
+}
+
+/// What a round comes to.
+#[derive(Default)]
+pub struct Choice {
+    pub containers: Vec<Chosen>,
+    /// These go at once, without a wait.
+    pub reservations: Vec<ContainerSlot>,
+    /// The queue on which Hadoop's own round throws an exception. It then kills no container.
+    pub failed_on: Option<QueueSerial>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Chosen {
+    pub slot: ContainerSlot,
+    /// Milliseconds from its mark to its kill.
+    pub wait: i64,
+    /// It is on a lent node and began as a reservation. Hadoop kills that reservation, which is long gone, in its place:
+    /// see `schedule/loan-from-a-reservation-outlives-preemption`.
+    pub escapes_kill: bool,
+}
+
+/// A round has failed half way, on this queue.
+pub struct Failed(pub QueueSerial);
+
+/// What is still to be taken from one leaf, by partition.
+pub type Owed = Table<PartitionId, Option<Resources>>;
+
+pub fn is_paid(owed: &Owed) -> bool {
+    owed.iter().all(Option::is_none)
+}
+
+impl<'e, 'w> Round<'e, 'w> {
+    pub fn choose(engine: &'e mut Engine<'w>, settings: &'e Preemption) -> Choice {
+        let mut round = Self::new(engine, settings);
+        match round.run_selectors() {
+            Ok(()) => round.choice,
+            Err(Failed(queue)) => Choice { containers: Vec::new(), failed_on: Some(queue), ..round.choice },
+        }
+    }
+
+    fn new(engine: &'e mut Engine<'w>, settings: &'e Preemption) -> Self {
+        let mut leaves = Vec::new();
+        engine.leaves_below(QueueSerial::ROOT, &mut leaves);
+        // Hadoop keeps the leaves in a hash table.
+        let most = leaves.len();
+        let by_path = engine.release.has_full_paths();
+        leaves.sort_by_cached_key(|&leaf| {
+            let path = engine.queues[leaf].path.as_str();
+            java::bucket(java::hash(if by_path { path } else { path.rsplit('.').next().unwrap_or(path) }), most)
+        });
+        Self {
+            temp_queues: engine.partitions.keys().map(|partition| engine.temp_queues(partition)).collect(),
+            leaves,
+            underserved: vec![Vec::new(); engine.partitions.len()].into(),
+            allowance: engine.cluster.times(settings.per_round),
+            choice: Choice::default(),
+            is_chosen: HashSet::new(),
+            wait: settings.wait,
+
+            settings,
+            engine,
+        }
+    }
+
+    /// Lets each selector that is switched on choose its containers, in Hadoop's order.
+    fn run_selectors(&mut self) -> Result<(), Failed> {
+        if let Some(delay) = self.settings.priority_delay {
+            self.choose_by_priority(delay);
+        }
+        if self.settings.clears_reserved_nodes {
+            self.clear_reserved_nodes();
+        }
+        self.choose_between_queues(Sharing { counts_reserved: self.settings.counts_reserved, evens_out: false })?;
+        if let Some(wait) = self.settings.balance_wait {
+            self.wait = if wait > 0 { wait } else { self.settings.wait };
+            self.choose_between_queues(Sharing { counts_reserved: false, evens_out: true })?;
+            self.wait = self.settings.wait;
+        }
+        if self.settings.within_queues {
+            self.choose_within_queues()?;
+        }
+        Ok(())
+    }
+
+    pub fn pick(&mut self, slot: ContainerSlot) {
+        if self.is_chosen.insert(slot) {
+            self.choice.containers.push(Chosen { slot, wait: self.wait, escapes_kill: false });
+        }
+    }
+
+    /// A container knows its queue by the short name, and Hadoop finds no queue by an ambiguous one: see
+    /// `schedule/namesakes-and-balancing-preemption`.
+    pub fn has_ambiguous_queue(&self, slot: ContainerSlot) -> bool {
+        self.engine.queues[self.queue_of(slot)]
+            .ambiguous_after
+            .is_some_and(|last| self.engine.containers[slot].number > last)
+    }
+
+    /// A selector that looks at what the earlier ones chose fails on such a container.
+    pub fn look_up_chosen(&self) -> Result<(), Failed> {
+        let ambiguous = self.choice.containers.iter().find(|chosen| self.has_ambiguous_queue(chosen.slot));
+        ambiguous.map_or(Ok(()), |chosen| Err(Failed(self.queue_of(chosen.slot))))
+    }
+
+    pub fn partition_of(&self, slot: ContainerSlot) -> PartitionId {
+        self.engine.nodes[self.engine.containers[slot].node].partition
+    }
+
+    pub fn queue_of(&self, slot: ContainerSlot) -> QueueSerial {
+        self.engine.apps[self.engine.containers[slot].app].queue
+    }
+
+    /// An application's containers that could still be chosen: the last request's first, and of those the newest.
+    ///
+    /// Hadoop: `PreemptionCandidatesSelector.sortContainers`.
+    pub fn victims(&self, app: AppId) -> Vec<ContainerSlot> {
+        let containers = &self.engine.containers;
+        let attempt = &self.engine.apps[app].attempt;
+        let is_spare = |slot: &ContainerSlot| !self.is_chosen.contains(slot) && !containers[*slot].is_killable;
+        let mut victims: Vec<ContainerSlot> = attempt.containers.iter().copied().filter(is_spare).collect();
+        victims.sort_unstable_by_key(|&slot| std::cmp::Reverse((containers[slot].ask, containers[slot].number)));
+        victims
+    }
+
+    /// Chooses a container if that helps with what is owed and the round allows it. With `is_conservative`, it helps only
+    /// while something is owed in every resource.
+    ///
+    /// Hadoop: `CapacitySchedulerPreemptionUtils.tryPreemptContainerAndDeductResToObtain`.
+    pub fn take(&mut self, slot: ContainerSlot, owed: &mut Owed, is_conservative: bool) -> bool {
+        let scale = self.engine.scale();
+        let size = &self.engine.containers[slot].size;
+        let partition = self.partition_of(slot);
+        let Some(due) = owed[partition].as_mut().filter(|_| !self.is_chosen.contains(&slot)) else { return false };
+        // A resource of which nothing is owed counts as overpaid.
+        *due = due.map(|amount| if amount == 0 { -1 } else { amount });
+        let left = due.minus(size);
+        let helps = if is_conservative {
+            !scale.calculator.any(due, |amount| amount <= 0)
+        } else {
+            scale.more(&due.positive(), &left.positive())
+        };
+        if !helps || !scale.calculator.any(due, |amount| amount > 0) || !scale.calculator.fits(size, &self.allowance) {
+            return false;
+        }
+        self.allowance.subtract(size);
+        owed[partition] = Some(left).filter(|left| scale.is_some(left));
+        self.pick(slot);
+        true
+    }
+}
+
+impl Engine<'_> {
+    /// Depth first. Hadoop 3.4 takes a managed parent without children for a leaf: see
+    /// `schedule/childless-managed-parent-and-preemption`.
+    fn leaves_below(&self, number: QueueSerial, leaves: &mut Vec<QueueSerial>) {
+        let queue = &self.queues[number];
+        let is_managed = || queue.id.is_some_and(|id| self.config()[id].kind.value == QueueKind::Managed);
+        if queue.is_leaf
+            || queue.children.is_empty() && self.release.empty_managed_parent_stops_preemption() && is_managed()
+        {
+            leaves.push(number);
+        }
+        for &child in &queue.children {
+            self.leaves_below(child, leaves);
+        }
+    }
+}
