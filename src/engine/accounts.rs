@@ -12,11 +12,11 @@ impl Engine<'_> {
     pub(super) fn add_used(&mut self, app: AppId, partition: PartitionId, amounts: &Resources) {
         let leaf = self.apps[app].queue;
         let member = self.apps[app].member;
-        let release = self.release;
+        let profile = self.profile;
         let scale = Scale { calculator: self.calculator, total: &self.partitions[partition].total.clone() };
         self.queues[leaf]
             .users
-            .add_used(member, partition, amounts, |used| scale.calculator.ratio(release, used, scale.total));
+            .add_used(member, partition, amounts, |used| scale.calculator.ratio(profile, used, scale.total));
         self.unsettle(leaf);
         let queues = self.queues.as_mut_slice();
         let mut next = Some(leaf);
@@ -31,7 +31,7 @@ impl Engine<'_> {
             }
             account.used.add(amounts);
             next = state.parent;
-            ticket = account.waits.then(|| account.ticket(scale, release));
+            ticket = account.waits.then(|| account.ticket(scale, profile));
         }
     }
 

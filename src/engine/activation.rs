@@ -3,6 +3,7 @@
 use super::ids::{AppId, PartitionId, QueueSerial, Table};
 use super::state::{AppOrder, Place};
 use super::{Decision, Engine, Refusal};
+use crate::algorithms::sort;
 use crate::hadoop::Resources;
 
 /// A partition's AM limits, as far as one pass over a leaf's waiting applications has worked them out. Hadoop works a
@@ -50,7 +51,7 @@ impl Engine<'_> {
         let wanted = &app.am_size;
         let is_first = leaf.active.is_empty() || !scale.is_some(used);
         let fits = |used: &Resources, limit: &Resources| {
-            is_first || scale.within(self.release.fits_ams_by_resource(), &used.plus(wanted), limit)
+            is_first || scale.within(self.profile.fits_ams_by_resource(), &used.plus(wanted), limit)
         };
         let limit = limits[partition].queue.get_or_insert_with(|| self.am_limit(app.queue, partition));
         if !fits(used, limit) {
@@ -252,7 +253,7 @@ impl Engine<'_> {
                 all.push((latest, app));
             }
         }
-        all.sort_by_key(|&(latest, _)| latest);
+        sort::by_key(&mut all, |&(latest, _)| latest);
         all.into_iter().map(|(_, app)| app).collect()
     }
 

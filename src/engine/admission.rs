@@ -70,14 +70,14 @@ impl<'w> Engine<'w> {
         let placed = placed.map_err(|Misplaced(mapping)| Rejection::PlacementRejected(mapping))?;
         // The first tests go by one name for the queue, and the scheduler by another.
         let first_name = match &placed {
-            Some(placed) if self.release.submits_by_mapped_path() && !placed.leaf.eq_ignore_ascii_case(who.queue) => {
+            Some(placed) if self.profile.submits_by_mapped_path() && !placed.leaf.eq_ignore_ascii_case(who.queue) => {
                 placed.path()
             }
             Some(placed) if !placed.leaf.eq_ignore_ascii_case(who.queue) => placed.leaf.clone(),
             _ => who.queue.to_owned(),
         };
         let name =
-            placed.as_ref().filter(|_| self.release.submits_by_mapped_path()).map_or(first_name.clone(), Placed::path);
+            placed.as_ref().filter(|_| self.profile.submits_by_mapped_path()).map_or(first_name.clone(), Placed::path);
         let queue = config.find_as_hadoop(&first_name).one();
         let am_pool = queue.and_then(|queue| Some(queue.tenant.as_ref()?.pools[1].value.as_str()));
         let (am_size, am_label) =
@@ -97,13 +97,13 @@ impl<'w> Engine<'w> {
         if has_acls {
             self.check_access(
                 user,
-                if self.release.submits_by_mapped_path() { found } else { queue },
+                if self.profile.submits_by_mapped_path() { found } else { queue },
                 placed.as_ref(),
                 &to_create,
             )?;
         }
         let queue_name =
-            found.filter(|_| self.release.submits_by_mapped_path()).map_or(name.clone(), |queue| queue.path.clone());
+            found.filter(|_| self.profile.submits_by_mapped_path()).map_or(name.clone(), |queue| queue.path.clone());
         let app = &mut self.apps[number];
         app.is_on_record = true;
         app.queue_name = queue_name;
@@ -112,7 +112,7 @@ impl<'w> Engine<'w> {
         app.am_label = am_label;
         app.stored_queue = Some(first_name);
         let to_create = match to_create {
-            Some(Ok(new)) if self.release.creates_queues_early() => match self.create(new) {
+            Some(Ok(new)) if self.profile.creates_queues_early() => match self.create(new) {
                 Ok(_) => self.live.to_create_for(&name, placed.as_ref()),
                 Err(why) => Some(Err(why)),
             },
@@ -140,7 +140,7 @@ impl<'w> Engine<'w> {
         let new = to_create
             .as_ref()
             .and_then(|new| new.as_deref().ok())
-            .filter(|_| self.release.has_mapping_rules())
+            .filter(|_| self.profile.has_mapping_rules())
             .unwrap_or(&[]);
         let parent = || {
             new.first()

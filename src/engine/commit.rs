@@ -4,6 +4,7 @@ use super::ids::{AppId, AskId, ContainerSlot, PartitionId, QueueSerial};
 use super::offer::{Offer, Proposal};
 use super::state::{List, Phase};
 use super::{Decision, Ending, Engine, Refusal};
+use crate::algorithms::sort;
 use crate::hadoop::{MEMORY, Resources};
 
 impl Engine<'_> {
@@ -64,7 +65,7 @@ impl Engine<'_> {
             let nodes = self.partitions[partition].nodes.iter().filter(|_| is_over(self));
             let mut victims: Vec<ContainerSlot> = nodes.flat_map(|&node| self.killable_on(node)).collect();
             victims.retain(|&slot| self.lineage(self.apps[self.containers[slot].app].queue).any(|it| it == parent));
-            victims.sort_unstable_by_key(|&slot| self.containers[slot].id());
+            sort::by_key(&mut victims, |&slot| self.containers[slot].id());
             for slot in victims {
                 if is_over(self) {
                     self.end_container(slot, Ending::Preempted);

@@ -184,7 +184,7 @@ impl<'w> Engine<'w> {
         let leaf = self.leaf_named(to).map_err(Unfulfilled::Target)?;
         if let Some(target) = self.queues[leaf].id.map(|id| &config[id]) {
             let queue = || target.path.clone();
-            if config.cluster.acls_enabled.value && self.release.checks_move_target() && !self.may_submit(target, user)
+            if config.cluster.acls_enabled.value && self.profile.checks_move_target() && !self.may_submit(target, user)
             {
                 return Err(Unfulfilled::Target(Rejection::AclDenied { user: user.to_owned(), queue: queue() }));
             }
@@ -200,7 +200,7 @@ impl<'w> Engine<'w> {
         self.enter_leaf(leaf, &app.submission.user).map_err(Unfulfilled::Target)?;
         self.transfer(number, leaf);
         self.apps[number].queue_name =
-            if self.release.submits_by_mapped_path() { self.queues[leaf].path.clone() } else { to.to_owned() };
+            if self.profile.submits_by_mapped_path() { self.queues[leaf].path.clone() } else { to.to_owned() };
         self.apps[number].stored_queue = Some(to.to_owned());
         self.record(number, |_| Decision::Moved);
         Ok(())

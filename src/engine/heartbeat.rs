@@ -101,7 +101,7 @@ impl Engine<'_> {
             }
         } else if self.nodes[node].reserved.is_some() {
             self.return_to_reservation(node);
-            if self.release.ends_heartbeat_at_reservation() {
+            if self.profile.ends_heartbeat_at_reservation() {
                 return None;
             }
         }
@@ -123,7 +123,7 @@ impl Engine<'_> {
         if let Some(proposal) = &walk.proposal {
             self.commit(proposal, walk.offer);
         }
-        if offer.node.is_none() && walk.proposal.is_none() && !self.release.reserves_last_node() {
+        if offer.node.is_none() && walk.proposal.is_none() && !self.profile.reserves_last_node() {
             self.drop_needless_reservation(walk.offer);
         }
         if self.skips.stamp() == before {
@@ -139,8 +139,8 @@ impl Engine<'_> {
     fn open_partition(&mut self, partition: PartitionId) -> bool {
         let is_full = self.relative_use(QueueSerial::ROOT, partition) >= 1.0
             && self.queues[QueueSerial::ROOT].accounts[partition].killable.is_zero();
-        let searches = !is_full || self.release.searches_full_partitions();
-        if self.release.searches_full_partitions() || is_full && self.release.reserves_last_node() {
+        let searches = !is_full || self.profile.searches_full_partitions();
+        if self.profile.searches_full_partitions() || is_full && self.profile.reserves_last_node() {
             for node in self.reserved_nodes(Some(partition)) {
                 self.return_to_reservation(node);
             }

@@ -3,6 +3,7 @@
 use super::ids::{AppId, AskId, ContainerSlot, PartitionId};
 use super::state::{App, AppOrder, AskState, Handle, Phase, Stage, Tasks};
 use super::{Allocation, Decision, Ending, Engine, Rejection};
+use crate::algorithms::sort;
 use crate::cluster::{Order, Size};
 use crate::hadoop::{MEMORY, Resources};
 
@@ -252,7 +253,7 @@ impl Engine<'_> {
             ..request
         });
         attempt.growths.push(ask);
-        attempt.growths.sort_by_key(|&ask| (attempt.asks[ask].priority, attempt.asks[ask].grows));
+        sort::by_key(&mut attempt.growths, |&ask| (attempt.asks[ask].priority, attempt.asks[ask].grows));
 
         self.set_count(app, ask, 1);
     }

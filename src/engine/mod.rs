@@ -50,7 +50,7 @@ pub use view::{AccountView, AppView, EngineView, NodeView, PartitionView, QueueV
 pub use why::Why;
 
 use crate::cluster::{Action, NodeGroup, NodeLabel, Workload};
-use crate::hadoop::{Calculator, Release, Resources};
+use crate::hadoop::{Calculator, Profile, Resources};
 use crate::queues::{Config, Limits, Live, QueueId, ResourceLimits, Sizing, Totals};
 use crate::settings::Settings;
 use booking::ReservationSystem;
@@ -94,7 +94,7 @@ pub struct Engine<'w> {
 
     live: Live<'w>,
     sizing: Sizing,
-    release: Release,
+    profile: Profile,
     calculator: Calculator,
     resource_limits: ResourceLimits,
     /// All partitions together.
@@ -144,7 +144,7 @@ impl<'w> Engine<'w> {
             live: Live::new(setup.settings, config.clone()),
             resource_limits: ResourceLimits::new(config, &sizing),
             sizing,
-            release: config.release,
+            profile: config.profile,
             calculator: config.calculator(),
             cluster: nothing.clone(),
             nothing,

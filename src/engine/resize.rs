@@ -1,10 +1,9 @@
 //! Brings the engine's figures in line with the queue model, whenever the tree or the cluster's size has changed.
 
-use std::collections::BTreeSet;
-
 use super::Engine;
 use super::ids::{PartitionId, QueueSerial};
 use super::state::{AppOrder, Line, QueueState};
+use crate::algorithms::sort;
 use crate::hadoop::Resources;
 use crate::queues::{Queue, ResourceLimits, Totals, Uncreated};
 
@@ -57,7 +56,7 @@ impl Engine<'_> {
             state.own_lines =
                 if queue.ordering.value == "fifo-with-partitions" { leaf.own_lines[..].into() } else { Box::default() };
             state.sorts_nodes = live.tuning.node_sorting.contains_key(&leaf.node_sorting);
-            let is_ambiguous = live.config.release.has_full_paths() && live.config.has_ambiguous_short_name(queue);
+            let is_ambiguous = live.config.profile.has_full_paths() && live.config.has_ambiguous_short_name(queue);
             state.ambiguous_after =
                 is_ambiguous.then(|| state.ambiguous_after.unwrap_or(self.containers.last_number()));
             state.users.set_weights(|user| queue.user_weight(user));
@@ -79,12 +78,12 @@ impl Engine<'_> {
                 self.queues[leaf].current_limit = self.cluster.clone();
                 self.queues[leaf].users.invalidate();
                 self.unsettle(leaf);
-                if self.release.activates_before_resizing() {
+                if self.profile.activates_before_resizing() {
                     self.activate(leaf);
                 }
             }
         }
-        if self.release.sizes_leaf_when_entitled() {
+        if self.profile.sizes_leaf_when_entitled() {
             let entitled = self.live.size_entitled_leaves(&self.sizing);
             if !entitled.is_empty() {
                 self.take_sizes();
@@ -109,7 +108,7 @@ impl Engine<'_> {
                 *rank = self.rank(*app, self.queues[leaf].order);
                 self.apps[*app].attempt.rank = *rank;
             }
-            active.sort_unstable();
+            sort::by(&mut active, Ord::cmp);
             self.queues[leaf].active = active;
         }
     }
@@ -122,7 +121,7 @@ impl Engine<'_> {
         if let Some(home) = home.filter(|_| self.config().queues.len() > count) {
             self.follow_tree();
             let home = self.serial(home);
-            if self.release.resizes_parent_after_creation() {
+            if self.profile.resizes_parent_after_creation() {
                 // For each new queue, Hadoop starts from the parent as if that had the whole cluster, or outside legacy
                 // mode one level up.
                 let top = |engine: &Self, parent: QueueSerial| {
@@ -185,7 +184,7 @@ impl Engine<'_> {
         let Some(queue) = self.queues[number].id.map(|id| &config[id]) else { return };
         let part = self.sizing.part(queue, label);
         let rule = self.limits(number).map(|limits| limits.user_rule(label));
-        let yardstick = if self.release.keeps_effective_resources() {
+        let yardstick = if self.profile.keeps_effective_resources() {
             part.guaranteed.clone()
         } else {
             total.times(part.absolute_capacity)
@@ -203,6 +202,7 @@ impl Engine<'_> {
     }
 
     /// Of children that are used alike, the larger is served first, and then the one listed first.
+    /// See `schedule/sibling-tie-between-equal-queues`.
     fn line_up(&mut self, parent: QueueSerial, partition: PartitionId) {
         let config = self.config();
         let label = &self.partitions[partition].name;
@@ -212,19 +212,20 @@ impl Engine<'_> {
             Some((child, absolute, self.sizing.part(queue, label).absolute_capacity))
         };
         let mut children: Vec<_> = self.queues[parent].children.iter().filter_map(size).collect();
-        let by_amounts = self.release.orders_mixed_siblings_by_amounts()
+        let by_amounts = self.profile.orders_mixed_siblings_by_amounts()
             || children.iter().all(|(_, absolute, _)| absolute.is_some());
-        children.sort_by(|(_, a, share), (_, b, other)| match (a, b) {
+        sort::by(&mut children, |(_, a, share), (_, b, other)| match (a, b) {
             (a, b) if by_amounts && (a.is_some() || b.is_some()) => b.cmp(a),
             _ => other.total_cmp(share),
         });
         let priority = |child: QueueSerial| std::cmp::Reverse(self.queues[child].priority);
-        let priorities: BTreeSet<_> = children.iter().map(|&(child, ..)| priority(child)).collect();
-        let priorities: Vec<_> = priorities.into_iter().collect();
+        let mut priorities: Vec<_> = children.iter().map(|&(child, ..)| priority(child)).collect();
+        sort::by(&mut priorities, Ord::cmp);
+        priorities.dedup();
         self.queues[parent].accounts[partition].line = Line::new(children.iter().map(|&(child, ..)| child).collect());
         for (seat, (child, _, share)) in children.into_iter().enumerate() {
             let queue = &mut self.queues[child];
-            let comes_last = share == 0.0 && self.release.serves_zero_capacity_last();
+            let comes_last = share == 0.0 && self.profile.serves_zero_capacity_last();
             let higher = queue.priority.map(|own| priorities.partition_point(|other| other.0 > Some(own)));
             queue.accounts[partition].seat(seat, higher, comes_last.then_some(&self.partitions[partition].total));
             self.take_place(child, partition);
@@ -247,7 +248,7 @@ impl Engine<'_> {
         let leaf = &mut self.queues[queue];
         leaf.current_limit = self.resource_limits.of_leaf(limit, &leaf.accounts[PartitionId::DEFAULT].whole_maximum);
         for (number, partition) in self.partitions.iter_enumerated() {
-            leaf.users.measure(number, self.calculator, self.release, &partition.total);
+            leaf.users.measure(number, self.calculator, self.profile, &partition.total);
         }
         then(self, queue);
         self.unsettle(queue);

@@ -1,5 +1,6 @@
 //! An application can pass every test and still get nothing, since a larger request ahead of it ends the queue's turn or
 //! keeps room from its siblings. Only playing on tells that from a short wait.
+//! See `pending/larger-request-ahead-in-queue`.
 
 use std::collections::HashMap;
 

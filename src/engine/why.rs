@@ -149,6 +149,7 @@ impl Engine<'_> {
     }
 
     /// Other applications' reservations count as used, so a queue can be at its limit while nodes have room.
+    /// See `pending/free-room-reserved-for-sibling`.
     fn test_headroom(&self, app: AppId, wanted: &Resources, offer: Offer) -> Result<(), Refusal> {
         let lineage: Vec<QueueSerial> = self.lineage(self.apps[app].queue).collect();
         let limit = lineage.windows(2).rev().fold(self.partitions[offer.partition].total.clone(), |limit, pair| {

@@ -133,7 +133,7 @@ impl<'a> Case<'a> {
             queue: &submission.queue,
         };
         let (placed, mapping) = self.engine.config().mapped(who).ok()?.filter(|_| submission.found.is_none())?;
-        Some((if self.engine.config().release.has_full_paths() { placed.path() } else { placed.leaf }, mapping))
+        Some((if self.engine.config().profile.has_full_paths() { placed.path() } else { placed.leaf }, mapping))
     }
 
     /// The queue that it is in, or that it was bound for.
@@ -152,7 +152,7 @@ impl<'a> Case<'a> {
         let named = &*self.engine.app(self.app).submission.queue;
         let may_apply = named == "default"
             || config.placement.overrides.value
-            || self.engine.app(self.app).stage == Stage::Rejected && !config.release.has_mapping_rules();
+            || self.engine.app(self.app).stage == Stage::Rejected && !config.profile.has_mapping_rules();
         let is_settled =
             |mapping: &&Mapping| self.mapped().is_some_and(|(_, own)| std::ptr::eq(own, *mapping) && !uses_groups(own));
         may_apply && config.placement.mappings.iter().take_while(|it| !is_settled(it)).any(uses_groups)

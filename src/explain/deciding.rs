@@ -2,6 +2,7 @@
 
 use super::cited::Citer;
 use super::{Case, Cited};
+use crate::algorithms::sort;
 use crate::diagnostic::Reason;
 use crate::engine::{Refusal, Rejection, Wanted, Why};
 use crate::hadoop::{Key, VCORES, keys};
@@ -68,7 +69,7 @@ impl<'a> Case<'a> {
                 let mut all: Vec<Cited> = exempt.collect();
                 let has_borrowers = !all.is_empty();
                 all.retain(|it| it.value.trim().eq_ignore_ascii_case("true"));
-                all.sort_by(|a, b| a.key.cmp(&b.key));
+                sort::by(&mut all, |a, b| a.key.cmp(&b.key));
                 all.dedup();
                 has_borrowers.then(|| citer.global(&keys::MONITOR)).into_iter().chain(all).collect()
             }

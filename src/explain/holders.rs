@@ -1,6 +1,7 @@
 //! Who has what an application waits for.
 
 use super::Case;
+use crate::algorithms::sort;
 use crate::engine::{AppId, AppView, PartitionId, QueueSerial, Refusal, Rejection, Why};
 use crate::hadoop::{MEMORY, Resources};
 
@@ -85,7 +86,7 @@ impl Case<'_> {
             })
         };
         let mut all: Vec<Holder> = engine.apps().filter_map(holder).collect();
-        all.sort_by_key(|holder| std::cmp::Reverse(holder.amounts[MEMORY].1));
+        sort::by_key(&mut all, |holder| std::cmp::Reverse(holder.amounts[MEMORY].1));
         all
     }
 }

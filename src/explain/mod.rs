@@ -33,6 +33,7 @@ pub use reasons::Reasons;
 pub use remedy::{Needs, Remedy};
 pub use state::ExplainedState;
 
+use crate::algorithms::sort;
 use crate::cluster::time;
 use crate::diagnostic::Reason;
 use crate::diagnostic::words;
@@ -259,7 +260,7 @@ impl Situation<'_> {
                 .push(number);
         }
         let mut all: Vec<Vec<AppId>> = all.into_values().collect();
-        all.sort_by_key(|apps| (std::cmp::Reverse(apps.len()), apps[0]));
+        sort::by_key(&mut all, |apps| (std::cmp::Reverse(apps.len()), apps[0]));
         let group = |(rank, apps): (usize, Vec<AppId>)| {
             let first = if rank < MOST_SEARCHED { self.explain(apps[0])? } else { self.describe(apps[0]) };
             Ok(Group { apps: apps.iter().map(|&app| self.case(app).name().to_owned()).collect(), first })

@@ -4,6 +4,7 @@
 use super::levers::{Change, Lever, Rank};
 use super::trial::{Gain, Trials};
 use super::{Case, Reasons, Remedy};
+use crate::algorithms::sort;
 use crate::diagnostic::Reason;
 use crate::settings::Unreadable;
 
@@ -35,7 +36,7 @@ pub fn remedies(case: Case) -> Result<Found, Unreadable> {
     let mut search = Search { trials: Trials::new(case)?, reason: why.reason(), next: None };
     let mut levers = case.levers(&why);
     let mut found = Vec::<(Rank, Gain, Remedy)>::new();
-    levers.sort_by_key(|lever| lever.rank);
+    sort::by_key(&mut levers, |lever| lever.rank);
     for lever in levers {
         let rank = lever.rank;
         // One queue to move to is enough, and so is one application to end.
@@ -53,7 +54,7 @@ pub fn remedies(case: Case) -> Result<Found, Unreadable> {
             break;
         }
     }
-    found.sort_by_key(|&(rank, gain, _)| (rank, std::cmp::Reverse(gain)));
+    sort::by_key(&mut found, |&(rank, gain, _)| (rank, std::cmp::Reverse(gain)));
     Ok(Found {
         remedies: found.into_iter().map(|(.., remedy)| remedy).take(MOST_REMEDIES).collect(),
         next: search.next,

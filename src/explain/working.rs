@@ -1,6 +1,7 @@
 //! The arithmetic behind a refusal or a rejection.
 
 use super::Case;
+use crate::algorithms::sort;
 use crate::diagnostic::words::{self, count, decimal, percent};
 use crate::engine::{AppId, PartitionId, Refusal, Rejection, Wanted};
 use crate::hadoop::{MEMORY, Resources, VCORES};
@@ -144,7 +145,7 @@ impl Case<'_> {
             }
             Refusal::NoNodeFits { .. } => {
                 let mut nodes = engine.partition(partition).nodes.to_vec();
-                nodes.sort_by(|&a, &b| engine.nearness(b, wanted).total_cmp(&engine.nearness(a, wanted)));
+                sort::by(&mut nodes, |&a, &b| engine.nearness(b, wanted).total_cmp(&engine.nearness(a, wanted)));
 
                 let each = nodes.iter().take(3).map(|&node| engine.node(node)).map(|node| {
                     format!(

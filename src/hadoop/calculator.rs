@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::{MEMORY, Release, Resources, VCORES};
+use super::{MEMORY, Profile, Resources, VCORES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Calculator {
@@ -75,18 +75,18 @@ impl Calculator {
 
     /// `part` as a fraction of `whole`; infinite or NaN when `whole` is nothing.
     #[inline(always)]
-    pub fn divide(self, release: Release, cluster: &Resources, part: &Resources, whole: &Resources) -> f32 {
+    pub fn divide(self, profile: Profile, cluster: &Resources, part: &Resources, whole: &Resources) -> f32 {
         match self {
-            Self::MemoryOnly => self.ratio(release, part, whole),
+            Self::MemoryOnly => self.ratio(profile, part, whole),
             Self::Dominant => (dominant_share(cluster, part) / dominant_share(cluster, whole)) as f32,
         }
     }
 
     /// The largest fraction that `part` is of `whole` in any one resource.
     #[inline(always)]
-    pub fn ratio(self, release: Release, part: &Resources, whole: &Resources) -> f32 {
+    pub fn ratio(self, profile: Profile, part: &Resources, whole: &Resources) -> f32 {
         let of = move |part: i64, whole: i64| match (part, whole) {
-            (0, 0) if release.divides_zero_safely() => 0.0,
+            (0, 0) if profile.divides_zero_safely() => 0.0,
             _ => part as f32 / whole as f32,
         };
         match self {
@@ -207,6 +207,7 @@ mod tests {
 
     use super::Calculator::{Dominant, MemoryOnly};
     use super::*;
+    use crate::hadoop::Release;
 
     const CLUSTER: [i64; 2] = [102_400, 100];
     const STEP: [i64; 2] = [1024, 1];
@@ -303,16 +304,16 @@ mod tests {
         let part = of([4096, 10]);
         let whole = of([40_960, 20]);
         for (calculator, quotient, ratio) in [(MemoryOnly, 0.1, 0.1), (Dominant, 0.25, 0.5)] {
-            assert_eq!(calculator.divide(Release::V3_4, &of(CLUSTER), &part, &whole), quotient);
-            assert_eq!(calculator.ratio(Release::V3_4, &part, &whole), ratio);
+            assert_eq!(calculator.divide(Release::V3_4.into(), &of(CLUSTER), &part, &whole), quotient);
+            assert_eq!(calculator.ratio(Release::V3_4.into(), &part, &whole), ratio);
         }
     }
 
     #[test]
     fn nothing_of_nothing_is_a_number_only_from_3_3() {
         let nothing = of([0, 0]);
-        assert!(MemoryOnly.ratio(Release::V3_2, &nothing, &nothing).is_nan());
-        assert_eq!(MemoryOnly.ratio(Release::V3_3, &nothing, &nothing), 0.0);
+        assert!(MemoryOnly.ratio(Release::V3_2.into(), &nothing, &nothing).is_nan());
+        assert_eq!(MemoryOnly.ratio(Release::V3_3.into(), &nothing, &nothing), 0.0);
     }
 
     #[test]

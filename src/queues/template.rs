@@ -13,7 +13,7 @@ impl Config {
         let Some(capacity) = leaf.share(label).map(|share| &share.capacity) else { return 0.0 };
         let above = self.parent(leaf).and_then(|parent| parent.share(label)?.capacity.resources.as_ref());
         match capacity.resources.as_ref().zip(above) {
-            Some((own, above)) => self.calculator().divide(self.release, &sizing.cluster, own, above),
+            Some((own, above)) => self.calculator().divide(self.profile, &sizing.cluster, own, above),
             None => capacity.fraction(),
         }
     }

@@ -5,6 +5,7 @@
 //! It cannot reach a leaf that was there at a refresh, which so keeps its share for good.
 
 use super::{Booked, Load, Plan, is_within, millis};
+use crate::algorithms::sort;
 use crate::cluster::Booking;
 use crate::engine::ids::{PartitionId, PlanId, QueueSerial};
 use crate::engine::{Decision, Engine, Refusal, Rejection, Stage};
@@ -124,7 +125,7 @@ impl Engine<'_> {
         let is_sized = total[MEMORY] > 0 && total[VCORES] > 0;
         let share_of = |(name, size): (_, Resources)| {
             if is_sized {
-                (name, self.calculator.divide(self.release, &self.sizing.cluster, &size, &total))
+                (name, self.calculator.divide(self.profile, &self.sizing.cluster, &size, &total))
             } else {
                 (name, 0.0)
             }
@@ -140,7 +141,7 @@ impl Engine<'_> {
             shares.into_iter().filter_map(|(name, share)| Some((self.reachable_leaf(plan, name)?, share))).collect();
         let held = |engine: &Self, leaf: QueueId| engine.live.booked(leaf).unwrap_or(0.0);
         let growth = |&(leaf, share): &(QueueId, f32)| share - held(self, leaf);
-        wanted.sort_by(|one, other| growth(one).total_cmp(&growth(other)));
+        sort::by(&mut wanted, |one, other| growth(one).total_cmp(&growth(other)));
         let others = self.config()[plan].children.iter().filter(|&&leaf| Some(leaf) != rest);
         let mut given: f32 = others.map(|&leaf| held(self, leaf)).sum();
         for (leaf, share) in wanted {
@@ -159,7 +160,7 @@ impl Engine<'_> {
     /// See `booking/finished-in-a-lost-queue`.
     pub(in crate::engine) fn is_lost_leaf(&self, leaf: QueueSerial) -> bool {
         let is_lost = |queue: &Queue| queue.kind.value == QueueKind::Unbooked && self.config().is_forgotten(queue);
-        !self.release.has_full_paths() && self.queues[leaf].id.is_some_and(|id| is_lost(&self.config()[id]))
+        !self.profile.has_full_paths() && self.queues[leaf].id.is_some_and(|id| is_lost(&self.config()[id]))
     }
 
     /// `None` once a refresh has made Hadoop lose it. See `booking/refresh-loses-the-queue`.
@@ -283,7 +284,7 @@ impl Engine<'_> {
             Some(from) => {
                 Err(Refusal::BeforeWindow { from: (from / 1000) as u32, is_sized: !account.maximum.is_zero() })
             }
-            None if self.release.keeps_effective_resources()
+            None if self.profile.keeps_effective_resources()
                 && (account.guaranteed[MEMORY] < due[MEMORY] - 1 || account.maximum.is_zero()) =>
             {
                 Err(Refusal::Unsized { due, guaranteed: account.guaranteed.clone() })

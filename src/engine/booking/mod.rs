@@ -82,6 +82,7 @@ pub enum Unbookable {
         mean: Resources,
     },
     /// The user holds something one reservation window after the deadline. Hadoop's sum then runs to the end of time.
+    /// See `booking/other-runs-one-window-later-by-short-name`.
     AverageOverflows,
 }
 
@@ -258,6 +259,7 @@ impl Engine<'_> {
             }
         }
         // To weigh the stretches, Hadoop sees only the changes between the window's first and last whole step.
+        // See `booking/load-before-the-first-whole-step`.
         let first = policy.whole_steps(arrival);
         let last = deadline - deadline % policy.step;
         let mut seen = Load::new(&total.scaled(0));
@@ -267,7 +269,8 @@ impl Engine<'_> {
         let turn = |load: &Load| if policy.is_early { load.clone() } else { load.mirrored() };
         let turned = |(from, to): (i64, i64)| if policy.is_early { (from, to) } else { (-to, -from) };
         let placing = Placing {
-            calculator: (self.calculator, self.release),
+            calculator: self.calculator,
+            profile: self.profile,
             total,
             booked: &turn(&seen),
             room: &turn(&room),

@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::Load;
-use crate::hadoop::{Calculator, Release, Resources};
+use crate::hadoop::{Calculator, Profile, Resources};
 
 /// Times are in milliseconds; only the duration is in whole steps of the plan. To place a booking late, everything is given mirrored.
 pub struct Placing<'a> {
-    pub calculator: (Calculator, Release),
+    pub calculator: Calculator,
+    pub profile: Profile,
     pub total: &'a Resources,
     /// By all users.
     pub booked: &'a Load,
@@ -23,7 +24,7 @@ pub struct Placing<'a> {
 
 impl Placing<'_> {
     fn gangs_in(&self, room: &Resources) -> i64 {
-        self.calculator.0.divide(self.calculator.1, self.total, room, self.gang).floor() as i64
+        self.calculator.divide(self.profile, self.total, room, self.gang).floor() as i64
     }
 
     fn nothing(&self) -> Load {
@@ -39,7 +40,7 @@ impl Placing<'_> {
             let own = placed.at(start);
             let end = start + self.duration;
             let use_of = |(from, to, all): (i64, i64, &Resources)| {
-                f64::from(self.calculator.0.ratio(self.calculator.1, &all.plus(own), self.total)) * (to - from) as f64
+                f64::from(self.calculator.ratio(self.profile, &all.plus(own), self.total)) * (to - from) as f64
             };
             let fit = self
                 .room

@@ -90,7 +90,7 @@ impl Engine<'_> {
         } else {
             &self.nothing
         };
-        if self.scale().within(self.release.fits_headroom_by_resource(), size, &headroom.plus(reserved)) {
+        if self.scale().within(self.profile.fits_headroom_by_resource(), size, &headroom.plus(reserved)) {
             Ok(())
         } else {
             Err(self.at_maximum(leaf, offer, self.bound(leaf, offer, limit)))
@@ -172,7 +172,7 @@ impl Engine<'_> {
     #[inline(never)]
     fn earned_reservations(&self, app: &App, ask: &AskState) -> i64 {
         let largest = &self.queues[app.queue].largest_container;
-        let part = |amounts: &Resources| self.calculator.ratio(self.release, amounts, largest);
+        let part = |amounts: &Resources| self.calculator.ratio(self.profile, amounts, largest);
         let bulk = crate::hadoop::java::min(part(&ask.size), part(&largest.minus(&self.smallest)));
         (ask.starved as f32 / ask.reservations.len() as f32 * (1.0 - bulk)) as i64
     }

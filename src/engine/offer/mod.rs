@@ -258,7 +258,7 @@ impl Engine<'_> {
         if !self.live.tuning.node_sorting.is_empty() && self.sorting_interval() == 0 {
             self.sort_nodes(partition);
         }
-        if self.release.reserves_last_node() {
+        if self.profile.reserves_last_node() {
             return None;
         }
         let mut all = self.reserved_nodes(Some(partition)).into_iter().filter_map(|node| self.nodes[node].reserved);

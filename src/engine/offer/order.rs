@@ -1,5 +1,6 @@
 //! Who is served first: among a parent's children, a leaf's applications, and a partition's nodes.
 
+use crate::algorithms::sort;
 use crate::engine::Engine;
 use crate::engine::ids::{AppId, NodeId, PartitionId, QueueSerial};
 use crate::engine::state::{AppOrder, Place, QueueState, Rank, Scale};
@@ -15,7 +16,7 @@ impl Engine<'_> {
     #[inline(always)]
     pub(in crate::engine) fn relative_use(&self, queue: QueueSerial, partition: PartitionId) -> f32 {
         let account = &self.queues[queue].accounts[partition];
-        account.use_of(&account.yardstick, self.scale_in(partition), self.release)
+        account.use_of(&account.yardstick, self.scale_in(partition), self.profile)
     }
 
     /// Puts a queue in its parent's line if it asks for something, and else takes it out.
@@ -30,7 +31,7 @@ impl Engine<'_> {
         account.is_known |= is_wanted;
         let scale = Scale { calculator: self.calculator, total: &self.partitions[partition].total };
         let waited = std::mem::replace(&mut account.waits, waits);
-        let ticket = account.ticket(scale, self.release);
+        let ticket = account.ticket(scale, self.profile);
         let line = &mut self.queues[parent].accounts[partition].line;
         if waits {
             line.enter(ticket);
@@ -47,7 +48,7 @@ impl Engine<'_> {
             AppOrder::FairBySize if used > 0 && demand > 0 => (demand as f64).ln_1p() / std::f64::consts::LN_2,
             AppOrder::Fair | AppOrder::FairBySize => 1.0,
         };
-        let age = if self.release.breaks_ties_by_attempt() { app.attempt.start } else { number.index() as u64 };
+        let age = if self.profile.breaks_ties_by_attempt() { app.attempt.start } else { number.index() as u64 };
         ((used.max(0) as f64 / weight).to_bits(), age)
     }
 
@@ -115,7 +116,7 @@ impl Engine<'_> {
             partitions.iter().filter(|_| self.roster.reserved > 0).flat_map(|partition| &partition.nodes).copied();
         let mut reserved: Vec<NodeId> = all.clone().filter(|&node| self.nodes[node].reserved.is_some()).collect();
         let most = all.count();
-        reserved.sort_by_key(|&node| self.hash_order(node, most));
+        sort::by_key(&mut reserved, |&node| self.hash_order(node, most));
         reserved
     }
 }

@@ -84,7 +84,7 @@ impl Engine<'_> {
     #[inline(always)]
     pub(super) fn try_request(&self, claim: &Claim, walk: &mut Walk) -> Try {
         if claim.from.is_none()
-            && self.release.tests_headroom_before_partition()
+            && self.profile.tests_headroom_before_partition()
             && let Err(outcome) = self.admit(claim, walk)
         {
             return outcome;
@@ -111,7 +111,7 @@ impl Engine<'_> {
             if self.live.tuning.skips_reserved_nodes && self.nodes[node].reserved.is_some() && !is_last {
                 continue;
             }
-            let may_reserve = is_last || !self.release.reserves_last_node();
+            let may_reserve = is_last || !self.profile.reserves_last_node();
             walk.proposal = None;
             outcome = self.try_node(claim, node, may_reserve, walk);
             if walk.proposal.is_some_and(|proposal| may_reserve || !proposal.reserves) {
@@ -131,7 +131,7 @@ impl Engine<'_> {
             self.note(number, Refusal::NotLent { missed: 0, needed: None }, walk);
             return Err(Try::NextApp);
         }
-        if request.partition != offer.serves() && !self.release.tests_headroom_before_partition() {
+        if request.partition != offer.serves() && !self.profile.tests_headroom_before_partition() {
             return Err(Try::NextRequest);
         }
         if !self.live.tuning.keeps_looking
@@ -170,7 +170,7 @@ impl Engine<'_> {
     fn try_node(&self, claim: &Claim, node: NodeId, may_reserve: bool, walk: &mut Walk) -> Try {
         let &Claim { number, app, request, offer, from, .. } = claim;
         if from.is_none() {
-            if !self.release.tests_headroom_before_partition()
+            if !self.profile.tests_headroom_before_partition()
                 && let Err(outcome) = self.admit(claim, walk)
             {
                 return outcome;
@@ -244,7 +244,7 @@ impl Engine<'_> {
         let size = &request.size;
         let partition = offer.partition;
         let no_room = || Refusal::NoNodeFits { partition, free: host.free.clone(), wanted: size.clone() };
-        if !scale.within(self.release.fits_nodes_by_resource(), size, &host.total) {
+        if !scale.within(self.profile.fits_nodes_by_resource(), size, &host.total) {
             return Err(no_room());
         }
         let kills = match self.fits_now(size, host) {
@@ -259,7 +259,7 @@ impl Engine<'_> {
             return Ok(proposal);
         }
         let over = scale.greatest(&size.minus(room.headroom), room.user_excess);
-        let is_over = if self.release.unreserves_by_resource() {
+        let is_over = if self.profile.unreserves_by_resource() {
             self.calculator.any(&over, |amount| amount > 0)
         } else {
             scale.is_some(&over)

@@ -5,6 +5,7 @@
 
 use super::ideal::Sharing;
 use super::round::{Chosen, Failed, Owed, Round, is_paid};
+use crate::algorithms::sort;
 use crate::engine::ids::{AppId, AskId, ContainerSlot, PartitionId, QueueSerial};
 
 impl Round<'_, '_> {
@@ -53,7 +54,7 @@ impl Round<'_, '_> {
         let mut loans: Vec<ContainerSlot> = held
             .filter(|&slot| engine.containers[slot].lent_by().is_some_and(|lender| owed[lender].is_some()))
             .collect();
-        loans.sort_unstable_by_key(|&slot| std::cmp::Reverse(engine.containers[slot].id()));
+        sort::by_key(&mut loans, |&slot| std::cmp::Reverse(engine.containers[slot].id()));
         for slot in loans {
             if self.take(slot, owed, self.settings.is_conservative)
                 && let Some(chosen) = self.choice.containers.last_mut()
@@ -107,7 +108,7 @@ impl crate::engine::Engine<'_> {
     fn reservations_in_order(&self, app: AppId) -> Vec<ContainerSlot> {
         let attempt = &self.apps[app].attempt;
         let mut all = attempt.reservations();
-        all.sort_by_key(|&slot| {
+        sort::by_key(&mut all, |&slot| {
             let container = &self.containers[slot];
             let ask = &attempt.asks[self.containers[slot].ask];
             (container.ask, self.hash_order(container.node, ask.most_reservations).0)

@@ -94,7 +94,7 @@ impl Engine<'_> {
         let part = self.sizing.part(queue, &place.name);
         let scale = self.scale_in(partition);
         let size = |kept: &Resources, share: f32| {
-            if self.release.keeps_effective_resources() && !kept.is_zero() {
+            if self.profile.keeps_effective_resources() && !kept.is_zero() {
                 kept.clone()
             } else {
                 place.total.times(share)
@@ -220,7 +220,7 @@ impl Round<'_, '_> {
         let needed =
             over.fold(engine.nothing.clone(), |sum, temp_queue| sum.plus(&temp_queue.used.minus(&temp_queue.ideal)));
         let part = if scale.more(&needed, &self.allowance) {
-            scale.calculator.divide(engine.release, &total, &self.allowance, &needed)
+            scale.calculator.divide(engine.profile, &total, &self.allowance, &needed)
         } else {
             1.0
         };
@@ -258,7 +258,7 @@ impl Round<'_, '_> {
             let part = if evenly {
                 f32::MAX
             } else {
-                scale.calculator.divide(engine.release, scale.total, &temp_queue.ideal, &temp_queue.guaranteed)
+                scale.calculator.divide(engine.profile, scale.total, &temp_queue.ideal, &temp_queue.guaranteed)
             };
             Reverse(((part >= 1.0, Reverse(engine.queues[queue].priority.unwrap_or(0)), part.abs().to_bits()), queue))
         };
@@ -282,7 +282,7 @@ impl Round<'_, '_> {
                 weight.add(&temp_queue.guaranteed);
             }
         }
-        let lacks_some = engine.release.shares_unguaranteed_resources()
+        let lacks_some = engine.profile.shares_unguaranteed_resources()
             && queues.iter().any(|&queue| temp_queues[queue].guaranteed.iter().any(|&amount| amount == 0));
         let mut turn = Vec::new();
         while let Some(&Reverse((least, _))) = hungry.peek().filter(|_| scale.is_some(left)) {

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::round::Round;
+use crate::algorithms::sort;
 use crate::engine::ids::{AskId, ContainerSlot, NodeId, PartitionId, QueueSerial};
 use crate::hadoop::Resources;
 
@@ -114,7 +115,7 @@ impl Round<'_, '_> {
             return;
         }
         let mut nodes = engine.partitions[container.partition()].nodes.clone();
-        nodes.sort_by_key(|&node| engine.hash_order(node, engine.roster.registered));
+        sort::by_key(&mut nodes, |&node| engine.hash_order(node, engine.roster.registered));
         let is_better = |&node: &NodeId| {
             engine.nodes[node].reserved.is_none() && !cleared.contains(&node) && self.to_clear(slot, node).is_some()
         };

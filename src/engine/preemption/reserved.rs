@@ -2,6 +2,7 @@
 
 use super::ideal::Sharing;
 use super::round::{Owed, Round};
+use crate::algorithms::sort;
 use crate::engine::ids::{AskId, NodeId, QueueSerial, Table};
 
 impl Round<'_, '_> {
@@ -12,7 +13,7 @@ impl Round<'_, '_> {
         let nodes = self.engine.reserved_nodes(None).into_iter();
         let mut costs: Vec<(f32, NodeId)> =
             nodes.filter_map(|node| Some((self.clear(node, &mut owed, false)?, node))).collect();
-        costs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort::by(&mut costs, |a, b| a.0.total_cmp(&b.0));
         for (_, node) in costs {
             self.clear(node, &mut owed, true);
         }
@@ -34,7 +35,7 @@ impl Round<'_, '_> {
                 && !engine.containers[slot].is_killable
                 && !self.has_ambiguous_queue(slot)
         });
-        tasks.sort_unstable_by_key(|&slot| std::cmp::Reverse(engine.containers[slot].id()));
+        sort::by_key(&mut tasks, |&slot| std::cmp::Reverse(engine.containers[slot].id()));
         let mut victims = Vec::new();
         for slot in tasks {
             let size = &engine.containers[slot].size;
@@ -50,7 +51,7 @@ impl Round<'_, '_> {
             if calculator.fits(wanted, &room) {
                 let taken =
                     engine.config().cluster.types.sum(victims.iter().map(|&slot| &engine.containers[slot].size));
-                let cost = calculator.ratio(engine.release, &taken, wanted);
+                let cost = calculator.ratio(engine.profile, &taken, wanted);
                 for slot in victims.into_iter().filter(|_| chooses) {
                     self.pick(slot);
                 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::ideal::{Sharing, TempQueue};
+use crate::algorithms::sort;
 use crate::engine::Engine;
 use crate::engine::ids::{AppId, ContainerSlot, PartitionId, QueueSerial, Table};
 use crate::hadoop::{Resources, java};
@@ -69,8 +70,8 @@ impl<'e, 'w> Round<'e, 'w> {
         engine.leaves_below(QueueSerial::ROOT, &mut leaves);
         // Hadoop keeps the leaves in a hash table.
         let most = leaves.len();
-        let by_path = engine.release.has_full_paths();
-        leaves.sort_by_cached_key(|&leaf| {
+        let by_path = engine.profile.has_full_paths();
+        sort::by_key(&mut leaves, |&leaf| {
             let path = engine.queues[leaf].path.as_str();
             java::bucket(java::hash(if by_path { path } else { path.rsplit('.').next().unwrap_or(path) }), most)
         });
@@ -144,7 +145,7 @@ impl<'e, 'w> Round<'e, 'w> {
         let attempt = &self.engine.apps[app].attempt;
         let is_spare = |slot: &ContainerSlot| !self.is_chosen.contains(slot) && !containers[*slot].is_killable;
         let mut victims: Vec<ContainerSlot> = attempt.containers.iter().copied().filter(is_spare).collect();
-        victims.sort_unstable_by_key(|&slot| std::cmp::Reverse((containers[slot].ask, containers[slot].number)));
+        sort::by_key(&mut victims, |&slot| std::cmp::Reverse((containers[slot].ask, containers[slot].number)));
         victims
     }
 
@@ -182,7 +183,7 @@ impl Engine<'_> {
         let queue = &self.queues[number];
         let is_managed = || queue.id.is_some_and(|id| self.config()[id].kind.value == QueueKind::Managed);
         if queue.is_leaf
-            || queue.children.is_empty() && self.release.empty_managed_parent_stops_preemption() && is_managed()
+            || queue.children.is_empty() && self.profile.empty_managed_parent_stops_preemption() && is_managed()
         {
             leaves.push(number);
         }

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use super::{Handle, Node, Rank};
+use crate::algorithms::sort;
 use crate::cluster::{Order, Submission};
 use crate::engine::ids::{AskId, ContainerSlot, MemberId, NodeId, PartitionId, QueueSerial, Table};
 use crate::engine::{Ending, Refusal, Rejection};
@@ -161,7 +162,7 @@ impl AskState {
         relaxes: bool,
     ) -> Self {
         let mut racks: Vec<usize> = hosts.iter().map(|&host| nodes[host].rack).collect();
-        racks.sort_unstable();
+        sort::by(&mut racks, Ord::cmp);
         racks.dedup();
         Self {
             count: 0,

@@ -2,7 +2,7 @@
 
 use super::line::SEAT_BITS;
 use super::{Account, Scale};
-use crate::hadoop::{Release, Resources};
+use crate::hadoop::{Profile, Resources};
 
 /// The fields of a ticket, from the lowest bit. The last are the first to count.
 const USE: u32 = SEAT_BITS;
@@ -42,14 +42,14 @@ impl Account {
     }
 
     #[inline(always)]
-    pub fn use_of(&self, whole: &Resources, scale: Scale, release: Release) -> f32 {
-        if scale.is_some(scale.total) { scale.calculator.divide(release, scale.total, &self.used, whole) } else { 0.0 }
+    pub fn use_of(&self, whole: &Resources, scale: Scale, profile: Profile) -> f32 {
+        if scale.is_some(scale.total) { scale.calculator.divide(profile, scale.total, &self.used, whole) } else { 0.0 }
     }
 
     #[inline(always)]
-    pub fn ticket(&self, scale: Scale, release: Release) -> u64 {
+    pub fn ticket(&self, scale: Scale, profile: Profile) -> u64 {
         let Standing { bits, satisfied, whole } = &self.standing;
-        let used = self.use_of(whole, scale, release);
+        let used = self.use_of(whole, scale, profile);
         bits | if used >= 1.0 { *satisfied } else { 0 }
             | u64::from(if used > 0.0 { used } else { 0.0 }.to_bits()) << USE
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Handle;
+use crate::algorithms::sort;
 use crate::engine::ids::{AppId, NodeId};
 
 /// Containers with their nodes.
@@ -68,7 +69,7 @@ impl Timers {
     /// An application's containers before its lifetime.
     pub fn take_expiries(&mut self, now: u32) -> Vec<(AppId, Option<Handle>)> {
         let mut due = self.expiries.remove(&now).unwrap_or_default();
-        due.sort_by_key(|&(app, container)| (app, container.is_none(), container));
+        sort::by_key(&mut due, |&(app, container)| (app, container.is_none(), container));
         due
     }
 
@@ -81,7 +82,7 @@ impl Timers {
         for of_one_node in ends.chunk_by_mut(|a, b| a.0 == b.0) {
             of_one_node.sort_unstable();
         }
-        unhealthy.sort_unstable_by(|a, b| b.cmp(a));
+        sort::by(&mut unhealthy, |a, b| b.cmp(a));
         unhealthy.dedup();
         self.now = now;
         (ends, unhealthy)

@@ -5,8 +5,9 @@
 
 use std::collections::HashMap;
 
+use crate::algorithms::sort;
 use crate::engine::ids::{AppId, MemberId, PartitionId, Table};
-use crate::hadoop::{Calculator, Release, Resources, java};
+use crate::hadoop::{Calculator, Profile, Resources, java};
 use crate::queues::UserLimit;
 
 /// A user over all queues.
@@ -127,11 +128,11 @@ impl Users {
 
     /// In the order of Hadoop's table, which decides the last bit.
     fn sum(&self, term: impl Fn(&Member) -> Option<f32>) -> f32 {
-        let mut policy: Vec<(u32, f32)> =
+        let mut terms: Vec<(u32, f32)> =
             self.members.iter().filter_map(|member| Some((member.hash, term(member)?))).collect();
-        let most = policy.len();
-        policy.sort_by_key(|&(hash, _)| java::bucket(hash, most));
-        policy.iter().fold(0.0, |sum, (_, term)| sum + term)
+        let most = terms.len();
+        sort::by_key(&mut terms, |&(hash, _)| java::bucket(hash, most));
+        terms.iter().fold(0.0, |sum, (_, term)| sum + term)
     }
 
     pub fn count_apps(&mut self, member: MemberId, waiting: i32, active: i32) {
@@ -236,11 +237,11 @@ impl Users {
     }
 
     /// Works every fraction out afresh, which sheds the rounding errors.
-    pub fn measure(&mut self, partition: PartitionId, calculator: Calculator, release: Release, total: &Resources) {
+    pub fn measure(&mut self, partition: PartitionId, calculator: Calculator, profile: Profile, total: &Resources) {
         for part in
             self.members.iter_mut().filter(|member| member.is_present).map(|member| &mut member.parts[partition])
         {
-            part.fraction = calculator.ratio(release, &part.used, total);
+            part.fraction = calculator.ratio(profile, &part.used, total);
         }
         self.parts[partition].fraction =
             self.sum(|member| member.is_present.then_some(member.parts[partition].fraction));

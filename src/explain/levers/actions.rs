@@ -1,6 +1,7 @@
 //! Levers that need no setting: another queue, a smaller container, another node, or the end of whoever is in the way.
 
 use super::{Change, Lever, Rank};
+use crate::algorithms::sort;
 use crate::cluster::{Size, Submission};
 use crate::diagnostic::Reason;
 use crate::diagnostic::words;
@@ -162,7 +163,7 @@ impl<'a> Case<'a> {
                 && may_submit
         };
         let mut all: Vec<&Queue> = config.queues.iter().filter(is_open).collect();
-        all.sort_by_key(|queue| {
+        sort::by_key(&mut all, |queue| {
             let account = engine.account(engine.serial(queue.id), partition);
             account.used[MEMORY] - account.guaranteed[MEMORY]
         });

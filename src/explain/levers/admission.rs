@@ -114,7 +114,7 @@ impl<'a> Case<'a> {
             format!("the applications of {user}")
         };
         let says = format!("map {who} to {path}");
-        let mut change = if citer.global(&keys::MAPPING_FORMAT).value == "json" && config.release.has_mapping_rules() {
+        let mut change = if citer.global(&keys::MAPPING_FORMAT).value == "json" && config.profile.has_mapping_rules() {
             let mut document: Value = serde_json::from_str(&citer.written(&keys::MAPPING_JSON.global())?.value).ok()?;
             let rule = json!({ "type": "user", "matches": if is_all { "*" } else { user }, "policy": "custom", "customPlacement": target, "fallbackResult": "skip" });
             let rules = document.get_mut("rules")?.as_array_mut()?;

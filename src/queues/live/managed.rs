@@ -162,7 +162,7 @@ fn measure_maximum(config: &Config, sizing: &Sizing, parent: &Queue, share: &mut
     let nothing = config.cluster.types.zero();
     let above = parent.share(&share.label).and_then(|it| it.ceiling.as_ref()).map_or(&nothing, |it| &it.value);
     let own = calculator.least(&sizing.cluster, share.maximum.resources.as_deref().unwrap_or(above), above);
-    share.maximum.percent = calculator.divide(config.release, &sizing.cluster, &own, above) * 100.0;
+    share.maximum.percent = calculator.divide(config.profile, &sizing.cluster, &own, above) * 100.0;
 }
 
 /// The leaves of managed parents that the last refresh came to.

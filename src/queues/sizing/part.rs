@@ -47,7 +47,7 @@ impl Part {
 
     /// Works the shares of the parent back from the sizes, measured against `cluster`.
     pub(super) fn derive_shares(&mut self, config: &Config, cluster: &Resources, parent: &Self) {
-        let divide = |part, whole| match config.calculator().divide(config.release, cluster, part, whole) {
+        let divide = |part, whole| match config.calculator().divide(config.profile, cluster, part, whole) {
             share if share.is_infinite() && config.profile.zeroes_infinite_shares() => 0.0,
             share => share,
         };
