@@ -61,7 +61,7 @@ impl Node<'_> {
     pub fn least(&self, one: &Written, others: i64) -> Portion {
         let others = others.clamp(0, u32::MAX.into()) as u32;
         let other = self.write(super::Container { vcores: 1, is_opportunistic: false, ..one.container });
-        // One that could not start has no say.
+        // If a container of one vcore could not start on this node, there are no others.
         let all: Vec<_> =
             [(1, one)].into_iter().chain(other.iter().filter(|_| others > 0).map(|it| (others, it))).collect();
         self.divide(&all)[0]

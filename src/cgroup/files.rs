@@ -87,7 +87,7 @@ impl Node<'_> {
         }
     }
 
-    /// With the working.
+    /// A container's quota, and the sentence that works it out.
     pub fn quota_of(&self, vcores: i64) -> Result<(Option<Quota>, String), Fault> {
         if !self.site.is_on(&keys::CGROUP_STRICT) {
             return Ok((None, "A container has no quota of its own, since usage is not strict".to_owned()));

@@ -62,7 +62,7 @@ impl Flags {
     }
 }
 
-/// So many clusters are judged at once, which bounds the memory that waits for the report.
+/// How many clusters are judged in parallel. Their verdicts wait in memory until the whole batch is reported.
 const BATCH: usize = 64;
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
@@ -101,7 +101,7 @@ struct Judged {
     baseline: Option<PathBuf>,
     /// For each verdict, what goes wrong in a refresh from another variant. No baseline takes these out.
     turns: Vec<Vec<Finding>>,
-    /// `--diff` has printed some.
+    /// `--diff` has printed at least one fix.
     has_fixes: bool,
 }
 
@@ -192,7 +192,7 @@ impl Gate<'_> {
 
     fn finish(self, coverage: &Coverage, console: &mut Console) -> Result<Exit, Unreadable> {
         let Self { flags, report, baselines, exit } = self;
-        // The verdict on a lone file says all.
+        // A single file that was named needs no summary after its verdict.
         let is_lone = matches!(&coverage.clusters[..], [only] if only.files == flags.paths);
         let summary = report.summary(coverage).filter(|_| !is_lone);
         if !flags.fix.diff {

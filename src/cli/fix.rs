@@ -28,7 +28,7 @@ impl Flags {
         self.fix || self.diff
     }
 
-    /// Says whether `--diff` has printed any.
+    /// Applies or prints the fixes. Returns whether `--diff` has printed any.
     pub fn run(
         &self,
         source: &mut ClusterSource,

@@ -81,7 +81,7 @@ impl<'f> Planner<'f> {
         Self { flags, common, later, promises: None }
     }
 
-    /// With the plan comes whether it passes, for which its cluster's variants and promises must hold too.
+    /// Returns the plan, and whether it passes. To pass, the cluster's variants and scenarios must hold too.
     pub fn add(
         &mut self,
         mut pair: Pair,
@@ -148,7 +148,8 @@ impl PlanFlags {
         let before = old.as_ref().map(Read::side);
         let after = new.side();
         let project = &pair.new.project;
-        // A cluster has its own nodes, so a fault in these is not one of this plan.
+        // These nodes are only for the gates. The plan may run on those of a cluster, so a fault in them is passed
+        // over.
         let own_nodes = pair.new.nodes_without_scenario(&new.input.settings).ok().flatten();
         let plan = Plan::new(&Request {
             old: before.as_ref(),
@@ -182,7 +183,7 @@ impl PlanFlags {
         Ok(plan)
     }
 
-    /// A file that stands alone has the old side's site.
+    /// A standby's file with no site of its own takes the old side's.
     fn open_standby<'a>(
         &self,
         pair: &Pair<'a>,
@@ -194,7 +195,7 @@ impl PlanFlags {
         Ok(Some(standby))
     }
 
-    /// In a sweep, a queue may be another cluster's.
+    /// In a sweep, a name that this cluster lacks is passed over, since it may be another cluster's queue.
     fn idle_paths(&self, config: &Config, is_sweep: bool) -> Result<Vec<String>, Unreadable> {
         let found = self.assume_idle.iter().map(|name| config.named(name).map(|queue| queue.path.clone()));
         let paths: Result<_, _> = found.filter(|found| found.is_ok() || !is_sweep).collect();
@@ -218,7 +219,7 @@ fn write_steps(files: &[Vec<u8>], directory: &Path, force: bool, console: &mut C
         console.remark("no step is written, since there is no way from one side to the other");
         return Ok(());
     }
-    // One that is left from a longer plan would be taken for the last of this one.
+    // A step that is left over from a longer plan would be taken for the last step of this one.
     let stale = directory.join(step_file(files.len()));
     if stale.exists() {
         return Err(UsageError::StaleStep { file: stale }.into());

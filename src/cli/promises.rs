@@ -80,7 +80,7 @@ pub fn of_plan(
         forms: FormOptions { form: None, ..new.options.forms.clone() },
         ..new.options.clone()
     };
-    // A promise is made for its own nodes, where it has any.
+    // A scenario that lists nodes is played on those, and not on the plan's `--nodes`.
     let on_own_nodes = Options { nodes: Vec::new(), ..on_plans_nodes.clone() };
     let mut play_one = |path: &Path| {
         let mut source = ClusterSource::on_disk(path, &on_own_nodes)?;

@@ -1,7 +1,7 @@
 //! Why capsched cannot do its job, which gives exit code 2. A file that Hadoop refuses is no error: that is a finding.
 //!
 //! Each job has an enum whose variants carry the facts, with the sentence in the variant's `#[error]`. They all convert
-//! into [`Unreadable`]. They stand this early because the callbacks that low folders call, such as the one that opens an
+//! into `Unreadable`. They stand this early because the callbacks that low folders call, such as the one that opens an
 //! included file, can fail with any of them. An error that only a flag's parser gives stays beside that parser.
 
 mod cgroup;

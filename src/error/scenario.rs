@@ -62,6 +62,10 @@ pub enum SizeError {
 pub enum NameError {
     #[error("{name} could be {}; give the full path", words::list(.paths, "or"))]
     AmbiguousQueue { name: String, paths: Vec<String> },
+    #[error("there is no queue {name}; did you mean {closest}?")]
+    MisspeltQueue { name: String, closest: String },
+    #[error("there is no queue {name}; there are {}", words::list(.known, "and"))]
+    UnknownQueue { name: String, known: Vec<String> },
     #[error("{path} is a parent; name a leaf")]
     NotALeaf { path: String },
     #[error("there is no partition {name}; choose {}", words::list(.known, "or"))]

@@ -30,7 +30,8 @@ pub fn is_fragment(form: Form, entries: &[Entry]) -> bool {
     matches!(form, Form::Emr | Form::Dataproc) || top_queues(entries).is_none()
 }
 
-/// Nothing, where the fragment does away with the one queue that the stock file is about.
+/// The stock file's entries. They are all about the queue `default`, so there are none if the fragment removes that
+/// queue.
 pub fn stock(fragment: &[Entry]) -> Vec<Entry> {
     let text: String = STOCK.iter().map(|(key, value)| format!("{PREFIX}{key}={value}\n")).collect();
     let file = Place::all(STOCK_NAME, text);

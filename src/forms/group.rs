@@ -39,7 +39,8 @@ impl Part {
         Some((Form::Dataproc, if file == "yarn" { Self::Site } else { Self::named(file).unwrap_or(Self::Other) }, name))
     }
 
-    /// Where nothing else says. A key that may be a slip for the scheduler's stays with those, for the rules to find.
+    /// For a key whose file is not named anywhere. One that may be a misspelt key of the scheduler's counts as the
+    /// scheduler's, so that the rules find it.
     fn of_key(name: &str) -> Self {
         let is_near =
             ["yarn.s", "yarn.capacity", "root.", "mapred.capacity"].iter().any(|start| name.starts_with(start));

@@ -53,7 +53,7 @@ pub fn scheduler(name: &str, groups: Vec<Group>, reading: &Reading) -> Result<Co
         chosen.as_ref().map_or(0, |chosen| shared_steps(chosen, site) + usize::from(chosen.path == site.path))
     };
     for part in [Part::Site, Part::Types] {
-        // One that stands with another candidate is that one's.
+        // A site that stands nearer to another set of scheduler settings belongs to that set.
         sites.retain(|site| own.iter().all(|other| shared_steps(other, site) <= nearness(site)));
         let nearest = sites.iter().filter(|site| site.part == part).map(nearness).max();
         sites.retain(|site| site.part != part || Some(nearness(site)) == nearest);

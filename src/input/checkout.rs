@@ -28,7 +28,7 @@ impl Checkout {
             .ok_or_else(|| GitError::NoFile { path: path.to_owned(), revision: revision.name.clone() }.into())
     }
 
-    /// A file that will not open is there all the same.
+    /// True also for a file that exists and will not open.
     pub fn has_file(&self, path: &Path) -> bool {
         !matches!(self.find(path), Ok(None))
     }

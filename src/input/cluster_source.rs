@@ -293,7 +293,7 @@ impl<'a> ClusterSource<'a> {
     }
 }
 
-/// What lies beside a template is most likely one too.
+/// Whether the files beside it are read. Those beside a Jinja template are most likely templates too, so they are not.
 pub(super) fn has_neighbours(kept: &Option<Arc<Kept>>) -> bool {
     kept.as_ref().is_none_or(|kept| kept.form != Form::Jinja)
 }

@@ -64,7 +64,7 @@ impl ClusterFiles {
         Dependencies::of(|| self.files.iter().map(read).filter(Result::is_err).count() == 0)
     }
 
-    /// The same for all the names that links give it.
+    /// What tells one cluster from another. It is the same whichever symbolic link leads to the cluster.
     pub(super) fn identity(&self) -> (Option<PathBuf>, Option<String>) {
         (self.files.first().map(|file| paths::absolute(file)), self.instance.clone())
     }

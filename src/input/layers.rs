@@ -84,7 +84,7 @@ impl ClusterSource<'_> {
             let spans = [0..key.len(), key.len() + 1..key.len() + 1 + value.len()].map(|place| source.span(place));
             builder.set(Layer::Override, (&full_key(key), spans[0]), (value, spans[1]));
         }
-        // These have no source of their own, so that places in the files are the same with them as without.
+        // These add no source, so the files' sources keep their numbers whether there are any or not.
         let nowhere = blank.span(0..0);
         for (key, value) in self.drift.iter().chain(more) {
             builder.set(Layer::Override, (key, nowhere), (value, nowhere));

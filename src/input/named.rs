@@ -54,7 +54,8 @@ impl Readers {
         }
     }
 
-    /// Those in the repository `top`. One that cannot be read may read any file, so it counts after a change.
+    /// The clusters in the repository `top` that read `path`. After a change, a cluster that cannot be read counts too,
+    /// since it may depend on any file.
     fn in_repository(&mut self, path: &Path, top: &Path, naming: Naming) -> Result<Coverage, Unreadable> {
         if !self.known.contains_key(top) {
             let list = (self.list)(top, &self.options)?;

@@ -2,14 +2,14 @@
 
 use std::path::{Component, Path, PathBuf};
 
-/// Without links, as far as the path exists.
+/// Absolute, with symbolic links resolved as far as the path exists.
 pub fn real(path: &Path) -> PathBuf {
     let path = Path::new(".").join(path);
     let found = path.ancestors().find_map(|part| Some((part.canonicalize().ok()?, path.strip_prefix(part).ok()?)));
     found.map_or_else(|| path.clone(), |(existing, rest)| existing.components().chain(rest.components()).collect())
 }
 
-/// The file's own name stays, even if it is a link.
+/// Resolves the links in the directory, and keeps the file's own name even if that is a link.
 pub fn absolute(file: &Path) -> PathBuf {
     file.file_name().map_or_else(|| real(file), |name| real(directory(file)).join(name))
 }
@@ -44,7 +44,7 @@ pub fn relative(file: &Path, to: &Path) -> PathBuf {
     pathdiff::diff_paths(absolute(file), real(to)).unwrap_or_else(|| file.to_owned())
 }
 
-/// The same on every system.
+/// With `/` between its parts on every system.
 pub fn with_slashes(path: &Path) -> String {
     tidy(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -69,7 +69,7 @@ impl Promises {
         Ok(Self(all.map(|run| (run.clone(), subjects(&run.files[0], options).map(real))).collect()))
     }
 
-    /// One that cannot be read may be about any cluster.
+    /// The scenarios that run on `file`. A scenario that cannot be read is among them, since it may run on any cluster.
     pub fn about(&self, file: &Path, instance: Option<&str>) -> Vec<&Path> {
         let file = paths::real(file);
         let is_about = |(run, subjects): &&(ClusterFiles, Option<Vec<PathBuf>>)| {

@@ -93,7 +93,7 @@ impl Prepared {
         let old = OpenOptions::new().write(true).open(&target)?;
         // Some network file systems have no locks. The comparison below then still catches all but a dead heat.
         let _ = old.lock();
-        // By its name, since whoever held the lock may have put another file there.
+        // The file is read by its name, since whoever held the lock may have put another file there.
         permit(over, || fs::read(&target), bytes)?;
         if has_other_names(&old)? {
             return Ok(Self::InPlace(old));
@@ -204,7 +204,7 @@ fn take_attributes(copy: &File, old: &File) -> io::Result<()> {
     copy.set_permissions(wanted.permissions())
 }
 
-/// Only the file itself is sure to have its attributes.
+/// Attributes cannot be copied on these systems, so every file is written in place.
 #[cfg(not(unix))]
 fn has_other_names(_: &File) -> io::Result<bool> {
     Ok(true)

@@ -19,7 +19,7 @@ pub struct Entry {
     pub value_at: Place,
 }
 
-/// Also what XML would read otherwise, as it does a carriage return, and what could act on a terminal.
+/// Escapes markup, characters that XML would change, such as a carriage return, and those that could act on a terminal.
 pub fn escape(text: &str) -> String {
     let spelt =
         |c: char| if words::acts(c) && !"\n\t".contains(c) { format!("&#{};", u32::from(c)) } else { c.to_string() };

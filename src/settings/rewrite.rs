@@ -103,7 +103,7 @@ impl<'s> Rewrite<'s> {
         self.values.iter().find(|(key, (_, wanted))| value(key) != wanted).map(|(key, _)| key.as_str())
     }
 
-    /// Those within its value.
+    /// The XML comments within a property's value, which an edit keeps.
     fn comments(&self, property: &Property) -> String {
         let parts = self.settings.sources.text(property.value_span).split("<!--").skip(1);
         parts.filter_map(|part| Some(format!("<!--{}-->", part.split_once("-->")?.0))).collect()

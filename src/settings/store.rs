@@ -105,7 +105,7 @@ impl Settings {
         self.properties.iter().filter(|it| it.name == self[id].name).all(is_own)
     }
 
-    /// `None` for the id of a longer file.
+    /// `None` for an id from other settings, which have more properties than these.
     pub fn get(&self, id: PropertyId) -> Option<&Property> {
         self.properties.get(id.0 as usize)
     }

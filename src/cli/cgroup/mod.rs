@@ -141,7 +141,8 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     Ok(answer.faults.is_empty().into())
 }
 
-/// With a running cluster's report, and whether there are scheduler settings, which a node may lack.
+/// Returns the source, the report if it is a running cluster, and whether it has scheduler settings. A NodeManager's
+/// conf directory may have none.
 fn open<'a>(
     flags: &Flags,
     options: &'a mut Options,

@@ -61,7 +61,7 @@ impl<'a> Inquiry<'a, '_> {
         Ok(answer)
     }
 
-    /// With a word on how the file differs from the cluster. The cluster's values count.
+    /// Also returns a remark on how the file differs from the cluster. Where they differ, the cluster's values count.
     fn stage_of(
         &mut self,
         report: &ClusterReport,

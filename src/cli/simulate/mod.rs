@@ -148,7 +148,7 @@ fn play<'w>(
 ) -> Result<Played<'w>, Unreadable> {
     script.remarks.iter().for_each(|remark| console.remark(remark));
     let (setup, format) = (script.setup(), flags.format);
-    // The run that is compared with the first keeps its list, which stands within the document.
+    // The run of `--against` is not streamed, so it keeps its allocations for the JSON document.
     let keeps_allocations = format == Format::Json && setup.workload.trace && !stream.takes_allocations();
     let mut engine = Engine::new(
         setup,

@@ -1,4 +1,5 @@
-//! What must be laid over some settings for them to be the running cluster's. Over none, that is all that it reveals.
+//! The values that must be laid over some settings to make them the running cluster's. Over empty settings, those are
+//! all the values that the replies reveal.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -10,8 +11,8 @@ use crate::hadoop::{Calculator, Inherit, Key, MEMORY, Release, VCORES, ValueKind
 use crate::queues::{self, Acl, Capacity, Config, Limits, Queue, Right, Sizing, Totals, lineage};
 use crate::settings::{Settings, View};
 
-/// A value that is put right can change what is inherited or derived from it, so each pass puts right only what rests
-/// on nothing else that differs. The last pass takes all that is left.
+/// Correcting one value can change those that are inherited or derived from it. So each pass corrects only the values
+/// that depend on no other difference, and the last pass corrects all that are left.
 const PASSES: usize = 16;
 
 /// The reply rounds a percentage.

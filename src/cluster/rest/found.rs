@@ -59,7 +59,7 @@ impl<'r> FoundApp<'r> {
                 Some((if is_users { HeldBy::UserAmLimit } else { HeldBy::QueueAmLimit }, Some(limit)))
             }
             Some(Clue::Activated { .. }) => None,
-            // Only that limit leaves the diagnostics empty.
+            // Only max-parallel-apps holds an application back and leaves its diagnostics empty.
             None if app.diagnostics.is_empty() && keys::PARALLEL_APPS.exists_in(release) => {
                 Some((HeldBy::ParallelApps, None))
             }
@@ -142,8 +142,8 @@ impl<'r> FoundApp<'r> {
     }
 }
 
-/// Shares out what a user holds in a leaf, and the applications that show their sizes do not, among those that do not
-/// show them; or gives it to a stand-in, where applications are missing from the list.
+/// A leaf reports what each user holds. Whatever that user's visible applications do not account for is shared evenly
+/// among the hidden ones. If there is no hidden one and the list of applications is short, a stand-in gets it.
 fn fill_in<'r>(leaf: &'r LiveQueue, found_apps: &mut Vec<FoundApp<'r>>) {
     let is_short =
         leaf.applications().is_some_and(|(active, waiting)| active.saturating_add(waiting) > found_apps.len() as i64);

@@ -1,5 +1,5 @@
-//! Decides which nodes each application's containers are on. The replies have each application's total and each node's,
-//! and both are kept; only how they cross is made up.
+//! Decides which nodes each application's containers are on. The replies give a total for each application and for each
+//! node. Both totals are kept, and only the placement is made up.
 
 use std::collections::{BTreeMap, HashMap};
 

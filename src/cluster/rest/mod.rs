@@ -131,7 +131,7 @@ impl ClusterReport {
         Ok(())
     }
 
-    /// `/conf` has Hadoop's defaults, which a store has not.
+    /// Tells `/conf` from a store's reply by its content: only `/conf` has Hadoop's defaults.
     fn add_settings(&mut self, reply: &Value) {
         let all = ["properties", "property", "configuration.property"].into_iter().flat_map(|path| reply.all(path));
         let pair = |it: &Value| Some((it.text("key").or_else(|| it.text("name"))?, it.text("value")?));

@@ -86,7 +86,8 @@ impl ClusterReport {
         Ok(scenario)
     }
 
-    /// A managed parent gives its capacity to those that come first.
+    /// The events that create leaves. A managed parent gives capacity to those created first, so its leaves without any
+    /// are left out.
     fn created(&self) -> Vec<Value> {
         let mut leaves: Vec<&LiveQueue> =
             self.queues.iter().filter(|queue| queue.is_created() && queue.is_leaf()).collect();

@@ -52,7 +52,7 @@ impl Variables {
         self.files.iter().rev().find_map(|(document, _)| document.get(name)).map(named_in)
     }
 
-    /// With a document's own keys below them.
+    /// A renderer that also knows the documents' own keys. These variables win over those.
     pub(super) fn over(&self, documents: &[Node], file: &Place) -> Renderer {
         let own = documents.iter().map(|document| (document.clone(), file.clone()));
         Self { files: own.chain(self.files.iter().cloned()).collect() }.renderer()
@@ -171,7 +171,8 @@ impl Renderer {
         value.map(|value| value.to_string()).map_err(|error| fault(&error, text))
     }
 
-    /// One that cannot be rendered yet becomes its error, which counts only where it is used.
+    /// Renders the Jinja in a variable. A variable that cannot be rendered yet holds its error, which is raised only if
+    /// the variable is used.
     fn resolve(&self, value: &Value, room: &Room) -> Value {
         let items = || value.try_iter().into_iter().flatten();
         match (value.as_str(), value.kind()) {

@@ -95,7 +95,7 @@ impl Access {
             }
             _ => return Err(RequestError::Curl { complaint }),
         }
-        // The challenge and the answer each have a head.
+        // With Kerberos, curl writes the headers of two replies. The last are the answer's.
         let text = files::read_text(head.path()).map_err(|error| RequestError::Client(Arc::new(error)))?;
         let last = text.trim_end().rsplit("\r\n\r\n").next().unwrap_or_default();
         let status =

@@ -73,7 +73,8 @@ impl<'a> Manager<'a> {
 
     fn report(&mut self, detail: Detail) -> Result<ClusterReport, Unreadable> {
         let mut report = ClusterReport::default();
-        // A standby answers for itself about `info` and `/conf`, so the scheduler comes first. Those that change follow at once.
+        // A standby does not redirect `info` and `/conf`, so the scheduler is asked first, to find the active one.
+        // Applications and nodes are asked next, so that the three replies are of nearly one moment.
         self.need(&format!("{API}/scheduler"), &mut report)?;
         self.need(&format!("{API}/apps?states={UNFINISHED}"), &mut report)?;
         if detail == Detail::Settings {

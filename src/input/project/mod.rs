@@ -57,8 +57,9 @@ impl Project {
         Selection { levels: self.section.rules.clone(), ignores: self.section.ignore.clone(), ..Selection::default() }
     }
 
-    /// A revision is read from the files and with the values that it named. What it left unsaid is taken to have been
-    /// as it is now, since a first `site` or `vars` describes a cluster and does not change it.
+    /// The project for reading a revision, whose own `capsched.toml` gave `then`. The files and values that it named
+    /// count. Where it named none, today's count: adding a first `site` or `vars` describes a cluster, and does not
+    /// change it.
     fn in_revision(mut self, then: Self) -> Self {
         let releases = |it: &Self| Vec::from_iter(it.releases.iter().map(|named| named.release));
         let is_same_cluster = releases(&self) == releases(&then) && self.nodes == then.nodes;
@@ -110,7 +111,7 @@ impl Projects {
         known.entry((directory.to_owned(), commit)).or_insert_with(read).clone()
     }
 
-    /// Hundreds of clusters share the directories above them.
+    /// Cached, since hundreds of clusters share the directories above them.
     fn marks(&self, directory: &Path) -> Marks {
         let mut known = self.directories.lock().unwrap_or_else(PoisonError::into_inner);
         *known.entry(directory.to_owned()).or_insert_with(|| {
