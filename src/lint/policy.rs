@@ -74,7 +74,7 @@ impl TryFrom<String> for QueuePattern {
             return Err(PolicyError::NoFullPath(pattern));
         }
         let glob = GlobBuilder::new(&pattern.replace('.', "/")).literal_separator(true).build();
-        Ok(Self(glob.map_err(|error| PolicyError::Pattern(error))?.compile_matcher()))
+        Ok(Self(glob.map_err(PolicyError::Pattern)?.compile_matcher()))
     }
 }
 
