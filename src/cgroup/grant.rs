@@ -54,7 +54,7 @@ impl Grant<'_> {
                 ("the cluster allows".to_owned(), format!("raise {}", of_cluster.name), vec![of_cluster])
             }
             Some(queue) if most < self.node[resource] => {
-                (format!("{} allows", queue.path), format!("raise {}", of_queue.on(&queue.path, "")), Vec::new())
+                (format!("{} allows", queue.path), format!("raise {}", of_queue.on(&queue.path)), Vec::new())
             }
             _ => ("a node has".to_owned(), "add a larger node".to_owned(), vec![of_node]),
         };

@@ -7,6 +7,7 @@ use super::pair::CommonFlags;
 use super::plan::{PlanFlags, Planner};
 use super::{Console, Exit, show};
 use crate::error::{ShareError, Unreadable};
+use crate::hadoop::Partition;
 use crate::input::{ClusterSource, PROJECT_FILE};
 use crate::plan::shares::{Resizing, Wish};
 use crate::queues;
@@ -81,8 +82,8 @@ fn resize(flags: &Flags, source: &mut ClusterSource, console: &mut Console) -> R
         let label = flags
             .partition
             .as_deref()
-            .filter(|&label| label != "default" || config.partitions().contains(label))
-            .unwrap_or("");
+            .filter(|&label| label != "default" || config.partitions().contains(Partition::of(label)))
+            .map_or(Partition::DEFAULT, Partition::of);
         let total = input.nodes.as_ref().and_then(|nodes| nodes.totals(&config.cluster.types).remove(label));
         let resizing =
             Resizing { added: &flags.add, resized: &flags.resize, from: &flags.from, kept: &flags.keep, label, total };

@@ -7,7 +7,7 @@ use super::{Console, Exit};
 use crate::cluster::Size;
 use crate::diagnostic::Severity;
 use crate::error::{NameError, Unreadable};
-use crate::hadoop::{NamedRelease, Release};
+use crate::hadoop::{NamedRelease, Partition, Release};
 use crate::input::{self, ClusterSource, Input, Project, Projects, live};
 use crate::lint;
 use crate::queues::{self, Loaded};
@@ -53,7 +53,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let path = path(flags.path.as_ref(), console)?;
     let options = flags.input.options(flags.hadoop.as_slice())?;
     let (format, terminal) = (flags.format, console.terminal(&flags.color));
-    let only = flags.partition.as_deref();
+    let only = flags.partition.as_deref().map(Partition::of);
     let source = match live::report(&path, &options.access, None)? {
         // A store's reply alone is only a configuration.
         Some(report)
@@ -128,10 +128,10 @@ pub(super) fn refuse(
     Ok(Exit::Findings)
 }
 
-fn partition<'s>(shown: &'s Shown, name: &str) -> Result<&'s str, Unreadable> {
+fn partition<'s>(shown: &'s Shown, name: &str) -> Result<&'s Partition, Unreadable> {
     let all = shown.partitions();
-    all.get(name).copied().or((name == "default").then_some("")).ok_or_else(|| {
-        let names = all.iter().map(|label| if label.is_empty() { "default" } else { label });
+    all.get(Partition::of(name)).copied().or((name == "default").then_some(Partition::DEFAULT)).ok_or_else(|| {
+        let names = all.iter().map(|label| label.name());
         NameError::UnknownPartition { name: name.to_owned(), known: names.map(String::from).collect() }.into()
     })
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::Size;
 use crate::error::{LimitError, ScenarioError, SizeError};
-use crate::hadoop::{Key, Release, ResourceTypes, Resources, java, keys};
+use crate::hadoop::{Key, OwnedPartition, Partition, Release, ResourceTypes, Resources, java, keys};
 use crate::queues::{MOST_PARTITIONS, Totals};
 use crate::settings::{Settings, View};
 
@@ -20,7 +20,7 @@ pub struct NodeGroup {
     pub count: u32,
     pub size: Size,
     /// Empty for the default partition.
-    pub label: String,
+    pub label: OwnedPartition,
     /// Empty for the default rack.
     pub rack: String,
     /// Its real name, if that is known.
@@ -44,7 +44,7 @@ impl Nodes {
         &self.0
     }
 
-    pub fn count(&self, label: &str) -> u32 {
+    pub fn count(&self, label: &Partition) -> u32 {
         self.0.iter().filter(|group| group.label == label).map(|group| group.count).sum()
     }
 
@@ -87,7 +87,7 @@ impl FromStr for NodesFlag {
         Ok(Self::Group(NodeGroup {
             count,
             size: parts.join(":").parse()?,
-            label: label.trim().to_owned(),
+            label: label.trim().into(),
             ..NodeGroup::default()
         }))
     }

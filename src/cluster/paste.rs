@@ -4,6 +4,7 @@ use regex_lite::{Captures, Regex};
 
 use super::{AppState, Size};
 use crate::diagnostic::Reason;
+use crate::hadoop::OwnedPartition;
 
 /// A status report, a client's log or a lone message.
 #[derive(Clone, Debug, Default)]
@@ -13,7 +14,7 @@ pub struct Paste {
     pub queue: Option<String>,
     pub state: Option<AppState>,
     /// The AM's partition; empty for the default one.
-    pub partition: String,
+    pub partition: OwnedPartition,
     pub am: Option<Size>,
     /// The last message that says something.
     pub clue: Option<Clue>,
@@ -223,13 +224,13 @@ impl Paste {
         // The queue that a message says is stopped may be an ancestor of the one named.
         let (own, told) = (self.queue.take(), part("queue"));
         self.queue = if reason == RejectionClue::QueueStopped { own.or(told) } else { told.or(own) };
-        self.partition = part("label").unwrap_or_default();
+        self.partition = part("label").unwrap_or_default().into();
         Clue::Rejected { reason, limit: part("limit").and_then(|limit| limit.parse().ok()) }
     }
 
     fn wait(&mut self, text: &str) -> Option<Clue> {
         let partition = last_text(r"AM Partition = ([\w-]+)", text);
-        self.partition = partition.unwrap_or_default();
+        self.partition = partition.unwrap_or_default().into();
         self.am = size_after("AM Resource Request", text).or(self.am.take());
         let percent = |name: &str| last_text(&format!(r"Absolute {name} capacity = ([\w.-]+) ?%"), text)?.parse().ok();
         Some(if text.starts_with("Initial job") {

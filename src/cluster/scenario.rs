@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{NodeGroup, Nodes, Size, Unseen, format, strays};
 use crate::document::{Fault, Node, Value};
-use crate::hadoop::{NamedRelease, PREFIX, full_key};
+use crate::hadoop::{NamedRelease, OwnedPartition, PREFIX, full_key};
 use crate::settings::{Entry, File, Place};
 
 pub struct Scenario {
@@ -47,7 +47,7 @@ impl Given {
 
 #[derive(Clone, Debug)]
 pub struct NodeLabel {
-    pub name: String,
+    pub name: OwnedPartition,
     pub is_exclusive: bool,
 }
 
@@ -83,7 +83,10 @@ impl Scenario {
         let labels = document.list("labels", |label| {
             passed_over.extend(strays::harmless(label, &format::LABEL, text)?);
             let name = label.get("name").ok_or_else(|| label.fault("a label needs a name"))?.string()?;
-            Ok(NodeLabel { name, is_exclusive: label.optional("exclusive", Node::boolean)?.unwrap_or(true) })
+            Ok(NodeLabel {
+                name: name.into(),
+                is_exclusive: label.optional("exclusive", Node::boolean)?.unwrap_or(true),
+            })
         })?;
         Ok(Self {
             config: document.optional("config", given)?.unwrap_or(match document.get("container") {
@@ -115,7 +118,13 @@ impl NodeGroup {
     pub(super) fn read(node: &Node) -> Result<Self, Fault> {
         let text = |name| Ok(node.optional(name, Node::string)?.unwrap_or_default());
         let count = node.optional("count", Node::whole)?.unwrap_or(1);
-        Ok(Self { count, size: Size::read(node)?, label: text("label")?, rack: text("rack")?, host: text("host")? })
+        Ok(Self {
+            count,
+            size: Size::read(node)?,
+            label: text("label")?.into(),
+            rack: text("rack")?,
+            host: text("host")?,
+        })
     }
 }
 

@@ -6,6 +6,7 @@ use super::Size;
 use super::format::{self, Form};
 use crate::algorithms::sort;
 use crate::document::{Fault, Node, Value};
+use crate::hadoop::{OwnedPartition, Partition};
 
 #[derive(Clone, Debug)]
 pub struct Submission {
@@ -16,7 +17,7 @@ pub struct Submission {
     pub user: Arc<str>,
     pub queue: Arc<str>,
     pub priority: Option<i32>,
-    pub label: Option<Arc<str>>,
+    pub label: Option<OwnedPartition>,
     /// Request 0 is the AM, and each other has its place in the list as its priority.
     pub asks: Arc<[Ask]>,
     pub blacklist: Arc<[String]>,
@@ -79,7 +80,7 @@ pub struct Ask {
     pub count: u32,
     /// `None` is for ever.
     pub duration: Option<u32>,
-    pub label: Option<String>,
+    pub label: Option<OwnedPartition>,
     /// Preferred nodes, by their number from 0.
     pub nodes: Vec<usize>,
     pub relaxes_locality: bool,
@@ -144,7 +145,7 @@ impl Submission {
             user,
             queue: text("queue", "default")?,
             priority: node.optional("priority", Node::whole)?,
-            label: node.optional("label", Node::text_arc)?,
+            label: node.optional("label", Node::string)?.map(OwnedPartition::from),
             asks: [am].into_iter().chain(tasks).collect(),
             blacklist: node.list("blacklist", Node::string)?.into(),
             reservation: node.optional("reservation", Node::text_arc)?,
@@ -155,8 +156,8 @@ impl Submission {
     }
 
     /// The AM's own label, or else the application's.
-    pub fn am_label(&self) -> Option<&str> {
-        self.asks[0].label.as_deref().filter(|label| !label.is_empty()).or(self.label.as_deref())
+    pub fn am_label(&self) -> Option<&Partition> {
+        self.asks[0].label.as_deref().filter(|label| !label.is_default()).or(self.label.as_deref())
     }
 
     pub fn tasks(&self) -> &[Ask] {
@@ -188,7 +189,7 @@ impl Ask {
             size: Size::read(node)?,
             count: node.optional("count", Node::whole)?.unwrap_or(1),
             duration: node.optional("duration", Node::seconds)?,
-            label: node.optional("label", Node::string)?,
+            label: node.optional("label", Node::string)?.map(OwnedPartition::from),
             nodes: preferred,
             relaxes_locality: node.optional("relax_locality", Node::boolean)?.unwrap_or(true),
             is_launched: node.optional("launch", Node::boolean)?.unwrap_or(true),

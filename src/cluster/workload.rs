@@ -7,6 +7,7 @@ use super::{Booking, MOST_SECONDS, NodeGroup, Nodes, Size, Submission, SubmitFla
 use crate::algorithms::sort;
 use crate::diagnostic::words::{self, quoted};
 use crate::document::{Fault, Node};
+use crate::hadoop::{OwnedPartition, Partition};
 use crate::queues::State;
 
 const MOST_NODES: usize = 100_000;
@@ -102,7 +103,7 @@ pub enum Action {
     Unhealthy(usize),
     Relabel {
         node: usize,
-        label: String,
+        label: OwnedPartition,
     },
     Resize {
         node: usize,
@@ -117,7 +118,7 @@ pub enum Action {
 
 impl Action {
     /// The label that this gives some nodes.
-    pub fn label(&self) -> Option<&String> {
+    pub fn label(&self) -> Option<&Partition> {
         match self {
             Self::AddNodes(NodeGroup { label, .. }) | Self::Relabel { label, .. } => Some(label),
             _ => None,
@@ -326,7 +327,7 @@ impl Resolver {
             (_, EventKind::Unhealthy) => Action::Unhealthy(self.node(value)?),
             (_, EventKind::Relabel) => Action::Relabel {
                 node: self.node(value)?,
-                label: event.optional("label", Node::string)?.unwrap_or_default(),
+                label: event.optional("label", Node::string)?.unwrap_or_default().into(),
             },
             (_, EventKind::Resize) => Action::Resize { node: self.node(value)?, size: size()? },
             (_, EventKind::Increase) => Action::Order { app: self.app(value)?, count, order: Order::Increase(size()?) },

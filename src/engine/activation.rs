@@ -166,8 +166,7 @@ impl Engine<'_> {
             }
             Place::Parked => {
                 queue.parked.retain(|&other| other != app);
-                // Hadoop counts it out, though it was never counted in. See `schedule/parked-application-killed`.
-                queue.users.count_apps(member, -i32::from(!self.live.settings.is_of_tenants), 0);
+                queue.users.count_apps(member, -i32::from(self.live.settings.dialect.miscounts_held_applications()), 0);
             }
             Place::Nowhere => {}
         }
@@ -214,7 +213,7 @@ impl Engine<'_> {
     ///
     /// Hadoop: `CSMaxRunningAppsEnforcer.updateRunnabilityOnAppRemoval`.
     pub(super) fn unpark_after(&mut self, app: AppId) {
-        if self.live.settings.is_of_tenants {
+        if self.live.settings.dialect.retries_all_held_applications() {
             return self.unpark_all();
         }
         let was_full = |queue: &QueueSerial| self.queues[*queue].parallel_apps() == self.parallel_limit(*queue) - 1;

@@ -4,7 +4,7 @@ use super::ids::{AppId, MemberId, PartitionId, QueueSerial};
 use super::state::{App, Attempt, Master, Stage, Tasks};
 use super::{Decision, Engine, Rejection};
 use crate::cluster::{Size, Submission};
-use crate::hadoop::Resources;
+use crate::hadoop::{Partition, Resources};
 use crate::queues::placement::{Applicant, Misplaced, Placed};
 use crate::queues::{Found, Limits, Queue, QueueKind, Right, RunState, Uncreated};
 
@@ -79,7 +79,7 @@ impl<'w> Engine<'w> {
         let name =
             placed.as_ref().filter(|_| self.profile.submits_by_mapped_path()).map_or(first_name.clone(), Placed::path);
         let queue = config.find_as_hadoop(&first_name).one();
-        let am_pool = queue.and_then(|queue| Some(queue.tenant.as_ref()?.pools[1].value.as_str()));
+        let am_pool = queue.and_then(|queue| Some(&*queue.tenant.as_ref()?.ams.pool.value));
         let (am_size, am_label) =
             self.check_request(queue, &submission.asks[0].size, submission.am_label().or(am_pool))?;
         let am_size = self.granted(&am_size, queue).clone();
@@ -276,9 +276,9 @@ impl<'w> Engine<'w> {
         &self,
         queue: Option<&Queue>,
         size: &Size,
-        label: Option<&str>,
+        label: Option<&Partition>,
     ) -> Result<(Resources, Option<PartitionId>), Rejection> {
-        if let Some(label) = label.filter(|label| !label.is_empty() && !self.setup.labels_enabled) {
+        if let Some(label) = label.filter(|label| !label.is_default() && !self.setup.labels_enabled) {
             return Err(Rejection::LabelsOff(label.to_owned()));
         }
         let cluster = &self.config().cluster;
@@ -290,7 +290,7 @@ impl<'w> Engine<'w> {
             most: largest[resource],
         })?;
         let Some(queue) = queue else { return Ok((size, label.and_then(|label| self.partition(label)))) };
-        let label = label.or(queue.default_label.as_ref().map(|label| label.value.as_str())).unwrap_or("");
+        let label = label.or(queue.default_label.as_ref().map(|label| &*label.value)).unwrap_or(Partition::DEFAULT);
         if !queue.may_use(label) {
             return Err(Rejection::LabelNotAccessible { label: label.to_owned(), queue: queue.path.clone() });
         }

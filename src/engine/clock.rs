@@ -37,7 +37,7 @@ impl<'w> Engine<'w> {
         self.node_heartbeats();
         self.master_heartbeats();
         self.preempt();
-        if self.live.settings.is_of_tenants {
+        if self.live.settings.dialect.crosses_pools() {
             self.cross_pools();
         }
         let is_at_rest = self.skips.stamp() == before && self.agenda.with_news.is_empty() && !awaits_sort;

@@ -50,7 +50,7 @@ pub use view::{AccountView, AppView, EngineView, NodeView, PartitionView, QueueV
 pub use why::Why;
 
 use crate::cluster::{Action, NodeGroup, NodeLabel, Workload};
-use crate::hadoop::{Calculator, Profile, Resources};
+use crate::hadoop::{Calculator, Partition, Profile, Resources};
 use crate::queues::{Config, Limits, Live, QueueId, ResourceLimits, Sizing, Totals};
 use crate::settings::Settings;
 use booking::ReservationSystem;
@@ -196,7 +196,7 @@ impl<'w> Engine<'w> {
             .sum(all.filter(|one| self.nodes[one.node].partition == partition).map(|one| &one.size))
     }
 
-    fn partition(&self, label: &str) -> Option<PartitionId> {
+    fn partition(&self, label: &Partition) -> Option<PartitionId> {
         self.partitions.position(|partition| partition.name == label)
     }
 

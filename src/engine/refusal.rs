@@ -2,7 +2,7 @@
 
 use super::ids::{PartitionId, QueueSerial};
 use crate::diagnostic::Reason;
-use crate::hadoop::Resources;
+use crate::hadoop::{OwnedPartition, Resources};
 use crate::queues::{RunState, Uncreated};
 
 /// A submission, a move or an AM's request that Hadoop does not take.
@@ -76,10 +76,10 @@ pub enum Rejection {
         asked: i64,
         most: i64,
     },
-    LabelsOff(String),
-    UnknownLabel(String),
+    LabelsOff(OwnedPartition),
+    UnknownLabel(OwnedPartition),
     LabelNotAccessible {
-        label: String,
+        label: OwnedPartition,
         queue: String,
     },
 }

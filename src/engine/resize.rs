@@ -4,7 +4,7 @@ use super::Engine;
 use super::ids::{PartitionId, QueueSerial};
 use super::state::{AppOrder, Line, QueueState};
 use crate::algorithms::sort;
-use crate::hadoop::Resources;
+use crate::hadoop::{OrderingPolicy, Resources};
 use crate::queues::{Queue, ResourceLimits, Totals, Uncreated};
 
 impl Engine<'_> {
@@ -45,16 +45,20 @@ impl Engine<'_> {
             state.largest_container = queue.largest_container().clone();
             state.is_in_tree = !queue.is_stranded;
             state.children = queue.children.iter().map(|&child| QueueSerial::at(live.serial(child))).collect();
-            state.priority =
-                parent.filter(|parent| parent.ordering.value == "priority-utilization").map(|_| queue.priority.value);
+            state.priority = parent
+                .filter(|parent| parent.ordering.value == OrderingPolicy::PriorityUtilization)
+                .map(|_| queue.priority.value);
             let Some(leaf) = &queue.leaf else { continue };
             state.order = match (queue.ordering.value, leaf.size_based_weight) {
-                ("fair", true) => AppOrder::FairBySize,
-                ("fair", false) => AppOrder::Fair,
+                (OrderingPolicy::Fair, true) => AppOrder::FairBySize,
+                (OrderingPolicy::Fair, false) => AppOrder::Fair,
                 _ => AppOrder::Fifo,
             };
-            state.own_lines =
-                if queue.ordering.value == "fifo-with-partitions" { leaf.own_lines[..].into() } else { Box::default() };
+            state.own_lines = if queue.ordering.value == OrderingPolicy::FifoWithPartitions {
+                leaf.own_lines[..].into()
+            } else {
+                Box::default()
+            };
             state.sorts_nodes = live.tuning.node_sorting.contains_key(&leaf.node_sorting);
             let is_ambiguous = live.config.profile.has_full_paths() && live.config.has_ambiguous_short_name(queue);
             state.ambiguous_after =

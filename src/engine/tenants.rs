@@ -69,11 +69,11 @@ impl Engine<'_> {
     /// A request that names no label, and finds no room in its pool, goes to its queue's other pool if that has room.
     pub(super) fn cross_pools(&mut self) {
         for leaf in self.queues.keys() {
-            let Some(tenant) = self.tenant(leaf).filter(|it| it.crosses.iter().any(|switch| switch.value)) else {
+            let Some(tenant) = self.tenant(leaf).filter(|it| it.crossings().iter().any(|switch| switch.value)) else {
                 continue;
             };
             let Some(bound) = tenant.bound_pool().and_then(|pool| self.partition(&pool.value)) else { continue };
-            let crosses = tenant.crosses.map(|switch| switch.value);
+            let [tasks_cross, ams_cross] = tenant.crossings().map(|switch| switch.value);
             for app in self.queues[leaf]
                 .lined_up()
                 .filter(|&app| self.apps[app].attempt.place == Place::Active)
@@ -88,11 +88,8 @@ impl Engine<'_> {
                 let from = asks[ask].partition;
                 let names_label = submission.label.is_some() || submission.asks[ask.index()].label.is_some();
                 let to = if from == PartitionId::DEFAULT { bound } else { PartitionId::DEFAULT };
-                if crosses[usize::from(ask == AskId::AM)]
-                    && !names_label
-                    && !self.has_room_in(app, ask, from)
-                    && self.has_room_in(app, ask, to)
-                {
+                let crosses = if ask == AskId::AM { ams_cross } else { tasks_cross };
+                if crosses && !names_label && !self.has_room_in(app, ask, from) && self.has_room_in(app, ask, to) {
                     self.redirect(app, ask, to);
                 }
             }

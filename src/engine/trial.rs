@@ -3,6 +3,7 @@
 use super::Engine;
 use super::state::Node;
 use crate::cluster::{NodeGroup, Size};
+use crate::hadoop::Partition;
 
 impl Engine<'_> {
     /// Leaves the rest of the scenario unplayed, and readies the next second for changes.
@@ -16,7 +17,7 @@ impl Engine<'_> {
     }
 
     /// After [`Self::drop_later_events`].
-    pub fn add_node(&mut self, size: &Size, label: &str) {
+    pub fn add_node(&mut self, size: &Size, label: &Partition) {
         let group = NodeGroup { count: 1, size: size.clone(), label: label.to_owned(), ..NodeGroup::default() };
         for mut node in Node::all([&group].into_iter(), &self.partitions, &self.config().cluster.types) {
             // No blacklist names it.

@@ -3,7 +3,7 @@
 use super::ids::{AppId, NodeId, PartitionId, QueueSerial};
 use super::{Allocation, Booked, Engine, Plan, Refusal, Rejection, Request, Setup, Stage, Why};
 use crate::cluster::Submission;
-use crate::hadoop::Resources;
+use crate::hadoop::{Partition, Resources};
 use crate::queues::{Config, Limits, Live, Queue, QueueId, Sizing};
 
 /// The cluster at one moment, as a ResourceManager's pages would show it.
@@ -68,7 +68,7 @@ pub struct AccountView<'e> {
 #[derive(Clone, Copy)]
 pub struct PartitionView<'e> {
     pub id: PartitionId,
-    pub name: &'e str,
+    pub name: &'e Partition,
     /// The cluster has this label by now.
     pub is_declared: bool,
     pub total: &'e Resources,
@@ -376,7 +376,7 @@ impl<'e> EngineView<'e> {
         PartitionView { id, name, is_declared: *is_declared, total, nodes }
     }
 
-    pub fn partition_named(self, label: &str) -> Option<PartitionId> {
+    pub fn partition_named(self, label: &Partition) -> Option<PartitionId> {
         self.0.partition(label)
     }
 

@@ -4,7 +4,7 @@ use super::{Amount, Claim, Expectation, Subject};
 use crate::diagnostic::Reason;
 use crate::document::Fault;
 use crate::engine::{AppId, Engine, EngineView, PartitionId, QueueSerial, Stage, Why};
-use crate::hadoop::MEMORY;
+use crate::hadoop::{MEMORY, Partition};
 
 #[derive(Debug, Default)]
 pub struct Outcome {
@@ -154,7 +154,9 @@ impl Look<'_> {
         let partitions = match self.expectation.label.as_deref() {
             None => engine.partition_ids().collect(),
             Some(label) => {
-                let partition = engine.partition_named(label).or((label == "default").then_some(PartitionId::DEFAULT));
+                let partition = engine
+                    .partition_named(Partition::of(label))
+                    .or((label == "default").then_some(PartitionId::DEFAULT));
                 partition
                     .map(|partition| vec![partition])
                     .ok_or_else(|| self.expectation.fault(format!("no node has the label {label}")))?

@@ -139,7 +139,7 @@ impl Situation<'_> {
         let settings = engine.setup().settings;
         let release = engine.config().release;
         let cite = |key: &&Key| {
-            let full = key.on(queue.as_deref()?, "");
+            let full = key.on(queue.as_deref()?);
             let own = settings.find(View::Scheduler, &full).and_then(|id| Cited::of(settings, release, id, None));
             Some(own.unwrap_or_else(|| Cited::by_default(full, key.default.unwrap_or(""))))
         };

@@ -1,6 +1,6 @@
 //! Finds the line from which a queue has a setting.
 
-use crate::hadoop::{Key, keys};
+use crate::hadoop::{Key, Partition, keys};
 use crate::queues::{Config, Live, Origin, Queue};
 use crate::settings::{Cited, PropertyId, Settings, View};
 
@@ -38,12 +38,12 @@ impl Citer<'_> {
     }
 
     /// Wherever the queue has the value from. `None` for a key that this release or this kind of queue does not read.
-    pub fn on(self, queue: &Queue, key: &Key, label: &str) -> Option<Cited> {
+    pub fn on(self, queue: &Queue, key: &Key, label: &Partition) -> Option<Cited> {
         let name = key.for_label(label);
         let own = self.of_queue(queue);
         match self.config.settings_of(own.settings, queue).into_iter().find(|setting| setting.name == name) {
-            Some(setting) => own.origin(setting.origin, key.on(&queue.path, label), &setting.value),
-            None if key == &keys::CAPACITY => Some(Cited::by_default(key.on(&queue.path, label), "")),
+            Some(setting) => own.origin(setting.origin, key.on_partition(&queue.path, label), &setting.value),
+            None if key == &keys::CAPACITY => Some(Cited::by_default(key.on_partition(&queue.path, label), "")),
             None => None,
         }
     }

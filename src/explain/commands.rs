@@ -60,7 +60,7 @@ impl Act {
             Self::AddNodes(count, size, label) => {
                 let mut node = size.document();
                 node["count"] = (*count).into();
-                if !label.is_empty() {
+                if !label.is_default() {
                     node["label"] = label.as_str().into();
                 }
                 json!({ "add_nodes": node })

@@ -5,16 +5,16 @@ use super::{Case, Cited};
 use crate::algorithms::sort;
 use crate::diagnostic::Reason;
 use crate::engine::{Refusal, Rejection, Wanted, Why};
-use crate::hadoop::{Key, VCORES, keys};
+use crate::hadoop::{Key, Partition, VCORES, keys};
 use crate::queues::{Queue, QueueKind, Right};
 
 impl<'a> Case<'a> {
-    fn asked_label(self) -> &'a str {
-        self.engine.app(self.app).submission.am_label().unwrap_or("")
+    fn asked_label(self) -> &'a Partition {
+        self.engine.app(self.app).submission.am_label().unwrap_or(Partition::DEFAULT)
     }
 
     /// Why a managed parent has given its leaf no guarantee, if that is so.
-    pub(super) fn left_without(self, label: &str) -> Option<&'static str> {
+    pub(super) fn left_without(self, label: &Partition) -> Option<&'static str> {
         let config = self.engine.config();
         let sizing = self.engine.sizing();
         let leaf = self.leaf().filter(|leaf| sizing.part(leaf, label).guaranteed.is_zero())?;
@@ -26,7 +26,7 @@ impl<'a> Case<'a> {
     }
 
     fn of_tenant(self, path: &str, key: &Key) -> Vec<Cited> {
-        Vec::from_iter(self.citer().written(&key.on(path, "")))
+        Vec::from_iter(self.citer().written(&key.on(path)))
     }
 
     pub(super) fn of_rejection(self, rejection: &Rejection) -> Vec<Cited> {
@@ -35,7 +35,7 @@ impl<'a> Case<'a> {
                 let name = keys::RESOURCE_MAXIMUM
                     .name
                     .replace("<name>", &self.engine.config().cluster.types.names()[resource]);
-                let of_queue = self.target().map(|queue| keys::ALLOCATION.on(&queue.path, ""));
+                let of_queue = self.target().map(|queue| keys::ALLOCATION.on(&queue.path));
                 of_queue.into_iter().chain([name]).filter_map(|key| self.citer().written(&key)).collect()
             }
             Rejection::MaxPending { ref queue, .. } => self.of_tenant(queue, &keys::TENANT_PENDING),
@@ -45,7 +45,8 @@ impl<'a> Case<'a> {
 
     pub(super) fn settings(self, refusal: &Refusal) -> Vec<Cited> {
         let citer = self.citer();
-        let label = self.engine.wanted(self.app).map_or("", |Wanted { partition, .. }| self.label(partition));
+        let label =
+            self.engine.wanted(self.app).map_or(Partition::DEFAULT, |Wanted { partition, .. }| self.label(partition));
         match *refusal {
             Refusal::MaxParallelApps { queue: None, .. } => {
                 let own = keys::USER_PARALLEL_APPS.global().replace("<name>", self.user());
@@ -64,8 +65,9 @@ impl<'a> Case<'a> {
                     .holders(&Why::Refused(refusal.clone()))
                     .into_iter()
                     .filter(|it| it.borrows && it.number != self.app);
-                let exempt = borrowers
-                    .filter_map(|it| citer.on(self.queue(self.engine.app(it.number).queue)?, &keys::NO_PREEMPTION, ""));
+                let exempt = borrowers.filter_map(|it| {
+                    citer.on(self.queue(self.engine.app(it.number).queue)?, &keys::NO_PREEMPTION, Partition::DEFAULT)
+                });
                 let mut all: Vec<Cited> = exempt.collect();
                 let has_borrowers = !all.is_empty();
                 all.retain(|it| it.value.trim().eq_ignore_ascii_case("true"));
@@ -91,9 +93,11 @@ impl<'a> Case<'a> {
 
 impl Citer<'_> {
     /// The settings that decide a reason in a queue.
-    pub(super) fn of_reason(self, reason: Reason, queue: Option<&Queue>, label: &str) -> Vec<Cited> {
+    pub(super) fn of_reason(self, reason: Reason, queue: Option<&Queue>, label: &Partition) -> Vec<Cited> {
         let own = |all: &[&Key]| -> Vec<Cited> {
-            all.iter().filter_map(|key| self.on(queue?, key, if key.per_label { label } else { "" })).collect()
+            all.iter()
+                .filter_map(|key| self.on(queue?, key, if key.per_label { label } else { Partition::DEFAULT }))
+                .collect()
         };
         let lineage = || queue.into_iter().flat_map(|queue| self.config.lineage(queue));
         let set = |mut all: Vec<Cited>| {
@@ -103,14 +107,20 @@ impl Citer<'_> {
         let above = |all: &[&Key]| -> Vec<Cited> {
             lineage()
                 .flat_map(|queue| {
-                    all.iter().filter_map(move |key| self.on(queue, key, if key.per_label { label } else { "" }))
+                    all.iter().filter_map(move |key| {
+                        self.on(queue, key, if key.per_label { label } else { Partition::DEFAULT })
+                    })
                 })
                 .collect()
         };
         let mut all = match reason {
-            Reason::UnknownQueue | Reason::AmbiguousQueue => {
-                set(self.config.queues.iter().filter_map(|it| self.on(it, &keys::QUEUES, "")).take(3).collect())
-            }
+            Reason::UnknownQueue | Reason::AmbiguousQueue => set(self
+                .config
+                .queues
+                .iter()
+                .filter_map(|it| self.on(it, &keys::QUEUES, Partition::DEFAULT))
+                .take(3)
+                .collect()),
             Reason::NotALeaf => own(&[&keys::QUEUES]),
             Reason::QueueStopped => above(&[&keys::STATE])
                 .into_iter()

@@ -6,7 +6,7 @@ use super::{Explanation, Mark, Remedy, Situation};
 use crate::cluster::{AppState, Clue, NodeGroup, Paste, RejectionClue, Size};
 use crate::diagnostic::Reason;
 use crate::engine::{AppId, Refusal, Stage, Why};
-use crate::hadoop::MEMORY;
+use crate::hadoop::{MEMORY, OwnedPartition, Partition};
 use crate::queues::Config;
 use crate::settings::Unreadable;
 
@@ -23,13 +23,23 @@ const MOST_APPLICATIONS: i64 = 20_000;
 pub fn ample_nodes(config: &Config, has_labels: bool) -> Vec<NodeGroup> {
     let mut labels = config.partitions();
     labels.extend(
-        config.queues.iter().flat_map(|queue| &*queue.labels.value).map(String::as_str).filter(|&label| label != "*"),
+        config
+            .queues
+            .iter()
+            .flat_map(|queue| &*queue.labels.value)
+            .map(String::as_str)
+            .filter(|&label| label != "*")
+            .map(Partition::of),
     );
     let size =
         Size::bounded(1 << 22, 1 << 12, config.cluster.types.custom().iter().map(|name| (name.clone(), 1 << 12)));
-    let group =
-        |label: &str| NodeGroup { count: 16, size: size.clone(), label: label.to_owned(), ..NodeGroup::default() };
-    labels.into_iter().filter(|label| has_labels || label.is_empty()).map(group).collect()
+    let group = |label: &Partition| NodeGroup {
+        count: 16,
+        size: size.clone(),
+        label: label.to_owned(),
+        ..NodeGroup::default()
+    };
+    labels.into_iter().filter(|label| has_labels || label.is_default()).map(group).collect()
 }
 
 /// A scenario's nodes and events, and what was made up.
@@ -40,8 +50,8 @@ pub struct Guess {
 }
 
 /// One node holds all of a partition, since nothing tells where containers are.
-fn pooled(groups: &[NodeGroup]) -> Vec<(String, Size)> {
-    let mut all = std::collections::BTreeMap::<String, Size>::new();
+fn pooled(groups: &[NodeGroup]) -> Vec<(OwnedPartition, Size)> {
+    let mut all = std::collections::BTreeMap::<OwnedPartition, Size>::new();
     for group in groups {
         let total = all.entry(group.label.clone()).or_default();
         *total = total.plus(&group.size.times(group.count.into()));
@@ -49,9 +59,9 @@ fn pooled(groups: &[NodeGroup]) -> Vec<(String, Size)> {
     all.into_iter().collect()
 }
 
-fn with_label(size: &Size, label: &str) -> Value {
+fn with_label(size: &Size, label: &Partition) -> Value {
     let mut entry = size.document();
-    entry["label"] = label.into();
+    entry["label"] = label.as_str().into();
     entry
 }
 
@@ -69,12 +79,12 @@ pub fn guesses(paste: &Paste, config: &Config, nodes: Option<&[NodeGroup]>, has_
             .map(|all| all[0])
     };
     let leaf = paste.queue.as_deref().map_or_else(only_leaf, |name| config.find(name).one());
-    let label = paste.partition.as_str();
+    let label = &*paste.partition;
     let am = paste.am.clone().unwrap_or(Size::bounded(config.cluster.minimum_allocation[MEMORY], 1, []));
     let queue = paste.queue.as_deref().or(leaf.map(|leaf| leaf.name.as_str()));
     let mut submit = json!({ "name": name, "user": user, "queue": queue.unwrap_or("default"), "am": am.document() });
-    if !label.is_empty() {
-        submit["label"] = label.into();
+    if !label.is_default() {
+        submit["label"] = label.as_str().into();
     }
     let groups = nodes.map_or_else(|| ample_nodes(config, has_labels), <[_]>::to_vec);
     let given = groups.iter().map(|group| {

@@ -39,6 +39,7 @@ use crate::diagnostic::Reason;
 use crate::diagnostic::words;
 use crate::engine::{AppId, Engine, EngineView, PartitionId, QueueSerial, Refusal, Stage, Wanted, Why};
 use crate::error::NameError;
+use crate::hadoop::Partition;
 use crate::queues::Queue;
 use crate::settings::{Cited, Unreadable};
 
@@ -123,7 +124,7 @@ impl<'a> Case<'a> {
         self.queue(self.engine.app(self.app).queue).filter(|queue| queue.is_leaf())
     }
 
-    fn label(self, partition: PartitionId) -> &'a str {
+    fn label(self, partition: PartitionId) -> &'a Partition {
         self.engine.partition(partition).name
     }
 

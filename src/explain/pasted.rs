@@ -37,7 +37,7 @@ impl Paste {
     fn words(&self) -> (String, Vec<String>, Vec<String>) {
         let app = self.app.as_deref().unwrap_or("The application");
         let queue = self.queue.as_deref().unwrap_or("its queue");
-        let place = if self.partition.is_empty() {
+        let place = if self.partition.is_default() {
             "the default partition".to_owned()
         } else {
             format!("partition {}", self.partition)
@@ -159,7 +159,7 @@ impl Paste {
             }
             RejectionClue::PlacementRejected => "the mappings reject it, or need groups that its user lacks".to_owned(),
             RejectionClue::QueueNotCreated => format!("{queue} cannot be created"),
-            _ if self.partition.is_empty() => {
+            _ if self.partition.is_default() => {
                 format!("it asks for a label, but {} is false", keys::LABELS_ENABLED.name)
             }
             _ => format!("the cluster lacks the label {}, or {queue} may not use it", self.partition),

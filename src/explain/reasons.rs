@@ -198,10 +198,9 @@ impl Reasons<'_> {
                     self.0.setup().workload.bookings[*booking].name
                 )
             }
-            Rejection::QueueStopped { queue, .. } if self.0.live().settings.is_of_tenants => {
-                format!("{queue} is CLOSED")
+            Rejection::QueueStopped { queue, state } => {
+                format!("{queue} is {}", self.0.live().settings.dialect.word_for_stopped().unwrap_or(state.name()))
             }
-            Rejection::QueueStopped { queue, state } => format!("{queue} is {}", state.name()),
             Rejection::AclDenied { user, queue } => format!("no ACL of {queue} or above it names {user}"),
             Rejection::PriorityDenied { user, queue } => {
                 format!("{} of {queue} does not give {user} this priority", keys::PRIORITY_ACL.name)

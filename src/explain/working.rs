@@ -4,11 +4,11 @@ use super::Case;
 use crate::algorithms::sort;
 use crate::diagnostic::words::{self, count, decimal, percent};
 use crate::engine::{AppId, PartitionId, Refusal, Rejection, Wanted};
-use crate::hadoop::{MEMORY, Resources, VCORES};
+use crate::hadoop::{MEMORY, Partition, Resources, VCORES};
 use crate::queues::{ApplicationLimit, Limits};
 
 impl Case<'_> {
-    pub(super) fn am_base(self, limits: Limits, label: &str) -> Resources {
+    pub(super) fn am_base(self, limits: Limits, label: &Partition) -> Resources {
         limits.am_base_within(label, self.engine.queue(self.engine.app(self.app).queue).current_limit)
     }
 

@@ -21,7 +21,7 @@ const STOCK: [(&str, &str); 8] = [
 ];
 
 fn top_queues(entries: &[Entry]) -> Option<&str> {
-    let key = keys::QUEUES.on("root", "");
+    let key = keys::QUEUES.on("root");
     entries.iter().rfind(|entry| entry.name == key).map(|entry| entry.value.as_str())
 }
 

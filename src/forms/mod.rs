@@ -19,7 +19,6 @@ pub mod write;
 
 use group::{Group, Part};
 pub use jinja::Variables;
-pub use tenants::MODELLED;
 
 use crate::document::{Fault, Node};
 use crate::error::{FormError, Unreadable};

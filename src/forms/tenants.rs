@@ -7,10 +7,9 @@ use super::group::{Group, Part};
 use crate::cluster::{format, inline_settings, size};
 use crate::diagnostic::words::{self, decimal, quoted};
 use crate::document::{Fault, Node, Value};
-use crate::hadoop::{Key, keys};
+use crate::hadoop::{Dialect, Key, Partition, keys};
 use crate::settings::{Entry, Place};
 
-pub const MODELLED: &str = "Tenant limits are modelled from the documented settings of MRS's Superior scheduler, on top of the Capacity Scheduler's allocation.";
 const VERSION: u32 = 1;
 
 pub(super) fn is_file(document: &Node, groups: &[Group]) -> bool {
@@ -95,7 +94,7 @@ pub(super) fn groups(document: &Node, file: &Place) -> Result<Vec<Group>, Fault>
     let written = |name: &str| inline_settings(document.get(name).map_or(Ok(&[][..]), Node::entries)?, file);
     let (own, site) = (written("settings")?, written("site")?);
     let mut copy = Entry::copy(&[super::base::left(reader.entries, &own), own].concat(), &file.at(0..0));
-    copy.is_of_tenants = true;
+    copy.dialect = Dialect::Tenants;
     let site = (!site.is_empty()).then(|| (Part::Site, Entry::copy(&site, &file.at(0..0))));
     Ok([(Part::Scheduler, copy)]
         .into_iter()
@@ -131,17 +130,15 @@ impl<'n> TenantsReader<'n> {
                 .ok_or_else(|| name.fault("a tenant's name takes letters, digits, - and _"))
         };
         let names = children.iter().map(name).collect::<Result<Vec<_>, _>>()?;
-        self.set(keys::QUEUES.on(path, ""), Some(Given((), &(list.1.0.clone(), list.1.0.clone()))), |()| {
-            names.join(",")
-        });
+        self.set(keys::QUEUES.on(path), Some(Given((), &(list.1.0.clone(), list.1.0.clone()))), |()| names.join(","));
         for pool in pools_within(parent).into_iter().filter(|_| path == "root") {
-            self.set(keys::CAPACITY.on(path, pool), Some(list), |_| "100".to_owned());
+            self.set(keys::CAPACITY.on_partition(path, Partition::of(pool)), Some(list), |_| "100".to_owned());
         }
         children.iter().zip(names).try_for_each(|(child, name)| self.tenant(child, &format!("{path}.{name}"), above))
     }
 
     fn tenant(&mut self, node: &'n Node, path: &str, above: Above<'n>) -> Result<(), Fault> {
-        let (on, number) = (|key: &Key| key.on(path, ""), |number: f64| decimal(number, 6));
+        let (on, number) = (|key: &Key| key.on(path), |number: f64| decimal(number, 6));
         let capacity = given(node, "capacity", percent)?
             .ok_or_else(|| node.fault(format!("{path} needs a capacity, in percent of its parent's")))?;
         self.set(on(&keys::CAPACITY), Some(capacity), number);
@@ -198,18 +195,18 @@ impl<'n> TenantsReader<'n> {
     /// A pool is all its tenant's, and the tenants below that one share it as they share the default pool.
     fn pools(&mut self, node: &'n Node, path: &str, capacity: Given<f64>, bound: Option<&str>) -> Result<(), Fault> {
         let (pool, within) = (given(node, "pool", Node::text)?, pools_within(node));
-        self.set(keys::TENANT_POOL.on(path, ""), pool, String::from);
-        self.set(keys::TENANT_AM_POOL.on(path, ""), given(node, "am_pool", Node::text)?, String::from);
+        self.set(keys::TENANT_POOL.on(path), pool, String::from);
+        self.set(keys::TENANT_AM_POOL.on(path), given(node, "am_pool", Node::text)?, String::from);
         // A space is the default partition, where an empty value would be the parent's.
-        self.set(keys::DEFAULT_LABEL.on(path, ""), pool.filter(|it| it.0 != "default" || bound.is_some()), |name| {
+        self.set(keys::DEFAULT_LABEL.on(path), pool.filter(|it| it.0 != "default" || bound.is_some()), |name| {
             if name == "default" { " " } else { name }.to_owned()
         });
         let all: BTreeSet<&str> = within.into_iter().chain(bound).collect();
-        self.set(keys::LABELS.on(path, ""), Some(capacity), |_| {
+        self.set(keys::LABELS.on(path), Some(capacity), |_| {
             if all.is_empty() { " ".to_owned() } else { Vec::from_iter(all.iter().copied()).join(",") }
         });
         for &name in &all {
-            self.set(keys::CAPACITY.on(path, name), Some(capacity), |percent| {
+            self.set(keys::CAPACITY.on_partition(path, Partition::of(name)), Some(capacity), |percent| {
                 decimal(if bound == Some(name) { percent } else { 100.0 }, 6)
             });
         }

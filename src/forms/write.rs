@@ -54,8 +54,11 @@ impl Parts {
             site.into_iter().partition(|(id, entry)| is_read(entry) || variables.contains(id));
         let left_out = format!("left out: {} of yarn-site that capsched does not read", count(unread.len(), "setting"));
         let [mut scheduler, site] = [scheduler, site].map(|all| all.into_iter().map(|(_, entry)| entry).collect());
-        let mut remarks =
-            if settings.is_of_tenants { super::tenants::take_unequalled(&mut scheduler) } else { Vec::new() };
+        let mut remarks = if settings.dialect.has_tenant_keys() {
+            super::tenants::take_unequalled(&mut scheduler)
+        } else {
+            Vec::new()
+        };
         remarks.extend((!unread.is_empty()).then_some(left_out));
         Self { scheduler, site, remarks }
     }

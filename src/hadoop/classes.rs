@@ -13,15 +13,12 @@ pub const LINUX_EXECUTOR: &str = "org.apache.hadoop.yarn.server.nodemanager.Linu
 pub const DEFAULT_HANDLER: &str = "org.apache.hadoop.yarn.server.nodemanager.util.DefaultLCEResourcesHandler";
 pub const CGROUPS_HANDLER: &str = "org.apache.hadoop.yarn.server.nodemanager.util.CgroupsLCEResourcesHandler";
 
-/// The short names of a leaf's ordering policies, in the order of [`APPLICATION_ORDERS`].
-pub const APPLICATION_ORDER_NAMES: &[&str] = &["fifo", "fair", "fifo-with-partitions", "fifo-for-pending-apps"];
 pub const APPLICATION_ORDERS: &[&str] = manager![
     "scheduler.policy.FifoOrderingPolicy",
     "scheduler.policy.FairOrderingPolicy",
     "scheduler.policy.FifoOrderingPolicyWithExclusivePartitions",
     "scheduler.policy.FifoOrderingPolicyForPendingApps"
 ];
-pub const QUEUE_ORDER_NAMES: &[&str] = &["utilization", "priority-utilization"];
 
 pub const QUEUE_MANAGEMENT_POLICIES: &[&str] =
     manager!["scheduler.capacity.queuemanagement.GuaranteedOrZeroCapacityOverTimePolicy"];

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
+use super::Partition;
 use super::{Release, java};
 
 pub const PREFIX: &str = "yarn.scheduler.capacity.";
@@ -231,16 +232,18 @@ impl Key {
     }
 
     /// Its name after a queue's path.
-    pub fn for_label(&self, label: &str) -> Cow<'static, str> {
-        if label.is_empty() { self.name.into() } else { self.on("", label).split_off(PREFIX.len() + 1).into() }
+    pub fn for_label(&self, partition: &Partition) -> Cow<'static, str> {
+        partition.label().map_or(self.name.into(), |label| [LABEL_INFIX, label, ".", self.name].concat().into())
     }
 
-    /// The full name of the key on a queue; `label` is empty for the default partition.
-    pub fn on(&self, queue: &str, label: &str) -> String {
-        match label {
-            "" => [PREFIX, queue, ".", self.name].concat(),
-            _ => [PREFIX, queue, ".", LABEL_INFIX, label, ".", self.name].concat(),
-        }
+    /// The full name of the key on a queue.
+    pub fn on(&self, queue: &str) -> String {
+        self.on_partition(queue, Partition::DEFAULT)
+    }
+
+    /// The full name of the key for a queue's share of a partition.
+    pub fn on_partition(&self, queue: &str, partition: &Partition) -> String {
+        [PREFIX, queue, ".", &self.for_label(partition)].concat()
     }
 }
 

@@ -7,14 +7,20 @@
 mod calculator;
 pub mod classes;
 mod custom;
+mod dialect;
 pub mod java;
 mod key;
 pub mod keys;
+mod ordering_policy;
+mod partition;
 mod release;
 mod resources;
 pub mod units;
 
 pub use calculator::Calculator;
+pub use dialect::Dialect;
 pub use key::{Applied, Inherit, Key, LABEL_INFIX, PREFIX, Scope, USER_INFIX, ValueKind, full_key, is_scheduler_key};
+pub use ordering_policy::OrderingPolicy;
+pub use partition::{OwnedPartition, Partition};
 pub use release::{Asked, Fact, NamedRelease, Profile, Release, UnknownRelease, Version};
 pub use resources::{MEMORY, ResourceTypes, Resources, VCORES};

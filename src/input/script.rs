@@ -6,7 +6,7 @@ use crate::diagnostic::words::{self, quoted};
 use crate::document::{Fault, Node};
 use crate::engine::Setup;
 use crate::error::{ScenarioError, Unreadable};
-use crate::hadoop::keys;
+use crate::hadoop::{Partition, keys};
 use crate::queues::Config;
 use crate::settings::Settings;
 
@@ -93,7 +93,7 @@ impl ClusterSource<'_> {
                         Err(_) if file.is_some() && name.starts_with("root.") => name,
                         Err(why) => return Err(self.located(queue.fault(why))),
                     };
-                    states.push((keys::STATE.on(path, ""), state.name().to_owned()));
+                    states.push((keys::STATE.on(path), state.name().to_owned()));
                 }
             }
             let (config, path) =
@@ -105,10 +105,10 @@ impl ClusterSource<'_> {
 }
 
 /// A label that the cluster is to have.
-fn a_label<'a>(input: &'a Input, workload: &'a Workload) -> Option<&'a String> {
-    let first = input.nodes.iter().flat_map(|nodes| nodes.groups()).map(|group| &group.label);
+fn a_label<'a>(input: &'a Input, workload: &'a Workload) -> Option<&'a Partition> {
+    let first = input.nodes.iter().flat_map(|nodes| nodes.groups()).map(|group| &*group.label);
     let later = workload.events.iter().filter_map(|event| event.action.label());
-    input.labels.iter().map(|label| &label.name).chain(first).chain(later).find(|label| !label.is_empty())
+    input.labels.iter().map(|label| &*label.name).chain(first).chain(later).find(|label| !label.is_default())
 }
 
 /// Those at the start, then those that events add.

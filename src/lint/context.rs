@@ -9,7 +9,7 @@ use super::{Policy, Review};
 use crate::cgroup::Site;
 use crate::cluster::{Nodes, Registration};
 use crate::diagnostic::Finding;
-use crate::hadoop::{Key, PREFIX, Resources, Scope, java, keys};
+use crate::hadoop::{Key, PREFIX, Partition, Resources, Scope, java, keys};
 use crate::queues::{
     Capacity, Config, Limits, Loaded, Origin, Queue, QueueId, QueueKind, ReservationPolicy, Right, Share, Sizing,
     Sourced, State,
@@ -151,7 +151,7 @@ impl<'a> Context<'a> {
     pub fn is_closed(&self, queue: &Queue) -> bool {
         let has_nothing = |queue: &Queue| {
             let has_no_maximum = queue
-                .share("")
+                .share(Partition::DEFAULT)
                 .is_some_and(|it| !it.maximum.origin.is_default() && it.maximum.text.trim().parse() == Ok(0.0));
             has_no_maximum && queue.shares.iter().all(|share| !share.capacity.is_some())
         };
@@ -206,7 +206,7 @@ impl<'a> Context<'a> {
     }
 
     /// A leaf's guarantee and maximum before they are rounded to containers, which 2.10 does at once.
-    pub fn unrounded(&self, limits: &Limits, label: &str) -> [Resources; 2] {
+    pub fn unrounded(&self, limits: &Limits, label: &Partition) -> [Resources; 2] {
         let (part, total) = (limits.sizing.part(limits.queue, label), limits.sizing.total(label));
         match self.config.profile.keeps_effective_resources() {
             true => [part.guaranteed.clone(), part.maximum.clone()],
@@ -229,7 +229,7 @@ impl<'a> Context<'a> {
             .into_iter()
             .filter(|&right| self.config.root().acl(right).origin.is_default());
         let written = |name: String| self.written.iter().find(|it| !it.is_set() && it.property.name == name);
-        unset.filter_map(|right| Some((right, written(right.key().on("root", ""))?.id))).collect()
+        unset.filter_map(|right| Some((right, written(right.key().on("root"))?.id))).collect()
     }
 
     /// The leaves' priority ACLs, unless ACLs are known to be off.

@@ -69,7 +69,7 @@ fn on_queue(settings: &Settings, config: &Config, rest: &str) -> Option<String> 
 
 /// `team2` beside `team1` is no slip, and nor is a name with a capacity of its own.
 fn is_another_queue(settings: &Settings, parent: &Queue, name: &str, near: &Queue) -> bool {
-    let has_capacity = |path: &str| settings.find(View::Scheduler, &keys::CAPACITY.on(path, "")).is_some();
+    let has_capacity = |path: &str| settings.find(View::Scheduler, &keys::CAPACITY.on(path)).is_some();
     let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
     letters(name) == letters(&near.name) || has_capacity(&near.path) && has_capacity(&format!("{}.{name}", parent.path))
 }

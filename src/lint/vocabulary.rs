@@ -1,6 +1,6 @@
 //! What a key's name means to Hadoop, if anything.
 
-use crate::hadoop::{Inherit, Key, LABEL_INFIX, PREFIX, Scope, is_scheduler_key, keys};
+use crate::hadoop::{Inherit, Key, LABEL_INFIX, PREFIX, Partition, Scope, is_scheduler_key, keys};
 use crate::queues::{Config, Queue};
 
 const HADOOP1_PREFIXES: [&str; 2] = ["mapred.capacity-scheduler.", "mapred.queue."];
@@ -31,7 +31,7 @@ pub(super) enum Meaning<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct QueueKey<'a> {
     pub key: &'static Key,
-    pub label: &'a str,
+    pub label: &'a Partition,
     /// For a template's key, the switch that puts the template to use.
     pub template: Option<&'static Key>,
 }
@@ -96,5 +96,5 @@ pub(super) fn queue_key(text: &str) -> Option<QueueKey<'_>> {
     let (template, text) = in_template.unwrap_or((None, text));
     let (label, name) = text.strip_prefix(LABEL_INFIX).and_then(|rest| rest.split_once('.')).unwrap_or(("", text));
     let key = queue_keys().find(|key| key.is_named(name) && (label.is_empty() || key.per_label))?;
-    Some(QueueKey { key, label, template })
+    Some(QueueKey { key, label: Partition::of(label), template })
 }

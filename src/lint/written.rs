@@ -52,7 +52,9 @@ pub(super) fn classify<'a>(settings: &'a Settings, config: &'a Config) -> Vec<Wr
             {
                 Meaning::Variable
             }
-            _ if settings.is_of_tenants && keys::TENANT.iter().any(|key| property.name.ends_with(key.name)) => {
+            _ if settings.dialect.has_tenant_keys()
+                && keys::TENANT.iter().any(|key| property.name.ends_with(key.name)) =>
+            {
                 Meaning::Variable
             }
             meaning => meaning,

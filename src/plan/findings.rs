@@ -36,7 +36,7 @@ pub fn orphan(path: &str, apps: Option<&[String]>, new: &Side) -> Finding {
     };
     let message = format!("Hadoop drops {path} without waiting, and {whom} would never get another container");
     let finding = Finding::new("orphaned-applications", Severity::Error, message).help(help);
-    let state = new.settings.find(View::Scheduler, &keys::STATE.on(path, "")).map_or(Origin::Default, Origin::Set);
+    let state = new.settings.find(View::Scheduler, &keys::STATE.on(path)).map_or(Origin::Default, Origin::Set);
     place(finding.at(new.settings, state, "this lets the refresh through"), path, new, "the queue goes here")
 }
 
@@ -138,7 +138,7 @@ pub fn refusal(fault: &Unrefreshed, new: &Side) -> Finding {
         }
         Unrefreshed::StoppedParent { queue, parent } => {
             let help =
-                format!("set {} to RUNNING too: removing the key does not start a queue", keys::STATE.on(parent, ""));
+                format!("set {} to RUNNING too: removing the key does not start a queue", keys::STATE.on(parent));
             of_queue(error("refresh-stopped-parent", &help), queue, |queue| queue.state.origin, "running")
         }
     }

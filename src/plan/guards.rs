@@ -82,8 +82,8 @@ fn cuts(sides: [&Side; 2], most: f64) -> Vec<Finding> {
     let ([old, new], pairing, mut findings) = (sides, Pairing::of(sides), Vec::new());
     let [Some(before), Some(after)] = sides.map(|side| side.sizes.as_ref()) else { return findings };
     for (queue, twin) in old.queues().iter().filter_map(|queue| Some((queue, &new.queues()[pairing.new_of(queue)?]))) {
-        for label in queue.shares.iter().map(|share| share.label.as_str()) {
-            let within = if label.is_empty() { String::new() } else { format!(" in {label}") };
+        for label in queue.shares.iter().map(|share| &*share.label) {
+            let within = if label.is_default() { String::new() } else { format!(" in {label}") };
             let scales = [before.scale(label), after.scale(label)];
             let own = [(scales[0], queue), (scales[1], twin)]
                 .map(|(it, queue)| it.sizing.part(queue, label).guaranteed.clone());

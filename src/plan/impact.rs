@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::affected::{AffectedApp, affected};
 use super::{Refresh, Route, Side, findings, moves};
 use crate::engine::{AppId, Engine, EngineView, Options, Setup};
-use crate::hadoop::Resources;
+use crate::hadoop::{OwnedPartition, Resources};
 use crate::queues::{Config, RunState, Scale, Sizing};
 use crate::settings::{Settings, Unreadable};
 
@@ -21,7 +21,7 @@ pub struct Cluster<'a> {
 #[derive(Clone, Debug)]
 pub struct Excess {
     pub queue: String,
-    pub partition: String,
+    pub partition: OwnedPartition,
     pub used: String,
     pub limit: String,
     pub over: String,

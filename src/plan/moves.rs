@@ -7,7 +7,7 @@ use super::diff::Pairing;
 use super::side::{Subtrees, is_within};
 use super::{Route, Side};
 use crate::engine::{AppId, EngineView, PartitionId};
-use crate::hadoop::Resources;
+use crate::hadoop::{Partition, Resources};
 use crate::queues::{Config, Limits, Queue, Right, RunState, Sizing, lineage};
 
 pub(super) fn list(engine: EngineView, apps: &[AppId], sides: [&Side; 2], route: &mut Route) {
@@ -91,7 +91,7 @@ impl Room<'_> {
         let may_submit =
             [Right::Submit, Right::Administer].into_iter().any(|right| config.lists(leaf, right, user, groups));
         let takes = |ask: &crate::cluster::Ask| {
-            let label = ask.label.as_deref().or(submission.label.as_deref()).unwrap_or("");
+            let label = ask.label.as_deref().or(submission.label.as_deref()).unwrap_or(Partition::DEFAULT);
             leaf.may_use(label) && config.cluster.granted(&ask.size.resources(types), &leaf.largest_container()).is_ok()
         };
         let used =
@@ -107,6 +107,6 @@ impl Room<'_> {
         let is_open =
             (may_submit || !config.cluster.acls_enabled.value) && has_place && submission.asks.iter().all(takes);
         (is_open && held.iter().enumerate().all(fits))
-            .then(|| self.sizing.part(leaf, "").guaranteed.minus(&used(leaf, 0))[crate::hadoop::MEMORY])
+            .then(|| self.sizing.part(leaf, Partition::DEFAULT).guaranteed.minus(&used(leaf, 0))[crate::hadoop::MEMORY])
     }
 }

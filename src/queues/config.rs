@@ -9,7 +9,7 @@ use std::ops::Index;
 use super::mapping::Placement;
 use super::names::Names;
 use super::{Acl, Queue, QueueId, QueueKind, Sourced};
-use crate::hadoop::{Calculator, Profile, Release, ResourceTypes, Resources};
+use crate::hadoop::{Calculator, Partition, Profile, Release, ResourceTypes, Resources};
 
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -86,9 +86,9 @@ impl Config {
     }
 
     /// Every partition in which some queue has a share, the default one first.
-    pub fn partitions(&self) -> BTreeSet<&str> {
-        let labels = self.queues.iter().flat_map(|queue| &queue.shares).map(|share| share.label.as_str());
-        labels.filter(|label| !label.is_empty()).chain([""]).collect()
+    pub fn partitions(&self) -> BTreeSet<&Partition> {
+        let labels = self.queues.iter().flat_map(|queue| &queue.shares).map(|share| &*share.label);
+        labels.filter(|label| !label.is_default()).chain([Partition::DEFAULT]).collect()
     }
 
     pub fn plans(&self) -> impl Iterator<Item = &Queue> {

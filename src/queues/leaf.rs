@@ -1,6 +1,7 @@
 //! The settings that only a queue that runs applications has.
 
 use super::{PriorityGrant, Sourced};
+use crate::hadoop::OwnedPartition;
 
 #[derive(Clone, Debug)]
 pub struct Leaf {
@@ -14,7 +15,7 @@ pub struct Leaf {
     pub priority_acl: Vec<PriorityGrant>,
     pub size_based_weight: bool,
     /// Under `fifo-with-partitions`, the partitions whose applications have a line of their own.
-    pub own_lines: Vec<String>,
+    pub own_lines: Vec<OwnedPartition>,
     /// The name of the policy that orders nodes; empty for none.
     pub node_sorting: String,
 }

@@ -3,7 +3,7 @@
 use super::reader::{At, SettingsReader};
 use super::sizing::{ApplicationLimits, KeptLimits};
 use super::{Config, Leaf, Queue, QueueKind, ResourceLimits, Sizing, State};
-use crate::hadoop::{Resources, java, keys};
+use crate::hadoop::{Partition, Resources, java, keys};
 use crate::settings::Settings;
 
 /// A plan's application limit comes from this number before 3.4, whatever `maximum-applications` says.
@@ -57,7 +57,7 @@ impl<'a> Limits<'a> {
     pub fn application_limit(&self) -> ApplicationLimit {
         let (config, queue) = (self.config, self.queue);
         let (all, each) = (config.cluster.applications.value, config.cluster.applications_per_queue.value);
-        let share = |label: &str| self.sizing.part(queue, label).absolute_capacity;
+        let share = |label: &Partition| self.sizing.part(queue, label).absolute_capacity;
         let has_nodes = !self.sizing.cluster.is_zero();
         let kept = self.sizing.kept_limits(queue);
         if let Some(KeptLimits::Both(kept)) = kept {
@@ -84,7 +84,7 @@ impl<'a> Limits<'a> {
         } else if queue.is_absolute && has_nodes {
             // The parent sets the limit anew for each of its partitions, so the last one counts.
             let last = config.parent(queue).and_then(|parent| parent.shares.iter().rfind(|share| !share.is_bare));
-            let last = last.map_or("", |share| &share.label);
+            let last = last.map_or(Partition::DEFAULT, |share| &share.label);
             ApplicationLimit::Scaled(if each > 0 { each } else { all }, share(last))
         } else if each > 0 {
             ApplicationLimit::Fixed(each)
@@ -92,10 +92,11 @@ impl<'a> Limits<'a> {
             // The limit is set from the template, before the leaf is given that capacity or denied it.
             ApplicationLimit::Scaled(
                 all,
-                config.template_fraction(self.sizing, queue, "") * self.sizing.part(parent, "").absolute_capacity,
+                config.template_fraction(self.sizing, queue, Partition::DEFAULT)
+                    * self.sizing.part(parent, Partition::DEFAULT).absolute_capacity,
             )
         } else {
-            ApplicationLimit::Scaled(all, share(""))
+            ApplicationLimit::Scaled(all, share(Partition::DEFAULT))
         }
     }
 
@@ -136,7 +137,7 @@ impl<'a> Limits<'a> {
     }
 
     fn plan_share(&self) -> f32 {
-        self.config.parent(self.queue).map_or(0.0, |plan| self.sizing.part(plan, "").absolute_capacity)
+        self.config.parent(self.queue).map_or(0.0, |plan| self.sizing.part(plan, Partition::DEFAULT).absolute_capacity)
     }
 
     /// The two application limits that a plan gives a new leaf.
@@ -164,28 +165,28 @@ impl<'a> Limits<'a> {
         self.leaf.user_factor.value == -1.0 && self.config.profile.has_unlimited_user_factor()
     }
 
-    pub fn am_percent(&self, label: &str) -> f32 {
+    pub fn am_percent(&self, label: &Partition) -> f32 {
         self.queue.share(label).map_or(0.0, |share| share.am_percent.value)
     }
 
     /// What the AM percent is a percentage of: the guarantee, or in the default partition whatever more is within reach.
-    pub fn am_base(&self, label: &str, load: Load) -> Resources {
+    pub fn am_base(&self, label: &Partition, load: Load) -> Resources {
         self.am_base_within(
             label,
             &if load == Load::Idle { self.idle_reach() } else { self.config.cluster.types.zero() },
         )
     }
 
-    pub fn am_base_within(&self, label: &str, reach: &Resources) -> Resources {
+    pub fn am_base_within(&self, label: &Partition, reach: &Resources) -> Resources {
         let guaranteed = &self.sizing.part(self.queue, label).guaranteed;
-        let reach = if label.is_empty() { reach.clone() } else { self.config.cluster.types.zero() };
+        let reach = if label.is_default() { reach.clone() } else { self.config.cluster.types.zero() };
         if self.config.calculator().fits(guaranteed, &reach) { reach } else { guaranteed.clone() }
     }
 
     /// The most that the queue could hold on an idle cluster: the least maximum on its way up, in whole containers.
     fn idle_reach(&self) -> Resources {
         let (reach, nothing) = (ResourceLimits::new(self.config, self.sizing), self.config.cluster.types.zero());
-        let maximum = |queue: &Queue| &self.sizing.part(queue, "").maximum;
+        let maximum = |queue: &Queue| &self.sizing.part(queue, Partition::DEFAULT).maximum;
         let lineage: Vec<&Queue> = self.config.lineage(self.queue).collect();
         let handed_down = lineage.windows(2).rev().fold(self.sizing.cluster.clone(), |limit, pair| {
             reach.of_child(&reach.shared(&limit, maximum(pair[1])), &nothing, &reach.whole(maximum(pair[0])))
@@ -193,14 +194,14 @@ impl<'a> Limits<'a> {
         reach.of_leaf(&handed_down, &reach.whole(maximum(self.queue)))
     }
 
-    pub fn am_limit(&self, label: &str, load: Load) -> Resources {
+    pub fn am_limit(&self, label: &Partition, load: Load) -> Resources {
         self.up(&self.am_base(label, load), self.am_percent(label))
     }
 
     /// The AM limit while the other queues leave this one `reach`.
     ///
     /// Hadoop: `AbstractLeafQueue.calculateAndGetAMResourceLimitPerPartition`.
-    pub fn am_limit_within(&self, label: &str, reach: &Resources) -> Resources {
+    pub fn am_limit_within(&self, label: &Partition, reach: &Resources) -> Resources {
         self.up(&self.am_base_within(label, reach), self.am_percent(label))
     }
 
@@ -219,12 +220,12 @@ impl<'a> Limits<'a> {
     }
 
     /// One user's AMs. Unlike the queue's limit, this does not grow with idle capacity.
-    pub fn user_am_limit(&self, label: &str, load: Load, users: u32) -> Resources {
+    pub fn user_am_limit(&self, label: &Partition, load: Load, users: u32) -> Resources {
         self.user_am_limit_within(label, &self.am_limit(label, load), users, 1.0)
     }
 
     /// Hadoop: `AbstractLeafQueue.getUserAMResourceLimitPerPartition`.
-    pub fn user_am_limit_within(&self, label: &str, am_limit: &Resources, users: u32, weight: f32) -> Resources {
+    pub fn user_am_limit_within(&self, label: &Partition, am_limit: &Resources, users: u32, weight: f32) -> Resources {
         let percent = self.am_percent(label);
         let factor = if self.has_no_user_factor() {
             percent
@@ -236,7 +237,7 @@ impl<'a> Limits<'a> {
     }
 
     /// How many applications with AMs of size `am` run at once, of all users or of one alone, and what stops the next.
-    pub fn at_once(&self, label: &str, load: Load, am: &Resources, one_user: bool) -> (i64, Bound<'a>) {
+    pub fn at_once(&self, label: &Partition, load: Load, am: &Resources, one_user: bool) -> (i64, Bound<'a>) {
         let calculator = self.config.calculator();
         // The first AM starts whatever the AM limits say.
         let within = |limit: Resources| calculator.how_many(&limit, am).max(1);
@@ -277,7 +278,7 @@ impl<'a> Limits<'a> {
     }
 
     /// The queue's maximum, held to its ancestors' and the partition, in whole containers.
-    pub(super) fn whole_containers(&self, label: &str) -> Resources {
+    pub(super) fn whole_containers(&self, label: &Partition) -> Resources {
         let maximums = self
             .config
             .lineage(self.queue)

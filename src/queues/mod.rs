@@ -60,7 +60,7 @@ pub use refusals::{below_capacity, resource_below_capacity};
 pub use reservation_policy::ReservationPolicy;
 pub use resource_limits::ResourceLimits;
 pub use sizing::{Fractions, Part, Sizing, as_configured};
-pub use tenant::Tenant;
+pub use tenant::{Pooling, Tenant};
 pub use totals::Totals;
 pub use tuning::{Preemption, Tuning};
 pub use user_limit::UserLimit;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Acl, Capacity, Leaf, Mode, Origin, QueueId, Right, Sourced, Tenant};
 use crate::diagnostic::Span;
-use crate::hadoop::{Asked, LABEL_INFIX, Resources};
+use crate::hadoop::{Asked, LABEL_INFIX, OrderingPolicy, OwnedPartition, Partition, Resources};
 use crate::settings::PropertyId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,9 +64,9 @@ pub struct Queue {
     pub allows_zero_sum: bool,
     pub state: Sourced<State>,
     pub priority: Sourced<i32>,
-    pub ordering: Sourced<&'static str>,
+    pub ordering: Sourced<OrderingPolicy>,
     pub labels: Sourced<Arc<BTreeSet<String>>>,
-    pub default_label: Option<Sourced<String>>,
+    pub default_label: Option<Sourced<OwnedPartition>>,
     /// The largest container, with an amount for each resource.
     pub maximum_allocation: Vec<Sourced<i64>>,
     pub parallel_apps: Sourced<i32>,
@@ -109,8 +109,7 @@ pub enum TemplateKind {
 /// What a queue is given in one partition.
 #[derive(Clone, Debug, Default)]
 pub struct Share {
-    /// Empty for the default partition.
-    pub label: String,
+    pub label: OwnedPartition,
     /// A key that made Hadoop take up this label here.
     pub named_by: Option<PropertyId>,
     pub capacity: Capacity,
@@ -144,15 +143,14 @@ impl Share {
         capacity.in_brackets && (capacity.resources.is_some() || profile.brackets_make_queue_absolute())
     }
 
-    pub(super) fn bare(label: &str) -> Self {
+    pub(super) fn bare(label: &Partition) -> Self {
         Self { label: label.to_owned(), is_bare: true, ..Self::default() }
     }
 }
 
 impl Queue {
-    pub fn share(&self, label: &str) -> Option<&Share> {
-        // The C library compares two empty strings very slowly on some processors.
-        self.shares.iter().find(|share| if label.is_empty() { share.label.is_empty() } else { share.label == label })
+    pub fn share(&self, label: &Partition) -> Option<&Share> {
+        self.shares.iter().find(|share| share.label == label)
     }
 
     pub fn acl(&self, right: Right) -> &Sourced<Acl> {
@@ -201,8 +199,8 @@ impl Queue {
     }
 
     /// The template entry that gives a new leaf this key. One for leaves alone beats one for every queue.
-    pub fn leaf_template(&self, label: &str, key: &str) -> Option<&Template> {
-        let key = if label.is_empty() { key } else { &format!("{LABEL_INFIX}{label}.{key}") };
+    pub fn leaf_template(&self, label: &Partition, key: &str) -> Option<&Template> {
+        let key = if label.is_default() { key } else { &format!("{LABEL_INFIX}{label}.{key}") };
         self.template(TemplateKind::Leaves, key)
     }
 
@@ -211,7 +209,7 @@ impl Queue {
         of(kind).or_else(|| of(TemplateKind::Both))
     }
 
-    pub fn may_use(&self, label: &str) -> bool {
-        label.is_empty() || self.labels.value.contains("*") || self.labels.value.contains(label)
+    pub fn may_use(&self, label: &Partition) -> bool {
+        label.is_default() || self.labels.value.contains("*") || self.labels.value.contains(label.as_str())
     }
 }

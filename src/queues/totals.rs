@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::hadoop::Resources;
+use crate::hadoop::{OwnedPartition, Resources};
 
 /// The resources of the registered nodes, by partition; the default one is `""`.
-pub type Totals = BTreeMap<String, Resources>;
+pub type Totals = BTreeMap<OwnedPartition, Resources>;

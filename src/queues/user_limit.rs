@@ -18,7 +18,7 @@
 //! formula. The engine gives it the leaf's use, and `engine/state/users.rs` knows when Hadoop works it out again.
 
 use super::limits::{Limits, Load};
-use crate::hadoop::{Calculator, Resources};
+use crate::hadoop::{Calculator, Partition, Resources};
 
 /// The parts of the formula that do not change from one container to the next, for one leaf in one partition.
 #[derive(Clone, Debug)]
@@ -91,7 +91,7 @@ impl UserLimit {
 
 impl Limits<'_> {
     /// Where the factor does not apply, the cap is the leaf's maximum.
-    pub fn user_rule(&self, label: &str) -> UserLimit {
+    pub fn user_rule(&self, label: &Partition) -> UserLimit {
         let calculator = self.config.calculator();
         let step = self.config.cluster.minimum_allocation.clone();
         let maximum = || calculator.round_down(&self.sizing.part(self.queue, label).maximum, &step);
@@ -106,25 +106,25 @@ impl Limits<'_> {
     }
 
     /// The most that the factor lets one user hold, or `None` where only the queue's maximum binds.
-    pub fn user_cap(&self, label: &str) -> Option<Resources> {
+    pub fn user_cap(&self, label: &Partition) -> Option<Resources> {
         self.has_user_cap(label).then(|| self.user_base(label).times(self.leaf.user_factor.value))
     }
 
-    pub fn has_user_cap(&self, label: &str) -> bool {
+    pub fn has_user_cap(&self, label: &Partition) -> bool {
         let is_unguaranteed = self.sizing.part(self.queue, label).guaranteed.is_zero()
             && self.config.profile.lifts_user_cap_without_guarantee();
         !is_unguaranteed && !self.has_no_user_factor()
     }
 
     /// The guarantee, or one container if that is more.
-    pub fn user_base(&self, label: &str) -> Resources {
+    pub fn user_base(&self, label: &Partition) -> Resources {
         let guaranteed = &self.sizing.part(self.queue, label).guaranteed;
         self.config.calculator().greatest(self.sizing.total(label), guaranteed, &self.config.cluster.minimum_allocation)
     }
 
     /// What each of `users` equal users can come to hold. That is their limit just before the last container that the
     /// leaf has room for.
-    pub fn user_most(&self, label: &str, load: Load, users: u32) -> Resources {
+    pub fn user_most(&self, label: &Partition, load: Load, users: u32) -> Resources {
         let step = &self.config.cluster.minimum_allocation;
         let most = self.whole_containers(label);
         let full = match load {
@@ -157,7 +157,7 @@ mod tests {
         ];
         let config = fixture::config(release, &lines).unwrap();
         let sizing = Sizing::new(&config, &fixture::totals(65_536, 32));
-        Limits::of(&config, &sizing, config.at_path("root.etl").unwrap()).unwrap().user_rule("")
+        Limits::of(&config, &sizing, config.at_path("root.etl").unwrap()).unwrap().user_rule(Partition::DEFAULT)
     }
 
     fn memory(amount: i64) -> Resources {

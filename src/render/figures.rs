@@ -1,7 +1,7 @@
 //! What a queue gets in one partition, in words, for every table and picture.
 
 use crate::diagnostic::words::decimal;
-use crate::hadoop::MEMORY;
+use crate::hadoop::{MEMORY, Partition};
 use crate::queues::{Limits, Load, Queue, QueueKind, Scale, State};
 
 /// A guarantee or a maximum.
@@ -29,7 +29,7 @@ pub fn percent(percent: f64) -> String {
 }
 
 impl<'a> Figures<'a> {
-    pub fn of(scale: Scale<'a>, queue: &'a Queue, label: &str) -> Self {
+    pub fn of(scale: Scale<'a>, queue: &'a Queue, label: &Partition) -> Self {
         let (part, limits) = (scale.sizing.part(queue, label), Limits::of(scale.config, scale.sizing, queue));
         let rejects = limits.is_some_and(|limits| scale.rejects_all(limits));
         let marks = [

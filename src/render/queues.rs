@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::json::Object;
 use crate::algorithms::sort;
 use crate::hadoop::java::widened;
-use crate::hadoop::{Resources, keys};
+use crate::hadoop::{Partition, Resources, keys};
 use crate::queues::{Config, Limits, Queue, Right, Sizing};
 
 /// Depth first, with siblings in the order in which Java sorts their paths.
@@ -109,7 +109,7 @@ impl QueueFacts {
             maximum_lifetime: queue.maximum_lifetime.value,
             default_lifetime: queue.default_lifetime.value,
             accessible_labels: queue.labels.value.iter().cloned().collect(),
-            default_label: queue.default_label.as_ref().map(|label| label.value.clone()),
+            default_label: queue.default_label.as_ref().map(|label| label.value.to_string()),
             max_applications: counted.map(|limits| limits.applications()),
             max_applications_per_user: counted.map(|limits| limits.applications_per_user()),
             max_parallel_apps: has_parallel_limit.then_some(queue.parallel_apps.value),
@@ -179,7 +179,7 @@ pub struct PartitionFacts {
 }
 
 impl PartitionFacts {
-    pub fn of_shares(sizing: &Sizing, queue: &Queue, label: &str) -> Self {
+    pub fn of_shares(sizing: &Sizing, queue: &Queue, label: &Partition) -> Self {
         let part = sizing.part(queue, label);
         let percent = |share: f32| share.is_finite().then(|| (f64::from(share) * 1e6).round() / 1e4);
         Self {
@@ -192,7 +192,7 @@ impl PartitionFacts {
     }
 
     /// The shares, and the guarantee and the maximum as amounts where the release keeps them.
-    pub fn of_sizes(config: &Config, sizing: &Sizing, queue: &Queue, label: &str) -> Self {
+    pub fn of_sizes(config: &Config, sizing: &Sizing, queue: &Queue, label: &Partition) -> Self {
         let part = sizing.part(queue, label);
         let has_sizes = config.release.has_absolute_resources();
         Self {

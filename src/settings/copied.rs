@@ -7,6 +7,7 @@ use similar::DiffOp;
 
 use crate::algorithms::diff;
 use crate::diagnostic::{SourceId, Sources};
+use crate::hadoop::Dialect;
 
 /// A file as the operator keeps it.
 #[derive(Debug)]
@@ -58,7 +59,7 @@ pub struct Copied {
     pub homes: Vec<(Range<usize>, Place)>,
     /// What may be shown of the originals, which can hold other services' secrets.
     pub open: Vec<Place>,
-    pub is_of_tenants: bool,
+    pub dialect: Dialect,
 }
 
 impl Copied {

@@ -3,7 +3,7 @@
 use super::limits::{self, MOST_RULES_MEGABYTES};
 use super::{Builder, File, Files, Layer, Settings, View, xml};
 use crate::error::{LimitError, Unreadable};
-use crate::hadoop::{Release, java, keys};
+use crate::hadoop::{Dialect, Release, java, keys};
 
 impl Builder {
     /// Adds a `yarn-site.xml`.
@@ -20,7 +20,7 @@ impl Builder {
     pub fn finish(mut self, file: &File, files: &dyn Files) -> Result<Settings, Unreadable> {
         let root_element = xml::read(&mut self, file, Layer::Scheduler, files)?;
         let mut settings = Settings::new(self, root_element);
-        settings.is_of_tenants = file.copied.as_ref().is_some_and(|copied| copied.is_of_tenants);
+        settings.dialect = file.copied.as_ref().map_or(Dialect::Capacity, |copied| copied.dialect);
         limits::once_read(&settings).map_err(|passed| Unreadable::in_file(&file.name, passed))?;
         settings.attach_mapping_file(files)?;
         Ok(settings)

@@ -8,7 +8,7 @@ use super::winners::Winners;
 use super::{Asides, Builder, Layer, Property, PropertyId, QueuePath, View};
 use crate::algorithms::sort;
 use crate::diagnostic::{Finding, SourceId, Sources, Span};
-use crate::hadoop::{Key, PREFIX};
+use crate::hadoop::{Dialect, Key, PREFIX};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -21,8 +21,7 @@ pub struct Settings {
     pub has_site: bool,
     /// The site is the ResourceManager's whole file, and not some settings that a vendor or a snapshot adds to.
     pub has_whole_site: bool,
-    /// They are a tenants file's, so that its own keys count.
-    pub is_of_tenants: bool,
+    pub dialect: Dialect,
     /// The file that `mapping-rule-json-file` names, if it was found.
     pub mapping_file: Option<SourceId>,
     properties: Vec<Property>,
@@ -46,7 +45,7 @@ impl Settings {
             root_element,
             has_site,
             has_whole_site: false,
-            is_of_tenants: false,
+            dialect: Dialect::Capacity,
             mapping_file: None,
             properties,
             site,
@@ -65,7 +64,7 @@ impl Settings {
         Self {
             mapping_file: self.mapping_file,
             has_whole_site: self.has_whole_site,
-            is_of_tenants: self.is_of_tenants,
+            dialect: self.dialect,
             ..Self::new(builder, self.root_element)
         }
     }

@@ -11,7 +11,6 @@ use crate::cluster::{MOST_SECONDS, Nodes, Paste, SubmitFlag, application_id, tim
 use crate::engine::{Engine, Options};
 use crate::error::{ScenarioError, Unreadable, UsageError};
 use crate::explain::{Situation, ample_nodes};
-use crate::forms::MODELLED;
 use crate::hadoop::{NamedRelease, Release, keys};
 use crate::input::{self, ClusterSource, Input, live};
 use crate::queues::{self, Config};
@@ -188,7 +187,7 @@ impl<'a> Inquiry<'a, '_> {
         }
         let Some(subject) = read(&situation)? else { return Ok(None) };
         unknown.extend(script.remarks.iter().cloned());
-        unknown.extend(input.settings.is_of_tenants.then(|| MODELLED.to_owned()));
+        unknown.extend(input.settings.dialect.caveat());
         if !has_real_nodes {
             unknown.push("Whether there is room depends on the nodes; give them, as in --nodes 10x64g:16.".to_owned());
         }

@@ -6,6 +6,7 @@ use super::queues::label_of;
 use super::reply::Fields;
 use crate::algorithms::sort;
 use crate::cluster::{AppState, Paste, Size};
+use crate::hadoop::{OwnedPartition, Partition};
 
 #[derive(Clone, Debug, Default)]
 pub struct LiveApp {
@@ -31,7 +32,7 @@ pub struct LiveApp {
 /// What an application or a user holds in one partition.
 #[derive(Clone, Debug, Default)]
 pub struct Use {
-    pub label: String,
+    pub label: OwnedPartition,
     pub used: Size,
     pub reserved: Size,
     pub am: Size,
@@ -41,7 +42,7 @@ pub struct Use {
 pub struct Request {
     pub size: Size,
     pub count: i64,
-    pub label: String,
+    pub label: OwnedPartition,
     /// Hosts and racks.
     pub places: Vec<String>,
     pub relaxes: bool,
@@ -108,13 +109,13 @@ impl LiveApp {
 
     /// The sizes that it holds or asks for, each with its partition. Only their sum is known of those that run beside the
     /// AM, so they count as one size.
-    pub fn sizes(&self) -> Vec<(Size, &str)> {
-        let ams = self.uses.iter().map(|it| (it.am.clone(), it.label.as_str()));
+    pub fn sizes(&self) -> Vec<(Size, &Partition)> {
+        let ams = self.uses.iter().map(|it| (it.am.clone(), &*it.label));
         let tasks = self.uses.iter().fold(Size::default(), |sum, it| sum.plus(&it.used.minus(&it.am)));
         let count = self.containers - i64::from(self.uses.iter().any(|it| it.am.memory > 0));
         let held = self.uses.iter().filter(|it| count > 0 && it.used.memory > it.am.memory);
-        let held = held.map(|it| (tasks.part(count), it.label.as_str()));
-        let asked = self.requests.iter().map(|it| (it.size.clone(), it.label.as_str()));
+        let held = held.map(|it| (tasks.part(count), &*it.label));
+        let asked = self.requests.iter().map(|it| (it.size.clone(), &*it.label));
         ams.chain(held).chain(asked).filter(|(size, _)| size.memory > 0).collect()
     }
 
@@ -140,7 +141,7 @@ fn requests(entries: &[Value]) -> Vec<Request> {
         Some(Request {
             size: anywhere.size("capability")?,
             count: anywhere.whole("numContainers")?,
-            label: anywhere.text("nodeLabelExpression").unwrap_or_default(),
+            label: anywhere.text("nodeLabelExpression").unwrap_or_default().into(),
             places: alike.iter().filter_map(|entry| entry.text("resourceName")).filter(|place| place != "*").collect(),
             relaxes: !anywhere.is("relaxLocality", "false"),
         })

@@ -7,7 +7,7 @@ use super::reply::Fields;
 use super::revealed::Revealed;
 use super::{ClusterReport, Values};
 use crate::error::Unreadable;
-use crate::hadoop::{Calculator, Inherit, Key, MEMORY, Release, VCORES, ValueKind, classes, java, keys};
+use crate::hadoop::{Calculator, Inherit, Key, MEMORY, Partition, Release, VCORES, ValueKind, classes, java, keys};
 use crate::queues::{self, Acl, Capacity, Config, Limits, Queue, Right, Sizing, Totals, lineage};
 use crate::settings::{Settings, View};
 
@@ -103,7 +103,7 @@ impl ClusterReport {
     /// beside a file, where a value on each queue would pass for an edit of each.
     fn scheduler_wide(&self, differing: &[&Revealed], file: &Settings, release: Release) -> Values {
         let mut guesses = Values::new();
-        if file.find(View::Scheduler, &keys::QUEUES.on("root", "")).is_none() {
+        if file.find(View::Scheduler, &keys::QUEUES.on("root")).is_none() {
             return guesses;
         }
         for it in differing.iter().filter(|it| it.key.is_scheduler_wide_in(release)) {
@@ -112,8 +112,9 @@ impl ClusterReport {
             }
         }
         let limits = differing.iter().filter(|it| it.key == &keys::APPLICATIONS);
-        let shares =
-            limits.filter_map(|it| Some((self.queue(it.queue)?.part("").capacity?, it.value.parse::<f64>().ok()?)));
+        let shares = limits.filter_map(|it| {
+            Some((self.queue(it.queue)?.part(Partition::DEFAULT).capacity?, it.value.parse::<f64>().ok()?))
+        });
         if let Some((percent, limit)) = shares.filter(|&(percent, _)| percent > 0.0).max_by(|a, b| a.0.total_cmp(&b.0))
         {
             // A queue's limit is cut to a whole number, so the cluster's is most likely the round number nearby.
@@ -142,7 +143,7 @@ impl ClusterReport {
             values.extend(most.filter(|&most| Some(most) > set).map(|most| (key.global(), most.to_string())));
         }
         let preempts = self.queues.iter().any(|queue| queue.fields.is("preemptionDisabled", "false"));
-        let has_labels = self.live_nodes().any(|node| !node.label.is_empty())
+        let has_labels = self.live_nodes().any(|node| !node.label.is_default())
             || self.labels.as_ref().is_some_and(|it| !it.is_empty());
         let switches = [(&keys::MONITOR, preempts), (&keys::LABELS_ENABLED, has_labels)];
         values.extend(

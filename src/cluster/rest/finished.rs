@@ -2,12 +2,13 @@
 
 use super::reply::{self, Fields};
 use crate::error::ReplyError;
+use crate::hadoop::OwnedPartition;
 
 pub struct Finished {
     pub id: String,
     pub user: String,
     pub queue: String,
-    pub label: String,
+    pub label: OwnedPartition,
     pub priority: i64,
     /// In milliseconds since 1970.
     pub submitted: i64,
@@ -28,7 +29,7 @@ impl Finished {
                 id: app.text("id")?,
                 user: app.text("user")?,
                 queue: app.text("queue")?,
-                label: app.text("appNodeLabelExpression").unwrap_or_default(),
+                label: app.text("appNodeLabelExpression").unwrap_or_default().into(),
                 priority: app.whole("priority").unwrap_or(0),
                 submitted,
                 seconds: (ended.saturating_sub(launched) as f64 / 1000.0).max(1.0),

@@ -11,7 +11,7 @@ use super::{ClusterReport, LiveApp, LiveQueue};
 use crate::algorithms::sort;
 use crate::cluster::submission::HeldBy;
 use crate::cluster::{AppState, Clue, Size};
-use crate::hadoop::{Release, keys};
+use crate::hadoop::{OwnedPartition, Partition, Release, keys};
 
 /// More than this many containers asked for at once change nothing.
 const MOST_ASKED: i64 = 10_000;
@@ -21,7 +21,7 @@ struct FoundApp<'r> {
     app: LiveApp,
     leaf: &'r LiveQueue,
     am: Size,
-    am_label: String,
+    am_label: OwnedPartition,
     has_am: bool,
     /// The reason, and the limit.
     held_by: Option<(HeldBy, Option<Size>)>,
@@ -31,13 +31,13 @@ fn node_names(nodes: &[usize]) -> Value {
     nodes.iter().map(|node| format!("node{}", node + 1)).collect()
 }
 
-fn containers(size: &Size, count: i64, label: &str) -> Value {
+fn containers(size: &Size, count: i64, label: &Partition) -> Value {
     let mut entry = size.document();
     if count != 1 {
         entry["count"] = count.into();
     }
-    if !label.is_empty() {
-        entry["label"] = label.into();
+    if !label.is_default() {
+        entry["label"] = label.as_str().into();
     }
     entry
 }
@@ -80,9 +80,9 @@ impl<'r> FoundApp<'r> {
             limit.iter().for_each(|limit| found["limit"] = limit.to_string().into());
         }
         found["am"] = containers(&self.am, 1, &self.am_label);
-        let mut reserved: HashMap<&str, i64> =
-            app.uses.iter().map(|it| (it.label.as_str(), it.reserved.memory)).collect();
-        let mut reserve = |entry: &mut Value, label: &str, size: &Size, holdings: &mut Holdings| {
+        let mut reserved: HashMap<&Partition, i64> =
+            app.uses.iter().map(|it| (&*it.label, it.reserved.memory)).collect();
+        let mut reserve = |entry: &mut Value, label: &Partition, size: &Size, holdings: &mut Holdings| {
             let Some(memory) = reserved.get_mut(label).filter(|memory| size.memory > 0 && **memory >= size.memory)
             else {
                 return;
@@ -131,9 +131,10 @@ impl<'r> FoundApp<'r> {
         let mut all = Vec::new();
         for own in &self.app.uses {
             // A queue that may not use the label was lent the nodes.
-            let is_own = self.leaf.fields.all("nodeLabels").iter().any(|it| *it == "*" || *it == own.label);
+            let is_own = self.leaf.fields.all("nodeLabels").iter().any(|it| *it == "*" || *it == own.label.as_str());
             for (size, nodes) in holdings.pour(&own.label, &tasks(own), each) {
-                let mut entry = containers(&size, nodes.len() as i64, if is_own { &own.label } else { "" });
+                let mut entry =
+                    containers(&size, nodes.len() as i64, if is_own { &own.label } else { Partition::DEFAULT });
                 entry["runs_on"] = node_names(&nodes);
                 all.push(entry);
             }
@@ -167,7 +168,7 @@ fn fill_in<'r>(leaf: &'r LiveQueue, found_apps: &mut Vec<FoundApp<'r>>) {
                 app,
                 leaf,
                 am: Size::default(),
-                am_label: String::new(),
+                am_label: OwnedPartition::default(),
                 has_am: true,
                 held_by: None,
             });

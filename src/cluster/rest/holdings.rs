@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::LiveNode;
 use crate::algorithms::sort;
 use crate::cluster::Size;
-use crate::hadoop::{MEMORY, ResourceTypes, Resources, VCORES};
+use crate::hadoop::{MEMORY, Partition, ResourceTypes, Resources, VCORES};
 
 /// More pieces than this on one node would only make the snapshot long.
 const MOST_ON_A_NODE: i64 = 256;
@@ -37,12 +37,12 @@ impl<'a> Holdings<'a> {
         self.by_name.get(name).or_else(|| self.by_name.get(name.rsplit_once(':')?.0)).copied()
     }
 
-    fn within(&self, label: &str) -> impl Iterator<Item = usize> + Clone {
+    fn within(&self, label: &Partition) -> impl Iterator<Item = usize> + Clone {
         (0..self.nodes.len()).filter(move |&node| self.nodes[node].label == label)
     }
 
     /// The node of an AM: the one named, or else one that holds enough.
-    pub fn place_am(&mut self, named: Option<&str>, label: &str, size: &Size) -> Option<usize> {
+    pub fn place_am(&mut self, named: Option<&str>, label: &Partition, size: &Size) -> Option<usize> {
         let holds_enough = |node: &usize| self.unclaimed[*node][MEMORY] >= size.memory;
         let guess = || self.within(label).find(holds_enough).or_else(|| self.within(label).next());
         let node = named.and_then(|name| self.node(name)).or_else(guess)?;
@@ -52,7 +52,7 @@ impl<'a> Holdings<'a> {
 
     /// Containers of about `each` MB that add up to `total`, with the nodes of each size. What no node accounts for,
     /// as when a container ended between two replies, is left out.
-    pub fn pour(&mut self, label: &str, total: &Size, each: i64) -> BTreeMap<Size, Vec<usize>> {
+    pub fn pour(&mut self, label: &Partition, total: &Size, each: i64) -> BTreeMap<Size, Vec<usize>> {
         let (mut left, mut pieces) = (total.resources(self.types), BTreeMap::<Size, Vec<usize>>::new());
         if !self.counts_vcores {
             left[VCORES] = 0;
@@ -84,7 +84,7 @@ impl<'a> Holdings<'a> {
     }
 
     /// The nodes that are likeliest to be reserved for containers of this size: large enough, and nearest to having room.
-    pub fn reserve(&mut self, label: &str, size: &Size, count: usize) -> Vec<usize> {
+    pub fn reserve(&mut self, label: &Partition, size: &Size, count: usize) -> Vec<usize> {
         let is_candidate =
             |node: &usize| !self.is_reserved[*node] && size.minus(&self.nodes[*node].total) == Size::default();
         let mut nodes: Vec<usize> = self.within(label).filter(is_candidate).collect();

@@ -32,7 +32,7 @@ pub use reply::ReplyKind;
 use super::{NodeLabel, NodeState, Size};
 use crate::algorithms::sort;
 use crate::error::{ClusterError, ReplyError, Unreadable};
-use crate::hadoop::{NamedRelease, Release, Scope, keys};
+use crate::hadoop::{NamedRelease, OwnedPartition, Release, Scope, keys};
 
 pub type Values = Vec<(String, String)>;
 
@@ -61,7 +61,7 @@ pub struct LiveNode {
     pub state: NodeState,
     health: String,
     rack: String,
-    pub label: String,
+    pub label: OwnedPartition,
     pub used: Size,
     pub total: Size,
 }
@@ -80,7 +80,7 @@ impl LiveNode {
             state: text("state").into(),
             health: text("healthReport"),
             rack: text("rack"),
-            label: text("nodeLabels"),
+            label: text("nodeLabels").into(),
             total: node.size("totalResource").filter(|total| total.memory > 0).unwrap_or_else(|| used.plus(&free)),
             used,
         }
@@ -115,8 +115,9 @@ impl ClusterReport {
             sort::by(&mut nodes, |a, b| (a.id.len(), &a.id).cmp(&(b.id.len(), &b.id)));
             self.nodes = Some(nodes);
         } else if has("nodeLabelInfo") || has("nodeLabelsInfo") {
-            let label =
-                |it: &Value| Some(NodeLabel { name: it.text("name")?, is_exclusive: !it.is("exclusivity", "false") });
+            let label = |it: &Value| {
+                Some(NodeLabel { name: it.text("name")?.into(), is_exclusive: !it.is("exclusivity", "false") })
+            };
             let all = reply.all("nodeLabelInfo").iter().chain(reply.all("nodeLabelsInfo.nodeLabelInfo"));
             self.labels = Some(all.filter_map(label).collect());
         } else if has("appAttempts") {

@@ -39,9 +39,7 @@ pub enum MutationRefusal {
 }
 
 fn children(stored: &Stored, queue: &str) -> Vec<String> {
-    stored
-        .get(&keys::QUEUES.on(queue, ""))
-        .map_or(Vec::new(), |list| java::trimmed_list(list).map(String::from).collect())
+    stored.get(&keys::QUEUES.on(queue)).map_or(Vec::new(), |list| java::trimmed_list(list).map(String::from).collect())
 }
 
 /// Parents come before their children.
@@ -143,10 +141,10 @@ impl Mutation {
                 .into_iter()
                 .flatten()
                 .for_each(|(key, value)| set(stored, format!("{PREFIX}{path}.{key}"), given(value, keeps_empty)));
-            set(stored, keys::QUEUES.on(parent, ""), &siblings.join(","));
+            set(stored, keys::QUEUES.on(parent), &siblings.join(","));
             // A leaf's policies mean nothing to a parent, nor a parent's to a leaf.
             if (was_leaf || siblings.is_empty()) && release.mutation_resets_ordering() {
-                stored.remove(&keys::ORDERING_POLICY.on(parent, ""));
+                stored.remove(&keys::ORDERING_POLICY.on(parent));
             }
         }
         for (path, values) in &self.updated {

@@ -6,6 +6,7 @@ use super::reply::Fields;
 use crate::algorithms::sort;
 use crate::cluster::{ReportedQueueState, Size};
 use crate::error::ReplyError;
+use crate::hadoop::{OwnedPartition, Partition};
 use crate::queues::MOST_QUEUES;
 
 const LONGEST_PATH: usize = 2000;
@@ -36,8 +37,8 @@ pub struct LivePart {
     pub am_limit: Option<Size>,
 }
 
-pub(super) fn label_of(entry: &Value) -> String {
-    entry.text("partitionName").unwrap_or_default()
+pub(super) fn label_of(entry: &Value) -> OwnedPartition {
+    entry.text("partitionName").unwrap_or_default().into()
 }
 
 impl LiveQueue {
@@ -105,7 +106,7 @@ impl LiveQueue {
             .unwrap_or(std::slice::from_ref(&self.fields))
     }
 
-    pub fn labels(&self) -> impl Iterator<Item = String> {
+    pub fn labels(&self) -> impl Iterator<Item = OwnedPartition> {
         let is_used =
             |entry: &&Value| ["used", "pending"].iter().any(|key| entry.size(key).is_some_and(|it| it.memory > 0));
         self.shares()
@@ -114,14 +115,14 @@ impl LiveQueue {
             .map(label_of)
     }
 
-    pub fn part(&self, label: &str) -> LivePart {
+    pub fn part(&self, label: &Partition) -> LivePart {
         let share = self.shares().iter().find(|entry| label_of(entry) == label);
         let usage =
             self.fields.all("resources.resourceUsagesByPartition").iter().find(|entry| label_of(entry) == label);
         // Root has only the shares of its parent, which are the same.
         let percent =
             |absolute, own| share?.number(absolute).or_else(|| share.filter(|_| self.depth <= 1)?.number(own));
-        let older = |key| self.fields.size(key).filter(|_| label.is_empty());
+        let older = |key| self.fields.size(key).filter(|_| label.is_default());
         let amounts = |key| usage?.size(key);
         LivePart {
             capacity: percent("absoluteCapacity", "capacity"),

@@ -7,12 +7,12 @@ use super::reply::{Fields, scalar};
 use super::{ClusterReport, LiveQueue};
 use crate::cluster::{ReportedQueueState, Size};
 use crate::diagnostic::words::decimal;
-use crate::hadoop::{Key, PREFIX, keys};
+use crate::hadoop::{Key, OwnedPartition, PREFIX, Partition, keys};
 
 pub struct Revealed<'r> {
     pub queue: &'r str,
     pub key: &'static Key,
-    pub label: String,
+    pub label: OwnedPartition,
     /// The key after the queue's path.
     pub name: String,
     pub value: String,
@@ -87,11 +87,11 @@ struct List<'r> {
 }
 
 impl List<'_> {
-    fn add(&mut self, key: &'static Key, label: &str, value: Option<String>) {
+    fn add(&mut self, key: &'static Key, label: &Partition, value: Option<String>) {
         self.add_as(key, label, key.for_label(label).into_owned(), value);
     }
 
-    fn add_as(&mut self, key: &'static Key, label: &str, name: String, value: Option<String>) {
+    fn add_as(&mut self, key: &'static Key, label: &Partition, name: String, value: Option<String>) {
         self.all.extend(value.map(|value| Revealed {
             queue: &self.queue.path,
             key,
@@ -106,10 +106,10 @@ impl List<'_> {
         for share in queue.shares() {
             let (label, [capacity, maximum]) = (label_of(share), capacities(share));
             // Hadoop lists a partition, with no share of it, once a queue has only asked about it.
-            let is_named = label.is_empty()
+            let is_named = label.is_default()
                 || ["absoluteMaxCapacity", "capacity", "weight"].iter().any(|key| share.number(key) > Some(0.0));
             if is_root {
-                self.add(&keys::CAPACITY, &label, (is_named && !label.is_empty()).then(|| "100".to_owned()));
+                self.add(&keys::CAPACITY, &label, (is_named && !label.is_default()).then(|| "100".to_owned()));
             } else if is_named {
                 self.add(&keys::CAPACITY, &label, capacity);
                 self.add(&keys::MAXIMUM_CAPACITY, &label, maximum);
@@ -124,15 +124,19 @@ impl List<'_> {
         for (kind, key) in [("SUBMIT_APP", &keys::SUBMIT_ACL), ("ADMINISTER_QUEUE", &keys::ADMINISTER_ACL)] {
             let acl = fields.all("queueAcls.queueAcl").iter().find(|acl| acl.is("accessType", kind));
             let text = acl.and_then(|acl| acl.text("accessControlList"));
-            self.add(key, "", text.map(|text| crate::queues::Acl::parse(&text).text()));
+            self.add(key, Partition::DEFAULT, text.map(|text| crate::queues::Acl::parse(&text).text()));
         }
         let labels: Vec<String> = fields.all("nodeLabels").iter().filter_map(scalar).collect();
         // An empty list is left out of the reply, and is written as a space.
         let is_told = self.queue.depth > 0 && (!labels.is_empty() || fields.get("capacities").is_some());
-        self.add(&keys::LABELS, "", is_told.then(|| if labels.is_empty() { " ".to_owned() } else { labels.join(",") }));
+        self.add(
+            &keys::LABELS,
+            Partition::DEFAULT,
+            is_told.then(|| if labels.is_empty() { " ".to_owned() } else { labels.join(",") }),
+        );
         for user in fields.all("users.user") {
             let name = keys::USER_WEIGHT.name.replace("<name>", &user.text("username").unwrap_or_default());
-            self.add_as(&keys::USER_WEIGHT, "", name, user.text("userWeight"));
+            self.add_as(&keys::USER_WEIGHT, Partition::DEFAULT, name, user.text("userWeight"));
         }
     }
 
@@ -141,13 +145,17 @@ impl List<'_> {
         let created = children.iter().filter(|child| child.fields.is("isAutoCreatedLeafQueue", "true"));
         let is_flexible = fields.is("autoCreationEligibility", "flexible");
         let is_managed = !is_flexible && !queue.is_leaf() && (children.is_empty() || created.clone().next().is_some());
-        self.add(&keys::MANAGED, "", (queue.depth > 0).then(|| is_managed.to_string()));
-        self.add(&keys::FLEXIBLE, "", fields.get("autoCreationEligibility").map(|_| is_flexible.to_string()));
+        self.add(&keys::MANAGED, Partition::DEFAULT, (queue.depth > 0).then(|| is_managed.to_string()));
+        self.add(
+            &keys::FLEXIBLE,
+            Partition::DEFAULT,
+            fields.get("autoCreationEligibility").map(|_| is_flexible.to_string()),
+        );
         for (field, prefix) in TEMPLATES.into_iter().filter(|_| is_flexible || is_managed) {
             for property in fields.one(field).map_or(&[][..], |template| template.all("property")) {
                 let name = property.text("name").unwrap_or_default();
                 let name = [prefix, name.strip_prefix(prefix).unwrap_or(&name)].concat();
-                self.add_as(&keys::MANAGED, "", name, property.text("value"));
+                self.add_as(&keys::MANAGED, Partition::DEFAULT, name, property.text("value"));
             }
         }
         // Hadoop 3.2 shows no template, but a leaf that has its capacity does.
@@ -160,7 +168,7 @@ impl List<'_> {
                     .contains(&it.key)
             };
             for own in of_queue(model, &[]).into_iter().filter(is_plain).filter(|it| !it.key.is_default(&it.value)) {
-                self.add_as(&keys::MANAGED, "", [TEMPLATES[0].1, &own.name].concat(), Some(own.value));
+                self.add_as(&keys::MANAGED, Partition::DEFAULT, [TEMPLATES[0].1, &own.name].concat(), Some(own.value));
             }
         }
     }
@@ -170,14 +178,14 @@ fn of_queue<'r>(queue: &'r LiveQueue, children: &[&LiveQueue]) -> Vec<Revealed<'
     let (mut list, fields) = (List { queue, all: Vec::new() }, &queue.fields);
     let listed: Vec<&str> =
         children.iter().filter(|child| !child.is_created()).map(|child| child.name.as_str()).collect();
-    list.add(&keys::QUEUES, "", Some(listed.join(",")));
+    list.add(&keys::QUEUES, Partition::DEFAULT, Some(listed.join(",")));
     list.add_shares();
     // No file can say DRAINING, which is what a stopped queue is until it is empty.
     let written = |state| if state == ReportedQueueState::Draining { ReportedQueueState::Stopped } else { state };
-    list.add(&keys::STATE, "", queue.state().map(|state| written(state).to_string()));
+    list.add(&keys::STATE, Partition::DEFAULT, queue.state().map(|state| written(state).to_string()));
     list.add(
         &keys::ORDERING_POLICY,
-        "",
+        Partition::DEFAULT,
         fields.text("orderingPolicyInfo").map(|it| it.replace(" with sizeBasedWeight", "")),
     );
     for (field, key) in PLAIN {
@@ -185,7 +193,7 @@ fn of_queue<'r>(queue: &'r LiveQueue, children: &[&LiveQueue]) -> Vec<Revealed<'
         let is_own = queue.depth > 0 || !field.starts_with("maximumAllocation");
         list.add(
             key,
-            "",
+            Partition::DEFAULT,
             fields
                 .text(field)
                 .filter(|_| is_own)

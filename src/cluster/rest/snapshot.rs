@@ -9,7 +9,7 @@ use crate::cluster::unseen::SNAPSHOT_VERSION;
 use crate::cluster::{NodeState, ReportedQueueState, Size, Unseen};
 use crate::diagnostic::words;
 use crate::error::{ClusterError, Unreadable};
-use crate::hadoop::{Calculator, MEMORY, PREFIX, Release, ResourceTypes, keys};
+use crate::hadoop::{Calculator, MEMORY, OwnedPartition, PREFIX, Release, ResourceTypes, keys};
 use crate::queues;
 use crate::settings::{Layer, Settings, View};
 
@@ -26,7 +26,7 @@ impl ClusterReport {
         if self.nodes.is_some() {
             return self.live_nodes().cloned().collect();
         }
-        let whole = |label: String| {
+        let whole = |label: OwnedPartition| {
             let root = self.queues.first()?;
             let parts = root.children.iter().filter_map(|&child| self.queues[child].part(&label).used);
             let used = parts.fold(Size::default(), |sum, part| sum.plus(&part));
@@ -194,10 +194,10 @@ fn kept(settings: &Settings, release: Release, is_wanted: impl Fn(Layer) -> bool
 
 fn node(node: &LiveNode) -> Value {
     let mut entry = node.total.document();
-    let texts = [("label", &node.label), ("rack", &node.rack), ("host", &node.host)];
+    let texts = [("label", node.label.as_str()), ("rack", &node.rack), ("host", &node.host)];
     texts
         .into_iter()
-        .filter(|(_, text)| !["", "/default-rack"].contains(&text.as_str()))
-        .for_each(|(key, text)| entry[key] = text.as_str().into());
+        .filter(|(_, text)| !["", "/default-rack"].contains(text))
+        .for_each(|(key, text)| entry[key] = text.into());
     entry
 }

@@ -32,7 +32,7 @@ pub fn add(traces: &mut Traces, file: &File, sizes: RangeInclusive<i64>) -> Resu
             "name": app.id, "user": app.user, "queue": app.queue, "priority": app.priority.clamp(0, i32::MAX.into()), "am": { "memory": memory },
             "containers": [{ "count": tasks as u64, "memory": memory, "duration": duration.round() as u64 }],
         });
-        if !app.label.is_empty() {
+        if !app.label.is_default() {
             submit["label"] = app.label.as_str().into();
         }
         traces

@@ -8,6 +8,7 @@ use super::Traces;
 use crate::cluster::{NodeGroup, NodeLabel, Size, SubmitFlag};
 use crate::diagnostic::words;
 use crate::document::{Fault, Node};
+use crate::hadoop::OwnedPartition;
 
 const MAP_PRIORITY: i64 = 20;
 /// A task's keys that are no resource.
@@ -116,7 +117,7 @@ pub fn add_nodes(traces: &mut Traces, name: &str, racks: &[&Node]) -> Result<(),
             let mut labels =
                 labels.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|label| !label.is_empty());
             let label = labels.next().map(|it| NodeLabel {
-                name: it.split('(').next().unwrap_or(it).trim().to_owned(),
+                name: it.split('(').next().unwrap_or(it).trim().into(),
                 is_exclusive: !it.replace(' ', "").contains("exclusive=false"),
             });
             several.extend(labels.next().map(|_| host.clone()));
@@ -124,7 +125,7 @@ pub fn add_nodes(traces: &mut Traces, name: &str, racks: &[&Node]) -> Result<(),
             traces.nodes.push(NodeGroup {
                 count: 1,
                 size: size(node, "", &["node", "labels"], usual_node())?,
-                label: label.as_ref().map_or(String::new(), |label| label.name.clone()),
+                label: label.as_ref().map_or(OwnedPartition::default(), |label| label.name.clone()),
                 rack: rack.optional("rack", Node::string)?.map_or(String::new(), |rack| format!("/{rack}")),
                 host,
             });

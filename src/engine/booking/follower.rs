@@ -9,7 +9,7 @@ use crate::algorithms::sort;
 use crate::cluster::Booking;
 use crate::engine::ids::{PartitionId, PlanId, QueueSerial};
 use crate::engine::{Decision, Engine, Refusal, Rejection, Stage};
-use crate::hadoop::{MEMORY, Resources, VCORES};
+use crate::hadoop::{MEMORY, Partition, Resources, VCORES};
 use crate::queues::{Queue, QueueId, QueueKind, ReservationPolicy};
 
 /// By how much the shares of a plan's leaves may exceed the whole.
@@ -75,7 +75,10 @@ impl Engine<'_> {
     fn plan_total(&self, plan: &Plan) -> Option<Resources> {
         let queue =
             Some(&self.config()[self.queues[plan.queue].id?]).filter(|queue| queue.kind.value == QueueKind::Plan)?;
-        Some(ReservationPolicy::total(&self.sizing.cluster, self.sizing.part(queue, "").absolute_capacity))
+        Some(ReservationPolicy::total(
+            &self.sizing.cluster,
+            self.sizing.part(queue, Partition::DEFAULT).absolute_capacity,
+        ))
     }
 
     /// Hadoop: `AbstractSchedulerPlanFollower.synchronizePlan`.
@@ -277,7 +280,7 @@ impl Engine<'_> {
         let next = booked
             .and_then(|(_, it)| it.holds.stretches().find(|&(_, to, _)| to >= millis(self.now)))
             .map(|(from, ..)| from);
-        let share = self.sizing.part(queue, "").absolute_capacity;
+        let share = self.sizing.part(queue, Partition::DEFAULT).absolute_capacity;
         let account = &self.queues[leaf].accounts[PartitionId::DEFAULT];
         let due: Resources = self.partitions[PartitionId::DEFAULT].total.times(share);
         match next.filter(|&from| from >= millis(self.now)) {

@@ -4,7 +4,7 @@ use crate::algorithms::sort;
 use crate::engine::Engine;
 use crate::engine::ids::{AppId, NodeId, PartitionId, QueueSerial};
 use crate::engine::state::{AppOrder, Place, QueueState, Rank, Scale};
-use crate::hadoop::{MEMORY, java};
+use crate::hadoop::{MEMORY, OwnedPartition, Partition, java};
 
 /// Higher priorities first.
 fn precedence(priority: i32) -> u32 {
@@ -87,9 +87,10 @@ impl Engine<'_> {
     }
 
     #[cold]
-    fn shares_line(&self, lines: &[String], app: AppId, partition: PartitionId) -> bool {
-        let line = |label: &str| lines.iter().position(|own| own == label);
-        line(self.apps[app].submission.label.as_deref().unwrap_or("")) == line(&self.partitions[partition].name)
+    fn shares_line(&self, lines: &[OwnedPartition], app: AppId, partition: PartitionId) -> bool {
+        let line = |label: &Partition| lines.iter().position(|own| own == label);
+        line(self.apps[app].submission.label.as_deref().unwrap_or(Partition::DEFAULT))
+            == line(&self.partitions[partition].name)
     }
 
     /// Puts a partition's nodes in order of what is allocated on them.

@@ -7,6 +7,7 @@ use super::ideal::Sharing;
 use super::round::{Chosen, Failed, Owed, Round, is_paid};
 use crate::algorithms::sort;
 use crate::engine::ids::{AppId, AskId, ContainerSlot, PartitionId, QueueSerial};
+use crate::hadoop::Partition;
 
 impl Round<'_, '_> {
     /// Hadoop: `FifoCandidatesSelector.selectCandidates`.
@@ -92,7 +93,8 @@ impl Round<'_, '_> {
     /// AMs keep the AM share of the queue's guarantee: see `schedule/preemption-spares-application-masters`.
     fn take_masters(&mut self, leaf: QueueSerial, masters: &[ContainerSlot], owed: &mut Owed) {
         let Some(limits) = self.engine.limits(leaf) else { return };
-        let spared = self.temp_queues[PartitionId::DEFAULT][leaf].guaranteed.times(limits.am_percent(""));
+        let spared =
+            self.temp_queues[PartitionId::DEFAULT][leaf].guaranteed.times(limits.am_percent(Partition::DEFAULT));
         let mut held =
             self.engine.config().cluster.types.sum(masters.iter().map(|&slot| &self.engine.containers[slot].size));
         for &slot in masters {

@@ -5,15 +5,14 @@ use std::collections::HashMap;
 use crate::cluster::NodeGroup;
 use crate::engine::Setup;
 use crate::engine::ids::{ContainerSlot, NodeId, PartitionId, Table};
-use crate::hadoop::{ResourceTypes, Resources, java, keys};
+use crate::hadoop::{OwnedPartition, Partition, ResourceTypes, Resources, java, keys};
 
 /// A NodeManager's port is part of its identity, and so of the order in which Hadoop's tables yield nodes.
 const PORT: u32 = 8041;
 
 #[derive(Clone)]
 pub struct PartitionState {
-    /// Empty for the default one.
-    pub name: String,
+    pub name: OwnedPartition,
     /// The cluster has this label by now.
     pub is_declared: bool,
     /// It is not exclusive.
@@ -27,27 +26,31 @@ pub struct PartitionState {
 impl PartitionState {
     /// Every partition that a node or a request can come to name.
     pub fn all(setup: &Setup, nothing: &Resources) -> Table<PartitionId, Self> {
-        let first = setup.nodes.iter().map(|group| group.label.as_str());
-        let declared = [""].into_iter().chain(setup.labels.iter().map(|label| label.name.as_str())).chain(first);
-        let later = setup.workload.events.iter().filter_map(|event| event.action.label().map(String::as_str));
+        let first = setup.nodes.iter().map(|group| &*group.label);
+        let declared =
+            [Partition::DEFAULT].into_iter().chain(setup.labels.iter().map(|label| &*label.name)).chain(first);
+        let later = setup.workload.events.iter().filter_map(|event| event.action.label());
         // The label of an AM is not checked when its queue is yet to be created.
         let creators = setup.config.queues.iter().filter(|queue| queue.creates_queues());
         let defaults = creators.clone().flat_map(|queue| {
-            let own = queue.leaf_template("", keys::DEFAULT_LABEL.name).map(|entry| &entry.value);
-            own.or(queue.default_label.as_ref()).map(|label| java::trim(&label.value))
+            let own = queue.leaf_template(Partition::DEFAULT, keys::DEFAULT_LABEL.name).map(|entry| &entry.value);
+            let own = own.map(|label| Partition::of(java::trim(&label.value)));
+            own.or(queue.default_label.as_ref().map(|label| &*label.value))
         });
         let refreshed = setup.refreshes.iter().flat_map(|settings| settings.all()).map(|(_, property)| property);
         let is_of_template =
             |name: &str| name.strip_suffix(keys::DEFAULT_LABEL.name).is_some_and(|it| it.ends_with("template."));
-        let refreshed =
-            refreshed.filter(|it| is_of_template(&it.name)).filter_map(|it| it.value.as_deref().map(java::trim));
+        let refreshed = refreshed
+            .filter(|it| is_of_template(&it.name))
+            .filter_map(|it| it.value.as_deref().map(java::trim))
+            .map(Partition::of);
         let defaults = defaults.chain(refreshed);
         let of_ams = setup.workload.apps.iter().filter_map(|app| app.am_label());
         let others = later.chain(defaults).chain(of_ams.filter(|_| creators.clone().next().is_some()));
         let mut all = Table::<PartitionId, Self>::new();
         for (name, is_declared) in declared.map(|name| (name, true)).chain(others.map(|name| (name, false))) {
             if all.iter().all(|known| known.name != name) {
-                let listed = setup.labels.iter().find(|label| label.name == name && !name.is_empty());
+                let listed = setup.labels.iter().find(|label| label.name == name && !name.is_default());
                 let is_lent = listed.is_some_and(|label| !label.is_exclusive);
                 all.push(Self {
                     name: name.to_owned(),

@@ -5,7 +5,7 @@ use super::standing::Standing;
 use super::users::Users;
 use crate::engine::ids::{AppId, PartitionId, QueueSerial, Table};
 
-use crate::hadoop::Resources;
+use crate::hadoop::{OwnedPartition, Resources};
 use crate::queues::QueueId;
 
 /// An application's place in its leaf: lower is served first.
@@ -33,7 +33,7 @@ pub struct QueueState {
     pub active: Vec<(Rank, AppId)>,
     /// Active applications whose place in a fair order may have changed.
     pub unsorted: Vec<AppId>,
-    pub own_lines: Box<[String]>,
+    pub own_lines: Box<[OwnedPartition]>,
     /// What the other queues left it when it was last offered a node. Its AM limit rests on this stale figure.
     /// See `pending/am-share-shrinks-when-sibling-is-busy`.
     ///

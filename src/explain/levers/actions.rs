@@ -7,7 +7,7 @@ use crate::diagnostic::Reason;
 use crate::diagnostic::words;
 use crate::engine::{AppId, PartitionId, Refusal, Rejection, Stage, Wanted, Why};
 use crate::explain::{Case, Reasons, called};
-use crate::hadoop::{Calculator, MEMORY, VCORES};
+use crate::hadoop::{Calculator, MEMORY, OwnedPartition, VCORES};
 use crate::queues::{Queue, RunState};
 
 const MOST_QUEUES: usize = 6;
@@ -21,7 +21,7 @@ pub enum Act {
     Earlier,
     Move(String),
     Kill(AppId),
-    AddNodes(u32, Size, String),
+    AddNodes(u32, Size, OwnedPartition),
     Resubmit(Edit),
 }
 

@@ -6,7 +6,7 @@ use super::{Act, Change, Edit, Lever, Rank, counts_above};
 use crate::diagnostic::words;
 use crate::engine::{PartitionId, Rejection};
 use crate::explain::Case;
-use crate::hadoop::{Key, MEMORY, VCORES, java, keys};
+use crate::hadoop::{Key, MEMORY, Partition, VCORES, java, keys};
 use crate::plan::shares::{Resizing, Wish};
 use crate::queues::{Acl, Queue, Right, State, Uncreated};
 use crate::settings::Rewrite;
@@ -139,7 +139,7 @@ impl<'a> Case<'a> {
         let config = self.engine.config();
         let settings = self.engine.live().settings;
         let under = |parent: &Queue| format!("{}.{name}", parent.path);
-        let capacity = |path: &str| self.citer().written(&keys::CAPACITY.on(path, ""));
+        let capacity = |path: &str| self.citer().written(&keys::CAPACITY.on(path));
         let half_made = config.queues.iter().map(under).chain([name.to_owned()]).find(|path| capacity(path).is_some());
         let percent = half_made
             .as_deref()
@@ -152,7 +152,9 @@ impl<'a> Case<'a> {
         let added = &[Wish { queue: path.clone(), percent }];
         let mut file = Rewrite::new(settings);
         let total = Some(self.engine.partition(PartitionId::DEFAULT).total.clone());
-        Resizing { added, resized: &[], from: &[], kept: &[], label: "", total }.apply(config, &mut file).ok()?;
+        Resizing { added, resized: &[], from: &[], kept: &[], label: Partition::DEFAULT, total }
+            .apply(config, &mut file)
+            .ok()?;
         let says = match half_made {
             Some(_) => format!(
                 "list {path}, which has settings but is not among its parent's queues, and take its {percent}% from its siblings"
@@ -168,7 +170,7 @@ impl<'a> Case<'a> {
     fn flexible(self, name: &str) -> Option<Lever> {
         let parent = self.engine.config().find(name.rsplit_once('.')?.0).one().filter(|parent| !parent.is_leaf())?;
         let change = Change::set(
-            keys::FLEXIBLE.on(&parent.path, ""),
+            keys::FLEXIBLE.on(&parent.path),
             true,
             format!("let {} create queues as they are named", parent.path),
         );
@@ -185,11 +187,11 @@ impl<'a> Case<'a> {
             Uncreated::TooDeep(most) => (&keys::FLEXIBLE_DEPTH, most),
             Uncreated::ParentFull => {
                 let says = format!("let {} create leaves that it has no capacity for", parent.path);
-                return Lever::one(Rank::Limit, Change::set(keys::MANAGED_STRICT.on(&parent.path, ""), false, says));
+                return Lever::one(Rank::Limit, Change::set(keys::MANAGED_STRICT.on(&parent.path), false, says));
             }
             _ => return None,
         };
-        Lever::ladder(Rank::Limit, counts_above(now).map(|count| self.raise(parent, key, "", count)))
+        Lever::ladder(Rank::Limit, counts_above(now).map(|count| self.raise(parent, key, Partition::DEFAULT, count)))
     }
 
     fn start(self, queue: &Queue) -> Option<Lever> {
@@ -202,7 +204,9 @@ impl<'a> Case<'a> {
             Change {
                 values: stopped
                     .iter()
-                    .map(|queue| (self.key_on(queue, &keys::STATE, ""), State::Running.name().to_owned()))
+                    .map(|queue| {
+                        (self.key_on(queue, &keys::STATE, Partition::DEFAULT), State::Running.name().to_owned())
+                    })
                     .collect(),
                 says: format!("start {}", words::list(stopped.iter().map(|queue| &queue.path), "and")),
                 costs: "it takes everyone's applications again, so first ask why it was stopped".to_owned(),
@@ -214,7 +218,7 @@ impl<'a> Case<'a> {
     fn let_in(self, queue: &Queue) -> Vec<Option<Lever>> {
         let user = self.user();
         let now = &queue.acl(Right::Submit).value;
-        let key = self.key_on(queue, &keys::SUBMIT_ACL, "");
+        let key = self.key_on(queue, &keys::SUBMIT_ACL, Partition::DEFAULT);
         let misplaced = self.engine.groups(user).iter().find(|group| now.users.contains(*group)).map(|group| {
             let mut acl = now.clone();
             acl.users.remove(group);
@@ -230,7 +234,10 @@ impl<'a> Case<'a> {
 
     fn applications(self, queue: &Queue) -> Option<Lever> {
         let now = crate::queues::Limits::of(self.engine.config(), self.engine.sizing(), queue)?.applications();
-        Lever::ladder(Rank::Limit, counts_above(now).map(|count| self.raise(queue, &keys::APPLICATIONS, "", count)))
+        Lever::ladder(
+            Rank::Limit,
+            counts_above(now).map(|count| self.raise(queue, &keys::APPLICATIONS, Partition::DEFAULT, count)),
+        )
     }
 
     /// Raises the cluster's largest container and the queue's, whichever are too small.
@@ -263,11 +270,11 @@ impl<'a> Case<'a> {
             let names = ["memory-mb"].into_iter().chain(cluster.types.names()[VCORES..].iter().map(String::as_str));
             let list =
                 names.zip(all.iter()).map(|(name, amount)| format!("{name}={amount}")).collect::<Vec<_>>().join(",");
-            let is_list = resource > VCORES || key_in(queue)? == keys::ALLOCATION.on(&queue.path, "");
+            let is_list = resource > VCORES || key_in(queue)? == keys::ALLOCATION.on(&queue.path);
             values.push(if is_list {
-                (self.key_on(queue, &keys::ALLOCATION, ""), list)
+                (self.key_on(queue, &keys::ALLOCATION, Partition::DEFAULT), list)
             } else {
-                (self.key_on(queue, own, ""), needed.to_string())
+                (self.key_on(queue, own, Partition::DEFAULT), needed.to_string())
             });
             places.push(&queue.path);
         }
@@ -281,13 +288,15 @@ impl<'a> Case<'a> {
         Lever::one(Rank::Limit, Change { values, says, costs, act: None }).filter(|_| !places.is_empty())
     }
 
-    fn label_access(self, queue: &Queue, label: &str) -> Option<Lever> {
+    fn label_access(self, queue: &Queue, label: &Partition) -> Option<Lever> {
         let lacking =
             self.engine.config().lineage(queue).filter(|queue| !queue.may_use(label) && queue.labels.is_own());
-        let list =
-            |queue: &Queue| queue.labels.value.iter().map(String::as_str).chain([label]).collect::<Vec<_>>().join(",");
-        let (values, paths): (Vec<_>, Vec<_>) =
-            lacking.map(|queue| ((self.key_on(queue, &keys::LABELS, ""), list(queue)), &queue.path)).unzip();
+        let list = |queue: &Queue| {
+            queue.labels.value.iter().map(String::as_str).chain([label.as_str()]).collect::<Vec<_>>().join(",")
+        };
+        let (values, paths): (Vec<_>, Vec<_>) = lacking
+            .map(|queue| ((self.key_on(queue, &keys::LABELS, Partition::DEFAULT), list(queue)), &queue.path))
+            .unzip();
         let says = format!("let {} use the label {label}", words::list(&paths, "and"));
         Lever::one(Rank::Limit, Change { values, says, ..Change::default() }).filter(|_| !paths.is_empty())
     }

@@ -4,7 +4,7 @@ use super::{Change, Lever, Rank, counts_above};
 use crate::diagnostic::words::{self, decimal};
 use crate::engine::{PartitionId, QueueSerial, Refusal, Wanted};
 use crate::explain::Case;
-use crate::hadoop::{Key, MEMORY, Resources, keys};
+use crate::hadoop::{Key, MEMORY, Partition, Resources, keys};
 use crate::plan::shares::{Resizing, Wish};
 use crate::queues::Queue;
 use crate::settings::Rewrite;
@@ -34,7 +34,7 @@ impl Case<'_> {
                 let path = self.engine.queue(queue).path;
                 vec![Lever::one(
                     Rank::Limit,
-                    Change::set(keys::TENANT_ACTIVITY.on(path, ""), "ACTIVE", format!("make {path} ACTIVE")),
+                    Change::set(keys::TENANT_ACTIVITY.on(path), "ACTIVE", format!("make {path} ACTIVE")),
                 )]
             }
             Refusal::MaxUserApps { queue, limit } => {
@@ -64,13 +64,13 @@ impl Case<'_> {
     }
 
     pub(super) fn tenants_count(self, queue: &Queue, key: &Key, limit: i32) -> Option<Lever> {
-        Lever::ladder(Rank::Limit, counts_above(limit).map(|count| self.raise(queue, key, "", count)))
+        Lever::ladder(Rank::Limit, counts_above(limit).map(|count| self.raise(queue, key, Partition::DEFAULT, count)))
     }
 
     fn parallel_apps(self, queue: Option<&Queue>, limit: i32) -> Option<Lever> {
         let change = |count| match queue {
             Some(queue) => self
-                .raise(queue, &keys::PARALLEL_APPS, "", count)
+                .raise(queue, &keys::PARALLEL_APPS, Partition::DEFAULT, count)
                 .costing(format!("{count} applications of {} then share its resources", queue.path)),
             None => {
                 let says = format!("let {} run {count} applications at once, in place of {limit}", self.user());
@@ -80,7 +80,7 @@ impl Case<'_> {
         Lever::ladder(Rank::Limit, counts_above(limit).map(change))
     }
 
-    fn am_percent(self, leaf: &Queue, label: &str) -> Option<Lever> {
+    fn am_percent(self, leaf: &Queue, label: &Partition) -> Option<Lever> {
         let change = |fraction: f64| {
             let costs =
                 format!("AMs may hold {}% of {}, which leaves its tasks less", decimal(fraction * 100.0, 0), leaf.path);
@@ -103,13 +103,13 @@ impl Case<'_> {
                 "any one user of {} may hold {it} times its guarantee, as far as its maximum allows",
                 queue.path
             );
-            self.raise(queue, &keys::USER_FACTOR, "", it).costing(costs)
+            self.raise(queue, &keys::USER_FACTOR, Partition::DEFAULT, it).costing(costs)
         });
         let shares = above(&LEAST_SHARES, least).map(|it| {
             let costs = format!("the first users of {} may each keep {it}% of it while later ones wait", queue.path);
-            self.raise(queue, &keys::USER_PERCENT, "", it).costing(costs)
+            self.raise(queue, &keys::USER_PERCENT, Partition::DEFAULT, it).costing(costs)
         });
-        let key = keys::USER_WEIGHT.on(&queue.path, "").replace("<name>", self.user());
+        let key = keys::USER_WEIGHT.on(&queue.path).replace("<name>", self.user());
         let full_weight = (weight < 1.0).then(|| {
             Change::set(key, 1, format!("raise the weight of {} in {} from {weight} to 1", self.user(), queue.path))
         });
@@ -169,8 +169,8 @@ impl Case<'_> {
             };
             let wishes: Vec<Wish> = lacking.iter().map(wish).collect();
             let mut file = Rewrite::new(self.engine.live().settings);
-            let root = keys::CAPACITY.on("root", label);
-            if !label.is_empty() && self.citer().written(&root).is_none() {
+            let root = keys::CAPACITY.on_partition("root", label);
+            if !label.is_default() && self.citer().written(&root).is_none() {
                 file.set(&root, "100");
             }
             let total = Some(self.engine.partition(partition).total.clone()).filter(|total| total[MEMORY] > 0);

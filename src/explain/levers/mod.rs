@@ -12,7 +12,7 @@ pub use actions::{Act, Edit};
 
 use super::Case;
 use crate::engine::Why;
-use crate::hadoop::{Key, PREFIX, java};
+use crate::hadoop::{Key, PREFIX, Partition, java};
 use crate::queues::{Queue, QueueKind};
 
 /// The order in which remedies are offered: the less it disturbs, the earlier.
@@ -111,18 +111,18 @@ impl Case<'_> {
     }
 
     /// A created queue is changed through the template that it came from.
-    pub(super) fn key_on(self, queue: &Queue, key: &Key, label: &str) -> String {
+    pub(super) fn key_on(self, queue: &Queue, key: &Key, label: &Partition) -> String {
         let config = self.engine.config();
         match config.parent(queue).filter(|_| queue.is_created) {
             Some(parent) if parent.kind.value == QueueKind::Managed => {
                 format!("{PREFIX}{}.leaf-queue-template.{}", parent.path, key.for_label(label))
             }
-            _ => key.on(&queue.path, label),
+            _ => key.on_partition(&queue.path, label),
         }
     }
 
     /// Sets a number on a queue.
-    fn raise(self, queue: &Queue, key: &Key, label: &str, value: impl ToString) -> Change {
+    fn raise(self, queue: &Queue, key: &Key, label: &Partition, value: impl ToString) -> Change {
         let name = self.key_on(queue, key, label);
         let value = value.to_string();
         let now = self
@@ -135,7 +135,7 @@ impl Case<'_> {
         } else {
             queue.path.clone()
         };
-        let place = if label.is_empty() { String::new() } else { format!(" in partition {label}") };
+        let place = label.qualifier();
         let says = match now {
             Some(now) => format!("raise {} of {whose}{place} from {now} to {value}", key.name),
             None => format!("set {} of {whose}{place} to {value}", key.name),

@@ -4,7 +4,7 @@ use super::{Act, Change, Lever, Rank};
 use crate::diagnostic::words::{self, decimal};
 use crate::engine::{PartitionId, Refusal, Wanted, Why};
 use crate::explain::Case;
-use crate::hadoop::{Calculator, Key, MEMORY, classes, keys};
+use crate::hadoop::{Calculator, Key, MEMORY, Partition, classes, keys};
 use crate::queues::Queue;
 
 impl<'a> Case<'a> {
@@ -50,7 +50,10 @@ impl<'a> Case<'a> {
         let is_exempt = |queue: &&&Queue| queue.no_preemption.value && self.leaf().is_none_or(|own| own.id != queue.id);
         let exempt = rivals.iter().filter(is_exempt).take(2).map(|queue| {
             let says = format!("let preemption take from {}", queue.path);
-            Lever::one(Rank::Preemption, Change::set(self.key_on(queue, &keys::NO_PREEMPTION, ""), false, says))
+            Lever::one(
+                Rank::Preemption,
+                Change::set(self.key_on(queue, &keys::NO_PREEMPTION, Partition::DEFAULT), false, says),
+            )
         });
         let is_shared = self.leaf().is_some_and(|own| rivals.iter().any(|queue| queue.id == own.id))
             && !config.cluster.intra_queue_preemption.value;

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::hadoop::Partition;
 
 pub static RULE: Rule = Rule {
     name: "creation-blocked",
@@ -16,7 +17,8 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     for parent in cx.config.queues.iter().filter(|queue| queue.flexible.value && cx.config.cluster.legacy_mode) {
-        let capacities = || cx.config.children(parent).filter_map(|child| Some(&child.share("")?.capacity));
+        let capacities =
+            || cx.config.children(parent).filter_map(|child| Some(&child.share(Partition::DEFAULT)?.capacity));
         if !parent.children.is_empty() && capacities().all(|capacity| capacity.weight.is_none()) {
             let finding = RULE
                 .finding(format!("{} creates no queues, since its children do not have weights", parent.path))

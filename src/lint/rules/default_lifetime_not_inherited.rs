@@ -25,10 +25,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             .finding(format!("the default lifetime of {} does not reach {}", parent.path, words::list(leaves, "or")))
             .at(cx.settings, parent.default_lifetime.origin, "passes down only beside a maximum");
         found.push(
-            finding.help(format!(
-                "set {} too, or set the default on each leaf",
-                keys::MAXIMUM_LIFETIME.on(&parent.path, "")
-            )),
+            finding
+                .help(format!("set {} too, or set the default on each leaf", keys::MAXIMUM_LIFETIME.on(&parent.path))),
         );
     }
 }

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::hadoop::Partition;
 
 pub static RULE: Rule = Rule {
     name: "guarantee-can-be-borrowed",
@@ -17,8 +18,8 @@ pub static RULE: Rule = Rule {
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let (switch, key) = (cx.config.cluster.preemption, &keys::MONITOR);
     let can_borrow = |leaf: &&Queue| {
-        cx.nominal.part(leaf, "").maximum[MEMORY]
-            > cx.nominal.part(leaf, "").guaranteed[MEMORY].saturating_mul(101) / 100
+        cx.nominal.part(leaf, Partition::DEFAULT).maximum[MEMORY]
+            > cx.nominal.part(leaf, Partition::DEFAULT).guaranteed[MEMORY].saturating_mul(101) / 100
     };
     if let Some(leaf) = cx.leaves().find(can_borrow).filter(|_| !switch.value && cx.leaves().count() > 1) {
         let finding = RULE

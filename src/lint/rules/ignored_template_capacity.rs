@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::hadoop::Partition;
 
 pub static RULE: Rule = Rule {
     name: "ignored-template-capacity",
@@ -30,7 +31,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         let capacities = parent.template_shares.iter().map(|share| &share.capacity);
         let capacities: Vec<_> =
             capacities.filter(|it| (it.is_some() || it.in_brackets) && it.mode() == ignored).collect();
-        let Some(own) = parent.share("").filter(|_| !capacities.is_empty()) else { continue };
+        let Some(own) = parent.share(Partition::DEFAULT).filter(|_| !capacities.is_empty()) else { continue };
         let message = format!(
             "the leaves that {} creates get no capacity: Hadoop {} ignores {} in the template of an absolute parent",
             parent.path,

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::hadoop::Partition;
 
 pub static RULE: Rule = Rule {
     name: "label-without-capacity",
@@ -19,15 +20,20 @@ pub static RULE: Rule = Rule {
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let config = cx.config;
     // A default label that cannot run is a finding of its own.
-    let is_default = |leaf: &Queue, label: &str| {
+    let is_default = |leaf: &Queue, label: &Partition| {
         leaf.default_label.as_ref().is_some_and(|default| default.value == label) && leaf.share(label).is_none()
     };
     for queue in config.queues.iter().filter(|queue| queue.labels.is_own() && queue.state.value == State::Running) {
         let is_unfunded = |label: &&String| {
             let below = config.subtree(queue);
-            let is_listed_below = |it: &Queue| it.id != queue.id && it.labels.is_own() && it.may_use(label);
+            let is_listed_below =
+                |it: &Queue| it.id != queue.id && it.labels.is_own() && it.may_use(Partition::of(label));
             *label != "*"
-                && !below.iter().any(|it| it.share(label).is_some() || is_default(it, label) || is_listed_below(it))
+                && !below.iter().any(|it| {
+                    it.share(Partition::of(label)).is_some()
+                        || is_default(it, Partition::of(label))
+                        || is_listed_below(it)
+                })
         };
         for label in queue.labels.value.iter().filter(is_unfunded) {
             let finding = RULE
@@ -38,12 +44,12 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
                 .at_item(cx.settings, queue.labels.origin, label, "access without capacity");
             found.push(finding.help(format!(
                 "set {}, so that it and its siblings add up to 100",
-                keys::CAPACITY.on(&queue.path, label)
+                keys::CAPACITY.on_partition(&queue.path, Partition::of(label))
             )));
         }
     }
     let stranded =
-        cx.shares().filter(|(queue, share)| !queue.is_root() && share.capacity.is_some() && !share.label.is_empty());
+        cx.shares().filter(|(queue, share)| !queue.is_root() && share.capacity.is_some() && !share.label.is_default());
     let by_gap = stranded.filter_map(|(queue, share)| {
         let gap = config.lineage(queue).filter(|above| above.share(&share.label).is_none()).last()?;
         Some(((gap.id, &share.label), share.capacity.origin))
@@ -52,7 +58,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         let path = &config[gap].path;
         let finding = RULE
             .finding(format!("the queues below {path} get nothing of {label}, since {path} has no capacity there"))
-            .help(format!("set {}", keys::CAPACITY.on(path, label)))
+            .help(format!("set {}", keys::CAPACITY.on_partition(path, label)))
             .queue(path);
         found.push(
             origins

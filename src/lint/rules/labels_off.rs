@@ -23,7 +23,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     let used = shares
         .map(|(_, share)| (&share.label, share.capacity.origin))
         .chain(defaults)
-        .find(|(label, _)| !label.is_empty());
+        .find(|(label, _)| !label.is_default());
     if let Some((label, origin)) = used.filter(|_| !switch.value && !cx.is_attempted(key)) {
         let finding = RULE
             .finding(format!("no node can have the label {label}, since {} is off", key.name))

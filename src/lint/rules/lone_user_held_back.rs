@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::hadoop::Partition;
 
 pub static RULE: Rule = Rule {
     name: "lone-user-held-back",
@@ -14,14 +15,14 @@ pub static RULE: Rule = Rule {
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let held = cx.leaves().filter_map(|queue| {
         let limits = Limits::of(cx.config, cx.shares_of(queue)?, queue).filter(|limits| !limits.rejects_all())?;
-        let (part, factor) = (limits.sizing.part(queue, ""), limits.leaf.user_factor);
+        let (part, factor) = (limits.sizing.part(queue, Partition::DEFAULT), limits.leaf.user_factor);
         let needed = part.absolute_maximum.min(1.0) / part.absolute_capacity;
-        let is_held = limits.has_user_cap("") && needed.is_finite() && factor.value < needed * 0.99;
+        let is_held = limits.has_user_cap(Partition::DEFAULT) && needed.is_finite() && factor.value < needed * 0.99;
         (is_held && factor.origin.is_default()).then_some((limits, needed))
     });
     let all = Vec::from_iter(held);
     let Some(&(limits, needed)) = all.first() else { return };
-    let part = limits.sizing.part(limits.queue, "");
+    let part = limits.sizing.part(limits.queue, Partition::DEFAULT);
     let others = match all.len() - 1 {
         0 => String::new(),
         more => format!("; the same holds in {}", words::count(more, "other queue")),

@@ -49,10 +49,10 @@ fn fault(cx: &Context, queue: &Queue, on: QueueKey, text: &str) -> Option<(Strin
         _ => None,
     });
     match (switch, key.scope) {
-        (Some(switch), _) if is_on(switch) || cx.is_misspelt(&switch.on(path, "")) => None,
+        (Some(switch), _) if is_on(switch) || cx.is_misspelt(&switch.on(path)) => None,
         (Some(switch), _) => Some((
             format!("{} is not on for {path}", switch.name),
-            format!("set {} to true, or delete it", switch.on(path, "")),
+            format!("set {} to true, or delete it", switch.on(path)),
         )),
         (_, Scope::Leaf) if !queue.is_leaf() && kind != QueueKind::Plan && !holds_below(cx, queue, on, text) => {
             let help = if queue.creates_queues() {
@@ -67,7 +67,7 @@ fn fault(cx: &Context, queue: &Queue, on: QueueKey, text: &str) -> Option<(Strin
         }
         _ if queue.is_root()
             && key.name == keys::CAPACITY.name
-            && on.label.is_empty()
+            && on.label.is_default()
             && java::float(text).is_some_and(|percent| percent != 100.0) =>
         {
             Some(("root always has the whole cluster".to_owned(), "delete it".to_owned()))
@@ -81,7 +81,8 @@ fn holds_below(cx: &Context, parent: &Queue, on: QueueKey, text: &str) -> bool {
     let wider = cx.global(on.key).filter(|_| on.key.is_scheduler_wide_in(cx.config.release));
     let is_usual =
         wider.map_or(on.key.is_default(text) || text.trim() == "*", |wider| on.key.means_the_same(&wider.value, text));
-    let sets_its_own = |leaf: &Queue| cx.settings.find(View::Scheduler, &on.key.on(&leaf.path, on.label)).is_some();
+    let sets_its_own =
+        |leaf: &Queue| cx.settings.find(View::Scheduler, &on.key.on_partition(&leaf.path, on.label)).is_some();
     is_usual
         || !parent.creates_queues()
             && cx.config.subtree(parent).iter().filter(|queue| queue.is_leaf()).all(sets_its_own)

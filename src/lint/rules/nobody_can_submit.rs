@@ -41,6 +41,6 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         .at(cx.settings, first.acl(Right::Submit).origin, "names nobody")
         .at_listing(cx.settings, config, first, "no list names anyone for it")
         .at(cx.settings, config.root().acl(Right::Submit).origin, "closed")
-        .help(format!("name its users or groups in {}", keys::SUBMIT_ACL.on(&first.path, "")));
+        .help(format!("name its users or groups in {}", keys::SUBMIT_ACL.on(&first.path)));
     found.push(finding.queue(&first.path).note_if(has_admins || first.name == "default"));
 }

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::hadoop::Partition;
 
 pub static RULE: Rule = Rule {
     name: "policy-capacity",
@@ -19,7 +20,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     for (queue, demand) in
         cx.policy.demands(cx.config).filter(|(_, demand)| demand.min_capacity.or(demand.max_capacity).is_some())
     {
-        let share = cx.shares_of(queue).map(|sizing| sizing.part(queue, "").absolute_capacity);
+        let share = cx.shares_of(queue).map(|sizing| sizing.part(queue, Partition::DEFAULT).absolute_capacity);
         let has = |share| format!("{} is guaranteed {} of the cluster, but policy", queue.path, percent(share));
         let (finding, help) = match (share, demand.min_capacity, demand.max_capacity) {
             (None, ..) => (

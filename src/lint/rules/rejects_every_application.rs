@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::hadoop::Partition;
 
 pub static RULE: Rule = Rule {
     name: "rejects-every-application",
@@ -29,7 +30,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         let limits = Limits::of(config, cx.shares_of(queue)?, queue)
             .filter(|limits| is_shut(limits) && !config.lineage(queue).any(is_misread))?;
         let is_zero =
-            |queue: &&Queue| !queue.shares.iter().any(|share| share.label.is_empty() && share.capacity.is_some());
+            |queue: &&Queue| !queue.shares.iter().any(|share| share.label.is_default() && share.capacity.is_some());
         // A limit under 100 for the whole cluster is the mistake, not each capacity.
         let all = config.cluster.applications.value;
         let cause = if all <= 0 || all < 100 && !config.lineage(queue).any(|it| is_zero(&it)) {
@@ -42,9 +43,13 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     for (cause, all) in grouped(shut) {
         let (cause, limits) = (&config[cause], all[0]);
         let paths = words::list(all.iter().map(|limits| &limits.queue.path), "and");
-        let finding =
-            finding(cx, &paths, limits, cause.share("").map_or(Origin::Default, |share| share.capacity.origin))
-                .queue(&cause.path);
+        let finding = finding(
+            cx,
+            &paths,
+            limits,
+            cause.share(Partition::DEFAULT).map_or(Origin::Default, |share| share.capacity.origin),
+        )
+        .queue(&cause.path);
         let finding = if finding.labels.is_empty() {
             finding.at_listing(cx.settings, config, cause, "has no capacity")
         } else {

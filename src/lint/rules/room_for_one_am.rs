@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::hadoop::Partition;
 
 pub static RULE: Rule = Rule {
     name: "room-for-one-am",
@@ -19,11 +20,12 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     let mut asked = cluster.types.zero();
     (asked[MEMORY], asked[VCORES]) = (USUAL_AM_MB, 1);
     let tight = cx.sized_leaves().filter_map(|(limits, share)| {
-        let label = share.label.as_str();
+        let label = &*share.label;
         let am = cluster
             .granted(&asked, &limits.queue.largest_container())
             .unwrap_or_else(|_| cluster.minimum_allocation.clone());
-        let runs_here = limits.queue.default_label.as_ref().map_or("", |default| &default.value) == label;
+        let runs_here =
+            limits.queue.default_label.as_ref().map_or(Partition::DEFAULT, |default| &default.value) == label;
         // A guarantee below one container, and a percent of 0, have rules of their own.
         let is_sound = share.am_percent.value > 0.0
             && cx

@@ -33,7 +33,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             .subtree(queue)
             .iter()
             .any(|below| below.tenant.as_ref().is_some_and(|it| it.bound_pool().is_some()));
-        for switch in tenant.crosses.iter().filter(|switch| switch.value && switch.is_own() && !has_pool) {
+        for switch in tenant.crossings().into_iter().filter(|switch| switch.value && switch.is_own() && !has_pool) {
             let finding = RULE.finding(format!("{} has no other pool to cross to", queue.path));
             found.push(
                 finding

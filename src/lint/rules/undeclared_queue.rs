@@ -26,11 +26,11 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         });
     for ((parent, name), keys) in grouped(keys) {
         let parent = &cx.config[parent];
-        if cx.is_misspelt(&keys::QUEUES.on(&parent.path, "")) {
+        if cx.is_misspelt(&keys::QUEUES.on(&parent.path)) {
             continue;
         }
         let path = format!("{}.{name}", parent.path);
-        let state = cx.settings.value(cx.config.release, View::Scheduler, &keys::STATE.on(&path, ""));
+        let state = cx.settings.value(cx.config.release, View::Scheduler, &keys::STATE.on(&path));
         let is_leftover =
             path == "root.default" || state.is_some_and(|state| state.text.eq_ignore_ascii_case("STOPPED"));
         let finding = RULE
@@ -39,7 +39,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
                 words::count(keys.len(), "key"),
                 parent.path
             ))
-            .help(format!("add {name} to {}, or delete its keys", keys::QUEUES.on(&parent.path, "")))
+            .help(format!("add {name} to {}, or delete its keys", keys::QUEUES.on(&parent.path)))
             .queue(&path);
         let finding = keys.iter().fold(finding, |finding, &key| finding.at_name(cx.settings, key, "has no effect"));
         found.push(finding.at(cx.settings, parent.listing, format!("{name} is not here")).note_if(is_leftover));

@@ -19,7 +19,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     // Labels that are switched off have a finding of their own.
     let are_off = cx.is_known_off(cx.config.cluster.labels_enabled);
     let stuck = cx.leaves().filter(|_| !are_off).filter_map(|leaf| {
-        let default = leaf.default_label.as_ref().filter(|default| !default.value.is_empty())?;
+        let default = leaf.default_label.as_ref().filter(|default| !default.value.is_default())?;
         let has_nodes = cx.nodes.is_none_or(|nodes| nodes.count(&default.value) > 0);
         let has_share = leaf.share(&default.value).is_some();
         (!has_share || !has_nodes).then_some(((default.origin.property()?, &default.value, has_share), leaf))
@@ -30,7 +30,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             true => (format!("no node has the label {label}"), "label some nodes, or delete the default".to_owned()),
             false => (
                 format!("there is no capacity for them in {label}"),
-                format!("set {}, or delete the default", keys::CAPACITY.on(&leaves[0].path, label)),
+                format!("set {}, or delete the default", keys::CAPACITY.on_partition(&leaves[0].path, label)),
             ),
         };
         let finding = RULE.finding(format!("applications in {paths} that name no label never start: {why}"));

@@ -88,9 +88,6 @@ fn closed(cx: &Context, mapping: &Mapping, queue: &Queue, new: &dyn Fn(String) -
         format!("{who} is not here"),
     );
     Some(
-        finding
-            .help(format!("add {who} to {}", keys::SUBMIT_ACL.on(&queue.path, "")))
-            .queue(&queue.path)
-            .note_if(!is_sure),
+        finding.help(format!("add {who} to {}", keys::SUBMIT_ACL.on(&queue.path))).queue(&queue.path).note_if(!is_sure),
     )
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Change, ChangeKind, Diff};
-use crate::hadoop::Resources;
+use crate::hadoop::{Partition, Resources};
 use crate::plan::Side;
 use crate::queues::placement::{Applicant, Subject};
 use crate::queues::{Acl, Config, Limits, Load, Queue, Right, Scale};
@@ -32,14 +32,14 @@ impl Figure {
 }
 
 /// The sizes and limits that `show` has.
-fn figures(scale: Scale, queue: &Queue, label: &str) -> Vec<(&'static str, Figure)> {
+fn figures(scale: Scale, queue: &Queue, label: &Partition) -> Vec<(&'static str, Figure)> {
     let part = scale.sizing.part(queue, label);
     let mut all = Vec::with_capacity(6);
     all.extend([(GUARANTEE, Figure::Size(part.guaranteed.clone())), (MAXIMUM, Figure::Size(part.maximum.clone()))]);
     if let Some(limits) = Limits::of(scale.config, scale.sizing, queue) {
         all.push(("am_limit", Figure::Size(limits.am_limit(label, Load::Busy))));
         all.push(("user_limit", Figure::Size(limits.user_most(label, Load::Idle, 1))));
-        if label.is_empty() && !scale.lacks_nodes_for(queue) {
+        if label.is_default() && !scale.lacks_nodes_for(queue) {
             all.push(("max_applications", Figure::Count(limits.applications())));
             all.push(("max_applications_per_user", Figure::Count(limits.applications_per_user())));
         }
@@ -49,8 +49,8 @@ fn figures(scale: Scale, queue: &Queue, label: &str) -> Vec<(&'static str, Figur
 
 /// Those that differ in `show`'s words.
 pub fn limits(sides: [&Side; 2], queues: [&Queue; 2]) -> Vec<Change> {
-    let labels: BTreeSet<&str> =
-        queues.iter().flat_map(|queue| &queue.shares).map(|share| share.label.as_str()).collect();
+    let labels: BTreeSet<&Partition> =
+        queues.iter().flat_map(|queue| &queue.shares).map(|share| &*share.label).collect();
     let mut changes = Vec::new();
     for label in labels.into_iter().filter(|_| !queues[1].is_root()) {
         let [Some(was), Some(is)] = sides.map(|side| Some(side.sizes.as_ref()?.scale(label))) else { continue };
@@ -68,8 +68,8 @@ pub fn limits(sides: [&Side; 2], queues: [&Queue; 2]) -> Vec<Change> {
 }
 
 pub fn outline(side: &Side, queue: &Queue) -> Option<String> {
-    let scale = side.sizes.as_ref()?.scale("");
-    let part = scale.sizing.part(queue, "");
+    let scale = side.sizes.as_ref()?.scale(Partition::DEFAULT);
+    let part = scale.sizing.part(queue, Partition::DEFAULT);
     Some(format!("guarantee {}, maximum {}", scale.inline(&part.guaranteed), scale.inline(&part.maximum)))
 }
 

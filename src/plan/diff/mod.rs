@@ -18,7 +18,7 @@ pub(super) use pairing::Pairing;
 use super::Side;
 use super::spelling::{List, Normal};
 use crate::diagnostic::{Source, Span};
-use crate::hadoop::{Key, PREFIX, keys};
+use crate::hadoop::{Key, OwnedPartition, PREFIX, Partition, keys};
 use crate::queues::Queue;
 use crate::settings::{PropertyId, View};
 
@@ -61,7 +61,7 @@ pub struct Change {
     /// A key after the queue's path, a limit, a right, or who is placed.
     pub setting: Option<String>,
     /// A limit's label; empty for the default partition.
-    pub partition: String,
+    pub partition: OwnedPartition,
     pub old: Option<String>,
     pub new: Option<String>,
     /// Nobody typed it here.
@@ -80,7 +80,7 @@ impl Change {
             queue: queue.map(String::from),
             kind,
             setting: setting.map(String::from),
-            partition: String::new(),
+            partition: OwnedPartition::default(),
             old,
             new,
             is_inherited: matches!(kind, ChangeKind::Limit | ChangeKind::Access | ChangeKind::Placement),
@@ -178,7 +178,7 @@ pub(super) fn of_scheduler(old: &Side, new: &Side) -> Vec<Change> {
 
 /// A queue that only one side has, with its size.
 fn lone(side: &Side, queue: &Queue, kind: ChangeKind) -> Change {
-    let capacity = queue.share("").map(|share| normal::capacity(side, queue, &share.capacity));
+    let capacity = queue.share(Partition::DEFAULT).map(|share| normal::capacity(side, queue, &share.capacity));
     let (values, place) =
         if kind == ChangeKind::Added { ([None, capacity], queue.listed_at) } else { ([capacity, None], None) };
     Change { meaning: effects::outline(side, queue), place, ..Change::new(Some(&queue.path), kind, None, values) }

@@ -92,7 +92,7 @@ pub fn of_queue(side: &Side, queue: &Queue) -> List {
         (&keys::FLEXIBLE_REMOVAL, queue.flexible.value),
     ];
     for (key, _) in rare.into_iter().filter(|&(key, applies)| applies && key.exists_in(side.release)) {
-        let id = side.settings.find(View::Scheduler, &key.on(&queue.path, ""));
+        let id = side.settings.find(View::Scheduler, &key.on(&queue.path));
         list.extend(id.map(|id| (key.name.into(), written(side, Some(key), id, View::Scheduler))));
     }
     if queue.flexible.value {

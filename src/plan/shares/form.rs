@@ -2,7 +2,7 @@
 
 use super::text;
 use crate::error::ShareError;
-use crate::hadoop::{Resources, java};
+use crate::hadoop::{Partition, Resources, java};
 use crate::queues::{Config, Mode, Queue};
 
 /// How a parent's children write their capacities.
@@ -13,7 +13,12 @@ pub struct Form {
 }
 
 impl Form {
-    pub fn of(config: &Config, parent: &Queue, label: &str, total: Option<&Resources>) -> Result<Self, ShareError> {
+    pub fn of(
+        config: &Config,
+        parent: &Queue,
+        label: &Partition,
+        total: Option<&Resources>,
+    ) -> Result<Self, ShareError> {
         let capacities = || config.children(parent).filter_map(|child| child.share(label)).map(|share| &share.capacity);
         let mut modes: Vec<Mode> = capacities().filter(|it| it.is_some()).map(|it| it.mode()).collect();
         modes.dedup();
@@ -42,7 +47,7 @@ impl Form {
         Ok(form)
     }
 
-    pub fn amounts(&self, queue: &Queue, label: &str) -> Vec<f64> {
+    pub fn amounts(&self, queue: &Queue, label: &Partition) -> Vec<f64> {
         let capacity = queue.share(label).map(|share| &share.capacity);
         let amounts = capacity.and_then(|capacity| match self.mode {
             Mode::Percentage => Some(vec![capacity.written_percent()]),

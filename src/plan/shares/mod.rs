@@ -12,7 +12,7 @@ use form::Form;
 use crate::algorithms::sort;
 use crate::diagnostic::words::quoted;
 use crate::error::{NameError, ShareError, Unreadable};
-use crate::hadoop::{Resources, keys};
+use crate::hadoop::{Partition, Resources, keys};
 use crate::queues::{Config, Mode, Queue, QueueKind};
 use crate::settings::Rewrite;
 
@@ -49,7 +49,7 @@ pub struct Resizing<'a> {
     /// The only siblings that give or take, if any are named.
     pub from: &'a [String],
     pub kept: &'a [String],
-    pub label: &'a str,
+    pub label: &'a Partition,
     /// What the nodes have in that partition, if they are known.
     pub total: Option<Resources>,
 }
@@ -61,12 +61,18 @@ impl Resizing<'_> {
     pub fn apply(&self, config: &Config, file: &mut Rewrite) -> Result<(), Unreadable> {
         let mut labels = config.partitions();
         labels.extend(
-            config.queues.iter().flat_map(|queue| &*queue.labels.value).map(String::as_str).filter(|&it| it != "*"),
+            config
+                .queues
+                .iter()
+                .flat_map(|queue| &*queue.labels.value)
+                .map(String::as_str)
+                .filter(|&it| it != "*")
+                .map(Partition::of),
         );
         if !labels.contains(self.label) && self.total.as_ref().is_none_or(Resources::is_zero) {
-            let names = labels.iter().map(|label| if label.is_empty() { "default" } else { label });
+            let names = labels.iter().map(|label| label.name());
             return Err(NameError::UnknownPartition {
-                name: self.label.to_owned(),
+                name: self.label.to_string(),
                 known: names.map(String::from).collect(),
             }
             .into());
@@ -157,16 +163,16 @@ impl Resizing<'_> {
                     continue;
                 }
                 Some(queue) if !queue.may_use(label) => {
-                    return Err(ShareError::LabelNotAccessible { path, label: label.to_owned() }.into());
+                    return Err(ShareError::LabelNotAccessible { path, label: label.to_string() }.into());
                 }
                 Some(_) => {}
                 None => {
-                    file.extend_list(&keys::QUEUES.on(&parent.path, ""), &path[parent.path.len() + 1..]);
-                    let plain = Form::of(config, parent, "", None)?;
-                    file.set(&keys::CAPACITY.on(&path, ""), &plain.text(config, &vec![0.0; plain.wholes.len()]));
+                    file.extend_list(&keys::QUEUES.on(&parent.path), &path[parent.path.len() + 1..]);
+                    let plain = Form::of(config, parent, Partition::DEFAULT, None)?;
+                    file.set(&keys::CAPACITY.on(&path), &plain.text(config, &vec![0.0; plain.wholes.len()]));
                 }
             }
-            file.set(&keys::CAPACITY.on(&path, label), &form.text(config, &amounts));
+            file.set(&keys::CAPACITY.on_partition(&path, label), &form.text(config, &amounts));
         }
         Ok(())
     }

@@ -78,7 +78,7 @@ fn set_states(file: &mut Rewrite, old: &Side, obstacles: &Obstacles) -> Vec<Stri
     let states =
         [(State::Stopped, tops.iter().cloned().chain(below).collect()), (State::Running, obstacles.to_start.clone())];
     for (state, paths) in states {
-        paths.iter().for_each(|path| file.set(&keys::STATE.on(path, ""), state.name()));
+        paths.iter().for_each(|path| file.set(&keys::STATE.on(path), state.name()));
     }
     let deeds = [("stop", &tops), ("start", &obstacles.to_start)].into_iter().filter(|(_, paths)| !paths.is_empty());
     deeds.map(|(verb, paths)| format!("{verb} {}", words::list(paths, "and"))).collect()
@@ -116,7 +116,7 @@ fn add(file: &mut Rewrite, sides: [&Side; 2], heirs: &[&Queue], part: f64, obsta
     for heirs in heirs.chunk_by(|a, b| a.parent == b.parent) {
         let parent = heirs[0].path.rsplit_once('.').and_then(|(path, _)| old.at_path(path));
         let Some(parent) = parent.filter(|parent| !obstacles.is_doomed(&parent.path)) else { continue };
-        heirs.iter().for_each(|heir| file.extend_list(&keys::QUEUES.on(&parent.path, ""), &heir.name));
+        heirs.iter().for_each(|heir| file.extend_list(&keys::QUEUES.on(&parent.path), &heir.name));
         let groups = [leavers(sides, parent).collect::<Vec<_>>(), heirs.to_vec()];
         let labels: std::collections::BTreeSet<_> =
             heirs.iter().flat_map(|heir| &heir.shares).map(|it| &it.label).collect();
@@ -134,14 +134,14 @@ fn add(file: &mut Rewrite, sides: [&Side; 2], heirs: &[&Queue], part: f64, obsta
             let pool: f64 = had.iter().sum();
             let claim: f64 = wanted.iter().sum();
             let is_new_here = parent.children.iter().all(|id| amount(&old.queues()[id.index()]) == 0.0);
-            if claim == 0.0 || is_new_here && (are_weights || !label.is_empty()) {
+            if claim == 0.0 || is_new_here && (are_weights || !label.is_default()) {
                 continue;
             }
             let given = claim.min((pool * part * 100.0 + 1e-6).floor() / 100.0);
             let parts = [shares::divide(pool - given, &had), shares::divide(given, &wanted)];
             for (queue, part) in groups.iter().flatten().zip(parts.concat()).filter(|(it, _)| amount(it) > 0.0) {
                 file.set(
-                    &keys::CAPACITY.on(&queue.path, label),
+                    &keys::CAPACITY.on_partition(&queue.path, label),
                     &(shares::text(part) + if are_weights { "w" } else { "" }),
                 );
             }

@@ -27,7 +27,7 @@ pub fn step(
             !taken.contains(name) && config.queues.iter().chain(new.queues()).all(|it| it.name != *name)
         };
         let name = (1..).map(|times| queue.name.clone() + &"_vacant".repeat(times)).find(is_free).unwrap_or_default();
-        let (path, listing) = (format!("{}.{name}", parent.path), keys::QUEUES.on(&parent.path, ""));
+        let (path, listing) = (format!("{}.{name}", parent.path), keys::QUEUES.on(&parent.path));
         let renamed = |item: &str| {
             if java::trim(item) == queue.name { item.replacen(&queue.name, &name, 1) } else { item.to_owned() }
         };
@@ -42,7 +42,7 @@ pub fn step(
             // Above all, a state that is left behind would let Hadoop delete a queue that is not empty yet.
             file.set(&settings[id].name, "");
         }
-        file.set(&keys::STATE.on(&path, ""), State::Stopped.name());
+        file.set(&keys::STATE.on(&path), State::Stopped.name());
         taken.push(name);
     }
     let (gone, stand_ins) = (words::list(obstacles.anew(), "and"), words::list(&taken, "and"));

@@ -12,7 +12,7 @@ pub use vector::{Amount, Vector};
 use super::Origin;
 use super::reader::{At, SettingsReader};
 use crate::diagnostic::Refusal;
-use crate::hadoop::{Fact, Release, ResourceTypes, Resources, ValueKind, java, keys};
+use crate::hadoop::{Fact, Partition, Release, ResourceTypes, Resources, ValueKind, java, keys};
 use crate::settings::{QueuePath, Value};
 
 const MOST_WEIGHT: f32 = 10000.0;
@@ -62,7 +62,7 @@ impl Mode {
 #[derive(Clone, Copy)]
 pub(super) struct Place<'a> {
     pub path: QueuePath<'a>,
-    pub label: &'a str,
+    pub label: &'a Partition,
     pub is_maximum: bool,
     /// A managed parent's template, of which Hadoop reads less until it creates a queue.
     pub is_template: bool,
@@ -125,7 +125,7 @@ impl Capacity {
     pub(super) fn read(reader: &mut SettingsReader, types: &ResourceTypes, place: Place) -> Self {
         let is_root = place.path.text == "root";
         let is_fixed =
-            is_root && if place.label.is_empty() { !place.is_maximum } else { reader.profile.root_owns_its_labels() };
+            is_root && if place.label.is_default() { !place.is_maximum } else { reader.profile.root_owns_its_labels() };
         let unset = if place.is_maximum || is_fixed { 100.0 } else { 0.0 };
         let key = if place.is_maximum { &keys::MAXIMUM_CAPACITY } else { &keys::CAPACITY };
         let mut capacity = Self { percent: unset, vector: is_root.then(|| Vector::percent(unset)), ..Self::default() };
@@ -142,8 +142,9 @@ impl Capacity {
         }
         let inside = absolute::inside(&value.text).filter(|_| reader.profile.has_absolute_resources());
         let is_vector = vector::is_bracketed(&value.text) && reader.profile.has_capacity_vectors();
-        let is_weight =
-            value.text.ends_with('w') && !(place.is_maximum && place.label.is_empty()) && reader.profile.has_weights();
+        let is_weight = value.text.ends_with('w')
+            && !(place.is_maximum && place.label.is_default())
+            && reader.profile.has_weights();
         capacity.in_brackets = inside.is_some();
         if is_weight && !place.is_maximum {
             capacity.weight = weight(reader, &value);
@@ -183,7 +184,7 @@ fn percent(reader: &mut SettingsReader, value: &Value, place: Place) -> Option<f
         refuse_form(reader, value, place);
         return None;
     };
-    if place.is_maximum && place.label.is_empty() {
+    if place.is_maximum && place.label.is_default() {
         return Some(if percent == -1.0 { 100.0 } else { percent });
     }
     if !(0.0..=100.0).contains(&percent) && !percent.is_nan() {

@@ -1,6 +1,7 @@
 //! The leaves of a reservable queue, which the plan follower adds, sizes and removes.
 
 use super::Live;
+use crate::hadoop::Partition;
 use crate::queues::sizing::Frozen;
 use crate::queues::{Capacity, Config, Limits, Queue, QueueId, QueueKind, Sizing};
 
@@ -32,7 +33,7 @@ impl Live<'_> {
         let history = self.tree.history.of_mut(leaf);
         history.frozen = frozen;
         history.keeps_shares = false;
-        history.share_mut("").booked = Some(fraction);
+        history.share_mut(Partition::DEFAULT).booked = Some(fraction);
         let share = &mut self.tree.config.queues[leaf.index()].shares[0];
         share.capacity = Capacity::of_percent(fraction * 100.0);
         share.maximum = Capacity::of_percent(most * 100.0);

@@ -6,7 +6,7 @@
 use super::Live;
 use super::tree::Tree;
 use super::uses::{Use, Uses};
-use crate::hadoop::java;
+use crate::hadoop::{OwnedPartition, Partition, java};
 use crate::queues::sizing::{self, Entitlement, QueueHistory};
 use crate::queues::{Config, Limits, Part, Queue, QueueId, Share, Sizing, Totals, Uncreated};
 
@@ -56,7 +56,7 @@ impl<'a> ManagedLeaf<'a> {
     }
 
     /// The fraction of the partition that the parent counts each of its leaves as.
-    fn counted_as(&self, label: &str) -> f32 {
+    fn counted_as(&self, label: &Partition) -> f32 {
         let Tree { config, history, .. } = self.tree;
         let of_parent = if config.profile.measures_template_by_current_share() {
             self.sizing.part(self.parent, label).absolute_capacity
@@ -71,8 +71,9 @@ impl<'a> ManagedLeaf<'a> {
     }
 
     fn overdraws_parent(&self) -> bool {
-        let capacity = |queue| self.sizing.part(queue, "").absolute_capacity;
-        self.counted_as("") + self.tree.config.children(self.parent).map(capacity).sum::<f32>() > capacity(self.parent)
+        let capacity = |queue| self.sizing.part(queue, Partition::DEFAULT).absolute_capacity;
+        self.counted_as(Partition::DEFAULT) + self.tree.config.children(self.parent).map(capacity).sum::<f32>()
+            > capacity(self.parent)
     }
 
     /// Gives the leaf the template's capacity in each partition where the parent has that much left.
@@ -143,14 +144,14 @@ impl<'a> ManagedLeaf<'a> {
     /// When Hadoop takes the capacity away, it goes through the partitions that the parent has keys for or has used, and
     /// writes each one's maximum over the default partition's. So the last in its hash order stays, until the leaf is
     /// given its capacity again.
-    fn overwrite_default_maximum(&mut self, used_by_parent: &[String]) {
+    fn overwrite_default_maximum(&mut self, used_by_parent: &[OwnedPartition]) {
         if self.queue.shares.first().is_none_or(|share| self.entitlement(share) != Entitlement::Revoked) {
             return;
         }
-        let mut labels: Vec<&str> = self.parent.shares.iter().map(|share| share.label.as_str()).collect();
-        labels.extend(used_by_parent.iter().map(String::as_str).filter(|label| self.parent.share(label).is_none()));
+        let mut labels: Vec<&Partition> = self.parent.shares.iter().map(|share| &*share.label).collect();
+        labels.extend(used_by_parent.iter().map(|label| &**label).filter(|label| self.parent.share(label).is_none()));
         let count = labels.len();
-        let last = labels.into_iter().max_by_key(|label| java::bucket(java::hash(label), count));
+        let last = labels.into_iter().max_by_key(|label| java::bucket(java::hash(label.as_str()), count));
         let maximum = last.and_then(|label| self.queue.share(label)).map(|share| share.maximum.clone());
         self.queue.shares[0].maximum = maximum.unwrap_or_default();
     }
@@ -213,7 +214,7 @@ impl Live<'_> {
         let mut serials = Vec::new();
         for id in reread_leaves(self) {
             let leaf = &self.config[id];
-            let is_entitled = |label: &str| leaf.share(label).is_some() && !self.is_withheld(id, label);
+            let is_entitled = |label: &Partition| leaf.share(label).is_some() && !self.is_withheld(id, label);
             if !leaf.shares.iter().any(|share| is_entitled(&share.label)) {
                 continue;
             }

@@ -30,13 +30,14 @@ pub use unrefreshed::Unrefreshed;
 pub use uses::{Occupant, Use};
 
 use super::{Config, Queue, QueueId, QueueKind};
+use crate::hadoop::OwnedPartition;
 use crate::settings::Settings;
 
 #[derive(Clone, Debug)]
 pub struct Live<'s> {
     tree: Tree<'s>,
     /// The node labels that the cluster has, if that is known.
-    labels: Option<Vec<String>>,
+    labels: Option<Vec<OwnedPartition>>,
     /// False on a standby with a configuration store, which lets queues go that are not stopped.
     validates_hierarchy: bool,
     /// The reservable queues whose reservation policy has been read, which happens once.
@@ -82,7 +83,7 @@ impl<'s> Live<'s> {
     }
 
     /// These are all the node labels that the cluster has.
-    pub fn set_labels(&mut self, labels: Vec<String>) {
+    pub fn set_labels(&mut self, labels: Vec<OwnedPartition>) {
         self.labels = Some(labels);
     }
 

@@ -12,6 +12,7 @@
 use super::unrefreshed::Unrefreshed;
 use super::uses::Uses;
 use super::{Live, merge};
+use crate::hadoop::Partition;
 use crate::queues::load::tuning::check_plan;
 use crate::queues::reader::{Running, SettingsReader};
 use crate::queues::tuning::{check_heartbeat, check_preemption, runs_preemption};
@@ -128,9 +129,9 @@ impl<'s> Live<'s> {
 
 impl Config {
     /// The labels that both files size, if `next` switches legacy mode off. The cluster must have them.
-    pub fn labels_leaving_legacy_mode<'c>(&self, next: &'c Self) -> impl Iterator<Item = &'c str> {
+    pub fn labels_leaving_legacy_mode<'c>(&self, next: &'c Self) -> impl Iterator<Item = &'c Partition> {
         let leaves = self.cluster.legacy_mode && !next.cluster.legacy_mode;
-        let labels = next.root().shares.iter().map(|share| share.label.as_str());
-        labels.filter(move |label| leaves && !label.is_empty() && self.root().share(label).is_some())
+        let labels = next.root().shares.iter().map(|share| &*share.label);
+        labels.filter(move |label| leaves && !label.is_default() && self.root().share(label).is_some())
     }
 }

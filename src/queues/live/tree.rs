@@ -1,6 +1,6 @@
 //! The queues of a running ResourceManager: their settings, their states and their history.
 
-use crate::hadoop::Resources;
+use crate::hadoop::{Partition, Resources};
 use crate::queues::sizing::{ApplicationLimits, Entitlement, Frozen, History, QueueHistory};
 use crate::queues::{Config, Limits, Queue, QueueId, Right, Sizing, State, Totals, Tuning};
 use crate::settings::Settings;
@@ -110,7 +110,7 @@ impl<'s> Tree<'s> {
         if let Some(frozen) = &self.history.of(leaf.id).frozen {
             return Some(frozen.clone());
         }
-        let part = sizing.part(leaf, "");
+        let part = sizing.part(leaf, Partition::DEFAULT);
         let limits = Limits::of(&self.config, sizing, leaf)?;
         let applications =
             ApplicationLimits { in_all: limits.applications(), per_user: limits.applications_per_user() };
@@ -149,16 +149,16 @@ impl<'s> Tree<'s> {
 
     /// The fraction of its plan that the plan follower has given a leaf, if it has given it any.
     pub fn booked(&self, leaf: QueueId) -> Option<f32> {
-        self.history.of(leaf).share("").booked
+        self.history.of(leaf).share(Partition::DEFAULT).booked
     }
 
     /// Whether a leaf's managed parent has not given it the template's capacity.
-    pub fn is_withheld(&self, leaf: QueueId, label: &str) -> bool {
+    pub fn is_withheld(&self, leaf: QueueId, label: &Partition) -> bool {
         self.history.of(leaf).share(label).entitlement != Entitlement::Given
     }
 
     /// The absolute resources that a queue claims of its parent.
-    pub fn claimed(&self, queue: QueueId, label: &str) -> Option<&Resources> {
+    pub fn claimed(&self, queue: QueueId, label: &Partition) -> Option<&Resources> {
         self.history.claimed(&self.config[queue], label)
     }
 

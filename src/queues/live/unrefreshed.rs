@@ -2,7 +2,7 @@
 
 use super::tree::RunState;
 use crate::diagnostic::Finding;
-use crate::hadoop::Resources;
+use crate::hadoop::{OwnedPartition, Resources};
 
 #[derive(Clone, Debug)]
 pub enum Unrefreshed {
@@ -41,7 +41,7 @@ pub enum Unrefreshed {
         parent: String,
     },
     /// Legacy mode ends while the queues have keys for this label, which the cluster lacks.
-    UnknownLabel(String),
+    UnknownLabel(OwnedPartition),
 }
 
 impl From<Finding> for Unrefreshed {

@@ -1,5 +1,6 @@
 //! What a refresh needs to know of the applications, which the engine keeps.
 
+use crate::hadoop::OwnedPartition;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Occupant {
     /// `max-parallel-apps` holds it back. It keeps a queue draining, but earns a managed leaf no capacity.
@@ -14,7 +15,7 @@ pub struct Use {
     /// The least of the applications in or below it.
     pub oldest: Option<Occupant>,
     /// The partitions that it has ever asked for or held a container in.
-    pub labels: Vec<String>,
+    pub labels: Vec<OwnedPartition>,
 }
 
 /// By serial number.

@@ -77,8 +77,15 @@ impl<'s> Bounds<'s> {
         within(self.settings, tree, count, MOST_QUEUES, "queues")?;
         within(self.settings, tree, count * self.partitions, MOST_SHARES, "queues times partitions")?;
         let templates = queue.templates.iter().flat_map(|template| [&template.key, &template.value.value]);
-        let default_label = queue.default_label.iter().map(|label| &label.value);
-        let texts = queue.labels.value.iter().chain(queue.user_weights.keys()).chain(templates).chain(default_label);
+        let default_label = queue.default_label.iter().map(|label| label.value.as_str());
+        let texts = queue
+            .labels
+            .value
+            .iter()
+            .chain(queue.user_weights.keys())
+            .chain(templates)
+            .map(String::as_str)
+            .chain(default_label);
         self.bytes_held += queue.path.len() + texts.map(|text| text.len() + ENTRY).sum::<usize>();
         let megabytes = (self.bytes_held + bytes_read).div_ceil(1 << 20);
         within(self.settings, "the settings that the queues read and inherit pass", megabytes, MOST_MEGABYTES, "MB")

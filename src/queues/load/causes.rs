@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::diagnostic::words;
 use crate::diagnostic::{Finding, Refusal, Safety, Span};
-use crate::hadoop::{PREFIX, keys};
+use crate::hadoop::{PREFIX, Partition, keys};
 use crate::queues::Origin;
 use crate::queues::refusals::hints;
 use crate::settings::{Layer, PropertyId, Settings, template_marker};
@@ -98,7 +98,7 @@ pub fn no_queues(settings: &Settings) -> Finding {
         .at_name(settings, id, "YARN ignores mapred.capacity-scheduler keys")
         .help(help);
     }
-    let key = keys::QUEUES.on("root", "");
+    let key = keys::QUEUES.on("root");
     let finding = Finding::refusal(Refusal::NoQueues, format!("root has no queues: {key} is not set")).queue("root");
     if let Some(hint) = hints::missing_key(settings, &key, &|_| false) {
         return finding.label(hint.span, hint.label).help(hint.help).fix(Safety::Unsafe, [hint.edit]);
@@ -111,7 +111,8 @@ pub fn no_queues(settings: &Settings) -> Finding {
     if let Some((span, language)) = in_name.or_else(in_text) {
         return Finding::unrendered(language).label(span, "not rendered");
     }
-    let unlisted: Vec<_> = hints::capacities_under(settings, "root", "").map(|(_, name)| name).collect();
+    let unlisted: Vec<_> =
+        hints::capacities_under(settings, "root", Partition::DEFAULT).map(|(_, name)| name).collect();
     let help = match unlisted.as_slice() {
         [] if !written().any(|(_, property)| is_ours(&property.name)) => {
             format!("check that this is the right file: none of its keys begins with {PREFIX}")

@@ -4,7 +4,7 @@ use super::labels::LabelKeys;
 use super::overridden::Overridden;
 use super::{queue, tuning};
 use crate::diagnostic::{Finding, Refusal};
-use crate::hadoop::{LABEL_INFIX, PREFIX, Profile, VCORES, keys};
+use crate::hadoop::{LABEL_INFIX, PREFIX, Partition, Profile, VCORES, keys};
 use crate::queues::reader::SettingsReader;
 use crate::queues::{
     Amount, Capacity, Config, Queue, QueueId, QueueKind, Share, Sourced, TemplateKind, Vector, refusals,
@@ -47,7 +47,7 @@ impl Config {
             return None;
         }
         let leaf = self.read_created(settings, parent, NAME, true).map_err(|found| faults.extend(found)).ok()?;
-        let capacity = &leaf.share("")?.capacity;
+        let capacity = &leaf.share(Partition::DEFAULT)?.capacity;
         let is_alike = leaf.is_absolute == parent.is_absolute || !self.profile.has_absolute_templates();
         let fits = !self.cluster.legacy_mode || is_alike && capacity.weight.is_some() != is_managed;
         fits.then_some(leaf)
@@ -69,7 +69,8 @@ impl Config {
 
     /// In legacy mode a flexible parent creates queues only beside weighted ones.
     pub(in crate::queues) fn takes_weights(&self, parent: &Queue) -> bool {
-        let has_weight = |child: &Queue| child.share("").is_some_and(|share| share.capacity.weight.is_some());
+        let has_weight =
+            |child: &Queue| child.share(Partition::DEFAULT).is_some_and(|share| share.capacity.weight.is_some());
         !self.cluster.legacy_mode || self.children(parent).all(has_weight)
     }
 
@@ -79,7 +80,8 @@ impl Config {
         let is_otherwise = |child: &Queue| {
             child.shares.iter().any(|share| share.capacity.percent > 0.0 || share.capacity.resources.is_some())
         };
-        let has_weight = twin.leaf_template("", keys::CAPACITY.name).is_none_or(|it| it.value.value.ends_with('w'));
+        let has_weight =
+            twin.leaf_template(Partition::DEFAULT, keys::CAPACITY.name).is_none_or(|it| it.value.value.ends_with('w'));
         parent.flexible.value
             && self.takes_weights(parent)
             && next.cluster.legacy_mode
@@ -140,7 +142,7 @@ impl Config {
             return Ok(queue);
         }
         let is_percent = |capacity: &&Capacity| capacity.percent > 0.0;
-        let capacity = queue.share("").map(|share| &share.capacity);
+        let capacity = queue.share(Partition::DEFAULT).map(|share| &share.capacity);
         if let Some(capacity) = capacity.filter(is_percent).filter(|_| self.cluster.legacy_mode) {
             let message = "the template's capacity is a percentage, and new queues need weights";
             let fault = Finding::refusal(Refusal::MixedModes, message).at(settings, capacity.origin, "not a weight");
@@ -166,7 +168,8 @@ fn own_or<T: Clone>(value: Sourced<T>, default: T) -> Sourced<T> {
 /// Older releases build a managed parent's leaf from a copy of the template alone, so it lacks some of what was read.
 fn drop_what_managed_leaves_lack(queue: &mut Queue, parent: &Queue, profile: Profile) {
     if !profile.managed_leaves_read_scheduler_wide_keys() {
-        if let Some(leaf) = queue.leaf.as_mut().filter(|_| parent.leaf_template("", keys::NODE_SORTING.name).is_none())
+        if let Some(leaf) =
+            queue.leaf.as_mut().filter(|_| parent.leaf_template(Partition::DEFAULT, keys::NODE_SORTING.name).is_none())
         {
             leaf.node_sorting.clear();
         }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::diagnostic::{Finding, Refusal};
-use crate::hadoop::{LABEL_INFIX, PREFIX, java, keys};
+use crate::hadoop::{LABEL_INFIX, OwnedPartition, PREFIX, Partition, java, keys};
 use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Queue, Sourced};
 use crate::settings::{PropertyId, QueuePath};
 
-type Named<'s> = BTreeMap<&'s str, PropertyId>;
+type Named<'s> = BTreeMap<&'s Partition, PropertyId>;
 
 /// The labels that keys name. Any key under a label makes Hadoop read a capacity for it, set or not.
 pub struct LabelKeys<'s> {
@@ -29,8 +29,8 @@ impl<'s> LabelKeys<'s> {
             let path = before.strip_suffix('.').unwrap_or(before);
             match after.split_once('.') {
                 Some((label, _)) if !before.is_empty() => {
-                    keys.by_path.entry(path).or_default().entry(label).or_insert(property);
-                    keys.all.entry(label).or_insert(property);
+                    keys.by_path.entry(path).or_default().entry(Partition::of(label)).or_insert(property);
+                    keys.all.entry(Partition::of(label)).or_insert(property);
                 }
                 _ if reader.profile.parses_every_label_key() => refuse_unfinished(reader, property),
                 _ => keys.unfinished.entry(path).or_default().push(property),
@@ -41,8 +41,9 @@ impl<'s> LabelKeys<'s> {
 
     /// The labels of one created queue, from the keys that its template gives it.
     pub fn of_created(path: &'s str, keys: impl Iterator<Item = (&'s str, PropertyId)>) -> Self {
-        let named =
-            keys.filter_map(|(key, property)| Some((key.strip_prefix(LABEL_INFIX)?.split_once('.')?.0, property)));
+        let named = keys.filter_map(|(key, property)| {
+            Some((Partition::of(key.strip_prefix(LABEL_INFIX)?.split_once('.')?.0), property))
+        });
         Self { by_path: HashMap::from([(path, named.collect())]), all: Named::new(), unfinished: HashMap::new() }
     }
 
@@ -51,18 +52,18 @@ impl<'s> LabelKeys<'s> {
     }
 
     /// The default partition and the labels of a queue or template, in Hadoop's order, each with a key that names it.
-    pub fn of(&self, reader: &mut SettingsReader, path: &str) -> SmallVec<[(&'s str, Option<PropertyId>); 1]> {
+    pub fn of(&self, reader: &mut SettingsReader, path: &str) -> SmallVec<[(&'s Partition, Option<PropertyId>); 1]> {
         self.unfinished.get(path).into_iter().flatten().for_each(|&property| refuse_unfinished(reader, property));
         let named = if path == "root" && !self.all.is_empty() && reader.profile.root_knows_every_label() {
             Some(&self.all)
         } else {
             self.by_path.get(path)
         };
-        let Some(named) = named else { return [("", None)].into() };
+        let Some(named) = named else { return [(Partition::DEFAULT, None)].into() };
         let mut labels = vec![""];
-        labels.extend(named.keys().filter(|label| !label.is_empty()));
+        labels.extend(named.keys().filter_map(|partition| partition.label()));
         java::sort_as_hash_set(&mut labels);
-        labels.into_iter().map(|label| (label, named.get(label).copied())).collect()
+        labels.into_iter().map(Partition::of).map(|label| (label, named.get(label).copied())).collect()
     }
 }
 
@@ -81,7 +82,7 @@ pub fn access(
     reader: &mut SettingsReader,
     path: QueuePath,
     parent: Option<&Queue>,
-) -> (Sourced<Arc<BTreeSet<String>>>, Option<Sourced<String>>) {
+) -> (Sourced<Arc<BTreeSet<String>>>, Option<Sourced<OwnedPartition>>) {
     let any = || Arc::new(BTreeSet::from(["*".to_owned()]));
     let listed = reader.value(&keys::LABELS, At::Queue(path));
     let labels = match (parent, listed) {
@@ -94,7 +95,7 @@ pub fn access(
         }
     };
     let own = reader.value(&keys::DEFAULT_LABEL, At::Queue(path));
-    let default = own.map(|value| Sourced::new(java::trim(&value.text).to_owned(), value.property)).or_else(|| {
+    let default = own.map(|value| Sourced::new(java::trim(&value.text).into(), value.property)).or_else(|| {
         // The default passes only to a child that keeps all of its parent's labels.
         let parent =
             parent.filter(|parent| parent.default_label.is_some() && labels.value.is_superset(&parent.labels.value))?;

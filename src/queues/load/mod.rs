@@ -169,7 +169,7 @@ mod tests {
 
         let config = fixture::config(vendor, &weights).unwrap();
         let sizing = Sizing::new(&config, &fixture::totals(8192, 8));
-        assert_eq!(sizing.part(config.at_path("root.a").unwrap(), "").guaranteed[MEMORY], 6144);
+        assert_eq!(sizing.part(config.at_path("root.a").unwrap(), Default::default()).guaranteed[MEMORY], 6144);
 
         let vector = ["legacy-queue-mode.enabled=false", "root.queues=a", "root.a.capacity=[memory=100%,vcores=1w]"];
         assert!(fixture::config(Release::V3_4, &vector).is_some());

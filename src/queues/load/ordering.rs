@@ -1,8 +1,8 @@
 //! Ordering policies. One key orders a leaf's applications and a parent's children, with different values for each.
 
 use crate::diagnostic::{Refusal, words};
-use crate::hadoop::classes::{APPLICATION_ORDER_NAMES, APPLICATION_ORDERS, QUEUE_ORDER_NAMES};
-use crate::hadoop::{java, keys};
+use crate::hadoop::classes::APPLICATION_ORDERS;
+use crate::hadoop::{OrderingPolicy, java, keys};
 use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Queue, QueueKind, Sourced};
 use crate::settings::QueuePath;
@@ -12,22 +12,26 @@ pub fn read(
     path: QueuePath,
     kind: Sourced<QueueKind>,
     parent: Option<&Queue>,
-) -> Sourced<&'static str> {
+) -> Sourced<OrderingPolicy> {
     let is_leaf = matches!(kind.value, QueueKind::Leaf | QueueKind::Unbooked);
     let unset = match parent {
         Some(parent) if !is_leaf => parent.ordering.inherited(parent.id),
-        _ => Sourced::by_default(if is_leaf { APPLICATION_ORDER_NAMES[0] } else { QUEUE_ORDER_NAMES[0] }),
+        _ => Sourced::by_default(if is_leaf { OrderingPolicy::Fifo } else { OrderingPolicy::Utilization }),
     };
     let Some(value) = reader.value(&keys::ORDERING_POLICY, At::Queue(path)) else { return unset };
-    let for_leaves = &APPLICATION_ORDER_NAMES[..if reader.profile.has_pending_apps_policy() { 4 } else { 3 }];
-    let (names, others) = if is_leaf { (for_leaves, QUEUE_ORDER_NAMES) } else { (QUEUE_ORDER_NAMES, for_leaves) };
+    let for_leaves = &OrderingPolicy::OF_LEAVES[..if reader.profile.has_pending_apps_policy() { 4 } else { 3 }];
+    let (own, others) =
+        if is_leaf { (for_leaves, OrderingPolicy::OF_PARENTS) } else { (OrderingPolicy::OF_PARENTS, for_leaves) };
     let text = java::trim(&value.text);
     let by_class = APPLICATION_ORDERS.iter().position(|&class| is_leaf && class == value.text);
-    if let Some(name) = names.iter().find(|&&name| name == text).or(by_class.map(|at| &APPLICATION_ORDER_NAMES[at])) {
-        return Sourced::new(name, value.property);
+    if let Some(&policy) =
+        own.iter().find(|policy| policy.name() == text).or(by_class.map(|at| &OrderingPolicy::OF_LEAVES[at]))
+    {
+        return Sourced::new(policy, value.property);
     }
+    let names: Vec<&str> = own.iter().map(|policy| policy.name()).collect();
     let usual = words::list(&names[..2], "or");
-    let (fault, help) = match (others.contains(&text), kind.value) {
+    let (fault, help) = match (others.iter().any(|policy| policy.name() == text), kind.value) {
         (false, _) if is_leaf && text.contains('.') => {
             reader.refuse_class(&value, &value.text, APPLICATION_ORDERS);
             return unset;

@@ -104,7 +104,7 @@ pub fn read(
         flexible: if is_leaf || kind.value == QueueKind::Plan { Sourced::default() } else { outline.flexible },
         no_preemption: flag(&keys::NO_PREEMPTION, |queue| &queue.no_preemption),
         no_intra_preemption: flag(&keys::NO_INTRA_PREEMPTION, |queue| &queue.no_intra_preemption),
-        tenant: reader.settings.is_of_tenants.then(|| Box::new(Tenant::read(reader, path, parent))),
+        tenant: reader.settings.dialect.has_tenant_keys().then(|| Box::new(Tenant::read(reader, path, parent))),
         allows_zero_sum: reader.boolean(&keys::ZERO_SUM, at).value,
         state: state(reader, path, parent),
         priority: reader.integer(&keys::PRIORITY, at),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::Refusal;
-use crate::hadoop::{Fact, PREFIX, Release, USER_INFIX, ValueKind, java, keys};
+use crate::hadoop::{Fact, OwnedPartition, PREFIX, Release, USER_INFIX, ValueKind, java, keys};
 use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Leaf, Queue, Sourced, priority};
 use crate::settings::{QueuePath, View};
@@ -30,7 +30,7 @@ pub fn leaf(reader: &mut SettingsReader, path: QueuePath, plan: Option<&Queue>) 
             .is_some_and(|it| it.text.eq_ignore_ascii_case("true")),
         own_lines: reader
             .value(&keys::EXCLUSIVE_PARTITIONS, at)
-            .map(|it| java::trimmed_list(&it.text).map(String::from).collect())
+            .map(|it| java::trimmed_list(&it.text).map(OwnedPartition::from).collect())
             .unwrap_or_default(),
         node_sorting: java::trim(&reader.text(&keys::NODE_SORTING, at).value).to_owned(),
     }

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Origin, Sourced};
 use crate::diagnostic::Finding;
-use crate::hadoop::{Asked, Calculator, Inherit, Key, Profile, Scope, ValueKind, java};
+use crate::hadoop::{Asked, Calculator, Inherit, Key, Partition, Profile, Scope, ValueKind, java};
 use crate::settings::{PropertyId, QueuePath, Settings, Value, View};
 
 /// Which instance of a key to read.
@@ -21,7 +21,7 @@ pub(super) enum At<'a> {
     /// What stands for `<name>`, and where to look.
     Named(&'a str, View),
     Queue(QueuePath<'a>),
-    Label(QueuePath<'a>, &'a str),
+    Label(QueuePath<'a>, &'a Partition),
 }
 
 type Grammar<T> = (fn(&str) -> Option<T>, ValueKind);
@@ -113,15 +113,15 @@ impl<'s> SettingsReader<'s> {
     }
 
     fn find(&self, key: &Key, at: At) -> Option<(View, PropertyId)> {
+        let is_plain = self.from_template.is_empty() && self.overridden.is_empty();
         let found = match at {
-            At::Queue(path) | At::Label(path, "") if self.from_template.is_empty() && self.overridden.is_empty() => {
-                (View::Scheduler, path.find(key)?)
-            }
+            At::Queue(path) if is_plain => (View::Scheduler, path.find(key)?),
+            At::Label(path, label) if is_plain && label.is_default() => (View::Scheduler, path.find(key)?),
             At::Global if key.is_after_prefix() => (View::Scheduler, self.settings.find_wide(key)?),
             _ => self.find_by_name(key, at)?,
         };
         // A tenant's limits are the same on every release.
-        (self.settings.is_of_tenants || self.has(key)).then_some(found)
+        (self.settings.dialect.reads_keys_of_later_releases() || self.has(key)).then_some(found)
     }
 
     fn find_by_name(&self, key: &Key, at: At) -> Option<(View, PropertyId)> {
@@ -130,8 +130,8 @@ impl<'s> SettingsReader<'s> {
             At::Site => (View::Site, key.global()),
             At::Global | At::Scheduler => (View::Scheduler, key.global()),
             At::Named(name, view) => (view, key.global().replace("<name>", name)),
-            At::Queue(path) => (View::Scheduler, key.on(&path, "")),
-            At::Label(path, label) => (View::Scheduler, key.on(&path, label)),
+            At::Queue(path) => (View::Scheduler, key.on(&path)),
+            At::Label(path, label) => (View::Scheduler, key.on_partition(&path, label)),
         };
         let of_template = || self.from_template.get(&name).copied();
         self.settings
@@ -168,7 +168,7 @@ impl<'s> SettingsReader<'s> {
             value = self.parsed(found, value, grammar).widened();
         }
         if let At::Label(path, label) = at
-            && !label.is_empty()
+            && !label.is_default()
             && let Some(found) = self.find(key, At::Queue(path))
         {
             value = self.parsed(found, value, grammar);

@@ -4,7 +4,7 @@
 //!
 //! Hadoop: `AbstractParentQueue.setChildQueues`.
 
-use crate::hadoop::{Profile, Resources};
+use crate::hadoop::{Partition, Profile, Resources};
 use crate::queues::reader::SettingsReader;
 use crate::queues::{Capacity, Config, Mode, Queue, Share};
 
@@ -118,7 +118,8 @@ impl<'c> FamilyModes<'c> {
 /// As [`FamilyModes::sum_fault`], on a release that does not compare modes.
 pub fn sum_fault_without_modes(config: &Config, parent: &Queue, own: f32, sum: f32) -> Option<SumFault> {
     // One absolute child in the default partition switches the sums off in every partition.
-    let is_absolute = |child: &Queue| child.share("").is_some_and(|share| share.capacity.resources.is_some());
+    let is_absolute =
+        |child: &Queue| child.share(Partition::DEFAULT).is_some_and(|share| share.capacity.resources.is_some());
     if is_off(sum) && own > 0.0 && !config.children(parent).any(is_absolute) {
         Some(SumFault::NotWhole)
     } else {
@@ -162,11 +163,11 @@ pub fn overclaim<'c, 'q>(
 pub fn excess(
     reader: &SettingsReader,
     config: &Config,
-    partition: Option<&str>,
+    partition: Option<&Partition>,
     [amount, bound]: [&Resources; 2],
 ) -> Option<usize> {
     let totals = reader.running.iter().flat_map(|running| &running.totals);
-    let counted = totals.filter(|(label, _)| partition.is_none_or(|it| it == *label));
+    let counted = totals.filter(|(label, _)| partition.is_none_or(|it| *label == it));
     let whole = config.cluster.types.sum(counted.map(|(_, total)| total));
     let is_more = config.calculator().compare(&whole, amount, bound).is_gt();
     (0..amount.kinds()).find(|&resource| is_more && amount[resource] > bound[resource])

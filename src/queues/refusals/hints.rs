@@ -1,7 +1,7 @@
 //! Finds the line that was meant to be a key that is missing.
 
 use crate::diagnostic::Span;
-use crate::hadoop::{PREFIX, keys};
+use crate::hadoop::{PREFIX, Partition, keys};
 use crate::settings::{Layer, Property, PropertyId, Settings};
 
 /// Looking for what was meant reads every key or queue, so of very many faults only the first get a hint.
@@ -75,9 +75,9 @@ fn slips(name: &str, key: &str, setting: &str) -> usize {
 pub fn capacities_under<'s>(
     settings: &'s Settings,
     path: &str,
-    label: &str,
+    label: &Partition,
 ) -> impl Iterator<Item = (PropertyId, &'s str)> {
-    let suffix = keys::CAPACITY.on("", label).split_off(PREFIX.len());
+    let suffix = keys::CAPACITY.on_partition("", label).split_off(PREFIX.len());
     let named = settings.under(&[PREFIX, path, "."].concat());
     named
         .filter_map(move |(property, rest)| {

@@ -1,7 +1,7 @@
 //! Labels that a queue has and its parent lacks.
 
 use crate::diagnostic::{Finding, Refusal, words};
-use crate::hadoop::{java, keys};
+use crate::hadoop::{Partition, java, keys};
 use crate::queues::reader::SettingsReader;
 use crate::queues::{Config, Origin, Queue};
 
@@ -23,7 +23,7 @@ pub fn check_access(reader: &mut SettingsReader, queue: &Queue, parent: &Queue) 
     if !queue.labels.is_own() {
         return;
     }
-    let extra: Vec<_> = queue.labels.value.iter().filter(|label| !parent.may_use(label)).collect();
+    let extra: Vec<_> = queue.labels.value.iter().filter(|label| !parent.may_use(Partition::of(label))).collect();
     let Some(first) = extra.first() else { return };
     let names = if *first == "*" { "every label".to_owned() } else { words::list(&extra, "and") };
     let allowed =
@@ -58,14 +58,18 @@ fn check_backed(reader: &mut SettingsReader, queue: &Queue, parent: &Queue) {
             format!("{} has resources in partition {label}, but its parent {} has none", queue.path, parent.path);
         let finding = Finding::refusal(Refusal::LabelNotInParent, message)
             .at_share(reader.settings, share, "the parent has no share to take this from")
-            .help(format!("set {} to at least this much", keys::CAPACITY.on(&parent.path, label)));
+            .help(format!("set {} to at least this much", keys::CAPACITY.on_partition(&parent.path, label)));
         reader.refuse([share.capacity.origin], finding);
     }
 }
 
 pub fn check_default(reader: &mut SettingsReader, queue: &Queue) {
     let Some(default) = queue.default_label.as_ref().filter(|_| queue.is_leaf()) else { return };
-    let Some(label) = default.value.split("&&").map(java::trim).find(|label| !queue.may_use(label)) else { return };
+    let Some(label) =
+        default.value.as_str().split("&&").map(java::trim).find(|label| !queue.may_use(Partition::of(label)))
+    else {
+        return;
+    };
     let message = format!("the default label of {} is {label}, which it may not use", queue.path);
     let finding = Finding::refusal(Refusal::DefaultLabel, message)
         .at_item(reader.settings, default.origin, label, "the default")
@@ -80,11 +84,13 @@ pub fn check_default(reader: &mut SettingsReader, queue: &Queue) {
 
 fn check_template(reader: &mut SettingsReader, queue: &Queue) {
     let has_any = queue.labels.value.contains("*");
-    let lacks = |label: &str| if has_any { queue.share(label).is_none() } else { !queue.may_use(label) };
+    let lacks = |label: &Partition| if has_any { queue.share(label).is_none() } else { !queue.may_use(label) };
     for share in queue.template_shares.iter().filter(|share| lacks(&share.label)) {
         let (path, label) = (&queue.path, &share.label);
         let help = match has_any {
-            true => format!("set {}, or delete the template's keys for {label}", keys::CAPACITY.on(path, label)),
+            true => {
+                format!("set {}, or delete the template's keys for {label}", keys::CAPACITY.on_partition(path, label))
+            }
             false => {
                 format!("add {label} to the accessible-node-labels of {path}, or delete the template's keys for it")
             }

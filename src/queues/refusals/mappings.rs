@@ -113,13 +113,13 @@ fn refusal(reader: &SettingsReader, config: &Config, mapping: &Mapping, target: 
                 None if target.contains('%') && !parent.is_leaf() && !profile.has_mapping_rules() => {
                     format!("write {last} alone, which finds an existing leaf by its name")
                 }
-                None => format!("lead to an existing leaf, or set {} to true", switch.on(&parent.path, "")),
+                None => format!("lead to an existing leaf, or set {} to true", switch.on(&parent.path)),
             };
             new(format!("but {} has no such child and creates none", parent.path), help)
                 .at_listing(settings, config, parent, &parent.path)
                 .at(
                     settings,
-                    settings.find(View::Scheduler, &switch.on(&parent.path, "")).map_or(Origin::Default, Origin::Set),
+                    settings.find(View::Scheduler, &switch.on(&parent.path)).map_or(Origin::Default, Origin::Set),
                     "this is not true",
                 )
         }

@@ -1,9 +1,9 @@
 //! A queue's maximum against its capacity, and against its parent's maximum.
 
 use super::family::excess;
-use super::in_partition;
 use crate::diagnostic::words::{decimal, percent};
 use crate::diagnostic::{Finding, Refusal};
+use crate::hadoop::Partition;
 use crate::queues::reader::SettingsReader;
 use crate::queues::sizing::{self, Fractions};
 use crate::queues::{Config, Origin, Queue, QueueKind, Share};
@@ -46,7 +46,7 @@ pub fn check_managed(reader: &mut SettingsReader, config: &Config, leaf: &Queue)
 
 fn check_resources(reader: &mut SettingsReader, config: &Config, queue: &Queue, share: &Share) {
     let (settings, types, path) = (reader.settings, &config.cluster.types, &queue.path);
-    let place = in_partition(&share.label);
+    let place = share.label.qualifier();
     let parents = config.parent(queue).and_then(|parent| parent.share(&share.label)?.ceiling.as_ref());
     if let (Some(own), Some(parents)) = (&share.maximum.resources, parents)
         && let Some(resource) = excess(reader, config, None, [own, &parents.value])
@@ -81,7 +81,7 @@ pub fn resource_below_capacity(
     resource: usize,
 ) -> Option<Finding> {
     let (capacity, ceiling) = (share.capacity.resources.as_ref()?, share.ceiling.as_ref()?);
-    let (types, path, place) = (&config.cluster.types, &queue.path, in_partition(&share.label));
+    let (types, path, place) = (&config.cluster.types, &queue.path, share.label.qualifier());
     let [least, most] = [capacity, &ceiling.value].map(|amounts| types.exact(resource, amounts[resource]));
     let finding = Finding::refusal(
         Refusal::MaximumBelowCapacity,
@@ -94,12 +94,18 @@ pub fn resource_below_capacity(
     Some(finding)
 }
 
-fn check_percentages(reader: &mut SettingsReader, config: &Config, queue: &Queue, label: &str, parts: &[Fractions]) {
+fn check_percentages(
+    reader: &mut SettingsReader,
+    config: &Config,
+    queue: &Queue,
+    label: &Partition,
+    parts: &[Fractions],
+) {
     let part = &parts[queue.id.index()];
     let refused = config.profile.refuses_maximum_below_capacity();
     // A plan's default leaf is checked in every release, with some leeway.
     let is_plan_short = queue.kind.value == QueueKind::Plan
-        && label.is_empty()
+        && label.is_default()
         && part.absolute_maximum < part.absolute_capacity - 0.001;
     let above = config.parent(queue).map(|parent| &parts[parent.id.index()]);
     let mut refuse = |path: &str, share: &Share, part: &Fractions, above: Option<&Fractions>| {
@@ -140,7 +146,7 @@ pub fn below_capacity(
 
 fn short(settings: &Settings, path: &str, share: &Share, part: &Fractions, above: Option<&Fractions>) -> Finding {
     let [most, least] = [part.absolute_maximum, part.absolute_capacity].map(percent);
-    let whole = if share.label.is_empty() { "the cluster".to_owned() } else { format!("partition {}", share.label) };
+    let whole = if share.label.is_default() { "the cluster".to_owned() } else { format!("partition {}", share.label) };
     let needed = f64::from(
         part.absolute_capacity / above.map_or(1.0, |above| above.absolute_maximum.max(above.absolute_capacity)),
     );

@@ -17,6 +17,7 @@ use super::placement::Mapping;
 use super::reader::SettingsReader;
 use super::{Config, Queue, QueueKind, Share};
 use crate::diagnostic::Finding;
+use crate::hadoop::Partition;
 use crate::settings::Settings;
 
 pub use maximums::{below_capacity, resource_below_capacity};
@@ -54,11 +55,6 @@ pub(super) fn check_created(reader: &mut SettingsReader, config: &Config, queue:
     }
 }
 
-/// " in partition ssd", or nothing for the default partition.
-fn in_partition(label: &str) -> String {
-    if label.is_empty() { String::new() } else { format!(" in partition {label}") }
-}
-
 impl Finding {
     /// Labels a queue's name in its parent's list.
     pub fn at_listing(self, settings: &Settings, config: &Config, queue: &Queue, text: impl Into<String>) -> Self {
@@ -70,7 +66,7 @@ impl Finding {
 
     /// Labels a queue's capacity, or its name in its parent's list when it has none, and makes it the finding's queue.
     pub fn at_queue(self, settings: &Settings, config: &Config, queue: &Queue, text: &str) -> Self {
-        match queue.share("").map(|share| share.capacity.origin).filter(|origin| !origin.is_default()) {
+        match queue.share(Partition::DEFAULT).map(|share| share.capacity.origin).filter(|origin| !origin.is_default()) {
             Some(origin) => self.at(settings, origin, text),
             None => self.at_listing(settings, config, queue, text),
         }

@@ -1,9 +1,8 @@
 //! Where percentages, weights and absolute resources may not meet. Only legacy mode has these rules.
 
 use super::family::{FamilyModes, Modes, shares_of};
-use super::in_partition;
 use crate::diagnostic::{Finding, Refusal, words};
-use crate::hadoop::keys;
+use crate::hadoop::{Partition, keys};
 use crate::queues::reader::SettingsReader;
 use crate::queues::{Config, Mode, Queue, QueueKind, Share};
 
@@ -29,7 +28,7 @@ fn refuse<'c>(reader: &mut SettingsReader, mut finding: Finding, shares: impl It
     for (queue, share @ Share { capacity, label, .. }) in shares {
         let mode =
             if capacity.origin.is_default() { "no capacity, which counts as 0%" } else { capacity.mode().name() };
-        finding = finding.at_share(reader.settings, share, format!("{}{}: {mode}", queue.name, in_partition(label)));
+        finding = finding.at_share(reader.settings, share, format!("{}{}: {mode}", queue.name, label.qualifier()));
         origins.push(capacity.origin);
     }
     reader.refuse(origins.iter().copied(), finding);
@@ -107,7 +106,9 @@ fn refuse_levels(reader: &mut SettingsReader, config: &Config, parent: &Queue, c
 
 fn check_template(reader: &mut SettingsReader, queue: &Queue) {
     let absolute = queue.template_shares.iter().find(|share| share.capacity.resources.is_some());
-    let (Some(share), Some(own)) = (absolute.filter(|_| !queue.is_absolute), queue.share("")) else { return };
+    let (Some(share), Some(own)) = (absolute.filter(|_| !queue.is_absolute), queue.share(Partition::DEFAULT)) else {
+        return;
+    };
     let message = format!("the template of {0} has absolute resources, but {0} has none", queue.path);
     let finding = Finding::refusal(Refusal::MixedModes, message)
         .at(reader.settings, share.capacity.origin, "the template's capacity")

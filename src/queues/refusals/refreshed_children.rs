@@ -4,9 +4,9 @@
 use std::borrow::Cow;
 
 use super::family::{self, FamilyModes, Overclaim, SumFault};
-use super::{in_partition, maximums};
+use super::maximums;
 use crate::diagnostic::{Finding, Refusal, words};
-use crate::hadoop::keys;
+use crate::hadoop::{OwnedPartition, Partition, keys};
 use crate::queues::reader::SettingsReader;
 use crate::queues::sizing::Fractions;
 use crate::queues::{Config, Mode, Queue, Share, Sizing};
@@ -16,7 +16,7 @@ pub fn check(
     reader: &SettingsReader,
     config: &Config,
     parent: &Queue,
-    used: &[String],
+    used: &[OwnedPartition],
     children: &[&Queue],
 ) -> Option<Finding> {
     if !config.profile.rechecks_children_on_refresh() || !config.cluster.legacy_mode || children.is_empty() {
@@ -62,7 +62,10 @@ fn mixed(reader: &SettingsReader, parent: &Queue, children: &[&Queue], modes: Fa
         Finding::refusal(Refusal::MixedModes, message)
             .help("wait until Hadoop has removed the created queues, or restart")
     };
-    let written = listed.into_iter().chain([parent]).filter_map(|queue| Some((queue, &queue.share("")?.capacity)));
+    let written = listed
+        .into_iter()
+        .chain([parent])
+        .filter_map(|queue| Some((queue, &queue.share(Partition::DEFAULT)?.capacity)));
     Some(written.fold(finding, |finding, (queue, capacity)| {
         finding.at(reader.settings, capacity.origin, format!("{}: {}", queue.name, capacity.mode().name()))
     }))
@@ -80,7 +83,7 @@ fn overclaimed(reader: &SettingsReader, config: &Config, parent: &Queue, childre
         let message = format!(
             "{} keeps its old resources{}, so the children of {} add up to {sum}, and it has {own}",
             holder.path,
-            in_partition(&share.label),
+            share.label.qualifier(),
             parent.path
         );
         let finding = Finding::refusal(Refusal::ChildrenExceedParent, message).at(
@@ -90,7 +93,7 @@ fn overclaimed(reader: &SettingsReader, config: &Config, parent: &Queue, childre
         );
         if share.is_bare {
             let at = |finding: Finding, (_, claim): (_, &Share)| finding.at_share(reader.settings, claim, "counted");
-            let help = format!("set {} to at least {sum}", keys::CAPACITY.on(&parent.path, &share.label));
+            let help = format!("set {} to at least {sum}", keys::CAPACITY.on_partition(&parent.path, &share.label));
             return Some(claims().filter(|(_, claim)| !claim.is_bare).fold(finding, at).help(help));
         }
         Some(finding.help(format!("give {} [memory=0,vcores=0] there in place of no key, or restart", holder.path)))
@@ -108,7 +111,7 @@ fn unbacked(reader: &SettingsReader, parent: &Queue, children: &[&Queue], modes:
         let message = format!(
             "{} has no capacity{}, but its children have some; a refresh checks each label that it has had or used",
             parent.path,
-            in_partition(label)
+            label.qualifier()
         );
         let help = format!(
             "delete the children's capacities there, or give {} one and make theirs add up to 100",

@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::{Finding, Refusal};
+use crate::hadoop::{OwnedPartition, Partition};
 use crate::queues::reader::SettingsReader;
 use crate::queues::{Config, Origin, Queue, Sourced};
 
 /// Whether there is any. The labels that are derived from the pools then mean nothing.
 pub fn check(reader: &mut SettingsReader, config: &Config) -> bool {
     let (settings, before) = (reader.settings, reader.findings.len());
-    let mut owners = BTreeMap::<&str, (&Queue, Origin)>::new();
+    let mut owners = BTreeMap::<&Partition, (&Queue, Origin)>::new();
     for (queue, tenant) in config.queues.iter().filter_map(|queue| Some((queue, queue.tenant.as_ref()?))) {
         let above = config.lineage(queue).skip(1).find_map(|it| it.tenant.as_ref()?.bound_pool());
-        let mut bound: Option<&Sourced<String>> = above;
-        for pool in tenant.pools.iter().filter(|pool| pool.is_own() && !pool.value.is_empty()) {
+        let mut bound: Option<&Sourced<OwnedPartition>> = above;
+        for pool in tenant.pools().into_iter().filter(|pool| pool.is_own() && !pool.value.is_default()) {
             let (owner, named) = *owners.entry(&pool.value).or_insert((queue, pool.origin));
             let first = *bound.get_or_insert(pool);
             let (message, other, help) = if first.value != pool.value {
@@ -28,7 +29,7 @@ pub fn check(reader: &mut SettingsReader, config: &Config) -> bool {
             let finding = Finding::refusal(Refusal::TenantPool, message).at(settings, pool.origin, "bound here");
             reader.refuse([], finding.at(settings, other, "and here").help(help));
         }
-        for switch in tenant.crosses.iter().filter(|switch| switch.value && queue.path == "root.default") {
+        for switch in tenant.crossings().into_iter().filter(|switch| switch.value && queue.path == "root.default") {
             let finding = Finding::refusal(Refusal::TenantCrossPool, "root.default may not schedule across pools");
             reader.refuse(
                 [],

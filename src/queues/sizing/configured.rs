@@ -2,15 +2,15 @@
 
 use super::fractions::Fractions;
 use super::history::History;
-use crate::hadoop::java;
+use crate::hadoop::{Partition, java};
 use crate::queues::{Config, Share};
 
 /// For a configuration that has just been loaded. They are in the order of [`Config::queues`].
-pub fn as_configured(config: &Config, label: &str) -> Vec<Fractions> {
+pub fn as_configured(config: &Config, label: &Partition) -> Vec<Fractions> {
     before_sizing(config, &History::at_start(config), label)
 }
 
-pub fn before_sizing(config: &Config, history: &History, label: &str) -> Vec<Fractions> {
+pub fn before_sizing(config: &Config, history: &History, label: &Partition) -> Vec<Fractions> {
     let mut all: Vec<Fractions> = Vec::with_capacity(config.queues.len());
     for queue in &config.queues {
         let parent = queue.parent.map(|parent| &all[parent.index()]);

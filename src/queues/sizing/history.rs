@@ -6,7 +6,7 @@
 
 use super::fractions::Fractions;
 use super::part::Part;
-use crate::hadoop::Resources;
+use crate::hadoop::{OwnedPartition, Partition, Resources};
 use crate::queues::{Config, Queue, QueueId, Share};
 
 #[derive(Clone, Debug)]
@@ -24,14 +24,14 @@ pub struct History {
 #[derive(Clone, Debug, Default)]
 pub struct QueueHistory {
     /// By label, its part before the last refresh or at its creation. Those sizes hold until it is sized again.
-    pub earlier_parts: Vec<(String, Part)>,
+    pub earlier_parts: Vec<(OwnedPartition, Part)>,
     /// It was not read again when its parent last changed, so it keeps the shares in `earlier_parts` too.
     pub keeps_shares: bool,
     pub frozen: Option<Box<Frozen>>,
     /// A leaf's application limit for each user, before the refresh that read it last.
     pub earlier_per_user: Option<i32>,
     /// By label. A label that is not here has no history.
-    shares: Vec<(String, ShareHistory)>,
+    shares: Vec<(OwnedPartition, ShareHistory)>,
 }
 
 /// The figures of a leaf that sizing does not reach. A plan's leaf has them from a change of its share until the next
@@ -115,7 +115,7 @@ impl History {
     }
 
     /// The absolute resources that a queue claims of its parent.
-    pub fn claimed<'q>(&self, queue: &'q Queue, label: &str) -> Option<&'q Resources> {
+    pub fn claimed<'q>(&self, queue: &'q Queue, label: &Partition) -> Option<&'q Resources> {
         let resources = queue.share(label)?.capacity.resources.as_deref()?;
         (self.of(queue.id).share(label).entitlement != Entitlement::Denied).then_some(resources)
     }
@@ -137,15 +137,15 @@ impl History {
 }
 
 impl QueueHistory {
-    pub fn earlier_part(&self, label: &str) -> Option<&Part> {
+    pub fn earlier_part(&self, label: &Partition) -> Option<&Part> {
         self.earlier_parts.iter().find(|(own, _)| own == label).map(|(_, part)| part)
     }
 
-    pub fn share(&self, label: &str) -> ShareHistory {
+    pub fn share(&self, label: &Partition) -> ShareHistory {
         self.shares.iter().find(|(own, _)| own == label).map(|&(_, share)| share).unwrap_or_default()
     }
 
-    pub fn share_mut(&mut self, label: &str) -> &mut ShareHistory {
+    pub fn share_mut(&mut self, label: &Partition) -> &mut ShareHistory {
         let at = self.shares.iter().position(|(own, _)| own == label).unwrap_or_else(|| {
             self.shares.push((label.to_owned(), ShareHistory::default()));
             self.shares.len() - 1

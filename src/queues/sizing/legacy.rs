@@ -3,7 +3,7 @@
 use super::history::History;
 use super::part::Part;
 use super::weights;
-use crate::hadoop::{Resources, java};
+use crate::hadoop::{Partition, Resources, java};
 use crate::queues::{Config, Queue};
 
 /// 2.10 stores no sizes. These are the ones that its formulas work out when they need them.
@@ -20,7 +20,7 @@ pub fn size_on_demand(config: &Config, total: &Resources, parts: &mut [Part]) {
 pub fn size(
     config: &Config,
     history: &History,
-    label: &str,
+    label: &Partition,
     total: &Resources,
     cluster: &Resources,
     parts: &mut [Part],
@@ -40,7 +40,7 @@ pub fn size(
 struct Family<'a> {
     config: &'a Config,
     history: &'a History,
-    label: &'a str,
+    label: &'a Partition,
     total: &'a Resources,
     cluster: &'a Resources,
     parent: &'a Queue,

@@ -22,7 +22,7 @@ pub use part::Part;
 pub(super) use weights::normalized_weights;
 
 use super::{Amount, Config, Queue, QueueId, Totals};
-use crate::hadoop::Resources;
+use crate::hadoop::{OwnedPartition, Partition, Resources};
 
 /// Marks the queues whose share of the cluster changes with the cluster's size.
 pub(super) fn mark_needs_node_sizes(queues: &mut [Queue], legacy_mode: bool) {
@@ -51,7 +51,7 @@ pub struct Sizing {
     /// All partitions together.
     pub cluster: Resources,
     /// By label.
-    partitions: Vec<(String, (Resources, Vec<Part>))>,
+    partitions: Vec<(OwnedPartition, (Resources, Vec<Part>))>,
     nothing: Part,
     kept_limits: BTreeMap<QueueId, KeptLimits>,
 }
@@ -69,8 +69,8 @@ impl Sizing {
         let types = &config.cluster.types;
         let cluster = types.sum(totals.values());
         let mut labels = config.partitions();
-        labels.extend(totals.keys().map(String::as_str));
-        let size = |label: &str| {
+        labels.extend(totals.keys().map(|label| &**label));
+        let size = |label: &Partition| {
             let total = totals.get(label).cloned().unwrap_or_else(|| types.zero());
             let parts = size_partition(config, history, label, &total, &cluster);
             (label.to_owned(), (total, parts))
@@ -96,8 +96,8 @@ impl Sizing {
     }
 
     /// Partitions that have a queue's key or a node, the default one first.
-    pub fn partitions(&self) -> impl Iterator<Item = &str> {
-        self.partitions.iter().map(|(label, _)| label.as_str())
+    pub fn partitions(&self) -> impl Iterator<Item = &Partition> {
+        self.partitions.iter().map(|(label, _)| &**label)
     }
 
     /// The totals that this was worked out from.
@@ -106,12 +106,12 @@ impl Sizing {
     }
 
     /// The default one is first, and is not compared for: see [`Queue::share`].
-    fn partition(&self, label: &str) -> Option<&(Resources, Vec<Part>)> {
-        let find = || self.partitions.binary_search_by(|(own, _)| own.as_str().cmp(label)).ok();
-        Some(&self.partitions[if label.is_empty() { 0 } else { find()? }].1)
+    fn partition(&self, label: &Partition) -> Option<&(Resources, Vec<Part>)> {
+        let find = || self.partitions.binary_search_by(|(own, _)| (**own).cmp(label)).ok();
+        Some(&self.partitions[if label.is_default() { 0 } else { find()? }].1)
     }
 
-    pub fn total(&self, label: &str) -> &Resources {
+    pub fn total(&self, label: &Partition) -> &Resources {
         self.partition(label).map_or(&self.nothing.maximum, |(total, _)| total)
     }
 
@@ -119,7 +119,7 @@ impl Sizing {
         self.kept_limits.get(&leaf.id).copied()
     }
 
-    pub fn part(&self, queue: &Queue, label: &str) -> &Part {
+    pub fn part(&self, queue: &Queue, label: &Partition) -> &Part {
         self.partition(label).map_or(&self.nothing, |(_, parts)| &parts[queue.id.index()])
     }
 }
@@ -128,7 +128,7 @@ impl Sizing {
 fn size_partition(
     config: &Config,
     history: &History,
-    label: &str,
+    label: &Partition,
     total: &Resources,
     cluster: &Resources,
 ) -> Vec<Part> {
@@ -151,7 +151,7 @@ fn size_partition(
             vectors::size(config, history, label, total, &mut parts);
         }
     }
-    if label.is_empty() {
+    if label.is_default() {
         for (queue, part) in config.queues.iter().zip(&mut parts) {
             if let Some(frozen) = &history.of(queue.id).frozen {
                 part.guaranteed = frozen.guaranteed.clone();
@@ -176,7 +176,7 @@ mod tests {
         let config = fixture::config(release, lines).unwrap();
         let sizing = Sizing::new(&config, &fixture::totals(memory, vcores));
         for &(path, guaranteed, maximum) in rows {
-            let part = sizing.part(config.at_path(path).unwrap(), "");
+            let part = sizing.part(config.at_path(path).unwrap(), Partition::DEFAULT);
             assert_eq!(part.guaranteed, Resources::from_iter(guaranteed), "the guarantee of {path} on {release}");
             assert_eq!(part.maximum, Resources::from_iter(maximum), "the maximum of {path} on {release}");
         }

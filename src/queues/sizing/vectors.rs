@@ -3,11 +3,11 @@
 
 use super::history::{Entitlement, History};
 use super::part::Part;
-use crate::hadoop::{MEMORY, Resources};
+use crate::hadoop::{MEMORY, Partition, Resources};
 use crate::queues::{Amount, Capacity, Config, Mode, Queue, QueueKind, Vector};
 
 /// Hadoop: `ResourceCalculationDriver.calculateResources`.
-pub fn size(config: &Config, history: &History, label: &str, total: &Resources, parts: &mut [Part]) {
+pub fn size(config: &Config, history: &History, label: &Partition, total: &Resources, parts: &mut [Part]) {
     if config.root().share(label).is_some() {
         parts[0].take_all(total);
     }
@@ -47,7 +47,7 @@ struct Claim {
 }
 
 impl Claim {
-    fn of(queue: &Queue, history: &History, label: &str) -> Option<Self> {
+    fn of(queue: &Queue, history: &History, label: &Partition) -> Option<Self> {
         let share = queue.share(label)?;
         let plain = |capacity: &Capacity| Vector::percent(capacity.fraction() * 100.0);
         let (least, most) = if queue.kind.value == QueueKind::Plan {

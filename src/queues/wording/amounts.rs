@@ -1,7 +1,7 @@
 //! Words for amounts: sizes where the nodes are known, and shares of the partition where they are not.
 
 use crate::diagnostic::words::{self, decimal};
-use crate::hadoop::{MEMORY, Resources, VCORES};
+use crate::hadoop::{MEMORY, Partition, Resources, VCORES};
 use crate::queues::{Config, Limits, Queue, Sizing, State, Totals, Tree};
 
 /// On the nominal cluster, an amount below this is one that the file spells out, and a larger one is a share.
@@ -23,7 +23,7 @@ impl<'a> Sizes<'a> {
         Self { config: &tree.config, sized: totals.map(|totals| tree.sizing(&totals)), nominal: tree.nominal_sizing() }
     }
 
-    pub fn scale(&self, label: &str) -> Scale<'_> {
+    pub fn scale(&self, label: &Partition) -> Scale<'_> {
         let sized = self.sized.as_ref().filter(|sized| !sized.total(label).is_zero());
         let sizing = sized.unwrap_or(&self.nominal);
         Scale { config: self.config, sizing, total: sizing.total(label), has_nodes: sized.is_some() }

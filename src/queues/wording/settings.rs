@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::hadoop::{Key, MEMORY, VCORES, java, keys};
+use crate::hadoop::{Key, MEMORY, OrderingPolicy, VCORES, java, keys};
 use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Capacity, Config, Origin, Queue, QueueKind, Right, Sourced};
 use crate::settings::Settings;
@@ -88,14 +88,11 @@ impl Config {
             }
         }
         if let Some(tenant) = &queue.tenant {
-            let pool = |at: usize| {
-                tenant.pools[at].clone().map(|name| if name.is_empty() { "default".to_owned() } else { name })
-            };
             list.add(&keys::TENANT_USER_APPS, &tenant.running_per_user);
             list.add(&keys::TENANT_PENDING, &tenant.pending);
-            list.add(&keys::TENANT_AM_POOL, &pool(1));
-            list.add(&keys::TENANT_CROSSES, &tenant.crosses[0]);
-            list.add(&keys::TENANT_AM_CROSSES, &tenant.crosses[1]);
+            list.add(&keys::TENANT_AM_POOL, &tenant.ams.pool.clone().map(|pool| pool.name().to_owned()));
+            list.add(&keys::TENANT_CROSSES, &tenant.tasks.crosses);
+            list.add(&keys::TENANT_AM_CROSSES, &tenant.ams.crosses);
             list.add(
                 &keys::TENANT_ACTIVITY,
                 &tenant.is_inactive.map(|is_inactive| if is_inactive { "INACTIVE" } else { "ACTIVE" }),
@@ -130,7 +127,7 @@ fn keys_of_kind(queue: &Queue) -> Vec<&'static Key> {
     match queue.kind.value {
         QueueKind::Leaf | QueueKind::Unbooked => {
             all.push(&keys::PRIORITY_ACL);
-            all.extend((queue.ordering.value == "fair").then_some(&keys::SIZE_BASED_WEIGHT));
+            all.extend((queue.ordering.value == OrderingPolicy::Fair).then_some(&keys::SIZE_BASED_WEIGHT));
         }
         QueueKind::Parent => all.push(&keys::ZERO_SUM),
         QueueKind::Managed => all.extend([&keys::MANAGED, &keys::MANAGED_QUEUES, &keys::MANAGED_STRICT]),

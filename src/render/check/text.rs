@@ -6,7 +6,6 @@ use owo_colors::Style;
 
 use super::checked::Checked;
 use crate::diagnostic::{Severity, words};
-use crate::forms::MODELLED;
 use crate::hadoop::Release;
 use crate::lint::Verdict;
 use crate::render::finding::text as finding;
@@ -42,7 +41,7 @@ pub fn file(checked: &Checked, terminal: Terminal) -> String {
         text += &(terminal.paint(&safe(&format!("Hadoop {releases} {}", outcome(name, &same[0]))), style) + "\n");
     }
     let names = distinct(verdicts.iter().flat_map(|verdict| verdict.unresolved.clone()).collect());
-    let modelled = input.settings.is_of_tenants.then(|| MODELLED.to_owned());
+    let modelled = input.settings.dialect.caveat();
     for remark in
         modelled.into_iter().chain(hidden_notes(checked)).chain(other_releases(checked)).chain(unresolved(&names))
     {

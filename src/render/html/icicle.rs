@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::gauge::Gauge;
 use crate::diagnostic::words::count;
+use crate::hadoop::Partition;
 use crate::queues::{Queue, Scale};
 use crate::render::figures::Figures;
 
@@ -21,7 +22,7 @@ const ROOM_FOR_CELL: f32 = 4.0;
 
 pub struct Icicle<'a> {
     pub scale: Scale<'a>,
-    pub label: &'a str,
+    pub label: &'a Partition,
     /// A sign before the name of a queue to look at.
     pub mark: &'a dyn Fn(&Queue) -> &'static str,
     pub link: &'a dyn Fn(&Queue) -> Option<String>,

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::page::Sides;
+use crate::hadoop::Partition;
 use crate::plan::Side;
 use crate::queues::Queue;
 use crate::render::figures::Figures;
@@ -55,7 +56,7 @@ impl Share {
 /// A picture of the default partition, and of each other in which something has changed.
 pub fn of_partitions((old, new): Sides) -> Vec<Picture> {
     let configs = old.into_iter().chain([new]).filter(|side| side.starts).filter_map(|side| side.config);
-    let labels: BTreeSet<&str> = configs.flat_map(|config| config.partitions()).collect();
+    let labels: BTreeSet<&Partition> = configs.flat_map(|config| config.partitions()).collect();
     labels.into_iter().filter_map(|label| Compared { old, new, label }.picture()).collect()
 }
 
@@ -63,7 +64,7 @@ pub fn of_partitions((old, new): Sides) -> Vec<Picture> {
 struct Compared<'a> {
     old: Option<&'a Side<'a>>,
     new: &'a Side<'a>,
-    label: &'a str,
+    label: &'a Partition,
 }
 
 impl<'a> Compared<'a> {
@@ -128,7 +129,7 @@ impl<'a> Compared<'a> {
     fn picture(&self) -> Option<Picture> {
         let label = self.label;
         let changed = self.changed();
-        if changed.is_empty() && !label.is_empty() {
+        if changed.is_empty() && !label.is_default() {
             return None;
         }
         let top = self.top(&changed);
@@ -142,7 +143,7 @@ impl<'a> Compared<'a> {
         let height = old.iter().chain(&new).map(|(icicle, top)| icicle.height(top)).fold(0.0, f32::max);
         let draw = |(icicle, top): (Icicle, &Queue)| icicle.draw(top, height);
         Some(Picture {
-            heading: if label.is_empty() { format!("Guarantees within {top}") } else { format!("Partition {label}") },
+            heading: if label.is_default() { format!("Guarantees within {top}") } else { format!("Partition {label}") },
             old: Drawn { has_file: self.old.is_some(), chart: old.map(draw) },
             new: Drawn { has_file: true, chart: new.map(draw) },
             changed,

@@ -7,7 +7,6 @@ use super::runbook::{Delivery, Runbook};
 use super::sweep::Sweep;
 use super::{steps, tree, verdicts};
 use crate::diagnostic::{Finding, Severity};
-use crate::forms::MODELLED;
 use crate::input::Coverage;
 use crate::plan::diff::{self, Diff};
 use crate::plan::{Plan, Side};
@@ -140,7 +139,7 @@ impl PlanReport {
     pub fn add_diff(&mut self, sides: Sides, diff: &Diff, as_text: bool) {
         let (old, new) = sides;
         let mut blocks = tree::blocks(sides, diff);
-        blocks.extend(new.settings.is_of_tenants.then(|| Block::Paragraph(MODELLED.to_owned())));
+        blocks.extend(new.settings.dialect.caveat().map(Block::Paragraph));
         if as_text {
             let [before, after] = diff::text([old, Some(new)]);
             blocks = vec![Block::Patch(unified([old.map_or("/dev/null", |old| old.name), new.name], &before, &after))];
@@ -174,7 +173,7 @@ impl PlanReport {
             blocks
         };
         let mut changes = tree::blocks(sides, &plan.diff);
-        changes.extend(new.settings.is_of_tenants.then(|| Block::Paragraph(MODELLED.to_owned())));
+        changes.extend(new.settings.dialect.caveat().map(Block::Paragraph));
         changes.extend(old.and_then(verdicts::unloaded).map(Block::Paragraph));
         changes.push(Block::Paragraph(tree::summary(sides, &plan.diff) + "."));
         let mut lints =

@@ -45,7 +45,7 @@ pub fn lines(changes: &[Change]) -> Vec<Line> {
         limits.dedup_by(|each, all| all.is_of("max_applications") && (&each.old, &each.new) == (&all.old, &all.new));
         for limits in limits.chunk_by(|a, b| a.partition == b.partition) {
             let label =
-                if limits[0].partition.is_empty() { String::new() } else { format!("in {} ", limits[0].partition) };
+                if limits[0].partition.is_default() { String::new() } else { format!("in {} ", limits[0].partition) };
             all.push(line(
                 ' ',
                 depth + 2,

@@ -129,7 +129,7 @@ pub fn impact(impact: &Impact, plan: &Plan) -> Vec<Block> {
             "{} holds {}{}",
             it.queue,
             it.used,
-            if it.partition.is_empty() { String::new() } else { format!(" of {}", it.partition) }
+            if it.partition.is_default() { String::new() } else { format!(" of {}", it.partition) }
         )
     };
     let soon = time::text(Impact::HORIZON);

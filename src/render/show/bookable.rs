@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Shown;
 use crate::cluster::time;
 use crate::diagnostic::words::decimal;
-use crate::hadoop::{MEMORY, Resources, VCORES, keys};
+use crate::hadoop::{MEMORY, Partition, Resources, VCORES, keys};
 use crate::queues::{Queue, QueueKind, ReservationPolicy};
 use crate::render::queues::Amounts;
 
@@ -26,11 +26,9 @@ pub struct Bookable {
 impl Shown<'_> {
     /// `None` for any other queue. The total is unknown without nodes.
     fn plan(&self, queue: &Queue) -> Option<(ReservationPolicy, Option<Resources>)> {
-        let total = self
-            .sizes
-            .sized
-            .as_ref()
-            .map(|sized| ReservationPolicy::total(&sized.cluster, sized.part(queue, "").absolute_capacity));
+        let total = self.sizes.sized.as_ref().map(|sized| {
+            ReservationPolicy::total(&sized.cluster, sized.part(queue, Partition::DEFAULT).absolute_capacity)
+        });
         (queue.kind.value == QueueKind::Plan)
             .then(|| (ReservationPolicy::read(&self.input.settings, self.config, queue), total))
     }
@@ -44,7 +42,7 @@ impl Shown<'_> {
                 keys::RESERVATIONS.name
             ));
         }
-        let scale = self.scale("").exact();
+        let scale = self.scale(Partition::DEFAULT).exact();
         let size = |amounts: &Resources| {
             format!("{} and {}", scale.one(MEMORY, amounts[MEMORY]), scale.one(VCORES, amounts[VCORES]))
         };

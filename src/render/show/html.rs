@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::Shown;
 use crate::cluster::time;
 use crate::diagnostic::{Finding, Severity, words};
+use crate::hadoop::Partition;
 use crate::queues::Queue;
 use crate::render::figures::Figures;
 use crate::render::html;
@@ -80,12 +81,12 @@ struct PartitionViews<'a> {
     top: &'a Queue,
     /// The partition's place among those on the page.
     number: usize,
-    label: &'a str,
+    label: &'a Partition,
     /// By queue.
     flagged: &'a [Flagged<'a>],
 }
 
-pub fn render(shown: &Shown, top: &Queue, only: Option<&str>, findings: &[Finding]) -> String {
+pub fn render(shown: &Shown, top: &Queue, only: Option<&Partition>, findings: &[Finding]) -> String {
     let flagged = by_queue(shown, findings);
     let mut page = Page { title: shown.title(), partitions: Vec::new(), views: Vec::new(), caveats: shown.caveats() };
     for (number, label) in shown.chosen(only).enumerate() {

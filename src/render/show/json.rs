@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::bookable::Bookable;
 use super::{MOST_USERS, Shown};
 use crate::cluster::Size;
-use crate::hadoop::{Release, Resources};
+use crate::hadoop::{Partition, Release, Resources};
 use crate::input::Input;
 use crate::queues::{self, Limits, Load, Loaded, Queue, Sizing};
 use crate::render::Located;
@@ -159,10 +159,10 @@ pub fn document(
     shown: &Shown,
     loaded: &Loaded,
     only: Option<&Queue>,
-    partition: Option<&str>,
+    partition: Option<&Partition>,
     am: Option<&Size>,
 ) -> String {
-    let labels: Vec<&str> = shown.chosen(partition).collect();
+    let labels: Vec<&Partition> = shown.chosen(partition).collect();
     let queues = match only {
         Some(queue) => vec![shown_queue(shown, queue, &labels, Depth::Full { am })],
         None => in_order(shown.config).into_iter().map(|it| shown_queue(shown, it, &labels, Depth::Brief)).collect(),
@@ -185,13 +185,13 @@ fn head<'a>(input: &'a Input, release: Release, loaded: &Loaded, starts: bool) -
     }
 }
 
-fn shown_queue(shown: &Shown, queue: &Queue, labels: &[&str], depth: Depth) -> ShownQueue {
+fn shown_queue(shown: &Shown, queue: &Queue, labels: &[&Partition], depth: Depth) -> ShownQueue {
     let config = shown.config;
     let sized = shown.sizes.sized.as_ref();
     let has_shares = sized.is_some() || !queue.needs_node_sizes;
     let facts = QueueFacts::new(config, sized.unwrap_or(&shown.sizes.nominal), queue, has_shares)
         .with_access(&shown.input.users, &|right, user, groups| config.lists(queue, right, user, groups));
-    let partition = |label: &str| {
+    let partition = |label: &Partition| {
         let facts = match sized {
             Some(sizing) => return sized_partition(shown, sizing, queue, label, depth),
             None if has_shares => PartitionFacts::of_shares(&shown.sizes.nominal, queue, label),
@@ -202,7 +202,7 @@ fn shown_queue(shown: &Shown, queue: &Queue, labels: &[&str], depth: Depth) -> S
     let is_full = matches!(depth, Depth::Full { .. });
     ShownQueue {
         facts,
-        partitions: labels.iter().map(|&label| (label, partition(label))).collect(),
+        partitions: labels.iter().map(|&label| (label.as_str(), partition(label))).collect(),
         bookable: shown.bookable_amounts(queue),
         settings: is_full.then(|| settings(shown, queue)),
         new_leaf: is_full.then(|| new_leaf(shown, queue)).flatten().map(Box::new),
@@ -211,10 +211,10 @@ fn shown_queue(shown: &Shown, queue: &Queue, labels: &[&str], depth: Depth) -> S
 
 fn new_leaf(shown: &Shown, parent: &Queue) -> Option<ShownQueue> {
     let (config, leaf) = shown.config.with_new_leaf(&shown.input.settings, parent)?;
-    Some(shown_queue(&Shown::new(shown.input, &config), &config[leaf], &[""], Depth::Brief))
+    Some(shown_queue(&Shown::new(shown.input, &config), &config[leaf], &[Partition::DEFAULT], Depth::Brief))
 }
 
-fn sized_partition(shown: &Shown, sizing: &Sizing, queue: &Queue, label: &str, depth: Depth) -> ShownPartition {
+fn sized_partition(shown: &Shown, sizing: &Sizing, queue: &Queue, label: &Partition, depth: Depth) -> ShownPartition {
     let config = shown.config;
     let nothing = || Some(amounts(shown, &config.cluster.types.zero()));
     let mut facts = PartitionFacts::of_sizes(config, sizing, queue, label);
@@ -234,7 +234,7 @@ fn sized_partition(shown: &Shown, sizing: &Sizing, queue: &Queue, label: &str, d
     partition
 }
 
-fn user_limits(shown: &Shown, limits: Limits, label: &str) -> Vec<UserLimit> {
+fn user_limits(shown: &Shown, limits: Limits, label: &Partition) -> Vec<UserLimit> {
     let limit = |users| {
         let most = |load| amounts(shown, &limits.user_most(label, load, users));
         UserLimit { users, idle: most(Load::Idle), busy: most(Load::Busy) }
@@ -242,7 +242,7 @@ fn user_limits(shown: &Shown, limits: Limits, label: &str) -> Vec<UserLimit> {
     (1..=limits.users_at_least_share(MOST_USERS).unwrap_or(MOST_USERS)).map(limit).collect()
 }
 
-fn at_once(shown: &Shown, limits: Limits, label: &str, am: Option<&Size>) -> AtOnce {
+fn at_once(shown: &Shown, limits: Limits, label: &Partition, am: Option<&Size>) -> AtOnce {
     let granted = shown.granted(limits, am).ok();
     let counts = |load| {
         let count = |one_user| granted.as_ref().map_or(0, |am| limits.at_once(label, load, am, one_user).0);

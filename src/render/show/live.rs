@@ -9,12 +9,13 @@ use crate::cluster::ReportedQueueState;
 use crate::cluster::Size;
 use crate::cluster::rest::{ClusterReport, LiveQueue};
 use crate::diagnostic::words::{self, count, decimal};
+use crate::hadoop::{OwnedPartition, Partition};
 use crate::render::json::{JSON_VERSION, Object, json_text};
 use crate::render::queues::Amounts;
 use crate::render::{Terminal, safe, table};
 
-fn labels(report: &ClusterReport, only: Option<&str>) -> BTreeSet<String> {
-    let is_wanted = |label: &String| only.is_none_or(|only| only == label || only == "default" && label.is_empty());
+fn labels(report: &ClusterReport, only: Option<&Partition>) -> BTreeSet<OwnedPartition> {
+    let is_wanted = |label: &OwnedPartition| only.is_none_or(|only| label == only || label.name() == only.as_str());
     report.queues.iter().flat_map(LiveQueue::labels).filter(is_wanted).collect()
 }
 
@@ -25,7 +26,7 @@ fn tally<'a>(states: impl Iterator<Item = &'a str>) -> BTreeMap<&'a str, usize> 
     })
 }
 
-pub fn text(report: &ClusterReport, only: Option<&str>, terminal: Terminal) -> String {
+pub fn text(report: &ClusterReport, only: Option<&Partition>, terminal: Terminal) -> String {
     let version = report.version.as_ref().map_or(String::new(), |version| format!(": Hadoop {version}"));
     let mut text = terminal.paragraph("", &format!("{}{version}, as the ResourceManager reports it", report.name));
     let tallies = [
@@ -37,14 +38,14 @@ pub fn text(report: &ClusterReport, only: Option<&str>, terminal: Terminal) -> S
         let total = count(states.values().sum::<usize>(), noun);
         text += &terminal.paragraph("", &if each.is_empty() { total } else { format!("{total}: {each}") });
     }
-    let mut of_nodes = BTreeMap::<&str, (Size, Size)>::new();
+    let mut of_nodes = BTreeMap::<&Partition, (Size, Size)>::new();
     for node in report.nodes.iter().flatten().filter(|node| node.is_live()) {
         let (used, total) = of_nodes.entry(&node.label).or_default();
         (*used, *total) = (used.plus(&node.used), total.plus(&node.total));
     }
     let all = labels(report, only);
-    for label in all.iter().map(String::as_str).chain(of_nodes.keys().copied().filter(|_| report.queues.is_empty())) {
-        let name = if label.is_empty() { "Default partition".to_owned() } else { format!("Partition {label}") };
+    for label in all.iter().map(|label| &**label).chain(of_nodes.keys().copied().filter(|_| report.queues.is_empty())) {
+        let name = if label.is_default() { "Default partition".to_owned() } else { format!("Partition {label}") };
         let size = of_nodes.get(label).map(|(used, total)| {
             let custom = total
                 .custom
@@ -87,7 +88,7 @@ pub fn text(report: &ClusterReport, only: Option<&str>, terminal: Terminal) -> S
     text + "\n" + &terminal.paint(&terminal.paragraph("", legend), Style::new().dimmed())
 }
 
-fn row(queue: &LiveQueue, label: &str) -> Vec<String> {
+fn row(queue: &LiveQueue, label: &Partition) -> Vec<String> {
     let part = queue.part(label);
     let state =
         queue.state().filter(|state| *state != ReportedQueueState::Running).map(|state| state.name().to_lowercase());
@@ -108,7 +109,7 @@ fn row(queue: &LiveQueue, label: &str) -> Vec<String> {
             .unwrap_or_default(),
         queue
             .applications()
-            .filter(|_| label.is_empty())
+            .filter(|_| label.is_default())
             .map(|(active, waiting)| format!("{active} + {waiting}"))
             .unwrap_or_default(),
     ]
@@ -195,7 +196,7 @@ struct RunningPartition {
     am_limit: Option<Amounts>,
 }
 
-pub fn json(report: &ClusterReport, only: Option<&str>) -> String {
+pub fn json(report: &ClusterReport, only: Option<&Partition>) -> String {
     let labels = labels(report, only);
     json_text(&RunningCluster {
         version: JSON_VERSION,
@@ -209,11 +210,11 @@ pub fn json(report: &ClusterReport, only: Option<&str>) -> String {
     })
 }
 
-fn running_queue<'a>(queue: &'a LiveQueue, labels: &BTreeSet<String>) -> RunningQueue<'a> {
+fn running_queue<'a>(queue: &'a LiveQueue, labels: &BTreeSet<OwnedPartition>) -> RunningQueue<'a> {
     let (active_apps, pending_apps) = queue.applications().unzip();
     let mut partitions = Object::new();
     for label in queue.labels().filter(|label| labels.contains(label)) {
-        partitions.insert(&label, running_partition(queue, &label));
+        partitions.insert(label.as_str(), running_partition(queue, &label));
     }
     RunningQueue {
         path: &queue.path,
@@ -226,7 +227,7 @@ fn running_queue<'a>(queue: &'a LiveQueue, labels: &BTreeSet<String>) -> Running
     }
 }
 
-fn running_partition(queue: &LiveQueue, label: &str) -> RunningPartition {
+fn running_partition(queue: &LiveQueue, label: &Partition) -> RunningPartition {
     let part = queue.part(label);
     let rounded = |percent: f64| (percent * 1e4).round() / 1e4;
     RunningPartition {

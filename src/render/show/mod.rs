@@ -13,8 +13,7 @@ use std::collections::BTreeSet;
 
 use crate::cluster::Size;
 use crate::diagnostic::words;
-use crate::forms::MODELLED;
-use crate::hadoop::{Calculator, MEMORY, Resources};
+use crate::hadoop::{Calculator, MEMORY, Partition, Resources};
 use crate::input::Input;
 use crate::queues::{Acl, Config, Limits, Queue, Right, Scale, Sizes};
 
@@ -46,17 +45,17 @@ impl<'a> Shown<'a> {
     }
 
     /// Every partition that a key, a node or the scenario names, the default one first.
-    pub fn partitions(&self) -> BTreeSet<&str> {
-        let declared = self.input.labels.iter().map(|label| label.name.as_str());
+    pub fn partitions(&self) -> BTreeSet<&Partition> {
+        let declared = self.input.labels.iter().map(|label| &*label.name);
         self.sizes.sized.as_ref().unwrap_or(&self.sizes.nominal).partitions().chain(declared).collect()
     }
 
-    fn chosen<'s>(&'s self, only: Option<&'s str>) -> impl Iterator<Item = &'s str> {
+    fn chosen<'s>(&'s self, only: Option<&'s Partition>) -> impl Iterator<Item = &'s Partition> {
         self.partitions().into_iter().filter(move |&label| only.is_none_or(|only| only == label))
     }
 
     /// For each queue, whether it has a share of the partition or leads to one that has.
-    fn in_partition(&self, label: &str) -> Vec<bool> {
+    fn in_partition(&self, label: &Partition) -> Vec<bool> {
         let mut all = vec![false; self.config.queues.len()];
         for queue in self.config.queues.iter().rev() {
             all[queue.id.index()] =
@@ -79,7 +78,7 @@ impl<'a> Shown<'a> {
         }
     }
 
-    fn scale(&self, label: &str) -> Scale<'_> {
+    fn scale(&self, label: &Partition) -> Scale<'_> {
         self.sizes.scale(label)
     }
 
@@ -107,10 +106,10 @@ impl<'a> Shown<'a> {
         format!("{}: Hadoop {}, scheduling by {counted}", self.input.name, self.config.release)
     }
 
-    fn partition_title(&self, label: &str) -> String {
+    fn partition_title(&self, label: &Partition) -> String {
         let is_shared = self.input.labels.iter().any(|known| known.name == label && !known.is_exclusive);
-        let name = match label {
-            "" => "Default partition".to_owned(),
+        let name = match label.label() {
+            None => "Default partition".to_owned(),
             _ => format!("Partition {label}{}", if is_shared { " (non-exclusive)" } else { "" }),
         };
         let scale = self.scale(label);
@@ -131,7 +130,7 @@ impl<'a> Shown<'a> {
     fn caveats(&self) -> Vec<String> {
         let (config, settings) = (self.config, &self.input.settings);
         let groups = self.input.nodes.as_ref().map_or(&[][..], |nodes| nodes.groups());
-        let mut caveats = Vec::from_iter(settings.is_of_tenants.then(|| MODELLED.to_owned()));
+        let mut caveats = Vec::from_iter(settings.dialect.caveat());
         if groups.is_empty() {
             caveats.push(
                 "For sizes, give the nodes: --nodes 10x64g:16, or --nodes 10 with their size in yarn-site.xml."

@@ -2,18 +2,18 @@
 
 use super::Shown;
 use crate::diagnostic::words::decimal;
-use crate::hadoop::Resources;
+use crate::hadoop::{Partition, Resources};
 use crate::queues::{Load, Queue};
 use crate::render::figures::Figures;
 use crate::render::markdown::escape;
 use crate::render::sheet::{self, as_text};
 
-fn queues<'a>(shown: &'a Shown, top: &Queue, label: &str) -> impl Iterator<Item = &'a Queue> + use<'a> {
+fn queues<'a>(shown: &'a Shown, top: &Queue, label: &Partition) -> impl Iterator<Item = &'a Queue> + use<'a> {
     let is_shown = shown.in_partition(label);
     shown.config.subtree(top).iter().filter(move |queue| is_shown[queue.id.index()])
 }
 
-pub fn markdown(shown: &Shown, top: &Queue, only: Option<&str>) -> String {
+pub fn markdown(shown: &Shown, top: &Queue, only: Option<&Partition>) -> String {
     let mut text = format!("# {}\n", escape(&shown.title()));
     for label in shown.chosen(only) {
         text += &format!("\n## {}\n\n", escape(&shown.partition_title(label)));
@@ -37,7 +37,7 @@ pub fn markdown(shown: &Shown, top: &Queue, only: Option<&str>) -> String {
 }
 
 /// A figure that is not known is an empty cell.
-pub fn csv(shown: &Shown, top: &Queue, only: Option<&str>) -> String {
+pub fn csv(shown: &Shown, top: &Queue, only: Option<&Partition>) -> String {
     let names = shown.config.cluster.types.names();
     let first = [
         "queue",
@@ -65,7 +65,7 @@ pub fn csv(shown: &Shown, top: &Queue, only: Option<&str>) -> String {
                 .map_or(String::new(), |limits| limits.applications().to_string());
             let mut row = vec![
                 as_text(&queue.path),
-                as_text(label),
+                as_text(label.as_str()),
                 queue.is_leaf().to_string(),
                 queue.state.value.name().to_owned(),
             ];

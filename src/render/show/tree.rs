@@ -6,7 +6,7 @@ use textwrap::core::display_width;
 
 use super::{Scale, Shown};
 use crate::diagnostic::words::decimal;
-use crate::hadoop::MEMORY;
+use crate::hadoop::{MEMORY, Partition};
 use crate::queues::{Amount, Capacity, Queue};
 use crate::render::figures::{Figures, percent};
 use crate::render::{Terminal, safe};
@@ -19,7 +19,7 @@ const LEAST_NAME: usize = 8;
 /// Sizing a new leaf loads the whole tree again, so only this many parents get figures for theirs.
 const MOST_PREVIEWS: usize = 20;
 
-pub fn render(shown: &Shown, only: Option<&str>, terminal: Terminal) -> String {
+pub fn render(shown: &Shown, only: Option<&Partition>, terminal: Terminal) -> String {
     let mut text = terminal.paragraph("", &shown.title());
     for label in shown.chosen(only) {
         text += &format!(
@@ -62,14 +62,14 @@ struct Row {
 }
 
 /// The queues of a partition, with a line for each kind of queue to be created.
-fn rows(shown: &Shown, label: &str) -> Vec<Row> {
+fn rows(shown: &Shown, label: &Partition) -> Vec<Row> {
     let (config, scale) = (shown.config, shown.scale(label));
     let is_shown = shown.in_partition(label);
     let (mut rows, mut previews) = (Vec::new(), 0..MOST_PREVIEWS);
     let mut pending = vec![(config.root(), String::new(), String::new())];
     while let Some((queue, first, rest)) = pending.pop() {
         let children: Vec<&Queue> = config.children(queue).filter(|child| is_shown[child.id.index()]).collect();
-        let grown = (label.is_empty() && queue.creates_queues() && previews.next().is_some())
+        let grown = (label.is_default() && queue.creates_queues() && previews.next().is_some())
             .then(|| config.with_new_leaf(&shown.input.settings, queue));
         let template = match grown.flatten() {
             Some((config, leaf)) => {
@@ -92,7 +92,7 @@ fn rows(shown: &Shown, label: &str) -> Vec<Row> {
     rows
 }
 
-fn row(scale: Scale, queue: &Queue, label: &str, branch: Branch) -> Row {
+fn row(scale: Scale, queue: &Queue, label: &Partition, branch: Branch) -> Row {
     let figures = Figures::of(scale, queue, label);
     let (name, share) = (figures.marked(&queue.name), queue.share(label).filter(|_| !queue.is_root()));
     let [capacity, maximum] =
@@ -112,7 +112,7 @@ fn row(scale: Scale, queue: &Queue, label: &str, branch: Branch) -> Row {
     Row { branch, name, cells, bar }
 }
 
-fn template(scale: Scale, parent: &Queue, label: &str) -> Option<Row> {
+fn template(scale: Scale, parent: &Queue, label: &Partition) -> Option<Row> {
     let share = parent.template_shares.iter().find(|share| share.label == label);
     if share.is_none() && !(parent.flexible.value && parent.share(label).is_some()) {
         return None;

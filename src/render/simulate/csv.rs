@@ -33,7 +33,7 @@ impl Series {
                     .flat_map(|it| it.iter().copied())
                     .collect();
             if self.last.get(&(queue, at)).is_none_or(|(then, old)| *old != figures || is_last && *then != second) {
-                let names = [second.to_string(), as_text(state.path), as_text(partition.name)];
+                let names = [second.to_string(), as_text(state.path), as_text(partition.name.as_str())];
                 self.rows.push(names.into_iter().chain(figures.iter().map(i64::to_string)).collect());
                 self.last.insert((queue, at), (second, figures));
             }

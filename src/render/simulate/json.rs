@@ -316,7 +316,7 @@ fn queue(engine: EngineView, queue: &Queue) -> PlayedQueue {
         facts.used = amounts(account.used);
         facts.pending = amounts(account.pending);
         facts.reserved = amounts(account.reserved);
-        (partition.name, facts)
+        (partition.name.as_str(), facts)
     });
     PlayedQueue { facts, partitions: partitions.collect() }
 }

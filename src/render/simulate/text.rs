@@ -10,7 +10,6 @@ use crate::cluster::{MOST_SECONDS, time};
 use crate::diagnostic::words::{self, count};
 use crate::engine::{AppId, AppView, EngineView, PartitionId, QueueSerial, QueueView, Stage};
 use crate::explain::Reasons;
-use crate::forms::MODELLED;
 use crate::hadoop::{Calculator, MEMORY, Resources, VCORES};
 use crate::render::lists::grouped;
 use crate::render::{Terminal, safe, table};
@@ -96,8 +95,8 @@ pub(super) fn caveats(played: &Played) -> Vec<String> {
     engine
         .live()
         .settings
-        .is_of_tenants
-        .then(|| MODELLED.to_owned())
+        .dialect
+        .caveat()
         .into_iter()
         .chain(is_asynchronous)
         .chain(is_broken)
@@ -151,7 +150,7 @@ fn use_table(played: &Played, partition: PartitionId, terminal: Terminal) -> Str
             spark(&series.level.levels(last, width).iter().map(|level| level * scale).collect::<Vec<_>>());
     }
     let name = engine.partition(partition).name;
-    let heading = if name.is_empty() { "Use".to_owned() } else { format!("Use of partition {name}") };
+    let heading = if name.is_default() { "Use".to_owned() } else { format!("Use of partition {name}") };
     format!("\n{}{}", heading_line(&heading, terminal), table::render(&header, &rows, 2, terminal))
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::Merge;
-use crate::hadoop::java;
+use crate::hadoop::{Partition, java};
 use crate::queues::live::unrefreshed::Unrefreshed;
 use crate::queues::refusals::refreshed_children;
 use crate::queues::{Config, Queue, QueueId, QueueKind};
@@ -115,7 +115,7 @@ impl<'a> Merge<'a, '_> {
             if let Some(merged) = self.reinitialize(leaf, &again, Some(id)) {
                 let history = self.merged.history.of_mut(merged);
                 history.frozen = old.history.of(leaf.id).frozen.clone();
-                history.share_mut("").booked = old.booked(leaf.id);
+                history.share_mut(Partition::DEFAULT).booked = old.booked(leaf.id);
             }
         }
         if old.config.children(plan).all(|leaf| leaf.name != model.name) {

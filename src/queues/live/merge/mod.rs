@@ -14,6 +14,7 @@ use super::managed;
 use super::tree::{RunState, Status, Tree};
 use super::unrefreshed::Unrefreshed;
 use super::uses::{Use, Uses};
+use crate::hadoop::{OwnedPartition, Partition};
 use crate::queues::reader::SettingsReader;
 use crate::queues::sizing::{self, QueueHistory};
 use crate::queues::{Config, Part, Queue, QueueId, Sizing};
@@ -29,7 +30,7 @@ pub struct Incoming<'a> {
 struct Merge<'a, 's> {
     old: &'a Tree<'s>,
     old_sizing: &'a Sizing,
-    old_weights: HashMap<(QueueId, &'a str), f32>,
+    old_weights: HashMap<(QueueId, &'a Partition), f32>,
     /// By the old ids. Stopping a parent changes those below it before they are visited.
     old_statuses: Vec<Status>,
     uses: Uses<'a>,
@@ -93,8 +94,8 @@ impl<'a, 's> Merge<'a, 's> {
     }
 
     /// A running queue's part of each partition.
-    fn parts_of(&self, old: &Queue) -> Vec<(String, Part)> {
-        let part = |label: &str| (label.to_owned(), self.old_sizing.part(old, label).clone());
+    fn parts_of(&self, old: &Queue) -> Vec<(OwnedPartition, Part)> {
+        let part = |label: &Partition| (label.to_owned(), self.old_sizing.part(old, label).clone());
         self.old_sizing.partitions().map(part).collect()
     }
 

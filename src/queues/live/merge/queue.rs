@@ -1,6 +1,7 @@
 //! One running queue takes its new settings.
 
 use super::Merge;
+use crate::hadoop::Partition;
 use crate::queues::live::tree::{RunState, Status};
 use crate::queues::live::unrefreshed::Unrefreshed;
 use crate::queues::refusals::refreshed_children;
@@ -35,7 +36,7 @@ impl Merge<'_, '_> {
             return Err(Unrefreshed::LowerAllocation { queue: old.path.clone(), from, to });
         }
         // Hadoop compares the leaves' fractions of this queue with this queue's fraction of its parent.
-        let capacity = |queue: &Queue| self.old_sizing.part(queue, "").capacity;
+        let capacity = |queue: &Queue| self.old_sizing.part(queue, Partition::DEFAULT).capacity;
         let leaves = self.old.config.children(old).map(capacity).sum();
         let own = capacity(old);
         if new.rejects_when_full && own < leaves {

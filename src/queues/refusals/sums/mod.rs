@@ -5,6 +5,7 @@ mod wording;
 use std::collections::HashSet;
 
 use super::family::{self, FamilyModes, SumFault, TOLERANCE};
+use crate::hadoop::Partition;
 use crate::queues::reader::SettingsReader;
 use crate::queues::{Capacity, Config, Queue, QueueId, QueueKind, Share};
 
@@ -36,7 +37,7 @@ struct Sums<'a, 's> {
     reader: &'a mut SettingsReader<'s>,
     config: &'a Config,
     /// Queues and partitions whose missing capacity a finding already covers.
-    explained: HashSet<(QueueId, &'a str)>,
+    explained: HashSet<(QueueId, &'a Partition)>,
     hints: usize,
 }
 
@@ -45,7 +46,8 @@ type Children<'a> = Vec<(&'a Queue, Option<&'a Capacity>)>;
 
 impl<'a> Sums<'a, '_> {
     fn require_capacities(&mut self, parent: &'a Queue) {
-        let capacities = self.config.children(parent).filter_map(|child| Some((child, &child.share("")?.capacity)));
+        let capacities =
+            self.config.children(parent).filter_map(|child| Some((child, &child.share(Partition::DEFAULT)?.capacity)));
         let taken = capacities.clone().map(|(_, capacity)| f64::from(capacity.percent)).sum();
         for (child, _) in capacities.filter(|(_, capacity)| capacity.origin.is_default()) {
             self.refuse_missing(child, taken);
@@ -55,7 +57,7 @@ impl<'a> Sums<'a, '_> {
     /// `modes` are the parent's and the children's, on a release that counts them.
     fn check(&mut self, parent: &'a Queue, share: &'a Share, modes: Option<FamilyModes>) {
         let config = self.config;
-        let label = share.label.as_str();
+        let label = &*share.label;
         let children: Children =
             config.children(parent).map(|child| (child, child.share(label).map(|share| &share.capacity))).collect();
         let capacities = || children.iter().filter_map(|&(_, capacity)| capacity);

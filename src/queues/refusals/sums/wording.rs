@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::{Children, Sums};
 use crate::diagnostic::words::{self, decimal};
 use crate::diagnostic::{Finding, Refusal, Safety};
-use crate::hadoop::{java, keys};
+use crate::hadoop::{Partition, java, keys};
 use crate::queues::refusals::family::{Overclaim, TOLERANCE};
-use crate::queues::refusals::{hints, in_partition};
+use crate::queues::refusals::hints;
 use crate::queues::{Capacity, Origin, Queue, Share};
 
 /// Percentages in the same proportion that add up to exactly 100, to two decimals.
@@ -44,7 +44,7 @@ fn flattened(parent: &Queue, children: &Children) -> Option<String> {
                 "{names} add up to 100 by themselves: if they belong under another child of {}, such as {}, list them in {} and move their keys there",
                 parent.path,
                 above.name,
-                keys::QUEUES.on(&above.path, "")
+                keys::QUEUES.on(&above.path)
             ));
         }
     }
@@ -54,7 +54,7 @@ fn flattened(parent: &Queue, children: &Children) -> Option<String> {
 impl<'a> Sums<'a, '_> {
     /// `taken` is what the queue and its siblings add up to.
     pub(super) fn refuse_missing(&mut self, queue: &'a Queue, taken: f64) {
-        let key = keys::CAPACITY.on(&queue.path, "");
+        let key = keys::CAPACITY.on(&queue.path);
         let help = match 100.0 - taken {
             left if left > 0.05 => format!("set {key}; its siblings leave {} of 100", decimal(left, 4)),
             _ if queue.is_leaf() => {
@@ -63,12 +63,12 @@ impl<'a> Sums<'a, '_> {
             _ => format!("set {key} to a share taken from its siblings, which have all 100"),
         };
         let finding = Finding::refusal(Refusal::CapacityMissing, format!("{} has no capacity", queue.path));
-        let finding = self.missing(finding.queue(&queue.path).help(help), queue, "", "listed here");
+        let finding = self.missing(finding.queue(&queue.path).help(help), queue, Partition::DEFAULT, "listed here");
         self.reader.refuse([], finding);
     }
 
     /// Labels a queue that has no capacity, and the key that was probably meant to give it one.
-    fn missing(&mut self, finding: Finding, queue: &Queue, label: &'a str, text: &str) -> Finding {
+    fn missing(&mut self, finding: Finding, queue: &Queue, label: &'a Partition, text: &str) -> Finding {
         let (settings, config) = (self.reader.settings, self.config);
         self.explained.insert((queue.id, label));
         self.hints += 1;
@@ -83,7 +83,7 @@ impl<'a> Sums<'a, '_> {
         if queue.name.contains(char::is_whitespace) {
             return finding.help("put commas between the names: white space does not part them");
         }
-        let key = keys::CAPACITY.on(&queue.path, label);
+        let key = keys::CAPACITY.on_partition(&queue.path, label);
         match (self.hints <= hints::MOST_HINTS)
             .then(|| hints::missing_key(settings, &key, &|path| config.at_path(path).is_some()))
         {
@@ -93,16 +93,12 @@ impl<'a> Sums<'a, '_> {
     }
 
     pub(super) fn refuse_sum(&mut self, parent: &'a Queue, share: &'a Share, children: &Children<'a>) {
-        let (settings, label) = (self.reader.settings, share.label.as_str());
+        let (settings, label) = (self.reader.settings, &*share.label);
         let percent = |capacity: Option<&Capacity>| capacity.map_or(0.0, |capacity| f64::from(capacity.percent));
         let total: f64 = children.iter().map(|&(_, capacity)| percent(capacity)).sum();
         let gap = decimal((total - 100.0).abs(), 4);
-        let message = format!(
-            "the children of {} add up to {}%{}, not 100%",
-            parent.path,
-            decimal(total, 4),
-            in_partition(label)
-        );
+        let message =
+            format!("the children of {} add up to {}%{}, not 100%", parent.path, decimal(total, 4), label.qualifier());
         let takers = children
             .iter()
             .filter(|&&(child, capacity)| total < 100.0 && child.may_use(label) || percent(capacity) > 0.0);
@@ -119,7 +115,7 @@ impl<'a> Sums<'a, '_> {
         };
         if !parent.is_root() && (total - f64::from(share.capacity.percent)).abs() < 0.01 {
             help = "scale the children to add up to 100: each is a percentage of its parent, not of the cluster".into();
-        } else if total == 0.0 && !label.is_empty() {
+        } else if total == 0.0 && !label.is_default() {
             help = format!(
                 "set accessible-node-labels.{label}.capacity on the children that use it, to add up to 100; or delete the keys for {label}"
             );
@@ -142,11 +138,11 @@ impl<'a> Sums<'a, '_> {
                 Some(capacity) => {
                     finding = finding.at(settings, capacity.origin, format!("{}: {}%", child.name, capacity.percent))
                 }
-                None if total < 100.0 && (label.is_empty() || child.labels.value.contains(label)) => {
+                None if total < 100.0 && (label.is_default() || child.labels.value.contains(label.as_str())) => {
                     finding = self.missing(finding.help(""), child, label, "has no capacity, which counts as 0");
                     let step = std::mem::take(&mut finding.help);
                     if step.is_empty() {
-                        unset.push(keys::CAPACITY.on(&child.path, label));
+                        unset.push(keys::CAPACITY.on_partition(&child.path, label));
                     } else if !steps.contains(&step) {
                         steps.push(step);
                     }
@@ -193,11 +189,11 @@ impl<'a> Sums<'a, '_> {
             finding.help = format!(
                 "add {} to {}, or {}",
                 words::list(unlisted, "and"),
-                keys::QUEUES.on(&parent.path, ""),
+                keys::QUEUES.on(&parent.path),
                 finding.help
             );
         }
-        if total == 0.0 && !label.is_empty() {
+        if total == 0.0 && !label.is_default() {
             finding =
                 finding.at_share(settings, share, format!("this gives {} a share of {label} to hand out", parent.path));
         }
@@ -210,10 +206,10 @@ impl<'a> Sums<'a, '_> {
     }
 
     pub(super) fn refuse_zero_parent(&mut self, parent: &'a Queue, share: &'a Share, children: &Children) {
-        let (settings, label) = (self.reader.settings, share.label.as_str());
+        let (settings, label) = (self.reader.settings, &*share.label);
         let has = if share.capacity.origin.is_default() { "no capacity" } else { "a capacity of 0" };
-        let message = format!("{} has {has}{}, but its children have some", parent.path, in_partition(label));
-        let key = keys::CAPACITY.on(&parent.path, label);
+        let message = format!("{} has {has}{}, but its children have some", parent.path, label.qualifier());
+        let key = keys::CAPACITY.on_partition(&parent.path, label);
         let mut finding = Finding::refusal(Refusal::ZeroCapacityParent, message)
             .queue(&parent.path)
             .help(format!("set {key} above 0, taking that share from its siblings; or set its children to 0"));
@@ -231,15 +227,15 @@ impl<'a> Sums<'a, '_> {
 
     /// A plan's one child has all of the default partition and no label, and older releases check that like any other.
     pub(super) fn refuse_plan(&mut self, plan: &Queue, share: &Share) {
-        let (fault, help) = match share.label.as_str() {
-            "" => (
+        let (fault, help) = match share.label.label() {
+            None => (
                 "it has no capacity".to_owned(),
                 format!(
                     "set {} above 0, taking that share from its siblings; or delete reservable",
-                    keys::CAPACITY.on(&plan.path, "")
+                    keys::CAPACITY.on(&plan.path)
                 ),
             ),
-            label => (
+            Some(label) => (
                 format!("it has capacity in partition {label}"),
                 "move the label's capacity to another queue".to_owned(),
             ),
@@ -248,7 +244,7 @@ impl<'a> Sums<'a, '_> {
             .at(self.reader.settings, share.capacity.origin, "its capacity")
             .at(self.reader.settings, plan.kind.origin, "reservable")
             .help(help);
-        if !self.explained.contains(&(plan.id, share.label.as_str())) {
+        if !self.explained.contains(&(plan.id, &*share.label)) {
             self.reader.refuse([share.capacity.origin], finding);
         }
     }
@@ -275,7 +271,7 @@ impl<'a> Sums<'a, '_> {
         let message = format!(
             "the children of {} add up to {sum_text}{}, but it has {own_text}",
             parent.path,
-            in_partition(&share.label)
+            share.label.qualifier()
         );
         let finding = Finding::refusal(Refusal::ChildrenExceedParent, message)
             .at(settings, share.capacity.origin, format!("the parent: {own_text}"))

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::diagnostic::Finding;
+use crate::hadoop::OwnedPartition;
 use crate::plan::Side;
 use crate::plan::diff::{self, Diff};
 use crate::render::Located;
@@ -49,7 +50,7 @@ pub struct Change {
     /// A key after the queue's path, a limit, a right, or who is placed.
     setting: Option<String>,
     /// The label of a limit. The default partition is `""`.
-    partition: String,
+    partition: OwnedPartition,
     /// The old value.
     old: Option<String>,
     /// The new value.

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::hadoop::OwnedPartition;
 use crate::plan;
 
 /// What the change does to the applications of a known cluster.
@@ -47,7 +48,7 @@ struct Excess {
     /// The queue's path.
     queue: String,
     /// The label. The default partition is `""`.
-    partition: String,
+    partition: OwnedPartition,
     /// What it holds.
     used: String,
     /// The limit.

@@ -3,13 +3,13 @@
 use super::page::Page;
 use crate::cluster::Size;
 use crate::diagnostic::words::{self, percent};
-use crate::hadoop::{MEMORY, Resources, VCORES};
+use crate::hadoop::{MEMORY, Partition, Resources, VCORES};
 use crate::queues::{ApplicationLimit, Bound, Limits, Load, State};
 use crate::render::show::Scale;
 
 const LOADS: [(Load, &str); 2] = [(Load::Idle, "on an idle cluster"), (Load::Busy, "on a busy one")];
 
-pub fn masters(page: &mut Page, scale: Scale, limits: Limits, label: &str, am: Option<&Size>) {
+pub fn masters(page: &mut Page, scale: Scale, limits: Limits, label: &Partition, am: Option<&Size>) {
     let differs = limits.am_base(label, Load::Idle)[MEMORY] > limits.am_base(label, Load::Busy)[MEMORY];
     let loads = if differs { &LOADS[..] } else { &[(Load::Idle, "")] };
     let up = if scale.has_nodes { ", rounded up" } else { "" };

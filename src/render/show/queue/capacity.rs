@@ -2,11 +2,11 @@
 
 use super::page::Page;
 use crate::diagnostic::words::{count, decimal, percent};
-use crate::hadoop::{MEMORY, Resources};
+use crate::hadoop::{MEMORY, Partition, Resources};
 use crate::queues::{Amount, Mode, Queue};
 use crate::render::show::Scale;
 
-pub fn shares(page: &mut Page, scale: Scale, queue: &Queue, label: &str) {
+pub fn shares(page: &mut Page, scale: Scale, queue: &Queue, label: &Partition) {
     let (config, part) = (scale.config, scale.sizing.part(queue, label));
     let result =
         |share: f32, size: &Resources| match (scale.has_nodes, size[MEMORY] == 0 || scale.is_share(size[MEMORY])) {
@@ -53,14 +53,14 @@ pub fn shares(page: &mut Page, scale: Scale, queue: &Queue, label: &str) {
         page.fact("", "none of it can be used: the label is not in accessible-node-labels");
     }
     if queue.creates_queues()
-        && (label.is_empty() || queue.template_shares.iter().any(|template| template.label == label))
+        && (label.is_default() || queue.template_shares.iter().any(|template| template.label == label))
     {
         new_leaves(page, scale, queue, label);
     }
 }
 
 /// For each resource, amounts are served first, percentages share what they leave, and weights the rest.
-fn vector(scale: Scale, queue: &Queue, parent: &Queue, label: &str) -> String {
+fn vector(scale: Scale, queue: &Queue, parent: &Queue, label: &Partition) -> String {
     let amount = |queue: &Queue, resource: usize| Some(queue.share(label)?.capacity.vector.as_ref()?[resource]);
     let guaranteed = |queue: &Queue, resource: usize| scale.sizing.part(queue, label).guaranteed[resource];
     let working = scale.resources().filter_map(|resource| {
@@ -104,7 +104,7 @@ fn vector(scale: Scale, queue: &Queue, parent: &Queue, label: &str) -> String {
 }
 
 /// A managed parent gives each new leaf the template's capacity for as long as it has that much left.
-fn new_leaves(page: &mut Page, scale: Scale, parent: &Queue, label: &str) {
+fn new_leaves(page: &mut Page, scale: Scale, parent: &Queue, label: &Partition) {
     let (has, most) = (&scale.sizing.part(parent, label).guaranteed, i64::from(parent.most_children.value));
     let Some(template) = parent.template_shares.iter().find(|template| template.label == label) else {
         return page

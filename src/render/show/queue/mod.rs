@@ -11,10 +11,11 @@ use page::Page;
 
 use super::Shown;
 use crate::cluster::Size;
+use crate::hadoop::Partition;
 use crate::queues::{Limits, Queue, QueueKind};
 use crate::render::Terminal;
 
-pub fn render(shown: &Shown, queue: &Queue, only: Option<&str>, am: Option<&Size>, terminal: Terminal) -> String {
+pub fn render(shown: &Shown, queue: &Queue, only: Option<&Partition>, am: Option<&Size>, terminal: Terminal) -> String {
     let mut page = Page::new(shown, terminal);
     page.line("", &shown.title());
     let kind = match queue.kind.value {
@@ -32,14 +33,14 @@ pub fn render(shown: &Shown, queue: &Queue, only: Option<&str>, am: Option<&Size
     settings::templates(&mut page, queue);
     let labels =
         shown.partitions().into_iter().filter(|&label| only.map_or(queue.share(label).is_some(), |only| only == label));
-    let labels: Vec<&str> = labels.collect();
+    let labels: Vec<&Partition> = labels.collect();
     figures(&mut page, queue, &labels, am, "");
     if let Some((config, leaf)) =
-        shown.config.with_new_leaf(&shown.input.settings, queue).filter(|_| labels.contains(&""))
+        shown.config.with_new_leaf(&shown.input.settings, queue).filter(|_| labels.contains(&Partition::DEFAULT))
     {
         let grown = Shown::new(shown.input, &config);
         let mut more = Page::new(&grown, terminal);
-        figures(&mut more, &config[leaf], &[""], am, "The first new leaf. ");
+        figures(&mut more, &config[leaf], &[Partition::DEFAULT], am, "The first new leaf. ");
         page.append(more);
     }
     access::rights(&mut page, queue);
@@ -48,7 +49,7 @@ pub fn render(shown: &Shown, queue: &Queue, only: Option<&str>, am: Option<&Size
 }
 
 /// The formulas with their numbers; `lead` begins each heading.
-fn figures(page: &mut Page, queue: &Queue, labels: &[&str], am: Option<&Size>, lead: &str) {
+fn figures(page: &mut Page, queue: &Queue, labels: &[&Partition], am: Option<&Size>, lead: &str) {
     let shown = page.shown;
     for &label in labels {
         let scale = shown.scale(label);
@@ -65,7 +66,7 @@ fn figures(page: &mut Page, queue: &Queue, labels: &[&str], am: Option<&Size>, l
             users::limits(page, scale, limits, label);
         }
     }
-    let scale = shown.scale("");
+    let scale = shown.scale(Partition::DEFAULT);
     if let Some(limits) = Limits::of(shown.config, scale.sizing, queue) {
         page.heading(&format!("{lead}Applications"));
         applications::limits(page, scale, limits);

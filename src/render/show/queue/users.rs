@@ -2,10 +2,11 @@
 
 use super::page::Page;
 use crate::diagnostic::words::decimal;
+use crate::hadoop::Partition;
 use crate::queues::{Limits, Load};
 use crate::render::show::{MOST_USERS, Scale};
 
-pub fn limits(page: &mut Page, scale: Scale, limits: Limits, label: &str) {
+pub fn limits(page: &mut Page, scale: Scale, limits: Limits, label: &Partition) {
     let (percent, factor) = (limits.leaf.user_percent.value, limits.leaf.user_factor.value);
     let up = if scale.has_nodes { "; rounded up" } else { "" };
     let cap = match limits.user_cap(label) {

@@ -216,7 +216,7 @@ fn use_of(played: &Played, partition: PartitionId, resource: usize, length: u32)
     sort::by(&mut leaves, |a, b| b.total_use().total_cmp(&a.total_use()));
 
     let what = if resource == MEMORY { "memory" } else { &engine.config().cluster.types.names()[resource] };
-    let place = Some(engine.partition(partition).name).filter(|name| !name.is_empty());
+    let place = Some(engine.partition(partition).name).filter(|name| !name.is_default());
     let heading = format!("Use of {what}{}", place.map_or(String::new(), |name| format!(" in partition {name}")));
     let nothing = vec![0.0; columns];
     let large = Frame { width: 960.0, height: 260.0, top: root.highest(), ticks: 4, resource, last_second };
