@@ -3,9 +3,11 @@
 use super::{Config, Queue, Right, lineage};
 
 impl Config {
-    /// The queues whose lists count for `queue`, nearest first. Hadoop finds them by cutting the path at each dot.
+    /// The queues whose lists count for `queue`, nearest first. Hadoop finds them by cutting the path at each dot, and
+    /// so misses a parent that another queue of the same name hides (`start/namesake-parent-hides-acl`).
     pub fn acl_holders<'c>(&'c self, queue: &'c Queue) -> impl Iterator<Item = &'c Queue> {
-        // Hadoop's authorizer never forgets a queue, so an orphan's deleted parent still counts.
+        // Hadoop's authorizer never forgets a queue, so an orphan's deleted parent still counts
+        // (`refresh/orphan-keeps-the-acl-of-its-parent`).
         let removed = move |path: &str| self.parent(queue).filter(|parent| parent.is_removed && parent.path == path);
         lineage(&queue.path)
             .filter_map(move |path| self.at_path(path).filter(|it| !self.is_hidden(it)).or_else(|| removed(path)))

@@ -7,14 +7,15 @@ use crate::hadoop::OwnedPartition;
 pub struct Leaf {
     pub applications: Sourced<i32>,
     pub user_percent: Sourced<f32>,
-    /// The percent that bounds user weights. It differs from `user_percent` only in a plan's default leaf.
+    /// The percent against which user weights are checked. It differs from `user_percent` only in a plan's default
+    /// leaf.
     pub(super) weight_bound_percent: Sourced<f32>,
     pub user_factor: Sourced<f32>,
     pub default_priority: Sourced<i32>,
     /// Highest maximum first.
     pub priority_acl: Vec<PriorityGrant>,
     pub size_based_weight: bool,
-    /// Under `fifo-with-partitions`, the partitions whose applications have a line of their own.
+    /// Under `fifo-with-partitions`, the partitions whose applications are ordered apart from the others.
     pub own_lines: Vec<OwnedPartition>,
     /// The name of the policy that orders nodes; empty for none.
     pub node_sorting: String,
@@ -27,7 +28,8 @@ impl Leaf {
             return Some(asked.unwrap_or(self.default_priority.value).min(highest));
         };
         let mut own = self.priority_acl.iter().filter(|grant| grant.acl.allows(user, groups));
-        // An entry without a default makes Hadoop throw, which rejects the application.
+        // An entry without a default makes Hadoop throw, which rejects the application
+        // (`accepted/priority-acl-without-default`).
         let priority = asked.or_else(|| own.clone().next_back()?.default)?.min(highest);
         own.any(|grant| priority <= grant.maximum).then_some(priority)
     }

@@ -43,7 +43,7 @@ pub enum Bound<'a> {
     Applications,
     ParallelApps(&'a Queue),
     UserParallelApps,
-    /// It is inactive, or limits each user's running applications.
+    /// This tenant is inactive, or limits each user's running applications.
     Tenant(&'a Queue),
 }
 
@@ -53,51 +53,72 @@ impl<'a> Limits<'a> {
         Some(Self { config, sizing, queue, leaf: queue.leaf.as_ref()? })
     }
 
-    /// Hadoop: `AbstractLeafQueue.updateMaximumApplications`.
+    /// A leaf's own `maximum-applications` wins. Otherwise the limit is derived from the scheduler-wide settings.
     pub fn application_limit(&self) -> ApplicationLimit {
-        let (config, queue) = (self.config, self.queue);
-        let (all, each) = (config.cluster.applications.value, config.cluster.applications_per_queue.value);
-        let share = |label: &Partition| self.sizing.part(queue, label).absolute_capacity;
-        let has_nodes = !self.sizing.cluster.is_zero();
-        let kept = self.sizing.kept_limits(queue);
-        if let Some(KeptLimits::Both(kept)) = kept {
+        if let Some(KeptLimits::Both(kept)) = self.sizing.kept_limits(self.queue) {
             ApplicationLimit::Fixed(kept.in_all)
         } else if self.leaf.applications.value >= 0 {
             ApplicationLimit::Fixed(self.leaf.applications.value)
-        } else if config.profile.limits_applications_by_best_partition() {
-            if let Some(KeptLimits::PerUser(_)) = kept {
-                return ApplicationLimit::Fixed(if each > 0 { each } else { self.leaf.applications.value });
-            }
-            let base = if each > 0 { each.min(all) } else { all };
-            if each > 0 && !queue.is_absolute || !has_nodes && !config.cluster.legacy_mode {
-                return ApplicationLimit::Fixed(base);
-            }
-            let shares = queue.shares.iter().filter(|own| !own.is_bare).map(|own| share(&own.label));
-            match shares.max_by_key(|&share| scaled(base, share)) {
-                Some(share) if scaled(base, share) >= self.leaf.applications.value => {
-                    ApplicationLimit::Scaled(base, share)
-                }
-                _ => ApplicationLimit::Fixed(self.leaf.applications.value),
-            }
-        } else if queue.kind.value == QueueKind::Unbooked {
+        } else if self.config.profile.limits_applications_by_best_partition() {
+            self.limit_by_best_partition()
+        } else {
+            self.limit_by_one_partition()
+        }
+    }
+
+    /// Hadoop: `AbstractLeafQueue.updateMaximumApplications`.
+    fn limit_by_best_partition(&self) -> ApplicationLimit {
+        let cluster = &self.config.cluster;
+        let per_queue = Some(cluster.applications_per_queue.value).filter(|&limit| limit > 0);
+        // This is negative, and a leaf for which nothing is derived is left with it.
+        let unset = self.leaf.applications.value;
+        if let Some(KeptLimits::PerUser(_)) = self.sizing.kept_limits(self.queue) {
+            return ApplicationLimit::Fixed(per_queue.unwrap_or(unset));
+        }
+        let base = per_queue.unwrap_or(i32::MAX).min(cluster.applications.value);
+        let has_no_shares_yet = self.sizing.cluster.is_zero() && !cluster.legacy_mode;
+        if per_queue.is_some() && !self.queue.is_absolute || has_no_shares_yet {
+            return ApplicationLimit::Fixed(base);
+        }
+        let shares =
+            self.queue.shares.iter().filter(|own| !own.is_bare).map(|own| self.share_of(self.queue, &own.label));
+        match shares.max_by_key(|&share| scaled(base, share)) {
+            Some(share) if scaled(base, share) >= unset => ApplicationLimit::Scaled(base, share),
+            _ => ApplicationLimit::Fixed(unset),
+        }
+    }
+
+    /// Hadoop 3.3: `LeafQueue.setupQueueConfigs`, and for absolute resources
+    /// `ParentQueue.deriveCapacityFromAbsoluteConfigurations`.
+    fn limit_by_one_partition(&self) -> ApplicationLimit {
+        let Self { config, queue, .. } = *self;
+        let all = config.cluster.applications.value;
+        let per_queue = Some(config.cluster.applications_per_queue.value).filter(|&limit| limit > 0);
+        if queue.kind.value == QueueKind::Unbooked {
             ApplicationLimit::Scaled(PLAN_APPLICATIONS, self.plan_share())
-        } else if queue.is_absolute && has_nodes {
-            // The parent sets the limit anew for each of its partitions, so the last one counts.
+        } else if queue.is_absolute && !self.sizing.cluster.is_zero() {
+            // The parent sets the limit anew for each of its partitions, so the last one counts
+            // (`start/absolute-application-limit-follows-last-label`).
             let last = config.parent(queue).and_then(|parent| parent.shares.iter().rfind(|share| !share.is_bare));
             let last = last.map_or(Partition::DEFAULT, |share| &share.label);
-            ApplicationLimit::Scaled(if each > 0 { each } else { all }, share(last))
-        } else if each > 0 {
-            ApplicationLimit::Fixed(each)
+            ApplicationLimit::Scaled(per_queue.unwrap_or(all), self.share_of(queue, last))
+        } else if let Some(limit) = per_queue {
+            ApplicationLimit::Fixed(limit)
         } else if let Some(parent) = config.parent(queue).filter(|_| queue.is_created) {
             // The limit is set from the template, before the leaf is given that capacity or denied it.
             ApplicationLimit::Scaled(
                 all,
                 config.template_fraction(self.sizing, queue, Partition::DEFAULT)
-                    * self.sizing.part(parent, Partition::DEFAULT).absolute_capacity,
+                    * self.share_of(parent, Partition::DEFAULT),
             )
         } else {
-            ApplicationLimit::Scaled(all, share(Partition::DEFAULT))
+            ApplicationLimit::Scaled(all, self.share_of(queue, Partition::DEFAULT))
         }
+    }
+
+    /// A queue's guarantee as a fraction of the partition.
+    fn share_of(&self, queue: &Queue, label: &Partition) -> f32 {
+        self.sizing.part(queue, label).absolute_capacity
     }
 
     /// Running and waiting applications; one more is rejected.
@@ -119,17 +140,13 @@ impl<'a> Limits<'a> {
         {
             return per_user;
         }
-        let each = self.users_part(all);
-        match self.has_no_user_factor() {
-            true => all,
-            false
-                if self.queue.kind.value == QueueKind::Unbooked
-                    && !self.config.profile.limits_plan_leaves_like_others() =>
-            {
-                each
-            }
-            false => each.min(all),
+        if self.has_no_user_factor() {
+            return all;
         }
+        // A factor above 1 can give one user more than all have together, and older plans do not cap that.
+        let is_capped =
+            self.queue.kind.value != QueueKind::Unbooked || self.config.profile.limits_plan_leaves_like_others();
+        if is_capped { self.users_part(all).min(all) } else { self.users_part(all) }
     }
 
     fn users_part(&self, applications: i32) -> i32 {
@@ -137,7 +154,7 @@ impl<'a> Limits<'a> {
     }
 
     fn plan_share(&self) -> f32 {
-        self.config.parent(self.queue).map_or(0.0, |plan| self.sizing.part(plan, Partition::DEFAULT).absolute_capacity)
+        self.config.parent(self.queue).map_or(0.0, |plan| self.share_of(plan, Partition::DEFAULT))
     }
 
     /// The two application limits that a plan gives a new leaf.
@@ -157,6 +174,7 @@ impl<'a> Limits<'a> {
         self.queue.state.value == State::Stopped || self.enforces_applications() && is_shut(self.applications())
     }
 
+    /// From 3.4 a managed parent's leaf takes submissions past its limits (`accepted/managed-leaf-application-limit`).
     pub fn enforces_applications(&self) -> bool {
         !(self.config.is_managed_leaf(self.queue) && self.config.profile.exempts_managed_leaves())
     }
@@ -169,7 +187,8 @@ impl<'a> Limits<'a> {
         self.queue.share(label).map_or(0.0, |share| share.am_percent.value)
     }
 
-    /// What the AM percent is a percentage of: the guarantee, or in the default partition whatever more is within reach.
+    /// The amount that the AM percent is a percentage of. That is the guarantee, or in the default partition what the
+    /// other queues leave to this one, if that is more.
     pub fn am_base(&self, label: &Partition, load: Load) -> Resources {
         self.am_base_within(
             label,
@@ -243,7 +262,7 @@ impl<'a> Limits<'a> {
         let within = |limit: Resources| calculator.how_many(&limit, am).max(1);
         let mut bounds = vec![(within(self.am_limit(label, load)), Bound::AmLimit)];
         let each = within(self.user_am_limit(label, load, 1));
-        // Where no user's own limit holds even one AM, that first one is the only one.
+        // If a user's own limit does not hold even one AM, no second AM starts, whoever submits it.
         if one_user || !calculator.fits(am, &self.user_am_limit(label, load, 1)) {
             bounds.push((each, Bound::UserAmLimit));
         }

@@ -37,7 +37,7 @@ pub enum UnknownQueue {
 
 impl Config {
     /// Registers every queue anew, children before their parent. An orphan keeps its name from any newcomer, and before
-    /// 3.3 so does a created leaf.
+    /// 3.3 so does a created leaf (`refresh/created-leaf-keeps-its-name`).
     pub(super) fn register_names(&mut self) {
         self.names = Names::with_capacity(self.queues.len());
         let known = self.queues.iter().rev().filter(|queue| !queue.is_removed);

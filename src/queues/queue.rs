@@ -16,7 +16,7 @@ pub enum QueueKind {
     Managed,
     /// A reservable queue, which Hadoop makes the parent of its bookings.
     Plan,
-    /// The leaf that holds whatever a plan has not booked, or on a running cluster one booking.
+    /// A plan's leaf. One holds whatever is not booked, and on a running cluster there is one more for each booking.
     Unbooked,
 }
 
@@ -42,13 +42,15 @@ pub struct Queue {
     pub path: String,
     pub parent: Option<QueueId>,
     pub children: Vec<QueueId>,
-    /// Its name in its parent's `queues`.
+    /// Where its name stands in its parent's `queues`.
     pub listed_at: Option<Span>,
     /// A submission created it from its parent's template.
     pub is_created: bool,
-    /// It is under no parent, so it is offered no nodes: an orphan, or added by a refresh that failed half way.
+    /// Its parent does not have it among its children, so it is offered no nodes. It is an orphan, or was added by a
+    /// refresh that failed half way.
     pub is_stranded: bool,
-    /// Hadoop has neither it nor its name: a booking's leaf that is over, or the parent of an orphan.
+    /// Hadoop has forgotten it, and it is here only so that ids and links stay valid. It is the leaf of a booking that
+    /// is over, or the deleted parent of an orphan.
     pub is_removed: bool,
     /// The `queues` key that lists the children.
     pub listing: Origin,
@@ -71,7 +73,7 @@ pub struct Queue {
     pub maximum_allocation: Vec<Sourced<i64>>,
     pub parallel_apps: Sourced<i32>,
     pub user_weights: BTreeMap<String, Sourced<f32>>,
-    /// Those that are set, by [`Right`]; see [`Queue::acl`].
+    /// The ACLs that are set, by [`Right`]. [`Queue::acl`] adds the defaults.
     pub(super) acls: [Option<Box<Sourced<Acl>>>; 2],
     pub maximum_lifetime: Sourced<i64>,
     pub default_lifetime: Sourced<i64>,
@@ -110,15 +112,15 @@ pub enum TemplateKind {
 #[derive(Clone, Debug, Default)]
 pub struct Share {
     pub label: OwnedPartition,
-    /// A key that made Hadoop take up this label here.
+    /// One of the keys under this label, any of which makes Hadoop read a capacity for it here.
     pub named_by: Option<PropertyId>,
     pub capacity: Capacity,
     pub maximum: Capacity,
     /// The absolute maximum: the queue's own, or else its parent's when its capacity is absolute.
     pub ceiling: Option<Box<Sourced<Resources>>>,
     pub am_percent: Sourced<f32>,
-    /// No key names the label here, so from 3.4 it is not sized. A created queue has such a share for each of its
-    /// flexible parent's labels, and one that a refresh took a label's keys from may keep one.
+    /// No key names the label on this queue, so from 3.4 the share is not sized. A created queue has such a share for
+    /// each of its flexible parent's labels. So may a queue from which a refresh has taken a label's keys.
     pub(super) is_bare: bool,
     /// A copy of `Tree::booked` for `explain`. Nothing is decided by it.
     pub booked: Option<f32>,

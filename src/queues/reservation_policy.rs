@@ -13,7 +13,7 @@ pub struct ReservationPolicy {
     /// What one user may book on average, and at once, in percent of the plan.
     pub average: Sourced<f32>,
     pub peak: Sourced<f32>,
-    /// Without it, only the plan's size limits a user.
+    /// Whether `average` and `peak` are enforced. If not, only the plan's size limits a user.
     pub has_quotas: bool,
     pub is_greedy: bool,
     pub is_early: bool,
@@ -54,7 +54,7 @@ impl ReservationPolicy {
         self.acls.iter().any(|acl| acl.value.allows(user, groups))
     }
 
-    /// Rounds up.
+    /// Rounds a time up to whole steps of the plan.
     pub fn whole_steps(&self, time: i64) -> i64 {
         (time + self.step - 1) / self.step * self.step
     }

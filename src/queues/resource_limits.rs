@@ -22,7 +22,7 @@ impl ResourceLimits {
         }
     }
 
-    /// In whole containers.
+    /// Rounds down to whole containers.
     #[inline]
     pub fn whole(&self, amounts: &Resources) -> Resources {
         self.calculator.round_down(amounts, &self.step)
@@ -34,7 +34,8 @@ impl ResourceLimits {
         self.calculator.least(&self.cluster, limit, if self.by_parent { maximum } else { limit })
     }
 
-    /// A child's limit, while its parent has `free` left. Here and below, the maximum is in whole containers.
+    /// A child's limit is what it holds, and the `free` part of its parent's limit. `maximum` is the child's, in whole
+    /// containers.
     ///
     /// Hadoop: `AbstractParentQueue.getResourceLimitsOfChild`.
     #[inline]
@@ -43,7 +44,8 @@ impl ResourceLimits {
         self.whole(&if self.by_parent { limit } else { self.calculator.least(&self.cluster, &limit, maximum) })
     }
 
-    /// What a leaf's AM limit is a percentage of. It takes the default partition's maximum, whichever `limit` is of.
+    /// The amount of which a leaf's AM limit is a percentage, given the `limit` that it was handed. `maximum` is the
+    /// leaf's in the default partition, in whole containers, whichever partition `limit` is for.
     ///
     /// Hadoop: `AbstractLeafQueue.setQueueResourceLimitsInfo`.
     #[inline]

@@ -83,8 +83,9 @@ impl Tuning {
         }
     }
 
-    /// What a refresh to `settings` leaves in effect. Some of it is read only at the start, and the heartbeat's limits
-    /// only up to the first that is no number.
+    /// What a refresh to `settings` leaves in effect. Some settings are read only at the start. The heartbeat's limits
+    /// are read in turn, and from the first that is no number on they keep their old values
+    /// (`refresh/unreadable-heartbeat-limit`).
     pub(super) fn refreshed(&self, settings: &Settings, profile: Profile) -> Self {
         let mut new = Self {
             is_multi_node: self.is_multi_node,
@@ -107,7 +108,8 @@ impl Tuning {
         new
     }
 
-    /// A running policy reads its settings anew in each round, and skips the round if it cannot.
+    /// A running policy reads its settings anew in each round, and skips the round if it cannot
+    /// (`refresh/unreadable-preemption-setting`).
     pub fn stops_preemption(settings: &Settings, profile: Profile) -> bool {
         let reader = &mut SettingsReader::new(settings, profile);
         check_preemption(reader);

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::facts::{Fact, method_for_each_fact};
 use super::line::Release;
 use super::profile::Profile;
+use crate::hadoop::Key;
 
 /// Work that knows its profile only through this type is good for every release that would have answered alike. That
 /// is how `check` reads a tree once for several releases. A clone shares the record.
@@ -32,6 +33,10 @@ impl Asked {
     }
 
     method_for_each_fact!();
+
+    pub fn has_key(&self, key: &Key) -> bool {
+        self.holds(Profile::question_for(key))
+    }
 
     /// The caller may now ask anything, so no release with another profile is alike after this.
     pub fn itself(&self) -> Profile {

@@ -80,9 +80,15 @@ impl Profile {
 
     /// Whether this Hadoop reads the key. One that no fact brings goes by the nearest recorded release.
     pub fn has_key(&self, key: &Key) -> bool {
-        match KEYS_OF_FACTS.iter().find(|(_, keys)| keys.contains(&key)) {
-            Some(&(fact, _)) => self.has(fact),
-            None => key.exists_in(self.release),
+        Self::question_for(key)(*self)
+    }
+
+    /// [`Self::has_key`] for any number of profiles, with one search of the table.
+    pub(super) fn question_for(key: &Key) -> impl Fn(Self) -> bool {
+        let fact = KEYS_OF_FACTS.iter().find(|(_, keys)| keys.contains(&key)).map(|&(fact, _)| fact);
+        move |profile| match fact {
+            Some(fact) => profile.has(fact),
+            None => key.exists_in(profile.release),
         }
     }
 

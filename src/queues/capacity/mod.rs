@@ -22,10 +22,10 @@ pub struct Capacity {
     pub origin: Origin,
     /// As written, with variables expanded.
     pub text: CompactString,
-    /// In any other form, 0 for a capacity and 100 for a maximum.
+    /// The value as a percentage. If it is written in another form, this is 0 for a capacity and 100 for a maximum.
     pub percent: f32,
     pub weight: Option<f32>,
-    /// It has the look of absolute resources, whatever they come to.
+    /// It is written like absolute resources, even if Hadoop finds none in it.
     pub in_brackets: bool,
     /// Absolute resources; `None` when they hold no memory.
     pub resources: Option<Box<Resources>>,
@@ -157,7 +157,8 @@ impl Capacity {
             capacity.resources = absolute::read(reader, &value, inside, types).map(Box::new);
         }
         let is_plain = value.text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.');
-        // A plain number's vector does no harm on a release that is always in legacy mode.
+        // A plain number gets its vector on every release, so that the release need not be asked. One that has no
+        // vectors never uses it.
         if !is_root && !place.is_template && (is_plain || reader.profile.has_capacity_vectors()) {
             capacity.vector = vector::read(reader, &value, types);
             capacity.weight = capacity.vector.as_ref().and_then(Vector::weight).or(capacity.weight);

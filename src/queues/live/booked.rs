@@ -54,7 +54,8 @@ impl Live<'_> {
 }
 
 impl Config {
-    /// A refresh takes the follower's leaves out of Hadoop's table of names, and leaves them in the tree.
+    /// A refresh takes the follower's leaves out of Hadoop's table of names, and leaves them in the tree
+    /// (`booking/refresh-loses-the-queue`).
     pub(super) fn forget_booked(&mut self) {
         let booked = self.queues.iter().filter(|queue| queue.is_created && queue.kind.value == QueueKind::Unbooked);
         for leaf in booked {

@@ -63,8 +63,9 @@ impl Live<'_> {
     fn create_one(&mut self, queue: Queue, sizing: &Sizing) -> Result<QueueId, Uncreated> {
         let config = &self.config;
         let parent = config.parent(&queue).ok_or(Uncreated::NoSuchParent)?;
-        // A leaf that is named after its parent's short name is not found again, so Hadoop comes here a second time. A
-        // flexible parent then returns the leaf that it has, but a managed parent makes another.
+        // Hadoop does not find a leaf whose parent is called by its short name, and so comes here to create it again. A
+        // flexible parent then returns the leaf that it has, but a managed parent makes another
+        // (`placement/managed-direct-submission`).
         if let Some(twin) = config.at_path(&queue.path).filter(|_| !parent.is_managed_parent()) {
             return Ok(twin.id);
         }

@@ -11,7 +11,8 @@ impl<'s> Live<'s> {
     /// A standby that started on these settings.
     pub fn standby(settings: &'s Settings, config: Config, store: Store) -> Self {
         let mut standby = Self::new(settings, config);
-        // The labels are read from their store only afterwards (`legacy-mode-ends-on-a-cluster-with-labels`).
+        // The cluster's labels are read from their store only after the transition
+        // (`legacy-mode-ends-on-a-cluster-with-labels` in `conformance/failover`).
         standby.set_labels(Vec::new());
         standby.ignore_store();
         standby.validates_hierarchy = store == Store::File;
@@ -22,7 +23,7 @@ impl<'s> Live<'s> {
         self.refresh(settings, &Totals::new(), &[])
     }
 
-    /// The same queues as an earlier file may have had them, before any was stopped.
+    /// Makes every queue RUNNING, as it would be on a standby that started before any was stopped.
     pub fn start_every_queue(&mut self) {
         for status in &mut self.tree.statuses {
             status.state = RunState::Running;

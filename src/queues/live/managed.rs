@@ -43,7 +43,8 @@ impl<'a> ManagedLeaf<'a> {
         }
     }
 
-    /// Under an absolute parent Hadoop works the percentages out from the template's resources, even if it has none.
+    /// Under an absolute parent Hadoop works the percentages out from the template's resources, even if it has none
+    /// (`accepted/percent-template-under-absolute-parent`).
     fn drop_ignored_percentages(&mut self) {
         let config = &self.tree.config;
         if self.queue.is_absolute || !config.ignores_percent_template(self.parent) {
@@ -61,7 +62,8 @@ impl<'a> ManagedLeaf<'a> {
         let of_parent = if config.profile.measures_template_by_current_share() {
             self.sizing.part(self.parent, label).absolute_capacity
         } else {
-            // A refresh reads the template before it reads the parent's new capacity.
+            // A refresh reads the template before it reads the parent's new capacity
+            // (`refresh/managed-parent-shrinks`).
             let earlier = history.of(self.parent.id).share(label).earlier_capacity;
             earlier.unwrap_or_else(|| {
                 sizing::before_sizing(config, history, label)[self.parent.id.index()].absolute_capacity
@@ -117,7 +119,8 @@ impl<'a> ManagedLeaf<'a> {
         }
     }
 
-    /// Outside legacy mode, an entitlement in one partition brings back the leaf's vectors in all of them.
+    /// Outside legacy mode, an entitlement in one partition brings back the leaf's vectors in all of them
+    /// (`refresh/managed-leaf-entitled-in-a-label-only`).
     fn restore_vectors(&mut self) {
         if !self.queue.shares.iter().any(|share| self.entitlement(share) == Entitlement::Given) {
             return;
@@ -130,7 +133,8 @@ impl<'a> ManagedLeaf<'a> {
         }
     }
 
-    /// Outside legacy mode, a leaf without its capacity has the maximum that its old absolute parent made of it.
+    /// Outside legacy mode, a leaf without its capacity has the maximum that its old absolute parent made of it
+    /// (`refresh/managed-parent-absolute-in-vector-mode`).
     fn measure_revoked_maximums(&mut self, old: &Config) {
         let old_parent = old.at_path(&self.queue.path).and_then(|leaf| old.parent(leaf));
         let Some(old_parent) = old_parent.filter(|parent| parent.is_absolute) else { return };
@@ -141,9 +145,9 @@ impl<'a> ManagedLeaf<'a> {
         }
     }
 
-    /// When Hadoop takes the capacity away, it goes through the partitions that the parent has keys for or has used, and
-    /// writes each one's maximum over the default partition's. So the last in its hash order stays, until the leaf is
-    /// given its capacity again.
+    /// When Hadoop takes the capacity away, it goes through the partitions that the parent has keys for or has used,
+    /// and writes each one's maximum over the default partition's. So the last in its hash order stays, until the leaf
+    /// is given its capacity again (`refresh/managed-parent-that-borrowed-a-label`).
     fn overwrite_default_maximum(&mut self, used_by_parent: &[OwnedPartition]) {
         if self.queue.shares.first().is_none_or(|share| self.entitlement(share) != Entitlement::Revoked) {
             return;

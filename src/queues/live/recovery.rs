@@ -16,7 +16,7 @@ pub enum Unrecovered {
     Missing,
     Ambiguous,
     NotALeaf,
-    /// This and the rest meet only an application without an AM, which is submitted as if it were new.
+    /// This and the causes below apply only to an application without an AM, which is submitted as if it were new.
     Stopped,
     NotMapped,
     TooManyApplications,
@@ -26,7 +26,8 @@ pub enum Unrecovered {
 pub struct Recoverer<'s> {
     live: Live<'s>,
     sizing: Sizing,
-    /// Those without an AM enter their leaves only afterwards, and so do not count against its limit.
+    /// For each leaf, the recovered applications that have an AM. Those without one enter their leaves only afterwards,
+    /// and so do not count against the limit.
     started: HashMap<QueueId, i32>,
 }
 
@@ -47,7 +48,7 @@ impl<'s> Recoverer<'s> {
         }
     }
 
-    /// `CapacityScheduler.addApplicationOnRecovery`.
+    /// Hadoop: `CapacityScheduler.addApplicationOnRecovery`.
     fn get_or_create_leaf(&mut self, stored: &str, placed: Option<&Placed>) -> Result<QueueId, Unrecovered> {
         let by_mapping = placed.filter(|_| self.live.config.profile.submits_by_mapped_path()).map(Placed::path);
         let name = by_mapping.as_deref().unwrap_or(stored);
@@ -65,7 +66,7 @@ impl<'s> Recoverer<'s> {
         }
     }
 
-    /// `CapacityScheduler.addApplication`.
+    /// Hadoop: `CapacityScheduler.addApplication`.
     fn add_application(&self, id: QueueId, placed: Option<&Placed>) -> Result<(), Unrecovered> {
         let config = &self.live.config;
         let leaf = &config[id];

@@ -60,7 +60,8 @@ impl<'s> Live<'s> {
     /// Steps 3 and 4, which change the tree whatever their verdict.
     fn apply(&mut self, mut new: Config, file: &'s Settings, sizing: &Sizing, uses: Uses) -> Verdict {
         self.files.push(file);
-        // Hadoop reads the first only at the start, and takes the second from the scheduler's file only in a refresh.
+        // The switch for priority ACLs is read only at the start. The largest request, by contrast, takes the
+        // scheduler's file into account only from the first refresh on.
         new.cluster.priority_acls_enabled.value = self.config.cluster.priority_acls_enabled.value;
         new.cluster.largest_request = new.cluster.largest_allocation();
         let has_labels = self.check_labels(&new);
@@ -76,7 +77,8 @@ impl<'s> Live<'s> {
         verdict
     }
 
-    /// Legacy mode cannot end while the queues have keys for a label that the cluster lacks.
+    /// Legacy mode cannot end while the queues have keys for a label that the cluster lacks
+    /// (`refresh/legacy-mode-off-with-an-unknown-label`).
     fn check_labels(&self, new: &Config) -> Verdict {
         let Some(known) = &self.labels else { return Ok(()) };
         match self.config.labels_leaving_legacy_mode(new).find(|&label| !known.iter().any(|it| it == label)) {

@@ -12,11 +12,11 @@ pub struct Occupant {
 /// What a queue has been used for.
 #[derive(Clone, Default)]
 pub struct Use {
-    /// The least of the applications in or below it.
+    /// The oldest application in or below it. One that is parked comes after all that are not.
     pub oldest: Option<Occupant>,
     /// The partitions that it has ever asked for or held a container in.
     pub labels: Vec<OwnedPartition>,
 }
 
-/// By serial number.
+/// Each queue's use, by its serial number. A queue past the end has not been used.
 pub type Uses<'a> = &'a [Use];

@@ -36,7 +36,7 @@ pub fn resource_types(reader: &SettingsReader) -> Result<(), Unreadable> {
     )
 }
 
-/// A diff works out where each mapping's subject lands.
+/// Mappings are bounded because a diff works out where each one's subject lands.
 pub fn mappings(settings: &Settings, config: &Config) -> Result<(), Unreadable> {
     within(settings, "the file passes", config.placement.mappings.len(), MOST_MAPPINGS, "mappings")
 }
@@ -54,7 +54,7 @@ impl Config {
     }
 }
 
-/// A diff works out who may use each queue.
+/// Names in ACLs are bounded because a diff works out who may use each queue.
 pub fn access(settings: &Settings, config: &Config) -> Result<(), Unreadable> {
     within(settings, "the ACLs that the queues have and inherit pass", config.names_in_acls(), MOST_ACL_NAMES, "names")
 }

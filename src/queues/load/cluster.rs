@@ -62,7 +62,7 @@ pub fn read(reader: &mut SettingsReader) -> Cluster {
     }
 }
 
-/// Hadoop parses these only for a leaf that needs them, so they wait for the tree.
+/// Hadoop parses the scheduler-wide limits only for a leaf that needs them, so they are read after the tree.
 pub fn read_application_limits(reader: &mut SettingsReader, cluster: &mut Cluster, queues: &[Queue]) {
     let always = reader.profile.parses_unused_application_limits();
     let needed = |queue: &Queue| queue.leaf.as_ref().is_some_and(|leaf| always || leaf.applications.value < 0);
@@ -114,6 +114,6 @@ fn check_bounds(reader: &mut SettingsReader, minimum_key: &Key, maximum_key: &Ke
         return;
     };
     reader.refuse([minimum.origin, maximum.origin], finding);
-    // Queues would be held to a maximum that is itself at fault.
+    // Otherwise every queue would be refused too, for passing a maximum that is itself at fault.
     reader.distrust(maximum.origin);
 }

@@ -11,7 +11,8 @@ use crate::queues::{
 };
 use crate::settings::Settings;
 
-/// No file can list this name, since names are cut at commas.
+/// The name of a leaf that is read only to see what a template gives. No file can have keys for it, since lists of
+/// queues are cut at commas.
 const NAME: &str = ",";
 
 /// Why a queue is not created.
@@ -74,7 +75,8 @@ impl Config {
         !self.cluster.legacy_mode || self.children(parent).all(has_weight)
     }
 
-    /// Whether `parent` may have created queues, with weights, that a refresh could not put under its twin in `next`.
+    /// Whether `parent` may have created weighted queues that a refresh to `next` would refuse, because their siblings
+    /// there are in another form.
     pub fn creates_misfits(&self, parent: &Queue, next: &Self) -> bool {
         let Some(twin) = next.at_path(&parent.path).filter(|twin| !twin.is_leaf()) else { return false };
         let is_otherwise = |child: &Queue| {
@@ -158,14 +160,16 @@ impl Config {
     }
 }
 
-/// Unlike no maximum at all, this is multiplied out, and can lose a unit to rounding.
+/// A created queue's default maximum. Unlike no maximum at all, this is multiplied out, and can lose a unit to rounding
+/// (`created/default-maximum-loses-a-unit`).
 const ALL_OF_PARENT: Vector = Vector::Uniform(Amount::Percent(100.0));
 
 fn own_or<T: Clone>(value: Sourced<T>, default: T) -> Sourced<T> {
     if value.is_own() { value } else { Sourced::by_default(default) }
 }
 
-/// Older releases build a managed parent's leaf from a copy of the template alone, so it lacks some of what was read.
+/// Older releases build a managed parent's leaf from a copy of the template alone, so it lacks some of what was read
+/// (`created/managed-with-global-settings`).
 fn drop_what_managed_leaves_lack(queue: &mut Queue, parent: &Queue, profile: Profile) {
     if !profile.managed_leaves_read_scheduler_wide_keys() {
         if let Some(leaf) =

@@ -18,7 +18,8 @@ pub fn read(reader: &mut SettingsReader, path: QueuePath, parent: Option<&Queue>
                 maximum = parent.maximum_lifetime.inherited(parent.id);
             }
             if default.value < 0 {
-                // The lesser number wins, and "no maximum" is -1, so a default passes down only beside a maximum.
+                // The lesser number wins, and "no maximum" is -1, so a default passes down only beside a maximum
+                // (`start/default-lifetime-passes-down-only-beside-a-maximum`).
                 let inherited = parent.default_lifetime.inherited(parent.id);
                 let passes = parent.has_default_lifetime && inherited.value <= maximum.value;
                 default = if passes { inherited } else { maximum };

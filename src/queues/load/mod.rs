@@ -32,8 +32,8 @@ use crate::settings::{PropertyId, Settings, Unreadable};
 
 #[derive(Debug)]
 pub struct Loaded {
-    /// With refusals, this is the nearest reading, with defaults for what could not be parsed. It is `None` when not
-    /// even that can be had.
+    /// If there are refusals, this is still as much as could be read, with defaults for what could not be parsed. It is
+    /// `None` when there are no queues to read.
     pub config: Option<Config>,
     /// Every cause for which Hadoop would not start.
     pub refusals: Vec<Finding>,
@@ -111,7 +111,8 @@ pub(super) fn read(mut reader: SettingsReader) -> Result<Loaded, Unreadable> {
     settle(reader, config, alike)
 }
 
-/// All that follows the reading of the tree, which each release does for itself.
+/// Reads the mappings and the other settings, and checks the whole. Releases that share a tree each do this for
+/// themselves.
 fn settle(mut reader: SettingsReader, mut config: Option<Config>, alike: Vec<Release>) -> Result<Loaded, Unreadable> {
     let is_read_whole = reader.findings.is_empty();
     if let Some(config) = &mut config {

@@ -25,7 +25,8 @@ fn first_match<'c>(
         let matches = match &mapping.subject {
             Subject::AnyUser => true,
             Subject::User(user) => user == who.user,
-            // Asking for the groups of a user who has none throws.
+            // Hadoop throws when it asks for the groups of a user who has none
+            // (`placement/legacy-user-without-groups`).
             Subject::Group(_) if who.groups.is_empty() => return Err(Misplaced(mapping.name.clone())),
             Subject::Group(group) => who.groups.contains(group),
             Subject::Application(name) => name == who.application || name == "%application",
@@ -43,7 +44,7 @@ fn first_match<'c>(
 fn follow(config: &Config, subject: &Subject, target: &str, who: Applicant) -> Option<Option<Placed>> {
     let profile = config.profile;
     let has_parents = profile.has_managed_parents();
-    // In 3.2 a path to a leaf in the file stays whole, and then names no queue.
+    // In 3.2 a path to a leaf in the file stays whole, and then names no queue (`placement/legacy-full-path-target`).
     let is_whole = !profile.has_full_paths()
         && config.find_as_hadoop(&Placed::at(target).leaf).one().is_some_and(|leaf| !leaf.is_created);
     let Placed { parent, leaf } =

@@ -67,7 +67,7 @@ impl Mapping {
             wanted.len() == path.len()
                 && wanted.iter().zip(path).all(|(part, name)| part == name || PLACEHOLDERS.contains(part))
         };
-        // A path that begins with a placeholder begins at any queue of that name.
+        // A placeholder at the start of a path can stand for the short name of any queue, at any depth.
         let starts = if first.is_none() && by_name.is_none() { 1..path.len() } else { 0..1 };
         let creates =
             matches!(self.action, Action::Place { create: true, .. }) && config.at_path(&wanted.join(".")).is_none();

@@ -34,20 +34,22 @@ pub(super) struct Running {
 
 pub(super) struct SettingsReader<'s> {
     pub settings: &'s Settings,
-    /// Ask it last, and only where the answer counts: releases that answer alike share one reading of the tree.
+    /// Ask this last in a condition, and only where the answer matters. Releases that give the same answers share one
+    /// reading of the tree.
     pub profile: Asked,
     pub findings: Vec<Finding>,
     /// Variables without a value, in the values that were read.
     pub unresolved: BTreeSet<(String, PropertyId)>,
     /// The keys of a queue that is being created, which are its parent's template entries.
     pub from_template: HashMap<String, PropertyId>,
-    /// The keys under its own path that it passes over.
+    /// The keys under a created queue's own path that Hadoop passes over.
     pub overridden: Vec<PropertyId>,
-    /// Set for a refresh.
+    /// `None` at a start.
     pub running: Option<Running>,
     /// The bytes of the values read so far.
     pub bytes_read: usize,
-    /// Properties already refused. Whatever rests on one of them would merely follow from that.
+    /// The properties that are refused already. A check that rests on one of them stays silent, since its finding would
+    /// only repeat that fault.
     refused: HashSet<PropertyId>,
 }
 
@@ -99,7 +101,7 @@ impl<'s> SettingsReader<'s> {
     }
 
     pub fn has(&self, key: &Key) -> bool {
-        self.profile.holds(|profile| profile.has_key(key))
+        self.profile.has_key(key)
     }
 
     /// The text of a key before its variables are expanded. This does not count as reading it.

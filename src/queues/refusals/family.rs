@@ -28,7 +28,8 @@ impl Modes {
             modes.weight |= capacity.weight.is_some();
             if capacity.resources.is_some() || capacity.in_brackets && profile.brackets_make_sibling_absolute() {
                 modes.absolute = true;
-                // An absolute capacity makes Hadoop forget the percentages before it, so the order of siblings matters.
+                // An absolute capacity makes Hadoop forget the percentages before it, so the order of siblings matters
+                // (`load/mixed-absolute-sibling-listed-last`).
                 modes.percentage = false;
             }
         }
@@ -157,9 +158,9 @@ pub fn overclaim<'c, 'q>(
     Some(Overclaim { own, sum, resource })
 }
 
-/// A resource in which `amount` is more than `bound`, if the calculator takes it to be a larger part of a partition, or
-/// else of the cluster. At the start no node has registered, so the dominant calculator can judge otherwise than on a
-/// refresh.
+/// If the calculator finds `amount` larger than `bound`, this is the first resource in which it is. The dominant
+/// calculator compares their shares of `partition` (`refresh/absolute-sum-is-weighed-within-its-partition`), or without
+/// one of the cluster. At the start no node has registered, so it can judge otherwise than in a refresh.
 pub fn excess(
     reader: &SettingsReader,
     config: &Config,

@@ -1,5 +1,6 @@
-//! A family as a refresh puts it together. From 3.4 Hadoop checks that again, with what the file does not show: the
-//! created children, the labels that the parent has had or used, and the order of a hash table.
+//! From 3.4 a refresh checks each parent's children a second time, in the running tree. The conditions are those of a
+//! start, in `family`. But the tree has what the file does not show: created children, labels that the parent has had
+//! or used (`refresh/parent-without-a-label-borrows-it`), and siblings in the order of a hash table.
 
 use std::borrow::Cow;
 
@@ -35,7 +36,8 @@ pub fn check(
     Some(finding.queue(&parent.path))
 }
 
-/// Before 3.4 a managed parent holds its new template against the shares that it had until now.
+/// Before 3.4 a managed parent holds its new template against the shares that it had until now
+/// (`refresh/template-maximum-needs-the-new-parent`).
 pub fn template_below_capacity(reader: &SettingsReader, sizing: &Sizing, old: &Queue, new: &Queue) -> Option<Finding> {
     let mut shares = new.template_shares.iter().filter(|_| reader.profile.refuses_maximum_below_capacity());
     let finding = shares.find_map(|share| {
@@ -71,6 +73,8 @@ fn mixed(reader: &SettingsReader, parent: &Queue, children: &[&Queue], modes: Fa
     }))
 }
 
+/// Children that claim too much only because a queue keeps the resources of a label that it has lost. Any other excess
+/// was refused when the file was loaded.
 fn overclaimed(reader: &SettingsReader, config: &Config, parent: &Queue, children: &[&Queue]) -> Option<Finding> {
     parent.shares.iter().find_map(|share| {
         let types = &config.cluster.types;
@@ -100,7 +104,7 @@ fn overclaimed(reader: &SettingsReader, config: &Config, parent: &Queue, childre
     })
 }
 
-/// A start passes over the children's capacities in a label that the parent has no key for.
+/// Children that have capacity in a label that their parent has no key for. A start does not look at that label at all.
 fn unbacked(reader: &SettingsReader, parent: &Queue, children: &[&Queue], modes: FamilyModes) -> Option<Finding> {
     parent.shares.iter().filter(|share| share.is_bare).find_map(|Share { label, .. }| {
         let claims = || children.iter().filter_map(|child| Some((child, &child.share(label)?.capacity)));

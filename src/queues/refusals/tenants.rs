@@ -7,7 +7,8 @@ use crate::hadoop::{OwnedPartition, Partition};
 use crate::queues::reader::SettingsReader;
 use crate::queues::{Config, Origin, Queue, Sourced};
 
-/// Whether there is any. The labels that are derived from the pools then mean nothing.
+/// Returns whether it refused anything. If so, the labels that are derived from the pools mean nothing, and no other
+/// check should run.
 pub fn check(reader: &mut SettingsReader, config: &Config) -> bool {
     let (settings, before) = (reader.settings, reader.findings.len());
     let mut owners = BTreeMap::<&Partition, (&Queue, Origin)>::new();

@@ -18,7 +18,8 @@ pub fn before_sizing(config: &Config, history: &History, label: &Partition) -> V
         let written = |share: &Share| {
             let mut own = past.fractions(share, parent);
             if config.cluster.legacy_mode {
-                // Hadoop takes the greater of the percentage and a weight that it has never cleared.
+                // Hadoop takes the greater of the percentage and a weight that it has never cleared
+                // (`refresh/managed-leaf-counts-at-its-old-weight`).
                 own.place_under(parent, java::max(own.capacity, past.share(label).earlier_weight));
             }
             own

@@ -11,11 +11,13 @@ use crate::queues::{Config, Queue, QueueId, Share};
 
 #[derive(Clone, Debug)]
 pub struct History {
-    /// A refresh has read new settings, but the queues have not been sized since, so the old sizes hold.
+    /// A refresh has read new settings, but the queues have not been sized since, so the old sizes hold
+    /// (`refresh/refused-half-way-by-managed-parent`).
     pub keeps_sizes: bool,
-    /// A node has left. From then on queues are sized even while the cluster has no node.
+    /// A node has left. From then on queues are sized even while the cluster has no node (`events/last-node-leaves`).
     pub has_lost_nodes: bool,
-    /// Hadoop picks its way of working out shares at the start, and a refresh out of legacy mode does not change it.
+    /// Hadoop picks its way of working out shares at the start, and a refresh out of legacy mode does not change it
+    /// (`refresh/legacy-to-vector-mode`).
     pub began_in_legacy_mode: bool,
     /// By id. Queues past the end have no history.
     queues: Vec<QueueHistory>,
@@ -25,7 +27,8 @@ pub struct History {
 pub struct QueueHistory {
     /// By label, its part before the last refresh or at its creation. Those sizes hold until it is sized again.
     pub earlier_parts: Vec<(OwnedPartition, Part)>,
-    /// It was not read again when its parent last changed, so it keeps the shares in `earlier_parts` too.
+    /// The last refresh skipped this queue, or a managed parent has just created it, so it keeps the shares in
+    /// `earlier_parts` as well as the sizes.
     pub keeps_shares: bool,
     pub frozen: Option<Box<Frozen>>,
     /// A leaf's application limit for each user, before the refresh that read it last.
@@ -35,7 +38,7 @@ pub struct QueueHistory {
 }
 
 /// The figures of a leaf that sizing does not reach. A plan's leaf has them from a change of its share until the next
-/// sizing, and an orphan has them for good.
+/// sizing (`booking/finished-in-a-lost-queue`), and an orphan has them for good.
 #[derive(Clone, Debug)]
 pub struct Frozen {
     pub guaranteed: Resources,
@@ -53,7 +56,8 @@ pub struct ApplicationLimits {
 #[derive(Clone, Copy, Debug)]
 pub enum KeptLimits {
     Both(ApplicationLimits),
-    /// A refresh has read the leaf and failed before it was sized. Its limit for all users is then as the file has it.
+    /// A refresh has read the leaf and failed before it was sized. Its limit for all users is then as the file has it
+    /// (`refresh/refused-half-way-by-managed-parent`).
     PerUser(i32),
 }
 
@@ -64,7 +68,8 @@ pub struct ShareHistory {
     pub counted_as: f32,
     /// The fraction of its plan that the plan follower has given it.
     pub booked: Option<f32>,
-    /// Its normalized weight before a refresh, which Hadoop keeps until new weights replace it.
+    /// Its normalized weight before a refresh, which Hadoop keeps until new weights replace it
+    /// (`refresh/weight-to-percent`).
     pub earlier_weight: f32,
     /// Its fraction of the partition before a refresh.
     pub earlier_capacity: Option<f32>,

@@ -62,7 +62,8 @@ impl Family<'_> {
         let scale = self.scale(&above);
         for child in config.children(parent).filter(is_visited) {
             let is_bare = child.share(label).is_some_and(|share| share.is_bare);
-            // Where no key names the label, the child's shares are worked out again, but not its sizes.
+            // Where no key names the label, the child's shares are worked out again, but not its sizes
+            // (`refresh/absolute-leaf-loses-a-label`).
             let keeps_sizes = in_own_partitions && is_bare;
             if child.is_absolute && !keeps_sizes {
                 let bound = self.bound(parts);
@@ -87,8 +88,9 @@ impl Family<'_> {
         }
     }
 
-    /// When absolute children ask for more than the parent has, the ratio that brings each resource to the parent's.
-    /// It raises a resource of which they ask for less.
+    /// Absolute children that ask for more than the parent has are scaled down. This is the ratio for each resource, by
+    /// which their sum becomes the parent's amount. Hadoop applies it to every resource, even one of which they ask for
+    /// less.
     fn scale(&self, above: &Part) -> Option<Vec<f32>> {
         let children = self.config.children(self.parent);
         let asked = self.config.cluster.types.sum(children.filter_map(|child| self.history.claimed(child, self.label)));

@@ -21,7 +21,8 @@ pub fn size(config: &Config, history: &History, label: &Partition, total: &Resou
             }
         }
         for child in config.children(parent).filter(|child| is_sized(child)) {
-            // The written shares stay after a refresh out of legacy mode, and a plan's while the partition is empty.
+            // Shares are normally worked back from the sizes. But a ResourceManager that started in legacy mode keeps
+            // the written ones (`refresh/legacy-to-vector-mode`), and so does a plan while its partition is empty.
             let part = &mut parts[child.id.index()];
             match history.began_in_legacy_mode.then(|| Claim::of(child, history, label)) {
                 Some(None) => {}
@@ -54,6 +55,8 @@ impl Claim {
             // A plan has only its plain percentages, whatever vector is written.
             (plain(&share.capacity), Some(plain(&share.maximum)))
         } else if history.of(queue.id).share(label).entitlement == Entitlement::Revoked {
+            // A managed parent takes the capacity back by writing 0% over the vector
+            // (`refresh/managed-parent-weighted-in-vector-mode`).
             (Vector::percent(0.0), Some(plain(&share.maximum)))
         } else {
             (share.capacity.vector.clone()?, share.maximum.vector.clone())
@@ -66,7 +69,8 @@ impl Claim {
     }
 }
 
-/// The products keep Hadoop's order of factors, since each is floored and a last bit can cost a megabyte.
+/// Divides one resource of the parent among its children. The products keep Hadoop's order of factors, since each is
+/// floored and a last bit can cost a megabyte.
 fn share_out(parent: &Queue, above: &Part, claims: &[Claim], resource: usize, total: f64, parts: &mut [Part]) {
     let has = above.guaranteed[resource] as f64;
     let may_use = above.maximum[resource] as f64;
@@ -85,6 +89,7 @@ fn share_out(parent: &Queue, above: &Part, claims: &[Claim], resource: usize, to
         for claim in in_mode(mode) {
             let part = &mut parts[claim.index];
             let least = match claim.least[resource] {
+                // A queue that has no memory is given nothing else either.
                 _ if resource != MEMORY && part.guaranteed[MEMORY] == 0 => 0.0,
                 Amount::Absolute(amount) => (shrink * (pool / has) * amount).floor(),
                 Amount::Percent(percent) => (total * (has / total * (pool / has) * percent / 100.0)).floor(),

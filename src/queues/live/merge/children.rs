@@ -39,7 +39,7 @@ impl<'a> Family<'a> {
             table_size: parent.children.len(),
             places: parent.children.iter().copied().zip(0..).collect(),
         };
-        // A managed parent's leaf stays one, even when the file lists it.
+        // A managed parent's leaf stays one, even when the file lists it (`refresh/managed-leaf-listed-and-unlisted`).
         for child in old.children(parent) {
             if child.is_created && (parent.is_managed_parent() || new.at_path(&child.path).is_none()) {
                 family.created.push(child);
@@ -77,7 +77,8 @@ impl<'a> Family<'a> {
         self.running_twin(child).and_then(|twin| self.places.get(&twin.id).copied()).unwrap_or(usize::MAX)
     }
 
-    /// From a refresh on, siblings are in the order of Hadoop's hash table, and ties between them are broken that way.
+    /// From a refresh on, siblings are in the order of Hadoop's hash table, and ties between them are broken that way
+    /// (`refresh/template-of-a-refused-file-that-stays`).
     fn hash_order(&self, child: &Queue) -> (usize, usize) {
         (self.bucket(child, self.table_size), self.old_place(child))
     }
@@ -168,7 +169,8 @@ impl<'a> Merge<'a, '_> {
         }
     }
 
-    /// Hadoop registers a new queue's name when it parses the file, and links it to its parent only here. A deleted
+    /// Hadoop registers a new queue's name when it parses the file, and links it to its parent only here. So a refusal
+    /// in between leaves the queue stranded (`refresh/refused-for-maximum-allocation-with-other-changes`). A deleted
     /// child goes by not being copied.
     fn add_and_delete(&mut self, family: &Family, id: QueueId) {
         if self.fault.is_some() {
@@ -183,7 +185,7 @@ impl<'a> Merge<'a, '_> {
         }
         for child in &family.added {
             if family.parent.is_managed_parent() {
-                // A managed parent takes no children from the new file.
+                // A managed parent takes no children from the new file (`refresh/managed-parent-given-a-child`).
                 self.strand(child, id);
             } else {
                 self.add(child, id);
@@ -191,6 +193,8 @@ impl<'a> Merge<'a, '_> {
         }
     }
 
+    /// The children keep their old order after a refusal, and under a managed parent
+    /// (`refresh/managed-leaves-keep-their-order`).
     fn put_in_order(&mut self, family: &Family, id: QueueId) {
         let config = &mut self.merged.config;
         let mut children = std::mem::take(&mut config.queues[id.index()].children);

@@ -47,13 +47,16 @@ impl Merge<'_, '_> {
         let new = self.new.config;
         match parent.kind.value {
             QueueKind::Managed => {
-                // Hadoop asks only whether the parent's switch is still on, and not whether the parent is still there.
+                // Hadoop asks only whether the parent's switch is still on, and not whether the parent is still there
+                // (`refresh/managed-parent-deleted-with-switch-left`).
                 let at = At::Queue(self.new.reader.settings.queue(&parent.path));
                 self.fault.is_some()
                     || self.new.reader.lenient().boolean(&keys::MANAGED, at).value
                     || new.find_as_hadoop(old.name_for_hadoop(orphan)).one().is_some()
             }
             QueueKind::Parent => {
+                // A flexible parent's queues stay for as long as its path is in the file, even as a leaf
+                // (`refresh/flexible-parent-to-leaf-with-application`).
                 let is_listed = |queue: &Queue| new.at_path(&queue.path).is_some();
                 let creator = old.lineage(parent).find(|queue| !queue.is_created || is_listed(queue));
                 creator.is_some_and(is_listed) && (orphan.is_stranded || !is_listed(orphan))

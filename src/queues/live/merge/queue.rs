@@ -35,7 +35,8 @@ impl Merge<'_, '_> {
             let [from, to] = [old, new].map(|queue| Box::new(queue.largest_container()));
             return Err(Unrefreshed::LowerAllocation { queue: old.path.clone(), from, to });
         }
-        // Hadoop compares the leaves' fractions of this queue with this queue's fraction of its parent.
+        // Hadoop compares the leaves' fractions of this queue with this queue's fraction of its parent
+        // (`refresh/refused-half-way-by-managed-parent`).
         let capacity = |queue: &Queue| self.old_sizing.part(queue, Partition::DEFAULT).capacity;
         let leaves = self.old.config.children(old).map(capacity).sum();
         let own = capacity(old);
@@ -78,7 +79,8 @@ impl Merge<'_, '_> {
     /// What is left of the shares in the labels that the new file has no key for on this queue.
     fn lost_shares(&self, old: &Queue, new: &Queue) -> Vec<Share> {
         let config = self.new.config;
-        // Hadoop never clears a label's absolute resources, so the queue goes on claiming them.
+        // Hadoop never clears a label's absolute resources, so the queue goes on claiming them
+        // (`refresh/absolute-leaf-loses-a-label-to-its-sibling`).
         let keeps_resources = old.is_absolute && new.is_absolute && config.cluster.legacy_mode;
         if !(old.is_leaf() || old.is_managed_parent() || keeps_resources || config.profile.parents_keep_lost_labels()) {
             return Vec::new();
