@@ -139,15 +139,15 @@ impl Impact {
         }
         let sizing = size_goal();
         for (state, partition) in engine.queues().flat_map(|it| std::iter::repeat(it).zip(engine.partitions())) {
-            let (Some(id), Some(twin)) = (state.id, goal.at_path(&state.path)) else { continue };
-            let (account, part) = (engine.account(state.serial, partition.id), sizing.part(twin, &partition.name));
-            let scale = Scale { config: goal, sizing: &sizing, total: &partition.total, has_nodes: true };
+            let (Some(id), Some(twin)) = (state.id, goal.at_path(state.path)) else { continue };
+            let (account, part) = (engine.account(state.serial, partition.id), sizing.part(twin, partition.name));
+            let scale = Scale { config: goal, sizing: &sizing, total: partition.total, has_nodes: true };
             let over = |limit: &Resources| account.used.minus(limit).positive();
             let excess = |limit: &Resources| {
                 let [used, limit, over] = [account.used, limit, &over(limit)].map(|amounts| scale.inline(amounts));
                 Excess { queue: state.path.to_owned(), partition: partition.name.to_owned(), used, limit, over }
             };
-            if !calculator.fits(&over(&part.maximum), &over(&account.maximum)) {
+            if !calculator.fits(&over(&part.maximum), &over(account.maximum)) {
                 self.over_maximum.push(excess(&part.maximum));
             }
             let was_safe = if config.preemption_disabled(&config[id]) { &account.used } else { &account.guaranteed };

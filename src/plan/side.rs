@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::spelling::List;
 use crate::cluster::Nodes;
 use crate::diagnostic::Finding;
-use crate::hadoop::Release;
+use crate::hadoop::{Profile, Release};
 use crate::queues::{Availability, Config, Live, Loaded, Queue, RunState, Sizes, Sizing, Totals, lineage};
 use crate::settings::Settings;
 
@@ -102,8 +102,12 @@ impl<'a> Side<'a> {
         self.at_path(&queue.path).is_none_or(|twin| twin.is_leaf() != queue.is_leaf())
     }
 
+    pub(super) fn profile(&self) -> Profile {
+        self.config.map_or(self.release.profile(), |config| config.profile)
+    }
+
     pub fn availability(&self) -> Availability {
-        Availability::read(self.settings, self.release)
+        Availability::read(self.settings, self.profile())
     }
 
     pub fn is_stopped(&self, queue: &Queue) -> bool {

@@ -46,7 +46,7 @@ fn tidied_states<'a>([old, new]: [&'a Side; 2]) -> impl Iterator<Item = &'a str>
     old.settings.in_effect().filter_map(move |id| {
         let name = old.settings[id].name.as_str();
         let path = name.strip_prefix(PREFIX)?.strip_suffix(keys::STATE.name)?.strip_suffix('.')?;
-        let is_gone = old.release.stops_and_deletes_at_once() && old.at_path(path).or(new.at_path(path)).is_none();
+        let is_gone = old.profile().stops_and_deletes_at_once() && old.at_path(path).or(new.at_path(path)).is_none();
         (is_gone && says_stopped(old, name) && !says_stopped(new, name)).then_some(path)
     })
 }

@@ -1,7 +1,7 @@
 //! The queue configuration: settings only, with nothing that depends on the nodes or on what has happened.
 //!
-//! A loaded [`Config`] never changes. A running ResourceManager has a copy of its own, which only `live` can change, and
-//! keeps what it remembers of earlier settings beside that copy.
+//! A loaded [`Config`] never changes. A running ResourceManager has a copy of its own, which only `live` can change,
+//! and keeps what it remembers of earlier settings beside that copy.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;

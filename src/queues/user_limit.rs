@@ -14,8 +14,8 @@
 //! A user is active while asking for more. The limit is then multiplied by each user's own weight. A user is served
 //! while at or under it, and so can end one container past it (`filled/tasks-of-one-user-with-factor`).
 //!
-//! [`Limits::user_rule`] settles what follows from the settings and the cluster's size, as a [`UserLimit`]. That has the
-//! formula. The engine gives it the leaf's use, and `engine/state/users.rs` knows when Hadoop works it out again.
+//! [`Limits::user_rule`] settles what follows from the settings and the cluster's size, as a [`UserLimit`]. That has
+//! the formula. The engine gives it the leaf's use, and `engine/state/users.rs` knows when Hadoop works it out again.
 
 use super::limits::{Limits, Load};
 use crate::hadoop::{Calculator, Partition, Resources};
@@ -35,7 +35,8 @@ pub struct UserLimit {
 }
 
 impl UserLimit {
-    /// The limit that allocation goes by. The leaf holds `used`, of which `users` active users, by weight, hold `active`.
+    /// The limit that allocation goes by. The leaf holds `used`, of which `users` active users, by weight, hold
+    /// `active`.
     ///
     /// Hadoop: `UsersManager.getComputedResourceLimitForActiveUsers`.
     #[inline]
@@ -75,8 +76,8 @@ impl UserLimit {
         if weight == 1.0 { limit.clone() } else { self.calculator.round_down(&limit.times(weight), &self.step) }
     }
 
-    /// What the leaf holds, as the formula takes it. Hadoop keeps that as a 32-bit fraction of the partition, and rounds
-    /// it back up to whole containers, so it can be one container more than the truth.
+    /// What the leaf holds, as the formula takes it. Hadoop keeps that as a 32-bit fraction of the partition, and
+    /// rounds it back up to whole containers, so it can be one container more than the truth.
     #[inline]
     pub fn used(&self, fraction: f32) -> Resources {
         self.calculator.times_up(&self.total, fraction, &self.step)

@@ -18,13 +18,14 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let (release, format) = (cx.config.release, keys::MAPPING_FORMAT.global());
+    let profile = cx.config.profile;
+    let format = keys::MAPPING_FORMAT.global();
     let is_json =
-        release.has_mapping_rules() && cx.global(&keys::MAPPING_FORMAT).is_some_and(|format| format.value == "json");
+        profile.has_mapping_rules() && cx.global(&keys::MAPPING_FORMAT).is_some_and(|format| format.value == "json");
     let has_inline = cx.global(&keys::MAPPING_JSON).is_some();
     for key in [&keys::MAPPINGS, &keys::APPLICATION_MAPPINGS, &keys::MAPPING_JSON, &keys::MAPPING_FILE]
         .into_iter()
-        .filter(|key| key.exists_in(release))
+        .filter(|key| profile.has_key(key))
     {
         let Some(set) = cx.global(key).filter(|set| !set.value.is_empty()) else { continue };
         let is_of_json = key.name.contains("json");

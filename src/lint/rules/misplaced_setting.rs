@@ -24,7 +24,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             return None;
         }
         let (fault, help) = fault(cx, queue, on, &cx.text(written.id))
-            .filter(|_| on.template.unwrap_or(on.key).exists_in(cx.config.release))?;
+            .filter(|_| cx.config.profile.has_key(on.template.unwrap_or(on.key)))?;
         Some(((queue.id, fault, help), written.id))
     });
     for ((queue, fault, help), keys) in grouped(misplaced) {

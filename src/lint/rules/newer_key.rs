@@ -11,26 +11,29 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let release = cx.config.release;
+    let profile = cx.config.profile;
+    let release = profile.release();
     let newer = cx.written.iter().filter(|written| written.is_set()).filter_map(|written| {
         let (key, since) = match written.meaning {
             Meaning::OnQueue(_, QueueKey { template: Some(switch), .. })
             | Meaning::ForCreated(_, QueueKey { template: Some(switch), .. })
-                if !switch.exists_in(release) =>
+                if !profile.has_key(switch) =>
             {
                 (switch, switch.since)
             }
-            Meaning::Global(key @ &Key { inherit: Inherit::SchedulerWide(since), .. }) => (key, since),
-            _ => written.key().map(|key| (key, key.since))?,
+            Meaning::Global(key @ &Key { inherit: Inherit::SchedulerWide(since), .. }) => {
+                (!key.is_scheduler_wide_in(release)).then_some((key, since))?
+            }
+            _ => written.key().filter(|key| !profile.has_key(key)).map(|key| (key, key.since))?,
         };
-        (since > release).then_some(((key.name, since), written))
+        Some(((key.name, since), written))
     });
     for ((_, since), keys) in grouped(newer) {
         let first = keys[0];
         let is_harmless =
             keys.iter().all(|written| written.key().is_some_and(|key| key.is_default(&cx.text(written.id))));
         let instead =
-            if first.key().is_some_and(|key| key.exists_in(release)) && matches!(first.meaning, Meaning::Global(_)) {
+            if first.key().is_some_and(|key| profile.has_key(key)) && matches!(first.meaning, Meaning::Global(_)) {
                 "set it on each leaf"
             } else {
                 "delete it"

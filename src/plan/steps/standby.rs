@@ -107,7 +107,7 @@ impl Route {
 fn stuck_parents(old: &Side, draining: &[String]) -> Option<String> {
     let parents = draining.iter().filter(|path| old.at_path(path).is_some_and(|queue| !queue.is_leaf()));
     let paths = words::list(parents, "and");
-    let can_stick = old.release.recovers_draining_state() && old.availability().recovers && !paths.is_empty();
+    let can_stick = old.profile().recovers_draining_state() && old.availability().recovers && !paths.is_empty();
     can_stick.then(|| {
         format!(
             "A restart or failover during the wait leaves {paths} DRAINING even when it is empty, since Hadoop then \

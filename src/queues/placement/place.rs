@@ -24,7 +24,8 @@ impl Config {
         self.follow_rules(who)
     }
 
-    /// Recovery asks the mappings again, to learn the parent of a leaf whose short name was stored. `who.queue` is that.
+    /// Recovery asks the mappings again, to learn the parent of a leaf whose short name was stored. `who.queue` is
+    /// that.
     pub fn place_on_recovery(&self, who: Applicant) -> Option<Placed> {
         if self.profile.has_mapping_rules() {
             self.follow_rules(who).ok()?.map(|(placed, _)| placed).filter(|placed| placed.leaf == who.queue)

@@ -1,6 +1,7 @@
 //! Whether a parent's children fit it, in legacy mode. A start and a refresh both ask these conditions.
 //!
-//! Nothing here is worded. `modes` and `sums` report the faults of a start, and `refreshed_children` those of a refresh.
+//! Nothing here is worded. `modes` and `sums` report the faults of a start, and `refreshed_children` those of a
+//! refresh.
 //!
 //! Hadoop: `AbstractParentQueue.setChildQueues`.
 
@@ -102,8 +103,8 @@ impl<'c> FamilyModes<'c> {
         [self.own, self.children].iter().any(|modes| modes.absolute && !modes.weight)
     }
 
-    /// `own` is the parent's fraction in a partition, and `sum` its children's. They may add up to 0 under a parent that
-    /// has nothing, has a weight, or says that it allows that.
+    /// `own` is the parent's fraction in a partition, and `sum` its children's. They may add up to 0 under a parent
+    /// that has nothing, has a weight, or says that it allows that.
     pub fn sum_fault(self, own: f32, sum: f32) -> Option<SumFault> {
         let is_strict = self.own.are_percentages() && !self.parent.allows_zero_sum;
         if !self.children.are_percentages() {

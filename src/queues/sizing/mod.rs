@@ -60,7 +60,8 @@ impl Sizing {
     /// The amount of every resource in each partition of [`Self::nominal`].
     pub const NOMINAL: i64 = 1 << 52;
 
-    /// For a configuration that has just been loaded. A running tree is sized by its own `sizing`, which knows its past.
+    /// For a configuration that has just been loaded. A running tree is sized by its own `sizing`, which knows its
+    /// past.
     pub fn new(config: &Config, totals: &Totals) -> Self {
         Self::with_history(config, &History::at_start(config), totals)
     }

@@ -67,7 +67,7 @@ impl Merge<'_, '_> {
         Ok(())
     }
 
-    /// Hadoop: `CSQueue.stopQueue`.
+    /// Hadoop: `AbstractParentQueue.stopQueue`.
     fn stop(&mut self, old: &Queue) {
         let has_applications = self.use_of(old).is_some_and(|it| it.oldest.is_some());
         self.old_statuses[old.id.index()].state = if has_applications { RunState::Draining } else { RunState::Stopped };
