@@ -57,7 +57,7 @@ impl<'a> Request<'a> {
 
     fn grant(&self, node: &Node, memory: Option<i64>) -> Result<Option<Grant<'a>>, Unreadable> {
         let Some(config) = self.config else { return Ok(None) };
-        let queue = self.queue.map(|name| config.named(name)).transpose().map_err(Unreadable)?;
+        let queue = self.queue.map(|name| config.named(name)).transpose()?;
         if let Some(parent) = queue.filter(|queue| !queue.is_leaf()) {
             return Err(NameError::NotALeaf { path: parent.path.clone() }.into());
         }

@@ -199,7 +199,7 @@ impl PlanFlags {
     fn idle_paths(&self, config: &Config, is_sweep: bool) -> Result<Vec<String>, Unreadable> {
         let found = self.assume_idle.iter().map(|name| config.named(name).map(|queue| queue.path.clone()));
         let paths: Result<_, _> = found.filter(|found| found.is_ok() || !is_sweep).collect();
-        paths.map_err(|why| UsageError::AssumeIdle(Box::new(Unreadable(why))).into())
+        paths.map_err(|why| UsageError::AssumeIdle(Box::new(why.into())).into())
     }
 }
 

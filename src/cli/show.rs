@@ -79,7 +79,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         return refuse(project, input, release, &loaded, format == Format::Json, terminal, console);
     };
     let shown = Shown::new(&input, config);
-    let queue = flags.queue.as_deref().map(|name| config.named(name).map_err(Unreadable)).transpose()?;
+    let queue = flags.queue.as_deref().map(|name| config.named(name)).transpose()?;
     let partition = flags.partition.as_deref().map(|name| partition(&shown, name)).transpose()?;
     let top = queue.unwrap_or(config.root());
     console.print(&match (format, queue) {

@@ -6,6 +6,7 @@ use clap::builder::PossibleValue;
 use crate::diagnostic::Severity;
 use crate::forms::Form;
 use crate::forms::write::Target;
+use crate::render::check::Format;
 
 impl ValueEnum for Severity {
     fn value_variants<'a>() -> &'a [Self] {
@@ -49,5 +50,23 @@ impl ValueEnum for Target {
             Self::Yaml => ("yaml", "A map for each file"),
         };
         Some(PossibleValue::new(name).help(help))
+    }
+}
+
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Text, Self::Concise, Self::Json, Self::Sarif, Self::Junit, Self::Github, Self::Gitlab]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Text => "text",
+            Self::Concise => "concise",
+            Self::Json => "json",
+            Self::Sarif => "sarif",
+            Self::Junit => "junit",
+            Self::Github => "github",
+            Self::Gitlab => "gitlab",
+        }))
     }
 }

@@ -64,6 +64,8 @@ pub struct Finding {
     pub rule: &'static str,
     pub severity: Severity,
     pub message: String,
+    /// How many of the message's bytes only say where it applies, such as on the standby.
+    pub lead_in: usize,
     pub help: String,
     pub queue: Option<String>,
     pub property: Option<String>,
@@ -77,11 +79,20 @@ pub struct Finding {
 }
 
 impl Finding {
+    pub fn led_in_by(self, words: &str) -> Self {
+        Self { message: format!("{words}{}", self.message), lead_in: words.len() + self.lead_in, ..self }
+    }
+
+    pub fn without_lead_in(&self) -> &str {
+        &self.message[self.lead_in..]
+    }
+
     pub fn new(rule: &'static str, severity: Severity, message: impl Into<String>) -> Self {
         Self {
             rule,
             severity,
             message: message.into(),
+            lead_in: 0,
             help: String::new(),
             queue: None,
             property: None,

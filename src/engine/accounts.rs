@@ -31,7 +31,7 @@ impl Engine<'_> {
             }
             account.used.add(amounts);
             next = state.parent;
-            ticket = account.waits.then(|| account.ticket(scale, profile));
+            ticket = account.waits.then(|| account.standing.ticket(&account.used, scale, profile));
         }
     }
 

@@ -4,7 +4,7 @@ use super::ids::QueueSerial;
 use super::state::Stage;
 use super::{Ending, Engine};
 use crate::cluster::MOST_SECONDS;
-use crate::settings::Unreadable;
+use crate::error::Unreadable;
 
 type Watcher<'a, 'w> = dyn FnMut(&mut Engine<'w>, u32) -> Result<(), Unreadable> + 'a;
 

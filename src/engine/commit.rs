@@ -105,7 +105,7 @@ impl Engine<'_> {
     #[inline(never)]
     pub(super) fn reserve(&mut self, proposal: &Proposal, offer: Offer, size: Resources) {
         let &Proposal { app, ask, node, .. } = proposal;
-        let slot = self.containers.add(size.clone(), proposal, offer, Phase::Reserved, self.now);
+        let slot = self.containers.add(size.clone(), proposal.assignment(offer), Phase::Reserved, self.now);
         let request = &mut self.apps[app].attempt.asks[ask];
         request.reservations.push(slot);
         request.starved = 0;
@@ -144,7 +144,7 @@ impl Engine<'_> {
                 container.was_reserved = true;
                 slot
             }
-            None => self.containers.add(size.clone(), proposal, offer, phase, self.now),
+            None => self.containers.add(size.clone(), proposal.assignment(offer), phase, self.now),
         };
         // A reservation keeps its size when its request comes to another.
         let handle = self.containers.handle(slot);

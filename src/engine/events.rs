@@ -2,53 +2,11 @@
 
 use super::ids::{AppId, MemberId, NodeId, PartitionId, QueueSerial, Table};
 use super::state::{Place, QueueState, Stage};
-use super::{Decision, Engine, Rejection, Unbookable};
+use super::{Decision, Engine, Rejection, Request, RequestKind, Unfulfilled};
 use crate::cluster::{Action, Submission};
+use crate::error::Unreadable;
 use crate::queues::{Occupant, Right, Unrefreshed, Use};
-use crate::settings::{Settings, Unreadable};
-
-/// A refresh, booking, kill or move, and the ResourceManager's answer.
-#[derive(Clone, Debug)]
-pub struct Request {
-    pub at: u32,
-    pub kind: RequestKind,
-    pub outcome: Result<(), Unfulfilled>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RequestKind {
-    /// With its place among the workload's refreshes.
-    Refresh(usize),
-    /// With its place among the workload's bookings.
-    Reserve(usize),
-    Kill(AppId),
-    Move(AppId),
-}
-
-impl RequestKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Refresh(_) => "refresh",
-            Self::Reserve(_) => "reserve",
-            Self::Kill(_) => "kill",
-            Self::Move(_) => "move",
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum Unfulfilled {
-    Refresh(Unrefreshed),
-    /// It was rejected before the ResourceManager made a record of it.
-    NoSuchApplication,
-    /// The user is not its owner, nor an administrator of its queue or the cluster.
-    NotPermitted(String),
-    NotActive(Stage),
-    SourceDeleted(String),
-    Target(Rejection),
-    /// With the number of the booking.
-    Booking(usize, Box<Unbookable>),
-}
+use crate::settings::Settings;
 
 impl<'w> Engine<'w> {
     pub(super) fn apply(&mut self, action: &'w Action) -> Result<(), Unreadable> {

@@ -1,12 +1,19 @@
 //! The embedded scheduler: it plays a [`Workload`] a second at a time, and gives what the CapacityScheduler would.
 //!
-//! `state` holds the counters, indexed by dense numbers, and `accounts` keeps them in step. `clock` runs each second:
-//! `events` (with `nodes` and `resize`), the nodes' heartbeats (`heartbeat`), the AMs' (`master`), then `preemption`.
-//! An application comes in through `admission` and `activation`, and leaves through `attempts`. A heartbeat is an
-//! `offer`, which walks the tree to a proposal that `commit` tests and books. Each test of a request gives a typed
-//! [`Refusal`], and `why` puts the same tests to a waiting application without changing anything. `trace` and `usage`
-//! keep what reports need. `found` puts a snapshot in place, and `trial` is what can be tried on a copy of the engine.
-//! `booking` is the reservation system, and `tenants` has the limits of a tenants file.
+//! `state` holds the counters, in tables that the numbers of `ids` index, and `accounts` keeps them in step. `clock` runs
+//! each second: `events` (with `nodes` and `resize`), the nodes' heartbeats (`heartbeat`), the AMs' (`master`), and then
+//! `preemption`. An application comes in through `admission` and `activation`, and leaves through `attempts`.
+//!
+//! A heartbeat is an `offer`, which walks the tree to a proposal that `commit` tests and carries out. Each test of a
+//! request gives a typed [`Refusal`], and `why` puts the same tests to a waiting application without changing anything.
+//! `skips` has every cache that lets work be left out.
+//!
+//! Other folders read an engine through `view`, and try changes on a copy of it through `trial`. `trace` and `usage` keep
+//! what reports need. `found` puts a snapshot in place, `booking` is the reservation system, and `tenants` has the limits
+//! of a tenants file.
+//!
+//! A name such as `schedule/preemption-dead-zone` in a comment is that of a case in `conformance/cases`, which was
+//! recorded on a real ResourceManager.
 
 mod accounts;
 mod activation;
@@ -25,6 +32,7 @@ mod nodes;
 mod offer;
 mod preemption;
 mod refusal;
+mod requests;
 mod resize;
 mod skips;
 mod standstill;
@@ -39,12 +47,12 @@ mod why;
 use std::collections::{BTreeMap, HashMap};
 
 pub use audit::Miscount;
-pub use booking::{Booked, Plan, Unbookable};
-pub use events::{Request, RequestKind, Unfulfilled};
+pub use booking::{Booked, Plan};
 pub use ids::{AppId, AskId, NodeId, PartitionId, QueueSerial};
 pub use refusal::{Refusal, Rejection};
-pub use state::Stage;
-pub use trace::{Allocation, Decision, Ending, TraceEntry};
+pub use requests::{Request, RequestKind, Unbookable, Unfulfilled};
+pub use state::{Ending, Stage};
+pub use trace::{Allocation, Decision, TraceEntry};
 pub use usage::{Curve, Series, Usage};
 pub use view::{AccountView, AppView, EngineView, NodeView, PartitionView, QueueView, UserView, Wanted};
 pub use why::Why;

@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::ids::{PartitionId, QueueSerial};
-use super::state::{AppOrder, Line, QueueState};
+use super::state::{AppOrder, Line, QueueState, Seat, Standing};
 use crate::algorithms::sort;
 use crate::hadoop::{OrderingPolicy, Resources};
 use crate::queues::{Queue, ResourceLimits, Totals, Uncreated};
@@ -227,11 +227,14 @@ impl Engine<'_> {
         sort::by(&mut priorities, Ord::cmp);
         priorities.dedup();
         self.queues[parent].accounts[partition].line = Line::new(children.iter().map(|&(child, ..)| child).collect());
-        for (seat, (child, _, share)) in children.into_iter().enumerate() {
+        for (number, (child, _, share)) in children.into_iter().enumerate() {
             let queue = &mut self.queues[child];
             let comes_last = share == 0.0 && self.profile.serves_zero_capacity_last();
-            let higher = queue.priority.map(|own| priorities.partition_point(|other| other.0 > Some(own)));
-            queue.accounts[partition].seat(seat, higher, comes_last.then_some(&self.partitions[partition].total));
+            let higher_priorities = queue.priority.map(|own| priorities.partition_point(|other| other.0 > Some(own)));
+            let account = &mut queue.accounts[partition];
+            let seat = Seat { number, is_accessible: account.is_accessible, comes_last, higher_priorities };
+            let whole = if comes_last { &self.partitions[partition].total } else { &account.yardstick };
+            account.standing = Standing::new(seat, whole.clone());
             self.take_place(child, partition);
         }
     }

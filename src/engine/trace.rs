@@ -1,7 +1,7 @@
 //! The record of what the scheduler did.
 
 use super::ids::{AppId, NodeId, QueueSerial, Table};
-use super::{Engine, Refusal, Request};
+use super::{Ending, Engine, Refusal, Request};
 use crate::hadoop::Resources;
 
 /// What the engine keeps for reports. Nothing in it bears on what the scheduler does.
@@ -37,17 +37,6 @@ pub struct Allocation {
     pub node: NodeId,
     pub size: Resources,
     pub is_am: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Completed,
-    Preempted,
-    NodeLost,
-    Expired,
-    Released,
-    /// Its attempt is over.
-    Killed,
 }
 
 #[derive(Clone, Debug)]

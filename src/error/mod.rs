@@ -73,14 +73,6 @@ pub enum Unreadable {
     InFile { file: String, cause: Box<Self> },
     #[error("{file} cannot be used: {cause}")]
     Unusable { file: String, cause: ReplyError },
-    /// A sentence from code that has no variant of its own yet.
-    #[error("{0}")]
-    Worded(String),
-}
-
-#[expect(non_snake_case, reason = "it stands for a constructor")]
-pub fn Unreadable(sentence: String) -> Unreadable {
-    Unreadable::Worded(sentence)
 }
 
 impl Unreadable {

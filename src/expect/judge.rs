@@ -78,7 +78,7 @@ pub fn judge(engine: &mut Engine, expectations: &[Expectation]) -> Result<Vec<Ou
     play_to(engine, None)?;
     // A queue may be yet to be created when it is looked at, and holds nothing then. One that never exists is a slip.
     for (name, expectation) in misnamed {
-        engine.view().config().named(name).map_err(|why| expectation.fault(why))?;
+        engine.view().config().named(name).map_err(|why| expectation.fault(why.to_string()))?;
     }
     Ok(outcomes)
 }

@@ -4,7 +4,6 @@ use super::Case;
 use super::levers::{Act, Edit};
 use crate::cluster::{Size, application_id};
 use crate::diagnostic::words::shell_word;
-use crate::engine::EngineView;
 
 /// Spark adds a tenth to a JVM's memory, and at least this many MB.
 const SPARK_OVERHEAD: i64 = 384;
@@ -50,32 +49,6 @@ impl Act {
             Self::Resubmit(Edit::Shrink { is_am, from, to }) => shrink_commands(*is_am, from, to),
             _ => Vec::new(),
         }
-    }
-
-    pub(super) fn json(&self, engine: EngineView) -> Option<serde_json::Value> {
-        use serde_json::json;
-        Some(match self {
-            Self::Move(queue) => json!({ "move": queue }),
-            Self::Kill(other) => json!({ "kill": engine.app(*other).submission.name }),
-            Self::AddNodes(count, size, label) => {
-                let mut node = size.document();
-                node["count"] = (*count).into();
-                if !label.is_default() {
-                    node["label"] = label.as_str().into();
-                }
-                json!({ "add_nodes": node })
-            }
-            Self::Resubmit(edit) => json!({ "submit": match edit {
-                Edit::None => json!({}),
-                Edit::Queue(queue) => json!({ "queue": queue }),
-                Edit::Shrink { is_am, to, .. } => json!({ if *is_am { "am" } else { "containers" }: to.document() }),
-                Edit::NoLabel => json!({ "label": "" }),
-                Edit::DefaultLabel => json!({ "label": null }),
-                Edit::NoPriority => json!({ "priority": null }),
-                Edit::AnyNode => json!({ "relax_locality": true, "blacklist": [] }),
-            } }),
-            Self::Refresh | Self::Earlier => return None,
-        })
     }
 }
 

@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::{Explanation, Mark, Remedy, Situation};
+use super::{Explanation, Mark, Remedy, RemedyAction, Situation};
 use crate::cluster::{AppState, Clue, NodeGroup, Paste, RejectionClue, Size};
 use crate::diagnostic::Reason;
 use crate::engine::{AppId, Refusal, Stage, Why};
+use crate::error::Unreadable;
 use crate::hadoop::{MEMORY, OwnedPartition, Partition};
 use crate::queues::Config;
-use crate::settings::Unreadable;
 
 /// The holders that a message does not name.
 const OTHERS: &str = "unlisted-others";
@@ -205,7 +205,7 @@ impl Situation<'_> {
         }
         // Whether another queue has room is not known.
         let is_sound = |remedy: &Remedy| {
-            one.state.is(Stage::Rejected) || remedy.action.as_ref().is_none_or(|action| action.get("submit").is_some())
+            one.state.is(Stage::Rejected) || matches!(remedy.action, None | Some(RemedyAction::Submit(_)))
         };
         if let Some(all) = &mut one.remedies {
             all.retain(is_sound);

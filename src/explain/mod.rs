@@ -28,9 +28,10 @@ pub use checklist::{Check, Mark};
 pub use commands::move_command;
 pub use guesses::{ample_nodes, guesses};
 pub use holders::Holder;
+pub use levers::Edit;
 pub use outlook::Outlook;
 pub use reasons::Reasons;
-pub use remedy::{Needs, Remedy};
+pub use remedy::{Needs, Remedy, RemedyAction};
 pub use state::ExplainedState;
 
 use crate::algorithms::sort;
@@ -39,9 +40,10 @@ use crate::diagnostic::Reason;
 use crate::diagnostic::words;
 use crate::engine::{AppId, Engine, EngineView, PartitionId, QueueSerial, Refusal, Stage, Wanted, Why};
 use crate::error::NameError;
+use crate::error::Unreadable;
 use crate::hadoop::Partition;
 use crate::queues::Queue;
-use crate::settings::{Cited, Unreadable};
+use crate::settings::Cited;
 
 /// Only so many causes get remedies when all are listed, since each takes many trials.
 const MOST_SEARCHED: usize = 10;

@@ -3,7 +3,7 @@
 use super::{Case, Reasons, called};
 use crate::cluster::time;
 use crate::engine::{AppId, Decision, Ending, Engine, EngineView, Stage, TraceEntry, Why};
-use crate::settings::Unreadable;
+use crate::error::Unreadable;
 
 const LONGEST: u32 = 86_400;
 

@@ -1,14 +1,14 @@
 //! A change that has worked in a trial: what to do, what came of it, and what it costs others.
 
 use super::commands::kill;
-use super::levers::{Act, Change};
+use super::levers::{Act, Change, Edit};
 use super::trial::{Gain, Outcome, Trials};
 use super::{Case, Cited, Reasons};
-use crate::cluster::time;
+use crate::cluster::{Size, time};
 use crate::diagnostic::words::{self, count};
 use crate::engine::{EngineView, Stage, Why};
-use crate::hadoop::MEMORY;
-use crate::settings::Unreadable;
+use crate::error::Unreadable;
+use crate::hadoop::{MEMORY, OwnedPartition};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Needs {
@@ -17,12 +17,32 @@ pub enum Needs {
     Restart,
 }
 
+/// What a remedy does beside settings.
+#[derive(PartialEq)]
+pub enum RemedyAction {
+    Move { queue: String },
+    Kill { app: String },
+    AddNodes { count: u32, size: Size, label: OwnedPartition },
+    Submit(Edit),
+}
+
+impl RemedyAction {
+    fn of(act: &Act, engine: EngineView) -> Option<Self> {
+        Some(match act.clone() {
+            Act::Move(queue) => Self::Move { queue },
+            Act::Kill(other) => Self::Kill { app: engine.app(other).submission.name.clone() },
+            Act::AddNodes(count, size, label) => Self::AddNodes { count, size, label },
+            Act::Resubmit(edit) => Self::Submit(edit),
+            Act::Refresh | Act::Earlier => return None,
+        })
+    }
+}
+
 pub struct Remedy {
     pub summary: String,
     /// Each key in full, its new value, and where it stands now. An empty value removes the key.
     pub set: Vec<(String, String, Option<Cited>)>,
-    /// What is done beside settings, for programs.
-    pub action: Option<serde_json::Value>,
+    pub action: Option<RemedyAction>,
     pub commands: Vec<String>,
     pub needs: Needs,
     pub resubmits: bool,
@@ -71,7 +91,7 @@ impl Remedy {
             .apps()
             .zip(case.engine.apps())
             .any(|(after, before)| after.preemptions > before.preemptions);
-        let action = act.and_then(|act| act.json(case.engine));
+        let action = act.and_then(|act| RemedyAction::of(act, case.engine));
         Ok(Self {
             summary,
             set,

@@ -6,7 +6,7 @@ use super::trial::{Gain, Trials};
 use super::{Case, Reasons, Remedy};
 use crate::algorithms::sort;
 use crate::diagnostic::Reason;
-use crate::settings::Unreadable;
+use crate::error::Unreadable;
 
 const LONGEST_CHAIN: usize = 4;
 const MOST_REMEDIES: usize = 5;

@@ -6,9 +6,10 @@ use super::Case;
 use super::levers::{Act, Change};
 use crate::cluster::Submission;
 use crate::engine::{AppId, Engine, EngineView, Options, Setup, Stage};
+use crate::error::Unreadable;
 use crate::hadoop::{Key, keys};
 use crate::queues;
-use crate::settings::{Settings, Unreadable};
+use crate::settings::Settings;
 
 /// How long a change has to show its effect, and how long where preemption has to work first.
 const HORIZON: u32 = 120;

@@ -91,7 +91,7 @@ impl ClusterSource<'_> {
                     let path = match config.named(name) {
                         Ok(queue) => &queue.path,
                         Err(_) if file.is_some() && name.starts_with("root.") => name,
-                        Err(why) => return Err(self.located(queue.fault(why))),
+                        Err(why) => return Err(self.located(queue.fault(why.to_string()))),
                     };
                     states.push((keys::STATE.on(path), state.name().to_owned()));
                 }

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Verdict;
 use crate::diagnostic::{Fix, Safety, Span};
-use crate::settings::{Unreadable, edit};
+use crate::error::EditError;
+use crate::error::Unreadable;
+use crate::settings::edit;
 
 /// A fix can bring another finding to light, but never this many in turn.
 const MOST_ROUNDS: usize = 20;
@@ -24,8 +26,7 @@ pub fn settle(
         let alone = fixes.chunks(1).filter(|_| fixes.len() > 1).take(MOST_TRIED_ALONE);
         for batch in [&fixes[..]].into_iter().filter(|all| !all.is_empty()).chain(alone) {
             let edits: Vec<_> = batch.iter().flat_map(|fix| &fix.edits).collect();
-            let why =
-                || Unreadable(format!("{name} cannot be fixed, since its encoding cannot be written back unchanged"));
+            let why = || EditError::EncodingOfFix { file: name.to_string() };
             let edited = edit::apply(&bytes, &edits).ok_or_else(why)?;
             let after = judge(&edited)?;
             // A file that had no queues at all may show several faults once it has.

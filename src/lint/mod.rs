@@ -7,6 +7,7 @@
 pub mod baseline;
 mod context;
 pub mod fix;
+mod names;
 mod policy;
 mod rule;
 pub mod rules;
@@ -19,15 +20,17 @@ mod written;
 use std::collections::{BTreeMap, BTreeSet};
 
 use context::Context;
+pub use names::{RuleName, known_name};
 pub use policy::{Policy, QueuePattern};
-pub use rule::{Example, Rule, RuleName, known_name};
+pub use rule::{Example, Rule};
 pub use selection::{Ignore, Level, Selection};
 
 use crate::cluster::Nodes;
 use crate::diagnostic::{Finding, Label, Refusal, Severity};
+use crate::error::Unreadable;
 use crate::hadoop::Release;
 use crate::queues::{self, Loaded, Starts};
-use crate::settings::{Settings, Unreadable, template_marker};
+use crate::settings::{Settings, template_marker};
 
 /// Everything that a verdict rests on, but the release.
 #[derive(Clone, Copy)]

@@ -2,7 +2,8 @@
 //! than the other commands do.
 
 use super::Side;
-use crate::settings::Unreadable;
+use crate::error::LimitError;
+use crate::error::Unreadable;
 
 const MOST_QUEUES: usize = 12_000;
 const MOST_SHARES: usize = 50_000;
@@ -25,9 +26,7 @@ pub fn admit(side: &Side) -> Result<(), Unreadable> {
         (bytes.div_ceil(1 << 20), MOST_MEGABYTES, "MB"),
     ];
     match all.into_iter().find(|(count, most, _)| count > most) {
-        Some((_, most, unit)) => {
-            Err(Unreadable(format!("{} passes a plan's limit of {most} {unit}; check and diff take more", side.name)))
-        }
+        Some((_, most, unit)) => Err(LimitError::Plan { side: side.name.to_owned(), most, unit }.into()),
         None => Ok(()),
     }
 }

@@ -8,9 +8,9 @@ use super::recovery::{Recovery, Work};
 use super::transition::{Standby, Transition};
 use super::{Drafts, Route, Side, stale};
 use crate::diagnostic::Finding;
+use crate::error::Unreadable;
 use crate::hadoop::keys;
 use crate::queues::{Live, Store};
-use crate::settings::Unreadable;
 
 #[derive(Default)]
 pub struct Failover {

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use super::affected::{AffectedApp, affected};
 use super::{Refresh, Route, Side, findings, moves};
 use crate::engine::{AppId, Engine, EngineView, Options, Setup};
+use crate::error::Unreadable;
 use crate::hadoop::{OwnedPartition, Resources};
 use crate::queues::{Config, RunState, Scale, Sizing};
-use crate::settings::{Settings, Unreadable};
+use crate::settings::Settings;
 
 /// A scenario on the old side. It has no event after the second of the refresh.
 pub struct Cluster<'a> {

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::Side;
-use super::diff::{self, Change, ChangeKind, GUARANTEE, MAXIMUM};
+use super::diff::{self, Change, ChangeKind, LimitKind};
 use super::findings::{orphan, other_resources, refusal};
 use super::side::Subtrees;
 use crate::diagnostic::{Finding, words};
+use crate::error::Unreadable;
 use crate::hadoop::{Applied, Calculator, keys};
 use crate::queues::{Config, Live, Queue, Tuning, Unrefreshed, lineage};
-use crate::settings::{Settings, Unreadable};
+use crate::settings::Settings;
 
 #[derive(Default)]
 pub struct Refresh {
@@ -179,12 +180,11 @@ pub(super) fn unapplied(old: &Side, live: &Live, new: &Side) -> Vec<Change> {
     let of_queues = diff::of_queues(&new.running(live, new.settings), new).into_iter();
     changes.extend(of_queues.filter(|change| match change.kind {
         ChangeKind::Changed => has_same_scale || change.is_of(keys::STATE.name),
-        ChangeKind::Limit => {
-            has_same_scale
-                && (change.is_of(GUARANTEE)
-                    || change.is_of(MAXIMUM)
-                    || change.is_of("max_applications") && !is_rounding(change))
-        }
+        ChangeKind::Limit => match change.limit {
+            Some(LimitKind::Guaranteed | LimitKind::Maximum) => has_same_scale,
+            Some(LimitKind::Applications) => has_same_scale && !is_rounding(change),
+            _ => false,
+        },
         _ => false,
     }));
     changes

@@ -3,8 +3,8 @@
 use super::recovery::{Recovery, Work};
 use super::{Side, refresh};
 use crate::diagnostic::Finding;
+use crate::error::Unreadable;
 use crate::queues::{Live, Store};
-use crate::settings::Unreadable;
 
 pub struct Restart {
     /// Why it does not read the file, or as one of a pair never becomes active on it.
@@ -37,7 +37,6 @@ fn first_transition(new: &Side, store: Store) -> Result<Vec<Finding>, Unreadable
     let Some(config) = new.config else { return Ok(Vec::new()) };
     let mut standby = Live::standby(new.settings, config.clone(), store);
     let outcome = standby.transition_to_active(new.settings)?;
-    let in_a_pair =
-        |it: Finding| Finding { message: format!("neither of a pair becomes active: {}", it.message), ..it };
+    let in_a_pair = |it: Finding| it.led_in_by("neither of a pair becomes active: ");
     Ok(refresh::refusals([new, new], &standby, new.settings, outcome).into_iter().map(in_a_pair).collect())
 }

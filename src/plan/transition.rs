@@ -5,9 +5,11 @@ use std::collections::BTreeSet;
 use super::diff::Change;
 use super::{Side, refresh};
 use crate::diagnostic::Finding;
+use crate::error::ScenarioError;
+use crate::error::Unreadable;
 use crate::hadoop::keys;
 use crate::queues::{Live, Store, Unrefreshed};
-use crate::settings::{Settings, Unreadable};
+use crate::settings::Settings;
 
 /// The standby of a pair.
 #[derive(Clone, Copy)]
@@ -41,7 +43,7 @@ impl Standby<'_> {
         then: impl FnOnce(&Live),
     ) -> Result<Transition, Unreadable> {
         let Self { side, store } = self;
-        let config = side.config.ok_or_else(|| Unreadable(format!("{} has no queues", side.name)))?;
+        let config = side.config.ok_or_else(|| ScenarioError::NoQueues { file: side.name.to_owned() })?;
         let before = Live::standby(side.settings, config.clone(), store);
         let mut after = before.clone();
         let outcome = after.transition_to_active(reread)?;
@@ -66,8 +68,9 @@ fn for_standby(finding: Finding, file: &Side) -> Finding {
     if file.refusals.contains(&finding) {
         return finding;
     }
-    let message = format!("on the standby, {}", finding.message);
-    Finding { message, ..finding }.help("restart the standby where the steps say, so that it builds its queues anew")
+    finding
+        .led_in_by("on the standby, ")
+        .help("restart the standby where the steps say, so that it builds its queues anew")
 }
 
 /// With a store, a standby does not refuse a queue that has moved or become managed, and goes on with the one it had.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::refresh::{Refresh, names};
 use super::{Drafts, Side};
 use crate::diagnostic::{Finding, Severity};
-use crate::settings::Unreadable;
+use crate::error::Unreadable;
 
 /// Nothing is found where either does not start, which is a finding of its own. `drafts` are those of `to`.
 pub fn between_variants(from: &Side, to: &Side, drafts: &dyn Drafts) -> Result<Vec<Finding>, Unreadable> {

@@ -1,8 +1,9 @@
 //! Settings and clusters for the tests in this folder.
 
 use super::{Config, Totals, load_with_profile};
+use crate::error::Unreadable;
 use crate::hadoop::{PREFIX, Profile, Resources};
-use crate::settings::{Builder, File, Files, Settings, Unreadable};
+use crate::settings::{Builder, File, Files, Settings};
 
 struct NoFiles;
 

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::names::Names;
 use super::{Config, Queue};
 use crate::diagnostic::{Finding, words};
+use crate::error::NameError;
 use crate::hadoop::PREFIX;
 
 /// A path, then those above it.
@@ -22,17 +23,6 @@ impl<'c> Found<'c> {
     pub fn one(self) -> Option<&'c Queue> {
         if let Self::One(queue) = self { Some(queue) } else { None }
     }
-}
-
-/// A name that an operator gave stands for no queue, or for several.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum UnknownQueue {
-    #[error("{name} could be {}; give the full path", words::list(.paths, "or"))]
-    Ambiguous { name: String, paths: Vec<String> },
-    #[error("there is no queue {name}; did you mean {closest}?")]
-    Misspelt { name: String, closest: String },
-    #[error("there is no queue {name}; there are {}", words::list(.paths, "and"))]
-    Missing { name: String, paths: Vec<String> },
 }
 
 impl Config {
@@ -85,23 +75,20 @@ impl Config {
     }
 
     /// The queue that an operator names.
-    pub fn require(&self, name: &str) -> Result<&Queue, UnknownQueue> {
+    pub fn named(&self, name: &str) -> Result<&Queue, NameError> {
         let path = |queue: &Queue| queue.path.clone();
         match self.find(name) {
             Found::One(queue) => Ok(queue),
             Found::Ambiguous(queues) => {
-                Err(UnknownQueue::Ambiguous { name: name.to_owned(), paths: queues.into_iter().map(path).collect() })
+                Err(NameError::AmbiguousQueue { name: name.to_owned(), paths: queues.into_iter().map(path).collect() })
             }
             Found::Missing => Err(match self.closest(name).or_else(|| self.closest(&format!("root.{name}"))) {
-                Some(closest) => UnknownQueue::Misspelt { name: name.to_owned(), closest: closest.to_owned() },
-                None => UnknownQueue::Missing { name: name.to_owned(), paths: self.queues.iter().map(path).collect() },
+                Some(closest) => NameError::MisspeltQueue { name: name.to_owned(), closest: closest.to_owned() },
+                None => {
+                    NameError::UnknownQueue { name: name.to_owned(), known: self.queues.iter().map(path).collect() }
+                }
             }),
         }
-    }
-
-    /// As [`Self::require`], with the error as its sentence.
-    pub fn named(&self, name: &str) -> Result<&Queue, String> {
-        self.require(name).map_err(|unknown| unknown.to_string())
     }
 
     /// A queue as this release finds it. Older ones know short names alone, and the last of a name hides the others.

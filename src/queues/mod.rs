@@ -50,7 +50,7 @@ pub use live::{Live, Occupant, Recoverer, RunState, Tree, Unrecovered, Unrefresh
 pub use load::created::Uncreated;
 pub use load::overridden::Overridden;
 pub use load::{Loaded, MOST_PARTITIONS, MOST_QUEUES, Starts, load, load_with_profile, start_on};
-pub use lookup::{Found, UnknownQueue, lineage};
+pub use lookup::{Found, lineage};
 pub use origin::{Origin, Sourced};
 pub use priority::PriorityGrant;
 pub use queue::{Queue, QueueKind, Share, State, Template, TemplateKind};

@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::json::{JSON_VERSION, json_text};
 use crate::diagnostic::words::acts;
-use crate::settings::Unreadable;
+use crate::error::ConvertError;
+use crate::error::Unreadable;
 
 /// The output of `capsched convert --format json`.
 #[derive(Serialize)]
@@ -25,10 +26,7 @@ pub fn json(text: &str, remarks: &[String]) -> String {
 /// Spelling a character out would change a setting, so text that could act on a terminal is not printed.
 pub fn printable(text: &str) -> Result<String, Unreadable> {
     match text.chars().find(|&c| acts(c) && !"\n\t".contains(c)) {
-        Some(c) => Err(Unreadable(format!(
-            "a setting holds {}, which is not printed; write a file with -o",
-            c.escape_default()
-        ))),
+        Some(c) => Err(ConvertError::Unprintable(c).into()),
         None => Ok(text.to_owned()),
     }
 }

@@ -31,5 +31,3 @@ pub use rewrite::Rewrite;
 pub use store::Settings;
 pub use variables::Value;
 pub use xml::causes::template_marker;
-
-pub use crate::error::Unreadable;

@@ -18,7 +18,7 @@ use crate::hadoop::NamedRelease;
 use crate::input::{self, ClusterSource, Script};
 use crate::queues;
 use crate::render::cgroup;
-use crate::render::simulate::{Played, against, csv, html, json, text, trace};
+use crate::render::simulate::{History, Played, against, csv, html, json, text, trace};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -164,7 +164,7 @@ fn play<'w>(
         setup.workload.end().map(Until::Second)
     };
     let (mut usage, mut series, mut last) = (Usage::default(), csv::Series::new(engine.view()), None);
-    let mut history = html::History::default();
+    let mut history = History::default();
     let mut allocations = keeps_allocations.then(Vec::new);
     let mut take_lists = |engine: &mut Engine, console: &mut Console| {
         let new = engine.take_allocations();

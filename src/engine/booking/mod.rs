@@ -12,10 +12,10 @@ use placing::Placing;
 
 use std::collections::BTreeMap;
 
-use super::{Engine, Rejection, Setup};
+use super::{Engine, Rejection, Setup, Unbookable};
 use crate::cluster::{Booking, Submission};
-use crate::diagnostic::Reason;
 use crate::engine::ids::{PlanId, QueueSerial, Table};
+
 use crate::hadoop::Resources;
 use crate::queues::ReservationPolicy;
 
@@ -48,57 +48,6 @@ pub struct Booked {
     pub holds: Load,
     /// When the plan shrank below what was booked.
     pub dropped_at: Option<u32>,
-}
-
-/// Why a booking is refused.
-#[derive(Clone, Debug)]
-pub enum Unbookable {
-    SystemOff,
-    NotReservable,
-    Past,
-    WindowTooShort,
-    UnevenGangs,
-    ContainerTooLarge {
-        most: Resources,
-    },
-    GangTooLarge {
-        total: Resources,
-    },
-    /// The ACLs are kept under the full path, so a short name has nobody.
-    AclDenied {
-        is_short_name: bool,
-    },
-    /// Also when it fits in what the calculator counts, and not in vcores.
-    PlanFull {
-        total: Resources,
-        least_free: Resources,
-    },
-    UserPeak {
-        quota: Resources,
-        own: Resources,
-    },
-    UserAverage {
-        quota: Resources,
-        mean: Resources,
-    },
-    /// The user holds something one reservation window after the deadline. Hadoop's sum then runs to the end of time.
-    /// See `booking/other-runs-one-window-later-by-short-name`.
-    AverageOverflows,
-}
-
-impl Unbookable {
-    pub fn reason(&self) -> Reason {
-        match self {
-            Self::SystemOff => Reason::ReservationsOff,
-            Self::NotReservable => Reason::NotReservable,
-            Self::Past | Self::WindowTooShort | Self::UnevenGangs => Reason::ReservationInvalid,
-            Self::ContainerTooLarge { .. } => Reason::RequestTooLarge,
-            Self::AclDenied { .. } => Reason::AclDenied,
-            Self::GangTooLarge { .. } | Self::PlanFull { .. } => Reason::PlanFull,
-            Self::UserPeak { .. } => Reason::ReservationPeak,
-            Self::UserAverage { .. } | Self::AverageOverflows => Reason::ReservationAverage,
-        }
-    }
 }
 
 fn millis(second: u32) -> i64 {

@@ -16,7 +16,7 @@ impl Engine<'_> {
     #[inline(always)]
     pub(in crate::engine) fn relative_use(&self, queue: QueueSerial, partition: PartitionId) -> f32 {
         let account = &self.queues[queue].accounts[partition];
-        account.use_of(&account.yardstick, self.scale_in(partition), self.profile)
+        self.scale_in(partition).part_of(self.profile, &account.used, &account.yardstick)
     }
 
     /// Puts a queue in its parent's line if it asks for something, and else takes it out.
@@ -31,7 +31,7 @@ impl Engine<'_> {
         account.is_known |= is_wanted;
         let scale = Scale { calculator: self.calculator, total: &self.partitions[partition].total };
         let waited = std::mem::replace(&mut account.waits, waits);
-        let ticket = account.ticket(scale, self.profile);
+        let ticket = account.standing.ticket(&account.used, scale, self.profile);
         let line = &mut self.queues[parent].accounts[partition].line;
         if waits {
             line.enter(ticket);

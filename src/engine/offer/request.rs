@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::{Offer, Walk};
 use crate::engine::ids::{AppId, AskId, ContainerSlot, NodeId, PartitionId, QueueSerial};
-use crate::engine::state::{App, AskState, Node};
+use crate::engine::state::{App, AskState, Assignment, Node};
 use crate::engine::{Engine, Refusal};
 use crate::hadoop::Resources;
 
@@ -30,6 +30,12 @@ pub struct Proposal {
     pub gives_up: Option<ContainerSlot>,
     /// How many of the node's killable containers must go.
     pub kills: usize,
+}
+
+impl Proposal {
+    pub fn assignment(&self, offer: Offer) -> Assignment {
+        Assignment { app: self.app, ask: self.ask, node: self.node, offered: offer.partition, is_loan: offer.is_loan }
+    }
 }
 
 /// What the queue and the user limit leave an application.

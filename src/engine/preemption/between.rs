@@ -3,8 +3,7 @@
 //! A leaf pays in this order, and stops once it owes nothing: its containers on nodes that were only lent to it; then,
 //! for each application from the one that is served last, its reservations and its tasks; and last of all its AMs.
 
-use super::ideal::Sharing;
-use super::round::{Chosen, Failed, Owed, Round, is_paid};
+use super::round::{Chosen, Failed, Owed, Round, Sharing, is_paid};
 use crate::algorithms::sort;
 use crate::engine::ids::{AppId, AskId, ContainerSlot, PartitionId, QueueSerial};
 use crate::hadoop::Partition;

@@ -1,6 +1,6 @@
 //! Preemption: when a round is due, and what becomes of the containers that it chooses.
 //!
-//! A `round` works out every queue's ideal share (`ideal`), and lets up to four selectors choose containers in turn:
+//! A `round` copies the queues (`temp_queue`) and works out each one's share (`ideal`). Up to four selectors then choose:
 //! for a queue's `priority`, for a `reserved` node, for the shares `between` queues, and for those `within` one. Only
 //! `between` is on by default. A chosen container is marked, and is killed if a later round still chooses it after the
 //! wait.
@@ -10,6 +10,7 @@ mod ideal;
 mod priority;
 mod reserved;
 mod round;
+mod temp_queue;
 mod within;
 
 use std::collections::{HashMap, HashSet};

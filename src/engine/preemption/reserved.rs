@@ -1,7 +1,6 @@
 //! `select_based_on_reserved_containers`: takes what is owed from the nodes that waiting containers have reserved.
 
-use super::ideal::Sharing;
-use super::round::{Owed, Round};
+use super::round::{Owed, Round, Sharing};
 use crate::algorithms::sort;
 use crate::engine::ids::{AskId, NodeId, QueueSerial, Table};
 

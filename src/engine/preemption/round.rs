@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::ideal::{Sharing, TempQueue};
+use super::temp_queue::TempQueue;
 use crate::algorithms::sort;
 use crate::engine::Engine;
 use crate::engine::ids::{AppId, ContainerSlot, PartitionId, QueueSerial, Table};
@@ -44,6 +44,15 @@ pub struct Chosen {
     /// It is on a lent node and began as a reservation. Hadoop kills that reservation, which is long gone, in its place:
     /// see `schedule/loan-from-a-reservation-outlives-preemption`.
     pub escapes_kill: bool,
+}
+
+/// How one pass shares out.
+#[derive(Clone, Copy)]
+pub struct Sharing {
+    /// What is reserved still counts as wanted.
+    pub counts_reserved: bool,
+    /// A leaf's ideal may pass both its guarantee and its use.
+    pub evens_out: bool,
 }
 
 /// A round has failed half way, on this queue.

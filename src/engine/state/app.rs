@@ -2,11 +2,11 @@
 
 use std::cell::Cell;
 
-use super::{Handle, Node, Rank};
+use super::{Ending, Handle, Node, Rank};
 use crate::algorithms::sort;
 use crate::cluster::{Order, Submission};
 use crate::engine::ids::{AskId, ContainerSlot, MemberId, NodeId, PartitionId, QueueSerial, Table};
-use crate::engine::{Ending, Refusal, Rejection};
+use crate::engine::{Refusal, Rejection};
 use crate::hadoop::Resources;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

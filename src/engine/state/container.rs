@@ -3,7 +3,6 @@
 use std::ops::{Index, IndexMut};
 
 use crate::engine::ids::{AppId, AskId, ContainerSlot, NodeId, PartitionId, Table};
-use crate::engine::offer::{Offer, Proposal};
 use crate::hadoop::Resources;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +14,29 @@ pub enum Phase {
     /// The scheduler is done with it, but its room is held until its node confirms.
     Stopping,
     Gone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Completed,
+    Preempted,
+    NodeLost,
+    Expired,
+    Released,
+    /// Its attempt is over.
+    Killed,
+}
+
+/// Whose a new container is, and where it goes.
+#[derive(Clone, Copy)]
+pub struct Assignment {
+    pub app: AppId,
+    pub ask: AskId,
+    pub node: NodeId,
+    /// The node's partition.
+    pub offered: PartitionId,
+    /// That partition is only lent to a request for the default one.
+    pub is_loan: bool,
 }
 
 /// A container, or a reservation for one.
@@ -122,25 +144,19 @@ impl Containers {
     }
 
     #[inline(always)]
-    pub fn add(
-        &mut self,
-        size: Resources,
-        proposal: &Proposal,
-        offer: Offer,
-        phase: Phase,
-        since: u32,
-    ) -> ContainerSlot {
+    pub fn add(&mut self, size: Resources, assignment: Assignment, phase: Phase, since: u32) -> ContainerSlot {
+        let Assignment { app, ask, node, offered, is_loan } = assignment;
         let number = self.next_number();
         let container = Container {
             size,
             phase,
             number,
             serial: number,
-            app: proposal.app,
-            ask: proposal.ask,
-            node: proposal.node,
-            offered: offer.partition,
-            is_loan: offer.is_loan,
+            app,
+            ask,
+            node,
+            offered,
+            is_loan,
             since,
             is_launched: false,
             is_killable: false,

@@ -17,14 +17,15 @@ use std::cmp::Ordering;
 
 pub use agenda::Agenda;
 pub use app::{App, AskState, Attempt, Master, Place, Stage, Tasks};
-pub use container::{Container, Containers, Handle, List, Phase};
+pub use container::{Assignment, Container, Containers, Ending, Handle, List, Phase};
 pub use line::Line;
 pub use node::{Node, PartitionState, Roster};
 pub use queue::{Account, AppOrder, QueueState, Rank};
 
+pub use standing::{Seat, Standing};
 pub use users::{UserState, Users};
 
-use crate::hadoop::{Calculator, Resources};
+use crate::hadoop::{Calculator, Profile, Resources};
 
 /// The calculator, and the total that it measures shares against.
 #[derive(Clone, Copy)]
@@ -57,6 +58,12 @@ impl Scale<'_> {
     #[inline(always)]
     pub fn greatest(self, a: &Resources, b: &Resources) -> Resources {
         self.calculator.greatest(self.total, a, b)
+    }
+
+    /// `used` as a part of `whole`, or 0 while there are no nodes.
+    #[inline(always)]
+    pub fn part_of(self, profile: Profile, used: &Resources, whole: &Resources) -> f32 {
+        if self.is_some(self.total) { self.calculator.divide(profile, self.total, used, whole) } else { 0.0 }
     }
 
     /// Hadoop has come to test one limit after another in every resource; before, only as a whole.

@@ -106,7 +106,7 @@ impl QueueState {
             is_known: false,
             line: Line::default(),
             waits: false,
-            standing: Standing::new(nothing),
+            standing: Standing::unseated(nothing),
             yardstick: none(),
             guaranteed: none(),
             reserved: none(),

@@ -25,7 +25,7 @@ pub enum Act {
     Resubmit(Edit),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Edit {
     None,
     Queue(String),

@@ -27,7 +27,7 @@ pub fn unreadable(comment: Span) -> Finding {
 
 pub fn unused(comment: Span, name: &str) -> Finding {
     let is_rule = super::has(name);
-    let (message, help) = match words::closest(name, crate::lint::rule::names()) {
+    let (message, help) = match words::closest(name, crate::lint::names::all()) {
         _ if is_rule => (
             format!("there is no {name} finding here to ignore"),
             "delete it, or move it to just above the property".to_owned(),

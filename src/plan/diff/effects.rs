@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::LimitKind;
 use super::{Change, ChangeKind, Diff};
 use crate::hadoop::{Partition, Resources};
 use crate::plan::Side;
 use crate::queues::placement::{Applicant, Subject};
 use crate::queues::{Acl, Config, Limits, Load, Queue, Right, Scale};
 
-pub const GUARANTEE: &str = "guaranteed";
-pub const MAXIMUM: &str = "maximum";
 const SUBMIT: &str = "may_submit";
 const ADMINISTER: &str = "may_administer";
 
@@ -32,16 +31,19 @@ impl Figure {
 }
 
 /// The sizes and limits that `show` has.
-fn figures(scale: Scale, queue: &Queue, label: &Partition) -> Vec<(&'static str, Figure)> {
+fn figures(scale: Scale, queue: &Queue, label: &Partition) -> Vec<(LimitKind, Figure)> {
     let part = scale.sizing.part(queue, label);
     let mut all = Vec::with_capacity(6);
-    all.extend([(GUARANTEE, Figure::Size(part.guaranteed.clone())), (MAXIMUM, Figure::Size(part.maximum.clone()))]);
+    all.extend([
+        (LimitKind::Guaranteed, Figure::Size(part.guaranteed.clone())),
+        (LimitKind::Maximum, Figure::Size(part.maximum.clone())),
+    ]);
     if let Some(limits) = Limits::of(scale.config, scale.sizing, queue) {
-        all.push(("am_limit", Figure::Size(limits.am_limit(label, Load::Busy))));
-        all.push(("user_limit", Figure::Size(limits.user_most(label, Load::Idle, 1))));
+        all.push((LimitKind::AmLimit, Figure::Size(limits.am_limit(label, Load::Busy))));
+        all.push((LimitKind::UserLimit, Figure::Size(limits.user_most(label, Load::Idle, 1))));
         if label.is_default() && !scale.lacks_nodes_for(queue) {
-            all.push(("max_applications", Figure::Count(limits.applications())));
-            all.push(("max_applications_per_user", Figure::Count(limits.applications_per_user())));
+            all.push((LimitKind::Applications, Figure::Count(limits.applications())));
+            all.push((LimitKind::ApplicationsPerUser, Figure::Count(limits.applications_per_user())));
         }
     }
     all
@@ -56,11 +58,11 @@ pub fn limits(sides: [&Side; 2], queues: [&Queue; 2]) -> Vec<Change> {
         let [Some(was), Some(is)] = sides.map(|side| Some(side.sizes.as_ref()?.scale(label))) else { continue };
         let is_alike = was.reads_as(is);
         let both = figures(was, queues[0], label).into_iter().zip(figures(is, queues[1], label));
-        for ((name, old), (_, new)) in both.filter(|(old, new)| !is_alike || old != new) {
+        for ((limit, old), (_, new)) in both.filter(|(old, new)| !is_alike || old != new) {
             let texts = [Some(old.text(was)), Some(new.text(is))];
             if texts[0] != texts[1] {
-                let change = Change::new(Some(&queues[1].path), ChangeKind::Limit, Some(name), texts);
-                changes.push(Change { partition: label.to_owned(), ..change });
+                let change = Change::new(Some(&queues[1].path), ChangeKind::Limit, Some(limit.name()), texts);
+                changes.push(Change { limit: Some(limit), partition: label.to_owned(), ..change });
             }
         }
     }

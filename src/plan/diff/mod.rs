@@ -11,7 +11,6 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
-pub use effects::{GUARANTEE, MAXIMUM};
 pub use normal::text;
 pub(super) use pairing::Pairing;
 
@@ -53,6 +52,29 @@ impl ChangeKind {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LimitKind {
+    Guaranteed,
+    Maximum,
+    AmLimit,
+    UserLimit,
+    Applications,
+    ApplicationsPerUser,
+}
+
+impl LimitKind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Guaranteed => "guaranteed",
+            Self::Maximum => "maximum",
+            Self::AmLimit => "am_limit",
+            Self::UserLimit => "user_limit",
+            Self::Applications => "max_applications",
+            Self::ApplicationsPerUser => "max_applications_per_user",
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Change {
     /// Its path on the new side, if it has one there. `None` for the whole scheduler.
@@ -60,7 +82,9 @@ pub struct Change {
     pub kind: ChangeKind,
     /// A key after the queue's path, a limit, a right, or who is placed.
     pub setting: Option<String>,
-    /// A limit's label; empty for the default partition.
+    /// Which limit it is, if it is one.
+    pub limit: Option<LimitKind>,
+    /// That of a limit.
     pub partition: OwnedPartition,
     pub old: Option<String>,
     pub new: Option<String>,
@@ -80,6 +104,7 @@ impl Change {
             queue: queue.map(String::from),
             kind,
             setting: setting.map(String::from),
+            limit: None,
             partition: OwnedPartition::default(),
             old,
             new,

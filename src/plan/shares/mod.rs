@@ -78,7 +78,7 @@ impl Resizing<'_> {
             .into());
         }
         let resized = self.resized.iter().map(|wish| {
-            let queue = config.named(&wish.queue).map_err(Unreadable)?;
+            let queue = config.named(&wish.queue)?;
             Ok((config.parent(queue).ok_or(ShareError::Root)?, queue.name.clone(), wish.percent))
         });
         let mut targets =
@@ -180,7 +180,7 @@ impl Resizing<'_> {
 
 fn new_queue<'c>(config: &'c Config, wish: &Wish) -> Result<Target<'c>, Unreadable> {
     let (parent, name) = wish.queue.rsplit_once('.').unwrap_or(("root", &wish.queue));
-    let parent = config.named(parent).map_err(Unreadable)?;
+    let parent = config.named(parent)?;
     if name.is_empty() || name.contains(|c: char| c == ',' || c.is_whitespace() || c.is_control()) {
         Err(ShareError::BadName { name: name.to_owned() }.into())
     } else if config.children(parent).any(|child| child.name == name) {

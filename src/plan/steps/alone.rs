@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::{Drafts, Route};
+use crate::error::Unreadable;
 use crate::plan::refresh::Refresh;
 use crate::plan::{Gates, Side, diff};
-use crate::settings::Unreadable;
 
 impl Route {
     /// Gives each step the findings for which `check` or `plan` would fail it.

@@ -5,12 +5,12 @@ use std::borrow::Cow;
 
 use super::{Action, Drafts, Route};
 use crate::diagnostic::words;
+use crate::error::Unreadable;
 use crate::plan::diff::Change;
 use crate::plan::recovery::{Recovery, Work};
 use crate::plan::transition::{Standby, Transition};
 use crate::plan::{Side, refresh};
 use crate::queues::lineage;
-use crate::settings::Unreadable;
 
 impl Transition {
     /// What goes wrong, to follow "a failover". `None` if nothing does.

@@ -3,11 +3,12 @@
 use super::obstacles::Obstacles;
 use super::{Drafts, Step, remap};
 use crate::diagnostic::words;
+use crate::error::Unreadable;
 use crate::hadoop::{PREFIX, java, keys};
 use crate::plan::{Guards, Side, shares};
 use crate::queues::{self, Config, Mode, Queue, State};
 use crate::settings::Rewrite;
-use crate::settings::{Layer, Unreadable, View};
+use crate::settings::{Layer, View};
 
 /// The most that the queues which go give to their heirs while they drain, as a fraction of what they have.
 const MOST_GIVEN: f64 = 0.5;

@@ -6,11 +6,12 @@
 use super::obstacles::Obstacles;
 use super::{Drafts, Step};
 use crate::diagnostic::words;
+use crate::error::Unreadable;
 use crate::hadoop::{PREFIX, java, keys};
 use crate::plan::Side;
 use crate::queues::{self, State};
 use crate::settings::Rewrite;
-use crate::settings::{Unreadable, View};
+use crate::settings::View;
 
 pub fn step(
     from: &[u8],

@@ -4,8 +4,9 @@
 //! now refreshes from those queues to the file on its disk, before it has any node, label or application.
 
 use super::{Live, RunState, Unrefreshed};
+use crate::error::Unreadable;
 use crate::queues::{Config, Store, Totals};
-use crate::settings::{Settings, Unreadable};
+use crate::settings::Settings;
 
 impl<'s> Live<'s> {
     /// A standby that started on these settings.

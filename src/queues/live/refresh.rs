@@ -12,12 +12,14 @@
 use super::unrefreshed::Unrefreshed;
 use super::uses::Uses;
 use super::{Live, merge};
+use crate::error::ScenarioError;
+use crate::error::Unreadable;
 use crate::hadoop::Partition;
 use crate::queues::load::tuning::check_plan;
 use crate::queues::reader::{Running, SettingsReader};
 use crate::queues::tuning::{check_heartbeat, check_preemption, runs_preemption};
 use crate::queues::{Config, Queue, Sizing, Totals, load, placement, refusals};
-use crate::settings::{Settings, Unreadable};
+use crate::settings::Settings;
 
 /// Hadoop's verdict on a refresh.
 type Verdict = Result<(), Unrefreshed>;
@@ -50,7 +52,7 @@ impl<'s> Live<'s> {
         if let Some(finding) = loaded.refusals.into_iter().next() {
             return Ok(Err(finding.into()));
         }
-        let new = loaded.config.ok_or_else(|| Unreadable("the new file has no queues".to_owned()))?;
+        let new = loaded.config.ok_or_else(|| ScenarioError::NoQueues { file: "the new file".to_owned() })?;
         if let Some(fault) = self.hierarchy_faults(&new, file).next() {
             return Ok(Err(fault));
         }

@@ -1,9 +1,11 @@
 //! How large a queue tree may be. What every queue inherits or reads multiplies, so a small file can ask for much.
 
+use crate::error::LimitError;
+use crate::error::Unreadable;
 use crate::hadoop::{java, keys};
 use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Config, Queue};
-use crate::settings::{Settings, Unreadable};
+use crate::settings::Settings;
 
 const MOST_DEPTH: usize = 100;
 pub const MOST_QUEUES: usize = 50_000;
@@ -17,28 +19,19 @@ const MOST_MEGABYTES: usize = 64;
 /// What an entry of a list takes besides its text, in bytes.
 const ENTRY: usize = 64;
 
-fn within(settings: &Settings, what: &str, count: usize, most: usize, unit: &str) -> Result<(), Unreadable> {
-    let file = || &settings.sources[settings.root_element.source].name;
-    match count > most {
-        true => Err(Unreadable(format!("{}: {what} the limit of {most} {unit}", file()))),
-        false => Ok(()),
-    }
+fn within(settings: &Settings, count: usize, most: usize, limit: fn(usize) -> LimitError) -> Result<(), Unreadable> {
+    let file = &settings.sources[settings.root_element.source].name;
+    if count > most { Err(Unreadable::in_file(file, limit(most))) } else { Ok(()) }
 }
 
 pub fn resource_types(reader: &SettingsReader) -> Result<(), Unreadable> {
     let listed = |at| java::trimmed_list(&reader.lenient().text(&keys::RESOURCE_TYPES, at).value).count();
-    within(
-        reader.settings,
-        "the cluster passes",
-        listed(At::Site).max(listed(At::Scheduler)),
-        MOST_RESOURCE_TYPES,
-        "resource types",
-    )
+    within(reader.settings, listed(At::Site).max(listed(At::Scheduler)), MOST_RESOURCE_TYPES, LimitError::ResourceTypes)
 }
 
 /// Mappings are bounded because a diff works out where each one's subject lands.
 pub fn mappings(settings: &Settings, config: &Config) -> Result<(), Unreadable> {
-    within(settings, "the file passes", config.placement.mappings.len(), MOST_MAPPINGS, "mappings")
+    within(settings, config.placement.mappings.len(), MOST_MAPPINGS, LimitError::Mappings)
 }
 
 impl Config {
@@ -56,7 +49,7 @@ impl Config {
 
 /// Names in ACLs are bounded because a diff works out who may use each queue.
 pub fn access(settings: &Settings, config: &Config) -> Result<(), Unreadable> {
-    within(settings, "the ACLs that the queues have and inherit pass", config.names_in_acls(), MOST_ACL_NAMES, "names")
+    within(settings, config.names_in_acls(), MOST_ACL_NAMES, LimitError::AclNames)
 }
 
 pub struct Bounds<'s> {
@@ -67,15 +60,15 @@ pub struct Bounds<'s> {
 
 impl<'s> Bounds<'s> {
     pub fn new(settings: &'s Settings, partitions: usize) -> Result<Self, Unreadable> {
-        within(settings, "the labels pass", partitions, MOST_PARTITIONS, "partitions")?;
+        within(settings, partitions, MOST_PARTITIONS, LimitError::LabelPartitions)?;
         Ok(Self { settings, partitions, bytes_held: 0 })
     }
 
     pub fn admit(&mut self, queue: &Queue, depth: usize, bytes_read: usize) -> Result<(), Unreadable> {
-        let (tree, count) = ("the queue tree passes", queue.id.index() + 1);
-        within(self.settings, tree, depth, MOST_DEPTH, "levels")?;
-        within(self.settings, tree, count, MOST_QUEUES, "queues")?;
-        within(self.settings, tree, count * self.partitions, MOST_SHARES, "queues times partitions")?;
+        let count = queue.id.index() + 1;
+        within(self.settings, depth, MOST_DEPTH, LimitError::QueueDepth)?;
+        within(self.settings, count, MOST_QUEUES, LimitError::Queues)?;
+        within(self.settings, count * self.partitions, MOST_SHARES, LimitError::QueueShares)?;
         let templates = queue.templates.iter().flat_map(|template| [&template.key, &template.value.value]);
         let default_label = queue.default_label.iter().map(|label| label.value.as_str());
         let texts = queue
@@ -88,6 +81,6 @@ impl<'s> Bounds<'s> {
             .chain(default_label);
         self.bytes_held += queue.path.len() + texts.map(|text| text.len() + ENTRY).sum::<usize>();
         let megabytes = (self.bytes_held + bytes_read).div_ceil(1 << 20);
-        within(self.settings, "the settings that the queues read and inherit pass", megabytes, MOST_MEGABYTES, "MB")
+        within(self.settings, megabytes, MOST_MEGABYTES, LimitError::QueueMegabytes)
     }
 }

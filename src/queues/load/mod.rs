@@ -27,8 +27,9 @@ use super::mapping::Placement;
 use super::reader::SettingsReader;
 use super::{Config, placement, refusals};
 use crate::diagnostic::Finding;
+use crate::error::Unreadable;
 use crate::hadoop::{Profile, Release};
-use crate::settings::{PropertyId, Settings, Unreadable};
+use crate::settings::{PropertyId, Settings};
 
 #[derive(Debug)]
 pub struct Loaded {

@@ -5,10 +5,10 @@ use super::causes;
 use super::labels::LabelKeys;
 use super::queue::{self, Outline};
 use crate::diagnostic::Span;
+use crate::error::Unreadable;
 use crate::queues::names::Names;
 use crate::queues::reader::SettingsReader;
 use crate::queues::{Cluster, Queue, QueueId, sizing};
-use crate::settings::Unreadable;
 
 /// `None` when root has no queues.
 pub fn read(reader: &mut SettingsReader, cluster: &Cluster) -> Result<Option<(Vec<Queue>, Names)>, Unreadable> {

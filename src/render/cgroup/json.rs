@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Answer, Observed, Row};
 use crate::cgroup::{self, Container, File, Reading};
+use crate::cgroup::{Answer, Observed, Row};
 use crate::hadoop::Key;
 use crate::render::answer::CitedSetting;
 use crate::render::json::{JSON_VERSION, Object, json_text};

@@ -3,10 +3,11 @@
 pub mod json;
 pub mod text;
 
-pub use crate::cgroup::{Answer, Observed, Row};
 use crate::cgroup::{Fault, Step};
 use crate::hadoop::Key;
 use crate::settings::Cited;
+
+use crate::cgroup::{Answer, Row};
 
 impl Answer<'_> {
     /// The one size that is shown in full.

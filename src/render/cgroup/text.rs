@@ -2,7 +2,7 @@
 
 use owo_colors::Style;
 
-use super::{Answer, Observed, Row};
+use crate::cgroup::{Answer, Observed, Row};
 use crate::cgroup::{Container, File, Version, Written};
 use crate::diagnostic::words::{self, count, decimal};
 use crate::hadoop::Key;

@@ -21,7 +21,7 @@ use super::Terminal;
 use crate::diagnostic::Severity;
 use crate::input::Coverage;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Format {
     #[default]
     Text,

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::action::Action;
 use super::{Answer, Subject};
 use crate::diagnostic::Reason;
 use crate::explain;
@@ -141,8 +142,8 @@ struct Remedy<'a> {
     summary: &'a str,
     /// Full keys and their new values. An empty value removes the key.
     set: Object<&'a str>,
-    /// What is done beside settings: an object with one key, `move`, `kill`, `add_nodes` or `submit`.
-    action: Option<&'a serde_json::Value>,
+    /// What is done beside settings.
+    action: Option<Action<'a>>,
     /// Commands to paste.
     commands: &'a [String],
     /// What makes the settings take effect.
@@ -213,7 +214,7 @@ fn remedy(remedy: &explain::Remedy) -> Remedy<'_> {
     Remedy {
         summary: &remedy.summary,
         set,
-        action: remedy.action.as_ref(),
+        action: remedy.action.as_ref().map(Action::from),
         commands: &remedy.commands,
         needs: match remedy.needs {
             explain::Needs::Nothing => Needs::Nothing,

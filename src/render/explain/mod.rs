@@ -1,5 +1,6 @@
 //! The output of `explain`, as `text` or `json`.
 
+mod action;
 pub mod json;
 pub mod text;
 

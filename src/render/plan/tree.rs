@@ -3,7 +3,7 @@
 use super::page::{Block, GLUE, Line, Sides};
 use crate::algorithms::sort;
 use crate::diagnostic::words::{self, count};
-use crate::plan::diff::{Change, ChangeKind, Diff, GUARANTEE, MAXIMUM};
+use crate::plan::diff::{Change, ChangeKind, Diff, LimitKind};
 use crate::render::lists::{distinct, grouped};
 
 pub fn blocks((old, new): Sides, diff: &Diff) -> Vec<Block> {
@@ -99,14 +99,14 @@ fn fate(change: &Change) -> String {
 }
 
 fn setting(change: &Change) -> String {
-    let name = match (change.kind, change.setting.as_deref().unwrap_or("")) {
-        (ChangeKind::Limit, GUARANTEE) => "guarantee",
-        (ChangeKind::Limit, MAXIMUM) => "maximum",
-        (ChangeKind::Limit, "am_limit") => "AM limit",
-        (ChangeKind::Limit, "user_limit") => "one user",
-        (ChangeKind::Limit, "max_applications") => "applications",
-        (ChangeKind::Limit, _) => "for each user",
-        (_, name) => name,
+    let name = match change.limit {
+        Some(LimitKind::Guaranteed) => "guarantee",
+        Some(LimitKind::Maximum) => "maximum",
+        Some(LimitKind::AmLimit) => "AM limit",
+        Some(LimitKind::UserLimit) => "one user",
+        Some(LimitKind::Applications) => "applications",
+        Some(LimitKind::ApplicationsPerUser) => "for each user",
+        None => change.setting.as_deref().unwrap_or(""),
     };
     let [old, new] = [&change.old, &change.new].map(|value| match value.as_deref() {
         None | Some("") => "unset".to_owned(),

@@ -60,13 +60,10 @@ pub fn refresh((old, new): Sides, plan: &Plan, findings: ListFindings) -> Vec<Bl
 }
 
 /// Returns a test for whether an earlier section has shown a finding. A restart or a failover repeats a finding with
-/// words of its own before the message, such as "on the standby, ", so it is the end of the message that is compared.
+/// words of its own before the message, such as "on the standby".
 fn shown_in<'a>(earlier: impl Iterator<Item = &'a Finding>) -> impl Fn(&Finding) -> bool {
     let said: BTreeSet<&str> = earlier.map(|other| other.message.as_str()).collect();
-    move |Finding { message, .. }| {
-        let mut starts = [0].into_iter().chain(message.match_indices(' ').map(|(at, _)| at + 1));
-        starts.any(|start| said.contains(&message[start..]))
-    }
+    move |finding| said.contains(finding.message.as_str()) || said.contains(finding.without_lead_in())
 }
 
 pub fn restart((old, new): Sides, plan: &Plan, findings: ListFindings) -> Vec<Block> {

@@ -10,4 +10,5 @@ pub mod text;
 pub mod trace;
 mod waits;
 
+pub use history::History;
 pub use played::Played;

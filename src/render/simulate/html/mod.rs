@@ -3,8 +3,6 @@
 mod plots;
 mod timeline;
 
-pub use super::history::History;
-
 use serde::Serialize;
 
 use super::played::Played;
