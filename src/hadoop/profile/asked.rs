@@ -4,9 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::facts::{Fact, method_for_each_fact};
-use super::line::Release;
-use super::profile::Profile;
+use super::set::Profile;
 use crate::hadoop::Key;
+use crate::hadoop::release::Release;
 
 /// Work that knows its profile only through this type is good for every release that would have answered alike. That
 /// is how `check` reads a tree once for several releases. A clone shares the record.

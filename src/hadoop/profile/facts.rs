@@ -6,7 +6,7 @@
 //! A bound that ends in `.0` is only as exact as the recorded releases make it: `since(3, 2, 0)` says that 2.10.2 lacks
 //! the fact and 3.2.4 has it. Any other bound was read in the sources of the two neighbouring patch releases.
 
-use super::version::{Version, Versions, since, until};
+use crate::hadoop::version::{Version, Versions, since, until};
 
 /// A row lists several ranges where a change went into the patch releases of several lines.
 macro_rules! facts {

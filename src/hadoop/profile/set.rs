@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::facts::{Fact, method_for_each_fact};
-use super::line::Release;
-use super::version::Version;
+use crate::hadoop::release::Release;
+use crate::hadoop::version::Version;
 use crate::hadoop::{Key, keys};
 
 /// A vendor's build is the profile of its Apache base, [`with`](Self::with) each fact that it has backported.
