@@ -58,7 +58,8 @@ fn seconds(runs: usize, mut work: impl FnMut()) -> f64 {
 
 /// The whole process: its median seconds, and its peak memory in MB.
 fn process(runs: usize, name: &str, paths: &[&Path], threads: &str) -> (f64, f64) {
-    let (mut command, mut peak) = (common::capsched(), 0);
+    let mut command = common::capsched();
+    let mut peak = 0;
     command.arg(name).args(paths).env("RAYON_NUM_THREADS", threads).stdout(Stdio::null()).stderr(Stdio::null());
     // Cargo adds directories that the loader would search for each library.
     command.env_remove("LD_LIBRARY_PATH");
@@ -129,7 +130,8 @@ fn growth() {
         };
         let rounds: Vec<_> = (0..9).map(round).collect();
         let of = |figure: fn(&[(f64, f64); 2]) -> f64| median(rounds.iter().map(figure).collect());
-        let (time, memory) = (of(|[small, large]| large.0 / small.0), of(|[small, large]| large.1 / small.1));
+        let time = of(|[small, large]| large.0 / small.0);
+        let memory = of(|[small, large]| large.1 / small.1);
         println!(
             "{name}, 11,111 queues: {:.2} s; {time:.1} times the time of 1,111, {memory:.1} times the memory",
             of(|[_, large]| large.0)
@@ -147,17 +149,21 @@ fn repository() {
 
 /// `plan --since` in a repository of 500 declared clusters, of which one has changed.
 fn sweep() {
-    let (text, edited) = (std::fs::read_to_string(tree(1, 0)).unwrap(), std::fs::read_to_string(tree(1, 2)).unwrap());
+    let text = std::fs::read_to_string(tree(1, 0)).unwrap();
+    let edited = std::fs::read_to_string(tree(1, 2)).unwrap();
     let sections: String = (0..500).map(|number| format!("[[cluster]]\npath = '{number}'\n")).collect();
     let top = write("sweep/capsched.toml", &sections).with_file_name("");
-    (0..500).for_each(|number| _ = write(&format!("sweep/{number}/capacity-scheduler.xml"), &text));
+    for number in 0..500 {
+        write(&format!("sweep/{number}/capacity-scheduler.xml"), &text);
+    }
     for command in
         ["init -q", "add .", "-c user.name=bench -c user.email=bench@example.com commit -qm all --allow-empty"]
     {
         assert!(Command::new("git").current_dir(&top).args(command.split(' ')).status().unwrap().success());
     }
     write("sweep/0/capacity-scheduler.xml", &edited);
-    let [plan, check] = [("plan", &["--since=HEAD".as_ref(), &*top][..]), ("check", &[&*top])];
+    let plan = ("plan", &["--since=HEAD".as_ref(), &*top][..]);
+    let check = ("check", &[&*top][..]);
     let [plan, check] = [plan, check].map(|(name, arguments)| process(9, name, arguments, "").0);
     println!("plan --since, 1 cluster of 500: {plan:.2} s, {:.1} times a check of them all", plan / check);
 }

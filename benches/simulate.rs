@@ -137,9 +137,11 @@ fn simulate(scenario: &Path) -> Command {
 
 /// The median seconds that the text report takes, and its line for the table.
 fn time(load: Load, scenario: &Path, runs: usize) -> (f64, String) {
-    let (report, mut peak) = (scenario.with_file_name("report.txt"), 0);
+    let report = scenario.with_file_name("report.txt");
+    let mut peak = 0;
     let mut run = || {
-        let (output, start) = (File::create(&report).unwrap(), Instant::now());
+        let output = File::create(&report).unwrap();
+        let start = Instant::now();
         let ended = simulate(scenario).env("COLUMNS", "250").stdout(output).spawn().unwrap().wait4().unwrap();
         assert!(ended.status.success());
         peak = peak.max(ended.rusage.maxrss >> 20);
@@ -159,21 +161,27 @@ fn measure(load: Load, runs: usize) -> f64 {
 
 fn everyday() {
     let dominant = Load { name: "dominant", is_dominant: true, ..EVERYDAY };
-    [EVERYDAY, dominant, Load { name: "gpus", gpus: 4, ..dominant }].into_iter().for_each(beside_hadoop);
+    for load in [EVERYDAY, dominant, Load { name: "gpus", gpus: 4, ..dominant }] {
+        beside_hadoop(load);
+    }
 }
 
 /// The two take turns, since a shared machine's speed changes from one minute to the next.
 fn beside_hadoop(load: Load) {
-    let (scenario, mut reference) = (load.write(), Command::new("conformance/hadoop-ref"));
+    let scenario = load.write();
+    let mut reference = Command::new("conformance/hadoop-ref");
     reference.args([&scenario; WARMING + ROUNDS]).env("REF_JAVA_OPTS", "-server").stdout(Stdio::piped());
     let mut hadoop = reference.spawn().unwrap();
-    let (answers, id) = (BufReader::new(hadoop.stdout.take().unwrap()).lines(), hadoop.id().to_string());
+    let answers = BufReader::new(hadoop.stdout.take().unwrap()).lines();
+    let id = hadoop.id().to_string();
     let signal = |name| Command::new("sh").args(["-c", r#"kill -s "$0" "$1""#, name, &id]).status().unwrap();
     let ends = |answer: &Value| -> Vec<Value> {
         answer["apps"].as_array().unwrap().iter().map(|app| app["finished_at"].clone()).collect()
     };
     let own = simulate(&scenario).args(["--format", "json"]).output().unwrap().stdout;
-    let (own, mut theirs, mut ours) = (ends(&serde_json::from_slice(&own).unwrap()), Vec::new(), Vec::new());
+    let own = ends(&serde_json::from_slice(&own).unwrap());
+    let mut theirs = Vec::new();
+    let mut ours = Vec::new();
     for answer in answers.skip(WARMING) {
         // Hadoop is setting up its next run, which it does not time.
         signal("STOP");
@@ -185,7 +193,8 @@ fn beside_hadoop(load: Load) {
     }
     assert!(hadoop.wait().unwrap().success());
     let ratios: Vec<f64> = theirs.iter().zip(&ours).map(|(theirs, ours)| (theirs / ours).round()).collect();
-    let (name, [theirs, ours]) = (load.name, [theirs, ours].map(median));
+    let name = load.name;
+    let [theirs, ours] = [theirs, ours].map(median);
     println!(
         "{name:<18}{ours:>7.3} s; Hadoop's scheduler alone {theirs:.2} s: {:.0} times as long {ratios:?}",
         theirs / ours

@@ -94,7 +94,8 @@ pub fn check(path: impl AsRef<Path>, release: Release) -> Result<Report, Error> 
     let judge = || {
         let options = input::Options::default();
         let source = input::ClusterSource::new(path.as_ref(), &options, &mut std::io::empty())?;
-        let (input, project) = (source.input()?, &source.project);
+        let input = source.input()?;
+        let project = &source.project;
         let verdicts = lint::judge(input.review(&project.section.policy, &project.selection()), &[release])?;
         Ok((input, verdicts))
     };

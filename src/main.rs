@@ -43,7 +43,8 @@ fn main() -> ExitCode {
 
 /// A bar on standard error, which `indicatif` draws only on a terminal.
 fn progress() -> impl FnMut(Option<(u32, Option<u32>)>) {
-    let (began, mut bar) = (Instant::now(), None::<ProgressBar>);
+    let began = Instant::now();
+    let mut bar = None::<ProgressBar>;
     move |reached| match reached {
         Some((second, last)) if began.elapsed() > PATIENCE => {
             let bar = bar.get_or_insert_with(|| {
@@ -55,6 +56,10 @@ fn progress() -> impl FnMut(Option<(u32, Option<u32>)>) {
             bar.set_message(time::rough(second));
         }
         Some(_) => {}
-        None => bar.take().iter().for_each(ProgressBar::finish_and_clear),
+        None => {
+            if let Some(bar) = bar.take() {
+                bar.finish_and_clear();
+            }
+        }
     }
 }

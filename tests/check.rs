@@ -63,7 +63,8 @@ fn another_release_says_what_it_is_modelled_as() {
 
 #[test]
 fn a_directory_is_searched_as_git_sees_it() {
-    let (sound, broken) = (two_queues(&[]), xml(&[]));
+    let sound = two_queues(&[]);
+    let broken = xml(&[]);
     let directory = Directory::with(&[
         (".gitignore", "build/\n"),
         ("build/capacity-scheduler.xml", &broken),

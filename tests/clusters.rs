@@ -77,8 +77,9 @@ fn a_diff_of_fixes_does_not_pass_a_file_that_hadoop_refuses() {
 fn each_variant_is_refreshed_to_each_other() {
     let project = "[[cluster]]\npath = 'a'\nvariants = ['a/shifts/night.xml']\nhadoop = '3.3'";
     let faults = |day: &[&str], night: &[&str]| {
-        let (day, night, site) =
-            (two_queues(day), two_queues(night), xml(&["yarn.scheduler.maximum-allocation-mb=16384"]));
+        let day = two_queues(day);
+        let night = two_queues(night);
+        let site = xml(&["yarn.scheduler.maximum-allocation-mb=16384"]);
         let files = [
             ("capsched.toml", project),
             ("a/capacity-scheduler.xml", &day),
@@ -92,7 +93,8 @@ fn each_variant_is_refreshed_to_each_other() {
         };
         Value::from_iter(result["files"].as_array().unwrap().iter().map(errors))
     };
-    let (stopped, running) = ("root.etl.state=STOPPED", "root.etl.state=RUNNING");
+    let stopped = "root.etl.state=STOPPED";
+    let running = "root.etl.state=RUNNING";
     assert_eq!(faults(&[running], &[stopped]), json!([["3.3", []], ["3.3", []]]));
     assert_eq!(faults(&[], &[stopped]), json!([["3.3", ["refresh-unapplied"]], ["3.3", []]]));
     assert_eq!(
@@ -234,7 +236,9 @@ fn an_unknown_key_is_refused_where_it_was_meant_to_change_the_answer() {
         "nodes: {name: workers, count: 2, memory: 8g, vcores: 8, type: m5.xlarge, price: 3}",
         "large: &large {memory: 8g}\nuntil: 5\nevents: {add_nodes: *large}",
     ];
-    harmless.iter().for_each(|scenario| assert_eq!(outcome(scenario).code, 0, "{scenario}"));
+    for scenario in &harmless {
+        assert_eq!(outcome(scenario).code, 0, "{scenario}");
+    }
 }
 
 #[test]
@@ -279,7 +283,8 @@ fn sarif_has_what_github_requires() {
     let has = |items: &[Value], pointer: &str| {
         !items.is_empty() && items.iter().all(|it| it.pointer(pointer).is_some_and(|it| it != ""))
     };
-    let (rules, results) = (all("/runs/0/tool/driver/rules"), all("/runs/0/results"));
+    let rules = all("/runs/0/tool/driver/rules");
+    let results = all("/runs/0/results");
     assert!(
         ["/id", "/shortDescription/text", "/fullDescription/text", "/help/text"].iter().all(|key| has(&rules, key))
     );

@@ -85,7 +85,9 @@ fn known_differences() -> BTreeSet<String> {
 
 #[test]
 fn simulate_differs_from_hadoop_only_where_the_manual_says() {
-    let (mut found, mut faults, mut traces) = (BTreeSet::new(), Vec::new(), 0);
+    let mut found = BTreeSet::new();
+    let mut faults = Vec::new();
+    let mut traces = 0;
     for answer in answers().into_iter().filter(|answer| answer.body["queues"].is_array() && !is_idle(answer)) {
         let played = answer.ask("simulate", &["--format", "json"]).json();
         traces += usize::from(answer.body["allocations"].is_array());

@@ -60,10 +60,8 @@ fn another_spelling_is_no_change() {
         "maximum-am-resource-percent=.10",
         "resource-calculator=org.apache.hadoop.yarn.util.resource.DefaultResourceCalculator",
     ]);
-    let (old, new) = (
-        tree(&["root.prod.etl.acl_submit_applications=ann,bob"]),
-        respelt.replace("<property>", "<!-- a --><property>"),
-    );
+    let old = tree(&["root.prod.etl.acl_submit_applications=ann,bob"]);
+    let new = respelt.replace("<property>", "<!-- a --><property>");
     assert_eq!(changes(&old, &new, &[]), Vec::<Value>::new());
     assert!(!diff(&old, &new, &[]).stdout.contains("does not read"));
     let text = diff(&old, &new, &["--text", "--exit-code"]);

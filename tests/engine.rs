@@ -196,9 +196,10 @@ prop_compose! {
 }
 
 /// After all submissions. No node shrinks, since Hadoop lets one keep more than it then has.
-fn event(apps: usize) -> impl Strategy<Value = Value> {
+fn event(apps: usize, extra: Extra) -> impl Strategy<Value = Value> {
     (40..120u32, 0..10, any::<Index>(), select(LEAVES)).prop_map(move |(at, kind, which, queue)| {
-        let (app, node) = (format!("app{}", which.index(apps) + 1), format!("node{}", which.index(3) + 1));
+        let app = format!("app{}", which.index(apps) + 1);
+        let node = format!("node{}", which.index(3) + 1);
         let mut event = match kind {
             0 => json!({ "kill": app }),
             1 => json!({ "move": app, "to": queue }),
@@ -207,7 +208,7 @@ fn event(apps: usize) -> impl Strategy<Value = Value> {
             4 => json!({ "decrease": app, "memory": 1024 }),
             5 => json!({ "unhealthy": node }),
             6 => json!({ "relabel": node, "label": "ssd" }),
-            7 => json!({ "resize": node, "memory": 16384, "vcores": 16 }),
+            7 => json!({ "resize": node, "memory": 16384, "vcores": 16, "resources": extra.each_resource(8) }),
             8 => json!({ "add_nodes": { "memory": 6144, "vcores": 4 } }),
             _ => json!({ "refresh": "new" }),
         };
@@ -226,7 +227,7 @@ struct Cluster {
 
 prop_compose! {
     fn cluster_with(extra: Extra)(submissions in prop::collection::vec(submission(extra), 1..10))(
-        events in prop::collection::vec(event(submissions.len()), 0..4),
+        events in prop::collection::vec(event(submissions.len(), extra), 0..4),
         submissions in Just(submissions),
         bookings in [booking("bob"), booking("eve")],
         configs in [subsequence(SETTINGS, 0..10), subsequence(SETTINGS, 0..10)],
@@ -301,7 +302,8 @@ const USUAL: Options = Options { keeps_allocations: true, keeps_decisions: false
 /// The properties below would hold just as well of clusters in which these never came about.
 #[test]
 fn each_extra_comes_into_play() {
-    let signs: [(Extra, fn(EngineView) -> bool); 6] = [
+    type Sign = fn(EngineView) -> bool;
+    let signs: [(Extra, Sign); 6] = [
         (Extra::Resources(1), |engine| engine.allocations().iter().any(|one| one.size[2] > 0)),
         (Extra::Resources(2), |engine| engine.allocations().iter().any(|one| one.size[3] > 0)),
         (Extra::ManagedParent, |engine| runs_in(engine, |path| path == "root.extra.eve")),

@@ -37,7 +37,9 @@ fn each_commands_help_has_an_example() {
     for name in names {
         let own = run(&[name, "--help"]).stdout;
         let examples = own.split_once("\nExample").unwrap_or_else(|| panic!("{name} has no example")).1;
-        examples.lines().filter_map(|line| Some(&line[line.find("capsched ")?..])).for_each(assert_parses);
+        for example in examples.lines().filter_map(|line| Some(&line[line.find("capsched ")?..])) {
+            assert_parses(example);
+        }
     }
 }
 
@@ -50,7 +52,9 @@ fn the_manuals_commands_run_and_print_what_it_shows() {
             if let Some(command) = Some(line.trim_start_matches("$ ")).filter(|it| it.starts_with("capsched ")) {
                 assert_parses(command);
                 let ran = is_on_our_files(command).then(|| run(&arguments(command)));
-                ran.iter().for_each(|ran| assert!(ran.code < 2, "{command}: {}", ran.stderr));
+                if let Some(ran) = &ran {
+                    assert!(ran.code < 2, "{command}: {}", ran.stderr);
+                }
                 last = ran.filter(|_| line.starts_with('$'));
             } else if let Some(Run { stdout, stderr, .. }) = last.as_ref().filter(|_| line.trim() != "⋮") {
                 assert!(stdout.contains(line) || stderr.contains(line), "{line}\nis not in\n{stdout}");

@@ -130,7 +130,8 @@ fn a_refused_refresh_fails_and_a_refused_move_is_remarked_on() {
         let scenario = format!("{LONG_JOB}- {{at: 5, {event}}}\n{FINISHES}");
         test_directory(&[("s.yaml", &scenario), ("new.xml", &two_queues(&["root.etl.capacity=65"]))], &[])
     };
-    let (refresh, moved) = (files("refresh: new.xml"), files("move: a, to: nowhere"));
+    let refresh = files("refresh: new.xml");
+    let moved = files("move: a, to: nowhere");
     assert!(refresh.code == 1 && refresh.words().contains("add up to 105%"), "{}", refresh.stdout);
     assert!(moved.code == 0 && moved.stderr.contains("the move of a was refused"), "{}", moved.stderr);
 }

@@ -140,7 +140,8 @@ fn access_that_ranger_decides_is_not_judged() {
 /// A message may leave the reason open, but never gives another.
 #[test]
 fn every_release_s_own_message_is_read() {
-    let (cases, mut named) = (stuck(), 0);
+    let cases = stuck();
+    let mut named = 0;
     for answer in answers().iter().filter(|answer| cases.iter().any(|[case, ..]| *case == answer.case)) {
         let app = answer.body["apps"].as_array().into_iter().flatten().find(|app| app["name"] == "stuck");
         let told = app.filter(|app| app["state"] != "RUNNING").and_then(|app| app["diagnostics"].as_str());

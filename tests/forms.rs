@@ -44,7 +44,8 @@ fn shown(path: &str, flags: &[&str]) -> serde_json::Value {
 
 #[test]
 fn each_form_gives_the_same_queues_by_its_content_alone() {
-    let [bare, with_site] = [shown(PLAIN, &[]), shown(PLAIN, &["--site", "fixtures/forms/hadoop.env"])];
+    let bare = shown(PLAIN, &[]);
+    let with_site = shown(PLAIN, &["--site", "fixtures/forms/hadoop.env"]);
     assert_ne!(bare, with_site);
     for (name, form, has_site) in FORMS {
         let text = fixture(name);

@@ -257,7 +257,8 @@ fn the_test_hook_passes_without_scenarios_and_runs_those_that_are_touched() {
 #[test]
 #[ignore = "needs Git"]
 fn safe_to_apply_never_stands_beside_a_broken_promise() {
-    let (a, b) = ("a/capacity-scheduler.xml", "b/capacity-scheduler.xml");
+    let a = "a/capacity-scheduler.xml";
+    let b = "b/capacity-scheduler.xml";
     let repository = Repository::with(&[(a, &two_queues(&[])), (b, &two_queues(&[])), ("promises/etl.yaml", PROMISE)]);
     repository.write(b, &shrunk());
     assert_eq!(repository.run(&["plan", "--since", "main"]).code, 0);
@@ -347,7 +348,8 @@ fn a_search_leaves_out_only_what_git_ignores_and_does_not_track() {
 #[test]
 #[ignore = "needs Git"]
 fn a_link_that_is_turned_and_a_submodule_that_moves_are_changes() {
-    let (file, one_queue) = ("capacity-scheduler.xml", xml(&["root.queues=default", "root.default.capacity=100"]));
+    let file = "capacity-scheduler.xml";
+    let one_queue = xml(&["root.queues=default", "root.default.capacity=100"]);
     let inner = Repository::with(&[(file, &two_queues(&[]))]);
     let repository =
         Repository::with(&[("v1/capacity-scheduler.xml", &two_queues(&[])), ("v2/capacity-scheduler.xml", &one_queue)]);
@@ -390,7 +392,9 @@ fn a_variant_may_still_run_as_the_revision_had_it() {
     repository.write("shifts/day.xml", &with_ml("RUNNING"));
     repository.write("shifts/night.xml", &with_ml("STOPPED"));
     repository.commit();
-    ["shifts/day.xml", "shifts/night.xml"].iter().for_each(|name| repository.write(name, &two_queues(&[])));
+    for name in &["shifts/day.xml", "shifts/night.xml"] {
+        repository.write(name, &two_queues(&[]));
+    }
     let night = &repository.json("", &["plan", "--since", "main"]).1["clusters"][1];
     assert_eq!(
         (&night["refresh"]["accepted"], &night["variants"][0]["rule"]),
@@ -442,7 +446,8 @@ fn init_finds_clusters_in_every_form() {
 #[test]
 #[ignore = "needs Git"]
 fn a_plan_of_only_excluded_clusters_does_not_pass() {
-    let (a, b) = ("a/capacity-scheduler.xml", "b/capacity-scheduler.xml");
+    let a = "a/capacity-scheduler.xml";
+    let b = "b/capacity-scheduler.xml";
     let repository = Repository::with(&[("capsched.toml", "exclude = ['a']"), (a, &shrunk()), (b, &shrunk())]);
     repository.write(a, "<configuration>");
     let alone = repository.run(&["plan", "--since", "main", "a"]);

@@ -140,7 +140,8 @@ fn a_tree_past_a_limit_is_named_by_its_file() {
     let property = format!("<property name=\"yarn.resource-types\" value=\"{}\"/></configuration>", types.join(","));
     let large = two_queues(&[]).replace("</configuration>", &property);
     let directory = Directory::with(&[("small.xml", &two_queues(&[])), ("large.xml", &large)]);
-    let (small, large) = (directory.file("small.xml"), directory.file("large.xml"));
+    let small = directory.file("small.xml");
+    let large = directory.file("large.xml");
     for command in [&["check", &large][..], &["show", &large], &["diff", &large, &small], &["plan", &small, &large]] {
         assert_eq!(
             run(command).stderr,

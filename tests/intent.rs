@@ -142,10 +142,8 @@ fn every_template_is_checked() {
 #[test]
 fn a_long_site_does_not_hide_a_slip() {
     let site: Vec<String> = (0..600).map(|number| format!("yarn.nodemanager.setting-{number}=1")).collect();
-    let (site, file) = (
-        xml(&Vec::from_iter(site.iter().map(String::as_str))),
-        two_queues(&["yarn.scheduler.capcity.root.etl.state=STOPPED"]),
-    );
+    let site = xml(&Vec::from_iter(site.iter().map(String::as_str)));
+    let file = two_queues(&["yarn.scheduler.capcity.root.etl.state=STOPPED"]);
     let directory = Directory::with(&[("capacity-scheduler.xml", &file), ("yarn-site.xml", &site)]);
     assert_eq!(run(&["check", directory.path(), "--format", "json"]).faults(), ["unknown-key"]);
 }

@@ -22,7 +22,8 @@ fn folders_depend_only_on_earlier_ones() {
 
 #[test]
 fn the_architecture_lists_the_folders_in_that_order() {
-    let (library, page) = (include_str!("../src/lib.rs"), include_str!("../ARCHITECTURE.md"));
+    let library = include_str!("../src/lib.rs");
+    let page = include_str!("../ARCHITECTURE.md");
     let declared = library.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'));
     let layout = page.split("\n## ").find(|section| section.starts_with("Layout")).unwrap();
     let listed = layout.lines().filter_map(|line| Some(line.strip_prefix("| `")?.split_once("/` |")?.0));

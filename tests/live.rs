@@ -63,7 +63,8 @@ fn an_id_is_enough_on_a_host_of_the_cluster() {
     let standby = mock(|_| ("200 OK".into(), "This is standby RM.".into())).0;
     let standby = format!("yarn.resourcemanager.webapp.address.a={}", standby.trim_start_matches("http://"));
     let site = xml(&["yarn.resourcemanager.ha.enabled=true", "yarn.resourcemanager.ha.rm-ids=a,b", &standby, &active]);
-    let (conf, id) = (Directory::with(&[("yarn-site.xml", &site)]), explain(&url, &[]).json()["app"].clone());
+    let conf = Directory::with(&[("yarn-site.xml", &site)]);
+    let id = explain(&url, &[]).json()["app"].clone();
     let answer = run(&["explain", id.as_str().unwrap(), "--config", conf.path(), "--format", "json"]).json();
     assert_eq!(answer["reason"], "queue-am-limit");
 }
@@ -101,8 +102,10 @@ fn no_list_of_applications_is_not_an_empty_one() {
 
 #[test]
 fn a_snapshot_has_no_secrets_and_serves_the_other_commands() {
-    let (site, file) = (xml(&["ssl.server.truststore.password=hunter2"]), format!("{CASE}/capacity-scheduler.xml"));
-    let (home, (url, _)) = (Directory::with(&[("site.xml", &site)]), mock(manager));
+    let site = xml(&["ssl.server.truststore.password=hunter2"]);
+    let file = format!("{CASE}/capacity-scheduler.xml");
+    let home = Directory::with(&[("site.xml", &site)]);
+    let (url, _) = mock(manager);
     let snapshot = home.file("cluster.yaml");
     assert_eq!(run(&["snapshot", &url, "--config", CASE, "--site", &home.file("site.xml"), "-o", &snapshot]).code, 0);
     assert!(!std::fs::read_to_string(&snapshot).unwrap().contains("hunter2"));

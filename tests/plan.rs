@@ -204,7 +204,8 @@ fn each_site_key_is_applied_in_its_own_way() {
         ("yarn.resource-types=gpu", false, true, 0),
     ];
     for (setting, accepted, needs_restart, caveats) in cases {
-        let (config, sites) = (two_queues(&[DOMINANT]), [xml(&[]), xml(&[setting])]);
+        let config = two_queues(&[DOMINANT]);
+        let sites = [xml(&[]), xml(&[setting])];
         let files = Directory::with(&[
             ("a/x.xml", &config),
             ("b/x.xml", &config),
@@ -232,7 +233,8 @@ fn plan_of_directories(files: &[[&str; 3]], flags: &[&str]) -> Run {
 
 #[test]
 fn a_refusal_has_its_line_when_the_site_changes_too() {
-    let (old, new) = (two_queues(&[]), two_queues(&["root.etl.capacity=70"]));
+    let old = two_queues(&[]);
+    let new = two_queues(&["root.etl.capacity=70"]);
     let files = [["capacity-scheduler.xml", &old, &new], ["yarn-site.xml", &xml(&[]), &xml(&["yarn.acl.enable=true"])]];
     let finding = &plan_of_directories(&files, &["--format", "json"]).json()["refresh"]["findings"][0];
     assert!(
@@ -293,7 +295,8 @@ fn percentages_beside_created_queues_get_a_caution() {
 #[test]
 fn a_template_that_running_leaves_cannot_take_gets_a_caution() {
     let case = format!("{CASES}/refresh/template-maximum-above-100");
-    let (old, new) = (format!("{case}/capacity-scheduler.xml"), format!("{case}/at-3.xml"));
+    let old = format!("{case}/capacity-scheduler.xml");
+    let new = format!("{case}/at-3.xml");
     let caveats = |old, new| run(&["plan", old, new, "--format", "json"]).json()["refresh"]["caveats"].take();
     let caution = "The refresh is refused while root.etl has created leaves: its template has a fault.";
     assert_eq!([caveats(&old, &new), caveats(&new, &old)], [json!([caution]), json!([])]);
@@ -302,7 +305,8 @@ fn a_template_that_running_leaves_cannot_take_gets_a_caution() {
 #[test]
 fn a_preemption_setting_that_cannot_be_read_passes_a_refresh_and_stops_preemption() {
     let case = format!("{CASES}/refresh/unreadable-preemption-setting");
-    let (old, new) = (format!("{case}/capacity-scheduler.xml"), format!("{case}/at-3.xml"));
+    let old = format!("{case}/capacity-scheduler.xml");
+    let new = format!("{case}/at-3.xml");
     let plan = run(&["plan", &old, &new, "--set", "yarn.resourcemanager.scheduler.monitor.enable=true"]);
     assert!(plan.code == 1 && plan.stdout.contains("Preemption stops"), "{}", plan.stdout);
     assert!(plan.stdout.ends_with("a refresh accepts it, but the next restart fails.\n"), "{}", plan.stdout);
@@ -327,7 +331,8 @@ fn hadoop_2_starts_preemption_only_with_a_restart() {
 #[test]
 fn legacy_mode_cannot_end_with_keys_for_a_label_that_the_cluster_lacks() {
     let case = format!("{CASES}/refresh/legacy-mode-off-with-labels-off");
-    let (old, new) = (format!("{case}/capacity-scheduler.xml"), format!("{case}/new.xml"));
+    let old = format!("{case}/capacity-scheduler.xml");
+    let new = format!("{case}/new.xml");
     let plan = |flags: &[&str]| run(&[&["plan", &old, &new], flags].concat());
     let unsure = plan(&["--set", "yarn.resourcemanager.ha.enabled=false"]);
     assert_eq!(unsure.code, 0, "{}", unsure.stdout);

@@ -15,7 +15,8 @@ fn capsched(arguments: &[&str]) -> Command {
 
 #[test]
 fn without_a_path_it_looks_here_and_then_in_the_conf_directory() {
-    let (empty, refused) = (Directory::with(&[]), std::path::absolute("fixtures/refused").unwrap());
+    let empty = Directory::with(&[]);
+    let refused = std::path::absolute("fixtures/refused").unwrap();
     for name in ["check", "show"] {
         let code = |command: &mut Command| command.output().unwrap().status.code();
         assert_eq!(code(capsched(&[name]).current_dir("fixtures/analytics").env("HADOOP_CONF_DIR", &refused)), Some(0));

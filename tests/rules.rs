@@ -15,8 +15,11 @@ struct Cluster {
 
 impl Cluster {
     fn new(rule: &Rule, own: &[&str]) -> Self {
-        let (mut site, mut toml, mut flags) = (Vec::new(), String::new(), Vec::new());
-        let (mut lines, mut tenant) = (Vec::new(), String::new());
+        let mut site = Vec::new();
+        let mut toml = String::new();
+        let mut flags = Vec::new();
+        let mut lines = Vec::new();
+        let mut tenant = String::new();
         for line in [rule.example.given, own].concat() {
             let line = line.replace('␣', " ").replace('⏎', "\n");
             match line.split_once(' ') {
@@ -35,7 +38,8 @@ impl Cluster {
             }
         }
         all.extend(lines);
-        let (mut scheduler, site_text) = (file(&all), file(&site));
+        let mut scheduler = file(&all);
+        let site_text = file(&site);
 
         if !tenant.is_empty() {
             scheduler = format!("tenants: [{{name: default, capacity: 100{tenant}}}]");
@@ -169,7 +173,8 @@ fn a_slip_suggests_the_key_that_hadoop_reads() {
 #[test]
 fn a_removed_queue_is_no_slip_for_its_sibling() {
     for gone in ["team2", "teams"] {
-        let (state, capacity) = (format!("root.{gone}.state=STOPPED"), format!("root.{gone}.capacity=0"));
+        let state = format!("root.{gone}.state=STOPPED");
+        let capacity = format!("root.{gone}.capacity=0");
         let checked = check(xml(&["root.queues=team1", "root.team1.capacity=100", &state, &capacity]), &[]);
         assert!(checked.code == 0 && checked.rules().contains(&"undeclared-queue".to_owned()), "{}", checked.stdout);
     }

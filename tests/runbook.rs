@@ -42,7 +42,8 @@ fn with_standby(files: [&str; 3]) -> (u8, Value) {
 
 #[test]
 fn the_standby_is_restarted_where_it_is_needed_and_nowhere_else() {
-    let [refresh, standby] = ["refresh", "restart-standby"];
+    let refresh = "refresh";
+    let standby = "restart-standby";
     let cases = [
         (two_queues(&[]), two_queues(&["root.etl.user-limit-factor=2"]), json!([refresh])),
         (two_queues(&[]), stopped(), json!([refresh])),

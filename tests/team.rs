@@ -195,7 +195,8 @@ fn a_changed_site_file_stands_for_its_readers() {
 
 #[test]
 fn silencing_one_void_acl_leaves_the_other() {
-    let (first, second) = ("root.default.acl_submit_applications=ann", "root.etl.acl_submit_applications=bob");
+    let first = "root.default.acl_submit_applications=ann";
+    let second = "root.etl.acl_submit_applications=bob";
     let left = |repo: &Directory| {
         run(&["check", &repo.file("a"), "--format", "json", "--select", "acl-open-ancestor"]).findings()
     };

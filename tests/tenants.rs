@@ -48,7 +48,8 @@ fn the_am_share_is_in_percent_and_comes_from_the_parent() {
 
 #[test]
 fn container_limits_count_only_together() {
-    let (large, both) = (["am: {memory: 4g}"], "max_container_memory: 2g, max_container_vcores: 2");
+    let large = ["am: {memory: 4g}"];
+    let both = "max_container_memory: 2g, max_container_vcores: 2";
     assert_eq!(fates(&tenants("", both), &large), ["request-too-large"]);
     assert_eq!(fates(&tenants("", both), &["am: {memory: 1g, vcores: 3}"]), ["request-too-large"]);
     assert_eq!(fates(&tenants("", "max_container_memory: 2g, max_container_vcores: -1"), &large), ["RUNNING"]);

@@ -83,8 +83,8 @@ fn an_output_replaces_a_file_only_if_nothing_is_lost_or_by_force() {
             .code;
         (code, directory.read("out.xml") == old)
     };
-    let (part, real) =
-        (xml(&["yarn.acl.enable=true"]), xml(&["yarn.acl.enable=true", "yarn.resourcemanager.hostname=rm"]));
+    let part = xml(&["yarn.acl.enable=true"]);
+    let real = xml(&["yarn.acl.enable=true", "yarn.resourcemanager.hostname=rm"]);
     assert_eq!(
         [convert("", &[]), convert(&part.replace('\n', ""), &[]), convert(&real, &["--force"])],
         [(0, false); 3]
@@ -101,7 +101,8 @@ fn an_output_replaces_a_file_only_if_nothing_is_lost_or_by_force() {
 
 #[test]
 fn no_output_replaces_an_input_even_by_force() {
-    let (old, new) = (two_queues(&[]), xml(&["root.queues=default", "root.default.capacity=100"]));
+    let old = two_queues(&[]);
+    let new = xml(&["root.queues=default", "root.default.capacity=100"]);
     let reply = r#"{"scheduler": {"schedulerInfo": {"type": "capacityScheduler", "queueName": "root", "capacity": 100,
         "queues": {"queue": [{"queueName": "default", "capacity": 100, "state": "RUNNING"}]}}}}"#;
     let files = [("step-1.xml", &*old), ("new.xml", &new), ("groups", "ann : etl"), ("replies/scheduler.json", reply)];

@@ -22,5 +22,7 @@ pub fn xml(settings: &[(String, String)]) -> String {
 /// Runs the parts that the command line names, or all.
 pub fn run(parts: &[(&str, fn())]) {
     let named: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    parts.iter().filter(|(name, _)| named.is_empty() || named.iter().any(|it| it == name)).for_each(|(_, part)| part());
+    for (_, part) in parts.iter().filter(|(name, _)| named.is_empty() || named.iter().any(|it| it == name)) {
+        part();
+    }
 }

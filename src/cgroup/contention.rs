@@ -46,13 +46,16 @@ impl Node<'_> {
             (cap(all[a].1) / all[a].1.weight as f64).total_cmp(&(cap(all[b].1) / all[b].1.weight as f64))
         });
         let mut weights: f64 = all.iter().map(|&(count, one)| f64::from(count) * one.weight as f64).sum();
-        let (mut left, mut portions) = (1.0, vec![Portion { share: 0.0, cores: None, is_throttled: false }; all.len()]);
+        let mut left = 1.0;
+        let mut portions = vec![Portion { share: 0.0, cores: None, is_throttled: false }; all.len()];
         for at in order {
-            let (count, one) = (f64::from(all[at].0), all[at].1);
+            let count = f64::from(all[at].0);
+            let one = all[at].1;
             let fair = left * one.weight as f64 / weights;
             let share = fair.min(cap(one));
             portions[at] = Portion { share, cores: pool.map(|pool| pool * share), is_throttled: cap(one) < fair };
-            (left, weights) = (left - count * share, weights - count * one.weight as f64);
+            left -= count * share;
+            weights -= count * one.weight as f64;
         }
         portions
     }

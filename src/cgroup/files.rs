@@ -53,14 +53,15 @@ impl Node<'_> {
     /// The directory of YARN's parent cgroup for `cpu` or `memory`.
     pub fn directory(&self, controller: &str) -> String {
         let mount = self.mount_key().map_or(USUAL_MOUNT.to_owned(), |key| self.site.text(key));
-        let (controller, hierarchy) =
-            (if self.version == Version::One { controller } else { "" }, self.site.text(&keys::CGROUP_HIERARCHY));
+        let controller = if self.version == Version::One { controller } else { "" };
+        let hierarchy = self.site.text(&keys::CGROUP_HIERARCHY);
         let parts = [controller, hierarchy.trim_matches('/')].into_iter().filter(|part| !part.is_empty());
         parts.fold(mount.trim_end_matches('/').to_owned(), |path, part| path + "/" + part)
     }
 
     pub fn write(&self, container: Container) -> Result<Written, Fault> {
-        let ((name, each), (least, most)) = (self.version.weight(), self.version.weights());
+        let (name, each) = self.version.weight();
+        let (least, most) = self.version.weights();
         let is_demoted = container.is_opportunistic && self.site.release.demotes_opportunistic_containers();
         let (weight, how) = match each * container.vcores {
             _ if is_demoted => (least, "the least, for an opportunistic container".to_owned()),
@@ -111,8 +112,9 @@ impl Node<'_> {
     }
 
     fn add_memory(&self, written: &mut Written, is_demoted: bool) -> Result<(), Fault> {
-        let (percent, memory, [hard, soft]) =
-            (self.site.soft_percent()?, written.container.memory, self.version.memory_files());
+        let percent = self.site.soft_percent()?;
+        let memory = written.container.memory;
+        let [hard, soft] = self.version.memory_files();
         let swappiness = (self.version == Version::One).then(|| self.site.swappiness()).transpose()?;
         written.soft_limit = if is_demoted { 0 } else { (memory as f32 * (percent / 100.0)) as i64 };
         written.memory = vec![(hard, format!("{memory}M")), (soft, format!("{}M", written.soft_limit))];
@@ -123,16 +125,17 @@ impl Node<'_> {
         if memory == 0 {
             return Ok(());
         }
-        written.steps.push(match is_demoted {
-            true => Step::new(format!("{soft} = 0, for an opportunistic container"), &[]),
-            false => Step::new(
+        written.steps.push(if is_demoted {
+            Step::new(format!("{soft} = 0, for an opportunistic container"), &[])
+        } else {
+            Step::new(
                 format!(
                     "{soft} = {}% of {memory} MB = {} MB, rounded down",
                     decimal(percent.into(), 3),
                     written.soft_limit
                 ),
                 &keys[..1 + usize::from(swappiness.is_some())],
-            ),
+            )
         });
         Ok(())
     }

@@ -19,8 +19,8 @@ impl Grant<'_> {
         let asked = Size::bounded(request.memory, request.vcores, []).resources(&cluster.types);
         let largest = self.config.largest_container(self.queue, Some(&self.node));
         let size = cluster.granted(&asked, &largest).map_err(|resource| self.too_large(resource, &asked, &largest))?;
-        let (granted, least) =
-            (Container { memory: size[MEMORY], vcores: size[VCORES], ..request }, &cluster.minimum_allocation);
+        let granted = Container { memory: size[MEMORY], vcores: size[VCORES], ..request };
+        let least = &cluster.minimum_allocation;
         let rounded = |resource: usize, key| {
             let [asked, size, step] = [&asked, &size, least].map(|it| cluster.types.exact(resource, it[resource]));
             Step::new(
@@ -44,7 +44,8 @@ impl Grant<'_> {
     }
 
     fn too_large(&self, resource: usize, asked: &Resources, largest: &Resources) -> Fault {
-        let (cluster, most) = (&self.config.cluster, largest[resource]);
+        let cluster = &self.config.cluster;
+        let most = largest[resource];
         let (of_cluster, of_node, of_queue) = match resource {
             MEMORY => (&keys::MAXIMUM_MB, &keys::NODE_MB, &keys::ALLOCATION_MB),
             _ => (&keys::MAXIMUM_VCORES, &keys::NODE_VCORES, &keys::ALLOCATION_VCORES),

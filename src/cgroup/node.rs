@@ -60,9 +60,10 @@ impl<'a> Node<'a> {
     /// The host's cores as the NodeManager counts them. `since` says why they matter.
     pub(super) fn counted(&self, since: &str) -> Result<u32, Fault> {
         let since = since.to_owned();
-        match self.site.is_on(&keys::NODE_LOGICAL) {
-            true => self.host.processors.ok_or(Fault::NeedsHost(NeedsHost::Processors { since })),
-            false => self.host.cores.ok_or(Fault::NeedsHost(NeedsHost::Cores { since })),
+        if self.site.is_on(&keys::NODE_LOGICAL) {
+            self.host.processors.ok_or(Fault::NeedsHost(NeedsHost::Processors { since }))
+        } else {
+            self.host.cores.ok_or(Fault::NeedsHost(NeedsHost::Cores { since }))
         }
     }
 
@@ -72,12 +73,15 @@ impl<'a> Node<'a> {
     }
 
     fn own_vcores(&self) -> Result<(i32, Step), Fault> {
-        let (site, given) = (self.site, [&keys::NODE_VCORES, &keys::NODE_DETECTION]);
+        let site = self.site;
+        let given = [&keys::NODE_VCORES, &keys::NODE_DETECTION];
         let (vcores, how, keys) = match self.host.vcores {
             Some(vcores) => (vcores, "as the cluster has it".to_owned(), &[][..]),
             None if site.detects_vcores() => {
-                let (multiplier, own) = (site.multiplier()?, self.cores("the node's vcores follow from its hardware")?);
-                let (exact, rounds) = (own * multiplier, site.release.rounds_detected_vcores());
+                let multiplier = site.multiplier()?;
+                let own = self.cores("the node's vcores follow from its hardware")?;
+                let exact = own * multiplier;
+                let rounds = site.release.rounds_detected_vcores();
                 let how = format!(
                     "from {} × {}, rounded{}",
                     cores(own.into()),

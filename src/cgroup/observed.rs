@@ -50,7 +50,8 @@ impl Throttling {
     }
 
     pub fn text(&self) -> String {
-        let (share, seconds) = (decimal(self.share() * 100.0, 1), decimal(self.seconds, 1));
+        let share = decimal(self.share() * 100.0, 1);
+        let seconds = decimal(self.seconds, 1);
         format!("throttled in {} of {} ({share}%), for {seconds} s", self.throttled, count(self.periods, "period"))
     }
 }
@@ -137,8 +138,10 @@ impl Reading {
 impl Observation {
     /// The size that its weight and memory limit stand for. `memory` is 0 where there is no limit to tell it by.
     pub fn granted(&self) -> Option<Container> {
-        let ((file, each), (least, _)) = (self.version.weight(), self.version.weights());
-        let (weight, bytes) = (self.container.number(file)?, self.container.number(self.version.memory_files()[0]));
+        let (file, each) = self.version.weight();
+        let (least, _) = self.version.weights();
+        let weight = self.container.number(file)?;
+        let bytes = self.container.number(self.version.memory_files()[0]);
         let memory = bytes.filter(|bytes| (0..UNLIMITED).contains(bytes)).map_or(0, |bytes| bytes >> 20);
         Some(Container { memory, vcores: (weight / each).max(1), is_opportunistic: weight == least })
     }
@@ -156,13 +159,15 @@ impl Observation {
 
     /// Which quota binds, by name and in words, and what to change.
     pub fn verdict(&self, counts_vcores: bool) -> (&'static str, String, Vec<String>) {
-        let (own, parent) = (self.container.binding_quota(), self.parent.binding_quota());
-        let more = match counts_vcores {
-            true => "Ask for more vcores: the quota grows with them.".to_owned(),
-            false => format!(
+        let own = self.container.binding_quota();
+        let parent = self.parent.binding_quota();
+        let more = if counts_vcores {
+            "Ask for more vcores: the quota grows with them.".to_owned()
+        } else {
+            format!(
                 "Ask for more vcores, and set {} to DominantResourceCalculator, without which every container is granted 1.",
                 keys::CALCULATOR.global()
-            ),
+            )
         };
         let of_own = [
             more,

@@ -18,7 +18,8 @@ pub struct Quota {
 impl Quota {
     /// The longer of the two is always a second, and the other is cut to whole microseconds.
     pub fn of(cores: f32) -> Option<Self> {
-        let (whole, period) = (SECOND as i64, (SECOND / cores) as i64);
+        let whole = SECOND as i64;
+        let period = (SECOND / cores) as i64;
         match cores {
             ..LEAST_CORES => None,
             ..1.0 => Some(Self { time: Some((SECOND * cores) as i64), period: whole }),

@@ -71,7 +71,9 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let coverage = input::to_check(&flags.paths, naming, console.hadoop_conf_dir.as_deref(), &options)?;
     let report = CheckReport::new(flags.format, console.terminal(&flags.color));
     let mut gate = Gate { flags, report, baselines: Baselines::default(), exit: Exit::Fine };
-    coverage.remarks.iter().cloned().chain(coverage.undeclared_remark()).for_each(|remark| console.remark(&remark));
+    for remark in coverage.remarks.iter().cloned().chain(coverage.undeclared_remark()) {
+        console.remark(&remark);
+    }
     for (file, fault) in &coverage.faults {
         gate.add_unreadable(file, fault, console)?;
     }
@@ -82,7 +84,9 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
             _ => batch.par_iter().map(|it| Console::aside(|own| judge_cluster(it, flags, &options, own))).collect(),
         };
         for (cluster, (outcomes, remarks)) in batch.iter().zip(all) {
-            remarks.iter().for_each(|remark| console.remark(remark));
+            for remark in &remarks {
+                console.remark(remark);
+            }
             gate.report.begin_cluster();
             for (file, outcome) in cluster.files.iter().zip(outcomes) {
                 // One file that will not open must not hide the verdicts on the others.
@@ -133,10 +137,12 @@ fn judge_file<'a>(
     console: &mut Console,
 ) -> Result<(ClusterSource<'a>, Judged), Unreadable> {
     let mut source = console.open(path, options)?;
-    let (project, chosen) = (source.project.clone(), releases(&source, console));
-    let (releases, others): (Vec<Release>, Vec<Release>) = match chosen.is_empty() {
-        true => Release::ALL.into_iter().partition(|&release| release == Release::default()),
-        false => (chosen.into_iter().collect(), Vec::new()),
+    let project = source.project.clone();
+    let chosen = releases(&source, console);
+    let (releases, others): (Vec<Release>, Vec<Release>) = if chosen.is_empty() {
+        Release::ALL.into_iter().partition(|&release| release == Release::default())
+    } else {
+        (chosen.into_iter().collect(), Vec::new())
     };
     let selection = Selection { only: flags.select.clone(), never: flags.ignore.clone(), ..project.selection() };
     let judge = |input: &Input| lint::judge(input.review(&project.section.policy, &selection), &releases);
@@ -172,9 +178,13 @@ impl Gate<'_> {
             if self.flags.write_baseline {
                 baseline.record(&file, &checked.verdicts, checked.fail_on.min(Severity::Warning));
             }
-            checked.verdicts.iter_mut().for_each(|verdict| baseline.subtract(&file, verdict));
+            for verdict in &mut checked.verdicts {
+                baseline.subtract(&file, verdict);
+            }
         }
-        checked.verdicts.iter_mut().zip(turns).for_each(|(verdict, turns)| _ = verdict.lints.splice(..0, turns));
+        for (verdict, turns) in checked.verdicts.iter_mut().zip(turns) {
+            verdict.lints.splice(..0, turns);
+        }
         if self.flags.fix.diff {
             // The diff has standard output to itself.
             console.note(&check::errors(&checked));
@@ -197,7 +207,9 @@ impl Gate<'_> {
         let summary = report.summary(coverage).filter(|_| !is_lone);
         if !flags.fix.diff {
             let has_no_room = !matches!(flags.format, Format::Text | Format::Json);
-            summary.iter().filter(|_| has_no_room).for_each(|summary| console.note(&format!("{summary}\n")));
+            for summary in summary.iter().filter(|_| has_no_room) {
+                console.note(&format!("{summary}\n"));
+            }
             console.print(&report.finish(summary.as_deref(), coverage))?;
         }
         if flags.write_baseline {

@@ -30,7 +30,8 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let (path, options) = (show::path(flags.path.as_ref(), console)?, flags.input.options(&[])?);
+    let path = show::path(flags.path.as_ref(), console)?;
+    let options = flags.input.options(&[])?;
     let source = console.open(&path, &options)?;
     let input = source.input()?;
     if let Some(fault) = input.settings.faults.first() {
@@ -41,7 +42,9 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         return Err(ConvertError::NoSettings { file: input.name }.into());
     }
     let text = parts.write(flags.to)?;
-    source.unknown().iter().chain(&parts.remarks).for_each(|remark| console.remark(remark));
+    for remark in source.unknown().iter().chain(&parts.remarks) {
+        console.remark(remark);
+    }
     if let Some(output) = &flags.output {
         input::write(output, text.as_bytes(), Over::Output { force: flags.force })?;
         console.remark(&format!("wrote {}", output.display()));

@@ -53,7 +53,8 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
 
 fn add(flags: &Flags, pair: &Pair, report: &mut PlanReport, console: &mut Console) -> Result<Exit, Unreadable> {
     let (old, new) = pair.read(None, console)?;
-    let (before, after) = (old.as_ref().map(|old| old.side()), new.side());
+    let before = old.as_ref().map(|old| old.side());
+    let after = new.side();
 
     report.add_diff((before.as_ref(), &after), &diff::between(before.as_ref(), &after), flags.text);
     Ok(after.starts.into())
@@ -68,7 +69,8 @@ struct GitSide<'a> {
 
 /// Git stops at any exit code but 0, and would then show none of the other files.
 fn drive(flags: &Flags, old: GitSide, new: GitSide, console: &mut Console) -> Result<Exit, Unreadable> {
-    let (shared, mut report) = (flags.common.shared()?, flags.common.report(false, console));
+    let shared = flags.common.shared()?;
+    let mut report = flags.common.report(false, console);
     let open = |&GitSide { path, copy }: &GitSide, prefix: &str| {
         let open = || ClusterSource::of_copy(&format!("{prefix}/{}", path.display()), path, copy, &shared.options);
         (copy != Path::new(NO_FILE)).then(open).transpose()

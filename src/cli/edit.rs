@@ -43,14 +43,16 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let (path, shared) = (show::path(flags.path.as_ref(), console)?, flags.common.shared()?);
+    let path = show::path(flags.path.as_ref(), console)?;
+    let shared = flags.common.shared()?;
     let old = console.open(&path, &shared.options)?;
     if flags.write {
         old.writable_path()?;
     }
     let mut pair = shared.pair(Some(old.clone()), old.clone())?;
     resize(flags, &mut pair.new, console)?;
-    let (bytes, mut report) = (pair.new.config.bytes.clone(), flags.common.report(false, console));
+    let bytes = pair.new.config.bytes.clone();
+    let mut report = flags.common.report(false, console);
     if flags.write {
         old.refuse_overrides(&bytes)?;
     }

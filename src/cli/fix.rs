@@ -38,7 +38,8 @@ impl Flags {
         if !self.is_on() {
             return Ok(false);
         }
-        let (name, before) = (&source.config.name, &source.config.bytes);
+        let name = &source.config.name;
+        let before = &source.config.bytes;
         let allowed = if self.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
         let (fixed, count) = fix::settle(name, before, allowed, |bytes| judge(&source.input_with(bytes)?))?;
         if self.diff {

@@ -14,7 +14,8 @@ pub fn completions(shell: Shell, console: &mut Console) -> Result<Exit, Unreadab
 
 /// One page, with a section for each command.
 pub fn man(console: &mut Console) -> Result<Exit, Unreadable> {
-    let (mut page, mut top) = (Vec::new(), Cli::command().disable_help_subcommand(true));
+    let mut page = Vec::new();
+    let mut top = Cli::command().disable_help_subcommand(true);
     top.build();
     let mut write = || -> std::io::Result<()> {
         let man = clap_mangen::Man::new(top.clone());
@@ -23,7 +24,8 @@ pub fn man(console: &mut Console) -> Result<Exit, Unreadable> {
         man.render_synopsis_section(&mut page)?;
         page.extend(format!(".SH DESCRIPTION\n{}\n", super::AFTER_HELP).bytes());
         for command in top.get_subcommands() {
-            let (man, mut part) = (clap_mangen::Man::new(command.clone()), Vec::new());
+            let man = clap_mangen::Man::new(command.clone());
+            let mut part = Vec::new();
             man.render_synopsis_section(&mut part)?;
             man.render_description_section(&mut part)?;
             man.render_options_section(&mut part)?;

@@ -21,7 +21,8 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let (directory, file) = (&flags.directory, input::join(&flags.directory, PROJECT_FILE));
+    let directory = &flags.directory;
+    let file = input::join(&flags.directory, PROJECT_FILE);
     if file.exists() {
         return Err(PathError::ProjectExists { file }.into());
     }

@@ -207,7 +207,9 @@ impl Console<'_> {
     /// Opens an input, and says what was assumed about it.
     fn open<'a>(&mut self, path: &Path, options: &'a Options) -> Result<ClusterSource<'a>, Unreadable> {
         let source = ClusterSource::new(path, options, self.stdin)?;
-        source.remarks().iter().for_each(|remark| self.remark(remark));
+        for remark in &source.remarks() {
+            self.remark(remark);
+        }
         Ok(source)
     }
 

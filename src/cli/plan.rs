@@ -136,7 +136,9 @@ impl PlanFlags {
             .zip(workload.as_ref())
             .map(|((source, old, config), it)| source.script(&old.input, config, it))
             .transpose()?;
-        script.iter().flat_map(|script| &script.remarks).for_each(|remark| console.remark(remark));
+        for remark in script.iter().flat_map(|script| &script.remarks) {
+            console.remark(remark);
+        }
         let idle = match running {
             Some(_) if script.is_some() && !self.assume_idle.is_empty() => {
                 console.remark("--assume-idle is passed over, since the cluster's applications are known");

@@ -29,10 +29,14 @@ pub fn play(source: &ClusterSource, console: &mut Console) -> Result<Vec<Suite>,
         let cases = match loaded.accepted() {
             Some(config) => {
                 let script = source.script(&input, config, &workload)?;
-                script.remarks.iter().for_each(|remark| console.remark(remark));
+                for remark in &script.remarks {
+                    console.remark(remark);
+                }
                 let played = judge(&script, &expectations);
                 let (cases, refusals) = played.map_err(|fault| source.located(fault))?;
-                refusals.iter().for_each(|refusal| console.remark(&format!("{}: {refusal}", input.name)));
+                for refusal in &refusals {
+                    console.remark(&format!("{}: {refusal}", input.name));
+                }
                 cases
             }
             None => Vec::from_iter(

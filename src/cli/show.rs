@@ -52,7 +52,8 @@ enum Format {
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let path = path(flags.path.as_ref(), console)?;
     let options = flags.input.options(flags.hadoop.as_slice())?;
-    let (format, terminal) = (flags.format, console.terminal(&flags.color));
+    let format = flags.format;
+    let terminal = console.terminal(&flags.color);
     let only = flags.partition.as_deref().map(Partition::of);
     let source = match live::report(&path, &options.access, None)? {
         // A store's reply alone is only a configuration.
@@ -71,8 +72,11 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         Some(report) => ClusterSource::of_scenario(live::scenario(&report, None, None)?, &options)?,
         None => console.open(&path, &options)?,
     };
-    source.unknown().iter().for_each(|remark| console.remark(remark));
-    let (input, project) = (source.input()?, &source.project);
+    for remark in source.unknown() {
+        console.remark(remark);
+    }
+    let input = source.input()?;
+    let project = &source.project;
     let release = release(&source, console);
     let loaded = queues::load(&input.settings, release)?;
     let Some(config) = loaded.accepted() else {

@@ -56,10 +56,8 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let text = if is_json { json_text(&scenario) } else { write::yaml(&scenario) };
     let Some(path) = &flags.output else { return console.print(&text).map(|()| Exit::Fine) };
     input::write(path, text.as_bytes(), Over::Output { force: flags.force })?;
-    let (nodes, apps) = (
-        report.nodes.iter().flatten().filter(|it| it.is_live()),
-        report.apps.iter().flatten().filter(|it| it.is_scheduled()),
-    );
+    let nodes = report.nodes.iter().flatten().filter(|it| it.is_live());
+    let apps = report.apps.iter().flatten().filter(|it| it.is_scheduled());
     let counts =
         [count(report.queues.len(), "queue"), count(nodes.count(), "node"), count(apps.count(), "application")];
     console.remark(&format!("wrote {} to {}", crate::diagnostic::words::list(counts, "and"), path.display()));

@@ -40,13 +40,18 @@ enum Format {
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let options = flags.input.options(&flags.hadoop)?;
     let coverage = input::to_test(&flags.paths, flags.changed.or(Naming::Outright), &options);
-    coverage.remarks.iter().for_each(|remark| console.remark(remark));
-    let (mut suites, mut unplayable) = (Vec::new(), Vec::new());
+    for remark in &coverage.remarks {
+        console.remark(remark);
+    }
+    let mut suites = Vec::new();
+    let mut unplayable = Vec::new();
     let mut give_up = |path: &Path, fault: &Unreadable, console: &mut Console| {
         console.trouble(fault);
         unplayable.push(Suite::unplayable(path, fault.to_string()));
     };
-    coverage.faults.iter().for_each(|(path, fault)| give_up(path, fault, console));
+    for (path, fault) in &coverage.faults {
+        give_up(path, fault, console);
+    }
     for (run, path) in coverage.clusters.iter().flat_map(|run| run.files.iter().map(move |path| (run, path))) {
         let options = run.options(&options);
         // One scenario that cannot be read must not hide the results of the others.

@@ -10,15 +10,18 @@ use crate::render::plan::PlanReport;
 
 /// What goes wrong in a refresh from one variant to another, and the file that those findings point into.
 pub fn turn(from: &ClusterSource, to: &ClusterSource, release: Release) -> Result<(Vec<Finding>, Read), Unreadable> {
-    let (from, to) = (from.without_store(), to.without_store());
-    let (old, new) = (Read::new(&from, release)?, Read::new(&to, release)?);
+    let from = from.without_store();
+    let to = to.without_store();
+    let old = Read::new(&from, release)?;
+    let new = Read::new(&to, release)?;
     Ok((plan::between_variants(&old.side(), &new.side(), &to)?, new))
 }
 
 /// Adds to a plan the refreshes between its new side and each other variant, which may still run as the revision had
 /// it. Says whether all of them work.
 pub fn add_to_plan(pair: &Pair, release: Release, report: &mut PlanReport) -> Result<bool, Unreadable> {
-    let (new, mut are_sound) = (&pair.new, true);
+    let new = &pair.new;
+    let mut are_sound = true;
     let own = new.writable_path().ok().map(input::lexical);
     for path in new.project.variants.iter().filter(|path| own.as_ref().is_some_and(|own| *own != input::lexical(path)))
     {

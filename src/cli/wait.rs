@@ -81,13 +81,21 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
             (Some(progress), None) if progress.holds() || left.is_zero() => {
                 return finish(flags, progress, waited, console);
             }
-            (Some(progress), None) => progress.summaries().for_each(|one| console.remark(&format!("waiting: {one}"))),
+            (Some(progress), None) => {
+                for one in progress.summaries() {
+                    console.remark(&format!("waiting: {one}"));
+                }
+            }
             (None, Some(why)) if left.is_zero() => return Err(why),
             (Some(progress), Some(why)) if left.is_zero() => {
                 console.remark(&format!("{why}; what follows is from the last reply"));
                 return finish(flags, progress, waited, console);
             }
-            (_, why) => why.iter().for_each(|why| console.remark(&format!("waiting: {why}"))),
+            (_, why) => {
+                if let Some(why) = &why {
+                    console.remark(&format!("waiting: {why}"));
+                }
+            }
         }
         (console.sleep)((waited / 10).clamp(SHORTEST_PAUSE, LONGEST_PAUSE).min(left));
     }

@@ -25,15 +25,16 @@ impl Booking {
     pub(super) fn read(node: &Node, at: u32) -> Result<Self, Fault> {
         node.exactly(&format::BOOKING)?;
         let needed = |key: &str| node.get(key).ok_or_else(|| node.fault(format!("a booking needs \"{key}\"")));
-        let (name, containers) = (needed("name")?, needed("containers")?.exactly(&format::BOOKED)?);
+        let name = needed("name")?;
+        let containers = needed("containers")?.exactly(&format::BOOKED)?;
         if !name.text()?.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) || name.text()?.ends_with("-default")
         {
             return Err(
                 name.fault("this names a queue, so it takes letters, digits, - and _, and does not end in -default")
             );
         }
-        let (arrival, duration) =
-            (node.optional("arrival", Node::seconds)?.unwrap_or(at), needed("duration")?.seconds()?);
+        let arrival = node.optional("arrival", Node::seconds)?.unwrap_or(at);
+        let duration = needed("duration")?.seconds()?;
         let deadline = node.optional("deadline", Node::seconds)?.unwrap_or(arrival.saturating_add(duration));
         if duration == 0
             || deadline.max(arrival) > MOST_SECONDS

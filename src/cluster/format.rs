@@ -265,8 +265,8 @@ pub fn schema() -> Value {
 
 pub fn tenants_schema() -> Value {
     let mut schema = schema_of(&TENANTS, "capsched tenants");
-    (schema["$defs"], schema["properties"]["tenants"]) =
-        (json!({ "tenant": of_kind(&One(&TENANT)) }), of_kind(&FieldKind::List(&FieldKind::Nested)));
+    schema["$defs"] = json!({ "tenant": of_kind(&One(&TENANT)) });
+    schema["properties"]["tenants"] = of_kind(&FieldKind::List(&FieldKind::Nested));
     schema
 }
 
@@ -296,7 +296,8 @@ fn of_kind(kind: &FieldKind) -> Value {
         FieldKind::List(item) => {
             // A lone value is a list of one. `items` bears only on a list, and the rest only on what is not one.
             let mut schema = of_kind(item);
-            (schema["items"], schema["type"]) = (schema.clone(), json!(["array", schema["type"]]));
+            schema["items"] = schema.clone();
+            schema["type"] = json!(["array", schema["type"]]);
             schema
         }
         Each(value) => json!({ "type": "object", "additionalProperties": of_kind(value) }),

@@ -222,7 +222,8 @@ impl Paste {
         let part = |name| Some(captures.name(name)?.as_str().trim_end_matches(['.', ',', '"', '\'']).to_owned());
         self.user = part("user").or(self.user.take());
         // The queue that a message says is stopped may be an ancestor of the one named.
-        let (own, told) = (self.queue.take(), part("queue"));
+        let own = self.queue.take();
+        let told = part("queue");
         self.queue = if reason == RejectionClue::QueueStopped { own.or(told) } else { told.or(own) };
         self.partition = part("label").unwrap_or_default().into();
         Clue::Rejected { reason, limit: part("limit").and_then(|limit| limit.parse().ok()) }

@@ -53,7 +53,8 @@ pub struct NodeLabel {
 
 impl Scenario {
     pub fn read(document: Node, file: &Place) -> Result<Self, Fault> {
-        let (text, given) = (file.text(), |node: &Node| Given::read(node, file));
+        let text = file.text();
+        let given = |node: &Node| Given::read(node, file);
         let keys =
             || format::SCENARIO.keys.iter().map(|key| key.name).filter(|name| !["$schema", "version"].contains(name));
         let is_known = |(key, _): &(Node, Node)| keys().any(|known| key.text().is_ok_and(|key| key == known));

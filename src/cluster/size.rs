@@ -78,7 +78,8 @@ impl Size {
     pub fn resources(&self, types: &ResourceTypes) -> Resources {
         let mut amounts: Resources =
             types.names().iter().map(|name| self.custom.get(name).copied().unwrap_or(0)).collect();
-        (amounts[MEMORY], amounts[VCORES]) = (self.memory, self.vcores);
+        amounts[MEMORY] = self.memory;
+        amounts[VCORES] = self.vcores;
         amounts
     }
 }

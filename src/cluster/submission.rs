@@ -110,7 +110,8 @@ impl Submission {
 
     pub(super) fn read_found(node: &Node, at: u32, nodes: usize) -> Result<Self, Fault> {
         let forms = [&format::FOUND, &format::FOUND_CONTAINERS, &format::FOUND_CONTAINERS];
-        let (found, standing) = (Self::read_as(forms, node, at, nodes)?, Standing::read(node)?);
+        let found = Self::read_as(forms, node, at, nodes)?;
+        let standing = Standing::read(node)?;
         let holds = |ask: &Ask| !ask.runs_on.is_empty() || !ask.reserved_on.is_empty();
         if found.asks[0].count != 1 || found.asks.iter().any(|ask| ask.runs_on.len() > ask.count as usize) {
             Err(node.fault("it has one AM, and runs_on names at most as many nodes as count says"))

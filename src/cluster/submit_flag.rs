@@ -82,7 +82,10 @@ impl FromStr for SubmitFlag {
     type Err = SubmitFlagError;
 
     fn from_str(flag: &str) -> Result<Self, SubmitFlagError> {
-        let (mut event, mut submit, mut asks, mut timed) = (Entries::new(), Entries::new(), Vec::<Entries>::new(), 0);
+        let mut event = Entries::new();
+        let mut submit = Entries::new();
+        let mut asks = Vec::<Entries>::new();
+        let mut timed = 0;
         let mut last_duration = None;
         for item in flag.split(',').map(str::trim).filter(|item| !item.is_empty()) {
             let (key, value) = item.split_once('=').ok_or_else(|| SubmitFlagError::NotKeyValue(item.to_owned()))?;
@@ -95,7 +98,9 @@ impl FromStr for SubmitFlag {
                 ("containers", value) => asks.push(containers(value)?),
                 ("duration", value) => {
                     last_duration = Some(time::seconds(value)?);
-                    asks[timed..].iter_mut().for_each(|ask| ask.push(text("duration", value)));
+                    for ask in &mut asks[timed..] {
+                        ask.push(text("duration", value));
+                    }
                     timed = asks.len();
                 }
                 (key @ ("at" | "every"), value) => event.push(text(key, time::seconds(value)?)),
@@ -111,7 +116,11 @@ impl FromStr for SubmitFlag {
         }
         match last_duration {
             Some(_) if asks.is_empty() => return Err(SubmitFlagError::DurationAlone),
-            Some(seconds) if timed == 0 => asks.iter_mut().for_each(|ask| ask.push(text("duration", seconds))),
+            Some(seconds) if timed == 0 => {
+                for ask in &mut asks {
+                    ask.push(text("duration", seconds));
+                }
+            }
             _ => {}
         }
         submit.push(entry("containers", Value::List(asks.into_iter().map(|ask| Node::of(Value::Map(ask))).collect())));
@@ -126,7 +135,8 @@ impl FromStr for SubmitFlag {
 fn containers(value: &str) -> Result<Entries, SubmitFlagError> {
     let (count, size) = value.split_once(['x', 'X', '×']).unwrap_or((value, "1g"));
     let form = |_| SubmitFlagError::Containers(value.to_owned());
-    let (count, size): (u32, Size) = (count.trim().parse().map_err(form)?, size.parse()?);
+    let count: u32 = count.trim().parse().map_err(form)?;
+    let size: Size = size.parse()?;
     let custom = size.custom.iter().map(|(name, amount)| text(name, amount)).collect();
     Ok(vec![
         text("count", count),

@@ -196,7 +196,8 @@ impl Workload {
         if ever > MOST_NODES {
             return Err(Fault::unplaced(format!("{ever} nodes pass the limit of {MOST_NODES} for a simulation")));
         }
-        let (mut timed, mut containers) = (Vec::new(), 0);
+        let mut timed = Vec::new();
+        let mut containers = 0;
         for event in written {
             containers += expand(event, ever, &mut timed)?;
             if containers > MOST_CONTAINERS {
@@ -261,12 +262,13 @@ fn expand<'a>(event: &'a Node, nodes: usize, timed: &mut Vec<Timed<'a>>) -> Resu
     }
     let at = event.optional("at", Node::seconds)?.unwrap_or(0);
     let either = |key| event.get(key).or(value.get(key));
-    let (repeat, every) =
-        (either("repeat").map(Node::whole::<u32>).transpose()?, either("every").map(Node::seconds).transpose()?);
+    let repeat = either("repeat").map(Node::whole::<u32>).transpose()?;
+    let every = either("every").map(Node::seconds).transpose()?;
     if let (None, Some(every)) = (repeat, either("every")) {
         return Err(every.fault("every needs repeat, which says how many"));
     }
-    let (times, every) = (repeat.unwrap_or(1), every.unwrap_or(0));
+    let times = repeat.unwrap_or(1);
+    let every = every.unwrap_or(0);
     if timed.len() as u64 + u64::from(times) > MOST_EVENTS {
         return Err(event.fault(format!("the scenario passes the limit of {MOST_EVENTS} events")));
     }
@@ -357,7 +359,8 @@ impl Resolver {
     }
 
     fn reserve(&mut self, node: &Node, at: u32) -> Result<Action, Fault> {
-        let (booking, all) = (Booking::read(node, at)?, &mut self.workload.bookings);
+        let booking = Booking::read(node, at)?;
+        let all = &mut self.workload.bookings;
         if all.iter().any(|other| other.name == booking.name) {
             return Err(node.fault(format!("two bookings are called {}; rename one", quoted(&booking.name))));
         } else if all.len() == MOST_BOOKINGS {

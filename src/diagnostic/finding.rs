@@ -149,7 +149,9 @@ impl Finding {
         let gone: HashSet<Span> = self.members.extract_if(.., known).map(|member| member.span).collect();
         if let Some(first) = self.members.first().filter(|_| !gone.is_empty()) {
             self.labels.retain(|label| !gone.contains(&label.span));
-            (self.property, self.queue, self.fix) = (Some(first.property.clone()), first.queue.clone(), None);
+            self.property = Some(first.property.clone());
+            self.queue = first.queue.clone();
+            self.fix = None;
         }
         !self.members.is_empty()
     }

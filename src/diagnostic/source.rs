@@ -99,7 +99,9 @@ pub struct Sources(Vec<Source>);
 
 impl Sources {
     pub fn add(&mut self, name: &str, text: impl Into<Arc<str>>, private: bool) -> SourceId {
-        let (name, text, line_starts) = (name.to_owned(), text.into(), OnceLock::new());
+        let name = name.to_owned();
+        let text = text.into();
+        let line_starts = OnceLock::new();
         self.0.push(Source {
             name,
             text,
@@ -127,9 +129,10 @@ impl Sources {
             |at: usize| homes[..homes.partition_point(|(copy, _)| copy.start <= at)].last().filter(|it| at <= it.0.end);
         let within = |(copy, home): &(Range<usize>, Span)| {
             let wanted = span.start.max(copy.start)..span.end.min(copy.end);
-            match self[span.source].text[copy.clone()] == *self.text(*home) {
-                true => home.source.span(home.start + wanted.start - copy.start..home.start + wanted.end - copy.start),
-                false => self.narrow(*home, &self[span.source].text[wanted]),
+            if self[span.source].text[copy.clone()] == *self.text(*home) {
+                home.source.span(home.start + wanted.start - copy.start..home.start + wanted.end - copy.start)
+            } else {
+                self.narrow(*home, &self[span.source].text[wanted])
             }
         };
         let Some(first) = part(span.start).map(within) else { return span };

@@ -16,10 +16,12 @@ pub fn percent(fraction: f32) -> String {
 
 /// Megabytes to about three digits, in binary units.
 pub fn memory(megabytes: i64) -> String {
-    let (mut value, mut unit) = (megabytes as f64, "MB");
+    let mut value = megabytes as f64;
+    let mut unit = "MB";
     for larger in ["GB", "TB", "PB"] {
         if value.abs() >= 1024.0 {
-            (value, unit) = (value / 1024.0, larger);
+            value /= 1024.0;
+            unit = larger;
         }
     }
     format!("{} {unit}", decimal(value, if value.abs() < 100.0 { 1 } else { 0 }))

@@ -24,7 +24,10 @@ impl Budget {
             Value::Text(text) => self.0 += text.len() / BYTES_PER_VALUE,
             Value::List(items) => items.iter().try_for_each(|item| self.spend(item, depth + 1))?,
             Value::Map(entries) => {
-                entries.iter().flat_map(|(key, value)| [key, value]).try_for_each(|node| self.spend(node, depth + 1))?
+                entries
+                    .iter()
+                    .flat_map(|(key, value)| [key, value])
+                    .try_for_each(|node| self.spend(node, depth + 1))?;
             }
         }
         Ok(())

@@ -77,7 +77,8 @@ impl YamlReader<'_> {
 
     /// What `<<` merges in comes last, and only where the key is new.
     fn entries(&mut self, depth: usize) -> Result<Vec<(Node, Node)>, Fault> {
-        let (mut entries, mut merged) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
+        let mut merged = Vec::new();
         while let Some(key) = self.node(depth)? {
             let value = self.node(depth)?.unwrap_or_default();
             if key.text().is_ok_and(|key| key == "<<") {

@@ -22,7 +22,7 @@ impl Engine<'_> {
     /// The leaf's AM limit as Hadoop would work it out now. A deleted leaf has none.
     pub(super) fn am_limit(&self, leaf: QueueSerial, partition: PartitionId) -> Resources {
         let limit = |limits: crate::queues::Limits| {
-            limits.am_limit_within(&self.partitions[partition].name, &self.queues[leaf].current_limit.clone()).clone()
+            limits.am_limit_within(&self.partitions[partition].name, &self.queues[leaf].current_limit.clone())
         };
         self.limits(leaf).map_or(self.nothing.clone(), limit)
     }
@@ -31,7 +31,7 @@ impl Engine<'_> {
         let label = &self.partitions[partition].name;
         let users = self.queues[leaf].users.sharing_ams();
         let limit = |limits: crate::queues::Limits| {
-            limits.user_am_limit_within(label, &self.am_limit(leaf, partition).clone(), users, weight).clone()
+            limits.user_am_limit_within(label, &self.am_limit(leaf, partition), users, weight)
         };
         self.limits(leaf).map_or(self.nothing.clone(), limit)
     }

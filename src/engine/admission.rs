@@ -82,7 +82,7 @@ impl<'w> Engine<'w> {
         let am_pool = queue.and_then(|queue| Some(&*queue.tenant.as_ref()?.ams.pool.value));
         let (am_size, am_label) =
             self.check_request(queue, &submission.asks[0].size, submission.am_label().or(am_pool))?;
-        let am_size = self.granted(&am_size, queue).clone();
+        let am_size = self.granted(&am_size, queue);
         let highest = self.live.tuning.highest_priority;
         let has_acls = config.cluster.acls_enabled.value && is_new;
         let has_priority_acls = config.cluster.priority_acls_enabled.value && is_new;

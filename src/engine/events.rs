@@ -47,7 +47,7 @@ impl<'w> Engine<'w> {
             &Action::RemoveNode(node) => self.remove_node(NodeId::at(node)),
             &Action::Unhealthy(node) => self.agenda.timers.unhealthy.push(NodeId::at(node)),
             Action::Relabel { node, label } => {
-                self.replace_label(NodeId::at(*node), self.partition(label).unwrap_or(PartitionId::DEFAULT))
+                self.replace_label(NodeId::at(*node), self.partition(label).unwrap_or(PartitionId::DEFAULT));
             }
             Action::Resize { node, size } => self.resize_node(NodeId::at(*node), size),
             Action::Order { app, count, order } if self.apps[AppId::at(*app)].running() > 0 => {
@@ -173,7 +173,7 @@ impl<'w> Engine<'w> {
         let held = [self.containers.by_age(&app.attempt.containers), app.attempt.reservations()].concat();
         let target = (to, self.member(to, &app.submission.user));
         let enter = |engine: &mut Self, home: (QueueSerial, MemberId)| {
-            (engine.apps[number].queue, engine.apps[number].member) = home
+            (engine.apps[number].queue, engine.apps[number].member) = home;
         };
         for slot in held {
             let container = self.containers[slot].clone();

@@ -51,7 +51,7 @@ impl<'w> Engine<'w> {
         app.queue = leaf;
         app.queue_name = name;
         app.is_on_record = true;
-        app.am_size = submission.asks[0].size.resources(types).clone();
+        app.am_size = submission.asks[0].size.resources(types);
         app.am_label = Some(partition);
         app.priority = submission.priority.unwrap_or(0);
         app.master.tasks = vec![Tasks::default(); submission.asks.len()].into();
@@ -81,9 +81,9 @@ impl<'w> Engine<'w> {
         let leaf = self.apps[number].queue;
         let is_parked = matches!(standing, Standing::HeldByParallelApps);
         if is_parked {
-            self.users.entry(&self.apps[number].submission.user).or_default().parked.push(number)
+            self.users.entry(&self.apps[number].submission.user).or_default().parked.push(number);
         } else {
-            self.count_parallel(number, 1)
+            self.count_parallel(number, 1);
         }
         self.line_up_in_leaf(number, is_parked);
         let app = &self.apps[number];
@@ -98,7 +98,7 @@ impl<'w> Engine<'w> {
                 let queue = &self.queues[leaf];
                 let partition = app.attempt.am_partition;
                 let wanted = app.am_size.clone();
-                let limit = limit.resources(&self.config().cluster.types).clone();
+                let limit = limit.resources(&self.config().cluster.types);
                 let own = &queue.users.members[app.member].parts[partition].am_used;
                 match is_users {
                     true => Refusal::UserAmLimit { partition, limit, used: own.clone(), wanted },
@@ -119,7 +119,7 @@ impl<'w> Engine<'w> {
         let submission = self.apps[number].submission;
         for (ask, written) in submission.asks.iter().enumerate().skip(1) {
             let ask = AskId::at(ask);
-            let size = written.size.resources(&self.config().cluster.types).clone();
+            let size = written.size.resources(&self.config().cluster.types);
             let partition = self.label_of(submission, ask);
             let request = &mut self.apps[number].attempt.asks[ask];
             request.size = size;

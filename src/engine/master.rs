@@ -95,7 +95,7 @@ impl Engine<'_> {
         let check = |ask: &crate::cluster::Ask| {
             let label = ask.label.as_deref().or(submission.label.as_deref());
             let (size, partition) = self.check_request(queue, &ask.size, label)?;
-            Ok((self.granted(&size, None).clone(), partition.unwrap_or(PartitionId::DEFAULT)))
+            Ok((self.granted(&size, None), partition.unwrap_or(PartitionId::DEFAULT)))
         };
         let checked = match submission.tasks().iter().map(check).collect::<Result<Vec<_>, Rejection>>() {
             Ok(checked) => checked,
@@ -222,16 +222,14 @@ impl Engine<'_> {
         size: &Size,
         pick: fn(i64, i64) -> i64,
     ) -> Vec<(ContainerSlot, Resources)> {
-        let size = size.resources(&self.config().cluster.types).clone();
+        let size = size.resources(&self.config().cluster.types);
         let queue = self.config().find_as_hadoop(&self.apps[app].queue_name).one();
         let wanted = tasks.iter().map(|&slot| (slot, self.containers[slot].size.zip(&size, pick)));
         let changed =
             wanted.filter(|(slot, size)| *size != self.containers[*slot].size && !self.containers[*slot].is_growing);
         changed
             .take(count)
-            .filter_map(|(slot, size)| {
-                Some((slot, self.config().cluster.granted(&size.clone(), &self.largest(queue)).ok()?.clone()))
-            })
+            .filter_map(|(slot, size)| Some((slot, self.config().cluster.granted(&size, &self.largest(queue)).ok()?)))
             .collect()
     }
 

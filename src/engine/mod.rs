@@ -137,7 +137,7 @@ impl<'w> Engine<'w> {
     pub fn new(setup: Setup<'w>, options: Options) -> Self {
         let config = setup.config;
         let sizing = Sizing::new(config, &Totals::new());
-        let nothing = config.cluster.types.zero().clone();
+        let nothing = config.cluster.types.zero();
         let partitions = PartitionState::all(&setup, &nothing);
         let added = setup.workload.events.iter().filter_map(|event| match &event.action {
             Action::AddNodes(group) => Some(group),

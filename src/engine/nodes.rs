@@ -77,7 +77,7 @@ impl Engine<'_> {
     /// A node that shrinks keeps its containers. The label manager's report makes it a relabelling as well.
     /// See `schedule/node-resized-below-its-use`.
     pub(super) fn resize_node(&mut self, number: NodeId, size: &Size) {
-        let total = size.resources(&self.config().cluster.types).clone();
+        let total = size.resources(&self.config().cluster.types);
         if self.nodes[number].is_live && self.nodes[number].total == total {
             self.resize(QueueSerial::ROOT);
         } else if self.nodes[number].is_live {

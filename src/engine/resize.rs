@@ -201,7 +201,7 @@ impl Engine<'_> {
         account.whole_maximum = self.resource_limits.whole(&account.maximum);
         account.is_accessible = queue.may_use(label);
         if let Some(rule) = rule {
-            state.users.set_rule(partition, rule.clone());
+            state.users.set_rule(partition, rule);
         }
     }
 

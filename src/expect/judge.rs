@@ -99,7 +99,8 @@ struct Look<'a> {
 
 impl Look<'_> {
     fn at_app(&self, number: AppId) -> Result<Verdict, Fault> {
-        let (engine, app) = (self.engine, self.engine.app(number));
+        let engine = self.engine;
+        let app = self.engine.app(number);
         let unless = |holds: bool, actual: Actual| Some(actual).filter(|_| !holds);
         let actual = match &self.expectation.claim {
             // A bound would hold of one that never ran.
@@ -163,7 +164,8 @@ impl Look<'_> {
             }
         };
         let sum = |of: &dyn Fn(PartitionId) -> i64| partitions.iter().copied().map(of).sum::<i64>();
-        let (held, maximum) = (sum(&held_in), sum(&|partition| engine.account(queue, partition).maximum[MEMORY]));
+        let held = sum(&held_in);
+        let maximum = sum(&|partition| engine.account(queue, partition).maximum[MEMORY]);
         let megabytes = |amount: Amount| match amount {
             Amount::Megabytes(megabytes) => megabytes,
             Amount::Percent(percent) => {

@@ -60,7 +60,8 @@ fn read_entry(entry: &Node, workload: &Workload) -> Result<Vec<Expectation>, Fau
             line: value.line,
             column: value.column,
         };
-        let (last, most) = (expectation.last_second(workload), workload.until.unwrap_or(MOST_SECONDS));
+        let last = expectation.last_second(workload);
+        let most = workload.until.unwrap_or(MOST_SECONDS);
         if let Some(last) = last.filter(|&last| last > most) {
             let [last, most] = [last, most].map(time::text);
             return Err(value.fault(format!("this is judged at {last}, but the scenario is played only until {most}")));

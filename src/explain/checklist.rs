@@ -326,8 +326,8 @@ impl<'a> Case<'a> {
             Question::Maximum => wanted().and_then(|(.., account)| {
                 passes(format!(
                     "the queue holds {} of at most {}",
-                    self.amounts(&account.used),
-                    self.amounts(&account.maximum)
+                    self.amounts(account.used),
+                    self.amounts(account.maximum)
                 ))
             }),
             Question::Partition => {

@@ -82,7 +82,7 @@ impl Case<'_> {
                 holds: self.amounts(&held),
                 borrows: !counts_ams
                     && partition.is_some()
-                    && !engine.config().calculator().fits(&account.used, &account.guaranteed),
+                    && !engine.config().calculator().fits(account.used, account.guaranteed),
             })
         };
         let mut all: Vec<Holder> = engine.apps().filter_map(holder).collect();

@@ -36,11 +36,9 @@ pub use state::ExplainedState;
 
 use crate::algorithms::sort;
 use crate::cluster::time;
-use crate::diagnostic::Reason;
-use crate::diagnostic::words;
+use crate::diagnostic::{Reason, words};
 use crate::engine::{AppId, Engine, EngineView, PartitionId, QueueSerial, Refusal, Stage, Wanted, Why};
-use crate::error::NameError;
-use crate::error::Unreadable;
+use crate::error::{NameError, Unreadable};
 use crate::hadoop::Partition;
 use crate::queues::Queue;
 use crate::settings::Cited;

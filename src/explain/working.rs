@@ -62,7 +62,7 @@ impl Case<'_> {
             Refusal::UserAmLimit { limit, used, .. } if limits.leaf.user_factor.value < 0.0 => vec![
                 format!(
                     "One user's AM limit = {} (the guarantee) × {} = {}, in whole containers, since user-limit-factor is -1{}",
-                    of(&account.guaranteed),
+                    of(account.guaranteed),
                     percent(limits.am_percent(label)),
                     of(limit),
                     if limits.queue.is_created { ", as it is for a created queue unless set" } else { "" }
@@ -73,7 +73,7 @@ impl Case<'_> {
             Refusal::UserAmLimit { limit, used, .. } => vec![
                 format!(
                     "One user's AM limit = {} (the guarantee) × {} × {} (the share of each of {}, at least {least}%){weighted} × user-limit-factor {factor} = {}, in whole containers and at most the queue's",
-                    of(&account.guaranteed),
+                    of(account.guaranteed),
                     percent(limits.am_percent(label)),
                     percent(limits.user_share(users)),
                     count(users.max(1), "user"),
@@ -100,8 +100,8 @@ impl Case<'_> {
                         count(users.max(1), "user"),
                         of(&engine.config().calculator().greatest(
                             engine.partition(partition).total,
-                            &account.used,
-                            &account.guaranteed
+                            account.used,
+                            account.guaranteed
                         )),
                         of(limit)
                     ),
@@ -116,7 +116,7 @@ impl Case<'_> {
                     "Maximum of {} = {share} × {} = {}",
                     engine.queue(*queue).path,
                     of(total),
-                    of(&own.maximum)
+                    of(own.maximum)
                 )];
                 lines.extend(
                     (own.maximum != limit)
@@ -129,8 +129,8 @@ impl Case<'_> {
                 let guarantee = format!(
                     "{} holds {} of its guarantee of {}",
                     engine.queue(leaf).path,
-                    of(&account.used),
-                    of(&account.guaranteed)
+                    of(account.used),
+                    of(account.guaranteed)
                 );
                 vec![
                     format!(
@@ -151,8 +151,8 @@ impl Case<'_> {
                     format!(
                         "{} has {} free of {}{}",
                         node.host,
-                        of(&node.free),
-                        of(&node.total),
+                        of(node.free),
+                        of(node.total),
                         if node.is_reserved { ", and is reserved" } else { "" }
                     )
                 });
@@ -169,7 +169,7 @@ impl Case<'_> {
                 named
                     .map(|node| {
                         if node.is_live {
-                            format!("{} has {} free", node.host, of(&node.free))
+                            format!("{} has {} free", node.host, of(node.free))
                         } else {
                             format!("{} is out of service", node.host)
                         }

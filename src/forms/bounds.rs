@@ -16,9 +16,10 @@ pub fn of_documents<'a>(documents: impl Iterator<Item = &'a Node>, file: &Place)
 }
 
 fn within(count: usize, file: &Place) -> Result<(), Unreadable> {
-    match count > MOST_PROPERTIES {
-        true => Err(Unreadable::in_file(&file.original.name, LimitError::Properties(MOST_PROPERTIES))),
-        false => Ok(()),
+    if count > MOST_PROPERTIES {
+        Err(Unreadable::in_file(&file.original.name, LimitError::Properties(MOST_PROPERTIES)))
+    } else {
+        Ok(())
     }
 }
 

@@ -6,9 +6,11 @@ use crate::settings::{Copied, Place};
 
 /// `text` is the value that `written` spells. A line with escapes is only known to lie between its neighbours.
 pub fn copy(text: &str, written: &Place) -> Copied {
-    let (mut copy, mut rest) = (Copied::default(), written.clone());
+    let mut copy = Copied::default();
+    let mut rest = written.clone();
     for line in text.split_inclusive('\n') {
-        let (raw, inner) = (rest.text(), line.trim());
+        let raw = rest.text();
+        let inner = line.trim();
         let near = &raw[..raw.floor_char_boundary(line.len() * 2 + 256)];
         let found = near.find(inner).map(|at| at..at + inner.len());
         let Range { start, end } = found.unwrap_or_else(|| {

@@ -91,15 +91,18 @@ impl Group {
             let key = one.entry.name.clone();
             let (form, part) = match Part::in_key(&key) {
                 Some((form, part, name)) => {
-                    (one.entry.name_at, one.entry.name) = (one.entry.name_at.narrow(name), name.to_owned());
+                    one.entry.name_at = one.entry.name_at.narrow(name);
+                    one.entry.name = name.to_owned();
                     (form, Some(part))
                 }
                 None if one.part.is_none() && !key.contains('.') => continue,
                 None => (form, one.part),
             };
-            let (is_guessed, part) = (part.is_none(), part.unwrap_or_else(|| Part::of_key(&key)));
+            let is_guessed = part.is_none();
+            let part = part.unwrap_or_else(|| Part::of_key(&key));
             let at = groups.iter().position(|group| group.part == part).unwrap_or_else(|| {
-                let (path, top) = (path.to_owned(), top.clone());
+                let path = path.to_owned();
+                let top = top.clone();
                 groups.push(Self { path, form, part, is_guessed, top, body: Body::Entries(Vec::new()) });
                 groups.len() - 1
             });
@@ -143,7 +146,8 @@ impl Group {
             return self;
         };
         for (key, parameter) in parameters.entries().unwrap_or_default() {
-            let (name, default) = (key.text().unwrap_or_default(), parameter.get("Default"));
+            let name = key.text().unwrap_or_default();
+            let default = parameter.get("Default");
             let is_read = |entry: &Entry| self.part == Part::Scheduler || is_site_key(&entry.name);
             if let Some(default) = default.filter(|_| {
                 all.iter().any(|one| is_read(&one.entry) && one.entry.value.contains(&format!("${{{name}}}")))
@@ -161,7 +165,8 @@ impl Group {
             Body::Xml(copy, layout) => return Ok((copy.into_file(&self.top.original.name), layout)),
             Body::Entries(all) => all,
         };
-        let (mut entries, mut slots) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
+        let mut slots = Vec::new();
         for Written { entry, fault, slot, .. } in all {
             let is_read = self.part == Part::Scheduler || is_site_key(&entry.name);
             let control = || {

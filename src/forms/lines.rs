@@ -49,7 +49,8 @@ pub fn setting(line: &str, part: Option<Part>, place: impl Fn(Range<usize>) -> P
 
 /// The settings, or the place of a line that is none.
 pub fn settings(text: &str, part: Option<Part>, place: impl Fn(Range<usize>) -> Place) -> Result<Vec<Written>, Place> {
-    let (mut all, mut start) = (Vec::new(), 0);
+    let mut all = Vec::new();
+    let mut start = 0;
     // Dataproc's `--properties` has commas for line ends.
     let begins_setting = |rest: &str| {
         let next = rest[..rest.floor_char_boundary(300)].split([',', '\n']).next().and_then(key);

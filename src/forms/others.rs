@@ -7,10 +7,7 @@ use crate::error::{FormError, Unreadable};
 use crate::settings::{File, Place, template_marker};
 
 pub fn refuse_mutation(file: &File) -> Result<(), Unreadable> {
-    match Mutation::begins(&file.bytes) {
-        true => Err(FormError::Mutation { file: file.name.clone() }.into()),
-        false => Ok(()),
-    }
+    if Mutation::begins(&file.bytes) { Err(FormError::Mutation { file: file.name.clone() }.into()) } else { Ok(()) }
 }
 
 pub fn refuse_known(name: &str, documents: &[Node]) -> Result<(), Unreadable> {
@@ -25,7 +22,8 @@ pub fn refuse_known(name: &str, documents: &[Node]) -> Result<(), Unreadable> {
 
 /// A template or a conflict explains broken YAML better than its syntax does.
 pub fn unreadable(file: &Place, fault: &Fault) -> Unreadable {
-    let (name, text) = (&file.original.name, file.text());
+    let name = &file.original.name;
+    let text = file.text();
     let conflict = text.find("\n<<<<<<<").map(|at| file.at(at + 1..at + 1));
     let broken = text.lines().nth((fault.line as usize).saturating_sub(1)).unwrap_or("");
     match (conflict, template_marker(broken)) {

@@ -61,7 +61,8 @@ impl Layout {
 /// What stands before a place on its line, what stands after it, and the file's line end.
 fn around(place: &Place) -> (&str, &str, &'static str) {
     let text = &place.original.text;
-    let (before, after) = (&text[..place.range.start], &text[place.range.end..]);
+    let before = &text[..place.range.start];
+    let after = &text[place.range.end..];
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     (before.rsplit('\n').next().unwrap_or(""), after.split(['\r', '\n']).next().unwrap_or(""), line_end)
 }
@@ -77,11 +78,14 @@ fn block(place: &Place, xml: &str) -> Edit {
 }
 
 fn edits(slots: &[(Entry, Slot)], old: &[Entry], new: &[Entry]) -> Option<Vec<Edit>> {
-    let (before, after, mut edits) = (in_effect(old), in_effect(new), Vec::new());
+    let before = in_effect(old);
+    let after = in_effect(new);
+    let mut edits = Vec::new();
     let count = |entries: &[Entry], name: &str| entries.iter().filter(|entry| entry.name == name).count();
     let mut seen = std::collections::HashSet::new();
     for name in new.iter().chain(old).map(|entry| entry.name.as_str()).filter(|name| seen.insert(*name)) {
-        let (own, value) = (slots.iter().filter(|(entry, _)| entry.name == name), after.get(name).copied());
+        let own = slots.iter().filter(|(entry, _)| entry.name == name);
+        let value = after.get(name).copied();
         let own: Vec<&(Entry, Slot)> = own.collect();
         let is_changed = before.get(name).copied() != value;
         let kept = if value.is_some() { count(new, name).max(1) } else { count(new, name) };
@@ -89,7 +93,7 @@ fn edits(slots: &[(Entry, Slot)], old: &[Entry], new: &[Entry]) -> Option<Vec<Ed
         edits.extend(own[..surplus].iter().map(|(entry, slot)| slot.delete(entry)).collect::<Option<Vec<_>>>()?);
         match own.last() {
             Some((entry, slot)) if is_changed && surplus < own.len() => {
-                edits.push(slot.set(entry, value.unwrap_or(""))?)
+                edits.push(slot.set(entry, value.unwrap_or(""))?);
             }
             // An empty value unsets what a base has.
             None if is_changed => {
@@ -136,7 +140,8 @@ impl Slot {
             let (before, after, _) = around(whole);
             let comma = if matches!(self, Self::Pair { is_flow: true, .. }) { "," } else { "" };
             if before.trim().is_empty() && after.trim() == comma {
-                let (text, end) = (&whole.original.text, whole.range.end);
+                let text = &whole.original.text;
+                let end = whole.range.end;
                 return Some((
                     whole.range.start - before.len()..text[end..].find('\n').map_or(text.len(), |at| end + at + 1),
                     String::new(),
@@ -148,10 +153,12 @@ impl Slot {
 
     fn add_after(&self, model: &Entry, name: &str, value: &str) -> Option<Edit> {
         let (Self::Line(whole) | Self::Pair { whole, .. }) = self else { return None };
-        let ((before, after, line_end), (text, (range, value))) =
-            (around(whole), (&whole.original.text, self.set(model, value)?));
+        let (before, after, line_end) = around(whole);
+        let text = &whole.original.text;
+        let (range, value) = self.set(model, value)?;
         let part = |from: usize, to: usize| text.get(from..to);
-        let (key, end) = (&model.name_at.range, whole.range.end);
+        let key = &model.name_at.range;
+        let end = whole.range.end;
         let new =
             [part(whole.range.start, key.start)?, name, part(key.end, range.start)?, &value, part(range.end, end)?]
                 .concat();

@@ -45,9 +45,10 @@ pub fn scheduler(name: &str, groups: Vec<Group>, reading: &Reading) -> Result<Co
     if let Some(remark) = remarks.first().filter(|_| own.is_empty()) {
         return Err(FormError::OnlyAstray { remark: remark.clone() }.into());
     }
-    let chosen = match own.is_empty() {
-        true => None,
-        false => Some(own.swap_remove(choose(name, "the scheduler's settings", &Vec::from_iter(&own), reading)?)),
+    let chosen = if own.is_empty() {
+        None
+    } else {
+        Some(own.swap_remove(choose(name, "the scheduler's settings", &Vec::from_iter(&own), reading)?))
     };
     let nearness = |site: &Group| {
         chosen.as_ref().map_or(0, |chosen| shared_steps(chosen, site) + usize::from(chosen.path == site.path))

@@ -92,7 +92,8 @@ pub(super) fn groups(document: &Node, file: &Place) -> Result<Vec<Group>, Fault>
     let mut reader = TenantsReader { file, entries: Vec::new() };
     reader.children(document, "root", Above { share: 1.0, ..Above::default() })?;
     let written = |name: &str| inline_settings(document.get(name).map_or(Ok(&[][..]), Node::entries)?, file);
-    let (own, site) = (written("settings")?, written("site")?);
+    let own = written("settings")?;
+    let site = written("site")?;
     let mut copy = Entry::copy(&[super::base::left(reader.entries, &own), own].concat(), &file.at(0..0));
     copy.dialect = Dialect::Tenants;
     let site = (!site.is_empty()).then(|| (Part::Site, Entry::copy(&site, &file.at(0..0))));
@@ -138,7 +139,8 @@ impl<'n> TenantsReader<'n> {
     }
 
     fn tenant(&mut self, node: &'n Node, path: &str, above: Above<'n>) -> Result<(), Fault> {
-        let (on, number) = (|key: &Key| key.on(path), |number: f64| decimal(number, 6));
+        let on = |key: &Key| key.on(path);
+        let number = |number: f64| decimal(number, 6);
         let capacity = given(node, "capacity", percent)?
             .ok_or_else(|| node.fault(format!("{path} needs a capacity, in percent of its parent's")))?;
         self.set(on(&keys::CAPACITY), Some(capacity), number);
@@ -194,7 +196,8 @@ impl<'n> TenantsReader<'n> {
 
     /// A pool is all its tenant's, and the tenants below that one share it as they share the default pool.
     fn pools(&mut self, node: &'n Node, path: &str, capacity: Given<f64>, bound: Option<&str>) -> Result<(), Fault> {
-        let (pool, within) = (given(node, "pool", Node::text)?, pools_within(node));
+        let pool = given(node, "pool", Node::text)?;
+        let within = pools_within(node);
         self.set(keys::TENANT_POOL.on(path), pool, String::from);
         self.set(keys::TENANT_AM_POOL.on(path), given(node, "am_pool", Node::text)?, String::from);
         // A space is the default partition, where an empty value would be the parent's.

@@ -24,9 +24,12 @@ struct Within<'a> {
 }
 
 pub fn groups(documents: &[Node], file: &Place) -> Result<Vec<Group>, Unreadable> {
-    let (mut groups, mut shared) = (Vec::new(), HashSet::new());
+    let mut groups = Vec::new();
+    let mut shared = HashSet::new();
     if file.text().contains('&') {
-        documents.iter().for_each(|document| find_shared(document, &mut HashSet::new(), &mut shared));
+        for document in documents {
+            find_shared(document, &mut HashSet::new(), &mut shared);
+        }
     }
     // A long scenario is not searched.
     let is_searched = |document: &&Node| document.get("events").is_none_or(|_| document.get("nodes").is_none());
@@ -45,8 +48,16 @@ pub fn groups(documents: &[Node], file: &Place) -> Result<Vec<Group>, Unreadable
 
 fn find_shared(node: &Node, seen: &mut HashSet<usize>, shared: &mut HashSet<usize>) {
     match &node.value {
-        Value::List(items) => items.iter().for_each(|item| find_shared(item, seen, shared)),
-        Value::Map(entries) => entries.iter().for_each(|(_, value)| find_shared(value, seen, shared)),
+        Value::List(items) => {
+            for item in items {
+                find_shared(item, seen, shared);
+            }
+        }
+        Value::Map(entries) => {
+            for (_, value) in entries {
+                find_shared(value, seen, shared);
+            }
+        }
         _ => shared.extend(seen.replace(node.bytes.start)),
     }
 }
@@ -147,7 +158,9 @@ fn walk(node: &Node, within: &Within, groups: &mut Vec<Group>) {
             let mut all: Vec<Written> = items.iter().filter_map(|item| within.item(item)).collect();
             // A store holds only the scheduler's file, where `/conf` has every setting.
             if form == Form::SchedulerConf && all.iter().all(|one| one.entry.name != keys::SCHEDULER_CLASS.name) {
-                all.iter_mut().for_each(|one| one.part = one.part.or(Some(Part::Scheduler)));
+                for one in &mut all {
+                    one.part = one.part.or(Some(Part::Scheduler));
+                }
             }
             groups.extend(Group::sort(all, form, path, top));
             for (at, item) in items.iter().enumerate().filter(|(_, item)| item.text().is_err()) {
@@ -176,9 +189,11 @@ fn walk(node: &Node, within: &Within, groups: &mut Vec<Group>) {
                 ..within.clone()
             };
             if let Some(name) = text(node, &["Classification"]) {
-                (inner.form, inner.part) = (Form::Emr, Part::named(name).or(Some(Part::Other)));
+                inner.form = Form::Emr;
+                inner.part = Part::named(name).or(Some(Part::Other));
             } else if let Some(part) = text(node, &["type"]).and_then(Part::named) {
-                (inner.form, inner.part) = (Form::Ambari, Some(part));
+                inner.form = Form::Ambari;
+                inner.part = Some(part);
             } else if node.get("Blueprints").or(node.get("properties_attributes")).is_some() {
                 inner.form = Form::Ambari;
             }

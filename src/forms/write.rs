@@ -117,14 +117,15 @@ impl Parts {
             let is_folded = [&keys::MAPPINGS, &keys::MAPPING_JSON].iter().any(|key| key.global() == *name);
             let value = if is_folded { value.lines().map(str::trim).collect() } else { value.replace('\n', "\\\n") };
             let line = format!("{prefix}{name}={value}\n");
-            match super::lines::setting(line.trim_end(), None, |_| Place::all("", ""))
+            if super::lines::setting(line.trim_end(), None, |_| Place::all("", ""))
                 .is_some_and(|read| read.fault.is_none())
                 && !name.contains('=')
                 && !value.ends_with('\\')
                 && !value.contains('\r')
             {
-                true => Ok(line),
-                false => Err(ConvertError::NotKeyValue { key: name.clone() }.into()),
+                Ok(line)
+            } else {
+                Err(ConvertError::NotKeyValue { key: name.clone() }.into())
             }
         };
         own.chain(self.site.iter().map(|entry| ("yarn:", entry))).map(line).collect()

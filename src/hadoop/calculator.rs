@@ -134,8 +134,10 @@ impl Calculator {
         if self == Self::Dominant {
             return a.zip(b, f);
         }
-        let (memory, mut amounts) = (f(a[MEMORY], b[MEMORY]), a.map(|_| 0));
-        (amounts[MEMORY], amounts[VCORES]) = (memory, i64::from(memory > 0));
+        let memory = f(a[MEMORY], b[MEMORY]);
+        let mut amounts = a.map(|_| 0);
+        amounts[MEMORY] = memory;
+        amounts[VCORES] = i64::from(memory > 0);
         amounts
     }
 }
@@ -180,7 +182,8 @@ fn dominant_share(cluster: &Resources, amounts: &Resources) -> f64 {
 fn compare_shares(cluster: &Resources, a: &Resources, b: &Resources) -> Ordering {
     // With no nodes, as at the start, amounts that are each larger in some resource count as equal. Where one has
     // more of everything, that is also what the shares would say.
-    let (is_less, is_more) = (a.all(b, |a, b| a <= b), a.all(b, |a, b| a >= b));
+    let is_less = a.all(b, |a, b| a <= b);
+    let is_more = a.all(b, |a, b| a >= b);
     if (is_less || is_more) && cluster.all(cluster, |total, _| total > 0) || cluster.is_zero() {
         return is_more.cmp(&is_less);
     }

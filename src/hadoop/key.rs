@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 
-use super::Partition;
-use super::{Release, java};
+use super::{Partition, Release, java};
 
 pub const PREFIX: &str = "yarn.scheduler.capacity.";
 /// What stands before a label, and before a user, in a queue's key.
@@ -123,10 +122,16 @@ const fn has_placeholder(name: &[u8]) -> bool {
 
 /// `str::parse` is not `const`. Anything but a decimal number gives 0.
 const fn decimal(text: &[u8]) -> f64 {
-    let (mut digits, mut divisor, mut step, mut rest) = (0.0, 1.0, 1.0, text);
+    let mut digits = 0.0;
+    let mut divisor = 1.0;
+    let mut step = 1.0;
+    let mut rest = text;
     while let [first, others @ ..] = rest {
         match first {
-            b'0'..=b'9' => (digits, divisor) = (digits * 10.0 + (*first - b'0') as f64, divisor * step),
+            b'0'..=b'9' => {
+                digits = digits * 10.0 + (*first - b'0') as f64;
+                divisor = divisor * step;
+            }
             b'.' => step = 10.0,
             b'-' => divisor = -divisor,
             _ => return 0.0,
@@ -259,7 +264,7 @@ mod tests {
             match key.kind {
                 ValueKind::Float => assert_eq!(java::float(text), Some(key.numeric_default as f32), "{}", key.name),
                 ValueKind::Integer | ValueKind::Long => {
-                    assert_eq!(text.parse(), Ok(key.numeric_default as i64), "{}", key.name)
+                    assert_eq!(text.parse(), Ok(key.numeric_default as i64), "{}", key.name);
                 }
                 _ => {}
             }

@@ -88,7 +88,8 @@ impl<'a> ClusterSource<'a> {
 
     fn of(file: File, path: &Path, checkout: Checkout, options: &'a Options) -> Result<Self, Unreadable> {
         let project = options.projects.of_cluster(path, None, options.instance.as_deref(), &checkout)?;
-        let (name, reader) = (file.name.clone(), FormReader::new(options, &project, &checkout)?);
+        let name = file.name.clone();
+        let reader = FormReader::new(options, &project, &checkout)?;
         let converted = match forms::read(&file, &reader.reading)? {
             Content::Scenario(document, text) => {
                 return Self::of_scenario(ScenarioFile::read(document, &text, path, &checkout)?, options);
@@ -100,7 +101,8 @@ impl<'a> ClusterSource<'a> {
     }
 
     pub fn of_scenario(file: Rc<ScenarioFile>, options: &'a Options) -> Result<Self, Unreadable> {
-        let (checkout, instance) = (file.checkout.clone(), options.instance.as_deref());
+        let checkout = file.checkout.clone();
+        let instance = options.instance.as_deref();
         let source = match &file.scenario.config {
             Given::Path(name) => {
                 let path = config_at(&file.path, name, &checkout, &options.projects)?;
@@ -115,9 +117,10 @@ impl<'a> ClusterSource<'a> {
             }
             Given::Inline(xml) => {
                 // A running cluster has nothing to do with the repository that one happens to stand in.
-                let project = match file.is_made_up() {
-                    true => Project::default(),
-                    false => options.projects.of_cluster(&file.path, None, instance, &checkout)?,
+                let project = if file.is_made_up() {
+                    Project::default()
+                } else {
+                    options.projects.of_cluster(&file.path, None, instance, &checkout)?
                 };
                 Self::assemble((xml.clone(), None), None, project, checkout, options)?
             }
@@ -150,7 +153,8 @@ impl<'a> ClusterSource<'a> {
             beside: beside.map(|site| SiteFile::At(site, checkout.clone())),
             ..Statements::default()
         };
-        let (name, drift) = (config.name.clone(), Vec::new());
+        let name = config.name.clone();
+        let drift = Vec::new();
         Ok(Self {
             config,
             config_path,
@@ -173,7 +177,8 @@ impl<'a> ClusterSource<'a> {
         options: &Options,
         project: &Project,
     ) -> Result<Converted, Unreadable> {
-        let (file, reader) = (checkout.read(path)?, FormReader::new(options, project, checkout)?);
+        let file = checkout.read(path)?;
+        let reader = FormReader::new(options, project, checkout)?;
         let content = forms::read(&file, &reader.for_others())?;
         reader.config(file, content, path)
     }
@@ -201,7 +206,8 @@ impl<'a> ClusterSource<'a> {
         let path = self.options.projects.file_at(&path, &checkout)?;
         let converted = Self::settings_at(&path, &checkout, self.options, &self.project)?;
         let mut other = Self::assemble(converted, Some(path), self.project.clone(), checkout, self.options)?;
-        let (own_beside, site) = (self.config_path.map(|own| own.with_file_name(SITE_FILE)), self.said.resolve().site);
+        let own_beside = self.config_path.map(|own| own.with_file_name(SITE_FILE));
+        let site = self.said.resolve().site;
         let is_beside = matches!(&site, Some(SiteFile::At(site, _)) if Some(site) == own_beside.as_ref());
         let site_of = if is_beside || other.said.in_document.is_some() { SiteOf::File } else { SiteOf::Scenario };
         other.said.stand_in = site;
@@ -276,7 +282,8 @@ impl<'a> ClusterSource<'a> {
         let Project { instances, instance, .. } = &self.project;
         let taken =
             instances.last().filter(|_| instance.is_none() && !self.options.forms.choose_instance()).map(|last| {
-                let (name, clusters) = (&self.config.name, words::count(instances.len(), "cluster"));
+                let name = &self.config.name;
+                let clusters = words::count(instances.len(), "cluster");
                 format!("{name} makes {clusters}, and is read for {last}; --vars or --pick gives another")
             });
         self.kept.iter().flat_map(|kept| &kept.remarks).cloned().chain(taken).collect()

@@ -37,11 +37,10 @@ impl ClusterFiles {
 
     fn under(project: Project, file: &Path, options: &Options) -> Vec<Self> {
         let files = if project.variants.is_empty() { vec![file.to_owned()] } else { project.variants };
-        match project.instances.is_empty() || options.forms.choose_instance() {
-            true => vec![Self { files, instance: None }],
-            false => {
-                project.instances.into_iter().map(|it| Self { files: files.clone(), instance: Some(it) }).collect()
-            }
+        if project.instances.is_empty() || options.forms.choose_instance() {
+            vec![Self { files, instance: None }]
+        } else {
+            project.instances.into_iter().map(|it| Self { files: files.clone(), instance: Some(it) }).collect()
         }
     }
 
@@ -58,7 +57,9 @@ impl ClusterFiles {
         let options = self.options(options);
         let read = |file: &PathBuf| {
             let source = ClusterSource::on_disk(file, &options)?;
-            source.project.section.baseline.iter().chain(&source.refreshed_files()).for_each(|path| reads::note(path));
+            for path in source.project.section.baseline.iter().chain(&source.refreshed_files()) {
+                reads::note(path);
+            }
             source.input().map(drop)
         };
         Dependencies::of(|| self.files.iter().map(read).filter(Result::is_err).count() == 0)
@@ -113,8 +114,8 @@ impl Coverage {
     }
 
     pub fn undeclared_remark(&self) -> Option<String> {
-        let (names, them) =
-            (self.undeclared.iter().map(|file| file.display()), if self.undeclared.len() == 1 { "it" } else { "each" });
+        let names = self.undeclared.iter().map(|file| file.display());
+        let them = if self.undeclared.len() == 1 { "it" } else { "each" };
         (!self.undeclared.is_empty()).then(|| {
             format!(
                 "the settings in {} are not covered; give {them} a [[cluster]] in {PROJECT_FILE}, or exclude it",
@@ -134,7 +135,8 @@ pub struct ClusterList {
 impl ClusterList {
     /// One cluster may be listed under several names, which links give it.
     pub fn below(directory: &Path, options: &Options) -> Result<Self, Unreadable> {
-        let (found, mut coverage) = (search::below(directory)?, Coverage::default());
+        let found = search::below(directory)?;
+        let mut coverage = Coverage::default();
         let mut projects = BTreeMap::new();
         let own_project = paths::join(directory, PROJECT_FILE);
         for path in [&own_project].into_iter().chain(found.files.iter().filter(|file| file.ends_with(PROJECT_FILE))) {
@@ -155,7 +157,9 @@ impl ClusterList {
         all.extend(
             projects.values().flat_map(|project| project.declared(&found.files)).filter_map(|file| within(&file)),
         );
-        all.iter().for_each(|file| coverage.add(file, options));
+        for file in &all {
+            coverage.add(file, options);
+        }
 
         coverage.remarks.extend(found.remark_on(|file| file.ends_with(SCHEDULER_FILE) && !all.contains(file)));
         let others: Vec<PathBuf> = found.files.into_iter().filter(|file| !all.contains(file)).collect();
@@ -225,9 +229,10 @@ fn idle_sections(
     }
     let scenarios = others.iter().filter(|file| is_test(file) || is_scenario(file));
     let fault = |path: String| {
-        let why = match project.directory.join(&path).exists() || path.contains(['*', '?', '[', '{']) {
-            true => ProjectError::IdleSection { path },
-            false => ProjectError::MissingPath { path },
+        let why = if project.directory.join(&path).exists() || path.contains(['*', '?', '[', '{']) {
+            ProjectError::IdleSection { path }
+        } else {
+            ProjectError::MissingPath { path }
         };
         (project.path.clone(), Unreadable::in_file(project.path.display(), why))
     };

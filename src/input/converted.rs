@@ -90,10 +90,8 @@ impl<'a> FormReader<'a> {
                 .then(|| (base::STOCK_NAME.to_owned(), base::stock(&own))),
         };
         if let Some((name, entries)) = base {
-            let (top, hint) = (
-                alone.sources.home(alone.root_element),
-                if self.base.is_some() { "" } else { "; --base FILE names your own" },
-            );
+            let top = alone.sources.home(alone.root_element);
+            let hint = if self.base.is_some() { "" } else { "; --base FILE names your own" };
             let top = Place::all(&config.name, alone.sources[top.source].text.clone()).at(top.start..top.end);
             let left = base::left(entries, &own);
             config = Entry::file(&[own, left].concat(), &top);

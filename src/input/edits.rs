@@ -53,7 +53,8 @@ impl ClusterSource<'_> {
     /// Refuses an edit that puts a number in the place of a variable, or overrides an included file. Whoever sets the
     /// value there would no longer be heard.
     pub fn refuse_overrides(&self, bytes: &[u8]) -> Result<(), Unreadable> {
-        let (settings, after) = (self.input()?.settings, self.input_with(bytes)?.settings.stored());
+        let settings = self.input()?.settings;
+        let after = self.input_with(bytes)?.settings.stored();
         let lost = settings.stored().into_iter().filter_map(|(key, was)| {
             let now = after.get(&key).filter(|now| **now != was)?;
             let source = settings[settings.find(View::Scheduler, &key)?].span.source;
@@ -89,10 +90,8 @@ impl ClusterSource<'_> {
             Some(kept) if xml == self.config.bytes => return Ok(kept.file.bytes.clone()),
             Some(kept) => kept,
         };
-        let (reader, path) = (
-            FormReader::new(self.options, &self.project, &self.checkout)?,
-            self.config_path.as_deref().unwrap_or(Path::new("")),
-        );
+        let reader = FormReader::new(self.options, &self.project, &self.checkout)?;
+        let path = self.config_path.as_deref().unwrap_or(Path::new(""));
         let entries = |file: &File| {
             Some(reader.alone(file, path).ok().filter(|it| it.faults.is_empty())?.entries(Layer::Scheduler))
         };

@@ -68,7 +68,8 @@ impl Holding {
             Err(error) if text.contains(PREFIX) && !is_scenario(path) => return Self::Doubtful(error.to_string()),
             Ok(None) | Err(_) => return Self::Nothing,
         };
-        let (settings, queues) = (&input.settings, keys::QUEUES.on("root"));
+        let settings = &input.settings;
+        let queues = keys::QUEUES.on("root");
         let lists_queues = settings.find(View::Scheduler, &queues).is_some() && text.contains(&queues);
         if is_template && (text.contains("{%") && input.form == Form::Xml || has_template_values(settings)) {
             Self::Template

@@ -27,7 +27,8 @@ fn owner(file: &Path, template: &Path) -> Owner {
     match file.ancestors().find(|entry| lists_groups(paths::directory(entry))) {
         _ if file.starts_with(role.join("defaults")) => Owner::Role,
         Some(entry) => {
-            let (inventory, name) = (paths::directory(paths::directory(entry)).to_owned(), entry.with_extension(""));
+            let inventory = paths::directory(paths::directory(entry)).to_owned();
+            let name = entry.with_extension("");
             if name.ends_with("group_vars/all") { Owner::All(inventory) } else { Owner::Group(inventory, name) }
         }
         None => Owner::Group(file.to_owned(), file.to_owned()),
@@ -48,7 +49,8 @@ pub fn feeding<'a>(template: &Path, candidates: impl Iterator<Item = &'a PathBuf
     };
     let all: Vec<(PathBuf, Variables)> = candidates.filter_map(read).collect();
     let mut waiting = Vec::from_iter(Variables::used_by(&files::peek(template).unwrap_or_default()));
-    let (mut seen, mut found) = (BTreeSet::new(), BTreeSet::new());
+    let mut seen = BTreeSet::new();
+    let mut found = BTreeSet::new();
     while let Some(name) = waiting.pop() {
         if seen.insert(name.clone()) {
             for (file, further) in all.iter().filter_map(|(file, variables)| Some((file, variables.behind(&name)?))) {

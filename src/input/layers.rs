@@ -40,7 +40,8 @@ impl ClusterSource<'_> {
     }
 
     fn input_of(&self, config: &File) -> Result<Input, Unreadable> {
-        let (settings, resolved) = (self.settings(config, self.config_path.as_deref(), &[])?, self.said.resolve());
+        let settings = self.settings(config, self.config_path.as_deref(), &[])?;
+        let resolved = self.said.resolve();
         let (form, base) = self.kept.as_ref().map_or((Form::Xml, None), |kept| (kept.form, kept.base.clone()));
         Ok(Input {
             name: self.name.clone(),

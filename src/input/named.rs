@@ -62,7 +62,9 @@ impl Readers {
             let all = list.dependencies(&self.options);
             self.known.insert(top.to_owned(), (list.coverage, all));
         }
-        let (place, is_change, (whole, all)) = (paths::absolute(path), naming == Naming::Changed, &self.known[top]);
+        let place = paths::absolute(path);
+        let is_change = naming == Naming::Changed;
+        let (whole, all) = &self.known[top];
         let readers = all.iter().filter(|(_, read)| read.include(&place) || is_change && !read.are_complete);
         let faults = whole.faults.iter().filter(|_| is_change).cloned();
         Ok(Coverage {
@@ -77,9 +79,12 @@ impl Readers {
         if let Some(top) = repository_around(path, &self.options)?.filter(|_| searches_repository) {
             return self.in_repository(path, &top, naming);
         }
-        let (place, mut near) = (paths::absolute(path), Coverage::default());
+        let place = paths::absolute(path);
+        let mut near = Coverage::default();
         let above = path.ancestors().skip(1).map(|directory| paths::join(directory, SCHEDULER_FILE));
-        above.filter(|file| file.is_file()).for_each(|file| near.add(&file, &self.options));
+        for file in above.filter(|file| file.is_file()) {
+            near.add(&file, &self.options);
+        }
         near.clusters.retain(|cluster| cluster.dependencies(&self.options).include(&place));
         Ok(near)
     }
@@ -101,7 +106,8 @@ fn of_directory(directory: &Path, options: &Options, readers: &mut Readers) -> R
 }
 
 fn of_file(path: &Path, naming: Naming, options: &Options, readers: &mut Readers) -> Result<Coverage, Unreadable> {
-    let (project, is_change) = (options.projects.file_over(path)?, naming == Naming::Changed);
+    let project = options.projects.file_over(path)?;
+    let is_change = naming == Naming::Changed;
     let mut coverage = Coverage::default();
     if options.projects.is_cluster(path)? && path.exists() {
         match naming {
@@ -163,7 +169,8 @@ pub fn to_check(
         _ if paths.is_empty() => vec![default_path(conf_dir, has_any)?],
         _ => paths.to_vec(),
     };
-    let (mut all, mut readers) = (Coverage::default(), Readers::new(ClusterList::below, options));
+    let mut all = Coverage::default();
+    let mut readers = Readers::new(ClusterList::below, options);
     for path in &paths {
         let is_project = [PROJECT_FILE, BASELINE_FILE].iter().any(|name| path.ends_with(name));
         let found = match path {
@@ -207,7 +214,8 @@ pub fn to_test(paths: &[PathBuf], naming: Naming, options: &Options) -> Coverage
         _ if paths.is_empty() => vec![".".into()],
         _ => paths.to_vec(),
     };
-    let (mut all, mut readers) = (Coverage::default(), Readers::new(promises::below, options));
+    let mut all = Coverage::default();
+    let mut readers = Readers::new(promises::below, options);
     let mut of_path = |path: &Path| {
         let is_played = || is_test(path) || is_scenario(path);
         let mut found = if path.is_dir() { promises::below(path, options)?.coverage } else { Coverage::default() };

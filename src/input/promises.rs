@@ -40,7 +40,8 @@ pub(super) fn runs_of(scenario: &Path, options: &Options) -> Vec<ClusterFiles> {
 
 /// The scenarios in and below a directory.
 pub(super) fn below(directory: &Path, options: &Options) -> Result<ClusterList, Unreadable> {
-    let (found, mut coverage) = (search::below(directory)?, Coverage::default());
+    let found = search::below(directory)?;
+    let mut coverage = Coverage::default();
     // Those of a directory that is named outright count even where they are ignored.
     let own = directory.read_dir().into_iter().flatten().flatten().map(|entry| paths::tidy(&entry.path()));
     let mut all: Vec<PathBuf> = found.files.iter().cloned().chain(own).collect();

@@ -21,12 +21,20 @@ thread_local! {
 
 /// A file that is looked for counts even if it is not there, since adding it would change the answer.
 pub(super) fn note(path: &Path) {
-    NOTED.with_borrow_mut(|noted| noted.iter_mut().for_each(|noted| _ = noted.paths.insert(path.to_owned())));
+    NOTED.with_borrow_mut(|noted| {
+        for noted in noted.iter_mut() {
+            noted.paths.insert(path.to_owned());
+        }
+    });
 }
 
 /// A file that the settings name is nowhere.
 pub(super) fn note_lack() {
-    NOTED.with_borrow_mut(|noted| noted.iter_mut().for_each(|noted| noted.lacks_a_file = true));
+    NOTED.with_borrow_mut(|noted| {
+        for noted in noted.iter_mut() {
+            noted.lacks_a_file = true;
+        }
+    });
 }
 
 fn noting<T>(work: impl FnOnce() -> T) -> (T, Noted) {

@@ -70,7 +70,8 @@ impl ClusterSource<'_> {
 
     /// A queue's state is changed in the file that was last given, whether Hadoop took that or not.
     fn refreshes(&self, config: &Config, workload: &Workload) -> Result<Vec<Settings>, Unreadable> {
-        let (mut file, mut states) = (None, Vec::new());
+        let mut file = None;
+        let mut states = Vec::new();
         let read = |refresh: &Refresh| {
             match refresh {
                 Refresh::File(name) => {
@@ -160,7 +161,9 @@ impl Script<'_> {
     pub fn setup(&self) -> Setup<'_> {
         let Self { input, config, workload, refreshes, .. } = self;
         let nodes = input.nodes.as_ref().map_or(&[][..], |nodes| nodes.groups());
-        let (settings, labels, users) = (&input.settings, &input.labels[..], &input.users);
+        let settings = &input.settings;
+        let labels = &input.labels[..];
+        let users = &input.users;
         Setup { settings, config, refreshes, nodes, labels, labels_enabled: self.labels_enabled, users, workload }
     }
 }

@@ -56,7 +56,7 @@ fn walk(directory: &Path, heeds_gitignore: bool) -> Result<BTreeSet<PathBuf>, Un
     for entry in walk.filter_entry(|entry| entry.file_name() != ".git").build() {
         match entry {
             Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_file()) => {
-                _ = found.insert(paths::tidy(entry.path()))
+                _ = found.insert(paths::tidy(entry.path()));
             }
             Ok(_) => {}
             Err(error) => match link_of(&error) {

@@ -81,7 +81,9 @@ fn deleted(
     let mut gone: BTreeSet<PathBuf> = changed.iter().filter(was_cluster).cloned().collect();
     for file in now.clusters.iter().flat_map(|cluster| &cluster.files) {
         if !gone.is_empty() {
-            base.earlier_path(file)?.iter().for_each(|earlier| _ = gone.remove(&paths::absolute(earlier)));
+            if let Some(earlier) = &base.earlier_path(file)? {
+                gone.remove(&paths::absolute(earlier));
+            }
         }
     }
     let mut all = Vec::new();

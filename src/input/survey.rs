@@ -61,7 +61,8 @@ impl Survey {
         let list = ClusterList::below(directory, &options)?;
         let strays = list.strays(&options);
         let named = list.coverage.distinct().clusters.into_iter().flat_map(|cluster| cluster.files);
-        let (mut survey, mut used) = (Self::default(), BTreeSet::new());
+        let mut survey = Self::default();
+        let mut used = BTreeSet::new();
         // An XML file with Jinja in it is a template too, though it has the usual name.
         let is_template = |file: &PathBuf| matches!(Holding::of(file, &options), Holding::Template);
         let (templates, named): (Vec<_>, Vec<_>) = named.partition(is_template);
@@ -135,7 +136,8 @@ fn renderings(template: &Path, others: &[PathBuf]) -> (Vec<Surveyed>, Vec<Vec<Pa
     if let Some(by_itself) = paths::is_document(template).then(|| with(&vec![template.to_owned()])).flatten() {
         return (vec![by_itself], Vec::new());
     }
-    let (mut found, mut failed) = (Vec::new(), inventory::environments(template, others));
+    let mut found = Vec::new();
+    let mut failed = inventory::environments(template, others);
     failed.retain(|vars| with(vars).map(|cluster| found.push(cluster)).is_none());
     (found, failed)
 }

@@ -146,7 +146,8 @@ fn final_target(path: &Path) -> io::Result<PathBuf> {
 }
 
 fn copy_beside(target: &Path, bytes: &[u8], like: Option<&File>) -> io::Result<TempPath> {
-    let (builder, directory) = (tempfile::Builder::new(), paths::directory(target));
+    let builder = tempfile::Builder::new();
+    let directory = paths::directory(target);
     let mut copy = match like {
         // It is private until it has the old file's permissions.
         Some(_) => builder.tempfile_in(directory)?,
@@ -185,7 +186,8 @@ fn take_attributes(copy: &File, old: &File) -> io::Result<()> {
 
     use xattr::FileExt;
 
-    let (wanted, own) = (old.metadata()?, copy.metadata()?);
+    let wanted = old.metadata()?;
+    let own = copy.metadata()?;
     if (own.uid(), own.gid()) != (wanted.uid(), wanted.gid()) {
         fchown(copy, Some(wanted.uid()), Some(wanted.gid()))?;
     }

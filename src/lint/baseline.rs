@@ -27,11 +27,10 @@ impl KnownFinding {
 
     /// A finding with members has an entry for each, so that it cannot take in a new one unseen.
     fn of(file: &str, finding: &Finding) -> Vec<Self> {
-        match finding.members.is_empty() {
-            true => vec![Self::new(file, finding.rule, &finding.queue, finding.property.as_ref())],
-            false => {
-                finding.members.iter().map(|it| Self::new(file, finding.rule, &it.queue, Some(&it.property))).collect()
-            }
+        if finding.members.is_empty() {
+            vec![Self::new(file, finding.rule, &finding.queue, finding.property.as_ref())]
+        } else {
+            finding.members.iter().map(|it| Self::new(file, finding.rule, &it.queue, Some(&it.property))).collect()
         }
     }
 }
@@ -82,7 +81,8 @@ impl Baseline {
     }
 
     pub fn subtract(&self, file: &str, verdict: &mut Verdict) {
-        let (before, mut seen) = (verdict.lints.len(), BTreeMap::<KnownFinding, usize>::new());
+        let before = verdict.lints.len();
+        let mut seen = BTreeMap::<KnownFinding, usize>::new();
         let mut is_new = |entry: KnownFinding| {
             let known = self.0.get(&entry).copied().unwrap_or(0);
             let times = seen.entry(entry).or_default();
@@ -101,6 +101,8 @@ impl Baseline {
 
 fn count(entries: impl IntoIterator<Item = KnownFinding>) -> BTreeMap<KnownFinding, usize> {
     let mut counts = BTreeMap::new();
-    entries.into_iter().for_each(|entry| *counts.entry(entry).or_default() += 1);
+    for entry in entries {
+        *counts.entry(entry).or_default() += 1;
+    }
     counts
 }

@@ -75,7 +75,8 @@ impl<'a> Context<'a> {
             let registration = Registration::read(settings, config.release);
             nodes.groups().iter().all(|group| registration.refusal_of(group).is_none())
         };
-        let (written, mut misspelt) = (written::classify(settings, config), BTreeMap::new());
+        let written = written::classify(settings, config);
+        let mut misspelt = BTreeMap::new();
         for meant in written.iter().filter(|it| it.is_set()).filter_map(|it| it.suggestion.clone()) {
             *misspelt.entry(meant).or_default() += 1;
         }
@@ -83,7 +84,8 @@ impl<'a> Context<'a> {
             (queue.kind.value == QueueKind::Managed || !queue.templates.is_empty())
                 && queue.state.value == State::Running
         };
-        let (mut leaves, mut template_faults) = (Vec::new(), Vec::new());
+        let mut leaves = Vec::new();
+        let mut template_faults = Vec::new();
         for parent in config.queues.iter().filter(has_template).filter(|_| loaded.refusals.is_empty()) {
             let mut faults = Vec::new();
             leaves.extend(config.new_leaf(settings, parent, &mut faults).map(|leaf| (parent, leaf)));
@@ -207,10 +209,12 @@ impl<'a> Context<'a> {
 
     /// A leaf's guarantee and maximum before they are rounded to containers, which 2.10 does at once.
     pub fn unrounded(&self, limits: &Limits, label: &Partition) -> [Resources; 2] {
-        let (part, total) = (limits.sizing.part(limits.queue, label), limits.sizing.total(label));
-        match self.config.profile.keeps_effective_resources() {
-            true => [part.guaranteed.clone(), part.maximum.clone()],
-            false => [part.absolute_capacity, part.absolute_maximum].map(|share| total.times(share)),
+        let part = limits.sizing.part(limits.queue, label);
+        let total = limits.sizing.total(label);
+        if self.config.profile.keeps_effective_resources() {
+            [part.guaranteed.clone(), part.maximum.clone()]
+        } else {
+            [part.absolute_capacity, part.absolute_maximum].map(|share| total.times(share))
         }
     }
 
@@ -268,7 +272,8 @@ impl<'a> Context<'a> {
 
 /// Gathers items by key, in the order in which the keys first come, so that one mistake gives one finding.
 pub(super) fn grouped<K: Eq + Hash + Clone, T>(items: impl IntoIterator<Item = (K, T)>) -> Vec<(K, Vec<T>)> {
-    let (mut places, mut groups) = (foldhash::HashMap::default(), Vec::<(K, Vec<T>)>::new());
+    let mut places = foldhash::HashMap::default();
+    let mut groups = Vec::<(K, Vec<T>)>::new();
     for (key, item) in items {
         let last = groups.len().checked_sub(1).filter(|&last| groups[last].0 == key);
         let place = last.unwrap_or_else(|| *places.entry(key.clone()).or_insert(groups.len()));

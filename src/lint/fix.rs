@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Verdict;
 use crate::diagnostic::{Fix, Safety, Span};
-use crate::error::EditError;
-use crate::error::Unreadable;
+use crate::error::{EditError, Unreadable};
 use crate::settings::edit;
 
 /// A fix can bring another finding to light, but never this many in turn.
@@ -20,7 +19,9 @@ pub fn settle(
     allowed: Safety,
     judge: impl Fn(&[u8]) -> Result<Vec<Verdict>, Unreadable>,
 ) -> Result<(Vec<u8>, usize), Unreadable> {
-    let (mut bytes, mut verdicts, mut applied) = (original.to_vec(), judge(original)?, 0);
+    let mut bytes = original.to_vec();
+    let mut verdicts = judge(original)?;
+    let mut applied = 0;
     'rounds: for _ in 0..MOST_ROUNDS {
         let fixes = apart(&verdicts, allowed);
         let alone = fixes.chunks(1).filter(|_| fixes.len() > 1).take(MOST_TRIED_ALONE);
@@ -34,7 +35,9 @@ pub fn settle(
                 new.queues > 0 && (new.refusals.len() <= old.refusals.len() || old.queues == 0)
             };
             if edited != bytes && verdicts.iter().zip(&after).all(is_no_worse) {
-                (bytes, verdicts, applied) = (edited, after, applied + batch.len());
+                bytes = edited;
+                verdicts = after;
+                applied += batch.len();
                 continue 'rounds;
             }
         }

@@ -82,7 +82,8 @@ pub fn judge_beside(
     releases: &[Release],
     others: &[Release],
 ) -> Result<(Vec<Verdict>, Starts), Unreadable> {
-    let (mut verdicts, mut starts) = (Vec::new(), Vec::new());
+    let mut verdicts = Vec::new();
+    let mut starts = Vec::new();
     for &release in releases {
         let loaded = queues::load(review.settings, release)?;
         verdicts.push(verdict(review, release, &loaded));
@@ -100,7 +101,9 @@ fn verdict(review: Review, release: Release, loaded: &Loaded) -> Verdict {
         let context = Context::new(review, loaded, config);
         let run: Vec<&Rule> =
             rules::ALL.iter().copied().filter(|rule| review.selection.runs(rule) && rule.applies(&context)).collect();
-        run.iter().for_each(|rule| (rule.check)(&context, &mut lints));
+        for rule in &run {
+            (rule.check)(&context, &mut lints);
+        }
         // A line that Hadoop refuses needs no second finding.
         let refused: BTreeSet<_> =
             loaded.refusals.iter().flat_map(|refusal| &refusal.labels).map(|label| label.span).collect();
@@ -110,7 +113,9 @@ fn verdict(review: Review, release: Release, loaded: &Loaded) -> Verdict {
             let is_unrendered = |label: &Label| template_marker(review.settings.sources.text(label.span)).is_some();
             lints.retain(|finding| !finding.labels.iter().any(is_unrendered));
         }
-        lints.iter_mut().for_each(|finding| config.name_queues(finding));
+        for finding in &mut lints {
+            config.name_queues(finding);
+        }
         suppression::apply(&context, &run, &mut lints);
         review.selection.apply(&mut lints);
     }

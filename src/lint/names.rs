@@ -36,10 +36,7 @@ impl std::str::FromStr for RuleName {
 
     fn from_str(name: &str) -> Result<Self, RuleNameError> {
         let name = known_name(name)?;
-        match rules::has(name) {
-            true => Ok(Self(name)),
-            false => Err(RuleNameError::Refusal(name)),
-        }
+        if rules::has(name) { Ok(Self(name)) } else { Err(RuleNameError::Refusal(name)) }
     }
 }
 

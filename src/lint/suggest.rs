@@ -41,7 +41,8 @@ fn on_queue(settings: &Settings, config: &Config, rest: &str) -> Option<String> 
     if parts.first().is_some_and(|first| words::closest(first, ["root"]).is_some()) {
         parts.remove(0);
     }
-    let (mut queue, mut is_guess): (&Queue, bool) = (config.root(), false);
+    let mut queue: &Queue = config.root();
+    let mut is_guess: bool = false;
     while let [name, _, ..] = parts[..] {
         let child = |name: &str| config.children(queue).find(|child| child.name == name);
         let same = child(name).or_else(|| config.children(queue).find(|child| child.name.eq_ignore_ascii_case(name)));
@@ -50,7 +51,8 @@ fn on_queue(settings: &Settings, config: &Config, rest: &str) -> Option<String> 
                 .filter(|near| !is_another_queue(settings, queue, name, near))
         };
         let Some(next) = same.or_else(near).or_else(|| config.find(name).one()) else { break };
-        (queue, is_guess) = (next, is_guess || same.is_none());
+        queue = next;
+        is_guess = is_guess || same.is_none();
         parts.remove(0);
     }
     let rest = parts.join(".");
@@ -101,7 +103,8 @@ fn has_another_word(name: &str, key: &str) -> bool {
 /// Hyphens and underscores, and `max` and `maximum`, count as the same. A minimum is never a slip for a maximum.
 fn closest(name: &str, keys: impl Iterator<Item = &'static Key>) -> Option<&'static Key> {
     let plain = |name: &str| name.to_lowercase().replace('_', "-").replace("maximum", "max").replace("minimum", "min");
-    let (name, keys): (String, Vec<(String, &Key)>) = (plain(name), keys.map(|key| (plain(key.name), key)).collect());
+    let name: String = plain(name);
+    let keys: Vec<(String, &Key)> = keys.map(|key| (plain(key.name), key)).collect();
     // One more dot is more likely a short queue name than a slip.
     let is_alike = |key: &&str| {
         key.starts_with("min") == name.starts_with("min")

@@ -56,7 +56,7 @@ pub(super) fn keep_those_that_any_release_uses(verdicts: &mut [Verdict]) {
     let is_unused = |finding: &Finding| finding.rule == unused_suppression::RULE.name;
     let unused = verdicts.iter().map(|verdict| verdict.lints.iter().filter(|it| is_unused(it)).cloned().collect());
     let kept: HashSet<Finding> = unused.reduce(|all, one| &all & &one).unwrap_or_default();
-    verdicts
-        .iter_mut()
-        .for_each(|verdict| verdict.lints.retain(|finding| !is_unused(finding) || kept.contains(finding)));
+    for verdict in verdicts.iter_mut() {
+        verdict.lints.retain(|finding| !is_unused(finding) || kept.contains(finding));
+    }
 }

@@ -21,7 +21,8 @@ pub struct Move {
 }
 
 pub(super) fn affected(engine: EngineView, app: AppId) -> AffectedApp {
-    let (app, queue) = (engine.app(app), engine.queue(engine.app(app).queue).path.to_owned());
+    let queue = engine.queue(engine.app(app).queue).path.to_owned();
+    let app = engine.app(app);
     AffectedApp {
         app: app.submission.name.clone(),
         user: app.submission.user.to_string(),

@@ -2,8 +2,7 @@
 //! than the other commands do.
 
 use super::Side;
-use crate::error::LimitError;
-use crate::error::Unreadable;
+use crate::error::{LimitError, Unreadable};
 
 const MOST_QUEUES: usize = 12_000;
 const MOST_SHARES: usize = 50_000;
@@ -12,7 +11,8 @@ const MOST_ACL_NAMES: usize = 1_000_000;
 const MOST_MEGABYTES: usize = 16;
 
 pub fn admit(side: &Side) -> Result<(), Unreadable> {
-    let (queues, partitions) = (side.queues().len(), side.config.map_or(1, |config| config.partitions().len()));
+    let queues = side.queues().len();
+    let partitions = side.config.map_or(1, |config| config.partitions().len());
     let bytes: usize = side.settings.sources.iter().map(|source| source.text.len()).sum();
     let all = [
         (queues, MOST_QUEUES, "queues"),

@@ -79,7 +79,9 @@ fn guard(rule: &'static str, key: &str, message: String) -> Finding {
 
 /// A deleted queue is left to `allow-delete`.
 fn cuts(sides: [&Side; 2], most: f64) -> Vec<Finding> {
-    let ([old, new], pairing, mut findings) = (sides, Pairing::of(sides), Vec::new());
+    let pairing = Pairing::of(sides);
+    let mut findings = Vec::new();
+    let [old, new] = sides;
     let [Some(before), Some(after)] = sides.map(|side| side.sizes.as_ref()) else { return findings };
     for (queue, twin) in old.queues().iter().filter_map(|queue| Some((queue, &new.queues()[pairing.new_of(queue)?]))) {
         for label in queue.shares.iter().map(|share| &*share.label) {

@@ -81,7 +81,8 @@ impl<'a> Cluster<'a> {
             Impact { cluster: self.name.to_owned(), at: self.at, applications: apps.len(), ..Impact::default() };
         let mut orphans = BTreeMap::<String, Vec<String>>::new();
         for &app in &apps {
-            let (affected, leaf) = (affected(before, app), before.app(app).queue);
+            let affected = affected(before, app);
+            let leaf = before.app(app).queue;
             if verdict.is_accepted() && after.lineage(leaf).any(|queue| after.queue(queue).id.is_none()) {
                 orphans.entry(affected.queue.clone()).or_default().push(affected.app.clone());
             }
@@ -94,7 +95,7 @@ impl<'a> Cluster<'a> {
             match new.at_path(&listed.path).filter(|_| !new.lacks(listed)) {
                 None => impact.in_removed_queues.push(affected),
                 Some(twin) if new.is_stopped(twin) && before.live().state(listed.id) == RunState::Running => {
-                    impact.in_stopping_queues.push(affected)
+                    impact.in_stopping_queues.push(affected);
                 }
                 Some(_) => {}
             }
@@ -134,14 +135,16 @@ impl<'a> Cluster<'a> {
 impl Impact {
     /// Holds what each queue uses now against its sizes in `goal`.
     fn weigh(&mut self, engine: EngineView, goal: &Config, size_goal: impl FnOnce() -> Sizing) {
-        let (config, calculator) = (engine.config(), engine.config().calculator());
+        let config = engine.config();
+        let calculator = engine.config().calculator();
         if goal.cluster.types.names() != config.cluster.types.names() {
             return;
         }
         let sizing = size_goal();
         for (state, partition) in engine.queues().flat_map(|it| std::iter::repeat(it).zip(engine.partitions())) {
             let (Some(id), Some(twin)) = (state.id, goal.at_path(state.path)) else { continue };
-            let (account, part) = (engine.account(state.serial, partition.id), sizing.part(twin, partition.name));
+            let account = engine.account(state.serial, partition.id);
+            let part = sizing.part(twin, partition.name);
             let scale = Scale { config: goal, sizing: &sizing, total: partition.total, has_nodes: true };
             let over = |limit: &Resources| account.used.minus(limit).positive();
             let excess = |limit: &Resources| {

@@ -34,7 +34,8 @@ fn remaining(engine: EngineView, apps: &[AppId], sides: [&Side; 2], config: &Con
     let [old, new] = sides;
     let tops = Subtrees::of(draining);
     let is_draining = |path: &str| tops.contain(path);
-    let (sizing, pairing) = (Sizing::new(config, &engine.sizing().totals()), Pairing::of(sides));
+    let sizing = Sizing::new(config, &engine.sizing().totals());
+    let pairing = Pairing::of(sides);
     let mut room = Room { engine, config, sizing, used: HashMap::new(), apps: HashMap::new() };
     for (state, path) in engine.queues().filter(|state| state.id.is_some()).map(|state| (state, state.path)) {
         room.used.insert(
@@ -77,7 +78,9 @@ impl Room<'_> {
     fn add_used(&mut self, path: &str, held: &[Resources], sign: isize) {
         for queue in lineage(path).filter_map(|path| self.config.at_path(path)) {
             let used = self.used.entry(&queue.path).or_insert_with(|| held.iter().map(|it| it.scaled(0)).collect());
-            used.iter_mut().zip(held).for_each(|(used, held)| used.add(&held.scaled(sign as i64)));
+            for (used, held) in used.iter_mut().zip(held) {
+                used.add(&held.scaled(sign as i64));
+            }
             let apps = self.apps.entry(&queue.path).or_default();
             *apps = apps.saturating_add_signed(sign);
         }
@@ -85,8 +88,11 @@ impl Room<'_> {
 
     /// The memory that a leaf has left of its guarantee, if it can take the application at all.
     fn spare(&self, app: AppId, held: &[Resources], leaf: &Queue) -> Option<i64> {
-        let (config, submission, types) = (self.config, self.engine.app(app).submission, &self.config.cluster.types);
-        let (limits, user) = (Limits::of(config, &self.sizing, leaf)?, &*submission.user);
+        let config = self.config;
+        let submission = self.engine.app(app).submission;
+        let types = &self.config.cluster.types;
+        let limits = Limits::of(config, &self.sizing, leaf)?;
+        let user = &*submission.user;
         let groups = self.engine.setup().users.get(user).map_or(&[][..], Vec::as_slice);
         let may_submit =
             [Right::Submit, Right::Administer].into_iter().any(|right| config.lists(leaf, right, user, groups));

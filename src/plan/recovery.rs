@@ -135,7 +135,7 @@ impl Recovery {
             match after {
                 [None, None] => continue,
                 [Some(Unrecovered::Stopped | Unrecovered::NotMapped), _] if !goes => {
-                    waiting.push(app.affected.app.as_str())
+                    waiting.push(app.affected.app.as_str());
                 }
                 [Some(cause), Some(_)] if goes || before[0].is_none() => {
                     by_cause.entry((&app.affected.queue, cause)).or_default().push(app);

@@ -95,7 +95,9 @@ impl Refresh {
         let idle = Subtrees::of(idle);
         let is_busy = |queue: &&Queue| queue.takes_applications() && !idle.contain(&queue.path);
         let going: Vec<&Queue> = old.queues().iter().filter(is_busy).filter(|queue| new.lacks(queue)).collect();
-        going.iter().for_each(|queue| busy.occupy(queue.id));
+        for queue in &going {
+            busy.occupy(queue.id);
+        }
         let guarded: BTreeSet<String> =
             busy.hierarchy_faults(next.0, next.1).filter_map(|it| Some(it.queue()?.to_owned())).collect();
         let (safe, exposed): (Vec<_>, Vec<_>) =
@@ -120,7 +122,8 @@ impl Refresh {
             }
             let held = queue.shares.iter().filter(|share| share.capacity.is_some() && queue.may_use(&share.label));
             if let Some(share) = held.into_iter().find(|share| !twin.may_use(&share.label)) {
-                let (path, label) = (&queue.path, &share.label);
+                let path = &queue.path;
+                let label = &share.label;
                 self.caveats
                     .push(format!("Applications in {path} that ask for the label {label} get no more containers."));
             }

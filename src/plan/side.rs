@@ -40,7 +40,8 @@ impl<'a> Side<'a> {
         users: &'a BTreeMap<String, Vec<String>>,
     ) -> Self {
         let sizes = loaded.accepted().map(|config| sizes(config, nodes));
-        let (config, starts) = (loaded.config.as_ref(), sizes.is_some());
+        let config = loaded.config.as_ref();
+        let starts = sizes.is_some();
         Self {
             name,
             settings,

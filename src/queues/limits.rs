@@ -204,7 +204,8 @@ impl<'a> Limits<'a> {
 
     /// The most that the queue could hold on an idle cluster: the least maximum on its way up, in whole containers.
     fn idle_reach(&self) -> Resources {
-        let (reach, nothing) = (ResourceLimits::new(self.config, self.sizing), self.config.cluster.types.zero());
+        let reach = ResourceLimits::new(self.config, self.sizing);
+        let nothing = self.config.cluster.types.zero();
         let maximum = |queue: &Queue| &self.sizing.part(queue, Partition::DEFAULT).maximum;
         let lineage: Vec<&Queue> = self.config.lineage(self.queue).collect();
         let handed_down = lineage.windows(2).rev().fold(self.sizing.cluster.clone(), |limit, pair| {

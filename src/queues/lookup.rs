@@ -36,7 +36,9 @@ impl Config {
             let parent = queue.parent.map(|id| &self.queues[id.index()]);
             parent.is_some_and(|parent| parent.is_removed || is_managed(parent) && !self.profile.has_full_paths())
         };
-        known.chain(self.queues.iter().filter(keeps_name)).for_each(|queue| self.names.register(queue));
+        for queue in known.chain(self.queues.iter().filter(keeps_name)) {
+            self.names.register(queue);
+        }
     }
 
     pub fn at_path(&self, path: &str) -> Option<&Queue> {
@@ -60,7 +62,9 @@ impl Config {
     /// Gives a finding and its members the queues that their properties are under, unless it names one itself.
     pub fn name_queues(&self, finding: &mut Finding) {
         let path = |key: &str| Some(self.owner(key)?.path.clone());
-        finding.members.iter_mut().for_each(|member| member.queue = path(&member.property));
+        for member in &mut finding.members {
+            member.queue = path(&member.property);
+        }
         finding.queue = finding.queue.take().or_else(|| path(finding.property.as_ref()?));
     }
 

@@ -26,7 +26,8 @@ pub struct ReservationPolicy {
 
 impl ReservationPolicy {
     pub fn read(settings: &Settings, config: &Config, plan: &Queue) -> Self {
-        let (reader, at) = (&mut SettingsReader::new(settings, config.profile), At::Queue(settings.queue(&plan.path)));
+        let reader = &mut SettingsReader::new(settings, config.profile);
+        let at = At::Queue(settings.queue(&plan.path));
         let step = java::milliseconds(&reader.text(&keys::PLAN_STEP, At::Global).value);
         let acl = |key: &Key| reader.lenient().text(key, at).map(|text| Acl::parse(&text));
         Self {

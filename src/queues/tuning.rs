@@ -57,9 +57,10 @@ impl Tuning {
     pub fn read(settings: &Settings, profile: impl Into<Profile>) -> Self {
         let reader = &mut SettingsReader::new(settings, profile.into());
         let at = At::Global;
-        let per_heartbeat = match reader.boolean(&keys::HEARTBEAT_MANY, at).value {
-            true => Some(reader.integer(&keys::HEARTBEAT_CONTAINERS, at).value).filter(|&most| most != -1),
-            false => Some(1),
+        let per_heartbeat = if reader.boolean(&keys::HEARTBEAT_MANY, at).value {
+            Some(reader.integer(&keys::HEARTBEAT_CONTAINERS, at).value).filter(|&most| most != -1)
+        } else {
+            Some(1)
         };
         let policies = reader.text(&keys::NODE_SORTING_NAMES, at).value;
         let interval = |name: &str| {

@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use super::json::{JSON_VERSION, json_text};
 use crate::diagnostic::words::acts;
-use crate::error::ConvertError;
-use crate::error::Unreadable;
+use crate::error::{ConvertError, Unreadable};
 
 /// The output of `capsched convert --format json`.
 #[derive(Serialize)]

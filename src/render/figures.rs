@@ -30,7 +30,8 @@ pub fn percent(percent: f64) -> String {
 
 impl<'a> Figures<'a> {
     pub fn of(scale: Scale<'a>, queue: &'a Queue, label: &Partition) -> Self {
-        let (part, limits) = (scale.sizing.part(queue, label), Limits::of(scale.config, scale.sizing, queue));
+        let part = scale.sizing.part(queue, label);
+        let limits = Limits::of(scale.config, scale.sizing, queue);
         let rejects = limits.is_some_and(|limits| scale.rejects_all(limits));
         let marks = [
             (rejects && queue.state.value == State::Running, "rejects all"),

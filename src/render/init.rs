@@ -26,7 +26,8 @@ fn string(text: &str) -> String {
 impl Outline<'_> {
     /// From the top of the repository.
     fn name(&self, file: &Path) -> String {
-        let (file, top) = (input::lexical(file), input::lexical(self.directory));
+        let file = input::lexical(file);
+        let top = input::lexical(self.directory);
         input::with_slashes(file.strip_prefix(top).unwrap_or(&file))
     }
 
@@ -97,7 +98,8 @@ impl Outline<'_> {
             };
             terminal.paragraph("- ", &format!("{}{with}: {outcome}", self.name(&cluster.file)))
         };
-        let (file, count) = (input::join(self.directory, PROJECT_FILE), words::count(self.releases.len(), "cluster"));
+        let file = input::join(self.directory, PROJECT_FILE);
+        let count = words::count(self.releases.len(), "cluster");
         let mut text = terminal.paragraph("", &format!("Wrote {} for {count}:", file.display()));
         text.extend(self.clusters().map(line));
         if !self.survey.doubts.is_empty() {

@@ -12,7 +12,8 @@ use crate::queues::{Config, Limits, Queue, Right, Sizing};
 
 /// Depth first, with siblings in the order in which Java sorts their paths.
 pub fn in_order(config: &Config) -> Vec<&Queue> {
-    let (mut all, mut pending) = (Vec::new(), vec![config.root()]);
+    let mut all = Vec::new();
+    let mut pending = vec![config.root()];
     while let Some(queue) = pending.pop() {
         let mut children: Vec<&Queue> = config.children(queue).collect();
         sort::by(&mut children, |a, b| a.path.encode_utf16().cmp(b.path.encode_utf16()));

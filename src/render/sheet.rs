@@ -5,7 +5,9 @@ use super::safe;
 pub fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     // Writing to memory cannot fail.
-    rows.into_iter().for_each(|row| _ = writer.write_record(row));
+    for row in rows {
+        let _ = writer.write_record(row);
+    }
     String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 

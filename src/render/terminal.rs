@@ -17,7 +17,8 @@ impl Terminal {
 
     /// A paragraph made safe and wrapped, after `lead` on its first line and as many spaces on the others.
     pub fn paragraph(self, lead: &str, text: &str) -> String {
-        let (lead, text) = (safe(lead), safe(text));
+        let lead = safe(lead);
+        let text = safe(text);
         let indent = " ".repeat(textwrap::core::display_width(&lead));
         textwrap::fill(&text, self.wrapping().initial_indent(&lead).subsequent_indent(&indent)) + "\n"
     }
@@ -35,9 +36,9 @@ impl Terminal {
 pub fn safe(text: &str) -> String {
     text.chars().fold(String::with_capacity(text.len()), |mut safe, c| {
         if acts(c) {
-            safe.extend(c.escape_default())
+            safe.extend(c.escape_default());
         } else {
-            safe.push(c)
+            safe.push(c);
         }
         safe
     })

@@ -4,9 +4,8 @@ use serde::Serialize;
 
 use super::json::{JSON_VERSION, json_text};
 use super::{Terminal, safe};
-use crate::cluster::ReportedQueueState;
 use crate::cluster::rest::{ClusterReport, Draining};
-use crate::cluster::time;
+use crate::cluster::{ReportedQueueState, time};
 use crate::diagnostic::words::{self, count};
 use crate::plan::diff::{Change, ChangeKind};
 

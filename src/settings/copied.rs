@@ -102,7 +102,8 @@ fn kept_parts(old: &str, new: &str) -> Vec<(Range<usize>, usize)> {
     let starts = |lines: &[&str]| -> Vec<usize> {
         lines.iter().chain([&""]).scan(0, |at, line| Some(std::mem::replace(at, *at + line.len()))).collect()
     };
-    let (before, after) = (starts(&old), starts(&new));
+    let before = starts(&old);
+    let after = starts(&new);
     let kept = |op: &DiffOp| match *op {
         DiffOp::Equal { old_index, new_index, len } => {
             Some((before[old_index]..before[old_index + len], after[new_index]))

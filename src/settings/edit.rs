@@ -26,7 +26,8 @@ impl Settings {
 
     /// Deletes an element, with its lines if nothing else is on them.
     fn delete(&self, span: Span) -> Option<Edit> {
-        let (text, inside) = (&self.sources[span.source].text, self.sources.text(span));
+        let text = &self.sources[span.source].text;
+        let inside = self.sources.text(span);
         let before = text[..span.start].trim_end_matches([' ', '\t']);
         let after = text[span.end..].trim_start_matches([' ', '\t']);
         let whole = match after.strip_prefix("\r\n").or_else(|| after.strip_prefix(['\n', '\r'])) {
@@ -52,10 +53,12 @@ pub fn text(bytes: &[u8]) -> String {
 
 /// The file with these edits, which must not overlap. `None` if its bytes cannot be written back as they were.
 pub fn apply(bytes: &[u8], edits: &[&Edit]) -> Option<Vec<u8>> {
-    let (text, mut edits) = (text(bytes), edits.to_vec());
+    let text = text(bytes);
+    let mut edits = edits.to_vec();
     sort::by_key(&mut edits, |(span, _)| std::cmp::Reverse(span.start));
     // From the end, so that of two edits at one place the later comes first.
-    let (mut pieces, mut rest) = (Vec::new(), text.as_str());
+    let mut pieces = Vec::new();
+    let mut rest = text.as_str();
     for (span, new) in edits {
         pieces.extend([rest.get(span.end..).unwrap_or(""), new]);
         rest = rest.get(..span.start)?;

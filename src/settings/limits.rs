@@ -14,9 +14,10 @@ pub(super) const MOST_RULES_MEGABYTES: usize = 2;
 /// Cheap enough to ask after every element.
 #[inline]
 pub(super) fn while_reading(builder: &Builder) -> Result<(), Unreadable> {
-    match builder.properties.len() + builder.asides.lost_names.len() + builder.faults.len() > MOST_PROPERTIES {
-        true => Err(LimitError::Properties(MOST_PROPERTIES).into()),
-        false => Ok(()),
+    if builder.properties.len() + builder.asides.lost_names.len() + builder.faults.len() > MOST_PROPERTIES {
+        Err(LimitError::Properties(MOST_PROPERTIES).into())
+    } else {
+        Ok(())
     }
 }
 

@@ -60,7 +60,9 @@ impl<'s> Rewrite<'s> {
 
     /// `bytes` are those that the settings were read from. `None` if their encoding cannot be written back.
     pub fn apply(&self, bytes: &[u8]) -> Option<Vec<u8>> {
-        let (settings, mut edits, mut added) = (self.settings, Vec::<Edit>::new(), BTreeMap::<usize, String>::new());
+        let settings = self.settings;
+        let mut edits = Vec::<Edit>::new();
+        let mut added = BTreeMap::<usize, String>::new();
         let own: Vec<&Property> = settings.all().map(|(_, it)| it).filter(|it| self.is_own(it)).collect();
         let text = &settings.sources[settings.root_element.source].text;
         let elements = own.iter().filter(|it| text[it.span.start..].starts_with("<property"));
@@ -77,7 +79,7 @@ impl<'s> Rewrite<'s> {
                 }
                 Some(winner) if winner.value.as_deref() == Some(value) => {}
                 Some(winner) if self.is_own(winner) => {
-                    edits.push((winner.value_span, escape(value).into_owned() + &self.comments(winner)))
+                    edits.push((winner.value_span, escape(value).into_owned() + &self.comments(winner)));
                 }
                 // What an included file sets is overridden only from after the include.
                 _ => {
@@ -135,7 +137,8 @@ impl<'s> Rewrite<'s> {
         };
         let (within, close) =
             inner.map_or_else(Default::default, |inner| ([line_end, inner].concat(), [line_end, outer].concat()));
-        let (name, value) = (escape(key), escape(value));
+        let name = escape(key);
+        let value = escape(value);
         let element =
             format!("{outer}<property>{within}<name>{name}</name>{within}<value>{value}</value>{close}</property>");
         let Some(end) = model.filter(|_| !must_be_last).map(|it| it.span.end) else {
@@ -145,9 +148,10 @@ impl<'s> Rewrite<'s> {
         let rest = text[end..].split_inclusive('\n').next().unwrap_or("");
         let is_remark =
             |rest: &str| rest.is_empty() || rest.starts_with("<!--") && rest.find("-->") == Some(rest.len() - 3);
-        Some(match rest.ends_with('\n') && is_remark(rest.trim()) {
-            true => (end + rest.len(), element + line_end),
-            false => (end, [line_end, &element].concat()),
+        Some(if rest.ends_with('\n') && is_remark(rest.trim()) {
+            (end + rest.len(), element + line_end)
+        } else {
+            (end, [line_end, &element].concat())
         })
     }
 

@@ -60,7 +60,9 @@ impl Settings {
         let Self { sources, properties, faults, asides, has_site, .. } = self.clone();
         let mut builder = Builder { sources, properties, faults, asides, has_site };
         let nowhere = builder.source("", "", true).span(0..0);
-        values.iter().for_each(|(key, value)| builder.set(Layer::Override, (key, nowhere), (value, nowhere)));
+        for (key, value) in values {
+            builder.set(Layer::Override, (key, nowhere), (value, nowhere));
+        }
         Self {
             mapping_file: self.mapping_file,
             has_whole_site: self.has_whole_site,
@@ -127,7 +129,8 @@ impl Settings {
             all
         });
         let after = &all[all.partition_point(|&id| self[id].name.as_str() < prefix)..];
-        let (ids, skipped) = (&after[..after.partition_point(|&id| self[id].name.starts_with(prefix))], prefix.len());
+        let ids = &after[..after.partition_point(|&id| self[id].name.starts_with(prefix))];
+        let skipped = prefix.len();
         ids.iter().map(move |&id| (id, &self[id].name[skipped..]))
     }
 }

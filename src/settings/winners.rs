@@ -21,12 +21,14 @@ impl Winners {
     /// The last value of a key wins, unless an earlier property made the key final, even without a value.
     pub fn of(properties: &[Property], view: View) -> Self {
         let seen = || properties.iter().zip(0..).filter(|it| view == View::Scheduler || it.0.layer != Layer::Scheduler);
-        let (mut ids, hasher) = (HashTable::with_capacity(seen().count()), RandomState::default());
+        let mut ids = HashTable::with_capacity(seen().count());
+        let hasher = RandomState::default();
         let name_of = |id: &PropertyId| properties[id.0 as usize].name.as_str();
         let mut finals = HashSet::default();
         for (property, index) in seen() {
             let name = property.name.as_str();
-            let (hash, is_named) = (hasher.hash_one(name), |id: &PropertyId| name_of(id) == name);
+            let hash = hasher.hash_one(name);
+            let is_named = |id: &PropertyId| name_of(id) == name;
             let is_forced = matches!(property.layer, Layer::Scenario | Layer::Override);
             if property.value.is_some() && (is_forced || !finals.contains(name)) {
                 ids.entry(hash, is_named, |id| hasher.hash_one(name_of(id))).insert(PropertyId(index));
@@ -38,7 +40,9 @@ impl Winners {
             }
         }
         let mut wins = vec![false; properties.len()];
-        ids.iter().for_each(|id| wins[id.0 as usize] = true);
+        for id in &ids {
+            wins[id.0 as usize] = true;
+        }
         let all = (0..).map(PropertyId).zip(wins).filter_map(|(id, wins)| wins.then_some(id)).collect();
         Self { ids, hasher, all }
     }

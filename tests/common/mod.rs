@@ -55,7 +55,8 @@ pub fn run(arguments: &[&str]) -> Run {
 }
 
 pub fn run_with(arguments: &[&str], stdin: impl AsRef<[u8]>, width: Option<usize>) -> Run {
-    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    let mut stdout = Vec::new();
+    let mut stderr = Vec::new();
     let mut now = std::time::Duration::ZERO;
     let mut console = Console {
         stdin: &mut stdin.as_ref(),
@@ -124,7 +125,8 @@ impl Directory {
 
 /// Answers each request line with a status and headers, and a body. Returns its URL, and the lines that it got.
 pub fn mock(answer: impl Fn(&str) -> (String, String) + Send + 'static) -> (String, mpsc::Receiver<String>) {
-    let (listener, (asked, all)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (asked, all) = mpsc::channel();
     let url = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for mut stream in listener.incoming().flatten() {

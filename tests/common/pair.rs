@@ -31,7 +31,8 @@ impl Pair {
 
     pub fn run(&self, flags: &[&str]) -> Run {
         let flags: Vec<String> = flags.iter().map(|flag| flag.replace("DIR", self.0.path())).collect();
-        let (old, new) = (self.0.file("old.xml"), self.0.file("new.xml"));
+        let old = self.0.file("old.xml");
+        let new = self.0.file("new.xml");
         run(&["plan", &old, &new].into_iter().chain(flags.iter().map(String::as_str)).collect::<Vec<_>>())
     }
 

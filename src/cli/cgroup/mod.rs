@@ -67,12 +67,13 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let (mut options, observation) =
-        (flags.input.options(flags.hadoop.as_slice())?, flags.observed.as_deref().map(input::read_cgroup).transpose()?);
+    let mut options = flags.input.options(flags.hadoop.as_slice())?;
+    let observation = flags.observed.as_deref().map(input::read_cgroup).transpose()?;
     let names_site = !matches!(options.site, input::Site::Usual)
         || flags.path.as_ref().is_none_or(|path| path.join(SITE_FILE).exists());
     let (source, report, has_scheduler) = open(flags, &mut options, console)?;
-    let (input, release) = (source.input()?, release(&source, console));
+    let input = source.input()?;
+    let release = release(&source, console);
     let typed = Container::paired(&flags.memory, &flags.vcores, flags.opportunistic)?;
     let own = Container::of_scenario(source.document()).map_err(|fault| source.located(fault))?;
     let own = own.map(Container::checked).transpose()?;
@@ -82,7 +83,8 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     if needs_config && !has_scheduler {
         return Err(CgroupError::NoScheduler.into());
     } else if needs_config && loaded.accepted().is_none() || !input.settings.faults.is_empty() {
-        let (is_json, terminal) = (flags.output.format == Format::Json, console.terminal(&flags.output.color));
+        let is_json = flags.output.format == Format::Json;
+        let terminal = console.terminal(&flags.output.color);
         return show::refuse(&source.project, input, release, &loaded, is_json, terminal, console);
     }
     let site = Site { settings: &input.settings, release };

@@ -86,7 +86,8 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
 
 impl<'a> Inquiry<'a, '_> {
     fn answer(&mut self) -> Outcome {
-        let (flags, path) = (self.flags, self.flags.path.as_deref());
+        let flags = self.flags;
+        let path = self.flags.path.as_deref();
         if flags
             .diagnostics
             .as_deref()
@@ -150,7 +151,8 @@ impl<'a> Inquiry<'a, '_> {
 
     /// Brings the engine to the moment in question. `None` too where `read` has no use for the situation.
     fn play(&mut self, stage: Stage, read: impl FnOnce(&Situation) -> Result<Option<Subject>, Unreadable>) -> Outcome {
-        let (Stage { source, mut input, release, reported_by, has_real_nodes }, flags) = (stage, self.flags);
+        let Stage { source, mut input, release, reported_by, has_real_nodes } = stage;
+        let flags = self.flags;
         let mut loaded = queues::load(&input.settings, release)?;
         let mut unknown = Vec::new();
         if let Some(authorizer) = loaded.accepted().and_then(|config| config.cluster.authorizer.clone()) {
@@ -162,7 +164,8 @@ impl<'a> Inquiry<'a, '_> {
             loaded = queues::load(&input.settings, release)?;
         }
         let Some(config) = loaded.accepted() else {
-            let (is_json, terminal) = (flags.output.format == Format::Json, self.console.terminal(&flags.output.color));
+            let is_json = flags.output.format == Format::Json;
+            let terminal = self.console.terminal(&flags.output.color);
             return show::refuse(&source.project, input, release, &loaded, is_json, terminal, self.console)
                 .map(|_| None);
         };
@@ -181,7 +184,7 @@ impl<'a> Inquiry<'a, '_> {
         match flags.at {
             None if workload.is_snapshot() => situation.engine.play_events()?,
             None if !flags.submit.is_empty() || source.is_snapshot() && workload.until.is_none() => {
-                situation.settle()?
+                situation.settle()?;
             }
             at => situation.at = Some(situation.engine.play(at.or(workload.end()))?),
         }

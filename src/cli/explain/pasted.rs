@@ -73,8 +73,9 @@ impl<'a> Inquiry<'a, '_> {
             let source = stage.source.clone().with_scenario(&ScenarioFile::of(&name, &guess.scenario)?, SiteOf::File);
             let mut input = source.input()?;
             // The guess has its own nodes, whatever the flags say.
-            (input.nodes, input.settings, input.users) =
-                (source.scenario_nodes(), stage.input.settings.clone(), stage.input.users.clone());
+            input.nodes = source.scenario_nodes();
+            input.settings = stage.input.settings.clone();
+            input.users = stage.input.users.clone();
             let own = Stage {
                 source,
                 input,

@@ -6,11 +6,9 @@ use super::{Inquiry, Outcome, Stage, explain};
 use crate::cli::flags::modelled;
 use crate::cluster::rest::{ClusterReport, LiveApp};
 use crate::cluster::{AppState, Clue, Paste};
-use crate::diagnostic::Reason;
-use crate::diagnostic::words;
+use crate::diagnostic::{Reason, words};
 use crate::error::{ClusterError, Unreadable};
-use crate::explain::ExplainedState;
-use crate::explain::{Explanation, Group};
+use crate::explain::{ExplainedState, Explanation, Group};
 use crate::hadoop::PREFIX;
 use crate::input::{ClusterSource, SiteOf, live};
 use crate::queues;
@@ -68,10 +66,12 @@ impl<'a> Inquiry<'a, '_> {
         config: Option<&Path>,
     ) -> Result<(Stage<'a>, Option<String>), Unreadable> {
         let named = self.flags.hadoop.as_ref().or(report.release().as_ref()).map(|named| modelled(named, self.console));
-        let (release, mut remark) = (live::release(report, named), None);
+        let release = live::release(report, named);
+        let mut remark = None;
         if let Some(path) = config.filter(|_| report.stored.is_none()) {
             let source = self.open(path)?;
-            let (name, file) = (source.config.name.clone(), source.input()?.settings);
+            let name = source.config.name.clone();
+            let file = source.input()?.settings;
             if file.faults.is_empty() {
                 let scenario = live::scenario(report, Some(&file), named)?;
                 let source = source
@@ -138,7 +138,8 @@ fn reconcile(one: &mut Explanation, app: &LiveApp) {
 /// Without the scheduler's reply there is only what each application's diagnostics say.
 fn by_diagnostics(report: &ClusterReport) -> Result<Answer, Unreadable> {
     let none = || ClusterError::NoQueuesOrApps { cluster: report.name.clone() };
-    let (apps, mut groups) = (report.apps.as_ref().ok_or_else(none)?, Vec::<Group>::new());
+    let apps = report.apps.as_ref().ok_or_else(none)?;
+    let mut groups = Vec::<Group>::new();
     for one in apps.iter().filter(|app| app.state == AppState::Accepted).map(|app| app.paste().explain(None)) {
         match groups.iter_mut().find(|group| (group.first.reason, &group.first.queue) == (one.reason, &one.queue)) {
             Some(group) => group.apps.push(one.app),

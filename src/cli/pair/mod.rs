@@ -68,7 +68,9 @@ impl CommonFlags {
             Format::Html => report.html(),
             Format::Mutation => {
                 console.note(&report.details());
-                report.verdicts().for_each(|verdict| console.remark(verdict));
+                for verdict in report.verdicts() {
+                    console.remark(verdict);
+                }
                 report.mutations()
             }
         };
@@ -103,7 +105,8 @@ pub fn each(
     console: &mut Console,
     mut one: impl FnMut(Pair, &mut PlanReport, &mut Console) -> Result<Exit, Unreadable>,
 ) -> Result<Exit, Unreadable> {
-    let (mut shared, mut report) = (flags.shared()?, flags.report(pair_flags.is_sweep(), console));
+    let mut shared = flags.shared()?;
+    let mut report = flags.report(pair_flags.is_sweep(), console);
     let (clusters, since) = match &pair_flags.since {
         Some(revision) => subjects::since(revision, paths, &shared.options).map(|(all, since)| (all, Some(since)))?,
         None => (vec![subjects::named(paths, is_alone, &shared.options, console)?], None),
@@ -124,8 +127,12 @@ pub fn each(
         }
     }
     if let Some(Since { coverage, total, .. }) = &since {
-        coverage.remarks.iter().cloned().chain(coverage.undeclared_remark()).for_each(|remark| console.remark(&remark));
-        coverage.faults.iter().for_each(|(_, fault)| exit = console.trouble(fault));
+        for remark in coverage.remarks.iter().cloned().chain(coverage.undeclared_remark()) {
+            console.remark(&remark);
+        }
+        for (_, fault) in &coverage.faults {
+            exit = console.trouble(fault);
+        }
         report.end_sweep(*total, coverage);
     }
     flags.print(&report, console)?;

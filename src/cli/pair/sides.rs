@@ -107,7 +107,9 @@ impl Shared {
         let borrowed_site = old.iter().chain([&new]).find_map(ClusterSource::borrowed_site);
         if !self.edits.is_empty() {
             new.rewrite(&mut |_, file| {
-                self.edits.iter().for_each(|(key, value)| file.set(&full_key(key), value));
+                for (key, value) in &self.edits {
+                    file.set(&full_key(key), value);
+                }
                 Ok(())
             })?;
         }
@@ -165,7 +167,9 @@ impl Pair<'_> {
             let site = self.old.as_ref().unwrap_or(&self.new).input()?.settings;
             let is_local = Availability::read(&site, Release::default()).store == Store::Local;
             self.store = Some(if is_local { Store::Local } else { Store::Shared });
-            self.old.iter_mut().chain([&mut self.new]).for_each(|side| *side = side.without_store());
+            for side in self.old.iter_mut().chain([&mut self.new]) {
+                *side = side.without_store();
+            }
         }
         let Some(mutation) = self.mutation.take() else { return Ok(None) };
         let release = release(&self.new, console);
@@ -179,7 +183,9 @@ impl Pair<'_> {
 
     /// `later` is the new side's release, where that is another.
     pub fn read(&self, later: Option<Release>, console: &mut Console) -> Result<(Option<Read>, Read), Unreadable> {
-        self.old.iter().chain([&self.new]).flat_map(ClusterSource::remarks).for_each(|remark| console.remark(&remark));
+        for remark in self.old.iter().chain([&self.new]).flat_map(ClusterSource::remarks) {
+            console.remark(&remark);
+        }
         if let Some(site) = &self.borrowed_site {
             console.remark(&format!("only one side has a site file, so {} stands for both", site.display()));
         }

@@ -94,7 +94,8 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     if flags.format == Format::Html && (flags.trace || flags.cgroups) {
         return Err(UsageError::HtmlWithDetails.into());
     }
-    let (path, options) = (show::path(flags.path.as_ref(), console)?, flags.input.options(flags.hadoop.as_slice())?);
+    let path = show::path(flags.path.as_ref(), console)?;
+    let options = flags.input.options(flags.hadoop.as_slice())?;
     let source = console.open(&path, &options)?;
     let release = release(&source, console);
     let refuse = |source: &ClusterSource, input, loaded, console: &mut Console| {
@@ -113,7 +114,9 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let Some(config) = loaded.accepted() else { return refuse(&source, input, &loaded, console) };
     let mut traces = input::read_traces(&flags.workload, config)?;
     input.take_nodes(&mut traces, !options.nodes.is_empty())?;
-    traces.remarks.iter().for_each(|remark| console.remark(remark));
+    for remark in &traces.remarks {
+        console.remark(remark);
+    }
     let submits = [&flags.submit[..], &traces.submits].concat();
     if !source.is_scenario() && submits.is_empty() {
         return Err(ScenarioError::NothingToPlay { file: input.name }.into());
@@ -127,7 +130,9 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     };
     let name = source.config.name.clone();
     let source = source.with_config(other)?;
-    source.remarks().iter().for_each(|remark| console.remark(remark));
+    for remark in &source.remarks() {
+        console.remark(remark);
+    }
     let mut other_input = source.input()?;
     other_input.take_nodes(&mut traces, !options.nodes.is_empty())?;
     let other_loaded = queues::load(&other_input.settings, release)?;
@@ -146,8 +151,11 @@ fn play<'w>(
     flags: &Flags,
     console: &mut Console,
 ) -> Result<Played<'w>, Unreadable> {
-    script.remarks.iter().for_each(|remark| console.remark(remark));
-    let (setup, format) = (script.setup(), flags.format);
+    for remark in &script.remarks {
+        console.remark(remark);
+    }
+    let setup = script.setup();
+    let format = flags.format;
     // The run of `--against` is not streamed, so it keeps its allocations for the JSON document.
     let keeps_allocations = format == Format::Json && setup.workload.trace && !stream.takes_allocations();
     let mut engine = Engine::new(
@@ -163,7 +171,9 @@ fn play<'w>(
     } else {
         setup.workload.end().map(Until::Second)
     };
-    let (mut usage, mut series, mut last) = (Usage::default(), csv::Series::new(engine.view()), None);
+    let mut usage = Usage::default();
+    let mut series = csv::Series::new(engine.view());
+    let mut last = None;
     let mut history = History::default();
     let mut allocations = keeps_allocations.then(Vec::new);
     let mut take_lists = |engine: &mut Engine, console: &mut Console| {
@@ -244,9 +254,12 @@ fn report(
         .map(|((name, script), stream)| play(name, script, (&mut granted, stream), flags, console));
     let runs = runs.collect::<Result<Vec<_>, _>>()?;
     let [stream, _] = streams;
-    let (played, other) = (&runs[0], runs.get(1));
+    let played = &runs[0];
+    let other = runs.get(1);
     let terminal = console.terminal(&flags.color);
-    sheet.iter_mut().for_each(|sheet| sheet.add_tally(&granted));
+    if let Some(sheet) = &mut sheet {
+        sheet.add_tally(&granted);
+    }
     let cgroups = sheet.map(Sheet::finish).transpose()?;
     let text = match (flags.format, other) {
         (Format::Json, _) => json::document(played, other, cgroups.as_ref().map(cgroup::json::value)),

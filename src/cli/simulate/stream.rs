@@ -70,7 +70,8 @@ impl JsonStream {
         if let Some((list, spool)) = self.allocations {
             let mut file = spool.into_inner().map_err(|it| failed(it.into_error()))?;
             file.rewind().map_err(failed)?;
-            let (mut rows, mut part) = (BufReader::new(file), String::new());
+            let mut rows = BufReader::new(file);
+            let mut part = String::new();
             while rows.read_line(&mut part).map_err(failed)? > 0 {
                 if part.len() > 1 << 16 {
                     console.print(&std::mem::take(&mut part))?;

@@ -177,7 +177,8 @@ impl ClusterReport {
             };
             let Some(queue) = config.at_path(&live.path) else { return false };
             let is_off = live.labels().any(|label| {
-                let (told, own) = (live.part(&label), sizing.part(queue, &label));
+                let told = live.part(&label);
+                let own = sizing.part(queue, &label);
                 let pairs = [(told.guaranteed, &own.guaranteed), (told.maximum, &own.maximum)];
                 pairs.iter().any(|(told, own)| {
                     told.as_ref().is_some_and(|told| (told.memory - own[MEMORY]).abs() > 2 + told.memory / 1000)
@@ -236,7 +237,8 @@ impl Candidate<'_> {
     }
 
     fn agrees(&self, queue: &Queue, own: Option<&str>, it: &Revealed) -> bool {
-        let (config, share) = (self.config, queue.share(&it.label));
+        let config = self.config;
+        let share = queue.share(&it.label);
         let limits = self.sizing.as_ref().and_then(|sizing| Limits::of(config, sizing, queue));
         match it.key.kind {
             _ if it.key == &keys::QUEUES => {

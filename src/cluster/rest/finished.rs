@@ -23,7 +23,8 @@ impl Finished {
         let reply = reply::parse(bytes)?;
         let apps: Vec<_> = reply.all("apps.app").iter().chain(reply.all("app")).collect();
         let read = |app: &&serde_json::Value| {
-            let (submitted, ended) = (app.whole("startedTime")?, app.whole("finishedTime").filter(|&time| time > 0)?);
+            let submitted = app.whole("startedTime")?;
+            let ended = app.whole("finishedTime").filter(|&time| time > 0)?;
             let launched = app.whole("launchTime").filter(|&time| time > 0).unwrap_or(submitted);
             Some(Self {
                 id: app.text("id")?,

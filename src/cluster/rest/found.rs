@@ -77,7 +77,9 @@ impl<'r> FoundApp<'r> {
         }
         if let Some((reason, limit)) = &self.held_by {
             found["held_by"] = reason.name().into();
-            limit.iter().for_each(|limit| found["limit"] = limit.to_string().into());
+            if let Some(limit) = limit {
+                found["limit"] = limit.to_string().into();
+            }
         }
         found["am"] = containers(&self.am, 1, &self.am_label);
         let mut reserved: HashMap<&Partition, i64> =
@@ -186,10 +188,12 @@ fn fill_in<'r>(leaf: &'r LiveQueue, found_apps: &mut Vec<FoundApp<'r>>) {
                 })
                 .collect();
             for (left, taken) in rest.iter_mut().zip(&blank.app.uses) {
-                (left.used, left.am) = (left.used.minus(&taken.used), left.am.minus(&taken.am));
+                left.used = left.used.minus(&taken.used);
+                left.am = left.am.minus(&taken.am);
             }
             let own = blank.app.uses.iter().max_by_key(|it| it.am.memory).cloned().unwrap_or_default();
-            (blank.am, blank.am_label) = (own.am, own.label);
+            blank.am = own.am;
+            blank.am_label = own.label;
         }
     }
 }
@@ -208,15 +212,18 @@ impl ClusterReport {
         let mut by_leaf: Vec<Vec<FoundApp>> = self.queues.iter().map(|_| Vec::new()).collect();
         for app in self.apps.iter().flatten().filter(|app| app.is_scheduled()) {
             let leaf = self.leaf_named(&app.queue);
-            leaf.into_iter()
-                .for_each(|leaf| by_leaf[leaf].push(FoundApp::new(app, &self.queues[leaf], release, smallest)));
+            if let Some(leaf) = leaf {
+                by_leaf[leaf].push(FoundApp::new(app, &self.queues[leaf], release, smallest));
+            }
         }
         for (leaf, found_apps) in self.queues.iter().zip(&mut by_leaf) {
             // Before 2.8 there are no diagnostics, and only the queue's count tells which are activated.
             let spare = leaf.applications().map_or(0, |(active, _)| active)
                 - found_apps.iter().filter(|it| it.held_by.is_none()).count() as i64;
             let unsure = found_apps.iter_mut().filter(|it| it.held_by == Some((HeldBy::QueueAmLimit, None)));
-            unsure.take(spare.max(0) as usize).for_each(|it| it.held_by = None);
+            for it in unsure.take(spare.max(0) as usize) {
+                it.held_by = None;
+            }
             fill_in(leaf, found_apps);
         }
         let mut found_apps: Vec<FoundApp> = by_leaf.into_iter().flatten().collect();

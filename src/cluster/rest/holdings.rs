@@ -53,7 +53,8 @@ impl<'a> Holdings<'a> {
     /// Containers of about `each` MB that add up to `total`, with the nodes of each size. What no node accounts for,
     /// as when a container ended between two replies, is left out.
     pub fn pour(&mut self, label: &Partition, total: &Size, each: i64) -> BTreeMap<Size, Vec<usize>> {
-        let (mut left, mut pieces) = (total.resources(self.types), BTreeMap::<Size, Vec<usize>>::new());
+        let mut left = total.resources(self.types);
+        let mut pieces = BTreeMap::<Size, Vec<usize>>::new();
         if !self.counts_vcores {
             left[VCORES] = 0;
         }
@@ -91,7 +92,9 @@ impl<'a> Holdings<'a> {
         let free = |node: usize| self.nodes[node].total.memory - self.nodes[node].used.memory;
         sort::by_key(&mut nodes, |&node| (free(node) >= size.memory, -free(node)));
         nodes.truncate(count);
-        nodes.iter().for_each(|&node| self.is_reserved[node] = true);
+        for &node in &nodes {
+            self.is_reserved[node] = true;
+        }
         nodes
     }
 

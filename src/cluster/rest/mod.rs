@@ -106,7 +106,8 @@ impl ClusterReport {
         } else if has("clusterInfo") {
             self.version = reply.text("clusterInfo.resourceManagerVersion");
         } else if has("apps") || has("app") {
-            let (all, new) = (self.apps.get_or_insert_default(), reply.all("apps.app").iter().chain(reply.all("app")));
+            let all = self.apps.get_or_insert_default();
+            let new = reply.all("apps.app").iter().chain(reply.all("app"));
             all.extend(new.filter_map(LiveApp::read));
             sort::by(all, |a, b| a.order().cmp(&b.order()));
             all.dedup_by(|a, b| a.id == b.id);

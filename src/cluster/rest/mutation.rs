@@ -44,7 +44,8 @@ fn children(stored: &Stored, queue: &str) -> Vec<String> {
 
 /// Parents come before their children.
 fn paths(stored: &Stored) -> Vec<String> {
-    let (mut all, mut next) = (vec!["root".to_owned()], 0);
+    let mut all = vec!["root".to_owned()];
+    let mut next = 0;
     while let Some(queue) = all.get(next).cloned() {
         all.extend(children(stored, &queue).iter().map(|child| format!("{queue}.{child}")));
         next += 1;
@@ -137,10 +138,9 @@ impl Mutation {
                     stored.retain(|key, _| !key.contains(&format!("{path}.")));
                 }
             }
-            values
-                .into_iter()
-                .flatten()
-                .for_each(|(key, value)| set(stored, format!("{PREFIX}{path}.{key}"), given(value, keeps_empty)));
+            for (key, value) in values.into_iter().flatten() {
+                set(stored, format!("{PREFIX}{path}.{key}"), given(value, keeps_empty));
+            }
             set(stored, keys::QUEUES.on(parent), &siblings.join(","));
             // A leaf's policies mean nothing to a parent, nor a parent's to a leaf.
             if (was_leaf || siblings.is_empty()) && release.mutation_resets_ordering() {
@@ -148,11 +148,13 @@ impl Mutation {
             }
         }
         for (path, values) in &self.updated {
-            values
-                .iter()
-                .for_each(|(key, value)| set(stored, format!("{PREFIX}{path}.{key}"), given(value, keeps_empty)));
+            for (key, value) in values {
+                set(stored, format!("{PREFIX}{path}.{key}"), given(value, keeps_empty));
+            }
         }
-        self.global.iter().for_each(|(key, value)| set(stored, key.clone(), given(value, true)));
+        for (key, value) in &self.global {
+            set(stored, key.clone(), given(value, true));
+        }
         Ok(())
     }
 
@@ -174,7 +176,8 @@ impl Mutation {
         let mut stored = old.clone();
         // Where lists that no queue reads are in the way, plain updates of those lists do the same.
         if mutation.apply(&mut stored, release).is_err() {
-            (mutation, stored) = (Self::default(), old.clone());
+            mutation = Self::default();
+            stored = old.clone();
         }
         let unset = stored.keys().filter(|key| !new.contains_key(*key)).map(|key| (key, None));
         let changed = new
@@ -215,7 +218,8 @@ impl Mutation {
             self.removed.iter().map(|path| format!("  <remove-queue>{}</remove-queue>\n", escape(path))).collect();
         for (part, all) in [("add-queue", &self.added), ("update-queue", &self.updated)] {
             for (path, values) in all {
-                let (path, values) = (escape(path), entries(values, "      "));
+                let path = escape(path);
+                let values = entries(values, "      ");
                 text += &format!(
                     "  <{part}>\n    <queue-name>{path}</queue-name>\n    <params>\n{values}    </params>\n  </{part}>\n"
                 );

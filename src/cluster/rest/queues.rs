@@ -59,7 +59,8 @@ impl LiveQueue {
     }
 
     fn add(queue: &Value, parent: Option<usize>, all: &mut Vec<Self>) -> Result<(), ReplyError> {
-        let (name, number) = (queue.text("queueName").unwrap_or_default(), all.len());
+        let name = queue.text("queueName").unwrap_or_default();
+        let number = all.len();
         // Some releases put the path there.
         let name = name.rsplit('.').next().unwrap_or_default().to_owned();
         let (path, depth) =
@@ -70,7 +71,9 @@ impl LiveQueue {
         let own =
             queue.as_object().into_iter().flatten().filter(|(key, _)| !["queues", "health"].contains(&key.as_str()));
         let fields = own.map(|(key, value)| (key.clone(), value.clone())).collect();
-        parent.into_iter().for_each(|at| all[at].children.push(number));
+        if let Some(at) = parent {
+            all[at].children.push(number);
+        }
         all.push(Self { name, path, depth, children: Vec::new(), fields });
         let mut children: Vec<&Value> = queue.all("queues.queue").iter().filter(|it| it.is_object()).collect();
         sort::by_key(&mut children, |child| child.text("queueName"));

@@ -90,7 +90,8 @@ fn xml(text: &str) -> Result<Value, BrokenXml> {
     reader.config_mut().expand_empty_elements = true;
     let mut open = vec![(Map::new(), String::new())];
     loop {
-        let (event, depth) = (reader.read_event()?, open.len());
+        let event = reader.read_event()?;
+        let depth = open.len();
         let (_, own) = open.last_mut().ok_or(BrokenXml::ClosedTwice)?;
         match event {
             Event::Start(_) if depth > DEEPEST => return Err(BrokenXml::TooDeep(DEEPEST)),

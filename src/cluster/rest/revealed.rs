@@ -102,9 +102,11 @@ impl List<'_> {
     }
 
     fn add_shares(&mut self) {
-        let (queue, is_root) = (self.queue, self.queue.depth == 0);
+        let queue = self.queue;
+        let is_root = self.queue.depth == 0;
         for share in queue.shares() {
-            let (label, [capacity, maximum]) = (label_of(share), capacities(share));
+            let label = label_of(share);
+            let [capacity, maximum] = capacities(share);
             // Hadoop lists a partition, with no share of it, once a queue has only asked about it.
             let is_named = label.is_default()
                 || ["absoluteMaxCapacity", "capacity", "weight"].iter().any(|key| share.number(key) > Some(0.0));
@@ -141,7 +143,8 @@ impl List<'_> {
     }
 
     fn add_creation(&mut self, children: &[&LiveQueue]) {
-        let (queue, fields) = (self.queue, &self.queue.fields);
+        let queue = self.queue;
+        let fields = &self.queue.fields;
         let created = children.iter().filter(|child| child.fields.is("isAutoCreatedLeafQueue", "true"));
         let is_flexible = fields.is("autoCreationEligibility", "flexible");
         let is_managed = !is_flexible && !queue.is_leaf() && (children.is_empty() || created.clone().next().is_some());
@@ -175,7 +178,8 @@ impl List<'_> {
 }
 
 fn of_queue<'r>(queue: &'r LiveQueue, children: &[&LiveQueue]) -> Vec<Revealed<'r>> {
-    let (mut list, fields) = (List { queue, all: Vec::new() }, &queue.fields);
+    let mut list = List { queue, all: Vec::new() };
+    let fields = &queue.fields;
     let listed: Vec<&str> =
         children.iter().filter(|child| !child.is_created()).map(|child| child.name.as_str()).collect();
     list.add(&keys::QUEUES, Partition::DEFAULT, Some(listed.join(",")));

@@ -41,7 +41,8 @@ impl ClusterReport {
         if self.queues.is_empty() && self.stored.is_none() && file.is_none() {
             return Err(ClusterError::NoQueues { cluster: self.name.clone() }.into());
         }
-        let (mut config, mut site) = (self.stored.clone().unwrap_or_default(), self.site.clone());
+        let mut config = self.stored.clone().unwrap_or_default();
+        let mut site = self.site.clone();
         if let Some(file) = file {
             config = self.stored.clone().unwrap_or_else(|| kept(file, release, |layer| layer >= Layer::Scheduler));
             site = site.or_else(|| file.has_site.then(|| kept(file, release, |layer| layer < Layer::Scheduler)));
@@ -51,13 +52,15 @@ impl ClusterReport {
         let settings = base.with(&drift);
         let (own, mut set): (Values, Values) = drift.into_iter().partition(|(key, _)| key.starts_with(PREFIX));
         config.extend(own);
-        site.iter_mut().for_each(|site| site.append(&mut set));
+        if let Some(site) = &mut site {
+            site.append(&mut set);
+        }
 
         let cluster = queues::load(&settings, release)?.config.map(|config| config.cluster);
         let types = cluster.as_ref().map_or_else(|| ResourceTypes::new([]), |cluster| cluster.types.clone());
         let smallest = Size::bounded(cluster.as_ref().map_or(1024, |it| it.minimum_allocation[MEMORY]), 1, []);
-        let (nodes, counts_vcores) =
-            (self.snapshot_nodes(), cluster.is_some_and(|it| it.calculator.value == Calculator::Dominant));
+        let nodes = self.snapshot_nodes();
+        let counts_vcores = cluster.is_some_and(|it| it.calculator.value == Calculator::Dominant);
         let mut holdings = Holdings::new(&nodes, &types, counts_vcores);
         let events = [self.created(), self.found(release, &smallest, &mut holdings), self.draining_events()].concat();
         let unseen = self.unseen(file.is_some() || self.stored.is_some(), site.is_some());
@@ -74,7 +77,9 @@ impl ClusterReport {
         let version =
             self.version.as_deref().filter(|version| version.parse().is_ok_and(|own: Release| own == release));
         let mut scenario = json!({ "version": SNAPSHOT_VERSION, "hadoop": version.unwrap_or(release.name()), "unseen": unseen, "unknown": unknown, "config": map(config) });
-        site.into_iter().for_each(|site| scenario["site"] = map(site));
+        if let Some(site) = site {
+            scenario["site"] = map(site);
+        }
         if !set.is_empty() {
             scenario["set"] = map(set);
         }
@@ -82,7 +87,8 @@ impl ClusterReport {
             scenario["labels"] =
                 labels.iter().map(|it| json!({ "name": it.name, "exclusive": it.is_exclusive })).collect();
         }
-        (scenario["nodes"], scenario["events"]) = (nodes.iter().map(node).collect(), events.into());
+        scenario["nodes"] = nodes.iter().map(node).collect();
+        scenario["events"] = events.into();
         Ok(scenario)
     }
 
@@ -195,9 +201,8 @@ fn kept(settings: &Settings, release: Release, is_wanted: impl Fn(Layer) -> bool
 fn node(node: &LiveNode) -> Value {
     let mut entry = node.total.document();
     let texts = [("label", node.label.as_str()), ("rack", &node.rack), ("host", &node.host)];
-    texts
-        .into_iter()
-        .filter(|(_, text)| !["", "/default-rack"].contains(text))
-        .for_each(|(key, text)| entry[key] = text.into());
+    for (key, text) in texts.into_iter().filter(|(_, text)| !["", "/default-rack"].contains(text)) {
+        entry[key] = text.into();
+    }
     entry
 }

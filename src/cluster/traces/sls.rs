@@ -46,7 +46,9 @@ fn request(size: &Size) -> Value {
 }
 
 pub fn add_jobs(traces: &mut Traces, name: &str, records: &[&Node]) -> Result<(), Fault> {
-    let (mut hosts, mut lost, mut counted) = (BTreeSet::new(), BTreeSet::new(), 0u32);
+    let mut hosts = BTreeSet::new();
+    let mut lost = BTreeSet::new();
+    let mut counted = 0u32;
     let number = |record: &Node, key: &str| record.optional(key, Node::whole::<i64>);
     let starts = records.iter().map(|job| number(job, "job.start.ms")).collect::<Result<Vec<_>, _>>()?;
     let first = starts.iter().flatten().min().copied().unwrap_or(0);
@@ -86,7 +88,8 @@ pub fn add_jobs(traces: &mut Traces, name: &str, records: &[&Node]) -> Result<()
         }
         let containers = tasks.iter().map(|((_, duration, size), count)| {
             let mut request = request(size);
-            (request["count"], request["duration"]) = ((*count).into(), (*duration).into());
+            request["count"] = (*count).into();
+            request["duration"] = (*duration).into();
             request
         });
         let text = |key: &str, usual: &str| Ok(job.optional(key, Node::string)?.unwrap_or_else(|| usual.to_owned()));
@@ -109,11 +112,12 @@ pub fn add_jobs(traces: &mut Traces, name: &str, records: &[&Node]) -> Result<()
 }
 
 pub fn add_nodes(traces: &mut Traces, name: &str, racks: &[&Node]) -> Result<(), Fault> {
-    let (mut is_usual, mut several) = (false, Vec::new());
+    let mut is_usual = false;
+    let mut several = Vec::new();
     for rack in racks {
         for node in rack.get("nodes").map_or(&[][..], Node::items) {
-            let (host, labels) =
-                (node.optional("node", Node::string)?.unwrap_or_default(), node.optional("labels", Node::string)?);
+            let host = node.optional("node", Node::string)?.unwrap_or_default();
+            let labels = node.optional("labels", Node::string)?;
             let mut labels =
                 labels.iter().flat_map(|list| list.split(',')).map(str::trim).filter(|label| !label.is_empty());
             let label = labels.next().map(|it| NodeLabel {

@@ -140,7 +140,7 @@ impl Engine<'_> {
     }
 
     fn booked_by(&self, user: &str, plan: PlanId) -> Load {
-        let mut own = Load::new(&self.nothing.clone());
+        let mut own = Load::new(&self.nothing);
         for (&number, booked) in
             self.reservation_system.bookings.iter().filter(|(_, it)| it.plan == plan && it.dropped_at.is_none())
         {
@@ -204,7 +204,7 @@ impl Engine<'_> {
                 continue;
             };
             for (start, end, own) in own.within(start, end) {
-                room.add(start, end, &self.calculator.least(total, &total.minus(all), &peak.minus(own)))
+                room.add(start, end, &self.calculator.least(total, &total.minus(all), &peak.minus(own)));
             }
         }
         // To weigh the stretches, Hadoop sees only the changes between the window's first and last whole step.

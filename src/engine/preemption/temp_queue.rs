@@ -95,8 +95,8 @@ impl Engine<'_> {
                 place.total.times(share)
             }
         };
-        temp_queue.guaranteed = size(&part.guaranteed.clone(), part.absolute_capacity);
-        temp_queue.maximum = size(&part.maximum.clone(), if place.is_lent { 1.0 } else { part.absolute_maximum });
+        temp_queue.guaranteed = size(&part.guaranteed, part.absolute_capacity);
+        temp_queue.maximum = size(&part.maximum, if place.is_lent { 1.0 } else { part.absolute_maximum });
         temp_queue.used = state.accounts[partition].used.clone();
         temp_queue.share = part.absolute_capacity;
         temp_queue.pending = pending;

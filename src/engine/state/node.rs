@@ -115,7 +115,7 @@ impl Node {
                     .fold(8501u32, |hash, part| hash.wrapping_mul(493_217).wrapping_add(part));
                 let free = total.clone();
                 let total = total.clone();
-                let killable = types.zero().clone();
+                let killable = types.zero();
                 let rack_name = rack_name.clone();
                 all.push(Self {
                     partition,

@@ -3,8 +3,7 @@
 use super::{Change, Lever, Rank};
 use crate::algorithms::sort;
 use crate::cluster::{Size, Submission};
-use crate::diagnostic::Reason;
-use crate::diagnostic::words;
+use crate::diagnostic::{Reason, words};
 use crate::engine::{AppId, PartitionId, Refusal, Rejection, Stage, Wanted, Why};
 use crate::explain::{Case, Reasons, called};
 use crate::hadoop::{Calculator, MEMORY, OwnedPartition, VCORES};

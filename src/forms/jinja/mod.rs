@@ -79,7 +79,8 @@ impl Variables {
     }
 
     pub(super) fn render(&self, template: &Place) -> Result<Copied, Unreadable> {
-        let (environment, context) = (environment(MOST_STEPS), self.renderer().context);
+        let environment = environment(MOST_STEPS);
+        let context = self.renderer().context;
         let render = || {
             let compiled = environment.template_from_str(template.text())?;
             compiled.render_captured_to(context.clone(), Limited(MOST_MEGABYTES << 20))?;
@@ -90,10 +91,14 @@ impl Variables {
             cause: fault(&error, template.text()),
         })?;
         let mut given = HashMap::new();
-        self.files.iter().for_each(|(document, file)| list(document, file, &mut given));
-        let (mut copy, mut next_value) = (Copied { open: vec![template.clone()], ..Copied::default() }, None);
+        for (document, file) in &self.files {
+            list(document, file, &mut given);
+        }
+        let mut copy = Copied { open: vec![template.clone()], ..Copied::default() };
+        let mut next_value = None;
         for span in spans {
-            let (text, written) = (&xml[span.output_range()], template.at(span.source_range()));
+            let text = &xml[span.output_range()];
+            let written = template.at(span.source_range());
             let only = |name: &str, is_wanted: &dyn Fn(&Given) -> bool| {
                 let all: Vec<&Given> = given.get(name).into_iter().flatten().filter(|it| is_wanted(it)).collect();
                 if let [one] = all[..] { Some(one) } else { None }
@@ -126,7 +131,9 @@ struct Given {
 /// Every key at any depth that has one value.
 fn list<'a>(node: &'a Node, file: &Place, all: &mut HashMap<&'a str, Vec<Given>>) {
     if let document::Value::List(items) = &node.value {
-        items.iter().for_each(|item| list(item, file, all));
+        for item in items {
+            list(item, file, all);
+        }
     }
     for (key, inner) in node.entries().unwrap_or_default() {
         let value = inner.get("value").unwrap_or(inner);

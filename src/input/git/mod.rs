@@ -92,12 +92,14 @@ impl Revision {
             return Ok(None);
         };
         let revision = Self::new(name, Path::new(path))?;
-        let (own, from_top) = (PathBuf::from(path), revision.top.join(path));
+        let own = PathBuf::from(path);
+        let from_top = revision.top.join(path);
         let is_own =
             own.is_absolute() || matches!(own.components().next(), Some(Component::CurDir | Component::ParentDir));
-        let path = match is_own || !revision.has(&from_top)? && revision.has(&own)? {
-            true => own,
-            false => paths::spelt_like(&from_top, &own),
+        let path = if is_own || !revision.has(&from_top)? && revision.has(&own)? {
+            own
+        } else {
+            paths::spelt_like(&from_top, &own)
         };
         Ok(Some((revision, if path.as_os_str().is_empty() { ".".into() } else { path })))
     }

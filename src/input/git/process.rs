@@ -20,11 +20,10 @@ fn start(directory: &Path, arguments: &[&str]) -> Result<Child, GitError> {
 pub fn output(directory: &Path, arguments: &[&str]) -> Result<String, GitError> {
     let output = start(directory, arguments)?.wait_with_output().map_err(|error| GitError::Wait(error.into()))?;
     let [said, complaint] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    match output.status.success() {
-        true => Ok(said.trim_end_matches('\n').to_owned()),
-        false => {
-            Err(GitError::Complaint(complaint.lines().next().unwrap_or("").trim_start_matches("fatal: ").to_owned()))
-        }
+    if output.status.success() {
+        Ok(said.trim_end_matches('\n').to_owned())
+    } else {
+        Err(GitError::Complaint(complaint.lines().next().unwrap_or("").trim_start_matches("fatal: ").to_owned()))
     }
 }
 

@@ -52,7 +52,8 @@ impl Access {
 /// The address without the page of the web interface, or the part of the API, that was copied with it.
 fn base_of(url: &str) -> Result<String, Unreadable> {
     let (scheme, rest) = url.split_once("://").unwrap_or(("", url));
-    let (scheme, rest) = (scheme.to_ascii_lowercase(), rest.split(['?', '#']).next().unwrap_or(rest));
+    let scheme = scheme.to_ascii_lowercase();
+    let rest = rest.split(['?', '#']).next().unwrap_or(rest);
     let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     if host.contains('@') {
         return Err(ClusterError::HoldsPassword.into());

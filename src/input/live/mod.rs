@@ -82,7 +82,8 @@ pub fn report(path: &Path, access: &Access, app: Option<&str>) -> Result<Option<
     if is_url(path) {
         return manager::ask(&path.to_string_lossy(), access, app).map(Some);
     }
-    let (all, mut report) = (saved(path), ClusterReport::new(&path.display().to_string()));
+    let all = saved(path);
+    let mut report = ClusterReport::new(&path.display().to_string());
     for file in &all {
         // Notes and error pages may lie beside the replies.
         match report.add(&files::read(file)?.bytes) {

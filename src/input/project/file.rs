@@ -35,8 +35,10 @@ impl ProjectFile {
             fault(ProjectError::Toml { line: before.filter(|&byte| byte == b'\n').count() + 1, cause: Box::new(error) })
         })?;
         top.check().map_err(fault)?;
-        let (clusters, directory) = (std::mem::take(&mut top.cluster), paths::real(paths::directory(&path)));
-        let (mut by_path, mut with_wildcards) = (HashMap::<PathBuf, Vec<usize>>::new(), Vec::new());
+        let clusters = std::mem::take(&mut top.cluster);
+        let directory = paths::real(paths::directory(&path));
+        let mut by_path = HashMap::<PathBuf, Vec<usize>>::new();
+        let mut with_wildcards = Vec::new();
         for (at, cluster) in clusters.iter().enumerate() {
             let Some(own) = cluster.exact_path() else {
                 with_wildcards.push(at);
@@ -153,8 +155,12 @@ impl ProjectFile {
         own.retain(|at| !instances.contains(at) || chosen.or(instances.last()).is_some_and(|it| name(it) == name(at)));
 
         let mut section = self.top.clone();
-        of_scenario.iter().chain(&own).for_each(|&at| section.extend(self.clusters[at].clone()));
-        section.files_mut().for_each(|path| *path = paths::join(paths::directory(&self.path), &path));
+        for &at in of_scenario.iter().chain(&own) {
+            section.extend(self.clusters[at].clone());
+        }
+        for path in section.files_mut() {
+            *path = paths::join(paths::directory(&self.path), &path);
+        }
         let fault = |why: ProjectError| Unreadable::in_file(self.path.display(), why);
         let (variants, first) = self.variants(input, &own).unzip();
         let names = names(scenario.unwrap_or(input));

@@ -63,7 +63,8 @@ impl Project {
     fn in_revision(mut self, then: Self) -> Self {
         let releases = |it: &Self| Vec::from_iter(it.releases.iter().map(|named| named.release));
         let is_same_cluster = releases(&self) == releases(&then) && self.nodes == then.nodes;
-        let (own, earlier) = (&mut self.section, then.section);
+        let own = &mut self.section;
+        let earlier = then.section;
         let named = |it: &Section| {
             [it.site.is_some(), it.base.is_some(), it.pick.is_some(), it.groups_file.is_some(), !it.vars.is_empty()]
         };
@@ -75,7 +76,9 @@ impl Project {
         if !earlier.vars.is_empty() {
             own.vars = earlier.vars;
         }
-        self.sets.iter_mut().for_each(|(_, set)| set.retain(|key, _| !earlier.set.contains_key(key)));
+        for (_, set) in &mut self.sets {
+            set.retain(|key, _| !earlier.set.contains_key(key));
+        }
         self.sets.extend(then.sets);
         self
     }
@@ -178,7 +181,8 @@ impl Projects {
 
     /// Whether a revision had a cluster in this file, which the working tree may lack.
     pub(super) fn was_cluster(&self, file: &Path, revision: &Revision) -> bool {
-        let (checkout, name) = (Checkout(Some(revision.clone())), paths::absolute(file));
+        let checkout = Checkout(Some(revision.clone()));
+        let name = paths::absolute(file);
         let mut directories = name.ancestors().skip(1).take_while(|directory| directory.starts_with(&revision.top));
         let mut nearest = || directories.find_map(|directory| self.read(directory, &checkout).ok());
         file.ends_with(SCHEDULER_FILE) || nearest().is_some_and(|project| project.declares(file))

@@ -53,7 +53,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
 }
 
 fn finding(cx: &Context, highest: QueueId, restricted: &Lists, open: &Lists) -> Finding {
-    let (settings, config) = (cx.settings, cx.config);
+    let settings = cx.settings;
+    let config = cx.config;
     let paths: BTreeSet<&str> = restricted.iter().map(|&(queue, _)| config[queue].path.as_str()).collect();
     let is_open = |right| open.contains(&(highest, right));
     let may = match (is_open(Right::Submit), is_open(Right::Administer)) {

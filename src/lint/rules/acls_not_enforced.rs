@@ -20,7 +20,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let (switch, key) = (cx.config.cluster.acls_enabled, &keys::ACLS_ENABLED);
+    let switch = cx.config.cluster.acls_enabled;
+    let key = &keys::ACLS_ENABLED;
     let restricted = cx.acls().find(|&(queue, right, ..)| !queue.acl(right).value.everyone);
     if let Some((.., property, _)) = restricted.filter(|_| !switch.value && !cx.is_attempted(key)) {
         let finding = RULE

@@ -24,9 +24,12 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     let switches =
         [&keys::CGROUP_STRICT, &keys::CGROUP_CPU, &keys::CGROUP_MEMORY].into_iter().filter(|key| site.is_on(key));
     let switches: Vec<&Key> = switches.chain(site.names_cgroups_handler().then_some(&keys::CGROUP_HANDLER)).collect();
-    lacking.retain(|(key, _)| match key.name == keys::EXECUTOR.name {
-        true => site.foreign_executor().is_none() && !cx.is_misspelt(key.name),
-        false => site.is_on(&keys::CGROUP_STRICT) && !cx.is_attempted(key),
+    lacking.retain(|(key, _)| {
+        if key.name == keys::EXECUTOR.name {
+            site.foreign_executor().is_none() && !cx.is_misspelt(key.name)
+        } else {
+            site.is_on(&keys::CGROUP_STRICT) && !cx.is_attempted(key)
+        }
     });
     let Some(first) = switches.first().filter(|_| !lacking.is_empty()) else { return };
     let finding = RULE.finding(format!("{} has no effect, since that cgroup is not in force", first.name));

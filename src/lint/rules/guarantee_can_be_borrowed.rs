@@ -16,7 +16,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let (switch, key) = (cx.config.cluster.preemption, &keys::MONITOR);
+    let switch = cx.config.cluster.preemption;
+    let key = &keys::MONITOR;
     let can_borrow = |leaf: &&Queue| {
         cx.nominal.part(leaf, Partition::DEFAULT).maximum[MEMORY]
             > cx.nominal.part(leaf, Partition::DEFAULT).guaranteed[MEMORY].saturating_mul(101) / 100

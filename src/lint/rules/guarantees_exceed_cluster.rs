@@ -19,7 +19,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let (config, types) = (cx.config, &cx.config.cluster.types);
+    let config = cx.config;
+    let types = &cx.config.cluster.types;
     for (sizing, label) in cx.sized.iter().flat_map(|sizing| sizing.partitions().map(move |label| (sizing, label))) {
         let total = sizing.total(label);
         let asks = |resource: usize| {

@@ -16,7 +16,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let (switch, key) = (cx.config.cluster.labels_enabled, &keys::LABELS_ENABLED);
+    let switch = cx.config.cluster.labels_enabled;
+    let key = &keys::LABELS_ENABLED;
     let shares = cx.shares().filter(|(queue, share)| !queue.is_root() && share.capacity.is_some());
     let defaults =
         cx.leaves().filter_map(|leaf| leaf.default_label.as_ref()).map(|default| (&default.value, default.origin));

@@ -15,7 +15,8 @@ pub static RULE: Rule = Rule {
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let held = cx.leaves().filter_map(|queue| {
         let limits = Limits::of(cx.config, cx.shares_of(queue)?, queue).filter(|limits| !limits.rejects_all())?;
-        let (part, factor) = (limits.sizing.part(queue, Partition::DEFAULT), limits.leaf.user_factor);
+        let part = limits.sizing.part(queue, Partition::DEFAULT);
+        let factor = limits.leaf.user_factor;
         let needed = part.absolute_maximum.min(1.0) / part.absolute_capacity;
         let is_held = limits.has_user_cap(Partition::DEFAULT) && needed.is_finite() && factor.value < needed * 0.99;
         (is_held && factor.origin.is_default()).then_some((limits, needed))

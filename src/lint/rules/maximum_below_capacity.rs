@@ -48,7 +48,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
 
 /// Before any node registers, the dominant calculator cannot order amounts that are each larger in some resource.
 fn absolute(cx: &Context, queue: &Queue, share: &Share) -> Option<Finding> {
-    let (capacity, ceiling) = (share.capacity.resources.as_ref()?, share.ceiling.as_ref()?);
+    let capacity = share.capacity.resources.as_ref()?;
+    let ceiling = share.ceiling.as_ref()?;
     let resource =
         (0..cx.config.calculator().counted(capacity)).find(|&resource| capacity[resource] > ceiling.value[resource])?;
     queues::resource_below_capacity(cx.settings, cx.config, queue, share, resource)

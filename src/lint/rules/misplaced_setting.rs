@@ -35,7 +35,9 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
 }
 
 fn fault(cx: &Context, queue: &Queue, on: QueueKey, text: &str) -> Option<(String, String)> {
-    let (key, path, kind) = (on.key, &queue.path, queue.kind.value);
+    let key = on.key;
+    let path = &queue.path;
+    let kind = queue.kind.value;
     let is_on = |switch: &Key| match switch.name {
         name if name == keys::MANAGED.name => kind == QueueKind::Managed,
         name if name == keys::FLEXIBLE.name => queue.flexible.value,

@@ -19,7 +19,8 @@ pub static RULE: Rule = Rule {
 const STOPPED: &str = "default is stopped";
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let (config, root) = (cx.config, cx.config.root());
+    let config = cx.config;
+    let root = cx.config.root();
     let is_covered = config.placement.covers_every_user();
     let fault = match config.find_as_hadoop("default") {
         Found::Missing => "there is no queue called default",

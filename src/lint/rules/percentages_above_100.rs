@@ -24,7 +24,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         let Some(resource) = (0..config.cluster.types.names().len()).find(|&resource| sum(resource) > 100.05) else {
             continue;
         };
-        let (name, total) = (&config.cluster.types.names()[resource], decimal(sum(resource), 2));
+        let name = &config.cluster.types.names()[resource];
+        let total = decimal(sum(resource), 2);
         let finding = RULE
             .finding(format!(
                 "the children of {} ask for {total}% of its {name}, so those listed last get less",

@@ -22,7 +22,8 @@ pub static RULE: Rule = Rule {
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     for queue in cx.config.queues.iter().filter(|_| cx.policy.no_open_acls == Some(true)) {
         for right in [Right::Submit, Right::Administer].into_iter().filter(|&right| queue.acl(right).value.everyone) {
-            let (key, origin) = (right.key().on(&queue.path), queue.acl(right).origin);
+            let key = right.key().on(&queue.path);
+            let origin = queue.acl(right).origin;
             let finding = RULE
                 .finding(format!("{}.{} is open to everyone, which policy forbids", queue.path, right.key().name))
                 .at(

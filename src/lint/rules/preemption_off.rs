@@ -16,7 +16,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let (switch, key) = (cx.config.cluster.preemption, &keys::MONITOR);
+    let switch = cx.config.cluster.preemption;
+    let key = &keys::MONITOR;
 
     let word = memchr::memmem::Finder::new("preemption");
     let is_tuning = |written: &&Written| {

@@ -41,7 +41,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         Some((cause.id, limits))
     });
     for (cause, all) in grouped(shut) {
-        let (cause, limits) = (&config[cause], all[0]);
+        let cause = &config[cause];
+        let limits = all[0];
         let paths = words::list(all.iter().map(|limits| &limits.queue.path), "and");
         let finding = finding(
             cx,
@@ -66,7 +67,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         .filter(|new| new.parent.kind.value == QueueKind::Managed && new.parent.template_shares.len() == 1)
     {
         if let Some(limits) = new.limits().filter(|limits| !limits.queue.needs_node_sizes && is_shut(limits)) {
-            let (parent, leaf) = (new.parent, limits.queue);
+            let parent = new.parent;
+            let leaf = limits.queue;
             let finding = finding(cx, &leaf.path, limits, leaf.shares[0].capacity.origin).at(
                 cx.settings,
                 parent.kind.origin,
@@ -91,7 +93,8 @@ fn is_shut(limits: &Limits) -> bool {
 }
 
 fn finding(cx: &Context, paths: &str, limits: Limits, capacity: Origin) -> Finding {
-    let (all, leaf) = (limits.applications(), limits.leaf);
+    let all = limits.applications();
+    let leaf = limits.leaf;
     let working = match limits.application_limit() {
         _ if all > 0 => {
             format!("each user's limit is {all} × {}% × factor {}", leaf.user_percent.value, leaf.user_factor.value)

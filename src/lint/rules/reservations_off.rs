@@ -15,7 +15,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let (switch, key) = (cx.config.cluster.reservations, &keys::RESERVATIONS);
+    let switch = cx.config.cluster.reservations;
+    let key = &keys::RESERVATIONS;
     let plans: Vec<&Queue> = cx.config.plans().collect();
     if !plans.is_empty() && !switch.value && !cx.is_attempted(key) {
         let paths = words::list(plans.iter().map(|plan| &plan.path), "or");

@@ -18,7 +18,8 @@ const USUAL_AM_MB: i64 = 1536;
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     let cluster = &cx.config.cluster;
     let mut asked = cluster.types.zero();
-    (asked[MEMORY], asked[VCORES]) = (USUAL_AM_MB, 1);
+    asked[MEMORY] = USUAL_AM_MB;
+    asked[VCORES] = 1;
     let tight = cx.sized_leaves().filter_map(|(limits, share)| {
         let label = &*share.label;
         let am = cluster

@@ -19,7 +19,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     let cluster = &cx.config.cluster;
     for (limits, share) in cx.sized_leaves().filter(|(limits, share)| share.capacity.is_some() && !limits.rejects_all())
     {
-        let (part, least) = (limits.sizing.part(limits.queue, &share.label), &cluster.minimum_allocation);
+        let part = limits.sizing.part(limits.queue, &share.label);
+        let least = &cluster.minimum_allocation;
         let [guaranteed, _] = cx.unrounded(&limits, &share.label);
         let short = (0..cx.config.calculator().counted(least)).find(|&resource| guaranteed[resource] < least[resource]);
         if let Some(resource) = short.filter(|_| part.absolute_capacity > 0.0) {

@@ -75,12 +75,14 @@ fn slip<'a>(mut name: &'a str, mut meant: &'a str) -> (&'a str, &'a str) {
     while let (Some(a), Some(b)) = (name.rsplit_once('.'), meant.rsplit_once('.'))
         && a.1 == b.1
     {
-        (name, meant) = (a.0, b.0);
+        name = a.0;
+        meant = b.0;
     }
     while let (Some(a), Some(b)) = (name.split_once('.'), meant.split_once('.'))
         && a.0 == b.0
     {
-        (name, meant) = (a.1, b.1);
+        name = a.1;
+        meant = b.1;
     }
     (name, meant)
 }

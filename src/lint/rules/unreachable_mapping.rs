@@ -16,7 +16,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let (config, mappings) = (cx.config, &cx.config.placement.mappings);
+    let config = cx.config;
+    let mappings = &cx.config.placement.mappings;
     // Before 3.4, application mappings are a separate rule, which still sees what the users' rule leaves unplaced.
     let is_apart =
         |mapping: &Mapping| matches!(mapping.subject, Subject::Application(_)) && !config.profile.has_mapping_rules();
@@ -25,7 +26,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         .zip(config.placement.shadows())
         .filter_map(|(mapping, first)| Some((first.filter(|_| !is_apart(mapping))?, mapping)));
     for (first, later) in grouped(shadowed) {
-        let (first, names) = (&mappings[first], words::list(later.iter().map(|mapping| &mapping.name), "or"));
+        let first = &mappings[first];
+        let names = words::list(later.iter().map(|mapping| &mapping.name), "or");
         let finding =
             RULE.finding(format!("no application gets as far as {names}, since {} matches first", first.name));
         let finding = later.iter().fold(finding, |finding, mapping| {

@@ -26,12 +26,13 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     });
     for ((property, label, has_share), leaves) in grouped(stuck) {
         let paths = words::list(leaves.iter().map(|leaf| &leaf.path), "and");
-        let (why, help) = match has_share {
-            true => (format!("no node has the label {label}"), "label some nodes, or delete the default".to_owned()),
-            false => (
+        let (why, help) = if has_share {
+            (format!("no node has the label {label}"), "label some nodes, or delete the default".to_owned())
+        } else {
+            (
                 format!("there is no capacity for them in {label}"),
                 format!("set {}, or delete the default", keys::CAPACITY.on_partition(&leaves[0].path, label)),
-            ),
+            )
         };
         let finding = RULE.finding(format!("applications in {paths} that name no label never start: {why}"));
         found.push(finding.at(cx.settings, Origin::Set(property), "the default label").help(help));

@@ -19,8 +19,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     let all = cx.all_leaves();
     let wrong = all.filter(|limits| limits.leaf.user_factor.value <= 0.0 && !limits.has_no_user_factor());
     for (_, all) in grouped(wrong.map(|limits| (limits.leaf.user_factor.origin.property(), limits))) {
-        let (factor, paths) =
-            (all[0].leaf.user_factor, words::list(all.iter().map(|limits| &limits.queue.path), "and"));
+        let factor = all[0].leaf.user_factor;
+        let paths = words::list(all.iter().map(|limits| &limits.queue.path), "and");
         let help = match factor.value {
             -1.0 => format!(
                 "write a large factor such as 100: -1 means no limit only from Hadoop {}",

@@ -31,7 +31,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         if !is_sites || written.property.layer != Layer::Scheduler {
             continue;
         }
-        let (text, site) = (cx.text(written.id), cx.settings.value(cx.config.release, View::Site, name));
+        let text = cx.text(written.id);
+        let site = cx.settings.value(cx.config.release, View::Site, name);
         let in_effect = site.as_ref().map(|site| &*site.text).or(written.key().and_then(|key| key.default));
         let number = |text: &str| java::integer::<i64>(text);
         let lowers = name.contains("maximum-allocation")

@@ -25,8 +25,8 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         .into_iter()
         .filter(|((property, resource), _)| *resource != MEMORY || !cx.text(*property).contains("memory="))
     {
-        let (paths, name) =
-            (words::list(queues.iter().map(|queue| &queue.path), "and"), ["memory-mb", "vcores"][resource]);
+        let paths = words::list(queues.iter().map(|queue| &queue.path), "and");
+        let name = ["memory-mb", "vcores"][resource];
         let most = types.exact(resource, queues[0].maximum_allocation[resource].value);
         let finding = RULE.finding(format!("containers in {paths} may have {most}, so every application is rejected"));
         found.push(

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::LimitKind;
-use super::{Change, ChangeKind, Diff};
+use super::{Change, ChangeKind, Diff, LimitKind};
 use crate::hadoop::{Partition, Resources};
 use crate::plan::Side;
 use crate::queues::placement::{Applicant, Subject};
@@ -94,23 +93,24 @@ pub fn access(sides: [&Side; 2], queues: [&Queue; 2], diff: &mut Diff) {
         return;
     }
     // A leaf that becomes a parent lives on in the queues below it.
-    let homes = [(old, queues[0]), (new, queues[1])].map(|(config, queue)| match queue.takes_applications() {
-        true => std::slice::from_ref(queue),
-        false => config.subtree(queue),
+    let homes = [(old, queues[0]), (new, queues[1])].map(|(config, queue)| {
+        if queue.takes_applications() { std::slice::from_ref(queue) } else { config.subtree(queue) }
     });
     let rights =
         [(SUBMIT, "submit", &[Right::Submit, Right::Administer][..]), (ADMINISTER, "administer", &[Right::Administer])];
     for (name, verb, rights) in rights {
-        let [before, after] = [holders(old, homes[0], rights), holders(new, homes[1], rights)];
+        let before = holders(old, homes[0], rights);
+        let after = holders(new, homes[1], rights);
         let beyond = |own: &Acl, other: &Acl| match (own.everyone, other.everyone) {
             (_, true) => None,
             (true, _) if other.is_nobody() => Some("everyone".to_owned()),
             (true, _) => Some(format!("everyone but {other}")),
             _ => Some(own.without(other)).filter(|rest| !rest.is_nobody()).map(|rest| rest.to_string()),
         };
-        let (gains, loses) = (beyond(&after, &before), beyond(&before, &after));
-        let (gains, loses) =
-            (gains.map(|who| format!("{who} may now {verb}")), loses.map(|who| format!("{who} may no longer {verb}")));
+        let gains = beyond(&after, &before);
+        let loses = beyond(&before, &after);
+        let gains = gains.map(|who| format!("{who} may now {verb}"));
+        let loses = loses.map(|who| format!("{who} may no longer {verb}"));
         diff.opened.extend(gains.clone().map(|what| (queues[1].path.clone(), what)));
         let mut meaning = gains.into_iter().chain(loses).collect::<Vec<_>>().join("; ");
         if meaning.is_empty() {
@@ -134,7 +134,8 @@ pub fn access(sides: [&Side; 2], queues: [&Queue; 2], diff: &mut Diff) {
 /// Where a submission that names no queue lands: for each known user, and for whoever a mapping names.
 pub fn placements<'a>(sides: [&Side<'a>; 2]) -> Vec<Change> {
     let [Some(old), Some(new)] = sides.map(|side| side.config) else { return Vec::new() };
-    let ([user, group, application], known) = (STRANGER, sides[1].users);
+    let [user, group, application] = STRANGER;
+    let known = sides[1].users;
     let subjects =
         || [old, new].into_iter().flat_map(|config| &config.placement.mappings).map(|mapping| &mapping.subject);
     let has_groups = subjects().any(|subject| matches!(subject, Subject::Group(_)));

@@ -60,7 +60,8 @@ pub fn of_queue(side: &Side, queue: &Queue) -> List {
     list.remove(keys::QUEUES.name);
     let mut respell = |name: &str, value: String, meaning| {
         if let Some(normal) = list.get_mut(name) {
-            (normal.value, normal.meaning) = (value, meaning);
+            normal.value = value;
+            normal.meaning = meaning;
         }
     };
     respell(keys::STATE.name, if side.is_stopped(queue) { State::Stopped } else { State::Running }.name().into(), None);
@@ -123,13 +124,15 @@ fn read_scheduler_settings(side: &Side) -> List {
     if side.config.is_none() {
         return as_written(side);
     }
-    let (mut list, settings) = (List::new(), side.settings);
+    let mut list = List::new();
+    let settings = side.settings;
     let is_wide = |key: &Key| {
         matches!(key.scope, Scope::Site | Scope::EitherFile | Scope::Scheduler)
             || key.is_scheduler_wide_in(side.release)
     };
     for &key in keys::ALL.iter().filter(|key| is_wide(key) && side.profile().has_key(key)) {
-        let (view, full) = (if key.scope == Scope::Site { View::Site } else { View::Scheduler }, key.global());
+        let view = if key.scope == Scope::Site { View::Site } else { View::Scheduler };
+        let full = key.global();
         let skipped = full.len() - key.name.len();
         if let Some((start, _)) = full.split_once("<name>") {
             let named = settings.under(start).map(|(id, _)| (id, &settings[id].name[skipped..]));

@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::ChangeKind;
-use super::normal;
+use super::{ChangeKind, normal};
 use crate::hadoop::keys;
 use crate::plan::Side;
 use crate::plan::spelling::List;
@@ -20,21 +19,19 @@ impl Pairing {
     /// The same path first. Then from root down: the same name under a parent that has moved, the same name anywhere,
     /// and last a sibling that looks the same.
     pub fn of([old, new]: [&Side; 2]) -> Self {
-        let (before, after) = (old.queues(), new.queues());
+        let before = old.queues();
+        let after = new.queues();
         let mut pairing = Self { old: vec![None; after.len()], new: vec![None; before.len()], moves: HashMap::new() };
-        after
-            .iter()
-            .filter_map(|queue| Some((old.at_path(&queue.path)?, queue)))
-            .for_each(|(old, new)| pairing.pair(old, new));
+        for (old, new) in after.iter().filter_map(|queue| Some((old.at_path(&queue.path)?, queue))) {
+            pairing.pair(old, new);
+        }
         let mut names = HashMap::<&str, [Vec<&Queue>; 2]>::new();
-        before
-            .iter()
-            .filter(|it| pairing.new_of(it).is_none())
-            .for_each(|it| names.entry(&it.name).or_default()[0].push(it));
-        after
-            .iter()
-            .filter(|it| pairing.old_of(it).is_none())
-            .for_each(|it| names.entry(&it.name).or_default()[1].push(it));
+        for it in before.iter().filter(|it| pairing.new_of(it).is_none()) {
+            names.entry(&it.name).or_default()[0].push(it);
+        }
+        for it in after.iter().filter(|it| pairing.old_of(it).is_none()) {
+            names.entry(&it.name).or_default()[1].push(it);
+        }
         for parent in after {
             let home = pairing.old_of(parent).map(|id| &before[id]);
             let children = || parent.children.iter().map(|id| &after[id.index()]);
@@ -44,7 +41,9 @@ impl Pairing {
                 match free.clone().find(|it| home.is_some() && it.parent == home.map(|home| home.id)) {
                     Some(twin) => pairing.pair(twin, queue),
                     None if gone.len() == 1 && come.len() == 1 => {
-                        free.next().into_iter().for_each(|twin| pairing.pair_as(twin, queue, ChangeKind::Moved));
+                        if let Some(twin) = free.next() {
+                            pairing.pair_as(twin, queue, ChangeKind::Moved);
+                        }
                     }
                     None => {}
                 }
@@ -81,7 +80,8 @@ impl Pairing {
     }
 
     fn pair(&mut self, old: &Queue, new: &Queue) {
-        (self.old[new.id.index()], self.new[old.id.index()]) = (Some(old.id.index()), Some(new.id.index()));
+        self.old[new.id.index()] = Some(old.id.index());
+        self.new[old.id.index()] = Some(new.id.index());
     }
 
     fn pair_as(&mut self, old: &Queue, new: &Queue, kind: ChangeKind) {

@@ -21,11 +21,13 @@ pub fn apportion(total: f64, weights: &[f64], per_unit: f64) -> Vec<f64> {
     let sum: f64 = weights.iter().sum();
     let exact = |at: usize| total * per_unit * if sum > 0.0 { weights[at] / sum } else { 1.0 / weights.len() as f64 };
     let mut parts: Vec<f64> = (0..weights.len()).map(|at| (exact(at) + 1e-6).floor()).collect();
-    let (mut left, mut order) = (total * per_unit - parts.iter().sum::<f64>(), Vec::from_iter(0..weights.len()));
+    let mut left = total * per_unit - parts.iter().sum::<f64>();
+    let mut order = Vec::from_iter(0..weights.len());
     sort::by(&mut order, |&a, &b| (exact(b) - parts[b]).total_cmp(&(exact(a) - parts[a])));
     for at in order {
         let more = left.clamp(0.0, 1.0);
-        (parts[at], left) = (parts[at] + more, left - more);
+        parts[at] += more;
+        left -= more;
     }
     parts.into_iter().map(|part| part / per_unit).collect()
 }

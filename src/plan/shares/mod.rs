@@ -108,7 +108,8 @@ impl Resizing<'_> {
             };
             names.iter().map(find).collect()
         };
-        let (from, kept) = (named(self.from)?, named(self.kept)?);
+        let from = named(self.from)?;
+        let kept = named(self.kept)?;
         let gives = |queue: &Queue| {
             is_free(&queue) && !kept.contains(&*queue.path) && (from.is_empty() || from.contains(&*queue.path))
         };
@@ -122,7 +123,8 @@ impl Resizing<'_> {
         gives: &dyn Fn(&Queue) -> bool,
         file: &mut Rewrite,
     ) -> Result<(), Unreadable> {
-        let (parent, label) = (targets[0].0, self.label);
+        let parent = targets[0].0;
+        let label = self.label;
         let form = Form::of(config, parent, label, self.total.as_ref())?;
         let is_target = |queue: &Queue| targets.iter().any(|(_, name, _)| queue.name == *name);
         let mut donors: Vec<&Queue> = config.children(parent).filter(|it| gives(it) && it.may_use(label)).collect();
@@ -141,9 +143,10 @@ impl Resizing<'_> {
             if left < -1e-6 || donors.is_empty() && left > 1e-6 && form.mode != Mode::Absolute {
                 let [asked, free] = [own.iter().sum::<f64>(), whole - held].map(|it| it / whole * 100.0);
                 let parent = parent.path.clone();
-                return Err(match donors.is_empty() {
-                    true => ShareError::NobodyGives { parent, asked, free }.into(),
-                    false => ShareError::TooMuch { parent, asked, free }.into(),
+                return Err(if donors.is_empty() {
+                    ShareError::NobodyGives { parent, asked, free }.into()
+                } else {
+                    ShareError::TooMuch { parent, asked, free }.into()
                 });
             }
             let weights: Vec<f64> = donors.iter().map(|it| form.amounts(it, label)[resource]).collect();
@@ -152,7 +155,9 @@ impl Resizing<'_> {
             let left =
                 if form.mode == Mode::Absolute { left.min((left - unclaimed).max(weights.iter().sum())) } else { left };
             let parts = apportion(left.max(0.0), &weights, form.per_unit());
-            values.iter_mut().zip(own.into_iter().chain(parts)).for_each(|(all, one)| all.push(one));
+            for (all, one) in values.iter_mut().zip(own.into_iter().chain(parts)) {
+                all.push(one);
+            }
         }
         let paths = targets.iter().map(|(_, name, _)| format!("{}.{name}", parent.path));
         for (path, amounts) in paths.chain(donors.iter().map(|it| it.path.clone())).zip(values) {

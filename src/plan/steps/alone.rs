@@ -20,7 +20,8 @@ impl Route {
         let files: Vec<Side> = files.map(|side| side.on_nodes(gates.nodes)).collect();
         let mut all = Vec::new();
         for (step, pair) in self.steps.iter().zip(files.windows(2)) {
-            let (previous, file) = (&pair[0], &pair[1]);
+            let previous = &pair[0];
+            let file = &pair[1];
             let reread = step.drafts(drafts).reread(&step.bytes, Cow::Borrowed(file.settings), previous.settings)?;
             let Refresh { refusals, orphans, .. } = Refresh::when_idle(previous, file, &reread, &[])?;
             let guards = gates.guards.check(previous, file, &diff::between(Some(previous), file));

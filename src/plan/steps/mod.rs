@@ -218,9 +218,10 @@ impl Route {
         let [old, new] = sides;
         let [old_drafts, new_drafts] = drafts;
         let mut routes = Vec::new();
-        let firsts = match obstacles.needs_first_step(old) {
-            true => stop::steps(sides, old_drafts, obstacles, guards)?.into_iter().map(Some).collect(),
-            false => vec![None],
+        let firsts = if obstacles.needs_first_step(old) {
+            stop::steps(sides, old_drafts, obstacles, guards)?.into_iter().map(Some).collect()
+        } else {
+            vec![None]
         };
         for first in firsts {
             let wait_first = if first.is_none() { obstacles.to_drain() } else { Vec::new() };

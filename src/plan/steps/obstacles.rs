@@ -97,8 +97,9 @@ fn is_managed(queue: &Queue) -> bool {
 }
 
 fn must_be_new(queue: &Queue, twin: &Queue) -> bool {
-    match queue.is_leaf() {
-        true => twin.is_leaf() && queue.takes_larger_containers_than(twin),
-        false => is_managed(queue) != is_managed(twin),
+    if queue.is_leaf() {
+        twin.is_leaf() && queue.takes_larger_containers_than(twin)
+    } else {
+        is_managed(queue) != is_managed(twin)
     }
 }

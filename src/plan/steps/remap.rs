@@ -10,8 +10,7 @@ use crate::hadoop::{java, keys};
 use crate::plan::Side;
 use crate::queues::placement::{Action, Mapping, Subject};
 use crate::queues::{Config, Queue, QueueKind};
-use crate::settings::Rewrite;
-use crate::settings::{Settings, View};
+use crate::settings::{Rewrite, Settings, View};
 
 /// Each mapping that must change, by its place among all, with its new target or none.
 type Changes<'a> = [(usize, &'a Mapping, Option<&'a str>)];

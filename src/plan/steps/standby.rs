@@ -39,7 +39,8 @@ impl Route {
         let mut windows = vec![None; self.steps.len()];
         let mut started_on = standby.side;
         for (at, step) in self.steps.iter().enumerate() {
-            let (previous, file) = (files[at], files[at + 1]);
+            let previous = files[at];
+            let file = files[at + 1];
             let active: &[Change] = left.get(at).map_or(&[], Vec::as_slice);
             let harm_from = |side: &Side| -> Result<_, Unreadable> {
                 let reread = step.drafts(drafts).reread(&step.bytes, Cow::Borrowed(file.settings), side.settings)?;

@@ -7,8 +7,7 @@ use crate::error::Unreadable;
 use crate::hadoop::{PREFIX, java, keys};
 use crate::plan::{Guards, Side, shares};
 use crate::queues::{self, Config, Mode, Queue, State};
-use crate::settings::Rewrite;
-use crate::settings::{Layer, View};
+use crate::settings::{Layer, Rewrite, View};
 
 /// The most that the queues which go give to their heirs while they drain, as a fraction of what they have.
 const MOST_GIVEN: f64 = 0.5;
@@ -75,11 +74,14 @@ fn set_states(file: &mut Rewrite, old: &Side, obstacles: &Obstacles) -> Vec<Stri
     // Below a stopped queue, one that says RUNNING would be refused.
     let below =
         old.queues().iter().filter(|it| obstacles.is_doomed(&it.path) && it.state.is_own() && !old.is_stopped(it));
-    let (tops, below) = (obstacles.to_drain(), below.map(|queue| queue.path.clone()));
+    let tops = obstacles.to_drain();
+    let below = below.map(|queue| queue.path.clone());
     let states =
         [(State::Stopped, tops.iter().cloned().chain(below).collect()), (State::Running, obstacles.to_start.clone())];
     for (state, paths) in states {
-        paths.iter().for_each(|path| file.set(&keys::STATE.on(path), state.name()));
+        for path in &paths {
+            file.set(&keys::STATE.on(path), state.name());
+        }
     }
     let deeds = [("stop", &tops), ("start", &obstacles.to_start)].into_iter().filter(|(_, paths)| !paths.is_empty());
     deeds.map(|(verb, paths)| format!("{verb} {}", words::list(paths, "and"))).collect()
@@ -117,7 +119,9 @@ fn add(file: &mut Rewrite, sides: [&Side; 2], heirs: &[&Queue], part: f64, obsta
     for heirs in heirs.chunk_by(|a, b| a.parent == b.parent) {
         let parent = heirs[0].path.rsplit_once('.').and_then(|(path, _)| old.at_path(path));
         let Some(parent) = parent.filter(|parent| !obstacles.is_doomed(&parent.path)) else { continue };
-        heirs.iter().for_each(|heir| file.extend_list(&keys::QUEUES.on(&parent.path), &heir.name));
+        for heir in heirs {
+            file.extend_list(&keys::QUEUES.on(&parent.path), &heir.name);
+        }
         let groups = [leavers(sides, parent).collect::<Vec<_>>(), heirs.to_vec()];
         let labels: std::collections::BTreeSet<_> =
             heirs.iter().flat_map(|heir| &heir.shares).map(|it| &it.label).collect();

@@ -10,8 +10,7 @@ use crate::error::Unreadable;
 use crate::hadoop::{PREFIX, java, keys};
 use crate::plan::Side;
 use crate::queues::{self, State};
-use crate::settings::Rewrite;
-use crate::settings::View;
+use crate::settings::{Rewrite, View};
 
 pub fn step(
     from: &[u8],
@@ -21,14 +20,16 @@ pub fn step(
 ) -> Result<Option<Step>, Unreadable> {
     let settings = drafts.read(from)?;
     let Some(config) = queues::load(&settings, old.release)?.config else { return Ok(None) };
-    let (mut file, mut taken) = (Rewrite::new(&settings), Vec::new());
+    let mut file = Rewrite::new(&settings);
+    let mut taken = Vec::new();
     for queue in obstacles.anew().filter_map(|path| config.at_path(path)) {
         let Some(parent) = config.parent(queue) else { continue };
         let is_free = |name: &String| {
             !taken.contains(name) && config.queues.iter().chain(new.queues()).all(|it| it.name != *name)
         };
         let name = (1..).map(|times| queue.name.clone() + &"_vacant".repeat(times)).find(is_free).unwrap_or_default();
-        let (path, listing) = (format!("{}.{name}", parent.path), keys::QUEUES.on(&parent.path));
+        let path = format!("{}.{name}", parent.path);
+        let listing = keys::QUEUES.on(&parent.path);
         let renamed = |item: &str| {
             if java::trim(item) == queue.name { item.replacen(&queue.name, &name, 1) } else { item.to_owned() }
         };
@@ -46,7 +47,8 @@ pub fn step(
         file.set(&keys::STATE.on(&path), State::Stopped.name());
         taken.push(name);
     }
-    let (gone, stand_ins) = (words::list(obstacles.anew(), "and"), words::list(&taken, "and"));
+    let gone = words::list(obstacles.anew(), "and");
+    let stand_ins = words::list(&taken, "and");
     let summary = format!("delete {gone}, with the stopped {stand_ins} to hold the capacity");
     file.apply(from).map_or(Ok(None), |bytes| Step::interim(bytes, summary, old, drafts))
 }

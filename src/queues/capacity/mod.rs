@@ -132,7 +132,8 @@ impl Capacity {
         let Some(value) = reader.value(key, At::Label(place.path, place.label)) else {
             return Self { text: (unset as u8).to_compact_string(), ..capacity };
         };
-        (capacity.origin, capacity.text) = (Origin::Set(value.property), java::trim(&value.text).into());
+        capacity.origin = Origin::Set(value.property);
+        capacity.text = java::trim(&value.text).into();
 
         // Every grammar of every release reads a whole percentage alike, and most values are one.
         if let (false, Ok(whole @ 0..=100)) = (is_root || value.text.starts_with('+'), value.text.parse::<u8>()) {

@@ -101,7 +101,8 @@ fn list(text: &str) -> Option<&str> {
 pub fn read(reader: &mut SettingsReader, value: &Value, types: &ResourceTypes) -> Option<Vector> {
     let text = if value.text.bytes().any(|byte| byte == b' ') { &value.text.replace(' ', "") } else { &*value.text };
     let Some(list) = list(text) else { return uniform(text).map(Vector::Uniform) };
-    let (mut amounts, mut stray) = (vec![Amount::Absolute(0.0); types.names().len()], None);
+    let mut amounts = vec![Amount::Absolute(0.0); types.names().len()];
+    let mut stray = None;
     for (name, text) in items(list) {
         let suffix = text.replace(is_digit, "");
         let Some(digits) = text.strip_suffix(&suffix) else { continue };

@@ -12,8 +12,7 @@
 use super::unrefreshed::Unrefreshed;
 use super::uses::Uses;
 use super::{Live, merge};
-use crate::error::ScenarioError;
-use crate::error::Unreadable;
+use crate::error::{ScenarioError, Unreadable};
 use crate::hadoop::Partition;
 use crate::queues::load::tuning::check_plan;
 use crate::queues::reader::{Running, SettingsReader};

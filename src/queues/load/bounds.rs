@@ -1,7 +1,6 @@
 //! How large a queue tree may be. What every queue inherits or reads multiplies, so a small file can ask for much.
 
-use crate::error::LimitError;
-use crate::error::Unreadable;
+use crate::error::{LimitError, Unreadable};
 use crate::hadoop::{java, keys};
 use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{Config, Queue};

@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use crate::diagnostic::words;
-use crate::diagnostic::{Finding, Refusal, Safety, Span};
+use crate::diagnostic::{Finding, Refusal, Safety, Span, words};
 use crate::hadoop::{PREFIX, Partition, keys};
 use crate::queues::Origin;
 use crate::queues::refusals::hints;

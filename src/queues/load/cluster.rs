@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::resource_types;
-use crate::diagnostic::words;
-use crate::diagnostic::{Finding, Refusal};
+use crate::diagnostic::{Finding, Refusal, words};
 use crate::hadoop::{Calculator, Key, PREFIX, classes, java, keys};
 use crate::queues::reader::{At, Running, SettingsReader};
 use crate::queues::{Acl, Cluster, Queue, Sourced};
@@ -94,7 +93,8 @@ fn users_parallel_apps(reader: &SettingsReader) -> (Sourced<i32>, BTreeMap<Strin
 fn check_bounds(reader: &mut SettingsReader, minimum_key: &Key, maximum_key: &Key) {
     let settings = reader.settings;
     let [minimum, maximum] = [minimum_key, maximum_key].map(|key| reader.integer(key, At::Scheduler));
-    let (least, most) = (minimum.value, maximum.value);
+    let least = minimum.value;
+    let most = maximum.value;
     let finding = if least <= 0 {
         Finding::refusal(
             Refusal::AllocationBounds,

@@ -59,7 +59,8 @@ impl Config {
         let path = format!("a new leaf of {}", self.parent(&leaf).map_or("", |parent| &parent.path));
         let id = self.attach(leaf);
         let leaf = &mut self.queues[id.index()];
-        (leaf.name, leaf.path) = ("(auto-created)".to_owned(), path);
+        leaf.name = "(auto-created)".to_owned();
+        leaf.path = path;
         id
     }
 
@@ -110,8 +111,8 @@ impl Config {
         name: &str,
         is_leaf: bool,
     ) -> Result<Queue, Vec<Finding>> {
-        let (path, kind) =
-            (format!("{}.{name}", parent.path), if is_leaf { TemplateKind::Leaves } else { TemplateKind::Parents });
+        let path = format!("{}.{name}", parent.path);
+        let kind = if is_leaf { TemplateKind::Leaves } else { TemplateKind::Parents };
         let prefix = [PREFIX, &path, "."].concat();
         let own: Vec<_> =
             settings.under(&prefix).map(|(id, key)| (key, id, self.overridden(parent, kind, key))).collect();
@@ -125,10 +126,12 @@ impl Config {
         // The labels that a template names replace the queue's own.
         let names_labels = entries.clone().any(|(key, _)| key.starts_with(LABEL_INFIX));
         let own = own.iter().filter(|it| it.2.is_none() && !names_labels).map(|&(key, id, _)| (key, id));
-        let (labels, id) = (LabelKeys::of_created(&path, entries.chain(own)), QueueId::at(self.queues.len()));
+        let labels = LabelKeys::of_created(&path, entries.chain(own));
+        let id = QueueId::at(self.queues.len());
         let (mut queue, _) =
             queue::read(&mut reader, &self.cluster, &labels, (id, name, settings.queue(&path)), Some(parent), !is_leaf);
-        (queue.is_created, queue.needs_node_sizes) = (true, parent.needs_node_sizes || queue.is_absolute);
+        queue.is_created = true;
+        queue.needs_node_sizes = parent.needs_node_sizes || queue.is_absolute;
         if parent.kind.value == QueueKind::Managed {
             drop_what_managed_leaves_lack(&mut queue, parent, self.profile);
         }

@@ -53,7 +53,9 @@ impl<'s> LabelKeys<'s> {
 
     /// The default partition and the labels of a queue or template, in Hadoop's order, each with a key that names it.
     pub fn of(&self, reader: &mut SettingsReader, path: &str) -> SmallVec<[(&'s Partition, Option<PropertyId>); 1]> {
-        self.unfinished.get(path).into_iter().flatten().for_each(|&property| refuse_unfinished(reader, property));
+        for &property in self.unfinished.get(path).into_iter().flatten() {
+            refuse_unfinished(reader, property);
+        }
         let named = if path == "root" && !self.all.is_empty() && reader.profile.root_knows_every_label() {
             Some(&self.all)
         } else {
@@ -69,9 +71,10 @@ impl<'s> LabelKeys<'s> {
 
 fn refuse_unfinished(reader: &mut SettingsReader, property: PropertyId) {
     let name = reader.settings[property].name.trim_start_matches(PREFIX);
-    let (fault, help) = match name.starts_with(LABEL_INFIX) {
-        true => ("names no queue", format!("put the queue's path first: {PREFIX}root.{name}")),
-        false => ("ends at the label", format!("add the setting: {PREFIX}{name}.capacity")),
+    let (fault, help) = if name.starts_with(LABEL_INFIX) {
+        ("names no queue", format!("put the queue's path first: {PREFIX}root.{name}"))
+    } else {
+        ("ends at the label", format!("add the setting: {PREFIX}{name}.capacity"))
     };
     let finding = Finding::refusal(Refusal::LabelKey, format!("the key {name} {fault}"));
     reader.refuse_property(property, finding.at_name(reader.settings, property, "incomplete key").help(help));

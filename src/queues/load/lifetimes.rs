@@ -27,7 +27,8 @@ pub fn read(reader: &mut SettingsReader, path: QueuePath, parent: Option<&Queue>
         }
     }
     if maximum.value > 0 && default.value > maximum.value {
-        let (most, seconds) = (maximum.value, default.value);
+        let most = maximum.value;
+        let seconds = default.value;
         let message = format!("the default lifetime in {path} is {seconds} s, above its maximum of {most} s");
         let finding = Finding::refusal(Refusal::Lifetime, message)
             .at(reader.settings, default.origin, "default")

@@ -74,7 +74,8 @@ pub type Starts = Vec<(Release, bool)>;
 
 /// Tries `releases` on the settings that gave `loaded`. A tree is read once for all that read it alike.
 pub fn start_on(settings: &Settings, mut loaded: Loaded, releases: &[Release]) -> Result<Starts, Unreadable> {
-    let (mut left, mut verdicts) = (releases.to_vec(), Vec::new());
+    let mut left = releases.to_vec();
+    let mut verdicts = Vec::new();
     while !left.is_empty() {
         let release = left.remove(left.iter().position(|release| loaded.alike.contains(release)).unwrap_or(0));
         if !loaded.alike.contains(&release) {
@@ -92,7 +93,8 @@ pub fn start_on(settings: &Settings, mut loaded: Loaded, releases: &[Release]) -
 pub(super) fn read(mut reader: SettingsReader) -> Result<Loaded, Unreadable> {
     let faults = &reader.settings.faults;
     if !faults.is_empty() {
-        let (refusals, alike) = (faults.clone(), reader.profile.alike());
+        let refusals = faults.clone();
+        let alike = reader.profile.alike();
         return Ok(Loaded { config: None, refusals, unresolved: Vec::new(), alike, is_read_whole: false });
     }
     bounds::resource_types(&reader)?;
@@ -126,7 +128,9 @@ fn settle(mut reader: SettingsReader, mut config: Option<Config>, alike: Vec<Rel
         bounds::mappings(reader.settings, config)?;
         refusals::check(&mut reader, config);
     }
-    config.iter().for_each(|config| tuning::check_queues(&mut reader, config));
+    if let Some(config) = &config {
+        tuning::check_queues(&mut reader, config);
+    }
     if reader.running.is_none() {
         tuning::check_start(&mut reader, config.as_ref());
     }
@@ -140,7 +144,9 @@ pub(super) fn refusals_of(reader: SettingsReader, config: Option<&Config>) -> Ve
     let unresolved: Vec<_> = reader.unresolved.into_iter().collect();
     let mut refusals = causes::name(reader.settings, &unresolved, reader.findings);
     if let Some(config) = config {
-        refusals.iter_mut().for_each(|finding| config.name_queues(finding));
+        for finding in &mut refusals {
+            config.name_queues(finding);
+        }
     }
     refusals.sort_by_key(Finding::place);
     refusals

@@ -54,9 +54,10 @@ impl Outline {
                     .help("set reservable on the leaves that are to be booked, and delete it here");
             reader.refuse([], finding);
         }
-        match self.managed.value {
-            true => self.managed.map(|_| QueueKind::Managed),
-            false => Sourced::by_default(if is_parent { QueueKind::Parent } else { QueueKind::Leaf }),
+        if self.managed.value {
+            self.managed.map(|_| QueueKind::Managed)
+        } else {
+            Sourced::by_default(if is_parent { QueueKind::Parent } else { QueueKind::Leaf })
         }
     }
 }

@@ -28,7 +28,9 @@ pub fn check_start(reader: &mut SettingsReader, config: Option<&Config>) {
     let Some(config) = config else { return };
     if config.cluster.reservations.value {
         check_reservation_system(reader, config);
-        config.plans().for_each(|plan| check_plan(reader, plan));
+        for plan in config.plans() {
+            check_plan(reader, plan);
+        }
     }
     if runs_preemption(reader) {
         check_preemption(reader);
@@ -44,7 +46,9 @@ pub fn check_queues(reader: &mut SettingsReader, config: &Config) {
         }
     }
     if reader.settings.uses(&keys::NODE_SORTING) {
-        config.queues.iter().for_each(|queue| check_node_sorting_of(reader, queue));
+        for queue in &config.queues {
+            check_node_sorting_of(reader, queue);
+        }
     }
 }
 
@@ -57,7 +61,9 @@ pub fn check_node_sorting_of(reader: &mut SettingsReader, queue: &Queue) {
 
 pub fn check_plan(reader: &mut SettingsReader, plan: &Queue) {
     let at = At::Queue(reader.settings.queue(&plan.path));
-    keys::PLAN.iter().for_each(|key| reader.check(key, at));
+    for key in keys::PLAN {
+        reader.check(key, at);
+    }
 }
 
 fn check_at_least(reader: &mut SettingsReader, key: &Key, at: At, least: i64) {
@@ -71,7 +77,9 @@ fn check_at_least(reader: &mut SettingsReader, key: &Key, at: At, least: i64) {
 }
 
 fn check_reservation_system(reader: &mut SettingsReader, config: &Config) {
-    [&keys::RESERVATION_SYSTEM, &keys::PLAN_FOLLOWER].into_iter().for_each(|key| reader.check(key, At::Global));
+    for key in [&keys::RESERVATION_SYSTEM, &keys::PLAN_FOLLOWER] {
+        reader.check(key, At::Global);
+    }
     if let Some(step) = reader
         .value(&keys::PLAN_STEP, At::Global)
         .filter(|step| java::milliseconds(&step.text).is_none_or(|it| it == 0))

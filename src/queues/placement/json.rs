@@ -82,9 +82,11 @@ fn rules(reader: &mut SettingsReader, text: &str, property: PropertyId, whole: S
             return Vec::new();
         }
     };
-    let (mut mappings, mut rest) = (Vec::new(), whole);
+    let mut mappings = Vec::new();
+    let mut rest = whole;
     for (at, raw) in list.iter().enumerate() {
-        let (name, span) = (format!("mapping rule {}", at + 1), settings.sources.next_item(&mut rest, raw.get()));
+        let name = format!("mapping rule {}", at + 1);
+        let span = settings.sources.next_item(&mut rest, raw.get());
         match rule(raw) {
             Ok((subject, action, fallback)) => {
                 let fields: Map<String, Value> = serde_json::from_str(raw.get()).unwrap_or_default();
@@ -128,7 +130,9 @@ fn rule(raw: &RawValue) -> Result<(Subject, Action, Fallback), Problem> {
         ("group", name) => Subject::Group(name),
         (_, name) => Subject::Application(name),
     };
-    let (parent, custom, value) = (fields.text("parentQueue")?, fields.text("customPlacement")?, fields.text("value")?);
+    let parent = fields.text("parentQueue")?;
+    let custom = fields.text("customPlacement")?;
+    let value = fields.text("value")?;
     let create = fields.create()? && policy != "defaultQueue";
     let leaf = POLICIES.iter().find(|&&(known, _)| known == policy).map_or("", |&(_, leaf)| leaf);
     let action = match (policy, parent) {

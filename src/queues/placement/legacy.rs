@@ -75,7 +75,8 @@ fn items<T>(
     mut parse: impl FnMut(&str, &[&str]) -> Option<T>,
 ) -> Vec<T> {
     let Some(value) = reader.value(key, At::Global) else { return Vec::new() };
-    let (mut seen, mut parsed) = (HashSet::new(), Vec::new());
+    let mut seen = HashSet::new();
+    let mut parsed = Vec::new();
     let mut follows_fault = false;
     for item in java::trimmed_list(&value.text).filter(|&item| seen.insert(item)) {
         let fields: Vec<&str> = item.split(':').map(java::trim).filter(|field| !field.is_empty()).collect();

@@ -152,7 +152,9 @@ impl<'s> SettingsReader<'s> {
     pub fn expand(&mut self, view: View, property: PropertyId) -> Value<'s> {
         let value = self.peek(view, property);
         self.bytes_read += value.text.len();
-        value.unresolved.iter().for_each(|name| _ = self.unresolved.insert((name.clone(), property)));
+        for name in &value.unresolved {
+            self.unresolved.insert((name.clone(), property));
+        }
         if value.endless {
             self.refuse_cycle(&value);
         }

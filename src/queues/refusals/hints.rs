@@ -51,7 +51,8 @@ pub fn missing_key(settings: &Settings, key: &str, is_queue: &dyn Fn(&str) -> bo
 /// Whether a misspelt `name` is plainly about the queue at `path`, whose key `meant` is. Otherwise a fix would move a
 /// setting to that queue on a guess.
 pub fn spells_queue(name: &str, meant: &str, path: &str) -> bool {
-    let (name, path) = (format!(".{}", name.trim().to_lowercase()), path.to_lowercase());
+    let name = format!(".{}", name.trim().to_lowercase());
+    let path = path.to_lowercase();
     let Some(below_root) = path.strip_prefix("root.") else {
         // What is set on root bears on every queue, so no other name may stand between it and the setting.
         let setting = |key: &str| Some(key.split_once(".root.")?.1.matches('.').count());

@@ -46,7 +46,9 @@ pub fn check_absolute(reader: &mut SettingsReader, config: &Config) {
         return;
     }
     for queue in config.queues.iter().filter(|queue| queue.is_absolute && !queue.is_created && !queue.is_stranded) {
-        config.parent(queue).into_iter().for_each(|parent| check_backed(reader, queue, parent));
+        if let Some(parent) = config.parent(queue) {
+            check_backed(reader, queue, parent);
+        }
     }
 }
 
@@ -86,14 +88,12 @@ fn check_template(reader: &mut SettingsReader, queue: &Queue) {
     let has_any = queue.labels.value.contains("*");
     let lacks = |label: &Partition| if has_any { queue.share(label).is_none() } else { !queue.may_use(label) };
     for share in queue.template_shares.iter().filter(|share| lacks(&share.label)) {
-        let (path, label) = (&queue.path, &share.label);
-        let help = match has_any {
-            true => {
-                format!("set {}, or delete the template's keys for {label}", keys::CAPACITY.on_partition(path, label))
-            }
-            false => {
-                format!("add {label} to the accessible-node-labels of {path}, or delete the template's keys for it")
-            }
+        let path = &queue.path;
+        let label = &share.label;
+        let help = if has_any {
+            format!("set {}, or delete the template's keys for {label}", keys::CAPACITY.on_partition(path, label))
+        } else {
+            format!("add {label} to the accessible-node-labels of {path}, or delete the template's keys for it")
         };
         let finding = Finding::refusal(
             Refusal::LabelNotInParent,

@@ -24,11 +24,12 @@ pub fn check(reader: &mut SettingsReader, config: &Config) {
                 continue;
             }
             refused += 1;
-            let mut finding = match refused <= MOST_HINTS {
-                true => refusal(reader, config, mapping, target, fault),
-                false => Finding::refusal(Refusal::MappingTarget, format!("{} leads to no leaf", mapping.name))
+            let mut finding = if refused <= MOST_HINTS {
+                refusal(reader, config, mapping, target, fault)
+            } else {
+                Finding::refusal(Refusal::MappingTarget, format!("{} leads to no leaf", mapping.name))
                     .label(mapping.span, "this mapping")
-                    .help("lead it to a leaf"),
+                    .help("lead it to a leaf")
             };
             finding.property = Some(reader.settings[mapping.property].name.clone());
             reader.refuse([], finding);
@@ -37,7 +38,8 @@ pub fn check(reader: &mut SettingsReader, config: &Config) {
 }
 
 fn refusal(reader: &SettingsReader, config: &Config, mapping: &Mapping, target: &str, fault: Fault) -> Finding {
-    let (settings, profile) = (reader.settings, config.profile);
+    let settings = reader.settings;
+    let profile = config.profile;
     let name = |queue: &Queue| if profile.has_full_paths() { queue.path.clone() } else { queue.name.clone() };
     let leaves = |top: &Queue| {
         let below = config.subtree(top).iter().filter(|queue| queue.is_leaf());

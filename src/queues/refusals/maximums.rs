@@ -13,7 +13,9 @@ pub fn check(reader: &mut SettingsReader, config: &Config) {
     let mut may_be_short = false;
     for queue in &config.queues {
         let absolute = queue.shares.iter().filter(|share| share.ceiling.is_some());
-        absolute.for_each(|share| check_resources(reader, config, queue, share));
+        for share in absolute {
+            check_resources(reader, config, queue, share);
+        }
         // Shares multiply down the tree, so a maximum falls short only at or below a queue whose own does.
         let is_ample = |share: &Share| share.maximum.percent >= share.capacity.percent;
         may_be_short |= !(queue.shares.iter().all(is_ample) && queue.template_shares.iter().all(is_ample));
@@ -45,7 +47,9 @@ pub fn check_managed(reader: &mut SettingsReader, config: &Config, leaf: &Queue)
 }
 
 fn check_resources(reader: &mut SettingsReader, config: &Config, queue: &Queue, share: &Share) {
-    let (settings, types, path) = (reader.settings, &config.cluster.types, &queue.path);
+    let settings = reader.settings;
+    let types = &config.cluster.types;
+    let path = &queue.path;
     let place = share.label.qualifier();
     let parents = config.parent(queue).and_then(|parent| parent.share(&share.label)?.ceiling.as_ref());
     if let (Some(own), Some(parents)) = (&share.maximum.resources, parents)
@@ -80,8 +84,11 @@ pub fn resource_below_capacity(
     share: &Share,
     resource: usize,
 ) -> Option<Finding> {
-    let (capacity, ceiling) = (share.capacity.resources.as_ref()?, share.ceiling.as_ref()?);
-    let (types, path, place) = (&config.cluster.types, &queue.path, share.label.qualifier());
+    let capacity = share.capacity.resources.as_ref()?;
+    let ceiling = share.ceiling.as_ref()?;
+    let types = &config.cluster.types;
+    let path = &queue.path;
+    let place = share.label.qualifier();
     let [least, most] = [capacity, &ceiling.value].map(|amounts| types.exact(resource, amounts[resource]));
     let finding = Finding::refusal(
         Refusal::MaximumBelowCapacity,

@@ -60,7 +60,9 @@ impl Finding {
     pub fn at_listing(self, settings: &Settings, config: &Config, queue: &Queue, text: impl Into<String>) -> Self {
         let (Some(parent), Some(span)) = (config.parent(queue), queue.listed_at) else { return self };
         let mut finding = self.at(settings, parent.listing, text);
-        finding.labels.last_mut().into_iter().for_each(|label| label.span = span);
+        if let Some(label) = finding.labels.last_mut() {
+            label.span = span;
+        }
         finding
     }
 

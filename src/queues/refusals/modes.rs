@@ -7,11 +7,15 @@ use crate::queues::reader::SettingsReader;
 use crate::queues::{Config, Mode, Queue, QueueKind, Share};
 
 pub fn check(reader: &mut SettingsReader, config: &Config) {
-    config.queues.iter().for_each(|queue| check_template(reader, queue));
+    for queue in &config.queues {
+        check_template(reader, queue);
+    }
     if !config.cluster.legacy_mode {
         return;
     }
-    config.queues.iter().skip(1).for_each(|queue| check_partitions(reader, config, queue));
+    for queue in config.queues.iter().skip(1) {
+        check_partitions(reader, config, queue);
+    }
     for parent in config.queues.iter().filter(|queue| !queue.children.is_empty()) {
         if !config.profile.compares_capacity_modes() {
             let differs = |child: &&Queue| !parent.is_root() && child.is_absolute != parent.is_absolute;
@@ -32,7 +36,9 @@ fn refuse<'c>(reader: &mut SettingsReader, mut finding: Finding, shares: impl It
         origins.push(capacity.origin);
     }
     reader.refuse(origins.iter().copied(), finding);
-    origins.into_iter().for_each(|origin| reader.distrust(origin));
+    for origin in origins {
+        reader.distrust(origin);
+    }
 }
 
 fn check_partitions(reader: &mut SettingsReader, config: &Config, queue: &Queue) {
@@ -91,9 +97,10 @@ fn refuse_levels(reader: &mut SettingsReader, config: &Config, parent: &Queue, c
     let is_absolute = parent.shares.iter().any(|share| share.capacity.resources.is_some());
     let names = words::list(children.iter().map(|child| &child.name), "and");
     let child = if children.len() == 1 { "child" } else { "children" };
-    let message = match is_absolute {
-        true => format!("{path} has absolute resources, but not its {child} {names}"),
-        false => format!("{path} has no absolute resources, unlike its {child} {names}"),
+    let message = if is_absolute {
+        format!("{path} has absolute resources, but not its {child} {names}")
+    } else {
+        format!("{path} has no absolute resources, unlike its {child} {names}")
     };
     let mut finding = Finding::refusal(Refusal::MixedModes, message).queue(path);
     if is_absolute && first.shares.iter().all(|share| share.capacity.origin.is_default()) {

@@ -20,7 +20,9 @@ fn visit<'c>(
     queue: &'c Queue,
     last: &mut HashMap<&'c str, &'c Queue>,
 ) {
-    config.children(queue).for_each(|child| visit(reader, config, child, last));
+    for child in config.children(queue) {
+        visit(reader, config, child, last);
+    }
     let Some(earlier) = last.insert(&queue.name, queue).filter(|earlier| earlier.is_leaf()) else { return };
     if queue.kind.value != QueueKind::Leaf {
         return;

@@ -10,7 +10,8 @@ use crate::queues::{Config, Origin, Queue, Sourced};
 /// Returns whether it refused anything. If so, the labels that are derived from the pools mean nothing, and no other
 /// check should run.
 pub fn check(reader: &mut SettingsReader, config: &Config) -> bool {
-    let (settings, before) = (reader.settings, reader.findings.len());
+    let settings = reader.settings;
+    let before = reader.findings.len();
     let mut owners = BTreeMap::<&Partition, (&Queue, Origin)>::new();
     for (queue, tenant) in config.queues.iter().filter_map(|queue| Some((queue, queue.tenant.as_ref()?))) {
         let above = config.lineage(queue).skip(1).find_map(|it| it.tenant.as_ref()?.bound_pool());

@@ -27,7 +27,7 @@ pub fn size(config: &Config, history: &History, label: &Partition, total: &Resou
             match history.began_in_legacy_mode.then(|| Claim::of(child, history, label)) {
                 Some(None) => {}
                 Some(Some(claim)) if !claim.has_amount() => {
-                    part.fractions.place_under(Some(&above), part.fractions.capacity)
+                    part.fractions.place_under(Some(&above), part.fractions.capacity);
                 }
                 _ if matches!(child.kind.value, QueueKind::Plan | QueueKind::Unbooked) && total.is_zero() => {}
                 _ => {

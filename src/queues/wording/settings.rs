@@ -70,7 +70,9 @@ impl Config {
         for (user, weight) in &queue.user_weights {
             list.add_as(&keys::USER_WEIGHT, keys::USER_WEIGHT.name.replace("<name>", user), weight);
         }
-        [Right::Submit, Right::Administer].into_iter().for_each(|right| list.add(right.key(), queue.acl(right)));
+        for right in [Right::Submit, Right::Administer] {
+            list.add(right.key(), queue.acl(right));
+        }
         list.add(&keys::MAXIMUM_LIFETIME, &queue.maximum_lifetime);
         list.add(&keys::DEFAULT_LIFETIME, &queue.default_lifetime);
         list.add(&keys::NO_PREEMPTION, &queue.no_preemption);
@@ -81,7 +83,7 @@ impl Config {
                 reader.text(key, At::Queue(settings.queue(&queue.path))).map(|text| java::trim(&text).to_owned());
             match key.kind {
                 crate::hadoop::ValueKind::Boolean => {
-                    list.add(key, &reader.boolean(key, At::Queue(settings.queue(&queue.path))))
+                    list.add(key, &reader.boolean(key, At::Queue(settings.queue(&queue.path))));
                 }
                 _ if text.value.is_empty() => {}
                 _ => list.add(key, &text),
@@ -103,12 +105,16 @@ impl Config {
 
     fn add_shares(&self, list: &mut List, queue: &Queue) {
         // Root has everything, whatever is written for it.
-        let text = |capacity: &Capacity| match queue.is_root() && capacity.resources.is_none() {
-            true if java::float(&capacity.text) != Some(capacity.percent) => Sourced {
-                value: format!("{} ({} is ignored)", capacity.percent, capacity.text),
-                origin: capacity.origin,
-            },
-            _ => Sourced { value: capacity.text.to_string(), origin: capacity.origin },
+        let text = |capacity: &Capacity| {
+            if queue.is_root() && capacity.resources.is_none() && java::float(&capacity.text) != Some(capacity.percent)
+            {
+                Sourced {
+                    value: format!("{} ({} is ignored)", capacity.percent, capacity.text),
+                    origin: capacity.origin,
+                }
+            } else {
+                Sourced { value: capacity.text.to_string(), origin: capacity.origin }
+            }
         };
         for share in &queue.shares {
             let name = |key: &Key| key.for_label(&share.label);

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use crate::cgroup::{self, Container, File, Reading};
-use crate::cgroup::{Answer, Observed, Row};
+use crate::cgroup::{self, Answer, Container, File, Observed, Reading, Row};
 use crate::hadoop::Key;
 use crate::render::answer::CitedSetting;
 use crate::render::json::{JSON_VERSION, Object, json_text};

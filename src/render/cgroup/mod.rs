@@ -3,11 +3,9 @@
 pub mod json;
 pub mod text;
 
-use crate::cgroup::{Fault, Step};
+use crate::cgroup::{Answer, Fault, Row, Step};
 use crate::hadoop::Key;
 use crate::settings::Cited;
-
-use crate::cgroup::{Answer, Row};
 
 impl Answer<'_> {
     /// The one size that is shown in full.

@@ -2,8 +2,7 @@
 
 use owo_colors::Style;
 
-use crate::cgroup::{Answer, Observed, Row};
-use crate::cgroup::{Container, File, Version, Written};
+use crate::cgroup::{Answer, Container, File, Observed, Row, Version, Written};
 use crate::diagnostic::words::{self, count, decimal};
 use crate::hadoop::Key;
 use crate::render::answer::{assignment, cited, section, sentence};
@@ -36,7 +35,8 @@ pub fn brief(answer: &Answer, terminal: Terminal) -> String {
 }
 
 fn force(answer: &Answer, terminal: Terminal) -> String {
-    let (cpu, memory) = (&answer.force.cpu, &answer.force.memory);
+    let cpu = &answer.force.cpu;
+    let memory = &answer.force.memory;
     let head = match (cpu.is_empty(), memory.is_empty()) {
         (true, true) => "The CPU and memory cgroups are in force",
         (true, false) => "The CPU cgroup is in force, and the memory cgroup is not",
@@ -97,8 +97,8 @@ fn parent(row: &Row, terminal: Terminal) -> String {
 
 fn in_full(answer: &Answer, row: &Row, terminal: Terminal) -> [String; 3] {
     let Row { node, written, asked, .. } = row;
-    let (granted, own) =
-        (written.container, |controller| format!("{}/{}", node.directory(controller), answer.container_id));
+    let granted = written.container;
+    let own = |controller| format!("{}/{}", node.directory(controller), answer.container_id);
     let kind = if granted.is_opportunistic { ", opportunistic" } else { "" };
     let container = match asked.filter(|asked| *asked != granted) {
         Some(asked) => format!("It asks for {}, and is granted {}{kind}.", size(asked), size(granted)),

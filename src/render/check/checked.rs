@@ -31,12 +31,15 @@ impl Checked {
         let mut releases = HashMap::<&Finding, Vec<Release>>::new();
         let all =
             || self.verdicts.iter().flat_map(|verdict| verdict.findings().map(|finding| (finding, verdict.release)));
-        all()
-            .filter(|(finding, _)| self.is_shown(finding))
-            .for_each(|(finding, release)| releases.entry(finding).or_default().push(release));
-        let aside = |releases: Vec<Release>| match releases.len() < self.verdicts.len() {
-            true => format!(" [on Hadoop {}]", words::list(releases, "and")),
-            false => String::new(),
+        for (finding, release) in all().filter(|(finding, _)| self.is_shown(finding)) {
+            releases.entry(finding).or_default().push(release);
+        }
+        let aside = |releases: Vec<Release>| {
+            if releases.len() < self.verdicts.len() {
+                format!(" [on Hadoop {}]", words::list(releases, "and"))
+            } else {
+                String::new()
+            }
         };
         all()
             .filter_map(|(finding, _)| releases.remove_entry(finding))

@@ -15,10 +15,12 @@ fn suite(file: &Annotated) -> Suite {
 }
 
 fn case(one: &Annotation) -> Case {
-    let (at, lines) = (&one.at, vec![one.line(), format!("help: {}", one.at.help)]);
-    let body = match one.blocks {
-        true => Body::Failure { kind: at.severity.name(), message: at.message.clone(), lines },
-        false => Body::Noted(lines),
+    let at = &one.at;
+    let lines = vec![one.line(), format!("help: {}", one.at.help)];
+    let body = if one.blocks {
+        Body::Failure { kind: at.severity.name(), message: at.message.clone(), lines }
+    } else {
+        Body::Noted(lines)
     };
     Case { name: format!("{} at {}:{}", at.rule, at.line, at.column), place: Some((at.file.clone(), at.line)), body }
 }

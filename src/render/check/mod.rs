@@ -64,7 +64,9 @@ impl CheckReport {
     }
 
     fn count(&mut self, outcome: Outcome) {
-        self.outcomes.last_mut().into_iter().for_each(|worst| *worst = outcome.max(*worst));
+        if let Some(worst) = self.outcomes.last_mut() {
+            *worst = outcome.max(*worst);
+        }
     }
 
     pub fn add(&mut self, checked: &Checked) -> String {

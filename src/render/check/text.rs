@@ -82,14 +82,17 @@ fn other_releases(checked: &Checked) -> Option<String> {
     let loads = checked.verdicts.first()?.loads();
     let differing: Vec<Release> =
         checked.others.iter().filter(|&&(_, other_loads)| other_loads != loads).map(|&(release, _)| release).collect();
-    let (latest, all) = (differing.last()?, words::list(&differing, "and"));
-    Some(match loads {
-        true => format!("Hadoop {all} would refuse it; --hadoop {latest} says why."),
-        false => format!("Hadoop {all} would start; choose your release with --hadoop."),
+    let latest = differing.last()?;
+    let all = words::list(&differing, "and");
+    Some(if loads {
+        format!("Hadoop {all} would refuse it; --hadoop {latest} says why.")
+    } else {
+        format!("Hadoop {all} would start; choose your release with --hadoop.")
     })
 }
 
 pub fn unresolved(names: &[String]) -> Option<String> {
-    let (first, all) = (names.first()?, words::list(names.iter().map(|name| format!("${{{name}}}")), "and"));
+    let first = names.first()?;
+    let all = words::list(names.iter().map(|name| format!("${{{name}}}")), "and");
     Some(format!("Unresolved: {all}. Give the ResourceManager's value with --set {}=VALUE.", words::shell_word(first)))
 }

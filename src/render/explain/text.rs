@@ -78,8 +78,8 @@ fn holders(one: &Explanation, terminal: Terminal) -> String {
 }
 
 fn remedy(remedy: &Remedy, marker: &str, terminal: Terminal) -> String {
-    let (indent, mark) =
-        (" ".repeat(marker.len()), if remedy.only_prevents { "(Only prevents a repeat.) " } else { "" });
+    let indent = " ".repeat(marker.len());
+    let mark = if remedy.only_prevents { "(Only prevents a repeat.) " } else { "" };
     let mut text =
         terminal.paint(&terminal.paragraph(marker, &sentence(&[mark, &remedy.summary].concat())), Style::new().bold());
     for (key, value, now) in &remedy.set {

@@ -34,7 +34,8 @@ impl Excerpts {
     /// `room` is how many characters of a line fit.
     pub fn add(&mut self, sources: &Sources, label: &Label, room: usize) {
         let span = sources.home(label.span);
-        let (source, whole) = (&sources[span.source], sources.text(span));
+        let source = &sources[span.source];
+        let whole = sources.text(span);
         // A value on lines of its own is shown from its first line with text.
         let blank =
             if whole.contains('\n') && !whole.trim().is_empty() { whole.len() - whole.trim_start().len() } else { 0 };
@@ -43,7 +44,8 @@ impl Excerpts {
         let line = source.line(label_at.line);
         let marked = start.min(line.end)..span.end.min(line.end).max(start.min(line.end));
         let visible = source.visible(span);
-        let (from, to) = (visible.start.clamp(line.start, marked.start), visible.end.clamp(marked.end, line.end));
+        let from = visible.start.clamp(line.start, marked.start);
+        let to = visible.end.clamp(marked.end, line.end);
         let hidden = |part: Range<usize>, mark| match &source.text[part] {
             _ if visible == (span.start..span.end) && source.private => mark,
             part if part.chars().all(|c| " \t,\"'-".contains(c)) => part,
@@ -64,7 +66,9 @@ impl Excerpts {
             .find(|&line| text_of(line).contains("<name>"))
             .unwrap_or(label_at.line);
         let from = self.text.len();
-        (first_line..label_at.line).for_each(|line| self.text += &(head(text_of(line), room.max(LONGEST_NAME)) + "\n"));
+        for line in first_line..label_at.line {
+            self.text += &(head(text_of(line), room.max(LONGEST_NAME)) + "\n");
+        }
         self.text += &before;
         self.labels.push(LabeledSpan::new(Some(safe(&label.text)), self.text.len(), marked.len()));
         self.text += &(marked + &after + " \n");
@@ -98,7 +102,8 @@ impl SourceCode for Excerpts {
         };
         let excerpt = self.all.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
         let at = if context == 0 { excerpt.label_at } else { Position { line: excerpt.first_line, column: 1 } };
-        let (place, lines) = (excerpt.place.clone(), excerpt.label_at.line - excerpt.first_line + 1);
+        let place = excerpt.place.clone();
+        let lines = excerpt.label_at.line - excerpt.first_line + 1;
         let data = self.text[place.clone()].as_bytes();
         Ok(Box::new(MietteSpanContents::new_named(
             excerpt.file.clone(),

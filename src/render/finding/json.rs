@@ -63,7 +63,8 @@ impl Located {
         let locate = |label: &crate::diagnostic::Label| {
             let span = sources.home(label.span);
             let source = &sources[span.source];
-            let (at, end) = (source.position(span.start), source.position(span.end));
+            let at = source.position(span.start);
+            let end = source.position(span.end);
             Label {
                 file: source.name.clone(),
                 line: at.line,

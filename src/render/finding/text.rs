@@ -45,11 +45,9 @@ pub fn style(severity: Severity) -> Style {
 /// `aside` follows the message, for what is true of the finding in this run only.
 pub fn render(finding: &Finding, aside: &str, sources: &Sources, terminal: Terminal) -> String {
     let mut excerpts = Excerpts::default();
-    finding
-        .labels
-        .iter()
-        .take(MOST_LABELS)
-        .for_each(|label| excerpts.add(sources, label, terminal.width.saturating_sub(10)));
+    for label in finding.labels.iter().take(MOST_LABELS) {
+        excerpts.add(sources, label, terminal.width.saturating_sub(10));
+    }
     let mut help = safe(&finding.help);
     if let Some(what) = &finding.depends_on {
         help += &format!("\nThis depends on {}", safe(what));

@@ -33,7 +33,8 @@ pub fn lines(changes: &[Change]) -> Vec<Line> {
         all.extend(own.into_iter().map(|change| line(mark(change), 1, setting(change))));
     }
     for (path, changes) in by_queue(changes) {
-        let (depth, name) = (path.len() - 1, path[path.len() - 1]);
+        let depth = path.len() - 1;
+        let name = path[path.len() - 1];
         let of =
             |kinds: &'static [ChangeKind]| changes.iter().copied().filter(move |change| kinds.contains(&change.kind));
         let mut fates =
@@ -89,8 +90,8 @@ fn mark(change: &Change) -> char {
 }
 
 fn fate(change: &Change) -> String {
-    let (old, size) =
-        (change.old.as_deref().unwrap_or(""), change.meaning.as_ref().map_or(String::new(), |it| format!(": {it}")));
+    let old = change.old.as_deref().unwrap_or("");
+    let size = change.meaning.as_ref().map_or(String::new(), |it| format!(": {it}"));
     match change.kind {
         ChangeKind::Moved => format!("moved from {old}"),
         ChangeKind::Renamed => format!("probably renamed from {old}"),

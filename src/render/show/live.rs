@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use owo_colors::Style;
 use serde::Serialize;
 
-use crate::cluster::ReportedQueueState;
-use crate::cluster::Size;
 use crate::cluster::rest::{ClusterReport, LiveQueue};
+use crate::cluster::{ReportedQueueState, Size};
 use crate::diagnostic::words::{self, count, decimal};
 use crate::hadoop::{OwnedPartition, Partition};
 use crate::render::json::{JSON_VERSION, Object, json_text};
@@ -41,7 +40,8 @@ pub fn text(report: &ClusterReport, only: Option<&Partition>, terminal: Terminal
     let mut of_nodes = BTreeMap::<&Partition, (Size, Size)>::new();
     for node in report.nodes.iter().flatten().filter(|node| node.is_live()) {
         let (used, total) = of_nodes.entry(&node.label).or_default();
-        (*used, *total) = (used.plus(&node.used), total.plus(&node.total));
+        *used = used.plus(&node.used);
+        *total = total.plus(&node.total);
     }
     let all = labels(report, only);
     for label in all.iter().map(|label| &**label).chain(of_nodes.keys().copied().filter(|_| report.queues.is_empty())) {
@@ -79,11 +79,10 @@ pub fn text(report: &ClusterReport, only: Option<&Partition>, terminal: Terminal
             );
         }
     }
-    let legend = match report.queues.is_empty() {
-        true => "There is no reply of /ws/v1/cluster/scheduler here, so no queues.",
-        false => {
-            "CAP and MAX are shares of the partition, and sizes are memory. APPS is activated + waiting; capsched explain says why they wait."
-        }
+    let legend = if report.queues.is_empty() {
+        "There is no reply of /ws/v1/cluster/scheduler here, so no queues."
+    } else {
+        "CAP and MAX are shares of the partition, and sizes are memory. APPS is activated + waiting; capsched explain says why they wait."
     };
     text + "\n" + &terminal.paint(&terminal.paragraph("", legend), Style::new().dimmed())
 }

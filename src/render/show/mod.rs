@@ -68,7 +68,8 @@ impl<'a> Shown<'a> {
     fn submitters(&self, queue: &Queue) -> String {
         let holders = self.config.acl_holders(queue);
         let lists = holders.flat_map(|holder| [Right::Submit, Right::Administer].map(|right| &holder.acl(right).value));
-        let (cluster, all) = (&self.config.cluster, lists.fold(Acl::parse(" "), |all, list| all.with(list)));
+        let cluster = &self.config.cluster;
+        let all = lists.fold(Acl::parse(" "), |all, list| all.with(list));
         match (&cluster.authorizer, cluster.acls_enabled) {
             (Some(_), _) => "decided elsewhere".to_owned(),
             (None, enabled) if enabled.value => all.to_string(),
@@ -90,7 +91,8 @@ impl<'a> Shown<'a> {
 
     /// The container that is granted to an AM of this size, or else to the smallest.
     fn granted(&self, limits: Limits, am: Option<&Size>) -> Result<Resources, AmTooLarge> {
-        let (cluster, largest) = (&self.config.cluster, self.largest_container(limits.queue));
+        let cluster = &self.config.cluster;
+        let largest = self.largest_container(limits.queue);
         let asked = am.map_or_else(|| cluster.minimum_allocation.clone(), |am| am.resources(&cluster.types));
         cluster.granted(&asked, &largest).map_err(|resource| {
             let [asked, most] = [&asked, &largest].map(|amounts| cluster.types.exact(resource, amounts[resource]));
@@ -128,7 +130,8 @@ impl<'a> Shown<'a> {
 
     /// What the figures rest on, where the operator may not expect it.
     fn caveats(&self) -> Vec<String> {
-        let (config, settings) = (self.config, &self.input.settings);
+        let config = self.config;
+        let settings = &self.input.settings;
         let groups = self.input.nodes.as_ref().map_or(&[][..], |nodes| nodes.groups());
         let mut caveats = Vec::from_iter(settings.dialect.caveat());
         if groups.is_empty() {

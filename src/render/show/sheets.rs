@@ -56,7 +56,8 @@ pub fn csv(shown: &Shown, top: &Queue, only: Option<&Partition>) -> String {
     for label in shown.chosen(only) {
         let scale = shown.scale(label);
         for queue in queues(shown, top, label) {
-            let (it, part) = (Figures::of(scale, queue, label), scale.sizing.part(queue, label));
+            let it = Figures::of(scale, queue, label);
+            let part = scale.sizing.part(queue, label);
             let [capacity, maximum] = [it.guarantee.percent, it.maximum.percent]
                 .map(|share| share.map_or(String::new(), |share| decimal(share, 4)));
             let applications = it

@@ -63,9 +63,11 @@ struct Row {
 
 /// The queues of a partition, with a line for each kind of queue to be created.
 fn rows(shown: &Shown, label: &Partition) -> Vec<Row> {
-    let (config, scale) = (shown.config, shown.scale(label));
+    let config = shown.config;
+    let scale = shown.scale(label);
     let is_shown = shown.in_partition(label);
-    let (mut rows, mut previews) = (Vec::new(), 0..MOST_PREVIEWS);
+    let mut rows = Vec::new();
+    let mut previews = 0..MOST_PREVIEWS;
     let mut pending = vec![(config.root(), String::new(), String::new())];
     while let Some((queue, first, rest)) = pending.pop() {
         let children: Vec<&Queue> = config.children(queue).filter(|child| is_shown[child.id.index()]).collect();
@@ -94,7 +96,8 @@ fn rows(shown: &Shown, label: &Partition) -> Vec<Row> {
 
 fn row(scale: Scale, queue: &Queue, label: &Partition, branch: Branch) -> Row {
     let figures = Figures::of(scale, queue, label);
-    let (name, share) = (figures.marked(&queue.name), queue.share(label).filter(|_| !queue.is_root()));
+    let name = figures.marked(&queue.name);
+    let share = queue.share(label).filter(|_| !queue.is_root());
     let [capacity, maximum] =
         [figures.guarantee.percent, figures.maximum.percent].map(|share| vec![share.map_or("-".to_owned(), percent)]);
     let bar = (!scale.lacks_nodes_for(queue)).then_some((figures.guarantee.share, figures.maximum.share));
@@ -204,7 +207,8 @@ fn safe_cell(items: &[String], joint: &str) -> String {
 
 /// The name in its branch. One that is too long goes on over further lines, so that nothing of it is lost.
 fn name(row: &Row, room: usize, height: usize) -> String {
-    let (indent, name) = (display_width(&row.branch.first_line), safe(&row.name));
+    let indent = display_width(&row.branch.first_line);
+    let name = safe(&row.name);
     let needs_more = indent + display_width(&name) > room;
     let hang = display_width(&row.branch.further_lines).max(indent + usize::from(needs_more));
     let pieces = textwrap::wrap(&name, room.saturating_sub(if needs_more { hang } else { indent }).max(LEAST_NAME));
@@ -218,6 +222,7 @@ fn name(row: &Row, room: usize, height: usize) -> String {
 fn bar(shares: Option<(f32, f32)>, width: usize) -> String {
     let Some((guaranteed, maximum)) = shares else { return " ".repeat(width) };
     let cells = |share: f32| ((share * width as f32).round() as usize).clamp(usize::from(share > 0.0), width);
-    let (full, reach) = (cells(guaranteed), cells(maximum).max(cells(guaranteed)));
+    let full = cells(guaranteed);
+    let reach = cells(maximum).max(cells(guaranteed));
     ["█".repeat(full), "░".repeat(reach - full), " ".repeat(width - reach)].concat()
 }

@@ -39,8 +39,10 @@ pub(super) fn change(before: &Played, after: &Played, app: AppId) -> Option<Chan
 pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
     let apps = before.view().app_ids().take(after.view().apps().len());
     let with = |wanted| apps.clone().filter(move |&app| change(before, after, app) == Some(wanted));
-    let (gains, loses) = (with(Change::Gains).count(), with(Change::Loses).count());
-    let (release, all) = (before.view().config().release, count(apps.len(), "application"));
+    let gains = with(Change::Gains).count();
+    let loses = with(Change::Loses).count();
+    let release = before.view().config().release;
+    let all = count(apps.len(), "application");
     let title = format!(
         "From {} to {}, on Hadoop {release}: of {all}, {gains} gained and {loses} lost.",
         before.name, after.name

@@ -85,7 +85,8 @@ impl Life {
             self.ended = Some(second);
             return;
         }
-        let (is_running, waiting) = (app.stage == Stage::Running, app.waiting());
+        let is_running = app.stage == Stage::Running;
+        let waiting = app.waiting();
         if self.waiting != waiting || self.spells.is_empty() {
             self.waiting = waiting;
             self.waiting_since = second;

@@ -58,7 +58,7 @@ pub(super) fn title(played: &Played) -> String {
         "{name} on Hadoop {}, {} and {}, played for {}: {}{states}, {}.",
         engine.config().release,
         count(engine.live_nodes(), "node"),
-        Reasons(engine).amounts(&engine.sizing().cluster.clone()),
+        Reasons(engine).amounts(&engine.sizing().cluster),
         time::text(last.unwrap_or(0)),
         count(engine.apps().len(), "application"),
         count(engine.containers_allocated(), "container"),
@@ -140,7 +140,8 @@ fn use_table(played: &Played, partition: PartitionId, terminal: Terminal) -> Str
     let taken: usize = (0..header.len())
         .map(|at| rows.iter().map(|row| display_width(&row[at])).fold(header[at].len(), usize::max) + 1)
         .sum();
-    let (last, width) = (last.unwrap_or(0), terminal.width.saturating_sub(taken).clamp(NARROWEST_SPARK, WIDEST_SPARK));
+    let last = last.unwrap_or(0);
+    let width = terminal.width.saturating_sub(taken).clamp(NARROWEST_SPARK, WIDEST_SPARK);
     let axis = format!("0s{:>1$}", time::rough(last), width - 2);
     header[SPARK_COLUMN] = &axis;
     for (row, (queue, series)) in rows.iter_mut().zip(&queues) {

@@ -41,7 +41,9 @@ pub(super) fn row<'a>(engine: EngineView<'a>, entry: &TraceEntry) -> DecisionRow
 }
 
 fn describe(engine: EngineView, entry: &TraceEntry) -> (&'static str, String) {
-    let (reasons, app, queue) = (Reasons(engine), engine.app(entry.app), engine.queue(entry.queue).path);
+    let reasons = Reasons(engine);
+    let app = engine.app(entry.app);
+    let queue = engine.queue(entry.queue).path;
     let on = |size, node: &NodeId| format!("{} on {}", reasons.amounts(size), engine.node(*node).name);
     match &entry.decision {
         Decision::Accepted => ("accepted", format!("in {queue} for {}", app.submission.user)),

@@ -12,7 +12,8 @@ use crate::render::{Terminal, safe};
 pub fn suite(suite: &Suite, terminal: Terminal) -> String {
     let (word, style) =
         if suite.failures() == 0 { ("ok  ", Style::new().green()) } else { ("FAIL", Style::new().red().bold()) };
-    let (all, name) = (suite.cases.len(), safe(&suite.name()));
+    let all = suite.cases.len();
+    let name = safe(&suite.name());
     let mut text = format!("{} {name}: {} of {all} hold\n", terminal.paint(word, style), all - suite.failures());
     for case in &suite.cases {
         let Some(failure) = &case.failure else { continue };
@@ -27,10 +28,8 @@ pub fn suite(suite: &Suite, terminal: Terminal) -> String {
 }
 
 pub fn summary(suites: &[Suite], unreadable: usize, coverage: &Coverage) -> String {
-    let (all, failed) = (
-        suites.iter().map(|suite| suite.cases.len()).sum::<usize>(),
-        suites.iter().map(Suite::failures).sum::<usize>(),
-    );
+    let all = suites.iter().map(|suite| suite.cases.len()).sum::<usize>();
+    let failed = suites.iter().map(Suite::failures).sum::<usize>();
     format!(
         "{} in {} on {}: {} passed, {failed} failed.{}\n",
         count(all, "expectation"),

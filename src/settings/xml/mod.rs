@@ -62,7 +62,9 @@ impl Document<'_> {
             || file.name.ends_with("-site.xml")
             || !text.contains(PREFIX);
         let source = self.builder.sources.add(&file.name, text, private);
-        file.copied.iter().for_each(|copied| copied.attach(&mut self.builder.sources, source));
+        if let Some(copied) = &file.copied {
+            copied.attach(&mut self.builder.sources, source);
+        }
         let outcome = match fault {
             Some(fault) => Err(fault.finding(source).into()),
             None => properties::collect(self, source),
@@ -82,7 +84,9 @@ impl Document<'_> {
         let mut finding = causes::plainer(source, &file.text, &finding).unwrap_or(finding);
         if file.private {
             // The broken text may be part of a password, so only its place is given.
-            finding.labels.iter_mut().for_each(|label| label.span.end = label.span.start);
+            for label in &mut finding.labels {
+                label.span.end = label.span.start;
+            }
         }
         self.builder.faults.push(finding);
     }

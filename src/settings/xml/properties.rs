@@ -18,7 +18,9 @@ const SHORT_PROPERTY: usize = 90;
 
 pub fn collect(document: &mut Document, source: SourceId) -> Result<Span, Stop> {
     let file = &document.builder.sources[source];
-    let (text, private, files) = (file.text.clone(), file.private, document.files);
+    let text = file.text.clone();
+    let private = file.private;
+    let files = document.files;
     document.builder.properties.reserve((text.len() / SHORT_PROPERTY).min(limits::MOST_PROPERTIES));
     let mut collector = Collector {
         document,
@@ -102,10 +104,12 @@ impl Content for Collector<'_, '_> {
         match element {
             "name" if !self.field.is_empty() => {
                 self.lose_name();
-                (self.draft.name, self.draft.is_kept) = (Some((java::trim(&self.field).to_owned(), inside)), false);
+                self.draft.name = Some((java::trim(&self.field).to_owned(), inside));
+                self.draft.is_kept = false;
             }
             "value" if !self.field.is_empty() => {
-                (self.draft.value, self.draft.value_span) = (Some(self.field.as_str().into()), Some(inside));
+                self.draft.value = Some(self.field.as_str().into());
+                self.draft.value_span = Some(inside);
             }
             "value" => self.draft.value_span = self.draft.value_span.or(Some(inside)),
             "final" => self.draft.is_final = self.field == "true",

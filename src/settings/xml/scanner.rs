@@ -112,7 +112,9 @@ impl<'a, C: Content> Scanner<'a, C> {
         let place = |range: Range<usize>| reference.unwrap_or(source.span(range));
         let mut reader = Reader::from_str(text);
         let config = reader.config_mut();
-        (config.check_comments, config.check_end_names, config.allow_unmatched_ends) = (true, false, true);
+        config.check_comments = true;
+        config.check_end_names = false;
+        config.allow_unmatched_ends = true;
         // One search of the whole text is quicker than one of each piece between tags.
         let is_literal = !text.contains('\r') && !text.contains("]]>");
         loop {
@@ -123,7 +125,8 @@ impl<'a, C: Content> Scanner<'a, C> {
                 malformed(place(at..text.ceil_char_boundary(at + 1)), message, help)
             })?;
             let end = reader.buffer_position() as usize;
-            let (span, raw) = (place(start..end), &text[start..end]);
+            let span = place(start..end);
+            let raw = &text[start..end];
             let inside = |range: Range<usize>| place(start + 1 + range.start..start + 1 + range.end);
             match event {
                 Event::Eof => return Ok(()),
@@ -200,11 +203,10 @@ impl<'a, C: Content> Scanner<'a, C> {
             return Err(malformed(bracket, "this < begins no tag", "in text, write < as &lt;").into());
         }
         if let Some(end) = self.root_end {
-            let help = match self.has_configuration {
-                true => {
-                    "move </configuration> to the end of the file, so that one <configuration> holds every property"
-                }
-                false => "put <configuration> before the first property, and </configuration> after the last",
+            let help = if self.has_configuration {
+                "move </configuration> to the end of the file, so that one <configuration> holds every property"
+            } else {
+                "put <configuration> before the first property, and </configuration> after the last"
             };
             let message = format!("<{}> comes after the end of the document", self.shown(name));
             return Err(malformed(span, message, help).label(end, "the document ends here").into());
@@ -262,7 +264,8 @@ impl<'a, C: Content> Scanner<'a, C> {
             return Err(malformed(span, format!("</{}> closes nothing", self.shown(name)), "delete it").into());
         };
         if open.name != name {
-            let (shown, opened) = (self.shown(name), self.shown(&open.name));
+            let shown = self.shown(name);
+            let opened = self.shown(&open.name);
             let finding = if self.open.iter().any(|outer| outer.name == name) {
                 let as_text = format!("; if it is meant as text, write &lt;{opened}&gt;");
                 Finding::refusal(Refusal::MalformedXml, format!("<{opened}> is not closed"))
@@ -276,7 +279,9 @@ impl<'a, C: Content> Scanner<'a, C> {
             };
             return Err(finding.into());
         }
-        open.prefixes.iter().for_each(|prefix| _ = self.prefixes.remove(prefix));
+        for prefix in &open.prefixes {
+            self.prefixes.remove(prefix);
+        }
         self.open.truncate(self.open.len() - 1);
         if self.open.is_empty() {
             self.root_end = Some(span);

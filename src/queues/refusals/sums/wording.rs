@@ -30,7 +30,8 @@ fn flattened(parent: &Queue, children: &Children) -> Option<String> {
     if sets < 1.5 || (sets - sets.round()).abs() > f64::from(TOLERANCE) {
         return None;
     }
-    let (mut end, mut sum) = (children.len(), 0.0);
+    let mut end = children.len();
+    let mut sum = 0.0;
     for start in (1..children.len()).rev() {
         sum += percent(&children[start]);
         while sum > 100.05 {
@@ -38,8 +39,8 @@ fn flattened(parent: &Queue, children: &Children) -> Option<String> {
             sum -= percent(&children[end]);
         }
         if sum > 99.95 && end - start > 1 {
-            let (names, above) =
-                (words::list(children[start..end].iter().map(|(it, _)| &it.name), "and"), children[start - 1].0);
+            let names = words::list(children[start..end].iter().map(|(it, _)| &it.name), "and");
+            let above = children[start - 1].0;
             return Some(format!(
                 "{names} add up to 100 by themselves: if they belong under another child of {}, such as {}, list them in {} and move their keys there",
                 parent.path,
@@ -69,7 +70,8 @@ impl<'a> Sums<'a, '_> {
 
     /// Labels a queue that has no capacity, and the key that was probably meant to give it one.
     fn missing(&mut self, finding: Finding, queue: &Queue, label: &'a Partition, text: &str) -> Finding {
-        let (settings, config) = (self.reader.settings, self.config);
+        let settings = self.reader.settings;
+        let config = self.config;
         self.explained.insert((queue.id, label));
         self.hints += 1;
         let finding = finding.at_listing(settings, config, queue, text);
@@ -93,7 +95,8 @@ impl<'a> Sums<'a, '_> {
     }
 
     pub(super) fn refuse_sum(&mut self, parent: &'a Queue, share: &'a Share, children: &Children<'a>) {
-        let (settings, label) = (self.reader.settings, &*share.label);
+        let settings = self.reader.settings;
+        let label = &*share.label;
         let percent = |capacity: Option<&Capacity>| capacity.map_or(0.0, |capacity| f64::from(capacity.percent));
         let total: f64 = children.iter().map(|&(_, capacity)| percent(capacity)).sum();
         let gap = decimal((total - 100.0).abs(), 4);
@@ -127,7 +130,9 @@ impl<'a> Sums<'a, '_> {
             help = format!("{nesting}; or else {help}");
         }
         let mut finding = Finding::refusal(Refusal::CapacitySum, message).queue(&parent.path).help(help);
-        let (mut seen, mut steps, mut unset) = (HashSet::new(), Vec::new(), Vec::new());
+        let mut seen = HashSet::new();
+        let mut steps = Vec::new();
+        let mut unset = Vec::new();
         for &(child, capacity) in children {
             match capacity.filter(|capacity| !capacity.origin.is_default()) {
                 _ if !seen.insert(&child.name) => {
@@ -136,7 +141,7 @@ impl<'a> Sums<'a, '_> {
                 }
                 Some(capacity) if !self.reader.is_sound(capacity.origin) => {}
                 Some(capacity) => {
-                    finding = finding.at(settings, capacity.origin, format!("{}: {}%", child.name, capacity.percent))
+                    finding = finding.at(settings, capacity.origin, format!("{}: {}%", child.name, capacity.percent));
                 }
                 None if total < 100.0 && (label.is_default() || child.labels.value.contains(label.as_str())) => {
                     finding = self.missing(finding.help(""), child, label, "has no capacity, which counts as 0");
@@ -151,8 +156,7 @@ impl<'a> Sums<'a, '_> {
             }
         }
         if !unset.is_empty() {
-            let amount =
-                if unset.len() == 1 && steps.is_empty() { gap.clone() } else { format!("make up the missing {gap}") };
+            let amount = if unset.len() == 1 && steps.is_empty() { gap } else { format!("make up the missing {gap}") };
             steps.push(format!("set {} to {amount}", words::list(&unset, "and")));
         }
         if !steps.is_empty() {
@@ -206,7 +210,8 @@ impl<'a> Sums<'a, '_> {
     }
 
     pub(super) fn refuse_zero_parent(&mut self, parent: &'a Queue, share: &'a Share, children: &Children) {
-        let (settings, label) = (self.reader.settings, &*share.label);
+        let settings = self.reader.settings;
+        let label = &*share.label;
         let has = if share.capacity.origin.is_default() { "no capacity" } else { "a capacity of 0" };
         let message = format!("{} has {has}{}, but its children have some", parent.path, label.qualifier());
         let key = keys::CAPACITY.on_partition(&parent.path, label);

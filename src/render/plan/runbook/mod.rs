@@ -164,9 +164,10 @@ impl<'a> Runbook<'a> {
         let mut all = Vec::new();
         if self.needs_steps && self.delivery.directory.is_none() {
             let format = if self.delivery.goes_by_store { "--format mutation " } else { "" };
-            let how = match self.delivery.can_be_repeated {
-                true => "run this command again".to_owned(),
-                false => format!("run capsched plan from the earlier file to {}", self.new.name),
+            let how = if self.delivery.can_be_repeated {
+                "run this command again".to_owned()
+            } else {
+                format!("run capsched plan from the earlier file to {}", self.new.name)
             };
             all.push(format!("First {how} with {format}--write-steps {USUAL_DIRECTORY}, which writes the files."));
         }

@@ -7,8 +7,10 @@ use crate::queues::placement::{Action, Fallback, Mapping, Subject};
 use crate::queues::{Queue, Right};
 
 pub fn rights(page: &mut Page, queue: &Queue) {
-    let (config, input) = (page.shown.config, page.shown.input);
-    let (switch, enabled) = (keys::ACLS_ENABLED.name, config.cluster.acls_enabled);
+    let config = page.shown.config;
+    let input = page.shown.input;
+    let switch = keys::ACLS_ENABLED.name;
+    let enabled = config.cluster.acls_enabled;
     if let Some(authorizer) = &config.cluster.authorizer {
         page.heading("Access: decided elsewhere");
         return page.line(
@@ -43,7 +45,9 @@ pub fn rights(page: &mut Page, queue: &Queue) {
                 if may.is_empty() { "none".to_owned() } else { words::list(may, "and") }
             ));
         }
-        lines.iter().enumerate().for_each(|(at, line)| page.fact(if at == 0 { name } else { "" }, line));
+        for (at, line) in lines.iter().enumerate() {
+            page.fact(if at == 0 { name } else { "" }, line);
+        }
     }
     let admins = &config.cluster.admin_acl;
     if !admins.value.is_nobody() {
@@ -80,7 +84,9 @@ pub fn mappings(page: &mut Page, queue: &Queue) {
             shadow.map_or(when.to_owned(), |earlier| format!(", but never reached: {} matches first", earlier + 1));
         lines.push((format!("  {}. ", at + 1), format!("{}{when} ({})", describe(mapping), page.place(mapping.span))));
     }
-    lines.iter().for_each(|(number, line)| page.line(number, line));
+    for (number, line) in &lines {
+        page.line(number, line);
+    }
     let remark = match (lines.is_empty(), config.placement.overrides.value) {
         (true, _) if is_fallback => "None, but an application that names no queue and matches no mapping comes here.",
         (true, _) => "None.",

@@ -60,17 +60,19 @@ fn bound(bound: Bound) -> String {
 }
 
 pub fn limits(page: &mut Page, scale: Scale, limits: Limits) {
-    let (config, leaf) = (scale.config, limits.leaf);
+    let config = scale.config;
+    let leaf = limits.leaf;
     match limits.application_limit() {
         _ if limits.queue.state.value == State::Stopped => page.fact("accepted", "none, while the queue is stopped"),
         _ if !limits.enforces_applications() => {
-            page.fact("accepted", "any number: a managed parent's leaves are held to no limit")
+            page.fact("accepted", "any number: a managed parent's leaves are held to no limit");
         }
         ApplicationLimit::Scaled(all, _) if scale.lacks_nodes_for(limits.queue) => {
             page.fact("accepted", &format!("{all} × its share of the cluster"));
         }
         limit => {
-            let (all, each) = (limits.applications(), limits.applications_per_user());
+            let all = limits.applications();
+            let each = limits.applications_per_user();
             let working = if let ApplicationLimit::Scaled(base, share) = limit {
                 format!("{base} × {} = ", percent(share))
             } else {
@@ -78,12 +80,13 @@ pub fn limits(page: &mut Page, scale: Scale, limits: Limits) {
             };
             let effect = |limit| if limit > 0 { "" } else { ", so every submission is rejected" };
             page.fact("accepted", &format!("{working}{all} running or waiting{}", effect(all)));
-            let working = match limits.has_no_user_factor() {
-                true => String::new(),
-                false => format!(
+            let working = if limits.has_no_user_factor() {
+                String::new()
+            } else {
+                format!(
                     "{all} × {}% × factor {}, within the queue's = ",
                     leaf.user_percent.value, leaf.user_factor.value
-                ),
+                )
             };
             page.fact("for each user", &format!("{working}{each}{}", effect(each)));
         }

@@ -7,21 +7,24 @@ use crate::queues::{Amount, Mode, Queue};
 use crate::render::show::Scale;
 
 pub fn shares(page: &mut Page, scale: Scale, queue: &Queue, label: &Partition) {
-    let (config, part) = (scale.config, scale.sizing.part(queue, label));
+    let config = scale.config;
+    let part = scale.sizing.part(queue, label);
     let result =
         |share: f32, size: &Resources| match (scale.has_nodes, size[MEMORY] == 0 || scale.is_share(size[MEMORY])) {
             (true, _) if share.is_finite() => format!("{} of the partition = {}", percent(share), scale.inline(size)),
             (false, true) => format!("{} of the partition", scale.inline(size)),
             _ => scale.inline(size),
         };
-    let (guarantee, maximum) =
-        (result(part.absolute_capacity, &part.guaranteed), result(part.absolute_maximum, &part.maximum));
+    let guarantee = result(part.absolute_capacity, &part.guaranteed);
+    let maximum = result(part.absolute_maximum, &part.maximum);
     let (Some(parent), Some(share)) = (config.parent(queue), queue.share(label)) else {
         page.fact("guarantee", &guarantee);
         return page.fact("maximum", &maximum);
     };
-    let (above, name) = (scale.sizing.part(parent, label), &parent.path);
-    let (has, may_use) = (scale.inline(&above.guaranteed), scale.inline(&above.maximum));
+    let above = scale.sizing.part(parent, label);
+    let name = &parent.path;
+    let has = scale.inline(&above.guaranteed);
+    let may_use = scale.inline(&above.maximum);
     let working = match (share.capacity.resources.as_deref(), share.capacity.weight) {
         _ if !config.cluster.legacy_mode => vector(scale, queue, parent, label),
         (Some(asked), _) if *asked == part.guaranteed => format!("{} as written", share.capacity.text),
@@ -105,7 +108,8 @@ fn vector(scale: Scale, queue: &Queue, parent: &Queue, label: &Partition) -> Str
 
 /// A managed parent gives each new leaf the template's capacity for as long as it has that much left.
 fn new_leaves(page: &mut Page, scale: Scale, parent: &Queue, label: &Partition) {
-    let (has, most) = (&scale.sizing.part(parent, label).guaranteed, i64::from(parent.most_children.value));
+    let has = &scale.sizing.part(parent, label).guaranteed;
+    let most = i64::from(parent.most_children.value);
     let Some(template) = parent.template_shares.iter().find(|template| template.label == label) else {
         return page
             .fact("new leaves", &format!("are created until it has {}; more are rejected", count(most, "queue")));

@@ -27,7 +27,9 @@ pub fn render(shown: &Shown, queue: &Queue, only: Option<&Partition>, am: Option
         QueueKind::Unbooked => "the leaf that holds what its reservable parent has not booked",
     };
     page.heading(&format!("{} is {kind}, {}", queue.path, queue.state.value.name()));
-    shown.bookable(queue).into_iter().for_each(|line| page.line("  ", &line));
+    if let Some(line) = shown.bookable(queue) {
+        page.line("  ", &line);
+    }
     settings::descriptions(&mut page, queue);
     settings::table(&mut page, queue);
     settings::templates(&mut page, queue);

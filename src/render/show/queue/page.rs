@@ -38,7 +38,9 @@ impl<'a> Page<'a> {
         let width = u16::try_from(self.terminal.width).unwrap_or(u16::MAX);
         table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic).set_width(width);
         table.add_rows(rows.into_iter().map(|row| row.iter().map(|cell| spaced(safe(cell))).collect::<Vec<_>>()));
-        table.column_iter_mut().for_each(|column| _ = column.set_padding((2, 0)));
+        for column in table.column_iter_mut() {
+            column.set_padding((2, 0));
+        }
         // Keys stay whole unless they would leave no room for their values.
         if table.column_max_content_widths().first().is_some_and(|&keys| keys <= width / 5 * 3) {
             table.set_constraints([ColumnConstraint::ContentWidth]);

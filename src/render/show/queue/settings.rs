@@ -6,7 +6,8 @@ use crate::queues::{Queue, TemplateKind};
 
 /// The `<description>` of each of the queue's own keys.
 pub fn descriptions(page: &mut Page, queue: &Queue) {
-    let (config, settings) = (page.shown.config, &page.shown.input.settings);
+    let config = page.shown.config;
+    let settings = &page.shown.input.settings;
     for (property, name) in settings.under(&[PREFIX, &queue.path, "."].concat()) {
         let words = settings[property].description.iter().flat_map(|text| text.split_whitespace());
         let text = words.collect::<Vec<_>>().join(" ");
@@ -52,8 +53,5 @@ pub fn templates(page: &mut Page, queue: &Queue) {
     if !rows.is_empty() {
         page.table(rows);
     }
-    page.line("  ", match queue.template_shares.is_empty() {
-        true => "Unless the template says otherwise, a new queue has weight 1, and a new leaf no user-limit-factor and an AM percent of 1.",
-        false => "What the template leaves out has its default, and the default capacity is 0.",
-    });
+    page.line("  ", if queue.template_shares.is_empty() { "Unless the template says otherwise, a new queue has weight 1, and a new leaf no user-limit-factor and an AM percent of 1." } else { "What the template leaves out has its default, and the default capacity is 0." });
 }

@@ -7,7 +7,8 @@ use crate::queues::{Limits, Load};
 use crate::render::show::{MOST_USERS, Scale};
 
 pub fn limits(page: &mut Page, scale: Scale, limits: Limits, label: &Partition) {
-    let (percent, factor) = (limits.leaf.user_percent.value, limits.leaf.user_factor.value);
+    let percent = limits.leaf.user_percent.value;
+    let factor = limits.leaf.user_factor.value;
     let up = if scale.has_nodes { "; rounded up" } else { "" };
     let cap = match limits.user_cap(label) {
         Some(cap) => format!("factor {factor} × {} = {}", scale.inline(&limits.user_base(label)), scale.inline(&cap)),

@@ -108,7 +108,8 @@ impl Frame {
 
     /// The corners of a line of steps.
     fn points(&self, amounts: &[f32]) -> Vec<String> {
-        let (mut points, mut at) = (Vec::new(), 0);
+        let mut points = Vec::new();
+        let mut at = 0;
         for run in amounts.chunk_by(|a, b| (self.y(*a) - self.y(*b)).abs() < 0.01) {
             points.extend(
                 [at, at + run.len()]
