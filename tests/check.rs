@@ -189,7 +189,7 @@ fn leaves_that_set_only_their_size_take_nothing_from_a_sibling_or_a_cousin() {
     }
     let file = xml(&lines.iter().map(String::as_str).collect::<Vec<_>>());
     let input = capsched::input::Input::read("-".as_ref(), &Default::default(), &mut file.as_bytes()).unwrap();
-    let loaded = capsched::queues::load(&input.settings, Default::default()).unwrap();
+    let loaded = capsched::queues::load(&input.settings, capsched::Release::default()).unwrap();
     let leaves = loaded.accepted().unwrap().queues.iter().filter(|queue| queue.is_leaf());
     let read =
         leaves.map(|leaf| (leaf.shares[0].capacity.percent, leaf.maximum_lifetime.value, leaf.user_weight("ann")));

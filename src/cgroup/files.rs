@@ -62,7 +62,7 @@ impl Node<'_> {
     pub fn write(&self, container: Container) -> Result<Written, Fault> {
         let (name, each) = self.version.weight();
         let (least, most) = self.version.weights();
-        let is_demoted = container.is_opportunistic && self.site.release.demotes_opportunistic_containers();
+        let is_demoted = container.is_opportunistic && self.site.profile.demotes_opportunistic_containers();
         let (weight, how) = match each * container.vcores {
             _ if is_demoted => (least, "the least, for an opportunistic container".to_owned()),
             weight if weight > most && self.version == Version::Two => (most, "the most".to_owned()),

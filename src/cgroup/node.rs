@@ -29,12 +29,12 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     pub fn start(site: Site<'a>, version: Version, host: Host) -> Result<Self, Fault> {
-        if version == Version::Two && !keys::CGROUP_V2.exists_in(site.release) {
+        if version == Version::Two && !site.profile.has_key(&keys::CGROUP_V2) {
             let since = keys::CGROUP_V2.since;
             let help =
                 format!("if the cluster runs {since}, say so with --hadoop; otherwise boot its hosts with cgroup v1");
             return Err(Fault::refused(
-                format!("Hadoop {} has no cgroup v2, which came with {since}", site.release),
+                format!("Hadoop {} has no cgroup v2, which came with {since}", site.profile),
                 help,
                 &[],
             ));
@@ -81,7 +81,7 @@ impl<'a> Node<'a> {
                 let multiplier = site.multiplier()?;
                 let own = self.cores("the node's vcores follow from its hardware")?;
                 let exact = own * multiplier;
-                let rounds = site.release.rounds_detected_vcores();
+                let rounds = site.profile.rounds_detected_vcores();
                 let how = format!(
                     "from {} × {}, rounded{}",
                     cores(own.into()),

@@ -2,18 +2,18 @@
 
 use super::Fault;
 use crate::diagnostic::words::{self, quoted};
-use crate::hadoop::{Key, Release, java, keys};
+use crate::hadoop::{Key, Profile, java, keys};
 use crate::settings::{Settings, View};
 
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
     pub settings: &'a Settings,
-    pub release: Release,
+    pub profile: Profile,
 }
 
 impl Site<'_> {
     pub(super) fn text(self, key: &Key) -> String {
-        let own = self.settings.value(self.release, View::Site, key.name).filter(|_| key.exists_in(self.release));
+        let own = self.settings.value(self.profile, View::Site, key.name).filter(|_| self.profile.has_key(key));
         own.map_or(key.default.unwrap_or_default().to_owned(), |value| value.text.into_owned())
     }
 
@@ -82,7 +82,7 @@ impl Site<'_> {
             Some(self.rival_checks()).filter(|checks| !checks.is_empty() && self.is_on(&keys::CGROUP_MEMORY))?;
         let message = format!(
             "the NodeManager does not start: Hadoop {} takes the memory cgroup or the memory checks, not both",
-            self.release
+            self.profile
         );
         let help = format!("set {} to false", words::list(checks.iter().map(|key| key.name), "and"));
         Some(Fault::refused(message, help, &[&[&keys::CGROUP_MEMORY], &checks[..]].concat()))
@@ -90,7 +90,7 @@ impl Site<'_> {
 
     /// The memory checks that are on, and that this release refuses beside the memory cgroup.
     pub(super) fn rival_checks(self) -> Vec<&'static Key> {
-        let is_rival = |key: &&Key| self.release.refuses_memory_cgroup_beside_polling() && self.is_on(key);
+        let is_rival = |key: &&Key| self.profile.refuses_memory_cgroup_beside_polling() && self.is_on(key);
         [&keys::PHYSICAL_CHECK, &keys::VIRTUAL_CHECK].into_iter().filter(is_rival).collect()
     }
 }

@@ -157,7 +157,7 @@ impl PlanFlags {
             old: before.as_ref(),
             new: &after,
             standby: standby.as_ref().map(Read::side).as_ref(),
-            drafts: [pair.old.as_ref().unwrap_or(&pair.new), &pair.new],
+            drafts: crate::plan::BothDrafts { old: pair.old.as_ref().unwrap_or(&pair.new), new: &pair.new },
             store: pair.store(before.as_ref()),
             gates: Gates {
                 guards: &project.section.plan,

@@ -106,7 +106,7 @@ impl NodesFlag {
 }
 
 fn node_manager(settings: &Settings) -> Result<Size, SizeError> {
-    let text = |name: &str| settings.value(Release::default(), View::Site, name).map(|value| value.text);
+    let text = |name: &str| settings.value(Release::default().profile(), View::Site, name).map(|value| value.text);
     let number = |name: &str| {
         text(name)
             .map(|text| java::integer(&text).ok_or_else(|| SizeError::SettingNotWhole { key: name.to_owned() }))

@@ -1,7 +1,7 @@
 //! Which NodeManagers a ResourceManager takes, as `ResourceTrackerService.registerNodeManager` decides.
 
 use super::NodeGroup;
-use crate::hadoop::{Key, MEMORY, Release, VCORES, java, keys};
+use crate::hadoop::{Key, MEMORY, Profile, VCORES, java, keys};
 use crate::settings::{Settings, View};
 
 /// The least memory and vcores of a node. They are the site's, whatever the scheduler's file says.
@@ -11,9 +11,9 @@ pub struct Registration {
 }
 
 impl Registration {
-    pub fn read(settings: &Settings, release: Release) -> Self {
+    pub fn read(settings: &Settings, profile: Profile) -> Self {
         let least = |key: &Key| {
-            let own = settings.value(release, View::Site, key.name).map(|value| value.text.into_owned());
+            let own = settings.value(profile, View::Site, key.name).map(|value| value.text.into_owned());
             own.as_deref().or(key.default).and_then(java::integer).unwrap_or(0)
         };
         Self { memory: least(&keys::MINIMUM_MB), vcores: least(&keys::MINIMUM_VCORES) }

@@ -1,9 +1,7 @@
-//! Builds a document from JSON that is known to be well formed. `serde_json` says where each value ends.
+//! Builds a document from JSON that is known to be well formed. `serde_json` says where each string or number ends.
 //!
 //! The YAML parser cannot stand in. It refuses keys of more than 1,024 characters, DEL within quotes, and several values
 //! in a row, which is how the Scheduler Load Simulator writes its traces. It also gives the key `<<` a meaning.
-
-use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
@@ -26,38 +24,41 @@ pub fn is_well_formed(text: &str) -> bool {
 }
 
 pub fn parse(text: &str) -> Result<Vec<Node>, Fault> {
-    JsonReader { text, at: 0, line: 1, column: 1, budget: Budget::default() }.nodes(0..text.len(), 0)
+    JsonReader { text, at: 0, line: 1, column: 1, budget: Budget::default() }.nodes(0)
 }
 
 impl JsonReader<'_> {
-    /// The values that stand side by side in a part of the text. In a map, keys and values take turns.
-    fn nodes(&mut self, mut part: Range<usize>, depth: usize) -> Result<Vec<Node>, Fault> {
+    /// The values from here to the end of their list or map, or of the text. In a map, keys and values take turns.
+    fn nodes(&mut self, depth: usize) -> Result<Vec<Node>, Fault> {
         let mut nodes = Vec::new();
         loop {
-            let rest = self.text[part.clone()].trim_start_matches([' ', '\t', '\r', '\n', ',', ':']);
-            let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-            let Some(Ok(IgnoredAny)) = values.next() else { return Ok(nodes) };
-            let start = part.end - rest.len();
-            part.start = start + values.byte_offset();
-            nodes.push(self.node(start..part.start, depth)?);
+            let rest = self.text[self.at..].trim_start_matches([' ', '\t', '\r', '\n', ',', ':']);
+            self.move_to(self.text.len() - rest.len());
+            if rest.is_empty() || rest.starts_with([']', '}']) {
+                self.move_to(self.text.len().min(self.at + 1));
+                return Ok(nodes);
+            }
+            nodes.push(self.node(rest, depth)?);
         }
     }
 
-    fn node(&mut self, bytes: Range<usize>, depth: usize) -> Result<Node, Fault> {
-        self.move_to(bytes.start);
-        let mut node = Node { line: self.line, column: self.column, bytes: bytes.clone(), value: Value::Null };
+    /// The value that `rest` begins with.
+    fn node(&mut self, rest: &str, depth: usize) -> Result<Node, Fault> {
+        // As in YAML, the place of a list or a map is its opening bracket.
+        let length = if rest.starts_with(['[', '{']) { 1 } else { length_of_scalar(rest) };
+        let mut node =
+            Node { line: self.line, column: self.column, bytes: self.at..self.at + length, value: Value::Null };
         self.budget.spend(&node, depth)?;
-        let written = &self.text[bytes.clone()];
-        if written.starts_with(['[', '{']) {
-            // As in YAML, the place of a list or a map is its opening bracket.
-            node.bytes.end = bytes.start + 1;
-            let inner = self.nodes(bytes.start + 1..bytes.end - 1, depth + 1)?;
-            node.value = if written.starts_with('[') { Value::List(inner) } else { map(inner)? };
-        } else if written.starts_with('"') {
-            node.value = Value::Text(serde_json::from_str(written).map_err(|why| node.unreadable(why))?);
-        } else if written != "null" {
-            node.value = Value::Text(written.to_owned());
-        }
+        self.move_to(node.bytes.end);
+        node.value = match &rest[..length] {
+            "null" => Value::Null,
+            "[" => Value::List(self.nodes(depth + 1)?),
+            "{" => map(self.nodes(depth + 1)?)?,
+            written if written.starts_with('"') => {
+                Value::Text(serde_json::from_str(written).map_err(|why| node.unreadable(why))?)
+            }
+            written => Value::Text(written.to_owned()),
+        };
         Ok(node)
     }
 
@@ -71,6 +72,11 @@ impl JsonReader<'_> {
         }
         self.at = at;
     }
+}
+
+fn length_of_scalar(text: &str) -> usize {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    if let Some(Ok(IgnoredAny)) = values.next() { values.byte_offset() } else { text.len() }
 }
 
 fn map(keys_and_values: Vec<Node>) -> Result<Value, Fault> {

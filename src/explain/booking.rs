@@ -137,7 +137,7 @@ impl Situation<'_> {
             });
         };
         let settings = engine.setup().settings;
-        let release = engine.config().release;
+        let release = engine.config().profile;
         let cite = |key: &&Key| {
             let full = key.on(queue.as_deref()?);
             let own = settings.find(View::Scheduler, &full).and_then(|id| Cited::of(settings, release, id, None));

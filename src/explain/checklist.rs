@@ -369,7 +369,7 @@ impl<'a> Case<'a> {
             None if is_here(&submission.queue) => ", as submitted; no mapping applies".to_owned(),
             _ => String::new(),
         };
-        let created = if queue.is_created && queue.shares[0].booked.is_none() {
+        let created = if queue.is_created && self.engine.live().booked(queue.id).is_none() {
             ", which is created from a template"
         } else {
             ""

@@ -25,7 +25,7 @@ impl Citer<'_> {
     }
 
     pub fn property(self, id: PropertyId) -> Option<Cited> {
-        Cited::of(self.settings, self.config.release, id, self.reported_by)
+        Cited::of(self.settings, self.config.profile, id, self.reported_by)
     }
 
     pub fn written(self, key: &str) -> Option<Cited> {
@@ -34,7 +34,7 @@ impl Citer<'_> {
 
     /// A key that names no queue.
     pub fn global(self, key: &Key) -> Cited {
-        Cited::global(self.settings, self.config.release, key, self.reported_by)
+        Cited::global(self.settings, self.config.profile, key, self.reported_by)
     }
 
     /// Wherever the queue has the value from. `None` for a key that this release or this kind of queue does not read.

@@ -22,7 +22,8 @@ impl<'a> Case<'a> {
         if config.cluster.legacy_mode && config.template_fraction(sizing, leaf, label) == 0.0 {
             return Some("its template's capacity counts as 0");
         }
-        leaf.share(label)?.is_withheld().then_some("its parent had none left for it")
+        leaf.share(label)?;
+        self.engine.live().is_withheld(leaf.id, label).then_some("its parent had none left for it")
     }
 
     fn of_tenant(self, path: &str, key: &Key) -> Vec<Cited> {

@@ -88,7 +88,7 @@ impl Reasons<'_> {
                 "the share of {leaf} comes to {}, but it has {}, since Hadoop {} sizes a plan's queues only at a refresh or a change of nodes",
                 of(due),
                 of(guaranteed),
-                self.0.config().release
+                self.0.config().profile
             ),
             Refusal::QueueAmLimit { partition, limit, used, wanted } => {
                 format!(
@@ -171,7 +171,7 @@ impl Reasons<'_> {
     pub fn rejection(&self, rejection: &Rejection) -> String {
         match rejection {
             Rejection::UnknownQueue { name, meant: Some(meant) } => {
-                format!("Hadoop {} knows no queue {name}; did you mean {meant}?", self.0.config().release)
+                format!("Hadoop {} knows no queue {name}; did you mean {meant}?", self.0.config().profile)
             }
             Rejection::UnknownQueue { name, meant: None } => format!("there is no queue {name}"),
             Rejection::AmbiguousQueue { name, paths } => {
@@ -184,7 +184,7 @@ impl Reasons<'_> {
             Rejection::PlanMisnamed { name, works } => {
                 format!(
                     "Hadoop {} looks for a leaf {name}-default and finds none; call this reservable queue {works}",
-                    self.0.config().release
+                    self.0.config().profile
                 )
             }
             Rejection::ReservationAcl { name, is_unlisted: true } => format!(
@@ -239,7 +239,7 @@ impl Reasons<'_> {
                 "while the managed parent {path} has no child. Set its disable_preemption to true, or run a job under it."
             )
         };
-        Some(format!("On Hadoop {} preemption fails for the whole cluster {cause}", self.0.config().release))
+        Some(format!("On Hadoop {} preemption fails for the whole cluster {cause}", self.0.config().profile))
     }
 
     /// What was asked, as in "the kill of etl-3".

@@ -94,7 +94,7 @@ impl<'a> Trials<'a> {
         let present = self.case.engine;
         let values = changes.iter().flat_map(|change| change.values.clone()).collect::<Vec<_>>();
         let settings = present.live().settings.with(&values);
-        if !values.is_empty() && queues::load(&settings, present.config().release)?.accepted().is_none() {
+        if !values.is_empty() && queues::load(&settings, present.config().profile)?.accepted().is_none() {
             return Ok(None);
         }
         let acts = || changes.iter().filter_map(|change| change.act.as_ref());
@@ -143,7 +143,7 @@ impl<'a> Trials<'a> {
         let present = self.case.engine;
         let settings = present.setup().settings.with(values);
         let refreshes: Vec<Settings> = present.setup().refreshes.iter().map(|file| file.with(values)).collect();
-        let loaded = queues::load(&settings, present.config().release)?;
+        let loaded = queues::load(&settings, present.config().profile)?;
         let Some(config) = loaded.accepted() else { return Ok(None) };
         let mut engine = Engine::new(
             Setup { settings: &settings, config, refreshes: &refreshes, ..present.setup() },
@@ -158,7 +158,7 @@ impl<'a> Trials<'a> {
     }
 
     pub fn needs_restart(&self, name: &str, value: &str) -> bool {
-        key_named(name).is_some_and(|key| key.needs_restart_for(value, self.case.engine.config().release))
+        key_named(name).is_some_and(|key| self.case.engine.config().profile.needs_restart_for(key, value))
     }
 
     /// The application as it is submitted again, if it has to be.

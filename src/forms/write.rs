@@ -48,8 +48,9 @@ impl Parts {
             .collect();
         let is_read = |entry: &Entry| is_site_key(&entry.name) || entry.name.starts_with(PREFIX);
         let users = scheduler.iter().chain(site.iter().filter(|(_, entry)| is_read(entry)));
-        let variables: HashSet<_> =
-            users.flat_map(|&(id, _)| settings.expand(Release::default(), View::Scheduler, id).through).collect();
+        let variables: HashSet<_> = users
+            .flat_map(|&(id, _)| settings.expand(Release::default().profile(), View::Scheduler, id).through)
+            .collect();
         let (site, unread): (Vec<_>, Vec<_>) =
             site.into_iter().partition(|(id, entry)| is_read(entry) || variables.contains(id));
         let left_out = format!("left out: {} of yarn-site that capsched does not read", count(unread.len(), "setting"));

@@ -189,12 +189,6 @@ impl Key {
         self.applied == Applied::ByRestart
     }
 
-    /// As [`Self::needs_restart`], for one value on one release.
-    pub fn needs_restart_for(&self, value: &str, release: Release) -> bool {
-        let starts_monitor = *self == super::keys::MONITOR && super::java::boolean(value) == Some(true);
-        self.needs_restart() || starts_monitor && !release.refresh_starts_monitors()
-    }
-
     pub fn is_after_prefix(&self) -> bool {
         !matches!(self.scope, Scope::Site | Scope::EitherFile)
     }

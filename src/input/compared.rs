@@ -51,7 +51,8 @@ fn take_values(side: &mut ClusterSource, report: &ClusterReport, release: Releas
                 file.set(&settings[id].name, "");
             }
         }
-        for (key, value) in report.drift(settings, release)?.iter().filter(|(key, _)| key.starts_with(PREFIX)) {
+        for (key, value) in report.drift(settings, release.profile())?.iter().filter(|(key, _)| key.starts_with(PREFIX))
+        {
             file.set(key, value);
         }
         Ok(())

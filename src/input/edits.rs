@@ -38,7 +38,7 @@ impl ClusterSource<'_> {
         self.rewrite(&mut |input, file| {
             let before = input.settings.stored();
             let mut after = before.clone();
-            refusal = mutation.apply(&mut after, release).err();
+            refusal = mutation.apply(&mut after, release.profile()).err();
             for key in before.keys().filter(|key| !after.contains_key(*key)) {
                 file.set(key, "");
             }

@@ -13,7 +13,7 @@ pub fn new_lints(old: Option<&Side>, new: &Side, name: &str, project: &Project) 
     let judge = |side: &Side| {
         let Side { settings, nodes, users, .. } = *side;
         let review = Review { settings, nodes, users, policy: &project.section.policy, selection: &selection };
-        lint::judge(review, &[side.release])
+        lint::judge(review, &[side.profile.release()])
     };
     let mut verdicts = judge(new)?;
     let mut known = Baseline::default();

@@ -56,7 +56,7 @@ impl ClusterSource<'_> {
             }
             remarks.push(format!("{key} is taken to be true, since the cluster has the label {label}"));
         }
-        let registration = Registration::read(&input.settings, config.release);
+        let registration = Registration::read(&input.settings, config.profile);
         // Nodes that a running cluster has are registered already.
         if let Some(why) =
             node_groups(input, workload).find_map(|it| registration.refusal_of(it)).filter(|_| !self.is_snapshot())

@@ -72,7 +72,7 @@ impl<'a> Context<'a> {
         let Review { settings, users, policy, .. } = review;
         let nodes = review.nodes.filter(|nodes| nodes.largest(&config.cluster.types).is_some());
         let can_register = |nodes: &&Nodes| {
-            let registration = Registration::read(settings, config.release);
+            let registration = Registration::read(settings, config.profile);
             nodes.groups().iter().all(|group| registration.refusal_of(group).is_none())
         };
         let written = written::classify(settings, config);
@@ -117,19 +117,19 @@ impl<'a> Context<'a> {
 
     /// A property's value, with its variables expanded.
     pub fn text(&self, property: PropertyId) -> String {
-        self.settings.expand(self.config.release, View::Scheduler, property).text.into_owned()
+        self.settings.expand(self.config.profile, View::Scheduler, property).text.into_owned()
     }
 
     /// The value of a key that names no queue, trimmed, if it is set where Hadoop looks for it.
     pub fn global(&self, key: &Key) -> Option<Sourced<String>> {
         let view = if key.scope == Scope::Site { View::Site } else { View::Scheduler };
-        let value = self.settings.value(self.config.release, view, &key.global())?;
+        let value = self.settings.value(self.config.profile, view, &key.global())?;
         Some(Sourced::new(value.text.trim().to_owned(), value.property))
     }
 
     /// The site as a NodeManager reads it.
     pub fn node_site(&self) -> Site<'a> {
-        Site { settings: self.settings, release: self.config.release }
+        Site { settings: self.settings, profile: self.config.profile }
     }
 
     /// Where a key that names no queue is set.

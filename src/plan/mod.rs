@@ -35,7 +35,7 @@ pub use recovery::Recovery;
 pub use refresh::Refresh;
 pub use restart::Restart;
 pub use side::Side;
-pub use steps::{Action, Drafts, Route, Step, drop_unusable_mappings};
+pub use steps::{Action, BothDrafts, Drafts, Route, Step, drop_unusable_mappings};
 pub use variants::between_variants;
 
 use crate::cluster::Nodes;
@@ -55,7 +55,7 @@ pub struct Request<'a> {
     /// What the standby started on, if the operator has said.
     pub standby: Option<&'a Side<'a>>,
     /// Of the old file and of the new.
-    pub drafts: [&'a dyn Drafts; 2],
+    pub drafts: BothDrafts<'a>,
     pub store: Store,
     pub gates: Gates<'a>,
     pub cluster: Option<Cluster<'a>>,
@@ -102,7 +102,6 @@ impl Plan {
     pub fn new(request: &Request) -> Result<Self, Unreadable> {
         let &Request { old, new, drafts, ref gates, .. } = request;
         old.into_iter().chain([new]).chain(request.standby).try_for_each(bounds::admit)?;
-        let [_, new_drafts] = drafts;
         let running = old.filter(|old| old.starts);
         let engine = request.cluster.as_ref().map(Cluster::engine).transpose()?;
         let apps = engine.as_ref().map(|engine| Stored::all(engine.view()));
@@ -125,12 +124,12 @@ impl Plan {
             way_back: None,
         };
         let Some(old) = running else { return Ok(plan) };
-        if old.release != new.release {
-            plan.route = new.starts.then(|| Route::upgrade(new, new_drafts));
+        if old.profile != new.profile {
+            plan.route = new.starts.then(|| Route::upgrade(new, drafts.new));
             return Ok(plan);
         }
         let sides = [old, new];
-        let reread = new_drafts.reread(new_drafts.bytes(), Cow::Borrowed(new.settings), old.settings)?;
+        let reread = drafts.new.reread(drafts.new.bytes(), Cow::Borrowed(new.settings), old.settings)?;
         let mut refresh = Refresh::when_idle(old, new, &reread, &request.idle)?;
         // No edit of the file reaches a store, so there are no steps to take with it.
         if new.starts && !refresh.meets_store() {
@@ -143,10 +142,10 @@ impl Plan {
         let standby = request.standby.or(old.availability().has_standby.then_some(old));
         let standby = standby.map(|side| Standby { side, store: request.store });
         if let Some(standby) = standby {
-            plan.failover = Some(Failover::judge(sides, standby, new_drafts, &refresh.unapplied, work)?);
+            plan.failover = Some(Failover::judge(sides, standby, drafts.new, &refresh.unapplied, work)?);
         }
         if let Some(route) = &mut plan.route {
-            route.fit_to(&refresh, sides, new_drafts);
+            route.fit_to(&refresh, sides, drafts.new);
             let is_direct = route.steps.len() == 1 && plan.failover.as_ref().is_some_and(Failover::is_clean);
             match standby.filter(|standby| standby.store != Store::Local) {
                 Some(standby) if is_direct => route.note_what_standby_remembers(standby.side, new),
@@ -171,7 +170,7 @@ impl Plan {
         let mut stored = old.settings.stored();
         let body = |step: &Step| {
             let before = std::mem::replace(&mut stored, drafts.read(&step.bytes)?.stored());
-            Ok(Mutation::between(&before, &stored, old.release))
+            Ok(Mutation::between(&before, &stored, old.profile))
         };
         self.route.iter().flat_map(|route| &route.steps).map(body).collect()
     }
@@ -188,12 +187,9 @@ impl Plan {
     }
 }
 
-fn way_back(
-    [old, new]: [&Side; 2],
-    [old_drafts, new_drafts]: [&dyn Drafts; 2],
-) -> Result<(Refresh, Route), Unreadable> {
-    let undone = old_drafts.reread(old_drafts.bytes(), Cow::Borrowed(old.settings), new.settings)?;
+fn way_back([old, new]: [&Side; 2], drafts: BothDrafts) -> Result<(Refresh, Route), Unreadable> {
+    let undone = drafts.old.reread(drafts.old.bytes(), Cow::Borrowed(old.settings), new.settings)?;
     let refresh = Refresh::when_idle(new, old, &undone, &[])?;
-    let route = Route::find([new, old], [new_drafts, old_drafts], &refresh, &Guards::default())?;
+    let route = Route::find([new, old], BothDrafts { old: drafts.new, new: drafts.old }, &refresh, &Guards::default())?;
     Ok((refresh, route))
 }

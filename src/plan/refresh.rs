@@ -39,7 +39,7 @@ impl Refresh {
     pub(super) fn when_idle(old: &Side, new: &Side, reread: &Settings, idle: &[String]) -> Result<Self, Unreadable> {
         let Some(config) = old.config else { return Ok(Self::default()) };
         let mut after = Live::new(old.settings, config.clone());
-        let outcome = after.refresh(reread, &old.sizing(config), &[])?;
+        let outcome = after.refresh(reread, &old.totals(config), &[])?;
         let before = Live::new(old.settings, config.clone());
         let mut refresh = Self::of([old, new], [&before, &after], reread, outcome);
         if let Some(next) = new.config.filter(|_| refresh.is_accepted()) {
@@ -177,7 +177,7 @@ pub(super) fn unapplied(old: &Side, live: &Live, new: &Side) -> Vec<Change> {
         return Vec::new();
     }
     let mut changes = diff::of_scheduler(old, new);
-    changes.retain(|it| it.key.is_some_and(|key| key.needs_restart_for(it.new.as_deref().unwrap_or(""), old.release)));
+    changes.retain(|it| it.key.is_some_and(|key| old.profile.needs_restart_for(key, it.new.as_deref().unwrap_or(""))));
     // Under another calculator or minimum allocation, every limit differs as a matter of course.
     let has_same_scale = changes.is_empty();
     let of_queues = diff::of_queues(&new.running(live, new.settings), new).into_iter();

@@ -6,14 +6,14 @@ use std::collections::{BTreeMap, HashSet};
 use super::spelling::List;
 use crate::cluster::Nodes;
 use crate::diagnostic::Finding;
-use crate::hadoop::{Profile, Release};
+use crate::hadoop::Profile;
 use crate::queues::{Availability, Config, Live, Loaded, Queue, RunState, Sizes, Sizing, Totals, lineage};
 use crate::settings::Settings;
 
 pub struct Side<'a> {
     pub name: &'a str,
     pub settings: &'a Settings,
-    pub release: Release,
+    pub profile: Profile,
     /// The nearest reading where Hadoop does not start on it; `None` without even that.
     pub config: Option<&'a Config>,
     /// Why a ResourceManager would not start on it.
@@ -35,7 +35,7 @@ pub struct Side<'a> {
 impl<'a> Side<'a> {
     pub fn new(
         (name, settings): (&'a str, &'a Settings),
-        (release, loaded): (Release, &'a Loaded),
+        (profile, loaded): (Profile, &'a Loaded),
         nodes: Option<&'a Nodes>,
         users: &'a BTreeMap<String, Vec<String>>,
     ) -> Self {
@@ -45,7 +45,7 @@ impl<'a> Side<'a> {
         Self {
             name,
             settings,
-            release,
+            profile,
             config,
             refusals: &loaded.refusals,
             starts,
@@ -65,11 +65,11 @@ impl<'a> Side<'a> {
     {
         let config = Some(&live.config);
         let sizes = Some(Sizes::of_running(live, self.nodes.map(|nodes| nodes.totals(&live.config.cluster.types))));
-        let Self { name, release, nodes, users, .. } = *self;
+        let Self { name, profile, nodes, users, .. } = *self;
         Side {
             name,
             settings,
-            release,
+            profile,
             config,
             refusals: &[],
             starts: true,
@@ -103,12 +103,8 @@ impl<'a> Side<'a> {
         self.at_path(&queue.path).is_none_or(|twin| twin.is_leaf() != queue.is_leaf())
     }
 
-    pub(super) fn profile(&self) -> Profile {
-        self.config.map_or(self.release.profile(), |config| config.profile)
-    }
-
     pub fn availability(&self) -> Availability {
-        Availability::read(self.settings, self.profile())
+        Availability::read(self.settings, self.profile)
     }
 
     pub fn is_stopped(&self, queue: &Queue) -> bool {
@@ -116,7 +112,7 @@ impl<'a> Side<'a> {
     }
 
     /// The totals that a running tree is sized on. Without nodes they are those of a cluster with room to spare.
-    pub(super) fn sizing(&self, config: &Config) -> Totals {
+    pub(super) fn totals(&self, config: &Config) -> Totals {
         let nodes = self.nodes.filter(|nodes| !nodes.groups().is_empty());
         nodes.map_or_else(|| Sizing::nominal_totals(config), |nodes| nodes.totals(&config.cluster.types))
     }

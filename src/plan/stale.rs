@@ -40,13 +40,13 @@ pub fn caveats([old, new]: [&Side; 2], store: Store) -> Vec<String> {
 /// Queues that are gone already, and whose `state` of STOPPED, which lets a standby delete them too, goes now.
 fn tidied_states<'a>([old, new]: [&'a Side; 2]) -> impl Iterator<Item = &'a str> {
     let says_stopped = |side: &Side, name: &str| {
-        let state = side.settings.value(side.release, View::Scheduler, name);
+        let state = side.settings.value(side.profile, View::Scheduler, name);
         state.is_some_and(|state| state.text == State::Stopped.name())
     };
     old.settings.in_effect().filter_map(move |id| {
         let name = old.settings[id].name.as_str();
         let path = name.strip_prefix(PREFIX)?.strip_suffix(keys::STATE.name)?.strip_suffix('.')?;
-        let is_gone = old.profile().stops_and_deletes_at_once() && old.at_path(path).or(new.at_path(path)).is_none();
+        let is_gone = old.profile.stops_and_deletes_at_once() && old.at_path(path).or(new.at_path(path)).is_none();
         (is_gone && says_stopped(old, name) && !says_stopped(new, name)).then_some(path)
     })
 }

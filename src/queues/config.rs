@@ -9,14 +9,12 @@ use std::ops::Index;
 use super::mapping::Placement;
 use super::names::Names;
 use super::{Acl, Queue, QueueId, QueueKind, Sourced};
-use crate::hadoop::{Calculator, Partition, Profile, Release, ResourceTypes, Resources};
+use crate::hadoop::{Calculator, Partition, Profile, ResourceTypes, Resources};
 
 #[derive(Clone, Debug)]
 pub struct Config {
     /// The Hadoop that reads it.
     pub profile: Profile,
-    /// The recorded release that is nearest to the profile.
-    pub release: Release,
     pub cluster: Cluster,
     /// Depth first, siblings in the order listed; created queues come last. A parent is always before its children.
     pub queues: Vec<Queue>,

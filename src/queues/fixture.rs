@@ -1,6 +1,6 @@
 //! Settings and clusters for the tests in this folder.
 
-use super::{Config, Totals, load_with_profile};
+use super::{Config, Totals, load};
 use crate::error::Unreadable;
 use crate::hadoop::{PREFIX, Profile, Resources};
 use crate::settings::{Builder, File, Files, Settings};
@@ -26,7 +26,7 @@ fn settings(lines: &[&str]) -> Settings {
 
 /// The configuration, or `None` if Hadoop refuses it.
 pub fn config(profile: impl Into<Profile>, lines: &[&str]) -> Option<Config> {
-    load_with_profile(&settings(lines), profile.into()).unwrap().accepted().cloned()
+    load(&settings(lines), profile.into()).unwrap().accepted().cloned()
 }
 
 /// A cluster with only the default partition.

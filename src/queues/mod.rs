@@ -49,7 +49,7 @@ pub use limits::{ApplicationLimit, Bound, Limits, Load};
 pub use live::{Live, Occupant, Recoverer, RunState, Tree, Unrecovered, Unrefreshed, Use};
 pub use load::created::Uncreated;
 pub use load::overridden::Overridden;
-pub use load::{Loaded, MOST_PARTITIONS, MOST_QUEUES, Starts, load, load_with_profile, start_on};
+pub use load::{Loaded, MOST_PARTITIONS, MOST_QUEUES, Starts, load, start_on};
 pub use lookup::{Found, lineage};
 pub use origin::{Origin, Sourced};
 pub use priority::PriorityGrant;

@@ -122,17 +122,9 @@ pub struct Share {
     /// No key names the label on this queue, so from 3.4 the share is not sized. A created queue has such a share for
     /// each of its flexible parent's labels. So may a queue from which a refresh has taken a label's keys.
     pub(super) is_bare: bool,
-    /// A copy of `Tree::booked` for `explain`. Nothing is decided by it.
-    pub booked: Option<f32>,
-    /// A copy of `Tree::is_withheld` for `explain`. Nothing is decided by it.
-    pub(super) is_withheld: bool,
 }
 
 impl Share {
-    pub fn is_withheld(&self) -> bool {
-        self.is_withheld
-    }
-
     /// Whether it makes its queue one of absolute resources.
     pub(super) fn is_absolute(&self, profile: &Asked, legacy_mode: bool) -> bool {
         let capacity = &self.capacity;

@@ -23,13 +23,13 @@ impl ResourceLimits {
     }
 
     /// Rounds down to whole containers.
-    #[inline]
+    #[inline(always)]
     pub fn whole(&self, amounts: &Resources) -> Resources {
         self.calculator.round_down(amounts, &self.step)
     }
 
     /// What a parent shares among its children, of the `limit` that it was handed.
-    #[inline]
+    #[inline(always)]
     pub fn shared(&self, limit: &Resources, maximum: &Resources) -> Resources {
         self.calculator.least(&self.cluster, limit, if self.by_parent { maximum } else { limit })
     }
@@ -38,7 +38,7 @@ impl ResourceLimits {
     /// containers.
     ///
     /// Hadoop: `AbstractParentQueue.getResourceLimitsOfChild`.
-    #[inline]
+    #[inline(always)]
     pub fn of_child(&self, free: &Resources, used: &Resources, maximum: &Resources) -> Resources {
         let limit = free.plus(used);
         self.whole(&if self.by_parent { limit } else { self.calculator.least(&self.cluster, &limit, maximum) })
@@ -48,7 +48,7 @@ impl ResourceLimits {
     /// leaf's in the default partition, in whole containers, whichever partition `limit` is for.
     ///
     /// Hadoop: `AbstractLeafQueue.setQueueResourceLimitsInfo`.
-    #[inline]
+    #[inline(always)]
     pub fn of_leaf(&self, limit: &Resources, maximum: &Resources) -> Resources {
         self.calculator.least(&self.cluster, maximum, limit)
     }

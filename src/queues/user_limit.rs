@@ -39,7 +39,7 @@ impl UserLimit {
     /// `active`.
     ///
     /// Hadoop: `UsersManager.getComputedResourceLimitForActiveUsers`.
-    #[inline]
+    #[inline(always)]
     pub fn among_active(&self, used: &Resources, active: &Resources, users: f32) -> Resources {
         self.compute_user_limit(&self.current(used), &active.plus(&self.step), users)
     }
@@ -53,7 +53,7 @@ impl UserLimit {
     }
 
     /// Hadoop: `UsersManager.computeUserLimit`.
-    #[inline]
+    #[inline(always)]
     fn compute_user_limit(&self, current: &Resources, to_divide: &Resources, users: f32) -> Resources {
         let Self { calculator, total, .. } = self;
         let equal = calculator.split(to_divide, users);
@@ -64,21 +64,21 @@ impl UserLimit {
     }
 
     /// The extra container lets a leaf that is past its guarantee go on growing.
-    #[inline]
+    #[inline(always)]
     fn current(&self, used: &Resources) -> Resources {
         let is_under = self.calculator.compare(&self.total, used, &self.base).is_lt();
         if is_under { self.base.clone() } else { used.plus(&self.step) }
     }
 
     /// One user's limit, from the common one and that user's weight.
-    #[inline]
+    #[inline(always)]
     pub fn weighted(&self, limit: &Resources, weight: f32) -> Resources {
         if weight == 1.0 { limit.clone() } else { self.calculator.round_down(&limit.times(weight), &self.step) }
     }
 
     /// What the leaf holds, as the formula takes it. Hadoop keeps that as a 32-bit fraction of the partition, and
     /// rounds it back up to whole containers, so it can be one container more than the truth.
-    #[inline]
+    #[inline(always)]
     pub fn used(&self, fraction: f32) -> Resources {
         self.calculator.times_up(&self.total, fraction, &self.step)
     }

@@ -98,7 +98,7 @@ impl QueueFacts {
     pub fn new(config: &Config, sizing: &Sizing, queue: &Queue, has_shares: bool) -> Self {
         let limits = Limits::of(config, sizing, queue);
         let counted = limits.filter(|limits| has_shares || limits.leaf.applications.value >= 0);
-        let has_parallel_limit = limits.is_some() && keys::PARALLEL_APPS.exists_in(config.release);
+        let has_parallel_limit = limits.is_some() && config.profile.has_key(&keys::PARALLEL_APPS);
         Self {
             path: queue.path.clone(),
             leaf: queue.is_leaf(),
@@ -195,7 +195,7 @@ impl PartitionFacts {
     /// The shares, and the guarantee and the maximum as amounts where the release keeps them.
     pub fn of_sizes(config: &Config, sizing: &Sizing, queue: &Queue, label: &Partition) -> Self {
         let part = sizing.part(queue, label);
-        let has_sizes = config.release.has_absolute_resources();
+        let has_sizes = config.profile.keeps_effective_resources();
         Self {
             guaranteed: has_sizes.then(|| Amounts::new(config, &part.guaranteed)),
             maximum: has_sizes.then(|| Amounts::new(config, &part.maximum)),

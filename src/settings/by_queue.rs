@@ -120,11 +120,6 @@ pub struct QueuePath<'a> {
 }
 
 impl QueuePath<'_> {
-    /// Apart from keys that name a label.
-    pub fn sets_only(&self, keys: &[&Key]) -> bool {
-        !self.has_users && self.keys.iter().all(|(own, _)| keys.contains(own))
-    }
-
     #[inline]
     pub fn find(&self, key: &Key) -> Option<PropertyId> {
         find(self.keys, key)

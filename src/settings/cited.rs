@@ -1,7 +1,7 @@
 //! A setting that an answer rests on, and its line.
 
 use super::{PropertyId, Settings, View};
-use crate::hadoop::{Key, Release, Scope};
+use crate::hadoop::{Key, Profile, Scope};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cited {
@@ -15,22 +15,22 @@ pub struct Cited {
 
 impl Cited {
     /// `reported_by` names a source that has no lines to point to.
-    pub fn of(settings: &Settings, release: Release, id: PropertyId, reported_by: Option<&str>) -> Option<Self> {
+    pub fn of(settings: &Settings, profile: Profile, id: PropertyId, reported_by: Option<&str>) -> Option<Self> {
         let property = settings.get(id)?;
         let (file, line) = settings.sources.place(property.value_span);
         let has_lines = !file.is_empty() && Some(file) != reported_by;
         Some(Self {
             key: property.name.clone(),
-            value: settings.expand(release, View::Scheduler, id).text.into_owned(),
+            value: settings.expand(profile, View::Scheduler, id).text.into_owned(),
             is_default: false,
             place: has_lines.then(|| (file.to_owned(), line)),
         })
     }
 
     /// A key that names no queue.
-    pub fn global(settings: &Settings, release: Release, key: &Key, reported_by: Option<&str>) -> Self {
+    pub fn global(settings: &Settings, profile: Profile, key: &Key, reported_by: Option<&str>) -> Self {
         let view = if key.scope == Scope::Site { View::Site } else { View::Scheduler };
-        let own = settings.find(view, &key.global()).and_then(|id| Self::of(settings, release, id, reported_by));
+        let own = settings.find(view, &key.global()).and_then(|id| Self::of(settings, profile, id, reported_by));
         own.unwrap_or_else(|| Self::by_default(key.global(), key.default.unwrap_or("")))
     }
 

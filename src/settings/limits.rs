@@ -32,7 +32,11 @@ pub(super) fn once_read(settings: &Settings) -> Result<(), LimitError> {
         let added_in = |release, view| settings.expand(release, view, id).through.into_iter().map(length).sum();
         // The releases differ in what they substitute, and the site's keys in what they see.
         let most_in = |release| usize::max(added_in(release, View::Site), added_in(release, View::Scheduler));
-        let added = if has_variables { most_in(Release::V2_10).max(most_in(Release::default())) } else { 0 };
+        let added = if has_variables {
+            most_in(Release::V2_10.profile()).max(most_in(Release::default().profile()))
+        } else {
+            0
+        };
         substituted += added;
         if length(id) + added > MOST_VALUE_BYTES {
             return Err(LimitError::Value { key: property.name.clone(), megabytes: MOST_VALUE_MEGABYTES });

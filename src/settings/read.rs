@@ -29,7 +29,7 @@ impl Builder {
 
 impl Settings {
     fn attach_mapping_file(&mut self, files: &dyn Files) -> Result<(), Unreadable> {
-        let named = self.value(Release::default(), View::Scheduler, &keys::MAPPING_FILE.global());
+        let named = self.value(Release::default().profile(), View::Scheduler, &keys::MAPPING_FILE.global());
         if let Some(file) = named.map(|name| files.open(java::trim(&name.text))).transpose()?.flatten() {
             if file.bytes.len() > MOST_RULES_MEGABYTES << 20 {
                 return Err(LimitError::MappingRules { file: file.name, megabytes: MOST_RULES_MEGABYTES }.into());

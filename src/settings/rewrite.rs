@@ -7,7 +7,7 @@ use quick_xml::escape::escape;
 use super::edit::{self, Edit};
 use super::{Layer, Property, Settings, View};
 use crate::algorithms::sort;
-use crate::hadoop::Release;
+use crate::hadoop::Profile;
 
 pub struct Rewrite<'s> {
     settings: &'s Settings,
@@ -31,8 +31,8 @@ impl<'s> Rewrite<'s> {
     }
 
     /// With the edits so far, and its variables expanded.
-    pub fn value(&self, key: &str, release: Release) -> String {
-        let written = || Some(self.settings.value(release, View::Scheduler, key)?.text.into_owned());
+    pub fn value(&self, key: &str, profile: Profile) -> String {
+        let written = || Some(self.settings.value(profile, View::Scheduler, key)?.text.into_owned());
         self.values.get(key).map(|(_, value)| value.clone()).or_else(written).unwrap_or_default()
     }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::limits::MOST_VALUE_BYTES;
 use super::{PropertyId, Settings, View};
-use crate::hadoop::{Release, Scope, keys};
+use crate::hadoop::{Profile, Scope, keys};
 
 const MOST_SUBSTITUTIONS: usize = 20;
 
@@ -30,8 +30,8 @@ impl<'s> Value<'s> {
 }
 
 impl Settings {
-    pub fn value(&self, release: Release, view: View, name: &str) -> Option<Value<'_>> {
-        self.find(view, name).map(|property| self.expand(release, view, property))
+    pub fn value(&self, profile: Profile, view: View, name: &str) -> Option<Value<'_>> {
+        self.find(view, name).map(|property| self.expand(profile, view, property))
     }
 
     /// The value, if it has nothing to expand, and so is the same on every release.
@@ -40,17 +40,17 @@ impl Settings {
         written.bytes().all(|byte| byte != b'$').then(|| Value::plain(property, written))
     }
 
-    pub fn expand(&self, release: Release, view: View, property: PropertyId) -> Value<'_> {
+    pub fn expand(&self, profile: Profile, view: View, property: PropertyId) -> Value<'_> {
         let written = self[property].value.as_deref().unwrap_or_default();
         let mut value = Value::plain(property, written);
         for _ in 0..MOST_SUBSTITUTIONS {
             let Some(place) = first_variable(&value.text) else { return value };
             let reference = value.text[place.clone()].to_owned();
             // One unknown variable ends the expansion, even of later ones that are known.
-            let Some(replacement) = self.resolve(release, view, &reference[2..reference.len() - 1], &mut value) else {
+            let Some(replacement) = self.resolve(profile, view, &reference[2..reference.len() - 1], &mut value) else {
                 return value;
             };
-            if replacement.contains(&reference) && release.tolerates_self_reference() {
+            if replacement.contains(&reference) && profile.tolerates_self_reference() {
                 return Value { text: written.into(), ..value };
             }
             // Reading the file refuses such a value, and need not build it to know.
@@ -62,9 +62,9 @@ impl Settings {
         Value { text: written.into(), endless: true, ..value }
     }
 
-    fn resolve<'a>(&'a self, release: Release, view: View, variable: &'a str, value: &mut Value) -> Option<&'a str> {
+    fn resolve<'a>(&'a self, profile: Profile, view: View, variable: &'a str, value: &mut Value) -> Option<&'a str> {
         let (name, fallback) = match variable.split_once('-') {
-            Some((name, fallback)) if name.starts_with("env.") && release.expands_environment() => {
+            Some((name, fallback)) if name.starts_with("env.") && profile.expands_environment() => {
                 (name.strip_suffix(':').unwrap_or(name), Some(fallback))
             }
             _ => (variable, None),

@@ -87,7 +87,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         let terminal = console.terminal(&flags.output.color);
         return show::refuse(&source.project, input, release, &loaded, is_json, terminal, console);
     }
-    let site = Site { settings: &input.settings, release };
+    let site = Site { settings: &input.settings, profile: release.profile() };
     let mut sheet = flags.host.sheet(&source, &input.name, site, observation.as_ref().map(|it| it.version))?;
     match (&flags.app, &report, loaded.accepted()) {
         (Some(name), Some(report), _) => {

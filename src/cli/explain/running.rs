@@ -76,7 +76,7 @@ impl<'a> Inquiry<'a, '_> {
                 let scenario = live::scenario(report, Some(&file), named)?;
                 let source = source
                     .with_scenario(&scenario, if report.site.is_some() { SiteOf::Scenario } else { SiteOf::File });
-                let mut drift = report.drift(&source.input()?.settings, release)?;
+                let mut drift = report.drift(&source.input()?.settings, release.profile())?;
                 // `--set` asks what if, and so beats the cluster too.
                 drift.retain(|(key, _)| self.options.set.iter().all(|(own, _)| crate::hadoop::full_key(own) != *key));
                 let differing: Vec<&str> = drift.iter().filter_map(|(key, _)| key.strip_prefix(PREFIX)).collect();

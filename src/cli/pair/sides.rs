@@ -147,7 +147,7 @@ impl Read {
     pub fn side(&self) -> Side<'_> {
         let mut side = Side::new(
             (&self.name, &self.input.settings),
-            (self.release, &self.loaded),
+            (self.release.profile(), &self.loaded),
             self.input.nodes.as_ref(),
             &self.input.users,
         );

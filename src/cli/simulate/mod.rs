@@ -124,7 +124,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let workload = source.workload(&input, &submits)?;
     let script = source.script(&input, config, &workload)?;
     let Some(other) = &flags.against else {
-        let site = Site { settings: &input.settings, release };
+        let site = Site { settings: &input.settings, profile: release.profile() };
         let sheet = flags.cgroups.then(|| flags.host.sheet(&source, &input.name, site, None)).transpose()?;
         return report(&[(&input.name, &script)], sheet, flags, console);
     };

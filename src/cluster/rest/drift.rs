@@ -7,7 +7,7 @@ use super::reply::Fields;
 use super::revealed::Revealed;
 use super::{ClusterReport, Values};
 use crate::error::Unreadable;
-use crate::hadoop::{Calculator, Inherit, Key, MEMORY, Partition, Release, VCORES, ValueKind, classes, java, keys};
+use crate::hadoop::{Calculator, Inherit, Key, MEMORY, Partition, Profile, VCORES, ValueKind, classes, java, keys};
 use crate::queues::{self, Acl, Capacity, Config, Limits, Queue, Right, Sizing, Totals, lineage};
 use crate::settings::{Settings, View};
 
@@ -27,13 +27,13 @@ struct Candidate<'a> {
 }
 
 impl ClusterReport {
-    pub fn drift(&self, base: &Settings, release: Release) -> Result<Values, Unreadable> {
-        let revealed: Vec<Revealed> = self.revealed().into_iter().filter(|it| it.key.exists_in(release)).collect();
-        let mut values = self.cluster_wide(base, release);
+    pub fn drift(&self, base: &Settings, profile: Profile) -> Result<Values, Unreadable> {
+        let revealed: Vec<Revealed> = self.revealed().into_iter().filter(|it| profile.has_key(it.key)).collect();
+        let mut values = self.cluster_wide(base, profile);
         for passes_left in (0..PASSES).rev() {
             let settled: BTreeSet<&str> =
                 values.iter().filter(|(_, value)| !value.is_empty()).map(|(key, _)| key.as_str()).collect();
-            let mut differing = self.differing(&revealed, &base.with(&values), release)?;
+            let mut differing = self.differing(&revealed, &base.with(&values), profile)?;
             let all = differing.len();
             differing.retain(|it| !settled.contains(it.full_name().as_str()));
             if passes_left > 0 {
@@ -41,10 +41,10 @@ impl ClusterReport {
             }
             let mut new = Values::new();
             for guess in
-                self.scheduler_wide(&differing, base, release).into_iter().filter(|(key, _)| !has(&values, key))
+                self.scheduler_wide(&differing, base, profile).into_iter().filter(|(key, _)| !has(&values, key))
             {
                 let tried = base.with(&[&values[..], std::slice::from_ref(&guess)].concat());
-                let explained = all.saturating_sub(self.differing(&revealed, &tried, release)?.len());
+                let explained = all.saturating_sub(self.differing(&revealed, &tried, profile)?.len());
                 if explained > 1 || explained == 1 && base.find(View::Scheduler, &guess.0).is_some() {
                     new.push(guess);
                     break;
@@ -72,8 +72,10 @@ impl ClusterReport {
             // The mode shows only in which of the two gives the reported sizes.
             let key = keys::LEGACY_MODE.global();
             let other = [&values[..], &[(key.clone(), "false".to_owned())]].concat();
-            let is_open = release.has_weights() && !has(&values, &key) && base.find(View::Scheduler, &key).is_none();
-            if is_open && self.missized(&base.with(&other), release)? < self.missized(&base.with(&values), release)? {
+            let is_open = profile.has_key(&keys::LEGACY_MODE)
+                && !has(&values, &key)
+                && base.find(View::Scheduler, &key).is_none();
+            if is_open && self.missized(&base.with(&other), profile)? < self.missized(&base.with(&values), profile)? {
                 values = other;
             }
         }
@@ -84,9 +86,9 @@ impl ClusterReport {
         &self,
         revealed: &'a [Revealed<'r>],
         settings: &Settings,
-        release: Release,
+        profile: Profile,
     ) -> Result<Vec<&'a Revealed<'r>>, Unreadable> {
-        let loaded = queues::load(settings, release)?;
+        let loaded = queues::load(settings, profile)?;
         let sizing = loaded.accepted().map(|config| Sizing::new(config, &self.totals(config)));
         let candidate = loaded.config.as_ref().map(|config| Candidate { settings, config, sizing });
         let mut all = Vec::new();
@@ -101,12 +103,12 @@ impl ClusterReport {
 
     /// Values for the whole scheduler, each of which might account for a difference in several queues. They matter only
     /// beside a file, where a value on each queue would pass for an edit of each.
-    fn scheduler_wide(&self, differing: &[&Revealed], file: &Settings, release: Release) -> Values {
+    fn scheduler_wide(&self, differing: &[&Revealed], file: &Settings, profile: Profile) -> Values {
         let mut guesses = Values::new();
         if file.find(View::Scheduler, &keys::QUEUES.on("root")).is_none() {
             return guesses;
         }
-        for it in differing.iter().filter(|it| it.key.is_scheduler_wide_in(release)) {
+        for it in differing.iter().filter(|it| profile.is_scheduler_wide(it.key)) {
             if !has(&guesses, &it.key.global()) {
                 guesses.push((it.key.global(), it.value.clone()));
             }
@@ -124,8 +126,8 @@ impl ClusterReport {
         guesses
     }
 
-    fn cluster_wide(&self, base: &Settings, release: Release) -> Values {
-        let has = |key: &Key| base.value(release, View::Scheduler, &key.global()).map(|value| value.text.into_owned());
+    fn cluster_wide(&self, base: &Settings, profile: Profile) -> Values {
+        let has = |key: &Key| base.value(profile, View::Scheduler, &key.global()).map(|value| value.text.into_owned());
         let is_on = |key: &Key| has(key).and_then(|text| java::boolean(&text)) == Some(true);
         let mut values = Values::new();
         let is_dominant = has(&keys::CALCULATOR).is_some_and(|class| class.trim() == classes::CALCULATORS[1]);
@@ -165,8 +167,8 @@ impl ClusterReport {
     }
 
     /// How many queues these settings do not give the memory that the reply has for them; all, if they do not load.
-    pub(super) fn missized(&self, settings: &Settings, release: Release) -> Result<usize, Unreadable> {
-        let loaded = queues::load(settings, release)?;
+    pub(super) fn missized(&self, settings: &Settings, profile: Profile) -> Result<usize, Unreadable> {
+        let loaded = queues::load(settings, profile)?;
         let Some(config) = loaded.accepted() else { return Ok(usize::MAX) };
         let sizing = Sizing::new(config, &self.totals(config));
         let is_off = |live: &&super::LiveQueue| {

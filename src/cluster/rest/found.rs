@@ -11,7 +11,7 @@ use super::{ClusterReport, LiveApp, LiveQueue};
 use crate::algorithms::sort;
 use crate::cluster::submission::HeldBy;
 use crate::cluster::{AppState, Clue, Size};
-use crate::hadoop::{OwnedPartition, Partition, Release, keys};
+use crate::hadoop::{OwnedPartition, Partition, Profile, keys};
 
 /// More than this many containers asked for at once change nothing.
 const MOST_ASKED: i64 = 10_000;
@@ -43,7 +43,7 @@ fn containers(size: &Size, count: i64, label: &Partition) -> Value {
 }
 
 impl<'r> FoundApp<'r> {
-    fn new(app: &LiveApp, leaf: &'r LiveQueue, release: Release, smallest: &Size) -> Self {
+    fn new(app: &LiveApp, leaf: &'r LiveQueue, profile: Profile, smallest: &Size) -> Self {
         let told = if app.state == AppState::Accepted { app.paste() } else { Default::default() };
         let is_launching = matches!(told.clue, Some(Clue::Launching));
         let has_am = app.state == AppState::Running || app.containers > 0 || is_launching;
@@ -60,7 +60,7 @@ impl<'r> FoundApp<'r> {
             }
             Some(Clue::Activated { .. }) => None,
             // Only max-parallel-apps holds an application back and leaves its diagnostics empty.
-            None if app.diagnostics.is_empty() && keys::PARALLEL_APPS.exists_in(release) => {
+            None if app.diagnostics.is_empty() && profile.has_key(&keys::PARALLEL_APPS) => {
                 Some((HeldBy::ParallelApps, None))
             }
             _ => Some((HeldBy::QueueAmLimit, None)),
@@ -208,12 +208,12 @@ impl ClusterReport {
             .map(|(at, _)| at)
     }
 
-    pub(super) fn found(&self, release: Release, smallest: &Size, holdings: &mut Holdings) -> Vec<Value> {
+    pub(super) fn found(&self, profile: Profile, smallest: &Size, holdings: &mut Holdings) -> Vec<Value> {
         let mut by_leaf: Vec<Vec<FoundApp>> = self.queues.iter().map(|_| Vec::new()).collect();
         for app in self.apps.iter().flatten().filter(|app| app.is_scheduled()) {
             let leaf = self.leaf_named(&app.queue);
             if let Some(leaf) = leaf {
-                by_leaf[leaf].push(FoundApp::new(app, &self.queues[leaf], release, smallest));
+                by_leaf[leaf].push(FoundApp::new(app, &self.queues[leaf], profile, smallest));
             }
         }
         for (leaf, found_apps) in self.queues.iter().zip(&mut by_leaf) {

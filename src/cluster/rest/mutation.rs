@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::reply::{self, Fields, scalar};
 use crate::diagnostic::words::quoted;
 use crate::error::ReplyError;
-use crate::hadoop::{PREFIX, Release, java, keys};
+use crate::hadoop::{PREFIX, Profile, java, keys};
 use crate::settings::escape;
 
 const PARTS: [&str; 4] = ["remove-queue", "add-queue", "update-queue", "global-updates"];
@@ -120,8 +120,8 @@ impl Mutation {
         })
     }
 
-    pub fn apply(&self, stored: &mut Stored, release: Release) -> Result<(), MutationRefusal> {
-        let keeps_empty = release.mutation_keeps_empty_values();
+    pub fn apply(&self, stored: &mut Stored, profile: Profile) -> Result<(), MutationRefusal> {
+        let keeps_empty = profile.mutation_keeps_empty_values();
         let removals = self.removed.iter().map(|path| (path, None));
         for (path, values) in removals.chain(self.added.iter().map(|(path, values)| (path, Some(values)))) {
             let verb = if values.is_some() { "adds" } else { "removes" };
@@ -143,7 +143,7 @@ impl Mutation {
             }
             set(stored, keys::QUEUES.on(parent), &siblings.join(","));
             // A leaf's policies mean nothing to a parent, nor a parent's to a leaf.
-            if (was_leaf || siblings.is_empty()) && release.mutation_resets_ordering() {
+            if (was_leaf || siblings.is_empty()) && profile.mutation_resets_ordering() {
                 stored.remove(&keys::ORDERING_POLICY.on(parent));
             }
         }
@@ -159,7 +159,7 @@ impl Mutation {
     }
 
     /// The one that leaves a store that holds `old` with `new`.
-    pub fn between(old: &Stored, new: &Stored, release: Release) -> Self {
+    pub fn between(old: &Stored, new: &Stored, profile: Profile) -> Self {
         let [before, after] = [old, new].map(paths);
         let [had, has] =
             [&before, &after].map(|all| all.iter().map(String::as_str).collect::<std::collections::HashSet<_>>());
@@ -175,7 +175,7 @@ impl Mutation {
         };
         let mut stored = old.clone();
         // Where lists that no queue reads are in the way, plain updates of those lists do the same.
-        if mutation.apply(&mut stored, release).is_err() {
+        if mutation.apply(&mut stored, profile).is_err() {
             mutation = Self::default();
             stored = old.clone();
         }

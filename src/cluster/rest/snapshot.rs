@@ -48,7 +48,7 @@ impl ClusterReport {
             site = site.or_else(|| file.has_site.then(|| kept(file, release, |layer| layer < Layer::Scheduler)));
         }
         let base = Settings::default().with(&[site.clone().unwrap_or_default(), config.clone()].concat());
-        let drift = self.drift(&base, release)?;
+        let drift = self.drift(&base, release.profile())?;
         let settings = base.with(&drift);
         let (own, mut set): (Values, Values) = drift.into_iter().partition(|(key, _)| key.starts_with(PREFIX));
         config.extend(own);
@@ -62,11 +62,12 @@ impl ClusterReport {
         let nodes = self.snapshot_nodes();
         let counts_vcores = cluster.is_some_and(|it| it.calculator.value == Calculator::Dominant);
         let mut holdings = Holdings::new(&nodes, &types, counts_vcores);
-        let events = [self.created(), self.found(release, &smallest, &mut holdings), self.draining_events()].concat();
+        let events =
+            [self.created(), self.found(release.profile(), &smallest, &mut holdings), self.draining_events()].concat();
         let unseen = self.unseen(file.is_some() || self.stored.is_some(), site.is_some());
         let mut unknown: Vec<String> = unseen.iter().filter_map(|&it| self.remark_on(it)).collect();
         unknown.extend(self.remarks_on_nodes(holdings.unclaimed()));
-        unknown.extend(match self.missized(&settings, release)? {
+        unknown.extend(match self.missized(&settings, release.profile())? {
             0 | usize::MAX => None,
             off => Some(format!(
                 "The settings that were worked out give {} other sizes than the cluster reports.",
@@ -177,7 +178,7 @@ impl ClusterReport {
             (lacks("queueAcls"), "ACLs"),
             (lacks("maximumAllocation"), "each queue's largest container"),
             (
-                keys::PARALLEL_APPS.exists_in(release),
+                release.profile().has_key(&keys::PARALLEL_APPS),
                 if lacks("maxParallelApps") { "max-parallel-apps" } else { "users' max-parallel-apps" },
             ),
             (self.counts_vcores().is_none(), "whether vcores count"),
@@ -193,8 +194,9 @@ fn kept(settings: &Settings, release: Release, is_wanted: impl Fn(Layer) -> bool
         [View::Site, View::Scheduler].into_iter().any(|view| settings.find(view, &property.name) == Some(id))
     };
     let own = settings.all().filter(won).filter(|(_, property)| is_wanted(property.layer));
-    let values = own
-        .map(|(id, property)| (property.name.clone(), settings.expand(release, View::Scheduler, id).text.into_owned()));
+    let values = own.map(|(id, property)| {
+        (property.name.clone(), settings.expand(release.profile(), View::Scheduler, id).text.into_owned())
+    });
     values.filter(|(name, value)| is_read(name, value, false)).collect()
 }
 

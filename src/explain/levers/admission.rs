@@ -176,7 +176,7 @@ impl<'a> Case<'a> {
         );
         let costs = "whoever may submit there can add a queue, and each takes a share".to_owned();
         Lever::one(Rank::Structure, change.costing(costs))
-            .filter(|_| keys::FLEXIBLE.exists_in(self.engine.config().release))
+            .filter(|_| self.engine.config().profile.has_key(&keys::FLEXIBLE))
     }
 
     fn creation(self, parent: &Queue, why: &Uncreated) -> Option<Lever> {

@@ -5,7 +5,7 @@ use std::fmt;
 use super::facts::{Fact, method_for_each_fact};
 use crate::hadoop::release::Release;
 use crate::hadoop::version::Version;
-use crate::hadoop::{Key, keys};
+use crate::hadoop::{Key, java, keys};
 
 /// A vendor's build is the profile of its Apache base, [`with`](Self::with) each fact that it has backported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +92,22 @@ impl Profile {
         }
     }
 
+    /// Whether a queue's key can also be set once for the whole scheduler.
+    pub fn is_scheduler_wide(&self, key: &Key) -> bool {
+        key.is_scheduler_wide_in(self.release)
+    }
+
+    /// As [`Key::needs_restart`], for one value.
+    pub fn needs_restart_for(&self, key: &Key, value: &str) -> bool {
+        let starts_monitor = *key == keys::MONITOR && java::boolean(value) == Some(true);
+        key.needs_restart() || starts_monitor && !self.refresh_starts_monitors()
+    }
+
+    /// That of its release.
+    pub fn name(&self) -> &'static str {
+        self.release.name()
+    }
+
     /// The recorded release that is nearest to it, by which messages call it.
     pub fn release(&self) -> Release {
         self.release
@@ -116,16 +132,9 @@ impl Release {
         RECORDED[self as usize]
     }
 
-    #[inline]
-    pub fn has(self, fact: Fact) -> bool {
-        RECORDED[self as usize].has(fact)
-    }
-
-    method_for_each_fact!();
-
     /// The oldest release of which `fact` holds, for a message that says what a value needs.
     pub fn first_with(fact: Fact) -> Self {
-        Self::ALL.into_iter().find(|release| release.has(fact)).unwrap_or(Self::V3_5)
+        Self::ALL.into_iter().find(|release| release.profile().has(fact)).unwrap_or(Self::V3_5)
     }
 }
 
@@ -143,7 +152,7 @@ mod tests {
     #[test]
     fn each_fact_tells_some_recorded_releases_apart() {
         for &fact in Fact::ALL {
-            let holders = Release::ALL.into_iter().filter(|release| release.has(fact)).count();
+            let holders = Release::ALL.into_iter().filter(|release| release.profile().has(fact)).count();
             assert!(0 < holders && holders < Release::ALL.len(), "{fact:?}");
         }
     }

@@ -151,7 +151,8 @@ pub fn report_from_host(
 }
 
 fn addresses(site: &Settings) -> Vec<String> {
-    let value = |key: &str| Some(java::trim(&site.value(Release::default(), View::Scheduler, key)?.text).to_owned());
+    let value =
+        |key: &str| Some(java::trim(&site.value(Release::default().profile(), View::Scheduler, key)?.text).to_owned());
     let of_manager = |key: &str| value(&format!("yarn.resourcemanager.{key}"));
     let is_secure = value("yarn.http.policy").is_some_and(|policy| policy.eq_ignore_ascii_case("HTTPS_ONLY"));
     let (scheme, key, port) =

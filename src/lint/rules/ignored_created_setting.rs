@@ -43,7 +43,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         };
         let names = words::list(keys.iter().map(|&key| cx.name(key)), "and");
         let finding =
-            RULE.finding(format!("Hadoop {} ignores {names}: {fault}", cx.config.release)).help(help).queue(parent);
+            RULE.finding(format!("Hadoop {} ignores {names}: {fault}", cx.config.profile)).help(help).queue(parent);
         found.push(keys.iter().fold(finding, |finding, &key| finding.at_name(cx.settings, key, "has no effect")));
     }
 }

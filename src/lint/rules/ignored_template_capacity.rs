@@ -35,7 +35,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         let message = format!(
             "the leaves that {} creates get no capacity: Hadoop {} ignores {} in the template of an absolute parent",
             parent.path,
-            cx.config.release,
+            cx.config.profile,
             ignored.plural()
         );
         let finding = capacities

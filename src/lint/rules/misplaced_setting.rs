@@ -80,7 +80,7 @@ fn fault(cx: &Context, queue: &Queue, on: QueueKey, text: &str) -> Option<(Strin
 
 /// Whether every leaf below has this value anyway or sets its own, as where a tool writes each key on each queue.
 fn holds_below(cx: &Context, parent: &Queue, on: QueueKey, text: &str) -> bool {
-    let wider = cx.global(on.key).filter(|_| on.key.is_scheduler_wide_in(cx.config.release));
+    let wider = cx.global(on.key).filter(|_| cx.config.profile.is_scheduler_wide(on.key));
     let is_usual =
         wider.map_or(on.key.is_default(text) || text.trim() == "*", |wider| on.key.means_the_same(&wider.value, text));
     let sets_its_own =

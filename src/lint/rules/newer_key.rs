@@ -22,7 +22,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
                 (switch, switch.since)
             }
             Meaning::Global(key @ &Key { inherit: Inherit::SchedulerWide(since), .. }) => {
-                (!key.is_scheduler_wide_in(release)).then_some((key, since))?
+                (!profile.is_scheduler_wide(key)).then_some((key, since))?
             }
             _ => written.key().filter(|key| !profile.has_key(key)).map(|key| (key, key.since))?,
         };

@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
-    let registration = Registration::read(cx.settings, cx.config.release);
+    let registration = Registration::read(cx.settings, cx.config.profile);
     // The nodes that were given count, since this site may be the ResourceManager's copy and not theirs.
     let sizes = match cx.nodes {
         Some(nodes) => nodes

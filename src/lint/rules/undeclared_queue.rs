@@ -30,7 +30,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             continue;
         }
         let path = format!("{}.{name}", parent.path);
-        let state = cx.settings.value(cx.config.release, View::Scheduler, &keys::STATE.on(&path));
+        let state = cx.settings.value(cx.config.profile, View::Scheduler, &keys::STATE.on(&path));
         let is_leftover =
             path == "root.default" || state.is_some_and(|state| state.text.eq_ignore_ascii_case("STOPPED"));
         let finding = RULE

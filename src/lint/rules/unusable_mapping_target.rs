@@ -37,7 +37,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             Subject::User(_) if target.ends_with("%user") => {
                 let help = format!(
                     "write the user's name in its place: Hadoop {} expands it only in a mapping for a group or for every user",
-                    config.release
+                    config.profile
                 );
                 found.push(new("a queue literally called %user".to_owned()).help(help));
                 continue;

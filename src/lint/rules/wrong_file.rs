@@ -32,7 +32,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
             continue;
         }
         let text = cx.text(written.id);
-        let site = cx.settings.value(cx.config.release, View::Site, name);
+        let site = cx.settings.value(cx.config.profile, View::Site, name);
         let in_effect = site.as_ref().map(|site| &*site.text).or(written.key().and_then(|key| key.default));
         let number = |text: &str| java::integer::<i64>(text);
         let lowers = name.contains("maximum-allocation")

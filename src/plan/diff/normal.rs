@@ -45,7 +45,7 @@ pub fn is_default(side: &Side, name: &str, id: PropertyId) -> bool {
 }
 
 fn written(side: &Side, key: Option<&'static Key>, id: PropertyId, view: View) -> Normal {
-    Normal::new(key, &side.settings.expand(side.release, view, id).text, Origin::Set(id))
+    Normal::new(key, &side.settings.expand(side.profile, view, id).text, Origin::Set(id))
 }
 
 /// Made when it is needed, since the lists of a large tree together take many times the tree's memory.
@@ -74,7 +74,7 @@ pub fn of_queue(side: &Side, queue: &Queue) -> List {
         respell(acl.key().name, queue.acl(acl).value.text(), Some(queue.acl(acl).value.to_string()));
     }
     // Root has all of a label whether it says so or not.
-    for share in queue.shares.iter().filter(|_| queue.is_root() && side.profile().root_owns_its_labels()) {
+    for share in queue.shares.iter().filter(|_| queue.is_root() && side.profile.root_owns_its_labels()) {
         list.entry(keys::CAPACITY.for_label(&share.label)).and_modify(|normal| normal.is_default = true);
     }
     for template in &queue.templates {
@@ -92,7 +92,7 @@ pub fn of_queue(side: &Side, queue: &Queue) -> List {
         (&keys::MANAGED_POLICY, queue.creates_queues()),
         (&keys::FLEXIBLE_REMOVAL, queue.flexible.value),
     ];
-    for (key, _) in rare.into_iter().filter(|&(key, applies)| applies && side.profile().has_key(key)) {
+    for (key, _) in rare.into_iter().filter(|&(key, applies)| applies && side.profile.has_key(key)) {
         let id = side.settings.find(View::Scheduler, &key.on(&queue.path));
         list.extend(id.map(|id| (key.name.into(), written(side, Some(key), id, View::Scheduler))));
     }
@@ -127,10 +127,9 @@ fn read_scheduler_settings(side: &Side) -> List {
     let mut list = List::new();
     let settings = side.settings;
     let is_wide = |key: &Key| {
-        matches!(key.scope, Scope::Site | Scope::EitherFile | Scope::Scheduler)
-            || key.is_scheduler_wide_in(side.release)
+        matches!(key.scope, Scope::Site | Scope::EitherFile | Scope::Scheduler) || side.profile.is_scheduler_wide(key)
     };
-    for &key in keys::ALL.iter().filter(|key| is_wide(key) && side.profile().has_key(key)) {
+    for &key in keys::ALL.iter().filter(|key| is_wide(key) && side.profile.has_key(key)) {
         let view = if key.scope == Scope::Site { View::Site } else { View::Scheduler };
         let full = key.global();
         let skipped = full.len() - key.name.len();
@@ -150,7 +149,7 @@ fn read_scheduler_settings(side: &Side) -> List {
         }
     }
     if let Some(normal) = list.get_mut(keys::ASYNC.name) {
-        normal.value = Tuning::read(settings, side.profile()).is_asynchronous.to_string();
+        normal.value = Tuning::read(settings, side.profile).is_asynchronous.to_string();
     }
     // A ResourceManager's `/conf` spells out what this key takes from the other.
     if let Some(id) = settings.find(View::Site, keys::FAIL_FAST.name)

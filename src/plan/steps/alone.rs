@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Drafts, Route};
+use super::{BothDrafts, Route};
 use crate::error::Unreadable;
 use crate::plan::refresh::Refresh;
 use crate::plan::{Gates, Side, diff};
@@ -12,7 +12,7 @@ impl Route {
     pub(in crate::plan) fn judge_each_alone(
         &mut self,
         [old, new]: [&Side; 2],
-        drafts: [&dyn Drafts; 2],
+        drafts: BothDrafts,
         gates: &Gates,
     ) -> Result<(), Unreadable> {
         let interim = self.interim_sides(old);

@@ -99,7 +99,7 @@ impl Step {
     /// `None` unless a ResourceManager would also start on it, as the one that gives way in a failover must.
     fn interim(bytes: Vec<u8>, summary: String, old: &Side, drafts: &dyn Drafts) -> Result<Option<Self>, Unreadable> {
         let settings = drafts.read(&bytes)?;
-        let loaded = queues::load(&settings, old.release)?;
+        let loaded = queues::load(&settings, old.profile)?;
         let starts = loaded.accepted().is_some();
         let interim = Some(Box::new((settings, loaded)));
         Ok(starts.then(|| Self { bytes, interim, ..Self::last(drafts, Action::Refresh, summary) }))
@@ -113,18 +113,18 @@ impl Step {
     /// On the old side's cluster; `None` for the last.
     fn side<'a>(&'a self, old: &'a Side) -> Option<Side<'a>> {
         let (settings, loaded) = self.interim.as_deref()?;
-        Some(Side::new((old.name, settings), (old.release, loaded), old.nodes, old.users))
+        Some(Side::new((old.name, settings), (old.profile, loaded), old.nodes, old.users))
     }
 
     /// Those of the side whose other files, such as its site, are on disk during this step.
-    fn drafts<'d>(&self, [old, new]: [&'d dyn Drafts; 2]) -> &'d dyn Drafts {
+    fn drafts<'d>(&self, BothDrafts { old, new }: BothDrafts<'d>) -> &'d dyn Drafts {
         if self.interim.is_some() { old } else { new }
     }
 }
 
 impl Route {
     pub(super) fn upgrade(new: &Side, drafts: &dyn Drafts) -> Self {
-        let step = Step::last(drafts, Action::Restart, format!("start Hadoop {} on {}", new.release, new.name));
+        let step = Step::last(drafts, Action::Restart, format!("start Hadoop {} on {}", new.profile, new.name));
         Self { steps: vec![step], needs_restart: Some("the release changes".to_owned()), ..Self::default() }
     }
 
@@ -172,15 +172,14 @@ impl Route {
     /// Both sides start. `direct` is what one refresh would do.
     pub(super) fn find(
         sides: [&Side; 2],
-        drafts: [&dyn Drafts; 2],
+        drafts: BothDrafts,
         direct: &Refresh,
         guards: &Guards,
     ) -> Result<Self, Unreadable> {
         let [old, new] = sides;
-        let [_, new_drafts] = drafts;
         let mut obstacles = Obstacles::between(sides);
         if obstacles.is_empty() && direct.is_accepted() && direct.unapplied.is_empty() {
-            return Ok(Self::direct(new, new_drafts));
+            return Ok(Self::direct(new, drafts.new));
         }
         let mut why = direct.refusals.first().map_or(String::new(), |finding| finding.message.clone());
         if obstacles.spares_a_leaf(old) {
@@ -210,16 +209,15 @@ impl Route {
     /// The best first.
     fn candidates(
         sides: [&Side; 2],
-        drafts: [&dyn Drafts; 2],
+        drafts: BothDrafts,
         obstacles: &Obstacles,
         guards: &Guards,
         action: Action,
     ) -> Result<Vec<Self>, Unreadable> {
         let [old, new] = sides;
-        let [old_drafts, new_drafts] = drafts;
         let mut routes = Vec::new();
         let firsts = if obstacles.needs_first_step(old) {
-            stop::steps(sides, old_drafts, obstacles, guards)?.into_iter().map(Some).collect()
+            stop::steps(sides, drafts.old, obstacles, guards)?.into_iter().map(Some).collect()
         } else {
             vec![None]
         };
@@ -228,11 +226,11 @@ impl Route {
             let mut steps: Vec<Step> =
                 first.map(|step| Step { wait_for: obstacles.to_drain(), ..step }).into_iter().collect();
             if obstacles.anew().next().is_some() {
-                let from = steps.first().map_or(old_drafts.bytes(), |step| &step.bytes);
-                let Some(step) = vacate::step(from, sides, old_drafts, obstacles)? else { continue };
+                let from = steps.first().map_or(drafts.old.bytes(), |step| &step.bytes);
+                let Some(step) = vacate::step(from, sides, drafts.old, obstacles)? else { continue };
                 steps.push(step);
             }
-            steps.push(Self::arrival(new, new_drafts, action));
+            steps.push(Self::arrival(new, drafts.new, action));
             routes.push(Self { wait_first, steps, ..Self::default() });
         }
         Ok(routes)
@@ -242,7 +240,7 @@ impl Route {
     fn replay(
         &self,
         [old, new]: [&Side; 2],
-        drafts: [&dyn Drafts; 2],
+        drafts: BothDrafts,
     ) -> Result<Result<Vec<Vec<Change>>, Unrefreshed>, Unreadable> {
         let Some(config) = old.config else { return Ok(Ok(Vec::new())) };
         let interim = self.interim_sides(old);
@@ -256,7 +254,7 @@ impl Route {
         let mut live = Live::new(old.settings, config.clone());
         let mut left = Vec::new();
         for (side, reread) in &files {
-            if let Err(fault) = live.refresh(reread, &old.sizing(&live.config), &[])? {
+            if let Err(fault) = live.refresh(reread, &old.totals(&live.config), &[])? {
                 return Ok(Err(fault));
             }
             left.push(refresh::unapplied(old, &live, side));
@@ -267,4 +265,11 @@ impl Route {
 
 fn not_applied(changes: &[Change]) -> String {
     format!("a refresh does not apply {}", refresh::names(changes))
+}
+
+/// The drafts of each side's file.
+#[derive(Clone, Copy)]
+pub struct BothDrafts<'a> {
+    pub old: &'a dyn Drafts,
+    pub new: &'a dyn Drafts,
 }

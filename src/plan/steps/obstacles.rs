@@ -88,8 +88,7 @@ impl Obstacles {
 
 /// Older releases know a queue by its name alone, and refuse to find it elsewhere.
 fn is_moved(queue: &Queue, new: &Side) -> bool {
-    !new.profile().has_full_paths()
-        && new.config.is_some_and(|config| config.find_as_hadoop(&queue.name).one().is_some())
+    !new.profile.has_full_paths() && new.config.is_some_and(|config| config.find_as_hadoop(&queue.name).one().is_some())
 }
 
 fn is_managed(queue: &Queue) -> bool {

@@ -66,7 +66,7 @@ pub fn drop_unusable_mappings(file: &mut Rewrite, config: &Config, settings: &Se
 /// For an old side whose own mappings are not known.
 pub fn copy_mappings(file: &mut Rewrite, new: &Side) {
     for name in keys::PLACEMENT.iter().map(|key| key.global()) {
-        let value = new.settings.value(new.release, View::Scheduler, &name);
+        let value = new.settings.value(new.profile, View::Scheduler, &name);
         file.set(&name, value.as_ref().map_or("", |value| &value.text));
     }
 }
@@ -74,7 +74,7 @@ pub fn copy_mappings(file: &mut Rewrite, new: &Side) {
 fn write(file: &mut Rewrite, (config, settings): (&Config, &Settings), changes: &Changes) {
     for changes in changes.chunk_by(|a, b| a.1.property == b.1.property) {
         let name = &settings[changes[0].1.property].name;
-        let value = settings.expand(config.release, View::Scheduler, changes[0].1.property);
+        let value = settings.expand(config.profile, View::Scheduler, changes[0].1.property);
         match settings.mapping_file.filter(|_| *name == keys::MAPPING_FILE.global()) {
             // Rules that are written inline hide those of the file.
             Some(rules) => file.set(&keys::MAPPING_JSON.global(), &rules_with(&settings.sources[rules].text, changes)),

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::{Action, Drafts, Route};
+use super::{Action, BothDrafts, Route};
 use crate::diagnostic::words;
 use crate::error::Unreadable;
 use crate::plan::diff::Change;
@@ -28,7 +28,7 @@ impl Route {
     pub(in crate::plan) fn restart_standby_where_needed(
         &mut self,
         [old, new]: [&Side; 2],
-        drafts: [&dyn Drafts; 2],
+        drafts: BothDrafts,
         standby: Standby,
     ) -> Result<(), Unreadable> {
         let interim = self.interim_sides(old);
@@ -108,7 +108,7 @@ impl Route {
 fn stuck_parents(old: &Side, draining: &[String]) -> Option<String> {
     let parents = draining.iter().filter(|path| old.at_path(path).is_some_and(|queue| !queue.is_leaf()));
     let paths = words::list(parents, "and");
-    let can_stick = old.profile().recovers_draining_state() && old.availability().recovers && !paths.is_empty();
+    let can_stick = old.profile.recovers_draining_state() && old.availability().recovers && !paths.is_empty();
     can_stick.then(|| {
         format!(
             "A restart or failover during the wait leaves {paths} DRAINING even when it is empty, since Hadoop then \

@@ -53,7 +53,7 @@ fn step(
     }
     let Some(bytes) = file.apply(drafts.bytes()) else { return Ok(None) };
     let settings = drafts.read(&bytes)?;
-    let Some(config) = queues::load(&settings, old.release)?.config else { return Ok(None) };
+    let Some(config) = queues::load(&settings, old.profile)?.config else { return Ok(None) };
     let mut file = Rewrite::new(&settings);
     deeds.extend(remap::away(&mut file, (&config, &settings), new, obstacles));
     deeds.extend(set_states(&mut file, old, obstacles));
@@ -113,7 +113,7 @@ fn add(file: &mut Rewrite, sides: [&Side; 2], heirs: &[&Queue], part: f64, obsta
     for heir in heirs {
         let own = new.settings.under(&[PREFIX, &heir.path, "."].concat()).map(|(id, _)| id);
         for id in own.filter(|&id| new.settings[id].layer == Layer::Scheduler) {
-            file.set(&new.settings[id].name, &new.settings.expand(new.release, View::Scheduler, id).text);
+            file.set(&new.settings[id].name, &new.settings.expand(new.profile, View::Scheduler, id).text);
         }
     }
     for heirs in heirs.chunk_by(|a, b| a.parent == b.parent) {

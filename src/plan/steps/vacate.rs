@@ -19,7 +19,7 @@ pub fn step(
     obstacles: &Obstacles,
 ) -> Result<Option<Step>, Unreadable> {
     let settings = drafts.read(from)?;
-    let Some(config) = queues::load(&settings, old.release)?.config else { return Ok(None) };
+    let Some(config) = queues::load(&settings, old.profile)?.config else { return Ok(None) };
     let mut file = Rewrite::new(&settings);
     let mut taken = Vec::new();
     for queue in obstacles.anew().filter_map(|path| config.at_path(path)) {
@@ -33,13 +33,13 @@ pub fn step(
         let renamed = |item: &str| {
             if java::trim(item) == queue.name { item.replacen(&queue.name, &name, 1) } else { item.to_owned() }
         };
-        let names = file.value(&listing, old.release).split(',').map(renamed).collect::<Vec<_>>().join(",");
+        let names = file.value(&listing, old.profile).split(',').map(renamed).collect::<Vec<_>>().join(",");
         file.set(&listing, &names);
         for (id, rest) in settings.under(&[PREFIX, &queue.path, "."].concat()) {
             let is_share = [keys::CAPACITY.name, keys::MAXIMUM_CAPACITY.name].contains(&rest)
                 || rest.starts_with(keys::LABELS.name);
             if is_share || rest == keys::DEFAULT_LABEL.name {
-                file.set(&[PREFIX, &path, ".", rest].concat(), &settings.expand(old.release, View::Scheduler, id).text);
+                file.set(&[PREFIX, &path, ".", rest].concat(), &settings.expand(old.profile, View::Scheduler, id).text);
             }
             // Above all, a state that is left behind would let Hadoop delete a queue that is not empty yet.
             file.set(&settings[id].name, "");

@@ -37,7 +37,6 @@ impl Live<'_> {
         let share = &mut self.tree.config.queues[leaf.index()].shares[0];
         share.capacity = Capacity::of_percent(fraction * 100.0);
         share.maximum = Capacity::of_percent(most * 100.0);
-        share.booked = Some(fraction);
     }
 
     /// The leaf keeps its place among the queues, so that no other's id changes.

@@ -29,18 +29,12 @@ impl<'a> ManagedLeaf<'a> {
         }
         leaf.entitle(Entitlement::Denied);
         leaf.fix_figures();
-        leaf.mark_withheld();
+
         Ok(leaf)
     }
 
     fn entitlement(&self, share: &Share) -> Entitlement {
         self.history.share(&share.label).entitlement
-    }
-
-    fn mark_withheld(&mut self) {
-        for share in &mut self.queue.shares {
-            share.is_withheld = self.history.share(&share.label).entitlement != Entitlement::Given;
-        }
     }
 
     /// Under an absolute parent Hadoop works the percentages out from the template's resources, even if it has none
@@ -205,7 +199,7 @@ pub(super) fn entitle_busy_leaves(tree: &mut Tree, old: &Config, totals: &Totals
             leaf.measure_revoked_maximums(old);
         }
         leaf.overwrite_default_maximum(&use_of(tree.serial(parent.id)).labels);
-        leaf.mark_withheld();
+
         let ManagedLeaf { queue, history, .. } = leaf;
         tree.config.queues[id.index()] = queue;
         *tree.history.of_mut(id) = history;

@@ -76,7 +76,7 @@ impl<'s> Tree<'s> {
     pub(super) fn successor(&self, new: &Config) -> Self {
         let config = Config {
             profile: new.profile,
-            release: new.release,
+
             cluster: new.cluster.clone(),
             queues: Vec::new(),
             placement: new.placement.clone(),

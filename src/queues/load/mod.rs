@@ -59,14 +59,9 @@ impl Loaded {
     }
 }
 
-/// [`load_with_profile`] for one of the recorded releases.
-pub fn load(settings: &Settings, release: Release) -> Result<Loaded, Unreadable> {
-    load_with_profile(settings, release.profile())
-}
-
 /// Hadoop: `CapacitySchedulerQueueManager.initializeQueues`.
-pub fn load_with_profile(settings: &Settings, profile: Profile) -> Result<Loaded, Unreadable> {
-    read(SettingsReader::new(settings, profile))
+pub fn load(settings: &Settings, profile: impl Into<Profile>) -> Result<Loaded, Unreadable> {
+    read(SettingsReader::new(settings, profile.into()))
 }
 
 /// Releases, each with whether it starts.
@@ -102,14 +97,8 @@ pub(super) fn read(mut reader: SettingsReader) -> Result<Loaded, Unreadable> {
     let tree = tree::read(&mut reader, &cluster)?;
     let alike = reader.profile.alike();
     let profile = reader.profile.itself();
-    let config = tree.map(|(queues, names)| Config {
-        profile,
-        release: profile.release(),
-        cluster,
-        queues,
-        names,
-        placement: Placement::default(),
-    });
+    let config =
+        tree.map(|(queues, names)| Config { profile, cluster, queues, names, placement: Placement::default() });
     config.iter().try_for_each(|config| bounds::access(reader.settings, config))?;
     settle(reader, config, alike)
 }
@@ -120,7 +109,7 @@ fn settle(mut reader: SettingsReader, mut config: Option<Config>, alike: Vec<Rel
     let is_read_whole = reader.findings.is_empty();
     if let Some(config) = &mut config {
         config.profile = reader.profile.itself();
-        config.release = config.profile.release();
+
         cluster::read_application_limits(&mut reader, &mut config.cluster, &config.queues);
         // A refresh refuses mappings only once it has changed the queues.
         let is_late = reader.running.is_some();

@@ -146,7 +146,7 @@ impl<'s> SettingsReader<'s> {
     /// As [`Self::expand`], with nothing recorded or refused.
     pub fn peek(&self, view: View, property: PropertyId) -> Value<'s> {
         let settings = self.settings;
-        settings.literal(property).unwrap_or_else(|| settings.expand(self.profile.itself().release(), view, property))
+        settings.literal(property).unwrap_or_else(|| settings.expand(self.profile.itself(), view, property))
     }
 
     pub fn expand(&mut self, view: View, property: PropertyId) -> Value<'s> {
@@ -167,7 +167,7 @@ impl<'s> SettingsReader<'s> {
         let mut value = Sourced::by_default(default);
         if let (At::Queue(_) | At::Label(..), Inherit::SchedulerWide(_)) = (at, key.inherit)
             && let Some(found) = self.find(key, At::Global)
-            && self.profile.holds(|profile| key.is_scheduler_wide_in(profile.release()))
+            && self.profile.holds(|profile| profile.is_scheduler_wide(key))
         {
             value = self.parsed(found, value, grammar).widened();
         }

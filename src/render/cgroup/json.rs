@@ -284,7 +284,7 @@ pub fn value(answer: &Answer) -> Document {
     Document {
         version: JSON_VERSION,
         path: answer.source.clone(),
-        hadoop: answer.site.release.name(),
+        hadoop: answer.site.profile.name(),
         cgroup: answer.version as u8,
         cpu: enforcement(&answer.force.cpu),
         memory: enforcement(&answer.force.memory),

@@ -25,8 +25,8 @@ impl Answer<'_> {
 
     fn cite(&self, keys: impl IntoIterator<Item = &'static Key>) -> Vec<Cited> {
         let mut seen = std::collections::BTreeSet::new();
-        let new = keys.into_iter().filter(|key| seen.insert(key.name) && key.exists_in(self.site.release));
-        new.map(|key| Cited::global(self.site.settings, self.site.release, key, self.reported_by.as_deref())).collect()
+        let new = keys.into_iter().filter(|key| seen.insert(key.name) && self.site.profile.has_key(key));
+        new.map(|key| Cited::global(self.site.settings, self.site.profile, key, self.reported_by.as_deref())).collect()
     }
 
     /// Every setting that a figure or a path rests on.

@@ -43,7 +43,7 @@ fn force(answer: &Answer, terminal: Terminal) -> String {
         (false, true) => "The memory cgroup is in force, and the CPU cgroup is not",
         (false, false) => "No cgroup is in force",
     };
-    let place = format!("({}, Hadoop {}, cgroup v{})", answer.source, answer.site.release, answer.version as u8);
+    let place = format!("({}, Hadoop {}, cgroup v{})", answer.source, answer.site.profile, answer.version as u8);
     let mut text = terminal.paint(&terminal.paragraph("", &sentence(head)), Style::new().bold())
         + &terminal.paint(&terminal.paragraph("", &place), Style::new().dimmed());
     let is_shared =

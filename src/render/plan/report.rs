@@ -40,15 +40,15 @@ pub(super) struct Reported {
 
 fn title((old, new): Sides) -> String {
     match old {
-        Some(old) if old.release != new.release && old.name == new.name => {
-            format!("{}, from Hadoop {} to {}", new.name, old.release, new.release)
+        Some(old) if old.profile != new.profile && old.name == new.name => {
+            format!("{}, from Hadoop {} to {}", new.name, old.profile, new.profile)
         }
-        Some(old) if old.release != new.release => {
-            format!("{} on Hadoop {} → {} on {}", old.name, old.release, new.name, new.release)
+        Some(old) if old.profile != new.profile => {
+            format!("{} on Hadoop {} → {} on {}", old.name, old.profile, new.name, new.profile)
         }
-        Some(old) if old.name != new.name => format!("{} → {}, on Hadoop {}", old.name, new.name, new.release),
-        Some(_) => format!("{}, on Hadoop {}", new.name, new.release),
-        None => format!("{}, a new file, on Hadoop {}", new.name, new.release),
+        Some(old) if old.name != new.name => format!("{} → {}, on Hadoop {}", old.name, new.name, new.profile),
+        Some(_) => format!("{}, on Hadoop {}", new.name, new.profile),
+        None => format!("{}, a new file, on Hadoop {}", new.name, new.profile),
     }
 }
 

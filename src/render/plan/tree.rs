@@ -11,7 +11,7 @@ pub fn blocks((old, new): Sides, diff: &Diff) -> Vec<Block> {
     if !diff.unread.is_empty() {
         blocks.push(Block::Paragraph(format!(
             "Hadoop {} does not read {}.",
-            new.release,
+            new.profile,
             words::list(&diff.unread, "or")
         )));
     }

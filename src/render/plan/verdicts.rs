@@ -23,7 +23,7 @@ pub fn unloaded(side: &Side) -> Option<String> {
     } else {
         "Only the keys that could be read are compared"
     };
-    Some(format!("Hadoop {} does not start on {}: {}{more}. {loss}.", side.release, side.name, first.message))
+    Some(format!("Hadoop {} does not start on {}: {}{more}. {loss}.", side.profile, side.name, first.message))
 }
 
 pub fn notes(plan: &Plan) -> Option<String> {
@@ -37,7 +37,7 @@ pub fn refresh((old, new): Sides, plan: &Plan, findings: ListFindings) -> Vec<Bl
     let Some(refresh) = &plan.refresh else {
         let why = match old {
             None => "There is nothing to refresh: this is a first start.".to_owned(),
-            Some(old) if !old.starts && old.release == new.release => {
+            Some(old) if !old.starts && old.profile == new.profile => {
                 format!("Cannot tell, since no ResourceManager starts on {}. Name the file that runs as OLD.", old.name)
             }
             Some(_) => return Vec::new(),
@@ -79,7 +79,7 @@ pub fn restart((old, new): Sides, plan: &Plan, findings: ListFindings) -> Vec<Bl
         false if refusals.iter().all(&is_shown) => format!("does not start on {}, for the same cause", new.name),
         false => format!("does not start on {}", new.name),
     };
-    let mut blocks = vec![Block::Paragraph(format!("Hadoop {} {outcome}.", new.release))];
+    let mut blocks = vec![Block::Paragraph(format!("Hadoop {} {outcome}.", new.profile))];
     blocks.extend(findings(&mut plan.restart.findings().filter(|one| !is_shown(one))));
     blocks.extend(recovery.caveats.iter().cloned().map(Block::Paragraph));
     if old.is_some() && new.starts && !new.availability().recovers {
@@ -204,7 +204,7 @@ fn failure(new: &Side, plan: &Plan) -> Option<String> {
     let recoveries = || [&plan.restart.recovery].into_iter().chain(plan.failover.iter().map(|it| &it.recovery));
     Some(match &plan.refresh {
         None if !starts && new.starts => "Refused: neither of an HA pair becomes active on it".to_owned(),
-        None if !starts => format!("Refused: Hadoop {} does not start on it", new.release),
+        None if !starts => format!("Refused: Hadoop {} does not start on it", new.profile),
         Some(refresh) if !starts && !refresh.is_accepted() => {
             "Refused: neither a refresh nor a restart accepts it".to_owned()
         }
@@ -260,11 +260,11 @@ pub fn last_line((old, new): Sides, plan: &Plan) -> (String, Mood) {
         }
         Some(_) if plan.changes().is_empty() => (format!("No change in effect; {verdicts} {all} accept it"), mood),
         Some(_) => (format!("Safe to apply: {verdicts} {all} accept it"), mood),
-        None if old.is_some_and(|old| !old.starts && old.release == new.release) => {
+        None if old.is_some_and(|old| !old.starts && old.profile == new.profile) => {
             ("A restart accepts it; whether a refresh does is not known".to_owned(), mood)
         }
-        None if has_caveats => (format!("Hadoop {} accepts it, with the cautions above", new.release), mood),
-        None => (format!("Safe to start: Hadoop {} accepts it", new.release), mood),
+        None if has_caveats => (format!("Hadoop {} accepts it, with the cautions above", new.profile), mood),
+        None => (format!("Safe to start: Hadoop {} accepts it", new.profile), mood),
     };
     (text + ".", mood)
 }

@@ -167,7 +167,7 @@ pub fn document(
         Some(queue) => vec![shown_queue(shown, queue, &labels, Depth::Full { am })],
         None => in_order(shown.config).into_iter().map(|it| shown_queue(shown, it, &labels, Depth::Brief)).collect(),
     };
-    json_text(&Document { head: head(shown.input, shown.config.release, loaded, true), queues })
+    json_text(&Document { head: head(shown.input, shown.config.profile.release(), loaded, true), queues })
 }
 
 pub fn refused(input: &Input, release: Release, loaded: &Loaded) -> String {

@@ -105,7 +105,7 @@ impl<'a> Shown<'a> {
             Calculator::MemoryOnly => "memory only",
             Calculator::Dominant => "dominant resource",
         };
-        format!("{}: Hadoop {}, scheduling by {counted}", self.input.name, self.config.release)
+        format!("{}: Hadoop {}, scheduling by {counted}", self.input.name, self.config.profile)
     }
 
     fn partition_title(&self, label: &Partition) -> String {

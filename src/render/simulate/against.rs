@@ -41,7 +41,7 @@ pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
     let with = |wanted| apps.clone().filter(move |&app| change(before, after, app) == Some(wanted));
     let gains = with(Change::Gains).count();
     let loses = with(Change::Loses).count();
-    let release = before.view().config().release;
+    let release = before.view().config().profile;
     let all = count(apps.len(), "application");
     let title = format!(
         "From {} to {}, on Hadoop {release}: of {all}, {gains} gained and {loses} lost.",

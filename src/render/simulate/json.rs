@@ -251,7 +251,7 @@ fn of_run<'a>(played: &'a Played<'a>) -> Document<'a> {
     Document {
         version: JSON_VERSION,
         path: name,
-        hadoop: engine.config().release.name(),
+        hadoop: engine.config().profile.name(),
         loaded: true,
         until: *last,
         asynchronous: engine.live().tuning.is_asynchronous,

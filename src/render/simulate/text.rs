@@ -56,7 +56,7 @@ pub(super) fn title(played: &Played) -> String {
     let states = if states.is_empty() { String::new() } else { format!(" ({})", states.join(", ")) };
     format!(
         "{name} on Hadoop {}, {} and {}, played for {}: {}{states}, {}.",
-        engine.config().release,
+        engine.config().profile,
         count(engine.live_nodes(), "node"),
         Reasons(engine).amounts(&engine.sizing().cluster),
         time::text(last.unwrap_or(0)),

@@ -69,13 +69,13 @@ impl Comparison {
     pub fn new((old, new): Sides, diff: &Diff) -> Self {
         let side = |side: &Side| ComparedSide {
             path: side.name.to_owned(),
-            hadoop: side.release.name(),
+            hadoop: side.profile.name(),
             loads: side.starts,
             findings: findings(&mut side.refusals.iter(), side),
         };
         Self {
             path: new.name.to_owned(),
-            hadoop: new.release.name(),
+            hadoop: new.profile.name(),
             old: old.map(side),
             new: side(new),
             unread: diff.unread.clone(),

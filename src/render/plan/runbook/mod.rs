@@ -97,7 +97,7 @@ impl<'a> Runbook<'a> {
     }
 
     fn restart_command(&self) -> String {
-        let daemon = if self.new.release.has_daemon_option() { "yarn --daemon" } else { "yarn-daemon.sh" };
+        let daemon = if self.new.profile.has_daemon_option() { "yarn --daemon" } else { "yarn-daemon.sh" };
         format!("{daemon} stop resourcemanager && {daemon} start resourcemanager")
     }
 
