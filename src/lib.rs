@@ -32,6 +32,9 @@ pub mod settings;
 pub mod queues;
 
 #[doc(hidden)]
+pub mod wording;
+
+#[doc(hidden)]
 pub mod cluster;
 
 #[doc(hidden)]

@@ -1,6 +1,7 @@
 //! Plays a scenario, and stops at each second that an expectation looks at.
 
 use super::{Amount, Claim, Expectation, Subject};
+use crate::algorithms::sort;
 use crate::diagnostic::Reason;
 use crate::document::Fault;
 use crate::engine::{AppId, Engine, EngineView, PartitionId, QueueSerial, Stage, Why};
@@ -47,7 +48,7 @@ pub fn judge(engine: &mut Engine, expectations: &[Expectation]) -> Result<Vec<Ou
     for (number, expectation) in expectations.iter().enumerate() {
         checks.extend(expectation.subjects().into_iter().map(|app| (expectation.second(app, workload), number, app)));
     }
-    checks.sort_unstable_by_key(|&(at, number, app)| (at.is_none(), at, number, app));
+    sort::by_key(&mut checks, |&(at, number, app)| (at.is_none(), at, number, app));
     let mut end = None;
     let mut play_to = |engine: &mut Engine, second: Option<u32>| {
         let last = engine.play(second.or(workload.until).or(end));

@@ -152,10 +152,12 @@ impl<'a> Context<'a> {
     /// capacity in any partition.
     pub fn is_closed(&self, queue: &Queue) -> bool {
         let has_nothing = |queue: &Queue| {
-            let has_no_maximum = queue
-                .share(Partition::DEFAULT)
-                .is_some_and(|it| !it.maximum.origin.is_default() && it.maximum.text.trim().parse() == Ok(0.0));
-            has_no_maximum && queue.shares.iter().all(|share| !share.capacity.is_some())
+            let has_no_maximum = || {
+                queue
+                    .share(Partition::DEFAULT)
+                    .is_some_and(|it| !it.maximum.origin.is_default() && it.maximum.text.trim().parse() == Ok(0.0))
+            };
+            queue.shares.iter().all(|share| !share.capacity.is_some()) && has_no_maximum()
         };
         queue.state.value != State::Running || self.config.lineage(queue).any(has_nothing)
     }

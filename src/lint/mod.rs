@@ -25,6 +25,7 @@ pub use policy::{Policy, QueuePattern};
 pub use rule::{Example, Rule};
 pub use selection::{Ignore, Level, Selection};
 
+use crate::algorithms::sort;
 use crate::cluster::Nodes;
 use crate::diagnostic::{Finding, Label, Refusal, Severity};
 use crate::error::Unreadable;
@@ -119,7 +120,7 @@ fn verdict(review: Review, release: Release, loaded: &Loaded) -> Verdict {
         suppression::apply(&context, &run, &mut lints);
         review.selection.apply(&mut lints);
     }
-    lints.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.place()));
+    sort::by_key(&mut lints, |finding| (std::cmp::Reverse(finding.severity), finding.place()));
     Verdict {
         release,
         queues: loaded.config.as_ref().map_or(0, |config| config.queues.len()),

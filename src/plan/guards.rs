@@ -7,7 +7,8 @@ use super::Side;
 use super::diff::{ChangeKind, Diff, Pairing};
 use crate::diagnostic::{Finding, Severity, words};
 use crate::hadoop::{Resources, keys};
-use crate::queues::{Origin, Queue, Scale};
+use crate::queues::{Origin, Queue};
+use crate::wording::Scale;
 
 /// Shares are 32-bit floats, so a cut of exactly the limit may come out a hair above it.
 const LEEWAY: f64 = 1e-4;

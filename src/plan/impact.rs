@@ -7,8 +7,9 @@ use super::{Refresh, Route, Side, findings, moves};
 use crate::engine::{AppId, Engine, EngineView, Options, Setup};
 use crate::error::Unreadable;
 use crate::hadoop::{OwnedPartition, Resources};
-use crate::queues::{Config, RunState, Scale, Sizing};
+use crate::queues::{Config, RunState, Sizing};
 use crate::settings::Settings;
+use crate::wording::Scale;
 
 /// A scenario on the old side. It has no event after the second of the refresh.
 pub struct Cluster<'a> {

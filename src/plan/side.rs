@@ -7,8 +7,9 @@ use super::spelling::List;
 use crate::cluster::Nodes;
 use crate::diagnostic::Finding;
 use crate::hadoop::Profile;
-use crate::queues::{Availability, Config, Live, Loaded, Queue, RunState, Sizes, Sizing, Totals, lineage};
+use crate::queues::{Availability, Config, Live, Loaded, Queue, RunState, Sizing, Totals, lineage};
 use crate::settings::Settings;
+use crate::wording::Sizes;
 
 pub struct Side<'a> {
     pub name: &'a str,

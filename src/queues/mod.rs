@@ -6,7 +6,7 @@
 //! 3. [`Limits`] has the formulas for a leaf's applications and AMs, and [`UserLimit`] the one for its users.
 //! 4. [`Live`] is the tree of a running ResourceManager, which submissions grow and a refresh changes.
 //!
-//! [`placement`] follows the mappings, and `wording` puts results into words. Hadoop's names in comments are those of
+//! [`placement`] follows the mappings. Hadoop's names in comments are those of
 //! 3.4. A name such as `refresh/delete-after-stopping` is a recorded case in `conformance/cases`.
 
 mod access;
@@ -28,7 +28,7 @@ pub mod placement;
 mod priority;
 mod queue;
 mod queue_id;
-mod reader;
+pub(crate) mod reader;
 mod refusals;
 mod reservation_policy;
 mod resource_limits;
@@ -38,7 +38,6 @@ mod tenant;
 mod totals;
 mod tuning;
 mod user_limit;
-mod wording;
 
 pub use acl::{Acl, Right};
 pub use availability::{Availability, Store};
@@ -64,4 +63,3 @@ pub use tenant::{Pooling, Tenant};
 pub use totals::Totals;
 pub use tuning::{Preemption, Tuning};
 pub use user_limit::UserLimit;
-pub use wording::{Scale, Setting, Sizes};

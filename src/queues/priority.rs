@@ -2,6 +2,7 @@
 
 use super::Acl;
 use super::reader::{At, SettingsReader};
+use crate::algorithms::sort;
 use crate::diagnostic::Refusal;
 use crate::diagnostic::words::quoted;
 use crate::hadoop::{java, keys};
@@ -25,7 +26,7 @@ pub(super) fn read(reader: &mut SettingsReader, path: QueuePath) -> Vec<Priority
         reader.refuse_value(&value, Refusal::PriorityAcl, &format!("in which [{entry}] {fault}"), help);
         Vec::new()
     });
-    grants.sort_by_key(|grant| std::cmp::Reverse(grant.maximum));
+    sort::by_key(&mut grants, |grant| std::cmp::Reverse(grant.maximum));
     grants
 }
 

@@ -2,7 +2,8 @@
 
 use crate::diagnostic::words::decimal;
 use crate::hadoop::{MEMORY, Partition};
-use crate::queues::{Limits, Load, Queue, QueueKind, Scale, State};
+use crate::queues::{Limits, Load, Queue, QueueKind, State};
+use crate::wording::Scale;
 
 /// A guarantee or a maximum.
 pub struct Extent {

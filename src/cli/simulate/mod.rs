@@ -10,6 +10,7 @@ use stream::JsonStream;
 use super::cgroup::host::HostFlags;
 use super::flags::{ColorFlag, InputFlags, release};
 use super::{Console, Exit, show};
+use crate::algorithms::sort;
 use crate::cgroup::{Sheet, Site, Tally};
 use crate::cluster::{MOST_SECONDS, SubmitFlag, time};
 use crate::engine::{Engine, Options, Usage};
@@ -214,7 +215,7 @@ fn play<'w>(
                     String::new()
                 }
                 Format::Csv => {
-                    touched.sort_unstable();
+                    sort::by(&mut touched, Ord::cmp);
                     for queue in touched {
                         series.observe(engine, queue, second, false);
                     }

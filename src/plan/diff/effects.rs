@@ -6,7 +6,8 @@ use super::{Change, ChangeKind, Diff, LimitKind};
 use crate::hadoop::{Partition, Resources};
 use crate::plan::Side;
 use crate::queues::placement::{Applicant, Subject};
-use crate::queues::{Acl, Config, Limits, Load, Queue, Right, Scale};
+use crate::queues::{Acl, Config, Limits, Load, Queue, Right};
+use crate::wording::Scale;
 
 const SUBMIT: &str = "may_submit";
 const ADMINISTER: &str = "may_administer";

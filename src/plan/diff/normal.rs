@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use crate::hadoop::{Key, PREFIX, Scope, java, keys};
 use crate::plan::Side;
 use crate::plan::spelling::{List, Normal, spelt};
-use crate::queues::{Amount, Capacity, Config, Origin, Queue, Right, Setting, State, TemplateKind, Tuning};
+use crate::queues::{Amount, Capacity, Config, Origin, Queue, Right, State, TemplateKind, Tuning};
 use crate::settings::{Layer, PropertyId, View};
+use crate::wording::Setting;
 
 pub fn capacity(side: &Side, queue: &Queue, capacity: &Capacity) -> String {
     let Some(cluster) = side.config.map(|config| &config.cluster) else { return capacity.text.to_string() };

@@ -2,6 +2,7 @@
 
 use super::obstacles::Obstacles;
 use super::{Drafts, Step, remap};
+use crate::algorithms::sort;
 use crate::diagnostic::words;
 use crate::error::Unreadable;
 use crate::hadoop::{PREFIX, java, keys};
@@ -30,7 +31,7 @@ pub fn steps(
         steps.extend(step(sides, drafts, obstacles, &heirs, part)?);
     }
     steps.extend(step(sides, drafts, obstacles, &[], 0.0)?);
-    steps.sort_by_cached_key(|step| step.side(old).is_some_and(|side| !guards.cuts(old, &side).is_empty()));
+    sort::by_key(&mut steps, |step| step.side(old).is_some_and(|side| !guards.cuts(old, &side).is_empty()));
     Ok(steps)
 }
 

@@ -6,6 +6,7 @@
 use super::Live;
 use super::tree::Tree;
 use super::uses::{Use, Uses};
+use crate::algorithms::sort;
 use crate::hadoop::{OwnedPartition, Partition, java};
 use crate::queues::sizing::{self, Entitlement, QueueHistory};
 use crate::queues::{Config, Limits, Part, Queue, QueueId, Share, Sizing, Totals, Uncreated};
@@ -178,7 +179,7 @@ pub(super) fn entitle_busy_leaves(tree: &mut Tree, old: &Config, totals: &Totals
     let unused = Use::default();
     let use_of = |serial: usize| uses.get(serial).unwrap_or(&unused);
     let mut leaves = reread_leaves(tree);
-    leaves.sort_by_key(|&leaf| use_of(tree.serial(leaf)).oldest);
+    sort::by_key(&mut leaves, |&leaf| use_of(tree.serial(leaf)).oldest);
     for &leaf in &leaves {
         for share in &tree.config[leaf].shares {
             tree.history.of_mut(leaf).share_mut(&share.label).entitlement = Entitlement::Revoked;

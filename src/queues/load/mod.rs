@@ -26,6 +26,7 @@ pub use bounds::{MOST_PARTITIONS, MOST_QUEUES};
 use super::mapping::Placement;
 use super::reader::SettingsReader;
 use super::{Config, placement, refusals};
+use crate::algorithms::sort;
 use crate::diagnostic::Finding;
 use crate::error::Unreadable;
 use crate::hadoop::{Profile, Release};
@@ -81,7 +82,7 @@ pub fn start_on(settings: &Settings, mut loaded: Loaded, releases: &[Release]) -
         }
         verdicts.push((release, loaded.is_read_whole && loaded.refusals.is_empty()));
     }
-    verdicts.sort();
+    sort::by(&mut verdicts, Ord::cmp);
     Ok(verdicts)
 }
 
@@ -137,7 +138,7 @@ pub(super) fn refusals_of(reader: SettingsReader, config: Option<&Config>) -> Ve
             config.name_queues(finding);
         }
     }
-    refusals.sort_by_key(Finding::place);
+    sort::by_key(&mut refusals, Finding::place);
     refusals
 }
 

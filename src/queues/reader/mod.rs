@@ -12,7 +12,7 @@ use crate::settings::{PropertyId, QueuePath, Settings, Value, View};
 
 /// Which instance of a key to read.
 #[derive(Clone, Copy)]
-pub(super) enum At<'a> {
+pub(crate) enum At<'a> {
     Global,
     /// A site key as the scheduler sees it, so that `capacity-scheduler.xml` can override it.
     Scheduler,
@@ -32,7 +32,7 @@ pub(super) struct Running {
     pub totals: super::Totals,
 }
 
-pub(super) struct SettingsReader<'s> {
+pub(crate) struct SettingsReader<'s> {
     pub settings: &'s Settings,
     /// Ask this last in a condition, and only where the answer matters. Releases that give the same answers share one
     /// reading of the tree.
@@ -45,7 +45,7 @@ pub(super) struct SettingsReader<'s> {
     /// The keys under a created queue's own path that Hadoop passes over.
     pub overridden: Vec<PropertyId>,
     /// `None` at a start.
-    pub running: Option<Running>,
+    pub(super) running: Option<Running>,
     /// The bytes of the values read so far.
     pub bytes_read: usize,
     /// The properties that are refused already. A check that rests on one of them stays silent, since its finding would

@@ -5,8 +5,9 @@ use serde::Serialize;
 use super::gauge::Gauge;
 use crate::diagnostic::words::count;
 use crate::hadoop::Partition;
-use crate::queues::{Queue, Scale};
+use crate::queues::Queue;
 use crate::render::figures::Figures;
+use crate::wording::Scale;
 
 const MOST_LEVELS: usize = 4;
 

@@ -15,7 +15,8 @@ use crate::cluster::Size;
 use crate::diagnostic::words;
 use crate::hadoop::{Calculator, MEMORY, Partition, Resources};
 use crate::input::Input;
-use crate::queues::{Acl, Config, Limits, Queue, Right, Scale, Sizes};
+use crate::queues::{Acl, Config, Limits, Queue, Right};
+use crate::wording::{Scale, Sizes};
 
 /// Limits are listed for up to this many active users, even where the share would go on falling.
 const MOST_USERS: u32 = 10;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Merge;
+use crate::algorithms::sort;
 use crate::hadoop::{Partition, java};
 use crate::queues::live::unrefreshed::Unrefreshed;
 use crate::queues::refusals::refreshed_children;
@@ -48,7 +49,7 @@ impl<'a> Family<'a> {
             }
         }
         let count = listed.len();
-        listed.sort_by_key(|child| family.bucket(child, count));
+        sort::by_key(&mut listed, |child| family.bucket(child, count));
         for child in listed {
             match family.running_twin(child) {
                 Some(twin) if old.is_managed_leaf(twin) => {}
@@ -156,7 +157,7 @@ impl<'a> Merge<'a, '_> {
         if self.fault.is_none() && old.kind.value == QueueKind::Parent {
             let config = &self.merged.config;
             let mut all: Vec<&Queue> = config.children(&config[id]).chain(family.added.iter().copied()).collect();
-            all.sort_by_cached_key(|child| family.hash_order(child));
+            sort::by_key(&mut all, |child| family.hash_order(child));
             let used = self.use_of(old).map_or(&[][..], |it| &it.labels);
             if let Some(finding) = refreshed_children::check(&self.new.reader, config, &config[id], used, &all) {
                 self.refuse(finding);
@@ -199,9 +200,9 @@ impl<'a> Merge<'a, '_> {
         let config = &mut self.merged.config;
         let mut children = std::mem::take(&mut config.queues[id.index()].children);
         if self.fault.is_some() || family.parent.is_managed_parent() {
-            children.sort_by_cached_key(|&child| family.old_place(&config[child]));
+            sort::by_key(&mut children, |&child| family.old_place(&config[child]));
         } else {
-            children.sort_by_cached_key(|&child| family.hash_order(&config[child]));
+            sort::by_key(&mut children, |&child| family.hash_order(&config[child]));
         }
         config.queues[id.index()].children = children;
     }
