@@ -213,7 +213,9 @@ impl Workload {
             nodes: first,
             removed: Vec::new(),
         };
-        timed.into_iter().try_for_each(|event| resolver.add(event))?;
+        for event in timed {
+            resolver.add(event)?;
+        }
         if resolver.workload.refreshes.len() > MOST_REFRESHES {
             return Err(Fault::unplaced(format!("the scenario passes the limit of {MOST_REFRESHES} refreshes")));
         }

@@ -252,7 +252,9 @@ impl<'w> Engine<'w> {
                 limit: each,
             });
         }
-        self.lineage(leaf).try_for_each(|queue| check_state(self, queue))?;
+        for queue in self.lineage(leaf) {
+            check_state(self, queue)?;
+        }
         self.upwards(leaf, |queue| queue.applications += 1);
         Ok(())
     }

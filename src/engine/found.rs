@@ -90,7 +90,10 @@ impl<'w> Engine<'w> {
         let refusal = match standing {
             Standing::Activated => {
                 let at = self.queues[leaf].waiting.iter().position(|&(_, other)| other == number);
-                return at.into_iter().for_each(|at| self.let_start(leaf, at));
+                if let Some(at) = at {
+                    self.let_start(leaf, at);
+                }
+                return;
             }
             Standing::HeldByParallelApps => return,
             Standing::HeldByAmLimit { limit: None, .. } => return,

@@ -92,16 +92,16 @@ impl Engine<'_> {
         }
     }
 
-    /// Giving a node the label that it has does nothing. Taking none from a node that has none does.
-    /// See `events/relabel-to-the-same-label`.
+    /// Giving a node the label that it has does nothing: see `events/relabel-to-the-same-label`. Taking
+    /// the label from a node that has none counts as a change.
     pub(super) fn replace_label(&mut self, number: NodeId, to: PartitionId) {
         if to == PartitionId::DEFAULT || to != self.nodes[number].partition {
             self.relabel(number, to);
         }
     }
 
-    /// The node's containers stay, and count in the new partition. Its reservation is dropped.
-    /// See `schedule/relabelled-node-takes-its-use-along`.
+    /// The node's containers stay, and count in the new partition: see `schedule/relabelled-node-takes-its-use-along`.
+    /// Its reservation is dropped.
     fn relabel(&mut self, number: NodeId, to: PartitionId) {
         let from = self.nodes[number].partition;
         self.partitions[to].is_declared = true;

@@ -69,7 +69,7 @@ impl Engine<'_> {
         self.log.follow_tree(self.queues.len());
     }
 
-    /// A leaf that is read again takes the whole cluster to be within its reach. Before 3.4 it starts what fits there
+    /// A leaf that is read again takes the whole cluster as its current limit. Before 3.4 it starts what fits there
     /// and then, with its new settings and its old size. Only a refresh that gets through the tree sizes it anew.
     pub(super) fn follow_refresh(&mut self) {
         let is_partial = self.live.keeps_sizes();
@@ -206,7 +206,7 @@ impl Engine<'_> {
     }
 
     /// Of children that are used alike, the larger is served first, and then the one listed first.
-    /// See `schedule/sibling-tie-between-equal-queues`.
+    /// `schedule/sibling-tie-between-equal-queues` shows the latter.
     fn line_up(&mut self, parent: QueueSerial, partition: PartitionId) {
         let config = self.config();
         let label = &self.partitions[partition].name;
@@ -243,7 +243,7 @@ impl Engine<'_> {
         self.hand_down_and(Self::activate, queue, limit);
     }
 
-    /// `then` is called with each leaf, once that knows its reach.
+    /// `then` is called with each leaf, once that has its current limit.
     pub(super) fn hand_down_and(&mut self, then: fn(&mut Self, QueueSerial), queue: QueueSerial, limit: &Resources) {
         if !self.queues[queue].is_leaf {
             let free = self.left_to_children(queue, PartitionId::DEFAULT, limit);

@@ -62,7 +62,7 @@ impl Engine<'_> {
         Some(verdict.map_or_else(Why::Refused, |()| Why::AwaitsTurn))
     }
 
-    /// What each test of that request says by itself, as if the application were activated.
+    /// What each test of the request that it waits for says by itself, as if the application were activated.
     pub(super) fn refusals(&self, app: AppId) -> Vec<Refusal> {
         let ask = self.apps[app].attempt.first_unmet();
         ask.map_or_else(Vec::new, |ask| self.tests(app, ask).filter_map(Result::err).collect())

@@ -137,10 +137,10 @@ impl Situation<'_> {
             });
         };
         let settings = engine.setup().settings;
-        let release = engine.config().profile;
+        let profile = engine.config().profile;
         let cite = |key: &&Key| {
             let full = key.on(queue.as_deref()?);
-            let own = settings.find(View::Scheduler, &full).and_then(|id| Cited::of(settings, release, id, None));
+            let own = settings.find(View::Scheduler, &full).and_then(|id| Cited::of(settings, profile, id, None));
             Some(own.unwrap_or_else(|| Cited::by_default(full, key.default.unwrap_or(""))))
         };
         let (deciding, percent): (&[&Key], _) = match why {
@@ -157,7 +157,7 @@ impl Situation<'_> {
             _ => (&[], None),
         };
         let switch =
-            matches!(why, Unbookable::SystemOff).then(|| Cited::global(settings, release, &keys::RESERVATIONS, None));
+            matches!(why, Unbookable::SystemOff).then(|| Cited::global(settings, profile, &keys::RESERVATIONS, None));
         let working = percent.map(|(percent, quota)| {
             format!("One user's quota = {}% of the plan = {}", decimal(percent.value.into(), 2), both(quota))
         });

@@ -4,6 +4,7 @@
 //! arithmetic, `deciding` the settings, `checklist` what passes, `holders` who is in the way, and `outlook` whether
 //! waiting helps. `levers` are the changes that might lift a refusal; `search` keeps those that work in a `trial`,
 //! `remedy` words them, and `commands` has what to paste. `booking` is for the reservation system.
+//! `target` finds where a rejected application was bound.
 //! `pasted` says what it can from Hadoop's own message, and `guesses` makes up situations that would give that message.
 
 mod booking;
@@ -21,6 +22,7 @@ mod reasons;
 mod remedy;
 mod search;
 mod state;
+mod target;
 mod trial;
 mod working;
 

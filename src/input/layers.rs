@@ -111,7 +111,9 @@ impl ClusterSource<'_> {
             Some(SiteFile::None) | None => (Vec::new(), false, None),
         };
         let (path, checkout) = home.unwrap_or((Path::new(""), &self.checkout));
-        files.iter().try_for_each(|file| builder.site(file, &checkout.beside(path)))?;
+        for file in files.iter() {
+            builder.site(file, &checkout.beside(path))?;
+        }
         let own = self.config_path.as_deref().filter(|_| has_neighbours(&self.kept)).map(|path| (path, &self.checkout));
         for (path, checkout) in home.into_iter().chain(own).filter(|_| !matches!(self.options.site, Site::None)) {
             if let Some(types) = checkout.find(&path.with_file_name(TYPES_FILE))? {

@@ -80,10 +80,10 @@ fn deleted(
         |file: &&PathBuf| file.starts_with(&top) && !file.exists() && options.projects.was_cluster(file, base);
     let mut gone: BTreeSet<PathBuf> = changed.iter().filter(was_cluster).cloned().collect();
     for file in now.clusters.iter().flat_map(|cluster| &cluster.files) {
-        if !gone.is_empty() {
-            if let Some(earlier) = &base.earlier_path(file)? {
-                gone.remove(&paths::absolute(earlier));
-            }
+        if !gone.is_empty()
+            && let Some(earlier) = &base.earlier_path(file)?
+        {
+            gone.remove(&paths::absolute(earlier));
         }
     }
     let mut all = Vec::new();

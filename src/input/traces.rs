@@ -13,7 +13,9 @@ use crate::queues::Config;
 pub fn read_traces(paths: &[PathBuf], config: &Config) -> Result<Traces, Unreadable> {
     let mut traces = Traces::default();
     let sizes = config.cluster.minimum_allocation[MEMORY]..=config.root().largest_container()[MEMORY];
-    paths.iter().try_for_each(|path| traces.add(&files::read(path)?, sizes.clone()))?;
+    for path in paths.iter() {
+        traces.add(&files::read(path)?, sizes.clone())?;
+    }
     Ok(traces)
 }
 

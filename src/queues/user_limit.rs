@@ -91,7 +91,7 @@ impl UserLimit {
 }
 
 impl Limits<'_> {
-    /// Where the factor does not apply, the cap is the leaf's maximum.
+    /// The leaf's rule for one partition. Where the factor does not apply, the cap is the leaf's maximum.
     pub fn user_rule(&self, label: &Partition) -> UserLimit {
         let calculator = self.config.calculator();
         let step = self.config.cluster.minimum_allocation.clone();

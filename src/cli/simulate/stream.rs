@@ -66,7 +66,9 @@ impl JsonStream {
     /// `document` has all the other keys.
     pub fn finish(self, document: &str, console: &mut Console) -> Result<(), Unreadable> {
         let rest = document.strip_prefix(json::OPENING).filter(|_| self.has_lists()).unwrap_or(document);
-        self.decisions.iter().try_for_each(|list| console.print(&list.end()))?;
+        if let Some(list) = &self.decisions {
+            console.print(&list.end())?;
+        }
         if let Some((list, spool)) = self.allocations {
             let mut file = spool.into_inner().map_err(|it| failed(it.into_error()))?;
             file.rewind().map_err(failed)?;

@@ -214,7 +214,6 @@ impl Engine<'_> {
     }
 
     /// Wherever more is booked than the plan has, within the time that it looks ahead, the newest bookings go.
-    /// See `booking/plan-shrinks`.
     fn drop_excess(&mut self, at: PlanId) {
         let now = millis(self.now);
         let Plan { policy, booked, .. } = &self.reservation_system.plans[at];

@@ -48,7 +48,7 @@ impl Engine<'_> {
     }
 
     /// What a queue that was handed `limit` may still take. At its limit it goes on if giving up `reserved` would
-    /// bring it below. See `schedule/reservation-swapped-at-queue-maximum`.
+    /// bring it below.
     ///
     /// Hadoop: `AbstractCSQueue.canAssignToThisQueue`.
     #[inline(always)]
@@ -73,6 +73,9 @@ impl Engine<'_> {
         }
     }
 
+    /// Whether a container fits in its leaf's headroom, with the application's reservations counted as free: see
+    /// `schedule/reservation-swapped-at-queue-maximum`.
+    ///
     /// Hadoop: `RegularContainerAllocator.checkHeadroom`.
     #[inline(always)]
     pub(in crate::engine) fn fits_headroom(
@@ -118,7 +121,7 @@ impl Engine<'_> {
     /// Whether the user is within the limit with `less` given up. The new container does not count.
     /// See `schedule/user-limit-overshoots-by-one-container`.
     ///
-    /// Hadoop: `AbstractLeafQueue.canAssignToUser`.
+    /// This repeats the test of [`Self::user_excess`] at a commit, and for `explain`.
     #[inline(always)]
     pub(in crate::engine) fn within_user_limit(
         &self,
@@ -138,7 +141,10 @@ impl Engine<'_> {
         }
     }
 
-    /// How far the user is over the limit, where giving up a reservation could make up for that.
+    /// The test of the user limit in an offer. A user who is at the limit or under it passes.
+    /// It gives how far the user is over the limit, where giving up a reservation could make up for that.
+    ///
+    /// Hadoop: `AbstractLeafQueue.canAssignToUser`.
     #[inline(always)]
     pub(super) fn user_excess(&self, users: &Users, app: &App, offer: Offer) -> Result<Resources, Refusal> {
         let scale = self.scale();

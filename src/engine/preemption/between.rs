@@ -64,7 +64,8 @@ impl Round<'_, '_> {
         }
     }
 
-    /// The application that is served last gives first: its reservations, then its tasks. AMs go after all of those.
+    /// The application that is served last gives first: its reservations, then its tasks. AMs go after all of those:
+    /// see `schedule/preemption-spares-application-masters`.
     fn take_from_apps(&mut self, leaf: QueueSerial, owed: &mut Owed) {
         let is_conservative = self.settings.is_conservative;
         let mut masters = Vec::new();
@@ -74,6 +75,7 @@ impl Round<'_, '_> {
             }
             for slot in self.engine.reservations_in_order(app) {
                 if !is_paid(owed) && !self.is_chosen.contains(&slot) {
+                    // Hadoop drops the reservation whether or not it counts towards what is owed.
                     self.take(slot, owed, is_conservative);
                     self.choice.reservations.push(slot);
                 }
@@ -89,7 +91,7 @@ impl Round<'_, '_> {
         self.take_masters(leaf, &masters, owed);
     }
 
-    /// AMs keep the AM share of the queue's guarantee: see `schedule/preemption-spares-application-masters`.
+    /// AMs keep the AM share of the queue's guarantee.
     fn take_masters(&mut self, leaf: QueueSerial, masters: &[ContainerSlot], owed: &mut Owed) {
         let Some(limits) = self.engine.limits(leaf) else { return };
         let spared =

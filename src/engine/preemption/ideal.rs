@@ -16,7 +16,7 @@ type Need = (bool, Reverse<i32>, u32);
 impl Round<'_, '_> {
     /// Sets `to_take` for each leaf. One that is within `max_ignored_over_capacity` of its guarantee owes nothing, and
     /// another owes the `natural_termination_factor` of its excess: see `schedule/preemption-dead-zone` and
-    /// `schedule/preemption-natural-termination-factor`.
+    /// `schedule/preemption-natural-termination-factor`. Where reservations count as wanted, it owes the whole excess.
     ///
     /// Hadoop: `PreemptableResourceCalculator.computeIdealAllocation`.
     pub(super) fn find_excess(&mut self, sharing: Sharing) {
@@ -103,13 +103,13 @@ impl Round<'_, '_> {
         scale: Scale,
         left: &mut Resources,
         sharing: Sharing,
-        evenly: bool,
+        have_no_guarantee: bool,
     ) {
         let engine = &*self.engine;
         let temp_queues = &mut self.temp_queues[partition];
         let underserved = &mut self.underserved[partition];
         let need = |queue: QueueSerial, temp_queue: &TempQueue| -> Reverse<(Need, QueueSerial)> {
-            let part = if evenly {
+            let part = if have_no_guarantee {
                 f32::MAX
             } else {
                 scale.calculator.divide(engine.profile, scale.total, &temp_queue.ideal, &temp_queue.guaranteed)
@@ -125,11 +125,7 @@ impl Round<'_, '_> {
         let mut weight = engine.nothing.clone();
         for &queue in queues {
             let temp_queue = &mut temp_queues[queue];
-            temp_queue.ideal = if scale.more(&temp_queue.used, &temp_queue.guaranteed) {
-                temp_queue.guaranteed.zip(&temp_queue.used, i64::min).plus(&temp_queue.untouchable)
-            } else {
-                temp_queue.used.clone()
-            };
+            temp_queue.ideal = temp_queue.kept_at_first(scale);
             left.subtract(&temp_queue.ideal);
             if scale.more(&temp_queue.used.plus(&temp_queue.pending.all), &temp_queue.ideal) {
                 hungry.push(need(queue, temp_queue));
@@ -138,12 +134,18 @@ impl Round<'_, '_> {
         }
         let lacks_some = engine.profile.shares_unguaranteed_resources()
             && queues.iter().any(|&queue| temp_queues[queue].guaranteed.iter().any(|&amount| amount == 0));
+        // In each turn, all the queues that are equally most in need get a slice. One that takes none is done.
         let mut turn = Vec::new();
         while let Some(&Reverse((least, _))) = hungry.peek().filter(|_| scale.is_some(left)) {
             let all: Vec<QueueSerial> =
                 hungry.iter().filter(|_| lacks_some).map(|&Reverse((_, queue))| queue).collect();
-            let slices =
-                Slices::new(all.iter().map(|&queue| &temp_queues[queue]), &weight, hungry.len(), evenly, lacks_some);
+            let slices = Slices::new(
+                all.iter().map(|&queue| &temp_queues[queue]),
+                &weight,
+                hungry.len(),
+                have_no_guarantee,
+                lacks_some,
+            );
             while let Some(&Reverse((own, queue))) = hungry.peek() {
                 note(queue, &mut temp_queues[queue]);
                 if own != least {
@@ -188,12 +190,12 @@ impl Slices {
         temp_queues: impl Iterator<Item = &'a TempQueue> + Clone,
         weight: &Resources,
         count: usize,
-        evenly: bool,
+        have_no_guarantee: bool,
         lacks_some: bool,
     ) -> Self {
         let cut = |resource: usize| {
             let lacks = |temp_queue: &TempQueue| temp_queue.guaranteed[resource] == 0 && temp_queue.share != 0.0;
-            if evenly || lacks_some && weight[resource] == 0 {
+            if have_no_guarantee || lacks_some && weight[resource] == 0 {
                 Cut::Even(1.0 / count as f32)
             } else if temp_queues.clone().any(lacks) {
                 Cut::ByCapacity(temp_queues.clone().map(|temp_queue| temp_queue.share).sum())
@@ -222,6 +224,15 @@ impl Slices {
 }
 
 impl TempQueue {
+    /// What it keeps before anything is shared out: its use up to its guarantee, and what may not be taken above that.
+    fn kept_at_first(&self, scale: Scale) -> Resources {
+        if scale.more(&self.used, &self.guaranteed) {
+            self.guaranteed.zip(&self.used, i64::min).plus(&self.untouchable)
+        } else {
+            self.used.clone()
+        }
+    }
+
     /// Takes as much of a slice as the queue wants and may have.
     ///
     /// Hadoop: `TempQueuePerPartition.offer`.

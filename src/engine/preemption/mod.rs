@@ -2,7 +2,7 @@
 //!
 //! A `round` copies the queues (`temp_queue`) and works out each one's share (`ideal`). Up to four selectors then choose:
 //! for a queue's `priority`, for a `reserved` node, for the shares `between` queues, and for those `within` one. Only
-//! `between` is on by default. A chosen container is marked, and is killed if a later round still chooses it after the
+//! `between` is on by default, and balancing runs it a second time. A chosen container is marked, and is killed if a later round still chooses it after the
 //! wait.
 
 mod between;

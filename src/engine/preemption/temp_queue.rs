@@ -20,6 +20,7 @@ pub struct TempQueue {
     /// Its use above the guarantee: what may not be taken, and what may.
     pub untouchable: Resources,
     pub preemptable: Resources,
+    /// What it would hold if its parent's share went to those most in need.
     pub ideal: Resources,
     /// What it holds above that, cut down to its part of what a round may take.
     pub excess: Resources,

@@ -24,7 +24,7 @@ pub struct QueueState {
     /// One for each partition.
     pub accounts: Table<PartitionId, Account>,
     pub parent: Option<QueueSerial>,
-    /// Reserved in the default partition. Unlike the slot's figure, this follows an application that is moved.
+    /// Reserved in the default partition. Unlike `Account::reserved`, this follows an application that is moved.
     pub unreservable: Resources,
     pub is_leaf: bool,
 

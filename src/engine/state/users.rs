@@ -26,9 +26,9 @@ pub struct Member {
     hash: u32,
     /// A user leaves the queue with their last application.
     is_present: bool,
-    /// The limit is shared among those who are.
+    /// The user has an activated application that asks for more. Such users share the limit.
     is_active: bool,
-    /// The version in which they were remembered again. Hadoop keeps its refusal until the next.
+    /// The `version` in which a user whom Hadoop had forgotten came back. Their limit stays void until the next.
     returned_in: u64,
     asking_apps: u32,
     pub waiting_apps: i32,
@@ -48,9 +48,11 @@ struct Part {
     active_used: Resources,
     /// A running sum of the members' fractions, with its rounding errors.
     fraction: f32,
+    /// The limit among active users, with the `version` that it was worked out in. Here and in `rules`, the first is for
+    /// the partition's own requests, and the second for those that it is lent to.
     limits: [(u64, Resources); 2],
-    /// For the partition's own requests, and for those that it is lent to.
     rules: Option<[UserLimit; 2]>,
+    /// The limit that preemption goes by, with its `version`.
     among_all: (u64, Resources),
 }
 
@@ -59,6 +61,7 @@ struct Part {
 pub struct Users {
     pub members: Table<MemberId, Member>,
     parts: Table<PartitionId, Part>,
+    /// It rises whenever the limit must be worked out again.
     version: u64,
     active_weight: f32,
     only_waiting: u32,

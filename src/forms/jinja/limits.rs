@@ -52,6 +52,8 @@ impl Room {
 /// The engine charges a filter of ours only for what it returns, which is too late.
 pub fn charge<'v>(state: &State, arguments: impl IntoIterator<Item = &'v Value>) -> Result<(), Error> {
     let room = Room::default();
-    arguments.into_iter().try_for_each(|value| room.count(value, 0))?;
+    for value in arguments {
+        room.count(value, 0)?;
+    }
     state.consume_fuel((((MOST_MEGABYTES << 20) - room.0.get()) / 64) as u64)
 }

@@ -5,7 +5,7 @@
 //! | In the new file | The refresh is refused |
 //! |---|---|
 //! | It is not there | Unless it is stopped, or a submission created it |
-//! | It has another path, which only a release without full paths can tell | Always |
+//! | Its short name has another path | Always, on a release that finds queues by their short names |
 //! | A leaf is now a parent | Unless it is stopped |
 //! | A parent is now managed, or a managed parent is not | Always |
 //!
@@ -72,7 +72,7 @@ impl Live<'_> {
     /// A queue is STOPPED once an earlier refresh has stopped it and its last application has ended. Until then it is
     /// DRAINING, which does not count (`refresh/delete-after-draining-ends`).
     ///
-    /// Most releases also take the new file's word for it, even for a queue that still has applications, which are then
+    /// From 3.2, Hadoop also takes the new file's word, even for a queue that still has applications, which are then
     /// stranded (`refresh/delete-and-stop-in-one-step-with-application`). That word must be in capitals
     /// (`refresh/delete-and-stop-in-one-step-lower-case`).
     fn counts_as_stopped(&self, old: &Queue, file: &Settings) -> bool {

@@ -100,7 +100,9 @@ pub(super) fn read(mut reader: SettingsReader) -> Result<Loaded, Unreadable> {
     let profile = reader.profile.itself();
     let config =
         tree.map(|(queues, names)| Config { profile, cluster, queues, names, placement: Placement::default() });
-    config.iter().try_for_each(|config| bounds::access(reader.settings, config))?;
+    if let Some(config) = &config {
+        bounds::access(reader.settings, config)?;
+    }
     settle(reader, config, alike)
 }
 
