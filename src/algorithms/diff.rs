@@ -1,8 +1,10 @@
-//! Differences between lines, by Myers' algorithm. `similar::TextDiff` would compile five others, for several types each.
+//! Differences between lines, by Myers' algorithm. The `text` feature of `similar` would compile five others, which
+//! takes 18 seconds, so the little that we need of it is here, and a test holds that to the library's.
 
+use std::ops::Range;
+
+use similar::DiffOp;
 use similar::algorithms::{Capture, Compact, Replace, myers};
-use similar::udiff::UnifiedHunkHeader;
-use similar::{DiffOp, DiffableStr};
 
 /// The unchanged lines that are shown around a change.
 const CONTEXT: usize = 3;
@@ -15,19 +17,41 @@ pub fn of_lines(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
 
 /// The hunks of a unified diff, without the two lines that name the files. Empty if the texts are the same.
 pub fn hunks(old: &str, new: &str) -> String {
-    let old = old.tokenize_lines();
-    let new = new.tokenize_lines();
+    let old = lines(old);
+    let new = lines(new);
     let mut text = String::new();
     for hunk in similar::group_diff_ops(of_lines(&old, &new), CONTEXT).iter().filter(|hunk| !hunk.is_empty()) {
-        text += &format!("{}\n", UnifiedHunkHeader::new(hunk));
+        let span = |side: fn(&DiffOp) -> Range<usize>| span(side(&hunk[0]).start..side(&hunk[hunk.len() - 1]).end);
+        text += &format!("@@ -{} +{} @@\n", span(DiffOp::old_range), span(DiffOp::new_range));
         for change in hunk.iter().flat_map(|op| op.iter_changes(&old, &new)) {
             text += &format!("{}{}", change.tag(), change.value());
-            if !change.value().ends_with_newline() {
+            if !change.value().ends_with(['\r', '\n']) {
                 text += "\n\\ No newline at end of file\n";
             }
         }
     }
     text
+}
+
+/// Each with its ending, which may be a lone carriage return.
+fn lines(mut text: &str) -> Vec<&str> {
+    let mut all = Vec::new();
+    while !text.is_empty() {
+        let ending = |at: usize| if text[at..].starts_with("\r\n") { at + 2 } else { at + 1 };
+        let (line, rest) = text.split_at(text.find(['\r', '\n']).map_or(text.len(), ending));
+        all.push(line);
+        text = rest;
+    }
+    all
+}
+
+/// A hunk's lines on one side, as its header gives them.
+fn span(lines: Range<usize>) -> String {
+    match lines.len() {
+        0 => format!("{},0", lines.start),
+        1 => lines.end.to_string(),
+        count => format!("{},{count}", lines.start + 1),
+    }
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! which takes one copy of that code for all callers.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 pub fn by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     let order = order_of(items.len(), &|a, b| compare(&items[a], &items[b]));
@@ -15,6 +16,13 @@ pub fn by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     let keys: Vec<K> = items.iter().map(key).collect();
     let order = order_of(keys.len(), &|a, b| keys[a].cmp(&keys[b]));
     arrange(order, &mut |a, b| items.swap(a, b));
+}
+
+/// As `collect`, which would compile a sort of its own for each caller.
+pub fn into_map<K: Ord, V>(entries: impl IntoIterator<Item = (K, V)>) -> BTreeMap<K, V> {
+    let mut map = BTreeMap::new();
+    map.extend(entries);
+    map
 }
 
 /// For each place, the number of the item that belongs there.

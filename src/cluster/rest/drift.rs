@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::reply::Fields;
 use super::revealed::Revealed;
 use super::{ClusterReport, Values};
+use crate::algorithms::sort;
 use crate::error::Unreadable;
 use crate::hadoop::{Calculator, Inherit, Key, MEMORY, Partition, Profile, VCORES, ValueKind, classes, java, keys};
 use crate::queues::{self, Acl, Capacity, Config, Limits, Queue, Right, Sizing, Totals, lineage};
@@ -234,7 +235,7 @@ impl Candidate<'_> {
             .settings_of(self.settings, queue)
             .into_iter()
             .map(|setting| (setting.name.into_owned(), setting.value));
-        let own: BTreeMap<String, String> = own.collect();
+        let own: BTreeMap<String, String> = sort::into_map(own);
         revealed.iter().filter(|it| !self.agrees(queue, own.get(&it.name).map(String::as_str), it)).collect()
     }
 

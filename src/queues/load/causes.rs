@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use crate::algorithms::sort;
 use crate::diagnostic::{Finding, Refusal, Safety, Span, words};
 use crate::hadoop::{PREFIX, Partition, keys};
 use crate::queues::Origin;
@@ -19,7 +20,7 @@ pub fn name(settings: &Settings, unresolved: &[(String, PropertyId)], mut findin
     let templates = settings
         .all()
         .filter_map(|(id, property)| Some((property.value_span, (id, template_marker(property.value.as_ref()?)?.1))));
-    let templates: BTreeMap<Span, _> = templates.collect();
+    let templates: BTreeMap<Span, _> = sort::into_map(templates);
     let mut blamed = BTreeSet::new();
     findings.retain(|finding| {
         let touched: Vec<_> = touched(finding, &templates).collect();
@@ -32,7 +33,7 @@ pub fn name(settings: &Settings, unresolved: &[(String, PropertyId)], mut findin
         })
     });
     let variables: BTreeMap<Span, _> =
-        unresolved.iter().map(|(name, user)| (settings[*user].value_span, name)).collect();
+        sort::into_map(unresolved.iter().map(|(name, user)| (settings[*user].value_span, name)));
     for finding in &mut findings {
         let Some(variable) = touched(finding, &variables).next().copied() else { continue };
         if finding.rule == Refusal::InvalidValue.name() && finding.message.contains("${") {
