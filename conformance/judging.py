@@ -27,9 +27,15 @@ def difference(want: Any, got: Any, at: str = "") -> str | None:
     return next(filter(None, (difference(w, g, where) for where, w, g in pairs)), None)
 
 
+def as_recorded(release: str, command: str) -> list[str]:
+    """The reference schedules on heartbeats, even where the release by default does not."""
+    is_default = release.startswith("3.5") and command in ("simulate", "explain", "test", "recommend")
+    return ["--set=yarn.scheduler.capacity.schedule-asynchronously.enable=false"] if is_default else []
+
+
 def ask(tool: Path, root: Path, answer: dict, command: str) -> dict:
     nodes = ["--nodes", "10x64g:16"] if command == "show" and answer["case"].endswith(".xml") else []
-    argv = [tool, command, answer["case"], *nodes, "--hadoop", answer["hadoop"], "--format", "json"]
+    argv = [tool, command, answer["case"], *nodes, *as_recorded(answer["hadoop"], command), "--hadoop", answer["hadoop"], "--format", "json"]
     try:
         return json.loads(subprocess.run(argv, cwd=root, capture_output=True, timeout=20).stdout)
     except (subprocess.TimeoutExpired, ValueError):

@@ -18,6 +18,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         stderr: &mut sink(),
         progress: &mut |_| {},
         sleep: &mut |_| std::time::Duration::MAX,
+        began: std::time::Duration::ZERO,
+        catch_interrupt: &|_| {},
         width: None,
         wants_color: false,
         hadoop_conf_dir: None,

@@ -3,11 +3,13 @@
 use std::env;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use capsched::cli::{self, Console, Progress};
 use capsched::cluster::time;
 use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 
 /// For the static binaries, since musl's own is slow. It needs a C compiler, which other builds do without.
 #[cfg(target_env = "musl")]
@@ -29,6 +31,11 @@ fn main() -> ExitCode {
         sleep: &mut |pause| {
             std::thread::sleep(pause);
             began.elapsed()
+        },
+        began: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(),
+        catch_interrupt: &|flag| {
+            // Where no handler can be set, Ctrl-C ends the process as it otherwise does.
+            let _ = flag::register_conditional_default(SIGINT, flag.clone()).and_then(|_| flag::register(SIGINT, flag));
         },
         width: columns.or_else(|| terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into())),
         wants_color: io::stdout().is_terminal()

@@ -94,13 +94,6 @@ fn against_names_who_gains() {
 }
 
 #[test]
-fn times_are_called_pessimistic_only_where_the_cluster_is_asynchronous() {
-    for (release, is_said) in [("3.4", false), ("3.5", true)] {
-        assert_eq!(run(&["simulate", AM_SHARE, "--hadoop", release]).words().contains("pessimistic"), is_said);
-    }
-}
-
-#[test]
 fn a_mistake_in_a_scenario_is_located() {
     let mistakes = [
         ("- submit: {queu: etl}", "s.yaml:3:12: a submission has the unknown key \"queu\"; did you mean \"queue\"?"),

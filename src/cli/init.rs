@@ -49,6 +49,8 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let mut quiet = Console {
         progress: &mut |_| {},
         sleep: console.sleep,
+        began: console.began,
+        catch_interrupt: console.catch_interrupt,
         stdin: console.stdin,
         stdout: &mut std::io::sink(),
         stderr: console.stderr,

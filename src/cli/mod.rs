@@ -27,6 +27,8 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use clap::{Parser, Subcommand};
@@ -44,6 +46,10 @@ pub struct Console<'a> {
     pub progress: &'a mut dyn FnMut(Progress),
     /// Lets this much time pass, and returns how long the process has run.
     pub sleep: &'a mut dyn FnMut(Duration) -> Duration,
+    /// How long after 1970 the process began.
+    pub began: Duration,
+    /// From this call on, Ctrl-C raises the flag and no longer ends the process. A second one does.
+    pub catch_interrupt: &'a dyn Fn(Arc<AtomicBool>),
     /// The terminal's columns, when they are known.
     pub width: Option<usize>,
     /// Standard output is a terminal, and `NO_COLOR` is not set.
@@ -187,6 +193,8 @@ impl Console<'_> {
             stderr: &mut io::sink(),
             progress: &mut |_| {},
             sleep: &mut |_| Duration::ZERO,
+            began: Duration::ZERO,
+            catch_interrupt: &|_| {},
             width: None,
             wants_color: false,
             hadoop_conf_dir: None,

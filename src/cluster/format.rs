@@ -4,7 +4,10 @@ use serde_json::{Map, Value, json};
 
 use crate::diagnostic::words::{self, quoted};
 use crate::document::{Fault, Node};
-use FieldKind::{Amount, Boolean, Count, Each, FileOrSettings, Integer, Memory, One, Scalar, SiteOrNone, Text, Time};
+use FieldKind::{
+    Amount, Boolean, Count, Each, FileOrSettings, Integer, Memory, One, Scalar, SiteOrNone, Text, Time, TimeOrDone,
+    Work,
+};
 
 pub struct Form {
     /// How a message names it.
@@ -58,6 +61,9 @@ enum FieldKind {
     /// Memory, or a percentage.
     Amount,
     Time,
+    TimeOrDone,
+    /// A time, or stretches.
+    Work,
     FileOrSettings,
     SiteOrNone,
     One(&'static Form),
@@ -84,7 +90,7 @@ forms! {
         "labels": FieldKind::List(&One(&LABEL)), "Node labels; one that is not listed is exclusive";
         "nodes": FieldKind::List(&One(&NODES)), "Groups of equal nodes, named node1, node2 and so on; the cluster's unless given";
         "events": FieldKind::List(&One(&EVENT)), "What happens, and when";
-        "until": Time, "The last second played; a minute after the last event unless given";
+        "until": TimeOrDone, "The last second played, or done to play until nothing more can happen; a minute after the last event unless given";
         "trace": Boolean, "Lists every container in the JSON result";
         "expect": FieldKind::List(&One(&EXPECTATION)), "What capsched test holds the run to";
         "version": Scalar, "The version of a snapshot's format, 1";
@@ -155,6 +161,8 @@ forms! {
         "label": Text, "The label of all its containers";
         "am": One(&MASTER), "Its ApplicationMaster";
         "containers": FieldKind::List(&One(&CONTAINERS)), "What its AM asks for; with none it runs for ever";
+        "stages": FieldKind::List(&One(&CONTAINERS)), "Further requests, each made when all the containers before it have completed";
+        "recorded": Boolean, "It really ran in that queue, so ACLs and mappings that turn on unknown groups or on its name are passed over";
         "blacklist": FieldKind::List(&Text), "Nodes and racks that its AM refuses";
         "reservation": Text, "The booking that it runs in; its queue is the reservable one";
         "repeat": Count, "As on the event";
@@ -206,6 +214,9 @@ forms! {
         "vcores": Count, "1 unless given";
         "resources": Each(&Count), "Custom resources";
         "label": Text, "The AM's label";
+        "startup": Time, "How long it takes from its launch to its first request; no time unless given";
+        "shutdown": Time, "How long it stays after its last container has completed; no time unless given";
+        "duration": Time, "It runs at least so long, and then ends even if it has no containers";
     }
     CONTAINERS "a request" {
         "count": Count, "How many; 1 unless given";
@@ -217,6 +228,13 @@ forms! {
         "nodes": FieldKind::List(&Text), "Preferred nodes";
         "relax_locality": Boolean, "When false, only those nodes will do";
         "launch": Boolean, "When false, the AM never launches them, so they expire";
+        "work": Work, "In the place of duration: they are kept until they have run so long in sum, as executors are";
+        "after": Count, "They are asked for once so many of the application's containers have completed";
+        "delay": Time, "They are asked for so much later than they otherwise would be";
+    }
+    STRETCH "a stretch of work" {
+        "count": Count, "How many containers it can keep busy, or 0 for a pause; the request's count unless given";
+        "time": Time, "How long one container would take over it, or how long the pause is";
     }
     FOUND "a found application" {
         "name": Text, "The application";
@@ -269,6 +287,8 @@ forms! {
     }
 }
 
+static STRETCHES: FieldKind = FieldKind::List(&One(&STRETCH));
+
 pub fn schema() -> Value {
     schema_of(&SCENARIO, "capsched scenario")
 }
@@ -290,6 +310,7 @@ fn schema_of(form: &'static Form, title: &str) -> Value {
 
 fn of_kind(kind: &FieldKind) -> Value {
     let with_unit = |pattern: &str| json!({ "type": ["number", "string"], "minimum": 0, "pattern": pattern });
+    let time = "[0-9.]+|([0-9.]+ ?(d|h|m|min|s|sec) ?)+";
     match kind {
         Text => json!({ "type": "string" }),
         Scalar => json!({ "type": ["string", "number", "boolean"] }),
@@ -298,7 +319,9 @@ fn of_kind(kind: &FieldKind) -> Value {
         Integer => json!({ "type": "integer" }),
         Memory => with_unit("^[0-9.]+ ?([mgtMGT]i?[bB]?)?$"),
         Amount => with_unit("^[0-9.]+ ?([mgtMGT]i?[bB]?|%)?$"),
-        Time => with_unit("^([0-9.]+|([0-9.]+ ?(d|h|m|min|s|sec) ?)+)$"),
+        Time => with_unit(&format!("^({time})$")),
+        TimeOrDone => with_unit(&format!("^(done|{time})$")),
+        Work => json!({ "anyOf": [of_kind(&Time), of_kind(&STRETCHES)] }),
         FileOrSettings => json!({ "type": ["string", "object"], "additionalProperties": of_kind(&Scalar) }),
         SiteOrNone => json!({ "type": ["string", "object", "boolean"], "additionalProperties": of_kind(&Scalar) }),
         FieldKind::Nested => json!({ "$ref": "#/$defs/tenant" }),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::format::{self, Form};
-use super::{Constraint, Observed, ObservedContainers, Size};
+use super::{Constraint, Cue, Observed, ObservedContainers, Overhead, Size, Stretch};
 use crate::algorithms::sort;
 use crate::document::{Fault, Node, Value};
 use crate::hadoop::{OwnedPartition, Partition};
@@ -20,6 +20,9 @@ pub struct Submission {
     pub label: Option<OwnedPartition>,
     /// Request 0 is the AM, and each other has its place in the list as its priority.
     pub asks: Arc<[Ask]>,
+    pub overhead: Overhead,
+    /// It really ran in the queue that it names, which outweighs whatever turns on groups that are not known.
+    pub is_recorded: bool,
     pub blacklist: Arc<[String]>,
     /// The booking that it is to run in.
     pub reservation: Option<Arc<str>>,
@@ -79,8 +82,11 @@ impl Standing {
 pub struct Ask {
     pub size: Size,
     pub count: u32,
-    /// `None` is for ever.
+    /// `None` is for ever, unless there is `work`. An AM runs at least so long.
     pub duration: Option<u32>,
+    /// Empty for containers that end one by one.
+    pub work: Vec<Stretch>,
+    pub cue: Cue,
     pub label: Option<OwnedPartition>,
     /// Preferred nodes, by their number from 0.
     pub nodes: Vec<usize>,
@@ -136,7 +142,23 @@ impl Submission {
             }
             am => Ask::read(am.unwrap_or(&Node::default()).exactly(master)?, nodes)?,
         };
-        let tasks = node.list("containers", |ask| Ask::read(ask.exactly(task)?, nodes))?;
+        let mut tasks: Vec<Ask> = Vec::new();
+        let mut earlier = 0;
+        for (key, follows) in [("containers", false), ("stages", true)] {
+            for written in node.get(key).map_or(&[][..], Node::items) {
+                let mut ask = Ask::read(written.exactly(task)?, nodes)?;
+                match written.get("after") {
+                    Some(after) if ask.cue.after > earlier => {
+                        return Err(after.fault(format!("the requests before this one have only {earlier} containers")));
+                    }
+                    None if follows => ask.cue.after = earlier,
+                    _ => {}
+                }
+                earlier += u64::from(ask.count);
+                tasks.push(ask);
+            }
+        }
+        let overhead = node.get("am").map(Overhead::read).transpose()?.unwrap_or_default();
         let stream: Arc<str> = text("name", "")?;
         let user: Arc<str> = text("user", "user")?;
         if user.is_empty() {
@@ -151,6 +173,8 @@ impl Submission {
             priority: node.optional("priority", Node::whole)?,
             label: node.optional("label", Node::string)?.map(OwnedPartition::from),
             asks: [am].into_iter().chain(tasks).collect(),
+            overhead,
+            is_recorded: node.optional("recorded", Node::boolean)?.unwrap_or(false),
             blacklist: node.list("blacklist", Node::string)?.into(),
             reservation: node.optional("reservation", Node::text_arc)?,
             found: None,
@@ -169,9 +193,20 @@ impl Submission {
         &self.asks[1..]
     }
 
-    /// It has no task, or one without a duration.
+    /// It has a task that nothing ends, or nothing but an AM without a duration.
     pub fn never_ends(&self) -> bool {
-        self.tasks().is_empty() || self.tasks().iter().any(|ask| ask.duration.is_none())
+        self.is_endless_am() || self.tasks().iter().any(|ask| ask.duration.is_none() && ask.work.is_empty())
+    }
+
+    pub fn is_endless_am(&self) -> bool {
+        self.tasks().is_empty() && self.asks[0].duration.is_none()
+    }
+
+    /// Its AM does not simply ask for everything at once and end with the last container.
+    pub fn is_paced(&self) -> bool {
+        self.overhead.shutdown > 0
+            || self.asks[0].duration.is_some()
+            || self.tasks().iter().any(|ask| ask.cue != Cue::default() || !ask.work.is_empty())
     }
 
     pub fn fault(&self, message: String) -> Fault {
@@ -190,9 +225,13 @@ impl Ask {
         let mut preferred = node.list("nodes", |name| node_number(name, nodes))?;
         sort::by(&mut preferred, Ord::cmp);
         preferred.dedup();
+        let count = node.optional("count", Node::whole)?.unwrap_or(1);
+        let work = Stretch::read_all(node, count)?;
         Ok(Self {
             size: Size::read(node)?,
-            count: node.optional("count", Node::whole)?.unwrap_or(1),
+            count: work.iter().map(|stretch| stretch.count).max().unwrap_or(count),
+            work,
+            cue: Cue::read(node)?,
             duration: node.optional("duration", Node::seconds)?,
             label: node.optional("label", Node::string)?.map(OwnedPartition::from),
             nodes: preferred,

@@ -14,6 +14,33 @@ pub enum TimeError {
     Fraction(String),
     #[error("\"{0}\" is not a time, such as 90, 45s, 10m or 1h30m")]
     Malformed(String),
+    #[error("this passes the limit of {} for a simulation", text(MOST_SECONDS))]
+    TooLate,
+}
+
+/// How far something is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Until {
+    Second(u32),
+    /// Until nothing more can happen.
+    Done,
+}
+
+impl Until {
+    pub fn second(self) -> Option<u32> {
+        if let Self::Second(second) = self { Some(second) } else { None }
+    }
+}
+
+impl std::str::FromStr for Until {
+    type Err = TimeError;
+
+    fn from_str(text: &str) -> Result<Self, TimeError> {
+        if text.eq_ignore_ascii_case("done") {
+            return Ok(Self::Done);
+        }
+        Some(seconds(text)?).filter(|&second| second <= MOST_SECONDS).map(Self::Second).ok_or(TimeError::TooLate)
+    }
 }
 
 /// Reads `90`, `90s`, `10m`, `1.5h` or `1h30m`.

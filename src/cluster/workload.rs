@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::submission::node_number;
-use super::{Booking, MOST_SECONDS, NodeGroup, Nodes, Size, Submission, SubmitFlag, format, time};
+use super::{Booking, MOST_SECONDS, NodeGroup, Nodes, Size, Submission, SubmitFlag, Until, format, time};
 use crate::algorithms::sort;
 use crate::diagnostic::words::{self, quoted};
 use crate::document::{Fault, Node};
@@ -62,7 +62,7 @@ const KINDS: [(EventKind, &str, &[&str]); 18] = [
     (EventKind::Decrease, "decrease", &["count", "memory", "vcores", "resources"]),
 ];
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Workload {
     pub events: Vec<Event>,
     /// In order of submission. Events name one by its place here.
@@ -70,18 +70,18 @@ pub struct Workload {
     pub refreshes: Vec<Refresh>,
     pub bookings: Vec<Booking>,
     /// As written.
-    pub until: Option<u32>,
+    pub until: Option<Until>,
     pub trace: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Event {
     pub at: u32,
     pub action: Action,
 }
 
 /// Applications, bookings, nodes and refreshes are named by their number from 0.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Action {
     Submit(usize),
     Reserve(usize),
@@ -127,7 +127,7 @@ impl Action {
 }
 
 /// What an AM is told to do with some of its containers.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Order {
     Release,
     Increase(Size),
@@ -135,7 +135,7 @@ pub enum Order {
 }
 
 /// A change to the scheduler's file, with the value that names it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Refresh {
     File(Node),
     State { queue: Node, state: State },
@@ -161,7 +161,7 @@ impl Workload {
             return self.events.last().map_or(0, |event| event.at);
         }
         let is_file = |event: &Event| matches!(event.action, Action::Refresh(it) if matches!(self.refreshes[it], Refresh::File(_)));
-        let after = self.end().map_or(0, |end| end + 1);
+        let after = self.end().map_or(0, |end| end.second().unwrap_or(MOST_SECONDS) + 1);
         let first = self.events.iter().position(|event| is_file(event) || event.at >= after);
         let at = first.map_or(after, |first| self.events[first].at.min(after));
         self.events.truncate(first.unwrap_or(usize::MAX));
@@ -205,7 +205,7 @@ impl Workload {
             }
         }
         sort::by_key(&mut timed, |event| event.at);
-        let until = scenario.optional("until", |until| within_limit(until, until.seconds()?.into()))?;
+        let until = scenario.optional("until", |until| until.read(str::parse))?;
         let trace = scenario.optional("trace", Node::boolean)?.unwrap_or(false);
         let mut resolver = Resolver {
             workload: Self { until, trace, ..Self::default() },
@@ -238,9 +238,14 @@ impl Workload {
         self.until.is_none() && self.events.iter().all(is_state)
     }
 
-    /// The last second played; `None` for none at all.
-    pub fn end(&self) -> Option<u32> {
-        self.until.or(self.events.last().map(|event| event.at + TAIL))
+    /// How far it is played; `None` for no second at all.
+    pub fn end(&self) -> Option<Until> {
+        self.until.or(self.events.last().map(|event| Until::Second(event.at + TAIL)))
+    }
+
+    /// The second that `until` names, if it names one.
+    pub fn last_second(&self) -> Option<u32> {
+        self.until.and_then(Until::second)
     }
 }
 

@@ -59,7 +59,6 @@ impl<'w> Engine<'w> {
     /// Hadoop: `RMAppManager.submitApplication`.
     fn admit_submission(&mut self, number: AppId) -> Result<QueueSerial, Rejection> {
         let submission = self.apps[number].submission;
-        let config = self.config();
         let user = &*submission.user;
         let groups = self.groups(&submission.user);
         let who = Applicant { user, groups, application: &submission.name, queue: &submission.queue };
@@ -67,8 +66,13 @@ impl<'w> Engine<'w> {
         if is_new {
             self.check_reservation_acls(submission)?;
         }
-        let placed = if is_new { config.place(who) } else { Ok(None) };
+        let placed = match submission {
+            Submission { found: Some(_), .. } => Ok(None),
+            Submission { is_recorded: true, .. } => self.place_recorded(who),
+            _ => self.config().place(who),
+        };
         let placed = placed.map_err(|Misplaced(mapping)| Rejection::PlacementRejected(mapping))?;
+        let config = self.config();
         // The first tests go by one name for the queue, and the scheduler by another.
         let first_name = match &placed {
             Some(placed) if self.profile.submits_by_mapped_path() && !placed.leaf.eq_ignore_ascii_case(who.queue) => {
@@ -85,8 +89,10 @@ impl<'w> Engine<'w> {
             self.check_request(queue, &submission.asks[0].size, submission.am_label().or(am_pool))?;
         let am_size = self.granted(&am_size, queue);
         let highest = self.live.tuning.highest_priority;
-        let has_acls = config.cluster.acls_enabled.value && is_new;
-        let has_priority_acls = config.cluster.priority_acls_enabled.value && is_new;
+        // That it ran is better evidence of access than groups that nobody has given.
+        let is_checked = is_new && (!submission.is_recorded || self.setup.users.contains_key(user));
+        let has_acls = config.cluster.acls_enabled.value && is_checked;
+        let has_priority_acls = config.cluster.priority_acls_enabled.value && is_checked;
         let priority = match queue.and_then(|queue| queue.leaf.as_ref()) {
             Some(leaf) => leaf.priority(submission.priority, highest, has_priority_acls.then_some((user, groups))),
             None => Some(submission.priority.unwrap_or(0).min(highest)),
@@ -124,6 +130,22 @@ impl<'w> Engine<'w> {
             self.agenda.timers.expire_at(self.now.saturating_add(lifetime), number, None);
         }
         Ok(leaf)
+    }
+
+    /// An application that really ran names the queue that it was placed in. The mappings move it only where they can be
+    /// followed without its name or unknown groups. Otherwise it goes to that queue, which is created if it has to be.
+    fn place_recorded(&mut self, who: Applicant) -> Result<Option<Placed>, Misplaced> {
+        let config = self.config();
+        let placement = &config.placement;
+        let knows_groups = self.setup.users.contains_key(who.user);
+        if !placement.turns_on_names()
+            && (knows_groups || !placement.turns_on_groups())
+            && let Some(placed) = config.place(who)?
+        {
+            return Ok(Some(placed));
+        }
+        // Before 3.3 a queue is reported by its short name, and only a mapping knows the parent of a created one.
+        Ok(self.leaf_at(who.queue).err().and_then(|_| self.config().place_on_recovery(who)))
     }
 
     /// A queue that is yet to be created is judged by its parent's lists, and from 3.4 by its template's too.
@@ -189,6 +211,7 @@ impl<'w> Engine<'w> {
         let config = self.config();
         if let Some(queue) = self.queues[leaf].id.map(|id| &config[id])
             && is_new
+            && !submission.is_recorded
             && config.lacks_mapping(queue, placed)
         {
             return Err(Rejection::NotMapped(queue.path.clone()));

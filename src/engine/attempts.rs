@@ -77,6 +77,8 @@ impl Engine<'_> {
         for ask in asks.iter().filter(|ask| ask.count > 0) {
             self.add_pending(leaf, ask.partition, &ask.size.scaled(-i64::from(ask.count)));
         }
+        self.count_work(number);
+        self.wake_at(number, None);
         self.leave_leaf(number);
         if was_parked {
             self.forget_parked(number);

@@ -123,7 +123,7 @@ impl Engine<'_> {
             |engine: &Self| engine.may_reserve(&engine.apps[app], &engine.apps[app].attempt.asks[ask]).is_ok();
         let before = may_reserve(self);
         let starved = &mut self.apps[app].attempt.asks[ask].starved;
-        *starved = starved.saturating_add(1).min(i32::MAX as u32);
+        *starved = starved.saturating_add(1 + self.roster.idle_rounds).min(i32::MAX as u32);
         if !before && may_reserve(self) {
             self.changed_in(self.apps[app].queue);
         }

@@ -1,5 +1,7 @@
 //! The nodes' heartbeats. One that cannot change anything is not played.
 
+use std::ops::Range;
+
 use super::ids::{ContainerSlot, NodeId, PartitionId, QueueSerial};
 use super::offer::{Locality, Offer, Walk};
 use super::state::{Handle, Phase};
@@ -12,12 +14,12 @@ impl Engine<'_> {
         // Looking them all up at once overlaps the waits for memory.
         ends.retain(|&(_, container)| self.containers.find(container).is_some());
         let mut rest = &ends[..];
+        let rounds = self.live.tuning.asynchronous_rounds;
         while self.roster.heard < self.roster.registered {
             let with_news = rest.first().map(|&(node, _)| node).into_iter().chain(sick.last().copied()).min();
-            let Some(node) = self.next_to_offer(with_news.map_or(self.roster.registered, NodeId::index)).or(with_news)
-            else {
-                break;
-            };
+            let earlier = self.roster.heard..with_news.map_or(self.roster.registered, NodeId::index);
+            let offered = if rounds.is_none() { self.next_to_offer(earlier) } else { None };
+            let Some(node) = offered.or(with_news) else { break };
             let (own, later) = rest.split_at(rest.iter().take_while(|&&(other, _)| other == node).count());
             rest = later;
             self.roster.heard = node.index() + 1;
@@ -27,18 +29,23 @@ impl Engine<'_> {
                 for &(_, container) in own {
                     self.report_end(container);
                 }
-                self.schedule(node);
+                if rounds.is_none() {
+                    self.schedule(node);
+                }
             }
             self.settle_masters();
         }
         self.roster.heard = usize::MAX;
         self.agenda.timers.recycle(ends);
+        if let Some(rounds) = rounds {
+            self.schedule_between_heartbeats(rounds);
+        }
     }
 
-    /// The next node before `end` whose heartbeat could place something.
+    /// The first of some nodes on which something could be placed.
     #[inline]
-    fn next_to_offer(&self, end: usize) -> Option<NodeId> {
-        let mut nodes = (self.roster.heard..end).map(NodeId::at);
+    pub(super) fn next_to_offer(&self, nodes: Range<usize>) -> Option<NodeId> {
+        let mut nodes = nodes.map(NodeId::at);
         if self.skips.is_off() {
             return nodes.next();
         }
@@ -91,7 +98,7 @@ impl Engine<'_> {
 
     /// `None` unless a container was proposed: a reservation ends the heartbeat too.
     #[inline(always)]
-    fn place_one(&mut self, node: NodeId) -> Option<Locality> {
+    pub(super) fn place_one(&mut self, node: NodeId) -> Option<Locality> {
         let partition = self.nodes[node].partition;
         let mut offer = Offer { partition, is_loan: false, node: Some(node) };
         if self.live.tuning.is_multi_node {

@@ -1,7 +1,8 @@
-//! The ApplicationMasters. Each asks for all its containers at once, and again for those that it loses.
+//! The ApplicationMasters. Each asks for its containers when `pace` says that they are due, and again for those that it
+//! loses.
 
 use super::ids::{AppId, AskId, ContainerSlot, PartitionId};
-use super::state::{App, AppOrder, AskState, Handle, Phase, Stage, Tasks};
+use super::state::{App, AppOrder, AskState, Handle, Phase, Stage};
 use super::{Allocation, Decision, Ending, Engine, Rejection};
 use crate::algorithms::sort;
 use crate::cluster::{Order, Size};
@@ -11,6 +12,7 @@ impl Engine<'_> {
     /// The heartbeat of an AM without news changes nothing, except that it has its user limit worked out.
     #[inline(never)]
     pub(super) fn master_heartbeats(&mut self) {
+        self.wake_masters();
         let mut apps = std::mem::take(&mut self.agenda.with_news);
         apps.sort_unstable();
         for &app in &apps {
@@ -64,14 +66,24 @@ impl Engine<'_> {
     fn launch(&mut self, number: AppId, am: Handle) {
         let Some(slot) = self.containers.find(am) else { return };
         let app = &mut self.apps[number];
-        for tasks in &mut app.master.tasks {
-            tasks.running = 0;
+        if app.attempt.registers_at.is_none() {
+            for tasks in &mut app.master.tasks {
+                tasks.running = 0;
+            }
+            app.master.started_at.get_or_insert(self.now);
+            app.attempt.registers_at = Some(self.now.saturating_add(app.submission.overhead.startup));
+            self.containers[slot].is_launched = true;
+            self.take_up(slot);
         }
-        app.master.started_at.get_or_insert(self.now);
+        let app = &mut self.apps[number];
+        if let Some(later) = app.attempt.registers_at.filter(|&second| second > self.now) {
+            return self.wake_at(number, Some(later));
+        }
         app.stage = Stage::Running;
-        self.containers[slot].is_launched = true;
-        self.take_up(slot);
-        self.ask(number);
+        if app.submission.is_paced() {
+            self.begin_pace(number);
+        }
+        self.ask_for_all(number);
         // One that has nothing to wait for finishes at its next heartbeat.
         self.has_news(number);
     }
@@ -88,23 +100,30 @@ impl Engine<'_> {
         }
     }
 
-    fn ask(&mut self, number: AppId) {
+    fn ask_for_all(&mut self, number: AppId) {
+        self.ask(number, (1..self.apps[number].submission.asks.len()).map(AskId::at));
+    }
+
+    /// Tells the scheduler how many containers these requests still want. One that is not due yet is left out.
+    pub(super) fn ask(&mut self, number: AppId, asks: impl Iterator<Item = AskId>) {
         let app = &self.apps[number];
         let submission = self.apps[number].submission;
         let queue = self.config().find_as_hadoop(&app.queue_name).one();
-        let check = |ask: &crate::cluster::Ask| {
+        let is_due = |&ask: &AskId| app.master.pace.as_ref().is_none_or(|pace| pace.phases[ask].is_due());
+        let check = |id: AskId| {
+            let ask = &submission.asks[id.index()];
             let label = ask.label.as_deref().or(submission.label.as_deref());
             let (size, partition) = self.check_request(queue, &ask.size, label)?;
-            Ok((self.granted(&size, None), partition.unwrap_or(PartitionId::DEFAULT)))
+            Ok((id, self.granted(&size, None), partition.unwrap_or(PartitionId::DEFAULT)))
         };
-        let checked = match submission.tasks().iter().map(check).collect::<Result<Vec<_>, Rejection>>() {
+        let checked = match asks.filter(is_due).map(check).collect::<Result<Vec<_>, Rejection>>() {
             Ok(checked) => checked,
             Err(rejection) => {
                 self.apps[number].master.refused = Some(Box::new(rejection));
                 return self.record(number, |_| Decision::RequestRefused);
             }
         };
-        for ((size, partition), ask) in checked.into_iter().zip((1..).map(AskId::at)) {
+        for (ask, size, partition) in checked {
             let leaf = self.apps[number].queue;
             let request = &mut self.apps[number].attempt.asks[ask];
             // After a move or a refresh, the same request may come to another size or label.
@@ -128,6 +147,10 @@ impl Engine<'_> {
     #[inline(never)]
     fn collect(&mut self, number: AppId) {
         let now = self.now;
+        let is_paced = self.apps[number].master.pace.is_some();
+        if is_paced {
+            self.count_work(number);
+        }
         for at in 0..self.apps[number].master.arrivals.len() {
             let handle = self.apps[number].master.arrivals[at];
             let Some(slot) = self.containers.find(handle) else { continue };
@@ -160,7 +183,7 @@ impl Engine<'_> {
             has_lost |= !is_done;
         }
         if has_lost {
-            self.ask(number);
+            self.ask_for_all(number);
         }
         for at in 0..self.apps[number].master.orders.len() {
             if self.apps[number].master.refused.is_none() {
@@ -169,12 +192,14 @@ impl Engine<'_> {
             }
         }
         let app = &self.apps[number];
-        if app.running() == 0 && app.waiting() == 0 && !app.submission.tasks().is_empty() {
+        if is_paced {
+            self.keep_pace(number);
+        } else if app.running() == 0 && app.waiting() == 0 && !app.submission.tasks().is_empty() {
             self.finish(number);
         }
     }
 
-    fn finish(&mut self, number: AppId) {
+    pub(super) fn finish(&mut self, number: AppId) {
         let app = &mut self.apps[number];
         app.stage = Stage::Finishing;
         app.master.finished_at = Some(self.now);
@@ -184,27 +209,42 @@ impl Engine<'_> {
         self.record(number, |_| Decision::Finished);
     }
 
-    fn obey(&mut self, app: AppId, order: &Order, count: usize) {
+    /// The containers beside its own that an AM has taken up, oldest first.
+    fn tasks_of(&self, app: AppId) -> Vec<ContainerSlot> {
         let mut tasks = self.containers.by_age(&self.apps[app].attempt.containers);
         tasks.retain(|&slot| self.containers[slot].ask != AskId::AM && self.containers[slot].phase == Phase::Taken);
+        tasks
+    }
+
+    /// Releases the newest containers of some requests, and returns the request of each.
+    pub(super) fn give_back(&mut self, app: AppId, count: usize, is_meant: impl Fn(AskId) -> bool) -> Vec<AskId> {
+        let mut tasks = self.tasks_of(app);
+        tasks.retain(|&slot| is_meant(self.containers[slot].ask));
+        let release = |&slot: &ContainerSlot| {
+            let ask = self.containers[slot].ask;
+            let master = &mut self.apps[app].master;
+            master.tasks[ask].running -= 1;
+            master.completed += 1;
+            self.end_container(slot, Ending::Released);
+            ask
+        };
+        tasks[tasks.len().saturating_sub(count)..].iter().map(release).collect()
+    }
+
+    fn obey(&mut self, app: AppId, order: &Order, count: usize) {
         match order {
             Order::Release => {
-                for &slot in &tasks[tasks.len().saturating_sub(count)..] {
-                    let master = &mut self.apps[app].master;
-                    let Tasks { running, done } = &mut master.tasks[self.containers[slot].ask];
-                    *running -= 1;
-                    *done += 1;
-                    master.completed += 1;
-                    self.end_container(slot, Ending::Released);
+                for ask in self.give_back(app, count, |_| true) {
+                    self.apps[app].master.tasks[ask].done += 1;
                 }
             }
             Order::Increase(size) => {
-                for (slot, size) in self.new_sizes(app, &tasks, count, size, i64::max) {
+                for (slot, size) in self.new_sizes(app, count, size, i64::max) {
                     self.ask_to_grow(slot, &size);
                 }
             }
             Order::Decrease(size) => {
-                for (slot, size) in self.new_sizes(app, &tasks, count, size, i64::min) {
+                for (slot, size) in self.new_sizes(app, count, size, i64::min) {
                     let less = size.minus(&self.containers[slot].size);
                     self.nodes[self.containers[slot].node].free.subtract(&less);
                     self.change_size(slot, &less);
@@ -218,14 +258,13 @@ impl Engine<'_> {
     fn new_sizes(
         &self,
         app: AppId,
-        tasks: &[ContainerSlot],
         count: usize,
         size: &Size,
         pick: fn(i64, i64) -> i64,
     ) -> Vec<(ContainerSlot, Resources)> {
         let size = size.resources(&self.config().cluster.types);
         let queue = self.config().find_as_hadoop(&self.apps[app].queue_name).one();
-        let wanted = tasks.iter().map(|&slot| (slot, self.containers[slot].size.zip(&size, pick)));
+        let wanted = self.tasks_of(app).into_iter().map(|slot| (slot, self.containers[slot].size.zip(&size, pick)));
         let changed =
             wanted.filter(|(slot, size)| *size != self.containers[*slot].size && !self.containers[*slot].is_growing);
         changed

@@ -1,8 +1,8 @@
 //! The embedded scheduler: it plays a [`Workload`] a second at a time, and gives what the CapacityScheduler would.
 //!
 //! `state` holds the counters, in tables that the numbers of `ids` index, and `accounts` keeps them in step. `clock` runs
-//! each second: `events` (with `nodes` and `resize`), the nodes' heartbeats (`heartbeat`), the AMs' (`master`), and then
-//! `preemption`. An application comes in through `admission` and `activation`, and leaves through `attempts`.
+//! each second: `events` (with `nodes` and `resize`), the nodes' heartbeats (`heartbeat`), `asynchronous` scheduling, the
+//! AMs' heartbeats (`master`, with `pace` for their stages), and then `preemption`. An application comes in through `admission` and `activation`, and leaves through `attempts`.
 //!
 //! A heartbeat is an `offer`, which walks the tree to a proposal that `commit` tests and carries out. Each test of a
 //! request gives a typed [`Refusal`], and `why` puts the same tests to a waiting application without changing anything.
@@ -18,6 +18,7 @@
 mod accounts;
 mod activation;
 mod admission;
+mod asynchronous;
 mod attempts;
 mod audit;
 mod booking;
@@ -30,6 +31,7 @@ mod ids;
 mod master;
 mod nodes;
 mod offer;
+mod pace;
 mod preemption;
 mod refusal;
 mod requests;

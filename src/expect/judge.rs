@@ -51,7 +51,7 @@ pub fn judge(engine: &mut Engine, expectations: &[Expectation]) -> Result<Vec<Ou
     sort::by_key(&mut checks, |&(at, number, app)| (at.is_none(), at, number, app));
     let mut end = None;
     let mut play_to = |engine: &mut Engine, second: Option<u32>| {
-        let last = engine.play(second.or(workload.until).or(end));
+        let last = engine.play(second.or(workload.last_second()).or(end));
         let last = last.map_err(|error| Fault::unplaced(error.to_string()))?;
         end = second.is_none().then_some(last);
         Ok(last)

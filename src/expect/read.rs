@@ -61,7 +61,7 @@ fn read_entry(entry: &Node, workload: &Workload) -> Result<Vec<Expectation>, Fau
             column: value.column,
         };
         let last = expectation.last_second(workload);
-        let most = workload.until.unwrap_or(MOST_SECONDS);
+        let most = workload.last_second().unwrap_or(MOST_SECONDS);
         if let Some(last) = last.filter(|&last| last > most) {
             let [last, most] = [last, most].map(time::text);
             return Err(value.fault(format!("this is judged at {last}, but the scenario is played only until {most}")));

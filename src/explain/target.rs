@@ -3,7 +3,7 @@
 use super::{Case, Reasons};
 use crate::diagnostic::Reason;
 use crate::engine::{Rejection, Stage};
-use crate::queues::placement::{Action, Applicant, Mapping, Subject};
+use crate::queues::placement::{Applicant, Mapping};
 use crate::queues::{Queue, Right};
 
 impl<'a> Case<'a> {
@@ -28,18 +28,15 @@ impl<'a> Case<'a> {
     }
 
     pub(super) fn has_group_mappings(self) -> bool {
-        let uses_groups = |mapping: &Mapping| {
-            matches!(mapping.subject, Subject::Group(_))
-                || matches!(&mapping.action, Action::Place { target, .. } if target.contains("_group"))
-        };
         let config = self.engine.config();
         let named = &*self.engine.app(self.app).submission.queue;
         let may_apply = named == "default"
             || config.placement.overrides.value
             || self.engine.app(self.app).stage == Stage::Rejected && !config.profile.has_mapping_rules();
-        let is_settled =
-            |mapping: &&Mapping| self.mapped().is_some_and(|(_, own)| std::ptr::eq(own, *mapping) && !uses_groups(own));
-        may_apply && config.placement.mappings.iter().take_while(|it| !is_settled(it)).any(uses_groups)
+        let is_settled = |mapping: &&Mapping| {
+            self.mapped().is_some_and(|(_, own)| std::ptr::eq(own, *mapping) && !own.turns_on_groups())
+        };
+        may_apply && config.placement.mappings.iter().take_while(|it| !is_settled(it)).any(Mapping::turns_on_groups)
     }
 
     pub(super) fn groups_with_access(self, queue: &Queue) -> Vec<&'a String> {

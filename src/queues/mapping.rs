@@ -26,6 +26,13 @@ pub struct Mapping {
     pub span: Span,
 }
 
+impl Mapping {
+    pub fn turns_on_groups(&self) -> bool {
+        matches!(self.subject, Subject::Group(_))
+            || matches!(&self.action, Action::Place { target, .. } if target.contains("_group"))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     AnyUser,

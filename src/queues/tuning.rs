@@ -15,7 +15,8 @@ pub struct Tuning {
     pub per_heartbeat: Option<i32>,
     pub off_switch_per_heartbeat: i32,
     pub keeps_looking: bool,
-    pub is_asynchronous: bool,
+    /// How often in a second each node is offered, where scheduling is asynchronous.
+    pub asynchronous_rounds: Option<u32>,
     pub is_multi_node: bool,
     pub skips_reserved_nodes: bool,
     /// Milliseconds between sorts, for each policy that orders nodes.
@@ -76,7 +77,7 @@ impl Tuning {
             per_heartbeat,
             off_switch_per_heartbeat: reader.integer(&keys::HEARTBEAT_OFF_SWITCH, at).value.max(1),
             keeps_looking: reader.boolean(&keys::KEEP_LOOKING, at).value,
-            is_asynchronous: is_asynchronous(reader),
+            asynchronous_rounds: is_asynchronous(reader).then(|| asynchronous_rounds(reader)),
             is_multi_node: reader.boolean(&keys::MULTI_NODE, at).value,
             skips_reserved_nodes: reader.boolean(&keys::SKIP_RESERVED, at).value,
             highest_priority: reader.integer(&keys::CLUSTER_PRIORITY, at).value,
@@ -94,7 +95,7 @@ impl Tuning {
         let mut new = Self {
             is_multi_node: self.is_multi_node,
             node_sorting: self.node_sorting.clone(),
-            is_asynchronous: self.is_asynchronous,
+            asynchronous_rounds: self.asynchronous_rounds,
             ..Self::read(settings, profile)
         };
         let reader = &mut SettingsReader::new(settings, profile);
@@ -204,4 +205,11 @@ impl Preemption {
                 .is_none_or(|order| order.value != "priority_first"),
         }
     }
+}
+
+/// Each thread pauses after a round, and a round itself takes about a millisecond.
+fn asynchronous_rounds(reader: &mut SettingsReader) -> u32 {
+    let pause = reader.long(&keys::ASYNC_INTERVAL, At::Global).value.clamp(1, 1000);
+    let threads = reader.integer(&keys::ASYNC_THREADS, At::Global).value.clamp(1, 64);
+    1000 / pause as u32 * threads.unsigned_abs()
 }

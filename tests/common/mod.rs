@@ -14,6 +14,9 @@ use capsched::cli::{self, Console};
 use serde_json::Value;
 
 pub const CASES: &str = "conformance/cases";
+pub const ON_HEARTBEATS: [&str; 2] = ["--set", "yarn.scheduler.capacity.schedule-asynchronously.enable=false"];
+/// Every run begins at midnight UTC on Monday 2 March 2026.
+pub const BEGAN: std::time::Duration = std::time::Duration::from_secs(1_772_409_600);
 
 pub struct Run {
     pub code: u8,
@@ -76,6 +79,8 @@ fn run_in(arguments: &[&str], stdin: impl AsRef<[u8]>, width: Option<usize>, had
             now += pause;
             now
         },
+        began: BEGAN,
+        catch_interrupt: &|_| {},
         width,
         wants_color: false,
         hadoop_conf_dir,
@@ -173,11 +178,16 @@ impl Answer {
         !self.release.starts_with("2.7")
     }
 
+    /// The reference schedules on heartbeats, even where the release by default does not.
+    pub fn as_recorded(&self, command: &str) -> &'static [&'static str] {
+        if self.release.starts_with("3.5") && ["simulate", "explain"].contains(&command) { &ON_HEARTBEATS } else { &[] }
+    }
+
     pub fn ask(&self, command: &str, flags: &[&str]) -> Run {
         let path = format!("{CASES}/{}", self.case);
         // A bare XML file stands for these nodes.
         let nodes: &[&str] = if command == "show" && path.ends_with(".xml") { &["--nodes", "10x64g:16"] } else { &[] };
-        run(&[&[command, &path, "--hadoop", &self.release], nodes, flags].concat())
+        run(&[&[command, &path, "--hadoop", &self.release], nodes, self.as_recorded(command), flags].concat())
     }
 }
 

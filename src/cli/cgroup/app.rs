@@ -14,7 +14,7 @@ pub fn in_scenario(source: &ClusterSource, input: &Input, config: &Config, name:
     let workload = source.workload(input, &[])?;
     let script = source.script(input, config, &workload)?;
     let mut engine = Engine::new(script.setup(), Options { keeps_allocations: true, ..Options::default() });
-    let at = Some(engine.play(workload.end())?);
+    let at = Some(engine.play(workload.end().and_then(crate::cluster::Until::second))?);
     let situation = Situation {
         engine,
         at,

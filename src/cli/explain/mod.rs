@@ -189,7 +189,10 @@ impl<'a> Inquiry<'a, '_> {
             None if !flags.submit.is_empty() || source.is_snapshot() && workload.until.is_none() => {
                 situation.settle()?;
             }
-            at => situation.at = Some(situation.engine.play(at.or(workload.end()))?),
+            at => {
+                situation.at =
+                    Some(situation.engine.play(at.or(workload.end().and_then(crate::cluster::Until::second)))?)
+            }
         }
         let subject = situation.with_progress(&mut |count| (self.console.progress)(Progress::Tried(count)), read);
         (self.console.progress)(Progress::Over);

@@ -14,7 +14,7 @@ use super::releases::{played, release};
 use super::{Console, Exit, show};
 use crate::algorithms::sort;
 use crate::cgroup::{Sheet, Site, Tally};
-use crate::cluster::{MOST_SECONDS, SubmitFlag, time};
+use crate::cluster::{SubmitFlag, Until};
 use crate::engine::{Engine, Options, Usage};
 use crate::error::{ScenarioError, Unreadable, UsageError};
 use crate::hadoop::NamedRelease;
@@ -34,7 +34,7 @@ pub struct Flags {
     #[arg(long, value_name = "FILE")]
     workload: Vec<PathBuf>,
     /// The last second to play, as in 90 or 10m, or "done" [default: the scenario's; done with --submit or --workload]
-    #[arg(long, value_name = "TIME", value_parser = until)]
+    #[arg(long, value_name = "TIME")]
     until: Option<Until>,
     /// Play the same work on this configuration too, and show who gains and who loses by it
     #[arg(long, value_name = "OTHER_CONFIG")]
@@ -65,29 +65,6 @@ enum Format {
     Json,
     Csv,
     Html,
-}
-
-#[derive(Clone, Copy)]
-enum Until {
-    Second(u32),
-    Done,
-}
-
-/// A text that `--until` does not take.
-#[derive(Clone, Debug, thiserror::Error)]
-enum UntilError {
-    #[error(transparent)]
-    Time(#[from] time::TimeError),
-    #[error("this passes the limit of {}", time::text(MOST_SECONDS))]
-    TooLate,
-}
-
-fn until(text: &str) -> Result<Until, UntilError> {
-    if text == "done" {
-        return Ok(Until::Done);
-    }
-    let second = time::seconds(text)?;
-    if second > MOST_SECONDS { Err(UntilError::TooLate) } else { Ok(Until::Second(second)) }
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
@@ -173,7 +150,7 @@ fn play<'w>(
     let usual = if setup.workload.until.is_none() && !(flags.submit.is_empty() && flags.workload.is_empty()) {
         Some(Until::Done)
     } else {
-        setup.workload.end().map(Until::Second)
+        setup.workload.end()
     };
     let mut usage = Usage::default();
     let mut series = csv::Series::new(engine.view());
@@ -193,7 +170,7 @@ fn play<'w>(
         Ok::<_, Unreadable>(decisions)
     };
     if let Some(until) = flags.until.or(usual) {
-        let until = if let Until::Second(second) = until { Some(second) } else { None };
+        let until = until.second();
         let shows_progress = format != Format::Csv && !flags.trace;
         let played = engine.play_watched(until, &mut |engine, second| {
             let decisions = take_lists(engine, console)?;

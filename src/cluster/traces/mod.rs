@@ -1,9 +1,12 @@
 //! Work and nodes that were recorded elsewhere: the Scheduler Load Simulator's files, and a ResourceManager's lists.
 
 mod history;
+mod recorded;
 mod sls;
 
 use std::ops::RangeInclusive;
+
+pub use recorded::{Demand, Recorded, RecordedApp, Sample, Spent};
 
 use super::rest::{self, ClusterReport, ReplyKind};
 use super::{NodeGroup, NodeLabel, SubmitFlag};
@@ -27,6 +30,12 @@ pub fn kind(documents: &[Node]) -> Option<TraceKind> {
 #[derive(Default)]
 pub struct Traces {
     pub submits: Vec<SubmitFlag>,
+    /// Nodes that join and leave in a recording. They are played only with its own `nodes`.
+    pub node_events: Vec<SubmitFlag>,
+    /// What happened, before it was turned into `submits`.
+    pub recorded: Recorded,
+    /// How many of `submits` are known only by their totals. What they asked for is unknown, so answers are bounds.
+    pub without_demand: usize,
     /// From a list of nodes.
     pub nodes: Vec<NodeGroup>,
     /// Those that the jobs only count or name.

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Ending, Handle, Node, Rank};
+use super::{Ending, Handle, Node, Pace, Rank};
 use crate::algorithms::sort;
 use crate::cluster::{Order, Submission};
 use crate::engine::ids::{AskId, ContainerSlot, MemberId, NodeId, PartitionId, QueueSerial, Table};
@@ -123,6 +123,8 @@ pub struct Attempt {
     pub am_partition: PartitionId,
     /// Its memory and its demand when the fair order last looked.
     pub fair_view: (i64, i64),
+    /// When its AM registers, once that has been launched.
+    pub registers_at: Option<u32>,
 }
 
 #[derive(Clone)]
@@ -211,11 +213,12 @@ impl Attempt {
     }
 }
 
-/// The containers of one request that run, and those that are done.
+/// The containers of one request that run, those that are done, and those that the AM does not want for now.
 #[derive(Clone, Copy, Default)]
 pub struct Tasks {
     pub running: u32,
     pub done: u32,
+    pub deferred: u32,
 }
 
 /// The ApplicationMaster's side. It learns what the scheduler did only at its own heartbeat.
@@ -232,11 +235,15 @@ pub struct Master<'w> {
     /// Its request was invalid, after which it does nothing more.
     pub refused: Option<Box<Rejection>>,
     pub has_news: bool,
+    /// `None` for an AM that asks for everything at once, and ends with its last container.
+    pub pace: Option<Box<Pace>>,
 
     pub started_at: Option<u32>,
     pub finished_at: Option<u32>,
     /// When it last took up a container.
     pub served_at: Option<u32>,
+    /// When it next does something of its own accord.
+    pub wakes_at: Option<u32>,
 }
 
 impl App<'_> {
@@ -249,7 +256,7 @@ impl App<'_> {
     }
 
     pub fn waiting_for(&self, ask: AskId) -> u32 {
-        let Tasks { running, done } = self.master.tasks[ask];
-        self.submission.asks[ask.index()].count.saturating_sub(running + done)
+        let Tasks { running, done, deferred } = self.master.tasks[ask];
+        self.submission.asks[ask.index()].count.saturating_sub(running + done).saturating_sub(deferred)
     }
 }

@@ -8,6 +8,7 @@ mod app;
 mod container;
 mod line;
 mod node;
+mod pace;
 mod queue;
 mod standing;
 mod timers;
@@ -20,6 +21,7 @@ pub use app::{App, AskState, Attempt, Master, Place, Stage, Tasks};
 pub use container::{Assignment, Container, Containers, Ending, Handle, List, Phase};
 pub use line::Line;
 pub use node::{Node, PartitionState, Roster};
+pub use pace::{Pace, Progress};
 pub use queue::{Account, AppOrder, QueueState, Rank};
 
 pub use standing::{Seat, Standing};

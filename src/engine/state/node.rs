@@ -148,6 +148,10 @@ pub struct Roster {
     pub reserved: usize,
     /// How many have had their heartbeat in this second, counting the one that is being played.
     pub heard: usize,
+    /// The node with which the next round of asynchronous scheduling begins.
+    pub next_offered: usize,
+    /// How many rounds of asynchronous scheduling the present one stands for, beside itself.
+    pub idle_rounds: u32,
     /// The most of each resource that any node in service has.
     pub largest: Option<Resources>,
 }

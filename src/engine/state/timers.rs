@@ -1,6 +1,6 @@
 //! What is due in later seconds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Handle;
 use crate::algorithms::sort;
@@ -22,6 +22,8 @@ pub struct Timers {
     spare: Ends,
     /// By second, with their applications: containers that were never launched, and `None` for a lifetime.
     expiries: BTreeMap<u32, Vec<(AppId, Option<Handle>)>>,
+    /// When AMs next do something of their own accord.
+    pub wakes: BTreeSet<(u32, AppId)>,
     pub unhealthy: Vec<NodeId>,
 }
 
@@ -34,6 +36,7 @@ impl Default for Timers {
             now: 0,
             spare: Vec::new(),
             expiries: BTreeMap::new(),
+            wakes: BTreeSet::new(),
             unhealthy: Vec::new(),
         }
     }
@@ -63,7 +66,8 @@ impl Timers {
 
     /// The first second in which something is due.
     pub fn next(&self) -> Option<u32> {
-        self.ends.keys().next().into_iter().chain(self.expiries.keys().next()).min().copied()
+        let wake = self.wakes.first().map(|(second, _)| second);
+        [self.ends.keys().next(), self.expiries.keys().next(), wake].into_iter().flatten().min().copied()
     }
 
     /// An application's containers before its lifetime.

@@ -150,7 +150,7 @@ fn read_scheduler_settings(side: &Side) -> List {
         }
     }
     if let Some(normal) = list.get_mut(keys::ASYNC.name) {
-        normal.value = Tuning::read(settings, side.profile).is_asynchronous.to_string();
+        normal.value = Tuning::read(settings, side.profile).asynchronous_rounds.is_some().to_string();
     }
     // A ResourceManager's `/conf` spells out what this key takes from the other.
     if let Some(id) = settings.find(View::Site, keys::FAIL_FAST.name)

@@ -30,6 +30,18 @@ impl Placement {
         set.next_back().unwrap_or("root.default")
     }
 
+    pub fn turns_on_groups(&self) -> bool {
+        self.mappings.iter().any(Mapping::turns_on_groups)
+    }
+
+    /// Some mapping goes by an application's name.
+    pub fn turns_on_names(&self) -> bool {
+        self.mappings.iter().any(|mapping| {
+            matches!(mapping.subject, Subject::Application(_))
+                || matches!(&mapping.action, Action::Place { target, .. } if target.contains("%application"))
+        })
+    }
+
     pub fn covers_every_user(&self) -> bool {
         self.mappings.iter().any(|mapping| mapping.subject == Subject::AnyUser)
     }

@@ -254,7 +254,7 @@ fn of_run<'a>(played: &'a Played<'a>) -> Document<'a> {
         hadoop: engine.config().profile.release().line_or_vendor(),
         loaded: true,
         until: *last,
-        asynchronous: engine.live().tuning.is_asynchronous,
+        asynchronous: engine.live().tuning.asynchronous_rounds.is_some(),
         containers_allocated: engine.containers_allocated(),
         requests: requests.collect(),
         queues: in_order(engine.config()).into_iter().map(|one| queue(engine, one)).collect(),

@@ -79,11 +79,6 @@ fn legend(engine: EngineView) -> String {
 
 pub(super) fn caveats(played: &Played) -> Vec<String> {
     let engine = played.view();
-    let is_asynchronous = engine.live().tuning.is_asynchronous.then(|| {
-        "This cluster schedules asynchronously. The limits are the same, but these times assume scheduling on heartbeats, \
-         and are pessimistic."
-            .to_owned()
-    });
     let is_broken = Reasons(engine).preemption_fault();
     let has_work =
         engine.apps().len() < engine.setup().workload.apps.len() || engine.apps().any(|app| app.stage.is_unfinished());
@@ -92,16 +87,7 @@ pub(super) fn caveats(played: &Played) -> Vec<String> {
             if played.last == Some(MOST_SECONDS) { "no run is longer" } else { "--until done plays it to its end" };
         format!("The run was cut off while things were still happening; {advice}.")
     });
-    engine
-        .live()
-        .settings
-        .dialect
-        .caveat()
-        .into_iter()
-        .chain(is_asynchronous)
-        .chain(is_broken)
-        .chain(is_cut_short)
-        .collect()
+    engine.live().settings.dialect.caveat().into_iter().chain(is_broken).chain(is_cut_short).collect()
 }
 
 fn size(engine: EngineView, amounts: &Resources) -> String {
