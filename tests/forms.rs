@@ -334,9 +334,7 @@ fn traces_are_played_and_say_what_is_approximated() {
     assert!(said.stderr.contains("reduces come after the maps"));
     assert!(play(&["sls-trace.json", "sls-nodes.json"], &[]).words().contains("3 nodes and 42 GB"));
     let said = play(&["finished-apps.json"], &["--nodes", "8x32g:8", "--format", "json", "--trace"]);
-    assert!(
-        said.stderr.contains("add up to its memory-seconds") && said.stderr.contains("1 application still running")
-    );
+    assert!(said.stderr.contains("1 application still running"));
     let json = said.json();
     let memory = |app: &str| {
         json["allocations"]

@@ -163,6 +163,7 @@ forms! {
         "containers": FieldKind::List(&One(&CONTAINERS)), "What its AM asks for; with none it runs for ever";
         "stages": FieldKind::List(&One(&CONTAINERS)), "Further requests, each made when all the containers before it have completed";
         "recorded": Boolean, "It really ran in that queue, so ACLs and mappings that turn on unknown groups or on its name are passed over";
+        "demand_unknown": Boolean, "Its requests are only the mean of what it was once given, so a run says which of its answers are bounds";
         "blacklist": FieldKind::List(&Text), "Nodes and racks that its AM refuses";
         "reservation": Text, "The booking that it runs in; its queue is the reservable one";
         "repeat": Count, "As on the event";

@@ -23,6 +23,8 @@ pub struct Submission {
     pub overhead: Overhead,
     /// It really ran in the queue that it names, which outweighs whatever turns on groups that are not known.
     pub is_recorded: bool,
+    /// Its requests were made up from the totals of what it was given.
+    pub is_demand_unknown: bool,
     pub blacklist: Arc<[String]>,
     /// The booking that it is to run in.
     pub reservation: Option<Arc<str>>,
@@ -175,6 +177,7 @@ impl Submission {
             asks: [am].into_iter().chain(tasks).collect(),
             overhead,
             is_recorded: node.optional("recorded", Node::boolean)?.unwrap_or(false),
+            is_demand_unknown: node.optional("demand_unknown", Node::boolean)?.unwrap_or(false),
             blacklist: node.list("blacklist", Node::string)?.into(),
             reservation: node.optional("reservation", Node::text_arc)?,
             found: None,

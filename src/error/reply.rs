@@ -29,7 +29,7 @@ pub enum ReplyError {
     OtherScheduler { scheduler: &'static str },
     #[error("it has no finished application with its memorySeconds; ask for apps?states=FINISHED")]
     NoFinishedApps,
-    #[error("it is neither a Scheduler Load Simulator file nor a ResourceManager's list of apps or nodes")]
+    #[error("it is neither a Scheduler Load Simulator file, nor a ResourceManager's log or its list of apps or nodes")]
     NoWorkload,
     #[error("{} stands where Hadoop expects {}, as in <params><entry><key>…</key><value>…</value></entry></params>", quoted(.key), words::list(.expected.iter(), "or"))]
     StrayKey { key: String, expected: &'static [&'static str] },

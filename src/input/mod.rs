@@ -21,6 +21,7 @@ mod holding;
 mod inventory;
 mod layers;
 pub mod live;
+mod logs;
 mod loss;
 mod machines;
 mod named;
@@ -63,7 +64,7 @@ pub use scenario_file::ScenarioFile;
 pub use script::Script;
 pub use since::Since;
 pub use survey::{Survey, Surveyed};
-pub use traces::read_traces;
+pub use traces::{read_recorded, read_traces};
 pub use write::{Over, write, write_all};
 
 use crate::cluster::{NodeLabel, Nodes, NodesFlag};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Input, files};
+use super::{Input, logs};
 use crate::cluster::Nodes;
 use crate::cluster::traces::Traces;
 use crate::diagnostic::words;
@@ -10,12 +10,19 @@ use crate::error::Unreadable;
 use crate::hadoop::MEMORY;
 use crate::queues::Config;
 
-pub fn read_traces(paths: &[PathBuf], config: &Config) -> Result<Traces, Unreadable> {
+/// What the files tell, with nothing made of it for playing.
+pub fn read_recorded(paths: &[PathBuf]) -> Result<Traces, Unreadable> {
     let mut traces = Traces::default();
-    let sizes = config.cluster.minimum_allocation[MEMORY]..=config.root().largest_container()[MEMORY];
-    for path in paths.iter() {
-        traces.add(&files::read(path)?, sizes.clone())?;
+    for path in paths {
+        traces.add(&logs::read(path)?)?;
     }
+    traces.settle();
+    Ok(traces)
+}
+
+pub fn read_traces(paths: &[PathBuf], config: &Config) -> Result<Traces, Unreadable> {
+    let mut traces = read_recorded(paths)?;
+    traces.submit_recorded(&(config.cluster.minimum_allocation[MEMORY]..=config.root().largest_container()[MEMORY]));
     Ok(traces)
 }
 

@@ -21,7 +21,7 @@ use crate::hadoop::NamedRelease;
 use crate::input::{self, ClusterSource, Script};
 use crate::queues;
 use crate::render::cgroup;
-use crate::render::simulate::{History, Played, against, csv, html, json, text, trace};
+use crate::render::simulate::{Bounds, History, Played, against, csv, html, json, text, trace};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -30,7 +30,7 @@ pub struct Flags {
     /// Submit an application, as in queue=etl,user=ann,containers=100x4g:2,duration=10m; also name, am, priority, label, at, repeat and every
     #[arg(long, value_name = "KEY=VALUE,…")]
     submit: Vec<SubmitFlag>,
-    /// Play a Scheduler Load Simulator trace or a ResourceManager's list of finished apps; or take the nodes from a list of either
+    /// Play a Scheduler Load Simulator trace, or a ResourceManager's summary log or list of finished apps; or take the nodes from a list of either
     #[arg(long, value_name = "FILE")]
     workload: Vec<PathBuf>,
     /// The last second to play, as in 90 or 10m, or "done" [default: the scenario's; done with --submit or --workload]
@@ -244,13 +244,21 @@ fn report(
     let cgroups = sheet.map(Sheet::finish).transpose()?;
     let text = match (flags.format, other) {
         (Format::Json, _) => json::document(played, other, cgroups.as_ref().map(cgroup::json::value)),
-        (Format::Text, Some(other)) => against::render(played, other, terminal),
+        (Format::Text, Some(other)) => {
+            let note = Bounds::of(played).map(|bounds| terminal.paragraph("", bounds.note()) + "\n");
+            note.unwrap_or_default() + &against::render(played, other, terminal)
+        }
         (Format::Text, None) => {
             let cgroups = cgroups.map_or(String::new(), |it| format!("\n{}", cgroup::text::brief(&it, terminal)));
             format!("{}{}{cgroups}", if flags.trace { "\n" } else { "" }, text::render(played, terminal))
         }
         (Format::Html, _) => html::render(&runs, &Vec::from_iter(console.remarked.iter().cloned())),
-        (Format::Csv, _) => String::new(),
+        (Format::Csv, _) => {
+            if let Some(bounds) = Bounds::of(played) {
+                console.remark(bounds.note());
+            }
+            String::new()
+        }
     };
     stream.finish(&text, console)?;
     Ok(Exit::Fine)

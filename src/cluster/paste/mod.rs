@@ -100,3 +100,8 @@ impl Paste {
         self.state.is_some() || self.clue.is_some()
     }
 }
+
+/// Whether a line begins as a log's do, with a date and a time.
+pub fn is_logged(line: &str) -> bool {
+    !line.starts_with(['{', '<', '#']) && clock::of_line(line).is_some()
+}

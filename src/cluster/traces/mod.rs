@@ -3,13 +3,15 @@
 mod history;
 mod recorded;
 mod sls;
+pub mod summary;
 
 use std::ops::RangeInclusive;
 
-pub use recorded::{Demand, Recorded, RecordedApp, Sample, Spent};
+pub use recorded::{Demand, Recorded, RecordedApp, Sample, Spent, instant};
 
 use super::rest::{self, ClusterReport, ReplyKind};
-use super::{NodeGroup, NodeLabel, SubmitFlag};
+use super::{NodeGroup, NodeLabel, SubmitFlag, paste};
+use crate::diagnostic::words::count;
 use crate::document::Node;
 use crate::error::{FormError, ReplyError, TraceKind, Unreadable};
 use crate::settings::File;
@@ -46,11 +48,11 @@ pub struct Traces {
 }
 
 impl Traces {
-    /// `sizes` are those that a container may have, in MB.
-    pub fn add(&mut self, file: &File, sizes: RangeInclusive<i64>) -> Result<(), Unreadable> {
+    /// After the last file comes [`Self::settle`], and then [`Self::submit_recorded`] if the work is to be played.
+    pub fn add(&mut self, file: &File) -> Result<(), Unreadable> {
         let unusable = |cause| Unreadable::unusable(&file.name, cause);
         match ReplyKind::of(&file.bytes) {
-            Some(ReplyKind::Apps) => return history::add(self, file, sizes).map_err(unusable),
+            Some(ReplyKind::Apps) => return history::add_list(self, file).map_err(unusable),
             Some(ReplyKind::Nodes) => {
                 let mut report = ClusterReport::default();
                 report.add(&file.bytes).map_err(unusable)?;
@@ -69,7 +71,13 @@ impl Traces {
             }
             _ => {}
         }
-        let documents = Node::parse_all(&file.text()).map_err(|fault| Unreadable::located(&file.name, fault))?;
+        let text = file.text();
+        // A log that has just been rotated is empty, and a quiet one has no summary.
+        if summary::is_in(text.as_bytes()) || text.trim_start().lines().next().is_none_or(paste::is_logged) {
+            history::add_log(self, &file.name, &text);
+            return Ok(());
+        }
+        let documents = Node::parse_all(&text).map_err(|fault| Unreadable::located(&file.name, fault))?;
         let records: Vec<&Node> = documents.iter().flat_map(Node::items).collect();
         match kind(&documents) {
             Some(TraceKind::Jobs) => sls::add_jobs(self, &file.name, &records),
@@ -80,6 +88,20 @@ impl Traces {
             }
         }
         .map_err(|fault| Unreadable::located(&file.name, fault))
+    }
+
+    /// Makes one account of what all the files have recorded.
+    pub fn settle(&mut self) {
+        self.recorded.settle();
+        let running = self.recorded.unfinished.len();
+        self.remarks
+            .extend((running > 0).then(|| format!("left out: {} still running", count(running, "application"))));
+    }
+
+    /// Turns what was recorded into `submits`. `sizes` are those that a container may have, in MB.
+    pub fn submit_recorded(&mut self, sizes: &RangeInclusive<i64>) {
+        let origin = self.recorded.apps.first().map_or(0, |app| app.submitted);
+        history::submit_totals(self, origin, sizes);
     }
 
     /// Nodes of the Scheduler Load Simulator's usual size, for jobs that come without a list of them.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::algorithms::sort;
 use crate::cluster::{Framework, NodeGroup, Size};
 use crate::hadoop::OwnedPartition;
 
@@ -13,6 +14,8 @@ pub struct Recorded {
     pub nodes: Vec<(i64, Vec<NodeGroup>)>,
     /// The stretches in which the cluster was polled, in order. Empty where there are only finished applications.
     pub watched: Vec<Range<i64>>,
+    /// Those that a list of applications showed while they still ran, and of which nothing else is known.
+    pub unfinished: Vec<RecordedApp>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -61,4 +64,63 @@ pub struct Demand {
     pub label: OwnedPartition,
     pub held: u32,
     pub pending: u32,
+}
+
+/// A time as Hadoop reports it, where 0 stands for none. One after the year 3000 is damaged.
+pub fn instant(milliseconds: i64) -> Option<i64> {
+    (1..32_503_680_000_000).contains(&milliseconds).then_some(milliseconds)
+}
+
+impl Recorded {
+    /// Makes one application of all that have one id, and puts them in order. Files overlap, and a ResourceManager logs
+    /// each application that it remembers once more when it starts or takes over.
+    pub fn settle(&mut self) {
+        sort::by(&mut self.apps, |a, b| a.id.cmp(&b.id).then(b.samples.len().cmp(&a.samples.len())));
+        self.apps.dedup_by(|other, kept| {
+            let is_same = other.id == kept.id;
+            if is_same {
+                kept.learn_from(other);
+            }
+            is_same
+        });
+        sort::by(&mut self.unfinished, |a, b| a.id.cmp(&b.id));
+        self.unfinished.dedup_by(|a, b| a.id == b.id);
+        self.unfinished.retain(|app| self.apps.binary_search_by(|known| known.id.cmp(&app.id)).is_err());
+        sort::by_key(&mut self.apps, |app| app.submitted);
+    }
+}
+
+impl RecordedApp {
+    /// Takes what only another account of it has.
+    fn learn_from(&mut self, other: &Self) {
+        self.priority = self.priority.max(other.priority);
+        self.framework = self.framework.or(other.framework);
+        self.launched = self.launched.or(other.launched);
+        self.ended = self.ended.or(other.ended);
+        self.am = self.am.take().or_else(|| other.am.clone());
+        if self.label.is_default() {
+            self.label = other.label.clone();
+        }
+        self.totals = self.totals.into_iter().chain(other.totals).reduce(Spent::fuller);
+    }
+}
+
+impl Spent {
+    /// A ResourceManager that has recovered an application reports all of its use as preempted, and no container as
+    /// preempted: see the last two lines of `fixtures/usage/rm-appsummary.log`.
+    pub fn credible(self) -> Self {
+        let is_sound = self.preempted_containers > 0 && self.preempted_memory_seconds < self.memory_seconds;
+        if is_sound { self } else { Self { preempted_memory_seconds: 0.0, ..self } }
+    }
+
+    /// Containers that end after their application still add to its totals, and a restart forgets how many were preempted.
+    fn fuller(self, other: Self) -> Self {
+        Self {
+            memory_seconds: self.memory_seconds.max(other.memory_seconds),
+            vcore_seconds: self.vcore_seconds.max(other.vcore_seconds),
+            containers: self.containers.max(other.containers),
+            preempted_containers: self.preempted_containers.max(other.preempted_containers),
+            preempted_memory_seconds: self.preempted_memory_seconds.max(other.preempted_memory_seconds),
+        }
+    }
 }

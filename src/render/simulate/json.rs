@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::against::{self, Change};
+use super::bounds::Bounds;
 use super::played::Played;
 use super::trace;
 use crate::engine::{self, AppId, Booked, EngineView, Stage, TraceEntry};
@@ -26,6 +27,9 @@ pub(in crate::render) struct Document<'a> {
     hadoop: String,
     /// Always true.
     loaded: bool,
+    /// Present where applications are known only by their totals: which answers are then bounds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bounds: Option<Bounds<'a>>,
     /// The last second that was played, if any.
     until: Option<u32>,
     /// Whether the settings ask for asynchronous scheduling.
@@ -92,6 +96,9 @@ struct App<'a> {
     state: &'static str,
     /// The second at which it was submitted.
     submitted_at: u32,
+    /// Present and true if only its totals are known; see `bounds`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    demand_unknown: Option<bool>,
     #[serde(flatten)]
     progress: Option<Progress<'a>>,
     /// The name of what holds it up, or of why it was rejected.
@@ -253,6 +260,7 @@ fn of_run<'a>(played: &'a Played<'a>) -> Document<'a> {
         path: name,
         hadoop: engine.config().profile.release().line_or_vendor(),
         loaded: true,
+        bounds: Bounds::of(played),
         until: *last,
         asynchronous: engine.live().tuning.asynchronous_rounds.is_some(),
         containers_allocated: engine.containers_allocated(),
@@ -341,6 +349,7 @@ fn app<'a>(engine: EngineView<'a>, number: AppId) -> App<'a> {
         user: &app.submission.user,
         state: app.stage.name(),
         submitted_at: app.submission.at,
+        demand_unknown: app.submission.is_demand_unknown.then_some(true),
         progress,
         reason: why.as_ref().map(|why| why.reason().name()),
         diagnostics: why.map_or(String::new(), |why| reasons.why(number, &why)),

@@ -1,6 +1,7 @@
 //! The output of `simulate`: a `text` report, the `trace`, `csv`, `json`, `html`, and two runs `against` each other.
 
 pub mod against;
+mod bounds;
 pub mod csv;
 mod history;
 pub mod html;
@@ -10,5 +11,6 @@ pub mod text;
 pub mod trace;
 mod waits;
 
+pub use bounds::Bounds;
 pub use history::History;
 pub use played::Played;

@@ -3,6 +3,7 @@
 use owo_colors::Style;
 use textwrap::core::display_width;
 
+use super::bounds::{Bounds, spoil};
 use super::played::Played;
 use super::waits::Waits;
 use crate::algorithms::sort;
@@ -24,6 +25,7 @@ const MOST_GROUPS: usize = 20;
 
 pub fn render(played: &Played, terminal: Terminal) -> String {
     let mut text = terminal.paragraph("", &title(played));
+    text.extend(Bounds::of(played).map(|bounds| format!("\n{}", terminal.paragraph("", bounds.note()))));
     let engine = played.view();
     if engine.apps().len() > 0 {
         text.extend(engine.partition_ids().map(|partition| use_table(played, partition, terminal)));
@@ -54,14 +56,18 @@ pub(super) fn title(played: &Played) -> String {
     });
     let states: Vec<String> = counted.collect();
     let states = if states.is_empty() { String::new() } else { format!(" ({})", states.join(", ")) };
+    let containers = if spoil(Bounds::of(played).as_ref(), "root") {
+        String::new()
+    } else {
+        format!(", {}", count(engine.containers_allocated(), "container"))
+    };
     format!(
-        "{name} on Hadoop {}, {} and {}, played for {}: {}{states}, {}.",
+        "{name} on Hadoop {}, {} and {}, played for {}: {}{states}{containers}.",
         engine.config().profile,
         count(engine.live_nodes(), "node"),
         Reasons(engine).amounts(&engine.sizing().cluster),
         time::text(last.unwrap_or(0)),
         count(engine.apps().len(), "application"),
-        count(engine.containers_allocated(), "container"),
     )
 }
 
@@ -113,9 +119,13 @@ fn use_table(played: &Played, partition: PartitionId, terminal: Terminal) -> Str
     };
     let mut queues: Vec<_> = engine.queues().filter_map(|queue| Some((queue, is_busy(queue.serial)?))).collect();
     sort::by(&mut queues, |(a, _), (b, _)| a.path.cmp(b.path));
+    let bounds = Bounds::of(played);
     let row = |(queue, series): &(QueueView, &crate::engine::Series)| {
         let account = engine.account(queue.serial, partition);
-        let sizes = [&series.peak, account.guaranteed, account.maximum].map(|amounts| size(engine, amounts));
+        let mut sizes = [&series.peak, account.guaranteed, account.maximum].map(|amounts| size(engine, amounts));
+        if spoil(bounds.as_ref(), queue.path) {
+            sizes[0] = "?".to_owned();
+        }
         [safe(queue.path), String::new()].into_iter().chain(sizes).collect()
     };
     let mut rows: Vec<Vec<String>> = queues.iter().map(row).collect();
@@ -151,15 +161,20 @@ pub(super) fn wait_rows(played: &Played) -> Vec<Vec<String>> {
     let engine = played.view();
     let accepted = engine.apps().filter(|app| app.stage != Stage::Rejected);
     let by_queue = accepted.map(|app| (engine.queue(app.queue).path, app));
+    let bounds = Bounds::of(played);
     let row = |(path, apps): (&str, Vec<AppView>)| {
+        let is_rough = spoil(bounds.as_ref(), path);
         let waits = Waits::to_start(apps.iter().copied(), last.unwrap_or(0));
         let finished = apps.iter().filter(|app| app.finished_at.is_some()).count();
         let counts = [safe(path), apps.len().to_string(), finished.to_string()];
         let preempted: u64 = apps.iter().map(|app| app.preemptions).sum();
         counts
             .into_iter()
-            .chain([50, 95, 100].map(|percent| waits.percentile(percent)))
-            .chain([preempted.to_string()])
+            .chain(
+                [50, 95, 100]
+                    .map(|percent| format!("{}{}", if is_rough { "~" } else { "" }, waits.percentile(percent))),
+            )
+            .chain([if is_rough { "?".to_owned() } else { preempted.to_string() }])
             .collect()
     };
     grouped(by_queue.collect()).into_iter().map(row).collect()

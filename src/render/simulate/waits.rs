@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::algorithms::sort;
+use crate::algorithms::{percentile, sort};
 use crate::cluster::time;
 use crate::engine::{AppView, Stage};
 
@@ -43,7 +43,6 @@ impl Waits {
 
     /// By nearest rank; a dash when there are none.
     pub fn percentile(&self, percent: usize) -> String {
-        let rank = (self.0.len() * percent).div_ceil(100);
-        self.0.get(rank.saturating_sub(1)).map_or("-".to_owned(), Wait::to_string)
+        percentile(&self.0, percent as f64).map_or("-".to_owned(), |wait| wait.to_string())
     }
 }

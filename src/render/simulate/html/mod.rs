@@ -5,6 +5,7 @@ mod timeline;
 
 use serde::Serialize;
 
+use super::bounds::Bounds;
 use super::played::Played;
 use super::text;
 use crate::render::html;
@@ -23,6 +24,7 @@ struct Page<'a> {
 #[derive(Serialize)]
 struct Run<'a> {
     verdict: String,
+    bounds: Option<String>,
     uses: Vec<plots::Use>,
     waits: Vec<Vec<String>>,
     timeline: timeline::Timeline<'a>,
@@ -51,6 +53,7 @@ pub fn render(runs: &[Played], remarks: &[String]) -> String {
 fn run<'a>(played: &'a Played, length: u32) -> Run<'a> {
     Run {
         verdict: text::title(played),
+        bounds: Bounds::of(played).map(|bounds| bounds.note().to_owned()),
         uses: plots::uses(played, length),
         waits: text::wait_rows(played),
         timeline: timeline::Timeline::new(played, length),
