@@ -331,7 +331,7 @@ fn traces_are_played_and_say_what_is_approximated() {
         "{}",
         said.stdout
     );
-    assert!(said.stderr.contains("reduces come after the maps"));
+    assert!(said.stderr.contains("an AM takes no time to start"));
     assert!(play(&["sls-trace.json", "sls-nodes.json"], &[]).words().contains("3 nodes and 42 GB"));
     let said = play(&["finished-apps.json"], &["--nodes", "8x32g:8", "--format", "json", "--trace"]);
     assert!(said.stderr.contains("1 application still running"));

@@ -45,6 +45,12 @@ pub struct InputFlags {
     /// Render Jinja with the variables of this YAML or JSON file; a later one wins
     #[arg(long, value_name = "FILE", help_heading = "Other forms")]
     vars: Vec<PathBuf>,
+    #[command(flatten)]
+    access: AccessFlags,
+}
+
+#[derive(Args, Default)]
+pub struct AccessFlags {
     /// Ask as this user, on a cluster without Kerberos
     #[arg(long, value_name = "USER", help_heading = "ResourceManager")]
     user_name: Option<String>,
@@ -72,7 +78,7 @@ impl InputFlags {
             set: self.set.clone(),
             nodes: self.nodes.clone(),
             users: listed.into_iter().chain(self.groups.clone()).collect(),
-            access: self.access()?,
+            access: self.access.access()?,
             forms: FormOptions {
                 form: self.input_format,
                 pick: self.pick.clone(),
@@ -82,8 +88,10 @@ impl InputFlags {
             ..Options::default()
         })
     }
+}
 
-    fn access(&self) -> Result<Access, ClusterError> {
+impl AccessFlags {
+    pub fn access(&self) -> Result<Access, ClusterError> {
         // curl's --user takes USER:PASSWORD, and this value goes into URLs. A parser's error would repeat it.
         if self.user_name.as_ref().is_some_and(|name| name.contains(':')) {
             return Err(ClusterError::PasswordInUserName);

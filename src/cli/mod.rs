@@ -13,6 +13,7 @@ mod init;
 mod pair;
 mod plan;
 mod promises;
+mod record;
 mod releases;
 mod rules;
 mod show;
@@ -133,6 +134,9 @@ enum Command {
     Cgroup(cgroup::Flags),
     /// Save a running cluster as a scenario, with no secrets
     Snapshot(snapshot::Flags),
+    /// Poll a cluster and append what its applications hold and ask for to a file, for use as a --workload
+    #[command(after_help = "Example: capsched record http://rm:8088 -o week.jsonl --for 7d")]
+    Record(record::Flags),
     /// Write the settings in another form
     #[command(after_help = "Example: capsched convert conf/ --to emr")]
     Convert(convert::Flags),
@@ -169,6 +173,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, console: &mut Console)
             Command::Explain(flags) => explain::run(&flags, console),
             Command::Cgroup(flags) => cgroup::run(&flags, console),
             Command::Snapshot(flags) => snapshot::run(&flags, console),
+            Command::Record(flags) => record::run(&flags, console),
             Command::Convert(flags) => convert::run(&flags, console),
             Command::Init(flags) => init::run(&flags, console),
             Command::Rules(flags) => rules::run(&flags, console),

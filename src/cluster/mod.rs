@@ -10,6 +10,7 @@ mod nodes;
 mod observed;
 mod pace;
 pub mod paste;
+pub mod recording;
 mod registration;
 pub mod rest;
 mod scenario;

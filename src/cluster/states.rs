@@ -54,3 +54,9 @@ states! {
     /// Hadoop's `QueueState`.
     ReportedQueueState { Running "RUNNING", Draining "DRAINING", Stopped "STOPPED" }
 }
+
+impl AppState {
+    pub fn has_ended(&self) -> bool {
+        ["FINISHED", "FAILED", "KILLED"].contains(&self.name())
+    }
+}

@@ -12,6 +12,7 @@ mod file;
 mod form;
 mod limit;
 mod project;
+mod recording;
 mod reply;
 mod scenario;
 mod template;
@@ -28,6 +29,7 @@ pub use file::{FileError, GitError};
 pub use form::{ConvertError, FormError, GcloudError, TraceKind, ValueError};
 pub use limit::LimitError;
 pub use project::{PathError, ProjectError};
+pub use recording::{LineError, RecordingError};
 pub use reply::{BrokenXml, ReplyError};
 pub use scenario::{NameError, ScenarioError, SizeError};
 pub use template::JinjaError;
@@ -61,6 +63,8 @@ pub enum Unreadable {
     Cluster(#[from] ClusterError),
     #[error(transparent)]
     Reply(#[from] ReplyError),
+    #[error(transparent)]
+    Recording(#[from] RecordingError),
     #[error(transparent)]
     Scenario(#[from] ScenarioError),
     #[error(transparent)]

@@ -29,6 +29,8 @@ pub enum UsageError {
     HtmlWithDetails,
     #[error("--drained needs a queue")]
     NothingToDrain,
+    #[error("--every must be 1s or more")]
+    NoPause,
     #[error("--at passes the limit of {limit}")]
     AtTooLate { limit: String },
     #[error("--assume-idle: {0}")]

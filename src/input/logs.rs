@@ -15,23 +15,30 @@ const GZIP: [u8; 2] = [0x1f, 0x8b];
 /// Of summaries in one file. Hadoop rotates a log at 256 MB.
 const MOST_MEGABYTES_KEPT: u64 = 512;
 
-/// Of a log that passes the usual limit only the summaries of applications are kept, each on the line that it had.
-pub fn read(path: &Path) -> Result<File, Unreadable> {
+/// A file of recorded work, unpacked as it is read.
+pub fn open(path: &Path) -> Result<Box<dyn BufRead>, Unreadable> {
     reads::note(path);
     let name = path.display().to_string();
-    let unread = |error: io::Error| FileError::Read { name: name.clone(), cause: error.into() };
-    let too_large = |megabytes| LimitError::File { name: name.clone(), megabytes };
     let file =
         std::fs::File::open(path).map_err(|error| FileError::Open { name: name.clone(), cause: error.into() })?;
     let mut file = BufReader::new(file);
-    let is_compressed = file.fill_buf().map_err(unread)?.starts_with(&GZIP);
-    let mut rest: Box<dyn BufRead> =
-        if is_compressed { Box::new(BufReader::new(MultiGzDecoder::new(file))) } else { Box::new(file) };
+    let is_compressed = start_of(&name, &mut file)?.starts_with(&GZIP);
+    Ok(if is_compressed { Box::new(BufReader::new(MultiGzDecoder::new(file))) } else { Box::new(file) })
+}
 
+/// The first bytes, which are still there to be read.
+pub fn start_of<'a>(name: &str, file: &'a mut dyn BufRead) -> Result<&'a [u8], FileError> {
+    file.fill_buf().map_err(|error| FileError::Read { name: name.to_owned(), cause: error.into() })
+}
+
+/// Of a log that passes the usual limit only the summaries of applications are kept, each on the line that it had.
+pub fn read(name: &str, mut rest: Box<dyn BufRead>) -> Result<File, Unreadable> {
+    let unread = |error: io::Error| FileError::Read { name: name.to_owned(), cause: error.into() };
+    let too_large = |megabytes| LimitError::File { name: name.to_owned(), megabytes };
     let most = MOST_MEGABYTES << 20;
     let mut start = Vec::new();
     if rest.by_ref().take(most + 1).read_to_end(&mut start).map_err(unread)? as u64 <= most {
-        return Ok(File::new(&name, start));
+        return Ok(File::new(name, start));
     }
     let mut log = start.as_slice().chain(rest);
     let mut kept = Vec::new();
@@ -45,5 +52,5 @@ pub fn read(path: &Path) -> Result<File, Unreadable> {
         }
         line.clear();
     }
-    if summary::is_in(&kept) { Ok(File::new(&name, kept)) } else { Err(too_large(MOST_MEGABYTES).into()) }
+    if summary::is_in(&kept) { Ok(File::new(name, kept)) } else { Err(too_large(MOST_MEGABYTES).into()) }
 }

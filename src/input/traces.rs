@@ -4,25 +4,40 @@ use std::path::PathBuf;
 
 use super::{Input, logs};
 use crate::cluster::Nodes;
+use crate::cluster::recording::{Timeline, is_recording};
 use crate::cluster::traces::Traces;
 use crate::diagnostic::words;
 use crate::error::Unreadable;
-use crate::hadoop::MEMORY;
+use crate::hadoop::{MEMORY, NamedRelease};
 use crate::queues::Config;
 
 /// What the files tell, with nothing made of it for playing.
 pub fn read_recorded(paths: &[PathBuf]) -> Result<Traces, Unreadable> {
     let mut traces = Traces::default();
+    let mut recordings = Timeline::default();
     for path in paths {
-        traces.add(&logs::read(path)?)?;
+        let name = path.display().to_string();
+        let mut file = logs::open(path)?;
+        if is_recording(logs::start_of(&name, &mut file)?) {
+            recordings.read(&name, &mut file)?;
+        } else {
+            traces.add(&logs::read(&name, file)?)?;
+        }
     }
-    traces.settle();
+    traces.settle(recordings);
     Ok(traces)
 }
 
 pub fn read_traces(paths: &[PathBuf], config: &Config) -> Result<Traces, Unreadable> {
     let mut traces = read_recorded(paths)?;
     traces.submit_recorded(&(config.cluster.minimum_allocation[MEMORY]..=config.root().largest_container()[MEMORY]));
+    let played = config.profile.release();
+    let recorded = traces.circumstances.hadoop.as_ref().and_then(|version| version.parse::<NamedRelease>().ok());
+    if let Some(NamedRelease { name, .. }) = recorded.filter(|it| it.release.line() != played.line()) {
+        traces
+            .remarks
+            .push(format!("the recording is of Hadoop {name}, and is played on {played}; --hadoop names another"));
+    }
     Ok(traces)
 }
 
@@ -30,6 +45,9 @@ impl Input {
     /// A list of nodes counts unless `--nodes` is given, and the jobs' own count only where nothing else is known.
     pub fn take_nodes(&mut self, traces: &mut Traces, has_flag: bool) -> Result<(), Unreadable> {
         let is_unknown = self.nodes.as_ref().is_none_or(|nodes| nodes.groups().is_empty());
+        if has_flag {
+            traces.node_events.clear();
+        }
         if !has_flag && !traces.nodes.is_empty() {
             self.nodes = Some(Nodes::new(traces.nodes.clone())?);
             self.labels.extend(traces.labels.clone());

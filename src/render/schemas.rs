@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 
 use super::show::json::NotLoaded;
-use super::{cgroup, check, convert, explain, plan, rules, show, simulate, test, wait};
+use super::{cgroup, check, convert, explain, plan, record, rules, show, simulate, test, wait};
 
 /// The output of `capsched show --format json`.
 #[derive(JsonSchema)]
@@ -74,6 +74,7 @@ fn schemas_are_current() {
     assert_current::<plan::json::Document<DiffOutcome>>("diff");
     assert_current::<IfLoaded<explain::json::Document>>("explain");
     assert_current::<plan::json::Document<PlanOutcome>>("plan");
+    assert_current::<record::Document>("record");
     assert_current::<rules::Document>("rules");
     assert_current::<Show>("show");
     assert_current::<IfLoaded<Simulation>>("simulate");

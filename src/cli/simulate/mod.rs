@@ -30,7 +30,7 @@ pub struct Flags {
     /// Submit an application, as in queue=etl,user=ann,containers=100x4g:2,duration=10m; also name, am, priority, label, at, repeat and every
     #[arg(long, value_name = "KEY=VALUE,…")]
     submit: Vec<SubmitFlag>,
-    /// Play a Scheduler Load Simulator trace, or a ResourceManager's summary log or list of finished apps; or take the nodes from a list of either
+    /// Play a recording, a Scheduler Load Simulator trace, or a ResourceManager's summary log or list of finished apps; or take the nodes from a list of either
     #[arg(long, value_name = "FILE")]
     workload: Vec<PathBuf>,
     /// The last second to play, as in 90 or 10m, or "done" [default: the scenario's; done with --submit or --workload]
@@ -97,7 +97,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     for remark in &traces.remarks {
         console.remark(remark);
     }
-    let submits = [&flags.submit[..], &traces.submits].concat();
+    let submits = traces.events(&flags.submit);
     if !source.is_scenario() && submits.is_empty() {
         return Err(ScenarioError::NothingToPlay { file: input.name }.into());
     }

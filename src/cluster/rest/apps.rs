@@ -2,10 +2,12 @@
 
 use serde_json::Value;
 
+use super::Finished;
 use super::queues::label_of;
 use super::reply::Fields;
 use super::requests::Request;
 
+use crate::cluster::traces::RecordedApp;
 use crate::cluster::{AppState, Framework, Paste, Size};
 use crate::hadoop::{OwnedPartition, Partition};
 
@@ -20,6 +22,10 @@ pub struct LiveApp {
     pub diagnostics: String,
     /// The ResourceManager's ACLs keep its sizes and requests from whoever asked.
     pub is_hidden: bool,
+    /// Its `applicationType`.
+    pub(super) kind: String,
+    /// Its times and totals, unless they are hidden.
+    pub(super) account: Option<RecordedApp>,
     pub(super) framework: Option<Framework>,
     /// In percent.
     pub(super) progress: i64,
@@ -72,6 +78,8 @@ impl LiveApp {
             state: text("state").into(),
             diagnostics: text("diagnostics"),
             is_hidden: app.whole("startedTime") == Some(0),
+            kind: text("applicationType"),
+            account: Finished::app(app),
             framework: Framework::named(&text("applicationType")),
             progress: whole("progress").min(100),
             submitted,
@@ -124,7 +132,7 @@ impl LiveApp {
         (self.containers - i64::from(!self.is_unmanaged)).max(0)
     }
 
-    pub(super) fn memory(&self) -> i64 {
+    pub fn memory(&self) -> i64 {
         self.uses.iter().map(|it| it.used.memory).sum()
     }
 

@@ -20,6 +20,7 @@ mod queues;
 mod reply;
 mod requests;
 mod revealed;
+mod sighting;
 mod snapshot;
 
 use std::collections::BTreeMap;
@@ -49,11 +50,13 @@ pub struct ClusterReport {
     /// The URL, the directory or the file.
     pub name: String,
     pub version: Option<String>,
+    /// When the ResourceManager last became active, in milliseconds since 1970.
+    pub active_since: Option<i64>,
     /// Depth first. Empty without the scheduler's reply.
     pub queues: Vec<LiveQueue>,
     pub apps: Option<Vec<LiveApp>>,
     pub nodes: Option<Vec<LiveNode>>,
-    labels: Option<Vec<NodeLabel>>,
+    pub labels: Option<Vec<NodeLabel>>,
     /// What `/conf` has for the keys that capsched reads, less the defaults. Nothing else of it is kept.
     pub site: Option<Values>,
     /// The scheduler's own settings, where a store holds them.
@@ -114,12 +117,10 @@ impl ClusterReport {
             self.queues = LiveQueue::tree(scheduler)?;
         } else if has("clusterInfo") {
             self.version = reply.text("clusterInfo.resourceManagerVersion");
+            self.active_since = reply.whole("clusterInfo.startedOn").or_else(|| reply.whole("clusterInfo.id"));
         } else if has("apps") || has("app") {
-            let all = self.apps.get_or_insert_default();
             let new = reply.all("apps.app").iter().chain(reply.all("app"));
-            all.extend(new.filter_map(LiveApp::read));
-            sort::by(all, |a, b| a.order().cmp(&b.order()));
-            all.dedup_by(|a, b| a.id == b.id);
+            self.add_apps(new.filter_map(LiveApp::read));
         } else if has("nodes") {
             let mut nodes: Vec<LiveNode> = reply.all("nodes.node").iter().map(LiveNode::read).collect();
             sort::by(&mut nodes, |a, b| (a.id.len(), &a.id).cmp(&(b.id.len(), &b.id)));
@@ -142,6 +143,20 @@ impl ClusterReport {
             return Err(ReplyError::Foreign);
         }
         Ok(())
+    }
+
+    /// Of two accounts of one application, the first stays.
+    fn add_apps(&mut self, new: impl IntoIterator<Item = LiveApp>) {
+        let all = self.apps.get_or_insert_default();
+        all.extend(new);
+        sort::by(all, |a, b| a.order().cmp(&b.order()));
+        all.dedup_by(|a, b| a.id == b.id);
+    }
+
+    /// Adds the applications of a later report, in the place of what this one says of them.
+    pub fn take_later_apps(&mut self, later: Self) {
+        let earlier = std::mem::replace(&mut self.apps, later.apps);
+        self.add_apps(earlier.unwrap_or_default());
     }
 
     /// Tells `/conf` from a store's reply by its content: only `/conf` has Hadoop's defaults.

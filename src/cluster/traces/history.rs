@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{RecordedApp, Spent, Traces, summary};
 use crate::cluster::rest::Finished;
-use crate::cluster::{Framework, MOST_SECONDS, SubmitFlag, time};
+use crate::cluster::{MOST_SECONDS, SubmitFlag, time};
 use crate::diagnostic::words::{self, count};
 use crate::error::ReplyError;
 use crate::settings::File;
@@ -77,10 +77,7 @@ fn submission(app: &RecordedApp, spent: Spent, ended: i64, sizes: &RangeInclusiv
         (round(memory / step).max(1.0) * step).min((*sizes.end()).max(1) as f64)
     };
     let ran = ((ended - app.launched.unwrap_or(app.submitted)) as f64 / 1000.0).clamp(1.0, MOST_SECONDS.into());
-    // A task that is preempted is done again, and the run will preempt for itself. An executor's earlier tasks stay done.
-    let keeps_work = matches!(app.framework, Some(Framework::Spark | Framework::Tez));
-    let lost = if keeps_work { 0.0 } else { spent.preempted_memory_seconds };
-    let memory_seconds = (spent.memory_seconds - lost).max(1.0);
+    let memory_seconds = app.useful_memory_seconds(spent).max(1.0);
 
     // Containers of one vcore and of this size keep both totals.
     let mut memory = allowed(spent.memory_seconds / spent.vcore_seconds.max(1.0), f64::round);

@@ -1,7 +1,8 @@
-//! Work and nodes that were recorded elsewhere: the Scheduler Load Simulator's files, and a ResourceManager's lists.
+//! Work and nodes that were recorded elsewhere: `record`'s files, the Scheduler Load Simulator's, and a ResourceManager's lists.
 
 mod history;
 mod recorded;
+mod replay;
 mod sls;
 pub mod summary;
 
@@ -9,6 +10,7 @@ use std::ops::RangeInclusive;
 
 pub use recorded::{Demand, Recorded, RecordedApp, Sample, Spent, instant};
 
+use super::recording::{Circumstances, Timeline};
 use super::rest::{self, ClusterReport, ReplyKind};
 use super::{NodeGroup, NodeLabel, SubmitFlag, paste};
 use crate::diagnostic::words::count;
@@ -36,6 +38,7 @@ pub struct Traces {
     pub node_events: Vec<SubmitFlag>,
     /// What happened, before it was turned into `submits`.
     pub recorded: Recorded,
+    pub circumstances: Circumstances,
     /// How many of `submits` are known only by their totals. What they asked for is unknown, so answers are bounds.
     pub without_demand: usize,
     /// From a list of nodes.
@@ -91,7 +94,8 @@ impl Traces {
     }
 
     /// Makes one account of what all the files have recorded.
-    pub fn settle(&mut self) {
+    pub fn settle(&mut self, recordings: Timeline) {
+        self.circumstances = recordings.finish(&mut self.recorded, &mut self.remarks);
         self.recorded.settle();
         let running = self.recorded.unfinished.len();
         self.remarks
@@ -100,8 +104,19 @@ impl Traces {
 
     /// Turns what was recorded into `submits`. `sizes` are those that a container may have, in MB.
     pub fn submit_recorded(&mut self, sizes: &RangeInclusive<i64>) {
-        let origin = self.recorded.apps.first().map_or(0, |app| app.submitted);
+        // What was already there when a recording began is submitted then.
+        let start = self.circumstances.span().map(|span| span.start);
+        let first = self.recorded.apps.iter().find(|app| app.samples.is_empty()).map(|app| app.submitted);
+        let origin = start.into_iter().chain(first).min().unwrap_or(0);
+        replay::submit_demands(self, origin, *sizes.start());
         history::submit_totals(self, origin, sizes);
+        replay::add_nodes(self, origin);
+    }
+
+    /// All that is to be played: `own`, then the recorded work, and what became of the nodes. `Input::take_nodes` comes
+    /// first, since it drops those changes where other nodes are given.
+    pub fn events(&self, own: &[SubmitFlag]) -> Vec<SubmitFlag> {
+        [own, &self.node_events, &self.submits].concat()
     }
 
     /// Nodes of the Scheduler Load Simulator's usual size, for jobs that come without a list of them.

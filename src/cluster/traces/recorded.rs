@@ -91,6 +91,25 @@ impl Recorded {
 }
 
 impl RecordedApp {
+    /// Its containers run one task after another, as executors do.
+    pub fn keeps_containers(&self) -> bool {
+        matches!(self.framework, Some(Framework::Spark | Framework::Tez))
+    }
+
+    /// A task that is preempted is done again, and a run will preempt for itself. An executor's earlier tasks stay done.
+    pub fn useful_memory_seconds(&self, spent: Spent) -> f64 {
+        spent.memory_seconds - if self.keeps_containers() { 0.0 } else { spent.preempted_memory_seconds }
+    }
+
+    /// The useful MB-seconds of the containers beside its AM, where its totals are known.
+    pub fn task_work(&self) -> Option<f64> {
+        // On the cluster of `conformance/replays`, an AM's container outlives its application by about so many seconds.
+        let lingering = if self.framework == Some(Framework::MapReduce) { 6.0 } else { 1.0 };
+        let am_seconds = (self.ended? - self.launched?) as f64 / 1000.0 + lingering;
+        let am_memory = self.am.as_ref().map_or(0, |(size, _)| size.memory) as f64;
+        Some((self.useful_memory_seconds(self.totals?) - am_memory * am_seconds).max(0.0))
+    }
+
     /// Takes what only another account of it has.
     fn learn_from(&mut self, other: &Self) {
         self.priority = self.priority.max(other.priority);

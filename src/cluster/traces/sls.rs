@@ -11,6 +11,8 @@ use crate::document::{Fault, Node};
 use crate::hadoop::OwnedPartition;
 
 const MAP_PRIORITY: i64 = 20;
+/// In the place of a priority, for tasks that come after all the others.
+const REDUCES: i64 = i64::MAX;
 /// A task's keys that are no resource.
 const TASK_KEYS: [&str; 9] = [
     "host",
@@ -57,7 +59,9 @@ pub fn add_jobs(traces: &mut Traces, name: &str, records: &[&Node]) -> Result<()
         if start.is_none() && job.get("job.tasks").is_none() && job.get("num.nodes").is_some() {
             continue;
         }
-        let mut tasks = BTreeMap::<(i64, u64, Size), u64>::new();
+        // Hadoop: `MRAMSimulator` asks for reduces when the last map has ended, and only `DAGAMSimulator` delays requests.
+        let simulator = job.optional("am.type", Node::string)?.unwrap_or_else(|| "mapreduce".to_owned());
+        let mut tasks = BTreeMap::<(i64, u64, u64, Size), u64>::new();
         for task in job.get("job.tasks").ok_or_else(|| job.fault("this job has no job.tasks"))?.items() {
             let between = number(task, "container.end.ms")?
                 .zip(number(task, "container.start.ms")?)
@@ -72,24 +76,28 @@ pub fn add_jobs(traces: &mut Traces, name: &str, records: &[&Node]) -> Result<()
             let is = |key: &str, word: &str| task.get(key).is_some_and(|it| it.text().is_ok_and(|text| text == word));
             let marks = [
                 (task.get("container.host").is_some(), "a task may run on any node"),
-                (is("container.type", "reduce"), "reduces come after the maps in line, but do not wait for them"),
-                (task.get("container.request.delay").is_some(), "no request is delayed"),
                 (is("container.execution.type", "OPPORTUNISTIC"), "opportunistic containers are guaranteed ones"),
             ];
             lost.extend(marks.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| words));
             hosts.extend(task.optional("container.host", Node::string)?);
-            let order = if is("container.type", "reduce") {
-                i64::MAX
+            let order = if is("container.type", "reduce") && simulator == "mapreduce" {
+                REDUCES
             } else {
                 number(task, "container.priority")?.unwrap_or(MAP_PRIORITY)
             };
             let count = task.optional("count", Node::whole::<u32>)?.unwrap_or(1).max(1);
-            *tasks.entry((order, (time as u64).div_ceil(1000), size)).or_default() += u64::from(count);
+            let delay = task.optional("container.request.delay", Node::whole::<u64>)?.filter(|_| simulator == "dag");
+            *tasks
+                .entry((order, delay.unwrap_or(0).div_ceil(1000), (time as u64).div_ceil(1000), size))
+                .or_default() += u64::from(count);
         }
-        let containers = tasks.iter().map(|((_, duration, size), count)| {
+        let maps: u64 = tasks.iter().filter(|((order, ..), _)| *order != REDUCES).map(|(_, count)| count).sum();
+        let containers = tasks.iter().map(|((order, delay, duration, size), count)| {
             let mut request = request(size);
             request["count"] = (*count).into();
             request["duration"] = (*duration).into();
+            request["delay"] = (*delay).into();
+            request["after"] = if *order == REDUCES { maps } else { 0 }.into();
             request
         });
         let text = |key: &str, usual: &str| Ok(job.optional(key, Node::string)?.unwrap_or_else(|| usual.to_owned()));
@@ -104,7 +112,7 @@ pub fn add_jobs(traces: &mut Traces, name: &str, records: &[&Node]) -> Result<()
         ));
     }
     traces.implied_nodes = traces.implied_nodes.max(counted.saturating_add(hosts.len() as u32));
-    let always = ["times are whole seconds", "each job asks for all its tasks when its AM starts"];
+    let always = ["times are whole seconds", "an AM takes no time to start"];
     traces
         .remarks
         .push(format!("{name} is approximated: {}", always.into_iter().chain(lost).collect::<Vec<_>>().join("; ")));

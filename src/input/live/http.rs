@@ -4,9 +4,10 @@
 use std::io::Read;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
 use super::Access;
+use crate::cluster::traces::instant;
 use crate::error::RequestError;
 use crate::input::files::{self, MOST_MEGABYTES};
 
@@ -26,6 +27,8 @@ pub struct Reply {
     pub status: u16,
     /// `Location`, or the address in `Refresh`, which older standbys send in its place.
     pub elsewhere: Option<String>,
+    /// The server's clock, in milliseconds since 1970.
+    pub date: Option<i64>,
     pub wants_kerberos: bool,
     pub wants_password: bool,
     pub body: Vec<u8>,
@@ -44,8 +47,10 @@ impl Reply {
             let challenges = all("www-authenticate").flat_map(|value| value.split(','));
             challenges.filter_map(|it| it.split_whitespace().next()).any(|it| it.eq_ignore_ascii_case(scheme))
         };
+        let date = all("date").find_map(|date| httpdate::parse_http_date(date).ok()?.duration_since(UNIX_EPOCH).ok());
         Self {
             status,
+            date: date.and_then(|date| instant(date.as_millis() as i64)),
             elsewhere: location.or(refresh).map(String::from),
             wants_kerberos: wants("Negotiate"),
             wants_password: wants("Basic"),

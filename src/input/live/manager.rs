@@ -13,23 +13,25 @@ use crate::error::{ClusterError, ReplyError, RequestError, Unreadable};
 use crate::hadoop::keys;
 use crate::input::files;
 
-const API: &str = "/ws/v1/cluster";
-const UNFINISHED: &str = "NEW,NEW_SAVING,SUBMITTED,ACCEPTED,RUNNING";
+pub(super) const API: &str = "/ws/v1/cluster";
+pub(super) const UNFINISHED: &str = "NEW,NEW_SAVING,SUBMITTED,ACCEPTED,RUNNING";
 const MOST_REDIRECTS: usize = 5;
 
 /// Each application's blacklist takes a question of its own.
 const MOST_BLACKLISTS: usize = 20;
 
-struct Manager<'a> {
+pub(super) struct Manager<'a> {
     access: &'a Access,
-    address: Address,
+    pub(super) address: Address,
     proof: Proof,
+    /// Of the last reply.
+    pub(super) date: Option<i64>,
 }
 
 /// One question that has gone unanswered.
-struct Failure {
+pub(super) struct Failure {
     url: String,
-    cause: RequestError,
+    pub(super) cause: RequestError,
 }
 
 impl From<Failure> for Unreadable {
@@ -67,7 +69,7 @@ impl Access {
 }
 
 impl<'a> Manager<'a> {
-    fn at(url: &str, access: &'a Access) -> Result<Self, Unreadable> {
+    pub(super) fn at(url: &str, access: &'a Access) -> Result<Self, Unreadable> {
         if let Some(path) = &access.netrc_file {
             // curl reads it anew for each request, which a pipe does not allow.
             if !path.is_file() {
@@ -77,7 +79,7 @@ impl<'a> Manager<'a> {
             files::read(path)?;
         }
         let proof = if access.netrc_file.is_some() { Proof::Password } else { Proof::Nothing };
-        Ok(Self { access, address: Address::new(url)?, proof })
+        Ok(Self { access, address: Address::new(url)?, proof, date: None })
     }
 
     fn report(&mut self, detail: Detail) -> Result<ClusterReport, Failure> {
@@ -100,7 +102,7 @@ impl<'a> Manager<'a> {
     }
 
     /// Where the address has no API, it may be Knox's, whose services are then tried in turn.
-    fn find_scheduler(&mut self, report: &mut ClusterReport) -> Result<(), Failure> {
+    pub(super) fn find_scheduler(&mut self, report: &mut ClusterReport) -> Result<(), Failure> {
         let path = format!("{API}/scheduler");
         let mut first = match self.need(&path, report) {
             Err(failure @ Failure { cause: RequestError::NoApi, .. }) => failure,
@@ -131,6 +133,7 @@ impl<'a> Manager<'a> {
             } else if let Some(url) = &reply.elsewhere {
                 self.address = self.redirected(path, without_query(url))?;
             } else {
+                self.date = reply.date;
                 return Ok(reply);
             }
         }
@@ -155,7 +158,7 @@ impl<'a> Manager<'a> {
         }
     }
 
-    fn need(&mut self, path: &str, report: &mut ClusterReport) -> Result<(), Failure> {
+    pub(super) fn need(&mut self, path: &str, report: &mut ClusterReport) -> Result<(), Failure> {
         let outcome = self.get(path).and_then(|reply| self.take(&reply, report));
         outcome.map_err(|cause| {
             let route = self.address.route(path).unwrap_or(path);
@@ -201,22 +204,33 @@ impl<'a> Manager<'a> {
         sort::by_key(&mut asking, |id| subject.is_none_or(|subject| subject.id != *id));
         asking.truncate(MOST_BLACKLISTS);
         asking.retain(|id| !holders.contains(id));
+        for id in holders.iter().chain(&asking) {
+            self.add_attempt(id, holders.contains(id), report)?;
+        }
+        Ok(())
+    }
+
+    /// It fails only where no reply comes.
+    pub(super) fn add_attempt(
+        &mut self,
+        id: &str,
+        with_containers: bool,
+        report: &mut ClusterReport,
+    ) -> Result<(), Failure> {
         let mut ask = |path: String, report: &mut ClusterReport| match self.need(&path, report) {
             Err(Failure { cause: RequestError::Status { .. }, .. }) => Ok(()),
             Err(failure) if failure.cause.may_pass() => Err(failure),
             _ => Ok(()),
         };
-        for id in holders.iter().chain(&asking) {
-            ask(format!("{API}/apps/{id}/appattempts"), report)?;
-            if let Some(attempt) = report.attempts.get(id).filter(|_| holders.contains(id)) {
-                ask(format!("{API}/apps/{id}/appattempts/{}/containers", attempt.id), report)?;
-            }
+        ask(format!("{API}/apps/{id}/appattempts"), report)?;
+        match report.attempts.get(id).filter(|_| with_containers) {
+            Some(attempt) => ask(format!("{API}/apps/{id}/appattempts/{}/containers", attempt.id), report),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     /// For what only some ResourceManagers serve, or only to some users. The snapshot says what is missing.
-    fn want(&mut self, path: &str, report: &mut ClusterReport) {
+    pub(super) fn want(&mut self, path: &str, report: &mut ClusterReport) {
         let _ = self.need(path, report);
     }
 }

@@ -4,6 +4,7 @@ mod address;
 mod host;
 mod http;
 mod manager;
+mod watch;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ pub use address::Address;
 use host::scheduler_file;
 pub use host::urls_of_host;
 pub use manager::{Detail, Unanswered};
+pub use watch::Watcher;
 
 use super::{Options, SCHEDULER_FILE, ScenarioFile, files};
 use crate::algorithms::sort;
