@@ -63,6 +63,9 @@ fn progress() -> impl FnMut(Progress) {
             _ if began.elapsed() < PATIENCE => return,
             Progress::Played { second, last } => (second, last, format!("played {:>6}", time::rough(second))),
             Progress::Tried(count) => (0, None, format!("looking for remedies: {count} tried")),
+            Progress::Searched(count) => {
+                (0, None, format!("searching: {count} runs played; Ctrl-C gives the best so far"))
+            }
         };
         let bar = bar.get_or_insert_with(|| {
             let template = if length.is_some() { "{msg} {wide_bar} {eta} left" } else { "{msg}" };

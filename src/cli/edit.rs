@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::pair::CommonFlags;
+use super::pair::{CommonFlags, Pair};
 use super::plan::{PlanFlags, Planner};
 use super::releases::release;
 use super::{Console, Exit, show};
@@ -11,6 +11,7 @@ use crate::hadoop::Partition;
 use crate::input::{ClusterSource, PROJECT_FILE};
 use crate::plan::shares::{Resizing, Wish};
 use crate::queues;
+use crate::render::plan::PlanReport;
 use crate::settings::edit;
 
 #[derive(clap::Args)]
@@ -51,29 +52,52 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     }
     let mut pair = shared.pair(Some(old.clone()), old.clone())?;
     resize(flags, &mut pair.new, console)?;
-    let bytes = pair.new.config.bytes.clone();
-    let mut report = flags.common.report(false, console);
-    if flags.write {
-        old.refuse_overrides(&bytes)?;
+    let edited = Edited::plan(&old, pair, (&flags.plan, &flags.common), flags.write, console)?;
+    flags.common.print(&edited.report, console)?;
+    console.remark(&edited.outcome);
+    Ok(edited.passes.into())
+}
+
+/// The plan for an edit, which `recommend` makes too.
+pub struct Edited {
+    pub report: PlanReport,
+    pub passes: bool,
+    pub is_written: bool,
+    /// What became of the file.
+    pub outcome: String,
+}
+
+impl Edited {
+    /// The pair's new side is `old` with the edit. With `write`, the file is written unless the plan forbids that.
+    pub fn plan(
+        old: &ClusterSource,
+        mut pair: Pair,
+        (flags, common): (&PlanFlags, &CommonFlags),
+        write: bool,
+        console: &mut Console,
+    ) -> Result<Self, Unreadable> {
+        let bytes = pair.new.config.bytes.clone();
+        let mut report = common.report(false, console);
+        if write {
+            old.refuse_overrides(&bytes)?;
+        }
+        pair.is_edited = !write;
+        pair.can_be_repeated &= !write;
+        pair.mutate(common, console)?;
+        let (plan, passes) = Planner::new(flags, common, None).add(pair, &mut report, console)?;
+        let name = &old.config.name;
+        report.add_patch(&old.xml_name(), [&edit::text(&old.config.bytes), &edit::text(&bytes)]);
+        let refusal = if !write {
+            Some("nothing was written; --write does that".to_owned())
+        } else if !plan.restart.refusals.is_empty() {
+            Some(format!("{name} was not written, since Hadoop would not start on it"))
+        } else if !plan.guards.is_empty() {
+            Some(format!("{name} was not written, since a guard of {PROJECT_FILE} forbids the change"))
+        } else {
+            old.write_edit(&bytes).map(|()| None)?
+        };
+        Ok(Self { report, passes, is_written: refusal.is_none(), outcome: refusal.unwrap_or(format!("wrote {name}")) })
     }
-    pair.is_edited = !flags.write;
-    pair.can_be_repeated = !flags.write;
-    pair.mutate(&flags.common, console)?;
-    let (plan, passes) = Planner::new(&flags.plan, &flags.common, None).add(pair, &mut report, console)?;
-    let name = &old.config.name;
-    report.add_patch(&old.xml_name(), [&edit::text(&old.config.bytes), &edit::text(&bytes)]);
-    let outcome = if !flags.write {
-        "nothing was written; --write does that".to_owned()
-    } else if !plan.restart.refusals.is_empty() {
-        format!("{name} was not written, since Hadoop would not start on it")
-    } else if !plan.guards.is_empty() {
-        format!("{name} was not written, since a guard of {PROJECT_FILE} forbids the change")
-    } else {
-        old.write_edit(&bytes).map(|()| format!("wrote {name}"))?
-    };
-    flags.common.print(&report, console)?;
-    console.remark(&outcome);
-    Ok(passes.into())
 }
 
 fn resize(flags: &Flags, source: &mut ClusterSource, console: &mut Console) -> Result<(), Unreadable> {

@@ -12,7 +12,7 @@ use crate::hadoop::NamedRelease;
 use crate::input::live::Access;
 use crate::input::{FormOptions, Naming, Options, SITE_FILE, Site, groups};
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Input")]
 pub struct InputFlags {
     /// The yarn-site.xml to read [default: the one beside the file]
@@ -137,7 +137,7 @@ pub struct OutputFlags {
     pub color: ColorFlag,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct ColorFlag {
     /// When to use colour; auto honours NO_COLOR
     #[arg(long, value_name = "WHEN", default_value_t, help_heading = "Output")]

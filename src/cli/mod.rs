@@ -13,6 +13,7 @@ mod init;
 mod pair;
 mod plan;
 mod promises;
+mod recommend;
 mod record;
 mod releases;
 mod rules;
@@ -71,6 +72,8 @@ pub enum Progress {
     },
     /// So many changes, in a search for remedies.
     Tried(usize),
+    /// So many runs, in a search for a recommendation.
+    Searched(usize),
     Over,
 }
 
@@ -128,6 +131,9 @@ enum Command {
     /// Play scenarios, and say whether what they expect still holds
     #[command(after_help = "Example: capsched test scenarios/")]
     Test(test::Flags),
+    /// Find the smallest change that keeps some promises, or the fewest nodes that do
+    #[command(after_help = "Example: capsched recommend conf/ --workload week.jsonl --goal 'queue=adhoc,wait_p95=60s'")]
+    Recommend(recommend::Flags),
     /// Say why an application is pending or rejected, and which change would let it run
     Explain(explain::Flags),
     /// Show the CPU shares, quota and memory limit that a NodeManager gives a container
@@ -170,6 +176,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, console: &mut Console)
             Command::Edit(flags) => edit::run(&flags, console),
             Command::Simulate(flags) => simulate::run(&flags, console),
             Command::Test(flags) => test::run(&flags, console),
+            Command::Recommend(flags) => recommend::run(&flags, console),
             Command::Explain(flags) => explain::run(&flags, console),
             Command::Cgroup(flags) => cgroup::run(&flags, console),
             Command::Snapshot(flags) => snapshot::run(&flags, console),

@@ -30,7 +30,7 @@ pub struct Flags {
 }
 
 // What `edit` takes too.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct PlanFlags {
     /// What runs on the cluster: a ResourceManager's URL, a snapshot, or a scenario, which is played on OLD up to its first refresh
     #[arg(long, value_name = "SCENARIO")]

@@ -5,17 +5,18 @@ use std::path::Path;
 use super::Console;
 use super::pair::Pair;
 use super::releases::{played, releases};
+use crate::cluster::{Fleet, Loss};
 use crate::document::Fault;
-use crate::engine::{self, Engine};
+use crate::engine::{self, Engine, Setup};
 use crate::error::{ScenarioError, Unreadable};
 use crate::expect::{self, Expectation};
 use crate::hadoop::{NamedRelease, Release};
-use crate::input::{self, ClusterSource, FormOptions, Options, Promises, Script};
+use crate::input::{self, ClusterSource, FormOptions, Options, Promises};
 use crate::queues;
 use crate::render::test::{self, Case, Suite};
 
-/// A suite for each of the scenario's releases.
-pub fn play(source: &ClusterSource, console: &mut Console) -> Result<Vec<Suite>, Unreadable> {
+/// A suite for each of the scenario's releases, and for each way in which the loss can come.
+pub fn play(source: &ClusterSource, loss: Option<Loss>, console: &mut Console) -> Result<Vec<Suite>, Unreadable> {
     let input = source.input()?;
     if source.document().get("expect").is_none_or(|list| list.items().is_empty()) {
         return Err(ScenarioError::NothingToTest { file: input.name }.into());
@@ -24,43 +25,48 @@ pub fn play(source: &ClusterSource, console: &mut Console) -> Result<Vec<Suite>,
     let expectations = expect::read(source.document(), &workload).map_err(|fault| source.located(fault))?;
     let mut releases = releases(source, console);
     releases.extend(releases.is_empty().then(Release::default));
-    let suite = |release| {
+    let suites = |release| {
         let release = played(release, console);
         let source = &source.for_release(release)?;
         let input = source.input()?;
         let loaded = queues::load(&input.settings, release)?;
-        let cases = match loaded.accepted() {
-            Some(config) => {
-                let script = source.script(&input, config, &workload)?;
-                for remark in &script.remarks {
-                    console.remark(remark);
-                }
-                let played = judge(&script, &expectations);
-                let (cases, refusals) = played.map_err(|fault| source.located(fault))?;
-                for refusal in &refusals {
-                    console.remark(&format!("{}: {refusal}", input.name));
-                }
-                cases
-            }
-            None => Vec::from_iter(
-                loaded.refusals.first().map(|it| Case::refused(it, &input.settings.sources, &source.config.name)),
-            ),
-        };
-        Ok(Suite {
+        let suite = |cases, lost| Suite {
             path: input.name.clone(),
             cluster: Some(source.cluster_name()),
             instance: input.instance.clone(),
             release,
+            lost,
             cases,
-        })
+        };
+        let Some(config) = loaded.accepted() else {
+            let refused =
+                loaded.refusals.first().map(|it| Case::refused(it, &input.settings.sources, &source.config.name));
+            return Ok(vec![suite(Vec::from_iter(refused), None)]);
+        };
+        let script = source.script(&input, config, &workload)?;
+        for remark in &script.remarks {
+            console.remark(remark);
+        }
+        let whole = Fleet::new(script.setup().nodes);
+        let fleets = loss.map_or_else(|| Ok(vec![whole.clone()]), |loss| whole.after(loss, &workload))?;
+        let play_on = |fleet: Fleet| {
+            let setup = Setup { workload: &fleet.take_out_of(&workload), ..script.setup() };
+            let (cases, refusals) = judge(setup, &expectations).map_err(|fault| source.located(fault))?;
+            for refusal in &refusals {
+                console.remark(&format!("{}: {refusal}", input.name));
+            }
+            Ok(suite(cases, fleet.lost))
+        };
+        fleets.into_iter().map(play_on).collect()
     };
-    releases.into_iter().map(suite).collect()
+    let suites: Result<Vec<Vec<Suite>>, Unreadable> = releases.into_iter().map(suites).collect();
+    Ok(suites?.into_iter().flatten().collect())
 }
 
 /// The cases, and the kills and moves that Hadoop refused.
-fn judge(script: &Script, expectations: &[Expectation]) -> Result<(Vec<Case>, Vec<String>), Fault> {
-    let mut engine = Engine::new(script.setup(), engine::Options::default());
-    let outcomes = expect::judge(&mut engine, expectations)?;
+fn judge(setup: Setup, expectations: &[Expectation]) -> Result<(Vec<Case>, Vec<String>), Fault> {
+    let mut engine = Engine::new(setup, engine::Options::default());
+    let outcomes = expect::judge(&mut engine, expectations, &mut |_, _| Ok(()))?;
     let cases =
         expectations.iter().zip(&outcomes).map(|(expectation, outcome)| Case::new(engine.view(), expectation, outcome));
     Ok((Case::of_refreshes(engine.view()).chain(cases).collect(), test::refused_actions(engine.view()).collect()))
@@ -97,7 +103,7 @@ pub fn of_plan(
         if source.writable_path().is_ok_and(|own| input::real(own) == input::real(file)) {
             source.config.bytes = new.config.bytes.clone();
         }
-        play(&source, console)
+        play(&source, None, console)
     };
     let instance = new.project.instance.as_deref().or(new.project.instances.last().map(String::as_str));
     let played = |path: &Path| play_one(path).unwrap_or_else(|fault| vec![Suite::unplayable(path, fault.to_string())]);

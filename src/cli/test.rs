@@ -6,6 +6,7 @@ use clap::ValueEnum;
 
 use super::flags::{ChangedFlag, ColorFlag, InputFlags};
 use super::{Console, Exit, promises};
+use crate::cluster::Loss;
 use crate::error::Unreadable;
 use crate::hadoop::NamedRelease;
 use crate::input::{self, Naming};
@@ -19,6 +20,9 @@ pub struct Flags {
     /// One or more releases such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]
     #[arg(long, value_name = "RELEASE", value_delimiter = ',')]
     hadoop: Vec<NamedRelease>,
+    /// Play each scenario without one rack at a time, or without so many of its largest nodes
+    #[arg(long, value_name = "rack|COUNT")]
+    lose: Option<Loss>,
     #[command(flatten)]
     changed: ChangedFlag,
     #[command(flatten)]
@@ -55,7 +59,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     for (run, path) in coverage.clusters.iter().flat_map(|run| run.files.iter().map(move |path| (run, path))) {
         let options = run.options(&options);
         // One scenario that cannot be read must not hide the results of the others.
-        match console.open(path, &options).and_then(|source| promises::play(&source, console)) {
+        match console.open(path, &options).and_then(|source| promises::play(&source, flags.lose, console)) {
             Ok(own) => {
                 for suite in own.iter().filter(|_| flags.format == Format::Text) {
                     console.print(&text::suite(suite, console.terminal(&flags.color)))?;

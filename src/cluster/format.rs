@@ -273,7 +273,7 @@ forms! {
     EXPECTATION "an expectation" {
         "name": Text, "How a report names it";
         "app": Text, "An application, or the name of a repeated submission for all of them";
-        "queue": Text, "A queue, for what it holds";
+        "queue": Text, "A queue with all below it, for what it holds or for its applications";
         "user": Text, "With queue, one user's part of it";
         "label": Text, "The partition; all together unless given";
         "at": Time, "The second that is looked at; the last unless given";
@@ -282,6 +282,14 @@ forms! {
         "reason": Text, "Why it is rejected or waits, such as acl-denied";
         "starts_within": Time, "Its AM starts at most so long after its submission";
         "finishes_within": Time, "It finishes at most so long after its submission";
+        "wait_p50": Time, "The AMs of 50% of the applications start at most so long after their submission";
+        "wait_p90": Time, "The AMs of 90% of the applications start at most so long after their submission";
+        "wait_p95": Time, "The AMs of 95% of the applications start at most so long after their submission";
+        "wait_p99": Time, "The AMs of 99% of the applications start at most so long after their submission";
+        "finish_p50": Time, "50% of the applications finish at most so long after their submission";
+        "finish_p90": Time, "90% of the applications finish at most so long after their submission";
+        "finish_p95": Time, "95% of the applications finish at most so long after their submission";
+        "finish_p99": Time, "99% of the applications finish at most so long after their submission";
         "preempted_at_most": Count, "It has lost at most so many containers to preemption";
         "holds_at_least": Amount, "Memory in use, such as 16g or 25% of the partition";
         "holds_at_most": Amount, "Memory in use";

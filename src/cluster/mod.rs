@@ -5,6 +5,7 @@
 //! A running cluster is known from its `rest` replies, or from a [`Paste`] of what it printed.
 
 mod booking;
+mod fleet;
 pub mod format;
 mod nodes;
 mod observed;
@@ -26,6 +27,7 @@ mod unseen;
 mod workload;
 
 pub use booking::Booking;
+pub use fleet::{Fleet, Loss};
 pub use nodes::{DEFAULT_VCORES, NodeGroup, Nodes, NodesFlag, likely_node, node_of_site};
 pub use observed::{Constraint, Framework, Observed, ObservedContainers};
 pub use pace::{Cue, Overhead, Stretch};

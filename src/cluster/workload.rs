@@ -231,11 +231,28 @@ impl Workload {
 
     /// It only puts in place what a snapshot found.
     pub fn is_snapshot(&self) -> bool {
-        let is_state = |event: &Event| match event.action {
+        self.until.is_none() && self.events.iter().all(|event| self.is_state(event))
+    }
+
+    pub(super) fn is_state(&self, event: &Event) -> bool {
+        match event.action {
             Action::Submit(app) => self.apps[app].found.is_some(),
             _ => matches!(event.action, Action::CreateQueue(_) | Action::Draining(_)),
+        }
+    }
+
+    /// Whether it tells one node from another that is like it.
+    pub(super) fn names_nodes(&self) -> bool {
+        let is_choosy = |app: &Submission| {
+            !app.blacklist.is_empty() || app.asks.iter().any(|ask| !ask.nodes.is_empty() || !ask.runs_on.is_empty())
         };
-        self.until.is_none() && self.events.iter().all(is_state)
+        let is_of_a_node = |event: &Event| {
+            matches!(
+                event.action,
+                Action::RemoveNode(_) | Action::Unhealthy(_) | Action::Relabel { .. } | Action::Resize { .. }
+            )
+        };
+        self.apps.iter().any(is_choosy) || self.events.iter().any(is_of_a_node)
     }
 
     /// How far it is played; `None` for no second at all.

@@ -18,6 +18,7 @@ impl<'w> Engine<'w> {
             rejection: None,
             queue: QueueSerial::ROOT,
             attempts: 0,
+            ended_at: None,
             preemptions: 0,
             has_expired: false,
             has_outlived_booking: false,

@@ -92,6 +92,7 @@ impl Engine<'_> {
     pub(super) fn end_app(&mut self, number: AppId, stage: Stage) {
         self.end_attempt(number);
         self.apps[number].stage = stage;
+        self.apps[number].ended_at = Some(self.now);
         self.leave_queues(number);
         if stage == Stage::Killed {
             self.record(number, |_| Decision::Killed);

@@ -6,7 +6,8 @@ use super::{Ending, Engine};
 use crate::cluster::MOST_SECONDS;
 use crate::error::Unreadable;
 
-type Watcher<'a, 'w> = dyn FnMut(&mut Engine<'w>, u32) -> Result<(), Unreadable> + 'a;
+/// Is called after each second that is played, with that second.
+pub type Watcher<'a, 'w> = dyn FnMut(&mut Engine<'w>, u32) -> Result<(), Unreadable> + 'a;
 
 impl<'w> Engine<'w> {
     /// Plays to the end of the second `last`, or without one until nothing more can happen, and returns the last second.

@@ -50,6 +50,7 @@ use std::collections::{BTreeMap, HashMap};
 
 pub use audit::Miscount;
 pub use booking::{Booked, Plan};
+pub use clock::Watcher;
 pub use ids::{AppId, AskId, NodeId, PartitionId, QueueSerial};
 pub use refusal::{Refusal, Rejection, SizeBounds};
 pub use requests::{Request, RequestKind, Unbookable, Unfulfilled};

@@ -22,6 +22,8 @@ pub struct AppView<'e> {
     pub refused_request: Option<&'e Rejection>,
     pub started_at: Option<u32>,
     pub finished_at: Option<u32>,
+    /// When it left the scheduler, whether it finished or was killed.
+    pub ended_at: Option<u32>,
     pub attempts: u32,
     /// The containers that its AM knows to have completed.
     pub completed: u64,
@@ -245,6 +247,7 @@ impl<'e> EngineView<'e> {
             refused_request: app.master.refused.as_deref(),
             started_at: app.master.started_at,
             finished_at: app.master.finished_at,
+            ended_at: app.ended_at,
             attempts: app.attempts,
             completed: app.master.completed,
             preempted: app.master.preempted,
@@ -261,6 +264,17 @@ impl<'e> EngineView<'e> {
     pub fn recorded_queue(self, app: AppId) -> &'e str {
         let name = &self.0.apps[app].queue_name;
         self.config().find_as_hadoop(name).one().map_or(name, |queue| &queue.path)
+    }
+
+    /// An application's leaf. For one that was rejected, it is the queue that it was bound for, or else root.
+    pub fn bound_for(self, app: AppId) -> QueueSerial {
+        let app = &self.0.apps[app];
+        if app.stage != Stage::Rejected {
+            return app.queue;
+        }
+        let names = [&app.queue_name, &*app.submission.queue];
+        let queue = names.into_iter().find_map(|name| self.config().find(name).one());
+        queue.map_or(QueueSerial::ROOT, |queue| self.serial(queue.id))
     }
 
     /// What an application's containers hold in a partition, its AM's too. Reservations do not count.

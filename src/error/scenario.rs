@@ -6,6 +6,12 @@ use crate::hadoop::{Release, keys};
 /// What stops a run, apart from a fault at one place in the scenario.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum ScenarioError {
+    #[error(
+        "--lose rack needs nodes in several racks; give each group of a scenario's nodes its \"rack\", or lose a number of nodes"
+    )]
+    OneRack,
+    #[error("--lose {lost} leaves none of the {nodes} nodes")]
+    LosesAll { lost: usize, nodes: usize },
     #[error("{file} is no scenario")]
     NotAScenario { file: String },
     #[error("the nodes are not known; give them, as in --nodes 10x64g:16")]

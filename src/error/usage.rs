@@ -27,6 +27,16 @@ pub enum UsageError {
     CsvWithDetails,
     #[error("--format html goes with neither --trace nor --cgroups")]
     HtmlWithDetails,
+    #[error("--goal: {}", .0.message)]
+    Goal(crate::document::Fault),
+    #[error("{flag} needs a promise to keep; give --goal, or a scenario with \"expect\"")]
+    NeedsPromise { flag: &'static str },
+    #[error("{flag} takes queues and kinds of setting ({kinds}), but {why}")]
+    NeitherQueueNorKind { flag: &'static str, kinds: String, why: Box<Unreadable> },
+    #[error("no application of the workload is covered by the promise that {0}")]
+    PromiseAboutNothing(String),
+    #[error("the search was interrupted")]
+    Interrupted,
     #[error("--drained needs a queue")]
     NothingToDrain,
     #[error("--every must be 1s or more")]

@@ -1,18 +1,30 @@
 //! Plays a scenario, and stops at each second that an expectation looks at.
 
-use super::{Amount, Claim, Expectation, Subject};
+use super::{Amount, Claim, Expectation, Milestone, Subject, Took, percentiles};
 use crate::algorithms::sort;
+use crate::cluster::{MOST_SECONDS, Workload};
 use crate::diagnostic::Reason;
 use crate::document::Fault;
-use crate::engine::{AppId, Engine, EngineView, PartitionId, QueueSerial, Stage, Why};
+use crate::engine::{AppId, Engine, EngineView, PartitionId, QueueSerial, Stage, Watcher, Why};
 use crate::hadoop::{MEMORY, Partition};
 
 #[derive(Debug, Default)]
 pub struct Outcome {
     /// The first, if it failed.
     pub failure: Option<Failure>,
-    /// How many of its applications failed.
-    pub failures: usize,
+    /// The applications that it failed for.
+    pub failed_apps: Vec<AppId>,
+    /// What was measured, whether it holds or not. Of several applications, it is that of the worst.
+    pub figure: Option<Figure>,
+    /// How far it is from holding: 0 if it holds, and about 1 for each time that a figure is out by a factor of three.
+    pub shortfall: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Figure {
+    Time(Took),
+    Preempted(u64),
+    Megabytes(i64),
 }
 
 #[derive(Debug)]
@@ -32,6 +44,14 @@ pub enum Actual {
     Reason(Option<Reason>),
     /// It had not started, or not finished, in time.
     Late,
+    /// Of a percentile: so many of all were late, and it came to this.
+    TooManyLate {
+        late: usize,
+        all: usize,
+        took: Took,
+    },
+    /// It is about no application at all.
+    NoApps,
     Preempted(u64),
     /// In MB: what is held, what was expected, and the most that the queue may hold.
     Holds {
@@ -41,47 +61,90 @@ pub enum Actual {
     },
 }
 
-/// One outcome for each expectation. Without `until`, the scenario is played until nothing more can happen.
-pub fn judge(engine: &mut Engine, expectations: &[Expectation]) -> Result<Vec<Outcome>, Fault> {
-    let workload = engine.workload();
-    let mut checks: Vec<(Option<u32>, usize, Option<usize>)> = Vec::new();
+/// How far a time is over its limit. One that was not reached is taken to be twice as long.
+pub(super) fn lateness(took: Took, within: u32) -> f64 {
+    let seconds = f64::from(took.seconds.max(within + 1)) * if took.is_unreached { 2.0 } else { 1.0 };
+    ((seconds + 1.0) / (f64::from(within) + 1.0)).ln()
+}
+
+/// The second, the expectation and the application of each look. A percentile also looks at each application when its
+/// time is up, since only then can it see what holds that back.
+fn checks(expectations: &[Expectation], workload: &Workload) -> Vec<(Option<u32>, usize, Option<usize>)> {
+    let mut checks = Vec::new();
     for (number, expectation) in expectations.iter().enumerate() {
         checks.extend(expectation.subjects().into_iter().map(|app| (expectation.second(app, workload), number, app)));
+        if let Claim::Percentile { within, .. } = expectation.claim {
+            let last = expectation.at.or(workload.last_second()).unwrap_or(MOST_SECONDS);
+            let deadlines = workload.apps.iter().map(|app| app.at.saturating_add(within)).enumerate();
+            checks.extend(deadlines.filter(|&(_, at)| at < last).map(|(app, at)| (Some(at), number, Some(app))));
+        }
     }
     sort::by_key(&mut checks, |&(at, number, app)| (at.is_none(), at, number, app));
+    checks
+}
+
+/// One outcome for each expectation. Without `until`, the scenario is played until nothing more can happen. `after` is
+/// called with each second that is played.
+pub fn judge<'w>(
+    engine: &mut Engine<'w>,
+    expectations: &[Expectation],
+    after: &mut Watcher<'_, 'w>,
+) -> Result<Vec<Outcome>, Fault> {
+    let workload = engine.workload();
     let mut end = None;
-    let mut play_to = |engine: &mut Engine, second: Option<u32>| {
-        let last = engine.play(second.or(workload.last_second()).or(end));
+    let mut play_to = |engine: &mut Engine<'w>, second: Option<u32>| {
+        let last = engine.play_watched(second.or(workload.last_second()).or(end), after);
         let last = last.map_err(|error| Fault::unplaced(error.to_string()))?;
         end = second.is_none().then_some(last);
         Ok(last)
     };
     let mut outcomes: Vec<Outcome> = expectations.iter().map(|_| Outcome::default()).collect();
+    let mut delays = vec![Vec::new(); expectations.len()];
     let mut misnamed = Vec::new();
-    for (at, number, app) in checks {
+    for (at, number, app) in checks(expectations, workload) {
         let at = play_to(engine, at)?;
         let engine = engine.view();
         let app = app.map(AppId::at);
         let expectation = &expectations[number];
-        let actual = match (&expectation.subject, app) {
-            (Subject::Queue { name, user }, _) => {
-                misnamed.extend(engine.config().named(name).is_err().then_some((name, expectation)));
-                Look { engine, expectation }.at_queue(name, user.as_deref())?
+        if let (Subject::Queue { name, .. }, None) = (&expectation.subject, app) {
+            misnamed.extend(engine.config().named(name).is_err().then_some((name, expectation)));
+        }
+        match (&expectation.claim, app) {
+            (&Claim::Percentile { of, percent, within }, None) => {
+                outcomes[number] = percentiles::judge(engine, expectation, (of, percent, within), at, &delays[number]);
             }
-            (_, Some(app)) if engine.is_submitted(app) => Look { engine, expectation }.at_app(app)?,
-            _ => Some((Actual::NotSubmitted, None)),
-        };
-        if let Some((actual, because)) = actual {
-            outcomes[number].failures += 1;
-            outcomes[number].failure.get_or_insert(Failure { at, app, actual, because });
+            (&Claim::Percentile { of, within, .. }, Some(app)) => {
+                let is_late = of.took(engine.app(app), at, within).is_some_and(|took| took.is_unreached);
+                if is_late && expectation.covers(engine, app) {
+                    delays[number].extend(engine.why_at_a_glance(app).map(|why| (app, why)));
+                }
+            }
+            _ => Look { engine, expectation, outcome: &mut outcomes[number] }.at(at, app)?,
         }
     }
-    play_to(engine, None)?;
+    let last = play_to(engine, None)?;
     // A queue may be yet to be created when it is looked at, and holds nothing then. One that never exists is a slip.
     for (name, expectation) in misnamed {
         engine.view().config().named(name).map_err(|why| expectation.fault(why.to_string()))?;
     }
+    for (expectation, outcome) in expectations.iter().zip(&mut outcomes) {
+        measure_times(engine.view(), expectation, last, outcome);
+    }
     Ok(outcomes)
+}
+
+/// How late an application was shows only at the end.
+fn measure_times(engine: EngineView, expectation: &Expectation, last: u32, outcome: &mut Outcome) {
+    let (of, within) = match expectation.claim {
+        Claim::StartsWithin(within) => (Milestone::Start, within),
+        Claim::FinishesWithin(within) => (Milestone::Finish, within),
+        _ => return,
+    };
+    let took = |app: AppId| of.took(engine.is_submitted(app).then(|| engine.app(app))?, last, 0);
+    let all = expectation.subjects().into_iter().flatten().map(AppId::at);
+    outcome.figure = all.clone().filter_map(took).max().map(Figure::Time);
+    let late = outcome.failed_apps.iter().map(|&app| took(app).map_or(1.0, |took| lateness(took, within)));
+    outcome.shortfall = late.sum::<f64>() / all.count().max(1) as f64;
 }
 
 impl Expectation {
@@ -90,20 +153,47 @@ impl Expectation {
     }
 }
 
-/// `None` when the expectation holds.
-type Verdict = Option<(Actual, Option<(AppId, Why)>)>;
-
+/// One look at a claim that is no percentile. Its methods give what is so, or `None` where the claim holds.
 struct Look<'a> {
     engine: EngineView<'a>,
     expectation: &'a Expectation,
+    outcome: &'a mut Outcome,
 }
 
 impl Look<'_> {
-    fn at_app(&self, number: AppId) -> Result<Verdict, Fault> {
+    fn at(&mut self, second: u32, app: Option<AppId>) -> Result<(), Fault> {
+        let engine = self.engine;
+        let expectation = self.expectation;
+        let actual = match (&expectation.subject, app) {
+            (Subject::Queue { name, .. }, _) => self.at_queue(name)?,
+            (_, Some(app)) if engine.is_submitted(app) => self.at_app(app)?,
+            _ => Some(Actual::NotSubmitted),
+        };
+        let Some(actual) = actual else { return Ok(()) };
+        let ratio = |more: i64, less: i64| (more - less) as f64 / more as f64;
+        self.outcome.shortfall += match (&actual, &expectation.claim) {
+            (&Actual::Holds { held, bound, .. }, _) => ratio(held.max(bound), held.min(bound)),
+            (&Actual::Preempted(lost), &Claim::PreemptedAtMost(most)) => ((lost + 1) as f64 / (most + 1) as f64).ln(),
+            _ => 1.0,
+        };
+        let own = engine.app_ids().filter(|&other| app.is_none() && expectation.covers(engine, other));
+        self.outcome.failed_apps.extend(app.into_iter().chain(own));
+        if self.outcome.failure.is_none() {
+            let is_short = matches!(expectation.claim, Claim::HoldsAtLeast(_));
+            let is_held_up =
+                !matches!(actual, Actual::NotSubmitted | Actual::InQueue(_)) && (app.is_some() || is_short);
+            let mut suspects = self.outcome.failed_apps.iter().filter(|_| is_held_up);
+            let because = suspects.find_map(|&app| Some((app, engine.why(app)?)));
+            self.outcome.failure = Some(Failure { at: second, app, actual, because });
+        }
+        Ok(())
+    }
+
+    fn at_app(&mut self, number: AppId) -> Result<Option<Actual>, Fault> {
         let engine = self.engine;
         let app = self.engine.app(number);
         let unless = |holds: bool, actual: Actual| Some(actual).filter(|_| !holds);
-        let actual = match &self.expectation.claim {
+        Ok(match &self.expectation.claim {
             // A bound would hold of one that never ran.
             Claim::LandsIn(_) | Claim::PreemptedAtMost(_) | Claim::HoldsAtMost(_) if app.stage == Stage::Rejected => {
                 Some(Actual::State(app.stage))
@@ -111,7 +201,7 @@ impl Look<'_> {
             Claim::LandsIn(name) => {
                 let path = engine.queue(app.queue).path;
                 let is_there = engine.config().find(name).one().is_some_and(|queue| queue.path == path);
-                return Ok(unless(is_there, Actual::InQueue(path.to_owned())).map(|actual| (actual, None)));
+                unless(is_there, Actual::InQueue(path.to_owned()))
             }
             Claim::State(state) => unless(app.stage.reported() == *state, Actual::State(app.stage)),
             Claim::Reason(reason) => {
@@ -120,34 +210,28 @@ impl Look<'_> {
             }
             Claim::StartsWithin(_) => unless(app.started_at.is_some(), Actual::Late),
             Claim::FinishesWithin(_) => unless(app.finished_at.is_some(), Actual::Late),
+            Claim::Percentile { .. } => None,
             Claim::PreemptedAtMost(_) | Claim::HoldsAtLeast(_) | Claim::HoldsAtMost(_) => {
                 self.of_holder(app.queue, app.preemptions, |partition| engine.held_by(number, partition)[MEMORY])?
             }
-        };
-        Ok(actual.map(|actual| (actual, engine.why(number).map(|why| (number, why)))))
+        })
     }
 
-    fn at_queue(&self, name: &str, user: Option<&str>) -> Result<Verdict, Fault> {
+    fn at_queue(&mut self, name: &str) -> Result<Option<Actual>, Fault> {
         let engine = self.engine;
+        let expectation = self.expectation;
         let Ok(queue) = engine.config().named(name).map(|queue| engine.serial(queue.id)) else {
-            return Ok(self.of_holder(QueueSerial::ROOT, 0, |_| 0)?.map(|actual| (actual, None)));
+            return self.of_holder(QueueSerial::ROOT, 0, |_| 0);
         };
-        let is_own = |&app: &AppId| {
-            let app = engine.app(app);
-            engine.lineage(app.queue).any(|above| above == queue)
-                && user.is_none_or(|user| *app.submission.user == *user)
-        };
-        let apps = engine.app_ids().filter(is_own);
+        let apps = engine.app_ids().filter(|&app| expectation.covers(engine, app));
         let preempted = apps.clone().map(|app| engine.app(app).preemptions).sum();
-        let actual = self.of_holder(queue, preempted, |partition| {
+        self.of_holder(queue, preempted, |partition| {
             apps.clone().map(|app| engine.held_by(app, partition)[MEMORY]).sum()
-        })?;
-        let is_short = matches!(self.expectation.claim, Claim::HoldsAtLeast(_));
-        Ok(actual.map(|actual| (actual, apps.filter(|_| is_short).find_map(|app| Some((app, engine.why(app)?))))))
+        })
     }
 
     fn of_holder(
-        &self,
+        &mut self,
         queue: QueueSerial,
         preempted: u64,
         held_in: impl Fn(PartitionId) -> i64,
@@ -174,6 +258,10 @@ impl Look<'_> {
             }
         };
         let holds = |bound| Some(Actual::Holds { held, bound, maximum });
+        if self.outcome.failure.is_none() {
+            let is_count = matches!(self.expectation.claim, Claim::PreemptedAtMost(_));
+            self.outcome.figure = Some(if is_count { Figure::Preempted(preempted) } else { Figure::Megabytes(held) });
+        }
         Ok(match self.expectation.claim {
             Claim::PreemptedAtMost(most) if preempted > most => Some(Actual::Preempted(preempted)),
             Claim::HoldsAtLeast(least) if held < megabytes(least) => holds(megabytes(least)),

@@ -1,14 +1,20 @@
 //! A scenario's expectations: `read` takes them from its `expect` list, and `judge` holds a run to them.
+//! `percentiles` is for claims about many applications at once, whose `times` it ranks.
 
 mod judge;
+mod percentiles;
 mod read;
+mod times;
+mod unknown;
 
 use crate::diagnostic::Reason;
 use crate::engine::Stage;
-pub use judge::{Actual, Failure, Outcome, judge};
-pub use read::read;
+pub use judge::{Actual, Failure, Figure, Outcome, judge};
+pub use read::{Goal, read};
+pub use times::{Milestone, Took};
+pub use unknown::queues_of_unknown_demand;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expectation {
     pub name: Option<String>,
     pub subject: Subject,
@@ -16,6 +22,8 @@ pub struct Expectation {
     /// The second that is looked at; `None` for the last.
     pub at: Option<u32>,
     pub label: Option<String>,
+    /// A percentile is only of the applications that are submitted from this second on.
+    pub since: u32,
     pub line: u32,
     pub column: u32,
 }
@@ -37,6 +45,12 @@ pub enum Claim {
     Reason(Reason),
     StartsWithin(u32),
     FinishesWithin(u32),
+    /// So many percent of the applications reach the milestone within so many seconds.
+    Percentile {
+        of: Milestone,
+        percent: u8,
+        within: u32,
+    },
     PreemptedAtMost(u64),
     HoldsAtLeast(Amount),
     HoldsAtMost(Amount),

@@ -1,6 +1,9 @@
 //! Reads the `expect` list. An entry with several claims gives one expectation for each.
 
-use super::{Amount, Claim, Expectation, Subject};
+use std::str::FromStr;
+
+use super::Milestone::{Finish, Start};
+use super::{Amount, Claim, Expectation, Milestone, Subject};
 use crate::cluster::{MOST_SECONDS, Workload, format, time};
 use crate::diagnostic::Reason;
 use crate::diagnostic::words::{self, quoted};
@@ -18,16 +21,68 @@ enum About {
     Moment,
 }
 
-const CLAIMS: [(&str, About, Read); 8] = [
+const CLAIMS: [(&str, About, Read); 16] = [
     ("lands_in", About::App, |node| node.string().map(Claim::LandsIn)),
     ("state", About::App, |node| one_of(node, &Stage::REPORTED, Stage::name).map(Claim::State)),
     ("reason", About::App, |node| one_of(node, Reason::OF_APPS, Reason::name).map(Claim::Reason)),
-    ("starts_within", About::App, |node| node.seconds().map(Claim::StartsWithin)),
-    ("finishes_within", About::App, |node| node.seconds().map(Claim::FinishesWithin)),
+    ("starts_within", About::AppOrQueue, |node| node.seconds().map(Claim::StartsWithin)),
+    ("finishes_within", About::AppOrQueue, |node| node.seconds().map(Claim::FinishesWithin)),
+    ("wait_p50", About::AppOrQueue, |node| percentile(node, Start, 50)),
+    ("wait_p90", About::AppOrQueue, |node| percentile(node, Start, 90)),
+    ("wait_p95", About::AppOrQueue, |node| percentile(node, Start, 95)),
+    ("wait_p99", About::AppOrQueue, |node| percentile(node, Start, 99)),
+    ("finish_p50", About::AppOrQueue, |node| percentile(node, Finish, 50)),
+    ("finish_p90", About::AppOrQueue, |node| percentile(node, Finish, 90)),
+    ("finish_p95", About::AppOrQueue, |node| percentile(node, Finish, 95)),
+    ("finish_p99", About::AppOrQueue, |node| percentile(node, Finish, 99)),
     ("preempted_at_most", About::AppOrQueue, |node| node.whole().map(Claim::PreemptedAtMost)),
     ("holds_at_least", About::Moment, |node| amount(node).map(Claim::HoldsAtLeast)),
     ("holds_at_most", About::Moment, |node| amount(node).map(Claim::HoldsAtMost)),
 ];
+
+fn percentile(node: &Node, of: Milestone, percent: u8) -> Result<Claim, Fault> {
+    Ok(Claim::Percentile { of, percent, within: node.seconds()? })
+}
+
+/// `--goal`: one entry of `expect` on the command line, as in `queue=adhoc,wait_p95=60s`.
+#[derive(Clone, Debug)]
+pub struct Goal(Node);
+
+/// What is wrong with one `--goal`.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum GoalError {
+    #[error("{} is not KEY=VALUE, as in queue=adhoc,wait_p95=60s", quoted(.0))]
+    NotKeyValue(String),
+    #[error("{0} is given twice; each promise takes a --goal of its own")]
+    Twice(String),
+    #[error("{}", .0.message)]
+    Entry(Fault),
+}
+
+impl FromStr for Goal {
+    type Err = GoalError;
+
+    fn from_str(flag: &str) -> Result<Self, GoalError> {
+        let text = |text: &str| Node::of(Value::Text(text.trim().to_owned()));
+        let mut entries = Vec::<(Node, Node)>::new();
+        for item in flag.split(',').filter(|item| !item.trim().is_empty()) {
+            let (key, value) = item.split_once('=').ok_or_else(|| GoalError::NotKeyValue(item.to_owned()))?;
+            if entries.iter().any(|(given, _)| given.text().is_ok_and(|given| given == key.trim())) {
+                return Err(GoalError::Twice(key.trim().to_owned()));
+            }
+            entries.push((text(key), text(value)));
+        }
+        let entry = Node::of(Value::Map(entries));
+        entry.exactly(&format::EXPECTATION).map_err(GoalError::Entry)?;
+        Ok(Self(entry))
+    }
+}
+
+impl Goal {
+    pub fn read(&self, workload: &Workload) -> Result<Vec<Expectation>, Fault> {
+        read_entry(&self.0, workload)
+    }
+}
 
 pub fn read(scenario: &Node, workload: &Workload) -> Result<Vec<Expectation>, Fault> {
     Ok(scenario
@@ -51,10 +106,21 @@ fn read_entry(entry: &Node, workload: &Workload) -> Result<Vec<Expectation>, Fau
         if about == About::Moment && entry.get("at").is_none() {
             return Err(value.fault(format!("{key} is about one moment; give it with \"at\"")));
         }
+        // Which applications a queue has is known only once they have been placed, so they are judged together.
+        let claim = match (read(value)?, &subject) {
+            (Claim::StartsWithin(within), Subject::Queue { .. }) => {
+                Claim::Percentile { of: Start, percent: 100, within }
+            }
+            (Claim::FinishesWithin(within), Subject::Queue { .. }) => {
+                Claim::Percentile { of: Finish, percent: 100, within }
+            }
+            (claim, _) => claim,
+        };
         let expectation = Expectation {
             name: entry.optional("name", Node::string)?,
             subject: subject.clone(),
-            claim: read(value)?,
+            claim,
+            since: 0,
             at: entry.optional("at", Node::seconds)?,
             label: entry.optional("label", Node::string)?,
             line: value.line,
@@ -148,9 +214,9 @@ impl Expectation {
     }
 
     pub(super) fn subjects(&self) -> Vec<Option<usize>> {
-        match &self.subject {
-            Subject::Apps(_, apps) => apps.iter().copied().map(Some).collect(),
-            Subject::Queue { .. } => vec![None],
+        match (&self.subject, &self.claim) {
+            (Subject::Queue { .. }, _) | (_, Claim::Percentile { .. }) => vec![None],
+            (Subject::Apps(_, apps), _) => apps.iter().copied().map(Some).collect(),
         }
     }
 

@@ -7,7 +7,7 @@
 //!   rejected application was bound.
 //! - Whether waiting helps: `outlook` decides from a `playout`, the search for a `deadlock`, and its `history`.
 //! - What to do: `levers` are the changes that might lift a refusal. `search` keeps those that beat the `control` in a
-//!   `trial`, `remedy` words them, and `commands` has what to paste.
+//!   `trial`, `ease` makes them small, `remedy` words them, and `commands` has what to paste.
 //!
 //! `groups` does all that once for each cause, and `workers` on all cores. `booking` is for the reservation system, and
 //! `shortfall` for containers that are granted less than they ask for.
@@ -22,6 +22,7 @@ mod commands;
 mod control;
 mod deadlock;
 mod deciding;
+mod ease;
 mod groups;
 mod guesses;
 mod history;
@@ -44,16 +45,18 @@ mod working;
 
 pub use checklist::{Check, Mark};
 pub use commands::move_command;
+pub use ease::ease;
 pub use groups::Group;
 pub use guesses::{Declaration, Guess, Replay, ample_nodes};
 pub use holders::Holder;
-pub use levers::Edit;
+pub use levers::{Change, Edit, Lever, Rank};
 pub use outlook::{Outlook, Verdict};
 pub use pasted::{Evidence, Inspected};
 pub use reasons::Reasons;
 pub use remedy::{Needs, Remedy, RemedyAction};
 pub use state::ExplainedState;
 pub use tasks::HeldContainers;
+pub use workers::with_progress;
 
 use crate::cluster::{application_of, time};
 use crate::diagnostic::{Reason, words};
@@ -179,7 +182,20 @@ impl<'a> Case<'a> {
     }
 }
 
-impl Situation<'_> {
+impl<'w> Situation<'w> {
+    /// Of a scenario, in which all is known.
+    pub fn of_scenario(engine: Engine<'w>, at: Option<u32>) -> Self {
+        Self {
+            engine,
+            at,
+            knows_groups: true,
+            knows_mappings: true,
+            reported_by: None,
+            has_real_nodes: true,
+            tried: None,
+        }
+    }
+
     pub fn view(&self) -> EngineView<'_> {
         self.engine.view()
     }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::deadlock::has_only_its_am;
 use super::levers::{Change, Lever, Rank};
 use super::trial::{Gain, Trials};
-use super::{Case, Reasons, Remedy, Situation};
+use super::{Case, Reasons, Remedy, Situation, ease};
 use crate::algorithms::sort;
 use crate::diagnostic::Reason;
 use crate::error::Unreadable;
@@ -24,7 +24,7 @@ pub struct Found {
 /// A lever, and the rung that it is at.
 type Chain = Vec<(Lever, usize)>;
 
-fn changes(chain: &Chain) -> Vec<&Change> {
+fn changes(chain: &[(Lever, usize)]) -> Vec<&Change> {
     chain.iter().map(|(lever, rung)| &lever.rungs[*rung]).collect()
 }
 
@@ -98,7 +98,7 @@ impl<'a, 't> Search<'a, 't> {
         // A job that has no task needs only to get going, so its containers are cut no further than that takes.
         let is_a_cut = rank == Rank::Resubmission && has_only_its_am(self.case.engine.app(self.case.app));
         let gain = if is_a_cut { gain.min(Gain::Some) } else { gain };
-        let chain = self.ease(chain, gain)?;
+        let chain = ease(chain, |lever| lever.is_ordered, |chain| self.reaches(chain, gain))?;
         let changes = changes(&chain);
         let remedy = self
             .trials
@@ -109,7 +109,7 @@ impl<'a, 't> Search<'a, 't> {
         Ok(())
     }
 
-    fn reaches(&self, chain: &Chain, gain: Gain) -> Result<bool, Unreadable> {
+    fn reaches(&self, chain: &[(Lever, usize)], gain: Gain) -> Result<bool, Unreadable> {
         Ok(self.trials.run(self.case, &changes(chain), Some(gain.max(Gain::Some)), |outcome| Ok(outcome.gain))?
             >= Some(gain))
     }
@@ -161,26 +161,5 @@ impl<'a, 't> Search<'a, 't> {
                 .filter(|_| chain[0].0.rank.leads_chains());
         }
         Ok(best)
-    }
-
-    fn ease(&self, mut chain: Chain, gain: Gain) -> Result<Chain, Unreadable> {
-        for at in (0..chain.len()).rev() {
-            let mut without = chain.clone();
-            without.remove(at);
-            if !without.is_empty() && self.reaches(&without, gain)? {
-                chain = without;
-            }
-        }
-        for at in (0..chain.len()).rev() {
-            let mut low = 0;
-            let mut high = chain[at].1;
-            while low < high {
-                let rung = if chain[at].0.is_ordered { low.midpoint(high) } else { low };
-                chain[at].1 = rung;
-                (low, high) = if self.reaches(&chain, gain)? { (low, rung) } else { (rung + 1, high) };
-            }
-            chain[at].1 = high;
-        }
-        Ok(chain)
     }
 }

@@ -17,14 +17,19 @@ impl Situation<'_> {
 
     /// Does the work on another thread, while this one hears how many changes have been tried.
     pub fn with_progress<R: Send>(&self, hear: &mut dyn FnMut(usize), work: impl FnOnce(&Self) -> R + Send) -> R {
-        let (sender, receiver) = mpsc::channel();
-        let watched = Self { tried: Some(sender), ..self.clone() };
-        std::thread::scope(|scope| {
-            let worker = scope.spawn(move || work(&watched));
-            for (earlier, ()) in receiver.iter().enumerate() {
-                hear(earlier + 1);
-            }
-            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        let own = self.clone();
+        with_progress(hear, move |sender| work(&Self { tried: Some(sender), ..own }))
     }
+}
+
+/// Does the work on another thread. Each time that it sends something, this one hears how often it has.
+pub fn with_progress<R: Send>(hear: &mut dyn FnMut(usize), work: impl FnOnce(mpsc::Sender<()>) -> R + Send) -> R {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::scope(|scope| {
+        let worker = scope.spawn(move || work(sender));
+        for (earlier, ()) in receiver.iter().enumerate() {
+            hear(earlier + 1);
+        }
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }

@@ -203,6 +203,12 @@ impl<'a> ClusterSource<'a> {
         Self { name: scenario.name.clone(), scenario: Some(scenario.clone()), said, ..self }
     }
 
+    /// On nodes that a recording has told of.
+    pub fn with_nodes(mut self, nodes: Nodes) -> Self {
+        self.said.flags.nodes = Some(super::resolve::NodeList::Listed(nodes));
+        self
+    }
+
     pub fn with_drift(self, drift: Vec<(String, String)>) -> Self {
         Self { drift, ..self }
     }

@@ -37,7 +37,7 @@ impl Guards {
         self.allow_delete != Some(false)
     }
 
-    pub(super) fn cuts(&self, old: &Side, new: &Side) -> Vec<Finding> {
+    pub fn cuts(&self, old: &Side, new: &Side) -> Vec<Finding> {
         self.max_guarantee_cut.map_or_else(Vec::new, |most| cuts([old, new], most))
     }
 

@@ -65,6 +65,14 @@ impl Config {
         lineage(key.strip_prefix(PREFIX)?).skip(1).find_map(|path| self.at_path(path))
     }
 
+    /// The property that changes a setting of a queue. A managed parent's leaf is changed through its template.
+    pub fn key_to_change(&self, queue: &Queue, key: &crate::hadoop::Key, label: &crate::hadoop::Partition) -> String {
+        match self.parent(queue).filter(|parent| queue.is_created && parent.is_managed_parent()) {
+            Some(parent) => format!("{PREFIX}{}.leaf-queue-template.{}", parent.path, key.for_label(label)),
+            None => key.on_partition(&queue.path, label),
+        }
+    }
+
     /// Gives a finding and its members the queues that their properties are under, unless it names one itself.
     pub fn name_queues(&self, finding: &mut Finding) {
         let path = |key: &str| Some(self.owner(key)?.path.clone());

@@ -16,6 +16,7 @@ mod lists;
 mod markdown;
 pub mod plan;
 mod queues;
+pub mod recommend;
 pub mod record;
 pub mod rules;
 #[cfg(test)]

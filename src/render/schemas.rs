@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 
 use super::show::json::NotLoaded;
-use super::{cgroup, check, convert, explain, plan, record, rules, show, simulate, test, wait};
+use super::{cgroup, check, convert, explain, plan, recommend, record, rules, show, simulate, test, wait};
 
 /// The output of `capsched show --format json`.
 #[derive(JsonSchema)]
@@ -75,6 +75,7 @@ fn schemas_are_current() {
     assert_current::<IfLoaded<explain::json::Document>>("explain");
     assert_current::<plan::json::Document<PlanOutcome>>("plan");
     assert_current::<record::Document>("record");
+    assert_current::<IfLoaded<recommend::json::Document<plan::json::Cluster<PlanOutcome>>>>("recommend");
     assert_current::<rules::Document>("rules");
     assert_current::<Show>("show");
     assert_current::<IfLoaded<Simulation>>("simulate");

@@ -15,15 +15,7 @@ pub fn in_scenario(source: &ClusterSource, input: &Input, config: &Config, name:
     let script = source.script(input, config, &workload)?;
     let mut engine = Engine::new(script.setup(), Options { keeps_allocations: true, ..Options::default() });
     let at = Some(engine.play(workload.end().and_then(crate::cluster::Until::second))?);
-    let situation = Situation {
-        engine,
-        at,
-        knows_groups: true,
-        knows_mappings: true,
-        reported_by: None,
-        has_real_nodes: true,
-        tried: None,
-    };
+    let situation = Situation::of_scenario(engine, at);
     let all = Tally::of_played(situation.view(), situation.find(name)?, source.is_snapshot());
     if all.is_empty() { Err(CgroupError::NothingGranted { app: name.to_owned() }.into()) } else { Ok(all) }
 }

@@ -35,7 +35,7 @@ pub struct CommonFlags {
     #[arg(long, value_name = "RELEASE")]
     pub hadoop: Option<NamedRelease>,
     #[command(flatten)]
-    input: InputFlags,
+    pub input: InputFlags,
     /// For people, programs, a pull request, tenants, or a configuration store
     #[arg(long, value_enum, default_value_t = Format::Text, help_heading = "Output")]
     pub format: Format,

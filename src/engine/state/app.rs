@@ -63,6 +63,7 @@ pub struct App<'w> {
 
     pub rejection: Option<Box<Rejection>>,
     pub attempts: u32,
+    pub ended_at: Option<u32>,
     /// Its queue's lifetime killed it.
     pub has_expired: bool,
     pub has_outlived_booking: bool,

@@ -14,10 +14,10 @@ mod sharing;
 
 pub use actions::{Act, Edit};
 
-use super::Case;
-use crate::engine::Why;
-use crate::hadoop::{Key, PREFIX, Partition, java};
-use crate::queues::{Queue, QueueKind};
+use super::{Case, Situation};
+use crate::engine::{AppId, EngineView, Why};
+use crate::hadoop::{Key, Partition, java};
+use crate::queues::Queue;
 use crate::settings::Cited;
 
 /// The order in which remedies are offered: the less it disturbs, the earlier.
@@ -122,31 +122,41 @@ impl Change {
     }
 }
 
+impl Situation<'_> {
+    /// The levers that are only settings, against what holds an application back at a later moment of this situation.
+    pub fn settings_against(&self, engine: EngineView, app: AppId, why: &Why) -> Vec<Lever> {
+        let mut all = Case { engine, ..self.case(app) }.own_levers(why);
+        all.retain(|lever| lever.rungs.iter().all(|rung| matches!(rung.act, None | Some(Act::Earlier))));
+        all
+    }
+}
+
 impl Case<'_> {
-    pub(super) fn levers(self, why: &Why) -> Vec<Lever> {
-        let own = match why {
+    fn own_levers(self, why: &Why) -> Vec<Lever> {
+        let all = match why {
             Why::Rejected(rejection) | Why::RequestRefused(rejection) => self.against_rejection(rejection),
             Why::Refused(refusal) => {
                 [self.against_limit(refusal), self.for_room(refusal), vec![self.larger_nodes_for_wait()]].concat()
             }
-            Why::AwaitsTurn => return Vec::new(),
+            Why::AwaitsTurn => Vec::new(),
         };
-        let mut all: Vec<Lever> = [own, self.actions(why)].concat().into_iter().flatten().collect();
+        all.into_iter().flatten().collect()
+    }
+
+    pub(super) fn levers(self, why: &Why) -> Vec<Lever> {
+        if matches!(why, Why::AwaitsTurn) {
+            return Vec::new();
+        }
+        let mut all = self.own_levers(why);
+        all.extend(self.actions(why).into_iter().flatten());
         if self.rivals_that_turn_over().is_empty() {
             all.retain(|lever| lever.rank != Rank::Sharing);
         }
         all
     }
 
-    /// A created queue is changed through the template that it came from.
     pub(super) fn key_on(self, queue: &Queue, key: &Key, label: &Partition) -> String {
-        let config = self.engine.config();
-        match config.parent(queue).filter(|_| queue.is_created) {
-            Some(parent) if parent.kind.value == QueueKind::Managed => {
-                format!("{PREFIX}{}.leaf-queue-template.{}", parent.path, key.for_label(label))
-            }
-            _ => key.on_partition(&queue.path, label),
-        }
+        self.engine.config().key_to_change(queue, key, label)
     }
 
     /// Whether the queue takes this setting from the one for all queues, and that is the one to change.

@@ -5,9 +5,9 @@ mod form;
 
 use std::collections::BTreeSet;
 
-use divide::apportion;
+pub use divide::apportion;
 pub(super) use divide::{divide, text};
-use form::Form;
+pub use form::Form;
 
 use crate::algorithms::sort;
 use crate::diagnostic::words::quoted;

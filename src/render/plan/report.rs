@@ -84,6 +84,11 @@ impl PlanReport {
         json::document(clusters, self.is_sweep(), self.gaps().map(|(_, why)| why).collect())
     }
 
+    /// Of a report on one cluster, for a document that holds it.
+    pub(in crate::render) fn only_json(&self) -> Option<&json::Cluster> {
+        self.clusters.first()?.json.as_ref()
+    }
+
     /// The pages that are added from here on are one cluster's.
     pub fn begin_cluster(&mut self, instance: Option<String>) {
         if let Some(sweep) = &mut self.sweep {

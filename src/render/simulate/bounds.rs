@@ -4,17 +4,11 @@
 //! did, so that time is an upper bound. A wait is no bound: real applications would take more of any new room, but also
 //! leave it sooner. Nor is a peak, since a mean hides bursts and also fills the lulls between them.
 
-use std::collections::HashMap;
-
 use serde::Serialize;
 
 use super::played::Played;
 use crate::diagnostic::words::count;
-use crate::queues::lineage;
-
-/// Up to this share of a queue's running time they are too little to spoil its figures. A recording always has a few,
-/// which began and ended between two polls.
-const HARMLESS_SHARE: f64 = 0.1;
+use crate::expect::queues_of_unknown_demand;
 
 /// What follows from applications whose demand is unknown.
 #[derive(Serialize)]
@@ -38,18 +32,7 @@ impl<'a> Bounds<'a> {
         if apps == 0 {
             return None;
         }
-        let mut seconds = HashMap::<&str, (f64, f64)>::new();
-        for app in engine.apps() {
-            let end = app.finished_at.or(played.last).unwrap_or(0);
-            let ran = f64::from(app.started_at.map_or(0, |start| end.saturating_sub(start)) + 1);
-            for path in lineage(engine.queue(app.queue).path) {
-                let (unknown, all) = seconds.entry(path).or_default();
-                *unknown += if app.submission.is_demand_unknown { ran } else { 0.0 };
-                *all += ran;
-            }
-        }
-        let is_spoilt = |path: &&str| seconds.get(path).is_some_and(|&(unknown, all)| unknown > all * HARMLESS_SHARE);
-        let queues: Vec<&str> = engine.queues().map(|queue| queue.path).filter(is_spoilt).collect();
+        let queues = queues_of_unknown_demand(engine, played.last.unwrap_or(0));
         let known = format!("{apps} of {}", count(engine.apps().len(), "application"));
         let note = if queues.is_empty() {
             format!("Only totals are known of {known}. They ran too briefly to change much.")

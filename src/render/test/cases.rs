@@ -4,7 +4,7 @@ use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::diagnostic::{Finding, Sources};
 use crate::engine::{AppId, EngineView, RequestKind, Stage};
-use crate::expect::{self, Actual, Amount, Claim, Expectation, Outcome, Subject};
+use crate::expect::{self, Actual, Amount, Claim, Expectation, Milestone, Outcome, Subject};
 use crate::explain::Reasons;
 use crate::render::Located;
 
@@ -34,10 +34,9 @@ impl Case {
     pub fn new(engine: EngineView, expectation: &Expectation, outcome: &Outcome) -> Self {
         let expected = expected(expectation);
         let failure = outcome.failure.as_ref().map(|failure| {
-            let others = if outcome.failures > 1 {
-                format!("; {} more failed too", outcome.failures - 1)
-            } else {
-                String::new()
+            let others = match outcome.failed_apps.len() {
+                all @ 2.. if failure.app.is_some() => format!("; {} more failed too", all - 1),
+                _ => String::new(),
             };
             let reason = failure.because.as_ref().map(|(_, why)| why.reason().name());
             Failure {
@@ -84,7 +83,7 @@ impl Case {
     }
 }
 
-fn expected(expectation: &Expectation) -> String {
+pub fn expected(expectation: &Expectation) -> String {
     let amount = |amount: &Amount| match amount {
         Amount::Megabytes(megabytes) => words::memory(*megabytes),
         Amount::Percent(percent) => format!("{percent}%"),
@@ -100,6 +99,13 @@ fn expected(expectation: &Expectation) -> String {
         Claim::Reason(reason) => format!("is held up by {reason}"),
         Claim::StartsWithin(seconds) => return format!("{subject} starts within {}", time::text(*seconds)),
         Claim::FinishesWithin(seconds) => return format!("{subject} finishes within {}", time::text(*seconds)),
+        &Claim::Percentile { of, percent, within } => {
+            let share = if percent == 100 { "all".to_owned() } else { format!("{percent}%") };
+            let whose = subject.strip_prefix("each application of ").unwrap_or(&subject);
+            let verb = if of == Milestone::Start { "start" } else { "finish" };
+            let by = expectation.at.map_or(String::new(), |at| format!(", as of {}", time::text(at)));
+            return format!("{share} of the applications of {whose} {verb} within {}{by}", time::text(within));
+        }
         Claim::PreemptedAtMost(most) => format!("loses at most {} to preemption", count(most, "container")),
         Claim::HoldsAtLeast(least) => format!("holds at least {}{place}", amount(least)),
         Claim::HoldsAtMost(most) => format!("holds at most {}{place}", amount(most)),
@@ -122,6 +128,14 @@ fn actual(engine: EngineView, expectation: &Expectation, failure: &expect::Failu
             let [held, bound] =
                 [*held, *bound].map(|it| if are_close { format!("{it} MB") } else { words::memory(it) });
             format!("holds {held} at {at}, against {bound}")
+        }
+        Actual::NoApps => format!("has no application by {at}"),
+        Actual::TooManyLate { late, all, took } => {
+            let figure = match took.is_unreached {
+                true => "some of them were rejected, were killed or were still at it when the run ended".to_owned(),
+                false => format!("the figure is {}", time::text(took.seconds)),
+            };
+            return format!("{late} of {} did not, and {figure}", count(all, "application"));
         }
         Actual::Late => failure.app.map_or(String::new(), |app| lateness(engine, app, &expectation.claim)),
     };

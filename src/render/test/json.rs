@@ -26,6 +26,9 @@ pub struct Scenario {
     instance: Option<String>,
     /// The line, such as `3.4`, or a vendor's release, such as `emr-6.15.0`.
     hadoop: String,
+    /// With `--lose`: the nodes that it was played without.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lost: Option<String>,
     /// Whether every expectation holds.
     passed: bool,
     /// Its expectations.
@@ -68,6 +71,7 @@ pub fn scenario(suite: &Suite) -> Scenario {
         path: suite.path.clone(),
         instance: suite.instance.clone(),
         hadoop: suite.release.line_or_vendor(),
+        lost: suite.lost.clone(),
         passed: suite.failures() == 0,
         expectations: suite.cases.iter().map(expectation).collect(),
     }

@@ -6,7 +6,7 @@ pub mod junit;
 mod suite;
 pub mod text;
 
-pub use cases::{Case, Failure};
+pub use cases::{Case, Failure, expected};
 pub use json::json;
 pub use suite::Suite;
 

@@ -1,0 +1,214 @@
+//! `capsched recommend`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::edit::Edited;
+use super::flags::{Format, InputFlags, OutputFlags};
+use super::pair::{self, CommonFlags, Pair, Read};
+use super::plan::PlanFlags;
+use super::releases::{played, release};
+use super::{Console, Exit, Progress, show};
+use crate::cluster::{Loss, SubmitFlag, time};
+use crate::diagnostic::{Finding, Severity};
+use crate::error::{ScenarioError, Unreadable, UsageError};
+use crate::expect::{self, Goal};
+use crate::hadoop::NamedRelease;
+use crate::input::{self, ClusterSource};
+use crate::plan::Side;
+use crate::queues::Loaded;
+use crate::recommend::{self, AboutNothing, Recommendation, Request, Scope, Values};
+use crate::render::recommend::{Advice, json, text};
+use crate::render::test::expected;
+use crate::settings::{Layer, Settings, View};
+
+#[derive(clap::Args)]
+pub struct Flags {
+    /// A scenario; or with --workload or --submit, settings in any form [default: ., then $HADOOP_CONF_DIR]
+    path: Option<PathBuf>,
+    /// The work to play: a recording, an application-summary log, a list of finished apps or a Scheduler Load Simulator trace
+    #[arg(long, value_name = "FILE")]
+    workload: Vec<PathBuf>,
+    /// Submit an application, as simulate does
+    #[arg(long, value_name = "KEY=VALUE,…")]
+    submit: Vec<SubmitFlag>,
+    /// A promise to keep beside a scenario's own, as in queue=adhoc,wait_p95=60s [default: none, and waits are shortened]
+    #[arg(long, value_name = "KEY=VALUE,…")]
+    goal: Vec<Goal>,
+    /// Change only these queues, and only these kinds of setting: capacity, maximum, am-share, user-limit, applications, ordering, preemption
+    #[arg(long, value_name = "QUEUE|KIND", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Leave these queues and kinds of setting as they are
+    #[arg(long, value_name = "QUEUE|KIND", value_delimiter = ',')]
+    keep: Vec<String>,
+    /// Find the smallest cluster that keeps the promises
+    #[arg(long)]
+    min_nodes: bool,
+    /// Keep the promises also without any one rack, or without so many of the largest nodes
+    #[arg(long, value_name = "rack|COUNT")]
+    lose: Option<Loss>,
+    /// Stop the search after this time, as Ctrl-C does, and give the best so far
+    #[arg(long, value_name = "TIME", value_parser = time::seconds)]
+    budget: Option<u32>,
+    /// Write the change into the file, if it keeps every promise
+    #[arg(long)]
+    write: bool,
+    /// A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]
+    #[arg(long, value_name = "RELEASE")]
+    hadoop: Option<NamedRelease>,
+    #[command(flatten)]
+    input: InputFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+impl Flags {
+    /// For the plan.
+    fn common(&self) -> CommonFlags {
+        CommonFlags {
+            hadoop: self.hadoop.clone(),
+            input: self.input.clone(),
+            format: if self.output.format == Format::Json { pair::Format::Json } else { pair::Format::Text },
+            color: self.output.color.clone(),
+        }
+    }
+}
+
+pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
+    let path = show::path(flags.path.as_ref(), console)?;
+    let common = flags.common();
+    let shared = common.shared()?;
+    let file = console.open(&path, &shared.options)?;
+    if flags.write {
+        file.writable_path()?;
+    }
+    let mut pair = shared.pair(Some(file.clone()), file.clone())?;
+    let source = pair.new.clone();
+    let release = played(release(&source, console), console);
+    let mut read = Read::new(&source, release)?;
+    let terminal = console.terminal(&flags.output.color);
+    let is_json = flags.output.format == Format::Json;
+    let Some(config) = read.loaded.accepted() else {
+        return show::refuse(&source.project, read.input, release, &read.loaded, is_json, terminal, console);
+    };
+    let mut traces = input::read_traces(&flags.workload, config)?;
+    if flags.min_nodes {
+        traces.node_events.clear();
+    }
+    read.input.take_nodes(&mut traces, !shared.options.nodes.is_empty())?;
+    let input = &read.input;
+    let submits = [&flags.submit[..], &traces.submits].concat();
+    let workload = source.workload(input, &submits)?;
+    if workload.apps.is_empty() {
+        return Err(ScenarioError::NothingToPlay { file: input.name.clone() }.into());
+    }
+    let script = source.script(input, config, &workload)?;
+    for remark in traces.remarks.iter().chain(&script.remarks) {
+        console.remark(remark);
+    }
+    let mut promises = expect::read(source.document(), &workload).map_err(|fault| source.located(fault))?;
+    for goal in &flags.goal {
+        promises.extend(goal.read(&workload).map_err(UsageError::Goal)?);
+    }
+    let needs_promise = [(flags.min_nodes, "--min-nodes"), (flags.lose.is_some(), "--lose")];
+    if let Some((_, flag)) = needs_promise.into_iter().find(|&(is_given, _)| is_given && promises.is_empty()) {
+        return Err(UsageError::NeedsPromise { flag }.into());
+    }
+    let old = read.side();
+    let request = Request {
+        setup: script.setup(),
+        promises: &promises,
+        scope: &Scope::new(&flags.only, &flags.keep, config)?,
+        objections: &|settings, loaded| objections(&source, &old, settings, loaded),
+        loss: flags.lose,
+        seeks_min_nodes: flags.min_nodes,
+        is_sample: !flags.workload.is_empty(),
+    };
+    let found = search(request, flags.budget, console).map_err(|error| match error {
+        Unreadable::Usage(UsageError::Goal(fault)) if fault.line > 0 => source.located(fault),
+        other => other,
+    })?;
+    let found = found.map_err(|AboutNothing(promise)| UsageError::PromiseAboutNothing(expected(&promises[promise])))?;
+
+    let values = found.values();
+    let mut edited = None;
+    if !values.is_empty() {
+        edit(&mut pair, &values, input)?;
+        let write = flags.write && found.is_met();
+        edited = Some(Edited::plan(&file, pair, (&PlanFlags::default(), &common), write, console)?);
+    }
+    let advice = Advice {
+        name: &input.name,
+        settings: &input.settings,
+        config,
+        release,
+        nodes: script.setup().nodes,
+        request,
+        found: &found,
+
+        plan: edited.as_ref().map(|edited| &edited.report),
+        is_written: edited.as_ref().is_some_and(|edited| edited.is_written),
+    };
+    console.print(&if is_json { json::document(&advice) } else { text::render(&advice, terminal) })?;
+    match &edited {
+        Some(_) if !found.is_met() => {
+            console.remark("nothing was written, since the change does not keep every promise")
+        }
+        Some(edited) => console.remark(&edited.outcome),
+        None => {}
+    }
+    Ok((advice.is_met() == Some(true) && edited.is_none_or(|edited| edited.passes)).into())
+}
+
+fn search(
+    request: Request,
+    budget: Option<u32>,
+    console: &mut Console,
+) -> Result<Result<Recommendation, AboutNothing>, Unreadable> {
+    let is_interrupted = Arc::new(AtomicBool::new(false));
+    (console.catch_interrupt)(is_interrupted.clone());
+    let found = recommend::recommend(request, &mut |runs| {
+        (console.progress)(Progress::Searched(runs));
+        let is_spent = budget.is_some_and(|budget| (console.sleep)(Duration::ZERO).as_secs() >= budget.into());
+        !is_spent && !is_interrupted.load(Ordering::Relaxed)
+    });
+    (console.progress)(Progress::Over);
+    found
+}
+
+/// A guard that forbids the change, or a new finding on which `check` would fail.
+fn objections(
+    source: &ClusterSource,
+    old: &Side,
+    settings: &Settings,
+    loaded: &Loaded,
+) -> Result<Vec<Finding>, Unreadable> {
+    let project = &source.project;
+    let new = Side::new((old.name, settings), (old.profile, loaded), old.nodes, old.users);
+    let mut all = input::new_lints(Some(old), &new, old.name, project)?;
+    let fails_on = project.section.fail_on.unwrap_or(Severity::Warning).min(Severity::Warning);
+    all.retain(|finding| finding.severity >= fails_on || finding.rule.starts_with("policy-"));
+    all.extend(project.section.plan.cuts(old, &new));
+    Ok(all)
+}
+
+/// Puts the values in the new side's file, and both sides on the nodes that were played.
+fn edit(pair: &mut Pair, values: &Values, played: &input::Input) -> Result<(), Unreadable> {
+    for side in pair.old.iter_mut().chain([&mut pair.new]) {
+        *side = played.nodes.iter().cloned().fold(side.clone(), ClusterSource::with_nodes);
+    }
+    // A value of `--set` stands for the present one, and so gives way.
+    let settings = &played.settings;
+    let is_set =
+        |key: &str| settings.find(View::Scheduler, key).is_some_and(|id| settings[id].layer == Layer::Override);
+    pair.new = pair.new.clone().with_drift(values.iter().filter(|(key, _)| is_set(key)).cloned().collect());
+    pair.can_be_repeated = false;
+    pair.new.rewrite(&mut |_, file| {
+        for (key, value) in values {
+            file.set(key, value);
+        }
+        Ok(())
+    })
+}

@@ -1,0 +1,191 @@
+//! What became of each application in a run, and the figures for each queue before and after a change.
+
+use std::collections::BTreeMap;
+
+use super::trial::{Played, Tried};
+use crate::engine::{AppId, EngineView, QueueSerial, Stage};
+use crate::expect::{Figure, Milestone, Took};
+use crate::hadoop::MEMORY;
+
+/// Added to each time, so that a few seconds do not weigh much with an application that takes only a few.
+const UNFELT: f64 = 30.0;
+
+#[derive(Clone, Copy)]
+pub struct Fate {
+    queue: QueueSerial,
+    pub submitted: u32,
+    /// `None` for one that somebody killed first.
+    pub wait: Option<Took>,
+    pub finish: Option<Took>,
+    /// It has no end to wait for.
+    is_endless: bool,
+    preempted: u64,
+    /// It was rejected, or nothing would ever let it finish.
+    pub is_stranded: bool,
+    /// The seconds that it took. One that has not finished is charged more, the more it still lacks.
+    time: f64,
+}
+
+impl Fate {
+    pub(super) fn new(engine: EngineView, id: AppId, last: u32) -> Self {
+        let app = engine.app(id);
+        let [wait, finish] = [Milestone::Start, Milestone::Finish].map(|it| it.took(app, last, u32::MAX));
+        let seconds = |took: Option<Took>| took.map_or(0.0, |took| f64::from(took.seconds));
+        let all: u64 = app.submission.tasks().iter().map(|ask| u64::from(ask.count)).sum();
+        let lacking = if app.stage == Stage::Rejected { 2.0 } else { app.waiting() as f64 / all.max(1) as f64 };
+        let is_endless = app.submission.never_ends();
+        let time = match finish {
+            Some(took) if is_endless => seconds(wait) + f64::from(took.seconds) * lacking,
+            Some(took) if took.is_unreached => f64::from(took.seconds) * (1.5 + lacking),
+            _ => seconds(finish),
+        };
+        let hangs = engine.is_at_end() && app.stage.is_unfinished() && (!is_endless || app.started_at.is_none());
+        Self {
+            queue: engine.bound_for(id),
+            submitted: app.submission.at,
+            wait,
+            finish,
+            is_endless,
+            preempted: app.preemptions,
+            is_stranded: app.stage == Stage::Rejected || hangs,
+            time,
+        }
+    }
+}
+
+/// The logarithm of the geometric mean of the times. A difference in it is the part by which the usual application is
+/// slower, so a short job that waits ten minutes weighs more than a long one that does.
+pub fn slowness(fates: &[Fate]) -> f64 {
+    fates.iter().map(|fate| (fate.time + UNFELT).ln()).sum::<f64>() / fates.len().max(1) as f64
+}
+
+pub fn total_time(fates: &[Fate]) -> f64 {
+    fates.iter().map(|fate| fate.time).sum()
+}
+
+/// A leaf at the end of a run.
+pub struct Leaf {
+    serial: QueueSerial,
+    path: String,
+    /// Its part of the memory of all partitions.
+    guarantee: f64,
+}
+
+impl Leaf {
+    pub(super) fn all(engine: EngineView) -> Vec<Self> {
+        let leaf = |queue: crate::engine::QueueView| {
+            let own: i64 = engine.partition_ids().map(|it| engine.account(queue.serial, it).guaranteed[MEMORY]).sum();
+            let guarantee = own as f64 / engine.total()[MEMORY].max(1) as f64;
+            Self { serial: queue.serial, path: queue.path.to_owned(), guarantee }
+        };
+        engine.queues().filter(|queue| queue.is_leaf).map(leaf).collect()
+    }
+}
+
+/// Of some applications in one run.
+#[derive(Clone, Copy, Default)]
+pub struct Figures {
+    /// As a part of the cluster's memory.
+    pub guarantee: f64,
+    pub apps: usize,
+    pub wait_p95: Option<Took>,
+    /// From submission to finish, of those that have an end.
+    pub mean_time: Option<Took>,
+    pub total_seconds: u64,
+    pub preempted: u64,
+    time: f64,
+}
+
+impl Figures {
+    fn of<'f>(fates: impl Iterator<Item = &'f Fate> + Clone, guarantee: f64) -> Self {
+        let times = fates.clone().filter(|fate| !fate.is_endless).filter_map(|fate| fate.finish);
+        let total_seconds = times.clone().map(|took| u64::from(took.seconds)).sum::<u64>();
+        let is_unreached = times.clone().any(|took| took.is_unreached);
+        let apps = fates.clone().count();
+        Self {
+            guarantee,
+            apps,
+            wait_p95: Took::percentile(fates.clone().filter_map(|fate| fate.wait), 95),
+            mean_time: total_seconds
+                .checked_div(times.count() as u64)
+                .map(|mean| Took { seconds: mean as u32, is_unreached }),
+            total_seconds,
+            preempted: fates.clone().map(|fate| fate.preempted).sum(),
+            time: fates.map(|fate| fate.time).sum::<f64>() / apps.max(1) as f64,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Gains,
+    Loses,
+    /// Its applications start sooner and take longer, or the other way round.
+    Mixed,
+    None,
+}
+
+pub struct QueueFigures {
+    pub path: String,
+    pub sides: [Figures; 2],
+}
+
+impl QueueFigures {
+    /// Only a change of a twentieth, and of some seconds, is one that a tenant would feel.
+    pub fn effect(&self) -> Effect {
+        let wait = |side: Figures| side.wait_p95.map_or(0.0, |took| f64::from(took.seconds));
+        let pairs = [self.sides.map(wait), self.sides.map(|side| side.time)];
+        let is_felt = |less: f64, more: f64| more - less > (more / 20.0).max(5.0);
+        match (pairs.iter().any(|&[old, new]| is_felt(new, old)), pairs.iter().any(|&[old, new]| is_felt(old, new))) {
+            (true, true) => Effect::Mixed,
+            (true, false) => Effect::Gains,
+            (false, true) => Effect::Loses,
+            (false, false) => Effect::None,
+        }
+    }
+}
+
+/// For each leaf and for all together, of the applications that were submitted from the second `from` on.
+pub fn compare(runs: [&Played; 2], from: u32) -> (Vec<QueueFigures>, [Figures; 2]) {
+    let mut queues = BTreeMap::<&str, [Figures; 2]>::new();
+    let counted = |side: usize| runs[side].fates.iter().filter(move |fate| fate.submitted >= from);
+    for (side, leaf) in (0..2).flat_map(|side| runs[side].leaves.iter().map(move |leaf| (side, leaf))) {
+        queues.entry(&leaf.path).or_default()[side] =
+            Figures::of(counted(side).filter(|fate| fate.queue == leaf.serial), leaf.guarantee);
+    }
+    let queues = queues.into_iter().map(|(path, sides)| QueueFigures { path: path.to_owned(), sides });
+    (queues.collect(), [0, 1].map(|side| Figures::of(counted(side), 1.0)))
+}
+
+/// How one promise fares.
+#[derive(Clone)]
+pub struct Verdict {
+    pub holds: bool,
+    pub figure: Option<Figure>,
+    /// The loss under which it fares worst, where it fails only under one.
+    pub lost: Option<String>,
+    /// The same among the applications that were held out.
+    pub on_rest: Option<(bool, Option<Figure>)>,
+}
+
+impl Verdict {
+    /// `losses` names each world. `rest` is the place of the same promise about the applications that were held out.
+    pub(super) fn of(tried: &Tried, losses: &[Option<String>], promise: usize, rest: Option<usize>) -> Self {
+        let worst = |promise: usize| {
+            let shortfall = |at: usize| tried.runs[at].shortfall_of(promise);
+            let figure = |at: usize| match tried.runs[at].outcomes[promise].figure {
+                Some(Figure::Time(took)) => Some(took),
+                _ => None,
+            };
+            let worlds = (0..tried.runs.len()).rev();
+            worlds.max_by(|&a, &b| shortfall(a).total_cmp(&shortfall(b)).then(figure(a).cmp(&figure(b)))).unwrap_or(0)
+        };
+        let figure = |promise: usize| tried.runs[worst(promise)].outcomes[promise].figure;
+        Self {
+            holds: tried.keeps(promise),
+            figure: figure(promise),
+            lost: losses[worst(promise)].clone(),
+            on_rest: rest.map(|rest| (tried.keeps(rest), figure(rest))),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! How far a recommendation can be trusted, in sentences.
+
+use super::Advice;
+use crate::cluster::time;
+use crate::diagnostic::words::{self, count, decimal};
+use crate::recommend::{HeldOut, Noise};
+
+impl Advice<'_> {
+    pub(super) fn doubts(&self) -> Vec<String> {
+        let found = self.found;
+        let stopped = found.was_stopped.then(|| {
+            format!(
+                "The search was stopped after {}, so a smaller or better change may exist.",
+                count(found.trials, "run")
+            )
+        });
+        let totals = found.is_guessed.then(|| {
+            let unknown = self.request.setup.workload.apps.iter().filter(|app| app.is_demand_unknown).count();
+            format!(
+                "Only totals are known of {}, so each asks for the mean of what it was given. Its waits may be off either \
+                 way, and no promise can be confirmed. capsched record sees the demand.",
+                count(unknown, "application")
+            )
+        });
+        let ruled_out = (!found.ruled_out_by.is_empty() && !found.is_met())
+            .then(|| format!("Some changes were not tried, because of {}.", words::list(&found.ruled_out_by, "and")));
+        let noise = found.noise.as_ref().map(|noise| self.of_noise(noise));
+        [stopped, totals, self.of_held_out(), noise, ruled_out].into_iter().flatten().collect()
+    }
+
+    fn of_held_out(&self) -> Option<String> {
+        let untested = "so the change is not tested on work that it was not tuned on";
+        match self.found.held_out {
+            _ if self.found.steps.is_empty() => None,
+            HeldOut::NotAsked => None,
+            HeldOut::TooFewApps => Some(format!("The workload has too few applications to hold some out, {untested}.")),
+            HeldOut::Indivisible => Some(format!("A promise is about one moment of the workload, {untested}.")),
+            HeldOut::Retuned => Some(format!(
+                "What was tuned on the first two thirds of the work failed on the rest. This was tuned on all of it, \
+                 {untested}, and other work may well need another."
+            )),
+            HeldOut::Tested { tuned_on, rest, from } => Some(format!(
+                "The change was tuned on the first {}, and tested on the {rest} that came from {} on. The queues' figures \
+                 are of those.",
+                count(tuned_on, "application"),
+                time::rough(from)
+            )),
+        }
+    }
+
+    fn of_noise(&self, noise: &Noise) -> String {
+        let shifting = format!("With arrivals shifted by up to {}", time::text(noise.shift));
+        let [gain, spread] = [noise.gain, noise.spread].map(|part| decimal(part * 100.0, 1));
+        let [before, after] = noise.kept;
+        let runs = noise.runs;
+        if self.request.promises.is_empty() {
+            return match self.found.steps.is_empty() {
+                true => format!(
+                    "The best change gained {gain}%, which is within the noise. {shifting}, the times vary by {spread}% \
+                     without any change."
+                ),
+                false => format!(
+                    "{shifting}, the times vary by {spread}% without any change, so the gain of {gain}% is more than noise."
+                ),
+            };
+        }
+        let luck = if after < runs { ", so they are kept only narrowly" } else { "" };
+        match before {
+            _ if self.found.steps.is_empty() || self.request.seeks_min_nodes => {
+                format!("{shifting}, the promises hold in {after} of {runs} further runs{luck}.")
+            }
+            0 => format!(
+                "{shifting}, the promises hold in {after} of {runs} further runs with the change and in none without{luck}."
+            ),
+            _ => format!(
+                "{shifting}, the promises hold in {after} of {runs} further runs with the change, but also in {before} without \
+                 it, so the gain is within the noise."
+            ),
+        }
+    }
+}
