@@ -135,3 +135,67 @@ fn a_refused_refresh_fails_and_a_refused_move_is_remarked_on() {
     assert!(refresh.code == 1 && refresh.words().contains("add up to 105%"), "{}", refresh.stdout);
     assert!(moved.code == 0 && moved.stderr.contains("the move of a was refused"), "{}", moved.stderr);
 }
+
+/// Ten jobs of a minute come at once to a queue that runs one at a time, so job N starts after about N - 1 minutes.
+fn in_a_row(settings: &[&str], events: &str, entry: &str, flags: &[&str]) -> Run {
+    let scenario = format!(
+        "nodes: [{{count: 2, memory: 8g, vcores: 8, rack: /a}}, {{memory: 4g, vcores: 8, rack: /b}}]\nevents:\n\
+         - {{repeat: 10, submit: {{name: job, user: ann, queue: etl, containers: {{duration: 58}}}}}}\n{events}\n\
+         expect:\n- {{{entry}}}\n"
+    );
+    let config = two_queues(&[&["root.etl.max-parallel-apps=1"], settings].concat());
+    test_directory(&[("capacity-scheduler.xml", &config), ("s.yaml", &scenario)], flags)
+}
+
+#[test]
+fn a_percentile_is_by_nearest_rank() {
+    let code = |entry: &str| in_a_row(&[], "", entry, &[]).code;
+    for subject in ["queue: etl", "queue: root", "user: ann", "app: job", "queue: etl, user: ann"] {
+        for (claim, seconds) in [("wait_p50", 240), ("wait_p90", 480), ("wait_p95", 540), ("finish_p50", 299)] {
+            assert_eq!(
+                [seconds, seconds - 1].map(|it| code(&format!("{subject}, {claim}: {it}"))),
+                [0, 1],
+                "{subject} {claim}"
+            );
+        }
+    }
+    assert_eq!(["queue: etl, starts_within: 540", "queue: etl, starts_within: 539"].map(code), [0, 1]);
+    let words = in_a_row(&[], "", "queue: etl, wait_p90: 1m", &[]).words();
+    assert!(
+        words.contains("8 of 10 applications did not, and the figure is 8m") && words.contains("(max-parallel-apps)"),
+        "{words}"
+    );
+}
+
+#[test]
+fn a_percentile_does_not_hold_by_leaving_applications_out() {
+    let within_all = "queue: etl, wait_p90: 1h";
+    assert_eq!(in_a_row(&[], "", within_all, &[]).code, 0);
+    assert_eq!(in_a_row(&["root.etl.maximum-applications=5"], "", within_all, &[]).code, 1, "rejected");
+    assert_eq!(in_a_row(&["root.etl.maximum-application-lifetime=200"], "", within_all, &[]).code, 1, "expired");
+    assert_eq!(in_a_row(&[], "until: 3m", within_all, &[]).code, 1, "cut off");
+    let empty = in_a_row(&[], "", "queue: default, wait_p90: 1h", &[]);
+    assert!(empty.code == 1 && empty.words().contains("has no application"), "{}", empty.stdout);
+    // One that its owner gave up on counts only if it had waited too long by then.
+    let withdrawn = |at| in_a_row(&[], &format!("- {{at: {at}, kill: job-10}}"), "queue: etl, wait_p99: 8m", &[]).code;
+    assert_eq!([10, 500].map(withdrawn), [0, 1]);
+}
+
+#[test]
+fn a_loss_is_played_in_its_worst_ways() {
+    let play = |loss: &str| {
+        let big = "- submit: {name: big, queue: default, containers: {memory: 6g, duration: 1m}}";
+        in_a_row(&[], big, "app: big, finishes_within: 2m", &["--lose", loss, "--format", "json"])
+    };
+    let verdicts = |loss| {
+        let all = play(loss).json()["files"].as_array().unwrap().clone();
+        json!(Vec::from_iter(all.iter().map(|file| [file["lost"].clone(), file["passed"].clone()])))
+    };
+    assert_eq!(verdicts("1"), json!([["1 node", true]]));
+    assert_eq!(verdicts("2"), json!([["2 nodes", false]]));
+    assert_eq!(verdicts("rack"), json!([["the rack /a", false], ["the rack /b", true]]));
+    assert!(play("3").stderr.contains("leaves none of the 3 nodes"));
+    assert!(
+        expect(&["app: load, state: FINISHED"], &["--lose", "rack"]).stderr.contains("needs nodes in several racks")
+    );
+}

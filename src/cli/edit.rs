@@ -82,7 +82,7 @@ impl Edited {
             old.refuse_overrides(&bytes)?;
         }
         pair.is_edited = !write;
-        pair.can_be_repeated &= !write;
+        pair.can_be_repeated = !write;
         pair.mutate(common, console)?;
         let (plan, passes) = Planner::new(flags, common, None).add(pair, &mut report, console)?;
         let name = &old.config.name;

@@ -49,7 +49,7 @@ pub struct InputFlags {
     access: AccessFlags,
 }
 
-#[derive(Args, Default)]
+#[derive(Args, Clone, Default)]
 pub struct AccessFlags {
     /// Ask as this user, on a cluster without Kerberos
     #[arg(long, value_name = "USER", help_heading = "ResourceManager")]

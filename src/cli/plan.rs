@@ -29,8 +29,8 @@ pub struct Flags {
     common: CommonFlags,
 }
 
-// What `edit` takes too.
-#[derive(clap::Args, Default)]
+// What `edit` and `recommend` take too.
+#[derive(clap::Args)]
 pub struct PlanFlags {
     /// What runs on the cluster: a ResourceManager's URL, a snapshot, or a scenario, which is played on OLD up to its first refresh
     #[arg(long, value_name = "SCENARIO")]

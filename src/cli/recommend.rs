@@ -55,6 +55,8 @@ pub struct Flags {
     /// Write the change into the file, if it keeps every promise
     #[arg(long)]
     write: bool,
+    #[command(flatten)]
+    plan: PlanFlags,
     /// A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]
     #[arg(long, value_name = "RELEASE")]
     hadoop: Option<NamedRelease>,
@@ -99,7 +101,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     }
     read.input.take_nodes(&mut traces, !shared.options.nodes.is_empty())?;
     let input = &read.input;
-    let submits = [&flags.submit[..], &traces.submits].concat();
+    let submits = traces.events(&flags.submit);
     let workload = source.workload(input, &submits)?;
     if workload.apps.is_empty() {
         return Err(ScenarioError::NothingToPlay { file: input.name.clone() }.into());
@@ -137,7 +139,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     if !values.is_empty() {
         edit(&mut pair, &values, input)?;
         let write = flags.write && found.is_met();
-        edited = Some(Edited::plan(&file, pair, (&PlanFlags::default(), &common), write, console)?);
+        edited = Some(Edited::plan(&file, pair, (&flags.plan, &common), write, console)?);
     }
     let advice = Advice {
         name: &input.name,
@@ -204,7 +206,7 @@ fn edit(pair: &mut Pair, values: &Values, played: &input::Input) -> Result<(), U
     let is_set =
         |key: &str| settings.find(View::Scheduler, key).is_some_and(|id| settings[id].layer == Layer::Override);
     pair.new = pair.new.clone().with_drift(values.iter().filter(|(key, _)| is_set(key)).cloned().collect());
-    pair.can_be_repeated = false;
+
     pair.new.rewrite(&mut |_, file| {
         for (key, value) in values {
             file.set(key, value);

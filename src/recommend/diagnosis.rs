@@ -227,10 +227,10 @@ impl<'a> Proposer<'a> {
         levers
     }
 
-    /// For a promise that an application gets too much, or loses containers. No refusal shows those.
+    /// For applications that get too much, or that lose containers. No refusal shows those.
     fn against_excess(&self, promise: &Expectation, failed: &[AppId]) -> Vec<Lever> {
         let engine = self.engine;
-        let is_loss = matches!(promise.claim, Claim::PreemptedAtMost(_));
+        let is_loss = !matches!(promise.claim, Claim::HoldsAtMost(_));
         let apps = failed.iter().filter(|&&app| engine.is_submitted(app)).map(|&app| engine.app(app));
         let mut leaves = BTreeMap::<QueueSerial, u64>::new();
         for app in apps.filter(|app| !is_loss || app.preemptions > 0) {
@@ -245,7 +245,8 @@ impl<'a> Proposer<'a> {
             let mut reason = format!("{} holds more than the promise allows.", leaf.path);
             if is_loss {
                 levers = [dials(leaf).against_preemption(), self.more_capacity(leaf, partition), levers].concat();
-                reason = format!("{} loses {} to preemption.", leaf.path, words::count(lost, "container"));
+                let lost = words::count(lost, "container");
+                reason = format!("The applications of {} that break the promise lose {lost} to preemption.", leaf.path);
             }
             levers.into_iter().map(move |lever| Lever { reason: reason.clone(), ..lever })
         };
@@ -271,10 +272,10 @@ impl<'a> Proposer<'a> {
             }
         }
         for (at, promise) in world.work.promises.iter().enumerate().filter(|&(at, _)| played.shortfall_of(at) > 0.0) {
-            if matches!(promise.claim, Claim::PreemptedAtMost(_) | Claim::HoldsAtMost(_)) {
-                let levers = self.against_excess(promise, &played.outcomes[at].failed_apps);
-                all.extend(levers.into_iter().map(|lever| (lever, at, 1.0)));
-            }
+            // Work that has to be done again makes an application late, though it never waits.
+            let is_direct = matches!(promise.claim, Claim::PreemptedAtMost(_) | Claim::HoldsAtMost(_));
+            let levers = self.against_excess(promise, &played.outcomes[at].failed_apps);
+            all.extend(levers.into_iter().map(|lever| (lever, at, if is_direct { 1.0 } else { 0.2 })));
         }
         all.retain(|(lever, ..)| lever.keys().all(|key| self.allows(key)));
         let promise_of = |(lever, _, weight): &(Lever, usize, f64)| {

@@ -120,7 +120,7 @@ impl Figures {
 pub enum Effect {
     Gains,
     Loses,
-    /// Its applications start sooner and take longer, or the other way round.
+    /// One figure is better and another worse.
     Mixed,
     None,
 }
@@ -131,12 +131,15 @@ pub struct QueueFigures {
 }
 
 impl QueueFigures {
-    /// Only a change of a twentieth, and of some seconds, is one that a tenant would feel.
+    /// Only a change of a twentieth, and of some seconds, is one that a tenant would feel. So is twice as much preemption.
     pub fn effect(&self) -> Effect {
         let wait = |side: Figures| side.wait_p95.map_or(0.0, |took| f64::from(took.seconds));
         let pairs = [self.sides.map(wait), self.sides.map(|side| side.time)];
         let is_felt = |less: f64, more: f64| more - less > (more / 20.0).max(5.0);
-        match (pairs.iter().any(|&[old, new]| is_felt(new, old)), pairs.iter().any(|&[old, new]| is_felt(old, new))) {
+        let [lost, loses] = self.sides.map(|side| side.preempted);
+        let is_preempted_more = loses > 2 * lost + 2;
+        let gains = pairs.iter().any(|&[old, new]| is_felt(new, old));
+        match (gains, is_preempted_more || pairs.iter().any(|&[old, new]| is_felt(old, new))) {
             (true, true) => Effect::Mixed,
             (true, false) => Effect::Gains,
             (false, true) => Effect::Loses,

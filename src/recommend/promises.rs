@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::chain::{Chain, extended};
+use super::chain::{Chain, Lever, Rank, extended};
 use super::diagnosis::Proposal;
 use super::figures::slowness;
 use super::trial::{Trials, Tried};
@@ -109,12 +109,15 @@ fn best_of_each_lever(all: Vec<Tried>, measure: impl Fn(&Tried) -> f64) -> Vec<T
     best
 }
 
-/// How much a change disturbs. One more setting weighs as much as making all applications a fifth slower.
+/// How much a change disturbs, where one raised limit counts as 1. What is taken from others counts by how much it is, and
+/// so does what the change does to the usual application: making it half as fast is worse than any second setting.
 fn size(tried: &Tried) -> f64 {
-    let levers = tried.chain.iter().map(|(lever, rung)| {
-        1.0 + 0.2 * f64::from(lever.rank as u8) + 0.05 * lever.rungs[*rung].shifts.len() as f64 + 0.001 * *rung as f64
-    });
-    levers.sum::<f64>() + 5.0 * slowness(&tried.runs[0].fates)
+    let lever = |(lever, rung): &(Arc<Lever>, usize)| {
+        let height = *rung as f64 / lever.rungs.len() as f64;
+        let taken = height * if lever.rank >= Rank::Capacity { 0.6 } else { 0.01 };
+        1.0 + 0.2 * f64::from(lever.rank as u8) + 0.1 * lever.rungs[*rung].shifts.len() as f64 + taken
+    };
+    tried.chain.iter().map(lever).sum::<f64>() + 2.0 * slowness(&tried.runs[0].fates)
 }
 
 /// The smallest of the chains that keep the most promises. A change that is let back to the very edge would fail on the
@@ -155,8 +158,8 @@ pub fn smallest(
         };
         let chain = ease(bold.chain.clone(), |lever| lever.is_ordered, works)?;
         let tried = trials.play_through(&chain, worlds)?;
-        // One that holds only with luck counts as half a setting larger for each world in which it does not.
-        eased.push((size(&tried) - 0.5 * proofs.len() as f64, tried));
+        // One that holds only with luck counts as somewhat larger for each shifted world in which it does not.
+        eased.push((size(&tried) - 0.25 * proofs.len() as f64, tried));
     }
     Ok(eased.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, tried)| tried))
 }

@@ -20,7 +20,7 @@ use crate::error::{Unreadable, UsageError};
 use crate::expect::{self, Actual, Outcome};
 use crate::explain::with_progress;
 use crate::queues;
-use crate::settings::Settings;
+use crate::settings::{Settings, View};
 
 /// A trial reports that it is alive after so many played seconds.
 const BEAT: u32 = 4096;
@@ -193,7 +193,8 @@ impl<'a> Trials<'a> {
         let settings = setup.settings.with(&values);
         let loaded = queues::load(&settings, setup.config.profile)?;
         let totals = Nodes::new(setup.nodes.to_vec())?.totals(&setup.config.cluster.types);
-        let mut is_admitted = values.iter().all(|(key, _)| scope.allows(key, setup.config))
+        let is_final = |key: &str| setup.settings.find(View::Site, key).is_some_and(|id| setup.settings[id].is_final);
+        let mut is_admitted = values.iter().all(|(key, _)| scope.allows(key, setup.config) && !is_final(key))
             && loaded.accepted().is_some_and(|config| scope.spares_others([setup.config, config], &totals));
         if is_admitted {
             let against = objections(&settings, &loaded)?;

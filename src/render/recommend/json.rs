@@ -119,7 +119,7 @@ struct Conflict {
 struct Queue<'a> {
     /// Its full path.
     path: &'a str,
-    /// `gains`, `loses`, `mixed`, or `none` where its waits and times change by less than 5% or 5 seconds.
+    /// `gains`, `loses`, `mixed`, or `none` where its waits and times change by less than 5% or 5 seconds, and its preemptions do not double.
     effect: &'static str,
     #[serde(flatten)]
     sides: Sides,

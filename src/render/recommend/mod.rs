@@ -81,7 +81,11 @@ impl Advice<'_> {
         };
         let [verb, shortens] = if found.steps.len() == 1 { ["keeps", "makes"] } else { ["keep", "make"] };
         let all = found.promises.len();
-        let promises = if all == 1 { "the promise".to_owned() } else { format!("all {all} promises") };
+        let promises = match all {
+            1 => "the promise".to_owned(),
+            2 => "both promises".to_owned(),
+            _ => format!("all {all} promises"),
+        };
         let loss = match self.request.loss {
             Some(crate::cluster::Loss::Rack) => ", even without any one rack".to_owned(),
             Some(crate::cluster::Loss::Nodes(lost)) => format!(", even without {}", count(lost, "node")),

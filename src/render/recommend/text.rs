@@ -30,7 +30,7 @@ pub fn render(advice: &Advice, terminal: Terminal) -> String {
         section("Recommended", steps.collect(), terminal),
         section("Promises", promises.collect(), terminal),
         section("Queues", queues(advice, terminal), terminal),
-        section("How sure this is", doubts.collect(), terminal),
+        section("Bear in mind", doubts.collect(), terminal),
         advice.plan.map_or(String::new(), |plan| format!("The plan for {}", plan.text())),
     ];
     Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n")
