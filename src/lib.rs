@@ -58,6 +58,9 @@ pub mod explain;
 pub mod expect;
 
 #[doc(hidden)]
+pub mod usage;
+
+#[doc(hidden)]
 pub mod recommend;
 
 #[doc(hidden)]

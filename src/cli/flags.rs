@@ -6,6 +6,7 @@ use clap::{Args, ColorChoice, ValueEnum};
 
 use super::releases::listed;
 use crate::cluster::{NodesFlag, time};
+use crate::diagnostic::words::shell_word;
 use crate::error::{ClusterError, Unreadable};
 use crate::forms::Form;
 use crate::hadoop::NamedRelease;
@@ -87,6 +88,36 @@ impl InputFlags {
             },
             ..Options::default()
         })
+    }
+
+    /// The flags that make up the configuration and its nodes, for a command to paste. A value of `--set` may be a secret,
+    /// so only those of the scheduler's own keys are repeated.
+    pub fn repeated(&self) -> Vec<String> {
+        let mut all = Vec::from_iter(self.no_site.then(|| "--no-site".to_owned()));
+        let mut add = |flag: &str, value: &str| all.push(format!("--{flag} {}", shell_word(value)));
+        let files = [("site", &self.site), ("groups-file", &self.groups_file), ("base", &self.base)];
+        let files = files.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?)));
+        for (flag, path) in files.chain(self.vars.iter().map(|path| ("vars", path))) {
+            add(flag, &path.to_string_lossy());
+        }
+        for (key, value) in &self.set {
+            let is_plain =
+                ["root.", "yarn.scheduler.", "yarn.resourcemanager.scheduler."].iter().any(|it| key.starts_with(it));
+            add("set", &format!("{key}={}", if is_plain { value } else { "VALUE" }));
+        }
+        for nodes in &self.nodes {
+            add("nodes", &nodes.to_string());
+        }
+        for (user, groups) in &self.groups {
+            add("groups", &format!("{user}={}", groups.join(",")));
+        }
+        if let Some(form) = self.input_format.and_then(|form| form.to_possible_value()) {
+            add("input-format", form.get_name());
+        }
+        if let Some(pick) = &self.pick {
+            add("pick", pick);
+        }
+        all
     }
 }
 

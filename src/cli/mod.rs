@@ -21,6 +21,7 @@ mod show;
 mod simulate;
 mod snapshot;
 mod test;
+mod usage;
 mod values;
 mod variants;
 mod wait;
@@ -131,6 +132,9 @@ enum Command {
     /// Play scenarios, and say whether what they expect still holds
     #[command(after_help = "Example: capsched test scenarios/")]
     Test(test::Flags),
+    /// Report what each queue really used, and which were idle or starved
+    #[command(after_help = "Example: capsched usage conf/ --workload week.jsonl")]
+    Usage(usage::Flags),
     /// Find the smallest change that keeps some promises, or the fewest nodes that do
     #[command(after_help = "Example: capsched recommend conf/ --workload week.jsonl --goal 'queue=adhoc,wait_p95=60s'")]
     Recommend(recommend::Flags),
@@ -176,6 +180,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, console: &mut Console)
             Command::Edit(flags) => edit::run(&flags, console),
             Command::Simulate(flags) => simulate::run(&flags, console),
             Command::Test(flags) => test::run(&flags, console),
+            Command::Usage(flags) => usage::run(&flags, console),
             Command::Recommend(flags) => recommend::run(&flags, console),
             Command::Explain(flags) => explain::run(&flags, console),
             Command::Cgroup(flags) => cgroup::run(&flags, console),

@@ -1,6 +1,7 @@
 //! Groups of equal nodes.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::str::FromStr;
 
 use super::Size;
@@ -90,6 +91,21 @@ impl FromStr for NodesFlag {
             label: label.trim().into(),
             ..NodeGroup::default()
         }))
+    }
+}
+
+/// In the form that it is read from.
+impl fmt::Display for NodesFlag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Count(count) => write!(f, "{count}"),
+            Self::Group(NodeGroup { count, size: Size { memory, vcores, custom }, label, .. }) => {
+                let (amount, unit) = if memory % 1024 == 0 { (memory / 1024, 'g') } else { (*memory, 'm') };
+                write!(f, "{count}x{amount}{unit}:{vcores}")?;
+                label.label().map_or(Ok(()), |label| write!(f, ":{label}"))?;
+                custom.iter().try_for_each(|(name, amount)| write!(f, ":{name}={amount}"))
+            }
+        }
     }
 }
 

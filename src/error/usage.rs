@@ -47,4 +47,12 @@ pub enum UsageError {
     AssumeIdle(Box<Unreadable>),
     #[error("{file} is from a longer plan; remove it, or name another directory")]
     StaleStep { file: PathBuf },
+    #[error(
+        "no --workload tells of an application that ran; name a recording, a summary log or a list of finished applications"
+    )]
+    NothingRecorded,
+    #[error("the --workload covers no time; a recording needs two polls at least")]
+    NoTimeRecorded,
+    #[error("the --workload spans more than {years} years, so one of its times must be damaged")]
+    RecordedTooLong { years: i64 },
 }

@@ -27,6 +27,7 @@ pub mod simulate;
 mod table;
 mod terminal;
 pub mod test;
+pub mod usage;
 pub mod wait;
 
 pub use finding::Located;

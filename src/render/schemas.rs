@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 
 use super::show::json::NotLoaded;
-use super::{cgroup, check, convert, explain, plan, recommend, record, rules, show, simulate, test, wait};
+use super::{cgroup, check, convert, explain, plan, recommend, record, rules, show, simulate, test, usage, wait};
 
 /// The output of `capsched show --format json`.
 #[derive(JsonSchema)]
@@ -80,5 +80,6 @@ fn schemas_are_current() {
     assert_current::<Show>("show");
     assert_current::<IfLoaded<Simulation>>("simulate");
     assert_current::<test::json::Document>("test");
+    assert_current::<IfLoaded<usage::json::Document>>("usage");
     assert_current::<wait::Document>("wait");
 }

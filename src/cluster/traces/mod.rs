@@ -18,6 +18,10 @@ use crate::document::Node;
 use crate::error::{FormError, ReplyError, TraceKind, Unreadable};
 use crate::settings::File;
 
+/// Applications that are known only by their totals do not spoil a queue's figures while they are at most this share of
+/// its work. A recording always has a few, which began and ended between two polls.
+pub const HARMLESS_SHARE: f64 = 0.1;
+
 pub fn kind(documents: &[Node]) -> Option<TraceKind> {
     let first = documents.first()?.items().first()?;
     let marks = [

@@ -6,6 +6,7 @@
 
 pub mod gauge;
 pub mod icicle;
+pub mod plots;
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;

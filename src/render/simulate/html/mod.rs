@@ -25,7 +25,7 @@ struct Page<'a> {
 struct Run<'a> {
     verdict: String,
     bounds: Option<String>,
-    uses: Vec<plots::Use>,
+    uses: Vec<html::plots::Use>,
     waits: Vec<Vec<String>>,
     timeline: timeline::Timeline<'a>,
     lists: Vec<List>,
