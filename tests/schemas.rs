@@ -197,6 +197,12 @@ fn simulate() {
 }
 
 #[test]
+fn usage() {
+    assert_conforms("usage", "usage fixtures/usage --workload fixtures/usage/recording.jsonl", "/findings/0");
+    assert_conforms("usage", "usage fixtures/usage --workload fixtures/usage/rm-appsummary.log", "/queues/0/waits");
+}
+
+#[test]
 fn explain() {
     assert_conforms("explain", "explain examples/am-share/scenario.yaml --app job-2 --at 1m", "/remedies/0");
     assert_conforms("explain", "explain tests/replies/3.4", "/groups/0");

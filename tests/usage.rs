@@ -198,14 +198,38 @@ fn starvation_on_a_full_cluster_is_laid_to_the_borrowers() {
     recording.app(("ann", "root.etl"), [10, 50, 100], &[[50, 19, 0]]).app(("sam", "root.adhoc"), [20, 50, 60], &[]);
     let report = report(&QUEUES, &recording.text(), &[]);
     assert_eq!(findings(&report), ["starved root.etl", "full root", "idle root.spare", "dominant-user root.adhoc"]);
-    assert!(report["findings"][0]["advice"].as_str().unwrap().starts_with("Turn preemption on"));
+    assert!(report["findings"][0]["advice"].as_str().unwrap().starts_with("Turn preemption on if it is off"));
+    assert_eq!(minutes(&report, "root"), [None, None, Some(40.0)]);
 }
 
 #[test]
 fn waiting_above_the_guarantee_with_room_to_spare_points_to_the_user_limit() {
     let mut recording = Recording::of(100);
     recording.app(("bob", "root.adhoc"), [0, 0, 100], &[[0, 39, 50]]);
-    assert_eq!(findings(&report(&QUEUES, &recording.text(), &[])), ["idle root.etl", "held-back root.adhoc"]);
+    let report = report(&QUEUES, &recording.text(), &[]);
+    assert_eq!(findings(&report), ["idle root.etl", "held-back root.adhoc"]);
+    assert!(report["findings"][1]["advice"].as_str().unwrap().contains("user-limit-factor"));
+}
+
+#[test]
+fn a_leaf_whose_ams_wait_with_room_to_spare_does_not_starve_its_parent() {
+    let settings = ["root.queues=prod", "root.prod.capacity=100", "root.prod.queues=etl", "root.prod.etl.capacity=100"];
+    let mut recording = Recording::of(100);
+    recording.app(("ann", "root.prod.etl"), [0, 30, 100], &[]);
+    let report = report(&settings, &recording.text(), &[]);
+    assert_eq!(["root.prod", "root.prod.etl"].map(|path| minutes(&report, path)[1]), [0.0, 30.0].map(Some));
+    assert!(report["findings"][0]["advice"].as_str().unwrap().contains("maximum-am-resource-percent"));
+}
+
+#[test]
+fn an_am_that_starts_between_polls_does_not_overfill_the_nodes() {
+    let mut recording = Recording::of(100);
+    recording.app(("bob", "root.adhoc"), [0, 0, 100], &[[0, 99, 0], [51, 9, 0]]).app(
+        ("ann", "root.etl"),
+        [0, 50, 100],
+        &[],
+    );
+    assert_eq!(memory(queue(&report(&QUEUES, &recording.text(), &[]), "root"))[2], Some(100 * GB));
 }
 
 #[test]

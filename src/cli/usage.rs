@@ -104,5 +104,5 @@ fn nodes(input: &Input, traces: &Traces, has_flag: bool) -> Result<NodesOverTime
     if changes.is_empty() {
         changes.extend(input.nodes.clone().map(|nodes| (0, nodes)));
     }
-    Ok(NodesOverTime(changes))
+    Ok(NodesOverTime { changes, are_recorded: !has_flag && !traces.recorded.nodes.is_empty() })
 }

@@ -8,13 +8,19 @@ use crate::cluster::Nodes;
 use crate::hadoop::{Partition, Resources};
 use crate::queues::{Config, Live, Part, Queue, Sizing, Totals};
 
-/// The nodes from each time on, in order. The first also stand for any time before. Empty if they are not known.
-pub struct NodesOverTime(pub Vec<(i64, Nodes)>);
+pub struct NodesOverTime {
+    /// The nodes from each time on, in order. The first also stand for any time before. Empty if they are not known.
+    pub changes: Vec<(i64, Nodes)>,
+    /// They were polled together with the work, so they cannot be another cluster's.
+    pub are_recorded: bool,
+}
 
 impl NodesOverTime {
     /// Something to size created queues on, even where there are no nodes.
     pub(super) fn totals_at_first(&self, config: &Config) -> Totals {
-        self.0.first().map_or_else(|| Sizing::nominal_totals(config), |(_, nodes)| nodes.totals(&config.cluster.types))
+        self.changes
+            .first()
+            .map_or_else(|| Sizing::nominal_totals(config), |(_, nodes)| nodes.totals(&config.cluster.types))
     }
 }
 
@@ -27,11 +33,13 @@ pub struct Epoch {
 pub struct Capacity {
     /// They cover all that was seen.
     pub epochs: Vec<Epoch>,
+    pub are_recorded: bool,
     sizings: Vec<(Totals, Sizing)>,
 }
 
 impl Capacity {
-    pub fn new(live: &Live, NodesOverTime(changes): &NodesOverTime, period: &Period) -> Self {
+    pub fn new(live: &Live, nodes: &NodesOverTime, period: &Period) -> Self {
+        let &NodesOverTime { ref changes, are_recorded } = nodes;
         let mut epochs = Vec::new();
         let mut sizings = Vec::<(Totals, Sizing)>::new();
         for (at, (since, nodes)) in changes.iter().enumerate() {
@@ -49,7 +57,7 @@ impl Capacity {
         if changes.is_empty() {
             epochs.extend(period.seen.all().iter().map(|span| Epoch { span: span.clone(), sizing: None }));
         }
-        Self { epochs, sizings }
+        Self { epochs, are_recorded, sizings }
     }
 
     pub fn is_known(&self) -> bool {

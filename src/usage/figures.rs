@@ -14,7 +14,7 @@ use super::waits::Waits;
 use crate::algorithms::sort;
 use crate::cluster::traces::HARMLESS_SHARE;
 use crate::hadoop::{MEMORY, Partition, Resources, VCORES};
-use crate::queues::{Live, Part};
+use crate::queues::Live;
 
 const MOST_USERS: usize = 5;
 
@@ -110,6 +110,9 @@ impl<'m, 'a> Measurer<'m, 'a> {
     /// In one partition, or in all together.
     pub fn queues(&self, label: Option<&Partition>) -> Vec<Figures<'a>> {
         let partition = label.map(|label| self.loads.partitions().take_while(|known| *known != label).count());
+        let roots = label
+            .filter(|_| self.capacity.are_recorded)
+            .and_then(|label| self.capacity.parts(self.live.config.root(), label));
         let mut full = Spans::default();
         // For each queue, when the partition was full, or it or a parent was at its maximum.
         let mut without_room = Vec::<Spans>::new();
@@ -119,21 +122,32 @@ impl<'m, 'a> Measurer<'m, 'a> {
             let place = member.id.map(|id| &self.live.config[id]).zip(label);
             let parts = place.and_then(|(queue, label)| self.capacity.parts(queue, label));
             let certainty = place.map_or(Certainty::Unknown, |(queue, label)| tree::certainty(self.live, queue, label));
-            let (mut figures, levels) = self.measure(at, scope, parts.as_deref(), certainty);
+            let sweep = Sweep {
+                config: &self.live.config,
+                sizes: &self.loads.sizes,
+                epochs: &self.capacity.epochs,
+                parts: parts.as_deref(),
+                roots: roots.as_deref(),
+            };
+            let (mut figures, levels) = self.measure(at, scope, &sweep, certainty);
             if member.parent.is_none() {
                 full = levels.nearly_full.union(&levels.at_maximum);
             }
             let above = member.parent.map_or(&full, |parent| &without_room[parent]);
             let own = above.union(&levels.at_maximum);
             if let Some(polled) = figures.polled.as_mut().filter(|_| parts.is_some()) {
+                let starved_by_others = levels.starved.overlap(above);
+                let starved = if member.is_leaf { levels.starved.length() } else { starved_by_others };
+                let held_back = levels.waiting.without(&own);
                 polled.times = Some(Times {
-                    over_guarantee: (certainty == Certainty::Exact).then(|| levels.over.length()),
-                    starved: (certainty != Certainty::Unknown).then(|| levels.starved.length()),
-                    starved_by_others: levels.starved.overlap(above),
+                    over_guarantee: (at > 0 && certainty == Certainty::Exact).then(|| levels.over.length()),
+                    starved: (at > 0 && certainty != Certainty::Unknown).then_some(starved),
+                    starved_by_others,
                     at_maximum: levels.at_maximum.length(),
-                    at_maximum_with_room: levels.at_maximum.length() - levels.at_maximum.overlap(above),
+                    at_maximum_with_room: levels.at_maximum.without(above).length(),
                     waiting_while_full: levels.waiting.overlap(&full),
-                    held_back: levels.waiting.length() - levels.waiting.overlap(&own),
+                    held_back: held_back.length(),
+                    only_ams_held_back: held_back.without(&levels.waiting_for_tasks).length(),
                 });
             }
             without_room.push(own);
@@ -150,18 +164,18 @@ impl<'m, 'a> Measurer<'m, 'a> {
         &self,
         queue: usize,
         scope: Scope<'m, 'a>,
-        parts: Option<&[&Part]>,
+        sweep: &Sweep,
         certainty: Certainty,
     ) -> (Figures<'a>, Levels) {
         let Self { calendar, capacity, period, .. } = *self;
-        let config = &self.live.config;
+        let Sweep { config, parts, .. } = *sweep;
         let kinds = config.cluster.types.names().len();
         let mut sums = Sums {
             whole: vec![0.0; kinds],
             memory_by_hour: calendar.hours.empty(),
             by_column: vec![calendar.columns.empty(); kinds],
         };
-        let sweep = Sweep { config, sizes: &self.loads.sizes, epochs: &capacity.epochs, parts };
+
         let levels = sweep.run(&mut scope.loads.iter().flat_map(|load| scope.holdings(load)), &mut |span, used| {
             for (resource, &amount) in used.iter().enumerate() {
                 sums.add(calendar, &span, resource, amount as f64);

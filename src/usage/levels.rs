@@ -27,9 +27,10 @@ pub struct Polled {
 /// In milliseconds.
 #[derive(Clone, Copy)]
 pub struct Times {
-    /// It used more than its guarantee of some resource that counts. `None` unless the guarantee is exact.
+    /// It used more than its guarantee of some resource that counts. `None` for root, and unless the guarantee is exact.
     pub over_guarantee: Option<i64>,
-    /// It waited for a container while it used less than its guarantee. `None` if the guarantee is unknown.
+    /// It waited for a container while it used less than its guarantee. For a parent, only while there was no room for it:
+    /// what else holds up its children is their own matter. `None` for root, and if the guarantee is unknown.
     pub starved: Option<i64>,
     /// The part of that in which the partition was full, or a parent at its maximum.
     pub starved_by_others: i64,
@@ -41,6 +42,8 @@ pub struct Times {
     pub waiting_while_full: i64,
     /// It waited although the partition had room, and neither it nor a parent was at its maximum.
     pub held_back: i64,
+    /// The part of that in which only AMs waited.
+    pub only_ams_held_back: i64,
 }
 
 /// The times at which a queue stood in some way.
@@ -49,6 +52,7 @@ pub struct Levels {
     /// For each resource, how long each amount was in use.
     durations: Vec<HashMap<i64, u64>>,
     pub waiting: Spans,
+    pub waiting_for_tasks: Spans,
     pub over: Spans,
     pub starved: Spans,
     pub at_maximum: Spans,
@@ -61,6 +65,7 @@ struct Change {
     size: usize,
     held: i64,
     pending: i64,
+    is_am: bool,
 }
 
 /// What a sweep over time is held against.
@@ -70,6 +75,8 @@ pub struct Sweep<'a> {
     pub epochs: &'a [Epoch],
     /// One for each epoch, where the nodes are known.
     pub parts: Option<&'a [&'a Part]>,
+    /// Root's, where the nodes are those of the recording.
+    pub roots: Option<&'a [&'a Part]>,
 }
 
 impl Sweep<'_> {
@@ -80,30 +87,40 @@ impl Sweep<'_> {
         note: &mut dyn FnMut(Range<i64>, &Resources),
     ) -> Levels {
         let mut changes = Vec::new();
-        for &Holding { ref span, size, held, pending, .. } in holdings {
-            let change =
-                |at, sign: i64| Change { at, size, held: sign * i64::from(held), pending: sign * i64::from(pending) };
+        for &Holding { ref span, size, held, pending, is_am, .. } in holdings {
+            let change = |at, sign: i64| Change {
+                at,
+                size,
+                held: sign * i64::from(held),
+                pending: sign * i64::from(pending),
+                is_am,
+            };
             changes.extend([change(span.start, 1), change(span.end, -1)]);
         }
         // There may be millions, which is too many for `algorithms::sort`.
         changes.sort_unstable_by_key(|change| change.at);
-        changes.push(Change { at: i64::MAX, size: 0, held: 0, pending: 0 });
+        changes.push(Change { at: i64::MAX, size: 0, held: 0, pending: 0, is_am: false });
 
         let mut used = self.config.cluster.types.zero();
         let mut levels = Levels { durations: vec![HashMap::default(); used.kinds()], ..Levels::default() };
         let mut pending = Vec::<(usize, i64)>::new();
+        let mut pending_tasks = 0;
         let mut since = i64::MIN;
         for change in changes {
             if change.at > since {
                 for (epoch, span) in overlapping(self.epochs, |epoch| &epoch.span, since..change.at) {
                     note(span.clone(), &used);
-                    self.judge(&mut levels, span, &used, &pending, self.parts.map(|parts| parts[epoch]));
+                    if pending_tasks > 0 {
+                        levels.waiting_for_tasks.push(span.clone());
+                    }
+                    self.judge(&mut levels, span, &used, &pending, epoch);
                 }
                 since = change.at;
             }
             if change.held != 0 {
                 used.add(&self.sizes[change.size].scaled(change.held));
             }
+            pending_tasks += if change.is_am { 0 } else { change.pending };
             match pending.iter().position(|&(size, _)| size == change.size) {
                 _ if change.pending == 0 => {}
                 Some(at) if pending[at].1 == -change.pending => drop(pending.swap_remove(at)),
@@ -117,19 +134,15 @@ impl Sweep<'_> {
         levels
     }
 
-    fn judge(
-        &self,
-        levels: &mut Levels,
-        span: Range<i64>,
-        used: &Resources,
-        pending: &[(usize, i64)],
-        part: Option<&Part>,
-    ) {
-        for (durations, &amount) in levels.durations.iter_mut().zip(used.iter()) {
-            *durations.entry(amount).or_default() += length(&span) as u64;
-        }
-        let Some(Part { guaranteed, maximum, .. }) = part else { return };
+    fn judge(&self, levels: &mut Levels, span: Range<i64>, used: &Resources, pending: &[(usize, i64)], epoch: usize) {
         let calculator = self.config.calculator();
+        // An AM counts from its launch, and the container whose room it took until the next poll. Both cannot have run.
+        let possible = self.roots.map(|roots| &roots[epoch].maximum);
+        for (resource, durations) in levels.durations.iter_mut().enumerate() {
+            let most = possible.filter(|_| resource < calculator.counted(used)).map_or(i64::MAX, |all| all[resource]);
+            *durations.entry(used[resource].min(most)).or_default() += length(&span) as u64;
+        }
+        let Some(Part { guaranteed, maximum, .. }) = self.parts.map(|parts| parts[epoch]) else { return };
         // A resource of which the queue has none and uses none decides nothing.
         let reaches = |limit: &Resources, share: f64| {
             let is_reached = |resource: usize| used[resource] as f64 >= limit[resource] as f64 * share;

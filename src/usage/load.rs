@@ -32,6 +32,7 @@ pub struct Holding {
     pub size: usize,
     pub held: u32,
     pub pending: u32,
+    pub is_am: bool,
 }
 
 /// Totals, spread evenly over the time for which the application ran.
@@ -99,9 +100,16 @@ impl<'a> Loads<'a> {
             let size = size_number(app.am.as_ref().map_or(&least, |(size, _)| size));
             let waits_until = app.launched.or(never_ran(app).then_some(end));
             let runs_from = app.launched.filter(|_| spread.is_none() && app.am.is_some());
-            let waiting =
-                waits_until.map(|until| Holding { span: app.submitted..until, partition, size, held: 0, pending: 1 });
-            let running = runs_from.map(|from| Holding { span: from..end, partition, size, held: 1, pending: 0 });
+            let waiting = waits_until.map(|until| Holding {
+                span: app.submitted..until,
+                partition,
+                size,
+                held: 0,
+                pending: 1,
+                is_am: true,
+            });
+            let running =
+                runs_from.map(|from| Holding { span: from..end, partition, size, held: 1, pending: 0, is_am: true });
             let mut holdings = Vec::from_iter(waiting.into_iter().chain(running));
             for (at, sample) in app.samples.iter().enumerate() {
                 let until = app.samples.get(at + 1).map_or(end, |next| next.at.min(end));
@@ -111,6 +119,7 @@ impl<'a> Loads<'a> {
                     size: size_number(&demand.size),
                     held: demand.held,
                     pending: demand.pending,
+                    is_am: false,
                 }));
             }
             holdings.retain(|holding| !holding.span.is_empty());

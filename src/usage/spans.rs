@@ -45,6 +45,19 @@ impl Spans {
         self.0.iter().flat_map(|span| other.within(span.clone())).map(|part| length(&part)).sum()
     }
 
+    pub fn without(&self, other: &Self) -> Self {
+        let mut rest = Self::default();
+        for span in &self.0 {
+            let mut start = span.start;
+            for part in other.within(span.clone()) {
+                rest.push(start..part.start);
+                start = part.end;
+            }
+            rest.push(start..span.end);
+        }
+        rest
+    }
+
     pub fn union(&self, other: &Self) -> Self {
         Self::of([&self.0[..], &other.0].concat())
     }

@@ -39,6 +39,17 @@ impl Circumstances {
         Some(self.watches.first()?.0.start..self.watches.last()?.0.end)
     }
 
+    pub fn remark_on_gaps(&self) -> Option<String> {
+        let gaps: i64 = self.watches.windows(2).map(|pair| pair[1].0.start - pair[0].0.end).sum();
+        (self.watches.len() > 1).then(|| {
+            let seconds = time::rough(u32::try_from(gaps / 1000).unwrap_or(u32::MAX));
+            format!(
+                "the recording has {}, of {seconds} in all, in which demand was not seen",
+                count(self.watches.len() - 1, "gap")
+            )
+        })
+    }
+
     /// The milliseconds between polls at this time.
     pub fn pause_at(&self, at: i64) -> i64 {
         let begun = self.watches.partition_point(|(watch, _)| watch.start <= at);
@@ -154,15 +165,7 @@ impl Timeline {
     }
 
     fn shortcomings(&self) -> Vec<String> {
-        let watches = &self.circumstances.watches;
-        let gaps: i64 = watches.windows(2).map(|pair| pair[1].0.start - pair[0].0.end).sum();
-        let mut remarks = Vec::from_iter((watches.len() > 1).then(|| {
-            let seconds = time::rough(u32::try_from(gaps / 1000).unwrap_or(u32::MAX));
-            format!(
-                "the recording has {}, of {seconds} in all, in which demand was not seen",
-                count(watches.len() - 1, "gap")
-            )
-        }));
+        let mut remarks = Vec::new();
         let mut remark = |applies: fn(&AppStory) -> bool, sentence: fn(String) -> String| {
             let apps = self.apps.values().filter(|story| applies(story)).count();
             remarks.extend((apps > 0).then(|| sentence(count(apps, "application"))));

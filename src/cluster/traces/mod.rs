@@ -108,6 +108,7 @@ impl Traces {
 
     /// Turns what was recorded into `submits`. `sizes` are those that a container may have, in MB.
     pub fn submit_recorded(&mut self, sizes: &RangeInclusive<i64>) {
+        self.remarks.extend(self.circumstances.remark_on_gaps());
         // What was already there when a recording began is submitted then.
         let start = self.circumstances.span().map(|span| span.start);
         let first = self.recorded.apps.iter().find(|app| app.samples.is_empty()).map(|app| app.submitted);

@@ -35,10 +35,10 @@ impl<'a> Bounds<'a> {
         let queues = queues_of_unknown_demand(engine, played.last.unwrap_or(0));
         let known = format!("{apps} of {}", count(engine.apps().len(), "application"));
         let note = if queues.is_empty() {
-            format!("Only totals are known of {known}. They ran too briefly to change much.")
+            format!("For {known} only totals are known. They ran too briefly to change much.")
         } else {
             format!(
-                "These answers are only bounds and estimates. Only totals are known of {known}, so each asks for the mean \
+                "These answers are only bounds and estimates. For {known} only totals are known, so each asks for the mean \
                  of what it was given, and not for what it wanted. Its running time is an upper bound wherever it would get \
                  no less than it had: with more room it may end much sooner, which this run cannot show. With less room \
                  it may be off either way, and so may any wait (~). Peaks and preemptions cannot be told (?). For a \

@@ -8,8 +8,9 @@ use crate::diagnostic::words::{count, list};
 use crate::hadoop::{MEMORY, Resources};
 use crate::usage::{Certainty, Figures, Finding, FindingKind, Origin, PartitionUse, Report, Times};
 
-/// The text and the page lead with so many.
+/// The text and the page lead with so many, of which so many may be of one kind.
 const MOST_SHOWN: usize = 6;
+const MOST_OF_A_KIND: usize = 2;
 /// Of several idle queues, so many are named.
 const MOST_IDLE: usize = 4;
 
@@ -25,7 +26,8 @@ pub struct Worded {
 #[derive(Serialize)]
 pub struct Lead {
     pub findings: Vec<Worded>,
-    /// That there are more findings, or none.
+    pub others: Vec<Worded>,
+    /// Why there is no finding.
     pub remark: Option<String>,
     pub next: Option<Step>,
 }
@@ -44,7 +46,7 @@ pub fn lead(reported: &Reported) -> Lead {
         }
         0 if report.period.is_polled => Some("Nothing stands out.".to_owned()),
         0 => Some("Nothing stands out in the means and the waits.".to_owned()),
-        all => (all > MOST_SHOWN).then(|| format!("--format json has {}.", count(all - MOST_SHOWN, "more finding"))),
+        _ => None,
     };
     let has_right_nodes = report.has_nodes && report.findings.iter().all(|it| it.kind != FindingKind::WrongNodes);
     let next = if report.period.is_polled {
@@ -58,7 +60,11 @@ pub fn lead(reported: &Reported) -> Lead {
             command: "capsched record RESOURCE_MANAGER_URL -o week.jsonl --for 7d".to_owned(),
         })
     };
-    Lead { findings: report.findings.iter().take(MOST_SHOWN).map(|it| worded(report, it)).collect(), remark, next }
+    let all = &report.findings;
+    let is_fresh = |&at: &usize| all[..at].iter().filter(|it| it.kind == all[at].kind).count() < MOST_OF_A_KIND;
+    let (first, others) = all.split_at((0..all.len().min(MOST_SHOWN)).take_while(is_fresh).count());
+    let [findings, others] = [first, others].map(|part| part.iter().map(|it| worded(report, it)).collect());
+    Lead { findings, others, remark, next }
 }
 
 pub fn worded(report: &Report, finding: &Finding) -> Worded {
@@ -106,11 +112,20 @@ impl Subject<'_> {
         format!("{} ({} of the time)", duration(time), share_of_time(self.report, time))
     }
 
-    fn own_limits(&self) -> String {
-        if self.report.member(self.figures).origin == Origin::Configured {
-            "Look at its user-limit-factor, its AM share and the size of its containers.".to_owned()
+    /// What held a queue up while the cluster had room, and what to do about it.
+    fn own_limits(&self, times: Times) -> (&'static str, String) {
+        let is_created = self.report.member(self.figures).origin == Origin::Created;
+        let whose = if is_created { "its template's" } else { "its" };
+        if times.only_ams_held_back * 2 > times.held_back {
+            (
+                "Mostly only AMs waited.",
+                format!("Try raising {whose} maximum-am-resource-percent, or max-parallel-apps if that is set."),
+            )
         } else {
-            "Look at the user-limit-factor and the AM share in its parent's template, and at the size of its containers.".to_owned()
+            (
+                "Mostly running applications waited.",
+                format!("Try raising {whose} user-limit-factor, or smaller containers."),
+            )
         }
     }
 
@@ -141,19 +156,19 @@ impl Subject<'_> {
 
     fn starved(&self, times: Times) -> Parts {
         let starved = times.starved.unwrap_or(0);
-        let config = self.report.config;
+        let preemption = self.report.config.cluster.preemption;
         let (cause, advice) = if times.starved_by_others * 2 < starved {
-            ("For most of that the cluster had room.", self.own_limits())
-        } else if config.cluster.preemption.value {
-            (
-                "Other queues held the room.",
-                "Let preemption take more or sooner, or lower the maximums of those that borrow.".to_owned(),
-            )
+            let (who, advice) = self.own_limits(times);
+            (format!("For most of that the cluster had room. {who}"), advice)
         } else {
-            (
-                "Other queues held the room.",
-                "Turn preemption on, or lower the maximums of those that borrow.".to_owned(),
-            )
+            let change = if preemption.value {
+                "Let preemption take more or sooner"
+            } else if preemption.origin.is_default() {
+                "Turn preemption on if it is off"
+            } else {
+                "Turn preemption on"
+            };
+            ("Other queues held the room.".to_owned(), format!("{change}, or lower the maximums of those that borrow."))
         };
         (
             format!("{} was starved", self.path),
@@ -166,20 +181,24 @@ impl Subject<'_> {
         let maximum = self.limit(&self.figures.maximum);
         (
             format!("{} was held at its maximum", self.path),
-            format!("It waited at {maximum} for {} while the cluster had room.", self.time(times.at_maximum_with_room)),
+            format!(
+                "For {} it wanted more than its {maximum} while the cluster had room.",
+                self.time(times.at_maximum_with_room)
+            ),
             "Raise its maximum-capacity, unless that room is kept free on purpose.".to_owned(),
         )
     }
 
     fn held_back(&self, times: Times) -> Parts {
         let maximum = self.limit(&self.figures.maximum);
+        let (who, advice) = self.own_limits(times);
         (
             format!("{} left room unused", self.path),
             format!(
-                "It waited for {} below its maximum of {maximum} while the cluster had room.",
+                "It waited for {} below its maximum of {maximum} while the cluster had room. {who}",
                 self.time(times.held_back)
             ),
-            self.own_limits(),
+            advice,
         )
     }
 
@@ -190,7 +209,7 @@ impl Subject<'_> {
         (
             format!("One user dominates {}", self.path),
             format!(
-                "{name} had {} of its memory, and the 95th percentile of the waits of {} was {wait}.",
+                "{name} had {} of its memory, and {} waited {wait} at the 95th percentile.",
                 percent(share),
                 count(user_count - 1, "other user")
             ),
@@ -239,19 +258,17 @@ impl Subject<'_> {
         }
         let guarantee = |it: &Figures| it.guaranteed.as_ref().map_or(0.0, |amounts| amounts[MEMORY] as f64);
         let memory = |amount| words::amount(MEMORY, amount);
-        let one = |it: &&Figures| {
-            format!("{} {} of {}", self.report.member(it).path, memory(it.mean[MEMORY]), memory(guarantee(it)))
-        };
+
         let more = (all.len() > MOST_IDLE).then(|| format!("{} more", all.len() - MOST_IDLE));
         let guaranteed: f64 = all.iter().copied().map(guarantee).sum();
         (
             format!("{} queues were mostly idle", all.len()),
             format!(
-                "They are guaranteed {}, which is {} of the memory, and on average they used {}: {}.",
+                "{} are guaranteed {}, which is {} of the memory, and on average they used {}.",
+                list(all.iter().take(MOST_IDLE).map(|it| &self.report.member(it).path).chain(&more), "and"),
                 memory(guaranteed),
                 percent(guaranteed / guarantee(&self.partition.queues[0])),
                 self.size(&[all.iter().map(|it| it.mean[MEMORY]).sum()]),
-                list(all.iter().take(MOST_IDLE).map(one).chain(more), "and"),
             ),
             advice("their guarantees"),
         )

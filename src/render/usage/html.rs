@@ -19,6 +19,8 @@ struct Page {
     title: String,
     summary: String,
     lead: Lead,
+    /// What the plots show.
+    caption: &'static str,
     partitions: Vec<Section>,
     legend: String,
     notes: Vec<String>,
@@ -86,6 +88,11 @@ pub fn render(reported: &Reported) -> String {
         title: format!("Usage of {}", reported.name),
         summary: notes::title(reported),
         lead: findings::lead(reported),
+        caption: if report.period.is_polled {
+            "Each step is a mean, so a plot may stay below the peak."
+        } else {
+            "These plots are estimates: each application is spread evenly over its run, so bursts do not show."
+        },
         partitions: report.partitions.iter().filter(|it| report.is_there(it)).map(section).collect(),
         legend: tables::legend(report),
         notes: notes::all(reported),
@@ -130,7 +137,7 @@ fn plots(report: &Report, partition: &PartitionUse, resource: usize) -> Option<U
     let length = whole.end - whole.start;
     let zone = report.zone;
     let label = |part: f32| match whole.start + (length as f64 * f64::from(part)) as i64 {
-        at if length > 6 * DAY => format!("{} {}", zone.weekday(at), zone.date(at)),
+        at if length > 8 * DAY => format!("{} {}", zone.weekday(at), zone.date(at)),
         at => format!("{} {}", zone.weekday(at), zone.time(at)),
     };
     let part = |at: i64| (at - whole.start) as f32 / length as f32;

@@ -129,9 +129,10 @@ struct InPartition<'a> {
     guaranteed_at_least: bool,
     /// Its maximum, as a mean over the period.
     maximum: Option<Amounts>,
-    /// How long it used more than its guarantee.
+    /// How long it used more than its guarantee. Null for root.
     seconds_over_guarantee: Option<f64>,
-    /// How long it waited for containers while it used less than its guarantee.
+    /// How long it waited for containers while it used less than its guarantee; for a parent, while there was no room
+    /// for it. Null for root.
     seconds_starved: Option<f64>,
     /// How long it waited for a container that would have taken it over its maximum.
     seconds_at_maximum: Option<f64>,

@@ -11,16 +11,18 @@ const DAY: i64 = 86_400_000;
 pub fn title(Reported { report, name, .. }: &Reported) -> String {
     let period = &report.period;
     let root = &report.overall()[0];
-    let gaps = period.gaps().count();
+    let length = duration(period.length());
+    let apps = count(root.apps, if period.is_polled { "application" } else { "finished application" });
+    let what = match period.gaps().count() {
+        _ if !period.is_polled => format!("{length}, known only from the totals of {apps}"),
+        0 => format!("{length} recorded, with {apps}"),
+        gaps => format!("{length} recorded around {}, with {apps}", count(gaps, "gap")),
+    };
     format!(
-        "{name}, {} {}: {} {}{}, with {} of {}.",
+        "{name}, {} {}: {what} of {}.",
         stretch(report, &period.whole),
         report.zone.name,
-        duration(period.length()),
-        if period.is_polled { "recorded" } else { "of finished applications" },
-        if gaps > 0 { format!(" around {}", count(gaps, "gap")) } else { String::new() },
-        count(root.apps, "application"),
-        count(root.user_count, "user"),
+        count(root.user_count, "user")
     )
 }
 

@@ -11,6 +11,8 @@ use crate::usage::{Certainty, Figures, Origin, PartitionUse, Report};
 /// Of the queues that the configuration does not list, so many of the busiest have rows.
 const MOST_UNLISTED: usize = 20;
 const UNKNOWN: &str = "?";
+/// Root can neither borrow nor be starved.
+const NO_MEANING: &str = "-";
 
 #[derive(Serialize)]
 pub struct Table {
@@ -74,7 +76,11 @@ pub fn uses(report: &Report, partition: &PartitionUse) -> Vec<(usize, Table)> {
                 time(times.and_then(|it| it.over_guarantee)),
                 time(times.and_then(|it| it.starved)),
             ];
-            Some(cells.map(|cell| cell.unwrap_or_else(|| UNKNOWN.to_owned())).to_vec())
+            let mut cells = cells.map(|cell| cell.unwrap_or_else(|| UNKNOWN.to_owned()));
+            if report.member(figures).parent.is_none() {
+                cells[5..].fill(NO_MEANING.to_owned());
+            }
+            Some(cells.to_vec())
         };
         let mut table = Table {
             heading: plots::heading(report.config, &partition.name, resource),
@@ -82,7 +88,7 @@ pub fn uses(report: &Report, partition: &PartitionUse) -> Vec<(usize, Table)> {
             rows: rows(report, partition, &cells),
         };
         for column in (0..table.columns.len()).rev() {
-            if table.rows.iter().all(|row| row.cells[column] == UNKNOWN) {
+            if table.rows.iter().all(|row| [UNKNOWN, NO_MEANING].contains(&row.cells[column].as_str())) {
                 table.columns.remove(column);
                 for row in &mut table.rows {
                     row.cells.remove(column);

@@ -5,6 +5,7 @@ use textwrap::core::display_width;
 
 use super::tables::{self, Row, Table};
 use super::{Reported, findings, notes};
+use crate::diagnostic::words::count;
 use crate::render::{Terminal, safe, table};
 use crate::usage::{Figures, PartitionUse, Report};
 
@@ -33,7 +34,12 @@ fn lead(reported: &Reported, terminal: Terminal) -> String {
         text += &terminal.paint(&terminal.paragraph(&format!("{number}. "), &finding.headline), Style::new().bold());
         text += &terminal.paragraph("   ", &format!("{} {}", finding.evidence, finding.advice));
     }
-    text.extend(lead.remark.map(|remark| format!("\n{}", terminal.paragraph("", &remark))));
+    let more = || format!("--format html or json has {}.", count(lead.others.len(), "more finding"));
+    text.extend(
+        lead.remark
+            .or((!lead.others.is_empty()).then(more))
+            .map(|remark| format!("\n{}", terminal.paragraph("", &remark))),
+    );
     // A command is not wrapped, so that it can be pasted.
     text.extend(lead.next.map(|step| format!("\n{}  {}\n", terminal.paragraph("", step.purpose), safe(&step.command))));
     text
