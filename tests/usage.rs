@@ -269,6 +269,7 @@ fn created_and_missing_queues_are_shown_and_count_for_their_parents() {
             && ann["guaranteed_at_least"] == true
             && ann["seconds_over_guarantee"].is_null()
     );
+    assert_eq!(findings(&report), ["wrong-queues root.old"]);
     let old = queue(&report, "root.old");
     assert!(old["origin"] == "missing" && old["partitions"][""]["guaranteed"].is_null());
 }
@@ -292,6 +293,27 @@ fn short_names_of_old_releases_find_their_queues() {
     };
     assert_eq!(guarantee(&["ann", "bob"]), Some(25 * GB));
     assert_eq!(guarantee(&["ann", "bob", "sam"]), None);
+}
+
+#[test]
+fn a_short_name_that_two_queues_have_makes_neither_idle() {
+    let tree = ["root.queues=a,b,c", "root.a.queues=etl", "root.b.queues=etl"];
+    let shares = ["a", "b", "c", "a.etl", "b.etl"].map(|queue| format!("root.{queue}.capacity=1w"));
+    let settings = [&tree[..], &shares.each_ref().map(String::as_str)].concat();
+    let log = summary(("ann", "etl"), [0, 0, 100], 5) + &summary(("bob", "c"), [0, 0, 100], 30);
+    let report = report(&settings, &log, &["--nodes", "1x100g:100"]);
+    assert!(queue(&report, "etl")["origin"] == "missing" && findings(&report).is_empty(), "{}", report["findings"]);
+}
+
+/// Eight real jobs on Hadoop 3.4.2, polled every 3 s. The MB-seconds are sums from its own summary log.
+#[test]
+fn the_means_of_a_real_recording_agree_with_the_resource_managers_totals() {
+    let report =
+        run(&["usage", "fixtures/usage", "--workload", "fixtures/usage/recording.jsonl", "--format=json"]).json();
+    for (path, total) in [("root.adhoc", 572_742.0), ("root.default", 567_642.0), ("root.etl", 1_741_628.0)] {
+        let seen = queue(&report, path)["mean"]["memory"].as_f64().unwrap() * report["seconds"].as_f64().unwrap();
+        assert!((seen / total - 1.0).abs() < 0.03, "{path}: {seen}");
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::figures::Figures;
 use super::waits::Waits;
-use super::{PartitionUse, Report};
+use super::{Origin, PartitionUse, Report};
 use crate::algorithms::sort;
 use crate::hadoop::{MEMORY, Resources};
 
@@ -23,6 +23,8 @@ const SMALLEST_IDLE: f64 = 0.01;
 const FULL_IN_THE_MEAN: f64 = 0.8;
 /// A mean above this share of the nodes is no rounding.
 const IMPOSSIBLE: f64 = 1.05;
+/// If missing queues used this share of the memory, the configuration is not the one of that time.
+const MOST_MISSING: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -30,6 +32,8 @@ const IMPOSSIBLE: f64 = 1.05;
 pub enum FindingKind {
     /// More was used than the nodes have, so they are not the nodes of that time.
     WrongNodes,
+    /// Much of the work ran in queues that the configuration lacks.
+    WrongQueues,
     /// A queue waited while it used less than its guarantee.
     Starved,
     /// A queue waited at its maximum while the partition had room.
@@ -50,7 +54,7 @@ pub struct Finding {
     pub kind: FindingKind,
     /// By its place among the report's.
     pub partition: usize,
-    /// By their places in that partition. Only a finding of idle queues has several, the largest first.
+    /// By their places in that partition. Only a finding of idle or missing queues has several, the largest first.
     pub queues: Vec<usize>,
     /// Orders those of one kind.
     weight: i64,
@@ -90,6 +94,14 @@ impl Judge<'_> {
         }
         for (at, figures) in queues.iter().enumerate().skip(1) {
             all.extend(self.troubles(figures).into_iter().map(|(kind, weight)| finding(kind, vec![at], weight)));
+        }
+        let mut missing =
+            Vec::from_iter((1..queues.len()).filter(|&at| self.report.member(&queues[at]).origin == Origin::Missing));
+        if missing.iter().map(|&at| queues[at].mean[MEMORY]).sum::<f64>() > root.mean[MEMORY] * MOST_MISSING {
+            // Any queue that looks idle may be where that work runs now.
+            sort::by_key(&mut missing, |&at| -queues[at].mean[MEMORY] as i64);
+            all.push(finding(FindingKind::WrongQueues, missing, 0));
+            return all;
         }
         let guarantee = |&at: &usize| queues[at].guaranteed.as_ref().map_or(0, |amounts| amounts[MEMORY]);
         let is_troubled = |at: usize| all.iter().any(|finding| finding.queues == [at]);
@@ -155,6 +167,10 @@ impl Judge<'_> {
             }
         };
         let is_large = guaranteed[MEMORY] > 0 && guaranteed[MEMORY] as f64 >= total[MEMORY] as f64 * SMALLEST_IDLE;
-        member.takes_applications && !member.has_unfinished && is_large && is_little
+        // The work of a missing queue of the same name may be its own.
+        let name = member.path.rsplit('.').next();
+        let has_namesake =
+            self.report.queues.iter().any(|it| it.origin == Origin::Missing && it.path.rsplit('.').next() == name);
+        member.takes_applications && !member.has_unfinished && !has_namesake && is_large && is_little
     }
 }

@@ -48,9 +48,10 @@ pub fn lead(reported: &Reported) -> Lead {
         0 => Some("Nothing stands out in the means and the waits.".to_owned()),
         _ => None,
     };
-    let has_right_nodes = report.has_nodes && report.findings.iter().all(|it| it.kind != FindingKind::WrongNodes);
+    let is_wrong = |it: &Finding| matches!(it.kind, FindingKind::WrongNodes | FindingKind::WrongQueues);
+    let fits_work = report.has_nodes && !report.findings.iter().any(is_wrong);
     let next = if report.period.is_polled {
-        (has_right_nodes && !report.findings.is_empty()).then(|| Step {
+        (fits_work && !report.findings.is_empty()).then(|| Step {
             purpose: "To have changes found and tried on this work:",
             command: format!("capsched recommend {} {}", reported.input, reported.workload),
         })
@@ -73,6 +74,7 @@ pub fn worded(report: &Report, finding: &Finding) -> Worded {
     let subject = Subject { report, partition, figures, path: &report.member(figures).path };
     let (headline, evidence, advice) = match (finding.kind, figures.times()) {
         (FindingKind::WrongNodes, _) => subject.wrong_nodes(),
+        (FindingKind::WrongQueues, _) => subject.wrong_queues(&finding.queues),
         (FindingKind::Full, times) => subject.full(times),
         (FindingKind::Idle, _) => subject.idle(&finding.queues),
         (FindingKind::DominantUser, _) => subject.dominant_user(),
@@ -118,12 +120,12 @@ impl Subject<'_> {
         let whose = if is_created { "its template's" } else { "its" };
         if times.only_ams_held_back * 2 > times.held_back {
             (
-                "Mostly only AMs waited.",
+                "It was mostly AMs that waited.",
                 format!("Try raising {whose} maximum-am-resource-percent, or max-parallel-apps if that is set."),
             )
         } else {
             (
-                "Mostly running applications waited.",
+                "Running applications waited for more.",
                 format!("Try raising {whose} user-limit-factor, or smaller containers."),
             )
         }
@@ -139,6 +141,17 @@ impl Subject<'_> {
                 self.limit(guaranteed)
             ),
             "Give the nodes of that time with --nodes.".to_owned(),
+        )
+    }
+
+    fn wrong_queues(&self, queues: &[usize]) -> Parts {
+        let all = || queues.iter().map(|&at| &self.partition.queues[at]);
+        let share = all().map(|it| it.mean[MEMORY]).sum::<f64>() / self.partition.queues[0].mean[MEMORY];
+        let paths = list(all().map(|it| &self.report.member(it).path), "and");
+        (
+            "Much work ran in queues that the configuration lacks".to_owned(),
+            format!("Of the memory that was used, {} went to {paths}, so no queue is called idle.", percent(share)),
+            "Give the configuration of that time.".to_owned(),
         )
     }
 
