@@ -2,12 +2,9 @@
 
 use std::collections::HashMap;
 
+use crate::cluster::traces::HARMLESS_SHARE;
 use crate::engine::EngineView;
 use crate::queues::lineage;
-
-/// Up to this share of a queue's running time they are too little to spoil its figures. A recording always has a few,
-/// which began and ended between two polls.
-const HARMLESS_SHARE: f64 = 0.1;
 
 /// The paths of the queues whose figures are only bounds and estimates. `last` is the last second played.
 pub fn queues_of_unknown_demand(engine: EngineView<'_>, last: u32) -> Vec<&str> {

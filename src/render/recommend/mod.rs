@@ -6,7 +6,7 @@ pub mod text;
 
 use super::plan::PlanReport;
 use super::test::expected;
-use crate::cluster::NodeGroup;
+use crate::cluster::{NodeGroup, NodesFlag};
 use crate::diagnostic::words::{self, count, decimal};
 use crate::hadoop::{PREFIX, Release};
 use crate::queues::Config;
@@ -32,16 +32,7 @@ fn total(nodes: &[NodeGroup]) -> u32 {
 
 /// As `--nodes` takes it.
 fn nodes_flag(group: &NodeGroup) -> String {
-    let memory = if group.size.memory % 1024 == 0 {
-        format!("{}g", group.size.memory / 1024)
-    } else {
-        group.size.memory.to_string()
-    };
-    let label = (!group.label.is_default()).then(|| group.label.to_string());
-    let custom = group.size.custom.iter().map(|(name, amount)| format!("{name}={amount}"));
-    let parts =
-        [format!("{}x{memory}", group.count), group.size.vcores.to_string()].into_iter().chain(label).chain(custom);
-    Vec::from_iter(parts).join(":")
+    NodesFlag::Group(group.clone()).to_string()
 }
 
 impl Advice<'_> {
