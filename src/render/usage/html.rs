@@ -91,7 +91,7 @@ pub fn render(reported: &Reported) -> String {
         caption: if report.period.is_polled {
             "Each step is a mean, so a plot may stay below the peak."
         } else {
-            "These plots are estimates: each application is spread evenly over its run, so bursts do not show."
+            "These plots are estimates: each application is spread evenly over its run, which hides bursts and can pass any limit."
         },
         partitions: report.partitions.iter().filter(|it| report.is_there(it)).map(section).collect(),
         legend: tables::legend(report),
