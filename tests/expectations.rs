@@ -150,8 +150,10 @@ fn in_a_row(settings: &[&str], events: &str, entry: &str, flags: &[&str]) -> Run
 #[test]
 fn a_percentile_is_by_nearest_rank() {
     let code = |entry: &str| in_a_row(&[], "", entry, &[]).code;
+    // Every third job waits a second more, for a node's heartbeat.
+    let wait = |job: u32| (job - 1) * 60 + (job - 1) / 3;
     for subject in ["queue: etl", "queue: root", "user: ann", "app: job", "queue: etl, user: ann"] {
-        for (claim, seconds) in [("wait_p50", 240), ("wait_p90", 480), ("wait_p95", 540), ("finish_p50", 299)] {
+        for (claim, seconds) in [("wait_p50", wait(5)), ("wait_p90", wait(9)), ("wait_p95", wait(10)), ("finish_p50", wait(5) + 59)] {
             assert_eq!(
                 [seconds, seconds - 1].map(|it| code(&format!("{subject}, {claim}: {it}"))),
                 [0, 1],
@@ -159,10 +161,10 @@ fn a_percentile_is_by_nearest_rank() {
             );
         }
     }
-    assert_eq!(["queue: etl, starts_within: 540", "queue: etl, starts_within: 539"].map(code), [0, 1]);
+    assert_eq!(["queue: etl, starts_within: 543", "queue: etl, starts_within: 542"].map(code), [0, 1]);
     let words = in_a_row(&[], "", "queue: etl, wait_p90: 1m", &[]).words();
     assert!(
-        words.contains("8 of 10 applications did not, and the figure is 8m") && words.contains("(max-parallel-apps)"),
+        words.contains("8 of 10 applications did not, and the figure is 8m2s") && words.contains("(max-parallel-apps)"),
         "{words}"
     );
 }
@@ -177,7 +179,7 @@ fn a_percentile_does_not_hold_by_leaving_applications_out() {
     let empty = in_a_row(&[], "", "queue: default, wait_p90: 1h", &[]);
     assert!(empty.code == 1 && empty.words().contains("has no application"), "{}", empty.stdout);
     // One that its owner gave up on counts only if it had waited too long by then.
-    let withdrawn = |at| in_a_row(&[], &format!("- {{at: {at}, kill: job-10}}"), "queue: etl, wait_p99: 8m", &[]).code;
+    let withdrawn = |at| in_a_row(&[], &format!("- {{at: {at}, kill: job-10}}"), "queue: etl, wait_p99: 8m10s", &[]).code;
     assert_eq!([10, 500].map(withdrawn), [0, 1]);
 }
 
