@@ -153,7 +153,9 @@ fn a_percentile_is_by_nearest_rank() {
     // Every third job waits a second more, for a node's heartbeat.
     let wait = |job: u32| (job - 1) * 60 + (job - 1) / 3;
     for subject in ["queue: etl", "queue: root", "user: ann", "app: job", "queue: etl, user: ann"] {
-        for (claim, seconds) in [("wait_p50", wait(5)), ("wait_p90", wait(9)), ("wait_p95", wait(10)), ("finish_p50", wait(5) + 59)] {
+        for (claim, seconds) in
+            [("wait_p50", wait(5)), ("wait_p90", wait(9)), ("wait_p95", wait(10)), ("finish_p50", wait(5) + 59)]
+        {
             assert_eq!(
                 [seconds, seconds - 1].map(|it| code(&format!("{subject}, {claim}: {it}"))),
                 [0, 1],
@@ -179,7 +181,8 @@ fn a_percentile_does_not_hold_by_leaving_applications_out() {
     let empty = in_a_row(&[], "", "queue: default, wait_p90: 1h", &[]);
     assert!(empty.code == 1 && empty.words().contains("has no application"), "{}", empty.stdout);
     // One that its owner gave up on counts only if it had waited too long by then.
-    let withdrawn = |at| in_a_row(&[], &format!("- {{at: {at}, kill: job-10}}"), "queue: etl, wait_p99: 8m10s", &[]).code;
+    let withdrawn =
+        |at| in_a_row(&[], &format!("- {{at: {at}, kill: job-10}}"), "queue: etl, wait_p99: 8m10s", &[]).code;
     assert_eq!([10, 500].map(withdrawn), [0, 1]);
 }
 

@@ -93,8 +93,8 @@ fn capacity_moves_from_the_queue_that_leaves_it_idle_in_the_form_of_the_file() {
 fn a_borrower_is_capped_or_preempted_as_the_promises_allow() {
     let borrowing = ["root.etl.user-limit-factor=2"];
     let starts = "app: wide, starts_within: 1m";
-// The borrower leaves 1 GB free.
-let wide = &WIDE.replace("containers", "am: 2g, containers");
+    // The borrower leaves 1 GB free.
+    let wide = &WIDE.replace("containers", "am: 2g, containers");
     let capped = mended(&home(&borrowing, &[HOG, wide], &[starts]), &[]);
     assert!(capped.as_object().unwrap().keys().all(|key| key.starts_with("root.etl.")), "{capped}");
     let home = home(&borrowing, &[HOG, wide], &[starts, "queue: etl, at: 1m, holds_at_least: 99%"]);

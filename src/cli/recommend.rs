@@ -49,7 +49,7 @@ pub struct Flags {
     /// Keep the promises also without any one rack, or without so many of the largest nodes
     #[arg(long, value_name = "rack|COUNT")]
     lose: Option<Loss>,
-    /// Stop the search after this time, as Ctrl-C does, and give the best so far
+    /// Search for up to this long, and then give the best so far, as Ctrl-C does [default: some tens of runs, or some seconds]
     #[arg(long, value_name = "TIME", value_parser = time::seconds)]
     budget: Option<u32>,
     /// Write the change into the file, if it keeps every promise
@@ -126,6 +126,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         objections: &|settings, loaded| objections(&source, &old, settings, loaded),
         loss: flags.lose,
         seeks_min_nodes: flags.min_nodes,
+        is_patient: flags.budget.is_some(),
         is_sample: !flags.workload.is_empty(),
     };
     let found = search(request, flags.budget, console).map_err(|error| match error {

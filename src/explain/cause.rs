@@ -67,6 +67,9 @@ impl Case<'_> {
             _ if !self.situation.has_real_nodes => {
                 format!("{name} is accepted in {queue}{}", shortfall.unwrap_or_default())
             }
+            Stage::Accepted if app.started_at.is_some() => {
+                format!("{name} does not wait: its AM is starting in {queue}, and has not asked for anything yet")
+            }
             Stage::Running | Stage::Accepted => {
                 // The API has a request only as Hadoop has rewritten it.
                 let has =

@@ -169,6 +169,12 @@ impl ResourceTypes {
         Self(["memory".to_owned(), "vcores".to_owned()].into_iter().chain(custom).collect())
     }
 
+    /// As absolute resources are written in a capacity.
+    pub fn bracketed(&self, amounts: &Resources) -> String {
+        let items = self.names().iter().zip(amounts.iter()).map(|(name, amount)| format!("{name}={amount}"));
+        format!("[{}]", Vec::from_iter(items).join(","))
+    }
+
     pub fn names(&self) -> &[String] {
         &self.0
     }

@@ -16,6 +16,9 @@ const FEWEST_TO_HOLD_OUT: usize = 30;
 const RUNS: u64 = 14;
 const LEAST_EFFORT: u64 = 20_000_000;
 
+/// How many times as much it may take where the operator has named a time.
+const PATIENCE: u64 = 20;
+
 /// The place of a promise that covers no application. It would hold of anything.
 pub struct AboutNothing(pub usize);
 
@@ -70,7 +73,7 @@ pub fn recommend<'a>(
         return Ok(Err(AboutNothing(promise)));
     }
     trials.may_strand.set(before.runs.iter().map(|run| run.stranded).max().unwrap_or(0));
-    let allowance = (trials.effort.get() * RUNS).max(LEAST_EFFORT);
+    let allowance = (trials.effort.get() * RUNS).max(LEAST_EFFORT) * if request.is_patient { PATIENCE } else { 1 };
     let adviser = Adviser { trials, fleet, work, allowance };
     let Adviser { trials, work, .. } = &adviser;
     let keeps_all = |tried: &Tried| (0..count).all(|promise| tried.keeps(promise));
@@ -87,7 +90,8 @@ pub fn recommend<'a>(
     let is_worth_testing = keeps_all(&found.best) && (count > 0 || !found.best.chain.is_empty());
     let noise =
         if is_worth_testing { Noise::measure(trials, (work, fleet), [&before, &found.best], from)? } else { None };
-    if count == 0 && noise.as_ref().is_some_and(Noise::hides_gain) {
+    let [slow, fast] = [&before, &found.best].map(|tried| figures::slowness_from(&tried.runs[0].fates, from));
+    if count == 0 && (fast >= slow || noise.as_ref().is_some_and(Noise::hides_gain)) {
         found.best = before.clone();
     }
     let Found { best, all } = found;
@@ -119,6 +123,7 @@ pub fn recommend<'a>(
         ruled_out_by: trials.ruled_out_by.borrow().iter().copied().collect(),
         trials: trials.runs.get(),
         was_stopped: trials.is_stopped(),
+        ran_out: trials.ran_out.get(),
     }))
 }
 

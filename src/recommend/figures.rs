@@ -59,6 +59,11 @@ pub fn slowness(fates: &[Fate]) -> f64 {
     fates.iter().map(|fate| (fate.time + UNFELT).ln()).sum::<f64>() / fates.len().max(1) as f64
 }
 
+/// The same of the applications that were submitted from this second on.
+pub fn slowness_from(fates: &[Fate], second: u32) -> f64 {
+    slowness(&fates[fates.partition_point(|fate| fate.submitted < second)..])
+}
+
 pub fn total_time(fates: &[Fate]) -> f64 {
     fates.iter().map(|fate| fate.time).sum()
 }

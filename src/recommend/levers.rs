@@ -51,13 +51,10 @@ impl Dials<'_> {
         let mut lever =
             self.lower(Rank::Restriction, (&keys::MAXIMUM_CAPACITY, self.label()), now - 0.1, percents, costs)?;
         if self.queue.is_absolute || share.maximum.in_brackets {
-            let names = self.engine.config().cluster.types.names();
             for (_, value) in lever.rungs.iter_mut().flat_map(|rung| &mut rung.values) {
                 let mut size = of_parent.maximum.times(value.parse::<f64>().ok()? / 100.0);
                 size[MEMORY] -= size[MEMORY] % 1024;
-                let size = size.zip(own.guaranteed, i64::max);
-                let items = names.iter().zip(size.iter()).map(|(name, amount)| format!("{name}={amount}"));
-                *value = format!("[{}]", Vec::from_iter(items).join(","));
+                *value = self.engine.config().cluster.types.bracketed(&size.zip(own.guaranteed, i64::max));
             }
         }
         Some(lever)

@@ -1,7 +1,7 @@
 //! The search for the smallest change that keeps some promises, or that shortens waiting where there are none.
 //!
 //! A `world` is a workload on some nodes, with its promises. A `trial` plays changed settings in one. A `diagnosis` plays
-//! it again to see which refusals hold the late applications back, and proposes levers: those of `explain`, those of
+//! it again to see which refusals hold the late applications back. Its `proposals` are the levers of `explain`, those of
 //! `levers`, and the moves of capacity in `shares`. A `chain` is some levers, each at one rung, within the operator's
 //! `scope`.
 //!
@@ -18,6 +18,7 @@ mod levers;
 mod nodes;
 mod noise;
 mod promises;
+mod proposals;
 mod scope;
 mod shares;
 mod trial;
@@ -52,6 +53,8 @@ pub struct Request<'a> {
     /// The promises have to outlast this too.
     pub loss: Option<Loss>,
     pub seeks_min_nodes: bool,
+    /// The operator has named a time, and so the search may go on for far longer than it otherwise would.
+    pub is_patient: bool,
     /// The work was recorded, and so is only a sample of what is to come.
     pub is_sample: bool,
 }
@@ -80,6 +83,8 @@ pub struct Recommendation {
     pub trials: usize,
     /// The operator, or the operator's budget, ended the search.
     pub was_stopped: bool,
+    /// The search had more to try when its own limit ended it.
+    pub ran_out: bool,
 }
 
 /// Whether the change was tested on work that it was not tuned on.

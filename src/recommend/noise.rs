@@ -1,7 +1,7 @@
 //! Whether a change does more than shifting the arrivals a little would.
 
 use super::chain::Chain;
-use super::figures::{Fate, slowness};
+use super::figures::slowness_from;
 use super::trial::{Trials, Tried};
 use super::world::{Work, World};
 use crate::cluster::Fleet;
@@ -46,9 +46,7 @@ impl Noise {
             };
             pairs.push(pair);
         }
-        let of = |tried: &Tried| {
-            slowness(&Vec::<Fate>::from_iter(tried.runs[0].fates.iter().filter(|fate| fate.submitted >= from).copied()))
-        };
+        let of = |tried: &Tried| slowness_from(&tried.runs[0].fates, from);
         let all: Vec<[f64; 2]> = pairs.iter().map(|pair| pair.each_ref().map(of)).chain([real.map(of)]).collect();
         let unchanged = || all.iter().map(|[before, _]| *before);
         let gain = all.iter().map(|[before, after]| before - after).sum::<f64>() / all.len() as f64;

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::chain::{Chain, Lever, Rank, extended};
-use super::diagnosis::Proposal;
 use super::figures::slowness;
+use super::proposals::Proposal;
 use super::trial::{Trials, Tried};
 use super::world::World;
 use crate::algorithms::sort;
@@ -74,7 +74,10 @@ pub fn search(trials: &Trials, worlds: &[&World], starts: Vec<Tried>, limit: u64
         let distance = |tried: &Tried| tried.shortfall * (1.0 + 0.02 * tried.chain.len() as f64);
         sort::by(&mut open, |a, b| distance(a).total_cmp(&distance(b)));
         let affordable = open.first().map_or(0, |nearest| trials.affordable(nearest, limit));
-        if affordable < 3 || all.iter().any(Tried::is_met) {
+        if open.is_empty() || all.iter().any(Tried::is_met) {
+            break;
+        } else if affordable < 3 {
+            trials.ran_out.set(true);
             break;
         }
         let nearest = open.remove(0);

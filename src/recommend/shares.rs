@@ -110,15 +110,13 @@ impl<'a> Family<'a> {
             if resource == 0 {
                 return exact.collect();
             }
-            let mut sum = 0.0f64;
-            exact
-                .map(|more| {
-                    -sum.round() + {
-                        sum += more;
-                        sum.round()
-                    }
-                })
-                .collect()
+            // Rounding the running sum, and not each part, loses nothing.
+            let whole = |sum: &mut f64, more: f64| {
+                let before = sum.round();
+                *sum += more;
+                Some(sum.round() - before)
+            };
+            exact.scan(0.0, whole).collect()
         };
         let all: Vec<Vec<f64>> = (0..self.form.wholes.len()).map(in_resource).collect();
         let shift = |(at, (queue, _)): (usize, &(&Queue, f64))| Shift {

@@ -149,6 +149,8 @@ pub struct Trials<'a> {
     stop: AtomicBool,
     pub runs: Cell<usize>,
     pub effort: Cell<u64>,
+    /// A search had more to try when the effort reached its limit.
+    pub ran_out: Cell<bool>,
     /// As many as the unchanged settings strand.
     pub may_strand: Cell<usize>,
     admitted: RefCell<HashMap<Values, bool>>,
@@ -163,6 +165,7 @@ impl<'a> Trials<'a> {
             stop: AtomicBool::new(false),
             runs: Cell::new(0),
             effort: Cell::new(0),
+            ran_out: Cell::new(false),
             may_strand: Cell::new(usize::MAX),
             admitted: RefCell::default(),
             ruled_out_by: RefCell::default(),

@@ -152,11 +152,7 @@ impl Case<'_> {
         let sizes = counts
             .into_iter()
             .map(|count| used.plus(&wanted.scaled(count.max(1))).zip(now, i64::max).zip(of_parent, i64::min));
-        let text = |size: &Resources| {
-            let items =
-                config.cluster.types.names().iter().zip(size.iter()).map(|(name, amount)| format!("{name}={amount}"));
-            format!("[{}]", items.collect::<Vec<_>>().join(","))
-        };
+        let text = |size: &Resources| config.cluster.types.bracketed(size);
         Lever::ladder(Rank::Limit, sizes.filter(|size| size != now).map(|size| change(text(&size), &size)))
     }
 }

@@ -17,6 +17,12 @@ impl Advice<'_> {
                 count(found.trials, "run")
             )
         });
+        let ran_out = (found.ran_out && !found.was_stopped && !found.is_met() && !self.request.is_patient).then(|| {
+            format!(
+                "The search ended after {} with more to try. --budget 10m lets it go on.",
+                count(found.trials, "run")
+            )
+        });
         let totals = found.is_guessed.then(|| {
             let unknown = self.request.setup.workload.apps.iter().filter(|app| app.is_demand_unknown).count();
             format!(
@@ -28,7 +34,7 @@ impl Advice<'_> {
         let ruled_out = (!found.ruled_out_by.is_empty() && !found.is_met())
             .then(|| format!("Some changes were not tried, because of {}.", words::list(&found.ruled_out_by, "and")));
         let noise = found.noise.as_ref().map(|noise| self.of_noise(noise));
-        [stopped, totals, self.of_held_out(), noise, self.of_shares(), self.of_monitor(), ruled_out]
+        [stopped, ran_out, totals, self.of_held_out(), noise, self.of_shares(), self.of_monitor(), ruled_out]
             .into_iter()
             .flatten()
             .collect()

@@ -244,6 +244,6 @@ fn standing(engine: EngineView, number: AppId) -> String {
         _ if app.submission.never_ends() => {
             format!(": in {queue} with all containers, and no duration to end it")
         }
-        _ => format!(": still running in {queue}, with all containers"),
+        _ => format!(": still running in {queue}, with all that it has asked for"),
     }
 }
