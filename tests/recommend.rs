@@ -101,7 +101,17 @@ fn a_borrower_is_capped_or_preempted_as_the_promises_allow() {
     let before = recommend(&home, &[]).json();
     let etl = before["queues"].as_array().unwrap().iter().find(|queue| queue["path"] == "root.etl").unwrap();
     assert_eq!(etl["effect"], "loses", "{etl}");
-    assert_eq!(mended(&home, &[]), json!({ "yarn.resourcemanager.scheduler.monitor.enable": "true" }));
+    // Preemption is switched on in the site, and capsched makes none.
+    let unwritten = recommend(&home, &["--write"]);
+    assert!(unwritten.code == 2 && unwritten.stderr.contains("monitor.enable to true"), "{}", unwritten.stderr);
+    assert_eq!((&unwritten.json()["met"], &unwritten.json()["written"]), (&json!(true), &json!(false)));
+    std::fs::write(home.file("yarn-site.xml"), xml(&["ssl.server.keystore.password=secret"])).unwrap();
+    std::fs::write(home.file("capsched.toml"), "").unwrap();
+    let planned = recommend(&home, &[]);
+    assert!(planned.code == 0 && !planned.stdout.contains("secret"), "{}", planned.stdout);
+    assert_eq!(planned.json()["plan"]["refresh"]["accepted"], true);
+    assert_eq!(mended(&home, &[])["yarn.resourcemanager.scheduler.monitor.enable"], "true");
+    assert!(home.read("yarn-site.xml").contains("secret") && !home.read("capacity-scheduler.xml").contains("monitor"));
     assert_eq!(run(&["check", home.path()]).code, 0);
 }
 

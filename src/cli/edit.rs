@@ -6,6 +6,7 @@ use super::pair::{CommonFlags, Pair};
 use super::plan::{PlanFlags, Planner};
 use super::releases::release;
 use super::{Console, Exit, show};
+use crate::diagnostic::words;
 use crate::error::{ShareError, Unreadable};
 use crate::hadoop::Partition;
 use crate::input::{ClusterSource, PROJECT_FILE};
@@ -77,6 +78,7 @@ impl Edited {
         console: &mut Console,
     ) -> Result<Self, Unreadable> {
         let bytes = pair.new.config.bytes.clone();
+        let site = pair.new.site_edit.clone();
         let mut report = common.report(false, console);
         if write {
             old.refuse_overrides(&bytes)?;
@@ -87,16 +89,23 @@ impl Edited {
         let (plan, passes) = Planner::new(flags, common, None).add(pair, &mut report, console)?;
         let name = &old.config.name;
         report.add_patch(&old.xml_name(), [&edit::text(&old.config.bytes), &edit::text(&bytes)]);
-        let refusal = if !write {
-            Some("nothing was written; --write does that".to_owned())
+        let unwritten = |report, outcome| Ok(Self { report, passes, is_written: false, outcome });
+        if !write {
+            return unwritten(report, "nothing was written; --write does that".to_owned());
         } else if !plan.restart.refusals.is_empty() {
-            Some(format!("{name} was not written, since Hadoop would not start on it"))
+            return unwritten(report, format!("{name} was not written, since Hadoop would not start on it"));
         } else if !plan.guards.is_empty() {
-            Some(format!("{name} was not written, since a guard of {PROJECT_FILE} forbids the change"))
-        } else {
-            old.write_edit(&bytes).map(|()| None)?
-        };
-        Ok(Self { report, passes, is_written: refusal.is_none(), outcome: refusal.unwrap_or(format!("wrote {name}")) })
+            return unwritten(
+                report,
+                format!("{name} was not written, since a guard of {PROJECT_FILE} forbids the change"),
+            );
+        }
+        let mut names = Vec::from_iter(site.write()?);
+        if names.is_empty() || bytes != old.config.bytes {
+            old.write_edit(&bytes)?;
+            names.push(name);
+        }
+        Ok(Self { report, passes, is_written: true, outcome: format!("wrote {}", words::list(names, "and")) })
     }
 }
 

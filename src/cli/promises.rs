@@ -102,6 +102,7 @@ pub fn of_plan(
         }
         if source.writable_path().is_ok_and(|own| input::real(own) == input::real(file)) {
             source.config.bytes = new.config.bytes.clone();
+            source.site_edit = new.site_edit.clone();
         }
         play(&source, None, console)
     };

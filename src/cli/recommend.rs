@@ -15,7 +15,7 @@ use crate::cluster::{Loss, SubmitFlag, time};
 use crate::diagnostic::{Finding, Severity};
 use crate::error::{ScenarioError, Unreadable, UsageError};
 use crate::expect::{self, Goal};
-use crate::hadoop::NamedRelease;
+use crate::hadoop::{NamedRelease, is_scheduler_key};
 use crate::input::{self, ClusterSource};
 use crate::plan::Side;
 use crate::queues::Loaded;
@@ -137,9 +137,19 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
 
     let values = found.values();
     let mut edited = None;
+    let mut is_writable = Ok(());
     if !values.is_empty() {
         edit(&mut pair, &values, input)?;
-        let write = flags.write && found.is_met();
+        if flags.write && found.is_met() {
+            // The answer is worth printing even where it cannot be written.
+            is_writable = pair
+                .new
+                .site_edit
+                .check_writable()
+                .map_err(Unreadable::from)
+                .and_then(|()| file.refuse_overrides(&pair.new.config.bytes));
+        }
+        let write = flags.write && found.is_met() && is_writable.is_ok();
         edited = Some(Edited::plan(&file, pair, (&flags.plan, &common), write, console)?);
     }
     let advice = Advice {
@@ -155,6 +165,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         is_written: edited.as_ref().is_some_and(|edited| edited.is_written),
     };
     console.print(&if is_json { json::document(&advice) } else { text::render(&advice, terminal) })?;
+    is_writable?;
     match &edited {
         Some(_) if !found.is_met() => {
             console.remark("nothing was written, since the change does not keep every promise")
@@ -197,19 +208,22 @@ fn objections(
     Ok(all)
 }
 
-/// Puts the values in the new side's file, and both sides on the nodes that were played.
+/// Puts the values in the new side's files, and both sides on the nodes that were played.
 fn edit(pair: &mut Pair, values: &Values, played: &input::Input) -> Result<(), Unreadable> {
     for side in pair.old.iter_mut().chain([&mut pair.new]) {
         *side = played.nodes.iter().cloned().fold(side.clone(), ClusterSource::with_nodes);
     }
-    // A value of `--set` stands for the present one, and so gives way.
     let settings = &played.settings;
-    let is_set =
-        |key: &str| settings.find(View::Scheduler, key).is_some_and(|id| settings[id].layer == Layer::Override);
-    pair.new = pair.new.clone().with_drift(values.iter().filter(|(key, _)| is_set(key)).cloned().collect());
-
+    let layer = |key: &str| settings.find(View::Scheduler, key).map(|id| settings[id].layer);
+    // The pace of preemption is read from either file, and the scheduler's wins. Its switch is read only from the site.
+    let is_schedulers = |(key, _): &(String, String)| {
+        is_scheduler_key(key)
+            || layer(key) == Some(Layer::Scheduler) && !key.starts_with("yarn.resourcemanager.scheduler.")
+    };
+    let (own, of_site): (Values, Values) = values.iter().cloned().partition(is_schedulers);
+    pair.new.rewrite_site(&of_site)?;
     pair.new.rewrite(&mut |_, file| {
-        for (key, value) in values {
+        for (key, value) in &own {
             file.set(key, value);
         }
         Ok(())

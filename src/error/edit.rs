@@ -14,6 +14,8 @@ pub enum EditError {
     EncodingOfFix { file: String },
     #[error("{file} cannot be edited: {key} is final, or set where this file cannot change it")]
     WithoutEffect { file: String, key: String },
+    #[error("nothing was written, since the site's settings do not come from an XML file that can be edited; in yarn-site.xml, or wherever they are set, set {}", words::list(.values, "and"))]
+    NoSiteToEdit { values: Vec<String> },
     #[error("this change cannot be written into {file} as it is laid out; make it by hand")]
     Layout { file: String },
     #[error("{file} was not written, since {}; change that where it is set, or leave the queue out with --keep", words::list(.values, "and"))]

@@ -37,6 +37,7 @@ pub struct ClusterSource<'a> {
     pub options: &'a Options,
     /// A running cluster's values, where they are not the file's.
     pub(super) drift: Vec<(String, String)>,
+    pub site_edit: super::site_edit::SiteEdit,
     /// Its settings were worked out from a ResourceManager's replies, which do not show the mappings.
     pub hides_mappings: bool,
 }
@@ -173,6 +174,7 @@ impl<'a> ClusterSource<'a> {
             said,
             options,
             drift,
+            site_edit: Default::default(),
             hides_mappings: false,
         })
     }

@@ -92,7 +92,7 @@ impl ClusterSource<'_> {
         }
         // These add no source, so the files' sources keep their numbers whether there are any or not.
         let nowhere = blank.span(0..0);
-        for (key, value) in self.drift.iter().chain(more) {
+        for (key, value) in self.drift.iter().chain(&self.site_edit.overrides).chain(more) {
             builder.set(Layer::Override, (key, nowhere), (value, nowhere));
         }
         let mut settings = builder.finish(config, &self.checkout.beside(path.unwrap_or(Path::new(""))))?;
@@ -108,6 +108,7 @@ impl ClusterSource<'_> {
             Some(SiteFile::At(path, checkout)) => {
                 // Where a revision lacks the site that `capsched.toml` names, it had none yet.
                 let file = if checkout.0.is_some() { checkout.find(path)? } else { Some(checkout.read(path)?) };
+                let file = self.site_edit.file_at(path).cloned().or(file);
                 let reading = FormReader::new(self.options, &self.project, checkout)?.for_others();
                 let files = file.map(|file| forms::read_site(file, &reading)).transpose()?.unwrap_or_default();
                 let is_whole = files.iter().any(|file| file.copied.is_none());

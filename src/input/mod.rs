@@ -36,6 +36,7 @@ mod scenario_file;
 mod script;
 mod search;
 mod since;
+mod site_edit;
 mod survey;
 mod test_files;
 mod traces;

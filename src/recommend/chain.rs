@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::shares::{self, Shift};
 use crate::explain;
-use crate::hadoop::keys;
+
 use crate::queues::Config;
 
 /// Each key in full, with its new value.
@@ -69,12 +69,7 @@ impl Lever {
             explain::Rank::Preemption => Rank::Preemption,
             _ => return None,
         };
-        let rung = |explain::Change { mut values, costs, .. }| {
-            // Spelling out the default policy only spares a restart, and the plan says what is needed for that.
-            values
-                .retain(|(key, value)| key != keys::MONITOR_POLICIES.name || !keys::MONITOR_POLICIES.is_default(value));
-            Rung { values, costs, shifts: Vec::new() }
-        };
+        let rung = |explain::Change { values, costs, .. }| Rung { values, costs, shifts: Vec::new() };
         Some(Self { is_ordered: lever.is_ordered, ..Self::new(rank, lever.rungs.into_iter().map(rung))? })
     }
 

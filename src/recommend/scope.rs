@@ -16,6 +16,7 @@ static KINDS: [(&str, &[&Key]); 7] = [
         "preemption",
         &[
             &keys::MONITOR,
+            &keys::MONITOR_POLICIES,
             &keys::OBSERVE_ONLY,
             &keys::NO_PREEMPTION,
             &keys::NO_INTRA_PREEMPTION,

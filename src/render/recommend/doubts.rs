@@ -4,8 +4,7 @@ use super::Advice;
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count, decimal};
 use crate::expect::{Amount, Claim, Expectation};
-use crate::hadoop::keys;
-use crate::queues::Tuning;
+
 use crate::recommend::{HeldOut, Noise};
 
 impl Advice<'_> {
@@ -34,7 +33,7 @@ impl Advice<'_> {
         let ruled_out = (!found.ruled_out_by.is_empty() && !found.is_met())
             .then(|| format!("Some changes were not tried, because of {}.", words::list(&found.ruled_out_by, "and")));
         let noise = found.noise.as_ref().map(|noise| self.of_noise(noise));
-        [stopped, ran_out, totals, self.of_held_out(), noise, self.of_shares(), self.of_monitor(), ruled_out]
+        [stopped, ran_out, totals, self.of_held_out(), noise, self.of_shares(), ruled_out]
             .into_iter()
             .flatten()
             .collect()
@@ -45,21 +44,6 @@ impl Advice<'_> {
         let is_resized = self.found.min_nodes.is_some() || self.request.loss.is_some();
         (is_resized && self.request.promises.iter().any(is_share))
             .then(|| "A promise in percent is of the nodes that there are, and so shrinks with them.".to_owned())
-    }
-
-    /// The scheduler's file alone cannot switch preemption on without a restart.
-    fn of_monitor(&self) -> Option<String> {
-        let profile = self.config.profile;
-        let (_, value) = self.found.values().into_iter().find(|(key, _)| key == keys::MONITOR.name)?;
-        let policies = &keys::MONITOR_POLICIES;
-        (profile.refresh_starts_monitors() && Tuning::needs_restart(&keys::MONITOR, &value, self.settings, profile)).then(|| {
-            format!(
-                "The plan needs a restart. A refresh is enough if yarn-site.xml first sets {} to true and {} to {}.",
-                keys::MONITOR.name,
-                policies.name,
-                policies.default.unwrap_or("")
-            )
-        })
     }
 
     fn of_held_out(&self) -> Option<String> {

@@ -5,9 +5,10 @@ use owo_colors::Style;
 use super::{Advice, nodes_flag};
 use crate::diagnostic::words::{self, count, decimal, shell_word};
 use crate::expect::{Figure, Took};
-use crate::hadoop::PREFIX;
+use crate::hadoop::{PREFIX, is_scheduler_key, keys};
+use crate::input::SET_FLAG;
 use crate::recommend::{Effect, Figures, QueueFigures, Step, Verdict};
-use crate::render::answer::{placed, section};
+use crate::render::answer::{home, placed, section};
 use crate::render::{Terminal, safe, table};
 
 pub fn render(advice: &Advice, terminal: Terminal) -> String {
@@ -42,10 +43,14 @@ fn step(advice: &Advice, number: usize, step: &Step, terminal: Terminal) -> Stri
         let now = advice.present(key);
         let name = key.strip_prefix(PREFIX).filter(|short| short.starts_with("root.")).unwrap_or(key);
         let change = match now.value.trim() {
-            "" => format!("{name} = {value}"),
+            old if old.is_empty() || old == value => format!("{name} = {value}"),
             old => format!("{name}: {old} → {value}"),
         };
-        let place = now.place.map_or("a new line".to_owned(), |(file, line)| format!("{file}:{line}"));
+        let place = match &now.place {
+            None if is_scheduler_key(key) => "a new line".to_owned(),
+            Some((file, _)) if file == SET_FLAG => home(key, None),
+            _ => home(key, Some(&now)),
+        };
         let line = placed("   ", safe(&change), &place, terminal);
         text += &if at == 0 { line.replacen("   ", &format!("{:<3}", format!("{number}.")), 1) } else { line };
     }
@@ -53,7 +58,9 @@ fn step(advice: &Advice, number: usize, step: &Step, terminal: Terminal) -> Stri
         "" => String::new(),
         costs => format!(" With the change, {costs}."),
     };
-    text + &terminal.paragraph("   ", &format!("{}{costs}", step.reason))
+    let is_named = step.values.iter().any(|(key, _)| key == keys::MONITOR_POLICIES.name);
+    let policy = if is_named { " A refresh starts only a policy that the site names." } else { "" };
+    text + &terminal.paragraph("   ", &format!("{}{costs}{policy}", step.reason))
 }
 
 /// One side is enough where nothing changes.
