@@ -51,6 +51,7 @@ fn main() -> ExitCode {
 /// A bar on standard error, which `indicatif` draws only on a terminal.
 fn progress() -> impl FnMut(Progress) {
     let began = Instant::now();
+    let mut next = PATIENCE;
     let mut bar = None::<ProgressBar>;
     move |progress| {
         let (position, length, message) = match progress {
@@ -60,13 +61,15 @@ fn progress() -> impl FnMut(Progress) {
                 }
                 return;
             }
-            _ if began.elapsed() < PATIENCE => return,
+            _ if began.elapsed() < next => return,
             Progress::Played { second, last } => (second, last, format!("played {:>6}", time::rough(second))),
             Progress::Tried(count) => (0, None, format!("looking for remedies: {count} tried")),
             Progress::Searched(count) => {
                 (0, None, format!("searching: {count} runs played; Ctrl-C gives the best so far"))
             }
         };
+        // Wording a message takes longer than playing a quiet second.
+        next = began.elapsed() + Duration::from_millis(50);
         let bar = bar.get_or_insert_with(|| {
             let template = if length.is_some() { "{msg} {wide_bar} {eta} left" } else { "{msg}" };
             let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());

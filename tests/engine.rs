@@ -47,6 +47,7 @@ const SETTINGS: &[&str] = &[
     "root.prod.etl.ordering-policy=fair",
     "root.prod.etl.ordering-policy.fair.enable-size-based-weight=true",
     "root.prod.web.user-limit-factor=4",
+    "root.prod.web.disable_preemption=true",
 ];
 
 const SITE: &[(&str, &str)] = &[
@@ -55,7 +56,20 @@ const SITE: &[(&str, &str)] = &[
     ("yarn.resourcemanager.monitor.capacity.preemption.total_preemption_per_round", "0.5"),
     ("yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled", "true"),
     ("yarn.resourcemanager.rm.container-allocation.expiry-interval-ms", "20000"),
+    ("yarn.resourcemanager.monitor.capacity.preemption.max_ignored_over_capacity", "0.5"),
 ];
+
+/// Each beside the monitor. The first is the usual case, in which a round keeps most of what the last one worked out.
+const SELECTORS: &[&[(&str, &str)]] = &[
+    &[],
+    &[],
+    &[("yarn.resourcemanager.monitor.capacity.preemption.select_based_on_reserved_containers", "true")],
+    &[("yarn.resourcemanager.monitor.capacity.preemption.preemption-to-balance-queue-after-satisfied.enabled", "true")],
+    &[("yarn.scheduler.capacity.lazy-preemption-enabled", "true")],
+];
+
+/// On heartbeats, or asynchronously with so many milliseconds between rounds.
+const PAUSES: &[Option<u32>] = &[None, None, None, Some(5), Some(400)];
 
 const LEAVES: &[&str] = &["etl", "web", "dev"];
 const LAST: u32 = 150;
@@ -133,15 +147,31 @@ impl Extra {
 
 fn request(extra: Extra) -> impl Strategy<Value = Value> {
     let quirks = [json!({}), json!({}), json!({}), json!({ "nodes": ["node1"] }), json!({ "launch": false })];
-    let size = (select(&[1024, 2048, 3072, 5120][..]), 1..3, 0..3);
-    (1..25, size, prop::option::weighted(0.8, 1..50), select(quirks.to_vec())).prop_map(
-        move |(count, (memory, vcores, custom), duration, mut request): (i32, (i32, i32, i32), Option<i32>, Value)| {
+    let size = (select(&[1024, 2048, 3072, 5120][..]), 1..3i32, 0..3);
+    let pace = (0..12, 1..20);
+    (1..25, size, prop::option::weighted(0.8, 1..50), select(quirks.to_vec()), pace).prop_map(
+        move |(count, (memory, vcores, custom), duration, mut request, (kind, time)): (
+            i32,
+            _,
+            Option<i32>,
+            Value,
+            _,
+        )| {
             request["count"] = count.into();
-            request["memory"] = memory.into();
-            request["vcores"] = vcores.into();
+            request["memory"] = json!(memory);
+            request["vcores"] = json!(vcores);
             request["resources"] = extra.each_resource(custom);
-            if let Some(seconds) = duration {
-                request["duration"] = seconds.into();
+            match (duration, kind) {
+                (Some(seconds), 0) => request["work"] = json!(seconds * count),
+                (Some(seconds), 1) => {
+                    let stretches = [(count, seconds * count / 2), (0, time), ((count + 1) / 2, seconds * 2)];
+                    request["work"] = stretches.map(|(count, time)| json!({ "count": count, "time": time })).into();
+                }
+                (Some(seconds), _) => request["duration"] = seconds.into(),
+                (None, _) => {}
+            }
+            if kind % 5 == 1 {
+                request["delay"] = json!(time);
             }
             request
         },
@@ -151,9 +181,17 @@ fn request(extra: Extra) -> impl Strategy<Value = Value> {
 fn submission(extra: Extra) -> impl Strategy<Value = Value> {
     let users = select(&["ann", "bob", "eve"][..]);
     let requests = prop::collection::vec(request(extra), 1..3);
-    (0..40, select(LEAVES), users, requests, prop::bool::weighted(0.3)).prop_map(
-        move |(at, queue, user, containers, on_ssd)| {
-            let mut submit = json!({ "queue": queue, "user": user, "containers": containers });
+    let overhead = prop::option::weighted(0.3, (0..12, 0..6));
+    (0..40, select(LEAVES), users, requests, prop::bool::weighted(0.3), overhead, 0..4).prop_map(
+        move |(at, queue, user, mut containers, on_ssd, overhead, order)| {
+            if let ([first, second], 0) = (&mut containers[..], order) {
+                second["after"] = (first["count"].as_i64().unwrap() / 2).into();
+            }
+            let key = if order == 1 { "stages" } else { "containers" };
+            let mut submit = json!({ "queue": queue, "user": user, key: containers });
+            if let Some((startup, shutdown)) = overhead {
+                submit["am"] = json!({ "startup": startup, "shutdown": shutdown });
+            }
             if on_ssd && queue == "dev" {
                 submit["label"] = "ssd".into();
             } else if extra == Extra::Bookings && user != "ann" {
@@ -233,11 +271,18 @@ prop_compose! {
         configs in [subsequence(SETTINGS, 0..10), subsequence(SETTINGS, 0..10)],
         tenants in [tenants(), tenants()],
         site in subsequence(SITE, 0..=SITE.len()),
+        selectors in select(SELECTORS),
+        pause in select(PAUSES),
         nodes in 3..9,
         ssd in prop::option::of(any::<bool>()),
         release in select(extra.releases()),
     ) -> Cluster {
-        let mut set: Value = site.into_iter().collect();
+        let mut set: Value = site.into_iter().chain(selectors.iter().copied()).collect();
+        let asynchronous = "yarn.scheduler.capacity.schedule-asynchronously";
+        set[format!("{asynchronous}.enable")] = pause.is_some().into();
+        if let Some(pause) = pause {
+            set[format!("{asynchronous}.scheduling-interval-ms")] = pause.into();
+        }
         let mut all = [submissions, events].concat();
         if extra == Extra::Bookings {
             set["yarn.resourcemanager.reservation-system.enable"] = "true".into();
@@ -330,6 +375,28 @@ fn each_extra_comes_into_play() {
     }
 }
 
+#[test]
+fn effort_repeats_and_counts_rounds_that_choose_nothing() {
+    let effort = |preempts: bool| {
+        let scenario = json!({
+            "config": "old",
+            "set": { SITE[0].0: preempts },
+            "nodes": { "count": 4, "memory": 8192 },
+            "events": { "submit": { "queue": "etl", "containers": { "count": 40, "duration": 20 } } },
+        });
+        let old = common::two_queues(&[]);
+        let cluster = Cluster { release: Release::default(), old, new: String::new(), scenario: scenario.to_string() };
+        cluster.with_setup(|setup| {
+            let mut engine = Engine::new(setup, USUAL);
+            engine.play(None).unwrap();
+            assert!(engine.view().apps().all(|app| app.preemptions == 0));
+            engine.view().effort()
+        })
+    };
+    assert_eq!(effort(true), effort(true));
+    assert!(effort(true) > effort(false) && effort(false) > 0);
+}
+
 fn runs_in(engine: EngineView, is_wanted: fn(&str) -> bool) -> bool {
     engine.apps().any(|app| app.running() > 0 && is_wanted(engine.queue(app.queue).path))
 }
@@ -344,8 +411,10 @@ proptest! {
 
     #[test]
     fn no_node_is_overcommitted_and_use_adds_up(cluster in cluster()) {
+        // Lazy preemption kills no container of the queue that it serves, and Hadoop then overfills the node.
+        let may_overfill = cluster.scenario.contains("lazy-preemption");
         let audit = |engine: &Engine| {
-            assert_eq!(engine.overcommitted_node(), None);
+            assert_eq!(engine.overcommitted_node().filter(|_| !may_overfill), None);
             assert_eq!(engine.audit(), Ok(()));
         };
         cluster.with_setup(|setup| finish(Engine::new(setup, USUAL), audit));

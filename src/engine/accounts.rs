@@ -1,6 +1,8 @@
 //! Keeps the counters of nodes, applications, users and queues in step as containers come and go.
 
+use super::effort::Step;
 use super::ids::{AppId, AskId, ContainerSlot, NodeId, PartitionId, QueueSerial};
+use super::skips::Opening;
 use super::state::{AppOrder, Container, List, Phase, QueueState, Scale};
 use super::{Decision, Ending, Engine};
 use crate::hadoop::{MEMORY, Resources};
@@ -13,6 +15,7 @@ impl Engine<'_> {
         let leaf = self.apps[app].queue;
         let member = self.apps[app].member;
         let profile = self.profile;
+        self.log.effort.add(Step::Container, 1);
         let scale = Scale { calculator: self.calculator, total: &self.partitions[partition].total.clone() };
         self.queues[leaf]
             .users
@@ -120,7 +123,12 @@ impl Engine<'_> {
     pub(super) fn node_changed(&mut self, number: NodeId) {
         let node = &self.nodes[number];
         let has_room = self.calculator.fits(&self.smallest, &node.free.plus(&node.killable));
-        self.skips.node_changed(number, node.is_live & (node.reserved.is_some() | has_room));
+        let opening = match (node.is_live, node.reserved, has_room) {
+            (true, Some(_), _) => Opening::Reserved,
+            (true, None, true) => Opening::Room,
+            _ => Opening::None,
+        };
+        self.skips.node_changed(number, opening);
         self.partitions[node.partition].is_sorted = false;
     }
 

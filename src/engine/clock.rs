@@ -1,5 +1,6 @@
 //! The virtual clock: what each second consists of, and which seconds need not be played.
 
+use super::effort::Step;
 use super::ids::QueueSerial;
 use super::state::Stage;
 use super::{Ending, Engine};
@@ -32,6 +33,7 @@ impl<'w> Engine<'w> {
     /// Plays one second. If nothing changed in it, the clock moves on to the next in which something can.
     pub fn step(&mut self, last: u32) -> Result<(), Unreadable> {
         let before = self.skips.stamp();
+        self.log.effort.add(Step::Second, 1);
         self.play_events()?;
         self.expire();
         let awaits_sort = self.sort_on_time();
@@ -51,9 +53,9 @@ impl<'w> Engine<'w> {
         }
         let next =
             [event, self.next_round(), self.agenda.timers.next(), self.next_plan_round()].into_iter().flatten().min();
-        // A reservation counts the heartbeats that it waits through.
-        if self.roster.reserved == 0 && !self.skips.is_off() {
-            self.now = next.unwrap_or(u32::MAX).clamp(self.now, self.now.max(last.saturating_add(1)));
+        if !self.skips.is_off() {
+            let quiet = next.unwrap_or(u32::MAX).min(last.saturating_add(1)).saturating_sub(self.now);
+            self.now += self.renew_at_rest(self.now - 1, quiet);
         }
         self.is_at_end |= next.is_none();
         Ok(())
@@ -70,6 +72,7 @@ impl<'w> Engine<'w> {
             self.setup.workload.events.get(self.agenda.next_event).filter(|event| event.at == self.now)
         {
             self.agenda.next_event += 1;
+            self.log.effort.add(Step::Event, 1);
             self.apply(&event.action)?;
             if self.now == 0 && self.is_last_found(self.agenda.next_event - 1) {
                 self.mark_unknown_limits();

@@ -1,6 +1,6 @@
 //! Tests a proposal once more, in every resource, and carries it out.
 
-use super::ids::{AppId, AskId, ContainerSlot, PartitionId, QueueSerial};
+use super::ids::{AskId, ContainerSlot, PartitionId, QueueSerial};
 use super::offer::{Offer, Proposal};
 use super::state::{List, Phase};
 use super::{Decision, Ending, Engine, Refusal};
@@ -115,18 +115,6 @@ impl Engine<'_> {
         self.roster.reserved += 1;
         self.node_changed(node);
         self.record(app, |_| Decision::Reserved { node, size });
-    }
-
-    /// Waiting changes nothing until it lets the request reserve one more node.
-    fn renew(&mut self, app: AppId, ask: AskId) {
-        let may_reserve =
-            |engine: &Self| engine.may_reserve(&engine.apps[app], &engine.apps[app].attempt.asks[ask]).is_ok();
-        let before = may_reserve(self);
-        let starved = &mut self.apps[app].attempt.asks[ask].starved;
-        *starved = starved.saturating_add(1 + self.roster.idle_rounds).min(i32::MAX as u32);
-        if !before && may_reserve(self) {
-            self.changed_in(self.apps[app].queue);
-        }
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::effort::Step;
 use super::ids::{ContainerSlot, NodeId, PartitionId, QueueSerial};
 use super::offer::{Locality, Offer, Walk};
 use super::state::{Handle, Phase};
@@ -44,28 +45,25 @@ impl Engine<'_> {
 
     /// The first of some nodes on which something could be placed.
     #[inline]
-    pub(super) fn next_to_offer(&self, nodes: Range<usize>) -> Option<NodeId> {
-        let mut nodes = nodes.map(NodeId::at);
-        if self.skips.is_off() {
-            return nodes.next();
-        }
-        if self.roster.reserved == 0 {
-            let is_idle = self.queues[QueueSerial::ROOT].accounts.iter().all(|account| account.pending.is_zero());
-
-            if is_idle || self.partitions.len() == 1 && self.skips.stalled().is_some_and(|nodes| nodes.is_any_node()) {
-                return None;
-            }
-        }
+    pub(super) fn next_to_offer(&self, mut nodes: Range<usize>) -> Option<NodeId> {
         let is_multi_node = self.live.tuning.is_multi_node;
-        nodes.find(|&node| (self.skips.is_open(node) || is_multi_node) && !self.is_stalled(node))
-    }
-
-    #[inline]
-    fn is_stalled(&self, node: NodeId) -> bool {
-        let has_reservation =
-            self.nodes[node].reserved.is_some() || self.live.tuning.is_multi_node && self.roster.reserved > 0;
-
-        !has_reservation && self.skips.stalled().is_some_and(|nodes| self.is_alike(nodes, node))
+        // In multi-node placement, any node's heartbeat returns to every reservation.
+        if self.skips.is_off() || is_multi_node && self.roster.reserved > 0 {
+            return nodes.next().map(NodeId::at);
+        }
+        let stalled = self.skips.stalled();
+        if self.queues[QueueSerial::ROOT].accounts.iter().all(|account| account.pending.is_zero())
+            || self.partitions.len() == 1 && stalled.is_some_and(|nodes| nodes.is_any_node())
+        {
+            return if self.roster.reserved == 0 { None } else { self.skips.next_reserved(nodes) };
+        }
+        loop {
+            let node = if is_multi_node { NodeId::at(nodes.next()?) } else { self.skips.next_open(nodes.clone())? };
+            if self.nodes[node].reserved.is_some() || !stalled.is_some_and(|nodes| self.is_alike(nodes, node)) {
+                return Some(node);
+            }
+            nodes.start = node.index() + 1;
+        }
     }
 
     #[inline]
@@ -101,6 +99,7 @@ impl Engine<'_> {
     pub(super) fn place_one(&mut self, node: NodeId) -> Option<Locality> {
         let partition = self.nodes[node].partition;
         let mut offer = Offer { partition, is_loan: false, node: Some(node) };
+        self.log.effort.add(Step::Visit, 1);
         if self.live.tuning.is_multi_node {
             offer.node = offer.node.filter(|_| self.partitions[partition].nodes.len() == 1);
             if !self.open_partition(partition) {

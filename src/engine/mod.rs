@@ -6,7 +6,8 @@
 //!
 //! A heartbeat is an `offer`, which walks the tree to a proposal that `commit` tests and carries out. Each test of a
 //! request gives a typed [`Refusal`], and `why` puts the same tests to a waiting application without changing anything.
-//! `skips` has every cache that lets work be left out.
+//! `skips` has every cache that lets work be left out, `renewal` counts how long reservations wait, and `effort` what
+//! a run has cost.
 //!
 //! Other folders read an engine through `view`, and try changes on a copy of it through `trial`. `trace` and `usage` keep
 //! what reports need. `found` puts a snapshot in place, `booking` is the reservation system, and `tenants` has the limits
@@ -24,6 +25,7 @@ mod audit;
 mod booking;
 mod clock;
 mod commit;
+mod effort;
 mod events;
 mod found;
 mod heartbeat;
@@ -34,6 +36,7 @@ mod offer;
 mod pace;
 mod preemption;
 mod refusal;
+mod renewal;
 mod requests;
 mod resize;
 mod skips;

@@ -1,5 +1,6 @@
 //! The record of what the scheduler did.
 
+use super::effort::Effort;
 use super::ids::{AppId, NodeId, QueueSerial, Table};
 use super::{Ending, Engine, Refusal, Request};
 use crate::hadoop::Resources;
@@ -11,6 +12,7 @@ pub(super) struct Log {
     pub allocations: Vec<Allocation>,
     pub decisions: Vec<TraceEntry>,
     pub containers_allocated: u64,
+    pub effort: Effort,
     /// Queues whose use, demand or size has changed since [`Engine::take_touched`].
     touched: Vec<QueueSerial>,
     is_touched: Table<QueueSerial, bool>,

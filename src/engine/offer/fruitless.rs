@@ -47,25 +47,24 @@ impl Alike {
 #[derive(Clone)]
 pub struct Fruitless {
     is_loan: bool,
-    /// What its parent had left. Only the resources that count bear on an offer.
-    free: Resources,
+    /// What its parent handed it. Only the resources that count bear on an offer.
+    limit: Resources,
     nodes: Alike,
     blocked: Option<Resources>,
 }
 
 impl Engine<'_> {
     /// `None` where the offer just made says nothing about other nodes.
-    #[inline]
+    #[inline(always)]
     pub(in crate::engine) fn alike(&self, Walk { offer, seen, .. }: &Walk) -> Option<Alike> {
         let partition = offer.partition;
         let Some(node) = offer.node.map(|node| &self.nodes[node]) else {
             return Some(Alike { partition, seen: Seen::default(), total: self.nothing.clone() });
         };
-        (!seen.is_choosy && node.killable.is_zero()).then(|| Alike {
-            partition,
-            seen: seen.clone(),
-            total: node.total.clone(),
-        })
+        if seen.is_choosy || !node.killable.is_zero() {
+            return None;
+        }
+        Some(Alike { partition, seen: seen.clone(), total: node.total.clone() })
     }
 
     #[inline(always)]
@@ -75,13 +74,18 @@ impl Engine<'_> {
         host.partition == alike.partition && alike.seen.least.as_ref().is_none_or(lacks_room)
     }
 
+    /// `free` is what its parent has left.
     #[inline(always)]
     pub(super) fn offer_unless_fruitless(&mut self, child: QueueSerial, free: &Resources, walk: &mut Walk) -> Outcome {
+        if !self.is_asking(&self.queues[child], walk.offer) {
+            return Outcome::Nothing;
+        }
+        let limit = &self.limit_of_child(child, walk.offer.partition, free);
         if let Some(last) = self.skips.fruitless(child)
             && let Some(node) = walk.offer.node
             && last.is_loan == walk.offer.is_loan
-            && self.calculator.fits(&last.free, free)
-            && self.calculator.fits(free, &last.free)
+            && self.calculator.fits(&last.limit, limit)
+            && self.calculator.fits(limit, &last.limit)
             && self.is_alike(&last.nodes, node)
         {
             walk.seen.add(&last.nodes.seen);
@@ -90,10 +94,10 @@ impl Engine<'_> {
         self.skips.forget_fruitless(child);
         let before = self.skips.stamp();
         let outside = std::mem::take(&mut walk.seen);
-        let outcome = self.offer_to_child(child, free, walk);
+        let outcome = self.offer_to_child(child, limit, walk);
         if outcome != Outcome::Taken {
             if self.skips.stamp() == before {
-                self.remember(child, free, outcome, walk);
+                self.remember(child, limit, outcome, walk);
             }
             walk.seen.add(&outside);
         }
@@ -101,15 +105,14 @@ impl Engine<'_> {
     }
 
     #[inline(never)]
-    fn remember(&mut self, queue: QueueSerial, free: &Resources, outcome: Outcome, walk: &Walk) {
+    fn remember(&mut self, queue: QueueSerial, limit: &Resources, outcome: Outcome, walk: &Walk) {
         // A trace wants each refusal, and in multi-node placement every node bears on the outcome.
         if walk.offer.node.is_none() || self.options.keeps_refusals {
             return;
         }
-        let blocked = (outcome == Outcome::Blocked).then(|| walk.withheld.clone());
-        let is_loan = walk.offer.is_loan;
-        let free = free.clone();
-        let fruitless = self.alike(walk).map(|nodes| Fruitless { is_loan, free, nodes, blocked });
+        let Some(nodes) = self.alike(walk) else { return };
+        let blocked = if outcome == Outcome::Blocked { Some(walk.withheld.clone()) } else { None };
+        let fruitless = Fruitless { is_loan: walk.offer.is_loan, limit: limit.clone(), nodes, blocked };
         self.skips.note_fruitless(queue, fruitless);
     }
 }

@@ -176,18 +176,28 @@ impl Engine<'_> {
     /// Hadoop: `RegularContainerAllocator.shouldAllocOrReserveNewContainer`.
     #[inline(always)]
     pub(in crate::engine) fn may_reserve(&self, app: &App, ask: &AskState) -> Result<(), Refusal> {
+        if self.has_earned_reservation(app, ask, ask.starved) {
+            Ok(())
+        } else {
+            Err(Refusal::EnoughReserved { reservations: ask.reservations.len() })
+        }
+    }
+
+    /// The same once its reservations have waited through `starved` heartbeats.
+    #[inline(always)]
+    pub(in crate::engine) fn has_earned_reservation(&self, app: &App, ask: &AskState, starved: u32) -> bool {
         let reservations = ask.reservations.len();
         let wanted = ask.count as usize;
-        let is_earned = || reservations > 0 && self.earned_reservations(app, ask) > (reservations - wanted) as i64;
-        if wanted > reservations || is_earned() { Ok(()) } else { Err(Refusal::EnoughReserved { reservations }) }
+        wanted > reservations
+            || reservations > 0 && self.earned_reservations(app, ask, starved) > (reservations - wanted) as i64
     }
 
     #[inline(never)]
-    fn earned_reservations(&self, app: &App, ask: &AskState) -> i64 {
+    fn earned_reservations(&self, app: &App, ask: &AskState, starved: u32) -> i64 {
         let largest = &self.queues[app.queue].largest_container;
         let part = |amounts: &Resources| self.calculator.ratio(self.profile, amounts, largest);
         let bulk = crate::hadoop::java::min(part(&ask.size), part(&largest.minus(&self.smallest)));
-        (ask.starved as f32 / ask.reservations.len() as f32 * (1.0 - bulk)) as i64
+        (starved as f32 / ask.reservations.len() as f32 * (1.0 - bulk)) as i64
     }
 
     /// How many offers a request with preferred nodes lets pass before it takes one on their racks.

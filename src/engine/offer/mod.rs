@@ -11,6 +11,7 @@ mod request;
 pub use fruitless::{Alike, Fruitless, Seen};
 pub use request::{Locality, Proposal};
 
+use super::effort::Step;
 use super::state::QueueState;
 use super::{Engine, Refusal};
 use crate::engine::ids::{AppId, ContainerSlot, NodeId, PartitionId, QueueSerial};
@@ -117,17 +118,13 @@ impl Engine<'_> {
         })
     }
 
-    /// `free` is what its parent has left.
     #[inline(always)]
-    fn offer_to_child(&mut self, child: QueueSerial, free: &Resources, walk: &mut Walk) -> Outcome {
-        if !self.is_asking(&self.queues[child], walk.offer) {
-            return Outcome::Nothing;
-        }
-        let limit = self.limit_of_child(child, walk.offer.partition, free);
+    fn offer_to_child(&mut self, child: QueueSerial, limit: &Resources, walk: &mut Walk) -> Outcome {
+        self.log.effort.add(Step::Visit, 2);
         if self.queues[child].is_leaf {
-            self.offer_to_leaf(child, &limit, walk)
+            self.offer_to_leaf(child, limit, walk)
         } else {
-            self.offer_to_parent(child, &limit, walk)
+            self.offer_to_parent(child, limit, walk)
         }
     }
 

@@ -77,7 +77,12 @@ impl Engine<'_> {
             Ok(at) => _ = active.remove(at),
             // One that was moved here and waits is sorted in all the same, and so gets past the AM limit.
             // See `schedule/moved-application-passes-am-limit-in-fair-queue`.
-            Err(_) if self.apps[app].attempt.place == Place::Waiting => self.queues[leaf].served_waiting += 1,
+            Err(_) if self.apps[app].attempt.place == Place::Waiting => {
+                self.queues[leaf].served_waiting += 1;
+                for queue in self.lineage(leaf).collect::<Vec<_>>() {
+                    self.skips.forget_copy(queue);
+                }
+            }
             Err(_) => return,
         }
         let active = &mut self.queues[leaf].active;

@@ -15,13 +15,17 @@ impl Round<'_, '_> {
         self.find_excess(sharing);
         self.look_up_chosen()?;
         self.credit_chosen();
-        for leaf in self.leaves.clone() {
+        for at in 0..self.leaves.len() {
+            let leaf = self.leaves[at];
             if self.temp_queues[PartitionId::DEFAULT][leaf].is_exempt {
                 continue;
             } else if !self.engine.queues[leaf].is_leaf {
                 return Err(Failed(leaf));
             }
             self.engine.sort_apps(leaf);
+            if !self.temp_queues.iter().any(|temp_queues| temp_queues[leaf].may_owe) {
+                continue;
+            }
             let owed = &mut self.owed(leaf);
             if !is_paid(owed) {
                 self.take_loans(leaf, owed);

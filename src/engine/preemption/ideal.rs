@@ -3,8 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use smallvec::SmallVec;
+
 use super::round::{Owed, Round, Sharing};
-use super::temp_queue::TempQueue;
+use super::temp_queue::{Basis, TempQueue, shares_once};
+use crate::engine::effort::Step;
 use crate::engine::ids::{PartitionId, QueueSerial};
 use crate::hadoop::Profile;
 
@@ -13,6 +16,8 @@ use crate::hadoop::{Calculator, Resources};
 
 /// Lower is more in need: a queue below its guarantee before one above, then by priority, then by its part of it.
 type Need = (bool, Reverse<i32>, u32);
+
+type Queues = SmallVec<[QueueSerial; 16]>;
 
 impl Round<'_, '_> {
     /// Sets `to_take` for each leaf. One that is within `max_ignored_over_capacity` of its guarantee owes nothing, and
@@ -32,9 +37,7 @@ impl Round<'_, '_> {
         for temp_queues in &mut self.temp_queues {
             for &leaf in &self.leaves {
                 let temp_queue = &mut temp_queues[leaf];
-                temp_queue.to_take = if temp_queue.is_exempt
-                    || !scale.more(&temp_queue.used, &temp_queue.guaranteed.times(1.0 + settings.dead_zone))
-                {
+                temp_queue.to_take = if !temp_queue.may_owe {
                     nothing.clone()
                 } else if !sharing.counts_reserved && scale.is_some(&temp_queue.excess) {
                     scale.calculator.times_up(&temp_queue.excess, settings.factor, &nothing.map(|_| 1))
@@ -52,19 +55,36 @@ impl Round<'_, '_> {
             .collect()
     }
 
+    /// Shares that nothing would read are left as they are, and so are those that would come out the same.
     fn share_below(&mut self, parent: QueueSerial, partition: PartitionId, sharing: Sharing) {
-        let children = self.engine.queues[parent].children.clone();
-        let total = self.temp_queues[partition][parent].ideal.clone();
-        if children.is_empty() {
+        let temp_queue = &mut self.temp_queues[partition][parent];
+        let children = &self.engine.queues[parent].children;
+        let is_read = temp_queue.may_owe || self.settings.within_queues || self.engine.skips.is_off();
+        if children.is_empty() || !is_read {
             return;
         }
+        let total = temp_queue.ideal.clone();
+        let basis = Some(Basis { total: total.clone(), allowance: self.allowance.clone(), sharing });
+        if temp_queue.shared == basis && !self.engine.skips.is_off() {
+            return;
+        }
+        temp_queue.shared = basis;
+        let children = Queues::from_slice(children);
+        self.engine.log.effort.add(Step::Visit, children.len());
         let scale = Scale { calculator: self.engine.calculator, total: &total };
-        let (guaranteed, others): (Vec<QueueSerial>, Vec<QueueSerial>) =
-            children.iter().partition(|&&child| scale.is_some(&self.temp_queues[partition][child].guaranteed));
+        let [mut guaranteed, mut others] = [Queues::new(), Queues::new()];
+        for &child in &children {
+            let has_guarantee = scale.is_some(&self.temp_queues[partition][child].guaranteed);
+            if has_guarantee { &mut guaranteed } else { &mut others }.push(child);
+        }
         let mut left = total.clone();
         self.share_out(&guaranteed, partition, scale, &mut left, sharing, false);
-        if scale.is_some(&left) {
+        if scale.is_some(&left) && !others.is_empty() {
             self.share_out(&others, partition, scale, &mut left, sharing, true);
+        } else if shares_once(self.settings) {
+            for &child in &others {
+                self.temp_queues[partition][child].ideal = self.engine.nothing.clone();
+            }
         }
         let temp_queues = &mut self.temp_queues[partition];
         let engine = &*self.engine;
@@ -89,8 +109,10 @@ impl Round<'_, '_> {
             temp_queue.excess =
                 if scale.more(&held, &kept) { held.minus(&kept).times(part) } else { engine.nothing.clone() };
         }
-        for child in children {
-            self.share_below(child, partition, sharing);
+        for &child in &children {
+            if !self.engine.queues[child].is_leaf {
+                self.share_below(child, partition, sharing);
+            }
         }
     }
 
@@ -107,6 +129,7 @@ impl Round<'_, '_> {
         have_no_guarantee: bool,
     ) {
         let engine = &*self.engine;
+        let mut slices_cut = 0;
         let temp_queues = &mut self.temp_queues[partition];
         let underserved = &mut self.underserved[partition];
         let need = |queue: QueueSerial, temp_queue: &TempQueue| -> Reverse<(Need, QueueSerial)> {
@@ -122,7 +145,7 @@ impl Round<'_, '_> {
                 underserved.push(queue);
             }
         };
-        let mut hungry = BinaryHeap::new();
+        let mut hungry = BinaryHeap::with_capacity(queues.len());
         let mut weight = engine.nothing.clone();
         for &queue in queues {
             let temp_queue = &mut temp_queues[queue];
@@ -136,29 +159,25 @@ impl Round<'_, '_> {
         let lacks_some = engine.profile.shares_unguaranteed_resources()
             && queues.iter().any(|&queue| temp_queues[queue].guaranteed.iter().any(|&amount| amount == 0));
         // In each turn, all the queues that are equally most in need get a slice. One that takes none is done.
-        let mut turn = Vec::new();
+        let mut turn = Vec::with_capacity(hungry.len());
         let by_resource = engine.profile.preempts_by_resource();
         while let Some(&Reverse((least, _))) = hungry.peek().filter(|_| scale.is_some(left)) {
-            let all: Vec<QueueSerial> =
-                hungry.iter().filter(|_| lacks_some).map(|&Reverse((_, queue))| queue).collect();
-            let slices = Slices::new(
-                all.iter().map(|&queue| &temp_queues[queue]),
-                &weight,
-                hungry.len(),
-                have_no_guarantee,
-                lacks_some,
-            );
-            let all_guarantees = weight.clone();
+            let mut slices = Slices::new(&weight, hungry.len(), have_no_guarantee);
+            if lacks_some {
+                slices.mind_lacks(hungry.iter().map(|&Reverse((_, queue))| &temp_queues[queue]));
+            }
             while let Some(&Reverse((own, queue))) = hungry.peek() {
                 note(queue, &mut temp_queues[queue]);
                 if own != least {
                     break;
                 }
-                turn.extend(hungry.pop().map(|_| queue));
+                hungry.pop();
+                turn.push(queue);
                 weight.subtract(&temp_queues[queue].guaranteed);
             }
             let pool = left.clone();
-            for queue in turn.drain(..) {
+            slices_cut += turn.len();
+            for &queue in &turn {
                 if by_resource && !scale.calculator.any(left, |amount| amount > 0) {
                     break;
                 }
@@ -167,7 +186,7 @@ impl Round<'_, '_> {
                     slices.of(temp_queue, &pool, scale.calculator)
                 } else {
                     let part =
-                        scale.calculator.divide(engine.profile, scale.total, &temp_queue.guaranteed, &all_guarantees);
+                        scale.calculator.divide(engine.profile, scale.total, &temp_queue.guaranteed, &slices.weight);
                     scale.calculator.times_up(&pool, part, &pool.map(|_| 1))
                 };
                 let slice = if by_resource { slice.zip(left, i64::min) } else { slice };
@@ -182,53 +201,64 @@ impl Round<'_, '_> {
                     *left = left.positive();
                 }
             }
+            turn.clear();
         }
         while let Some(Reverse((_, queue))) = hungry.pop() {
             note(queue, &mut temp_queues[queue]);
         }
+        self.engine.log.effort.add(Step::Slice, slices_cut);
     }
 }
 
 /// How what is left is cut among the queues that want more, for each resource.
-struct Slices(smallvec::SmallVec<[Cut; 4]>);
+struct Slices {
+    /// The sum of their guarantees.
+    weight: Resources,
+    count: usize,
+    have_no_guarantee: bool,
+    /// By resource. Empty where each is cut by guarantee, or each evenly.
+    cuts: Vec<Cut>,
+}
 
+#[derive(Clone, Copy)]
 enum Cut {
-    Even(f32),
-    ByGuarantee(i64),
+    Even,
+    ByGuarantee,
     ByCapacity(f32),
 }
 
 impl Slices {
-    /// `temp_queues` are needed only if `lacks_some`: a queue is guaranteed none of some resource, and the release minds.
-    fn new<'a>(
-        temp_queues: impl Iterator<Item = &'a TempQueue> + Clone,
-        weight: &Resources,
-        count: usize,
-        have_no_guarantee: bool,
-        lacks_some: bool,
-    ) -> Self {
+    #[inline(always)]
+    fn new(weight: &Resources, count: usize, have_no_guarantee: bool) -> Self {
+        Self { weight: weight.clone(), count, have_no_guarantee, cuts: Vec::new() }
+    }
+
+    /// A queue is guaranteed none of some resource, and the release minds.
+    fn mind_lacks<'a>(&mut self, temp_queues: impl Iterator<Item = &'a TempQueue> + Clone) {
         let cut = |resource: usize| {
             let lacks = |temp_queue: &TempQueue| temp_queue.guaranteed[resource] == 0 && temp_queue.share != 0.0;
-            if have_no_guarantee || lacks_some && weight[resource] == 0 {
-                Cut::Even(1.0 / count as f32)
+            if self.weight[resource] == 0 {
+                Cut::Even
             } else if temp_queues.clone().any(lacks) {
                 Cut::ByCapacity(temp_queues.clone().map(|temp_queue| temp_queue.share).sum())
             } else {
-                Cut::ByGuarantee(weight[resource])
+                Cut::ByGuarantee
             }
         };
-        Self((0..weight.kinds()).map(cut).collect())
+        self.cuts = (0..self.weight.kinds()).map(cut).collect();
     }
 
+    #[inline(always)]
     fn of(&self, temp_queue: &TempQueue, pool: &Resources, calculator: Calculator) -> Resources {
         let mut slice = pool.clone();
-        for resource in 0..pool.kinds() {
+        for resource in 0..calculator.counted(pool) {
             let amount = &mut slice[resource];
-            let part = match self.0[resource] {
-                Cut::Even(part) => part,
-                Cut::ByGuarantee(0) => 0.0,
-                Cut::ByGuarantee(all) => temp_queue.guaranteed[resource] as f32 / all as f32,
-                Cut::ByCapacity(all) => temp_queue.share / all,
+            let cut = self.cuts.get(resource).copied().unwrap_or(Cut::ByGuarantee);
+            let part = match (if self.have_no_guarantee { Cut::Even } else { cut }, self.weight[resource]) {
+                (Cut::Even, _) => 1.0 / self.count as f32,
+                (Cut::ByGuarantee, 0) => 0.0,
+                (Cut::ByGuarantee, all) => temp_queue.guaranteed[resource] as f32 / all as f32,
+                (Cut::ByCapacity(all), _) => temp_queue.share / all,
             };
             let exact = *amount as f64 * f64::from(part);
             *amount = if calculator == Calculator::MemoryOnly { exact + 0.5 } else { exact.ceil() } as i64;

@@ -20,6 +20,7 @@ use super::state::Phase;
 use super::{Decision, Ending, Engine};
 use crate::engine::ids::{ContainerSlot, QueueSerial};
 use round::{Choice, Chosen, Round};
+use temp_queue::TempTree;
 
 #[derive(Clone, Default)]
 pub struct History {
@@ -33,6 +34,8 @@ pub struct History {
     moved: HashSet<u64>,
     /// The queues that preemption within a queue looks at, in the order in which they came to lack something.
     underserved: Vec<(PartitionId, QueueSerial)>,
+    /// The last round's copy of the queues. The next one works out again only what has changed.
+    tree: TempTree,
 }
 
 impl Engine<'_> {

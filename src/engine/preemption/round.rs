@@ -2,17 +2,17 @@
 
 use std::collections::BinaryHeap;
 
-use super::temp_queue::TempQueue;
-use crate::algorithms::sort;
+use super::temp_queue::{TempQueues, TempTree};
 use crate::engine::Engine;
+use crate::engine::effort::Step;
 use crate::engine::ids::{AppId, ContainerSlot, PartitionId, QueueSerial, Table};
-use crate::hadoop::{Resources, java};
-use crate::queues::{Preemption, QueueKind};
+use crate::hadoop::Resources;
+use crate::queues::Preemption;
 
 pub struct Round<'e, 'w> {
     pub engine: &'e mut Engine<'w>,
     pub settings: &'e Preemption,
-    pub temp_queues: Table<PartitionId, Table<QueueSerial, TempQueue>>,
+    pub temp_queues: TempQueues,
     /// In the order in which Hadoop visits them.
     pub leaves: Vec<QueueSerial>,
     /// By partition, the queues that were found to want more, in that order.
@@ -47,7 +47,7 @@ pub struct Chosen {
 }
 
 /// How one pass shares out.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Sharing {
     /// What is reserved still counts as wanted.
     pub counts_reserved: bool,
@@ -68,24 +68,19 @@ pub fn is_paid(owed: &Owed) -> bool {
 impl<'e, 'w> Round<'e, 'w> {
     pub fn choose(engine: &'e mut Engine<'w>, settings: &'e Preemption) -> Choice {
         let mut round = Self::new(engine, settings);
-        match round.run_selectors() {
+        let outcome = round.run_selectors();
+        round.engine.preemption.tree = TempTree { queues: round.temp_queues, leaves: round.leaves };
+        match outcome {
             Ok(()) => round.choice,
             Err(Failed(queue)) => Choice { containers: Vec::new(), failed_on: Some(queue), ..round.choice },
         }
     }
 
     fn new(engine: &'e mut Engine<'w>, settings: &'e Preemption) -> Self {
-        let mut leaves = Vec::new();
-        engine.leaves_below(QueueSerial::ROOT, &mut leaves);
-        // Hadoop keeps the leaves in a hash table.
-        let most = leaves.len();
-        let by_path = engine.profile.has_full_paths();
-        sort::by_key(&mut leaves, |&leaf| {
-            let path = engine.queues[leaf].path.as_str();
-            java::bucket(java::hash(if by_path { path } else { path.rsplit('.').next().unwrap_or(path) }), most)
-        });
+        let TempTree { queues, leaves } = engine.temp_tree(settings);
+        engine.log.effort.add(Step::Glance, leaves.len());
         Self {
-            temp_queues: engine.partitions.keys().map(|partition| engine.temp_queues(partition)).collect(),
+            temp_queues: queues,
             leaves,
             underserved: vec![Vec::new(); engine.partitions.len()].into(),
             allowance: engine.cluster.times(settings.per_round),
@@ -150,8 +145,9 @@ impl<'e, 'w> Round<'e, 'w> {
     /// takes few of them, so they are not all sorted.
     ///
     /// Hadoop: `PreemptionCandidatesSelector.sortContainers`.
-    pub fn victims(&self, app: AppId) -> impl Iterator<Item = ContainerSlot> + use<> {
+    pub fn victims(&mut self, app: AppId) -> impl Iterator<Item = ContainerSlot> + use<> {
         let held = &self.engine.apps[app].attempt.containers;
+        self.engine.log.effort.add(Step::Glance, held.len());
         let mut ranked = Vec::with_capacity(held.len());
         for &slot in held {
             let container = &self.engine.containers[slot];
@@ -190,22 +186,5 @@ impl<'e, 'w> Round<'e, 'w> {
         owed[partition] = Some(left).filter(|left| scale.is_some(left));
         self.pick(slot);
         true
-    }
-}
-
-impl Engine<'_> {
-    /// Depth first. Hadoop 3.4 takes a managed parent without children for a leaf: see
-    /// `schedule/childless-managed-parent-and-preemption`.
-    fn leaves_below(&self, number: QueueSerial, leaves: &mut Vec<QueueSerial>) {
-        let queue = &self.queues[number];
-        let is_managed = || queue.id.is_some_and(|id| self.config()[id].kind.value == QueueKind::Managed);
-        if queue.is_leaf
-            || queue.children.is_empty() && self.profile.empty_managed_parent_stops_preemption() && is_managed()
-        {
-            leaves.push(number);
-        }
-        for &child in &queue.children {
-            self.leaves_below(child, leaves);
-        }
     }
 }

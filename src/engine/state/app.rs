@@ -152,6 +152,9 @@ pub struct AskState {
     /// Offers since it last got a node without a label. A label is lent only after one for each node.
     pub missed_unlabelled: Cell<i64>,
     pub most_reservations: usize,
+    /// The last second in which `starved` rose, and by how much.
+    pub renewed_at: u32,
+    pub renewals: u32,
     /// The container that this enlarges.
     pub grows: Option<Handle>,
 }
@@ -183,6 +186,8 @@ impl AskState {
             reservations: Vec::new(),
             most_reservations: 0,
             starved: 0,
+            renewed_at: 0,
+            renewals: 0,
             grows: None,
         }
     }
