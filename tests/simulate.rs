@@ -93,6 +93,56 @@ fn against_names_who_gains() {
     assert_eq!(played["against"]["apps"][1]["started_at"], 10);
 }
 
+/// What `--against` prints for some work, where the other configuration has these settings too.
+fn against(events: &str, settings: &[&str], format: &str) -> common::Run {
+    let usual = ["root.etl.user-limit-factor=4", "root.default.user-limit-factor=4", "maximum-am-resource-percent=1"];
+    let directory = Directory::with(&[
+        ("capacity-scheduler.xml", &common::two_queues(&usual)),
+        ("other.xml", &common::two_queues(&[&usual, settings].concat())),
+        ("s.yaml", &format!("nodes: {{count: 4, memory: 8g}}\nuntil: done\nevents:\n{events}")),
+    ]);
+    run(&["simulate", &directory.file("s.yaml"), "--against", &directory.file("other.xml"), "--format", format])
+}
+
+#[test]
+fn against_sums_the_times_and_names_the_queue_that_feels_it() {
+    let events = "- submit: {name: big, queue: etl, containers: {count: 24, duration: 100}}\n\
+                  - submit: {name: small, containers: {count: 2, duration: 100}}";
+    let capped = ["root.etl.maximum-capacity=60"];
+    let played = against(events, &capped, "json").json();
+    let sum = |run: &serde_json::Value| -> u64 {
+        run["apps"].as_array().unwrap().iter().map(|app| app["finished_at"].as_u64().unwrap()).sum()
+    };
+    let effect = &played["effect"];
+    assert_eq!([&effect["finish"]["before"], &effect["finish"]["after"]], [sum(&played), sum(&played["against"])]);
+    assert_eq!([&effect["negligible"], &effect["queues"][0]["path"]], [&json!(false), &json!("root.etl")]);
+    assert_eq!(played["changes"], json!([{ "app": "big", "change": "loses" }]));
+    for text in ["text", "html"].map(|format| against(events, &capped, format).words()) {
+        assert!(text.contains("In root.etl, waits stay at 0s, and submit-to-finish times rise from 1m"), "{text}");
+        assert!(!text.contains("In root.default,") && !text.contains("negligible"), "{text}");
+    }
+}
+
+#[test]
+fn against_calls_a_few_seconds_negligible() {
+    let events = "- submit: {queue: etl, containers: {count: 24, duration: 10m}}";
+    let faster = ["per-node-heartbeat.maximum-offswitch-assignments=8"];
+    let played = against(events, &faster, "json").json();
+    assert_ne!(played["apps"][0]["finished_at"], played["against"]["apps"][0]["finished_at"]);
+    assert_eq!([&played["effect"]["negligible"], &played["changes"]], [&json!(true), &json!([])]);
+    assert!(against(events, &faster, "text").words().contains("The effect is negligible. In sum,"));
+}
+
+#[test]
+fn against_does_not_call_a_rejection_negligible() {
+    let events = "- submit: {queue: etl, containers: {duration: 5}}";
+    let effect = &against(events, &["root.etl.state=STOPPED"], "json").json()["effect"];
+    assert_eq!(
+        [&effect["negligible"], &effect["lose"], &effect["finish"]["apps"]],
+        [&json!(false), &json!(1), &json!(0)]
+    );
+}
+
 #[test]
 fn a_mistake_in_a_scenario_is_located() {
     let mistakes = [
@@ -133,7 +183,7 @@ fn against_reads_the_site_beside_the_other_configuration() {
     let other = Directory::with(&[("capacity-scheduler.xml", &config), ("yarn-site.xml", &xml(&[]))]);
     let played =
         run(&["simulate", "examples/borrowing/scenario.yaml", "--against", other.path(), "--format", "json"]).json();
-    assert_eq!(played["changes"][1], json!({ "app": "report", "change": "loses" }));
+    assert_eq!(played["changes"], json!([{ "app": "report", "change": "loses" }]));
 }
 
 #[test]

@@ -1,62 +1,96 @@
 //! `simulate --against`: the same work on two configurations, and who gains and who loses by the second.
 
-use std::cmp::{Ordering, Reverse};
-
 use owo_colors::Style;
-use serde::Serialize;
 
+use super::effect::{Effect, QueueEffect, Runs, Sums, Tally};
 use super::played::Played;
 use super::text::{caveats, groups, heading_line, section};
 use super::waits::Waits;
-use crate::diagnostic::words::count;
+use crate::cluster::time;
+use crate::diagnostic::words::{self, count};
 use crate::engine::{AppId, AppView, Stage};
 use crate::render::lists::{distinct, grouped};
 use crate::render::{Terminal, safe, table};
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Change {
-    Gains,
-    Loses,
+/// The lead names this many queues.
+const MOST_QUEUES: usize = 5;
+
+/// What comes first, in the text and on the page.
+#[derive(serde::Serialize)]
+pub(super) struct Lead {
+    summary: String,
+    /// The queues that feel it most.
+    queues: Vec<String>,
 }
 
-/// How an application fares in the second run; `None` if no differently. What counts first is whether it is accepted, and then
-/// when it finishes. If it does not finish, the containers that it got count, and then when it started.
-pub(super) fn change(before: &Played, after: &Played, app: AppId) -> Option<Change> {
-    let fortune = |played: &Played| {
-        let app = played.view().app(app);
-        let [finished, started] = [app.finished_at, app.started_at].map(|at| at.map(Reverse));
-        (app.stage != Stage::Rejected, finished, app.completed + app.running(), started.filter(|_| finished.is_none()))
+fn sum_text(seconds: u64) -> String {
+    u32::try_from(seconds).map_or_else(|_| format!("{}d", seconds / 86_400), time::rough)
+}
+
+fn shift(&Sums { before, after, .. }: &Sums) -> String {
+    let difference = before.abs_diff(after);
+    let [old, new, by] = [before, after, difference].map(sum_text);
+    let verb = if after < before { "fall" } else { "rise" };
+    let percent = match 100.0 * difference as f64 / before as f64 {
+        _ if after == before => return format!("stay at {old}"),
+        ..0.1 => " (under 0.1%)".to_owned(),
+        // The two figures show a multiple better than a percentage does.
+        100.0.. => String::new(),
+        percent => format!(" ({}%)", words::decimal(percent, usize::from(percent < 10.0))),
     };
-    match fortune(after).cmp(&fortune(before)) {
-        Ordering::Greater => Some(Change::Gains),
-        Ordering::Equal => None,
-        Ordering::Less => Some(Change::Loses),
+    if old == new {
+        format!("{verb} by {by} from {old}{percent}")
+    } else {
+        format!("{verb} from {old} to {new}{percent}")
     }
 }
 
+fn shifts(tally: &Tally) -> String {
+    let outcomes = match tally.other_outcome {
+        0 => String::new(),
+        apps => format!("; for {}, it changes whether they are accepted or finish", count(apps, "application")),
+    };
+    format!("waits {}, and submit-to-finish times {}{outcomes}", shift(&tally.wait), shift(&tally.finish))
+}
+
+pub(super) fn lead(runs: Runs) -> Lead {
+    let Effect { negligible, all, queues } = runs.effect();
+    let felt: Vec<&QueueEffect> = queues.iter().filter(|queue| queue.tally.is_felt()).collect();
+    let opening = match (negligible, all.is_felt(), felt.is_empty()) {
+        (true, ..) => "The effect is negligible. In sum,",
+        (_, true, _) => "In sum,",
+        (_, _, true) => "The effect is negligible for every queue as a whole. In sum,",
+        _ => "The effect is small in sum, but some queues feel it. In sum,",
+    };
+    let apps = count(all.apps, "application");
+    let fates = match (all.gain, all.lose) {
+        (0, 0) => format!("Of {apps}, none would feel a difference."),
+        (gain, 0) => format!("Of {apps}, {gain} would feel a gain and none a loss."),
+        (0, lose) => format!("Of {apps}, {lose} would feel a loss and none a gain."),
+        (gain, lose) => format!("Of {apps}, {gain} would feel a gain and {lose} a loss."),
+    };
+    let unfinished = match all.finish.cut_short {
+        0 => String::new(),
+        apps => format!(" The sums are only lower bounds, since {apps} did not finish in both runs."),
+    };
+    let line = |it: &&QueueEffect| format!("In {}, {}.", it.path.as_deref().unwrap_or("no queue"), shifts(&it.tally));
+    let mut lines: Vec<String> = felt.iter().filter(|_| queues.len() > 1).take(MOST_QUEUES).map(line).collect();
+    if felt.len() > MOST_QUEUES {
+        lines.push(format!("Of the other queues, {} would feel it too.", felt.len() - MOST_QUEUES));
+    }
+    Lead { summary: format!("{opening} {}. {fates}{unfinished}", shifts(&all)), queues: lines }
+}
+
 pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
-    let apps = before.view().app_ids().take(after.view().apps().len());
-    let with = |wanted| apps.clone().filter(move |&app| change(before, after, app) == Some(wanted));
-    let gains = with(Change::Gains).count();
-    let loses = with(Change::Loses).count();
-    let release = before.view().config().profile;
-    let all = count(apps.len(), "application");
-    let title = format!(
-        "From {} to {}, on Hadoop {release}: of {all}, {gains} gained and {loses} lost.",
-        before.name, after.name
-    );
-    let mut text = terminal.paragraph("", &title);
-    let queue = |app: AppId| {
-        let homes = [before, after].map(|played| {
-            (played.view().app(app).stage != Stage::Rejected)
-                .then(|| played.view().queue(played.view().app(app).queue).path)
-        });
-        match homes {
-            [Some(old), Some(new)] if old != new => format!("{old} → {new}"),
-            [old, new] => old.or(new).map_or("(rejected)".to_owned(), String::from),
-        }
+    let runs = Runs([before, after]);
+    let apps = runs.apps();
+    let Lead { summary, queues } = lead(runs);
+    let title = format!("From {} to {}, on Hadoop {}:", before.name, after.name, before.view().config().profile);
+    let mut text = terminal.paragraph("", &title) + &terminal.paragraph("", &summary);
+    text.extend(queues.iter().map(|line| terminal.paragraph("- ", line)));
+    let queue = |app: AppId| match runs.homes(app) {
+        [Some(old), Some(new)] if old != new => format!("{old} → {new}"),
+        [old, new] => old.or(new).map_or("(rejected)".to_owned(), String::from),
     };
     text += &by("QUEUE", apps.clone().map(|app| (queue(app), app)).collect(), before, after, terminal);
     text += &by(
@@ -81,8 +115,9 @@ pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
     let refused = |played: &Played| played.view().requests().iter().filter(|request| request.outcome.is_err()).count();
     let requests = (refused(before) != refused(after))
         .then(|| format!("Refused requests: {} → {}.", refused(before), refused(after)));
-    let legend = "An application gains if it is accepted, finishes sooner, or else gets more containers or starts sooner. WAIT \
-                  and FINISH are medians from submission; + means not yet.";
+    let legend = "An application feels whether it is accepted and finishes, and a change of a tenth in its time: at least \
+                  10s to its finish or 1m to its start, and always 10m. WAIT and FINISH are medians from submission; + \
+                  means not yet.";
     let remarks = distinct([caveats(before), caveats(after)].concat());
     text += "\n";
     for remark in requests.into_iter().chain([legend.to_owned()]).chain(remarks) {
@@ -94,8 +129,7 @@ pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
 /// A table with a row for each name that `apps` are listed under.
 fn by(noun: &str, apps: Vec<(String, AppId)>, before: &Played, after: &Played, terminal: Terminal) -> String {
     let row = |(name, numbers): (String, Vec<AppId>)| {
-        let with =
-            |wanted| numbers.iter().filter(|&&app| change(before, after, app) == Some(wanted)).count().to_string();
+        let tally = Runs([before, after]).tally(&numbers);
         let both = |figure: &dyn Fn(Vec<AppView>, u32) -> String| {
             let [old, new] = [before, after]
                 .map(|run| figure(numbers.iter().map(|&app| run.view().app(app)).collect(), run.last.unwrap_or(0)));
@@ -104,8 +138,8 @@ fn by(noun: &str, apps: Vec<(String, AppId)>, before: &Played, after: &Played, t
         vec![
             safe(&name),
             numbers.len().to_string(),
-            with(Change::Gains),
-            with(Change::Loses),
+            tally.gain.to_string(),
+            tally.lose.to_string(),
             both(&|apps, last| Waits::to_start(apps.into_iter(), last).percentile(50)),
             both(&|apps, last| Waits::to_finish(apps.into_iter(), last).percentile(50)),
             both(&|apps, _| apps.iter().map(|app| app.preemptions).sum::<u64>().to_string()),

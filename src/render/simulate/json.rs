@@ -2,8 +2,8 @@
 
 use serde::{Serialize, Serializer};
 
-use super::against::{self, Change};
 use super::bounds::Bounds;
+use super::effect::{Change, Effect, Runs};
 use super::played::Played;
 use super::trace;
 use crate::engine::{self, AppId, Booked, EngineView, Stage, TraceEntry};
@@ -48,10 +48,13 @@ pub(in crate::render) struct Document<'a> {
     /// With `--trace`, or the scenario's `trace: true`: every container that was allocated.
     #[serde(skip_serializing_if = "Option::is_none")]
     allocations: Option<Vec<Allocation<'a>>>,
+    /// With `--against`: the size of the difference.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effect: Option<Effect>,
     /// With `--against`: the same work on the other configuration.
     #[serde(skip_serializing_if = "Option::is_none")]
     against: Option<Box<Document<'a>>>,
-    /// With `--against`: the applications that fare better or worse there.
+    /// With `--against`: the applications that fare better or worse there, by enough to be felt.
     #[serde(skip_serializing_if = "Option::is_none")]
     changes: Option<Vec<AppChange<'a>>>,
     /// With `--cgroups`: what `capsched cgroup` says of the containers that ran.
@@ -234,16 +237,15 @@ impl List {
 
 pub fn document(played: &Played, other: Option<&Played>, cgroups: Option<cgroup::json::Document>) -> String {
     let against = other.map(|other| Box::new(of_run(other)));
-    let changes = other.map(|other| changes(played, other));
-    json_text(&Document { against, changes, cgroups, ..of_run(played) })
+    let runs = other.map(|other| Runs([played, other]));
+    let (effect, changes) = (runs.map(Runs::effect), runs.map(changes));
+    json_text(&Document { effect, against, changes, cgroups, ..of_run(played) })
 }
 
-fn changes<'a>(played: &'a Played, other: &Played) -> Vec<AppChange<'a>> {
-    let change = |app: AppId| {
-        let change = against::change(played, other, app)?;
-        Some(AppChange { app: &played.view().app(app).submission.name, change })
-    };
-    played.view().app_ids().take(other.view().apps().len()).filter_map(change).collect()
+fn changes(runs: Runs<'_>) -> Vec<AppChange<'_>> {
+    let change =
+        |app: AppId| Some(AppChange { app: &runs.0[0].view().app(app).submission.name, change: runs.change(app)? });
+    runs.apps().filter_map(change).collect()
 }
 
 fn of_run<'a>(played: &'a Played<'a>) -> Document<'a> {
@@ -269,6 +271,7 @@ fn of_run<'a>(played: &'a Played<'a>) -> Document<'a> {
         apps: engine.app_ids().map(|number| app(engine, number)).collect(),
         reservations: engine.bookings().map(|(number, booked)| booking(engine, number, booked)).collect(),
         allocations: played.allocations.as_ref().map(|all| all.iter().map(|one| allocation_row(engine, one)).collect()),
+        effect: None,
         against: None,
         changes: None,
         cgroups: None,

@@ -1,8 +1,10 @@
-//! The output of `simulate`: a `text` report, the `trace`, `csv`, `json`, `html`, and two runs `against` each other.
+//! The output of `simulate`: a `text` report, the `trace`, `csv`, `json`, `html`, and two runs `against` each other,
+//! with the size of the `effect`.
 
 pub mod against;
 mod bounds;
 pub mod csv;
+mod effect;
 mod history;
 pub mod html;
 pub mod json;

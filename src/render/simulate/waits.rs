@@ -9,8 +9,16 @@ use crate::engine::{AppView, Stage};
 /// An application that was still at it when the run ended counts with the time so far.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Wait {
-    seconds: u32,
-    goes_on: bool,
+    pub seconds: u32,
+    pub goes_on: bool,
+}
+
+impl Wait {
+    /// `None` for one that was rejected or killed before it got there.
+    pub fn until(app: AppView, last: u32, reached: fn(AppView) -> Option<u32>) -> Option<Self> {
+        let end = reached(app).or(Some(last).filter(|_| !matches!(app.stage, Stage::Rejected | Stage::Killed)))?;
+        Some(Self { seconds: end - app.submission.at, goes_on: reached(app).is_none() })
+    }
 }
 
 impl fmt::Display for Wait {
@@ -32,11 +40,7 @@ impl Waits {
     }
 
     fn until<'a>(apps: impl Iterator<Item = AppView<'a>>, last: u32, reached: fn(AppView) -> Option<u32>) -> Self {
-        let wait = |app: AppView| {
-            let end = reached(app).or(Some(last).filter(|_| !matches!(app.stage, Stage::Rejected | Stage::Killed)))?;
-            Some(Wait { seconds: end - app.submission.at, goes_on: reached(app).is_none() })
-        };
-        let mut all: Vec<Wait> = apps.filter_map(wait).collect();
+        let mut all: Vec<Wait> = apps.filter_map(|app| Wait::until(app, last, reached)).collect();
         sort::by(&mut all, Wait::cmp);
         Self(all)
     }

@@ -6,8 +6,9 @@ mod timeline;
 use serde::Serialize;
 
 use super::bounds::Bounds;
+use super::effect::Runs;
 use super::played::Played;
-use super::text;
+use super::{against, text};
 use crate::render::html;
 
 /// A list shows this many groups of applications.
@@ -17,6 +18,8 @@ const MOST_GROUPS: usize = 100;
 #[derive(Serialize)]
 struct Page<'a> {
     title: String,
+    /// Only for two runs.
+    lead: Option<against::Lead>,
     runs: Vec<Run<'a>>,
     remarks: &'a [String],
 }
@@ -44,6 +47,7 @@ pub fn render(runs: &[Played], remarks: &[String]) -> String {
     let names: Vec<&str> = runs.iter().map(|played| played.name.as_str()).collect();
     let page = Page {
         title: format!("Simulation of {}", names.join(" and ")),
+        lead: runs.get(1).map(|other| against::lead(Runs([&runs[0], other]))),
         runs: runs.iter().map(|played| run(played, length)).collect(),
         remarks,
     };
