@@ -86,7 +86,7 @@ impl Edited {
         pair.is_edited = !write;
         pair.can_be_repeated = !write;
         pair.mutate(common, console)?;
-        let (plan, passes) = Planner::new(flags, common, None).add(pair, &mut report, console)?;
+        let (plan, passes) = Planner::new(flags, common, None, &[]).add(pair, &mut report, console)?;
         let name = &old.config.name;
         report.add_patch(&old.xml_name(), [&edit::text(&old.config.bytes), &edit::text(&bytes)]);
         let unwritten = |report, outcome| Ok(Self { report, passes, is_written: false, outcome });

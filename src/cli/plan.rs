@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::pair::{self, CommonFlags, Format, Pair, PairFlags, Read};
 use super::releases::{listed, modelled, release};
 use super::{Console, Exit, promises, variants};
+use crate::cluster::NodesFlag;
 use crate::diagnostic::{Severity, words};
 use crate::error::{ClusterError, FileError, ScenarioError, Unreadable, UsageError};
 use crate::hadoop::{NamedRelease, Release};
@@ -21,6 +22,9 @@ pub struct Flags {
     /// Judge the new side on this release; with one PATH, that file on both
     #[arg(long, value_name = "RELEASE", conflicts_with_all = ["since", "cluster", "standby"])]
     to_hadoop: Option<NamedRelease>,
+    /// Judge the new side on these nodes, written as for --nodes; with one PATH, that file on both
+    #[arg(long, value_name = "COUNTxMEMORY:VCORES[:LABEL]", conflicts_with = "since")]
+    to_nodes: Vec<NodesFlag>,
     #[command(flatten)]
     pair: PairFlags,
     #[command(flatten)]
@@ -47,7 +51,7 @@ pub struct PlanFlags {
     /// Replace the steps of another plan in that directory
     #[arg(long, requires = "write_steps")]
     force: bool,
-    /// The least severity of a new finding that gives exit code 1 [default: error]
+    /// The least severity of a new finding that gives exit code 1 [default: error; warning with --to-nodes]
     #[arg(long, value_name = "SEVERITY", hide_possible_values = true)]
     fail_on: Option<Severity>,
 }
@@ -58,10 +62,10 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     if flags.pair.is_sweep() && (is_for_one || flags.common.format == Format::Mutation) {
         return Err(UsageError::OneClusterWithSince.into());
     }
-    let mut planner = Planner::new(&flags.plan, &flags.common, flags.to_hadoop.as_ref());
+    let mut planner = Planner::new(&flags.plan, &flags.common, flags.to_hadoop.as_ref(), &flags.to_nodes);
     pair::each(
         (&flags.common, &flags.pair),
-        (&flags.paths, flags.to_hadoop.is_some()),
+        (&flags.paths, flags.to_hadoop.is_some() || !flags.to_nodes.is_empty()),
         console,
         |pair, report, console| Ok(planner.add(pair, report, console)?.1.into()),
     )
@@ -73,12 +77,19 @@ pub struct Planner<'f> {
     common: &'f CommonFlags,
     /// The new side's release, where that is another.
     later: Option<&'f NamedRelease>,
+    /// The new side's nodes, where those are others.
+    nodes: &'f [NodesFlag],
     promises: Option<Promises>,
 }
 
 impl<'f> Planner<'f> {
-    pub fn new(flags: &'f PlanFlags, common: &'f CommonFlags, later: Option<&'f NamedRelease>) -> Self {
-        Self { flags, common, later, promises: None }
+    pub fn new(
+        flags: &'f PlanFlags,
+        common: &'f CommonFlags,
+        later: Option<&'f NamedRelease>,
+        nodes: &'f [NodesFlag],
+    ) -> Self {
+        Self { flags, common, later, nodes, promises: None }
     }
 
     /// Returns the plan, and whether it passes. To pass, the cluster's variants and scenarios must hold too.
@@ -94,15 +105,21 @@ impl<'f> Planner<'f> {
             pair.new = pair.new.for_release(later)?;
         }
         let release = later.unwrap_or_else(|| release(&pair.new, console));
+        let is_resize = !self.nodes.is_empty();
+        pair.new = pair.new.on_nodes(self.nodes);
         let own_file = pair.new.clone();
-        let plan = self.flags.add(&mut pair, self.common, later, report, console)?;
+        let plan = self.flags.add(&mut pair, self.common, (later, is_resize), report, console)?;
         if !plan.restart.refusals.is_empty() {
             return Ok((plan, false));
         }
         pair.new = own_file;
-        let turns_hold = variants::add_to_plan(&pair, release, report)?;
-        let suites = promises::of_plan(&pair, self.later, &mut self.promises, console)?;
+        let turns_hold = variants::add_to_plan(&pair, release, self.nodes, report)?;
+        let resize = plan.resize.as_ref().map(|resize| promises::Resized { from: &resize.nodes[0], to: self.nodes });
+        let (suites, unresized) = promises::of_plan(&pair, (self.later, resize), &mut self.promises, console)?;
         report.add_promises(&suites);
+        if is_resize {
+            report.add_unresized(&suites, &unresized);
+        }
         let passes = plan.passes() && turns_hold && suites.iter().all(|suite| suite.failures() == 0);
         Ok((plan, passes))
     }
@@ -113,12 +130,15 @@ impl PlanFlags {
         &self,
         pair: &mut Pair,
         common: &CommonFlags,
-        later: Option<Release>,
+        (later, is_resize): (Option<Release>, bool),
         report: &mut PlanReport,
         console: &mut Console,
     ) -> Result<Plan, Unreadable> {
         let options = pair.new.options;
         let is_snapshot = pair.old.as_ref().is_some_and(ClusterSource::is_snapshot);
+        if is_resize && (is_snapshot || pair.new.is_snapshot() || self.cluster.is_some()) {
+            return Err(UsageError::ResizeWhileRunning.into());
+        }
         let mut standby = self.open_standby(pair, console)?;
         if let Some(path) = &self.cluster {
             let scenario = input::read_scenario(path, options, console.stdin)?;
@@ -127,6 +147,11 @@ impl PlanFlags {
             }
         }
         let (old, new) = pair.read(later, console)?;
+        let has_nodes = |side: &Read| side.input.nodes.as_ref().is_some_and(|nodes| !nodes.groups().is_empty());
+        // A file that is not well-formed has no nodes either, and the plan says what is wrong with it.
+        if is_resize && !old.as_ref().is_some_and(|old| has_nodes(old) || !old.input.settings.faults.is_empty()) {
+            return Err(UsageError::ResizeFromNothing.into());
+        }
         let standby = standby.map(|it| read_standby(&it, old.as_ref().unwrap_or(&new).release)).transpose()?;
         let running =
             pair.old.as_ref().zip(old.as_ref()).and_then(|(source, old)| Some((source, old, old.loaded.accepted()?)));
@@ -157,6 +182,8 @@ impl PlanFlags {
         // These nodes are only for the gates. The plan may run on those of a cluster, so a fault in them is passed
         // over.
         let own_nodes = pair.new.nodes_without_scenario(&new.input.settings).ok().flatten();
+        // What no longer fits the nodes is only a warning, since Hadoop starts on it.
+        let usual_fail_on = if is_resize { Severity::Warning } else { Severity::Error };
         let mut plan = Plan::new(&Request {
             old: before.as_ref(),
             new: &after,
@@ -168,7 +195,7 @@ impl PlanFlags {
                 new_lints: &|old, side| input::new_lints(old, side, &new.name, project),
                 nodes: own_nodes.as_ref(),
                 check_fails_on: project.section.fail_on.unwrap_or(Severity::Warning),
-                plan_fails_on: self.fail_on.or(project.section.fail_on).unwrap_or(Severity::Error),
+                plan_fails_on: self.fail_on.or(project.section.fail_on).unwrap_or(usual_fail_on),
             },
             cluster: script.as_ref().zip(old.as_ref()).map(|(script, old)| Cluster {
                 name: &old.input.name,
@@ -176,6 +203,7 @@ impl PlanFlags {
                 at,
             }),
             idle,
+            is_resize,
         })?;
         // A refresh finds what a start refuses for itself.
         for refusal in plan.refresh.iter_mut().flat_map(|refresh| &mut refresh.refusals) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Console;
 use super::pair::Pair;
 use super::releases::{played, releases};
-use crate::cluster::{Fleet, Loss};
+use crate::cluster::{Fleet, Loss, Nodes, NodesFlag};
 use crate::document::Fault;
 use crate::engine::{self, Engine, Setup};
 use crate::error::{ScenarioError, Unreadable};
@@ -72,18 +72,24 @@ fn judge(setup: Setup, expectations: &[Expectation]) -> Result<(Vec<Case>, Vec<S
     Ok((Case::of_refreshes(engine.view()).chain(cases).collect(), test::refused_actions(engine.view()).collect()))
 }
 
+/// The nodes of a plan's two sides, where they differ.
+#[derive(Clone, Copy)]
+pub struct Resized<'a> {
+    pub from: &'a Nodes,
+    pub to: &'a [NodesFlag],
+}
+
 /// Plays the scenarios that are about a pair's new side. `known` keeps the repository's from one pair to the next, and
-/// `later` is the release of an upgrade.
+/// `later` is the release of an upgrade. Also names the scenarios that a resize does not reach.
 pub fn of_plan(
     pair: &Pair,
-    later: Option<&NamedRelease>,
+    (later, resize): (Option<&NamedRelease>, Option<Resized>),
     known: &mut Option<Promises>,
     console: &mut Console,
-) -> Result<Vec<Suite>, Unreadable> {
+) -> Result<(Vec<Suite>, Vec<String>), Unreadable> {
     let new = &pair.new;
-    let Some(file) = new.writable_path().ok().filter(|_| pair.revision.is_some() || new.project.exists()) else {
-        return Ok(Vec::new());
-    };
+    let has_promises = pair.revision.is_some() || new.project.exists() || resize.is_some();
+    let Some(file) = new.writable_path().ok().filter(|_| has_promises) else { return Ok(Default::default()) };
     let promises = match known {
         Some(known) => known,
         None => known.insert(Promises::around(file, new.options)?),
@@ -95,10 +101,20 @@ pub fn of_plan(
     };
     // A scenario that lists nodes is played on those, and not on the plan's `--nodes`.
     let on_own_nodes = Options { nodes: Vec::new(), ..on_plans_nodes.clone() };
+    let mut unresized = Vec::new();
     let mut play_one = |path: &Path| {
         let mut source = ClusterSource::on_disk(path, &on_own_nodes)?;
-        if source.document().get("nodes").is_none() {
+        let lists_nodes = source.document().get("nodes").is_some();
+        if !lists_nodes {
             source = ClusterSource::on_disk(path, &on_plans_nodes)?;
+        }
+        if let Some(Resized { from, to }) = resize {
+            let input = source.input()?;
+            if lists_nodes && !input.nodes.is_some_and(|own| own.is_like(from)) {
+                unresized.push(input.name);
+            } else {
+                source = source.on_nodes(to);
+            }
         }
         if source.writable_path().is_ok_and(|own| input::real(own) == input::real(file)) {
             source.config.bytes = new.config.bytes.clone();
@@ -108,5 +124,6 @@ pub fn of_plan(
     };
     let instance = new.project.instance.as_deref().or(new.project.instances.last().map(String::as_str));
     let played = |path: &Path| play_one(path).unwrap_or_else(|fault| vec![Suite::unplayable(path, fault.to_string())]);
-    Ok(promises.about(file, instance).into_iter().flat_map(played).collect())
+    let suites = promises.about(file, instance).into_iter().flat_map(played).collect();
+    Ok((suites, unresized))
 }

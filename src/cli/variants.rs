@@ -1,6 +1,7 @@
 //! The refreshes between files that take turns on one cluster.
 
 use super::pair::{Pair, Read};
+use crate::cluster::NodesFlag;
 use crate::diagnostic::Finding;
 use crate::error::Unreadable;
 use crate::hadoop::Release;
@@ -18,17 +19,22 @@ pub fn turn(from: &ClusterSource, to: &ClusterSource, release: Release) -> Resul
 }
 
 /// Adds to a plan the refreshes between its new side and each other variant, which may still run as the revision had
-/// it. Says whether all of them work.
-pub fn add_to_plan(pair: &Pair, release: Release, report: &mut PlanReport) -> Result<bool, Unreadable> {
+/// it. Says whether all of them work. `nodes` are those of a resize.
+pub fn add_to_plan(
+    pair: &Pair,
+    release: Release,
+    nodes: &[NodesFlag],
+    report: &mut PlanReport,
+) -> Result<bool, Unreadable> {
     let new = &pair.new;
     let mut are_sound = true;
     let own = new.writable_path().ok().map(input::lexical);
     for path in new.project.variants.iter().filter(|path| own.as_ref().is_some_and(|own| *own != input::lexical(path)))
     {
-        let other = ClusterSource::on_disk(path, new.options)?;
+        let other = ClusterSource::on_disk(path, new.options)?.on_nodes(nodes);
         let earlier = match &pair.revision {
             Some(revision) if revision.has(path)? => {
-                Some(ClusterSource::in_revision(revision.clone(), path, new.options)?)
+                Some(ClusterSource::in_revision(revision.clone(), path, new.options)?.on_nodes(nodes))
             }
             _ => None,
         };

@@ -49,6 +49,14 @@ impl Nodes {
         self.0.iter().filter(|group| group.label == label).map(|group| group.count).sum()
     }
 
+    /// Whether the two have as many nodes of each size and label, however they are grouped and named.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let alike = |nodes: &Self, one: &NodeGroup| -> u32 {
+            nodes.0.iter().filter(|it| (&it.size, &it.label) == (&one.size, &one.label)).map(|it| it.count).sum()
+        };
+        self.0.iter().chain(&other.0).all(|group| alike(self, group) == alike(other, group))
+    }
+
     pub fn totals(&self, types: &ResourceTypes) -> Totals {
         let mut totals = Totals::new();
         for group in &self.0 {

@@ -23,6 +23,13 @@ pub enum UsageError {
         "--cluster, --standby, --write-steps and --format mutation are for one cluster, and do not go with --since"
     )]
     OneClusterWithSince,
+    #[error("--to-nodes needs the nodes that the cluster has now; give --nodes, or nodes in capsched.toml")]
+    ResizeFromNothing,
+    #[error(
+        "--to-nodes does not say which nodes go, so it cannot tell what becomes of running applications; plan the file with \
+         --nodes, or play remove_node in a scenario"
+    )]
+    ResizeWhileRunning,
     #[error("--format csv is one run's time series, and goes with none of --trace, --cgroups and --against")]
     CsvWithDetails,
     #[error("--format html goes with neither --trace nor --cgroups")]

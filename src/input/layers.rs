@@ -7,7 +7,7 @@ use super::converted::FormReader;
 use super::resolve::{NodeList, SiteFile};
 use super::scenario_file::ScenarioFile;
 use super::{ClusterSource, Input, SET_FLAG, Site, TYPES_FILE, machines};
-use crate::cluster::Nodes;
+use crate::cluster::{Nodes, NodesFlag};
 use crate::error::Unreadable;
 use crate::forms::{self, Form};
 use crate::hadoop::full_key;
@@ -21,6 +21,14 @@ impl ClusterSource<'_> {
     /// As it would be if the scheduler's file held `bytes`.
     pub fn input_with(&self, bytes: &[u8]) -> Result<Input, Unreadable> {
         self.input_of(&self.config.with(bytes))
+    }
+
+    /// The same cluster on other nodes, whatever else says which it has.
+    pub fn on_nodes(mut self, flags: &[NodesFlag]) -> Self {
+        if !flags.is_empty() {
+            self.said.flags.nodes = Some(NodeList::Flags(flags.to_vec()));
+        }
+        self
     }
 
     /// Those of `--nodes`, or else of `capsched.toml`, or else of the document.

@@ -87,7 +87,7 @@ fn cuts(sides: [&Side; 2], most: f64) -> Vec<Finding> {
     for (queue, twin) in old.queues().iter().filter_map(|queue| Some((queue, &new.queues()[pairing.new_of(queue)?]))) {
         for label in queue.shares.iter().map(|share| &*share.label) {
             let within = if label.is_default() { String::new() } else { format!(" in {label}") };
-            let scales = [before.scale(label), after.scale(label)];
+            let scales = [before.scale(label), after.scale_after(before.scale(label), label)];
             let own = [(scales[0], queue), (scales[1], twin)]
                 .map(|(it, queue)| it.sizing.part(queue, label).guaranteed.clone());
             // A managed parent's leaves each get a percentage of it.

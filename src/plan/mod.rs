@@ -3,7 +3,8 @@
 //! A [`Side`] is one of the two. [`diff`] compares them as they are in effect. A [`Plan`] adds three verdicts: of a
 //! `refresh`, of a `restart` with its `recovery`, and of a `failover`. It also has what could go wrong on a busy cluster
 //! (`impact`), the repository's `guards`, and the `steps` where one refresh will not do. Every verdict comes from
-//! replaying the files on the queue model's live tree. `shares` is the arithmetic of `edit`.
+//! replaying the files on the queue model's live tree. `resize` is for a new side on other nodes, and `shares` is the
+//! arithmetic of `edit`.
 
 mod affected;
 mod bounds;
@@ -16,6 +17,7 @@ mod impact;
 mod moves;
 mod recovery;
 mod refresh;
+mod resize;
 mod restart;
 pub mod shares;
 mod side;
@@ -33,6 +35,7 @@ pub use guards::Guards;
 pub use impact::{Cluster, Excess, Impact};
 pub use recovery::Recovery;
 pub use refresh::Refresh;
+pub use resize::Resize;
 pub use restart::Restart;
 pub use side::Side;
 pub use steps::{Action, BothDrafts, Drafts, Route, Step, drop_unusable_mappings};
@@ -61,6 +64,8 @@ pub struct Request<'a> {
     pub cluster: Option<Cluster<'a>>,
     /// Paths of queues that the operator knows to be empty.
     pub idle: Vec<String>,
+    /// The operator has given the new side other nodes.
+    pub is_resize: bool,
 }
 
 /// What the rules find in the second side, and neither in the first nor in the baseline.
@@ -87,6 +92,7 @@ pub struct Plan {
     pub failover: Option<Failover>,
     pub lints: Vec<Finding>,
     pub guards: Vec<Finding>,
+    pub resize: Option<Resize>,
     pub impact: Option<Impact>,
     /// `None` where the new side does not start, or no ResourceManager runs on the old.
     pub route: Option<Route>,
@@ -102,7 +108,11 @@ impl Plan {
     pub fn new(request: &Request) -> Result<Self, Unreadable> {
         let &Request { old, new, drafts, ref gates, .. } = request;
         old.into_iter().chain([new]).chain(request.standby).try_for_each(bounds::admit)?;
-        let running = old.filter(|old| old.starts);
+        // A ResourceManager has one set of nodes at a time, so the verdicts are of one that has the new ones already.
+        let [resized, resized_standby] =
+            [old, request.standby].map(|side| side.filter(|_| request.is_resize).map(|side| side.on_nodes(new.nodes)));
+        let unresized = old.filter(|_| request.is_resize);
+        let running = resized.as_ref().or(old).filter(|old| old.starts);
         let engine = request.cluster.as_ref().map(Cluster::engine).transpose()?;
         let apps = engine.as_ref().map(|engine| Stored::all(engine.view()));
         let work = Work { apps: apps.as_deref(), idle: &request.idle };
@@ -111,6 +121,7 @@ impl Plan {
         let is_pair = request.standby.is_some() || new.availability().has_standby;
         let mut plan = Self {
             guards: old.map_or_else(Vec::new, |old| gates.guards.check(old, new, &diff)),
+            resize: unresized.and_then(|old| Resize::between(old, new)),
             has_grave_lints: lints.iter().any(|finding| finding.severity >= gates.plan_fails_on),
             shows_notes: gates.plan_fails_on == Severity::Note,
             companions: old.map_or_else(Vec::new, |old| new.companions(old, &diff)),
@@ -131,6 +142,11 @@ impl Plan {
         let sides = [old, new];
         let reread = drafts.new.reread(drafts.new.bytes(), Cow::Borrowed(new.settings), old.settings)?;
         let mut refresh = Refresh::when_idle(old, new, &reread, &request.idle)?;
+        if let Some(old) = unresized.filter(|_| refresh.is_accepted())
+            && !Refresh::when_idle(old, &new.on_nodes(old.nodes), &reread, &request.idle)?.is_accepted()
+        {
+            refresh.caveats.push("On the old nodes the refresh is refused, so change the nodes first.".to_owned());
+        }
         // No edit of the file reaches a store, so there are no steps to take with it.
         if new.starts && !refresh.meets_store() {
             plan.route = Some(Route::find(sides, drafts, &refresh, gates.guards)?);
@@ -139,7 +155,7 @@ impl Plan {
         if let Some((cluster, engine)) = request.cluster.as_ref().zip(engine) {
             plan.impact = Some(cluster.assess(engine, sides, &reread, &mut refresh, plan.route.as_mut())?);
         }
-        let standby = request.standby.or(old.availability().has_standby.then_some(old));
+        let standby = resized_standby.as_ref().or(request.standby).or(old.availability().has_standby.then_some(old));
         let standby = standby.map(|side| Standby { side, store: request.store });
         if let Some(standby) = standby {
             plan.failover = Some(Failover::judge(sides, standby, drafts.new, &refresh.unapplied, work)?);
@@ -183,7 +199,8 @@ impl Plan {
     pub fn passes(&self) -> bool {
         let refreshes = self.refresh.as_ref().is_none_or(|refresh| refresh.is_accepted() && refresh.orphans.is_empty());
         let mut findings = self.restart.findings().chain(self.failover.iter().flat_map(Failover::findings));
-        refreshes && findings.next().is_none() && self.guards.is_empty() && !self.has_grave_lints
+        let fits = self.resize.as_ref().is_none_or(|resize| resize.findings.is_empty());
+        refreshes && fits && findings.next().is_none() && self.guards.is_empty() && !self.has_grave_lints
     }
 }
 

@@ -28,6 +28,14 @@ impl<'a> Sizes<'a> {
         let sizing = sized.unwrap_or(&self.nominal);
         Scale { config: self.config, sizing, total: sizing.total(label), has_nodes: sized.is_some() }
     }
+
+    /// For a comparison with `before`. A partition that has lost its last node has nothing, and not shares.
+    pub fn scale_after(&self, before: Scale, label: &Partition) -> Scale<'_> {
+        match self.sized.as_ref().filter(|_| before.has_nodes) {
+            Some(sizing) => Scale { config: self.config, sizing, total: sizing.total(label), has_nodes: true },
+            None => self.scale(label),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

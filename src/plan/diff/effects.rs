@@ -55,7 +55,9 @@ pub fn limits(sides: [&Side; 2], queues: [&Queue; 2]) -> Vec<Change> {
         queues.iter().flat_map(|queue| &queue.shares).map(|share| &*share.label).collect();
     let mut changes = Vec::new();
     for label in labels.into_iter().filter(|_| !queues[1].is_root()) {
-        let [Some(was), Some(is)] = sides.map(|side| Some(side.sizes.as_ref()?.scale(label))) else { continue };
+        let [Some(before), Some(after)] = sides.map(|side| side.sizes.as_ref()) else { continue };
+        let was = before.scale(label);
+        let is = after.scale_after(was, label);
         let is_alike = was.reads_as(is);
         let both = figures(was, queues[0], label).into_iter().zip(figures(is, queues[1], label));
         for ((limit, old), (_, new)) in both.filter(|(old, new)| !is_alike || old != new) {

@@ -49,6 +49,32 @@ impl PlanReport {
         }
     }
 
+    /// Says of a resize which scenarios were not played on the new nodes, and if none was.
+    pub fn add_unresized(&mut self, suites: &[Suite], paths: &[String]) {
+        let own = |path| format!("{path} lists nodes that are not the cluster's, and was played on those.");
+        let mut gaps: Vec<String> = paths.iter().map(own).collect();
+        let is_untried = suites.iter().all(|suite| paths.contains(&suite.path));
+        if is_untried {
+            gaps.push(
+                "No scenario was played on the new nodes, so whether the work still fits is not known.".to_owned(),
+            );
+        }
+        if gaps.is_empty() {
+            return;
+        }
+        self.extend_last_page(Topic::Promises, gaps.iter().cloned().map(Block::Paragraph).collect());
+        if let Some(resize) = self.last_plan().and_then(|plan| plan.resize.as_mut()) {
+            resize.unchecked.extend(gaps);
+        }
+        let Some(last) = self.clusters.last_mut().filter(|last| last.page.mood != Mood::Bad) else { return };
+        last.page.mood = Mood::Careful;
+        last.page.verdict += if is_untried { " No work was tried there." } else { "" };
+        let verdict = last.page.verdict.clone();
+        if let Some(plan) = self.last_plan() {
+            plan.verdict = verdict;
+        }
+    }
+
     fn last_plan(&mut self) -> Option<&mut json::Planned> {
         self.clusters.last_mut()?.json.as_mut()?.plan_mut()
     }

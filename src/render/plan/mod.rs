@@ -12,6 +12,7 @@ mod mutation;
 mod page;
 mod picture;
 mod report;
+mod resize;
 mod runbook;
 mod steps;
 mod sweep;

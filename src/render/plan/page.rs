@@ -37,6 +37,7 @@ pub enum Topic {
     Edit,
     /// The changes as the only section of a `diff`, which a terminal shows without a heading.
     Diff,
+    Nodes,
     Changes,
     NewFindings,
     Guards,
@@ -81,6 +82,7 @@ impl Topic {
         match self {
             Self::Edit => "Edit",
             Self::Diff | Self::Changes => "Changes",
+            Self::Nodes => "Nodes",
             Self::NewFindings => "New findings",
             Self::Guards => "Guards",
             Self::Refresh => "Refresh",

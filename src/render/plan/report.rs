@@ -5,7 +5,7 @@ use super::page::{Block, MOST_FINDINGS, Mood, Page, Section, Sides, Topic};
 use super::picture::{self, Picture};
 use super::runbook::{Delivery, Runbook};
 use super::sweep::Sweep;
-use super::{steps, tree, verdicts};
+use super::{resize, steps, tree, verdicts};
 use crate::diagnostic::{Finding, Severity};
 use crate::input::Coverage;
 use crate::plan::diff::{self, Diff};
@@ -184,7 +184,12 @@ impl PlanReport {
         let mut lints =
             findings(&mut plan.lints.iter().filter(|one| one.severity > Severity::Note || plan.shows_notes));
         lints.extend(verdicts::notes(plan).map(Block::Paragraph));
+        let nodes = plan.resize.as_ref().map_or_else(Vec::new, |it| {
+            let unchecked = Block::Paragraph(resize::UNCHECKED.to_owned());
+            resize::partitions(it).chain(findings(&mut it.findings.iter())).chain([unchecked]).collect()
+        });
         let sections = [
+            (Topic::Nodes, nodes),
             (Topic::Changes, changes),
             (Topic::NewFindings, lints),
             (Topic::Guards, findings(&mut plan.guards.iter())),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::page::{Block, Mood, Sides};
-use super::tree;
+use super::{resize, tree};
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
 use crate::diagnostic::{Finding, Severity};
@@ -236,6 +236,9 @@ fn failure(new: &Side, plan: &Plan) -> Option<String> {
         _ if recoveries().any(|it| !it.findings.is_empty()) => {
             "Not safe: a restart or failover would kill applications".to_owned()
         }
+        _ if plan.resize.as_ref().is_some_and(|it| !it.findings.is_empty()) => {
+            "Not safe: some containers that the old nodes hold would fit on none of the new".to_owned()
+        }
         _ if !plan.guards.is_empty() => {
             format!("Not allowed: {} against the guards of capsched.toml", count(plan.guards.len(), "change"))
         }
@@ -264,6 +267,9 @@ pub fn last_line((old, new): Sides, plan: &Plan) -> (String, Mood) {
         }
         Some(_) if failover.is_some_and(|it| !it.unapplied.is_empty()) => {
             (format!("Accepted, but a failover would not apply all of it; {}", way(plan)), Mood::Careful)
+        }
+        _ if let Some(resize) = plan.resize.as_ref().filter(|_| old.is_some_and(|old| old.starts)) => {
+            resize::last_line(resize, mood)
         }
         Some(_) if has_caveats => (format!("Accepted by {verdicts}, with the cautions above"), mood),
         Some(_) if plan.changes().is_empty() && old.is_some_and(|old| old.hides_mappings) => {

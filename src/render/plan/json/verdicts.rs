@@ -8,6 +8,7 @@ use super::steps::{Step, Wait, steps};
 use crate::plan::{self, Plan, Route, Side};
 use crate::render::Located;
 use crate::render::plan::page::Sides;
+use crate::render::plan::resize::UNCHECKED;
 use crate::render::plan::runbook::Instruction;
 use crate::render::test::json::Scenario;
 
@@ -35,6 +36,9 @@ pub struct Planned {
     pub variants: Vec<Located>,
     /// The scenarios that were played on the new side.
     pub promises: Vec<Scenario>,
+    /// With `--to-nodes`: what the new nodes take away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resize: Option<Resize>,
     /// Who is affected, where the cluster is known.
     impact: Option<Impact>,
     /// Whether no sequence of refreshes will do.
@@ -47,6 +51,18 @@ pub struct Planned {
     runbook: Vec<Instruction>,
     /// How to return to the old side.
     way_back: Option<WayBack>,
+}
+
+/// A new side on other nodes.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Resize {
+    /// Partitions that have no node left, and containers that no node holds any more.
+    findings: Vec<Located>,
+    /// How many queues that take applications have a lower guarantee in some partition.
+    lower_guarantees: usize,
+    /// What the plan does not tell.
+    pub unchecked: Vec<String>,
 }
 
 /// A refresh from the old side to the new.
@@ -180,6 +196,11 @@ impl Planned {
             guards: findings(&mut plan.guards.iter(), new),
             variants: Vec::new(),
             promises: Vec::new(),
+            resize: plan.resize.as_ref().map(|resize| Resize {
+                findings: findings(&mut resize.findings.iter(), new),
+                lower_guarantees: resize.lower_guarantees,
+                unchecked: vec![UNCHECKED.to_owned()],
+            }),
             impact: plan.impact.as_ref().map(Impact::new),
             needs_restart: route.needs_restart.is_some(),
             wait_first: Wait::new(&route.wait_first, &route.remaining_first),

@@ -12,6 +12,7 @@ use super::page::{Block, Sides};
 use crate::cluster::application_id;
 use crate::diagnostic::words::{self, count, shell_word};
 use crate::explain::move_command;
+use crate::plan::diff::{Change, ChangeKind};
 use crate::plan::{Action, Move, Plan, Step};
 
 /// Before a wait, this many applications get a command that moves them. JSON's `remaining` has them all.
@@ -21,7 +22,9 @@ impl<'a> Runbook<'a> {
     /// `None` where there is nothing to do, or no way to do it.
     pub fn of((old, new): Sides<'a>, plan: &'a Plan, delivery: &'a Delivery) -> Option<Self> {
         let route = plan.route.as_ref().filter(|route| plan.refresh.is_some() && !route.steps.is_empty())?;
-        let may_differ = !plan.changes().is_empty() || old.is_some_and(|old| old.hides_mappings);
+        // Limits follow the nodes without a refresh.
+        let is_edit = |change: &Change| plan.resize.is_none() || change.kind != ChangeKind::Limit;
+        let may_differ = plan.changes().iter().any(is_edit) || old.is_some_and(|old| old.hides_mappings);
         if !may_differ && !route.restarts_standby() {
             return None;
         }
