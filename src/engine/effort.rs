@@ -11,7 +11,7 @@ pub enum Step {
     Glance = 1,
     Second = 10,
     /// A slice in the sharing out of a round.
-    Slice = 9,
+    Slice = 14,
     /// A container or a reservation that begins or ends.
     Container = 20,
     Event = 100,

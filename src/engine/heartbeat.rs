@@ -59,10 +59,12 @@ impl Engine<'_> {
         }
         loop {
             let node = if is_multi_node { NodeId::at(nodes.next()?) } else { self.skips.next_open(nodes.clone())? };
-            if self.nodes[node].reserved.is_some() || !stalled.is_some_and(|nodes| self.is_alike(nodes, node)) {
-                return Some(node);
+            match stalled {
+                Some(alike) if self.nodes[node].reserved.is_none() && self.is_alike(alike, node) => {
+                    nodes.start = node.index() + 1;
+                }
+                _ => return Some(node),
             }
-            nodes.start = node.index() + 1;
         }
     }
 

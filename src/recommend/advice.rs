@@ -14,7 +14,7 @@ use crate::expect::Actual;
 const FEWEST_TO_HOLD_OUT: usize = 30;
 /// One search may take the effort of so many plain runs. On a small workload it may take at least this much.
 const RUNS: u64 = 14;
-const LEAST_EFFORT: u64 = 20_000_000;
+const LEAST_EFFORT: u64 = 300_000_000;
 
 /// How many times as much it may take where the operator has named a time.
 const PATIENCE: u64 = 20;

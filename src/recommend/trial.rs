@@ -130,14 +130,7 @@ impl Bench<'_> {
                 *path == "root" || engine.app_ids().any(|app| is_there(app) && covers(app))
             };
             let is_guessed = expect::queues_of_unknown_demand(engine, last).iter().any(is_promised);
-            Ok(Played {
-                is_guessed,
-                outcomes,
-                fates,
-                leaves: Leaf::all(engine),
-                stranded,
-                effort: engine.containers_allocated() * 4,
-            })
+            Ok(Played { is_guessed, outcomes, fates, leaves: Leaf::all(engine), stranded, effort: engine.effort() })
         })
     }
 }

@@ -70,8 +70,28 @@ impl Engine<'_> {
     #[inline(always)]
     pub(in crate::engine) fn is_alike(&self, alike: &Alike, node: NodeId) -> bool {
         let host = &self.nodes[node];
-        let lacks_room = |least| !self.fits_now(least, host) && host.total == alike.total && host.killable.is_zero();
-        host.partition == alike.partition && alike.seen.least.as_ref().is_none_or(lacks_room)
+        let Some(least) = &alike.seen.least else { return host.partition == alike.partition };
+        !self.fits_now(least, host)
+            && host.partition == alike.partition
+            && host.total == alike.total
+            && host.killable.is_zero()
+    }
+
+    /// Whether two limits are the same to a queue. Those above its maximum are, since the maximum stands in for them.
+    #[inline(always)]
+    fn is_as_good(&self, queue: QueueSerial, partition: PartitionId, [one, other]: [&Resources; 2]) -> bool {
+        if self.calculator.fits(one, other) && self.calculator.fits(other, one) {
+            return true;
+        }
+        let accounts = &self.queues[queue].accounts;
+        // A leaf's AM limit rests on its maximum in the default partition, whichever is offered.
+        let maximums = [&accounts[partition].maximum, &accounts[PartitionId::DEFAULT].whole_maximum];
+        for maximum in maximums {
+            if !(self.scale().more(one, maximum) && self.scale().more(other, maximum)) {
+                return false;
+            }
+        }
+        true
     }
 
     /// `free` is what its parent has left.
@@ -84,9 +104,8 @@ impl Engine<'_> {
         if let Some(last) = self.skips.fruitless(child)
             && let Some(node) = walk.offer.node
             && last.is_loan == walk.offer.is_loan
-            && self.calculator.fits(&last.limit, limit)
-            && self.calculator.fits(limit, &last.limit)
             && self.is_alike(&last.nodes, node)
+            && self.is_as_good(child, walk.offer.partition, [limit, &last.limit])
         {
             walk.seen.add(&last.nodes.seen);
             return last.blocked.clone().map_or(Outcome::Nothing, |withheld| walk.block(withheld));

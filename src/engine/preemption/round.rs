@@ -78,7 +78,7 @@ impl<'e, 'w> Round<'e, 'w> {
 
     fn new(engine: &'e mut Engine<'w>, settings: &'e Preemption) -> Self {
         let TempTree { queues, leaves } = engine.temp_tree(settings);
-        engine.log.effort.add(Step::Glance, leaves.len());
+        engine.log.effort.add(Step::Glance, 3 * leaves.len());
         Self {
             temp_queues: queues,
             leaves,
