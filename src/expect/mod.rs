@@ -1,6 +1,8 @@
 //! A scenario's expectations: `read` takes them from its `expect` list, and `judge` holds a run to them.
-//! `percentiles` is for claims about many applications at once, whose `times` it ranks.
+//! `percentiles` is for claims about many applications at once, whose `times` it ranks. `felt` says which
+//! differences in those count, and `unknown` where they rest on demand that nobody has seen.
 
+pub mod felt;
 mod judge;
 mod percentiles;
 mod read;

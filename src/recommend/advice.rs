@@ -151,7 +151,7 @@ impl Adviser<'_> {
         }
         let all = promises::search(trials, worlds, starts, limit)?;
         let shifted = [work.shifted(1).on(fleet, None)?, work.shifted(2).on(fleet, None)?];
-        let limit = trials.effort.get() + effort * 3 / 4;
+        let limit = trials.effort.get() + effort * 2;
         let best = promises::smallest(trials, worlds, &Vec::from_iter(shifted.iter().flatten()), &all, limit)?;
         Ok(Found { best: best.unwrap_or(unchanged), all })
     }

@@ -1,10 +1,11 @@
 //! What became of each application in a run, and the figures for each queue before and after a change.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::trial::{Played, Tried};
 use crate::engine::{AppId, EngineView, QueueSerial, Stage};
-use crate::expect::{Figure, Milestone, Took};
+use crate::expect::{Figure, Milestone, Took, felt};
 use crate::hadoop::MEMORY;
 
 /// Added to each time, so that a few seconds do not weigh much with an application that takes only a few.
@@ -98,6 +99,7 @@ pub struct Figures {
     pub mean_time: Option<Took>,
     pub total_seconds: u64,
     pub preempted: u64,
+    /// The sum of the times, with what is charged for not finishing.
     time: f64,
 }
 
@@ -106,17 +108,17 @@ impl Figures {
         let times = fates.clone().filter(|fate| !fate.is_endless).filter_map(|fate| fate.finish);
         let total_seconds = times.clone().map(|took| u64::from(took.seconds)).sum::<u64>();
         let is_unreached = times.clone().any(|took| took.is_unreached);
-        let apps = fates.clone().count();
+
         Self {
             guarantee,
-            apps,
+            apps: fates.clone().count(),
             wait_p95: Took::percentile(fates.clone().filter_map(|fate| fate.wait), 95),
             mean_time: total_seconds
                 .checked_div(times.count() as u64)
                 .map(|mean| Took { seconds: mean as u32, is_unreached }),
             total_seconds,
             preempted: fates.clone().map(|fate| fate.preempted).sum(),
-            time: fates.map(|fate| fate.time).sum::<f64>() / apps.max(1) as f64,
+            time: fates.map(|fate| fate.time).sum(),
         }
     }
 }
@@ -136,15 +138,13 @@ pub struct QueueFigures {
 }
 
 impl QueueFigures {
-    /// Only a change of a twentieth, and of some seconds, is one that a tenant would feel. So is twice as much preemption.
+    /// By the changes that a tenant would feel. Twice as much preemption is one, even where it costs no time.
     pub fn effect(&self) -> Effect {
-        let wait = |side: Figures| side.wait_p95.map_or(0.0, |took| f64::from(took.seconds));
-        let pairs = [self.sides.map(wait), self.sides.map(|side| side.time)];
-        let is_felt = |less: f64, more: f64| more - less > (more / 20.0).max(5.0);
+        let waits = self.sides.map(|side| side.wait_p95.map_or(0, |took| took.seconds.into()));
+        let times = self.sides.map(|side| side.time as u64);
+        let changes = [felt::in_one(waits, felt::LEAST_WAIT), felt::in_sum(times, self.sides[1].apps as u64)];
         let [lost, loses] = self.sides.map(|side| side.preempted);
-        let is_preempted_more = loses > 2 * lost + 2;
-        let gains = pairs.iter().any(|&[old, new]| is_felt(new, old));
-        match (gains, is_preempted_more || pairs.iter().any(|&[old, new]| is_felt(old, new))) {
+        match (changes.contains(&Ordering::Less), changes.contains(&Ordering::Greater) || loses > 2 * lost + 2) {
             (true, true) => Effect::Mixed,
             (true, false) => Effect::Gains,
             (false, true) => Effect::Loses,

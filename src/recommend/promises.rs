@@ -151,13 +151,21 @@ pub fn smallest(
             break;
         }
         let is_as_good = |tried: &Tried| !strands(tried) && kept(bold).into_iter().all(|promise| tried.keeps(promise));
-        let mut proofs = worlds.to_vec();
-        for &world in shifted.iter().filter(|_| trials.affordable(bold, limit) > 16) {
-            proofs.extend(trials.play(&bold.chain, &[world])?.filter(is_as_good).map(|_| world));
+        let mut proofs = Vec::new();
+        if trials.affordable(bold, limit) > 16 {
+            trials.play(&bold.chain, shifted)?;
+            for &world in shifted {
+                proofs.extend(trials.play(&bold.chain, &[world])?.filter(is_as_good).map(|_| world));
+            }
         }
         let works = |chain: &[_]| {
-            let may_try = trials.affordable(bold, limit) > 0 && trials.admits(&chain.to_vec())?;
-            Ok(may_try && trials.play(&chain.to_vec(), &proofs)?.as_ref().is_some_and(is_as_good))
+            if trials.affordable(bold, limit) == 0 {
+                trials.ran_out.set(true);
+                return Ok(false);
+            }
+            let chain = &chain.to_vec();
+            let holds_in = |worlds| Ok::<_, Unreadable>(trials.play(chain, worlds)?.as_ref().is_some_and(is_as_good));
+            Ok(trials.admits(chain)? && holds_in(worlds)? && (proofs.is_empty() || holds_in(&proofs)?))
         };
         let chain = ease(bold.chain.clone(), |lever| lever.is_ordered, works)?;
         let tried = trials.play_through(&chain, worlds)?;

@@ -16,7 +16,7 @@ impl Advice<'_> {
                 count(found.trials, "run")
             )
         });
-        let ran_out = (found.ran_out && !found.was_stopped && !found.is_met() && !self.request.is_patient).then(|| {
+        let ran_out = (found.ran_out && !found.was_stopped && !self.request.is_patient).then(|| {
             format!(
                 "The search ended after {} with more to try. --budget 10m lets it go on.",
                 count(found.trials, "run")

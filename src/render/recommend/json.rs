@@ -119,7 +119,8 @@ struct Conflict {
 struct Queue<'a> {
     /// Its full path.
     path: &'a str,
-    /// `gains`, `loses`, `mixed`, or `none` where its waits and times change by less than 5% or 5 seconds, and its preemptions do not double.
+    /// `gains`, `loses`, `mixed` or `none`. A change counts if it is one of 5% in the mean time, of a tenth and a minute in
+    /// `wait_p95`, or a doubling of preemptions.
     effect: &'static str,
     #[serde(flatten)]
     sides: Sides,

@@ -5,20 +5,12 @@ use std::cmp::{Ordering, Reverse};
 use serde::Serialize;
 
 use super::played::Played;
-use super::waits::Wait;
+use super::waits::took;
 use crate::algorithms::sort;
 use crate::engine::{AppId, AppView, Stage};
+use crate::expect::felt::{self, LEAST_FINISH, LEAST_WAIT};
+use crate::expect::{Milestone, Took};
 use crate::render::lists::grouped;
-
-/// One application's time must change by this part of the shorter of the two, or by [`LONG`] seconds.
-const APP_PART: u64 = 10;
-const LONG: u64 = 600;
-/// It must also change by so many seconds.
-const LEAST_FINISH: u64 = 10;
-const LEAST_WAIT: u64 = 60;
-/// A sum must change by this part of the smaller of the two, and by [`LEAST_EACH`] seconds for each application in it.
-const SUM_PART: u64 = 20;
-const LEAST_EACH: u64 = 5;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -83,8 +75,7 @@ pub struct Sums {
 
 impl Sums {
     pub fn is_felt(&self) -> bool {
-        let least = (self.before.min(self.after) / SUM_PART).max(LEAST_EACH * self.apps);
-        self.apps > 0 && self.difference() >= least
+        felt::in_sum([self.before, self.after], self.apps).is_ne()
     }
 
     fn difference(&self) -> u64 {
@@ -102,12 +93,6 @@ impl Tally {
 #[derive(Clone, Copy)]
 pub struct Runs<'a>(pub [&'a Played<'a>; 2]);
 
-/// How the second figure compares with the first, if they are far enough apart.
-fn felt([before, after]: [u64; 2], least: u64) -> Ordering {
-    let least = (before.min(after) / APP_PART).clamp(least, LONG);
-    if before.abs_diff(after) >= least { after.cmp(&before) } else { Ordering::Equal }
-}
-
 impl<'a> Runs<'a> {
     /// Those that both runs came to submit.
     pub fn apps(self) -> impl ExactSizeIterator<Item = AppId> + Clone {
@@ -119,9 +104,9 @@ impl<'a> Runs<'a> {
     }
 
     /// A run that ends sooner has come to rest, so what still waits in it would wait as long as the other lasts.
-    fn times(self, app: AppId, reached: fn(AppView) -> Option<u32>) -> Option<[Wait; 2]> {
+    fn times(self, app: AppId, of: Milestone) -> Option<[Took; 2]> {
         let last = self.0.iter().filter_map(|run| run.last).max().unwrap_or(0);
-        let [before, after] = self.views(app).map(|app| Wait::until(app, last, reached));
+        let [before, after] = self.views(app).map(|app| took(app, last, of));
         Some([before?, after?])
     }
 
@@ -133,18 +118,18 @@ impl<'a> Runs<'a> {
     /// What counts first is whether it is accepted and finishes, and then when it does. If it does not finish, the
     /// containers that it got count. When it starts counts last.
     pub fn change(self, app: AppId) -> Option<Change> {
-        let sooner = |reached: fn(AppView) -> Option<u32>, least| {
-            let times = self.times(app, reached);
-            times.map_or(Ordering::Equal, |times| felt(times.map(|it| it.seconds.into()), least).reverse())
+        let sooner = |of: Milestone, least| {
+            let times = self.times(app, of);
+            times.map_or(Ordering::Equal, |times| felt::in_one(times.map(|it| it.seconds.into()), least).reverse())
         };
         let views = self.views(app);
         let progress = if views[0].finished_at.is_some() {
-            sooner(|app| app.finished_at, LEAST_FINISH)
+            sooner(Milestone::Finish, LEAST_FINISH)
         } else {
-            felt(views.map(|app| app.completed + app.running()), 1)
+            felt::in_one(views.map(|app| app.completed + app.running()), 1)
         };
         let starts = views[1].started_at.is_some().cmp(&views[0].started_at.is_some());
-        match self.outcome(app).then(progress).then(starts).then(sooner(|app| app.started_at, LEAST_WAIT)) {
+        match self.outcome(app).then(progress).then(starts).then(sooner(Milestone::Start, LEAST_WAIT)) {
             Ordering::Greater => Some(Change::Gains),
             Ordering::Equal => None,
             Ordering::Less => Some(Change::Loses),
@@ -161,13 +146,13 @@ impl<'a> Runs<'a> {
 
     pub fn tally(self, apps: &[AppId]) -> Tally {
         let with = |wanted| apps.iter().filter(|&&app| self.change(app) == Some(wanted)).count();
-        let sums = |reached: fn(AppView) -> Option<u32>| {
+        let sums = |of: Milestone| {
             let mut sums = Sums::default();
-            for [before, after] in apps.iter().filter_map(|&app| self.times(app, reached)) {
+            for [before, after] in apps.iter().filter_map(|&app| self.times(app, of)) {
                 sums.before += u64::from(before.seconds);
                 sums.after += u64::from(after.seconds);
                 sums.apps += 1;
-                sums.cut_short += u64::from(before.goes_on || after.goes_on);
+                sums.cut_short += u64::from(before.is_unreached || after.is_unreached);
             }
             sums
         };
@@ -176,8 +161,8 @@ impl<'a> Runs<'a> {
             gain: with(Change::Gains),
             lose: with(Change::Loses),
             other_outcome: apps.iter().filter(|&&app| self.outcome(app).is_ne()).count(),
-            wait: sums(|app| app.started_at),
-            finish: sums(|app| app.finished_at),
+            wait: sums(Milestone::Start),
+            finish: sums(Milestone::Finish),
         }
     }
 
