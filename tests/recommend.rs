@@ -1,5 +1,7 @@
 //! `capsched recommend`.
 
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a helper may panic")]
+
 mod common;
 
 use common::{Directory, Run, run, xml};

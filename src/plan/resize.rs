@@ -57,7 +57,7 @@ fn loss(config: &Config, [old, new]: [&Nodes; 2], label: &Partition) -> Option<F
         let paths: Vec<&str> = users.map(|queue| queue.path.as_str()).collect();
         let message = format!("no node is left in {place}, so nothing runs there for {}", words::list(&paths, "and"));
         let finding = Finding::new("resize-empties-partition", Severity::Error, message);
-        return Some(finding.help("keep a node there, or take the partition from these queues").queue(*paths.first()?));
+        return Some(finding.help("keep a node there, or take the partition from these queues").queue(paths.first()?));
     };
     // The largest node caps a request in every resource, whichever of them the calculator counts.
     let is_held = |size: &Resources| {
@@ -77,5 +77,5 @@ fn loss(config: &Config, [old, new]: [&Nodes; 2], label: &Partition) -> Option<F
         words::list(&paths, "and")
     );
     let help = "keep a node of that size; or, if no job needs one, lower the maximum allocation";
-    Some(Finding::new("resize-strands-containers", Severity::Error, message).help(help).queue(*paths.first()?))
+    Some(Finding::new("resize-strands-containers", Severity::Error, message).help(help).queue(paths.first()?))
 }

@@ -17,10 +17,8 @@ impl Advice<'_> {
             )
         });
         let ran_out = (found.ran_out && !found.was_stopped && !self.request.is_patient).then(|| {
-            format!(
-                "The search ended after {} with more to try. --budget 10m lets it go on.",
-                count(found.trials, "run")
-            )
+            let hope = if found.is_met() { "a smaller change may do" } else { "there is more to try" };
+            format!("The search ended after {}, and {hope}. --budget 10m lets it go on.", count(found.trials, "run"))
         });
         let totals = found.is_guessed.then(|| {
             let unknown = self.request.setup.workload.apps.iter().filter(|app| app.is_demand_unknown).count();
@@ -72,14 +70,15 @@ impl Advice<'_> {
         let [before, after] = noise.kept;
         let runs = noise.runs;
         if self.request.promises.is_empty() {
-            return match self.found.steps.is_empty() {
-                true => format!(
+            return if self.found.steps.is_empty() {
+                format!(
                     "The best change gained {gain}%, which is within the noise. {shifting}, the times vary by {spread}% \
                      without any change."
-                ),
-                false => format!(
+                )
+            } else {
+                format!(
                     "{shifting}, the times vary by {spread}% without any change, so the gain of {gain}% is more than noise."
-                ),
+                )
             };
         }
         let luck = if after < runs { ", so they are kept only narrowly" } else { "" };

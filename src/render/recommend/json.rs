@@ -260,9 +260,10 @@ pub fn document(advice: &Advice) -> String {
         kept_after: noise.kept[1],
         gain: percent(noise.gain),
         spread: percent(noise.spread),
-        within_noise: match found.promises.is_empty() {
-            true => noise.hides_gain(),
-            false => noise.kept[0] > 0 && !found.steps.is_empty(),
+        within_noise: if found.promises.is_empty() {
+            noise.hides_gain()
+        } else {
+            noise.kept[0] > 0 && !found.steps.is_empty()
         },
     });
     json_text(&Document::<Cluster> {

@@ -117,13 +117,12 @@ impl Advice<'_> {
                 format!("no change that was tried keeps {promises}{loss}.{best}{nodes}")
             }
         };
-        match found.is_guessed {
-            true => {
-                format!(
-                    "Finished applications do not tell what they asked for, so this is only an estimate. In a replay of their totals, {answer}"
-                )
-            }
-            false => words::sentence(answer.trim_end_matches('.')),
+        if found.is_guessed {
+            format!(
+                "Finished applications do not tell what they asked for, so this is only an estimate. In a replay of their totals, {answer}"
+            )
+        } else {
+            words::sentence(answer.trim_end_matches('.'))
         }
     }
 
@@ -131,9 +130,10 @@ impl Advice<'_> {
     fn conflict(&self, promise: usize) -> Option<String> {
         let conflict = self.found.conflicts.iter().find(|conflict| conflict.promise == promise)?;
         let others = conflict.breaks.iter().map(|&other| format!("\"{}\"", self.promise(other)));
-        Some(match conflict.breaks.is_empty() {
-            true => "No change that was tried keeps it.".to_owned(),
-            false => format!("It conflicts with {}: what keeps this one breaks that.", words::list(others, "and")),
+        Some(if conflict.breaks.is_empty() {
+            "No change that was tried keeps it.".to_owned()
+        } else {
+            format!("It conflicts with {}: what keeps this one breaks that.", words::list(others, "and"))
         })
     }
 }

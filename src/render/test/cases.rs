@@ -131,9 +131,10 @@ fn actual(engine: EngineView, expectation: &Expectation, failure: &expect::Failu
         }
         Actual::NoApps => format!("has no application by {at}"),
         Actual::TooManyLate { late, all, took } => {
-            let figure = match took.is_unreached {
-                true => "some of them were rejected, were killed or were still at it when the run ended".to_owned(),
-                false => format!("the figure is {}", time::text(took.seconds)),
+            let figure = if took.is_unreached {
+                "some of them were rejected, were killed or were still at it when the run ended".to_owned()
+            } else {
+                format!("the figure is {}", time::text(took.seconds))
             };
             return format!("{late} of {} did not, and {figure}", count(all, "application"));
         }
