@@ -199,6 +199,9 @@ fn a_loss_is_played_in_its_worst_ways() {
     assert_eq!(verdicts("1"), json!([["1 node", true]]));
     assert_eq!(verdicts("2"), json!([["2 nodes", false]]));
     assert_eq!(verdicts("rack"), json!([["the rack /a", false], ["the rack /b", true]]));
+    let mixed =
+        expect(&["app: load, finishes_within: 2m"], &["--lose", "1", "--nodes", "2x64g:1", "--nodes", "1x60g:48"]);
+    assert!(mixed.stdout.contains("without 1 node with most vcores"), "{}", mixed.stdout);
     assert!(play("3").stderr.contains("leaves none of the 3 nodes"));
     assert!(
         expect(&["app: load, state: FINISHED"], &["--lose", "rack"]).stderr.contains("needs nodes in several racks")

@@ -139,7 +139,9 @@ fn promises_that_conflict_are_named_with_the_nodes_that_would_do() {
     let result = recommend(&home, &["--write"]);
     let answer = result.json();
     assert_eq!((result.code, &answer["met"]), (1, &json!(false)));
-    assert_eq!(answer["conflicts"], json!([{ "promise": "adhoc is large", "with": ["etl is large"] }]));
+    let conflict = &answer["conflicts"][0];
+    assert_eq!((&conflict["promise"], &conflict["with"]), (&json!("adhoc is large"), &json!(["etl is large"])));
+    assert!(conflict["cause"].as_str().unwrap().contains("partition-full"));
     assert_eq!(home.read("capacity-scheduler.xml"), before);
     let nodes = answer["nodes"][0].as_str().unwrap();
     assert_eq!(run(&["test", &home.file("s.yaml"), "--nodes", nodes]).code, 0, "{nodes}");
@@ -161,9 +163,14 @@ fn the_operator_and_the_repository_bound_the_search() {
         recommend(&home, &["--only", "capacity"])
     };
     let spread = set(&bounded("[plan]\nmax-guarantee-cut = 40\n"));
-    assert_eq!(spread, json!({ "root.adhoc.capacity": "40", "root.etl.capacity": "33", "root.idle.capacity": "27" }));
+    assert_eq!(spread, json!({ "root.adhoc.capacity": "40", "root.etl.capacity": "35", "root.idle.capacity": "25" }));
     let forbidden = bounded("[[policy.queues]]\nmatch = \"root.adhoc\"\nmax-capacity = 20\n");
-    assert!(forbidden.code == 1 && forbidden.stdout.contains("because of policy-capacity"), "{}", forbidden.stdout);
+    assert!(forbidden.code == 1 && forbidden.stdout.contains("would report policy-capacity"), "{}", forbidden.stdout);
+    assert_eq!(
+        bounded("[[policy.queues]]\nmatch = \"root.adhoc\"\nmax-capacity = 5\n").code,
+        1,
+        "it is outside already"
+    );
 }
 
 #[test]
@@ -234,6 +241,23 @@ fn recorded_work_is_tuned_on_one_part_and_reported_on_the_rest() {
     assert_eq!(set(&growing), json!({ "root.adhoc.user-limit-factor": "4" }));
     assert!(growing.json()["held_out"].is_null() && growing.stdout.contains("failed on the rest"));
     assert!(on_trace(&trace((0..9).map(|_| 16)), &goal).stdout.contains("too few applications"));
+    let early = trace((0..30).map(|_| 16)).replacen("adhoc", "etl", 20);
+    let untested = on_trace(
+        &early,
+        &[
+            "--goal",
+            "queue=etl,finish_p95=1m",
+            "--set",
+            "root.etl.user-limit-factor=0.1",
+            "--goal",
+            "queue=etl,finish_p90=2m",
+        ],
+    );
+    assert!(
+        untested.json()["held_out"].is_null() && untested.stdout.contains("no application in the last third"),
+        "{}",
+        untested.stdout
+    );
     // What helps only the first part is no recommendation.
     assert_eq!(set(&on_trace(&trace((0..30).map(|at| if at < 20 { 32 } else { 2 })), &[])), json!({}));
 }
@@ -252,7 +276,8 @@ fn a_promise_that_shifted_arrivals_keep_by_themselves_is_called_noise() {
 
 #[test]
 fn finished_applications_alone_confirm_no_promise() {
-    let home = Directory::with(&[("capacity-scheduler.xml", &common::two_queues(&[]))]);
+    let home =
+        Directory::with(&[("capacity-scheduler.xml", &common::two_queues(&["root.default.max-parallel-apps=1"]))]);
     let flags = [
         "--workload",
         "fixtures/usage/rm-appsummary.log",
@@ -264,6 +289,20 @@ fn finished_applications_alone_confirm_no_promise() {
     let result = run(&[&["recommend", home.path(), "--format", "json"], &flags[..]].concat());
     assert_eq!((result.code, &result.json()["met"]), (1, &Value::Null), "{}", result.stderr);
     assert!(result.json()["summary"].as_str().unwrap().contains("only an estimate"));
+    let flags = [
+        "--workload",
+        flags[1],
+        "--nodes",
+        "10x16g:16",
+        "--goal",
+        "queue=default,wait_p95=1s",
+        "--write",
+        "--format",
+        "json",
+    ];
+    let result = run(&[&["recommend", home.path()], &flags[..]].concat());
+    assert_eq!((result.code, &result.json()["written"]), (1, &json!(false)), "{}", result.stdout);
+    assert_ne!(set(&result), json!({}));
 }
 
 #[test]
@@ -287,10 +326,68 @@ fn a_goal_that_cannot_be_judged_is_an_error() {
         (&["--goal", "queue=adhoc"], "expects nothing"),
         (&["--goal", "adhoc"], "KEY=VALUE"),
         (&["--goal", "queue=idle,wait_p95=1m"], "no application of the workload"),
+        (&["--goal", "queue=idle,preempted_at_most=0"], "no application of the workload"),
         (&["--min-nodes"], "needs a promise"),
         (&["--lose", "0"], "nor a number of nodes"),
     ] {
         let result = recommend(&home, flags);
         assert!(result.code == 2 && result.stderr.contains(message), "{flags:?}: {}", result.stderr);
     }
+}
+
+#[test]
+fn a_queue_that_is_kept_is_not_changed_by_the_back_door() {
+    let wide = &WIDE.replace("containers", "am: 2g, containers");
+    let borrowed = home(&["root.etl.user-limit-factor=2"], &[HOG, wide], &["app: wide, starts_within: 1m"]);
+    assert_eq!(
+        ["etl", "root"].map(|kept| set(&recommend(&borrowed, &["--keep", kept]))),
+        [json!({}), json!({})],
+        "preemption"
+    );
+    let tied = [
+        "root.adhoc.user-limit-factor=1",
+        "root.etl.user-limit-factor=${yarn.scheduler.capacity.root.adhoc.user-limit-factor}",
+    ];
+    let tied = home(&tied, &[WIDE], &["app: wide, finishes_within: 90s"]);
+    assert_eq!(set(&recommend(&tied, &["--keep", "etl,capacity"])), json!({}), "a variable");
+}
+
+#[test]
+fn another_scenario_of_the_repository_stays_true() {
+    let home = home(&[], &[WIDE], &["app: wide, finishes_within: 90s"]);
+    let modest = format!("{NODES}\nevents:\n{WIDE}\nexpect: {{queue: adhoc, at: 150, holds_at_most: 20g}}");
+    std::fs::write(home.file("modest.yaml"), modest).unwrap();
+    std::fs::write(home.file("capsched.toml"), "").unwrap();
+    let result = recommend(&home, &["--write"]);
+    assert_eq!((result.code, set(&result)), (1, json!({})));
+    assert!(result.stdout.contains("another scenario"), "{}", result.stdout);
+}
+
+#[test]
+fn a_refresh_reads_the_changed_file_and_a_created_leaf_its_template() {
+    let again = "- {at: 1m, refresh: capacity-scheduler.xml}";
+    let wide = ["app: wide, finishes_within: 90s"];
+    assert_eq!(mended(&home(&[], &[again, WIDE], &wide), &[]), json!({ "root.adhoc.user-limit-factor": "4" }));
+    let template = "root.adhoc.auto-queue-creation-v2.leaf-template.user-limit-factor";
+    let flexible = ["root.adhoc.auto-queue-creation-v2.enabled=true", &format!("{template}=1")];
+    assert_eq!(
+        mended(&home(&flexible, &[&WIDE.replace("adhoc", "root.adhoc.sam")], &wide), &[]),
+        json!({ template: "4" })
+    );
+}
+
+#[test]
+fn a_smaller_cluster_still_suffers_the_scenarios_losses() {
+    let events = ["- {at: 1m, remove_node: node10}", "- {at: 1m, remove_node: node9}", WIDE];
+    let home = home(&["root.adhoc.user-limit-factor=10"], &events, &["app: wide, finishes_within: 90s"]);
+    assert_eq!(recommend(&home, &["--min-nodes", "--keep", "root"]).json()["min_nodes"], 7);
+    assert_eq!(["3", "4"].map(|lost| run(&["test", &home.file("s.yaml"), "--lose", lost]).code), [0, 1]);
+}
+
+#[test]
+fn an_application_that_never_ends_is_not_made_faster_and_is_not_starved_in_silence() {
+    let stream = "- submit: {name: stream, queue: etl, containers: {count: 70}}";
+    assert_eq!(set(&recommend(&home(&[], &[&stream.replace("70", "200")], &[]), &[])), json!({}));
+    let home = home(&[], &[stream, CROWD], &["app: small-1, starts_within: 1m"]);
+    assert!(recommend(&home, &["--min-nodes", "--keep", "root"]).stdout.contains("never end are left waiting for"));
 }

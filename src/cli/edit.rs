@@ -53,10 +53,20 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     }
     let mut pair = shared.pair(Some(old.clone()), old.clone())?;
     resize(flags, &mut pair.new, console)?;
-    let edited = Edited::plan(&old, pair, (&flags.plan, &flags.common), flags.write, console)?;
+    let writing = if flags.write { Writing::IfAllowed } else { Writing::Never };
+    let edited = Edited::plan(&old, pair, (&flags.plan, &flags.common), writing, console)?;
     flags.common.print(&edited.report, console)?;
     console.remark(&edited.outcome);
     Ok(edited.passes.into())
+}
+
+/// When an edit is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Writing {
+    Never,
+    /// Hadoop starts on it, and no guard forbids it. The operator chose it, and may take steps to get there.
+    IfAllowed,
+    IfThePlanPasses,
 }
 
 /// The plan for an edit, which `recommend` makes too.
@@ -69,14 +79,15 @@ pub struct Edited {
 }
 
 impl Edited {
-    /// The pair's new side is `old` with the edit. With `write`, the file is written unless the plan forbids that.
+    /// The pair's new side is `old` with the edit.
     pub fn plan(
         old: &ClusterSource,
         mut pair: Pair,
         (flags, common): (&PlanFlags, &CommonFlags),
-        write: bool,
+        writing: Writing,
         console: &mut Console,
     ) -> Result<Self, Unreadable> {
+        let write = writing != Writing::Never;
         let bytes = pair.new.config.bytes.clone();
         let site = pair.new.site_edit.clone();
         let mut report = common.report(false, console);
@@ -99,6 +110,8 @@ impl Edited {
                 report,
                 format!("{name} was not written, since a guard of {PROJECT_FILE} forbids the change"),
             );
+        } else if !passes && writing == Writing::IfThePlanPasses {
+            return unwritten(report, format!("{name} was not written, since the plan fails"));
         }
         let mut names = Vec::from_iter(site.write()?);
         if names.is_empty() || bytes != old.config.bytes {

@@ -115,7 +115,8 @@ impl<'f> Planner<'f> {
         pair.new = own_file;
         let turns_hold = variants::add_to_plan(&pair, release, self.nodes, report)?;
         let resize = plan.resize.as_ref().map(|resize| promises::Resized { from: &resize.nodes[0], to: self.nodes });
-        let (suites, unresized) = promises::of_plan(&pair, (self.later, resize), &mut self.promises, console)?;
+        let (suites, unresized) =
+            promises::of_plan((&pair.new, pair.revision.is_some()), (self.later, resize), &mut self.promises, console)?;
         report.add_promises(&suites);
         if is_resize {
             report.add_unresized(&suites, &unresized);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Console;
-use super::pair::Pair;
+
 use super::releases::{played, releases};
 use crate::cluster::{Fleet, Loss, Nodes, NodesFlag};
 use crate::document::Fault;
@@ -47,8 +47,8 @@ pub fn play(source: &ClusterSource, loss: Option<Loss>, console: &mut Console) -
         for remark in &script.remarks {
             console.remark(remark);
         }
-        let whole = Fleet::new(script.setup().nodes);
-        let fleets = loss.map_or_else(|| Ok(vec![whole.clone()]), |loss| whole.after(loss, &workload))?;
+        let whole = Fleet::new(script.setup().nodes, &workload);
+        let fleets = loss.map_or_else(|| Ok(vec![whole.clone()]), |loss| whole.after(loss))?;
         let play_on = |fleet: Fleet| {
             let setup = Setup { workload: &fleet.take_out_of(&workload), ..script.setup() };
             let (cases, refusals) = judge(setup, &expectations).map_err(|fault| source.located(fault))?;
@@ -79,16 +79,15 @@ pub struct Resized<'a> {
     pub to: &'a [NodesFlag],
 }
 
-/// Plays the scenarios that are about a pair's new side. `known` keeps the repository's from one pair to the next, and
+/// Plays the scenarios that are about a plan's `new` side. `known` keeps the repository's from one pair to the next, and
 /// `later` is the release of an upgrade. Also names the scenarios that a resize does not reach.
 pub fn of_plan(
-    pair: &Pair,
+    (new, is_in_git): (&ClusterSource, bool),
     (later, resize): (Option<&NamedRelease>, Option<Resized>),
     known: &mut Option<Promises>,
     console: &mut Console,
 ) -> Result<(Vec<Suite>, Vec<String>), Unreadable> {
-    let new = &pair.new;
-    let has_promises = pair.revision.is_some() || new.project.exists() || resize.is_some();
+    let has_promises = is_in_git || new.project.exists() || resize.is_some();
     let Some(file) = new.writable_path().ok().filter(|_| has_promises) else { return Ok(Default::default()) };
     let promises = match known {
         Some(known) => known,

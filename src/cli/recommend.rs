@@ -1,22 +1,23 @@
 //! `capsched recommend`.
 
-use std::path::PathBuf;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::edit::Edited;
+use super::edit::{Edited, Writing};
 use super::flags::{Format, InputFlags, OutputFlags};
 use super::pair::{self, CommonFlags, Pair, Read};
 use super::plan::PlanFlags;
 use super::releases::{played, release};
-use super::{Console, Exit, Progress, show};
+use super::{Console, Exit, Progress, promises, show};
 use crate::cluster::{Loss, SubmitFlag, time};
 use crate::diagnostic::{Finding, Severity};
 use crate::error::{ScenarioError, Unreadable, UsageError};
 use crate::expect::{self, Goal};
 use crate::hadoop::{NamedRelease, is_scheduler_key};
-use crate::input::{self, ClusterSource};
+use crate::input::{self, ClusterSource, Promises};
 use crate::plan::Side;
 use crate::queues::Loaded;
 use crate::recommend::{self, AboutNothing, Recommendation, Request, Scope, Values};
@@ -119,11 +120,14 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         return Err(UsageError::NeedsPromise { flag }.into());
     }
     let old = read.side();
+    let others = OtherScenarios::around(&source, &path)?;
     let request = Request {
         setup: script.setup(),
         promises: &promises,
         scope: &Scope::new(&flags.only, &flags.keep, config)?,
         objections: &|settings, loaded| objections(&source, &old, settings, loaded),
+        breaks_others: &|values| others.are_broken_by(values),
+        rereads: &script.rereads,
         loss: flags.lose,
         seeks_min_nodes: flags.min_nodes,
         is_patient: flags.budget.is_some(),
@@ -138,19 +142,13 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let values = found.values();
     let mut edited = None;
     let mut is_writable = Ok(());
+    let is_confirmed = found.is_met() && (!found.is_guessed || promises.is_empty());
     if !values.is_empty() {
-        edit(&mut pair, &values, input)?;
-        if flags.write && found.is_met() {
-            // The answer is worth printing even where it cannot be written.
-            is_writable = pair
-                .new
-                .site_edit
-                .check_writable()
-                .map_err(Unreadable::from)
-                .and_then(|()| file.refuse_overrides(&pair.new.config.bytes));
-        }
-        let write = flags.write && found.is_met() && is_writable.is_ok();
-        edited = Some(Edited::plan(&file, pair, (&flags.plan, &common), write, console)?);
+        // The answer is worth printing even where it cannot be written.
+        is_writable = edit(&mut pair, &values, input)?;
+        let write = flags.write && is_confirmed && is_writable.is_ok();
+        let writing = if write { Writing::IfThePlanPasses } else { Writing::Never };
+        edited = Some(Edited::plan(&file, pair, (&flags.plan, &common), writing, console)?);
     }
     let advice = Advice {
         name: &input.name,
@@ -165,11 +163,11 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         is_written: edited.as_ref().is_some_and(|edited| edited.is_written),
     };
     console.print(&if is_json { json::document(&advice) } else { text::render(&advice, terminal) })?;
-    is_writable?;
     match &edited {
-        Some(_) if !found.is_met() => {
-            console.remark("nothing was written, since the change does not keep every promise")
+        Some(_) if !is_confirmed => {
+            console.remark("nothing was written, since the change is not known to keep every promise")
         }
+        Some(_) if flags.write && is_writable.is_err() => is_writable?,
         Some(edited) => console.remark(&edited.outcome),
         None => {}
     }
@@ -204,12 +202,14 @@ fn objections(
     let mut all = input::new_lints(Some(old), &new, old.name, project)?;
     let fails_on = project.section.fail_on.unwrap_or(Severity::Warning).min(Severity::Warning);
     all.retain(|finding| finding.severity >= fails_on || finding.rule.starts_with("policy-"));
+    all.extend(input::moved_outside_policy(old, &new, project)?);
     all.extend(project.section.plan.cuts(old, &new));
     Ok(all)
 }
 
-/// Puts the values in the new side's files, and both sides on the nodes that were played.
-fn edit(pair: &mut Pair, values: &Values, played: &input::Input) -> Result<(), Unreadable> {
+/// Puts the values in the new side's files, and both sides on the nodes that were played. The inner result
+/// says why the files cannot be written.
+fn edit(pair: &mut Pair, values: &Values, played: &input::Input) -> Result<Result<(), Unreadable>, Unreadable> {
     for side in pair.old.iter_mut().chain([&mut pair.new]) {
         *side = played.nodes.iter().cloned().fold(side.clone(), ClusterSource::with_nodes);
     }
@@ -222,10 +222,53 @@ fn edit(pair: &mut Pair, values: &Values, played: &input::Input) -> Result<(), U
     };
     let (own, of_site): (Values, Values) = values.iter().cloned().partition(is_schedulers);
     pair.new.rewrite_site(&of_site)?;
-    pair.new.rewrite(&mut |_, file| {
+    let unedited = pair.new.clone();
+    let edited = pair.new.rewrite(&mut |_, file| {
         for (key, value) in &own {
             file.set(key, value);
         }
         Ok(())
-    })
+    });
+    let is_writable = edited.and_then(|()| unedited.refuse_overrides(&pair.new.config.bytes));
+    if is_writable.is_err() {
+        // The operator will change them where they are set, and not by a second line in this file.
+        pair.new = unedited.overridden(&own);
+    }
+    Ok(is_writable.and_then(|()| Ok(pair.new.site_edit.check_writable()?)))
+}
+
+/// The repository's other scenarios that run on the same file. A change that broke one would fail its plan.
+struct OtherScenarios<'a> {
+    source: &'a ClusterSource<'a>,
+    known: RefCell<Option<Promises>>,
+    /// What fails as it is: each suite's name with a line.
+    failing: Vec<(String, u32)>,
+}
+
+impl<'a> OtherScenarios<'a> {
+    fn around(source: &'a ClusterSource<'a>, own: &Path) -> Result<Self, Unreadable> {
+        let file = source.writable_path().ok().filter(|_| source.project.exists());
+        let known = file.map(|file| Promises::around(file, source.options)).transpose()?;
+        let mut others = Self { source, known: RefCell::new(known.map(|all| all.without(own))), failing: Vec::new() };
+        others.failing = others.failing_with(&Values::new())?;
+        Ok(others)
+    }
+
+    fn failing_with(&self, values: &Values) -> Result<Vec<(String, u32)>, Unreadable> {
+        let new = self.source.clone().overridden(values);
+        let play = |console: &mut Console| {
+            promises::of_plan((&new, false), (None, None), &mut self.known.borrow_mut(), console)
+        };
+        let (suites, _) = Console::aside(play).0?;
+        let failing = |suite: &crate::render::test::Suite| {
+            Vec::from_iter(
+                suite.cases.iter().filter(|case| case.failure.is_some()).map(|case| (suite.name(), case.line)),
+            )
+        };
+        Ok(suites.iter().flat_map(failing).collect())
+    }
+
+    fn are_broken_by(&self, values: &Values) -> Result<bool, Unreadable> {
+        Ok(self.failing_with(values)?.iter().any(|case| !self.failing.contains(case)))
+    }
 }

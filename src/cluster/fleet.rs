@@ -2,7 +2,7 @@
 //!
 //! A scenario names nodes by their numbers, so those that go are taken out at its start, and the others keep theirs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use super::{Action, Event, NodeGroup, Size, Workload};
@@ -40,14 +40,29 @@ pub struct Fleet {
     pub nodes: Vec<NodeGroup>,
     /// The numbers of those that are taken out.
     gone: Vec<usize>,
+    /// Those that the workload names, in order. A smaller cluster keeps them, so that it suffers the same events.
+    named: Vec<usize>,
     /// What a loss took, as in "the rack /r1".
     pub lost: Option<String>,
 }
 
 impl Fleet {
-    pub fn new(groups: &[NodeGroup]) -> Self {
+    pub fn new(groups: &[NodeGroup], workload: &Workload) -> Self {
         let each = |group: &NodeGroup| vec![NodeGroup { count: 1, ..group.clone() }; group.count as usize];
-        Self { nodes: groups.iter().flat_map(each).collect(), gone: Vec::new(), lost: None }
+        Self {
+            nodes: groups.iter().flat_map(each).collect(),
+            gone: Vec::new(),
+            named: workload.named_nodes(),
+            lost: None,
+        }
+    }
+
+    fn is_named(&self, number: usize) -> bool {
+        self.named.binary_search(&number).is_ok()
+    }
+
+    pub fn racks(&self) -> usize {
+        BTreeSet::from_iter(self.in_service().map(|(_, node)| node.rack_name())).len()
     }
 
     fn in_service(&self) -> impl Iterator<Item = (usize, &NodeGroup)> + Clone {
@@ -81,7 +96,7 @@ impl Fleet {
     fn without(&self, numbers: impl Iterator<Item = usize>, lost: Option<String>) -> Self {
         let mut gone: Vec<usize> = self.gone.iter().copied().chain(numbers).collect();
         sort::by(&mut gone, Ord::cmp);
-        Self { nodes: self.nodes.clone(), gone, lost }
+        Self { gone, lost, ..self.clone() }
     }
 
     /// With so many nodes in each partition, and its kinds of node and its racks in the same proportions.
@@ -93,8 +108,13 @@ impl Fleet {
                 kinds.entry((&node.size, &node.rack)).or_default().push(number);
             }
             // Seats are handed out one at a time, so that a larger cluster has all the nodes of a smaller one.
-            let mut kinds: Vec<(Vec<usize>, usize)> = kinds.into_values().rev().map(|all| (all, 0)).collect();
-            for _ in 0..wanted {
+            let named_first = |mut all: Vec<usize>| {
+                sort::by_key(&mut all, |&number| !self.is_named(number));
+                let named = all.partition_point(|&number| self.is_named(number));
+                (all, named)
+            };
+            let mut kinds: Vec<(Vec<usize>, usize)> = kinds.into_values().rev().map(named_first).collect();
+            for _ in kinds.iter().map(|(_, taken)| taken).sum()..wanted {
                 let turn = |(all, taken): &(Vec<usize>, usize)| (*taken as f64 + 0.5) / all.len() as f64;
                 let Some((all, taken)) = kinds.iter_mut().min_by(|a, b| turn(a).total_cmp(&turn(b))) else { break };
                 *taken += 1;
@@ -107,16 +127,20 @@ impl Fleet {
         fleet
     }
 
-    /// The worst that a loss can be: each rack in turn, or the largest nodes of each partition in turn.
-    pub fn after(&self, loss: Loss, workload: &Workload) -> Result<Vec<Self>, ScenarioError> {
+    /// The worst that a loss can be: each rack in turn, or the nodes with most of each resource in each partition.
+    pub fn after(&self, loss: Loss) -> Result<Vec<Self>, ScenarioError> {
         let mut all = match loss {
             Loss::Rack => self.without_each_rack()?,
             Loss::Nodes(lost) => self.without_largest(lost)?,
         };
-        if !workload.names_nodes() {
-            let mut seen = Vec::new();
-            all.retain(|fleet| Some(fleet.groups()).filter(|it| !seen.contains(it)).map(|it| seen.push(it)).is_some());
-        }
+        // Losses that leave the same nodes are played once.
+        let mut seen = Vec::new();
+        all.retain(|fleet| {
+            let left = (fleet.groups(), Vec::from_iter(fleet.gone.iter().copied().filter(|&it| self.is_named(it))));
+            let is_new = !seen.contains(&left);
+            seen.push(left);
+            is_new
+        });
         Ok(all)
     }
 
@@ -138,16 +162,38 @@ impl Fleet {
             return Err(ScenarioError::LosesAll { lost, nodes: all.len() });
         }
         let partitions = self.counts();
-        let without = |label: &OwnedPartition| {
-            sort::by_key(&mut all, |&(number, node)| std::cmp::Reverse((node.label == *label, &node.size, number)));
+        let custom = BTreeSet::from_iter(all.iter().flat_map(|&(_, node)| node.size.custom.keys().map(String::as_str)));
+        let mut fleets = Vec::new();
+        for (label, resource) in partitions
+            .keys()
+            .flat_map(|label| ["memory", "vcores"].into_iter().chain(custom.iter().copied()).map(move |it| (label, it)))
+        {
+            let amount = |size: &Size| match resource {
+                "memory" => size.memory,
+                "vcores" => size.vcores,
+                name => size.custom.get(name).copied().unwrap_or(0),
+            };
+            // A node that the workload itself takes away or changes would be a smaller loss than any other.
+            let weight = |&(number, node): &(usize, &NodeGroup)| {
+                std::cmp::Reverse((
+                    node.label == *label,
+                    !self.is_named(number),
+                    amount(&node.size),
+                    node.size.clone(),
+                    number,
+                ))
+            };
+            sort::by_key(&mut all, weight);
+            let most = if resource == "memory" { String::new() } else { format!(" with most {resource}") };
             let place = if partitions.len() > 1 {
                 format!(", first those of partition {}", label.name())
             } else {
                 String::new()
             };
-            self.without(all[..lost].iter().map(|&(number, _)| number), Some(count(lost, "node") + &place))
-        };
-        Ok(partitions.keys().map(without).collect())
+            let numbers = all[..lost].iter().map(|&(number, _)| number);
+            fleets.push(self.without(numbers, Some(format!("{}{most}{place}", count(lost, "node")))));
+        }
+        Ok(fleets)
     }
 
     /// The workload as it is played on these nodes. What a snapshot found is put in place before any node goes.

@@ -1,6 +1,6 @@
 //! A scenario's events, in the order in which they are played, with every name resolved.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::submission::node_number;
 use super::{Booking, MOST_SECONDS, NodeGroup, Nodes, Size, Submission, SubmitFlag, Until, format, time};
@@ -241,18 +241,18 @@ impl Workload {
         }
     }
 
-    /// Whether it tells one node from another that is like it.
-    pub(super) fn names_nodes(&self) -> bool {
-        let is_choosy = |app: &Submission| {
-            !app.blacklist.is_empty() || app.asks.iter().any(|ask| !ask.nodes.is_empty() || !ask.runs_on.is_empty())
-        };
-        let is_of_a_node = |event: &Event| {
-            matches!(
-                event.action,
-                Action::RemoveNode(_) | Action::Unhealthy(_) | Action::Relabel { .. } | Action::Resize { .. }
-            )
-        };
-        self.apps.iter().any(is_choosy) || self.events.iter().any(is_of_a_node)
+    /// The numbers of the nodes that its events and requests name, in order.
+    pub(super) fn named_nodes(&self) -> Vec<usize> {
+        let asks = self.apps.iter().flat_map(|app| app.asks.iter());
+        let asked = asks.flat_map(|ask| ask.nodes.iter().chain(&ask.runs_on).chain(&ask.reserved_on)).copied();
+        let changed = self.events.iter().filter_map(|event| match event.action {
+            Action::RemoveNode(node)
+            | Action::Unhealthy(node)
+            | Action::Relabel { node, .. }
+            | Action::Resize { node, .. } => Some(node),
+            _ => None,
+        });
+        BTreeSet::from_iter(asked.chain(changed)).into_iter().collect()
     }
 
     /// How far it is played; `None` for no second at all.

@@ -56,7 +56,7 @@ pub use defaults::Doubt;
 pub use files::{read_named, read_pasted};
 pub use git::Revision;
 pub use named::{Naming, default_path, to_check, to_compare, to_test};
-pub use new_lints::new_lints;
+pub use new_lints::{moved_outside_policy, new_lints};
 pub use paths::{join, lexical, real, relative, repository_of, with_slashes};
 pub use project::{PROJECT_FILE, Project, Projects, Section};
 pub use promises::Promises;

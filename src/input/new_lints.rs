@@ -7,14 +7,31 @@ use crate::lint::baseline::Baseline;
 use crate::lint::{self, Review};
 use crate::plan::Side;
 
+fn judge(side: &Side, project: &Project) -> Result<Vec<lint::Verdict>, Unreadable> {
+    let Side { settings, nodes, users, .. } = *side;
+    let review = Review { settings, nodes, users, policy: &project.section.policy, selection: &project.selection() };
+    lint::judge(review, &[side.profile.release()])
+}
+
+/// The guarantees that are changed to something outside the policy. That one was outside it before is no excuse.
+pub fn moved_outside_policy(old: &Side, new: &Side, project: &Project) -> Result<Vec<Finding>, Unreadable> {
+    if project.section.policy.queues.is_empty() {
+        return Ok(Vec::new());
+    }
+    let outside = |side| -> Result<Vec<Finding>, Unreadable> {
+        let all = judge(side, project)?.into_iter().flat_map(|verdict| verdict.lints);
+        Ok(all.filter(|finding| finding.rule == "policy-capacity").collect())
+    };
+    let before = outside(old)?;
+    Ok(outside(new)?
+        .into_iter()
+        .filter(|finding| before.iter().all(|known| known.message != finding.message))
+        .collect())
+}
+
 /// Neither the old side nor the baseline has them. `name` is that by which the baseline knows the file.
 pub fn new_lints(old: Option<&Side>, new: &Side, name: &str, project: &Project) -> Result<Vec<Finding>, Unreadable> {
-    let selection = project.selection();
-    let judge = |side: &Side| {
-        let Side { settings, nodes, users, .. } = *side;
-        let review = Review { settings, nodes, users, policy: &project.section.policy, selection: &selection };
-        lint::judge(review, &[side.profile.release()])
-    };
+    let judge = |side: &Side| judge(side, project);
     let mut verdicts = judge(new)?;
     let mut known = Baseline::default();
     known.record("", &old.map_or(Ok(Vec::new()), judge)?, Severity::Note);

@@ -70,6 +70,11 @@ impl Promises {
         Ok(Self(all.map(|run| (run.clone(), subjects(&run.files[0], options).map(real))).collect()))
     }
 
+    pub fn without(mut self, scenario: &Path) -> Self {
+        self.0.retain(|(run, _)| paths::real(&run.files[0]) != paths::real(scenario));
+        self
+    }
+
     /// The scenarios that run on `file`. A scenario that cannot be read is among them, since it may run on any cluster.
     pub fn about(&self, file: &Path, instance: Option<&str>) -> Vec<&Path> {
         let file = paths::real(file);

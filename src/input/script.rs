@@ -18,6 +18,8 @@ pub struct Script<'a> {
     config: &'a Config,
     workload: &'a Workload,
     refreshes: Vec<Settings>,
+    /// For each refresh, whether it reads the file that the scenario starts on.
+    pub rereads: Vec<bool>,
     labels_enabled: bool,
     /// What was assumed.
     pub remarks: Vec<String>,
@@ -64,12 +66,20 @@ impl ClusterSource<'_> {
             return Err(ScenarioError::NodesTooSmall { file: self.name.clone(), refusal: why }.into());
         }
         check_resources(config, workload).map_err(|fault| self.located(fault))?;
-        let refreshes = self.refreshes(config, workload)?;
-        Ok(Script { input, config, workload, refreshes, labels_enabled: switch.value || label.is_some(), remarks })
+        let (refreshes, rereads) = self.refreshes(config, workload)?.into_iter().unzip();
+        Ok(Script {
+            input,
+            config,
+            workload,
+            refreshes,
+            rereads,
+            labels_enabled: switch.value || label.is_some(),
+            remarks,
+        })
     }
 
     /// A queue's state is changed in the file that was last given, whether Hadoop took that or not.
-    fn refreshes(&self, config: &Config, workload: &Workload) -> Result<Vec<Settings>, Unreadable> {
+    fn refreshes(&self, config: &Config, workload: &Workload) -> Result<Vec<(Settings, bool)>, Unreadable> {
         let mut file = None;
         let mut states = Vec::new();
         let read = |refresh: &Refresh| {
@@ -79,8 +89,10 @@ impl ClusterSource<'_> {
                         return Err(self.located(name.fault("a refresh needs a scenario")));
                     };
                     let path = scenario.beside(name.text().map_err(|fault| self.located(fault))?);
-                    let config = self.config_of(&path, &scenario.checkout);
-                    file = Some((config.map_err(|error| self.located(name.fault(error.to_string())))?, path));
+                    // The file that it starts on may have edits that are not on disk.
+                    let is_own = self.writable_path().is_ok_and(|own| super::real(own) == super::real(&path));
+                    let config = (!is_own).then(|| self.config_of(&path, &scenario.checkout)).transpose();
+                    file = config.map_err(|error| self.located(name.fault(error.to_string())))?.zip(Some(path));
                     states.clear();
                 }
                 Refresh::State { queue, state } => {
@@ -95,7 +107,7 @@ impl ClusterSource<'_> {
             }
             let (config, path) =
                 file.as_ref().map_or((&self.config, self.config_path.as_deref()), |(file, path)| (file, Some(path)));
-            self.settings(config, path, &states)
+            Ok((self.settings(config, path, &states)?, file.is_none()))
         };
         workload.refreshes.iter().map(read).collect()
     }

@@ -35,6 +35,12 @@ impl SiteEdit {
 }
 
 impl ClusterSource<'_> {
+    /// With these values above all of its files, and those of the scenarios that are played for its plan.
+    pub fn overridden(mut self, values: &[(String, String)]) -> Self {
+        self.site_edit.overrides.extend_from_slice(values);
+        self
+    }
+
     /// Sets keys of the site, in memory.
     pub fn rewrite_site(&mut self, values: &[(String, String)]) -> Result<(), Unreadable> {
         if values.is_empty() {

@@ -65,11 +65,17 @@ impl Config {
         lineage(key.strip_prefix(PREFIX)?).skip(1).find_map(|path| self.at_path(path))
     }
 
-    /// The property that changes a setting of a queue. A managed parent's leaf is changed through its template.
+    /// The property that changes a setting of a queue. A created leaf is changed through the template that it came from.
     pub fn key_to_change(&self, queue: &Queue, key: &crate::hadoop::Key, label: &crate::hadoop::Partition) -> String {
-        match self.parent(queue).filter(|parent| queue.is_created && parent.is_managed_parent()) {
-            Some(parent) => format!("{PREFIX}{}.leaf-queue-template.{}", parent.path, key.for_label(label)),
-            None => key.on_partition(&queue.path, label),
+        let name = key.for_label(label);
+        match self.parent(queue).filter(|_| queue.is_created && queue.is_leaf()) {
+            Some(parent) if parent.is_managed_parent() => format!("{PREFIX}{}.leaf-queue-template.{name}", parent.path),
+            Some(parent) if parent.creates_queues() || parent.is_created => {
+                let listed = self.parent(parent).filter(|_| parent.is_created);
+                let path = listed.map_or(parent.path.clone(), |listed| format!("{}.*", listed.path));
+                format!("{PREFIX}{path}.auto-queue-creation-v2.leaf-template.{name}")
+            }
+            _ => key.on_partition(&queue.path, label),
         }
     }
 

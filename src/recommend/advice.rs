@@ -8,7 +8,7 @@ use super::world::{Work, World};
 use super::{HeldOut, Noise, Recommendation, Request, nodes, promises, waiting};
 use crate::cluster::Fleet;
 use crate::error::Unreadable;
-use crate::expect::Actual;
+use crate::expect::{Claim, Expectation};
 
 /// With fewer applications, a third of them says too little.
 const FEWEST_TO_HOLD_OUT: usize = 30;
@@ -54,7 +54,7 @@ pub fn recommend<'a>(
     hear: &'a mut dyn FnMut(usize) -> bool,
 ) -> Result<Result<Recommendation, AboutNothing>, Unreadable> {
     let trials = Trials::new(request, hear);
-    let fleet = Fleet::new(request.setup.nodes);
+    let fleet = Fleet::new(request.setup.nodes, request.setup.workload);
     let work = Work { workload: request.setup.workload.clone(), promises: request.promises.to_vec() };
     let count = work.promises.len();
     let mut held_out = split(request);
@@ -66,11 +66,13 @@ pub fn recommend<'a>(
     let worlds = whole.on(&fleet, request.loss)?;
     let worlds = Vec::from_iter(&worlds);
     let before = trials.play_through(&Chain::new(), &worlds)?;
-    let is_empty = |at: &usize| {
-        before.runs[0].outcomes[*at].failure.as_ref().is_some_and(|it| matches!(it.actual, Actual::NoApps))
-    };
-    if let Some(promise) = (0..count).find(is_empty) {
+    let is_about_some = &before.runs[0].is_about_some;
+    // A scenario may well promise that a queue stays empty, but a goal about an empty one is a slip.
+    let needs_apps = |promise: &Expectation| promise.line == 0 || matches!(promise.claim, Claim::Percentile { .. });
+    if let Some(promise) = (0..count).find(|&at| !is_about_some[at] && needs_apps(&work.promises[at])) {
         return Ok(Err(AboutNothing(promise)));
+    } else if is_about_some[count..].contains(&false) {
+        held_out = HeldOut::Indivisible;
     }
     trials.may_strand.set(before.runs.iter().map(|run| run.stranded).max().unwrap_or(0));
     let allowance = (trials.effort.get() * RUNS).max(LEAST_EFFORT) * if request.is_patient { PATIENCE } else { 1 };
@@ -111,15 +113,17 @@ pub fn recommend<'a>(
     Ok(Ok(Recommendation {
         steps: steps_of(&best.chain, request.setup.config),
         promises: (0..count).map(verdicts).collect(),
-        strands_more: best.runs.iter().any(|run| run.stranded > trials.may_strand.get()),
+        does_harm: best.does_harm,
         is_guessed: before.runs[0].is_guessed,
         held_out,
         queues,
         total,
         noise,
-        conflicts: conflicts(&best, &all, count),
+        conflicts: conflicts(&best, &all, count, &trials.causes.borrow()),
         min_nodes,
+        racks: sized[1].as_ref().map_or(0, Fleet::racks),
         min_nodes_unchanged,
+        broke_others: trials.broke_others.borrow().values().any(|&broke| broke),
         ruled_out_by: trials.ruled_out_by.borrow().iter().copied().collect(),
         trials: trials.runs.get(),
         was_stopped: trials.is_stopped(),

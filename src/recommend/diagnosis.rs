@@ -49,6 +49,7 @@ fn suspects(promise: &Expectation, failed: &[AppId], played: &Played) -> Vec<(Ap
     let window = |&app: &AppId| {
         let fate = played.fates.get(app.index())?;
         let took = match promise.claim {
+            _ if fate.is_rejected => 0,
             Claim::StartsWithin(_) | Claim::Percentile { of: Milestone::Start, .. } => fate.wait?.seconds,
             Claim::PreemptedAtMost(_) | Claim::HoldsAtMost(_) => return None,
             _ => fate.finish?.seconds,

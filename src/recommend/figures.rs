@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::trial::{Played, Tried};
-use crate::engine::{AppId, EngineView, QueueSerial, Stage};
+use crate::engine::{AppId, EngineView, PartitionView, QueueSerial, QueueView, Stage};
 use crate::expect::{Figure, Milestone, Took, felt};
 use crate::hadoop::MEMORY;
 
@@ -21,9 +21,12 @@ pub struct Fate {
     /// It has no end to wait for.
     is_endless: bool,
     preempted: u64,
+    /// The containers that one without an end still waits for.
+    lacking: u64,
+    pub is_rejected: bool,
     /// It was rejected, or nothing would ever let it finish.
     pub is_stranded: bool,
-    /// The seconds that it took. One that has not finished is charged more, the more it still lacks.
+    /// The seconds that it took, or without an end that it waited. One that has not finished is charged more, the more it still lacks.
     time: f64,
 }
 
@@ -36,7 +39,7 @@ impl Fate {
         let lacking = if app.stage == Stage::Rejected { 2.0 } else { app.waiting() as f64 / all.max(1) as f64 };
         let is_endless = app.submission.never_ends();
         let time = match finish {
-            Some(took) if is_endless => seconds(wait) + f64::from(took.seconds) * lacking,
+            _ if is_endless => seconds(wait),
             Some(took) if took.is_unreached => f64::from(took.seconds) * (1.5 + lacking),
             _ => seconds(finish),
         };
@@ -48,6 +51,8 @@ impl Fate {
             finish,
             is_endless,
             preempted: app.preemptions,
+            lacking: if is_endless && app.stage.is_unfinished() { app.waiting() } else { 0 },
+            is_rejected: app.stage == Stage::Rejected,
             is_stranded: app.stage == Stage::Rejected || hangs,
             time,
         }
@@ -65,6 +70,10 @@ pub fn slowness_from(fates: &[Fate], second: u32) -> f64 {
     slowness(&fates[fates.partition_point(|fate| fate.submitted < second)..])
 }
 
+pub fn lacking(fates: &[Fate]) -> u64 {
+    fates.iter().map(|fate| fate.lacking).sum()
+}
+
 pub fn total_time(fates: &[Fate]) -> f64 {
     fates.iter().map(|fate| fate.time).sum()
 }
@@ -79,9 +88,14 @@ pub struct Leaf {
 
 impl Leaf {
     pub(super) fn all(engine: EngineView) -> Vec<Self> {
-        let leaf = |queue: crate::engine::QueueView| {
-            let own: i64 = engine.partition_ids().map(|it| engine.account(queue.serial, it).guaranteed[MEMORY]).sum();
-            let guarantee = own as f64 / engine.total()[MEMORY].max(1) as f64;
+        let leaf = |queue: QueueView| {
+            let of = |partition: PartitionView| {
+                let share = queue
+                    .id
+                    .map_or(0.0, |id| engine.sizing().part(&engine.config()[id], partition.name).absolute_capacity);
+                f64::from(share) * partition.total[MEMORY] as f64
+            };
+            let guarantee = engine.partitions().map(of).sum::<f64>() / engine.total()[MEMORY].max(1) as f64;
             Self { serial: queue.serial, path: queue.path.to_owned(), guarantee }
         };
         engine.queues().filter(|queue| queue.is_leaf).map(leaf).collect()
@@ -99,6 +113,8 @@ pub struct Figures {
     pub mean_time: Option<Took>,
     pub total_seconds: u64,
     pub preempted: u64,
+    /// The containers that applications without an end still wait for when the run ends.
+    pub lacking: u64,
     /// The sum of the times, with what is charged for not finishing.
     time: f64,
 }
@@ -118,6 +134,7 @@ impl Figures {
                 .map(|mean| Took { seconds: mean as u32, is_unreached }),
             total_seconds,
             preempted: fates.clone().map(|fate| fate.preempted).sum(),
+            lacking: fates.clone().map(|fate| fate.lacking).sum(),
             time: fates.map(|fate| fate.time).sum(),
         }
     }
@@ -142,7 +159,11 @@ impl QueueFigures {
     pub fn effect(&self) -> Effect {
         let waits = self.sides.map(|side| side.wait_p95.map_or(0, |took| took.seconds.into()));
         let times = self.sides.map(|side| side.time as u64);
-        let changes = [felt::in_one(waits, felt::LEAST_WAIT), felt::in_sum(times, self.sides[1].apps as u64)];
+        let changes = [
+            felt::in_one(waits, felt::LEAST_WAIT),
+            felt::in_sum(times, self.sides[1].apps as u64),
+            felt::in_one(self.sides.map(|side| side.lacking), 1),
+        ];
         let [lost, loses] = self.sides.map(|side| side.preempted);
         match (changes.contains(&Ordering::Less), changes.contains(&Ordering::Greater) || loses > 2 * lost + 2) {
             (true, true) => Effect::Mixed,

@@ -50,6 +50,10 @@ pub struct Request<'a> {
     pub promises: &'a [Expectation],
     pub scope: &'a Scope,
     pub objections: &'a Objections<'a>,
+    /// Whether some values break a promise that another scenario of the repository makes, and that holds now.
+    pub breaks_others: &'a dyn Fn(&Values) -> Result<bool, Unreadable>,
+    /// For each of the workload's refreshes, whether it reads the file that is changed.
+    pub rereads: &'a [bool],
     /// The promises have to outlast this too.
     pub loss: Option<Loss>,
     pub seeks_min_nodes: bool,
@@ -63,8 +67,8 @@ pub struct Recommendation {
     pub steps: Vec<Step>,
     /// Before and after, for each promise.
     pub promises: Vec<[Verdict; 2]>,
-    /// It leaves applications stuck or rejected that got through before.
-    pub strands_more: bool,
+    /// It leaves applications stuck or rejected that got through before, or breaks another scenario.
+    pub does_harm: bool,
     /// The verdicts rest on applications that are known only by their totals.
     pub is_guessed: bool,
     pub held_out: HeldOut,
@@ -76,10 +80,14 @@ pub struct Recommendation {
     pub conflicts: Vec<Conflict>,
     /// The smallest cluster that keeps the promises with the change, where one was looked for and found.
     pub min_nodes: Option<Vec<NodeGroup>>,
+    /// How many racks it is spread over.
+    pub racks: usize,
     /// The same without the change, where that was looked for.
     pub min_nodes_unchanged: Option<Vec<NodeGroup>>,
     /// The rules and guards that forbade a change which would have been tried.
     pub ruled_out_by: Vec<&'static str>,
+    /// A change that kept the promises broke another scenario's.
+    pub broke_others: bool,
     pub trials: usize,
     /// The operator, or the operator's budget, ended the search.
     pub was_stopped: bool,
@@ -93,7 +101,7 @@ pub enum HeldOut {
     /// A scenario is all the work that its promises are about, and a cluster is sized for all the work.
     NotAsked,
     TooFewApps,
-    /// A promise is about one moment.
+    /// A promise is about one moment, or about no application of the last third.
     Indivisible,
     /// It was tuned on so many applications, and judged on the rest, which were submitted from this second on.
     Tested {
@@ -107,7 +115,7 @@ pub enum HeldOut {
 
 impl Recommendation {
     pub fn is_met(&self) -> bool {
-        !self.strands_more && self.promises.iter().all(|[_, after]| after.holds)
+        !self.does_harm && self.promises.iter().all(|[_, after]| after.holds)
     }
 
     pub fn values(&self) -> Values {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::chain::{Chain, Lever, Rank, extended};
 use super::figures::slowness;
-use super::proposals::Proposal;
+use super::proposals::{Diagnosis, Proposal};
 use super::trial::{Trials, Tried};
 use super::world::World;
 use crate::algorithms::sort;
@@ -19,6 +19,8 @@ const LONGEST_CHAIN: usize = 8;
 /// How many chains one round tries, as the effort allows.
 const FEWEST_TRIALS: usize = 6;
 const MOST_TRIALS: usize = 64;
+/// Where what keeps the promises takes from other queues, so many more rounds look for limits that would do.
+const GENTLE_ROUNDS: usize = 2;
 /// How many of the chains that keep the promises are made smaller, before the smallest is chosen.
 const FINALISTS: usize = 4;
 
@@ -70,20 +72,31 @@ pub fn candidates(
 pub fn search(trials: &Trials, worlds: &[&World], starts: Vec<Tried>, limit: u64) -> Result<Vec<Tried>, Unreadable> {
     let mut open = starts.clone();
     let mut all = starts;
+    let is_gentle = |tried: &Tried| tried.chain.iter().all(|(lever, _)| lever.rank < Rank::Capacity);
+    let mut gentle_rounds = 0;
     for _ in 0..MOST_ROUNDS {
+        let is_met = all.iter().any(Tried::is_met);
+        if is_met {
+            gentle_rounds += 1;
+            open.retain(|tried| is_gentle(tried) && !tried.is_met() && tried.chain.len() <= 2);
+        }
         let distance = |tried: &Tried| tried.shortfall * (1.0 + 0.02 * tried.chain.len() as f64);
         sort::by(&mut open, |a, b| distance(a).total_cmp(&distance(b)));
         let affordable = open.first().map_or(0, |nearest| trials.affordable(nearest, limit));
-        if open.is_empty() || all.iter().any(Tried::is_met) {
+        if open.is_empty() || gentle_rounds > GENTLE_ROUNDS || all.iter().any(|it| it.is_met() && is_gentle(it)) {
             break;
         } else if affordable < 3 {
-            trials.ran_out.set(true);
+            trials.ran_out.set(!is_met);
             break;
         }
         let nearest = open.remove(0);
         let worst = nearest.runs.iter().zip(worlds).rev().max_by(|a, b| a.0.shortfall().total_cmp(&b.0.shortfall()));
         let Some((played, world)) = worst else { break };
-        let proposals = trials.diagnose(&trials.values(&nearest.chain), world, played)?.proposals;
+        let Diagnosis { mut proposals, causes, .. } = trials.diagnose(&trials.values(&nearest.chain), world, played)?;
+        proposals.retain(|proposal| !is_met || proposal.lever.rank < Rank::Capacity);
+        if nearest.chain.is_empty() {
+            trials.causes.borrow_mut().extend(causes);
+        }
         let most = (affordable / 3).clamp(FEWEST_TRIALS, MOST_TRIALS).min(affordable - 1);
         let mut chains = candidates(trials, &nearest.chain, &proposals, most)?;
         let known: Vec<_> = all.iter().map(|tried| trials.values(&tried.chain)).collect();
@@ -116,8 +129,8 @@ fn best_of_each_lever(all: Vec<Tried>, measure: impl Fn(&Tried) -> f64) -> Vec<T
 /// so does what the change does to the usual application: making it half as fast is worse than any second setting.
 fn size(tried: &Tried) -> f64 {
     let lever = |(lever, rung): &(Arc<Lever>, usize)| {
-        let height = *rung as f64 / lever.rungs.len() as f64;
-        let taken = height * if lever.rank >= Rank::Capacity { 0.6 } else { 0.01 };
+        let height = *rung as f64 / 10.0;
+        let taken = height * if lever.rank >= Rank::Capacity { 1.2 } else { 0.01 };
         1.0 + 0.2 * f64::from(lever.rank as u8) + 0.1 * lever.rungs[*rung].shifts.len() as f64 + taken
     };
     tried.chain.iter().map(lever).sum::<f64>() + 2.0 * slowness(&tried.runs[0].fates)
@@ -133,11 +146,10 @@ pub fn smallest(
     limit: u64,
 ) -> Result<Option<Tried>, Unreadable> {
     let promises = worlds[0].work.promises.len();
-    let strands = |tried: &Tried| tried.runs.iter().any(|run| run.stranded > trials.may_strand.get());
     let kept = |tried: &Tried| Vec::from_iter((0..promises).filter(|&promise| tried.keeps(promise)));
     // A change that only trades one promise for another is for the operator to decide on.
     let already = all.first().map_or(Vec::new(), kept);
-    let is_fair = |tried: &&Tried| !strands(tried) && already.iter().all(|&promise| tried.keeps(promise));
+    let is_fair = |tried: &&Tried| !tried.does_harm && already.iter().all(|&promise| tried.keeps(promise));
     let most = all.iter().filter(is_fair).map(|tried| kept(tried).len()).max();
     let best = all.iter().filter(is_fair).filter(|tried| Some(kept(tried).len()) == most);
     let mut finalists = best_of_each_lever(best.cloned().collect(), size);
@@ -150,7 +162,7 @@ pub fn smallest(
         if !eased.is_empty() && trials.affordable(bold, limit) < 24 {
             break;
         }
-        let is_as_good = |tried: &Tried| !strands(tried) && kept(bold).into_iter().all(|promise| tried.keeps(promise));
+        let is_as_good = |tried: &Tried| !tried.does_harm && kept(bold).into_iter().all(|promise| tried.keeps(promise));
         let mut proofs = Vec::new();
         if trials.affordable(bold, limit) > 16 {
             trials.play(&bold.chain, shifted)?;

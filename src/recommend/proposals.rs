@@ -29,6 +29,8 @@ pub struct Proposal {
 pub struct Diagnosis {
     pub proposals: Vec<Proposal>,
     pub fits: Vec<Arc<Lever>>,
+    /// For each broken promise, the sentences about what holds its applications back most.
+    pub causes: Vec<(usize, String)>,
 }
 
 /// Makes levers of the findings, once the replay is over.
@@ -122,6 +124,7 @@ impl<'a> Proposer<'a> {
 
     pub fn diagnosis(&self, world: &World, played: &Played) -> Diagnosis {
         let mut all = Vec::<(Lever, usize, f64)>::new();
+        let mut told = Vec::new();
         let causes = &self.findings.causes;
         for (&(promise, leaf, partition, reason), cause) in causes {
             let Some(queue) = self.queue(leaf) else { continue };
@@ -134,6 +137,7 @@ impl<'a> Proposer<'a> {
             };
             let whose = if world.work.promises.is_empty() { "in" } else { "of the late applications in" };
             let why = format!("{part} of the waiting {whose} {} is for {reason}. {}", queue.path, cause.example);
+            told.push((cause.weight, promise, why.clone()));
             for lever in self.against(queue, partition, reason, cause) {
                 all.push((Lever { reason: why.clone() + &lever.reason, ..lever }, promise, cause.weight));
             }
@@ -160,6 +164,10 @@ impl<'a> Proposer<'a> {
         let parents = self.engine.config().queues.iter().filter(|queue| !queue.is_leaf());
         let families =
             parents.flat_map(|parent| self.engine.partition_ids().filter_map(move |it| self.family(parent, it)));
-        Diagnosis { proposals, fits: families.filter_map(|family| family.fitted()).map(Arc::new).collect() }
+        sort::by(&mut told, |a, b| b.0.total_cmp(&a.0));
+        sort::by_key(&mut told, |&(_, promise, _)| promise);
+        told.dedup_by_key(|(_, promise, _)| *promise);
+        let causes = told.into_iter().map(|(_, promise, why)| (promise, why)).collect();
+        Diagnosis { proposals, causes, fits: families.filter_map(|family| family.fitted()).map(Arc::new).collect() }
     }
 }

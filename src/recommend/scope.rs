@@ -3,6 +3,7 @@
 use crate::error::{Unreadable, UsageError};
 use crate::hadoop::{Key, PREFIX, keys};
 use crate::queues::{Config, Sizing, Totals, lineage};
+use crate::settings::Settings;
 
 /// Each kind's name for the operator, with its keys. `edit` and `explain` are for all others, such as ACLs.
 static KINDS: [(&str, &[&Key]); 7] = [
@@ -10,7 +11,16 @@ static KINDS: [(&str, &[&Key]); 7] = [
     ("maximum", &[&keys::MAXIMUM_CAPACITY]),
     ("am-share", &[&keys::AM_PERCENT]),
     ("user-limit", &[&keys::USER_FACTOR, &keys::USER_PERCENT, &keys::USER_WEIGHT]),
-    ("applications", &[&keys::PARALLEL_APPS, &keys::APPLICATIONS, &keys::USER_PARALLEL_APPS]),
+    (
+        "applications",
+        &[
+            &keys::PARALLEL_APPS,
+            &keys::APPLICATIONS,
+            &keys::USER_PARALLEL_APPS,
+            &keys::TENANT_USER_APPS,
+            &keys::TENANT_PENDING,
+        ],
+    ),
     ("ordering", &[&keys::ORDERING_POLICY]),
     (
         "preemption",
@@ -50,7 +60,7 @@ struct Named {
 impl Named {
     fn read(flag: &'static str, words: &[String], config: &Config) -> Result<Self, Unreadable> {
         let mut named = Self::default();
-        for word in words.iter().map(|word| word.trim()) {
+        for word in words.iter().map(|word| word.trim()).filter(|word| !word.is_empty()) {
             let singular =
                 word.strip_suffix("ies").map_or(word.trim_end_matches('s').to_owned(), |it| format!("{it}y"));
             let is_kind = |kind: &str| kind == word || kind == singular || kind == "capacity" && singular == "weight";
@@ -90,23 +100,34 @@ impl Scope {
             (self.only.keys.is_empty() || self.only.keys.contains(&key))
                 && !self.kept.keys.contains(&key)
                 && (self.only.queues.is_empty() || self.only.has_queue(path.unwrap_or("root")))
-                && !path.is_some_and(|path| self.kept.has_queue(path))
+                && path.map_or_else(|| self.may_change_for_all(config), |path| !self.kept.has_queue(path))
         })
     }
 
-    /// A queue that is left alone must not lose through its parent or through a sibling's weight either.
-    pub(super) fn spares_others(&self, [old, new]: [&Config; 2], totals: &Totals) -> bool {
+    /// The keys that name no queue are those of preemption, which reaches every queue that is not exempt.
+    fn may_change_for_all(&self, config: &Config) -> bool {
+        let mut kept =
+            config.queues.iter().filter(|queue| queue.takes_applications() && self.kept.has_queue(&queue.path));
+        !self.kept.has_queue("root") && kept.all(|queue| queue.no_preemption.value)
+    }
+
+    /// A queue that is left alone must not change through its parent, a sibling's weight or a variable either.
+    pub(super) fn spares_others(&self, [old, new]: [&Config; 2], settings: [&Settings; 2], totals: &Totals) -> bool {
         let is_spared =
             |path: &str| self.kept.has_queue(path) || !self.only.queues.is_empty() && !self.only.has_queue(path);
         let [before, after] = [old, new].map(|config| Sizing::new(config, totals));
         let mut spared = old.queues.iter().zip(&new.queues).filter(|(queue, _)| is_spared(&queue.path));
+        let values = |config: &Config, settings, queue| {
+            Vec::from_iter(config.settings_of(settings, queue).into_iter().map(|setting| (setting.name, setting.value)))
+        };
         spared.all(|(queue, twin)| {
-            totals.keys().all(|label| {
-                let [was, is] = [before.part(queue, label), after.part(twin, label)];
-                // A share that is worked out anew may be one less in its last place.
-                let keeps = |was: i64, is: i64| is + 1 >= was;
-                was.guaranteed.all(&is.guaranteed, keeps) && was.maximum.all(&is.maximum, keeps)
-            })
+            values(old, settings[0], queue) == values(new, settings[1], twin)
+                && totals.keys().all(|label| {
+                    let [was, is] = [before.part(queue, label), after.part(twin, label)];
+                    // A share that is worked out anew may be one less in its last place.
+                    let keeps = |was: i64, is: i64| is + 1 >= was;
+                    was.guaranteed.all(&is.guaranteed, keeps) && was.maximum.all(&is.maximum, keeps)
+                })
         })
     }
 }

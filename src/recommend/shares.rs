@@ -137,9 +137,15 @@ impl<'a> Family<'a> {
         let first = steps(coarse).next()?;
         let small = steps(fine).take_while(|&more| own < 2.0 * coarse && more < first - 1e-9);
         let rung = |more: f64| {
-            let taken = givers.iter().copied().zip(apportion(more, &spare, 1.0 / fine).into_iter().map(|it| -it));
-            let names = words::list(givers.iter().map(|giver| &giver.path), "and");
-            let costs = match givers {
+            // Those who have round shares keep round ones, where that leaves each of them something.
+            let is_round = |parts: &Vec<f64>| parts.iter().zip(&spare).all(|(part, spare)| part <= spare);
+            let parts = Some(apportion(more, &spare, 1.0 / coarse))
+                .filter(is_round)
+                .unwrap_or_else(|| apportion(more, &spare, 1.0 / fine));
+            let taken = givers.iter().copied().zip(parts.into_iter().map(|it| -it));
+            let taken: Vec<(&Queue, f64)> = taken.filter(|&(_, less)| less < 0.0).collect();
+            let names = words::list(taken.iter().map(|(giver, _)| &giver.path), "and");
+            let costs = match taken[..] {
                 [] if self.form.mode == Mode::Weight => {
                     format!("the other queues of {} are guaranteed less", self.parent.path)
                 }

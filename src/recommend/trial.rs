@@ -14,11 +14,12 @@ use super::chain::{Chain, values_of};
 use super::figures::{Fate, Leaf};
 use super::world::World;
 use super::{Request, Values};
-use crate::cluster::{Nodes, Refresh};
+use crate::cluster::Nodes;
 use crate::engine::{Engine, Options, Setup, Watcher};
 use crate::error::{Unreadable, UsageError};
 use crate::expect::{self, Actual, Outcome};
 use crate::explain::with_progress;
+use crate::hadoop::is_scheduler_key;
 use crate::queues;
 use crate::settings::{Settings, View};
 
@@ -33,6 +34,8 @@ pub struct Played {
     pub leaves: Vec<Leaf>,
     /// Applications that were rejected or will never end, and refreshes that were refused.
     pub stranded: usize,
+    /// For each promise, whether it is about any application.
+    pub is_about_some: Vec<bool>,
     /// The whole cluster, or a queue that a promise is about, runs much whose demand is not known.
     pub is_guessed: bool,
     pub effort: u64,
@@ -46,6 +49,8 @@ pub struct Tried {
     pub runs: Vec<Arc<Played>>,
     /// How far it is from keeping every promise in every world, and 0 if it does.
     pub shortfall: f64,
+    /// It strands more applications than the unchanged settings do, or breaks another scenario.
+    pub does_harm: bool,
 }
 
 impl Played {
@@ -77,6 +82,7 @@ impl Tried {
 #[derive(Clone, Copy)]
 pub struct Bench<'a> {
     setup: Setup<'a>,
+    rereads: &'a [bool],
     beats: &'a mpsc::Sender<()>,
     stop: Option<&'a AtomicBool>,
 }
@@ -93,11 +99,11 @@ impl Bench<'_> {
         let settings = self.setup.settings.with(values);
         let loaded = queues::load(&settings, self.setup.config.profile)?;
         let Some(config) = loaded.accepted().filter(|_| !is_stopped()) else { return Ok(None) };
-        // Only the first file is changed. Once a scenario refreshes to another, that one holds.
+        // Another scheduler's file that a scenario refreshes to stays as it is, but the site does not.
         let workload = &world.work.workload;
-        let own = workload.refreshes.iter().take_while(|it| matches!(it, Refresh::State { .. })).count();
-        let changed = |(at, file): (usize, &Settings)| if at < own { file.with(values) } else { file.clone() };
-        let refreshes = &Vec::from_iter(self.setup.refreshes.iter().enumerate().map(changed));
+        let of_site = Vec::from_iter(values.iter().filter(|(key, _)| !is_scheduler_key(key)).cloned());
+        let changed = |(file, &rereads): (&Settings, &bool)| file.with(if rereads { values } else { &of_site });
+        let refreshes = &Vec::from_iter(self.setup.refreshes.iter().zip(self.rereads).map(changed));
         let setup = Setup { settings: &settings, config, refreshes, nodes: &world.fleet.nodes, workload, ..self.setup };
         let mut played = 0u32;
         let outcome = play(Engine::new(setup, Options::default()), &mut |_, _| {
@@ -130,7 +136,17 @@ impl Bench<'_> {
                 *path == "root" || engine.app_ids().any(|app| is_there(app) && covers(app))
             };
             let is_guessed = expect::queues_of_unknown_demand(engine, last).iter().any(is_promised);
-            Ok(Played { is_guessed, outcomes, fates, leaves: Leaf::all(engine), stranded, effort: engine.effort() })
+            let is_about_some =
+                world.work.promises.iter().map(|it| engine.app_ids().any(|app| it.covers(engine, app))).collect();
+            Ok(Played {
+                is_guessed,
+                is_about_some,
+                outcomes,
+                fates,
+                leaves: Leaf::all(engine),
+                stranded,
+                effort: engine.effort(),
+            })
         })
     }
 }
@@ -147,6 +163,10 @@ pub struct Trials<'a> {
     /// As many as the unchanged settings strand.
     pub may_strand: Cell<usize>,
     admitted: RefCell<HashMap<Values, bool>>,
+    /// Whether each change that kept the promises broke those of another scenario.
+    pub broke_others: RefCell<HashMap<Values, bool>>,
+    /// Why each promise fails on the unchanged settings, in sentences.
+    pub causes: RefCell<HashMap<usize, String>>,
     pub ruled_out_by: RefCell<BTreeSet<&'static str>>,
 }
 
@@ -161,6 +181,8 @@ impl<'a> Trials<'a> {
             ran_out: Cell::new(false),
             may_strand: Cell::new(usize::MAX),
             admitted: RefCell::default(),
+            broke_others: RefCell::default(),
+            causes: RefCell::default(),
             ruled_out_by: RefCell::default(),
         }
     }
@@ -191,7 +213,9 @@ impl<'a> Trials<'a> {
         let totals = Nodes::new(setup.nodes.to_vec())?.totals(&setup.config.cluster.types);
         let is_final = |key: &str| setup.settings.find(View::Site, key).is_some_and(|id| setup.settings[id].is_final);
         let mut is_admitted = values.iter().all(|(key, _)| scope.allows(key, setup.config) && !is_final(key))
-            && loaded.accepted().is_some_and(|config| scope.spares_others([setup.config, config], &totals));
+            && loaded.accepted().is_some_and(|config| {
+                scope.spares_others([setup.config, config], [setup.settings, &settings], &totals)
+            });
         if is_admitted {
             let against = objections(&settings, &loaded)?;
             self.ruled_out_by.borrow_mut().extend(against.iter().map(|finding| finding.rule));
@@ -203,7 +227,7 @@ impl<'a> Trials<'a> {
 
     /// Does some work on other threads. With `may_stop`, it gives `None` for what the operator cuts short.
     pub fn on_bench<T: Send>(&self, may_stop: bool, work: impl FnOnce(Bench) -> T + Send) -> T {
-        let setup = self.request.setup;
+        let Request { setup, rereads, .. } = self.request;
         let stop = may_stop.then_some(&self.stop);
         let mut hear = |_| {
             if !self.hear.borrow_mut()(self.runs.get()) {
@@ -211,7 +235,7 @@ impl<'a> Trials<'a> {
             }
         };
         hear(0);
-        with_progress(&mut hear, |beats| work(Bench { setup, beats: &beats, stop }))
+        with_progress(&mut hear, |beats| work(Bench { setup, rereads, beats: &beats, stop }))
     }
 
     pub fn count(&self, effort: u64) {
@@ -235,13 +259,25 @@ impl<'a> Trials<'a> {
             self.count(played.effort);
             world.played.lock().unwrap_or_else(PoisonError::into_inner).insert(values.clone(), Arc::new(played));
         }
-        let tried = |(chain, values): (Chain, &Values)| {
-            let runs: Vec<Arc<Played>> = worlds.iter().map(|world| known(world, values)).collect::<Option<_>>()?;
+        let mut tried = Vec::new();
+        for (chain, values) in chains.into_iter().zip(&all) {
+            let Some(runs) = worlds.iter().map(|world| known(world, values)).collect::<Option<Vec<_>>>() else {
+                continue;
+            };
+            let shortfall: f64 = runs.iter().map(|run| run.shortfall()).sum();
             // No promise is kept at the price of applications that hang or are turned away.
-            let strands = |run: &Played| f64::from(run.stranded > self.may_strand.get());
-            Some(Tried { chain, shortfall: runs.iter().map(|run| run.shortfall() + strands(run)).sum(), runs })
-        };
-        Ok(chains.into_iter().zip(&all).filter_map(tried).collect())
+            let strands = runs.iter().any(|run| run.stranded > self.may_strand.get());
+            let does_harm = strands || shortfall == 0.0 && !values.is_empty() && self.breaks_others(values)?;
+            tried.push(Tried { chain, runs, shortfall: shortfall + f64::from(does_harm), does_harm });
+        }
+        Ok(tried)
+    }
+
+    fn breaks_others(&self, values: &Values) -> Result<bool, Unreadable> {
+        let known = self.broke_others.borrow().get(values).copied();
+        let breaks = known.map_or_else(|| (self.request.breaks_others)(values), Ok)?;
+        self.broke_others.borrow_mut().insert(values.clone(), breaks);
+        Ok(breaks)
     }
 
     /// Those that were played to their end in every world.

@@ -1,7 +1,7 @@
 //! The search without promises: it fits guarantees to use, and then adds whichever lever shortens waiting most.
 
 use super::chain::{Chain, extended};
-use super::figures::{slowness, total_time};
+use super::figures::{lacking, slowness, total_time};
 use super::promises::candidates;
 use super::trial::{Trials, Tried};
 use super::world::World;
@@ -21,7 +21,11 @@ fn measure(tried: &Tried) -> f64 {
 
 pub fn search(trials: &Trials, world: &World, unchanged: &Tried, limit: u64) -> Result<Tried, Unreadable> {
     let longest = total_time(&unchanged.runs[0].fates) * (1.0 + MOST_LOSS);
-    let is_harmless = |tried: &Tried| tried.is_met() && total_time(&tried.runs[0].fates) <= longest;
+    // An application without an end is no slower for lacking containers, so it may simply not lack more.
+    let is_harmless = |tried: &Tried| {
+        let fates = &tried.runs[0].fates;
+        tried.is_met() && total_time(fates) <= longest && lacking(fates) <= lacking(&unchanged.runs[0].fates)
+    };
     let better = |best: &Tried, chains: Vec<Chain>| -> Result<Option<Tried>, Unreadable> {
         let tried = trials.play_all(chains, &[world])?.into_iter().filter(is_harmless);
         Ok(tried.min_by(|a, b| measure(a).total_cmp(&measure(b))).filter(|tried| measure(tried) < measure(best)))

@@ -47,7 +47,7 @@ fn scatter(seed: u64) -> u64 {
 impl Work {
     /// On the whole fleet, and then after each way in which the loss can come.
     pub fn on(&self, fleet: &Fleet, loss: Option<Loss>) -> Result<Vec<World>, Unreadable> {
-        let after = loss.map(|loss| fleet.after(loss, &self.workload)).transpose()?.unwrap_or_default();
+        let after = loss.map(|loss| fleet.after(loss)).transpose()?.unwrap_or_default();
         let world = |fleet: Fleet| {
             let work = Self { workload: fleet.take_out_of(&self.workload), promises: self.promises.clone() };
             World { fleet, work, played: Mutex::default() }

@@ -155,8 +155,12 @@ impl Case<'_> {
         all
     }
 
+    /// A flexible parent's leaf may have a line of its own, which beats the template.
     pub(super) fn key_on(self, queue: &Queue, key: &Key, label: &Partition) -> String {
-        self.engine.config().key_to_change(queue, key, label)
+        let config = self.engine.config();
+        let own = key.on_partition(&queue.path, label);
+        let has_own = !config.is_managed_leaf(queue) && self.citer().written(&own).is_some();
+        if has_own { own } else { config.key_to_change(queue, key, label) }
     }
 
     /// Whether the queue takes this setting from the one for all queues, and that is the one to change.
@@ -184,7 +188,7 @@ impl Case<'_> {
             .on(queue, key, label)
             .map(|it| java::trim(&it.value).to_owned())
             .filter(|now| !now.is_empty() && now != "-1");
-        let whose = if name.contains("leaf-queue-template") {
+        let whose = if name.contains("-template.") {
             format!("the template of {}", queue.path)
         } else if is_for_all {
             self.reach(queue, key).to_owned()

@@ -5,16 +5,15 @@ use crate::cluster::time;
 use crate::diagnostic::words::{self, count, decimal};
 use crate::expect::{Amount, Claim, Expectation};
 
-use crate::recommend::{HeldOut, Noise};
+use crate::recommend::{HeldOut, Noise, QueueFigures};
 
 impl Advice<'_> {
     pub(super) fn doubts(&self) -> Vec<String> {
         let found = self.found;
         let stopped = found.was_stopped.then(|| {
-            format!(
-                "The search was stopped after {}, so a smaller or better change may exist.",
-                count(found.trials, "run")
-            )
+            let better =
+                if self.request.seeks_min_nodes { "a smaller cluster may do" } else { "a better change may exist" };
+            format!("The search was stopped after {}, so {better}.", count(found.trials, "run"))
         });
         let ran_out = (found.ran_out && !found.was_stopped && !self.request.is_patient).then(|| {
             let hope = if found.is_met() { "a smaller change may do" } else { "there is more to try" };
@@ -28,13 +27,41 @@ impl Advice<'_> {
                 count(unknown, "application")
             )
         });
-        let ruled_out = (!found.ruled_out_by.is_empty() && !found.is_met())
-            .then(|| format!("Some changes were not tried, because of {}.", words::list(&found.ruled_out_by, "and")));
+        let ruled_out = (!found.ruled_out_by.is_empty() && !found.is_met()).then(|| {
+            let rules = words::list(&found.ruled_out_by, "and");
+            format!("Some changes were not tried, since check or plan would report {rules}.")
+        });
+        let others = (found.broke_others && !found.is_met())
+            .then(|| "Some changes would do, but break what another scenario of the repository expects.".to_owned());
+        let racks = (found.racks > 1)
+            .then(|| format!("The nodes are spread over {} racks in today's proportions.", found.racks));
         let noise = found.noise.as_ref().map(|noise| self.of_noise(noise));
-        [stopped, ran_out, totals, self.of_held_out(), noise, self.of_shares(), ruled_out]
-            .into_iter()
-            .flatten()
-            .collect()
+        [
+            stopped,
+            ran_out,
+            totals,
+            self.of_held_out(),
+            noise,
+            self.of_shares(),
+            self.of_endless(),
+            racks,
+            ruled_out,
+            others,
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+
+    /// The table's times say nothing of these.
+    fn of_endless(&self) -> Option<String> {
+        let worse = self.found.queues.iter().filter(|queue| queue.sides[1].lacking > queue.sides[0].lacking);
+        let lacks = worse.map(|QueueFigures { path, sides: [before, after] }| {
+            format!("{} in {path}, in place of {}", count(after.lacking, "container"), before.lacking)
+        });
+        Some(Vec::from_iter(lacks))
+            .filter(|all| !all.is_empty())
+            .map(|all| format!("Applications that never end are left waiting for {}.", words::list(all, "and")))
     }
 
     fn of_shares(&self) -> Option<String> {
@@ -50,7 +77,9 @@ impl Advice<'_> {
             _ if self.found.steps.is_empty() => None,
             HeldOut::NotAsked => None,
             HeldOut::TooFewApps => Some(format!("The workload has too few applications to hold some out, {untested}.")),
-            HeldOut::Indivisible => Some(format!("A promise is about one moment of the workload, {untested}.")),
+            HeldOut::Indivisible => Some(format!(
+                "A promise is about one moment, or has no application in the last third of the work, {untested}."
+            )),
             HeldOut::Retuned => Some(format!(
                 "What was tuned on the first two thirds of the work failed on the rest. This was tuned on all of it, \
                  {untested}, and other work may well need another."
@@ -81,16 +110,17 @@ impl Advice<'_> {
                 )
             };
         }
-        let luck = if after < runs { ", so they are kept only narrowly" } else { "" };
+        let luck = if after < runs { ", which is a narrow margin" } else { "" };
+        let hold = if self.request.promises.len() == 1 { "the promise holds" } else { "the promises hold" };
         match before {
             _ if self.found.steps.is_empty() || self.request.seeks_min_nodes => {
-                format!("{shifting}, the promises hold in {after} of {runs} further runs{luck}.")
+                format!("{shifting}, {hold} in {after} of {runs} further runs{luck}.")
             }
             0 => format!(
-                "{shifting}, the promises hold in {after} of {runs} further runs with the change and in none without{luck}."
+                "{shifting}, {hold} in {after} of {runs} further runs with the change and in none without{luck}."
             ),
             _ => format!(
-                "{shifting}, the promises hold in {after} of {runs} further runs with the change, but also in {before} without \
+                "{shifting}, {hold} in {after} of {runs} further runs with the change, but also in {before} without \
                  it, so the gain is within the noise."
             ),
         }

@@ -111,6 +111,8 @@ struct Conflict {
     promise: String,
     /// The promises that break where it is kept. Empty where no change keeps it.
     with: Vec<String>,
+    /// What holds its applications back as the queues are.
+    cause: Option<String>,
 }
 
 /// One leaf.
@@ -152,6 +154,8 @@ struct Figures {
     total_time: Option<u64>,
     /// The containers that preemption killed.
     preempted: u64,
+    /// The containers that applications without an end still wait for when the run ends.
+    lacking: u64,
 }
 
 /// The applications that were held out.
@@ -202,6 +206,7 @@ fn sides(sides: [recommend::Figures; 2]) -> Sides {
         mean_time: seconds(side.mean_time),
         total_time: seconds(side.mean_time).map(|_| side.total_seconds),
         preempted: side.preempted,
+        lacking: side.lacking,
     });
     Sides { before, after }
 }
@@ -242,6 +247,7 @@ pub fn document(advice: &Advice) -> String {
     let conflicts = found.conflicts.iter().map(|conflict| Conflict {
         promise: advice.promise(conflict.promise),
         with: conflict.breaks.iter().map(|&other| advice.promise(other)).collect(),
+        cause: conflict.cause.clone(),
     });
     let queues = found.queues.iter().map(|queue| Queue {
         path: &queue.path,

@@ -114,7 +114,12 @@ impl Advice<'_> {
                     None if found.was_stopped => String::new(),
                     None => " More nodes would not do it either.".to_owned(),
                 };
-                format!("no change that was tried keeps {promises}{loss}.{best}{nodes}")
+                let lead = if found.was_stopped {
+                    "the search was stopped before it found a change that"
+                } else {
+                    "no change that was tried"
+                };
+                format!("{lead} keeps {promises}{loss}.{best}{nodes}")
             }
         };
         if found.is_guessed {
@@ -131,7 +136,8 @@ impl Advice<'_> {
         let conflict = self.found.conflicts.iter().find(|conflict| conflict.promise == promise)?;
         let others = conflict.breaks.iter().map(|&other| format!("\"{}\"", self.promise(other)));
         Some(if conflict.breaks.is_empty() {
-            "No change that was tried keeps it.".to_owned()
+            let cause = conflict.cause.as_ref().map_or(String::new(), |cause| format!(" {cause}"));
+            format!("No change that was tried keeps it.{cause}")
         } else {
             format!("It conflicts with {}: what keeps this one breaks that.", words::list(others, "and"))
         })

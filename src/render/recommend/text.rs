@@ -44,6 +44,7 @@ fn step(advice: &Advice, number: usize, step: &Step, terminal: Terminal) -> Stri
         let name = key.strip_prefix(PREFIX).filter(|short| short.starts_with("root.")).unwrap_or(key);
         let change = match now.value.trim() {
             old if old.is_empty() || old == value => format!("{name} = {value}"),
+            old if name.len() + old.len() + value.len() + 8 > terminal.width => format!("{name}:\n{old} → {value}"),
             old => format!("{name}: {old} → {value}"),
         };
         let place = match &now.place {
@@ -51,7 +52,11 @@ fn step(advice: &Advice, number: usize, step: &Step, terminal: Terminal) -> Stri
             Some((file, _)) if file == SET_FLAG => home(key, None),
             _ => home(key, Some(&now)),
         };
-        let line = placed("   ", safe(&change), &place, terminal);
+        // A key is never broken, so values that do not fit beside it go below it.
+        let line = match change.split_once(":\n") {
+            Some((_, values)) => format!("   {}:\n{}", safe(name), placed("     ", safe(values), &place, terminal)),
+            None => placed("   ", safe(&change), &place, terminal),
+        };
         text += &if at == 0 { line.replacen("   ", &format!("{:<3}", format!("{number}.")), 1) } else { line };
     }
     let costs = match step.costs.strip_prefix("from then on, ").unwrap_or(&step.costs) {
@@ -123,10 +128,16 @@ fn queues(advice: &Advice, terminal: Terminal) -> String {
     let losers = found.queues.iter().filter(|queue| matches!(queue.effect(), Effect::Loses | Effect::Mixed));
     let losers = match Vec::from_iter(losers.map(|queue| &queue.path)) {
         _ if found.steps.is_empty() && !advice.request.seeks_min_nodes => String::new(),
-        none if none.is_empty() => "No queue loses. ".to_owned(),
+        none if none.is_empty() => "No queue's applications fare worse. ".to_owned(),
         one if one.len() == 1 => format!("{} loses. ", one[0]),
         several => format!("{} lose. ", words::list(several, "and")),
     };
+    let falls = |queue: &&QueueFigures| queue.sides[1].guarantee < queue.sides[0].guarantee - 0.0005;
+    let smaller = match Vec::from_iter(found.queues.iter().filter(falls).map(|queue| &queue.path)) {
+        none if none.is_empty() => String::new(),
+        some => format!("The guarantee falls for {}. ", words::list(some, "and")),
+    };
     let legend = "WAIT is from submission until the AM starts, and TIME until the application finishes.";
-    table::render(&header[..rows[0].len()], &rows, 1, terminal) + &terminal.paragraph("", &format!("{losers}{legend}"))
+    table::render(&header[..rows[0].len()], &rows, 1, terminal)
+        + &terminal.paragraph("", &format!("{losers}{smaller}{legend}"))
 }
