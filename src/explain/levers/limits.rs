@@ -4,7 +4,7 @@ use super::{Change, Lever, Rank, counts_above};
 use crate::diagnostic::words::decimal;
 use crate::engine::{PartitionId, QueueSerial, Refusal, Wanted};
 use crate::explain::Case;
-use crate::hadoop::{Key, Partition, Resources, keys};
+use crate::hadoop::{Key, MEMORY, Partition, Resources, keys};
 
 use crate::queues::Queue;
 
@@ -152,6 +152,13 @@ impl Case<'_> {
         let sizes = counts
             .into_iter()
             .map(|count| used.plus(&wanted.scaled(count.max(1))).zip(now, i64::max).zip(of_parent, i64::min));
+        // Others in the queue may want room too, so the ladder goes on to all that the parent has.
+        let mut sizes = Vec::from_iter(sizes);
+        for part in [0.25, 0.5, 0.75, 1.0] {
+            let size = self.engine.in_whole_containers(&of_parent.times(part)).zip(now, i64::max);
+            sizes.extend(Some(size).filter(|size| sizes.last().is_none_or(|last| last[MEMORY] < size[MEMORY])));
+        }
+        let sizes = sizes.into_iter();
         let text = |size: &Resources| config.cluster.types.bracketed(size);
         Lever::ladder(Rank::Limit, sizes.filter(|size| size != now).map(|size| change(text(&size), &size)))
     }
