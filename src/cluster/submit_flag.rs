@@ -1,6 +1,7 @@
 //! `--submit`: one submission on the command line, turned into the event that a scenario would have.
 
 use std::str::FromStr;
+use std::sync::Arc;
 
 use super::{Size, Submission, time};
 use crate::diagnostic::words;
@@ -23,7 +24,7 @@ const KEYS: [&str; 12] = [
 ];
 
 #[derive(Clone, Debug)]
-pub struct SubmitFlag(pub(super) Node);
+pub struct SubmitFlag(pub(super) Arc<Node>);
 
 /// What is wrong with one `--submit`.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -63,7 +64,7 @@ impl SubmitFlag {
                 other => Value::Text(other.to_string()),
             }
         }
-        Self(Node::of(node(event)))
+        Self(Node::of(node(event)).into())
     }
 }
 
@@ -127,7 +128,7 @@ impl FromStr for SubmitFlag {
         let (key, submit) = entry("submit", Value::Map(submit));
         Submission::read(&submit, 0, 0).map_err(SubmitFlagError::Submission)?;
         event.push((key, submit));
-        Ok(Self(Node::of(Value::Map(event))))
+        Ok(Self(Node::of(Value::Map(event)).into()))
     }
 }
 

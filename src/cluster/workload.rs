@@ -189,7 +189,7 @@ impl Workload {
     /// `scenario` is the whole document, and `nodes` are those at the start.
     pub fn read(scenario: &Node, flags: &[SubmitFlag], nodes: &Nodes) -> Result<Self, Fault> {
         let written =
-            scenario.get("events").map_or(&[][..], Node::items).iter().chain(flags.iter().map(|flag| &flag.0));
+            scenario.get("events").map_or(&[][..], Node::items).iter().chain(flags.iter().map(|flag| &*flag.0));
         let first: usize = nodes.groups().iter().map(|group| group.count as usize).sum();
         let added = written.clone().filter_map(|event| event.get("add_nodes"));
         let ever = added.map(|group| Ok(NodeGroup::read(group)?.count as usize)).sum::<Result<usize, Fault>>()? + first;

@@ -163,6 +163,8 @@ impl ValueError {
 /// A file of recorded work, which holds no settings. Each sentence completes "the file is".
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum TraceKind {
+    #[error("a recording, with no queues; name a configuration, and give this with --workload")]
+    Recording,
     #[error("a Scheduler Load Simulator trace, with no queues; give it to simulate with --workload")]
     Jobs,
     #[error("a Scheduler Load Simulator node file, with no queues; give it to simulate with --workload")]

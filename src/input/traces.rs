@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Input, logs};
-use crate::cluster::Nodes;
 use crate::cluster::recording::{Timeline, is_recording};
 use crate::cluster::traces::Traces;
+use crate::cluster::{NodeLabel, Nodes};
 use crate::diagnostic::words;
 use crate::error::Unreadable;
 use crate::hadoop::{MEMORY, NamedRelease};
@@ -20,8 +20,13 @@ pub fn read_recorded(paths: &[PathBuf]) -> Result<Traces, Unreadable> {
         let mut file = logs::open(path)?;
         if is_recording(logs::start_of(&name, &mut file)?) {
             recordings.read(&name, &mut file)?;
-        } else {
-            traces.add(&logs::read(&name, file)?)?;
+            continue;
+        }
+        let file = logs::read(&name, file)?;
+        // PowerShell writes UTF-16 where it joins two recordings.
+        match file.text() {
+            text if is_recording(text.as_bytes()) => recordings.read(&name, &mut text.as_bytes())?,
+            _ => traces.add(&file)?,
         }
     }
     traces.settle(recordings);
@@ -47,6 +52,9 @@ impl Input {
         let is_unknown = self.nodes.as_ref().is_none_or(|nodes| nodes.groups().is_empty());
         if has_flag {
             traces.node_events.clear();
+            // `--nodes` cannot say that a label is not exclusive.
+            let is_given = |label: &&NodeLabel| self.nodes.as_ref().is_some_and(|nodes| nodes.count(&label.name) > 0);
+            self.labels.extend(traces.circumstances.labels.iter().filter(is_given).cloned());
         }
         if !has_flag && !traces.nodes.is_empty() {
             self.nodes = Some(Nodes::new(traces.nodes.clone())?);

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cluster::traces::{Demand, Spent};
 use crate::cluster::{NodeGroup, Size};
+use crate::hadoop::OwnedPartition;
 
 pub const VERSION: u32 = 1;
 
@@ -35,7 +36,7 @@ pub struct Poll {
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub nodes: BTreeMap<String, Option<Shape>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub apps: BTreeMap<String, AppChange>,
+    pub apps: BTreeMap<String, Box<AppChange>>,
     /// The MB that the nodes held for applications that were not listed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unlisted: Option<i64>,
@@ -140,7 +141,9 @@ impl From<Demand> for Containers {
 
 impl From<Containers> for Demand {
     fn from(Containers { memory, vcores, resources, label, held, pending }: Containers) -> Self {
-        Self { size: Size::bounded(memory, vcores, resources), label: label.into(), held, pending }
+        // The default one takes no memory of its own.
+        let label = if label.is_empty() { OwnedPartition::default() } else { label.into() };
+        Self { size: Size::bounded(memory, vcores, resources), label, held, pending }
     }
 }
 

@@ -69,7 +69,7 @@ impl Recorder {
         for (id, change) in poll.apps {
             let app = self.open.entry(id.clone()).or_default();
             app.sizes.extend(change.containers.iter().flatten().map(|it| it.size()));
-            app.known.update(change);
+            app.known.update(*change);
             if app.known.is_closed() {
                 self.closed.insert(id.clone(), poll.at.max(app.known.ended.unwrap_or(0)));
                 self.open.remove(&id);
@@ -163,7 +163,7 @@ impl Recorder {
         gone.chain(changed.map(|(&id, node)| (id.clone(), Some(node.clone())))).collect()
     }
 
-    fn app_changes(&self, look: &Look, is_settling: bool) -> BTreeMap<String, AppChange> {
+    fn app_changes(&self, look: &Look, is_settling: bool) -> BTreeMap<String, Box<AppChange>> {
         let unknown = OpenApp::default();
         let mut changes = BTreeMap::new();
         for app in look.report.apps.iter().flatten().filter(|app| !self.closed.contains_key(&app.id)) {
@@ -179,16 +179,14 @@ impl Recorder {
                 let ended = *seen.ended.get_or_insert(known.ended.unwrap_or(look.at));
                 // The sums for running containers are cached, so one that has just ended may be counted twice.
                 seen.totals = seen.totals.filter(|_| !app.holds_containers() || look.at - ended > LONGEST_LINGERING);
-            } else if app.state == AppState::Running && !app.is_hidden && known.launched.is_none() {
-                // Older releases do not report the launch.
-                seen.launched.get_or_insert(look.at);
             }
+            seen.hidden = seen.hidden.or(known.hidden.and(Some(false)));
             changes.insert(app.id.clone(), seen.since(known));
         }
         let forgotten = AppChange { forgotten: Some(true), ..AppChange::default() };
         changes.extend(self.missing(&look.report).into_iter().map(|id| (id, forgotten.clone())));
-        changes.retain(|_, change| *change != AppChange::default());
-        changes
+        let news = changes.into_iter().filter(|(_, change)| *change != AppChange::default());
+        news.map(|(id, change)| (id, Box::new(change))).collect()
     }
 
     /// With `yarn.webapp.filter-entity-list-by-user`, other users' applications are not even listed.

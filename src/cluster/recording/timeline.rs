@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::format::{AppChange, Cause, Poll, Shape};
 use super::reader::{Ending, Line, read_lines};
-use crate::cluster::traces::{Recorded, RecordedApp, Sample};
+use crate::cluster::traces::{Demand, Recorded, RecordedApp, Sample};
 use crate::cluster::{Framework, NodeGroup, NodeLabel, time};
 use crate::diagnostic::words::count;
 use crate::error::{LineError, RecordingError, Unreadable};
@@ -76,6 +76,8 @@ struct AppStory {
     latest: AppChange,
     samples: Vec<Sample>,
     was_moved: bool,
+    /// Stands for its launch where the release reports none.
+    running_since: Option<i64>,
 }
 
 #[derive(Default)]
@@ -129,8 +131,15 @@ impl Timeline {
                 return Err(LineError::Stranger(id));
             }
             let story = self.apps.entry(id).or_default();
+            if change.state.as_deref() == Some("RUNNING") && story.running_since.is_none() {
+                // Only one that is new has `submitted`, and that was never seen to wait.
+                story.running_since = change.submitted.or(Some(poll.at));
+            }
             if let Some(containers) = change.containers.take() {
-                story.samples.push(Sample { at: poll.at, demands: containers.into_iter().map(Into::into).collect() });
+                // `collect` would keep the room for four that the parser has taken, in each of a week's samples.
+                let mut demands = Vec::with_capacity(containers.len());
+                demands.extend(containers.into_iter().map(Demand::from));
+                story.samples.push(Sample { at: poll.at, demands });
             }
             if change.forgotten == Some(true) {
                 change.ended = story.latest.ended.or(Some(before));
@@ -138,7 +147,7 @@ impl Timeline {
             // A queue is only settled once the application has been accepted.
             let is_placed = story.latest.am.is_some();
             story.was_moved |= is_placed && change.queue.is_some() && change.queue != story.latest.queue;
-            story.latest.update(change);
+            story.latest.update(*change);
         }
         Ok(())
     }
@@ -178,6 +187,10 @@ impl Timeline {
             |story| story.latest.forgotten == Some(true),
             |apps| format!("the ResourceManager forgot {apps}, each taken to have ended when it was last seen"),
         );
+        remark(
+            |story| story.latest.submitted.and(story.running_since).is_some() && story.latest.launched.is_none(),
+            |apps| format!("of {apps}, the ResourceManager reported no launch, so the wait is only as polls saw it"),
+        );
         remark(|story| story.was_moved, |apps| format!("{apps} changed queues, and each counts in its last"));
         remark(
             |story| story.latest.estimated == Some(true),
@@ -191,7 +204,7 @@ impl Timeline {
 impl AppStory {
     /// `None` for one that was always hidden. `start` is that of the recording.
     fn app(self, id: String, start: i64) -> Option<RecordedApp> {
-        let Self { latest, samples, .. } = self;
+        let Self { latest, samples, running_since, .. } = self;
         let submitted = latest.submitted?;
         let mut app = RecordedApp {
             id,
@@ -201,7 +214,7 @@ impl AppStory {
             priority: latest.priority.unwrap_or(0),
             framework: latest.kind.and_then(|kind| Framework::named(&kind)),
             submitted,
-            launched: latest.launched.map(|launched| launched.max(submitted)),
+            launched: latest.launched.or(running_since).map(|launched| launched.max(submitted)),
             ended: latest.ended.map(|ended| ended.max(submitted)),
             am: latest.am.map(|am| (am.size(), am.label.into())),
             totals: latest.totals.map(Into::into),
@@ -210,7 +223,11 @@ impl AppStory {
         // Its containers came and went between two polls, so only its totals are known.
         let is_never_seen_busy = app.samples.iter().all(|sample| sample.demands.is_empty());
         let slack = app.am.as_ref().map_or(0.0, |(am, _)| am.memory as f64 * SECONDS_OF_SLACK);
-        if is_never_seen_busy && app.launched >= Some(start) && app.task_work().is_some_and(|work| work > slack) {
+        let has_worked = match app.launched {
+            Some(launched) => launched >= start && app.task_work().is_some_and(|work| work > slack),
+            None => app.totals.is_some_and(|spent| spent.memory_seconds > 0.0),
+        };
+        if is_never_seen_busy && has_worked {
             app.samples.clear();
         }
         Some(app)

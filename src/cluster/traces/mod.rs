@@ -25,6 +25,7 @@ pub const HARMLESS_SHARE: f64 = 0.1;
 pub fn kind(documents: &[Node]) -> Option<TraceKind> {
     let first = documents.first()?.items().first()?;
     let marks = [
+        ("capsched_recording", TraceKind::Recording),
         ("job.tasks", TraceKind::Jobs),
         ("job.start.ms", TraceKind::Jobs),
         ("num.nodes", TraceKind::Jobs),

@@ -58,7 +58,9 @@ pub struct Course<'a> {
     pub every: f64,
     /// What its containers are to add up to, in MB-seconds.
     pub work: f64,
+    /// How many containers were preempted, and the MB-seconds that were lost with them.
     pub preempted: u64,
+    lost: f64,
 }
 
 impl<'a> Course<'a> {
@@ -100,7 +102,8 @@ impl<'a> Course<'a> {
 
         let every = circumstances.pause_at(seen) as f64 / 1000.0;
         let preempted = app.totals.map_or(0, |spent| spent.preempted_containers);
-        let mut course = Self { kinds, steps, length, fate, every, work: 0.0, preempted };
+        let lost = app.totals.map_or(0.0, |spent| spent.memory_seconds - app.useful_memory_seconds(spent));
+        let mut course = Self { kinds, steps, length, fate, every, work: 0.0, preempted, lost };
         let sampled = course.sampled_work();
         course.work = match app.task_work().filter(|_| launched >= span.start) {
             // A ResourceManager that takes over knows nothing of the containers that had ended by then.
@@ -129,7 +132,7 @@ impl<'a> Course<'a> {
         let sampled = self.sampled_work();
         let is_holding = |(step, _): &(&Step, f64)| step.levels.iter().any(|level| level.held > 0);
         let busy: f64 = self.stretches().filter(is_holding).map(|(_, seconds)| seconds).sum();
-        let earlier = if sampled > 0.0 { busy * (self.work / sampled - 1.0) } else { 0.0 };
+        let earlier = if sampled > 0.0 { busy * ((self.work + self.lost) / sampled - 1.0) } else { 0.0 };
         let first = self.steps.first().map_or(0.0, |step| step.at);
         (first - earlier.clamp(-self.every / 2.0, self.every / 2.0)).max(0.0)
     }

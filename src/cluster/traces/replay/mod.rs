@@ -39,8 +39,10 @@ pub fn submit_demands(traces: &mut Traces, origin: i64, least: i64) {
         unfinished += usize::from(course.fate == Fate::Unfinished);
         cut_short += usize::from(course.fate == Fate::CutShort);
         unmanaged += usize::from(circumstances.unmanaged.contains(&app.id));
-        let submit = submission(app, &course, circumstances, least);
-        traces.submits.push(SubmitFlag::of(&json!({ "at": at, "submit": submit })));
+        let mut event = json!({ "at": at });
+        // `json!` would copy it.
+        event["submit"] = submission(app, &course, circumstances, least);
+        traces.submits.push(SubmitFlag::of(&event));
     }
     let late = format!("not played, since the longest run is {}", time::text(MOST_SECONDS));
     let remarks = [

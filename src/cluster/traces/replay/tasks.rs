@@ -59,24 +59,20 @@ struct Ledger<'a> {
     /// Of MapReduce, the first has the maps.
     batches: Vec<Batch>,
     ended: u64,
-    last_ended_at: f64,
+    /// The seconds since a task last ended, less those that were spent waiting for room.
+    since_end: f64,
     /// How many more of the tasks that seem to end and to be asked for again were preempted.
     preempted: u64,
 }
 
 /// `None` where it asked too often to be played so.
 pub fn requests(course: &Course, is_mapreduce: bool) -> Option<Vec<Value>> {
-    let first = course.steps.first()?.at;
-    let mut ledger = Ledger {
-        course,
-        is_mapreduce,
-        batches: Vec::new(),
-        ended: 0,
-        last_ended_at: first,
-        preempted: course.preempted,
-    };
+    let mut then = course.steps.first()?.at;
+    let mut ledger =
+        Ledger { course, is_mapreduce, batches: Vec::new(), ended: 0, since_end: 0.0, preempted: course.preempted };
     let mut before = [Level::default(); MOST_KINDS];
     for (number, step) in course.steps.iter().enumerate() {
+        ledger.since_end += (step.at - std::mem::replace(&mut then, step.at)) * share_held(&before);
         if number + 1 == course.steps.len() && course.fate != Fate::Finished {
             ledger.break_off(step.at);
         } else {
@@ -91,6 +87,13 @@ pub fn requests(course: &Course, is_mapreduce: bool) -> Option<Vec<Value>> {
         ledger.put_reduces_after_maps();
     }
     Some(ledger.requests())
+}
+
+/// How much it has of the containers that it wants.
+fn share_held(levels: &[Level]) -> f64 {
+    let held: f64 = levels.iter().map(|level| f64::from(level.held)).sum();
+    let wanted: f64 = levels.iter().map(|level| f64::from(level.wanted())).sum();
+    if wanted > 0.0 { held / wanted } else { 1.0 }
 }
 
 impl Ledger<'_> {
@@ -122,7 +125,7 @@ impl Ledger<'_> {
         match self.batches.iter_mut().skip(may_be_maps).find(|it| self.is_mapreduce && it.kind == kind) {
             Some(batch) => batch.pending = batch.pending.saturating_add(count),
             None => {
-                let (after, delay) = (self.ended, at - self.last_ended_at);
+                let (after, delay) = (self.ended, self.since_end);
                 self.batches.push(Batch { kind, asked_at: at, after, delay, pending: count, ..Batch::default() });
             }
         }
@@ -145,7 +148,7 @@ impl Ledger<'_> {
     fn end(&mut self, kind: usize, mut count: u32, at: f64) {
         if count > 0 {
             self.ended += u64::from(count);
-            self.last_ended_at = at;
+            self.since_end = 0.0;
         }
         for batch in self.batches.iter_mut().filter(|it| it.kind == kind) {
             while let Some((began, running)) = batch.running.front_mut().filter(|_| count > 0) {
