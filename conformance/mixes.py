@@ -42,6 +42,8 @@ class Mix:
     scheduler: dict[str, str]
     # Laid over `scheduler`, these make the other queues.
     other: dict[str, str]
+    # For `recommend`: a leaf, and the seconds within which 95% of its AMs are to start.
+    goal: tuple[str, int] | None = None
 
     def variants(self) -> list[Variant]:
         """The first is the one whose recording predicts them all."""

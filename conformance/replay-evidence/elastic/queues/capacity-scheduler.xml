@@ -1,0 +1,11 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,etl,adhoc</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>35</value></property>
+  <property><name>yarn.scheduler.capacity.root.adhoc.capacity</name><value>40</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.user-limit-factor</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.adhoc.user-limit-factor</name><value>5</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.maximum-capacity</name><value>50</value></property>
+</configuration>

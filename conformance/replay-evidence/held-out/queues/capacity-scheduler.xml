@@ -1,0 +1,13 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,etl,adhoc</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>30</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>35</value></property>
+  <property><name>yarn.scheduler.capacity.root.adhoc.capacity</name><value>35</value></property>
+  <property><name>yarn.scheduler.capacity.root.adhoc.maximum-capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.adhoc.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.3</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ordering-policy</name><value>fair</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.maximum-capacity</name><value>70</value></property>
+</configuration>
