@@ -280,7 +280,7 @@ fn sum(apps: &Value, from: &str, to: &str) -> f64 {
 #[test]
 fn real_runs_are_predicted_within_a_fifth() {
     for mix in ["serial", "elastic", "held-out"] {
-        for variant in ["same", "queues", "nodes"] {
+        for variant in ["same", "queues", "nodes", "recommended"] {
             let real = real(&format!("{mix}/{variant}"));
             let config = format!("{EVIDENCE}/{mix}/{variant}/capacity-scheduler.xml");
             let workload = format!("--workload={EVIDENCE}/{mix}/same/every-3s.jsonl");

@@ -1,0 +1,11 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,etl,adhoc</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>15</value></property>
+  <property><name>yarn.scheduler.capacity.root.adhoc.capacity</name><value>60</value></property>
+  <property><name>yarn.scheduler.capacity.root.adhoc.maximum-capacity</name><value>60</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.adhoc.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.3</value></property>
+</configuration>

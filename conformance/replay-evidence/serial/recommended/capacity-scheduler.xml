@@ -1,0 +1,10 @@
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>default,etl,adhoc</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.adhoc.capacity</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.adhoc.maximum-capacity</name><value>40</value></property>
+  <property><name>yarn.scheduler.capacity.root.adhoc.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.maximum-am-resource-percent</name><value>0.5</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.ordering-policy</name><value>fair</value></property>
+</configuration>
