@@ -28,6 +28,8 @@ struct Adviser<'a> {
     work: Work,
     /// The effort that one search may take.
     allowance: u64,
+    /// In how many shifted worlds a change is tuned. It is then tested in one more than that.
+    shifts: usize,
 }
 
 /// The best that a search has found, and all that it tried.
@@ -55,7 +57,11 @@ pub fn recommend<'a>(
 ) -> Result<Result<Recommendation, AboutNothing>, Unreadable> {
     let trials = Trials::new(request, hear);
     let fleet = Fleet::new(request.setup.nodes, request.setup.workload);
-    let work = Work { workload: request.setup.workload.clone(), promises: request.promises.to_vec() };
+    let work = Work {
+        workload: request.setup.workload.clone(),
+        promises: request.promises.to_vec(),
+        is_sample: request.is_sample,
+    };
     let count = work.promises.len();
     let mut held_out = split(request);
     // One run of all the work is also held to each promise among the applications that were held out.
@@ -76,7 +82,9 @@ pub fn recommend<'a>(
     }
     trials.may_strand.set(before.runs.iter().map(|run| run.stranded).max().unwrap_or(0));
     let allowance = (trials.effort.get() * RUNS).max(LEAST_EFFORT) * if request.is_patient { PATIENCE } else { 1 };
-    let adviser = Adviser { trials, fleet, work, allowance };
+    // A short recording is cheap to play, and luck counts for most in it.
+    let shifts = if request.is_sample && trials.effort.get() < LEAST_EFFORT / 1000 { 15 } else { 2 };
+    let adviser = Adviser { trials, fleet, work, allowance, shifts };
     let Adviser { trials, work, .. } = &adviser;
     let keeps_all = |tried: &Tried| (0..count).all(|promise| tried.keeps(promise));
 
@@ -90,8 +98,11 @@ pub fn recommend<'a>(
     let fleet = sized[1].as_ref().unwrap_or(&adviser.fleet);
     let from = if let HeldOut::Tested { from, .. } = held_out { from } else { 0 };
     let is_worth_testing = keeps_all(&found.best) && (count > 0 || !found.best.chain.is_empty());
-    let noise =
-        if is_worth_testing { Noise::measure(trials, (work, fleet), [&before, &found.best], from)? } else { None };
+    let noise = if is_worth_testing {
+        Noise::measure(trials, (work, fleet), [&before, &found.best], (from, adviser.shifts + 1))?
+    } else {
+        None
+    };
     let [slow, fast] = [&before, &found.best].map(|tried| figures::slowness_from(&tried.runs[0].fates, from));
     if count == 0 && (fast >= slow || noise.as_ref().is_some_and(Noise::hides_gain)) {
         found.best = before.clone();
@@ -154,10 +165,15 @@ impl Adviser<'_> {
             starts.push(trials.play_through(start, worlds)?);
         }
         let all = promises::search(trials, worlds, starts, limit)?;
-        let shifted = [work.shifted(1).on(fleet, None)?, work.shifted(2).on(fleet, None)?];
+        let shifted =
+            (1..).take(self.shifts).map(|seed| work.shifted(seed).on(fleet, None)).collect::<Result<Vec<_>, _>>()?;
+        let shifted = Vec::from_iter(shifted.iter().flatten());
         let limit = trials.effort.get() + effort * 2;
-        let best = promises::smallest(trials, worlds, &Vec::from_iter(shifted.iter().flatten()), &all, limit)?;
-        Ok(Found { best: best.unwrap_or(unchanged), all })
+        let mut best = promises::smallest(trials, worlds, &shifted, &all, limit)?.unwrap_or(unchanged);
+        if work.is_sample && best.is_met() {
+            best = promises::sturdier(trials, worlds, &shifted, &best, limit)?.unwrap_or(best);
+        }
+        Ok(Found { best, all })
     }
 
     /// Tunes on the first part of the work where some is held out, and gives the result on all of it.

@@ -47,7 +47,7 @@ impl Dials<'_> {
         let least = own.guaranteed[MEMORY] as f64 / of_parent.guaranteed[MEMORY].max(1) as f64 * 100.0;
         let now = own.maximum[MEMORY] as f32 / of_parent.maximum[MEMORY].max(1) as f32 * 100.0;
         let percents = (1..20).rev().map(|step| f64::from(step) * 5.0).filter(|&percent| percent >= least - 0.01);
-        let costs = |_| format!("{} cannot use the rest even while that is idle", self.queue.path);
+        let costs = |_| format!("{} cannot use the rest even while it is idle", self.queue.path);
         let mut lever =
             self.lower(Rank::Restriction, (&keys::MAXIMUM_CAPACITY, self.label()), now - 0.1, percents, costs)?;
         if self.queue.is_absolute || share.maximum.in_brackets {

@@ -8,7 +8,7 @@ use crate::cluster::Fleet;
 use crate::error::Unreadable;
 
 /// Not those of the worlds in which a change is made smaller, which it has been fitted to.
-const SEEDS: [u64; 3] = [101, 102, 103];
+const FIRST_SEED: u64 = 101;
 
 pub struct Noise {
     /// The most seconds by which an arrival was delayed.
@@ -30,10 +30,10 @@ impl Noise {
         trials: &Trials,
         (work, fleet): (&Work, &Fleet),
         real: [&Tried; 2],
-        from: u32,
+        (from, runs): (u32, usize),
     ) -> Result<Option<Self>, Unreadable> {
         let mut worlds = Vec::<Vec<World>>::new();
-        for seed in SEEDS {
+        for seed in (FIRST_SEED..).take(runs) {
             worlds.push(work.shifted(seed).on(fleet, trials.request.loss)?);
         }
         let chains = vec![Chain::new(), real[1].chain.clone()];

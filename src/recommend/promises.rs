@@ -181,8 +181,47 @@ pub fn smallest(
         };
         let chain = ease(bold.chain.clone(), |lever| lever.is_ordered, works)?;
         let tried = trials.play_through(&chain, worlds)?;
-        // One that holds only with luck counts as somewhat larger for each shifted world in which it does not.
-        eased.push((size(&tried) - 0.25 * proofs.len() as f64, tried));
+        // One that holds only with luck counts as up to half a setting larger.
+        eased.push((size(&tried) - 0.5 * proofs.len() as f64 / shifted.len().max(1) as f64, tried));
     }
     Ok(eased.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, tried)| tried))
+}
+
+/// A change that keeps the promises only as the jobs happened to arrive fails when they next run. This searches on in the
+/// `shifted` worlds in which `best` fails, if the effort allows, and gives a change that fails in fewer.
+pub fn sturdier(
+    trials: &Trials,
+    worlds: &[&World],
+    shifted: &[&World],
+    best: &Tried,
+    limit: u64,
+) -> Result<Option<Tried>, Unreadable> {
+    let failing = |chain: &Chain| -> Result<Vec<&World>, Unreadable> {
+        let runs = trials.play(chain, shifted)?.map_or(Vec::new(), |tried| tried.runs);
+        let all = shifted.iter().enumerate();
+        Ok(all
+            .filter(|&(at, _)| runs.get(at).is_none_or(|run| run.shortfall() > 0.0))
+            .map(|(_, &world)| world)
+            .collect())
+    };
+    if trials.affordable(best, limit) < 60 {
+        return Ok(None);
+    }
+    let failed = failing(&best.chain)?;
+    let harder = [worlds, &failed[..failed.len().min(2)]].concat();
+    let starts = trials.play_all(vec![Chain::new(), best.chain.clone()], &harder)?;
+    if failed.is_empty() || starts.len() < 2 {
+        return Ok(None);
+    }
+    // This search is an extra, so that it runs out says nothing about the answer.
+    let ran_out = trials.ran_out.get();
+    let all = search(trials, &harder, starts, trials.effort.get().midpoint(limit))?;
+    let found = if all.iter().any(Tried::is_met) { smallest(trials, &harder, shifted, &all, limit)? } else { None };
+    trials.ran_out.set(ran_out);
+    match found {
+        Some(found) if failing(&found.chain)?.len() < failed.len() => {
+            trials.play_through(&found.chain, worlds).map(Some)
+        }
+        _ => Ok(None),
+    }
 }

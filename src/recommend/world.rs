@@ -16,6 +16,8 @@ use crate::expect::{Expectation, Subject};
 pub struct Work {
     pub workload: Workload,
     pub promises: Vec<Expectation>,
+    /// It was recorded, and would not come in just the same way again.
+    pub is_sample: bool,
 }
 
 pub struct World {
@@ -49,7 +51,7 @@ impl Work {
     pub fn on(&self, fleet: &Fleet, loss: Option<Loss>) -> Result<Vec<World>, Unreadable> {
         let after = loss.map(|loss| fleet.after(loss)).transpose()?.unwrap_or_default();
         let world = |fleet: Fleet| {
-            let work = Self { workload: fleet.take_out_of(&self.workload), promises: self.promises.clone() };
+            let work = Self { workload: fleet.take_out_of(&self.workload), promises: self.promises.clone(), ..*self };
             World { fleet, work, played: Mutex::default() }
         };
         Ok([fleet.clone()].into_iter().chain(after).map(world).collect())
@@ -72,17 +74,18 @@ impl Work {
         let mut workload = self.workload.clone();
         workload.apps.truncate(count);
         workload.events.retain_mut(|event| app_of(event).is_none_or(|app| *app < count));
-        Self { workload, promises: self.promises_among(0..count) }
+        Self { workload, promises: self.promises_among(0..count), ..*self }
     }
 
-    /// The most seconds by which [`Self::shifted`] delays an arrival: a hundredth of the time that they span.
+    /// The most seconds by which [`Self::shifted`] delays an arrival: a hundredth of the time that they span. The
+    /// same real jobs, started by the same script, arrive over ten seconds apart from one run to the next.
     pub fn shift(&self) -> u32 {
-        (self.workload.apps.last().map_or(0, |last| last.at) / 100).clamp(2, 60)
+        (self.workload.apps.last().map_or(0, |last| last.at) / 100).clamp(if self.is_sample { 15 } else { 2 }, 60)
     }
 
     /// With each application, and all that is done to it, a little later.
     pub fn shifted(&self, seed: u64) -> Self {
-        let Self { mut workload, mut promises } = self.clone();
+        let Self { mut workload, mut promises, is_sample } = self.clone();
         let Workload { apps, events, .. } = &mut workload;
         let delays = apps.iter().zip(0..).map(|(app, number)| {
             if app.found.is_some() { 0 } else { (scatter(seed << 32 | number) % u64::from(self.shift() + 1)) as u32 }
@@ -112,6 +115,6 @@ impl Work {
                 sort::by(own, Ord::cmp);
             }
         }
-        Self { workload, promises }
+        Self { workload, promises, is_sample }
     }
 }
