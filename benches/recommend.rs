@@ -21,8 +21,8 @@ const MOST_TIMES: f64 = 30.0;
 const MOST_MEGABYTES: u64 = 1024;
 const PREEMPTION: &str = "yarn.resourcemanager.scheduler.monitor.enable";
 
-/// The hour and a half that Hadoop plays: from noon on the fourth day, when the cluster fills from empty.
-const SLICE: std::ops::Range<u32> = 3 * week::DAY + 43_200..3 * week::DAY + 48_600;
+/// The hour and a half that Hadoop plays: from 13:00 on the fourth day. The cluster fills from empty, and preempts.
+const SLICE: std::ops::Range<u32> = 3 * week::DAY + 46_800..3 * week::DAY + 52_200;
 
 fn write(name: &str, scenario: &Value) -> PathBuf {
     let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join("week");
@@ -133,8 +133,10 @@ fn hadoop() {
         assert!(times(&answer) == times(&own), "the two did not do the same work");
         let theirs = answer["seconds_in_scheduler"].as_f64().unwrap();
         let [ours, _] = medians(&runs);
+        let preempted: u64 = own["apps"].as_array().unwrap().iter().filter_map(|app| app["preempted"].as_u64()).sum();
         println!(
-            "{name:<15}{ours:.3} s for {} containers; Hadoop's scheduler alone {theirs:.1} s: {:.0} times as long",
+            "{name:<15}{ours:.3} s for {} containers, {preempted} of them preempted; Hadoop's scheduler alone {theirs:.1} s: \
+             {:.0} times as long",
             own["containers_allocated"],
             theirs / ours
         );
