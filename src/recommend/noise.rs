@@ -61,6 +61,15 @@ impl Noise {
         }))
     }
 
+    /// Shifting alone keeps the promises at least half as often as the change does.
+    pub fn keeps_promises_too(&self) -> bool {
+        self.kept[0] > 0 && self.kept[0] * 2 >= self.kept[1]
+    }
+
+    pub fn is_narrow(&self) -> bool {
+        self.kept[1] < self.runs
+    }
+
     /// For a search without promises.
     pub fn hides_gain(&self) -> bool {
         !self.is_steady || self.gain <= self.spread

@@ -210,7 +210,8 @@ pub fn sturdier(
     let failed = failing(&best.chain)?;
     let harder = [worlds, &failed[..failed.len().min(2)]].concat();
     let starts = trials.play_all(vec![Chain::new(), best.chain.clone()], &harder)?;
-    if failed.is_empty() || starts.len() < 2 {
+    // To hold under every shift can take a far larger change, so a few failures are only reported.
+    if failed.len() * 5 <= shifted.len() || starts.len() < 2 {
         return Ok(None);
     }
     // This search is an extra, so that it runs out says nothing about the answer.

@@ -110,19 +110,15 @@ impl Advice<'_> {
                 )
             };
         }
-        let luck = if after < runs { ", which is a narrow margin" } else { "" };
+        let luck = if noise.is_narrow() { ", which is a narrow margin" } else { "" };
         let hold = if self.request.promises.len() == 1 { "the promise holds" } else { "the promises hold" };
-        match before {
-            _ if self.found.steps.is_empty() || self.request.seeks_min_nodes => {
-                format!("{shifting}, {hold} in {after} of {runs} further runs{luck}.")
-            }
-            0 => format!(
-                "{shifting}, {hold} in {after} of {runs} further runs with the change and in none without{luck}."
-            ),
-            _ => format!(
-                "{shifting}, {hold} in {after} of {runs} further runs with the change, but also in {before} without \
-                 it, so the gain is within the noise."
-            ),
+        let with = format!("{shifting}, {hold} in {after} of {runs} further runs");
+        if self.found.steps.is_empty() || self.request.seeks_min_nodes {
+            format!("{with}{luck}.")
+        } else if noise.keeps_promises_too() {
+            format!("{with} with the change, but also in {before} without it, so the gain is within the noise.")
+        } else {
+            format!("{with} with the change{luck}, and in {before} without it.")
         }
     }
 }

@@ -269,7 +269,7 @@ pub fn document(advice: &Advice) -> String {
         within_noise: if found.promises.is_empty() {
             noise.hides_gain()
         } else {
-            noise.kept[0] > 0 && !found.steps.is_empty()
+            noise.keeps_promises_too() && !found.steps.is_empty()
         },
     });
     json_text(&Document::<Cluster> {

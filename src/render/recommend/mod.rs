@@ -82,6 +82,7 @@ impl Advice<'_> {
             Some(crate::cluster::Loss::Nodes(lost)) => format!(", even without {}", count(lost, "node")),
             None => String::new(),
         };
+        let narrowly = if found.noise.as_ref().is_some_and(|noise| noise.is_narrow()) { ", but narrowly" } else { "" };
         let answer = match (found.min_nodes.as_deref(), &found.noise) {
             (_, Some(noise)) if all == 0 && !found.steps.is_empty() => {
                 format!("{changes} {shortens} the usual application {}% faster.", decimal(noise.gain * 100.0, 0))
@@ -100,9 +101,9 @@ impl Advice<'_> {
                 format!("{} {keep} {promises}{loss}{comma} {how}. The cluster has {now}.", count(needed, "node"))
             }
             _ if found.is_met() && found.steps.is_empty() => {
-                format!("no change is needed: the queues keep {promises}{loss}.")
+                format!("no change is needed: the queues keep {promises}{loss}{narrowly}.")
             }
-            _ if found.is_met() => format!("{changes} {verb} {promises}{loss}."),
+            _ if found.is_met() => format!("{changes} {verb} {promises}{loss}{narrowly}."),
             (nodes, _) => {
                 let kept = found.promises.iter().filter(|[_, after]| after.holds).count();
                 let best = if found.steps.is_empty() { String::new() } else { format!(" The best keeps {kept}.") };
