@@ -61,9 +61,9 @@ impl Noise {
         }))
     }
 
-    /// Shifting alone keeps the promises at least half as often as the change does.
+    /// Shifting alone keeps the promises at least a third as often as the change does.
     pub fn keeps_promises_too(&self) -> bool {
-        self.kept[0] > 0 && self.kept[0] * 2 >= self.kept[1]
+        self.kept[0] > 0 && self.kept[0] * 3 >= self.kept[1]
     }
 
     pub fn is_narrow(&self) -> bool {
