@@ -34,9 +34,12 @@ complete -c capsched -n "__fish_capsched_needs_command" -f -a "wait" -d 'Poll a 
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "edit" -d 'Add or resize a queue, taking its share from its siblings, and print the plan'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "simulate" -d 'Play a workload on an embedded scheduler, container for container as Hadoop would'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "test" -d 'Play scenarios, and say whether what they expect still holds'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "usage" -d 'Report what each queue really used, and which were idle or starved'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "recommend" -d 'Find the smallest change that keeps some promises, or the fewest nodes that do'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "explain" -d 'Say why an application is pending or rejected, and which change would let it run'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "cgroup" -d 'Show the CPU shares, quota and memory limit that a NodeManager gives a container'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "snapshot" -d 'Save a running cluster as a scenario, with no secrets'
+complete -c capsched -n "__fish_capsched_needs_command" -f -a "record" -d 'Poll a cluster and append what its applications hold and ask for to a file, for use as a --workload'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "convert" -d 'Write the settings in another form'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "init" -d 'Write capsched.toml and a baseline for a repository, so that only new mistakes block'
 complete -c capsched -n "__fish_capsched_needs_command" -f -a "rules" -d 'List the rules, or explain one'
@@ -176,12 +179,13 @@ complete -c capsched -n "__fish_capsched_using_subcommand diff" -l exit-code -d 
 complete -c capsched -n "__fish_capsched_using_subcommand diff" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
 complete -c capsched -n "__fish_capsched_using_subcommand diff" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l to-hadoop -d 'Judge the new side on this release; with one PATH, that file on both' -r
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l to-nodes -d 'Judge the new side on these nodes, written as for --nodes; with one PATH, that file on both' -r
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l since -d 'Cover every cluster in or below PATH that has changed since the merge base with this revision' -r
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l cluster -d 'What runs on the cluster: a ResourceManager\'s URL, a snapshot, or a scenario, which is played on OLD up to its first refresh' -r -F
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l assume-idle -d 'Take these queues, and all below them, to have no applications' -r
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l standby -d 'What the standby ResourceManager started on, as in HEAD~5:conf [default: OLD]' -r -F
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l write-steps -d 'Write each step into this directory, as a complete XML file, or with --format mutation as its body' -r -F
-complete -c capsched -n "__fish_capsched_using_subcommand plan" -l fail-on -d 'The least severity of a new finding that gives exit code 1 [default: error]' -r -f -a "note\t'Worth knowing, and often intended'
+complete -c capsched -n "__fish_capsched_using_subcommand plan" -l fail-on -d 'The least severity of a new finding that gives exit code 1 [default: error; warning with --to-nodes]' -r -f -a "note\t'Worth knowing, and often intended'
 warning\t'The file loads, but almost surely does not do what its author meant'
 error\t'Hadoop refuses the file, or the repository ranks the rule so'"
 complete -c capsched -n "__fish_capsched_using_subcommand plan" -l hadoop -d 'A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]' -r
@@ -268,7 +272,7 @@ complete -c capsched -n "__fish_capsched_using_subcommand edit" -l cluster -d 'W
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l assume-idle -d 'Take these queues, and all below them, to have no applications' -r
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l standby -d 'What the standby ResourceManager started on, as in HEAD~5:conf [default: OLD]' -r -F
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l write-steps -d 'Write each step into this directory, as a complete XML file, or with --format mutation as its body' -r -F
-complete -c capsched -n "__fish_capsched_using_subcommand edit" -l fail-on -d 'The least severity of a new finding that gives exit code 1 [default: error]' -r -f -a "note\t'Worth knowing, and often intended'
+complete -c capsched -n "__fish_capsched_using_subcommand edit" -l fail-on -d 'The least severity of a new finding that gives exit code 1 [default: error; warning with --to-nodes]' -r -f -a "note\t'Worth knowing, and often intended'
 warning\t'The file loads, but almost surely does not do what its author meant'
 error\t'Hadoop refuses the file, or the repository ranks the rule so'"
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l hadoop -d 'A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]' -r
@@ -311,7 +315,7 @@ complete -c capsched -n "__fish_capsched_using_subcommand edit" -l force -d 'Rep
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
 complete -c capsched -n "__fish_capsched_using_subcommand edit" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l submit -d 'Submit an application, as in queue=etl,user=ann,containers=100x4g:2,duration=10m; also name, am, priority, label, at, repeat and every' -r
-complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l workload -d 'Play a Scheduler Load Simulator trace or a ResourceManager\'s list of finished apps; or take the nodes from a list of either' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l workload -d 'Play a recording, a Scheduler Load Simulator trace, or a ResourceManager\'s summary log or list of finished apps; or take the nodes from a list of either' -r -F
 complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l until -d 'The last second to play, as in 90 or 10m, or "done" [default: the scenario\'s; done with --submit or --workload]' -r
 complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l against -d 'Play the same work on this configuration too, and show who gains and who loses by it' -r -F
 complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l hadoop -d 'A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]' -r
@@ -356,6 +360,7 @@ complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l no-site -
 complete -c capsched -n "__fish_capsched_using_subcommand simulate" -l trace -d 'List every decision'
 complete -c capsched -n "__fish_capsched_using_subcommand simulate" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand test" -l hadoop -d 'One or more releases such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand test" -l lose -d 'Play each scenario without one rack at a time, or without so many of its largest nodes' -r
 complete -c capsched -n "__fish_capsched_using_subcommand test" -l site -d 'The yarn-site.xml to read [default: the one beside the file]' -r -F
 complete -c capsched -n "__fish_capsched_using_subcommand test" -l set -d 'Override a setting, or give a variable such as env.NAME; root.… is short for yarn.scheduler.capacity.root.…' -r
 complete -c capsched -n "__fish_capsched_using_subcommand test" -l nodes -d 'Add nodes, as in 10x64g:16 or 2x256g:32:gpu:yarn.io/gpu=4; a bare COUNT takes their size from yarn-site.xml' -r
@@ -391,6 +396,95 @@ never\t''"
 complete -c capsched -n "__fish_capsched_using_subcommand test" -l changed -d 'For a commit hook: the paths are files that changed, so cover whatever reads them and pass over the rest'
 complete -c capsched -n "__fish_capsched_using_subcommand test" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
 complete -c capsched -n "__fish_capsched_using_subcommand test" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l workload -d 'A recording, a ResourceManager\'s summary log, or its list of finished apps or of nodes' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l hadoop -d 'A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l site -d 'The yarn-site.xml to read [default: the one beside the file]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l set -d 'Override a setting, or give a variable such as env.NAME; root.… is short for yarn.scheduler.capacity.root.…' -r
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l nodes -d 'Add nodes, as in 10x64g:16 or 2x256g:32:gpu:yarn.io/gpu=4; a bare COUNT takes their size from yarn-site.xml' -r
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l groups -d 'Give a user\'s groups, the primary one first' -r
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l groups-file -d 'Read users\' groups from lines such as "ann : etl bi", which hdfs groups prints' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l input-format -d 'The form of PATH [default: told from its content]' -r -f -a "xml\t''
+scenario\t''
+properties\t''
+env\t''
+site-env\t''
+ambari\t''
+emr\t''
+dataproc\t''
+yaml\t''
+configmap\t''
+cloudera\t''
+scheduler-conf\t''
+jinja\t''
+tenants\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l pick -d 'Which settings to read where a document has several: their path in it, or a part that only they have' -r
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l base -d 'Take PATH as overrides of this file [default for a fragment: its deploy tool\'s stock file, or Hadoop\'s]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l vars -d 'Render Jinja with the variables of this YAML or JSON file; a later one wins' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l user-name -d 'Ask as this user, on a cluster without Kerberos' -r
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l netrc-file -d 'Log in with the host\'s entry in this file, as in: machine knox login ann password secret' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l ca-cert -d 'Trust this PEM certificate for HTTPS' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l timeout -d 'How long to wait for each reply [default: 20s]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l timezone -d 'The zone of hours and weekdays: a name such as Europe/Berlin, or an offset such as +05:30' -r
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l format -d 'For a terminal, programs, a spreadsheet or tenants' -r -f -a "text\t''
+json\t''
+csv\t''
+html\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
+complete -c capsched -n "__fish_capsched_using_subcommand usage" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l workload -d 'The work to play: a recording, an application-summary log, a list of finished apps or a Scheduler Load Simulator trace' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l submit -d 'Submit an application, as simulate does' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l goal -d 'A promise to keep beside a scenario\'s own, as in queue=adhoc,wait_p95=60s [default: none, and waits are shortened]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l only -d 'Change only these queues, and only these kinds of setting: capacity, maximum, am-share, user-limit, applications, ordering, preemption' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l keep -d 'Leave these queues and kinds of setting as they are' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l lose -d 'Keep the promises also without any one rack, or without so many of the largest nodes' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l budget -d 'Search for up to this long, and then give the best so far, as Ctrl-C does [default: some tens of runs, or some seconds]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l cluster -d 'What runs on the cluster: a ResourceManager\'s URL, a snapshot, or a scenario, which is played on OLD up to its first refresh' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l assume-idle -d 'Take these queues, and all below them, to have no applications' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l standby -d 'What the standby ResourceManager started on, as in HEAD~5:conf [default: OLD]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l write-steps -d 'Write each step into this directory, as a complete XML file, or with --format mutation as its body' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l fail-on -d 'The least severity of a new finding that gives exit code 1 [default: error; warning with --to-nodes]' -r -f -a "note\t'Worth knowing, and often intended'
+warning\t'The file loads, but almost surely does not do what its author meant'
+error\t'Hadoop refuses the file, or the repository ranks the rule so'"
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l hadoop -d 'A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l site -d 'The yarn-site.xml to read [default: the one beside the file]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l set -d 'Override a setting, or give a variable such as env.NAME; root.… is short for yarn.scheduler.capacity.root.…' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l nodes -d 'Add nodes, as in 10x64g:16 or 2x256g:32:gpu:yarn.io/gpu=4; a bare COUNT takes their size from yarn-site.xml' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l groups -d 'Give a user\'s groups, the primary one first' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l groups-file -d 'Read users\' groups from lines such as "ann : etl bi", which hdfs groups prints' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l input-format -d 'The form of PATH [default: told from its content]' -r -f -a "xml\t''
+scenario\t''
+properties\t''
+env\t''
+site-env\t''
+ambari\t''
+emr\t''
+dataproc\t''
+yaml\t''
+configmap\t''
+cloudera\t''
+scheduler-conf\t''
+jinja\t''
+tenants\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l pick -d 'Which settings to read where a document has several: their path in it, or a part that only they have' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l base -d 'Take PATH as overrides of this file [default for a fragment: its deploy tool\'s stock file, or Hadoop\'s]' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l vars -d 'Render Jinja with the variables of this YAML or JSON file; a later one wins' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l user-name -d 'Ask as this user, on a cluster without Kerberos' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l netrc-file -d 'Log in with the host\'s entry in this file, as in: machine knox login ann password secret' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l ca-cert -d 'Trust this PEM certificate for HTTPS' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l timeout -d 'How long to wait for each reply [default: 20s]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l format -d 'For people or for programs' -r -f -a "text\t''
+json\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l min-nodes -d 'Find the smallest cluster that keeps the promises'
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l write -d 'Write the change into the file, if it keeps every promise'
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l force -d 'Replace the steps of another plan in that directory'
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
+complete -c capsched -n "__fish_capsched_using_subcommand recommend" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand explain" -l app -d 'The application, by its id or its name, or a booking [default: all that wait, by cause]' -r
 complete -c capsched -n "__fish_capsched_using_subcommand explain" -l at -d 'The moment of a scenario, as in 90 or 10m [default: its end]' -r
 complete -c capsched -n "__fish_capsched_using_subcommand explain" -l submit -d 'What if this were submitted, as in user=ann,queue=etl,am=4g,containers=10x8g; the last one is explained' -r
@@ -510,6 +604,19 @@ json\t''"
 complete -c capsched -n "__fish_capsched_using_subcommand snapshot" -l no-site -d 'Read no yarn-site.xml or resource-types.xml'
 complete -c capsched -n "__fish_capsched_using_subcommand snapshot" -l force -d 'Replace the file even if what it holds would be lost'
 complete -c capsched -n "__fish_capsched_using_subcommand snapshot" -s h -l help -d 'Print help'
+complete -c capsched -n "__fish_capsched_using_subcommand record" -s o -l output -d 'The recording, which is made or resumed' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand record" -l every -d 'The time between polls' -r
+complete -c capsched -n "__fish_capsched_using_subcommand record" -l for -d 'Stop after this long, as in 7d [default: at Ctrl-C]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand record" -l user-name -d 'Ask as this user, on a cluster without Kerberos' -r
+complete -c capsched -n "__fish_capsched_using_subcommand record" -l netrc-file -d 'Log in with the host\'s entry in this file, as in: machine knox login ann password secret' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand record" -l ca-cert -d 'Trust this PEM certificate for HTTPS' -r -F
+complete -c capsched -n "__fish_capsched_using_subcommand record" -l timeout -d 'How long to wait for each reply [default: 20s]' -r
+complete -c capsched -n "__fish_capsched_using_subcommand record" -l format -d 'For people or for programs' -r -f -a "text\t''
+json\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand record" -l color -d 'When to use colour; auto honours NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c capsched -n "__fish_capsched_using_subcommand record" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand convert" -l to -d 'The form to write' -r -f -a "xml\t'capacity-scheduler.xml'
 site-xml\t'The yarn-site.xml that goes with it, with only the settings that capsched reads'
 properties\t'key=value text, as Ambari takes it'
@@ -558,20 +665,23 @@ never\t''"
 complete -c capsched -n "__fish_capsched_using_subcommand rules" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand completions" -s h -l help -d 'Print help'
 complete -c capsched -n "__fish_capsched_using_subcommand man" -s h -l help -d 'Print help'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "check" -d 'Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "show" -d 'Show what each queue and each user really gets'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "diff" -d 'Show what changes in effect between two configurations, with all that follows from it'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "plan" -d 'Say whether a refresh, a restart and a failover would take a change, who is hurt, and in which steps to get there'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "wait" -d 'Poll a cluster until queues have drained, or until it has a file\'s queues'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "edit" -d 'Add or resize a queue, taking its share from its siblings, and print the plan'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "simulate" -d 'Play a workload on an embedded scheduler, container for container as Hadoop would'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "test" -d 'Play scenarios, and say whether what they expect still holds'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "explain" -d 'Say why an application is pending or rejected, and which change would let it run'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "cgroup" -d 'Show the CPU shares, quota and memory limit that a NodeManager gives a container'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "snapshot" -d 'Save a running cluster as a scenario, with no secrets'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "convert" -d 'Write the settings in another form'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "init" -d 'Write capsched.toml and a baseline for a repository, so that only new mistakes block'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "rules" -d 'List the rules, or explain one'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "completions" -d 'Print a shell\'s completion script'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "man" -d 'Print the man page'
-complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test explain cgroup snapshot convert init rules completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "check" -d 'Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "show" -d 'Show what each queue and each user really gets'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "diff" -d 'Show what changes in effect between two configurations, with all that follows from it'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "plan" -d 'Say whether a refresh, a restart and a failover would take a change, who is hurt, and in which steps to get there'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "wait" -d 'Poll a cluster until queues have drained, or until it has a file\'s queues'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "edit" -d 'Add or resize a queue, taking its share from its siblings, and print the plan'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "simulate" -d 'Play a workload on an embedded scheduler, container for container as Hadoop would'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "test" -d 'Play scenarios, and say whether what they expect still holds'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "usage" -d 'Report what each queue really used, and which were idle or starved'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "recommend" -d 'Find the smallest change that keeps some promises, or the fewest nodes that do'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "explain" -d 'Say why an application is pending or rejected, and which change would let it run'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "cgroup" -d 'Show the CPU shares, quota and memory limit that a NodeManager gives a container'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "snapshot" -d 'Save a running cluster as a scenario, with no secrets'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "record" -d 'Poll a cluster and append what its applications hold and ask for to a file, for use as a --workload'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "convert" -d 'Write the settings in another form'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "init" -d 'Write capsched.toml and a baseline for a repository, so that only new mistakes block'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "rules" -d 'List the rules, or explain one'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "completions" -d 'Print a shell\'s completion script'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "man" -d 'Print the man page'
+complete -c capsched -n "__fish_capsched_using_subcommand help; and not __fish_seen_subcommand_from check show diff plan wait edit simulate test usage recommend explain cgroup snapshot record convert init rules completions man help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'

@@ -197,6 +197,22 @@ fn simulate() {
 }
 
 #[test]
+fn recommend() {
+    let borrowing = "recommend examples/borrowing/scenario.yaml";
+    assert_conforms(
+        "recommend",
+        &format!("{borrowing} --set yarn.resourcemanager.scheduler.monitor.enable=false"),
+        "/plan/refresh",
+    );
+    assert_conforms(
+        "recommend",
+        &format!("{borrowing} --goal app=report,finishes_within=4m --keep root --lose 1"),
+        "/conflicts/0",
+    );
+    assert_conforms("recommend", "recommend fixtures/refused", "/loaded");
+}
+
+#[test]
 fn usage() {
     assert_conforms("usage", "usage fixtures/usage --workload fixtures/usage/recording.jsonl", "/findings/0");
     assert_conforms("usage", "usage fixtures/usage --workload fixtures/usage/rm-appsummary.log", "/queues/0/waits");
