@@ -1,11 +1,10 @@
 <configuration>
   <property><name>yarn.scheduler.capacity.root.queues</name><value>default,etl,adhoc</value></property>
-  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>20</value></property>
-  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>60</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>70</value></property>
+  <property><name>yarn.scheduler.capacity.root.etl.capacity</name><value>10</value></property>
   <property><name>yarn.scheduler.capacity.root.adhoc.capacity</name><value>20</value></property>
   <property><name>yarn.scheduler.capacity.root.default.user-limit-factor</name><value>5</value></property>
   <property><name>yarn.scheduler.capacity.root.etl.user-limit-factor</name><value>2</value></property>
   <property><name>yarn.scheduler.capacity.root.adhoc.user-limit-factor</name><value>5</value></property>
   <property><name>yarn.scheduler.capacity.maximum-am-resource-percent</name><value>0.5</value></property>
-  <property><name>yarn.scheduler.capacity.root.default.ordering-policy</name><value>fair</value></property>
 </configuration>
