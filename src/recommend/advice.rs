@@ -5,7 +5,7 @@ use super::conflicts::conflicts;
 use super::figures::{self, Verdict};
 use super::trial::{Trials, Tried};
 use super::world::{Work, World};
-use super::{HeldOut, Noise, Recommendation, Request, nodes, promises, waiting};
+use super::{HeldOut, Noise, Recommendation, Request, choice, nodes, promises, waiting};
 use crate::cluster::Fleet;
 use crate::error::Unreadable;
 use crate::expect::{Claim, Expectation};
@@ -28,7 +28,7 @@ struct Adviser<'a> {
     work: Work,
     /// The effort that one search may take.
     allowance: u64,
-    /// In how many shifted worlds a change is tuned. It is then tested in one more than that.
+    /// In how many shifted worlds a change is tuned. It is then tested in others.
     shifts: usize,
 }
 
@@ -83,7 +83,11 @@ pub fn recommend<'a>(
     trials.may_strand.set(before.runs.iter().map(|run| run.stranded).max().unwrap_or(0));
     let allowance = (trials.effort.get() * RUNS).max(LEAST_EFFORT) * if request.is_patient { PATIENCE } else { 1 };
     // A short recording is cheap to play, and luck counts for most in it.
-    let shifts = if request.is_sample && trials.effort.get() < LEAST_EFFORT / 1000 { 15 } else { 2 };
+    let shifts = match trials.effort.get() {
+        effort if request.is_sample && effort < LEAST_EFFORT / 1000 => 15,
+        effort if effort * RUNS < LEAST_EFFORT || request.is_patient => 2,
+        _ => 1,
+    };
     let adviser = Adviser { trials, fleet, work, allowance, shifts };
     let Adviser { trials, work, .. } = &adviser;
     let keeps_all = |tried: &Tried| (0..count).all(|promise| tried.keeps(promise));
@@ -99,7 +103,7 @@ pub fn recommend<'a>(
     let from = if let HeldOut::Tested { from, .. } = held_out { from } else { 0 };
     let is_worth_testing = keeps_all(&found.best) && (count > 0 || !found.best.chain.is_empty());
     let noise = if is_worth_testing {
-        Noise::measure(trials, (work, fleet), [&before, &found.best], (from, adviser.shifts + 1))?
+        Noise::measure(trials, (work, fleet), [&before, &found.best], (from, (adviser.shifts + 1).max(3)))?
     } else {
         None
     };
@@ -169,9 +173,9 @@ impl Adviser<'_> {
             (1..).take(self.shifts).map(|seed| work.shifted(seed).on(fleet, None)).collect::<Result<Vec<_>, _>>()?;
         let shifted = Vec::from_iter(shifted.iter().flatten());
         let limit = trials.effort.get() + effort * 2;
-        let mut best = promises::smallest(trials, worlds, &shifted, &all, limit)?.unwrap_or(unchanged);
+        let mut best = choice::smallest(trials, worlds, &shifted, &all, limit)?.unwrap_or(unchanged);
         if work.is_sample && best.is_met() {
-            best = promises::sturdier(trials, worlds, &shifted, &best, limit)?.unwrap_or(best);
+            best = choice::sturdier(trials, worlds, &shifted, &best, limit)?.unwrap_or(best);
         }
         Ok(Found { best, all })
     }

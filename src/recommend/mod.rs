@@ -5,12 +5,14 @@
 //! `levers`, and the moves of capacity in `shares`. A `chain` is some levers, each at one rung, within the operator's
 //! `scope`.
 //!
-//! `promises` searches for a chain that keeps them all, and `waiting` for one that shortens waits. `nodes` looks for the
+//! `promises` searches for a chain that keeps them all, and `choice` makes it small. `waiting` searches for one that
+//! shortens waits. `nodes` looks for the
 //! smallest cluster, and `conflicts` for the promises that exclude each other. `advice` runs these in order, and tests
 //! the result on the work that was held out and against `noise`. `figures` has the before and after.
 
 mod advice;
 mod chain;
+mod choice;
 mod conflicts;
 mod diagnosis;
 mod figures;
