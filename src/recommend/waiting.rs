@@ -56,7 +56,8 @@ pub fn search(trials: &Trials, world: &World, unchanged: &Tried, limit: u64) -> 
     let [before, after] = [unchanged, &best].map(|tried| slowness(&tried.runs[0].fates));
     let whole = |rest: &[_]| [&fitted[..], rest].concat();
     let works = |rest: &[_]| {
-        let may_try = trials.affordable(&best, limit + limit / 4) > 0 && trials.admits(&whole(rest))?;
+        trials.ran_out.set(trials.affordable(&best, limit + limit * 2 / 3) == 0);
+        let may_try = !trials.ran_out.get() && trials.admits(&whole(rest))?;
         let is_near =
             |tried: Tried| is_harmless(&tried) && slowness(&tried.runs[0].fates) <= after + (before - after) / 20.0;
         Ok(may_try && trials.play(&whole(rest), &[world])?.is_some_and(is_near))
