@@ -145,3 +145,31 @@ fn what_cannot_be_answered_is_refused() {
         assert!(result.code == 2 && result.stderr.contains(words), "{}", result.stderr);
     }
 }
+
+#[test]
+fn a_resize_does_not_pass_on_what_only_the_new_nodes_break() {
+    let rules = |config: &str, project: &str, nodes: &[&str]| {
+        let (code, plan) = resize(config, project, nodes);
+        assert_eq!(code, 1, "{plan}");
+        plan.to_string()
+    };
+    let capped = xml(&[
+        "root.queues=default,etl",
+        "root.default.capacity=90",
+        "root.etl.capacity=10",
+        "root.etl.maximum-capacity=10",
+    ]);
+    assert!(rules(&capped, PROJECT, &["1x64g:16"]).contains("the maximum of root.etl falls below"));
+    assert!(rules(&halves(&[]), PROJECT, &["1x64g:16", "9x64g:16:typo"]).contains("resize-unused-partition"));
+    let overcommitted = xml(&["root.queues=default", "root.default.capacity=[memory=700000,vcores=100]"]);
+    assert!(rules(&overcommitted, PROJECT, &["1x64g:16"]).contains("guarantees-exceed-cluster"));
+}
+
+#[test]
+fn promises_are_held_to_a_resize_outside_a_repository_and_from_another_file() {
+    let files = [("capacity-scheduler.xml", &*halves(&[])), ("new.xml", &*halves(&[])), ("s.yaml", WORK)];
+    for more in [&[][..], &["DIR/new.xml"]] {
+        let code = |nodes| plan(&files, &[more, &["--nodes", "10x64g:16", "--to-nodes", nodes]].concat()).code;
+        assert_eq!(["9x64g:16", "1x64g:16"].map(code), [0, 1], "{more:?}");
+    }
+}

@@ -114,7 +114,11 @@ impl<'f> Planner<'f> {
         }
         pair.new = own_file;
         let turns_hold = variants::add_to_plan(&pair, release, self.nodes, report)?;
-        let resize = plan.resize.as_ref().map(|resize| promises::Resized { from: &resize.nodes[0], to: self.nodes });
+        let resize = plan.resize.as_ref().map(|resize| promises::Resized {
+            from: &resize.nodes[0],
+            to: self.nodes,
+            old_file: pair.old.as_ref().and_then(|old| old.writable_path().ok()),
+        });
         let (suites, unresized) =
             promises::of_plan((&pair.new, pair.revision.is_some()), (self.later, resize), &mut self.promises, console)?;
         report.add_promises(&suites);

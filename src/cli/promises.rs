@@ -1,5 +1,6 @@
 //! Plays a scenario and holds it to its expectations, for `test` and for a plan.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Console;
@@ -77,6 +78,8 @@ fn judge(setup: Setup, expectations: &[Expectation]) -> Result<(Vec<Case>, Vec<S
 pub struct Resized<'a> {
     pub from: &'a Nodes,
     pub to: &'a [NodesFlag],
+    /// The promises that were made on the old side's file are to be kept on the new nodes too.
+    pub old_file: Option<&'a Path>,
 }
 
 /// Plays the scenarios that are about a plan's `new` side. `known` keeps the repository's from one pair to the next, and
@@ -100,6 +103,7 @@ pub fn of_plan(
     };
     // A scenario that lists nodes is played on those, and not on the plan's `--nodes`.
     let on_own_nodes = Options { nodes: Vec::new(), ..on_plans_nodes.clone() };
+    let files = Vec::from_iter([file].into_iter().chain(resize.and_then(|resize| resize.old_file)));
     let mut unresized = Vec::new();
     let mut play_one = |path: &Path| {
         let mut source = ClusterSource::on_disk(path, &on_own_nodes)?;
@@ -107,7 +111,7 @@ pub fn of_plan(
         if !lists_nodes {
             source = ClusterSource::on_disk(path, &on_plans_nodes)?;
         }
-        if let Some(Resized { from, to }) = resize {
+        if let Some(Resized { from, to, .. }) = resize {
             let input = source.input()?;
             if lists_nodes && !input.nodes.is_some_and(|own| own.is_like(from)) {
                 unresized.push(input.name);
@@ -115,7 +119,7 @@ pub fn of_plan(
                 source = source.on_nodes(to);
             }
         }
-        if source.writable_path().is_ok_and(|own| input::real(own) == input::real(file)) {
+        if source.writable_path().is_ok_and(|own| files.iter().any(|file| input::real(own) == input::real(file))) {
             source.config.bytes = new.config.bytes.clone();
             source.site_edit = new.site_edit.clone();
         }
@@ -123,6 +127,9 @@ pub fn of_plan(
     };
     let instance = new.project.instance.as_deref().or(new.project.instances.last().map(String::as_str));
     let played = |path: &Path| play_one(path).unwrap_or_else(|fault| vec![Suite::unplayable(path, fault.to_string())]);
-    let suites = promises.about(file, instance).into_iter().flat_map(played).collect();
+    let suites = BTreeSet::from_iter(files.iter().flat_map(|file| promises.about(file, instance)))
+        .into_iter()
+        .flat_map(played)
+        .collect();
     Ok((suites, unresized))
 }

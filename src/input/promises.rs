@@ -62,9 +62,9 @@ pub(super) fn below(directory: &Path, options: &Options) -> Result<ClusterList, 
 pub struct Promises(Vec<(ClusterFiles, Option<Vec<PathBuf>>)>);
 
 impl Promises {
-    /// Those of the repository that holds `file`.
+    /// Those of the repository that holds `file`, or else those in and below its directory.
     pub fn around(file: &Path, options: &Options) -> Result<Self, Unreadable> {
-        let Some(top) = repository_around(file, options)? else { return Ok(Self(Vec::new())) };
+        let top = repository_around(file, options)?.unwrap_or_else(|| paths::directory(file).to_owned());
         let real = |all: Vec<PathBuf>| all.iter().map(|file| paths::real(file)).collect();
         let all = below(&top, options)?.coverage.clusters.into_par_iter();
         Ok(Self(all.map(|run| (run.clone(), subjects(&run.files[0], options).map(real))).collect()))

@@ -117,11 +117,17 @@ impl Plan {
         let apps = engine.as_ref().map(|engine| Stored::all(engine.view()));
         let work = Work { apps: apps.as_deref(), idle: &request.idle };
         let diff = diff::between(old, new);
-        let lints = (gates.new_lints)(old, new)?;
+        let mut lints = (gates.new_lints)(old, new)?;
+        let resize = unresized.and_then(|old| Resize::between(old, new));
+        // That the queues were promised too much before is no excuse for nodes that give them less still.
+        let is_overcommit = |finding: &Finding| finding.rule == "guarantees-exceed-cluster";
+        if resize.as_ref().is_some_and(|it| it.lower_guarantees > 0) && !lints.iter().any(is_overcommit) {
+            lints.extend((gates.new_lints)(None, new)?.into_iter().filter(is_overcommit));
+        }
         let is_pair = request.standby.is_some() || new.availability().has_standby;
         let mut plan = Self {
             guards: old.map_or_else(Vec::new, |old| gates.guards.check(old, new, &diff)),
-            resize: unresized.and_then(|old| Resize::between(old, new)),
+            resize,
             has_grave_lints: lints.iter().any(|finding| finding.severity >= gates.plan_fails_on),
             shows_notes: gates.plan_fails_on == Severity::Note,
             companions: old.map_or_else(Vec::new, |old| new.companions(old, &diff)),

@@ -26,7 +26,10 @@ impl Resize {
         let partitions = Vec::from_iter(BTreeSet::from_iter(groups.map(|group| group.label.clone())));
         let mut findings = Vec::new();
         if let Some(config) = new.config.filter(|_| new.starts) {
-            findings.extend(partitions.iter().filter_map(|label| loss(config, nodes, label)));
+            for label in &partitions {
+                let lost = loss(config, nodes, label).or_else(|| outgrown(config, [old, new], label));
+                findings.extend(lost.or_else(|| unused(config, nodes, label)));
+            }
         }
         let lower_guarantees = new.queues().iter().filter(|queue| is_lower([old, new], queue, &partitions)).count();
         Some(Self { nodes: nodes.map(Nodes::clone), partitions, findings, lower_guarantees })
@@ -42,6 +45,42 @@ fn is_lower([old, new]: [&Side; 2], queue: &Queue, partitions: &[OwnedPartition]
     queue.takes_applications() && partitions.iter().any(falls)
 }
 
+fn runs_in(queue: &Queue, label: &Partition) -> bool {
+    queue.takes_applications() && queue.may_use(label) && queue.share(label).is_some()
+}
+
+/// A partition that is new, and most likely a slip.
+fn unused(config: &Config, [old, new]: [&Nodes; 2], label: &Partition) -> Option<Finding> {
+    let is_unused = old.count(label) == 0 && !config.queues.iter().any(|queue| runs_in(queue, label));
+    let message = format!(
+        "no queue has capacity in the new partition {label}, with its {}",
+        words::count(new.count(label), "node")
+    );
+    let finding = Finding::new("resize-unused-partition", Severity::Error, message).queue("root");
+    is_unused.then(|| finding.help("check the label, or give a queue capacity there"))
+}
+
+/// A maximum in percent shrinks with the cluster, and may come to be less than one of the queue's containers.
+fn outgrown(config: &Config, sides: [&Side; 2], label: &Partition) -> Option<Finding> {
+    let [before, after] = sides.map(|side| side.sizes.as_ref()?.sized.as_ref());
+    let (before, after) = before.zip(after)?;
+    let node = sides[1].nodes?.largest(&config.cluster.types)?;
+    let is_outgrown = |queue: &&Queue| {
+        let size = queue.largest_container().zip(&node, i64::min);
+        let holds = |maximum: &Resources| config.calculator().fits(&size, maximum);
+        let held = sides[0].at_path(&queue.path).is_some_and(|twin| holds(&before.part(twin, label).maximum));
+        runs_in(queue, label) && held && !holds(&after.part(queue, label).maximum)
+    };
+    let paths = Vec::from_iter(config.queues.iter().filter(is_outgrown).map(|queue| queue.path.as_str()));
+    let message = format!(
+        "the maximum of {}{} falls below the largest container that it takes",
+        words::list(&paths, "and"),
+        label.qualifier()
+    );
+    let help = "raise its maximum-capacity; or, if no job needs such a container, lower its maximum allocation";
+    Some(Finding::new("resize-strands-containers", Severity::Error, message).help(help).queue(paths.first()?))
+}
+
 /// The queues are the new side's, so that a change which gives up the partition, or such containers, has no finding.
 fn loss(config: &Config, [old, new]: [&Nodes; 2], label: &Partition) -> Option<Finding> {
     let types = &config.cluster.types;
@@ -50,8 +89,7 @@ fn loss(config: &Config, [old, new]: [&Nodes; 2], label: &Partition) -> Option<F
         own.map(|group| group.size.resources(types)).collect()
     };
     let [before, after] = [old, new].map(sizes);
-    let has_share = |queue: &&Queue| queue.takes_applications() && queue.may_use(label) && queue.share(label).is_some();
-    let users = config.queues.iter().filter(has_share);
+    let users = config.queues.iter().filter(|queue| runs_in(queue, label));
     let place = if label.is_default() { "the default partition".to_owned() } else { format!("the partition {label}") };
     let Some(largest) = new.largest(types).filter(|_| !after.is_empty()) else {
         let paths: Vec<&str> = users.map(|queue| queue.path.as_str()).collect();

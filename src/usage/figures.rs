@@ -12,7 +12,7 @@ use super::spans::{Spans, length};
 use super::tree::{self, Certainty, Tree};
 use super::waits::Waits;
 use crate::algorithms::sort;
-use crate::cluster::traces::HARMLESS_SHARE;
+use crate::cluster::traces::{HARMLESS_SHARE, RecordedApp};
 use crate::hadoop::{MEMORY, Partition, Resources, VCORES};
 use crate::queues::Live;
 
@@ -34,7 +34,7 @@ pub struct Figures<'a> {
     pub user_count: usize,
     /// Those who used most memory, in order.
     pub users: Vec<UserUse<'a>>,
-    /// The waits of all but the first of them.
+    /// In a leaf, the waits of the others that began while the first of them ran something.
     pub waits_of_others: Option<Waits>,
     pub pattern: Pattern,
     /// For each resource of `mean`.
@@ -143,6 +143,7 @@ impl<'m, 'a> Measurer<'m, 'a> {
                     over_guarantee: (at > 0 && certainty == Certainty::Exact).then(|| levels.over.length()),
                     starved: (at > 0 && certainty != Certainty::Unknown).then_some(starved),
                     starved_by_others,
+                    only_ams_starved: levels.starved.without(above).without(&levels.waiting_for_tasks).length(),
                     at_maximum: levels.at_maximum.length(),
                     at_maximum_with_room: levels.at_maximum.without(above).length(),
                     waiting_while_full: levels.waiting.overlap(&full),
@@ -210,6 +211,11 @@ impl<'m, 'a> Measurer<'m, 'a> {
         let user_count = users.len();
         users.truncate(MOST_USERS);
         let first = users.first().map(|user| user.name);
+        let is_firsts = |app: &RecordedApp| Some(app.user.as_str()) == first;
+        let of_first = apps().filter(|app| self.tree.members[queue].is_leaf && is_firsts(app));
+        let runs = Vec::from_iter(of_first.map(|app| app.submitted..app.ended.unwrap_or(i64::MAX)));
+        let waited_behind_first =
+            |app: &&RecordedApp| !is_firsts(app) && runs.iter().any(|run| run.contains(&app.submitted));
         let figures = Figures {
             queue,
             mean: sums.whole.iter().map(|sum| sum / period.length() as f64).collect(),
@@ -223,7 +229,7 @@ impl<'m, 'a> Measurer<'m, 'a> {
             certainty,
             apps: apps().count(),
             waits: Waits::of(&mut apps(), period),
-            waits_of_others: Waits::of(&mut apps().filter(|app| Some(app.user.as_str()) != first), period),
+            waits_of_others: Waits::of(&mut apps().filter(waited_behind_first), period),
             user_count,
             users,
             pattern: calendar.pattern(&sums.memory_by_hour),

@@ -34,6 +34,8 @@ pub struct Times {
     pub starved: Option<i64>,
     /// The part of that in which the partition was full, or a parent at its maximum.
     pub starved_by_others: i64,
+    /// The part of the rest in which only AMs waited.
+    pub only_ams_starved: i64,
     /// It waited for a container that would have taken it over its maximum.
     pub at_maximum: i64,
     /// The part of that in which the partition and its parents had room.

@@ -108,9 +108,20 @@ impl<'a> Loads<'a> {
                 pending: 1,
                 is_am: true,
             });
-            let running =
-                runs_from.map(|from| Holding { span: from..end, partition, size, held: 1, pending: 0, is_am: true });
-            let mut holdings = Vec::from_iter(waiting.into_iter().chain(running));
+            let mut holdings = Vec::from_iter(waiting);
+            if let Some(launched) = runs_from {
+                // From its launch on, it by turns has an AM and waits for the next.
+                let edges = app.without_am.iter().flat_map(|span| [span.start, span.end]).map(|edge| edge.min(end));
+                let edges = Vec::from_iter([launched].into_iter().chain(edges).chain([end]));
+                holdings.extend(edges.windows(2).zip([1, 0].into_iter().cycle()).map(|(span, held)| Holding {
+                    span: span[0]..span[1],
+                    partition,
+                    size,
+                    held,
+                    pending: 1 - held,
+                    is_am: true,
+                }));
+            }
             for (at, sample) in app.samples.iter().enumerate() {
                 let until = app.samples.get(at + 1).map_or(end, |next| next.at.min(end));
                 holdings.extend(sample.demands.iter().map(|demand| Holding {

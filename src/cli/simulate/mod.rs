@@ -119,6 +119,9 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let Some(other_config) = other_loaded.accepted() else {
         return refuse(&source, other_input, &other_loaded, console);
     };
+    if let Some(doubt) = other_input.doubt_access([config, other_config], &workload) {
+        console.remark(&doubt);
+    }
     let other_script = source.script(&other_input, other_config, &workload)?;
     report(&[(&name, &script), (&source.config.name, &other_script)], None, flags, console)
 }

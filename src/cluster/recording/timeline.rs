@@ -75,7 +75,10 @@ impl Circumstances {
 struct AppStory {
     latest: AppChange,
     samples: Vec<Sample>,
-    was_moved: bool,
+    /// The queues that it was moved from.
+    earlier_queues: Vec<String>,
+    /// The times after its first launch in which it was back in ACCEPTED. The last may have no end yet.
+    without_am: Vec<Range<i64>>,
     /// Stands for its launch where the release reports none.
     running_since: Option<i64>,
 }
@@ -86,6 +89,8 @@ pub struct Timeline {
     labels: BTreeMap<String, bool>,
     apps: HashMap<String, AppStory>,
     has_unlisted: bool,
+    /// The next poll is the first of a file, and so has all that there is.
+    is_new_file: bool,
     remarks: Vec<String>,
 }
 
@@ -94,7 +99,10 @@ impl Timeline {
     pub fn read(&mut self, name: &str, from: &mut dyn BufRead) -> Result<(), Unreadable> {
         let mut is_watching = false;
         let ending = read_lines(name, from, &mut |line| match line {
-            Line::Header => Ok(()),
+            Line::Header => {
+                self.is_new_file = true;
+                Ok(())
+            }
             Line::Poll(poll) if !is_watching && poll.watch.is_none() => Err(LineError::NoWatch),
             Line::Poll(poll) => {
                 is_watching = true;
@@ -107,7 +115,22 @@ impl Timeline {
         if is_watching { Ok(()) } else { Err(RecordingError::NoPoll { file: name.to_owned() }.into()) }
     }
 
-    fn add(&mut self, poll: Poll) -> Result<(), LineError> {
+    /// What an earlier file left standing, and the first poll of this one lacks, has gone in between.
+    fn end_what_is_missing(&self, poll: &mut Poll) {
+        let nodes: BTreeMap<_, _> = self.circumstances.nodes.iter().flat_map(|(_, changed)| changed).collect();
+        for (id, _) in nodes.into_iter().filter(|(_, node)| node.is_some()) {
+            poll.nodes.entry(id.clone()).or_insert(None);
+        }
+        for (id, _) in self.apps.iter().filter(|(_, story)| story.latest.ended.is_none()) {
+            let forgotten = || Box::new(AppChange { forgotten: Some(true), ..AppChange::default() });
+            poll.apps.entry(id.clone()).or_insert_with(forgotten);
+        }
+    }
+
+    fn add(&mut self, mut poll: Poll) -> Result<(), LineError> {
+        if std::mem::take(&mut self.is_new_file) {
+            self.end_what_is_missing(&mut poll);
+        }
         let Circumstances { watches, failovers, nodes, hadoop, .. } = &mut self.circumstances;
         let before = watches.last().map_or(poll.at, |(watch, _)| watch.end);
         if poll.at < before {
@@ -146,7 +169,13 @@ impl Timeline {
             }
             // A queue is only settled once the application has been accepted.
             let is_placed = story.latest.am.is_some();
-            story.was_moved |= is_placed && change.queue.is_some() && change.queue != story.latest.queue;
+            let is_moved = is_placed && change.queue.is_some() && change.queue != story.latest.queue;
+            story.earlier_queues.extend(story.latest.queue.clone().filter(|_| is_moved));
+            match (story.latest.state.as_deref(), change.state.as_deref(), story.without_am.last_mut()) {
+                (Some("RUNNING"), Some("ACCEPTED"), _) => story.without_am.push(poll.at..i64::MAX),
+                (Some("ACCEPTED"), Some("RUNNING"), Some(span)) => span.end = poll.at,
+                _ => {}
+            }
             story.latest.update(*change);
         }
         Ok(())
@@ -168,6 +197,13 @@ impl Timeline {
                 circumstances.cut_short.insert(id.clone());
             }
             circumstances.unmanaged.extend((latest.unmanaged == Some(true)).then(|| id.clone()));
+            let hidden_in = latest.queue.iter().filter(|_| latest.submitted.is_none());
+            let uncounted = |queue: &String| RecordedApp {
+                queue: queue.clone(),
+                user: latest.user.clone().unwrap_or_default(),
+                ..RecordedApp::default()
+            };
+            recorded.unfinished.extend(hidden_in.chain(&story.earlier_queues).map(uncounted));
             recorded.apps.extend(story.app(id, start));
         }
         circumstances
@@ -185,13 +221,20 @@ impl Timeline {
         );
         remark(
             |story| story.latest.forgotten == Some(true),
-            |apps| format!("the ResourceManager forgot {apps}, each taken to have ended when it was last seen"),
+            |apps| {
+                format!(
+                    "the ResourceManager forgot {apps}, or the end fell between two files; each is taken to have ended when it was last seen"
+                )
+            },
         );
         remark(
             |story| story.latest.submitted.and(story.running_since).is_some() && story.latest.launched.is_none(),
             |apps| format!("of {apps}, the ResourceManager reported no launch, so the wait is only as polls saw it"),
         );
-        remark(|story| story.was_moved, |apps| format!("{apps} changed queues, and each counts in its last"));
+        remark(
+            |story| !story.earlier_queues.is_empty(),
+            |apps| format!("{apps} changed queues, and each counts in its last"),
+        );
         remark(
             |story| story.latest.estimated == Some(true),
             |apps| format!("of {apps}, the containers' sizes were at times estimated from their sum"),
@@ -204,7 +247,7 @@ impl Timeline {
 impl AppStory {
     /// `None` for one that was always hidden. `start` is that of the recording.
     fn app(self, id: String, start: i64) -> Option<RecordedApp> {
-        let Self { latest, samples, running_since, .. } = self;
+        let Self { latest, samples, running_since, without_am, .. } = self;
         let submitted = latest.submitted?;
         let mut app = RecordedApp {
             id,
@@ -219,6 +262,7 @@ impl AppStory {
             am: latest.am.map(|am| (am.size(), am.label.into())),
             totals: latest.totals.map(Into::into),
             samples,
+            without_am,
         };
         // Its containers came and went between two polls, so only its totals are known.
         let is_never_seen_busy = app.samples.iter().all(|sample| sample.demands.is_empty());

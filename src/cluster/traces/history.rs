@@ -54,7 +54,10 @@ pub fn submit_totals(traces: &mut Traces, origin: i64, sizes: &RangeInclusive<i6
     let mut never_ran = 0;
     let mut too_late = 0;
     for app in traces.recorded.apps.iter().filter(|app| app.samples.is_empty()) {
-        let Some((spent, ended)) = app.totals.zip(app.ended) else { continue };
+        let Some((spent, ended)) = app.totals.zip(app.ended) else {
+            never_ran += usize::from(app.launched.is_none());
+            continue;
+        };
         let at = (app.submitted - origin).max(0) / 1000;
         if spent.memory_seconds <= 0.0 {
             never_ran += 1;

@@ -14,7 +14,8 @@ pub struct Recorded {
     pub nodes: Vec<(i64, Vec<NodeGroup>)>,
     /// The stretches in which the cluster was polled, in order. Empty where there are only finished applications.
     pub watched: Vec<Range<i64>>,
-    /// Those that a list of applications showed while they still ran, and of which nothing else is known.
+    /// Those of which little more is known than that they ran in a queue: a list of applications showed them while they
+    /// still ran, they were hidden from a recorder, or they were moved away.
     pub unfinished: Vec<RecordedApp>,
 }
 
@@ -37,6 +38,8 @@ pub struct RecordedApp {
     pub totals: Option<Spent>,
     /// Each change that a poll found. Empty where only its totals are known, and so its demand is not.
     pub samples: Vec<Sample>,
+    /// The times after its launch in which it had lost its AM, and waited for another.
+    pub without_am: Vec<Range<i64>>,
 }
 
 /// The ResourceManager's own sums for an application, with its AM.

@@ -237,7 +237,7 @@ fn failure(new: &Side, plan: &Plan) -> Option<String> {
             "Not safe: a restart or failover would kill applications".to_owned()
         }
         _ if plan.resize.as_ref().is_some_and(|it| !it.findings.is_empty()) => {
-            "Not safe: some containers that the old nodes hold would fit on none of the new".to_owned()
+            "Not safe: some containers would have nowhere to run, or some nodes nothing to run".to_owned()
         }
         _ if !plan.guards.is_empty() => {
             format!("Not allowed: {} against the guards of capsched.toml", count(plan.guards.len(), "change"))

@@ -115,10 +115,10 @@ impl Subject<'_> {
     }
 
     /// What held a queue up while the cluster had room, and what to do about it.
-    fn own_limits(&self, times: Times) -> (&'static str, String) {
+    fn own_limits(&self, time: i64, of_ams: i64) -> (&'static str, String) {
         let is_created = self.report.member(self.figures).origin == Origin::Created;
         let whose = if is_created { "its template's" } else { "its" };
-        if times.only_ams_held_back * 2 > times.held_back {
+        if of_ams * 2 > time {
             (
                 "It was mostly AMs that waited.",
                 format!("Try raising {whose} maximum-am-resource-percent, or max-parallel-apps if that is set."),
@@ -171,7 +171,7 @@ impl Subject<'_> {
         let starved = times.starved.unwrap_or(0);
         let preemption = self.report.config.cluster.preemption;
         let (cause, advice) = if times.starved_by_others * 2 < starved {
-            let (who, advice) = self.own_limits(times);
+            let (who, advice) = self.own_limits(starved - times.starved_by_others, times.only_ams_starved);
             (format!("For most of that the cluster had room. {who}"), advice)
         } else {
             let change = if preemption.value {
@@ -204,7 +204,7 @@ impl Subject<'_> {
 
     fn held_back(&self, times: Times) -> Parts {
         let maximum = self.limit(&self.figures.maximum);
-        let (who, advice) = self.own_limits(times);
+        let (who, advice) = self.own_limits(times.held_back, times.only_ams_held_back);
         (
             format!("{} left room unused", self.path),
             format!(

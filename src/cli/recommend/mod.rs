@@ -1,29 +1,31 @@
 //! `capsched recommend`.
 
-use std::cell::RefCell;
-use std::path::{Path, PathBuf};
+mod repository;
+
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+
+use repository::{OtherScenarios, objections};
 
 use super::edit::{Edited, Writing};
 use super::flags::{Format, InputFlags, OutputFlags};
 use super::pair::{self, CommonFlags, Pair, Read};
 use super::plan::PlanFlags;
 use super::releases::{played, release};
-use super::{Console, Exit, Progress, promises, show};
+use super::{Console, Exit, Progress, show};
 use crate::cluster::{Loss, SubmitFlag, time};
-use crate::diagnostic::{Finding, Severity};
+
 use crate::error::{ScenarioError, Unreadable, UsageError};
 use crate::expect::{self, Goal};
 use crate::hadoop::{NamedRelease, is_scheduler_key};
-use crate::input::{self, ClusterSource, Promises};
-use crate::plan::Side;
-use crate::queues::Loaded;
+use crate::input::{self, ClusterSource};
+
 use crate::recommend::{self, AboutNothing, Recommendation, Request, Scope, Values};
 use crate::render::recommend::{Advice, json, text};
 use crate::render::test::expected;
-use crate::settings::{Layer, Settings, View};
+use crate::settings::{Layer, View};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -190,23 +192,6 @@ fn search(
     found
 }
 
-/// A guard that forbids the change, or a new finding on which `check` would fail.
-fn objections(
-    source: &ClusterSource,
-    old: &Side,
-    settings: &Settings,
-    loaded: &Loaded,
-) -> Result<Vec<Finding>, Unreadable> {
-    let project = &source.project;
-    let new = Side::new((old.name, settings), (old.profile, loaded), old.nodes, old.users);
-    let mut all = input::new_lints(Some(old), &new, old.name, project)?;
-    let fails_on = project.section.fail_on.unwrap_or(Severity::Warning).min(Severity::Warning);
-    all.retain(|finding| finding.severity >= fails_on || finding.rule.starts_with("policy-"));
-    all.extend(input::moved_outside_policy(old, &new, project)?);
-    all.extend(project.section.plan.cuts(old, &new));
-    Ok(all)
-}
-
 /// Puts the values in the new side's files, and both sides on the nodes that were played. The inner result
 /// says why the files cannot be written.
 fn edit(pair: &mut Pair, values: &Values, played: &input::Input) -> Result<Result<(), Unreadable>, Unreadable> {
@@ -235,40 +220,4 @@ fn edit(pair: &mut Pair, values: &Values, played: &input::Input) -> Result<Resul
         pair.new = unedited.overridden(&own);
     }
     Ok(is_writable.and_then(|()| Ok(pair.new.site_edit.check_writable()?)))
-}
-
-/// The repository's other scenarios that run on the same file. A change that broke one would fail its plan.
-struct OtherScenarios<'a> {
-    source: &'a ClusterSource<'a>,
-    known: RefCell<Option<Promises>>,
-    /// What fails as it is: each suite's name with a line.
-    failing: Vec<(String, u32)>,
-}
-
-impl<'a> OtherScenarios<'a> {
-    fn around(source: &'a ClusterSource<'a>, own: &Path) -> Result<Self, Unreadable> {
-        let file = source.writable_path().ok().filter(|_| source.project.exists());
-        let known = file.map(|file| Promises::around(file, source.options)).transpose()?;
-        let mut others = Self { source, known: RefCell::new(known.map(|all| all.without(own))), failing: Vec::new() };
-        others.failing = others.failing_with(&Values::new())?;
-        Ok(others)
-    }
-
-    fn failing_with(&self, values: &Values) -> Result<Vec<(String, u32)>, Unreadable> {
-        let new = self.source.clone().overridden(values);
-        let play = |console: &mut Console| {
-            promises::of_plan((&new, false), (None, None), &mut self.known.borrow_mut(), console)
-        };
-        let (suites, _) = Console::aside(play).0?;
-        let failing = |suite: &crate::render::test::Suite| {
-            Vec::from_iter(
-                suite.cases.iter().filter(|case| case.failure.is_some()).map(|case| (suite.name(), case.line)),
-            )
-        };
-        Ok(suites.iter().flat_map(failing).collect())
-    }
-
-    fn are_broken_by(&self, values: &Values) -> Result<bool, Unreadable> {
-        Ok(self.failing_with(values)?.iter().any(|case| !self.failing.contains(case)))
-    }
 }
