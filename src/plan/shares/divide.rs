@@ -16,7 +16,7 @@ pub fn divide(total: f64, weights: &[f64]) -> Vec<f64> {
     apportion(total, weights, 100.0)
 }
 
-/// As [`divide`], with `per_unit` steps to 1.
+/// As `divide`, with `per_unit` steps to 1.
 pub fn apportion(total: f64, weights: &[f64], per_unit: f64) -> Vec<f64> {
     let sum: f64 = weights.iter().sum();
     let exact = |at: usize| total * per_unit * if sum > 0.0 { weights[at] / sum } else { 1.0 / weights.len() as f64 };
