@@ -150,7 +150,7 @@ fn judge_file<'a>(
     let judge = |input: &Input| lint::judge(input.review(&project.section.policy, &selection), &releases);
     let has_fixes = flags.fix.run(&mut source, judge, console)?;
 
-    let fail_on = flags.fail_on.or(project.section.fail_on).unwrap_or(Severity::Warning);
+    let fail_on = flags.fail_on.unwrap_or(project.section.check_fails_on());
     let fresh = flags.write_baseline.then(|| project.file.with_file_name(BASELINE_FILE));
     let baseline = flags.baseline.clone().or(project.section.baseline.clone()).or(fresh);
     let shows_notes = flags.notes || !flags.select.is_empty() || fail_on == Severity::Note;

@@ -199,7 +199,7 @@ impl PlanFlags {
                 guards: &project.section.plan,
                 new_lints: &|old, side| input::new_lints(old, side, &new.name, project),
                 nodes: own_nodes.as_ref(),
-                check_fails_on: project.section.fail_on.unwrap_or(Severity::Warning),
+                check_fails_on: project.section.check_fails_on(),
                 plan_fails_on: self.fail_on.or(project.section.fail_on).unwrap_or(usual_fail_on),
             },
             cluster: script.as_ref().zip(old.as_ref()).map(|(script, old)| Cluster {

@@ -16,12 +16,10 @@ use super::plan::PlanFlags;
 use super::releases::{played, release};
 use super::{Console, Exit, Progress, show};
 use crate::cluster::{Loss, SubmitFlag, time};
-
 use crate::error::{ScenarioError, Unreadable, UsageError};
 use crate::expect::{self, Goal};
 use crate::hadoop::{NamedRelease, is_scheduler_key};
 use crate::input::{self, ClusterSource};
-
 use crate::recommend::{self, AboutNothing, Recommendation, Request, Scope, Values};
 use crate::render::recommend::{Advice, json, text};
 use crate::render::test::expected;
@@ -160,7 +158,6 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         nodes: script.setup().nodes,
         request,
         found: &found,
-
         plan: edited.as_ref().map(|edited| &edited.report),
         is_written: edited.as_ref().is_some_and(|edited| edited.is_written),
     };

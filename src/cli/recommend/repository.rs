@@ -23,7 +23,7 @@ pub fn objections(
     let project = &source.project;
     let new = Side::new((old.name, settings), (old.profile, loaded), old.nodes, old.users);
     let mut all = input::new_lints(Some(old), &new, old.name, project)?;
-    let fails_on = project.section.fail_on.unwrap_or(Severity::Warning).min(Severity::Warning);
+    let fails_on = project.section.check_fails_on().min(Severity::Warning);
     all.retain(|finding| finding.severity >= fails_on || finding.rule.starts_with("policy-"));
     all.extend(input::moved_outside_policy(old, &new, project)?);
     all.extend(project.section.plan.cuts(old, &new));

@@ -94,6 +94,11 @@ pub(super) fn parse_each<T: std::str::FromStr<Err: std::error::Error + Send + Sy
 }
 
 impl Section {
+    /// The least severity on which `check` fails, unless `--fail-on` says otherwise.
+    pub fn check_fails_on(&self) -> Severity {
+        self.fail_on.unwrap_or(Severity::Warning)
+    }
+
     pub(super) fn exact_path(&self) -> Option<&Path> {
         self.path.as_ref()?.exact()
     }
