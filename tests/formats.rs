@@ -76,3 +76,23 @@ fn a_name_stays_text_in_every_page() {
         assert!(!page.contains("<i>") && !page.contains('\u{202e}'), "{page}");
     }
 }
+
+#[test]
+fn a_page_says_what_it_is_of_and_explains_just_the_abbreviations_that_it_uses() {
+    let page = |command: &[&str]| run(&[command, &["--format", "html"]].concat()).stdout;
+    let plan = ["plan", "fixtures/forms/ambari.properties", "fixtures/forms/add-ml.xml"];
+    let usage = ["usage", "fixtures/usage", "--workload", "fixtures/usage/recording.jsonl"];
+    let simulate = ["simulate", "examples/borrowing/scenario.yaml"];
+    for (command, title) in [
+        (&["show", "fixtures/gpu/cluster.yaml"][..], "Queues of gpu"),
+        (&plan, "Changes to the queues of ambari"),
+        (&simulate, "Simulation of borrowing"),
+        (&usage, "Recorded use of usage"),
+    ] {
+        let page = page(command);
+        assert!(page.contains(&format!("<title>{title}</title>")) && page.contains(&format!("<h1>{title}</h1>")));
+        assert!(page.contains("An AM is an ApplicationMaster"), "{title}");
+    }
+    assert!(page(&["show", "fixtures/gpu/cluster.yaml"]).contains("A vc, or vcore, is a virtual core"));
+    assert!(!page(&simulate).contains("virtual core"));
+}

@@ -4,15 +4,18 @@
 //! Every value that a template prints is escaped. `layout.html` is the frame of all pages, and `parts.html` has the macros
 //! that several use.
 
+mod abbreviations;
 pub mod gauge;
 pub mod icicle;
 pub mod plots;
+mod title;
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, Error, Output, State, UndefinedBehavior, Value, escape_formatter};
 use serde::Serialize;
 
+pub use self::title::Title;
 use super::safe;
 use crate::diagnostic::words::acts;
 
@@ -29,6 +32,7 @@ fn try_render(template: &'static str, page: Value) -> Result<String, Error> {
     // With all of its filters, the engine would be a good deal larger.
     let mut environment = Environment::empty();
     environment.add_filter("length", minijinja::filters::length);
+    environment.add_filter("abbreviations", |markup: &str| Value::from_iter(abbreviations::explained(markup)));
     environment.add_test("defined", minijinja::tests::is_defined);
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
     environment.set_formatter(print_value);

@@ -21,6 +21,8 @@ const BELOW: f32 = 20.0;
 pub struct Use {
     heading: String,
     stacked: Plot,
+    /// The same for a narrow screen, on which the labels of a wide plot would be too small to read.
+    narrow: Plot,
     leaves: Vec<LeafPlot>,
     left_out: Option<String>,
 }
@@ -225,12 +227,12 @@ impl Use {
         let left_out = (leaves.len() > MOST_SMALL_PLOTS).then(|| {
             format!("These are the {MOST_SMALL_PLOTS} busiest of {} queues; --format csv has them all.", leaves.len())
         });
+        let stacked = |frame: &Frame| {
+            frame.plot(frame.stack(&leaves, &nothing), &root.guaranteed, format!("{heading} over time, by queue"))
+        };
         Some(Self {
-            stacked: large.plot(
-                large.stack(&leaves, &nothing),
-                &root.guaranteed,
-                format!("{heading} over time, by queue"),
-            ),
+            stacked: stacked(&large),
+            narrow: stacked(&Frame { width: 350.0, height: 200.0, ticks: 2, ..large }),
             leaves: leaves.iter().take(MOST_SMALL_PLOTS).enumerate().map(small).collect(),
             heading,
             left_out,

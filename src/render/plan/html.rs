@@ -11,7 +11,7 @@ use crate::render::{Terminal, html};
 /// What `page.html` shows.
 #[derive(Serialize)]
 struct Document<'a> {
-    title: String,
+    title: html::Title,
     gaps: Vec<&'a str>,
     clusters: Vec<Cluster<'a>>,
 }
@@ -44,8 +44,14 @@ enum Part {
 impl PlanReport {
     pub fn html(&self) -> String {
         let title = match &self.clusters[..] {
-            [one] if !self.is_sweep() => one.page.heading().to_owned(),
-            _ => self.total().unwrap_or_default(),
+            [one] if !self.is_sweep() => html::Title::new(
+                "Changes to the queues of",
+                one.page.old_name.as_ref().unwrap_or(&one.page.name),
+                one.page.heading().to_owned(),
+            ),
+            _ => {
+                html::Title { heading: "Changes to the queues".to_owned(), subtitle: self.total().unwrap_or_default() }
+            }
         };
         let document = Document {
             title,

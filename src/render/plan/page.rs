@@ -11,6 +11,8 @@ pub const MOST_FINDINGS: usize = 20;
 /// All that is said of one cluster.
 pub struct Page {
     pub name: String,
+    /// The name of the old side, if there is one. The new side's may be that of a change, and not of a cluster.
+    pub old_name: Option<String>,
     /// Empty for a line diff, which names the files itself.
     pub title: String,
     pub sections: Vec<Section>,
@@ -100,7 +102,15 @@ impl Topic {
 impl Page {
     /// A page that is only its verdict, for a cluster that has no new side.
     pub fn of_verdict(name: &str, verdict: String, mood: Mood) -> Self {
-        Self { name: name.to_owned(), title: name.to_owned(), sections: Vec::new(), verdict, mood, has_changes: true }
+        Self {
+            name: name.to_owned(),
+            old_name: None,
+            title: name.to_owned(),
+            sections: Vec::new(),
+            verdict,
+            mood,
+            has_changes: true,
+        }
     }
 
     pub fn heading(&self) -> &str {

@@ -152,6 +152,7 @@ impl PlanReport {
         blocks.extend(old.into_iter().chain([new]).filter_map(verdicts::unloaded).map(Block::Paragraph));
         let page = Page {
             name: new.name.to_owned(),
+            old_name: old.map(|old| old.name.to_owned()),
             title: if as_text { String::new() } else { title(sides) },
             sections: vec![Section { topic: Topic::Diff, blocks }],
             verdict: if as_text && !self.is_sweep() { String::new() } else { tree::summary(sides, diff) + "." },
@@ -209,6 +210,7 @@ impl PlanReport {
         });
         let page = Page {
             name: new.name.to_owned(),
+            old_name: old.map(|old| old.name.to_owned()),
             title: title(sides),
             sections: sections.map(|(topic, blocks)| Section { topic, blocks }).collect(),
             verdict,

@@ -15,7 +15,7 @@ use crate::render::html::icicle::{Chart, Icicle};
 /// What `page.html` shows.
 #[derive(Serialize)]
 struct Page<'a> {
-    title: String,
+    title: html::Title,
     partitions: Vec<Link>,
     views: Vec<View<'a>>,
     caveats: Vec<String>,
@@ -88,7 +88,9 @@ struct PartitionViews<'a> {
 
 pub fn render(shown: &Shown, top: &Queue, only: Option<&Partition>, findings: &[Finding]) -> String {
     let flagged = by_queue(shown, findings);
-    let mut page = Page { title: shown.title(), partitions: Vec::new(), views: Vec::new(), caveats: shown.caveats() };
+    let title =
+        html::Title::new("Queues of", shown.input.instance.as_ref().unwrap_or(&shown.input.name), shown.title());
+    let mut page = Page { title, partitions: Vec::new(), views: Vec::new(), caveats: shown.caveats() };
     for (number, label) in shown.chosen(only).enumerate() {
         let partition = PartitionViews { shown, top, number, label, flagged: &flagged };
         page.partitions.push(partition.link(top, shown.partition_title(label)));

@@ -16,7 +16,7 @@ const DAY: i64 = 86_400_000;
 /// What `page.html` shows.
 #[derive(Serialize)]
 struct Page {
-    title: String,
+    title: html::Title,
     summary: String,
     lead: Lead,
     /// What the plots show.
@@ -85,7 +85,7 @@ pub fn render(reported: &Reported) -> String {
         week: tables::has_pattern(partition).then(|| week(report, partition)),
     };
     let page = Page {
-        title: format!("Usage of {}", reported.name),
+        title: html::Title::new("Recorded use of", reported.name, reported.name.to_owned()),
         summary: notes::title(reported),
         lead: findings::lead(reported),
         caption: if report.period.is_polled {

@@ -17,7 +17,7 @@ const MOST_GROUPS: usize = 100;
 /// What `page.html` shows.
 #[derive(Serialize)]
 struct Page<'a> {
-    title: String,
+    title: html::Title,
     /// Only for two runs.
     lead: Option<against::Lead>,
     runs: Vec<Run<'a>>,
@@ -46,7 +46,7 @@ pub fn render(runs: &[Played], remarks: &[String]) -> String {
     let length = runs.iter().filter_map(|played| played.last).max().unwrap_or(0) + 1;
     let names: Vec<&str> = runs.iter().map(|played| played.name.as_str()).collect();
     let page = Page {
-        title: format!("Simulation of {}", names.join(" and ")),
+        title: html::Title::new("Simulation of", names[0], names.join(" against ")),
         lead: runs.get(1).map(|other| against::lead(Runs([&runs[0], other]))),
         runs: runs.iter().map(|played| run(played, length)).collect(),
         remarks,
