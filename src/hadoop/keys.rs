@@ -23,26 +23,32 @@ keys! { ALL:
         default("100"), per_label();
     STATE: Queue "state", Keyword(&["RUNNING", "STOPPED"]), "A stopped queue rejects new applications",
         default("RUNNING"), inherit(FromParent);
-    PRIORITY: Queue "priority", Integer, "Rank among siblings under `priority-utilization`", default("0"), since("2.9");
+    PRIORITY: Queue "priority", Integer,
+        "The queue's rank among its siblings, if the parent's ordering policy is `priority-utilization`",
+        default("0"), since("2.9");
     ORDERING_POLICY: Queue "ordering-policy", Text,
         "`fifo` (the default) or `fair` on a leaf; `utilization` (the default) or `priority-utilization` on a parent, which passes it to parents below",
         since("2.8");
     SIZE_BASED_WEIGHT: Leaf "ordering-policy.fair.enable-size-based-weight", Boolean,
         "Under `fair`, favour applications that ask for more", default("false"), since("2.8");
     EXCLUSIVE_PARTITIONS: Leaf "ordering-policy.exclusive-enforced-partitions", List,
-        "Under `fifo-with-partitions`, the partitions that get a line of their own", since("2.10 3.1.4 3.2.2");
+        "Under `fifo-with-partitions`, the partitions whose applications are ordered separately",
+        since("2.10 3.1.4 3.2.2");
     LABELS: Queue "accessible-node-labels", List, "Labels that the queue may use; root has all", default("*"),
         inherit(FromParent);
-    DEFAULT_LABEL: Queue "default-node-label-expression", Text, "Label of requests that name none", inherit(FromParent);
+    DEFAULT_LABEL: Queue "default-node-label-expression", Text, "The label that a request gets if it names none",
+        inherit(FromParent);
     ALLOCATION: Queue "maximum-allocation", Text, "Largest container, as `memory-mb=8192,vcores=4`", inherit(FromParent),
         since("3.3");
     ALLOCATION_MB: Queue "maximum-allocation-mb", Integer, "Largest container's memory; inherited from 3.3",
         default("-1"), inherit(FromParent);
     ALLOCATION_VCORES: Queue "maximum-allocation-vcores", Integer, "Largest container's vcores; inherited from 3.3",
         default("-1"), inherit(FromParent);
-    APPLICATIONS: Leaf "maximum-applications", Integer, "Running and waiting applications; -1 derives it from the capacity",
+    APPLICATIONS: Leaf "maximum-applications", Integer,
+        "Most running and pending applications in the queue; -1 derives the limit from the capacity",
         default("-1");
-    PARALLEL_APPS: Queue "max-parallel-apps", Integer, "Running applications in the queue and below it",
+    PARALLEL_APPS: Queue "max-parallel-apps", Integer,
+        "Most applications that may run at once in the queue and below it",
         default("2147483647"), inherit(SchedulerWide(since("3.3.1"))), since("3.3.1");
     AM_PERCENT: Leaf "maximum-am-resource-percent", Float, "Fraction of the queue that AMs may hold", default("0.1"),
         inherit(SchedulerWide(ALWAYS)), per_label();
@@ -53,9 +59,11 @@ keys! { ALL:
         default("1"), inherit(SchedulerWide(since("3.4")));
     USER_WEIGHT: Queue "user-settings.<name>.weight", Float, "Multiplies one user's limit", default("1"), inherit(FromParent),
         since("2.8");
-    SUBMIT_ACL: Queue "acl_submit_applications", Acl, "Who may submit: users, a space, groups; root is open unless set",
+    SUBMIT_ACL: Queue "acl_submit_applications", Acl,
+        "Who may submit, written as users, then a space, then groups; root's is open to everyone unless set",
         default(" "), inherit(AddsToParent);
-    ADMINISTER_ACL: Queue "acl_administer_queue", Acl, "Who may administer, and so also submit; root is open unless set",
+    ADMINISTER_ACL: Queue "acl_administer_queue", Acl,
+        "Who may administer the queue, and so also submit to it; root's is open to everyone unless set",
         default(" "), inherit(AddsToParent);
     PRIORITY_ACL: Leaf "acl_application_max_priority", Text, "Highest application priority for each user or group",
         since("2.9");
@@ -63,7 +71,8 @@ keys! { ALL:
         since("2.8");
     MAXIMUM_LIFETIME: Queue "maximum-application-lifetime", Long, "Seconds until any application is killed; -1 is never",
         default("-1"), inherit(FromParent), since("2.9");
-    DEFAULT_LIFETIME: Queue "default-application-lifetime", Long, "Lifetime of an application that names none",
+    DEFAULT_LIFETIME: Queue "default-application-lifetime", Long,
+        "Seconds until an application is killed, if it gives no lifetime of its own",
         default("-1"), inherit(FromParent), since("2.9");
     NO_PREEMPTION: Queue "disable_preemption", Boolean, "Keeps the queue's containers from being preempted",
         default("false"), inherit(FromParent);
@@ -71,7 +80,8 @@ keys! { ALL:
         "Keeps its applications from preempting each other", default("false"), inherit(FromParent), since("2.10 3.0.3");
     NODE_SORTING: Queue "multi-node-sorting.policy", Text, "Name of the policy that orders nodes",
         inherit(SchedulerWide(since("3.2"))), since("3.2");
-    ZERO_SUM: Parent "allow-zero-capacity-sum", Boolean, "Lets the children add up to 0, or a zero parent's to 100",
+    ZERO_SUM: Parent "allow-zero-capacity-sum", Boolean,
+        "Lets the children's capacities add up to 0, or to 100 under a parent whose own capacity is 0",
         default("false"), since("3.4");
 
     MANAGED: Queue "auto-create-child-queue.enabled", Boolean,
@@ -81,46 +91,61 @@ keys! { ALL:
     MANAGED_STRICT: Parent "auto-create-child-queue.fail-on-exceeding-parent-capacity", Boolean,
         "Rejects a new leaf when the parent's capacity is used up", default("false"), since("3.1");
     MANAGED_POLICY: Parent "auto-create-child-queue.management-policy", Class(classes::QUEUE_MANAGEMENT_POLICIES),
-        "Hands out a managed parent's capacity", since("3.1");
+        "The class that shares a managed parent's capacity among its leaves", since("3.1");
     FLEXIBLE: Queue "auto-queue-creation-v2.enabled", Boolean,
         "Makes a flexible parent, whose queues are created from `auto-queue-creation-v2.template.*`, `.leaf-template.*` and `.parent-template.*`",
         default("false"), since("3.4");
     FLEXIBLE_QUEUES: Parent "auto-queue-creation-v2.max-queues", Integer, "Most children of a flexible parent",
         default("1000"), since("3.4");
-    FLEXIBLE_DEPTH: Parent "auto-queue-creation-v2.maximum-queue-depth", Integer, "Levels that may be created", default("2"),
+    FLEXIBLE_DEPTH: Parent "auto-queue-creation-v2.maximum-queue-depth", Integer,
+        "How many levels of queues may be auto-created", default("2"),
         inherit(SchedulerWide(since("3.4"))), since("3.4");
     FLEXIBLE_REMOVAL: Queue "auto-queue-creation-v2.queue-auto-removal.enable", Boolean,
         "Removes a created queue once it is idle", default("true"), since("3.4");
 
-    RESERVABLE: Queue "reservable", Boolean, "Makes a leaf a plan that can be booked ahead", default("false");
+    RESERVABLE: Queue "reservable", Boolean,
+        "Lets users book the leaf's capacity ahead of time, through the reservation system", default("false");
     RESERVATION_WINDOW: Queue "reservation-window", Long, "Milliseconds over which a user's bookings are averaged",
         default("86400000");
-    RESERVATION_AVERAGE: Queue "average-capacity", Float, "Percent of the plan that one user may book on average", default("100");
-    RESERVATION_PEAK: Queue "instantaneous-max-capacity", Float, "Percent of the plan that one user may book at once",
+    RESERVATION_AVERAGE: Queue "average-capacity", Float,
+        "Percent of a reservable queue that one user may book on average", default("100");
+    RESERVATION_PEAK: Queue "instantaneous-max-capacity", Float,
+        "Percent of a reservable queue that one user may book at once",
         default("100");
-    RESERVATION_ENFORCEMENT: Queue "reservation-enforcement-window", Long, "Milliseconds that the replanner looks ahead",
+    RESERVATION_ENFORCEMENT: Queue "reservation-enforcement-window", Long,
+        "Milliseconds that the `reservation-planner` looks ahead",
         default("3600000");
-    RESERVATION_POLICY: Queue "reservation-policy", Class(classes::RESERVATION_POLICIES), "Admits bookings";
-    RESERVATION_AGENT: Queue "reservation-agent", Class(classes::RESERVATION_AGENTS), "Places bookings in time";
-    RESERVATION_PLANNER: Queue "reservation-planner", Class(classes::RESERVATION_PLANNERS), "Replans when the cluster shrinks";
+    RESERVATION_POLICY: Queue "reservation-policy", Class(classes::RESERVATION_POLICIES),
+        "The class that decides whether a booking is admitted";
+    RESERVATION_AGENT: Queue "reservation-agent", Class(classes::RESERVATION_AGENTS),
+        "The class that chooses the time of each booking";
+    RESERVATION_PLANNER: Queue "reservation-planner", Class(classes::RESERVATION_PLANNERS),
+        "The class that replans the bookings when the cluster shrinks";
     RESERVATION_QUEUES: Queue "show-reservations-as-queues", Boolean, "Lists bookings as queues", default("false");
-    RESERVATION_MOVE: Queue "reservation-move-on-expiry", Boolean, "Moves, not kills, what outlives its booking", default("true");
+    RESERVATION_MOVE: Queue "reservation-move-on-expiry", Boolean,
+        "Moves the applications that outlive their booking to the reservable queue; if false, they are killed",
+        default("true");
     RESERVATION_SUBMIT_ACL: Queue "acl_submit_reservations", Acl, "Who may book", default("*"), since("2.8");
     RESERVATION_LIST_ACL: Queue "acl_list_reservations", Acl, "Who may list bookings", default("*"), since("2.8");
     RESERVATION_ADMINISTER_ACL: Queue "acl_administer_reservations", Acl, "Who may change any booking", default("*"),
         since("2.8");
 
-    CALCULATOR: Scheduler "resource-calculator", Class(classes::CALCULATORS), "Whether only memory counts, or every resource",
+    CALCULATOR: Scheduler "resource-calculator", Class(classes::CALCULATORS),
+        "The class that decides whether only memory counts, or every resource",
         applied(ByRestart);
     LEGACY_MODE: Scheduler "legacy-queue-mode.enabled", Boolean, "When false, capacities are vectors and modes may be mixed",
         default("true"), since("3.4");
-    CLUSTER_APPLICATIONS: Scheduler "maximum-applications", Integer, "Applications in the cluster, shared out by capacity",
+    CLUSTER_APPLICATIONS: Scheduler "maximum-applications", Integer,
+        "Most running and pending applications in the cluster; each leaf gets a part according to its capacity",
         default("10000");
-    APPLICATIONS_PER_QUEUE: Scheduler "global-queue-max-application", Integer, "Application limit of leaves that set none",
+    APPLICATIONS_PER_QUEUE: Scheduler "global-queue-max-application", Integer,
+        "The application limit of each leaf that has no `maximum-applications` of its own",
         default("-1"), since("2.9");
-    USERS_PARALLEL_APPS: Scheduler "user.max-parallel-apps", Integer, "Running applications of each user, over all queues",
+    USERS_PARALLEL_APPS: Scheduler "user.max-parallel-apps", Integer,
+        "Most applications that each user may run at once, over all queues",
         default("2147483647"), since("3.3.1");
-    USER_PARALLEL_APPS: Scheduler "user.<name>.max-parallel-apps", Integer, "Running applications of one user",
+    USER_PARALLEL_APPS: Scheduler "user.<name>.max-parallel-apps", Integer,
+        "Most applications that this user may run at once",
         since("3.3.1");
     MAPPINGS: Scheduler "queue-mappings", List, "Mappings as `u:user:queue` or `g:group:queue`";
     MAPPINGS_OVERRIDE: Scheduler "queue-mappings-override.enable", Boolean, "Applies mappings even when a queue is named",
@@ -131,52 +156,65 @@ keys! { ALL:
         since("3.4");
     WORKFLOW_MAPPINGS: Scheduler "workflow-priority-mappings", List, "Priorities as `workflow:queue:priority`",
         since("2.10 3.1.4 3.2.2");
-    NODE_DELAY: Scheduler "node-locality-delay", Integer, "Offers missed before a rack will do", default("40");
-    RACK_DELAY: Scheduler "rack-locality-additional-delay", Integer, "Further offers missed before any node will do",
+    NODE_DELAY: Scheduler "node-locality-delay", Integer,
+        "Scheduling opportunities that a request lets pass before it takes a rack-local container", default("40");
+    RACK_DELAY: Scheduler "rack-locality-additional-delay", Integer,
+        "Further opportunities that a request lets pass before it takes a container on any node",
         default("-1"), since("2.9");
     HEARTBEAT_CONTAINERS: Scheduler "per-node-heartbeat.maximum-container-assignments", Integer,
-        "Containers for each heartbeat", default("100"), since("2.9"), older_default((until("2.10 3.1.2 3.2.1"), -1));
+        "Most containers that are allocated in one node heartbeat",
+        default("100"), since("2.9"), older_default((until("2.10 3.1.2 3.2.1"), -1));
     HEARTBEAT_OFF_SWITCH: Scheduler "per-node-heartbeat.maximum-offswitch-assignments", Integer,
-        "Off-switch containers for each heartbeat", default("1"), since("2.8");
+        "Most off-switch containers that are allocated in one node heartbeat", default("1"), since("2.8");
     ASYNC: Scheduler "schedule-asynchronously.enable", Boolean, "Schedules between heartbeats; on by default from 3.5",
         default("false"), applied(ByRestart);
-    ASYNC_INTERVAL: Scheduler "schedule-asynchronously.scheduling-interval-ms", Long, "Pause between rounds", default("5"),
+    ASYNC_INTERVAL: Scheduler "schedule-asynchronously.scheduling-interval-ms", Long,
+        "Milliseconds between rounds of asynchronous scheduling", default("5"),
         applied(ByRestart);
-    ASYNC_THREADS: Scheduler "schedule-asynchronously.maximum-threads", Integer, "Scheduling threads", default("1"),
+    ASYNC_THREADS: Scheduler "schedule-asynchronously.maximum-threads", Integer,
+        "The number of threads for asynchronous scheduling", default("1"),
         applied(ByRestart), since("2.9");
-    ASYNC_BACKLOG: Scheduler "schedule-asynchronously.maximum-pending-backlogs", Integer, "Proposals that may wait",
+    ASYNC_BACKLOG: Scheduler "schedule-asynchronously.maximum-pending-backlogs", Integer,
+        "Most proposed allocations that may wait to be committed",
         default("100"), applied(ByRestart), since("3.0.3 3.1.1");
-    NODE_SORTING_NAMES: Scheduler "multi-node-sorting.policy.names", List, "Policies that order nodes", since("3.2"),
+    NODE_SORTING_NAMES: Scheduler "multi-node-sorting.policy.names", List,
+        "The names of the policies that order nodes for multi-node placement", since("3.2"),
         applied(ByRestart);
     NODE_SORTING_CLASS: Scheduler "multi-node-sorting.policy.<name>.class", Class(classes::NODE_SORTING_POLICIES),
-        "A policy's class; only `default` has one unless set", since("3.2"), applied(ByRestart);
-    NODE_SORTING_INTERVAL: Scheduler "multi-node-sorting.policy.<name>.sorting-interval.ms", Long, "Pause between sorts",
+        "The class of that policy; only the policy named `default` has a default class",
+        since("3.2"), applied(ByRestart);
+    NODE_SORTING_INTERVAL: Scheduler "multi-node-sorting.policy.<name>.sorting-interval.ms", Long,
+        "Milliseconds between one sorting of the nodes and the next",
         default("1000"), since("3.2"), applied(ByRestart);
-    MULTI_NODE: Scheduler "multi-node-placement-enabled", Boolean, "Chooses among nodes for each container", default("false"),
+    MULTI_NODE: Scheduler "multi-node-placement-enabled", Boolean,
+        "Switches on multi-node placement, which chooses among several nodes for each container", default("false"),
         since("3.2"), applied(ByRestart);
     HEARTBEAT_MANY: Scheduler "per-node-heartbeat.multiple-assignments-enabled", Boolean,
         "Allows several containers for each heartbeat", default("true"), since("2.9");
-    RACK_RESET: Scheduler "rack-locality-full-reset", Boolean, "A rack-local container resets the count of missed offers",
+    RACK_RESET: Scheduler "rack-locality-full-reset", Boolean,
+        "Whether a rack-local container resets the count of missed scheduling opportunities",
         default("true"), since("2.7.3");
     KEEP_LOOKING: Scheduler "reservations-continue-look-all-nodes", Boolean,
-        "Gives up a reserved node for room on another", default("true");
+        "Lets an application give up a reserved container if another node has room for it", default("true");
     SKIP_RESERVED: Scheduler "skip-allocate-on-nodes-with-reserved-containers", Boolean,
         "Passes over reserved nodes in multi-node placement", default("false"), since("3.4");
     WORKFLOW_OVERRIDE: Scheduler "workflow-priority-mappings-override.enable", Boolean,
-        "Applies them even when a priority is named", default("false"), since("2.10 3.1.4 3.2.2");
+        "Applies `workflow-priority-mappings` even if the application names a priority",
+        default("false"), since("2.10 3.1.4 3.2.2");
     USER_METRICS: Scheduler "user-metrics.enable", Boolean, "Publishes metrics for each user", default("false");
     FLEXIBLE_EXPIRY: Scheduler "auto-queue-creation-v2.queue-expiration-time", Long,
         "Idle seconds until a created queue is removed", default("300"), since("3.4");
     AUTO_REFRESH: Scheduler "queue.auto.refresh.monitoring-interval", Long,
-        "Milliseconds between looks at the file, under the auto-refresh policy", default("5000"), since("3.4");
-    LAZY_PREEMPTION: Scheduler "lazy-preemption-enabled", Boolean, "Kills a container only when its room is taken up",
+        "Milliseconds between checks for a changed file, under the auto-refresh policy", default("5000"), since("3.4");
+    LAZY_PREEMPTION: Scheduler "lazy-preemption-enabled", Boolean,
+        "Kills a preempted container only when another container is about to use its resources",
         default("false"), since("2.8");
     PRIORITY_PREEMPTION: Scheduler "ordering-policy.priority-utilization.underutilized-preemption.enabled", Boolean,
         "Preempts for a queue of higher priority", default("false"), since("2.9");
     PRIORITY_PREEMPTION_DELAY: Scheduler "ordering-policy.priority-utilization.underutilized-preemption.reserved-container-delay-ms", Long,
-        "How long its reservation must have waited", default("60000"), since("2.9");
+        "Milliseconds for which that queue's reserved container must have waited first", default("60000"), since("2.9");
     PRIORITY_PREEMPTION_MOVE: Scheduler "ordering-policy.priority-utilization.underutilized-preemption.allow-move-reservation", Boolean,
-        "Lets that reservation move to another node", default("false"), since("2.9");
+        "Lets that queue's reserved container move to another node", default("false"), since("2.9");
 
     PLACEMENT_RULES: EitherFile "yarn.scheduler.queue-placement-rules", List, "`user-group`, `app-name` or both",
         default("user-group"), since("2.9");
@@ -187,15 +225,15 @@ keys! { ALL:
     OBSERVE_ONLY: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.observe_only", Boolean,
         "Only logs what preemption would take", default("false");
     PREEMPTION_INTERVAL: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.monitoring_interval", Long,
-        "Milliseconds between rounds", default("3000");
+        "Milliseconds between rounds of preemption", default("3000");
     PREEMPTION_WAIT: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.max_wait_before_kill", Long,
-        "Milliseconds from warning to kill", default("15000");
+        "Milliseconds between asking an application to give up a container and killing it", default("15000");
     PREEMPTION_PER_ROUND: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.total_preemption_per_round", Float,
-        "Fraction of the cluster taken in one round", default("0.1");
+        "The largest fraction of the cluster that is preempted in one round", default("0.1");
     PREEMPTION_DEAD_ZONE: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.max_ignored_over_capacity", Float,
-        "Excess that is left alone", default("0.1");
+        "The fraction by which a queue may exceed its guarantee without being preempted", default("0.1");
     PREEMPTION_FACTOR: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.natural_termination_factor", Float,
-        "Fraction of the excess taken in one round", default("0.2");
+        "The fraction of a queue's excess that is preempted in one round", default("0.2");
     BALANCE_WAIT: EitherFile
         "yarn.resourcemanager.monitor.capacity.preemption.preemption-to-balance-queue-after-satisfied.max-wait-before-kill",
         Long, "Milliseconds from warning to kill when evening out queues that are over their guarantees", default("300000"),
@@ -210,18 +248,23 @@ keys! { ALL:
         "yarn.resourcemanager.monitor.capacity.preemption.additional_res_balance_based_on_reserved_containers", Boolean,
         "Counts a reserved container as still wanted", default("false"), since("2.8");
     PREEMPTION_CONSERVATIVE: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.conservative-drf", Boolean,
-        "Stops taking from a queue once any one resource is obtained", default("false"), since("2.10.2 3.2.3 3.3.1");
+        "Stops preempting from a queue once enough of any one resource has been taken",
+        default("false"), since("2.10.2 3.2.3 3.3.1");
     INTRA_CONSERVATIVE: EitherFile
         "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.conservative-drf", Boolean,
-        "The same within a queue", default("true"), since("2.10.2 3.2.3 3.3.1");
+        "Like `conservative-drf`, for preemption within a queue", default("true"), since("2.10.2 3.2.3 3.3.1");
     INTRA_PREEMPTION: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled", Boolean,
         "Switches preemption within queues on", default("false"), since("2.8");
     INTRA_THRESHOLD: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.minimum-threshold",
-        Float, "Use of the guarantee at which it begins", default("0.5"), since("2.8");
+        Float, "The fraction of its guarantee that a queue must use before preemption within it begins",
+        default("0.5"), since("2.8");
     INTRA_LIMIT: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.max-allowable-limit",
-        Float, "Fraction of the guarantee taken in one round", default("0.2"), since("2.8");
+        Float, "The largest fraction of a queue's guarantee that is preempted within it in one round",
+        default("0.2"), since("2.8");
     INTRA_ORDER: EitherFile "yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.preemption-order-policy",
-        Keyword(&["userlimit_first", "priority_first"]), "Which claim wins", default("userlimit_first"), since("2.8");
+        Keyword(&["userlimit_first", "priority_first"]),
+        "Whether user limits (`userlimit_first`) or priorities (`priority_first`) come first in preemption within a queue",
+        default("userlimit_first"), since("2.8");
 
     MINIMUM_MB: Site "yarn.scheduler.minimum-allocation-mb", Integer, "Smallest container's memory, and the step between sizes",
         default("1024"), read_twice();
@@ -247,9 +290,11 @@ keys! { ALL:
     RECOVERY: Site "yarn.resourcemanager.recovery.enabled", Boolean, "Keeps applications through a restart or a failover",
         default("false");
     APPLICATION_FAIL_FAST: Site "yarn.scheduler.capacity.application.fail-fast", Boolean,
-        "Fails the start, and does not kill the application, when recovery finds its queue gone", default("false"),
+        "If recovery finds that an application's queue is gone, fails the start instead of killing the application",
+        default("false"),
         since("3.1.1");
-    MANAGER_FAIL_FAST: Site "yarn.resourcemanager.fail-fast", Boolean, "The same before 3.1.1; `yarn.fail-fast` stands for it if unset",
+    MANAGER_FAIL_FAST: Site "yarn.resourcemanager.fail-fast", Boolean,
+        "Before 3.1.1, does what `yarn.scheduler.capacity.application.fail-fast` does; its default is `yarn.fail-fast`",
         default("false");
     FAIL_FAST: Site "yarn.fail-fast", Boolean, "The default of `yarn.resourcemanager.fail-fast`", default("false");
     ACLS_ENABLED: Site "yarn.acl.enable", Boolean, "Enforces queue ACLs", default("false"), read_twice();
@@ -264,7 +309,8 @@ keys! { ALL:
         "Milliseconds until a container that is not launched is taken back", default("600000");
     MONITOR_POLICIES: Site "yarn.resourcemanager.scheduler.monitor.policies", List, "Policies that the monitor runs",
         default(classes::PREEMPTION_POLICY[0]), applied(ByRefresh);
-    RESERVATIONS: Site "yarn.resourcemanager.reservation-system.enable", Boolean, "Switches booking ahead on", default("false");
+    RESERVATIONS: Site "yarn.resourcemanager.reservation-system.enable", Boolean,
+        "Switches on the reservation system, in which users book containers ahead of time", default("false");
     RESERVATION_SYSTEM: Site "yarn.resourcemanager.reservation-system.class", Class(classes::RESERVATION_SYSTEMS),
         "The reservation system; the Capacity Scheduler's own unless set";
     PLAN_FOLLOWER: Site "yarn.resourcemanager.reservation-system.plan.follower", Class(classes::PLAN_FOLLOWERS),
@@ -289,7 +335,8 @@ keys! { ALL:
         default("false"), applied(NODE_RESTART), since("2.8");
     NODE_CPU_PERCENT: Site "yarn.nodemanager.resource.percentage-physical-cpu-limit", Integer,
         "The part of a host's CPU that all containers together may use", default("100"), applied(NODE_RESTART);
-    EXECUTOR: Site "yarn.nodemanager.container-executor.class", Text, "Only the Linux executor uses cgroups",
+    EXECUTOR: Site "yarn.nodemanager.container-executor.class", Text,
+        "The class that launches containers; only `LinuxContainerExecutor` uses cgroups",
         default(classes::DEFAULT_EXECUTOR), applied(NODE_RESTART);
     CGROUP_HANDLER: Site "yarn.nodemanager.linux-container-executor.resources-handler.class", Text,
         "`CgroupsLCEResourcesHandler` is the older way to switch the CPU cgroup on", default(classes::DEFAULT_HANDLER),

@@ -4,7 +4,8 @@ pub static RULE: Rule = Rule {
     name: "acl-indented",
     severity: Severity::Warning,
     summary: "An ACL's value stands on a line of its own.",
-    why: "Its indentation is the space that parts users from groups, so every name is taken for a group.",
+    why: "Hadoop takes the indentation for the space that separates users from groups, so it reads every name as a \
+          group.",
     example: Example {
         given: &[
             "site yarn.acl.enable=true",

@@ -3,9 +3,9 @@ use super::prelude::*;
 pub static RULE: Rule = Rule {
     name: "acl-open-ancestor",
     severity: Severity::Warning,
-    summary: "An ACL restricts nobody, because a list above it, or one for administering, is open to everyone.",
-    why: "A queue's lists only add to its ancestors', root is open unless set, and whoever may administer may also \
-          submit.",
+    summary: "An ACL restricts nobody, because an ancestor's ACL or an `acl_administer_queue` is open to everyone.",
+    why: "A queue's ACLs only add to those of its ancestors, and root's are open to everyone unless they are set. \
+          Whoever may administer a queue may also submit to it.",
     example: Example {
         given: &[
             "site yarn.acl.enable=true",

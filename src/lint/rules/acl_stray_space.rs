@@ -5,8 +5,9 @@ pub static RULE: Rule = Rule {
     name: "acl-stray-space",
     severity: Severity::Warning,
     summary: "A space in an ACL turns users into groups, or runs groups together.",
-    why: "The first space parts users from groups. So `ann, bob` makes bob a group, and `ann eng ops` names one \
-          group called \"eng ops\". Docker strips a space at the start, which turns groups into users.",
+    why: "The first space in an ACL separates the users from the groups. So `ann, bob` makes bob a group, and \
+          `ann eng ops` names one group called \"eng ops\". Docker strips a space at the start, which turns groups \
+          into users.",
     example: Example {
         given: &[
             "site yarn.acl.enable=true",

@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "allocation-exceeds-nodes",
     severity: Severity::Warning,
     summary: "A maximum allocation is larger than any node that the queue can use.",
-    why: "A request above the largest node is rejected all the same, and one that fits only a node of another \
-          partition waits for ever.",
+    why: "A request that is larger than the largest node is rejected anyway. A request that fits only a node of \
+          another partition waits for ever.",
     example: Example {
         given: &["nodes 10x16g:8"],
         bad: &["site yarn.scheduler.maximum-allocation-mb=32768"],

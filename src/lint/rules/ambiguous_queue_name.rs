@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "ambiguous-queue-name",
     severity: Severity::Warning,
     summary: "A leaf shares its short name with another queue.",
-    why: "A submission to that name is rejected, and must give the full path. Where several names repeat, the tree \
-          is built that way on purpose, and this is one note.",
+    why: "A submission to that short name is rejected, so users must give the full path. If several names repeat, the \
+          tree is taken to be built that way on purpose, and there is only one note.",
     example: Example {
         given: &["root.etl.daily.capacity=50"],
         bad: &["root.etl.queues=daily,default", "root.etl.default.capacity=50"],

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "ams-can-fill-queue",
     severity: Severity::Note,
     summary: "AMs may hold nearly all of a queue.",
-    why: "Enough applications at once then leave no room for any task, and all of them wait for ever.",
+    why: "If enough applications start at once, their AMs leave no room for any task, and all of them wait for ever.",
     example: Example {
         given: &[],
         bad: &["maximum-am-resource-percent=1"],

@@ -3,9 +3,9 @@ use super::prelude::*;
 pub static RULE: Rule = Rule {
     name: "cgroups-not-in-force",
     severity: Severity::Warning,
-    summary: "Strict usage or a cgroup is switched on, but the NodeManagers use no such cgroup.",
-    why: "Only the Linux container executor uses cgroups, and for CPU only with `CgroupsLCEResourcesHandler` or \
-          `yarn.nodemanager.resource.cpu.enabled`. Without those, containers take what they can.",
+    summary: "`strict-resource-usage` or a cgroup is switched on, but the NodeManagers do not use that cgroup.",
+    why: "Only `LinuxContainerExecutor` uses cgroups. For CPU it also needs `CgroupsLCEResourcesHandler` or \
+          `yarn.nodemanager.resource.cpu.enabled`. Without those, no cgroup limits the containers.",
     example: Example {
         given: &[
             "site yarn.nodemanager.container-executor.class=org.apache.hadoop.yarn.server.nodemanager.LinuxContainerExecutor",

@@ -4,9 +4,9 @@ use crate::cgroup::{Host, Node};
 pub static RULE: Rule = Rule {
     name: "cpu-share-too-small",
     severity: Severity::Warning,
-    summary: "Under strict usage, the smallest container gets so little CPU that it fails to start.",
-    why: "A NodeManager refuses a quota under a hundredth of a core. The finding names the least host on which there is \
-          more, and is a note where that has at most 8 cores.",
+    summary: "With `strict-resource-usage`, the smallest container gets so little CPU that it fails to start.",
+    why: "A NodeManager refuses a quota of less than a hundredth of a core. The finding says how many cores a host \
+          needs for the quota to be large enough, and is a note if that is at most 8.",
     example: Example {
         given: &[
             "site yarn.nodemanager.container-executor.class=org.apache.hadoop.yarn.server.nodemanager.LinuxContainerExecutor",

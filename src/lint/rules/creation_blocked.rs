@@ -4,8 +4,8 @@ use crate::hadoop::Partition;
 pub static RULE: Rule = Rule {
     name: "creation-blocked",
     severity: Severity::Warning,
-    summary: "A flexible parent has children that are not weighted.",
-    why: "In legacy mode it then creates no queue, and the submission is rejected as one to an unknown queue.",
+    summary: "A flexible parent (`auto-queue-creation-v2`) has children whose capacities are not weights.",
+    why: "In legacy mode, such a parent creates no queue. The submission is rejected as if its queue were unknown.",
     example: Example {
         given: &["root.etl.auto-queue-creation-v2.enabled=true", "root.etl.queues=daily"],
         bad: &["root.etl.daily.capacity=100"],

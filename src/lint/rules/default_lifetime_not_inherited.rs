@@ -4,7 +4,8 @@ pub static RULE: Rule = Rule {
     name: "default-lifetime-not-inherited",
     severity: Severity::Warning,
     summary: "A parent's default lifetime does not reach a leaf below it.",
-    why: "It passes down only to a queue that has a maximum lifetime, so applications there live for ever.",
+    why: "A queue inherits the default application lifetime only if it has a maximum lifetime. Without one, its \
+          applications can run for ever.",
     example: Example {
         given: &["root.default-application-lifetime=3600"],
         bad: &[],

@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "duplicate-key",
     severity: Severity::Warning,
     summary: "A key is set twice, with different values.",
-    why: "The last value wins, and an empty one clears nothing, so someone who edits the other changes nothing. \
-          The same value twice is a note.",
+    why: "The last value wins, so an edit to the other one has no effect. In XML, an empty last value is dropped, and \
+          does not clear the earlier one. If both values are the same, the finding is a note.",
     example: Example {
         given: &["root.etl.maximum-capacity=80"],
         bad: &["<property><name>yarn.scheduler.capacity.root.etl.maximum-capacity</name><value>90</value></property>"],

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "final-override",
     severity: Severity::Warning,
     summary: "A key is set again after it was made final.",
-    why: "Hadoop keeps the final value and logs the later one away.",
+    why: "Hadoop keeps the final value. It ignores the later one, and says so only in its log.",
     example: Example {
         given: &["root.etl.maximum-capacity=80"],
         bad: &[

@@ -5,9 +5,11 @@ pub static RULE: Rule = Rule {
     name: "ignored-created-setting",
     severity: Severity::Warning,
     summary: "A setting is on the path of an auto-created leaf, which does not read it.",
-    why: "A managed parent's leaf takes its capacities from the template, before Hadoop 3.4 everything else too, and \
-          from 3.4 whatever the template sets. A flexible leaf takes its ACLs from the template if that has them. Its \
-          own user-limit-factor or maximum-am-resource-percent switches the template's off, and is not used either.",
+    why: "Before Hadoop 3.4, a managed parent's leaf takes all its settings from the template. From 3.4, the template \
+          wins for each key that it sets, and in legacy mode the capacities still come only from the template. A \
+          flexible parent's leaf takes its ACLs from the template if the template has them. If `user-limit-factor` or \
+          `maximum-am-resource-percent` is set on the path of such a leaf, Hadoop uses neither that value nor the \
+          template's.",
     example: Example {
         given: &[
             "root.etl.auto-create-child-queue.enabled=true",

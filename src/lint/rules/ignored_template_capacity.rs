@@ -4,10 +4,10 @@ use crate::hadoop::Partition;
 pub static RULE: Rule = Rule {
     name: "ignored-template-capacity",
     severity: Severity::Warning,
-    summary: "The template of an absolute managed parent has its capacity in a form that counts as 0.",
-    why: "Under such a parent, Hadoop 3.1 to 3.3 read only a percentage, and later releases in legacy mode only \
-          absolute resources. With the other form it starts, and the created leaves have no guarantee: their applications are \
-          rejected, or can wait for ever.",
+    summary: "A managed parent has absolute resources, and its template's capacity is in a form that counts as 0.",
+    why: "Under a managed parent with absolute resources, Hadoop 3.1 to 3.3 read only a percentage from the template. \
+          Later releases in legacy mode read only absolute resources. With the other form, the ResourceManager starts, \
+          but the created leaves have no guarantee. Their applications are rejected, or can wait for ever.",
     example: Example {
         given: &[
             "root.default.capacity=[memory=8192]",

@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "invalid-boolean",
     severity: Severity::Warning,
     summary: "A switch is neither `true` nor `false`.",
-    why: "Hadoop silently takes `yes`, `1` or any other word as if the key were not set. Where that comes to what the word \
-          means, it is a note.",
+    why: "Hadoop silently treats `yes`, `1` or any other word as if the key were not set. If that happens to give what \
+          the word means, the finding is a note.",
     example: Example {
         given: &[],
         bad: &["queue-mappings-override.enable=yes"],

@@ -5,9 +5,9 @@ pub static RULE: Rule = Rule {
     name: "label-without-capacity",
     severity: Severity::Warning,
     summary: "A queue may use a label, but gets no capacity in it.",
-    why: "Applications that ask for the label are accepted, and wait for ever. A leaf's capacity is also nothing \
-          while an ancestor has none, and before 3.4 that includes root. From 3.4, such capacities can \
-          make every refresh fail once that ancestor has used the label.",
+    why: "Applications that ask for the label are accepted, and wait for ever. A leaf's capacity in a label also comes \
+          to nothing if an ancestor has none, and before 3.4 that includes root. From 3.4, capacities below such an \
+          ancestor can make every refresh fail once the ancestor has used the label.",
     example: Example {
         given: &["site yarn.node-labels.enabled=true", "root.etl.accessible-node-labels=ssd"],
         bad: &[],

@@ -3,9 +3,10 @@ use super::prelude::*;
 pub static RULE: Rule = Rule {
     name: "listed-under-managed-parent",
     severity: Severity::Warning,
-    summary: "A managed parent has children in its `queues`.",
-    why: "A ResourceManager starts on that, and then refuses every refresh. One of an HA pair never becomes active, \
-          since that takes a refresh. A running one passes the children over until its next restart.",
+    summary: "A managed parent (`auto-create-child-queue`) lists children in its `queues`.",
+    why: "A ResourceManager starts on such a file, but then refuses every refresh. In an HA pair it never becomes \
+          active, since that takes a refresh. A ResourceManager that is already running ignores the children until its \
+          next restart.",
     example: Example {
         given: &["root.etl.auto-create-child-queue.enabled=true", "root.etl.leaf-queue-template.capacity=10"],
         bad: &["root.etl.queues=daily", "root.etl.daily.capacity=100"],

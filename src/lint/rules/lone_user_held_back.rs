@@ -5,8 +5,8 @@ pub static RULE: Rule = Rule {
     name: "lone-user-held-back",
     severity: Severity::Note,
     summary: "The default `user-limit-factor` keeps a lone user from the queue's maximum.",
-    why: "By default one user gets no more than the guarantee, however idle the cluster is. A factor that the \
-          file sets is taken as meant.",
+    why: "By default, one user gets no more than the queue's guarantee, however idle the cluster is. If the file sets \
+          a factor, that is taken to be intended.",
     example: Example { given: &[], bad: &[], good: &["user-limit-factor=-1"] },
     needs: Needs::Loaded,
     check,

@@ -3,8 +3,9 @@ use super::prelude::*;
 pub static RULE: Rule = Rule {
     name: "lost-property",
     severity: Severity::Warning,
-    summary: "A `<name>` is outside any `<property>`, or shares one with another.",
-    why: "Hadoop keeps one name and one value at each `</property>`, and drops the rest without a word. In an Ambari stack definition, whose `<depends-on>` nests properties, it is a note.",
+    summary: "A `<name>` is outside any `<property>`, or one `<property>` has several names.",
+    why: "At each `</property>`, Hadoop keeps one name and one value, and silently drops the rest. In an Ambari stack \
+          definition, whose `<depends-on>` nests properties, the finding is a note.",
     example: Example {
         given: &[],
         bad: &["<proprety><name>yarn.scheduler.capacity.root.etl.maximum-capacity</name><value>80</value></proprety>"],

@@ -4,8 +4,9 @@ pub static RULE: Rule = Rule {
     name: "mappings-not-in-use",
     severity: Severity::Warning,
     summary: "Mappings are written, but the switch that selects them is not set.",
-    why: "JSON rules need `mapping-rule-format`, and then the legacy ones are ignored. Application mappings before \
-          3.4 need `app-name` among the placement rules.",
+    why: "JSON rules apply only if `mapping-rule-format` is `json`, and Hadoop then ignores the legacy mappings. \
+          Before 3.4, mappings by application name apply only if `app-name` is in \
+          `yarn.scheduler.queue-placement-rules`.",
     example: Example {
         given: &[
             "mapping-rule-json={\"rules\": [{\"type\": \"user\", \"matches\": \"ann\", \"policy\": \"custom\", \"customPlacement\": \"root.etl\"}]}",

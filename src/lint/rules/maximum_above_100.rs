@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "maximum-above-100",
     severity: Severity::Warning,
     summary: "A maximum is above 100%.",
-    why: "Hadoop keeps the number and reports a maximum of more than there is, yet the parent's maximum still \
-          holds.",
+    why: "Hadoop keeps the number, and reports a maximum that is larger than the parent's. The parent's maximum still \
+          limits the queue.",
     example: Example { given: &[], bad: &["root.etl.maximum-capacity=150"], good: &["root.etl.maximum-capacity=100"] },
     needs: Needs::Loaded,
     check,

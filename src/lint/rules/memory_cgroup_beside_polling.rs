@@ -5,7 +5,8 @@ pub static RULE: Rule = Rule {
     name: "memory-cgroup-beside-polling",
     severity: Severity::Warning,
     summary: "Before 3.2, the memory cgroup is on together with the memory checks.",
-    why: "The NodeManager does not start. Both checks are on unless they are switched off.",
+    why: "The NodeManager does not start. `yarn.nodemanager.pmem-check-enabled` and \
+          `yarn.nodemanager.vmem-check-enabled` are both on by default, so switch them off.",
     example: Example {
         given: &[
             "hadoop 2.10",

@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "memory-unit",
     severity: Severity::Warning,
     summary: "An amount of memory has a unit that does not mean what it seems to.",
-    why: "In a capacity `64G` is decimal, 61035 MB, and `64GB` is no unit at all. In `maximum-allocation`, a bare \
-          number after `memory=` is bytes.",
+    why: "In a capacity, `64G` is a decimal amount, which is 61035 MB, and Hadoop does not know the unit in `64GB` at \
+          all. In `maximum-allocation`, a bare number after `memory=` means bytes.",
     example: Example {
         given: &["root.default.capacity=[memory=16Gi,vcores=4]"],
         bad: &["root.etl.capacity=[memory=64G,vcores=16]"],

@@ -5,9 +5,9 @@ pub static RULE: Rule = Rule {
     name: "misplaced-setting",
     severity: Severity::Warning,
     summary: "A setting is on a kind of queue that does not read it.",
-    why: "User limits, application limits and the AM percent on a parent reach no child. A parent's settings do \
-          nothing on a leaf, a template does nothing until its switch is on, and root's capacity is always 100. A \
-          value that is in effect anyway is not reported.",
+    why: "Children do not inherit a parent's user limits, application limits or `maximum-am-resource-percent`. A \
+          setting for parents does nothing on a leaf, a template does nothing until auto-creation is switched on, and \
+          root's capacity is always 100. A value that is in effect anyway is not reported.",
     example: Example {
         given: &["root.etl.queues=daily,hourly", "root.etl.daily.capacity=50", "root.etl.hourly.capacity=50"],
         bad: &["root.etl.user-limit-factor=2"],

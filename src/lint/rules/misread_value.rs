@@ -4,8 +4,9 @@ pub static RULE: Rule = Rule {
     name: "misread-value",
     severity: Severity::Warning,
     summary: "The XML reader of the chosen release loses a value, or part of it.",
-    why: "Releases before 2.10.1, 3.1.4 and 3.2.2 pass over CDATA sections. 2.7 reads no property that is written with \
-          attributes or included by a relative path, and of a value only the text before any markup.",
+    why: "Releases before 2.10.1, 3.1.4 and 3.2.2 skip CDATA sections. Hadoop 2.7 does not read a property that is \
+          written with attributes or included by a relative path. It also reads a value only up to the first markup in \
+          it.",
     example: Example {
         given: &["hadoop 3.1.1"],
         bad: &[

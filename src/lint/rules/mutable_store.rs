@@ -3,9 +3,9 @@ use super::prelude::*;
 pub static RULE: Rule = Rule {
     name: "mutable-store",
     severity: Severity::Warning,
-    summary: "The scheduler's settings live in a mutable store.",
-    why: "This file only seeds an empty store, which `memory` is at every start. After that, edits to it change \
-          nothing, and `refreshQueues` is refused.",
+    summary: "The scheduler's settings are kept in a configuration store.",
+    why: "Hadoop uses this file only to fill an empty store, and the `memory` store is empty at every start. After \
+          that, edits to the file change nothing, and `refreshQueues` is refused.",
     example: Example {
         given: &[],
         bad: &["site yarn.scheduler.configuration.store.class=zk"],

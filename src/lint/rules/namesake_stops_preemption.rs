@@ -3,7 +3,7 @@ use super::prelude::*;
 pub static RULE: Rule = Rule {
     name: "namesake-stops-preemption",
     severity: Severity::Warning,
-    summary: "A leaf that shares its short name makes rounds of preemption fail.",
+    summary: "A leaf has the same short name as another queue, which makes rounds of preemption fail.",
     why: "With intra-queue or balancing preemption on, Hadoop looks up the queue of each chosen container by its short \
           name. If that is ambiguous, the round ends in an exception, and nothing is preempted anywhere.",
     example: Example {

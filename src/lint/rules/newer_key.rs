@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "newer-key",
     severity: Severity::Warning,
     summary: "A key is newer than the chosen release.",
-    why: "This release passes over it. One that only spells out its default is a note.",
+    why: "This release ignores the key. If the key is only set to its default value, the finding is a note.",
     example: Example { given: &["hadoop 3.3"], bad: &["user-limit-factor=2"], good: &["root.etl.user-limit-factor=2"] },
     needs: Needs::Queues,
     check,

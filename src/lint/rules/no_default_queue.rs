@@ -3,10 +3,11 @@ use super::prelude::*;
 pub static RULE: Rule = Rule {
     name: "no-default-queue",
     severity: Severity::Warning,
-    summary: "There is no leaf called `default`, and no mapping covers for it.",
-    why: "Spark, Hive and MapReduce submit to `default` unless told otherwise, and are rejected. Many clusters mean \
-          everyone to name a queue, so this is a note unless there are signs of a default: keys for it, a queue \
-          called `Default`, or a parent of that name. Any mapping for every user is taken to cover for it.",
+    summary: "There is no leaf called `default`, and no mapping places applications that name no queue.",
+    why: "Spark, Hive and MapReduce submit to `default` unless told otherwise, and are then rejected. Many clusters \
+          want everyone to name a queue, so the finding is a note unless a default queue seems to be intended: there \
+          are keys for it, a queue called `Default`, or a parent of that name. There is no finding if a mapping \
+          matches every user.",
     example: Example {
         given: &["root.queues=Default,etl", "root.Default.capacity=40"],
         bad: &[],

@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "no-reservable-queue",
     severity: Severity::Note,
     summary: "The reservation system is on, but no queue is reservable.",
-    why: "It is for booking containers ahead of time. Guides confuse it with the reserving of a node for a large \
-          container, which the scheduler always does, and which needs no setting.",
+    why: "The reservation system is for booking containers ahead of time. Some guides confuse it with reserving a node \
+          for a large container, which the scheduler always does, and which needs no setting.",
     example: Example {
         given: &["site yarn.resourcemanager.reservation-system.enable=true"],
         bad: &[],

@@ -3,9 +3,9 @@ use super::prelude::*;
 pub static RULE: Rule = Rule {
     name: "nobody-can-submit",
     severity: Severity::Warning,
-    summary: "No list lets anyone submit to a running leaf.",
-    why: "Once ACLs are enforced, every submission is rejected; `yarn.admin.acl` does not allow submitting. Where \
-          only root's administrators may, or the leaf is `default`, it is a note.",
+    summary: "No ACL lets anyone submit to a running leaf.",
+    why: "Once ACLs are enforced, every submission to the leaf is rejected, since `yarn.admin.acl` does not allow \
+          submitting. The finding is a note if only root's administrators may submit, or if the leaf is `default`.",
     example: Example {
         given: &[
             "site yarn.acl.enable=true",

@@ -4,7 +4,8 @@ pub static RULE: Rule = Rule {
     name: "percentages-above-100",
     severity: Severity::Warning,
     summary: "Outside legacy mode, the percentages of siblings add up to more than 100.",
-    why: "Hadoop serves them in the order listed, so 80 and 60 become 80 and 20.",
+    why: "Hadoop gives the queues their shares in the order in which they are listed, until nothing is left. So 80 and \
+          60 become 80 and 20.",
     example: Example { given: &["legacy-queue-mode.enabled=false"], bad: &["root.default.capacity=80"], good: &[] },
     needs: Needs::Loaded,
     check,

@@ -5,8 +5,8 @@ pub static RULE: Rule = Rule {
     name: "policy-capacity",
     severity: Severity::Warning,
     summary: "A queue's guarantee is outside the bounds in `capsched.toml`.",
-    why: "The bounds are in percent of the default partition, so they hold for weights and absolute resources too. \
-          Where that needs the nodes and none are given, it is a note.",
+    why: "The bounds are in percent of the default partition, so they also apply to weights and absolute resources. If \
+          a queue's share cannot be worked out because no nodes are given, the finding is a note.",
     example: Example {
         given: &["toml [[policy.queues]]", "toml match = \"root.*\"", "toml max-capacity = 50"],
         bad: &[],

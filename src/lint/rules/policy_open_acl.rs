@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "policy-open-acl",
     severity: Severity::Warning,
     summary: "An ACL is open to everyone, which `capsched.toml` forbids.",
-    why: "Root's lists count as open while they are not set.",
+    why: "Root's ACLs count as open to everyone unless they are set.",
     example: Example {
         given: &[
             "toml [policy]",

@@ -3,9 +3,9 @@ use super::prelude::*;
 pub static RULE: Rule = Rule {
     name: "preemption-off",
     severity: Severity::Warning,
-    summary: "Preemption is tuned, but its monitor is off.",
-    why: "Nothing is ever preempted. Without a `yarn-site.xml`, or where queues are only exempted from it, this is \
-          a note.",
+    summary: "Preemption has settings, but `yarn.resourcemanager.scheduler.monitor.enable` is off.",
+    why: "Nothing is ever preempted. The finding is a note if no `yarn-site.xml` was read, or if the only such \
+          settings are `disable_preemption`.",
     example: Example {
         given: &["site yarn.resourcemanager.monitor.capacity.preemption.max_wait_before_kill=5000"],
         bad: &["site yarn.resourcemanager.scheduler.monitor.enable=false"],

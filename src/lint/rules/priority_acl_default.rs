@@ -4,7 +4,8 @@ pub static RULE: Rule = Rule {
     name: "priority-acl-default",
     severity: Severity::Warning,
     summary: "An entry of a priority ACL has no `default_priority`.",
-    why: "While ACLs are on, those whom it names are rejected, with a NullPointerException, whenever they give no priority.",
+    why: "While ACLs are on, the users whom the entry names are rejected with a NullPointerException whenever they \
+          give no priority.",
     example: Example {
         given: &["site yarn.acl.enable=true", "site yarn.cluster.max-application-priority=5"],
         bad: &["root.etl.acl_application_max_priority=[user=ann max_priority=3]"],

@@ -3,9 +3,10 @@ use super::prelude::*;
 pub static RULE: Rule = Rule {
     name: "reject-rule-evaded",
     severity: Severity::Warning,
-    summary: "A `reject` rule is evaded by naming a queue.",
-    why: "Without `queue-mappings-override.enable`, rules see only applications that ask for `default`. A rule \
-          that rejects every user then just demands a queue, and is a note.",
+    summary: "Users can evade a `reject` rule by naming a queue.",
+    why: "Without `queue-mappings-override.enable`, mapping rules apply only to applications that ask for `default`. A \
+          rule that rejects every user then only makes everyone name a queue, so for such a rule the finding is a \
+          note.",
     example: Example {
         given: &[
             "mapping-rule-format=json",

@@ -4,10 +4,10 @@ use crate::hadoop::Partition;
 pub static RULE: Rule = Rule {
     name: "rejects-every-application",
     severity: Severity::Warning,
-    summary: "A running leaf's application limit, or each user's, comes to 0.",
-    why: "The limit is `maximum-applications` times the queue's share, truncated, so a zero or tiny capacity \
-          rejects every submission. A limit set to 0 on the queue is taken as meant, and it is a note for \
-          `default` and for a queue whose maximum is 0 too.",
+    summary: "A running leaf's application limit, or its limit for each user, comes to 0.",
+    why: "The limit is `maximum-applications` times the queue's share of the cluster, rounded down, so a queue with a \
+          zero or tiny capacity rejects every submission. If the queue sets its own limit to 0, that is taken to be \
+          intended. The finding is a note for `default`, and for a queue whose maximum is 0 too.",
     example: Example {
         given: &["root.default.capacity=100", "root.etl.capacity=0"],
         bad: &[],

@@ -4,8 +4,9 @@ pub static RULE: Rule = Rule {
     name: "reservation-acl-open",
     severity: Severity::Warning,
     summary: "`acl_submit_reservations` keeps nobody out.",
-    why: "It counts only with both `yarn.acl.enable` and `yarn.acl.reservation-enable`. Whoever may administer bookings \
-          may also make them, and that is everyone unless set.",
+    why: "The ACL applies only if both `yarn.acl.enable` and `yarn.acl.reservation-enable` are on. Whoever may \
+          administer reservations may also make them, and that is everyone unless `acl_administer_reservations` is \
+          set.",
     example: Example {
         given: &[
             "site yarn.resourcemanager.reservation-system.enable=true",

@@ -5,9 +5,9 @@ pub static RULE: Rule = Rule {
     name: "room-for-one-am",
     severity: Severity::Warning,
     summary: "A leaf has room for only one AM, even on an idle cluster.",
-    why: "A second application then waits in ACCEPTED while the cluster stands empty. The AM is taken to have \
-          MapReduce's default size, 1536 MB; Spark's in cluster mode is about the same. Room for only one for each \
-          user is a note.",
+    why: "A second application then waits in ACCEPTED while the cluster stands empty. The rule assumes MapReduce's \
+          default AM size of 1536 MB, and Spark's AM in cluster mode is about as large. If the queue has room for \
+          several AMs, but each user for only one, the finding is a note.",
     example: Example { given: &["nodes 2x8g:8"], bad: &[], good: &["maximum-am-resource-percent=0.5"] },
     needs: Needs::Nodes,
     check,

@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "tenant-setting-unused",
     severity: Severity::Warning,
     summary: "In a tenants file, a setting has no effect.",
-    why: "A container's two limits take effect only when both are set. Scheduling across pools needs a pool other than \
-          the default.",
+    why: "`max_container_memory` and `max_container_vcores` take effect only if both are set. Scheduling across pools \
+          needs a pool other than the default.",
     example: Example {
         given: &["tenant max_container_memory: 4g"],
         bad: &[],

@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "tiny-guarantee",
     severity: Severity::Warning,
     summary: "A leaf's guarantee is smaller than one container.",
-    why: "Its first container already puts it over its guarantee, so any further one comes last and can be \
-          preempted.",
+    why: "Its first container already takes it over its guarantee. Any further container is then served last, and can \
+          be preempted.",
     example: Example {
         given: &["nodes 2x8g:8"],
         bad: &["root.default.capacity=5", "root.etl.capacity=95", "maximum-am-resource-percent=0.3"],

@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "undeclared-queue",
     severity: Severity::Warning,
     summary: "Keys are set for a queue that its parent's `queues` does not list.",
-    why: "The queue does not exist, and submissions to it are rejected. What is left of the stock `default` queue, \
-          or of one that was stopped for deletion, is a note.",
+    why: "The queue does not exist, and submissions to it are rejected. The finding is a note if the keys are left \
+          over from the stock `default` queue, or from a queue that was stopped in order to delete it.",
     example: Example {
         given: &["root.ml.maximum-capacity=50"],
         bad: &[],

@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "unknown-mapping-field",
     severity: Severity::Warning,
     summary: "A JSON mapping rule has a field that Hadoop does not know.",
-    why: "It is passed over, so a misspelt `parentQueue` or `fallbackResult` changes where applications go. A \
-          field that is like no known one is a note.",
+    why: "Hadoop ignores the field, so a misspelt `parentQueue` or `fallbackResult` changes where applications go. If \
+          the field resembles no known one, the finding is a note.",
     example: Example {
         given: &["mapping-rule-format=json"],
         bad: &[

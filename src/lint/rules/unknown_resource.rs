@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "unknown-resource",
     severity: Severity::Warning,
     summary: "A capacity names a resource that the cluster does not declare.",
-    why: "Hadoop passes over it, so the queue is guaranteed none. Without a `yarn-site.xml` or \
-          `resource-types.xml` this is a note.",
+    why: "Hadoop ignores that resource, so the queue is guaranteed none of it. If no `yarn-site.xml` or \
+          `resource-types.xml` was read, the finding is a note.",
     example: Example {
         given: &[
             "resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator",

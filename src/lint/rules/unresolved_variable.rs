@@ -4,8 +4,9 @@ pub static RULE: Rule = Rule {
     name: "unresolved-variable",
     severity: Severity::Warning,
     summary: "A `${…}` variable has no value.",
-    why: "It stays in the value as text. One from the environment or a usual system property is a note, since the \
-          ResourceManager may have it. In a number, it is an error.",
+    why: "The variable stays in the value as text. For an environment variable or a common Java system property, the \
+          finding is a note, since the ResourceManager's process may have a value for it. Where Hadoop needs a number, \
+          it is an error.",
     example: Example {
         given: &[
             "site yarn.acl.enable=true",

@@ -4,8 +4,9 @@ pub static RULE: Rule = Rule {
     name: "unusable-default-label",
     severity: Severity::Warning,
     summary: "A leaf's default label is one in which it cannot run.",
-    why: "Every application that names no label then waits for ever, for lack of capacity or, where the nodes are \
-          given, of a node. If the cluster has no such label, it is rejected.",
+    why: "Every application that names no label then waits for ever, because the leaf has no capacity in the label or \
+          because no node has the label. The latter is checked only if the nodes are given. If the cluster does not \
+          have the label at all, the application is rejected.",
     example: Example {
         given: &["site yarn.node-labels.enabled=true", "root.etl.default-node-label-expression=ssd"],
         bad: &[],

@@ -4,8 +4,9 @@ pub static RULE: Rule = Rule {
     name: "unusable-mapping-target",
     severity: Severity::Warning,
     summary: "A mapping leads to a queue that is stopped, missing or closed to that user.",
-    why: "The application is rejected, or falls back to another queue. A user's access can be told only when their \
-          groups are given, or no list names a group. A group that no list names is a note.",
+    why: "The application is rejected, or falls back to another queue. A user's access is checked only if their groups \
+          are given, or if no ACL names a group. If the mapping is for a group that no ACL of the queue names, the \
+          finding is a note.",
     example: Example {
         given: &[
             "site yarn.acl.enable=true",

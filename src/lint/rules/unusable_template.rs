@@ -3,9 +3,9 @@ use super::prelude::*;
 pub static RULE: Rule = Rule {
     name: "unusable-template",
     severity: Severity::Warning,
-    summary: "A template has a value from which no leaf can be created.",
-    why: "Hadoop reads most of a template only when it creates a queue. It starts, and then rejects each submission \
-          that needs one.",
+    summary: "A parent's template for auto-created queues has a value with which no leaf can be created.",
+    why: "Hadoop reads most of a template only when it creates a queue. So the ResourceManager starts, and then \
+          rejects each submission that needs a new queue.",
     example: Example {
         given: &["root.etl.auto-queue-creation-v2.enabled=true"],
         bad: &["root.etl.auto-queue-creation-v2.leaf-template.capacity=50"],

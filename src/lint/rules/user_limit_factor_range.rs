@@ -4,8 +4,8 @@ pub static RULE: Rule = Rule {
     name: "user-limit-factor-range",
     severity: Severity::Warning,
     summary: "`user-limit-factor` is 0 or negative, or is -1 before 3.4.",
-    why: "Each user's application limit is then not positive, and every submission is rejected. Only from 3.4 does \
-          -1 mean no limit.",
+    why: "Each user's application limit is then 0 or less, and every submission is rejected. The value -1 means no \
+          limit only from 3.4.",
     example: Example {
         given: &["hadoop 3.3"],
         bad: &["root.etl.user-limit-factor=-1"],

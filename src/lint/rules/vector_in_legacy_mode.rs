@@ -4,7 +4,8 @@ pub static RULE: Rule = Rule {
     name: "vector-in-legacy-mode",
     severity: Severity::Warning,
     summary: "A capacity vector is used while legacy mode is on.",
-    why: "Legacy mode passes over its percentages and weights: a capacity is then nothing, and a maximum is 100%.",
+    why: "Legacy mode ignores the percentages and weights in a vector. Such a capacity then counts as 0, and such a \
+          maximum as 100%.",
     example: Example {
         given: &["root.default.capacity=[memory=1w,vcores=1w]", "root.etl.capacity=[memory=3w,vcores=3w]"],
         bad: &[],

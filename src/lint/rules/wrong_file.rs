@@ -4,10 +4,11 @@ pub static RULE: Rule = Rule {
     name: "wrong-file",
     severity: Severity::Warning,
     summary: "A setting belongs in the other file.",
-    why: "The ResourceManager takes `yarn.acl.enable`, the allocation bounds and its own switches from \
-          `yarn-site.xml`, and also `yarn.scheduler.capacity.application.fail-fast`, in spite of its prefix. \
-          A maximum allocation in the scheduler's file can lower the site's at once, but raises it \
-          only from the first refresh to the next restart. Queue keys in `yarn-site.xml` do work, and are a note.",
+    why: "The ResourceManager reads `yarn.acl.enable`, the minimum and maximum allocation and its own switches from \
+          `yarn-site.xml`. In spite of its prefix, `yarn.scheduler.capacity.application.fail-fast` belongs there too. \
+          If the cluster's maximum allocation is set in `capacity-scheduler.xml`, a lower value than the site's \
+          applies at once, but a higher one applies only from the first refresh until the next restart. Queue keys in \
+          `yarn-site.xml` do work, so they give only a note.",
     example: Example {
         given: &[],
         bad: &["yarn.scheduler.minimum-allocation-mb=512"],

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule {
     name: "zero-allocation",
     severity: Severity::Warning,
     summary: "A queue's maximum allocation has no memory or no vcores.",
-    why: "Every request is then too large. `maximum-allocation` sets each resource that it leaves out to 0.",
+    why: "Every request is then too large. Note that `maximum-allocation` sets each resource that it leaves out to 0.",
     example: Example {
         given: &[],
         bad: &["root.etl.maximum-allocation=memory-mb=4096"],
