@@ -173,3 +173,17 @@ fn promises_are_held_to_a_resize_outside_a_repository_and_from_another_file() {
         assert_eq!(["9x64g:16", "1x64g:16"].map(code), [0, 1], "{more:?}");
     }
 }
+
+#[test]
+fn a_count_without_a_size_is_asked_for_under_its_own_name() {
+    let file = common::two_queues(&[]);
+    for (project, flags, example) in [
+        ("", &["--nodes", "10x64g:16", "--to-nodes", "8"][..], "as in --to-nodes 8x64g:16"),
+        ("", &["--nodes", "10", "--to-nodes", "8x64g:16"], "as in --nodes 10x64g:16"),
+        ("nodes = '10'", &[], "as in nodes = \"10x64g:16\" in capsched.toml"),
+    ] {
+        let run = common::pair::Pair::with(&file, &file, project).run(flags);
+        assert!(run.code == 2 && run.stderr.contains(example), "{}", run.stderr);
+        assert_eq!(run.stderr.matches("nodes").count(), 2, "{}", run.stderr);
+    }
+}

@@ -28,7 +28,7 @@ mod workload;
 
 pub use booking::Booking;
 pub use fleet::{Fleet, Loss};
-pub use nodes::{DEFAULT_VCORES, NodeGroup, Nodes, NodesFlag, likely_node, node_of_site};
+pub use nodes::{DEFAULT_VCORES, NodeGroup, Nodes, NodesFlag, NodesOption, likely_node, node_of_site};
 pub use observed::{Constraint, Framework, Observed, ObservedContainers};
 pub use pace::{Cue, Overhead, Stretch};
 pub use paste::{Clue, Paste, application_id, application_in, application_of};

@@ -117,12 +117,32 @@ impl fmt::Display for NodesFlag {
     }
 }
 
+/// Where the operator has written a [`NodesFlag`].
+#[derive(Clone, Copy)]
+pub enum NodesOption {
+    Nodes,
+    ToNodes,
+    ProjectFile,
+}
+
+impl NodesOption {
+    fn example(self, count: u32) -> String {
+        let group = format!("{count}x64g:16");
+        match self {
+            Self::Nodes => format!("--nodes {group}"),
+            Self::ToNodes => format!("--to-nodes {group}"),
+            Self::ProjectFile => format!("nodes = \"{group}\" in capsched.toml"),
+        }
+    }
+}
+
 impl NodesFlag {
-    pub fn group(&self, settings: &Settings) -> Result<NodeGroup, ScenarioError> {
+    pub fn group(&self, settings: &Settings, option: NodesOption) -> Result<NodeGroup, ScenarioError> {
         match self {
             Self::Group(group) => Ok(group.clone()),
             &Self::Count(count) => {
-                let size = node_manager(settings).map_err(|cause| ScenarioError::NodeSize { count, cause })?;
+                let size = node_manager(settings)
+                    .map_err(|cause| ScenarioError::NodeSize { example: option.example(count), cause })?;
                 Ok(NodeGroup { count, size, ..NodeGroup::default() })
             }
         }

@@ -16,9 +16,9 @@ pub enum ScenarioError {
     NotAScenario { file: String },
     #[error("the nodes are not known; give them, as in --nodes 10x64g:16")]
     NoNodes,
-    /// `--nodes COUNT` takes each node's size from the site.
-    #[error("{cause}; give the size, as in --nodes {count}x64g:16")]
-    NodeSize { count: u32, cause: SizeError },
+    /// A bare count of nodes takes their size from the site. `example` has a size, and is written as the count was.
+    #[error("{cause}; give the size, as in {example}")]
+    NodeSize { example: String, cause: SizeError },
     /// `refusal` is that of the ResourceManager.
     #[error("{file}: {refusal}; give larger nodes, or lower the minimum allocation")]
     NodesTooSmall { file: String, refusal: String },
@@ -59,7 +59,7 @@ pub enum SizeError {
     SettingNotWhole { key: String },
     #[error("the NodeManagers take {key} from their hardware")]
     FromHardware { key: &'static str },
-    #[error("a bare --nodes COUNT needs the NodeManager's size from a yarn-site.xml")]
+    #[error("a bare count of nodes needs the NodeManager's size from a yarn-site.xml")]
     NoSite,
 }
 

@@ -7,7 +7,7 @@ use super::converted::FormReader;
 use super::resolve::{NodeList, SiteFile};
 use super::scenario_file::ScenarioFile;
 use super::{ClusterSource, Input, SET_FLAG, Site, TYPES_FILE, machines};
-use crate::cluster::{Nodes, NodesFlag};
+use crate::cluster::{Nodes, NodesFlag, NodesOption};
 use crate::error::Unreadable;
 use crate::forms::{self, Form};
 use crate::hadoop::full_key;
@@ -23,10 +23,10 @@ impl ClusterSource<'_> {
         self.input_of(&self.config.with(bytes))
     }
 
-    /// The same cluster on other nodes, whatever else says which it has.
+    /// The same cluster on the nodes of `--to-nodes`, whatever else says which it has.
     pub fn on_nodes(mut self, flags: &[NodesFlag]) -> Self {
         if !flags.is_empty() {
-            self.said.flags.nodes = Some(NodeList::Flags(flags.to_vec()));
+            self.said.flags.nodes = Some(NodeList::Flags(flags.to_vec(), NodesOption::ToNodes));
         }
         self
     }
@@ -39,11 +39,11 @@ impl ClusterSource<'_> {
     fn nodes(&self, list: Option<NodeList>, settings: &Settings) -> Result<Option<Nodes>, Unreadable> {
         match list {
             Some(NodeList::Listed(nodes)) => Ok(Some(nodes)),
-            Some(NodeList::Flags(flags)) if settings.faults.is_empty() => {
-                let groups = flags.iter().map(|flag| flag.group(settings)).collect::<Result<_, _>>()?;
+            Some(NodeList::Flags(flags, option)) if settings.faults.is_empty() => {
+                let groups = flags.iter().map(|flag| flag.group(settings, option)).collect::<Result<_, _>>()?;
                 Ok(Some(Nodes::new(groups)?))
             }
-            Some(NodeList::Flags(_)) => Ok(None),
+            Some(NodeList::Flags(..)) => Ok(None),
             None => {
                 let workers = self.kept.as_ref().and_then(|kept| kept.deployment.workers.as_ref());
                 workers.map_or(Ok(None), |workers| machines::nodes(workers, settings))

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::checkout::Checkout;
 use super::{FormOptions, Options, Project, Site};
-use crate::cluster::{Nodes, NodesFlag};
+use crate::cluster::{Nodes, NodesFlag, NodesOption};
 use crate::hadoop::NamedRelease;
 use crate::settings::File;
 
@@ -24,7 +24,7 @@ pub enum SiteFile {
 #[derive(Clone)]
 pub enum NodeList {
     /// Their sizes may be the site's, which is read later.
-    Flags(Vec<NodesFlag>),
+    Flags(Vec<NodesFlag>, NodesOption),
     Listed(Nodes),
 }
 
@@ -37,8 +37,8 @@ pub struct Statement {
     pub users: BTreeMap<String, Vec<String>>,
 }
 
-fn node_list(flags: &[NodesFlag]) -> Option<NodeList> {
-    (!flags.is_empty()).then(|| NodeList::Flags(flags.to_vec()))
+fn node_list(flags: &[NodesFlag], option: NodesOption) -> Option<NodeList> {
+    (!flags.is_empty()).then(|| NodeList::Flags(flags.to_vec(), option))
 }
 
 impl Statement {
@@ -48,13 +48,23 @@ impl Statement {
             Site::File(path) => Some(SiteFile::At(path.clone(), Checkout::default())),
             Site::None => Some(SiteFile::None),
         };
-        Self { site, releases: flags.releases.clone(), nodes: node_list(&flags.nodes), users: flags.users.clone() }
+        Self {
+            site,
+            releases: flags.releases.clone(),
+            nodes: node_list(&flags.nodes, NodesOption::Nodes),
+            users: flags.users.clone(),
+        }
     }
 
     /// `users` are those of its `groups-file`.
     pub fn of_project(project: &Project, users: BTreeMap<String, Vec<String>>, checkout: &Checkout) -> Self {
         let site = project.section.site.clone().map(|site| SiteFile::At(site, checkout.clone()));
-        Self { site, releases: project.releases.clone(), nodes: node_list(&project.nodes), users }
+        Self {
+            site,
+            releases: project.releases.clone(),
+            nodes: node_list(&project.nodes, NodesOption::ProjectFile),
+            users,
+        }
     }
 
     fn or(self, weaker: Self) -> Self {
