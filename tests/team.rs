@@ -222,3 +222,31 @@ fn init_keeps_a_baseline_when_every_file_is_refused() {
     assert_eq!(run(&["init", repo.path()]).code, 0);
     assert_eq!(std::fs::read_to_string(repo.file("capsched-baseline.json")).unwrap(), known);
 }
+
+#[test]
+fn a_baseline_counts_findings_as_check_does() {
+    let stray = ["root.old.capacity=1", "root.old.state=RUNNING", "root.etl.capacty=3"];
+    let repo = Directory::with(&[
+        ("a/capacity-scheduler.xml", &two_queues(&stray)),
+        ("b/capacity-scheduler.xml", &two_queues(&stray[2..])),
+    ]);
+    let check = |flags: &[&str]| run(&[&["check", &repo.file("a")], flags].concat());
+    assert!(check(&[]).words().contains("2 warnings"));
+    assert!(run(&["init", repo.path()]).stderr.contains("with 3 findings\n"));
+    assert!(check(&[]).words().contains("(2 other findings in the baseline)"));
+    assert_eq!(check(&["--format", "json"]).json()["files"][0]["baselined"], 2);
+    let again = check(&["--write-baseline", "--hadoop", "3.3,3.4"]);
+    assert!(again.stderr.contains("with 2 findings, and kept those of 1 other file"), "{}", again.stderr);
+}
+
+#[test]
+fn a_finding_in_the_old_file_and_the_baseline_excuses_only_one_in_a_plan() {
+    let once = "queue-mappings=u:%user:etl,u:ann:default";
+    let repo = repository("baseline = 'known.json'", &[once]);
+    run(&["check", repo.path(), "--write-baseline"]);
+    let file = repo.file("a/capacity-scheduler.xml");
+    std::fs::copy(&file, repo.file("a/old.xml")).unwrap();
+    std::fs::write(&file, two_queues(&[&format!("{once},u:bob:default")])).unwrap();
+    let plan = run(&["plan", &repo.file("a/old.xml"), &file, "--fail-on", "warning"]);
+    assert_eq!((run(&["check", &file]).code, plan.code), (1, 1), "{}", plan.stdout);
+}

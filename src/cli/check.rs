@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::flags::{ChangedFlag, ColorFlag, InputFlags};
 use super::releases::releases;
 use super::{Console, Exit, fix, variants};
-use crate::diagnostic::{Finding, Severity, words};
+use crate::diagnostic::{Finding, Severity};
 use crate::error::Unreadable;
 use crate::hadoop::{NamedRelease, Release};
 use crate::input::{self, BASELINE_FILE, Baselines, ClusterFiles, ClusterSource, Coverage, Input, Naming, Options};
@@ -215,10 +215,11 @@ impl Gate<'_> {
     fn subtract(&mut self, path: &Path, all: &mut [Checked]) -> Result<(), Unreadable> {
         let Some(Checked { input, fail_on, .. }) = all.first() else { return Ok(()) };
         let name = (input.name.as_str(), input.instance.as_deref());
-        let (baseline, file) = self.baselines.open(path, name, self.flags.write_baseline)?;
         if self.flags.write_baseline {
-            baseline.record(&file, all.iter().flat_map(|checked| &checked.verdicts), Severity::Warning.min(*fail_on));
+            let verdicts = all.iter().flat_map(|checked| &checked.verdicts);
+            self.baselines.record(path, name, verdicts, Severity::Warning.min(*fail_on))?;
         }
+        let (baseline, file) = self.baselines.open(path, name, false)?;
         for verdict in all.iter_mut().flat_map(|checked| &mut checked.verdicts) {
             baseline.subtract(&file, verdict);
         }
@@ -254,8 +255,8 @@ impl Gate<'_> {
             console.print(&report.finish(summary.as_deref(), coverage))?;
         }
         if flags.write_baseline {
-            for (path, size) in baselines.write()? {
-                console.remark(&format!("wrote {} with {}", path.display(), words::count(size, "known mistake")));
+            for remark in baselines.write()? {
+                console.remark(&remark);
             }
         }
         Ok(exit)

@@ -5,7 +5,9 @@ use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
 use super::{Over, files, paths};
+use crate::diagnostic::{Severity, words};
 use crate::error::Unreadable;
+use crate::lint::Verdict;
 use crate::lint::baseline::Baseline;
 
 pub const BASELINE_FILE: &str = "capsched-baseline.json";
@@ -18,13 +20,15 @@ struct Stored {
     baseline: Baseline,
     /// `None` for a file that is still to be written.
     bytes: Option<Vec<u8>>,
+    /// How many findings this run has recorded for each file.
+    recorded: BTreeMap<String, usize>,
 }
 
 impl Stored {
     fn read(path: &Path) -> Result<Self, Unreadable> {
         let file = files::read(path)?;
         let baseline = Baseline::parse(&file.text()).map_err(|why| Unreadable::in_file(&file.name, why))?;
-        Ok(Self { baseline, bytes: Some(file.bytes) })
+        Ok(Self { baseline, bytes: Some(file.bytes), recorded: BTreeMap::new() })
     }
 }
 
@@ -48,14 +52,33 @@ impl Baselines {
         Ok((&mut stored.baseline, file + &instance.map_or(String::new(), |name| [OF_INSTANCE, name].concat())))
     }
 
-    /// Writes each one back, and says how many findings it holds.
-    pub fn write(self) -> Result<Vec<(PathBuf, usize)>, Unreadable> {
-        let write = |(path, Stored { mut baseline, bytes }): (PathBuf, Stored)| {
+    /// Replaces what the baseline at `path` knows of `input` with its findings of at least this severity.
+    pub fn record<'v>(
+        &mut self,
+        path: &Path,
+        input: (&str, Option<&str>),
+        verdicts: impl IntoIterator<Item = &'v Verdict>,
+        least: Severity,
+    ) -> Result<(), Unreadable> {
+        let (baseline, file) = self.open(path, input, true)?;
+        let findings = baseline.record(&file, verdicts, least);
+        self.0.entry(path.to_owned()).or_default().recorded.insert(file, findings);
+        Ok(())
+    }
+
+    /// Writes each one back, and says what it holds.
+    pub fn write(self) -> Result<Vec<String>, Unreadable> {
+        let write = |(path, Stored { mut baseline, bytes, recorded }): (PathBuf, Stored)| {
             let exists = |file: &str| paths::directory(&path).join(file).exists() || file.ends_with(super::STDIN);
             baseline
                 .keep_files(|name| exists(name) || name.rsplit_once(OF_INSTANCE).is_some_and(|(file, _)| exists(file)));
             super::write(&path, baseline.text().as_bytes(), bytes.as_deref().map_or(Over::Nothing, Over::Edited))?;
-            Ok((path, baseline.size()))
+            let kept = match baseline.other_files(|file| recorded.contains_key(file)) {
+                0 => String::new(),
+                files => format!(", and kept those of {}", words::count(files, "other file")),
+            };
+            let findings = words::count(recorded.values().sum::<usize>(), "finding");
+            Ok(format!("wrote {} with {findings}{kept}", path.display()))
         };
         self.0.into_iter().map(write).collect()
     }

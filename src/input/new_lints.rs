@@ -33,8 +33,7 @@ pub fn moved_outside_policy(old: &Side, new: &Side, project: &Project) -> Result
 pub fn new_lints(old: Option<&Side>, new: &Side, name: &str, project: &Project) -> Result<Vec<Finding>, Unreadable> {
     let judge = |side: &Side| judge(side, project);
     let mut verdicts = judge(new)?;
-    let mut known = Baseline::default();
-    known.record("", &old.map_or(Ok(Vec::new()), judge)?, Severity::Note);
+
     let mut baselines = Baselines::default();
     let stored = project
         .section
@@ -42,11 +41,15 @@ pub fn new_lints(old: Option<&Side>, new: &Side, name: &str, project: &Project) 
         .as_ref()
         .map(|path| baselines.open(path, (name, project.instance.as_deref()), false))
         .transpose()?;
+    let file = stored.as_ref().map_or("", |(_, file)| file);
+    let mut known = Baseline::default();
+    known.record(file, &old.map_or(Ok(Vec::new()), judge)?, Severity::Note);
+    // The baseline mostly holds the old side's findings, and each of those excuses one finding, not two.
+    if let Some((baseline, _)) = &stored {
+        known.include(baseline, file);
+    }
     for verdict in &mut verdicts {
-        known.subtract("", verdict);
-        if let Some((baseline, file)) = &stored {
-            baseline.subtract(file, verdict);
-        }
+        known.subtract(file, verdict);
     }
     Ok(verdicts.into_iter().flat_map(|verdict| verdict.lints).collect())
 }

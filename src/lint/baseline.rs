@@ -1,6 +1,6 @@
 //! The findings that a repository already had, so that only new ones block.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -59,20 +59,36 @@ impl Baseline {
         format!("{:#}\n", serde_json::json!(Stored { version: VERSION, findings }))
     }
 
-    pub fn size(&self) -> usize {
-        self.0.values().sum()
+    /// How many files have entries, other than `these`.
+    pub fn other_files(&self, these: impl Fn(&str) -> bool) -> usize {
+        BTreeSet::from_iter(self.0.keys().map(|entry| &entry.file).filter(|file| !these(file))).len()
     }
 
     /// Replaces what is known of `file` with its findings of at least this severity. Refusals are never recorded.
-    pub fn record<'v>(&mut self, file: &str, verdicts: impl IntoIterator<Item = &'v Verdict>, least: Severity) {
+    ///
+    /// Returns how many findings that is, as `check` counts them: one with several entries is one, and so is one that
+    /// several releases have.
+    pub fn record<'v>(
+        &mut self,
+        file: &str,
+        verdicts: impl IntoIterator<Item = &'v Verdict>,
+        least: Severity,
+    ) -> usize {
         self.0.retain(|entry, _| entry.file != file);
+        let mut findings = BTreeMap::new();
         for verdict in verdicts {
             let blocking = verdict.lints.iter().filter(|finding| finding.severity >= least);
-            for (entry, times) in count(blocking.flat_map(|finding| KnownFinding::of(file, finding))) {
-                let known = self.0.entry(entry).or_default();
-                *known = times.max(*known);
-            }
+            let entries: Vec<_> = blocking.map(|finding| KnownFinding::of(file, finding)).collect();
+            keep_most(&mut self.0, count(entries.iter().flatten().cloned()));
+            keep_most(&mut findings, count(entries));
         }
+        findings.values().sum()
+    }
+
+    /// Takes in what `other` knows of `file`. A finding that both know is still one finding.
+    pub fn include(&mut self, other: &Self, file: &str) {
+        let own = other.0.iter().filter(|(entry, _)| entry.file == file);
+        keep_most(&mut self.0, own.map(|(entry, &times)| (entry.clone(), times)));
     }
 
     /// Forgets the files that are gone.
@@ -99,7 +115,14 @@ impl Baseline {
     }
 }
 
-fn count(entries: impl IntoIterator<Item = KnownFinding>) -> BTreeMap<KnownFinding, usize> {
+fn keep_most<K: Ord>(counts: &mut BTreeMap<K, usize>, more: impl IntoIterator<Item = (K, usize)>) {
+    for (key, times) in more {
+        let known = counts.entry(key).or_default();
+        *known = times.max(*known);
+    }
+}
+
+fn count<K: Ord>(entries: impl IntoIterator<Item = K>) -> BTreeMap<K, usize> {
     let mut counts = BTreeMap::new();
     for entry in entries {
         *counts.entry(entry).or_default() += 1;

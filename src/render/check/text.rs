@@ -58,10 +58,12 @@ fn outcome(name: &str, verdict: &Verdict, is_in_doubt: bool) -> String {
         [Severity::Error, Severity::Warning, Severity::Note].map(|severity| (of(severity).count(), severity.name()));
     let counts: Vec<String> =
         counts.iter().filter(|&&(count, _)| count > 0).map(|&(count, noun)| words::count(count, noun)).collect();
-    let mut counts = if counts.is_empty() { "no findings".to_owned() } else { counts.join(", ") };
-    if verdict.baselined > 0 {
-        counts += &format!(" ({} in the baseline)", verdict.baselined);
-    }
+    let counts = match (counts.join(", "), verdict.baselined) {
+        (counts, 0) if counts.is_empty() => "no findings".to_owned(),
+        (counts, 0) => counts,
+        (counts, known) if counts.is_empty() => format!("no new findings ({known} in the baseline)"),
+        (counts, known) => format!("{counts} ({} in the baseline)", words::count(known, "other finding")),
+    };
     if verdict.loads() {
         format!("will start with {name}: {}, {counts}.", words::count(verdict.queues, "queue"))
     } else if is_in_doubt {
