@@ -370,3 +370,28 @@ fn on_2_7_a_subtree_is_stopped_and_then_goes_at_a_restart() {
     assert_eq!(actions, ["refresh", "restart"]);
     assert_eq!(plan["steps"][0]["wait_for"][0], "root.eng");
 }
+
+#[test]
+fn a_cut_is_measured_before_vcores_are_rounded() {
+    let dominant = "resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
+    let sized = |etl: &str, rest: &str| {
+        let sizes = [format!("root.etl.capacity={etl}"), format!("root.default.capacity={rest}")];
+        xml(&[dominant, "root.queues=default,etl", &sizes[0], &sizes[1]])
+    };
+    let guards = |old: &str, new: &str, most: u32, flags: &[&str]| {
+        let pair = Pair::with(old, new, &format!("[plan]\nmax-guarantee-cut = {most}"));
+        column(&pair.json(&[&["--nodes", "2x64g:9"], flags].concat()).1["guards"], "message")
+    };
+    // Of 18 vcores, 12% are 2.16 and 10% are 1.8.
+    let (old, new) = (sized("12", "88"), sized("10", "90"));
+    assert_eq!(guards(&old, &new, 20, &[]), json!([]));
+    let message = "the guarantee of root.etl falls by 16.7% before rounding, from 15.4 GB, 2 vc to 12.8 GB, 1 vc; the limit is 15%";
+    assert_eq!(guards(&old, &new, 15, &[]), json!([message]));
+    // Absolute resources shrink with the cluster, and are rounded in the same way.
+    let full = sized("[memory=16Gi,vcores=2]", "[memory=112Gi,vcores=16]");
+    let found = [12, 11].map(|most| guards(&full, &full, most, &["--to-nodes", "2x64g:8"]).as_array().unwrap().len());
+    assert_eq!(found, [0, 3]);
+    // Vcores that the file takes away count in full.
+    let halved = sized("[memory=16Gi,vcores=1]", "[memory=112Gi,vcores=16]");
+    assert!(guards(&full, &halved, 40, &[])[0].as_str().unwrap().contains("falls by 50%, from"));
+}

@@ -1,5 +1,7 @@
 //! The `[plan]` section of `capsched.toml`: changes that a repository does not allow.
 
+use std::cell::LazyCell;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -7,7 +9,7 @@ use super::Side;
 use super::diff::{ChangeKind, Diff, Pairing};
 use crate::diagnostic::{Finding, Severity, words};
 use crate::hadoop::{Resources, keys};
-use crate::queues::{Origin, Queue};
+use crate::queues::{Origin, Queue, Sizing};
 use crate::wording::Scale;
 
 /// Shares are 32-bit floats, so a cut of exactly the limit may come out a hair above it.
@@ -84,19 +86,27 @@ fn cuts(sides: [&Side; 2], most: f64) -> Vec<Finding> {
     let mut findings = Vec::new();
     let [old, new] = sides;
     let [Some(before), Some(after)] = sides.map(|side| side.sizes.as_ref()) else { return findings };
+    let magnified =
+        LazyCell::new(|| sides.map(|side| Some(side.sizes.as_ref()?.sized.as_ref()?.magnified(side.config?))));
     for (queue, twin) in old.queues().iter().filter_map(|queue| Some((queue, &new.queues()[pairing.new_of(queue)?]))) {
         for label in queue.shares.iter().map(|share| &*share.label) {
             let within = if label.is_default() { String::new() } else { format!(" in {label}") };
             let scales = [before.scale(label), after.scale_after(before.scale(label), label)];
-            let own = [(scales[0], queue), (scales[1], twin)]
-                .map(|(it, queue)| it.sizing.part(queue, label).guaranteed.clone());
             // A managed parent's leaves each get a percentage of it.
             let template =
                 |queue: &Queue| Some(queue.template_shares.iter().find(|it| it.label == label)?.capacity.fraction());
-            let of_leaves = template(queue).zip(template(twin)).map(|(was, is)| [own[0].times(was), own[1].times(is)]);
+            let of_leaves = template(queue).zip(template(twin)).map(<[f32; 2]>::from);
             let origin = twin.share(label).map_or(Origin::Default, |share| share.capacity.origin);
-            for (whose, amounts) in [("", Some(own)), ("each leaf of ", of_leaves)] {
-                let fault = amounts.and_then(|amounts| excess(scales, &amounts, most));
+            for (whose, fractions) in [("", Some([1.0; 2])), ("each leaf of ", of_leaves)] {
+                let Some(fractions) = fractions else { continue };
+                let guarantees = |sizings: [&Sizing; 2]| {
+                    [0, 1].map(|side| sizings[side].part([queue, twin][side], label).guaranteed.times(fractions[side]))
+                };
+                let unrounded = || match &*magnified {
+                    [Some(old), Some(new)] if scales.iter().all(|it| it.has_nodes) => Some(guarantees([old, new])),
+                    _ => None,
+                };
+                let fault = excess(scales, &guarantees(scales.map(|scale| scale.sizing)), unrounded, most);
                 let message = fault.map(|fault| format!("the guarantee of {whose}{}{within} {fault}", twin.path));
                 let finding = message.map(|message| guard("guard-guarantee-cut", "max-guarantee-cut", message));
                 findings.extend(finding.map(|it| it.queue(&twin.path).at(new.settings, origin, "its capacity")));
@@ -107,13 +117,30 @@ fn cuts(sides: [&Side; 2], most: f64) -> Vec<Finding> {
 }
 
 /// How a guarantee breaks the limit, if it does or may.
-fn excess([was, is]: [Scale; 2], [from, to]: &[Resources; 2], most: f64) -> Option<String> {
+///
+/// Hadoop rounds a guarantee down, so 2.1 vcores that become 1.9 would be a cut of half. The cut is therefore measured on the
+/// `unrounded` amounts, in each resource of which the queue really has less.
+fn excess(
+    [was, is]: [Scale; 2],
+    amounts: &[Resources; 2],
+    unrounded: impl Fn() -> Option<[Resources; 2]>,
+    most: f64,
+) -> Option<String> {
+    let [from, to] = amounts;
     let held: Vec<usize> = was.resources().filter(|&it| it < to.kinds() && from[it] > 0).collect();
     let change = format!("from {} to {}", was.inline(from), is.inline(to));
     if held.iter().any(|&it| to[it] > 0 && was.is_share(from[it]) != is.is_share(to[it])) {
         return Some(format!("goes {change}, which cannot be compared without --nodes"));
     }
-    let cut = held.iter().map(|&it| 100.0 * (1.0 - to[it] as f64 / from[it] as f64)).fold(0.0, f64::max);
+    let fallen: Vec<usize> = held.into_iter().filter(|&it| to[it] < from[it]).collect();
+    if fallen.is_empty() {
+        return None;
+    }
+    let cut_of = |[from, to]: &[Resources; 2]| {
+        fallen.iter().map(|&it| 100.0 * (1.0 - to[it] as f64 / from[it] as f64)).fold(0.0, f64::max)
+    };
+    let cut = cut_of(unrounded().as_ref().unwrap_or(amounts));
+    let aside = if (cut - cut_of(amounts)).abs() >= 1.0 { " before rounding" } else { "" };
     let [by, limit] = [cut, most].map(|it| words::decimal(it, 1));
-    (cut > most + LEEWAY).then(|| format!("falls by {by}%, {change}; the limit is {limit}%"))
+    (cut > most + LEEWAY).then(|| format!("falls by {by}%{aside}, {change}; the limit is {limit}%"))
 }

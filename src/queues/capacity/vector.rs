@@ -50,6 +50,18 @@ impl Vector {
         Self::Uniform(Amount::Percent(percent.into()))
     }
 
+    pub(in crate::queues) fn change_absolute_amounts(&mut self, change: impl Fn(f64) -> f64) {
+        let amounts = match self {
+            Self::Uniform(amount) => std::slice::from_mut(amount),
+            Self::Listed(listed) => &mut listed.amounts[..],
+        };
+        for amount in amounts {
+            if let Amount::Absolute(number) = amount {
+                *number = change(*number);
+            }
+        }
+    }
+
     /// As written: one for all resources, or one for each.
     pub fn amounts(&self) -> &[Amount] {
         match self {

@@ -8,6 +8,7 @@ mod configured;
 mod fractions;
 mod history;
 mod legacy;
+mod magnified;
 mod part;
 mod vectors;
 mod weights;
