@@ -130,7 +130,8 @@ fn templates_count_and_misspelt_keys_do_not() {
         &managed("root.etl.leaf-queue-template.capacity=20"),
         &[],
     );
-    assert_eq!(all, [json!(["root.etl", "changed", "leaf-queue-template.capacity", "10", "20", false])]);
+    assert_eq!(all[0], json!(["root.etl", "changed", "leaf-queue-template.capacity", "10", "20", false]));
+    assert_eq!(all[1], json!(["root.etl", "limit", "new_leaf.guaranteed", "6%", "12%", true]));
     let result = diff(&tree(&[]), &tree(&["root.default.maximum-capacty=50"]), &["--format", "json"]).json();
     assert_eq!((&result["changes"], &result["unread"]), (&json!([]), &json!(["root.default.maximum-capacty"])));
 }

@@ -74,16 +74,7 @@ impl<'w> Engine<'w> {
         };
         let placed = placed.map_err(|Misplaced(mapping)| Rejection::PlacementRejected(mapping))?;
         let config = self.config();
-        // The first tests go by one name for the queue, and the scheduler by another.
-        let first_name = match &placed {
-            Some(placed) if self.profile.submits_by_mapped_path() && !placed.leaf.eq_ignore_ascii_case(who.queue) => {
-                placed.path()
-            }
-            Some(placed) if !placed.leaf.eq_ignore_ascii_case(who.queue) => placed.leaf.clone(),
-            _ => who.queue.to_owned(),
-        };
-        let name =
-            placed.as_ref().filter(|_| self.profile.submits_by_mapped_path()).map_or(first_name.clone(), Placed::path);
+        let (first_name, name) = config.names_of_queue(who, placed.as_ref());
         let queue = config.find_as_hadoop(&first_name).one();
         let am_pool = queue.and_then(|queue| Some(&*queue.tenant.as_ref()?.ams.pool.value));
         let (am_size, am_label) =

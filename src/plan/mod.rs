@@ -46,7 +46,7 @@ use crate::cluster::rest::Mutation;
 use crate::diagnostic::{Finding, Severity};
 use crate::error::Unreadable;
 use crate::queues::Store;
-use diff::{Change, Diff};
+use diff::{Change, Diff, Doubt, Sameness};
 use recovery::{Stored, Work};
 use transition::Standby;
 
@@ -182,6 +182,11 @@ impl Plan {
         if let Some(failover) = plan.failover.as_mut().filter(|it| it.is_assumed && !it.has_own_store) {
             failover.doubt_standby(sides, request.store, plan.route.as_mut());
             failover.hint = stale::hint(&plan.diff, new);
+        }
+        let is_applied =
+            refresh.unapplied.is_empty() && plan.failover.as_ref().is_none_or(|it| it.unapplied.is_empty());
+        if !is_applied && matches!(plan.diff.sameness, Sameness::Same(_)) {
+            plan.diff.sameness = Sameness::Unknown(Doubt::Unapplied);
         }
         plan.refresh = Some(refresh);
         Ok(plan)

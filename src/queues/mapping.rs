@@ -1,5 +1,7 @@
 //! Queue mappings as they are set. Both of Hadoop's formats become one list of [`Mapping`]s.
 
+use std::fmt;
+
 use super::Sourced;
 use crate::diagnostic::Span;
 use crate::settings::PropertyId;
@@ -41,7 +43,18 @@ pub enum Subject {
     Application(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AnyUser => write!(f, "every user"),
+            Self::User(name) => write!(f, "user {name}"),
+            Self::Group(name) => write!(f, "group {name}"),
+            Self::Application(name) => write!(f, "application {name}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     /// The target may hold placeholders such as `%user`.
     Place {
@@ -52,7 +65,7 @@ pub enum Action {
     Reject,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fallback {
     NextRule,
     DefaultQueue,

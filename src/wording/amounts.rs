@@ -73,7 +73,7 @@ impl Scale<'_> {
 
     pub fn one(self, resource: usize, amount: i64) -> String {
         match resource {
-            _ if self.is_share(amount) => format!("{}%", decimal(amount as f64 * 100.0 / Sizing::NOMINAL as f64, 2)),
+            _ if self.is_share(amount) => share(amount, 2),
             _ if amount == 0 && !self.has_nodes => "0".to_owned(),
             MEMORY => words::memory(amount),
             VCORES => format!("{amount} vc"),
@@ -94,7 +94,21 @@ impl Scale<'_> {
 
     /// Each resource that matters. One share stands for all when they are the same.
     pub fn each(self, amounts: &Resources) -> Vec<String> {
-        let all: Vec<String> = self.resources().map(|resource| self.one(resource, amounts[resource])).collect();
+        self.named(self.resources().map(|resource| self.one(resource, amounts[resource])).collect())
+    }
+
+    /// As [`Self::inline`], for amounts that it would round to the same words. Memory is in MB, and a share has `places`
+    /// decimals.
+    pub fn precisely(self, amounts: &Resources, places: usize) -> String {
+        let one = |resource| match amounts[resource] {
+            amount if self.is_share(amount) => share(amount, places),
+            amount if resource == MEMORY => format!("{amount} MB"),
+            amount => self.one(resource, amount),
+        };
+        self.named(self.resources().map(one).collect()).join(", ")
+    }
+
+    fn named(self, all: Vec<String>) -> Vec<String> {
         if all.iter().all(|text| *text == all[MEMORY]) {
             return all[..1].to_vec();
         }
@@ -109,4 +123,8 @@ impl Scale<'_> {
     pub fn inline(self, amounts: &Resources) -> String {
         self.each(amounts).join(", ")
     }
+}
+
+fn share(amount: i64, places: usize) -> String {
+    format!("{}%", decimal(amount as f64 * 100.0 / Sizing::NOMINAL as f64, places))
 }

@@ -1,18 +1,31 @@
 //! What differs in effect between two sides.
 //!
-//! `normal` spells each side's settings one way. `pairing` says which queue became which. `effects` finds what
-//! nobody typed: sizes and limits, access, and where submissions land.
+//! `normal` spells each side's settings one way, `pairing` says which queue became which, and `mappings` does the same for
+//! mapping rules. `limits`, `access` and `placements` find what nobody typed, the last by trying `submitters`. `trend` is
+//! the direction of a change, and `sameness` says whether all the changes together come to nothing.
 
-mod effects;
+mod access;
+mod limits;
+mod mappings;
 mod normal;
 mod pairing;
+mod placements;
+mod sameness;
+mod submitters;
+mod trend;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
+pub use limits::LimitKind;
+use limits::Precision;
+pub use mappings::{ListedRule, RuleChange, Rules};
 pub use normal::text;
 pub(super) use pairing::Pairing;
+pub use placements::ANY_QUEUE;
+pub use sameness::{Basis, Doubt, Sameness};
+pub use trend::Trend;
 
 use super::Side;
 use super::spelling::{List, Normal};
@@ -52,29 +65,6 @@ impl ChangeKind {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LimitKind {
-    Guaranteed,
-    Maximum,
-    AmLimit,
-    UserLimit,
-    Applications,
-    ApplicationsPerUser,
-}
-
-impl LimitKind {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Guaranteed => "guaranteed",
-            Self::Maximum => "maximum",
-            Self::AmLimit => "am_limit",
-            Self::UserLimit => "user_limit",
-            Self::Applications => "max_applications",
-            Self::ApplicationsPerUser => "max_applications_per_user",
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Change {
     /// Its path on the new side, if it has one there. `None` for the whole scheduler.
@@ -86,6 +76,11 @@ pub struct Change {
     pub limit: Option<LimitKind>,
     /// That of a limit.
     pub partition: OwnedPartition,
+    /// The limit is that of a leaf that the queue would create.
+    pub is_of_new_leaf: bool,
+    /// Of a placement: the queue that the submission names, which may be [`ANY_QUEUE`].
+    pub named_queue: Option<String>,
+    pub trend: Trend,
     pub old: Option<String>,
     pub new: Option<String>,
     /// Nobody typed it here.
@@ -106,6 +101,9 @@ impl Change {
             setting: setting.map(String::from),
             limit: None,
             partition: OwnedPartition::default(),
+            is_of_new_leaf: false,
+            named_queue: None,
+            trend: Trend::default(),
             old,
             new,
             is_inherited: matches!(kind, ChangeKind::Limit | ChangeKind::Access | ChangeKind::Placement),
@@ -131,6 +129,11 @@ pub struct Diff {
     pub unread: Vec<String>,
     /// Queues that someone may newly use or administer.
     pub opened: Vec<(String, String)>,
+    /// `None` where a side's rules are not all known.
+    pub mappings: Option<Rules>,
+    /// The new path of each queue that has another, by its old one.
+    pub new_paths: BTreeMap<String, String>,
+    pub sameness: Sameness,
 }
 
 /// Without an old side, every queue is added.
@@ -142,32 +145,53 @@ pub fn between(old: Option<&Side>, new: &Side) -> Diff {
     };
     if old.config.is_none() || new.config.is_none() {
         diff.changes = settings(None, &normal::as_written(old), &normal::as_written(new), new);
+        diff.sameness = Sameness::Unknown(Doubt::Incomparable);
         return diff;
     }
     let mut read = HashSet::default();
     let mut note = |list: &List| read.extend(list.values().filter_map(|it| it.origin.property()));
     note(new.scheduler_settings());
     diff.changes = of_scheduler(old, new);
-    add_queues([old, new], &mut diff, note);
-    if old.hides_mappings || new.hides_mappings {
-        diff.changes.retain(|change| change.key.is_none_or(|key| !keys::PLACEMENT.contains(&key)));
-    } else {
-        diff.changes.extend(effects::placements([old, new]));
+    let sides = [old, new];
+    let pairing = Pairing::of(sides);
+    let is_from_replies = old.hides_mappings || new.hides_mappings;
+    let precision = if is_from_replies { Precision::Rounded } else { Precision::Exact };
+    add_queues(sides, (&pairing, precision), &mut diff, note);
+    diff.mappings = mappings::compare(sides);
+    if is_from_replies {
+        diff.changes.retain(|change| !change.is_of_placement_key());
+    }
+    // A release reads the same legacy mappings in its own way, which is no edit of a rule.
+    if let Some(rules) = diff.mappings.as_mut().filter(|_| old.profile != new.profile) {
+        let is_edited = diff.changes.iter().any(Change::is_of_placement_key);
+        rules.changes.retain(|_| is_edited);
+    }
+    let mut uncompared = Vec::new();
+    if old.starts && new.starts && !is_from_replies {
+        let leaves = limits::of_new_leaves(sides, &pairing, precision);
+        uncompared = leaves.uncompared;
+        diff.changes.extend(leaves.changes);
+        diff.changes.extend(placements::compare(sides, &pairing, diff.mappings.as_ref()));
     }
     diff.unread = unread(old, new, &read);
+    diff.sameness = sameness::judge(sides, &diff, uncompared);
     diff
 }
 
 /// Only the changes of queues, between sides that both have some.
 pub(super) fn of_queues(old: &Side, new: &Side) -> Vec<Change> {
     let mut diff = Diff::default();
-    add_queues([old, new], &mut diff, |_| {});
+    add_queues([old, new], (&Pairing::of([old, new]), Precision::Rounded), &mut diff, |_| {});
     diff.changes
 }
 
 /// `note` is shown the settings of each new queue.
-fn add_queues([old, new]: [&Side; 2], diff: &mut Diff, mut note: impl FnMut(&List)) {
-    let pairing = Pairing::of([old, new]);
+fn add_queues(
+    [old, new]: [&Side; 2],
+    (pairing, precision): (&Pairing, Precision),
+    diff: &mut Diff,
+    mut note: impl FnMut(&List),
+) {
     for queue in new.queues() {
         let after = normal::of_queue(new, queue);
         note(&after);
@@ -175,6 +199,9 @@ fn add_queues([old, new]: [&Side; 2], diff: &mut Diff, mut note: impl FnMut(&Lis
             diff.changes.push(lone(new, queue, ChangeKind::Added));
             continue;
         };
+        if twin.path != queue.path {
+            diff.new_paths.insert(twin.path.clone(), queue.path.clone());
+        }
         if let Some(kind) = pairing.move_of(queue) {
             let paths = [twin, queue].map(|queue| Some(queue.path.clone()));
             diff.changes.push(Change { place: queue.listed_at, ..Change::new(Some(&queue.path), kind, None, paths) });
@@ -187,10 +214,10 @@ fn add_queues([old, new]: [&Side; 2], diff: &mut Diff, mut note: impl FnMut(&Lis
             changes.insert(0, Change::new(Some(&queue.path), ChangeKind::Changed, Some("type"), kinds));
         }
         diff.changes.extend(changes);
-        if old.starts && new.starts {
-            diff.changes.extend(effects::limits([old, new], [twin, queue]));
+        if let Some((before, after)) = old.sizes.as_ref().zip(new.sizes.as_ref()) {
+            diff.changes.extend(limits::of_queue([before, after], [twin, queue], precision));
         }
-        effects::access([old, new], [twin, queue], diff);
+        access::compare([old, new], [twin, queue], diff);
     }
     let removed = old.queues().iter().filter(|queue| pairing.new_of(queue).is_none());
     diff.changes.extend(removed.map(|queue| lone(old, queue, ChangeKind::Removed)));
@@ -206,7 +233,7 @@ fn lone(side: &Side, queue: &Queue, kind: ChangeKind) -> Change {
     let capacity = queue.share(Partition::DEFAULT).map(|share| normal::capacity(side, queue, &share.capacity));
     let (values, place) =
         if kind == ChangeKind::Added { ([None, capacity], queue.listed_at) } else { ([capacity, None], None) };
-    Change { meaning: effects::outline(side, queue), place, ..Change::new(Some(&queue.path), kind, None, values) }
+    Change { meaning: limits::outline(side, queue), place, ..Change::new(Some(&queue.path), kind, None, values) }
 }
 
 fn settings(queue: Option<&str>, before: &List, after: &List, new: &Side) -> Vec<Change> {
@@ -224,7 +251,9 @@ fn settings(queue: Option<&str>, before: &List, after: &List, new: &Side) -> Vec
             [old, new] => old.or(new).is_some_and(|it| is_own(it) && !it.is_default),
         };
         let meanings = both.map(|it| it.and_then(|it| it.meaning.as_ref()));
+        let values = both.map(|it| it.map(|it| it.value.as_str()));
         differs.then(|| Change {
+            trend: if queue.is_some() { Trend::of_setting(name, values) } else { Trend::default() },
             is_inherited: !both.into_iter().flatten().any(is_own),
             meaning: meanings[0].zip(meanings[1]).map(|(old, new)| format!("{old} → {new}")),
             place: both[1]
@@ -232,7 +261,7 @@ fn settings(queue: Option<&str>, before: &List, after: &List, new: &Side) -> Vec
                 .and_then(|id| new.settings.get(id))
                 .map(|it| it.value_span),
             key: both.into_iter().flatten().find_map(|it| it.key).filter(|_| queue.is_none()),
-            ..Change::new(queue, ChangeKind::Changed, Some(name), both.map(|it| it.map(|it| it.value.clone())))
+            ..Change::new(queue, ChangeKind::Changed, Some(name), values.map(|it| it.map(String::from)))
         })
     };
     names.into_iter().filter_map(change).collect()

@@ -97,7 +97,7 @@ pub fn of_queue(side: &Side, queue: &Queue) -> List {
         let id = side.settings.find(View::Scheduler, &key.on(&queue.path));
         list.extend(id.map(|id| (key.name.into(), written(side, Some(key), id, View::Scheduler))));
     }
-    if queue.flexible.value {
+    if queue.flexible.value || queue.is_managed_parent() && side.profile.managed_leaves_read_own_keys() {
         add_written_ahead(&mut list, side, config, queue);
     }
     list

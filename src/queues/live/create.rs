@@ -65,6 +65,17 @@ impl Live<'_> {
         if (created + levels) as i64 > most.into() { Err(Uncreated::TooDeep(most)) } else { Ok(()) }
     }
 
+    /// Whether the parent's present children let it create another.
+    pub(super) fn check_room_under(&self, parent: &Queue) -> Result<(), Uncreated> {
+        if parent.children.len() as i64 >= parent.most_children.value.into() {
+            Err(Uncreated::TooMany(parent.most_children.value))
+        } else if parent.is_managed_parent() || self.config.takes_weights(parent) {
+            Ok(())
+        } else {
+            Err(Uncreated::SiblingsNotWeighted)
+        }
+    }
+
     /// Adds what [`Self::to_create`] gave, and returns the leaf.
     pub fn create(&mut self, queues: Vec<Queue>, sizing: &Sizing) -> Result<QueueId, Uncreated> {
         let mut last = Err(Uncreated::NoSuchParent);
@@ -83,16 +94,12 @@ impl Live<'_> {
         if let Some(twin) = config.at_path(&queue.path).filter(|_| !parent.is_managed_parent()) {
             return Ok(twin.id);
         }
-        if parent.children.len() as i64 >= parent.most_children.value.into() {
-            return Err(Uncreated::TooMany(parent.most_children.value));
-        }
+        self.check_room_under(parent)?;
         let (queue, history) = if parent.is_managed_parent() {
             let leaf = ManagedLeaf::create(self, sizing, parent, queue)?;
             (leaf.queue, leaf.history)
-        } else if config.takes_weights(parent) {
-            (queue, QueueHistory::default())
         } else {
-            return Err(Uncreated::SiblingsNotWeighted);
+            (queue, QueueHistory::default())
         };
         let of_parent = self.statuses[parent.id.index()];
         let state = if of_parent.state != RunState::Running {

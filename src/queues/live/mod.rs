@@ -2,7 +2,7 @@
 //!
 //! A [`Tree`] is what runs now, and a [`Live`] is the only way to change one.
 //!
-//! - `create` adds the queues that a submission needs.
+//! - `create` adds the queues that a submission needs, and `landing` says where one would go.
 //! - `refresh` is the course of a `refreshQueues`. It asks `hierarchy` which queues may be deleted, moved or converted,
 //!   and has `merge` apply the new file, sometimes only in part.
 //! - `managed` shares out a managed parent, for both of those.
@@ -14,6 +14,7 @@ mod booked;
 mod create;
 mod failover;
 mod hierarchy;
+mod landing;
 mod managed;
 mod merge;
 mod recovery;

@@ -24,6 +24,19 @@ impl Config {
         self.follow_rules(who)
     }
 
+    /// What Hadoop calls the queue of a placed submission. Its first tests go by the first name, and the scheduler by the
+    /// second.
+    pub fn names_of_queue(&self, who: Applicant, placed: Option<&Placed>) -> (String, String) {
+        let by_path = self.profile.submits_by_mapped_path();
+        let first = match placed.filter(|placed| !placed.leaf.eq_ignore_ascii_case(who.queue)) {
+            Some(placed) if by_path => placed.path(),
+            Some(placed) => placed.leaf.clone(),
+            None => who.queue.to_owned(),
+        };
+        let second = placed.filter(|_| by_path).map_or(first.clone(), Placed::path);
+        (first, second)
+    }
+
     /// Recovery asks the mappings again, to learn the parent of a leaf whose short name was stored. `who.queue` is
     /// that.
     pub fn place_on_recovery(&self, who: Applicant) -> Option<Placed> {

@@ -1,11 +1,13 @@
 //! A queue and those below it: a column for each level, and a height for each guarantee.
 
+use std::collections::{BTreeMap, HashMap};
+
 use serde::Serialize;
 
 use super::gauge::Gauge;
-use crate::diagnostic::words::count;
+use crate::diagnostic::words::{self, count};
 use crate::hadoop::Partition;
-use crate::queues::Queue;
+use crate::queues::{Queue, QueueId};
 use crate::render::figures::Figures;
 use crate::wording::Scale;
 
@@ -52,6 +54,9 @@ struct Cell {
     is_sliver: bool,
     gauge: Option<Gauge>,
     lines: Vec<Line>,
+    /// One queue, or the small siblings that share the cell.
+    #[serde(skip)]
+    queues: Vec<QueueId>,
 }
 
 #[derive(Serialize)]
@@ -83,6 +88,7 @@ impl Cell {
             is_sliver: place.height < ROOM_FOR_NAME,
             gauge: None,
             lines: Vec::new(),
+            queues: Vec::new(),
         }
     }
 }
@@ -100,6 +106,41 @@ impl Icicle<'_> {
         let mut cells = Vec::new();
         self.add(top, Place { column: 0, columns, top: 0.0, height }, &mut cells);
         Chart { top: top.path.clone(), height: height.to_string(), cells }
+    }
+
+    /// As [`Self::draw`], for one side of a change. The figures are amounts, since a share can fall while the amount rises.
+    /// A marked queue whose name does not fit in the chart is counted in the nearest cell above it that has a name.
+    pub fn draw_changes(&self, top: &Queue, height: f32) -> Chart {
+        let config = self.scale.config;
+        let mut chart = self.draw(top, height);
+        let mut cell_of = HashMap::new();
+        for (at, cell) in chart.cells.iter_mut().enumerate() {
+            cell_of.extend(cell.queues.iter().map(|&id| (id, at)));
+            if let ([id], [figures, _], true) = (&cell.queues[..], &mut cell.lines[..], self.scale.has_nodes) {
+                figures.text = self.scale.inline(&self.scale.sizing.part(&config[*id], self.label).guaranteed);
+            }
+        }
+        let mut unnamed = BTreeMap::<usize, Vec<&str>>::new();
+        for queue in config.subtree(top).iter().filter(|queue| !(self.mark)(queue).is_empty()) {
+            for at in config.lineage(queue).filter_map(|it| cell_of.get(&it.id).copied()) {
+                let cell = &mut chart.cells[at];
+                cell.is_marked = true;
+                if cell.lines.iter().any(|line| line.class == "name") {
+                    if cell.queues != [queue.id] {
+                        unnamed.entry(at).or_default().push(&queue.path);
+                    }
+                    break;
+                }
+            }
+        }
+        for (at, paths) in unnamed {
+            let cell = &mut chart.cells[at];
+            cell.title += &format!("; changes within it: {}", words::list(&paths, "and"));
+            if let Some(name) = cell.lines.last_mut() {
+                name.text = format!("●{} {}", paths.len(), name.text);
+            }
+        }
+        chart
     }
 
     fn share(&self, queue: &Queue) -> f32 {
@@ -132,7 +173,7 @@ impl Icicle<'_> {
         let mut too_small = Vec::new();
         for (child, height) in self.divide(queue, place.height) {
             if height < ROOM_FOR_CELL {
-                too_small.push(height);
+                too_small.push((child.id, height));
             } else {
                 self.add(child, Place { height, ..next }, cells);
                 next.top += height;
@@ -140,7 +181,8 @@ impl Icicle<'_> {
         }
         if !too_small.is_empty() {
             let text = count(too_small.len(), "smaller queue");
-            let mut cell = Cell::empty(Place { height: too_small.iter().sum(), ..next }, text.clone());
+            let (queues, heights): (Vec<QueueId>, Vec<f32>) = too_small.into_iter().unzip();
+            let mut cell = Cell { queues, ..Cell::empty(Place { height: heights.iter().sum(), ..next }, text.clone()) };
             if !cell.is_sliver {
                 cell.lines.push(Line { class: "figures", y: 14, text });
             }
@@ -170,6 +212,7 @@ impl Icicle<'_> {
             is_marked: !mark.is_empty(),
             gauge: (place.height >= ROOM_FOR_GAUGE).then(|| Gauge::new(&figures)),
             lines,
+            queues: vec![queue.id],
             ..Cell::empty(place, title)
         }
     }

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::page::{Block, Mood};
+use super::page::{Block, GLUE, Line, Mood};
 use super::picture::Picture;
 use super::report::{PlanReport, Reported};
-use super::text;
-use crate::render::{Terminal, html};
+
+use crate::render::html;
 
 /// What `page.html` shows.
 #[derive(Serialize)]
@@ -23,6 +23,7 @@ struct Cluster<'a> {
     class: &'static str,
     sign: &'static str,
     verdict: &'a str,
+    sameness: Option<&'a str>,
     pictures: &'a [Picture],
     sections: Vec<Section>,
 }
@@ -39,6 +40,16 @@ enum Part {
     Paragraph(String),
     /// In a fixed-width font, with their spaces kept.
     Lines(Vec<String>),
+    /// The browser wraps these, so that they keep their indents on a narrow screen.
+    Tree(Vec<TreeLine>),
+}
+
+#[derive(Serialize)]
+struct TreeLine {
+    mark: char,
+    depth: usize,
+    text: String,
+    is_heading: bool,
 }
 
 impl PlanReport {
@@ -68,27 +79,34 @@ fn cluster(Reported { page, pictures, .. }: &Reported, has_heading: bool) -> Clu
         Mood::Careful => ("careful", "⚠"),
         Mood::Bad => ("bad", "✕"),
     };
-    let sections = page
-        .sections
-        .iter()
-        .map(|section| Section { heading: section.topic.heading(), parts: section.blocks.iter().map(part).collect() });
+    let sections = page.sections.iter().map(|section| Section {
+        heading: section.topic.heading(),
+        parts: section.blocks.iter().filter_map(part).collect(),
+    });
     Cluster {
         heading: has_heading.then(|| page.heading()),
         class,
         sign,
         verdict: &page.verdict,
+        sameness: page.sameness(),
         pictures,
         sections: sections.collect(),
     }
 }
 
-fn part(block: &Block) -> Part {
-    let lines = |text: &str| Part::Lines(text.lines().map(String::from).collect());
-    match block {
+fn part(block: &Block) -> Option<Part> {
+    let line = |&Line { mark, depth, ref text, is_heading }: &Line| TreeLine {
+        mark,
+        depth,
+        text: text.replace(GLUE, " "),
+        is_heading,
+    };
+    Some(match block {
+        Block::Sameness(_) => return None,
         Block::Paragraph(text) | Block::Finding(_, text) => Part::Paragraph(text.clone()),
         Block::Item(marker, text) => Part::Paragraph(format!("{marker} {text}")),
         Block::Command(command) => Part::Lines(vec![command.clone()]),
-        Block::Tree(all) => lines(&text::tree(all, Terminal { width: 120, color: false })),
-        Block::Patch(patch) => lines(patch),
-    }
+        Block::Tree(all) => Part::Tree(all.iter().map(line).collect()),
+        Block::Patch(patch) => Part::Lines(patch.lines().map(String::from).collect()),
+    })
 }

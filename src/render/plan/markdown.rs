@@ -20,11 +20,10 @@ impl PlanReport {
         // What fails comes first, so that it is never cut.
         let (mut pages, others): (Vec<&Page>, Vec<&Page>) = self.pages().partition(|page| page.mood == Mood::Bad);
         pages.extend(others);
-        rows.extend(
-            pages
-                .iter()
-                .map(|page| format!("- {} **{}**: {}\n", sign(page.mood), escape(&page.name), escape(&page.verdict))),
-        );
+        rows.extend(pages.iter().map(|page| {
+            let sameness = page.sameness().map_or(String::new(), |text| format!(" {}", escape(text)));
+            format!("- {} **{}**: {}{sameness}\n", sign(page.mood), escape(&page.name), escape(&page.verdict))
+        }));
         let total = self.total().map_or(String::new(), |total| total + "\n\n");
         let mut all = format!("## capsched\n\n{total}{}", fit(rows, MOST_BYTES / 2));
         for (at, page) in pages.iter().enumerate() {
@@ -88,6 +87,7 @@ fn section(section: &Section, room: usize) -> String {
 fn block(block: &Block, room: usize) -> String {
     match block {
         Block::Paragraph(text) => format!("\n{}\n", escape(text)),
+        Block::Sameness(_) => String::new(),
         Block::Item(marker, text) => format!("\n{marker} {}\n", escape(text)),
         Block::Finding(_, line) => format!("\n- {}\n", escape(line)),
         Block::Command(command) => fenced("sh", &safe(command), "   ", room),

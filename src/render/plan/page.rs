@@ -55,6 +55,8 @@ pub enum Topic {
 
 pub enum Block {
     Paragraph(String),
+    /// Whether changed keys come to nothing in effect. Markdown and HTML put it beside the verdict.
+    Sameness(String),
     /// After its marker, such as "-" or "1.".
     Item(String, String),
     /// To be copied, under the last item.
@@ -77,6 +79,24 @@ pub struct Line {
     pub text: String,
     /// It names a queue.
     pub is_heading: bool,
+}
+
+impl Line {
+    pub fn new(mark: char, depth: usize, text: String) -> Self {
+        Self { mark, depth, text, is_heading: false }
+    }
+
+    pub fn heading(mark: char, depth: usize, text: String) -> Self {
+        Self { mark, depth, text, is_heading: true }
+    }
+
+    /// The lines under a heading of their own, or nothing if there are none.
+    pub fn under(title: &str, mut lines: Vec<Self>) -> Vec<Self> {
+        if !lines.is_empty() {
+            lines.insert(0, Self::heading(' ', 0, title.to_owned()));
+        }
+        lines
+    }
 }
 
 impl Topic {
@@ -115,6 +135,13 @@ impl Page {
 
     pub fn heading(&self) -> &str {
         if self.title.is_empty() { &self.name } else { &self.title }
+    }
+
+    pub fn sameness(&self) -> Option<&str> {
+        self.sections.iter().flat_map(|section| &section.blocks).find_map(|block| match block {
+            Block::Sameness(text) => Some(text.as_str()),
+            _ => None,
+        })
     }
 
     /// Adds to the section on `topic`, which is begun at its place if there is none yet.

@@ -129,8 +129,8 @@ impl PlanReport {
         self.extra == Some(Extra::Json)
     }
 
-    fn pictures(&self, sides: Sides) -> Vec<Picture> {
-        if self.extra == Some(Extra::Pictures) { picture::of_partitions(sides) } else { Vec::new() }
+    fn pictures(&self, sides: Sides, diff: &Diff) -> Vec<Picture> {
+        if self.extra == Some(Extra::Pictures) { picture::of_partitions(sides, diff) } else { Vec::new() }
     }
 
     pub(super) fn finding(&self, one: &Finding, side: &Side) -> Block {
@@ -163,7 +163,7 @@ impl PlanReport {
             let comparison = json::Comparison::new(sides, diff);
             json::Cluster::new(Outcome::Compared(Box::new(comparison)), json::changes(&diff.changes, new))
         });
-        self.push(page, json, self.pictures(sides));
+        self.push(page, json, self.pictures(sides, diff));
     }
 
     pub fn add_plan(&mut self, sides: Sides, plan: &Plan, delivery: &Delivery) {
@@ -217,7 +217,7 @@ impl PlanReport {
             mood,
             has_changes: !plan.changes().is_empty(),
         };
-        self.push(page, json, self.pictures(sides));
+        self.push(page, json, self.pictures(sides, &plan.diff));
     }
 
     /// Puts the edit of a file before the last plan.

@@ -48,7 +48,7 @@ fn section(section: &Section, terminal: Terminal) -> String {
 
 fn block(block: &Block, terminal: Terminal) -> String {
     match block {
-        Block::Paragraph(text) => terminal.paragraph("", text),
+        Block::Paragraph(text) | Block::Sameness(text) => terminal.paragraph("", text),
         Block::Item(marker, text) => terminal.paragraph(&format!("{marker} "), text),
         Block::Command(command) => format!("     {}\n", terminal.paint(&safe(command), Style::new().cyan())),
         Block::Tree(lines) => tree(lines, terminal),

@@ -1,13 +1,15 @@
 //! Changes as a queue tree.
 
 use super::page::{Block, GLUE, Line, Sides};
+use super::{placement, sameness};
 use crate::algorithms::sort;
 use crate::diagnostic::words::{self, count};
-use crate::plan::diff::{Change, ChangeKind, Diff, LimitKind};
+use crate::plan::diff::{Change, ChangeKind, Diff, LimitKind, Rules};
 use crate::render::lists::{distinct, grouped};
 
 pub fn blocks((old, new): Sides, diff: &Diff) -> Vec<Block> {
-    let mut blocks = Vec::from_iter(Some(lines(&diff.changes)).filter(|lines| !lines.is_empty()).map(Block::Tree));
+    let lines = lines_with(&diff.changes, diff.mappings.as_ref());
+    let mut blocks = Vec::from_iter(Some(lines).filter(|lines| !lines.is_empty()).map(Block::Tree));
     if !diff.unread.is_empty() {
         blocks.push(Block::Paragraph(format!(
             "Hadoop {} does not read {}.",
@@ -18,20 +20,26 @@ pub fn blocks((old, new): Sides, diff: &Diff) -> Vec<Block> {
     if old.is_some() && new.nodes.is_none() && diff.changes.iter().any(|change| change.kind == ChangeKind::Limit) {
         blocks.push(Block::Paragraph("Limits are shares of the partition; --nodes gives sizes.".to_owned()));
     }
+    blocks.extend(sameness::sentence(diff).map(Block::Sameness));
     blocks
 }
 
 pub fn lines(changes: &[Change]) -> Vec<Line> {
-    let line = |mark, depth, text: String| Line { mark, depth, text, is_heading: false };
-    let heading = |mark, depth, text: String| Line { is_heading: true, ..line(mark, depth, text) };
-    let mut all = Vec::new();
-    for (kind, title) in
-        [(ChangeKind::Changed, "scheduler"), (ChangeKind::Placement, "a submission that names no queue")]
-    {
-        let own: Vec<&Change> = changes.iter().filter(|change| change.queue.is_none() && change.kind == kind).collect();
-        all.extend((!own.is_empty()).then(|| heading(' ', 0, title.to_owned())));
-        all.extend(own.into_iter().map(|change| line(mark(change), 1, setting(change))));
+    lines_with(changes, None)
+}
+
+/// Without `rules`, a key that lists mappings is shown with its whole value.
+fn lines_with(changes: &[Change], rules: Option<&Rules>) -> Vec<Line> {
+    let of_scheduler = changes.iter().filter(|change| change.queue.is_none() && change.kind == ChangeKind::Changed);
+    let of_scheduler = of_scheduler.map(|change| {
+        let text = rules.and_then(|_| placement::list_of_rules(change)).unwrap_or_else(|| setting(change));
+        Line::new(mark(change), 1, text)
+    });
+    let mut all = Line::under("scheduler", of_scheduler.collect());
+    if let Some(rules) = rules {
+        all.extend(placement::rules(rules, changes.iter().any(Change::is_of_placement_key)));
     }
+    all.extend(placement::landings(changes));
     for (path, changes) in by_queue(changes) {
         let depth = path.len() - 1;
         let name = path[path.len() - 1];
@@ -39,29 +47,31 @@ pub fn lines(changes: &[Change]) -> Vec<Line> {
             |kinds: &'static [ChangeKind]| changes.iter().copied().filter(move |change| kinds.contains(&change.kind));
         let mut fates =
             of(&[ChangeKind::Added, ChangeKind::Removed, ChangeKind::Moved, ChangeKind::Renamed]).peekable();
-        all.extend(fates.peek().is_none().then(|| heading(' ', depth, name.to_owned())));
-        all.extend(fates.map(|change| heading(mark(change), depth, format!("{name} ({})", fate(change)))));
-        all.extend(of(&[ChangeKind::Changed]).map(|change| line(mark(change), depth + 2, setting(change))));
-        let mut limits: Vec<&Change> = of(&[ChangeKind::Limit]).collect();
-        limits.dedup_by(|each, all| all.is_of("max_applications") && (&each.old, &each.new) == (&all.old, &all.new));
-        for limits in limits.chunk_by(|a, b| a.partition == b.partition) {
-            let label =
-                if limits[0].partition.is_default() { String::new() } else { format!("in {} ", limits[0].partition) };
-            all.push(line(
-                ' ',
-                depth + 2,
-                format!(
-                    "so {label}{}",
-                    limits.iter().map(|it| setting(it).replace(' ', GLUE)).collect::<Vec<_>>().join("; ")
-                ),
-            ));
+        all.extend(fates.peek().is_none().then(|| Line::heading(' ', depth, name.to_owned())));
+        all.extend(fates.map(|change| Line::heading(mark(change), depth, format!("{name} ({})", fate(change)))));
+        all.extend(of(&[ChangeKind::Changed]).map(|change| Line::new(mark(change), depth + 2, setting(change))));
+        let limits = shown_limits(of(&[ChangeKind::Limit]));
+        for limits in limits.chunk_by(|a, b| (a.is_of_new_leaf, &a.partition) == (b.is_of_new_leaf, &b.partition)) {
+            let whose = if limits[0].is_of_new_leaf { "for a leaf that it creates, " } else { "" };
+            let label = limits[0].partition.label().map_or(String::new(), |label| format!("in {label} "));
+            let figures = Vec::from_iter(limits.iter().map(|it| setting(it).replace(' ', GLUE))).join("; ");
+            all.push(Line::new(' ', depth + 2, format!("so {whose}{label}{figures}")));
         }
-        all.extend(
-            of(&[ChangeKind::Access])
-                .filter_map(|change| Some(line(' ', depth + 2, format!("so {}", change.meaning.as_ref()?)))),
-        );
+        let access = of(&[ChangeKind::Access]).filter_map(|change| change.meaning.as_ref());
+        all.extend(access.map(|meaning| Line::new(' ', depth + 2, format!("so {meaning}"))));
     }
     all
+}
+
+/// One queue's limits, less those of one user that only repeat the queue's own.
+pub fn shown_limits<'a>(limits: impl Iterator<Item = &'a Change>) -> Vec<&'a Change> {
+    let mut limits: Vec<&Change> = limits.collect();
+    limits.dedup_by(|each, all| {
+        use LimitKind::{AmLimit, Applications, ApplicationsPerUser, UserAmLimit};
+        matches!(all.limit.zip(each.limit), Some((AmLimit, UserAmLimit) | (Applications, ApplicationsPerUser)))
+            && (&each.partition, &each.old, &each.new) == (&all.partition, &all.old, &all.new)
+    });
+    limits
 }
 
 /// The changed queues and their ancestors, depth first, each by the parts of its path.
@@ -99,22 +109,36 @@ fn fate(change: &Change) -> String {
     }
 }
 
-fn setting(change: &Change) -> String {
-    let name = match change.limit {
+/// What a reader calls the limit or the setting.
+pub fn name(change: &Change) -> &str {
+    match change.limit {
         Some(LimitKind::Guaranteed) => "guarantee",
         Some(LimitKind::Maximum) => "maximum",
-        Some(LimitKind::AmLimit) => "AM limit",
-        Some(LimitKind::UserLimit) => "one user",
+        Some(LimitKind::AmLimit) => "AM limit (busy cluster)",
+        Some(LimitKind::UserAmLimit) => "one user's AMs (busy cluster)",
+        Some(LimitKind::IdleAmLimit) => "AM limit (idle cluster)",
+        Some(LimitKind::UserLimit) => "one user (idle cluster)",
         Some(LimitKind::Applications) => "applications",
-        Some(LimitKind::ApplicationsPerUser) => "for each user",
+        Some(LimitKind::ApplicationsPerUser) => "one user's applications",
         None => change.setting.as_deref().unwrap_or(""),
-    };
-    let [old, new] = [&change.old, &change.new].map(|value| match value.as_deref() {
+    }
+}
+
+/// The old value and the new.
+pub fn values(change: &Change) -> [String; 2] {
+    [&change.old, &change.new].map(|value| match value.as_deref() {
         None | Some("") => "unset".to_owned(),
         // In an ACL, a space decides between users and groups.
-        Some(value) if change.meaning.is_some() => format!("\"{}\"", value.replace(' ', GLUE)),
+        Some(value) if change.kind == ChangeKind::Changed && change.meaning.is_some() => {
+            format!("\"{}\"", value.replace(' ', GLUE))
+        }
         Some(value) => value.to_owned(),
-    });
+    })
+}
+
+fn setting(change: &Change) -> String {
+    let name = name(change);
+    let [old, new] = values(change);
     let aside = match (change.kind, change.meaning.as_deref()) {
         (ChangeKind::Changed, Some(meaning)) => format!(" ({meaning})"),
         (ChangeKind::Changed, None) if change.is_inherited && change.queue.is_some() => " (inherited)".to_owned(),
@@ -133,10 +157,11 @@ pub fn summary((old, new): Sides, diff: &Diff) -> String {
     let rest = [
         (of(ChangeKind::Changed).filter(|it| !it.is_inherited || it.queue.is_none()).count(), "setting", "changed"),
         (followers.len(), "queue", "affected"),
-        (of(ChangeKind::Placement).count(), "placement", "changed"),
+        (placement::grouped(&diff.changes).count(), "placement", "changed"),
     ];
     let parts = fates.into_iter().chain(rest).filter(|(number, ..)| *number > 0);
-    let parts: Vec<String> = parts.map(|(number, noun, verb)| format!("{} {verb}", count(number, noun))).collect();
+    let parts = parts.map(|(number, noun, verb)| format!("{} {verb}", count(number, noun)));
+    let parts: Vec<String> = parts.chain(diff.mappings.iter().flat_map(placement::counts)).collect();
     match (parts.is_empty(), new.config.is_some() && old.is_none_or(|old| old.config.is_some())) {
         (true, true) => "No change in effect".to_owned(),
         (true, false) => "No change in the keys that could be read".to_owned(),

@@ -19,7 +19,7 @@ pub fn unloaded(side: &Side) -> Option<String> {
     let (first, others) = side.refusals.split_first()?;
     let more = if others.is_empty() { String::new() } else { format!(" (and {} more)", others.len()) };
     let loss = if side.config.is_some() {
-        "Sizes and limits are not compared"
+        "Sizes, limits and placements are not compared"
     } else {
         "Only the keys that could be read are compared"
     };
