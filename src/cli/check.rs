@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::flags::{ChangedFlag, ColorFlag, InputFlags};
+use super::flags::{ChangedFlag, ColorFlag, InputFlags, ReleasesFlag};
 use super::releases::releases;
 use super::{Console, Exit, fix, variants};
-use crate::diagnostic::{Finding, Severity};
-use crate::error::Unreadable;
-use crate::hadoop::{NamedRelease, Release};
+use crate::diagnostic::{Finding, Severity, words};
+use crate::error::{Unreadable, UsageError};
+use crate::hadoop::Release;
 use crate::input::{self, BASELINE_FILE, Baselines, ClusterFiles, ClusterSource, Coverage, Input, Naming, Options};
 use crate::lint::{self, RuleName, Selection};
 use crate::render::check::{self, CheckReport, Checked, Format};
@@ -20,9 +20,11 @@ pub struct Flags {
     /// Settings in any form, scenarios, directories to search, files that clusters read, or - for standard input [default: ., then $HADOOP_CONF_DIR]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// One or more releases, such as 3.3, 3.4.1, emr-6.15.0 or cdp-7.1.9 [default: the one that the document names, or 3.4]
-    #[arg(long, value_name = "RELEASE", value_delimiter = ',')]
-    hadoop: Vec<NamedRelease>,
+    #[command(flatten)]
+    hadoop: ReleasesFlag,
+    /// For an editor: judge standard input as if it were saved in this file, which is neither read nor written
+    #[arg(long, value_name = "PATH", conflicts_with = "changed")]
+    stdin_filename: Option<PathBuf>,
     /// Pass over a file that capsched.toml excludes, even when it is named
     #[arg(long)]
     force_exclude: bool,
@@ -67,9 +69,25 @@ impl Flags {
 const BATCH: usize = 64;
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let options = flags.input.options(&flags.hadoop)?;
+    let Some(path) = &flags.stdin_filename else { return check(flags, &flags.paths, console) };
+    let stdin = Path::new("-");
+    if flags.paths.iter().any(|path| path != stdin) {
+        return Err(UsageError::StdinFilenameWithPaths.into());
+    } else if path == stdin || path.is_dir() || input::live::is_url(path) {
+        return Err(UsageError::StdinFilenameNotAFile(path.clone()).into());
+    } else if flags.fix.fix {
+        return Err(UsageError::WritesFromBuffer { flag: "--fix", instead: "--diff prints the fixes" }.into());
+    } else if flags.write_baseline {
+        return Err(UsageError::WritesFromBuffer { flag: "--write-baseline", instead: "save the file first" }.into());
+    }
+    let buffer = input::read_named(stdin, console.stdin)?;
+    input::with_buffer(path, buffer.bytes, || check(flags, std::slice::from_ref(path), console))
+}
+
+fn check(flags: &Flags, paths: &[PathBuf], console: &mut Console) -> Result<Exit, Unreadable> {
+    let options = flags.input.options(&flags.hadoop.all)?;
     let naming = flags.changed.or(if flags.force_exclude { Naming::UnlessExcluded } else { Naming::Outright });
-    let coverage = input::to_check(&flags.paths, naming, console.hadoop_conf_dir.as_deref(), &options)?;
+    let coverage = input::to_check(paths, naming, console.hadoop_conf_dir.as_deref(), &options)?;
     let report = CheckReport::new(flags.format, console.terminal(&flags.color));
     let mut gate = Gate { flags, report, baselines: Baselines::default(), exit: Exit::Fine };
     for remark in coverage.remarks.iter().cloned().chain(coverage.undeclared_remark()) {
@@ -78,7 +96,8 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     for (file, fault) in &coverage.faults {
         gate.add_unreadable(file, fault, console)?;
     }
-    let reads_stdin = flags.paths.iter().any(|path| path == Path::new("-"));
+    // Only this thread has standard input, and the buffer that was read from it.
+    let reads_stdin = flags.stdin_filename.is_some() || paths.iter().any(|path| path == Path::new("-"));
     for batch in coverage.clusters.chunks(if flags.fix.is_on() || reads_stdin { 1 } else { BATCH }) {
         let all = match batch {
             [only] => vec![(judge_cluster(only, flags, &options, console), BTreeSet::new())],
@@ -97,7 +116,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
             }
         }
     }
-    gate.finish(&coverage, console)
+    gate.finish(paths, &coverage, console)
 }
 
 /// One file with its verdicts.
@@ -242,10 +261,10 @@ impl Gate<'_> {
         console.print(&self.report.add_unreadable(file, &fault.to_string()))
     }
 
-    fn finish(self, coverage: &Coverage, console: &mut Console) -> Result<Exit, Unreadable> {
+    fn finish(self, paths: &[PathBuf], coverage: &Coverage, console: &mut Console) -> Result<Exit, Unreadable> {
         let Self { flags, report, baselines, exit } = self;
         // A single file that was named needs no summary after its verdict.
-        let is_lone = matches!(&coverage.clusters[..], [only] if only.files == flags.paths);
+        let is_lone = matches!(&coverage.clusters[..], [only] if only.files == paths);
         let summary = report.summary(coverage).filter(|_| !is_lone);
         if !flags.fix.diff {
             let has_no_room = !matches!(flags.format, Format::Text | Format::Json);

@@ -14,7 +14,7 @@ use crate::settings::edit;
 pub struct Flags {
     /// Apply the fixes that leave Hadoop's behaviour as it is
     #[arg(long, group = "fixing")]
-    fix: bool,
+    pub fix: bool,
     /// Print the fixes as a diff, and change nothing
     #[arg(long, group = "fixing")]
     pub diff: bool,

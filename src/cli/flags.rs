@@ -1,5 +1,6 @@
 //! The flags that every command shares, and the objects that they become.
 
+use std::ops::Deref;
 use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, ValueEnum};
@@ -12,6 +13,30 @@ use crate::forms::Form;
 use crate::hadoop::NamedRelease;
 use crate::input::live::Access;
 use crate::input::{FormOptions, Naming, Options, SITE_FILE, Site, groups};
+
+// `--hadoop`, for a command that works on one release. A doc comment here would replace each command's description.
+#[derive(Args, Clone, Default)]
+pub struct HadoopFlag {
+    /// A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document or a running cluster names, or 3.4]
+    #[arg(long, value_name = "RELEASE", help_heading = "Input")]
+    hadoop: Option<NamedRelease>,
+}
+
+impl Deref for HadoopFlag {
+    type Target = Option<NamedRelease>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.hadoop
+    }
+}
+
+// `--hadoop`, for a command that gives a verdict for each of several releases.
+#[derive(Args, Default)]
+pub struct ReleasesFlag {
+    /// One or more releases, such as 3.3, 3.4.1, emr-6.15.0 or cdp-7.1.9 [default: the one that the document names, or 3.4]
+    #[arg(id = "hadoop", long, value_name = "RELEASE", value_delimiter = ',', help_heading = "Input")]
+    pub all: Vec<NamedRelease>,
+}
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Input")]

@@ -1,21 +1,20 @@
 //! `capsched completions` and `capsched man`.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Cli, Console, Exit};
+use super::{Console, Exit, help};
 use crate::error::{FileError, Unreadable};
 
 pub fn completions(shell: Shell, console: &mut Console) -> Result<Exit, Unreadable> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "capsched", &mut script);
+    clap_complete::generate(shell, &mut help::command(), "capsched", &mut script);
     console.print(&String::from_utf8_lossy(&script)).map(|()| Exit::Fine)
 }
 
 /// One page, with a section for each command.
 pub fn man(console: &mut Console) -> Result<Exit, Unreadable> {
     let mut page = Vec::new();
-    let mut top = Cli::command().disable_help_subcommand(true);
+    let mut top = help::command().disable_help_subcommand(true);
     top.build();
     let mut write = || -> std::io::Result<()> {
         let man = clap_mangen::Man::new(top.clone());

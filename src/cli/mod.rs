@@ -9,6 +9,7 @@ mod explain;
 mod fix;
 mod flags;
 mod generate;
+mod help;
 mod init;
 mod pair;
 mod plan;
@@ -34,7 +35,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::cluster::rest::ClusterReport;
 use crate::error::{ClusterError, FileError, Unreadable};
@@ -109,7 +111,9 @@ const AFTER_HELP: &str = "Exit codes: 0 fine; 1 a warning, a failed test, plan o
 #[command(defer = true)]
 enum Command {
     /// Say whether a ResourceManager would start on a configuration, and find what it would accept by mistake
-    #[command(after_help = "Example: capsched check conf/ --hadoop 3.3")]
+    #[command(after_help = "Examples:
+  capsched check conf/ --hadoop 3.3
+  capsched check - --stdin-filename conf/capacity-scheduler.xml --format concise")]
     Check(check::Flags),
     /// Show what each queue and each user really gets
     #[command(after_help = "Example: capsched show conf/ --nodes 10x64g:16 --queue etl")]
@@ -129,7 +133,7 @@ enum Command {
     /// Play a workload on an embedded scheduler, container for container as Hadoop would
     #[command(after_help = "Example: capsched simulate scenario.yaml --until 1h")]
     Simulate(simulate::Flags),
-    /// Play scenarios, and say whether what they expect still holds
+    /// Say whether the promises in scenarios still hold, such as a guarantee, who may submit or how soon a job starts
     #[command(after_help = "Example: capsched test scenarios/")]
     Test(test::Flags),
     /// Report what each queue really used, and which were idle or starved
@@ -153,8 +157,10 @@ enum Command {
     /// Write capsched.toml and a baseline for a repository, so that only new mistakes block
     #[command(after_help = "Example: capsched init")]
     Init(init::Flags),
-    /// List the rules, or explain one
-    #[command(after_help = "Example: capsched rules capacity-sum")]
+    /// List the rules, or explain a rule or a property
+    #[command(after_help = "Examples:
+  capsched rules capacity-sum
+  capsched rules root.etl.user-limit-factor")]
     Rules(rules::Flags),
     /// Print a shell's completion script
     #[command(after_help = "Example: capsched completions bash")]
@@ -170,7 +176,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, console: &mut Console)
     if arguments.iter().any(|argument| input::live::holds_password(&argument.to_string_lossy())) {
         return console.trouble(&ClusterError::HoldsPassword.into());
     }
-    let outcome = match Cli::try_parse_from(arguments) {
+    let outcome = match parse(&arguments, console) {
         Ok(Cli { command }) => input::as_one_command(|| match command {
             Command::Check(flags) => check::run(&flags, console),
             Command::Show(flags) => show::run(&flags, console),
@@ -199,6 +205,19 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>, console: &mut Console)
         Err(help) => console.print(&help.to_string()).map(|()| Exit::Fine),
     };
     outcome.unwrap_or_else(|error| console.trouble(&error))
+}
+
+fn parse(arguments: &[OsString], console: &mut Console) -> Result<Cli, clap::Error> {
+    let mut matches = Cli::command().try_get_matches_from(arguments).map_err(|error| {
+        // Arranging the help costs more than parsing does, so it is done only when that is asked for.
+        let is_help = |error: &clap::Error| error.kind() == ErrorKind::DisplayHelp;
+        let arranged = is_help(&error).then(|| help::command().try_get_matches_from(arguments).err());
+        arranged.flatten().filter(is_help).unwrap_or(error)
+    })?;
+    for remark in help::remarks(&matches) {
+        console.remark(&remark);
+    }
+    Cli::from_arg_matches_mut(&mut matches)
 }
 
 impl Console<'_> {

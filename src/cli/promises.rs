@@ -23,7 +23,7 @@ pub fn play(source: &ClusterSource, loss: Option<Loss>, console: &mut Console) -
         return Err(ScenarioError::NothingToTest { file: input.name }.into());
     }
     let workload = source.workload(&input, &[])?;
-    let expectations = expect::read(source.document(), &workload).map_err(|fault| source.located(fault))?;
+    let expectations = source.expectations(&input, &workload, &[])?;
     let mut releases = releases(source, console);
     releases.extend(releases.is_empty().then(Release::default));
     let suites = |release| {
@@ -67,7 +67,8 @@ pub fn play(source: &ClusterSource, loss: Option<Loss>, console: &mut Console) -
 /// The cases, and the kills and moves that Hadoop refused.
 fn judge(setup: Setup, expectations: &[Expectation]) -> Result<(Vec<Case>, Vec<String>), Fault> {
     let mut engine = Engine::new(setup, engine::Options::default());
-    let outcomes = expect::judge(&mut engine, expectations, &mut |_, _| Ok(()))?;
+    let mut outcomes = expect::judge(&mut engine, expectations, &mut |_, _| Ok(()))?;
+    expect::add_delays(engine.view(), expectations, &mut outcomes)?;
     let cases =
         expectations.iter().zip(&outcomes).map(|(expectation, outcome)| Case::new(engine.view(), expectation, outcome));
     Ok((Case::of_refreshes(engine.view()).chain(cases).collect(), test::refused_actions(engine.view()).collect()))

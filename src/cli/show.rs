@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::flags::{ColorFlag, InputFlags};
+use super::flags::{ColorFlag, HadoopFlag, InputFlags};
 use super::releases::release;
 use super::{Console, Exit};
 use crate::cluster::Size;
 use crate::diagnostic::Severity;
 use crate::error::{NameError, Unreadable};
-use crate::hadoop::{NamedRelease, Partition, Release};
+use crate::hadoop::{Partition, Release};
 use crate::input::{self, ClusterSource, Input, Project, Projects, live};
 use crate::lint;
 use crate::queues::{self, Loaded};
@@ -29,9 +29,8 @@ pub struct Flags {
     /// The size of an AM, for counting how many applications run at once [default: the minimum allocation]
     #[arg(long, value_name = "MEMORY[:VCORES]", requires = "queue")]
     am: Option<Size>,
-    /// A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]
-    #[arg(long, value_name = "RELEASE")]
-    hadoop: Option<NamedRelease>,
+    #[command(flatten)]
+    hadoop: HadoopFlag,
     #[command(flatten)]
     input: InputFlags,
     /// For a terminal, programs, tenants, a wiki or a spreadsheet

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Format, InputFlags};
+use super::flags::{Format, HadoopFlag, InputFlags};
 use super::releases::modelled;
 use super::{Console, Exit};
 use crate::diagnostic::words::count;
 use crate::document::write;
 use crate::error::{ClusterError, Unreadable};
-use crate::hadoop::NamedRelease;
 use crate::input::{self, Input, Over, live};
 use crate::render::json_text;
 
@@ -21,9 +20,8 @@ pub struct Flags {
     /// The cluster's configuration, for what the API does not show, such as mappings
     #[arg(long, value_name = "PATH")]
     config: Option<PathBuf>,
-    /// A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the cluster's]
-    #[arg(long, value_name = "RELEASE")]
-    hadoop: Option<NamedRelease>,
+    #[command(flatten)]
+    hadoop: HadoopFlag,
     #[command(flatten)]
     input: InputFlags,
     /// Write the scenario to this file [default: standard output]

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::flags::{ChangedFlag, ColorFlag, InputFlags};
+use super::flags::{ChangedFlag, ColorFlag, InputFlags, ReleasesFlag};
 use super::{Console, Exit, promises};
 use crate::cluster::Loss;
 use crate::error::Unreadable;
-use crate::hadoop::NamedRelease;
 use crate::input::{self, Naming};
 use crate::render::test::{self, Suite, junit, text};
 
@@ -17,9 +16,8 @@ pub struct Flags {
     /// Scenarios, directories to search for those that have "expect", or files that scenarios read [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// One or more releases such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]
-    #[arg(long, value_name = "RELEASE", value_delimiter = ',')]
-    hadoop: Vec<NamedRelease>,
+    #[command(flatten)]
+    hadoop: ReleasesFlag,
     /// Play each scenario without one rack at a time, or without so many of its largest nodes
     #[arg(long, value_name = "rack|COUNT")]
     lose: Option<Loss>,
@@ -42,7 +40,7 @@ enum Format {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let options = flags.input.options(&flags.hadoop)?;
+    let options = flags.input.options(&flags.hadoop.all)?;
     let coverage = input::to_test(&flags.paths, flags.changed.or(Naming::Outright), &options);
     for remark in &coverage.remarks {
         console.remark(remark);

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::flags::{ColorFlag, InputFlags};
+use super::flags::{ColorFlag, HadoopFlag, InputFlags};
 use super::releases::release;
 use super::{Console, Exit, show};
 use crate::cluster::Nodes;
 use crate::cluster::traces::Traces;
 use crate::diagnostic::words::shell_word;
 use crate::error::Unreadable;
-use crate::hadoop::NamedRelease;
 use crate::input::{self, Input};
 use crate::queues;
 use crate::render::usage::{Reported, csv, html, json, notes, text};
@@ -19,12 +18,11 @@ use crate::usage::{NodesOverTime, Report, Zone};
 pub struct Flags {
     /// Settings in any form, a conf directory or a scenario [default: ., then $HADOOP_CONF_DIR]
     path: Option<PathBuf>,
-    /// A recording, a ResourceManager's summary log, or its list of finished apps or of nodes
+    /// One or more files: a recording, a ResourceManager's summary log, or its list of finished apps or of nodes
     #[arg(long, value_name = "FILE", required = true, num_args = 1..)]
     workload: Vec<PathBuf>,
-    /// A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]
-    #[arg(long, value_name = "RELEASE")]
-    hadoop: Option<NamedRelease>,
+    #[command(flatten)]
+    hadoop: HadoopFlag,
     #[command(flatten)]
     input: InputFlags,
     /// The zone of hours and weekdays: a name such as Europe/Berlin, or an offset such as +05:30
@@ -46,8 +44,12 @@ enum Format {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let path = show::path(flags.path.as_ref(), console)?;
     let options = flags.input.options(flags.hadoop.as_slice())?;
+    // `--workload` takes every word after it, as a shell's pattern needs, and so also a configuration that follows.
+    let mut workload = flags.workload.clone();
+    let is_path = |&at: &usize| flags.path.is_none() && input::stands_for_settings(&workload[at], &options);
+    let late_path = (1..workload.len()).rfind(is_path).map(|at| workload.remove(at));
+    let path = show::path(flags.path.as_ref().or(late_path.as_ref()), console)?;
     let terminal = console.terminal(&flags.color);
     let source = console.open(&path, &options)?;
     let release = release(&source, console);
@@ -56,7 +58,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let Some(config) = loaded.accepted() else {
         return show::refuse(&source.project, input, release, &loaded, flags.format == Format::Json, terminal, console);
     };
-    let traces = input::read_recorded(&flags.workload)?;
+    let traces = input::read_recorded(&workload)?;
     let nodes = nodes(&input, &traces, !options.nodes.is_empty())?;
     // They are part of the report, but they may also say why there is none.
     let report = Report::new(&input.settings, config, &traces.recorded, &nodes, &flags.timezone).inspect_err(|_| {
@@ -70,7 +72,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         report: &report,
         name: &input.name,
         input: Vec::from_iter([word(&path)].into_iter().chain(hadoop).chain(flags.input.repeated())).join(" "),
-        workload: Vec::from_iter(flags.workload.iter().map(|path| format!("--workload {}", word(path)))).join(" "),
+        workload: Vec::from_iter(workload.iter().map(|path| format!("--workload {}", word(path)))).join(" "),
         remarks: &traces.remarks,
     };
     let text = match flags.format {

@@ -40,7 +40,8 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    let options = flags.input.options(&[])?;
+    // The file is compared on the cluster's own nodes.
+    let options = Options { nodes: Vec::new(), users: Default::default(), ..flags.input.options(&[])? };
     let file = flags.matches.as_ref().map(|path| open(path, &options, console)).transpose()?;
     // `--drained` takes every word after it, and so a URL that comes last.
     let (late_urls, drained): (Vec<&String>, Vec<&String>) =

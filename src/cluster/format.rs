@@ -274,10 +274,14 @@ forms! {
         "name": Text, "How a report names it";
         "app": Text, "An application, or the name of a repeated submission for all of them";
         "queue": Text, "A queue with all below it, for what it holds or for its applications";
-        "user": Text, "With queue, one user's part of it";
-        "label": Text, "The partition; all together unless given";
+        "user": Text, "A user, or each of her applications; with queue, her part of it";
+        "label": Text, "The partition; unless given, all together for what is held, and the queue's usual one for its guarantee and maximum";
         "at": Time, "The second that is looked at; the last unless given";
-        "lands_in": Text, "The application is in this queue";
+        "lands_in": Text, "The application is in this queue; for a user without events, one that she submits would be";
+        "may_submit": FieldKind::List(&Text), "The queues that accept an application of the user, or the users whom the queue accepts";
+        "may_not_submit": FieldKind::List(&Text), "The queues that no application of the user can get into, or the users whom the queue keeps out";
+        "guarantee_at_least": Scalar, "The queue's guarantee, such as 350g, 25%, 80 vcores or 350g:80";
+        "maximum_at_most": Scalar, "The queue's maximum, written as guarantee_at_least is";
         "state": Text, "REJECTED, ACCEPTED, RUNNING, FINISHED or KILLED";
         "reason": Text, "Why it is rejected or waits, such as acl-denied";
         "starts_within": Time, "Its AM starts at most so long after its submission";

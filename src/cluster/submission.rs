@@ -119,6 +119,13 @@ impl Submission {
         Self::read_as([&format::SUBMISSION, &format::MASTER, &format::CONTAINERS], node, at, nodes)
     }
 
+    /// One with nothing but the smallest AM, which shows whether and where Hadoop would accept a submission.
+    pub fn smallest(name: &str, user: &str, queue: &str) -> Result<Self, Fault> {
+        let plain = Self::read(&Node::default(), 0, 0)?;
+        let am = Ask { size: Size::bounded(1, 1, []), ..plain.asks[0].clone() };
+        Ok(Self { name: name.to_owned(), user: user.into(), queue: queue.into(), asks: [am].into(), ..plain })
+    }
+
     pub(super) fn read_found(node: &Node, at: u32, nodes: usize) -> Result<Self, Fault> {
         let forms = [&format::FOUND, &format::FOUND_CONTAINERS, &format::FOUND_CONTAINERS];
         let found = Self::read_as(forms, node, at, nodes)?;

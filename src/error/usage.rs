@@ -9,6 +9,12 @@ use super::Unreadable;
 pub enum UsageError {
     #[error("only one input can be standard input")]
     TwoInputsFromStdin,
+    #[error("--stdin-filename names the one file whose text is on standard input, so give - and no other path")]
+    StdinFilenameWithPaths,
+    #[error("--stdin-filename takes the path of a file, and {0} is not one")]
+    StdinFilenameNotAFile(PathBuf),
+    #[error("{flag} writes to disk, where the text on standard input may never be saved; {instead}")]
+    WritesFromBuffer { flag: &'static str, instead: &'static str },
     #[error("only one side can be standard input")]
     TwoSidesFromStdin,
     #[error("name at most two files, OLD and NEW")]
@@ -42,6 +48,11 @@ pub enum UsageError {
     NeitherQueueNorKind { flag: &'static str, kinds: String, why: Box<Unreadable> },
     #[error("no application of the workload is covered by the promise that {0}")]
     PromiseAboutNothing(String),
+    #[error(
+        "recommend weighs a change by its effect on applications, so it needs --workload, --submit or a scenario with \
+         events; capsched test judges these promises without any"
+    )]
+    PromisesWithoutWork,
     #[error("the search was interrupted")]
     Interrupted,
     #[error("--drained needs a queue")]

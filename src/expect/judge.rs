@@ -1,6 +1,6 @@
 //! Plays a scenario, and stops at each second that an expectation looks at.
 
-use super::{Amount, Claim, Expectation, Milestone, Subject, Took, percentiles};
+use super::{Amount, Claim, Delays, Expectation, Milestone, Subject, Took, Verdict, access, percentiles, sizes};
 use crate::algorithms::sort;
 use crate::cluster::{MOST_SECONDS, Workload};
 use crate::diagnostic::Reason;
@@ -34,6 +34,14 @@ pub struct Failure {
     pub actual: Actual,
     /// The limit that binds, and the application that it holds back.
     pub because: Option<(AppId, Why)>,
+    /// For a claim about finishing, once [`super::add_delays`] has looked for them.
+    pub delays: Option<Delays>,
+}
+
+impl Failure {
+    pub(super) fn new(at: u32, actual: Actual) -> Self {
+        Self { at, app: None, actual, because: None, delays: None }
+    }
 }
 
 #[derive(Debug)]
@@ -59,6 +67,8 @@ pub enum Actual {
         bound: i64,
         maximum: i64,
     },
+    /// Of a claim that needs no workload.
+    Configured(Verdict),
 }
 
 /// How far a time is over its limit. One that was not reached is taken to be twice as long.
@@ -106,7 +116,15 @@ pub fn judge<'w>(
         let engine = engine.view();
         let app = app.map(AppId::at);
         let expectation = &expectations[number];
-        if let (Subject::Queue { name, .. }, None) = (&expectation.subject, app) {
+        if let (Subject::Queue { name, user }, None) = (&expectation.subject, app) {
+            if let Claim::Size(bound, quota) = &expectation.claim {
+                outcomes[number] = sizes::judge(engine, expectation, name, *bound, quota);
+                continue;
+            } else if let (Claim::Access(claim), Some(user)) = (&expectation.claim, user) {
+                let verdict = access::judge(engine, user, name, claim)?;
+                outcomes[number] = verdict.map_or_else(Outcome::default, |verdict| verdict.outcome(engine));
+                continue;
+            }
             misnamed.extend(engine.config().named(name).is_err().then_some((name, expectation)));
         }
         match (&expectation.claim, app) {
@@ -184,7 +202,7 @@ impl Look<'_> {
                 !matches!(actual, Actual::NotSubmitted | Actual::InQueue(_)) && (app.is_some() || is_short);
             let mut suspects = self.outcome.failed_apps.iter().filter(|_| is_held_up);
             let because = suspects.find_map(|&app| Some((app, engine.why(app)?)));
-            self.outcome.failure = Some(Failure { at: second, app, actual, because });
+            self.outcome.failure = Some(Failure { app, because, ..Failure::new(second, actual) });
         }
         Ok(())
     }
@@ -210,7 +228,7 @@ impl Look<'_> {
             }
             Claim::StartsWithin(_) => unless(app.started_at.is_some(), Actual::Late),
             Claim::FinishesWithin(_) => unless(app.finished_at.is_some(), Actual::Late),
-            Claim::Percentile { .. } => None,
+            Claim::Percentile { .. } | Claim::Size(..) | Claim::Access(_) => None,
             Claim::PreemptedAtMost(_) | Claim::HoldsAtLeast(_) | Claim::HoldsAtMost(_) => {
                 self.of_holder(app.queue, app.preemptions, |partition| engine.held_by(number, partition)[MEMORY])?
             }

@@ -1,20 +1,33 @@
 //! A scenario's expectations: `read` takes them from its `expect` list, and `judge` holds a run to them.
 //! `percentiles` is for claims about many applications at once, whose `times` it ranks. `felt` says which
-//! differences in those count, and `unknown` where they rest on demand that nobody has seen.
+//! differences in those count, and `unknown` where they rest on demand that nobody has seen. `delays` says what held a late
+//! application back.
+//!
+//! Two kinds of claim need no workload: `sizes` judges a queue's guarantee and maximum, and `access` where a user may
+//! submit. One of those that does not hold has a `verdict`.
 
+mod access;
+mod attempt;
+mod delays;
 pub mod felt;
 mod judge;
 mod percentiles;
 mod read;
+mod sizes;
 mod times;
 mod unknown;
+mod verdict;
 
 use crate::diagnostic::Reason;
 use crate::engine::Stage;
+pub use access::Access;
+pub use delays::{Delays, add_delays};
 pub use judge::{Actual, Failure, Figure, Outcome, judge};
-pub use read::{Goal, read};
+pub use read::{Goal, Setting, read};
+pub use sizes::{Bound, Quota};
 pub use times::{Milestone, Took};
 pub use unknown::queues_of_unknown_demand;
+pub use verdict::Verdict;
 
 #[derive(Clone, Debug)]
 pub struct Expectation {
@@ -56,6 +69,17 @@ pub enum Claim {
     PreemptedAtMost(u64),
     HoldsAtLeast(Amount),
     HoldsAtMost(Amount),
+    /// Of the subject's queue.
+    Size(Bound, Quota),
+    /// Of the subject's user and queue.
+    Access(Access),
+}
+
+impl Claim {
+    /// Whether it is about the configuration, and not about any application of the workload.
+    pub fn needs_no_workload(&self) -> bool {
+        matches!(self, Self::Size(..) | Self::Access(_))
+    }
 }
 
 /// Of memory.

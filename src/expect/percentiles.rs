@@ -9,6 +9,7 @@ impl Expectation {
     pub fn covers(&self, engine: EngineView, app: AppId) -> bool {
         let submission = engine.app(app).submission;
         submission.at >= self.since
+            && !self.claim.needs_no_workload()
             && match &self.subject {
                 Subject::Apps(_, apps) => apps.binary_search(&app.index()).is_ok(),
                 Subject::Queue { name, user } => {
@@ -30,7 +31,7 @@ pub(super) fn judge(
 ) -> Outcome {
     let own = engine.apps().filter(|app| expectation.covers(engine, app.id));
     let times: Vec<(AppId, Took)> = own.filter_map(|app| Some((app.id, of.took(app, last, within)?))).collect();
-    let failure = |actual, because| Some(Failure { at: last, app: None, actual, because });
+    let failure = |actual, because| Some(Failure { because, ..Failure::new(last, actual) });
     // A claim about nothing would hold of a queue that is misspelt, or that a mapping has emptied.
     let Some(took) = Took::percentile(times.iter().map(|&(_, took)| took), percent) else {
         return Outcome { failure: failure(Actual::NoApps, None), shortfall: 1.0, ..Outcome::default() };

@@ -17,7 +17,7 @@ impl Checkout {
         reads::note(path);
         match &self.0 {
             Some(revision) if revision.has(path)? || !revision.ignores(path) => revision.file(path),
-            _ => path.is_file().then(|| files::read(path)).transpose(),
+            _ => files::is_file(path).then(|| files::read(path)).transpose(),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::reads;
+use super::{buffer, reads};
 use crate::error::{FileError, LimitError, Unreadable};
 use crate::settings::File;
 
@@ -12,6 +12,9 @@ pub const MOST_MEGABYTES: u64 = 64;
 pub fn read(path: &Path) -> Result<File, Unreadable> {
     reads::note(path);
     let name = path.display().to_string();
+    if let Some(bytes) = buffer::bytes_of(path) {
+        return Ok(File::new(&name, bytes));
+    }
     let mut file =
         std::fs::File::open(path).map_err(|error| FileError::Open { name: name.clone(), cause: error.into() })?;
     let size = file.metadata().map_or(0, |about| about.len().min(MOST_MEGABYTES << 20));
@@ -40,10 +43,18 @@ pub fn read_text(path: &Path) -> Result<String, Unreadable> {
 
 /// The text of a file that a search has come upon, which does not make it an input.
 pub fn peek(path: &Path) -> Option<String> {
+    if let Some(bytes) = buffer::bytes_of(path) {
+        return Some(File::new("", bytes).text().into_owned());
+    }
     let mut file = std::fs::File::open(path)
         .ok()
         .filter(|file| file.metadata().is_ok_and(|it| it.len() <= MOST_MEGABYTES << 20))?;
     Some(read_all("", &mut file).ok()?.text().into_owned())
+}
+
+/// Whether it is a file on disk, or one that an editor has yet to save.
+pub fn is_file(path: &Path) -> bool {
+    path.is_file() || buffer::bytes_of(path).is_some()
 }
 
 /// It is there, but will not open.

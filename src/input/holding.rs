@@ -44,13 +44,27 @@ pub enum Holding {
 
 /// A quick look, after which most files are out of the question.
 fn text_that_may_hold_settings(path: &Path) -> Option<String> {
-    let text = (paths::has_ending(path, &SETTINGS_ENDINGS) && path.is_file()).then(|| files::peek(path))??;
+    let text = (paths::has_ending(path, &SETTINGS_ENDINGS) && files::is_file(path)).then(|| files::peek(path))??;
     let has_tenants = ["tenants:", "\"tenants\""].iter().any(|key| text.contains(key)) && text.contains("capacity");
     (text.contains(PREFIX) || has_tenants).then_some(text)
 }
 
 pub fn may_hold_settings(path: &Path) -> bool {
     text_that_may_hold_settings(path).is_some()
+}
+
+/// Whether a path is a command's configuration, where it could also be one more file of recorded work.
+pub fn stands_for_settings(path: &Path, options: &Options) -> bool {
+    // A path that is not there is a URL, a Git revision or standard input. A pipe is there, and can be read only once.
+    if !path.is_file() {
+        return path.is_dir() || !path.exists();
+    }
+    match Holding::of(path, options) {
+        Holding::Queues | Holding::Template => true,
+        Holding::Doubtful(_) if paths::has_ending(path, &["xml"]) => true,
+        _ if path.ends_with(SITE_FILE) || options.projects.is_cluster(path).unwrap_or(false) => true,
+        _ => !live::is_cluster(path) && is_scenario(path),
+    }
 }
 
 impl Holding {

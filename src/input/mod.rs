@@ -5,6 +5,7 @@
 //! `defaults` lays a fragment over its deploy tool's file, and `layers` makes an [`Input`] of that. Every file is written by [`write()`].
 
 mod baselines;
+mod buffer;
 mod cgroup;
 mod checkout;
 mod cluster_source;
@@ -47,14 +48,16 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use baselines::{BASELINE_FILE, Baselines};
+pub use buffer::with_buffer;
 pub use cgroup::read_cgroup;
 pub use cluster_source::{ClusterSource, read_scenario};
 pub use clusters::{ClusterFiles, Coverage};
 pub use compared::{Compared, unmatched};
 pub use converted::Kept;
 pub use defaults::Doubt;
-pub use files::{read_named, read_pasted};
+pub use files::{is_file, read_named, read_pasted};
 pub use git::Revision;
+pub use holding::stands_for_settings;
 pub use named::{Naming, default_path, to_check, to_compare, to_test};
 pub use new_lints::{moved_outside_policy, new_lints};
 pub use paths::{join, lexical, real, relative, repository_of, with_slashes};

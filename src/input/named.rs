@@ -7,7 +7,7 @@ use super::clusters::{ClusterFiles, ClusterList, Coverage, repository_around};
 use super::holding::Holding;
 use super::reads::Dependencies;
 use super::test_files::{is_scenario, is_test};
-use super::{BASELINE_FILE, Options, PROJECT_FILE, SCHEDULER_FILE, SITE_FILE, TYPES_FILE, git, paths, promises};
+use super::{BASELINE_FILE, Options, PROJECT_FILE, SCHEDULER_FILE, SITE_FILE, TYPES_FILE, files, git, paths, promises};
 use crate::error::{PathError, Unreadable};
 
 /// How the paths came to be named.
@@ -109,7 +109,7 @@ fn of_file(path: &Path, naming: Naming, options: &Options, readers: &mut Readers
     let project = options.projects.file_over(path)?;
     let is_change = naming == Naming::Changed;
     let mut coverage = Coverage::default();
-    if options.projects.is_cluster(path)? && path.exists() {
+    if options.projects.is_cluster(path)? && (path.exists() || files::is_file(path)) {
         match naming {
             Naming::Outright => coverage.clusters = ClusterFiles::of(path, options)?,
             _ => coverage.add(path, options),
@@ -177,7 +177,9 @@ pub fn to_check(
             _ if gone.contains(path) && git::is_untracked(path) => of_uncommitted(path, &mut readers),
             _ if naming == Naming::Changed => of_file(path, naming, options, &mut readers),
             _ if path.is_dir() => of_directory(path, options, &mut readers),
-            _ if !path.is_file() => Ok(Coverage { clusters: vec![ClusterFiles::alone(path)], ..Coverage::default() }),
+            _ if !files::is_file(path) => {
+                Ok(Coverage { clusters: vec![ClusterFiles::alone(path)], ..Coverage::default() })
+            }
             _ if is_project => of_directory(&Path::new(".").join(paths::directory(path)), options, &mut readers),
             _ => of_file(path, naming, options, &mut readers),
         };

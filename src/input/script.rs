@@ -5,7 +5,8 @@ use crate::cluster::{Action, NodeGroup, Refresh, Registration, SubmitFlag, Workl
 use crate::diagnostic::words::{self, quoted};
 use crate::document::{Fault, Node};
 use crate::engine::Setup;
-use crate::error::{ScenarioError, Unreadable};
+use crate::error::{ScenarioError, Unreadable, UsageError};
+use crate::expect::{self, Expectation, Goal, Setting};
 use crate::hadoop::{Partition, keys};
 use crate::queues::Config;
 use crate::settings::Settings;
@@ -32,6 +33,22 @@ impl ClusterSource<'_> {
 
     pub fn located(&self, fault: Fault) -> Unreadable {
         Unreadable::located(&self.name, fault)
+    }
+
+    /// The scenario's expectations, and then those of `--goal`.
+    pub fn expectations(
+        &self,
+        input: &Input,
+        workload: &Workload,
+        goals: &[Goal],
+    ) -> Result<Vec<Expectation>, Unreadable> {
+        let unseen = self.scenario.as_ref().and_then(|file| file.scenario.unseen.as_deref()).unwrap_or_default();
+        let setting = Setting { workload, users: &input.users, unseen };
+        let mut all = expect::read(self.document(), setting).map_err(|fault| self.located(fault))?;
+        for goal in goals {
+            all.extend(goal.read(setting).map_err(UsageError::Goal)?);
+        }
+        Ok(all)
     }
 
     pub fn workload(&self, input: &Input, submits: &[SubmitFlag]) -> Result<Workload, Unreadable> {

@@ -11,6 +11,9 @@ use crate::diagnostic::words;
 use crate::document::Node;
 use crate::forms::{self, Content, Reading};
 
+/// The claims of a scenario that may have nothing else by which to know it.
+const WITHOUT_EVENTS: [&str; 5] = ["guarantee_at_least", "maximum_at_most", "lands_in", "may_submit", "may_not_submit"];
+
 fn is_like(word: &str, key: &str) -> bool {
     word.to_lowercase().starts_with(key) || words::closest(word, [key]).is_some()
 }
@@ -20,7 +23,8 @@ pub fn is_test(path: &Path) -> bool {
         return false;
     }
     let Some(text) = files::peek(path) else { return files::is_locked(path) };
-    let has_any = ["event", "expect", "submit"].iter().any(|word| text.to_lowercase().contains(word));
+    let has_any =
+        ["event", "expect", "submit"].iter().chain(&WITHOUT_EVENTS).any(|word| text.to_lowercase().contains(word));
     has_any && Node::parse(&text).map_or_else(|_| has_lines_of_one(&text), |document| has_shape_of_one(&document))
 }
 
@@ -42,7 +46,8 @@ fn has_shape_of_one(document: &Node) -> bool {
     let has_cluster = document.get("nodes").is_some_and(|nodes| holds(nodes, |key| key == "memory" || key == "count"));
     let is_expect = |(key, value): (&str, &Node)| match events {
         Some((own, _)) => key != own && (is_like(key, "expect") || are_claims(value)),
-        None => is_like(key, "expect") && (are_claims(value) || has_cluster),
+        None if is_like(key, "expect") => holds(value, is_subject) || has_cluster,
+        None => holds(value, is_subject) && holds(value, |key| WITHOUT_EVENTS.contains(&key)),
     };
     // It may have been indented into an event.
     entries(document).any(is_expect) || events.is_some_and(|(_, all)| holds(all, |key| is_like(key, "expect")))
@@ -55,7 +60,7 @@ fn has_lines_of_one(text: &str) -> bool {
         text.split(['\n', '{', ',']).map(|part| part.trim_start_matches([' ', '\t', '-', '"', '\'', '\u{a0}']));
     let keys = starts.filter_map(|part| part.split(|c| !is_letter(c)).next());
     let has = |names: &[&str]| keys.clone().any(|key| names.iter().any(|name| words::closest(key, [*name]).is_some()));
-    has(&["expect"]) && has(&["events", "submit"]) && has(&["app", "queue", "user"])
+    has(&["expect"]) && (has(&["events", "submit"]) || has(&WITHOUT_EVENTS)) && has(&["app", "queue", "user"])
 }
 
 pub fn is_scenario(path: &Path) -> bool {
@@ -63,6 +68,6 @@ pub fn is_scenario(path: &Path) -> bool {
         |document: &Node| ["events", "nodes", "config", "expect"].iter().any(|key| document.get(key).is_some());
     let read = || forms::read(&files::read(path).ok()?, &Reading::default()).ok();
     paths::is_document(path)
-        && path.is_file()
+        && files::is_file(path)
         && matches!(read(), Some(Content::Scenario(document, _)) if is_own(&document))
 }

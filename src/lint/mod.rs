@@ -9,6 +9,7 @@ mod context;
 pub mod fix;
 mod names;
 mod policy;
+mod property_name;
 mod rule;
 pub mod rules;
 mod selection;
@@ -20,8 +21,9 @@ mod written;
 use std::collections::{BTreeMap, BTreeSet};
 
 use context::Context;
-pub use names::{RuleName, known_name};
+pub use names::{RuleName, RuleNameError, known_name};
 pub use policy::{Policy, QueuePattern};
+pub use property_name::Property;
 pub use rule::{Example, Rule};
 pub use selection::{Ignore, Level, Selection};
 

@@ -76,7 +76,7 @@ fn is_another_queue(settings: &Settings, parent: &Queue, name: &str, near: &Queu
     letters(name) == letters(&near.name) || has_capacity(&near.path) && has_capacity(&format!("{}.{name}", parent.path))
 }
 
-fn setting(text: &str) -> Option<String> {
+pub(super) fn setting(text: &str) -> Option<String> {
     for (template, _) in &TEMPLATES {
         let length = text.match_indices('.').nth(template.matches('.').count() - 1).map_or(0, |(at, _)| at + 1);
         if length > 0 && strsim::osa_distance(&text[..length], template) <= 2 {
@@ -101,7 +101,7 @@ fn has_another_word(name: &str, key: &str) -> bool {
 }
 
 /// Hyphens and underscores, and `max` and `maximum`, count as the same. A minimum is never a slip for a maximum.
-fn closest(name: &str, keys: impl Iterator<Item = &'static Key>) -> Option<&'static Key> {
+pub(super) fn closest(name: &str, keys: impl Iterator<Item = &'static Key>) -> Option<&'static Key> {
     let plain = |name: &str| name.to_lowercase().replace('_', "-").replace("maximum", "max").replace("minimum", "min");
     let name: String = plain(name);
     let keys: Vec<(String, &Key)> = keys.map(|key| (plain(key.name), key)).collect();

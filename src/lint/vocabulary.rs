@@ -59,17 +59,18 @@ pub(super) fn meaning<'a>(config: &'a Config, name: &'a str) -> Meaning<'a> {
     let Some(owner) = owner else { return Meaning::Unknown };
     let mut splits = rest.match_indices('.').map(|(at, _)| at).filter(|&at| at > owner.path.len());
     match splits.find_map(|at| Some((&rest[..at], queue_key(&rest[at + 1..])?))) {
-        Some((path, _))
-            if ["accessible-node-label", "-template", "auto-queue-creation"].iter().any(|word| path.contains(word)) =>
-        {
-            Meaning::Unknown
-        }
+        Some((path, _)) if has_part_of_a_setting(path) => Meaning::Unknown,
         Some((path, key)) if owner.creates_queues() || path.split('.').any(|part| part == "*") => {
             Meaning::ForCreated(path, key)
         }
         Some((path, _)) => Meaning::Undeclared(path),
         None => Meaning::Unknown,
     }
+}
+
+/// Whether what was taken for a queue's path is more likely a path with the beginning of a setting.
+pub(super) fn has_part_of_a_setting(path: &str) -> bool {
+    ["accessible-node-label", "-template", "auto-queue-creation"].iter().any(|word| path.contains(word))
 }
 
 /// The keys that stand directly after the prefix.

@@ -14,7 +14,7 @@ use crate::algorithms::sort;
 use crate::diagnostic::Reason;
 use crate::diagnostic::words::{self, decimal};
 use crate::engine::{AppId, EngineView, PartitionId, QueueSerial};
-use crate::expect::{Claim, Expectation};
+use crate::expect::{Actual, Bound, Claim, Expectation, Failure, Subject};
 use crate::hadoop::Partition;
 use crate::queues::Queue;
 
@@ -122,6 +122,20 @@ impl<'a> Proposer<'a> {
         leaves.into_iter().filter_map(|(leaf, lost)| Some((self.queue(leaf)?, lost))).flat_map(of_leaf).collect()
     }
 
+    /// For a guarantee that is too small or a maximum that is too large. Who may submit is never changed.
+    fn for_size(&self, promise: &Expectation) -> Option<Vec<Lever>> {
+        let (Subject::Queue { name, .. }, Claim::Size(bound, _)) = (&promise.subject, &promise.claim) else {
+            return None;
+        };
+        let engine = self.engine;
+        let queue = engine.config().find(name).one()?;
+        let partition = engine.partition_named(promise.partition_for(engine, queue))?;
+        Some(match bound {
+            Bound::GuaranteeAtLeast => self.more_capacity(queue, partition),
+            Bound::MaximumAtMost => Vec::from_iter(Dials { engine, queue, partition }.lower_maximum()),
+        })
+    }
+
     pub fn diagnosis(&self, world: &World, played: &Played) -> Diagnosis {
         let mut all = Vec::<(Lever, usize, f64)>::new();
         let mut told = Vec::new();
@@ -143,6 +157,14 @@ impl<'a> Proposer<'a> {
             }
         }
         for (at, promise) in world.work.promises.iter().enumerate().filter(|&(at, _)| played.shortfall_of(at) > 0.0) {
+            if let Some(Failure { actual: Actual::Configured(verdict), .. }) = &played.outcomes[at].failure {
+                let because = verdict.because.iter().map(|because| format!(": {because}"));
+                let why = format!("As it is, {}{}.", verdict.actual, String::from_iter(because));
+                let levers = self.for_size(promise).unwrap_or_default();
+                all.extend(levers.into_iter().map(|lever| (Lever { reason: why.clone(), ..lever }, at, 1.0)));
+                told.push((1.0, at, why));
+                continue;
+            }
             // Work that has to be done again makes an application late, though it never waits.
             let is_direct = matches!(promise.claim, Claim::PreemptedAtMost(_) | Claim::HoldsAtMost(_));
             let levers = self.against_excess(promise, &played.outcomes[at].failed_apps);

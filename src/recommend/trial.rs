@@ -17,7 +17,7 @@ use super::{Request, Values};
 use crate::cluster::Nodes;
 use crate::engine::{Engine, Options, Setup, Watcher};
 use crate::error::{Unreadable, UsageError};
-use crate::expect::{self, Actual, Outcome};
+use crate::expect::{self, Actual, Expectation, Outcome};
 use crate::explain::with_progress;
 use crate::hadoop::is_scheduler_key;
 use crate::queues;
@@ -34,7 +34,7 @@ pub struct Played {
     pub leaves: Vec<Leaf>,
     /// Applications that were rejected or will never end, and refreshes that were refused.
     pub stranded: usize,
-    /// For each promise, whether it is about any application.
+    /// For each promise, whether it is about any application, or needs none.
     pub is_about_some: Vec<bool>,
     /// The whole cluster, or a queue that a promise is about, runs much whose demand is not known.
     pub is_guessed: bool,
@@ -137,7 +137,8 @@ impl Bench<'_> {
             };
             let is_guessed = expect::queues_of_unknown_demand(engine, last).iter().any(is_promised);
             let is_about_some =
-                world.work.promises.iter().map(|it| engine.app_ids().any(|app| it.covers(engine, app))).collect();
+                |it: &Expectation| it.claim.needs_no_workload() || engine.app_ids().any(|app| it.covers(engine, app));
+            let is_about_some = world.work.promises.iter().map(is_about_some).collect();
             Ok(Played {
                 is_guessed,
                 is_about_some,

@@ -15,6 +15,7 @@ mod junit;
 mod lists;
 mod markdown;
 pub mod plan;
+pub mod properties;
 mod queues;
 pub mod recommend;
 pub mod record;

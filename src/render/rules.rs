@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::Terminal;
 use super::json::{JSON_VERSION, json_text};
+use super::properties::PropertyPage;
 use crate::diagnostic::{Refusal, Severity};
 use crate::lint::rules;
 
@@ -16,8 +17,12 @@ const NOTATION: &str = "An example adds to two leaves, default at 40 and etl at 
 pub(super) struct Document<'a> {
     /// The version of this format.
     version: u32,
-    /// What Hadoop refuses, and then the rules for what it accepts; or the one rule that was named.
+    /// What Hadoop refuses, and then the rules for what it accepts; or the one rule that was named. It is empty if a
+    /// property was named.
     rules: &'a [RulePage],
+    /// The properties that the name stands for, if it is a property's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    properties: Option<&'a [PropertyPage]>,
 }
 
 /// One rule.
@@ -70,7 +75,8 @@ pub fn list(entries: &[RulePage], terminal: Terminal) -> String {
     let line = |entry: &RulePage| {
         terminal.paragraph(&format!("{:width$} {:8}", entry.name, entry.severity.name()), entry.summary)
     };
-    entries.iter().map(line).collect::<String>() + "\ncapsched rules RULE explains one.\n"
+    entries.iter().map(line).collect::<String>()
+        + "\ncapsched rules RULE explains one, and capsched rules KEY a property.\n"
 }
 
 pub fn page(entry: &RulePage, terminal: Terminal) -> String {
@@ -83,8 +89,8 @@ pub fn page(entry: &RulePage, terminal: Terminal) -> String {
     }
 }
 
-pub fn json(entries: &[RulePage]) -> String {
-    json_text(&Document { version: JSON_VERSION, rules: entries })
+pub fn json(entries: &[RulePage], properties: Option<&[PropertyPage]>) -> String {
+    json_text(&Document { version: JSON_VERSION, rules: entries, properties })
 }
 
 pub fn markdown() -> String {

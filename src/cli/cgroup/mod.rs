@@ -7,14 +7,13 @@ use std::path::{Path, PathBuf};
 
 use host::HostFlags;
 
-use super::flags::{Format, InputFlags, OutputFlags};
+use super::flags::{Format, HadoopFlag, InputFlags, OutputFlags};
 use super::releases::{played, release};
 use super::{Console, Exit, show};
 use crate::cgroup::{Container, Crowd, Observation, Request, Site, Tally};
 use crate::cluster::rest::ClusterReport;
 use crate::cluster::{application_of, size};
 use crate::error::{CgroupError, Unreadable};
-use crate::hadoop::NamedRelease;
 use crate::input::{self, ClusterSource, Options, SCHEDULER_FILE, SITE_FILE, ScenarioFile, live};
 use crate::queues;
 use crate::render::cgroup::{json, text};
@@ -56,9 +55,8 @@ pub struct Flags {
     /// Put this id in the paths
     #[arg(long, value_name = "ID")]
     container_id: Option<String>,
-    /// A release such as 3.3, 3.1.1 or emr-6.15.0 [default: a running cluster's own, or else 3.4]
-    #[arg(long, value_name = "RELEASE")]
-    hadoop: Option<NamedRelease>,
+    #[command(flatten)]
+    hadoop: HadoopFlag,
     #[command(flatten)]
     host: HostFlags,
     #[command(flatten)]

@@ -5,14 +5,14 @@ mod running;
 
 use std::path::{Path, PathBuf};
 
-use super::flags::{Format, InputFlags, OutputFlags};
+use super::flags::{Format, HadoopFlag, InputFlags, OutputFlags};
 use super::releases::{played, release};
 use super::{Console, Exit, Progress, show};
 use crate::cluster::{MOST_SECONDS, Nodes, SubmitFlag, application_of, time};
 use crate::engine::{Engine, Options};
 use crate::error::{ScenarioError, Unreadable, UsageError};
 use crate::explain::{Situation, ample_nodes};
-use crate::hadoop::{NamedRelease, Release, keys};
+use crate::hadoop::{Release, keys};
 use crate::input::{self, ClusterSource, Input, live};
 use crate::queues::{self, Config};
 use crate::render::explain::{Answer, Subject, json, text};
@@ -43,9 +43,8 @@ pub struct Flags {
     /// The cluster's configuration, to tie causes to lines and to add what the API does not show
     #[arg(long, value_name = "PATH")]
     config: Option<PathBuf>,
-    /// A release such as 3.3, 3.1.1 or emr-6.15.0 [default: a running cluster's own, or else 3.4]
-    #[arg(long, value_name = "RELEASE")]
-    hadoop: Option<NamedRelease>,
+    #[command(flatten)]
+    hadoop: HadoopFlag,
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]

@@ -11,10 +11,10 @@ use sides::Shared;
 pub use sides::{Pair, Read};
 use subjects::Subject;
 
-use super::flags::{ColorFlag, InputFlags};
+use super::flags::{ColorFlag, HadoopFlag, InputFlags};
 use super::{Console, Exit};
 use crate::error::Unreadable;
-use crate::hadoop::{NamedRelease, full_key, is_scheduler_key};
+use crate::hadoop::{full_key, is_scheduler_key};
 use crate::input::Since;
 use crate::render::plan::{Extra, PlanReport};
 
@@ -31,9 +31,8 @@ pub struct PairFlags {
 // What all three commands take. A doc comment here would replace their descriptions in the help.
 #[derive(Args)]
 pub struct CommonFlags {
-    /// A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]
-    #[arg(long, value_name = "RELEASE")]
-    pub hadoop: Option<NamedRelease>,
+    #[command(flatten)]
+    pub hadoop: HadoopFlag,
     #[command(flatten)]
     pub input: InputFlags,
     /// For people, programs, a pull request, tenants, or a configuration store

@@ -10,15 +10,15 @@ use std::time::Duration;
 use repository::{OtherScenarios, objections};
 
 use super::edit::{Edited, Writing};
-use super::flags::{Format, InputFlags, OutputFlags};
+use super::flags::{Format, HadoopFlag, InputFlags, OutputFlags};
 use super::pair::{self, CommonFlags, Pair, Read};
 use super::plan::PlanFlags;
 use super::releases::{played, release};
 use super::{Console, Exit, Progress, show};
 use crate::cluster::{Loss, SubmitFlag, time};
 use crate::error::{ScenarioError, Unreadable, UsageError};
-use crate::expect::{self, Goal};
-use crate::hadoop::{NamedRelease, is_scheduler_key};
+use crate::expect::Goal;
+use crate::hadoop::is_scheduler_key;
 use crate::input::{self, ClusterSource};
 use crate::recommend::{self, AboutNothing, Recommendation, Request, Scope, Values};
 use crate::render::recommend::{Advice, json, text};
@@ -58,9 +58,8 @@ pub struct Flags {
     write: bool,
     #[command(flatten)]
     plan: PlanFlags,
-    /// A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]
-    #[arg(long, value_name = "RELEASE")]
-    hadoop: Option<NamedRelease>,
+    #[command(flatten)]
+    hadoop: HadoopFlag,
     #[command(flatten)]
     input: InputFlags,
     #[command(flatten)]
@@ -105,16 +104,17 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let submits = traces.events(&flags.submit);
     let workload = source.workload(input, &submits)?;
     if workload.apps.is_empty() {
+        let promises = source.expectations(input, &workload, &flags.goal).unwrap_or_default();
+        if promises.iter().any(|promise| promise.claim.needs_no_workload()) {
+            return Err(UsageError::PromisesWithoutWork.into());
+        }
         return Err(ScenarioError::NothingToPlay { file: input.name.clone() }.into());
     }
     let script = source.script(input, config, &workload)?;
     for remark in traces.remarks.iter().chain(&script.remarks) {
         console.remark(remark);
     }
-    let mut promises = expect::read(source.document(), &workload).map_err(|fault| source.located(fault))?;
-    for goal in &flags.goal {
-        promises.extend(goal.read(&workload).map_err(UsageError::Goal)?);
-    }
+    let promises = source.expectations(input, &workload, &flags.goal)?;
     let needs_promise = [(flags.min_nodes, "--min-nodes"), (flags.lose.is_some(), "--lose")];
     if let Some((_, flag)) = needs_promise.into_iter().find(|&(is_given, _)| is_given && promises.is_empty()) {
         return Err(UsageError::NeedsPromise { flag }.into());

@@ -9,7 +9,7 @@ use stream::JsonStream;
 
 use super::Progress;
 use super::cgroup::host::HostFlags;
-use super::flags::{ColorFlag, InputFlags};
+use super::flags::{ColorFlag, HadoopFlag, InputFlags};
 use super::releases::{played, release};
 use super::{Console, Exit, show};
 use crate::algorithms::sort;
@@ -17,7 +17,6 @@ use crate::cgroup::{Sheet, Site, Tally};
 use crate::cluster::{SubmitFlag, Until};
 use crate::engine::{Engine, Options, Usage};
 use crate::error::{ScenarioError, Unreadable, UsageError};
-use crate::hadoop::NamedRelease;
 use crate::input::{self, ClusterSource, Script};
 use crate::queues;
 use crate::render::cgroup;
@@ -39,9 +38,8 @@ pub struct Flags {
     /// Play the same work on this configuration too, and show who gains and who loses by it
     #[arg(long, value_name = "OTHER_CONFIG")]
     against: Option<PathBuf>,
-    /// A release such as 3.3, 3.1.1 or emr-6.15.0 [default: the one that the document names, or 3.4]
-    #[arg(long, value_name = "RELEASE")]
-    hadoop: Option<NamedRelease>,
+    #[command(flatten)]
+    hadoop: HadoopFlag,
     /// Show the cgroup values of the containers that are granted
     #[arg(long, conflicts_with = "against")]
     cgroups: bool,
@@ -102,6 +100,10 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
         return Err(ScenarioError::NothingToPlay { file: input.name }.into());
     }
     let workload = source.workload(&input, &submits)?;
+    let promises = source.expectations(&input, &workload, &[]).unwrap_or_default();
+    if promises.iter().any(|promise| promise.claim.needs_no_workload()) {
+        console.remark(&format!("simulate does not judge what {} expects; capsched test does", input.name));
+    }
     let script = source.script(&input, config, &workload)?;
     let Some(other) = &flags.against else {
         let site = Site { settings: &input.settings, profile: release.profile() };

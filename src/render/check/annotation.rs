@@ -34,8 +34,8 @@ pub enum Viewer {
 impl Viewer {
     /// The name of a file that can be shown beside `input`. A built-in default, a flag or rendered text has none.
     fn name(self, file: &str, input: &str) -> Option<String> {
-        let path = Some(Path::new(file)).filter(|path| path.is_file() || file == input)?;
-        match input::repository_of(Path::new(input)).filter(|_| self == Self::Service && path.is_file()) {
+        let path = Some(Path::new(file)).filter(|path| input::is_file(path) || file == input)?;
+        match input::repository_of(Path::new(input)).filter(|_| self == Self::Service && input::is_file(path)) {
             Some(top) => input::lexical(path).strip_prefix(top).ok().map(input::with_slashes),
             None => Some(input::with_slashes(path)),
         }
@@ -91,9 +91,15 @@ impl Annotated {
 
 impl Annotation {
     /// As compilers write it.
-    pub fn line(&self) -> String {
+    pub fn headline(&self) -> String {
         let Located { file, line, column, severity, rule, message, .. } = &self.at;
         format!("{}:{line}:{column}: {}[{rule}]: {message}", safe(file), severity.name())
+    }
+
+    /// With the help, since an editor shows nothing but this line.
+    pub fn line(&self) -> String {
+        let help = &self.at.help;
+        if help.is_empty() { self.headline() } else { format!("{}; help: {help}", self.headline()) }
     }
 
     pub fn text(&self) -> String {

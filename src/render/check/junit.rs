@@ -16,7 +16,7 @@ fn suite(file: &Annotated) -> Suite {
 
 fn case(one: &Annotation) -> Case {
     let at = &one.at;
-    let lines = vec![one.line(), format!("help: {}", one.at.help)];
+    let lines = vec![one.headline(), format!("help: {}", one.at.help)];
     let body = if one.blocks {
         Body::Failure { kind: at.severity.name(), message: at.message.clone(), lines }
     } else {

@@ -3,7 +3,7 @@
 use super::Advice;
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count, decimal};
-use crate::expect::{Amount, Claim, Expectation};
+use crate::expect::{Amount, Claim, Expectation, Quota};
 
 use crate::recommend::{HeldOut, Noise, QueueFigures};
 
@@ -65,7 +65,9 @@ impl Advice<'_> {
     }
 
     fn of_shares(&self) -> Option<String> {
-        let is_share = |promise: &Expectation| matches!(promise.claim, Claim::HoldsAtLeast(Amount::Percent(_)));
+        let is_share = |promise: &Expectation| {
+            matches!(promise.claim, Claim::HoldsAtLeast(Amount::Percent(_)) | Claim::Size(_, Quota::Percent(_)))
+        };
         let is_resized = self.found.min_nodes.is_some() || self.request.loss.is_some();
         (is_resized && self.request.promises.iter().any(is_share))
             .then(|| "A promise in percent is of the nodes that there are, and so shrinks with them.".to_owned())

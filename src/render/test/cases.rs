@@ -2,9 +2,9 @@
 
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
-use crate::diagnostic::{Finding, Sources};
+use crate::diagnostic::{Finding, Reason, Sources};
 use crate::engine::{AppId, EngineView, RequestKind, Stage};
-use crate::expect::{self, Actual, Amount, Claim, Expectation, Milestone, Outcome, Subject};
+use crate::expect::{self, Access, Actual, Amount, Bound, Claim, Delays, Expectation, Milestone, Outcome, Subject};
 use crate::explain::Reasons;
 use crate::render::Located;
 
@@ -21,6 +21,8 @@ pub struct Failure {
     /// The name of the limit that binds.
     pub reason: Option<&'static str>,
     pub because: Option<String>,
+    /// It may hold, but that rests on something that was not given.
+    pub is_unknown: bool,
 }
 
 impl Failure {
@@ -38,12 +40,14 @@ impl Case {
                 all @ 2.. if failure.app.is_some() => format!("; {} more failed too", all - 1),
                 _ => String::new(),
             };
-            let reason = failure.because.as_ref().map(|(_, why)| why.reason().name());
-            Failure {
-                actual: actual(engine, expectation, failure) + &others,
-                reason,
-                because: because(engine, expectation, failure),
-            }
+            let actual = actual(engine, expectation, failure) + &others;
+            let (reason, because) = match (&failure.actual, &failure.delays) {
+                (Actual::Configured(verdict), _) => (verdict.reason, verdict.because.clone()),
+                (_, Some(delays)) => held_back(engine, delays, failure.app.is_none()),
+                _ => (failure.because.as_ref().map(|(_, why)| why.reason()), because(engine, expectation, failure)),
+            };
+            let is_unknown = matches!(&failure.actual, Actual::Configured(verdict) if verdict.is_unknown);
+            Failure { actual, reason: reason.map(Reason::name), because, is_unknown }
         });
         Self {
             name: expectation.name.clone().unwrap_or_else(|| expected.clone()),
@@ -78,7 +82,7 @@ impl Case {
 
     /// The failure of something that every scenario expects.
     pub fn implied(expected: &str, actual: &str, reason: Option<&'static str>, because: String) -> Self {
-        let failure = Some(Failure { actual: actual.to_owned(), reason, because: Some(because) });
+        let failure = Some(Failure { actual: actual.to_owned(), reason, because: Some(because), is_unknown: false });
         Self { name: expected.to_owned(), line: 1, expected: expected.to_owned(), failure }
     }
 }
@@ -89,9 +93,11 @@ pub fn expected(expectation: &Expectation) -> String {
         Amount::Percent(percent) => format!("{percent}%"),
     };
     let subject = match &expectation.subject {
+        Subject::Queue { user: Some(user), .. } if expectation.claim.needs_no_workload() => user.clone(),
         Subject::Apps(name, _) | Subject::Queue { name, user: None } => name.clone(),
         Subject::Queue { name, user: Some(user) } => format!("{user} in {name}"),
     };
+    let (Subject::Apps(queue, _) | Subject::Queue { name: queue, .. }) = &expectation.subject;
     let place = expectation.label.as_ref().map_or(String::new(), |label| format!(" of partition {label}"));
     let claim = match &expectation.claim {
         Claim::LandsIn(queue) => format!("lands in {queue}"),
@@ -109,6 +115,12 @@ pub fn expected(expectation: &Expectation) -> String {
         Claim::PreemptedAtMost(most) => format!("loses at most {} to preemption", count(most, "container")),
         Claim::HoldsAtLeast(least) => format!("holds at least {}{place}", amount(least)),
         Claim::HoldsAtMost(most) => format!("holds at most {}{place}", amount(most)),
+        Claim::Size(Bound::GuaranteeAtLeast, least) => format!("is guaranteed at least {least}{place}"),
+        Claim::Size(Bound::MaximumAtMost, most) => format!("has a maximum of at most {most}{place}"),
+        Claim::Access(Access::LandsIn { naming: None }) => format!("lands in {queue}"),
+        Claim::Access(Access::LandsIn { naming: Some(named) }) => format!("lands in {queue} when naming {named}"),
+        Claim::Access(Access::MaySubmit) => format!("may submit to {queue}"),
+        Claim::Access(Access::MayNotSubmit) => format!("may not submit to {queue}"),
     };
     format!("{subject} {claim}{}", expectation.at.map_or(String::new(), |at| format!(" at {}", time::text(at))))
 }
@@ -117,6 +129,7 @@ fn actual(engine: EngineView, expectation: &Expectation, failure: &expect::Failu
     let subject = failure.app.map_or("it", |app| &engine.setup().workload.apps[app.index()].name);
     let at = time::text(failure.at);
     let fact = match &failure.actual {
+        Actual::Configured(verdict) => return verdict.actual.clone(),
         Actual::NotSubmitted => format!("has not been submitted at {at}"),
         Actual::InQueue(queue) => format!("is in {queue}"),
         Actual::State(stage) => format!("is {} at {at}", stage.name()),
@@ -171,4 +184,36 @@ fn because(engine: EngineView, expectation: &Expectation, failure: &expect::Fail
         (None, Actual::Holds { .. }, _) => Some("no limit binds: nothing more is asked for".to_owned()),
         (None, ..) => None,
     }
+}
+
+/// What kept an application from finishing sooner, with the limit that it waited for longest.
+fn held_back(engine: EngineView, delays: &Delays, is_one_of_many: bool) -> (Option<Reason>, Option<String>) {
+    let app = engine.app(delays.app);
+    let subject = if is_one_of_many { format!("the slowest, {},", app.submission.name) } else { "it".to_owned() };
+    let waited: u32 = delays.waits.iter().map(|wait| wait.seconds).sum();
+    let [waited_text, life] = [waited, delays.seconds].map(time::text);
+    let limit = delays.waits.iter().find(|wait| wait.reason != Reason::AwaitsTurn);
+    let mut parts = Vec::new();
+    if app.has_expired {
+        parts.push(format!("the application lifetime of {} ran out", engine.queue(app.queue).path));
+    }
+    if app.preemptions > 0 {
+        parts.push(format!("preemption took {} from {}", count(app.preemptions, "container"), app.submission.name));
+    }
+    parts.push(match limit {
+        None if waited == 0 => format!("{subject} met no limit, and had all that it asked for throughout its {life}"),
+        None => {
+            format!("{subject} met no limit, and waited only {waited_text} of its {life} for the nodes' heartbeats")
+        }
+        Some(longest) => {
+            let each = delays.waits.iter().map(|wait| format!("{} for {}", time::text(wait.seconds), wait.reason));
+            let split = if delays.waits.len() > 1 { format!(": {}", words::list(each, "and")) } else { String::new() };
+            let since = time::text(longest.first_at);
+            format!(
+                "{subject} waited for containers in {waited_text} of its {life}{split}; at {since}, {}",
+                longest.words
+            )
+        }
+    });
+    (limit.map(|wait| wait.reason), Some(parts.join("; ")))
 }

@@ -60,6 +60,8 @@ struct Failure {
     reason: Option<&'static str>,
     /// For a failure: the cause, in words.
     because: Option<String>,
+    /// For a failure: true if the claim may be true, but rests on something that was not given, such as a user's groups.
+    unknown: bool,
 }
 
 pub fn json(suites: &[Suite]) -> String {
@@ -82,6 +84,7 @@ fn expectation(case: &Case) -> Expectation {
         actual: failure.actual.clone(),
         reason: failure.reason,
         because: failure.because.clone(),
+        unknown: failure.is_unknown,
     });
     Expectation {
         name: case.name.clone(),
