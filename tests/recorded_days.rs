@@ -114,9 +114,9 @@ fn that_a_job_ran_does_not_show_that_other_acls_would_let_it_in() {
         (&locked_out["against"]["apps"][0]["reason"], &locked_out["effect"]["negligible"]),
         (&json!("acl-denied"), &json!(false))
     );
-    assert!(
-        command("simulate", &recording, &["--against", "DIR/staff.xml"])
-            .stderr
-            .contains("whether ann could still submit")
-    );
+    let undecided = |format| command("simulate", &recording, &["--against", "DIR/staff.xml", "--format", format]);
+    for report in ["text", "html", "json"].map(|format| undecided(format).words()) {
+        assert!(report.contains("whether ann could still submit") && !report.contains("is negligible"), "{report}");
+    }
+    assert_eq!(undecided("json").json()["effect"]["negligible"], false);
 }

@@ -189,6 +189,7 @@ fn a_sweep() {
 #[test]
 fn simulate() {
     assert_conforms("simulate", "simulate examples/borrowing/scenario.yaml --trace", "/decisions/0");
+    assert_conforms("simulate", "simulate examples/borrowing/scenario.yaml --app report", "/apps/1/waits/0");
     assert_conforms("simulate", "simulate fixtures/reservations/night.yaml", "/reservations/0/holds/0");
     let against = "simulate examples/am-share/scenario.yaml --against examples/am-share/larger.xml";
     assert_conforms("simulate", against, "/changes/0");

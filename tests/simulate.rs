@@ -141,6 +141,25 @@ fn against_does_not_call_a_rejection_negligible() {
         [&effect["negligible"], &effect["lose"], &effect["finish"]["apps"]],
         [&json!(false), &json!(1), &json!(0)]
     );
+    for text in ["text", "html"].map(|format| against(events, &["root.etl.state=STOPPED"], format).words()) {
+        assert!(text.contains("no times can be compared") && !text.contains("stay at"), "{text}");
+    }
+}
+
+#[test]
+fn against_gives_no_time_to_finish_for_work_that_is_killed() {
+    let events = "- submit: {queue: etl, containers: {duration: 10m}}";
+    let text = against(events, &["root.etl.maximum-application-lifetime=60"], "text").words();
+    assert!(text.contains("waits stay at 0s, and no application finishes in both runs"), "{text}");
+}
+
+#[test]
+fn the_header_counts_the_nodes_that_are_in_service() {
+    // A recording's node leaves by shrinking to nothing.
+    for leaves in ["remove_node: node1", "resize: node1, memory: 0, vcores: 0"] {
+        let text = play(&format!("{NODES}events: [{{at: 10, {leaves}}}]"), &[]).words();
+        assert!(text.contains("2 nodes and 16 GB at first, 1 node and 8 GB at the end, played"), "{text}");
+    }
 }
 
 #[test]

@@ -376,6 +376,23 @@ fn a_name_becomes_neither_a_formula_nor_markup() {
 }
 
 #[test]
+fn no_plot_rises_above_the_nodes() {
+    // bob's AM is launched in room that ann gave up, which only the next poll shows.
+    let mut recording = Recording::of(100);
+    recording.app(("ann", "root.adhoc"), [0, 0, 100], &[[0, 99, 0], [55, 98, 0]]);
+    recording.app(("bob", "root.etl"), [40, 50, 100], &[]);
+    let page = usage(&QUEUES, &recording.text(), &["--format", "html"]).stdout;
+    let stacked = page.split("</svg>").find(|svg| svg.contains("plot stacked")).unwrap();
+    let highest = |shape: &str| {
+        let lists = stacked.split(shape).skip(1).map(|rest| rest.split("points=\"").nth(1).unwrap());
+        let points = lists.flat_map(|list| list.split('"').next().unwrap().split(' '));
+        points.map(|point| point.split_once(',').unwrap().1.parse().unwrap()).fold(f64::MAX, f64::min)
+    };
+    assert_eq!(highest("<polygon"), highest("<polyline"));
+    assert!(stacked.contains(">100 GB<"), "{stacked}");
+}
+
+#[test]
 fn a_file_that_tells_of_no_time_is_refused() {
     let one_poll = Recording::of(0).text();
     for (workload, cause) in [("", "no --workload tells of an application"), (&one_poll, "two polls")] {

@@ -85,3 +85,16 @@ pub enum NameError {
     #[error("there is no application {}; there are {}", quoted(.name), words::list(.known, "and"))]
     UnknownApp { name: String, known: Vec<String> },
 }
+
+impl NameError {
+    /// For an application that is none of the `known` ones. An id that is nearly the same is another application's.
+    pub fn of_app<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Self {
+        let closest = words::closest(name, known.clone().filter(|it| !it.starts_with("application_")));
+        let name = name.to_owned();
+        match closest {
+            Some(meant) => Self::MisspeltApp { name, closest: meant.to_owned() },
+            None if known.clone().next().is_none() => Self::NoApps { name },
+            None => Self::UnknownApp { name, known: known.map(String::from).collect() },
+        }
+    }
+}

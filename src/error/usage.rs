@@ -36,7 +36,7 @@ pub enum UsageError {
          --nodes, or play remove_node in a scenario"
     )]
     ResizeWhileRunning,
-    #[error("--format csv is one run's time series, and goes with none of --trace, --cgroups and --against")]
+    #[error("--format csv is one run's time series, and goes with none of --trace, --app, --cgroups and --against")]
     CsvWithDetails,
     #[error("--format html goes with neither --trace nor --cgroups")]
     HtmlWithDetails,

@@ -59,7 +59,7 @@ pub use tasks::HeldContainers;
 pub use workers::with_progress;
 
 use crate::cluster::{application_of, time};
-use crate::diagnostic::{Reason, words};
+use crate::diagnostic::Reason;
 use crate::engine::{AppId, Engine, EngineView, PartitionId, QueueSerial, Refusal, Stage, Why};
 use crate::error::{NameError, Unreadable};
 use crate::hadoop::Partition;
@@ -229,13 +229,9 @@ impl<'w> Situation<'w> {
         let place_of = |name: &str| names().position(|own| own == name);
         place_of(name).or_else(|| place_of(&application_of(name)?)).map(AppId::at).ok_or_else(|| {
             let later = self.view().setup().workload.apps.iter().find(|app| app.name == name);
-            let closest = words::closest(name, names().filter(|it| !it.starts_with("application_")));
-            let name = name.to_owned();
-            Unreadable::from(match (later, closest) {
-                (Some(later), _) => NameError::LaterApp { name, at: time::text(later.at) },
-                (_, Some(meant)) => NameError::MisspeltApp { name, closest: meant.to_owned() },
-                _ if names().len() == 0 => NameError::NoApps { name },
-                _ => NameError::UnknownApp { name, known: names().map(String::from).collect() },
+            Unreadable::from(match later {
+                Some(later) => NameError::LaterApp { name: name.to_owned(), at: time::text(later.at) },
+                None => NameError::of_app(name, names()),
             })
         })
     }

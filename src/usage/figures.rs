@@ -97,9 +97,10 @@ struct Sums {
 }
 
 impl Sums {
-    fn add(&mut self, calendar: &Calendar, span: &Range<i64>, resource: usize, amount: f64) {
+    /// `plotted` is as much of `amount` as the nodes could hold.
+    fn add(&mut self, calendar: &Calendar, span: &Range<i64>, resource: usize, amount: f64, plotted: f64) {
         self.whole[resource] += amount * length(span) as f64;
-        calendar.columns.add(&mut self.by_column[resource], span.clone(), amount);
+        calendar.columns.add(&mut self.by_column[resource], span.clone(), plotted);
         if resource == MEMORY {
             calendar.hours.add(&mut self.memory_by_hour, span.clone(), amount);
         }
@@ -177,16 +178,18 @@ impl<'m, 'a> Measurer<'m, 'a> {
             by_column: vec![calendar.columns.empty(); kinds],
         };
 
-        let levels = sweep.run(&mut scope.loads.iter().flat_map(|load| scope.holdings(load)), &mut |span, used| {
-            for (resource, &amount) in used.iter().enumerate() {
-                sums.add(calendar, &span, resource, amount as f64);
-            }
-        });
+        let levels =
+            sweep.run(&mut scope.loads.iter().flat_map(|load| scope.holdings(load)), &mut |span, used, epoch| {
+                for (resource, &amount) in used.iter().enumerate() {
+                    sums.add(calendar, &span, resource, amount as f64, sweep.possible(used, resource, epoch) as f64);
+                }
+            });
         let seen_by_polls = sums.whole[MEMORY];
         for Spread { span, amounts } in scope.loads.iter().filter_map(|load| scope.spread(load)) {
             for span in period.seen.within(span.clone()) {
-                sums.add(calendar, &span, MEMORY, amounts[MEMORY]);
-                sums.add(calendar, &span, VCORES, amounts[VCORES]);
+                for resource in [MEMORY, VCORES] {
+                    sums.add(calendar, &span, resource, amounts[resource], amounts[resource]);
+                }
             }
         }
         let is_polled = period.is_polled && seen_by_polls >= sums.whole[MEMORY] * (1.0 - HARMLESS_SHARE);

@@ -82,11 +82,11 @@ pub struct Sweep<'a> {
 }
 
 impl Sweep<'_> {
-    /// `note` hears of each stretch of equal use.
+    /// `note` hears of each stretch of equal use, and of its epoch.
     pub fn run(
         &self,
         holdings: &mut dyn Iterator<Item = &Holding>,
-        note: &mut dyn FnMut(Range<i64>, &Resources),
+        note: &mut dyn FnMut(Range<i64>, &Resources, usize),
     ) -> Levels {
         let mut changes = Vec::new();
         for &Holding { ref span, size, held, pending, is_am, .. } in holdings {
@@ -111,7 +111,7 @@ impl Sweep<'_> {
         for change in changes {
             if change.at > since {
                 for (epoch, span) in overlapping(self.epochs, |epoch| &epoch.span, since..change.at) {
-                    note(span.clone(), &used);
+                    note(span.clone(), &used, epoch);
                     if pending_tasks > 0 {
                         levels.waiting_for_tasks.push(span.clone());
                     }
@@ -136,13 +136,17 @@ impl Sweep<'_> {
         levels
     }
 
+    /// The use of one resource, but no more than the nodes had. An AM counts from its launch, and the container whose room
+    /// it took until the next poll, though both cannot have run.
+    pub fn possible(&self, used: &Resources, resource: usize, epoch: usize) -> i64 {
+        let roots = self.roots.filter(|_| resource < self.config.calculator().counted(used));
+        roots.map_or(used[resource], |roots| used[resource].min(roots[epoch].maximum[resource]))
+    }
+
     fn judge(&self, levels: &mut Levels, span: Range<i64>, used: &Resources, pending: &[(usize, i64)], epoch: usize) {
         let calculator = self.config.calculator();
-        // An AM counts from its launch, and the container whose room it took until the next poll. Both cannot have run.
-        let possible = self.roots.map(|roots| &roots[epoch].maximum);
         for (resource, durations) in levels.durations.iter_mut().enumerate() {
-            let most = possible.filter(|_| resource < calculator.counted(used)).map_or(i64::MAX, |all| all[resource]);
-            *durations.entry(used[resource].min(most)).or_default() += length(&span) as u64;
+            *durations.entry(self.possible(used, resource, epoch)).or_default() += length(&span) as u64;
         }
         let Some(Part { guaranteed, maximum, .. }) = self.parts.map(|parts| parts[epoch]) else { return };
         // A resource of which the queue has none and uses none decides nothing.

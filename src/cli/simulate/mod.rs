@@ -16,11 +16,11 @@ use crate::algorithms::sort;
 use crate::cgroup::{Sheet, Site, Tally};
 use crate::cluster::{SubmitFlag, Until};
 use crate::engine::{Engine, Options, Usage};
-use crate::error::{ScenarioError, Unreadable, UsageError};
+use crate::error::{NameError, ScenarioError, Unreadable, UsageError};
 use crate::input::{self, ClusterSource, Script};
 use crate::queues;
 use crate::render::cgroup;
-use crate::render::simulate::{Bounds, History, Played, against, csv, html, json, text, trace};
+use crate::render::simulate::{Bounds, Followed, History, Played, Roster, against, csv, html, json, text, trace};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -47,7 +47,10 @@ pub struct Flags {
     host: HostFlags,
     #[command(flatten)]
     input: InputFlags,
-    /// List every decision
+    /// Give each wait of this application, with its span and its reason; it narrows --trace and a page's timeline
+    #[arg(long, value_name = "NAME", help_heading = "Output")]
+    app: Vec<String>,
+    /// List every decision and every wait
     #[arg(long, conflicts_with = "against", help_heading = "Output")]
     trace: bool,
     /// For a terminal, programs, a spreadsheet or tenants
@@ -66,7 +69,8 @@ enum Format {
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
-    if flags.format == Format::Csv && (flags.trace || flags.cgroups || flags.against.is_some()) {
+    if flags.format == Format::Csv && (flags.trace || flags.cgroups || flags.against.is_some() || !flags.app.is_empty())
+    {
         return Err(UsageError::CsvWithDetails.into());
     }
     if flags.format == Format::Html && (flags.trace || flags.cgroups) {
@@ -104,11 +108,15 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     if promises.iter().any(|promise| promise.claim.needs_no_workload()) {
         console.remark(&format!("simulate does not judge what {} expects; capsched test does", input.name));
     }
+    let names = || workload.apps.iter().map(|app| app.name.as_str());
+    if let Some(unknown) = flags.app.iter().find(|&name| !names().any(|own| own == name)) {
+        return Err(NameError::of_app(unknown, names()).into());
+    }
     let script = source.script(&input, config, &workload)?;
     let Some(other) = &flags.against else {
         let site = Site { settings: &input.settings, profile: release.profile() };
         let sheet = flags.cgroups.then(|| flags.host.sheet(&source, &input.name, site, None)).transpose()?;
-        return report(&[(&input.name, &script)], sheet, flags, console);
+        return report(&[(&input.name, &script)], sheet, None, flags, console);
     };
     let name = source.config.name.clone();
     let source = source.with_config(other)?;
@@ -121,11 +129,9 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let Some(other_config) = other_loaded.accepted() else {
         return refuse(&source, other_input, &other_loaded, console);
     };
-    if let Some(doubt) = other_input.doubt_access([config, other_config], &workload) {
-        console.remark(&doubt);
-    }
+    let doubt = other_input.doubt_access([config, other_config], &workload);
     let other_script = source.script(&other_input, other_config, &workload)?;
-    report(&[(&name, &script), (&source.config.name, &other_script)], None, flags, console)
+    report(&[(&name, &script), (&source.config.name, &other_script)], None, doubt, flags, console)
 }
 
 /// The trace and the time series are printed as they come, since they can be longer than memory.
@@ -160,43 +166,46 @@ fn play<'w>(
     let mut usage = Usage::default();
     let mut series = csv::Series::new(engine.view());
     let mut last = None;
-    let mut history = History::default();
+    let mut history = History::new(match &flags.app[..] {
+        [] if flags.trace || format == Format::Html => Followed::All,
+        [] => Followed::None,
+        names => Followed::Named(names.to_vec()),
+    });
+    let mut first_nodes = None;
     let mut allocations = keeps_allocations.then(Vec::new);
-    let mut take_lists = |engine: &mut Engine, console: &mut Console| {
-        let new = engine.take_allocations();
-        let decisions = engine.take_decisions();
-        for one in new.iter().filter(|_| flags.cgroups) {
-            granted.add_allocation(engine.view(), one);
-        }
-        stream.add(engine.view(), &new, &decisions, console)?;
-        if let Some(all) = &mut allocations {
-            all.extend(new);
-        }
-        Ok::<_, Unreadable>(decisions)
-    };
     if let Some(until) = flags.until.or(usual) {
         let until = until.second();
         let shows_progress = format != Format::Csv && !flags.trace;
         let played = engine.play_watched(until, &mut |engine, second| {
-            let decisions = take_lists(engine, console)?;
+            let allocated = engine.take_allocations();
+            let decisions = engine.take_decisions();
             if shows_progress {
                 (console.progress)(Progress::Played { second, last: until });
             }
             let mut touched = engine.take_touched();
             let engine = engine.view();
+            first_nodes.get_or_insert_with(|| Roster::of(engine));
+            let turns = history.observe_apps(engine, second);
+            let rows = if flags.trace { trace::rows(engine, &history, &decisions, &turns) } else { Vec::new() };
+            for one in allocated.iter().filter(|_| flags.cgroups) {
+                granted.add_allocation(engine, one);
+            }
+            stream.add(engine, &allocated, &rows, console)?;
+            if let Some(all) = &mut allocations {
+                all.extend(allocated);
+            }
             let lines = match format {
                 Format::Json => String::new(),
                 Format::Text => {
                     for queue in touched {
                         usage.observe(engine, queue, second);
                     }
-                    decisions.iter().map(|entry| trace::line(engine, entry)).collect()
+                    rows.iter().map(trace::DecisionRow::line).collect()
                 }
                 Format::Html => {
                     for queue in touched {
                         history.observe_queue(engine, queue, second);
                     }
-                    history.observe_apps(engine, second);
                     String::new()
                 }
                 Format::Csv => {
@@ -212,7 +221,6 @@ fn play<'w>(
         (console.progress)(Progress::Over);
         last = Some(played?);
     }
-    take_lists(&mut engine, console)?;
 
     if format == Format::Csv {
         for queue in engine.view().queues() {
@@ -220,12 +228,13 @@ fn play<'w>(
         }
         console.print(&series.take())?;
     }
-    Ok(Played { name: name.to_owned(), engine, allocations, usage, history, last })
+    Ok(Played { name: name.to_owned(), engine, allocations, usage, history, first_nodes, doubt: None, last })
 }
 
 fn report(
     runs: &[(&str, &Script)],
     mut sheet: Option<Sheet>,
+    doubt: Option<String>,
     flags: &Flags,
     console: &mut Console,
 ) -> Result<Exit, Unreadable> {
@@ -238,7 +247,10 @@ fn report(
         .iter()
         .zip(&mut streams)
         .map(|((name, script), stream)| play(name, script, (&mut granted, stream), flags, console));
-    let runs = runs.collect::<Result<Vec<_>, _>>()?;
+    let mut runs = runs.collect::<Result<Vec<_>, _>>()?;
+    if let Some(other) = runs.get_mut(1) {
+        other.doubt = doubt;
+    }
     let [stream, _] = streams;
     let played = &runs[0];
     let other = runs.get(1);

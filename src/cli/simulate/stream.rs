@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
 use crate::cli::Console;
-use crate::engine::{Allocation, EngineView, TraceEntry};
+use crate::engine::{Allocation, EngineView};
 use crate::error::{FileError, Unreadable};
 use crate::render::simulate::json;
+use crate::render::simulate::trace::DecisionRow;
 
 /// The decisions are printed as they come. The allocations come at the same time, so they wait in a temporary file.
 #[derive(Default)]
@@ -47,7 +48,7 @@ impl JsonStream {
         &mut self,
         engine: EngineView,
         allocations: &[Allocation],
-        decisions: &[TraceEntry],
+        decisions: &[DecisionRow],
         console: &mut Console,
     ) -> Result<(), Unreadable> {
         if let Some((list, spool)) = &mut self.allocations {
@@ -57,7 +58,7 @@ impl JsonStream {
         }
         match &mut self.decisions {
             Some(list) if !decisions.is_empty() => {
-                console.print(&decisions.iter().map(|entry| list.decision(engine, entry)).collect::<String>())
+                console.print(&decisions.iter().map(|row| list.decision(row)).collect::<String>())
             }
             _ => Ok(()),
         }

@@ -13,8 +13,8 @@ use crate::queues::Config;
 const MOST_SMALL_PLOTS: usize = 24;
 
 /// The room for the labels of the axes, to the left of a plot and below it.
-const LEFT: f32 = 58.0;
-const BELOW: f32 = 20.0;
+const LEFT: f32 = 62.0;
+const BELOW: f32 = 22.0;
 
 /// The use of one resource in one partition.
 #[derive(Serialize)]
@@ -40,19 +40,16 @@ struct Plot {
     height: u32,
     /// For those who cannot see it.
     about: String,
-    ticks: Vec<Tick>,
+    /// A path along each amount that has a label.
+    grid: String,
+    /// A path with a stroke above each time that has one.
+    ticks: String,
+    labels: Vec<AxisLabel>,
     areas: Vec<Area>,
     /// The points of the dashed line.
     limit: String,
     /// A path around the times of which nothing is known.
     gaps: String,
-}
-
-/// One step along both axes.
-#[derive(Serialize)]
-struct Tick {
-    grid_line: String,
-    labels: Vec<AxisLabel>,
 }
 
 #[derive(Serialize)]
@@ -81,8 +78,25 @@ pub struct Levels<'a> {
 /// Its places are fractions of the whole time.
 #[derive(Clone, Copy)]
 pub struct TimeAxis<'a> {
-    pub label: &'a dyn Fn(f32) -> String,
+    /// The times to mark on an axis that has room for the longest labels at the ends of so many parts.
+    pub ticks: &'a dyn Fn(u32) -> Vec<TimeTick>,
     pub gaps: &'a [Range<f32>],
+}
+
+pub struct TimeTick {
+    pub part: f32,
+    pub label: String,
+}
+
+impl TimeTick {
+    /// The `text-anchor` that keeps its label within the axis.
+    pub fn anchor(&self) -> &'static str {
+        match self.part {
+            ..0.05 => "start",
+            0.92.. => "end",
+            _ => "middle",
+        }
+    }
 }
 
 impl Levels<'_> {
@@ -102,8 +116,8 @@ struct Frame<'a> {
     height: f32,
     /// The amount at the top.
     top: f32,
-    /// Into how many parts each axis is divided.
-    ticks: u32,
+    /// Into how many parts the axis of amounts is divided.
+    parts: u32,
     resource: usize,
     time: TimeAxis<'a>,
 }
@@ -137,27 +151,23 @@ impl Frame<'_> {
         Area { name: name.to_owned(), fill, points: points.join(" ") }
     }
 
-    fn tick(&self, at: u32) -> Tick {
-        let part = at as f32 / self.ticks as f32;
-        let y = self.y(self.top * part);
-        let amount = (self.top * part).round() as i64;
-        let of_amount = AxisLabel {
+    fn amounts(&self) -> impl Iterator<Item = f32> {
+        (0..=self.parts).map(|at| self.top * at as f32 / self.parts as f32)
+    }
+
+    fn amount_label(&self, amount: f32) -> AxisLabel {
+        let whole = amount.round() as i64;
+        AxisLabel {
             x: (LEFT - 5.0).to_string(),
-            y: format!("{:.1}", y + 4.0),
+            y: format!("{:.1}", self.y(amount) + 4.0),
             anchor: "end",
-            text: if self.resource == MEMORY { words::memory(amount) } else { amount.to_string() },
-        };
-        let of_time = AxisLabel {
-            x: format!("{:.1}", self.x(part)),
-            y: (self.height - 4.0).to_string(),
-            anchor: match at {
-                0 => "start",
-                _ if at == self.ticks => "end",
-                _ => "middle",
-            },
-            text: (self.time.label)(part),
-        };
-        Tick { grid_line: format!("M{LEFT} {y:.1}H{}", self.width), labels: vec![of_amount, of_time] }
+            text: if self.resource == MEMORY { words::memory(whole) } else { whole.to_string() },
+        }
+    }
+
+    fn time_label(&self, tick: TimeTick) -> AxisLabel {
+        let x = format!("{:.1}", self.x(tick.part));
+        AxisLabel { x, y: (self.height - 4.0).to_string(), anchor: tick.anchor(), text: tick.label }
     }
 
     /// Wide enough to be seen, however short it is.
@@ -168,11 +178,16 @@ impl Frame<'_> {
     }
 
     fn plot(&self, areas: Vec<Area>, limit: &[f32], about: String) -> Plot {
+        let times = (self.time.ticks)(self.parts);
         Plot {
             width: self.width as u32,
             height: self.height as u32,
             about,
-            ticks: (0..=self.ticks).map(|at| self.tick(at)).collect(),
+            grid: self.amounts().map(|amount| format!("M{LEFT} {:.1}H{}", self.y(amount), self.width)).collect(),
+            ticks: times.iter().map(|tick| format!("M{:.1} {:.1}v5", self.x(tick.part), self.y(0.0))).collect(),
+            labels: (self.amounts().map(|amount| self.amount_label(amount)))
+                .chain(times.into_iter().map(|tick| self.time_label(tick)))
+                .collect(),
             areas,
             limit: self.points(limit).join(" "),
             gaps: self.time.gaps.iter().map(|gap| self.band(gap)).collect(),
@@ -180,18 +195,24 @@ impl Frame<'_> {
     }
 
     /// An area for each leaf, one on another. Where the fills run out, the last stands for all other leaves.
-    fn stack(&self, leaves: &[Levels], nothing: &[f32]) -> Vec<Area> {
+    ///
+    /// Between two polls a recording can count the same room for two leaves. `whole` does not, so they are shrunk to it.
+    fn stack(&self, leaves: &[Levels], whole: &[f32]) -> Vec<Area> {
+        let nothing = vec![0.0; whole.len()];
+        let sum = leaves.iter().fold(nothing.clone(), |sum, leaf| plus(&sum, &leaf.used));
+        let shrunk =
+            |(at, &amount): (usize, &f32)| if sum[at] > whole[at] { amount * whole[at] / sum[at] } else { amount };
         let (named, others) = leaves.split_at(if leaves.len() > FILLS { FILLS - 1 } else { leaves.len() });
         let mut layers: Vec<(String, Vec<f32>)> =
             named.iter().map(|it| (it.name.to_owned(), it.used.clone())).collect();
         if !others.is_empty() {
-            let rest = others.iter().fold(nothing.to_vec(), |sum, leaf| plus(&sum, &leaf.used));
+            let rest = others.iter().fold(nothing.clone(), |sum, leaf| plus(&sum, &leaf.used));
             layers.push((count(others.len(), "other queue"), rest));
         }
         let mut areas = Vec::new();
-        let mut floor = nothing.to_vec();
+        let mut floor = nothing;
         for (fill, (name, used)) in layers.iter().enumerate() {
-            let ceiling = plus(&floor, used);
+            let ceiling = plus(&floor, &Vec::from_iter(used.iter().enumerate().map(shrunk)));
             areas.push(self.area(&floor, &ceiling, fill, name));
             floor = ceiling;
         }
@@ -217,9 +238,9 @@ impl Use {
         sort::by(&mut leaves, |a, b| b.total_use().total_cmp(&a.total_use()));
         let nothing = vec![0.0; leaves.first()?.used.len()];
         let heading = heading(config, partition, resource);
-        let large = Frame { width: 960.0, height: 260.0, top: root.highest(), ticks: 4, resource, time };
+        let large = Frame { width: 960.0, height: 260.0, top: root.highest(), parts: 4, resource, time };
         let small = |(at, leaf): (usize, &Levels)| {
-            let frame = Frame { width: 300.0, height: 110.0, top: leaf.highest(), ticks: 1, ..large };
+            let frame = Frame { width: 300.0, height: 110.0, top: leaf.highest(), parts: 1, ..large };
             let area = frame.area(&nothing, &leaf.used, at.min(FILLS - 1), leaf.name);
             let about = format!("The use and the guarantee of {}", leaf.name);
             LeafPlot { name: leaf.name.to_owned(), plot: frame.plot(vec![area], &leaf.guaranteed, about) }
@@ -228,11 +249,11 @@ impl Use {
             format!("These are the {MOST_SMALL_PLOTS} busiest of {} queues; --format csv has them all.", leaves.len())
         });
         let stacked = |frame: &Frame| {
-            frame.plot(frame.stack(&leaves, &nothing), &root.guaranteed, format!("{heading} over time, by queue"))
+            frame.plot(frame.stack(&leaves, &root.used), &root.guaranteed, format!("{heading} over time, by queue"))
         };
         Some(Self {
             stacked: stacked(&large),
-            narrow: stacked(&Frame { width: 350.0, height: 200.0, ticks: 2, ..large }),
+            narrow: stacked(&Frame { width: 350.0, height: 200.0, parts: 2, ..large }),
             leaves: leaves.iter().take(MOST_SMALL_PLOTS).enumerate().map(small).collect(),
             heading,
             left_out,

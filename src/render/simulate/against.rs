@@ -4,7 +4,7 @@ use owo_colors::Style;
 
 use super::effect::{Effect, QueueEffect, Runs, Sums, Tally};
 use super::played::Played;
-use super::text::{caveats, groups, heading_line, section};
+use super::text::{caveats, groups, heading_line, section, stories};
 use super::waits::Waits;
 use crate::cluster::time;
 use crate::diagnostic::words::{self, count};
@@ -15,9 +15,15 @@ use crate::render::{Terminal, safe, table};
 /// The lead names this many queues.
 const MOST_QUEUES: usize = 5;
 
+pub(super) const LEGEND: &str = "An application feels whether it is accepted and finishes, and a change of a tenth in its \
+                                 time: at least 10s to its finish or 1m to its start, and always 10m. WAIT and FINISH are \
+                                 medians from submission; + means not yet.";
+
 /// What comes first, in the text and on the page.
 #[derive(serde::Serialize)]
 pub(super) struct Lead {
+    /// What cannot be told, on which all of the figures rest.
+    doubt: Option<String>,
     summary: String,
     /// The queues that feel it most.
     queues: Vec<String>,
@@ -50,13 +56,20 @@ fn shifts(tally: &Tally) -> String {
         0 => String::new(),
         apps => format!("; for {}, it changes whether they are accepted or finish", count(apps, "application")),
     };
-    format!("waits {}, and submit-to-finish times {}{outcomes}", shift(&tally.wait), shift(&tally.finish))
+    // A sum of no applications is 0s on both sides, which would read as if nothing had changed.
+    let times = match (tally.wait.apps, tally.finish.apps) {
+        (0, _) => "no times can be compared, since no application is left that neither run rejects or kills".to_owned(),
+        (_, 0) => format!("waits {}, and no application finishes in both runs", shift(&tally.wait)),
+        _ => format!("waits {}, and submit-to-finish times {}", shift(&tally.wait), shift(&tally.finish)),
+    };
+    times + &outcomes
 }
 
 pub(super) fn lead(runs: Runs) -> Lead {
-    let Effect { negligible, all, queues } = runs.effect();
+    let Effect { negligible, undecided, all, queues } = runs.effect();
     let felt: Vec<&QueueEffect> = queues.iter().filter(|queue| queue.tally.is_felt()).collect();
     let opening = match (negligible, all.is_felt(), felt.is_empty()) {
+        _ if undecided.is_some() => "If they could, then in sum,",
         (true, ..) => "The effect is negligible. In sum,",
         (_, true, _) => "In sum,",
         (_, _, true) => "The effect is negligible for every queue as a whole. In sum,",
@@ -78,28 +91,25 @@ pub(super) fn lead(runs: Runs) -> Lead {
     if felt.len() > MOST_QUEUES {
         lines.push(format!("Of the other queues, {} would feel it too.", felt.len() - MOST_QUEUES));
     }
-    Lead { summary: format!("{opening} {}. {fates}{unfinished}", shifts(&all)), queues: lines }
+    let doubt = undecided.map(|doubt| words::sentence(&doubt));
+    Lead { doubt, summary: format!("{opening} {}. {fates}{unfinished}", shifts(&all)), queues: lines }
 }
 
 pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
     let runs = Runs([before, after]);
     let apps = runs.apps();
-    let Lead { summary, queues } = lead(runs);
+    let Lead { doubt, summary, queues } = lead(runs);
     let title = format!("From {} to {}, on Hadoop {}:", before.name, after.name, before.view().config().profile);
-    let mut text = terminal.paragraph("", &title) + &terminal.paragraph("", &summary);
+    let mut text = terminal.paragraph("", &title);
+    text.extend(doubt.map(|doubt| terminal.paint(&terminal.paragraph("", &doubt), Style::new().bold())));
+    text += &terminal.paragraph("", &summary);
     text.extend(queues.iter().map(|line| terminal.paragraph("- ", line)));
-    let queue = |app: AppId| match runs.homes(app) {
-        [Some(old), Some(new)] if old != new => format!("{old} → {new}"),
-        [old, new] => old.or(new).map_or("(rejected)".to_owned(), String::from),
-    };
-    text += &by("QUEUE", apps.clone().map(|app| (queue(app), app)).collect(), before, after, terminal);
-    text += &by(
-        "USER",
-        apps.clone().map(|app| (before.view().app(app).submission.user.to_string(), app)).collect(),
-        before,
-        after,
-        terminal,
-    );
+    for (noun, rows) in tables(runs) {
+        let noun_in_capitals = noun.to_uppercase();
+        let header = [&noun_in_capitals, "APPS", "GAIN", "LOSE", "WAIT", "FINISH", "PREEMPTED"];
+        let heading = heading_line(&format!("By {}", noun.to_lowercase()), terminal);
+        text += &format!("\n{heading}{}", table::render(&header, &rows, 1, terminal));
+    }
     let progress = |app: AppView| (app.stage != Stage::Rejected, app.started_at.is_some(), app.finished_at.is_some());
     let gets_further = |a: &Played, b: &Played, app: AppId| progress(a.view().app(app)) > progress(b.view().app(app));
     text += &section(
@@ -112,26 +122,35 @@ pub fn render(before: &Played, after: &Played, terminal: Terminal) -> String {
         &groups(before.view(), apps.filter(|&app| gets_further(after, before, app))),
         terminal,
     );
+    text.extend(runs.0.map(|run| stories(run, &format!(", on {}", run.name), terminal)));
     let refused = |played: &Played| played.view().requests().iter().filter(|request| request.outcome.is_err()).count();
     let requests = (refused(before) != refused(after))
         .then(|| format!("Refused requests: {} → {}.", refused(before), refused(after)));
-    let legend = "An application feels whether it is accepted and finishes, and a change of a tenth in its time: at least \
-                  10s to its finish or 1m to its start, and always 10m. WAIT and FINISH are medians from submission; + \
-                  means not yet.";
     let remarks = distinct([caveats(before), caveats(after)].concat());
     text += "\n";
-    for remark in requests.into_iter().chain([legend.to_owned()]).chain(remarks) {
+    for remark in requests.into_iter().chain([LEGEND.to_owned()]).chain(remarks) {
         text += &terminal.paint(&terminal.paragraph("", &remark), Style::new().dimmed());
     }
     text
 }
 
-/// A table with a row for each name that `apps` are listed under.
-fn by(noun: &str, apps: Vec<(String, AppId)>, before: &Played, after: &Played, terminal: Terminal) -> String {
+/// The rows by queue and by user. Each has a name, how many applications there are, gain and lose, their median wait
+/// and time to finish, and their preempted containers.
+pub(super) fn tables(runs: Runs) -> [(&'static str, Vec<Vec<String>>); 2] {
+    let queue = |app: AppId| match runs.homes(app) {
+        [Some(old), Some(new)] if old != new => format!("{old} → {new}"),
+        [old, new] => old.or(new).map_or("(rejected)".to_owned(), String::from),
+    };
+    let user = |app: AppId| runs.0[0].view().app(app).submission.user.to_string();
+    [("Queue", rows_by(runs, &queue)), ("User", rows_by(runs, &user))]
+}
+
+fn rows_by(runs: Runs, name_of: &dyn Fn(AppId) -> String) -> Vec<Vec<String>> {
     let row = |(name, numbers): (String, Vec<AppId>)| {
-        let tally = Runs([before, after]).tally(&numbers);
+        let tally = runs.tally(&numbers);
         let both = |figure: &dyn Fn(Vec<AppView>, u32) -> String| {
-            let [old, new] = [before, after]
+            let [old, new] = runs
+                .0
                 .map(|run| figure(numbers.iter().map(|&app| run.view().app(app)).collect(), run.last.unwrap_or(0)));
             if old == new { old } else { format!("{old} → {new}") }
         };
@@ -145,11 +164,5 @@ fn by(noun: &str, apps: Vec<(String, AppId)>, before: &Played, after: &Played, t
             both(&|apps, _| apps.iter().map(|app| app.preemptions).sum::<u64>().to_string()),
         ]
     };
-    let rows: Vec<Vec<String>> = grouped(apps).into_iter().map(row).collect();
-    let header = [noun, "APPS", "GAIN", "LOSE", "WAIT", "FINISH", "PREEMPTED"];
-    format!(
-        "\n{}{}",
-        heading_line(&format!("By {}", noun.to_lowercase()), terminal),
-        table::render(&header, &rows, 1, terminal)
-    )
+    grouped(runs.apps().map(|app| (name_of(app), app)).collect()).into_iter().map(row).collect()
 }

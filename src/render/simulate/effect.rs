@@ -24,8 +24,13 @@ pub enum Change {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Effect {
-    /// Whether no application gains or loses, and no sum changes enough to be felt, in all or in any queue.
+    /// Whether no application gains or loses, and no sum changes enough to be felt, in all or in any queue. It is
+    /// false if something is `undecided`.
     pub negligible: bool,
+    /// Present if the other configuration's ACLs may turn away users whose groups are not known. The figures take it that
+    /// they are let in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub undecided: Option<String>,
     #[serde(flatten)]
     pub all: Tally,
     /// Each queue with applications, the one whose times change most first.
@@ -175,6 +180,7 @@ impl<'a> Runs<'a> {
         sort::by_key(&mut queues, |it| Reverse(it.tally.finish.difference().max(it.tally.wait.difference())));
         let all = self.tally(&Vec::from_iter(self.apps()));
         let negligible = all.gain + all.lose == 0 && !all.is_felt() && !queues.iter().any(|it| it.tally.is_felt());
-        Effect { negligible, all, queues }
+        let undecided = self.0[1].doubt.clone();
+        Effect { negligible: negligible && undecided.is_none(), undecided, all, queues }
     }
 }

@@ -1,23 +1,30 @@
-//! What a page needs to know of a run as it goes: each leaf's use, and why each application waits.
+//! What is noted of a run as it goes: each leaf's use for a page, and the `life` of the applications that are followed.
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::Reason;
-use crate::engine::{AppId, Curve, EngineView, PartitionId, QueueSerial, Stage, Why};
-use crate::explain::Reasons;
-
-/// An application that goes back and forth more often than this stays with its last reason.
-const MOST_SPELLS: usize = 60;
-const MOST_PREEMPTIONS: usize = 60;
-/// After this many seconds without a container, an application is not just waiting its turn.
-const STANDSTILL: u32 = 5;
+use super::life::{Life, Turn};
+use crate::engine::{AppId, Curve, EngineView, PartitionId, QueueSerial};
 
 #[derive(Default)]
 pub struct History {
     /// By partition, resource and queue. Only root and the leaves have any.
     pub(super) curves: BTreeMap<(PartitionId, usize, QueueSerial), Curves>,
-    pub(super) apps: Vec<Life>,
-    unfinished: Vec<AppId>,
+    pub(super) followed: Followed,
+    /// In the order of submission.
+    pub(super) lives: Vec<Life>,
+    /// The places in `lives` of those that have not ended.
+    unfinished: Vec<usize>,
+    /// How many applications had been submitted at the last look.
+    submitted: usize,
+}
+
+/// The applications whose waits are looked up. That takes time, so it is done only for a report that gives them.
+#[derive(Default)]
+pub enum Followed {
+    #[default]
+    None,
+    All,
+    Named(Vec<String>),
 }
 
 #[derive(Default)]
@@ -26,106 +33,64 @@ pub(super) struct Curves {
     pub guaranteed: Curve,
 }
 
-/// What happened to one application.
-#[derive(Default)]
-pub(super) struct Life {
-    pub spells: Vec<Spell>,
-    pub ended: Option<u32>,
-    pub preempted_at: Vec<u32>,
-    preemptions: u64,
-    /// How many containers it waits for.
-    waiting: u64,
-    /// When that number last changed.
-    waiting_since: u32,
-    next_probe: u32,
-}
+impl Followed {
+    fn includes(&self, name: &str) -> bool {
+        match self {
+            Self::None => false,
+            Self::All => true,
+            Self::Named(names) => names.iter().any(|own| own == name),
+        }
+    }
 
-/// A time in which an application neither starts nor changes its reason for waiting. It lasts until the next one.
-pub(super) struct Spell {
-    pub from: u32,
-    pub is_running: bool,
-    /// What it waits for, and the same as a sentence.
-    pub reason: Option<(Reason, String)>,
+    pub(super) fn names(&self) -> &[String] {
+        if let Self::Named(names) = self { names } else { &[] }
+    }
 }
 
 impl History {
+    pub fn new(followed: Followed) -> Self {
+        Self { followed, ..Self::default() }
+    }
+
     pub fn observe_queue(&mut self, engine: EngineView, queue: QueueSerial, second: u32) {
         let state = engine.queue(queue);
         for partition in engine.partition_ids().filter(|_| state.is_leaf || queue == QueueSerial::ROOT) {
             let account = engine.account(queue, partition);
-            for resource in (0..engine.config().calculator().counted(account.used))
-                .filter(|&it| account.maximum[it] > 0 || account.used[it] > 0)
-            {
-                let curves = self.curves.entry((partition, resource, queue)).or_default();
+            for resource in 0..engine.config().calculator().counted(account.used) {
+                let key = (partition, resource, queue);
+                // A curve that has begun goes on when the last node leaves, or it would stay at its last level.
+                if account.maximum[resource] <= 0 && account.used[resource] <= 0 && !self.curves.contains_key(&key) {
+                    continue;
+                }
+                let curves = self.curves.entry(key).or_default();
                 curves.used.set(second, account.used[resource] as f32);
                 curves.guaranteed.set(second, account.guaranteed[resource] as f32);
             }
         }
     }
 
-    pub fn observe_apps(&mut self, engine: EngineView, second: u32) {
-        self.unfinished.extend((self.apps.len()..engine.apps().len()).map(AppId::at));
-        self.apps.resize_with(engine.apps().len(), Life::default);
-        self.unfinished.retain(|&number| {
-            self.apps[number.index()].observe(engine, number, second);
-            self.apps[number.index()].ended.is_none()
+    /// Returns the waits that have begun or ended in this second.
+    pub fn observe_apps(&mut self, engine: EngineView, second: u32) -> Vec<Turn> {
+        let mut turns = Vec::new();
+        if matches!(self.followed, Followed::None) {
+            return turns;
+        }
+        let submitted = engine.apps().len();
+        for app in (std::mem::replace(&mut self.submitted, submitted)..submitted).map(AppId::at) {
+            if self.followed.includes(&engine.app(app).submission.name) {
+                self.unfinished.push(self.lives.len());
+                self.lives.push(Life::new(app));
+            }
+        }
+        self.unfinished.retain(|&at| {
+            self.lives[at].observe(engine, second, &mut turns);
+            self.lives[at].ended.is_none()
         });
-    }
-}
-
-impl Life {
-    fn observe(&mut self, engine: EngineView, number: AppId, second: u32) {
-        let app = engine.app(number);
-        if std::mem::replace(&mut self.preemptions, app.preemptions) < app.preemptions
-            && self.preempted_at.len() < MOST_PREEMPTIONS
-        {
-            self.preempted_at.push(second);
-        }
-        if !app.stage.is_unfinished() {
-            self.ended = Some(second);
-            return;
-        }
-        let is_running = app.stage == Stage::Running;
-        let waiting = app.waiting();
-        if self.waiting != waiting || self.spells.is_empty() {
-            self.waiting = waiting;
-            self.waiting_since = second;
-        }
-        // The engine skips seconds in which nothing can change, so the reason that is found now holds for all of them.
-        let is_at_rest = engine.now() > second + 1;
-        let is_new = self
-            .spells
-            .last()
-            .is_none_or(|last| last.is_running != is_running || last.reason.is_some() && is_running && waiting == 0);
-        if !is_new && (second < self.next_probe && !is_at_rest || self.spells.len() >= MOST_SPELLS) {
-            return;
-        }
-        let plays_on = is_at_rest || second >= self.waiting_since + STANDSTILL;
-        let why = if plays_on { engine.why(number) } else { engine.why_at_a_glance(number) };
-        let why = why.filter(|why| !matches!(why, Why::AwaitsTurn));
-        let is_same = |last: &&Spell| {
-            last.is_running == is_running && last.reason.as_ref().map(|it| it.0) == why.as_ref().map(Why::reason)
-        };
-        // A long wait is looked at less and less often.
-        self.next_probe = second
-            + 1
-            + self
-                .spells
-                .last()
-                .filter(is_same)
-                .filter(|it| it.reason.is_some())
-                .map_or(0, |last| (second - last.from) / 16);
-        if self.spells.last().filter(is_same).is_none() {
-            self.spells.push(Spell {
-                from: second,
-                is_running,
-                reason: why.map(|why| (why.reason(), Reasons(engine).why(number, &why))),
-            });
-        }
+        turns
     }
 
-    /// Each spell with its end, in a run that is `length` seconds long.
-    pub fn spans(&self, length: u32) -> impl Iterator<Item = (&Spell, u32)> {
-        self.spells.iter().zip(self.spells.iter().skip(1).map(|next| next.from).chain([self.ended.unwrap_or(length)]))
+    /// `None` for an application that is not followed.
+    pub(super) fn life(&self, app: AppId) -> Option<&Life> {
+        self.lives.binary_search_by_key(&app, |life| life.app).ok().map(|at| &self.lives[at])
     }
 }

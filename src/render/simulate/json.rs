@@ -4,9 +4,10 @@ use serde::{Serialize, Serializer};
 
 use super::bounds::Bounds;
 use super::effect::{Change, Effect, Runs};
+use super::life::Wait;
 use super::played::Played;
-use super::trace;
-use crate::engine::{self, AppId, Booked, EngineView, Stage, TraceEntry};
+use super::trace::DecisionRow;
+use crate::engine::{self, AppId, Booked, EngineView, Stage};
 use crate::explain::Reasons;
 use crate::hadoop::{MEMORY, Resources, VCORES};
 use crate::queues::Queue;
@@ -109,6 +110,9 @@ struct App<'a> {
     reason: Option<&'static str>,
     /// The same in words, or empty.
     diagnostics: String,
+    /// With `--trace`, or if `--app` names it: each time that it waited, in order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waits: Option<&'a [Wait]>,
 }
 
 #[derive(Serialize)]
@@ -226,8 +230,8 @@ impl List {
         self.row(&allocation_row(engine, allocation))
     }
 
-    pub fn decision(&mut self, engine: EngineView, entry: &TraceEntry) -> String {
-        self.row(&trace::row(engine, entry))
+    pub fn decision(&mut self, row: &DecisionRow) -> String {
+        self.row(row)
     }
 
     pub fn end(&self) -> String {
@@ -268,7 +272,7 @@ fn of_run<'a>(played: &'a Played<'a>) -> Document<'a> {
         containers_allocated: engine.containers_allocated(),
         requests: requests.collect(),
         queues: in_order(engine.config()).into_iter().map(|one| queue(engine, one)).collect(),
-        apps: engine.app_ids().map(|number| app(engine, number)).collect(),
+        apps: engine.app_ids().map(|number| app(played, number)).collect(),
         reservations: engine.bookings().map(|(number, booked)| booking(engine, number, booked)).collect(),
         allocations: played.allocations.as_ref().map(|all| all.iter().map(|one| allocation_row(engine, one)).collect()),
         effect: None,
@@ -332,7 +336,8 @@ fn queue(engine: EngineView, queue: &Queue) -> PlayedQueue {
     PlayedQueue { facts, partitions: partitions.collect() }
 }
 
-fn app<'a>(engine: EngineView<'a>, number: AppId) -> App<'a> {
+fn app<'a>(played: &'a Played, number: AppId) -> App<'a> {
+    let engine = played.view();
     let app = engine.app(number);
     let reasons = Reasons(engine);
     let why = engine.why(number);
@@ -356,5 +361,6 @@ fn app<'a>(engine: EngineView<'a>, number: AppId) -> App<'a> {
         progress,
         reason: why.as_ref().map(|why| why.reason().name()),
         diagnostics: why.map_or(String::new(), |why| reasons.why(number, &why)),
+        waits: played.history.life(number).map(|life| &life.waits[..]),
     }
 }

@@ -8,11 +8,13 @@ mod effect;
 mod history;
 pub mod html;
 pub mod json;
+mod life;
 mod played;
+mod story;
 pub mod text;
 pub mod trace;
 mod waits;
 
 pub use bounds::Bounds;
-pub use history::History;
-pub use played::Played;
+pub use history::{Followed, History};
+pub use played::{Played, Roster};

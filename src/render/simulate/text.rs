@@ -4,7 +4,8 @@ use owo_colors::Style;
 use textwrap::core::display_width;
 
 use super::bounds::{Bounds, spoil};
-use super::played::Played;
+use super::played::{Played, Roster};
+use super::story::{self, Story};
 use super::waits::Waits;
 use crate::algorithms::sort;
 use crate::cluster::{MOST_SECONDS, time};
@@ -24,7 +25,7 @@ const SPARK_COLUMN: usize = 1;
 const MOST_GROUPS: usize = 20;
 
 pub fn render(played: &Played, terminal: Terminal) -> String {
-    let mut text = terminal.paragraph("", &title(played));
+    let mut text = terminal.paragraph("", &format!("{} on {}", played.name, summary(played)));
     text.extend(Bounds::of(played).map(|bounds| format!("\n{}", terminal.paragraph("", bounds.note()))));
     let engine = played.view();
     if engine.apps().len() > 0 {
@@ -32,6 +33,7 @@ pub fn render(played: &Played, terminal: Terminal) -> String {
         text += &wait_table(played, terminal);
     }
     text.extend(lists(played).map(|(heading, items)| section(heading, &items, terminal)));
+    text += &stories(played, "", terminal);
     text += "\n";
     let legend = (engine.containers_allocated() > 0).then(|| legend(engine));
     for remark in legend.into_iter().chain(caveats(played)) {
@@ -40,8 +42,32 @@ pub fn render(played: &Played, terminal: Terminal) -> String {
     text
 }
 
-pub(super) fn title(played: &Played) -> String {
-    let Played { name, last, .. } = played;
+/// A section for each application that `--app` names. `suffix` tells the headings of two runs apart.
+pub(super) fn stories(played: &Played, suffix: &str, terminal: Terminal) -> String {
+    let mut text = String::new();
+    for life in played.history.lives.iter().filter(|_| !played.history.followed.names().is_empty()) {
+        let Story { app, owner, course, waits } = Story::new(played, life);
+        text += &format!("\n{}", heading_line(&format!("{app}, of {owner}{suffix}"), terminal));
+        text += &terminal.paragraph("", &course);
+        text.extend(waits.iter().map(|wait| terminal.paragraph("- ", &format!("{}: {}.", wait.span, wait.why))));
+    }
+    text.extend(story::unsubmitted(played).iter().map(|note| format!("\n{}", terminal.paragraph("", note))));
+    text
+}
+
+fn nodes(played: &Played) -> String {
+    let engine = played.view();
+    let words = |it: &Roster| format!("{} and {}", count(it.count, "node"), Reasons(engine).amounts(&it.total));
+    let at_end = Roster::of(engine);
+    match played.first_nodes.as_ref().filter(|&first| *first != at_end) {
+        Some(first) => format!("{} at first, {} at the end", words(first), words(&at_end)),
+        None => words(&at_end),
+    }
+}
+
+/// The release, the nodes, the time and what became of the applications, to follow the word "on".
+pub(super) fn summary(played: &Played) -> String {
+    let Played { last, .. } = played;
     let engine = played.view();
     let standings: [(&str, &[Stage]); 5] = [
         ("killed", &[Stage::Killed]),
@@ -62,10 +88,9 @@ pub(super) fn title(played: &Played) -> String {
         format!(", {}", count(engine.containers_allocated(), "container"))
     };
     format!(
-        "{name} on Hadoop {}, {} and {}, played for {}: {}{states}{containers}.",
+        "Hadoop {}, {}, played for {}: {}{states}{containers}.",
         engine.config().profile,
-        count(engine.live_nodes(), "node"),
-        Reasons(engine).amounts(&engine.sizing().cluster),
+        nodes(played),
         time::text(last.unwrap_or(0)),
         count(engine.apps().len(), "application"),
     )

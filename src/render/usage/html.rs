@@ -8,7 +8,7 @@ use super::words::amount;
 use super::{Reported, notes};
 use crate::hadoop::{MEMORY, Resources};
 use crate::render::html;
-use crate::render::html::plots::{Levels, TimeAxis, Use};
+use crate::render::html::plots::{Levels, TimeAxis, TimeTick, Use};
 use crate::usage::{Figures, PartitionUse, Report, WEEKDAYS};
 
 const DAY: i64 = 86_400_000;
@@ -86,7 +86,7 @@ pub fn render(reported: &Reported) -> String {
     };
     let page = Page {
         title: html::Title::new("Recorded use of", reported.name, reported.name.to_owned()),
-        summary: notes::title(reported),
+        summary: notes::summary(report),
         lead: findings::lead(reported),
         caption: if report.period.is_polled {
             "Each step is a mean, so a plot may stay below the peak."
@@ -137,13 +137,16 @@ fn plots(report: &Report, partition: &PartitionUse, resource: usize) -> Option<U
     let length = whole.end - whole.start;
     let zone = report.zone;
     let label = |part: f32| match whole.start + (length as f64 * f64::from(part)) as i64 {
-        at if length > 8 * DAY => format!("{} {}", zone.weekday(at), zone.date(at)),
+        at if length > 8 * DAY => zone.date(at),
         at => format!("{} {}", zone.weekday(at), zone.time(at)),
     };
     let part = |at: i64| (at - whole.start) as f32 / length as f32;
     let gaps = Vec::from_iter(report.period.gaps().map(|gap| part(gap.start)..part(gap.end)));
     let leaves = partition.queues.iter().filter(|it| report.member(it).is_leaf).filter_map(levels).collect();
-    let time = TimeAxis { label: &label, gaps: &gaps };
+    let ticks = |parts: u32| {
+        (0..=parts).map(|at| at as f32 / parts as f32).map(|part| TimeTick { part, label: label(part) }).collect()
+    };
+    let time = TimeAxis { ticks: &ticks, gaps: &gaps };
     Use::new(report.config, &partition.name, resource, &levels(&partition.queues[0])?, leaves, time)
 }
 

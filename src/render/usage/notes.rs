@@ -8,7 +8,8 @@ use crate::usage::{Certainty, Figures, Member, Origin, Report};
 const MOST_GAPS: usize = 5;
 const DAY: i64 = 86_400_000;
 
-pub fn title(Reported { report, name, .. }: &Reported) -> String {
+/// The period, and how much happened in it.
+pub fn summary(report: &Report) -> String {
     let period = &report.period;
     let root = &report.overall()[0];
     let length = duration(period.length());
@@ -18,12 +19,7 @@ pub fn title(Reported { report, name, .. }: &Reported) -> String {
         0 => format!("{length} recorded, with {apps}"),
         gaps => format!("{length} recorded around {}, with {apps}", count(gaps, "gap")),
     };
-    format!(
-        "{name}, {} {}: {what} of {}.",
-        stretch(report, &period.whole),
-        report.zone.name,
-        count(root.user_count, "user")
-    )
+    format!("{} {}: {what} of {}.", stretch(report, &period.whole), report.zone.name, count(root.user_count, "user"))
 }
 
 pub fn all(reported: &Reported) -> Vec<String> {

@@ -15,7 +15,8 @@ const SHORTEST_NAME: usize = 16;
 
 pub fn render(reported: &Reported, terminal: Terminal) -> String {
     let report = reported.report;
-    let mut text = terminal.paragraph("", &notes::title(reported)) + &lead(reported, terminal);
+    let title = format!("{}, {}", reported.name, notes::summary(report));
+    let mut text = terminal.paragraph("", &title) + &lead(reported, terminal);
     for partition in report.partitions.iter().filter(|it| report.is_there(it)) {
         text.extend(tables::uses(report, partition).iter().map(|(_, table)| section(table, false, terminal)));
         text += &waits(report, partition, terminal);

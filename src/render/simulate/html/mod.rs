@@ -1,5 +1,6 @@
 //! `simulate` as a page: `plots` of use over time, and a `timeline` of the applications, from the run's `history`.
 
+mod axis;
 mod plots;
 mod timeline;
 
@@ -19,13 +20,21 @@ const MOST_GROUPS: usize = 100;
 struct Page<'a> {
     title: html::Title,
     /// Only for two runs.
-    lead: Option<against::Lead>,
+    comparison: Option<Comparison>,
     runs: Vec<Run<'a>>,
     remarks: &'a [String],
 }
 
 #[derive(Serialize)]
+struct Comparison {
+    lead: against::Lead,
+    tables: [(&'static str, Vec<Vec<String>>); 2],
+    legend: &'static str,
+}
+
+#[derive(Serialize)]
 struct Run<'a> {
+    name: &'a str,
     verdict: String,
     bounds: Option<String>,
     uses: Vec<html::plots::Use>,
@@ -47,7 +56,11 @@ pub fn render(runs: &[Played], remarks: &[String]) -> String {
     let names: Vec<&str> = runs.iter().map(|played| played.name.as_str()).collect();
     let page = Page {
         title: html::Title::new("Simulation of", names[0], names.join(" against ")),
-        lead: runs.get(1).map(|other| against::lead(Runs([&runs[0], other]))),
+        comparison: runs.get(1).map(|other| Runs([&runs[0], other])).map(|runs| Comparison {
+            lead: against::lead(runs),
+            tables: against::tables(runs),
+            legend: against::LEGEND,
+        }),
         runs: runs.iter().map(|played| run(played, length)).collect(),
         remarks,
     };
@@ -56,11 +69,12 @@ pub fn render(runs: &[Played], remarks: &[String]) -> String {
 
 fn run<'a>(played: &'a Played, length: u32) -> Run<'a> {
     Run {
-        verdict: text::title(played),
+        name: &played.name,
+        verdict: format!("On {}", text::summary(played)),
         bounds: Bounds::of(played).map(|bounds| bounds.note().to_owned()),
         uses: plots::uses(played, length),
         waits: text::wait_rows(played),
-        timeline: timeline::Timeline::new(played, length),
+        timeline: timeline::Timeline::new(played, length - 1),
         lists: text::lists(played).into_iter().filter_map(|(heading, items)| list(heading, items)).collect(),
         caveats: text::caveats(played),
     }

@@ -1,6 +1,6 @@
 //! A run's curves as plots of use over time.
 
-use crate::cluster::time;
+use super::axis;
 use crate::engine::{PartitionId, QueueSerial};
 use crate::render::html::plots::{Levels, TimeAxis, Use};
 use crate::render::simulate::played::Played;
@@ -36,6 +36,6 @@ fn use_of(played: &Played, partition: PartitionId, resource: usize, length: u32)
             leaves.push(levels);
         }
     }
-    let time = TimeAxis { label: &|part| time::rough((last_second as f32 * part) as u32), gaps: &[] };
+    let time = TimeAxis { ticks: &|parts| axis::ticks(last_second, if parts == 1 { 1 } else { parts * 2 }), gaps: &[] };
     Use::new(engine.config(), engine.partition(partition).name, resource, &root?, leaves, time)
 }

@@ -1,113 +1,140 @@
-//! A lane for each application: when it waited and why, when it ran, and when it lost containers.
+//! Every application with its waits. Those that waited longest have a lane on an axis of time, and the others a line.
 
 use std::cmp::Reverse;
 
 use serde::Serialize;
 
+use super::axis;
 use crate::algorithms::sort;
-use crate::cluster::time;
-use crate::diagnostic::Reason;
 use crate::diagnostic::words::count;
-use crate::engine::{AppId, Stage};
-use crate::render::simulate::history::{Life, Spell};
+use crate::engine::Stage;
+use crate::render::lists::grouped;
+use crate::render::simulate::life::{Awaited, Life};
 use crate::render::simulate::played::Played;
+use crate::render::simulate::story::{self, Story};
 
 const MOST_LANES: usize = 300;
+/// With more lines, the page would be too large to send.
+const MOST_LINES: usize = 20_000;
+/// So many steps have room for their labels at 390 pixels.
+const MOST_STEPS: u32 = 6;
 
 #[derive(Serialize)]
 pub struct Timeline<'a> {
-    /// The last second, in words.
-    end: String,
+    ticks: Vec<Tick>,
+    /// From one tick to the next, in percent of a lane's width.
+    step: String,
     lanes: Vec<Lane<'a>>,
-    left_out: Option<String>,
+    /// The applications that have no lane, by queue.
+    others: Vec<Group<'a>>,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Tick {
+    /// Like all that is called `x` or `width` here, in percent of a lane's width.
+    x: String,
+    anchor: &'static str,
+    label: String,
 }
 
 #[derive(Serialize)]
 struct Lane<'a> {
-    app: &'a str,
-    user: &'a str,
-    queue: &'a str,
-    bars: Vec<Bar>,
-    /// Where it lost containers, in percent of the lane's width.
+    story: Story<'a>,
+    /// From the start of its AM to its end.
+    run: Option<Bar>,
+    /// One for each wait of the story.
+    waits: Vec<WaitBar>,
+    /// Where it lost containers.
     crosses: Vec<String>,
-    notes: Vec<String>,
 }
 
-/// One spell. A running application may also wait for more containers.
 #[derive(Serialize)]
 struct Bar {
-    /// Like `width`, in percent of the lane's width.
     x: String,
     width: String,
-    waits: bool,
-    runs: bool,
 }
 
-fn is_wait(spell: &Spell) -> bool {
-    !spell.is_running || spell.reason.is_some()
+#[derive(Serialize)]
+struct WaitBar {
+    bar: Bar,
+    is_for_am: bool,
+}
+
+#[derive(Serialize)]
+struct Group<'a> {
+    heading: String,
+    stories: Vec<Story<'a>>,
 }
 
 impl<'a> Timeline<'a> {
-    pub fn new(played: &'a Played, length: u32) -> Self {
-        let history = &played.history;
-        let accepted =
-            (0..history.apps.len()).filter(|&app| played.view().app(AppId::at(app)).stage != Stage::Rejected);
-        let mut waits: Vec<(usize, u32)> = accepted.map(|app| (app, waited(&history.apps[app], length))).collect();
-        let left_out = (waits.len() > MOST_LANES)
-            .then(|| format!("These are the {MOST_LANES} of {} applications that waited longest.", waits.len()));
-        sort::by_key(&mut waits, |&(_, waited)| Reverse(waited));
-        waits.truncate(MOST_LANES);
-        sort::by_key(&mut waits, |&(app, _)| app);
-        let lanes = waits.into_iter().map(|(app, _)| lane(played, app, length)).collect();
-        Self { end: time::rough(length - 1), lanes, left_out }
-    }
-}
-
-fn waited(life: &Life, length: u32) -> u32 {
-    life.spans(length).filter(|(spell, _)| is_wait(spell)).map(|(spell, end)| end - spell.from).sum()
-}
-
-fn lane<'a>(played: &'a Played, number: usize, length: u32) -> Lane<'a> {
-    let engine = played.view();
-    let app = engine.app(AppId::at(number));
-    let life = &played.history.apps[number];
-    let percent = |seconds: u32| seconds as f32 * 100.0 / length as f32;
-    let bar = |(spell, end): (&Spell, u32)| Bar {
-        x: format!("{:.2}", percent(spell.from)),
-        width: format!("{:.2}", percent(end - spell.from).max(0.1)),
-        waits: is_wait(spell),
-        runs: spell.is_running,
-    };
-    // Crosses that would overlap are drawn as one.
-    let mut crosses = life.preempted_at.clone();
-    crosses.dedup_by_key(|second| (percent(*second) / 3.0) as u32);
-    let mut notes = reasons(life, length);
-    notes.extend((app.preemptions > 0).then(|| format!("✕ {} preempted.", count(app.preemptions, "container"))));
-    Lane {
-        app: &app.submission.name,
-        user: &app.submission.user,
-        queue: engine.queue(app.queue).path,
-        bars: life.spans(length).map(bar).collect(),
-        crosses: crosses.into_iter().map(|second| format!("{:.2}", percent(second))).collect(),
-        notes,
-    }
-}
-
-/// A line for each reason, with the figures of its first time.
-fn reasons(life: &Life, length: u32) -> Vec<String> {
-    let mut all: Vec<(&Spell, u32)> = Vec::new();
-    let name = |spell: &Spell| (spell.is_running, spell.reason.as_ref().map(|(name, _)| *name));
-    for (spell, end) in life.spans(length).filter(|(spell, _)| is_wait(spell)) {
-        match all.iter_mut().find(|(first, _)| name(first) == name(spell)) {
-            Some((_, seconds)) => *seconds += end - spell.from,
-            None => all.push((spell, end - spell.from)),
+    /// The axis ends with the second `end`, which is later than the run's last if it is held against a longer one.
+    pub fn new(played: &'a Played, end: u32) -> Self {
+        let last = played.last.unwrap_or(0);
+        let mut lives = Vec::from_iter(&played.history.lives);
+        sort::by_key(&mut lives, |life| Reverse(life.waited(last)));
+        let mut others = lives.split_off(lives.len().min(MOST_LANES));
+        let mut notes = story::unsubmitted(played);
+        notes.extend((!others.is_empty()).then(|| {
+            format!(
+                "The {MOST_LANES} applications that waited longest have a lane, and the others are listed by queue \
+                 after them. The browser's search finds any by its name."
+            )
+        }));
+        notes.extend((others.len() > MOST_LINES).then(|| {
+            let left_out = count(others.len() - MOST_LINES, "application");
+            format!("The page leaves out the {left_out} that waited least; simulate --app NAME gives any of them.")
+        }));
+        others.truncate(MOST_LINES);
+        for part in [&mut lives, &mut others] {
+            sort::by_key(part, |life| life.app);
+        }
+        let ticks = axis::ticks(end, MOST_STEPS).into_iter().map(|tick| Tick {
+            x: format!("{:.2}", tick.part * 100.0),
+            anchor: tick.anchor(),
+            label: tick.label,
+        });
+        Self {
+            ticks: ticks.collect(),
+            step: format!("{:.3}", percent(axis::step(end, MOST_STEPS), end)),
+            lanes: lives.into_iter().map(|life| lane(played, life, end)).collect(),
+            others: by_queue(played, others),
+            notes,
         }
     }
-    let line = |(first, seconds): (&Spell, u32)| {
-        let what = if first.is_running { "containers" } else { "its AM" };
-        let (name, why) =
-            first.reason.as_ref().map_or((Reason::AwaitsTurn, "no limit binds"), |(name, why)| (*name, why));
-        format!("Waited {} for {what} ({name}). At {}, {why}.", time::rough(seconds), time::text(first.from))
+}
+
+fn percent(seconds: u32, end: u32) -> f32 {
+    seconds as f32 * 100.0 / end.max(1) as f32
+}
+
+fn lane<'a>(played: &'a Played, life: &'a Life, end: u32) -> Lane<'a> {
+    // However short it is, a bar can be seen.
+    let bar = |from: u32, to: Option<u32>| Bar {
+        x: format!("{:.2}", percent(from, end)),
+        width: format!("{:.2}", percent(to.unwrap_or(end) - from, end).max(0.1)),
     };
-    all.into_iter().map(line).collect()
+    let waits = life.waits.iter().map(|it| WaitBar { bar: bar(it.from, it.to), is_for_am: it.awaited == Awaited::Am });
+    // Crosses that would overlap are drawn as one.
+    let mut crosses = Vec::from_iter(life.preempted_at.iter().map(|&second| percent(second, end)));
+    crosses.dedup_by(|next, kept| *next - *kept < 4.0);
+    Lane {
+        story: Story::new(played, life),
+        run: played.view().app(life.app).started_at.map(|from| bar(from, life.ended)),
+        waits: waits.collect(),
+        crosses: crosses.into_iter().map(|x| format!("{x:.2}")).collect(),
+    }
+}
+
+fn by_queue<'a>(played: &'a Played, lives: Vec<&'a Life>) -> Vec<Group<'a>> {
+    let engine = played.view();
+    let home = |life: &Life| {
+        let app = engine.app(life.app);
+        if app.stage == Stage::Rejected { "Rejected" } else { engine.queue(app.queue).path }
+    };
+    let group = |(home, lives): (&str, Vec<&'a Life>)| Group {
+        heading: format!("{home}: {}", count(lives.len(), "more application")),
+        stories: lives.into_iter().map(|life| Story::new(played, life)).collect(),
+    };
+    grouped(lives.into_iter().map(|life| (home(life), life)).collect()).into_iter().map(group).collect()
 }
