@@ -194,6 +194,14 @@ impl Submission {
         })
     }
 
+    /// An application that asks for one kind of container, if any, and keeps all that it gets for ever.
+    pub fn endless(name: &str, user: &str, queue: &str, am: Size, tasks: Option<(u32, Size)>) -> Result<Self, Fault> {
+        let ask = |(count, size)| Ok(Ask { count, size, ..Ask::read(&Node::default(), 0)? });
+        let asks = [(1, am)].into_iter().chain(tasks).map(ask).collect::<Result<_, Fault>>()?;
+        let blank = Self::read(&Node::default(), 0, 0)?;
+        Ok(Self { name: name.to_owned(), stream: name.into(), user: user.into(), queue: queue.into(), asks, ..blank })
+    }
+
     /// The AM's own label, or else the application's.
     pub fn am_label(&self) -> Option<&Partition> {
         self.asks[0].label.as_deref().filter(|label| !label.is_default()).or(self.label.as_deref())

@@ -15,6 +15,7 @@ mod project;
 mod recording;
 mod reply;
 mod scenario;
+mod show;
 mod template;
 mod usage;
 
@@ -32,6 +33,7 @@ pub use project::{PathError, ProjectError};
 pub use recording::{LineError, RecordingError};
 pub use reply::{BrokenXml, ReplyError};
 pub use scenario::{NameError, ScenarioError, SizeError};
+pub use show::ShowError;
 pub use template::JinjaError;
 pub use usage::UsageError;
 
@@ -77,6 +79,8 @@ pub enum Unreadable {
     Cgroup(#[from] CgroupError),
     #[error(transparent)]
     Usage(#[from] UsageError),
+    #[error(transparent)]
+    Show(#[from] ShowError),
     #[error("{}", .fault.in_file(.file))]
     Document { file: String, fault: Fault },
     #[error("{file}: {cause}")]

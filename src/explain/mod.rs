@@ -12,6 +12,7 @@
 //! `groups` does all that once for each cause, and `workers` on all cores. `booking` is for the reservation system, and
 //! `shortfall` for containers that are granted less than they ask for.
 //! `pasted` says what it can from Hadoop's own message, and `guesses` makes up situations that would give that message.
+//! `idle` answers the questions of `show` by trying submissions on an idle cluster.
 
 mod answer;
 mod booking;
@@ -27,6 +28,7 @@ mod groups;
 mod guesses;
 mod history;
 mod holders;
+pub mod idle;
 mod levers;
 mod outlook;
 mod pasted;

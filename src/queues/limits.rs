@@ -270,6 +270,11 @@ impl<'a> Limits<'a> {
         self.user_am_limit_within(label, &self.am_limit(label, load), users, 1.0)
     }
 
+    /// The AMs of a user of this weight who is alone in the queue.
+    pub fn weighted_am_limit(&self, label: &Partition, load: Load, weight: f32) -> Resources {
+        self.user_am_limit_within(label, &self.am_limit(label, load), 1, weight)
+    }
+
     /// Hadoop: `AbstractLeafQueue.getUserAMResourceLimitPerPartition`.
     pub fn user_am_limit_within(&self, label: &Partition, am_limit: &Resources, users: u32, weight: f32) -> Resources {
         let percent = self.am_percent(label);
@@ -288,20 +293,40 @@ impl<'a> Limits<'a> {
 
     /// How many applications with AMs of size `am` run at once, of all users or of one alone, and what stops the next.
     pub fn at_once(&self, label: &Partition, load: Load, am: &Resources, one_user: bool) -> (i64, Bound<'a>) {
+        self.count_at_once(label, load, am, one_user, None)
+    }
+
+    /// As [`Self::at_once`] for one user alone, with that user's weight and `max-parallel-apps`.
+    pub fn at_once_for(&self, label: &Partition, load: Load, am: &Resources, user: &str) -> (i64, Bound<'a>) {
+        self.count_at_once(label, load, am, true, Some(user))
+    }
+
+    fn count_at_once(
+        &self,
+        label: &Partition,
+        load: Load,
+        am: &Resources,
+        one_user: bool,
+        user: Option<&str>,
+    ) -> (i64, Bound<'a>) {
+        let cluster = &self.config.cluster;
+        let weight = user.map_or(1.0, |user| self.queue.user_weight(user));
+        let user_am_limit = self.weighted_am_limit(label, load, weight);
         let calculator = self.config.calculator();
         // The first AM starts whatever the AM limits say.
         let within = |limit: Resources| calculator.how_many(&limit, am).max(1);
         let mut bounds = vec![(within(self.am_limit(label, load)), Bound::AmLimit)];
-        let each = within(self.user_am_limit(label, load, 1));
+        let each = within(user_am_limit.clone());
         // If a user's own limit does not hold even one AM, no second AM starts, whoever submits it.
-        if one_user || !calculator.fits(am, &self.user_am_limit(label, load, 1)) {
+        if one_user || !calculator.fits(am, &user_am_limit) {
             bounds.push((each, Bound::UserAmLimit));
         }
         if self.rejects_all() {
             bounds.push((0, Bound::Applications));
         }
         if one_user {
-            bounds.push((self.config.cluster.parallel_apps_per_user.value.into(), Bound::UserParallelApps));
+            let own = user.and_then(|user| cluster.parallel_apps_by_user.get(user));
+            bounds.push((own.unwrap_or(&cluster.parallel_apps_per_user).value.into(), Bound::UserParallelApps));
         }
         if self.enforces_applications() {
             bounds.push((

@@ -30,8 +30,9 @@ pub struct Mapping {
 
 impl Mapping {
     pub fn turns_on_groups(&self) -> bool {
+        let has_group = |target: &str| target.contains("%primary_group") || target.contains("%secondary_group");
         matches!(self.subject, Subject::Group(_))
-            || matches!(&self.action, Action::Place { target, .. } if target.contains("_group"))
+            || matches!(&self.action, Action::Place { target, .. } | Action::SetDefault(target) if has_group(target))
     }
 }
 

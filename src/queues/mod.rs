@@ -39,6 +39,7 @@ mod totals;
 mod tuning;
 mod user_limit;
 
+pub use access::{Access, Enforcement, Grant, GrantSource};
 pub use acl::{Acl, Right};
 pub use availability::{Availability, Store};
 pub use capacity::{Amount, Capacity, Mode, Vector};

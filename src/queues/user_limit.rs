@@ -135,6 +135,11 @@ impl Limits<'_> {
     /// What each of `users` equal users can come to hold. That is their limit just before the last container that the
     /// leaf has room for.
     pub fn user_most(&self, label: &Partition, load: Load, users: u32) -> Resources {
+        self.weighted_user_most(label, load, users, 1.0)
+    }
+
+    /// As [`Self::user_most`], for the one of these users who has this weight. The others have a weight of 1.
+    pub fn weighted_user_most(&self, label: &Partition, load: Load, users: u32, weight: f32) -> Resources {
         let step = &self.config.cluster.minimum_allocation;
         let most = self.whole_containers(label);
         let full = match load {
@@ -143,7 +148,8 @@ impl Limits<'_> {
         };
         let used = full.minus(step);
         let rule = UserLimit { cap: self.user_cap(label).unwrap_or_else(|| most.clone()), ..self.user_rule(label) };
-        rule.among_active(&used, &used, users as f32).zip(&most, |limit, most| limit.clamp(0, most.max(0)))
+        let common = rule.among_active(&used, &used, users.saturating_sub(1) as f32 + weight);
+        rule.weighted(&common, weight).zip(&most, |limit, most| limit.clamp(0, most.max(0)))
     }
 }
 

@@ -19,6 +19,11 @@ impl<'a> Sizes<'a> {
         Self { config, sized: totals.map(|totals| Sizing::new(config, &totals)), nominal: Sizing::nominal(config) }
     }
 
+    /// For a copy of a running tree's `config`, with the sizes that the tree gave it.
+    pub fn of_copy(config: &'a Config, sized: Option<Sizing>, nominal: Sizing) -> Self {
+        Self { config, sized, nominal }
+    }
+
     pub fn of_running(tree: &'a Tree, totals: Option<Totals>) -> Self {
         Self { config: &tree.config, sized: totals.map(|totals| tree.sizing(&totals)), nominal: tree.nominal_sizing() }
     }

@@ -3,9 +3,7 @@
 use super::Live;
 use super::managed::ManagedLeaf;
 use super::tree::RunState;
-use crate::hadoop::keys;
 use crate::queues::placement::Placed;
-use crate::queues::reader::{At, SettingsReader};
 use crate::queues::sizing::QueueHistory;
 use crate::queues::{Found, Queue, QueueId, Sizing, Uncreated};
 
@@ -48,20 +46,13 @@ impl Live<'_> {
         if !parent.is_managed_parent() || names.len() > 1 {
             self.check_flexible(parent, names.len())?;
         }
-        let mut queues: Vec<Queue> = Vec::new();
-        for (at, name) in names.iter().enumerate() {
-            let queue =
-                config.read_created(self.file_of(parent), queues.last().unwrap_or(parent), name, at + 1 == names.len());
-            queues.push(Queue { id: QueueId::at(config.queues.len() + at), ..queue.map_err(Uncreated::Template)? });
-        }
-        Ok(queues)
+        config.read_created_path(self.file_of(parent), parent, names).map_err(Uncreated::Template)
     }
 
     fn check_flexible(&self, parent: &Queue, levels: usize) -> Result<(), Uncreated> {
         let created = self.config.lineage(parent).take_while(|queue| queue.is_created).count();
         let listed = self.config.lineage(parent).nth(created).filter(|_| parent.flexible.value);
-        let at = At::Queue(self.settings.queue(&listed.ok_or(Uncreated::NotAllowed)?.path));
-        let most = SettingsReader::new(self.settings, self.config.profile).integer(&keys::FLEXIBLE_DEPTH, at).value;
+        let most = self.config.flexible_depth(self.settings, listed.ok_or(Uncreated::NotAllowed)?);
         if (created + levels) as i64 > most.into() { Err(Uncreated::TooDeep(most)) } else { Ok(()) }
     }
 

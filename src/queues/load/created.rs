@@ -5,7 +5,7 @@ use super::overridden::Overridden;
 use super::{queue, tuning};
 use crate::diagnostic::{Finding, Refusal};
 use crate::hadoop::{LABEL_INFIX, PREFIX, Partition, Profile, VCORES, keys};
-use crate::queues::reader::SettingsReader;
+use crate::queues::reader::{At, SettingsReader};
 use crate::queues::{
     Amount, Capacity, Config, Queue, QueueId, QueueKind, Share, Sourced, TemplateKind, Vector, refusals,
 };
@@ -101,6 +101,27 @@ impl Config {
         self.queues.push(Queue { id, children: Vec::new(), ..queue });
         self.names.register(&self.queues[id.index()]);
         id
+    }
+
+    /// How many levels of queues a flexible parent in the file may create below itself.
+    pub(in crate::queues) fn flexible_depth(&self, settings: &Settings, parent: &Queue) -> i32 {
+        let at = At::Queue(settings.queue(&parent.path));
+        SettingsReader::new(settings, self.profile).integer(&keys::FLEXIBLE_DEPTH, at).value
+    }
+
+    /// The queues that `parent` would create for these names, each below the one before. The last is a leaf.
+    pub(in crate::queues) fn read_created_path(
+        &self,
+        settings: &Settings,
+        parent: &Queue,
+        names: &[&str],
+    ) -> Result<Vec<Queue>, Vec<Finding>> {
+        let mut queues: Vec<Queue> = Vec::new();
+        for (at, name) in names.iter().enumerate() {
+            let queue = self.read_created(settings, queues.last().unwrap_or(parent), name, at + 1 == names.len())?;
+            queues.push(Queue { id: QueueId::at(self.queues.len() + at), ..queue });
+        }
+        Ok(queues)
     }
 
     /// The queue that `parent` would create, or the faults of its template.

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::Shown;
-use crate::cluster::time;
-use crate::diagnostic::{Finding, Severity, words};
+use super::summary::Fact;
+use super::{Shown, home_partition};
+use crate::algorithms::sort;
+use crate::diagnostic::{Finding, Severity};
 use crate::hadoop::Partition;
 use crate::queues::Queue;
 use crate::render::figures::Figures;
@@ -12,12 +13,17 @@ use crate::render::html;
 use crate::render::html::gauge::Gauge;
 use crate::render::html::icicle::{Chart, Icicle};
 
+/// Sizing a new leaf copies the whole tree, so only this many parents get figures for theirs.
+const MOST_PREVIEWS: usize = 200;
+
 /// What `page.html` shows.
 #[derive(Serialize)]
 struct Page<'a> {
     title: html::Title,
     partitions: Vec<Link>,
     views: Vec<View<'a>>,
+    /// Every queue by its name, for a reader who does not know where it is.
+    index: Vec<Entry<'a>>,
     caveats: Vec<String>,
 }
 
@@ -27,10 +33,19 @@ struct Link {
     text: String,
 }
 
+#[derive(Serialize)]
+struct Entry<'a> {
+    id: String,
+    name: &'a str,
+    path: &'a str,
+}
+
 /// One parent in one partition. The page shows one view at a time.
 #[derive(Serialize)]
 struct View<'a> {
     partition: String,
+    /// The partition's name alone.
+    label: &'a str,
     /// From the page's top queue down to the parent.
     lineage: Vec<Link>,
     chart: Chart,
@@ -54,7 +69,12 @@ struct Details<'a> {
     path: String,
     /// It is the queue whose view this is.
     is_parent: bool,
-    facts: Vec<(&'static str, String)>,
+    descriptions: Vec<String>,
+    facts: Vec<Fact>,
+    /// The facts of the first leaf that it would create.
+    new_leaf: Vec<Fact>,
+    /// The same queue in other partitions.
+    elsewhere: Vec<Link>,
     findings: &'a [ShownFinding<'a>],
 }
 
@@ -75,25 +95,77 @@ struct Flagged<'a> {
     is_warned: bool,
 }
 
+/// Which queues the page has in each partition, and their anchors.
+struct Anchors<'a> {
+    /// The page opens on the first. With each, for every queue, whether it is shown there.
+    partitions: Vec<(&'a Partition, Vec<bool>)>,
+}
+
+impl<'a> Anchors<'a> {
+    fn new(shown: &'a Shown, top: &Queue, only: Option<&'a Partition>) -> Self {
+        let mut partitions = Vec::from_iter(shown.chosen(only).map(|label| (label, shown.in_partition(label))));
+        let first = partitions.iter().position(|(label, has)| *label == home_partition(top) && has[top.id.index()]);
+        if let Some(first) = first {
+            partitions[..=first].rotate_right(1);
+        }
+        // The top queue has a view in every partition, if only to say that it has nothing there.
+        for (_, has) in &mut partitions {
+            has[top.id.index()] = true;
+        }
+        Self { partitions }
+    }
+
+    fn of(&self, queue: &Queue) -> impl Iterator<Item = &'a Partition> + Clone {
+        let at = queue.id.index();
+        self.partitions.iter().filter(move |(_, has)| has[at]).map(|&(label, _)| label)
+    }
+
+    /// The partition on which a queue opens: the one in which its applications run, if the page has it there.
+    fn home(&self, queue: &Queue) -> Option<&'a Partition> {
+        self.of(queue).find(|&label| label == home_partition(queue)).or_else(|| self.of(queue).next())
+    }
+
+    /// The path, and in a partition other than the queue's own also that, as in `root.ml@gpu`.
+    fn id(&self, queue: &Queue, label: &Partition) -> String {
+        let path = anchor(&queue.path);
+        if self.home(queue) == Some(label) { path } else { format!("{path}@{}", anchor(label.as_str())) }
+    }
+}
+
+/// A name that needs no escaping in a URL or a style sheet. Any other character becomes `~`, its code and another `~`.
+fn anchor(name: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "._-".contains(c);
+    name.chars().map(|c| if is_plain(c) { c.to_string() } else { format!("~{:x}~", u32::from(c)) }).collect()
+}
+
 /// Makes the views of one partition.
 struct PartitionViews<'a> {
     shown: &'a Shown<'a>,
     top: &'a Queue,
-    /// The partition's place among those on the page.
-    number: usize,
+    anchors: &'a Anchors<'a>,
     label: &'a Partition,
-    /// By queue.
+    /// By queue, like `flagged`.
+    is_shown: &'a [bool],
     flagged: &'a [Flagged<'a>],
+    /// The parents whose new leaf is given figures.
+    previewed: &'a [&'a Queue],
 }
 
 pub fn render(shown: &Shown, top: &Queue, only: Option<&Partition>, findings: &[Finding]) -> String {
     let flagged = by_queue(shown, findings);
+    let anchors = Anchors::new(shown, top, only);
+    let queues = shown.config.subtree(top);
+    let previewed = Vec::from_iter(queues.iter().filter(|queue| queue.creates_queues()).take(MOST_PREVIEWS));
+    let listed = queues.iter().filter(|queue| anchors.home(queue).is_some());
+    let mut index = Vec::from_iter(listed.map(|it| Entry { id: anchor(&it.path), name: &it.name, path: &it.path }));
+    sort::by(&mut index, |a, b| (a.name, a.path).cmp(&(b.name, b.path)));
     let title =
         html::Title::new("Queues of", shown.input.instance.as_ref().unwrap_or(&shown.input.name), shown.title());
-    let mut page = Page { title, partitions: Vec::new(), views: Vec::new(), caveats: shown.caveats() };
-    for (number, label) in shown.chosen(only).enumerate() {
-        let partition = PartitionViews { shown, top, number, label, flagged: &flagged };
-        page.partitions.push(partition.link(top, shown.partition_title(label)));
+    let mut page = Page { title, partitions: Vec::new(), views: Vec::new(), index, caveats: shown.caveats() };
+    for (label, is_shown) in &anchors.partitions {
+        let partition =
+            PartitionViews { shown, top, anchors: &anchors, label, is_shown, flagged: &flagged, previewed: &previewed };
+        page.partitions.push(Link { id: anchors.id(top, label), text: shown.partition_title(label) });
         page.views.extend(partition.views());
     }
     html::render(include_str!("page.html"), &page)
@@ -121,12 +193,15 @@ fn by_queue<'a>(shown: &Shown, findings: &'a [Finding]) -> Vec<Flagged<'a>> {
 }
 
 impl<'a> PartitionViews<'a> {
-    fn id(&self, queue: &Queue) -> String {
-        format!("p{}q{}", self.number, queue.id.index())
+    /// Where a link to a queue leads. The default partition's chart has every queue, so there a leaf opens on the
+    /// partition in which its applications run.
+    fn target(&self, queue: &Queue) -> String {
+        let is_leaf_in_default = self.label.is_default() && queue.children.is_empty() && queue.id != self.top.id;
+        if is_leaf_in_default { anchor(&queue.path) } else { self.anchors.id(queue, self.label) }
     }
 
     fn link(&self, queue: &Queue, text: String) -> Link {
-        Link { id: self.id(queue), text }
+        Link { id: self.target(queue), text }
     }
 
     fn mark(&self, queue: &Queue) -> &'static str {
@@ -135,7 +210,7 @@ impl<'a> PartitionViews<'a> {
 
     fn views(&self) -> Vec<View<'a>> {
         let config = self.shown.config;
-        let is_shown = self.shown.in_partition(self.label);
+        let is_shown = self.is_shown;
         let has_view =
             |queue: &Queue| queue.id == self.top.id || queue.children.iter().any(|child| is_shown[child.index()]);
         let view = |parent: &Queue| {
@@ -144,6 +219,7 @@ impl<'a> PartitionViews<'a> {
             let leaves = children.iter().filter(|child| !has_view(child)).map(|leaf| self.details(leaf, false));
             View {
                 partition: self.shown.partition_title(self.label),
+                label: self.label.name(),
                 lineage: self.lineage(parent),
                 chart: self.chart(parent),
                 children: children.iter().map(|child| self.child(child)).collect(),
@@ -165,7 +241,7 @@ impl<'a> PartitionViews<'a> {
             scale: self.shown.scale(self.label),
             label: self.label,
             mark: &|queue| self.mark(queue),
-            link: &|queue| Some(self.id(queue)),
+            link: &|queue| Some(self.target(queue)),
         };
         icicle.draw(parent, icicle.height(parent))
     }
@@ -182,43 +258,18 @@ impl<'a> PartitionViews<'a> {
     }
 
     fn details(&self, queue: &Queue, is_parent: bool) -> Details<'a> {
+        let is_previewed = queue.creates_queues() && self.previewed.iter().any(|it| it.id == queue.id);
+        let new_leaf = is_previewed.then(|| self.shown.summary_of_new_leaf(queue, self.label));
+        let others = self.anchors.of(queue).filter(|&label| label != self.label);
         Details {
-            id: self.id(queue),
+            id: self.anchors.id(queue, self.label),
             path: queue.path.clone(),
             is_parent,
-            facts: self.facts(queue),
+            descriptions: self.shown.descriptions(queue),
+            facts: self.shown.summary(queue, self.label),
+            new_leaf: new_leaf.flatten().unwrap_or_default(),
+            elsewhere: others.map(|it| Link { id: self.anchors.id(queue, it), text: it.name().to_owned() }).collect(),
             findings: &self.flagged[queue.id.index()].findings,
         }
-    }
-
-    fn facts(&self, queue: &Queue) -> Vec<(&'static str, String)> {
-        let shown = self.shown;
-        let scale = shown.scale(self.label);
-        let it = Figures::of(scale, queue, self.label);
-        let mut facts = vec![
-            ("State", it.marked(queue.state.value.name())),
-            ("Guaranteed", it.guarantee.words()),
-            ("Maximum", it.maximum.words()),
-        ];
-        if let Some(limits) = it.limits {
-            facts.extend([("One user", it.one_user.join(", ")), ("AMs", it.am_limit.join(", "))]);
-            let counts = || format!("{}, and {} for one user", limits.applications(), limits.applications_per_user());
-            facts.extend((!scale.lacks_nodes_for(queue)).then(|| ("Applications", counts())));
-            facts.push(("Largest container", scale.exact().inline(&shown.largest_container(queue))));
-            let lifetime = u32::try_from(queue.maximum_lifetime.value).ok().filter(|&seconds| seconds > 0);
-            facts.extend(lifetime.map(|seconds| ("Killed after", time::text(seconds))));
-            facts.push((
-                "Preempted",
-                if shown.config.preemption_disabled(queue) { "never" } else { "above its guarantee" }.to_owned(),
-            ));
-        }
-        facts.extend(
-            (!queue.children.is_empty())
-                .then(|| ("Below it", words::count(shown.config.subtree(queue).len() - 1, "queue"))),
-        );
-        facts.extend(shown.bookable(queue).map(|text| ("Bookings", text)));
-        facts.extend(queue.creates_queues().then(|| ("New queues", "created on demand".to_owned())));
-        facts.extend(queue.takes_applications().then(|| ("Who may submit", shown.submitters(queue))));
-        facts
     }
 }

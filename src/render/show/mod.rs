@@ -1,21 +1,31 @@
-//! The output of `show`: the whole `tree` as a table, one `queue` in full, `json`, a page of
-//! `html`, or `sheets` for wikis and spreadsheets; and a `live` cluster.
+//! The output of `show`: the whole `tree` as a table, one `queue` in full, one `user`, an `audit` of who has access, `json`,
+//! a page of `html`, or `sheets` for wikis and spreadsheets; and a `live` cluster.
+//!
+//! What more than one format says is worded once: `summary` has a queue's figures, `rights` who may use it, and
+//! `executors` how many containers fit.
 
+pub mod audit;
 mod bookable;
+mod executors;
 pub mod html;
 pub mod json;
+mod layout;
 pub mod live;
 pub mod queue;
+mod rights;
 pub mod sheets;
+mod summary;
 pub mod tree;
+pub mod user;
 
 use std::collections::BTreeSet;
 
 use crate::cluster::Size;
 use crate::diagnostic::words;
+use crate::explain::idle::{Grown, IdleCluster};
 use crate::hadoop::{Calculator, MEMORY, Partition, Resources};
 use crate::input::Input;
-use crate::queues::{Acl, Config, Limits, Queue, Right};
+use crate::queues::{Access, Config, Limits, Queue};
 use crate::wording::{Scale, Sizes};
 
 /// Limits are listed for up to this many active users, even where the share would go on falling.
@@ -29,20 +39,43 @@ struct AmTooLarge {
     most: String,
 }
 
+/// Where a queue's applications run unless they ask for a label.
+fn home_partition(queue: &Queue) -> &Partition {
+    queue.default_label.as_ref().map_or(Partition::DEFAULT, |label| &label.value)
+}
+
 /// A configuration that loads.
 pub struct Shown<'a> {
     input: &'a Input,
     config: &'a Config,
+    /// The settings are what a running cluster reported, which leaves out its mappings.
+    is_reported: bool,
     sizes: Sizes<'a>,
 }
 
 impl<'a> Shown<'a> {
-    pub fn new(input: &'a Input, config: &'a Config) -> Self {
-        Self {
-            input,
-            config,
-            sizes: Sizes::new(config, input.nodes.as_ref().map(|nodes| nodes.totals(&config.cluster.types))),
-        }
+    pub fn new(input: &'a Input, config: &'a Config, is_reported: bool) -> Self {
+        let totals = input.nodes.as_ref().map(|nodes| nodes.totals(&config.cluster.types));
+        Self { input, config, is_reported, sizes: Sizes::new(config, totals) }
+    }
+
+    /// The same cluster with another tree, such as one that has a new leaf.
+    fn with_config<'b>(&'b self, config: &'b Config) -> Shown<'b> {
+        Shown::new(self.input, config, self.is_reported)
+    }
+
+    /// The same cluster once a submission has created its leaf.
+    fn grown<'b>(&'b self, grown: &'b Grown) -> Shown<'b> {
+        let sizes = Sizes::of_copy(&grown.config, grown.sized.clone(), grown.nominal.clone());
+        Shown { input: self.input, config: &grown.config, is_reported: self.is_reported, sizes }
+    }
+
+    fn access(&self) -> Access<'a> {
+        Access { config: self.config, settings: &self.input.settings, is_reported: self.is_reported }
+    }
+
+    pub fn idle_cluster(&self) -> IdleCluster<'a> {
+        IdleCluster { access: self.access(), nodes: self.input.nodes.as_ref(), labels: &self.input.labels }
     }
 
     /// Every partition that a key, a node or the scenario names, the default one first.
@@ -63,21 +96,6 @@ impl<'a> Shown<'a> {
                 queue.share(label).is_some() || queue.children.iter().any(|child| all[child.index()]);
         }
         all
-    }
-
-    /// Who the ACLs let submit, whether they are enforced or not.
-    fn submitters(&self, queue: &Queue) -> String {
-        let holders = self.config.acl_holders(queue);
-        let lists = holders.flat_map(|holder| [Right::Submit, Right::Administer].map(|right| &holder.acl(right).value));
-        let cluster = &self.config.cluster;
-        let all = lists.fold(Acl::parse(" "), |all, list| all.with(list));
-        match (&cluster.authorizer, cluster.acls_enabled) {
-            (Some(_), _) => "decided elsewhere".to_owned(),
-            (None, enabled) if enabled.value => all.to_string(),
-            (None, enabled) if enabled.origin.is_known(&self.input.settings) => "everyone: ACLs are off".to_owned(),
-            _ if all == Acl::parse("*") => all.to_string(),
-            _ => format!("{all}, if ACLs are on"),
-        }
     }
 
     fn scale(&self, label: &Partition) -> Scale<'_> {

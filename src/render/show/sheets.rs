@@ -17,7 +17,7 @@ pub fn markdown(shown: &Shown, top: &Queue, only: Option<&Partition>) -> String 
     let mut text = format!("# {}\n", escape(&shown.title()));
     for label in shown.chosen(only) {
         text += &format!("\n## {}\n\n", escape(&shown.partition_title(label)));
-        text += "| Queue | Guaranteed | Maximum | AMs | One user | Who may submit |\n|---|--:|--:|--:|--:|---|\n";
+        text += "| Queue | Guaranteed | Maximum | AM limit (idle cluster) | One user (idle cluster) | Who may submit |\n|---|--:|--:|--:|--:|---|\n";
         for queue in queues(shown, top, label) {
             let it = Figures::of(shown.scale(label), queue, label);
             let who = if queue.takes_applications() { shown.submitters(queue) } else { String::new() };
@@ -32,7 +32,7 @@ pub fn markdown(shown: &Shown, top: &Queue, only: Option<&Partition>) -> String 
             text += &format!("| {} |\n", cells.map(|cell| escape(&cell)).join(" | "));
         }
     }
-    let legend = "Shares are of the partition. AMs and One user are the most on an idle cluster.".to_owned();
+    let legend = "Shares are of the partition. A busy cluster may allow AMs and one user less.".to_owned();
     text + &[legend].into_iter().chain(shown.caveats()).map(|line| format!("\n{}\n", escape(&line))).collect::<String>()
 }
 

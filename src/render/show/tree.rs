@@ -38,7 +38,7 @@ pub fn render(shown: &Shown, only: Option<&Partition>, terminal: Terminal) -> St
     );
     text += "\n";
     let legend = "SET is as written and ABS is the share of the partition: █ guaranteed, ░ up to the maximum. AM LIMIT and ONE \
-                  USER are the most on an idle cluster. --queue NAME shows the working.";
+                  USER are the most on an idle cluster. --queue NAME adds those of a busy cluster, and shows the working.";
     for remark in [legend.to_owned()].into_iter().chain(shown.caveats()) {
         text += &terminal.paint(&terminal.paragraph("", &remark), Style::new().dimmed());
     }
@@ -75,7 +75,7 @@ fn rows(shown: &Shown, label: &Partition) -> Vec<Row> {
             .then(|| config.with_new_leaf(&shown.input.settings, queue));
         let template = match grown.flatten() {
             Some((config, leaf)) => {
-                Some(row(Shown::new(shown.input, &config).scale(label), &config[leaf], label, Default::default()))
+                Some(row(shown.with_config(&config).scale(label), &config[leaf], label, Default::default()))
             }
             None => template(scale, queue, label),
         };
@@ -198,7 +198,10 @@ fn table(rows: &[Row], scale: Scale, terminal: Terminal) -> String {
     let line = |(at, line): (usize, String)| {
         terminal.paint(line.trim_end(), if at < 2 { Style::new().dimmed() } else { Style::new() }) + "\n"
     };
-    table.lines().enumerate().map(line).collect()
+    // The last two columns are too narrow to say this in their own heads.
+    let width = table.lines().next().map_or(0, |head| display_width(&head));
+    let over_limits = columns.contains(&(BAR + 1)).then(|| line((0, format!("{:>width$}", "idle cluster:"))));
+    over_limits.into_iter().chain(table.lines().enumerate().map(line)).collect()
 }
 
 fn safe_cell(items: &[String], joint: &str) -> String {

@@ -1,65 +1,38 @@
 //! Who may use a queue, and who is sent there.
 
-use super::page::Page;
 use crate::diagnostic::words;
-use crate::hadoop::keys;
 use crate::queues::placement::{Action, Fallback, Mapping, Subject};
-use crate::queues::{Queue, Right};
+use crate::queues::{Acl, Enforcement, Grant, Queue, Right};
+use crate::render::show::layout::Page;
 
 pub fn rights(page: &mut Page, queue: &Queue) {
-    let config = page.shown.config;
-    let input = page.shown.input;
-    let switch = keys::ACLS_ENABLED.name;
-    let enabled = config.cluster.acls_enabled;
-    if let Some(authorizer) = &config.cluster.authorizer {
-        page.heading("Access: decided elsewhere");
-        return page.line(
-            "  ",
-            &format!("{} ({}) decides, not these ACLs alone.", authorizer.value, page.origin(authorizer.origin)),
-        );
+    let shown = page.shown;
+    let access = shown.access();
+    page.heading("Access");
+    if let Some(remark) = shown.about_enforcement(Right::Submit) {
+        page.line("  ", &remark);
     }
-    page.heading(&match (enabled.value, enabled.origin.is_known(&input.settings)) {
-        (true, _) => "Access".to_owned(),
-        (false, true) => format!("Access: not enforced, since {switch} is off"),
-        (false, false) => format!("Access: enforced only if {switch} is on, which was not given"),
-    });
-    for (name, rights) in [("submit", &[Right::Submit, Right::Administer][..]), ("administer", &[Right::Administer])] {
-        let lists = rights
-            .iter()
-            .flat_map(|&right| config.acl_holders(queue).map(move |holder| (holder, right, holder.acl(right))));
-        let grants = lists.filter(|(.., acl)| !acl.value.is_nobody()).map(|(holder, right, acl)| {
-            let how = if right == rights[0] { "through" } else { "by administering" };
-            format!("{}, {how} {} ({})", acl.value, holder.path, page.origin(acl.origin))
-        });
-        let mut lines: Vec<String> = grants.collect();
+    if matches!(access.enforcement(Right::Submit), Enforcement::Elsewhere | Enforcement::Unseen) {
+        return;
+    }
+    let mut has_templates = false;
+    for (name, right) in [("submit", Right::Submit), ("administer", Right::Administer)] {
+        let grants = access.grants(queue, right);
+        has_templates |= grants.iter().any(Grant::is_of_created_queue);
+        let mut lines: Vec<String> =
+            grants.iter().map(|grant| format!("{}, by {}", grant.acl.value, shown.source_of(grant))).collect();
+        let listed = Acl::of_grants(&grants);
         if lines.is_empty() {
             lines.push("nobody".to_owned());
-        } else if !input.users.is_empty() {
-            let may = input
-                .users
-                .iter()
-                .filter(|(user, groups)| rights.iter().any(|&right| config.lists(queue, right, user, groups)));
-            let may: Vec<&String> = may.map(|(user, _)| user).collect();
-            lines.push(format!(
-                "of the known users: {}",
-                if may.is_empty() { "none".to_owned() } else { words::list(may, "and") }
-            ));
+        } else if !shown.input.users.is_empty() {
+            let named = shown.input.users.iter().filter(|(user, groups)| listed.allows(user, groups));
+            let named = words::list(named.map(|(user, _)| user), "and");
+            lines.push(format!("of the known users: {}", if named.is_empty() { "none" } else { &named }));
         }
-        for (at, line) in lines.iter().enumerate() {
-            page.fact(if at == 0 { name } else { "" }, line);
-        }
+        page.facts(name, lines);
     }
-    let admins = &config.cluster.admin_acl;
-    if !admins.value.is_nobody() {
-        page.fact(
-            "kill",
-            &format!(
-                "its owner, the queue's administrators and, through {}, {} ({})",
-                keys::ADMIN_ACL.name,
-                admins.value,
-                page.origin(admins.origin)
-            ),
-        );
+    if has_templates {
+        page.line("  ", shown.about_templates());
     }
 }
 
@@ -82,7 +55,10 @@ pub fn mappings(page: &mut Page, queue: &Queue) {
         };
         let when =
             shadow.map_or(when.to_owned(), |earlier| format!(", but never reached: {} matches first", earlier + 1));
-        lines.push((format!("  {}. ", at + 1), format!("{}{when} ({})", describe(mapping), page.place(mapping.span))));
+        lines.push((
+            format!("  {}. ", at + 1),
+            format!("{}{when} ({})", describe(mapping), page.shown.place(mapping.span)),
+        ));
     }
     for (number, line) in &lines {
         page.line(number, line);
@@ -98,7 +74,7 @@ pub fn mappings(page: &mut Page, queue: &Queue) {
     page.line("  ", remark);
 }
 
-fn describe(mapping: &Mapping) -> String {
+pub fn describe(mapping: &Mapping) -> String {
     let who = match &mapping.subject {
         Subject::AnyUser => "every user".to_owned(),
         Subject::User(name) => format!("user {name}"),

@@ -1,17 +1,17 @@
 //! How many applications a leaf takes and runs.
 
-use super::page::Page;
 use crate::cluster::Size;
-use crate::diagnostic::words::{self, percent};
-use crate::hadoop::{MEMORY, Partition, Resources, VCORES};
+use crate::diagnostic::words::percent;
+use crate::hadoop::{MEMORY, Partition};
 use crate::queues::{ApplicationLimit, Bound, Limits, Load, State};
 use crate::render::show::Scale;
+use crate::render::show::layout::Page;
 
-const LOADS: [(Load, &str); 2] = [(Load::Idle, "on an idle cluster"), (Load::Busy, "on a busy one")];
+const LOADS: [(Load, &str); 2] = [(Load::Idle, "on an idle cluster"), (Load::Busy, "on a busy cluster")];
 
 pub fn masters(page: &mut Page, scale: Scale, limits: Limits, label: &Partition, am: Option<&Size>) {
     let differs = limits.am_base(label, Load::Idle)[MEMORY] > limits.am_base(label, Load::Busy)[MEMORY];
-    let loads = if differs { &LOADS[..] } else { &[(Load::Idle, "")] };
+    let loads = if differs { &LOADS[..] } else { &[(Load::Idle, "on an idle or a busy cluster")] };
     let up = if scale.has_nodes { ", rounded up" } else { "" };
     let share = percent(limits.am_percent(label));
     for (&(load, when), name) in loads.iter().zip(["AM limit", ""]) {
@@ -26,7 +26,9 @@ pub fn masters(page: &mut Page, scale: Scale, limits: Limits, label: &Partition,
         format!(" × factor {}", limits.leaf.user_factor.value)
     };
     let own = scale.inline(&limits.user_am_limit(label, Load::Idle, 1));
-    page.fact("one user's AMs", &format!("{share} × {guarantee}{factor}{up}, within the AM limit = {own}"));
+    let when =
+        if own == scale.inline(&limits.user_am_limit(label, Load::Busy, 1)) { "" } else { " on an idle cluster" };
+    page.fact("one user's AMs", &format!("{share} × {guarantee}{factor}{up}, within the AM limit = {own}{when}"));
     if !scale.has_nodes {
         return page.fact("at once", "depends on the nodes");
     }
@@ -42,12 +44,12 @@ pub fn masters(page: &mut Page, scale: Scale, limits: Limits, label: &Partition,
     page.fact("at once", &format!("with AMs of {}{which}:", scale.inline(&granted)));
     for &(load, when) in loads {
         let [all, one] = [false, true].map(|one_user| limits.at_once(label, load, &granted, one_user));
-        let when = if when.is_empty() { String::new() } else { format!(" {when}") };
-        page.fact("", &format!("{}{when} ({}); {} for one user ({})", all.0, bound(all.1), one.0, bound(one.1)));
+
+        page.fact("", &format!("{} {when} ({}); {} for one user ({})", all.0, bound(all.1), one.0, bound(one.1)));
     }
 }
 
-fn bound(bound: Bound) -> String {
+pub fn bound(bound: Bound) -> String {
     match bound {
         Bound::AmLimit => "AM limit".to_owned(),
         Bound::UserAmLimit => "user's AM limit".to_owned(),
@@ -96,30 +98,16 @@ pub fn limits(page: &mut Page, scale: Scale, limits: Limits) {
     for (user, most) in
         everyone.into_iter().chain(cluster.parallel_apps_by_user.iter().map(|(user, most)| (user.as_str(), most)))
     {
-        page.fact("", &format!("{user} may run {} over all queues ({})", most.value, page.origin(most.origin)));
+        page.fact("", &format!("{user} may run {} over all queues ({})", most.value, page.shown.origin(most.origin)));
     }
     let largest = page.shown.largest_container(limits.queue);
-    let sizes = |amounts: &Resources| {
-        let limited =
-            (0..amounts.kinds()).filter(|&resource| resource <= VCORES || (1..i64::MAX).contains(&amounts[resource]));
-        words::list(limited.map(|resource| cluster.types.exact(resource, amounts[resource])), "and")
-    };
     let cap = if largest == limits.queue.largest_container() { "" } else { ", capped at the largest node" };
     let step = scale.exact().inline(&cluster.minimum_allocation);
     page.fact(
         "containers",
-        &format!("requests up to {}{cap}; sizes and limits round up to steps of {step}", sizes(&largest)),
+        &format!(
+            "requests up to {}{cap}; sizes and limits round up to steps of {step}",
+            page.shown.largest_in_words(limits.queue)
+        ),
     );
-    let preemption = match (
-        cluster.preemption.value,
-        config.preemption_disabled(limits.queue),
-        config.intra_queue_preemption_disabled(limits.queue),
-    ) {
-        (false, ..) => "off for the whole cluster",
-        _ if cluster.observes_only.value => "only logged, since observe_only is on",
-        (_, true, _) => "this queue's containers are never taken",
-        (.., true) => "containers beyond the guarantee can be taken for other queues",
-        _ => "containers can be taken for other queues, and for this one's other applications",
-    };
-    page.fact("preemption", preemption);
 }

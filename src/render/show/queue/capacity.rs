@@ -1,10 +1,10 @@
 //! How a queue's guarantee and maximum come about.
 
-use super::page::Page;
 use crate::diagnostic::words::{count, decimal, percent};
 use crate::hadoop::{MEMORY, Partition, Resources};
 use crate::queues::{Amount, Mode, Queue};
 use crate::render::show::Scale;
+use crate::render::show::layout::Page;
 
 pub fn shares(page: &mut Page, scale: Scale, queue: &Queue, label: &Partition) {
     let config = scale.config;

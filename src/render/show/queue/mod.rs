@@ -3,19 +3,28 @@
 mod access;
 mod applications;
 mod capacity;
-mod page;
 mod settings;
 mod users;
 
-use page::Page;
+pub(super) use access::describe as describe_mapping;
+pub(super) use applications::bound;
 
-use super::Shown;
+use super::layout::Page;
+use super::{Shown, home_partition};
 use crate::cluster::Size;
+use crate::explain::idle::{Executors, Job};
 use crate::hadoop::Partition;
 use crate::queues::{Limits, Queue, QueueKind};
 use crate::render::Terminal;
 
-pub fn render(shown: &Shown, queue: &Queue, only: Option<&Partition>, am: Option<&Size>, terminal: Terminal) -> String {
+pub fn render(
+    shown: &Shown,
+    queue: &Queue,
+    only: Option<&Partition>,
+    am: Option<&Size>,
+    executors: Option<(&Executors, Job)>,
+    terminal: Terminal,
+) -> String {
     let mut page = Page::new(shown, terminal);
     page.line("", &shown.title());
     let kind = match queue.kind.value {
@@ -27,10 +36,23 @@ pub fn render(shown: &Shown, queue: &Queue, only: Option<&Partition>, am: Option
         QueueKind::Unbooked => "the leaf that holds what its reservable parent has not booked",
     };
     page.heading(&format!("{} is {kind}, {}", queue.path, queue.state.value.name()));
-    if let Some(line) = shown.bookable(queue) {
-        page.line("  ", &line);
+    for text in shown.descriptions(queue) {
+        page.line("  ", &text);
     }
-    settings::descriptions(&mut page, queue);
+    if let Some((executors, job)) = executors {
+        page.facts("executors", shown.executor_lines(executors, job));
+    }
+    let label = only.unwrap_or(home_partition(queue));
+    // The heading has the state.
+    for (name, text) in shown.summary(queue, label).iter().skip(1) {
+        page.fact(name, text);
+    }
+    if let Some(facts) = shown.summary_of_new_leaf(queue, label) {
+        page.heading("The first leaf that it would create");
+        for (name, text) in &facts {
+            page.fact(name, text);
+        }
+    }
     settings::table(&mut page, queue);
     settings::templates(&mut page, queue);
     let labels =
@@ -40,7 +62,7 @@ pub fn render(shown: &Shown, queue: &Queue, only: Option<&Partition>, am: Option
     if let Some((config, leaf)) =
         shown.config.with_new_leaf(&shown.input.settings, queue).filter(|_| labels.contains(&Partition::DEFAULT))
     {
-        let grown = Shown::new(shown.input, &config);
+        let grown = shown.with_config(&config);
         let mut more = Page::new(&grown, terminal);
         figures(&mut more, &config[leaf], &[Partition::DEFAULT], am, "The first new leaf. ");
         page.append(more);

@@ -1,28 +1,14 @@
 //! What the file says about a queue.
 
-use super::page::Page;
-use crate::hadoop::PREFIX;
 use crate::queues::{Queue, TemplateKind};
-
-/// The `<description>` of each of the queue's own keys.
-pub fn descriptions(page: &mut Page, queue: &Queue) {
-    let config = page.shown.config;
-    let settings = &page.shown.input.settings;
-    for (property, name) in settings.under(&[PREFIX, &queue.path, "."].concat()) {
-        let words = settings[property].description.iter().flat_map(|text| text.split_whitespace());
-        let text = words.collect::<Vec<_>>().join(" ");
-        if !text.is_empty() && config.owner(&settings[property].name).is_some_and(|owner| owner.path == queue.path) {
-            page.line("  ", &format!("{name}: {text}"));
-        }
-    }
-}
+use crate::render::show::layout::Page;
 
 pub fn table(page: &mut Page, queue: &Queue) {
     page.heading("Settings");
     let all = page.shown.config.settings_of(&page.shown.input.settings, queue);
     let rows: Vec<_> = all
         .iter()
-        .map(|setting| vec![setting.name.to_string(), value(&setting.value), page.origin(setting.origin)])
+        .map(|setting| vec![setting.name.to_string(), value(&setting.value), page.shown.origin(setting.origin)])
         .collect();
     page.table(rows);
 }
@@ -47,7 +33,12 @@ pub fn templates(page: &mut Page, queue: &Queue) {
             TemplateKind::Parents => "parents",
             TemplateKind::Both => "all",
         };
-        vec![applies.to_owned(), template.key.clone(), template.value.value.clone(), page.origin(template.value.origin)]
+        vec![
+            applies.to_owned(),
+            template.key.clone(),
+            template.value.value.clone(),
+            page.shown.origin(template.value.origin),
+        ]
     });
     let rows: Vec<_> = rows.collect();
     if !rows.is_empty() {

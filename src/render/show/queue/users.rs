@@ -1,9 +1,9 @@
 //! What each user of a leaf can get.
 
-use super::page::Page;
 use crate::diagnostic::words::decimal;
 use crate::hadoop::Partition;
 use crate::queues::{Limits, Load};
+use crate::render::show::layout::Page;
 use crate::render::show::{MOST_USERS, Scale};
 
 pub fn limits(page: &mut Page, scale: Scale, limits: Limits, label: &Partition) {
@@ -29,7 +29,7 @@ pub fn limits(page: &mut Page, scale: Scale, limits: Limits, label: &Partition) 
             decimal(f64::from(limits.user_share(users)) * 100.0, if limits.user_share(users) < 0.1 { 1 } else { 0 });
         vec![String::new(), format!("{users}{more}"), format!("{share}%"), busy, idle]
     });
-    let head = ["", "active users", "share", "queue at guarantee", "queue at maximum"].map(String::from).to_vec();
+    let head = ["", "active users", "share", "busy cluster", "idle cluster"].map(String::from).to_vec();
     page.table([head].into_iter().chain(rows).collect::<Vec<_>>());
     page.fact("", "a user at the limit still gets one more container");
     for (user, weight) in limits.queue.user_weights.iter().filter(|(_, weight)| weight.value != 1.0) {

@@ -1,10 +1,19 @@
 //! `show --format json`: Hadoop's raw values, as a ResourceManager has them once the nodes have registered.
 
+mod access;
+mod user;
+
 use serde::Serialize;
 
+use self::access::{AccessReport, EffectiveAccess};
+use self::user::{ForUser, UserReport};
+use super::audit::Audit;
 use super::bookable::Bookable;
+use super::executors::ExecutorCount;
+use super::user::Prospects;
 use super::{MOST_USERS, Shown};
 use crate::cluster::Size;
+use crate::explain::idle::{Executors, Outcome};
 use crate::hadoop::{Partition, Release, Resources};
 use crate::input::Input;
 use crate::queues::{self, Limits, Load, Loaded, Queue, Sizing};
@@ -19,7 +28,14 @@ use crate::render::queues::{Amounts, PartitionFacts, QueueFacts, in_order};
 pub(in crate::render) struct Document<'a> {
     #[serde(flatten)]
     head: Head<'a>,
-    /// Depth first, siblings by path. With `--queue`, that queue alone.
+    /// With `--user`: where that user's submissions go.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    user: Option<UserReport>,
+    /// With `--access`: who has a right anywhere in `queues`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    access: Option<AccessReport>,
+    /// Depth first, siblings by path. With `--queue` alone, that queue. With `--user`, the leaves that the user is sure
+    /// to get into. With `--access`, the matching queues that take applications.
     queues: Vec<ShownQueue>,
 }
 
@@ -54,6 +70,15 @@ struct Head<'a> {
 struct ShownQueue {
     #[serde(flatten)]
     facts: QueueFacts,
+    /// For a leaf, and for a parent that creates queues: who can really use it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effective_access: Option<EffectiveAccess>,
+    /// With `--user`: what the leaf gives that user.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    for_user: Option<ForUser>,
+    /// With `--container`: how many fit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    executors: Option<ExecutorCount>,
     /// By label. The default partition is `""`.
     partitions: Object<ShownPartition>,
     /// For a reservable queue: what can be booked.
@@ -161,13 +186,44 @@ pub fn document(
     only: Option<&Queue>,
     partition: Option<&Partition>,
     am: Option<&Size>,
+    executors: Option<&Executors>,
 ) -> String {
     let labels: Vec<&Partition> = shown.chosen(partition).collect();
     let queues = match only {
-        Some(queue) => vec![shown_queue(shown, queue, &labels, Depth::Full { am })],
+        Some(queue) => {
+            let executors = executors.map(|executors| shown.executor_count(executors));
+            vec![ShownQueue { executors, ..shown_queue(shown, queue, &labels, Depth::Full { am }) }]
+        }
         None => in_order(shown.config).into_iter().map(|it| shown_queue(shown, it, &labels, Depth::Brief)).collect(),
     };
-    json_text(&Document { head: head(shown.input, shown.config.profile.release(), loaded, true), queues })
+    json_text(&Document::new(shown, loaded, queues))
+}
+
+pub fn of_user(prospects: &Prospects, loaded: &Loaded) -> String {
+    let labels: Vec<&Partition> = prospects.shown.chosen(prospects.question.partition).collect();
+    let mut queues = Vec::new();
+    prospects.for_each_leaf(|usable| {
+        if matches!(usable.attempt.outcome, Outcome::Accepted) {
+            queues.push(ShownQueue {
+                for_user: Some(ForUser::new(prospects, &usable)),
+                executors: usable.executors.map(|executors| usable.shown.executor_count(executors)),
+                ..shown_queue(usable.shown, usable.leaf, &labels, Depth::Brief)
+            });
+        }
+    });
+    json_text(&Document { user: Some(UserReport::new(prospects)), ..Document::new(prospects.shown, loaded, queues) })
+}
+
+pub fn of_audit(shown: &Shown, loaded: &Loaded, audit: &Audit) -> String {
+    let labels: Vec<&Partition> = shown.chosen(None).collect();
+    let queues = audit.queues.iter().map(|queue| shown_queue(shown, queue, &labels, Depth::Brief)).collect();
+    json_text(&Document { access: Some(AccessReport::new(shown, audit)), ..Document::new(shown, loaded, queues) })
+}
+
+impl<'a> Document<'a> {
+    fn new(shown: &Shown<'a>, loaded: &Loaded, queues: Vec<ShownQueue>) -> Self {
+        Self { head: head(shown.input, shown.config.profile.release(), loaded, true), user: None, access: None, queues }
+    }
 }
 
 pub fn refused(input: &Input, release: Release, loaded: &Loaded) -> String {
@@ -202,6 +258,9 @@ fn shown_queue(shown: &Shown, queue: &Queue, labels: &[&Partition], depth: Depth
     let is_full = matches!(depth, Depth::Full { .. });
     ShownQueue {
         facts,
+        effective_access: queue.takes_applications().then(|| EffectiveAccess::new(shown, queue)),
+        for_user: None,
+        executors: None,
         partitions: labels.iter().map(|&label| (label.as_str(), partition(label))).collect(),
         bookable: shown.bookable_amounts(queue),
         settings: is_full.then(|| settings(shown, queue)),
@@ -211,7 +270,7 @@ fn shown_queue(shown: &Shown, queue: &Queue, labels: &[&Partition], depth: Depth
 
 fn new_leaf(shown: &Shown, parent: &Queue) -> Option<ShownQueue> {
     let (config, leaf) = shown.config.with_new_leaf(&shown.input.settings, parent)?;
-    Some(shown_queue(&Shown::new(shown.input, &config), &config[leaf], &[Partition::DEFAULT], Depth::Brief))
+    Some(shown_queue(&shown.with_config(&config), &config[leaf], &[Partition::DEFAULT], Depth::Brief))
 }
 
 fn sized_partition(shown: &Shown, sizing: &Sizing, queue: &Queue, label: &Partition, depth: Depth) -> ShownPartition {

@@ -1,4 +1,4 @@
-//! The layout that the sections share.
+//! The layout of the text about one queue, one user, or who has access.
 
 use comfy_table::{ColumnConstraint, ContentArrangement, Table, presets};
 use owo_colors::Style;
@@ -33,6 +33,13 @@ impl<'a> Page<'a> {
         self.line(&format!("  {name:<14} "), text);
     }
 
+    /// A fact of several lines.
+    pub fn facts(&mut self, name: &str, lines: impl IntoIterator<Item = String>) {
+        for (at, line) in lines.into_iter().enumerate() {
+            self.fact(if at == 0 { name } else { "" }, &line);
+        }
+    }
+
     pub fn table(&mut self, rows: impl IntoIterator<Item = Vec<String>>) {
         let mut table = Table::new();
         let width = u16::try_from(self.terminal.width).unwrap_or(u16::MAX);
@@ -48,9 +55,28 @@ impl<'a> Page<'a> {
         self.text.extend(table.lines().map(|line| line.trim_end().to_owned() + "\n"));
     }
 
+    pub fn append(&mut self, other: Page) {
+        self.text += &other.text;
+    }
+
+    /// Without the remarks on sizes, for a text that has none.
+    pub fn into_text(self) -> String {
+        self.text
+    }
+
+    pub fn finish(mut self) -> String {
+        let caveats: String = self.shown.caveats().iter().map(|caveat| self.terminal.paragraph("", caveat)).collect();
+        if !caveats.is_empty() {
+            self.text += &format!("\n{}", self.terminal.paint(&caveats, Style::new().dimmed()));
+        }
+        self.text
+    }
+}
+
+impl Shown<'_> {
     /// "line 12" in the scheduler's own file, and the file's name too in any other.
-    pub fn place(&self, span: Span) -> String {
-        let settings = &self.shown.input.settings;
+    pub(super) fn place(&self, span: Span) -> String {
+        let settings = &self.input.settings;
         let (file, line) = settings.sources.place(span);
         match std::path::Path::new(file).file_name() {
             Some(name) if file != settings.sources.place(settings.root_element).0 => {
@@ -60,29 +86,17 @@ impl<'a> Page<'a> {
         }
     }
 
-    pub fn origin(&self, origin: Origin) -> String {
-        let Some(property) = origin.property().map(|property| &self.shown.input.settings[property]) else {
+    pub(super) fn origin(&self, origin: Origin) -> String {
+        let Some(property) = origin.property().map(|property| &self.input.settings[property]) else {
             return "Hadoop's default".to_owned();
         };
         let place =
             if property.layer == Layer::Override { "--set".to_owned() } else { self.place(property.value_span) };
         match origin {
-            Origin::Inherited(ancestor, _) => format!("from {}, {place}", self.shown.config[ancestor].path),
+            Origin::Inherited(ancestor, _) => format!("from {}, {place}", self.config[ancestor].path),
             Origin::Wider(_) => format!("global, {place}"),
             _ => place,
         }
-    }
-
-    pub fn append(&mut self, other: Page) {
-        self.text += &other.text;
-    }
-
-    pub fn finish(mut self) -> String {
-        let caveats: String = self.shown.caveats().iter().map(|caveat| self.terminal.paragraph("", caveat)).collect();
-        if !caveats.is_empty() {
-            self.text += &format!("\n{}", self.terminal.paint(&caveats, Style::new().dimmed()));
-        }
-        self.text
     }
 }
 

@@ -1,0 +1,319 @@
+//! `show --user`: where one user's applications land, which queues that user may use and why, and the limits there.
+
+use super::layout::Page;
+use super::queue::{bound, describe_mapping};
+use super::rights::membership;
+use super::summary::{by_load, lifetime, user_limit};
+use super::{Shown, home_partition};
+use crate::cluster::Size;
+use crate::diagnostic::Reason;
+use crate::diagnostic::words::{self, count, shell_word};
+use crate::error::Unreadable;
+use crate::explain::idle::{Attempt, Doubt, Executors, Job, Outcome, Person, Reach, Route};
+use crate::hadoop::{Partition, keys};
+use crate::queues::{Enforcement, Grant, Limits, Queue, Right, lineage};
+use crate::render::Terminal;
+
+/// What is asked about a user.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub name: &'a str,
+    /// Only the queues at or below this one are listed.
+    pub top: &'a Queue,
+    pub partition: Option<&'a Partition>,
+    pub am: Option<&'a Size>,
+    pub job: Option<Job<'a>>,
+}
+
+/// The answer, for the text and for JSON.
+pub struct Prospects<'a> {
+    pub(super) shown: &'a Shown<'a>,
+    pub(super) question: Question<'a>,
+    pub(super) person: Person<'a>,
+    pub(super) reach: Reach,
+    /// With `--container`, one for each of [`Self::leaves`].
+    executors: Vec<Executors>,
+}
+
+/// A leaf that the user may use, or is not known to be kept out of.
+pub(super) struct Usable<'a> {
+    pub attempt: &'a Attempt,
+    /// The tree that has the leaf, which may have been created.
+    pub shown: &'a Shown<'a>,
+    pub leaf: &'a Queue,
+    pub label: &'a Partition,
+    /// The lists that name the user, each with how it does.
+    pub grants: Vec<(Grant, String)>,
+    pub executors: Option<&'a Executors>,
+}
+
+impl<'a> Prospects<'a> {
+    pub fn new(shown: &'a Shown, question: Question<'a>) -> Result<Self, Unreadable> {
+        let person = Person { name: question.name, groups: shown.input.users.get(question.name).map(Vec::as_slice) };
+        let cluster = shown.idle_cluster();
+        let mut all = Self { shown, question, person, reach: cluster.reach(person)?, executors: Vec::new() };
+        if let Some(job) = question.job {
+            let counted = all.leaves().into_iter().map(|attempt| cluster.executors_of(person, &attempt.route, job));
+            all.executors = counted.collect::<Result<_, _>>()?;
+        }
+        Ok(all)
+    }
+
+    fn is_asked(&self, path: &str) -> bool {
+        lineage(path).any(|above| above == self.question.top.path)
+    }
+
+    fn leaves(&self) -> Vec<&Attempt> {
+        let mut all = self.reach.by_leaf();
+        all.retain(|attempt| attempt.leaf.as_deref().is_some_and(|leaf| self.is_asked(leaf)));
+        all
+    }
+
+    /// Calls `each` for the leaves in order.
+    pub(super) fn for_each_leaf(&self, mut each: impl FnMut(Usable)) {
+        for (at, attempt) in self.leaves().into_iter().enumerate() {
+            let grown = attempt.grown.as_ref().map(|grown| self.shown.grown(grown));
+            let shown = grown.as_ref().unwrap_or(self.shown);
+            let Some(leaf) = attempt.leaf.as_deref().and_then(|path| shown.config.at_path(path)) else { continue };
+            let naming = |grant: Grant| {
+                let how = membership(&grant.acl.value, self.person.name, self.person.groups.unwrap_or_default())?;
+                Some((grant, how))
+            };
+            let is_shown = !matches!(shown.access().enforcement(Right::Submit), Enforcement::Unseen);
+            let grants = shown.access().grants(leaf, Right::Submit).into_iter().filter(|_| is_shown);
+            let label = self.question.partition.unwrap_or(home_partition(leaf));
+            let executors = self.executors.get(at);
+            each(Usable { attempt, shown, leaf, label, grants: grants.filter_map(naming).collect(), executors });
+        }
+    }
+
+    /// The submission that names no queue.
+    pub(super) fn unnamed(&self) -> Option<&Attempt> {
+        self.reach.attempts.first()
+    }
+
+    /// The queues that only a mapping by groups may lead to, each with why that cannot be told.
+    pub(super) fn by_groups(&self) -> Vec<(&'a Queue, String)> {
+        let reached = self.leaves();
+        let all = self.reach.by_groups.iter().map(|&(id, mapping)| (&self.shown.config[id], mapping));
+        all.filter(|(queue, _)| self.is_asked(&queue.path))
+            .filter(|(queue, _)| reached.iter().all(|it| it.leaf.as_ref() != Some(&queue.path)))
+            .map(|(queue, at)| (queue, format!("{} may lead there, and goes by groups", self.mapping(at))))
+            .collect()
+    }
+
+    /// The queues that the user cannot get into, each with the reason and its words.
+    pub(super) fn refused(&self) -> Vec<(&'a Queue, Option<Reason>, String)> {
+        let config = self.shown.config;
+        let mut is_reached = vec![false; config.queues.len()];
+        let tops =
+            self.leaves().into_iter().filter_map(|it| lineage(it.leaf.as_ref()?).find_map(|it| config.at_path(it)));
+        for queue in tops.chain(self.by_groups().into_iter().map(|(queue, _)| queue)) {
+            is_reached[queue.id.index()] = true;
+        }
+        let refusal = |attempt: &Attempt| {
+            let queue =
+                Some(&config[attempt.aim?]).filter(|it| !is_reached[it.id.index()] && self.is_asked(&it.path))?;
+            Some(match (&attempt.outcome, attempt.mapping.filter(|_| attempt.is_redirected(config))) {
+                (_, Some(at)) => (queue, None, format!("{} overrides the queue that is named", self.mapping(at))),
+                (Outcome::Rejected(reason, why), _) => (queue, Some(*reason), why.clone()),
+                _ => return None,
+            })
+        };
+        self.reach.attempts.iter().filter_map(refusal).collect()
+    }
+
+    fn mapping(&self, at: usize) -> String {
+        let mapping = &self.shown.config.placement.mappings[at];
+        format!("mapping {} ({}, {})", at + 1, describe_mapping(mapping), self.shown.place(mapping.span))
+    }
+
+    pub(super) fn doubts(&self, doubts: &[Doubt]) -> String {
+        let name = self.person.name;
+        let doubt = |doubt: &Doubt| match doubt {
+            Doubt::Groups(groups) => {
+                format!("the ACLs let {name} in only as a member of {}", words::list(groups, "or"))
+            }
+            Doubt::Mappings(all) => {
+                let mappings = words::list(all.iter().map(|&at| self.mapping(at)), "or");
+                format!("the groups of {name} decide whether {mappings} applies")
+            }
+            Doubt::UnseenMappings => "the cluster does not show its mappings".to_owned(),
+            Doubt::Acls(Enforcement::Elsewhere) => "another authorizer decides".to_owned(),
+            Doubt::Acls(Enforcement::Unseen) => "the cluster does not show its ACLs".to_owned(),
+            Doubt::Acls(_) => {
+                format!("no ACL is known to name {name}, which counts if {} is on", keys::ACLS_ENABLED.name)
+            }
+        };
+        doubts.iter().map(doubt).collect::<Vec<_>>().join("; ")
+    }
+
+    /// What becomes of a submission.
+    pub(super) fn fate(&self, attempt: &Attempt) -> String {
+        let by = attempt.mapping.map_or(String::new(), |at| format!(", by {}", self.mapping(at)));
+        let new = if attempt.grown.is_some() { ", which is created" } else { "" };
+        match (&attempt.outcome, &attempt.leaf) {
+            (Outcome::Rejected(_, why), Some(leaf)) => format!("goes to {leaf}{by}, and is rejected: {why}"),
+            (Outcome::Rejected(_, why), None) => format!("is rejected: {why}"),
+            (Outcome::Undecided(doubts), Some(leaf)) => {
+                format!("cannot tell: {}. It may land in {leaf}{by}", self.doubts(doubts))
+            }
+            (Outcome::Undecided(doubts), None) => format!("cannot tell: {}", self.doubts(doubts)),
+            (Outcome::Accepted, leaf) => format!("lands in {}{new}{by}", leaf.as_deref().unwrap_or_default()),
+        }
+    }
+
+    /// What becomes of a submission that names a queue.
+    pub(super) fn when_named(&self) -> String {
+        let config = self.shown.config;
+        let named = || self.reach.attempts.iter().filter(|attempt| attempt.aim.is_some());
+        let is_overridden = |it: &&Attempt| it.is_redirected(config) || it.mapping.is_some() && it.leaf.is_none();
+        let is_doubted = |it: &&Attempt| matches!(&it.outcome, Outcome::Undecided(all) if all.iter().any(|it| matches!(it, Doubt::Mappings(_))));
+        let key = keys::MAPPINGS_OVERRIDE.name;
+        let overriding = named().find(is_overridden).or_else(|| named().find(is_doubted));
+        match overriding.filter(|_| config.placement.overrides.value) {
+            Some(attempt) => format!("{key} is on, so the mappings come first: {}", self.fate(attempt)),
+            None if self.shown.is_reported => {
+                "goes there, unless mappings that the cluster does not show override it".to_owned()
+            }
+            None if config.placement.overrides.value => {
+                format!("goes there: {key} is on, but no mapping sends it elsewhere")
+            }
+            None => "goes there, since mappings do not override it".to_owned(),
+        }
+    }
+
+    pub fn text(&self, terminal: Terminal) -> String {
+        let shown = self.shown;
+        let Person { name, groups } = self.person;
+        let mut page = Page::new(shown, terminal);
+        page.line("", &shown.title());
+        let paths = |is_sure: bool| {
+            let all = self.leaves().into_iter().filter(|it| matches!(it.outcome, Outcome::Accepted) == is_sure);
+            all.filter_map(|it| it.leaf.clone()).collect::<Vec<_>>()
+        };
+        let sure = paths(true);
+        let unsure = paths(false).len() + self.by_groups().len();
+        let within =
+            if self.question.top.is_root() { String::new() } else { format!(" in {}", self.question.top.path) };
+        let perhaps = if unsure > 0 { format!(", and perhaps {}", count(unsure, "other")) } else { String::new() };
+        page.heading(&match (sure.is_empty(), unsure) {
+            (true, 0) => format!("{name} may use no queue{within}"),
+            (true, _) => format!("{name} may perhaps use {}{within}", count(unsure, "queue")),
+            _ => format!("{name} may use {}{perhaps}", words::list(&sure, "and")),
+        });
+        page.fact(
+            "groups",
+            &match groups {
+                None => format!("not known; give them with --groups {}=GROUP,… or --groups-file", shell_word(name)),
+                Some([]) => "none".to_owned(),
+                Some(groups) => groups.join(", "),
+            },
+        );
+        page.facts("no queue named", self.unnamed().map(|attempt| self.fate(attempt)));
+        if shown.config.placement.turns_on_names() {
+            page.fact("", "a mapping that goes by the application's name may send it elsewhere");
+        }
+        page.fact("a queue named", &self.when_named());
+        page.facts("ACLs", shown.about_enforcement(Right::Submit));
+        self.for_each_leaf(|usable| self.leaf(&mut page, &usable, terminal));
+        for (queue, why) in self.by_groups() {
+            page.heading(&format!("{}: cannot tell", queue.path));
+            page.fact("because", &why);
+        }
+        self.refusals(&mut page);
+        page.finish()
+    }
+
+    fn leaf(&self, page: &mut Page, usable: &Usable, terminal: Terminal) {
+        let Usable { attempt, shown, leaf, label, grants, executors } = usable;
+        let mut own = Page::new(shown, terminal);
+        let new = if leaf.is_created { ", created on demand" } else { "" };
+        let place = label.label().map_or(String::new(), |label| format!(", in partition {label}"));
+        if let Outcome::Undecided(doubts) = &attempt.outcome {
+            own.heading(&format!("{}{new}{place}: cannot tell", leaf.path));
+            own.fact("because", &self.doubts(doubts));
+        } else {
+            own.heading(&format!("{}{new}{place}", leaf.path));
+        }
+        let enforcement = shown.access().enforcement(Right::Submit);
+        if enforcement == Enforcement::Off {
+            own.fact("may submit", "like everyone, since ACLs are off");
+        } else {
+            own.facts("may submit", grants.iter().map(|(grant, how)| format!("{how}, in {}", shown.source_of(grant))));
+            if !grants.is_empty() && grants.iter().all(|(grant, _)| grant.is_of_created_queue()) {
+                own.fact("", shown.about_templates());
+            }
+        }
+        own.fact("gets there", &route_in_words(&attempt.route, leaf.is_created && attempt.mapping.is_none()));
+        let scale = shown.scale(label);
+        if let Some(limits) = Limits::of(shown.config, scale.sizing, leaf) {
+            self.limits(&mut own, limits, label);
+        }
+        if let Some((executors, job)) = executors.zip(self.question.job) {
+            own.facts("executors", shown.executor_lines(executors, job));
+        }
+        page.append(own);
+    }
+
+    fn limits(&self, page: &mut Page, limits: Limits, label: &Partition) {
+        let shown = page.shown;
+        let scale = shown.scale(label);
+        let leaf = limits.queue;
+        let name = self.person.name;
+        if leaf.share(label).is_none() || !leaf.may_use(label) {
+            let why = if leaf.may_use(label) { "has no capacity in" } else { "may not use" };
+            return page.fact("may hold", &format!("nothing, since the queue {why} partition {}", label.name()));
+        }
+        let weight = leaf.user_weight(name);
+        page.facts(
+            "user weight",
+            leaf.user_weights.get(name).map(|it| format!("{weight} ({})", shown.origin(it.origin))),
+        );
+        page.fact("may hold", &user_limit(scale, limits, label, weight));
+        page.fact("AMs", &by_load(|load| scale.inline(&limits.weighted_am_limit(label, load, weight))));
+        let accepted = shown.applications_of_one_user(leaf).map(|most| format!("{most} running or waiting"));
+        let at_once = scale.has_nodes.then(|| match shown.granted(limits, self.question.am) {
+            Err(why) => format!("none runs: {why}"),
+            Ok(am) => {
+                let counts = by_load(|load| {
+                    let (most, limit) = limits.at_once_for(label, load, &am, name);
+                    format!("{most} ({})", bound(limit))
+                });
+                format!("at once with AMs of {}: {counts}", scale.inline(&am))
+            }
+        });
+        page.facts("applications", accepted.into_iter().chain(at_once));
+        page.fact("containers", &format!("up to {}", shown.largest_in_words(leaf)));
+        page.facts("killed after", lifetime(leaf));
+    }
+
+    /// Queues that are shut for the same reason share a line.
+    fn refusals(&self, page: &mut Page) {
+        let mut lines: Vec<(String, Vec<&str>)> = Vec::new();
+        for (queue, reason, why) in self.refused() {
+            let why =
+                if reason == Some(Reason::AclDenied) { format!("no ACL names {}", self.person.name) } else { why };
+            match lines.iter_mut().find(|(known, _)| *known == why) {
+                Some((_, paths)) => paths.push(&queue.path),
+                None => lines.push((why, vec![&queue.path])),
+            }
+        }
+        if !lines.is_empty() {
+            page.heading(&format!("Not for {}", self.person.name));
+        }
+        for (why, paths) in lines {
+            page.line("  - ", &format!("{}: {why}", words::list(paths, "and")));
+        }
+    }
+}
+
+/// `is_free` where the user chooses the name of a new leaf.
+fn route_in_words(route: &Route, is_free: bool) -> String {
+    match (&route.queue, &route.application) {
+        (Some(queue), _) if is_free => format!("by naming {queue}, or another new queue beside it"),
+        (Some(queue), _) => format!("by naming {queue}"),
+        (None, Some(name)) => format!("with an application called {name}, naming no queue"),
+        (None, None) => "by naming no queue".to_owned(),
+    }
+}
