@@ -52,6 +52,9 @@ pub mod lint;
 pub mod plan;
 
 #[doc(hidden)]
+pub mod edit;
+
+#[doc(hidden)]
 pub mod explain;
 
 #[doc(hidden)]

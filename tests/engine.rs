@@ -337,6 +337,8 @@ fn finish(mut engine: Engine, mut look: impl FnMut(&Engine)) -> String {
         allocations,
         usage: Default::default(),
         history: Default::default(),
+        first_nodes: None,
+        doubt: None,
         last: last.ok(),
     };
     json::document(&played, None, None)

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::flags::{ChangedFlag, ColorFlag, InputFlags, ReleasesFlag};
 use super::releases::releases;
 use super::{Console, Exit, fix, variants};
-use crate::diagnostic::{Finding, Severity, words};
+use crate::diagnostic::{Finding, Severity};
 use crate::error::{Unreadable, UsageError};
 use crate::hadoop::Release;
 use crate::input::{self, BASELINE_FILE, Baselines, ClusterFiles, ClusterSource, Coverage, Input, Naming, Options};

@@ -127,8 +127,8 @@ enum Command {
     /// Poll a cluster until queues have drained, or until it has a file's queues
     #[command(after_help = "Example: capsched wait http://rm:8088 --drained root.etl --for 2h")]
     Wait(wait::Flags),
-    /// Add or resize a queue, taking its share from its siblings, and print the plan
-    #[command(after_help = "Example: capsched edit conf/ --add root.ml=15 --from etl,adhoc")]
+    /// Add, resize, rename, move, split or remove a queue, let people in, or migrate the file, and print the plan
+    #[command(after_help = "Example: capsched edit conf/ --add root.risk=10 --like adhoc --allow g:risk --map g:risk")]
     Edit(edit::Flags),
     /// Play a workload on an embedded scheduler, container for container as Hadoop would
     #[command(after_help = "Example: capsched simulate scenario.yaml --until 1h")]

@@ -1,5 +1,6 @@
 //! Edits of the scheduler's file that cannot be worked out, or cannot be put into the file.
 
+use super::afterwards;
 use crate::diagnostic::words::{self, decimal, quoted};
 use crate::hadoop::keys;
 
@@ -18,6 +19,8 @@ pub enum EditError {
     NoSiteToEdit { values: Vec<String> },
     #[error("this change cannot be written into {file} as it is laid out; make it by hand")]
     Layout { file: String },
+    #[error("the mapping rules are in {file}, and only the scheduler's own file is written; make the change by hand")]
+    RulesInFile { file: String },
     #[error("{file} was not written, since {}; change that where it is set, or leave the queue out with --keep", words::list(.values, "and"))]
     Overrides { file: String, values: Vec<Overridden> },
 }
@@ -40,7 +43,7 @@ pub enum ShareError {
     NoQueues { file: String },
     #[error("root always has everything")]
     Root,
-    #[error("{} cannot be a queue's name", quoted(.name))]
+    #[error("{} cannot be a queue's name; use letters, digits, - and _", quoted(.name))]
     BadName { name: String },
     #[error("{path} is there already; use --resize")]
     Exists { path: String },
@@ -52,12 +55,65 @@ pub enum ShareError {
     NoSibling { name: String },
     #[error("{name} is not among the siblings that can give, which are {}", words::list(.siblings, "and"))]
     NotASibling { name: String, siblings: Vec<String> },
-    #[error("the children of {parent} have vectors or a mix of forms, so edit them by hand")]
+    #[error("the children of {parent} have vectors or a mix of forms, which Hadoop reads only with {} set to false", keys::LEGACY_MODE.global())]
     MixedForms { parent: String },
+    #[error(
+        "absolute resources under {parent} must be turned into shares, which needs the size of the cluster; give it with --nodes"
+    )]
+    NeedsNodes { parent: String },
+    #[error("no sibling is left to take the share of {path}{place}; name one with --to, or fewer with --keep")]
+    NobodyTakes { path: String, place: String },
     #[error("no sibling gives or takes (see --from), so the share under {parent} must be {}%, not {}%", decimal(*.free, 2), decimal(*.asked, 2))]
     NobodyGives { parent: String, asked: f64, free: f64 },
     #[error("{}% of {parent} is asked, but the siblings that do not give leave only {}%", decimal(*.asked, 2), decimal(*.free, 2))]
     TooMuch { parent: String, asked: f64, free: f64 },
     #[error("{path} may not use the label {label}; add it to its {}", keys::LABELS.name)]
     LabelNotAccessible { path: String, label: String },
+}
+
+/// `edit` cannot do what is asked to a queue or its people.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum TenantError {
+    #[error("{path} is in no parent's list of queues, so it cannot be removed, renamed, moved or split")]
+    NotListed { path: String },
+    #[error("{path} is there already")]
+    Taken { path: String },
+    #[error(
+        "{path} is the only child of {parent}, which would become a leaf; remove {parent}, or add another child first"
+    )]
+    OnlyChild { path: String, parent: String },
+    #[error("{name} is not a sibling of {path}; those are {}", words::list(.siblings, "and"))]
+    NotASibling { name: String, path: String, siblings: Vec<String> },
+    #[error("--rename keeps a queue under its parent; use --move {path}={parent} as well")]
+    RenameElsewhere { path: String, parent: String },
+    #[error("{path} cannot move under itself")]
+    UnderItself { path: String },
+    #[error(
+        "{leaf} is a leaf, and could run no applications with {path} under it; split it first, or name a new parent by its full path"
+    )]
+    UnderALeaf { path: String, leaf: String },
+    #[error("{path} is a parent, and only a leaf can be split; use --add for another child")]
+    SplitOfParent { path: String },
+    #[error("{path} is a parent, and has no limits for applications; name a leaf after --like")]
+    LikeAParent { path: String },
+    #[error(
+        "a weight or a list of resources is written as it is, and takes nothing from a sibling; give percentages, or none and no --from"
+    )]
+    WrittenBesidePercent,
+    #[error("say which queue {flag} is for, as in {flag} root.etl=g:analysts")]
+    WhichQueue { flag: &'static str },
+    #[error("the ACL of {path} does not name {person}: it lets in {acl}")]
+    NotInAcl { path: String, person: String, acl: String },
+    #[error("no mapping sends {person} to {path}")]
+    NotMapped { person: String, path: String },
+    #[error("{path} is a parent that creates no queues, so no job can be mapped to it; name one of its leaves")]
+    MapToParent { path: String },
+    #[error("on Hadoop {release}, a mapping would not send {person} to {path}{}", afterwards(.cause))]
+    NotReached { person: String, path: String, release: String, cause: Option<String> },
+    #[error(
+        "{form} need Hadoop {since} or later, and this is {release}; if the cluster is newer, say so with --hadoop"
+    )]
+    TooOld { form: &'static str, release: String, since: String },
+    #[error("say what to change, with a flag such as --add, --remove or --migrate")]
+    NothingAsked,
 }

@@ -25,7 +25,7 @@ use std::sync::Arc;
 pub use cgroup::{CgroupError, NeedsHost};
 pub use cluster::{ClusterError, RequestError};
 pub use distribution::DistributionError;
-pub use edit::{EditError, Overridden, ShareError};
+pub use edit::{EditError, Overridden, ShareError, TenantError};
 pub use file::{FileError, GitError};
 pub use form::{ConvertError, FormError, GcloudError, TraceKind, ValueError};
 pub use limit::LimitError;
@@ -75,6 +75,8 @@ pub enum Unreadable {
     Edit(#[from] EditError),
     #[error(transparent)]
     Share(#[from] ShareError),
+    #[error(transparent)]
+    Tenant(#[from] TenantError),
     #[error(transparent)]
     Cgroup(#[from] CgroupError),
     #[error(transparent)]

@@ -90,6 +90,13 @@ fn edits(slots: &[(Entry, Slot)], form: Form, old: &[Entry], new: &[Entry]) -> O
     let mut edits = Vec::new();
     let count = |entries: &[Entry], name: &str| entries.iter().filter(|entry| entry.name == name).count();
     let mut seen = std::collections::HashSet::new();
+    for (slot, entry, name) in renamed(slots, [&before, &after], new) {
+        seen.extend([entry.name.as_str(), name]);
+        edits.push((entry.name_at.range.clone(), name.to_owned()));
+        if after[name] != entry.value {
+            edits.push(slot.set(entry, &spelt(form, after[name])?)?);
+        }
+    }
     for name in new.iter().chain(old).map(|entry| entry.name.as_str()).filter(|name| seen.insert(*name)) {
         let own = slots.iter().filter(|(entry, _)| entry.name == name);
         let value = after.get(name).copied();
@@ -99,7 +106,7 @@ fn edits(slots: &[(Entry, Slot)], form: Form, old: &[Entry], new: &[Entry]) -> O
         let surplus = own.len().saturating_sub(kept);
         edits.extend(own[..surplus].iter().map(|(entry, slot)| slot.delete(entry)).collect::<Option<Vec<_>>>()?);
         let value = value.unwrap_or("");
-        let spelt = || if form == Form::Env { docker::spell(value) } else { Some(value.to_owned()) };
+        let spelt = || spelt(form, value);
         match own.last() {
             Some((entry, slot)) if is_changed && surplus < own.len() => {
                 edits.push(slot.set(entry, &spelt()?)?);
@@ -118,6 +125,35 @@ fn edits(slots: &[(Entry, Slot)], form: Form, old: &[Entry], new: &[Entry]) -> O
         }
     }
     Some(edits)
+}
+
+fn spelt(form: Form, value: &str) -> Option<String> {
+    if form == Form::Env { docker::spell(value) } else { Some(value.to_owned()) }
+}
+
+/// Pairs each new key with one that is gone and ends alike, in the order of the file. A renamed queue's lines then stay
+/// where they are, with their comments.
+fn renamed<'a>(
+    slots: &'a [(Entry, Slot)],
+    [before, after]: [&BTreeMap<&str, &str>; 2],
+    new: &'a [Entry],
+) -> Vec<(&'a Slot, &'a Entry, &'a str)> {
+    let is_alone = |name: &str| slots.iter().filter(|(entry, _)| entry.name == name).count() == 1;
+    let is_gone = |(entry, slot): &&(Entry, Slot)| {
+        let is_plain =
+            entry.name_at.text() == entry.name && matches!(slot, Slot::Line(_) | Slot::Pair { .. } | Slot::Item { .. });
+        is_plain && before.contains_key(&*entry.name) && !after.contains_key(&*entry.name) && is_alone(&entry.name)
+    };
+    let mut gone = Vec::from_iter(slots.iter().filter(is_gone));
+    let is_new = |it: &&Entry| {
+        !it.value.is_empty() && !before.contains_key(&*it.name) && slots.iter().all(|(own, _)| own.name != it.name)
+    };
+    let pair = |new: &'a Entry| {
+        let ends_alike = |old: &Entry| old.name.rsplit('.').next() == new.name.rsplit('.').next();
+        let (entry, slot) = gone.remove(gone.iter().position(|(old, _)| ends_alike(old))?);
+        Some((slot, entry, new.name.as_str()))
+    };
+    new.iter().filter(is_new).filter_map(pair).collect()
 }
 
 impl Slot {

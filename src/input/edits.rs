@@ -5,11 +5,29 @@ use std::path::Path;
 use super::converted::FormReader;
 use super::{ClusterSource, Input, Over, write};
 use crate::cluster::rest::{Mutation, MutationRefusal};
+use crate::edit::EditedFile;
 use crate::error::{EditError, Overridden, Unreadable};
 use crate::forms;
 use crate::forms::patch::in_effect;
-use crate::hadoop::{PREFIX, Release};
-use crate::settings::{File, Layer, Rewrite, View, edit};
+use crate::hadoop::{PREFIX, Release, keys};
+use crate::settings::{Entry, File, Layer, Place, Rewrite, Settings, View, edit};
+
+impl EditedFile for ClusterSource<'_> {
+    fn name(&self) -> &str {
+        &self.config.name
+    }
+
+    fn take(&mut self, edits: &Rewrite) -> Result<Settings, Unreadable> {
+        let file = self.config.name.clone();
+        let Some(bytes) = edits.apply(&self.config.bytes) else { return Err(EditError::Encoding { file }.into()) };
+        let settings = self.input_with(&bytes)?.settings;
+        if let Some(key) = edits.first_without_effect(&settings) {
+            return Err(EditError::WithoutEffect { file, key: key.to_owned() }.into());
+        }
+        self.config.bytes = bytes;
+        Ok(settings)
+    }
+}
 
 impl ClusterSource<'_> {
     /// Edits the scheduler's file, in memory.
@@ -17,19 +35,49 @@ impl ClusterSource<'_> {
         &mut self,
         edit: &mut dyn FnMut(&Input, &mut Rewrite) -> Result<(), Unreadable>,
     ) -> Result<(), Unreadable> {
-        let input = self.input()?;
-        let name = || self.config.name.clone();
-        if let Some(fault) = input.settings.faults.first() {
-            return Err(EditError::Broken { file: name(), refusal: fault.message.clone() }.into());
-        }
+        let input = self.editable_input()?;
         let mut file = Rewrite::new(&input.settings);
         edit(&input, &mut file)?;
-        let bytes = file.apply(&self.config.bytes).ok_or_else(|| EditError::Encoding { file: name() })?;
-        if let Some(key) = file.first_without_effect(&self.input_with(&bytes)?.settings) {
-            return Err(EditError::WithoutEffect { file: name(), key: key.to_owned() }.into());
+        self.take(&file).map(|_| ())
+    }
+
+    pub fn editable_input(&self) -> Result<Input, Unreadable> {
+        let input = self.input()?;
+        match input.settings.faults.first() {
+            Some(fault) => {
+                Err(EditError::Broken { file: self.config.name.clone(), refusal: fault.message.clone() }.into())
+            }
+            None => Ok(input),
         }
-        self.config.bytes = bytes;
-        Ok(())
+    }
+
+    /// The same settings as one file, in which those of included files can be edited too. It is only for a plan.
+    pub fn flattened(&self) -> Result<Self, Unreadable> {
+        let entries = self.input()?.settings.entries(Layer::Scheduler);
+        let entries = Vec::from_iter(entries.into_iter().map(|entry| Entry { is_final: false, ..entry }));
+        let config = Entry::file(&entries, &Place::all(&self.config.name, edit::text(&self.config.bytes)));
+        Ok(Self { config, ..self.clone() })
+    }
+
+    /// Each key that has another value in `edited`, with that value. It is `None` for a key that is gone.
+    pub fn values_to_set(&self, edited: &Self) -> Result<Vec<(String, Option<String>)>, Unreadable> {
+        let [before, after] = [self.input()?.settings.stored(), edited.input()?.settings.stored()];
+        let set = after.iter().filter(|(key, value)| before.get(*key) != Some(value));
+        let gone = before.keys().filter(|key| !after.contains_key(*key)).map(|key| (key.clone(), None));
+        Ok(set.map(|(key, value)| (key.clone(), Some(value.clone()))).chain(gone).collect())
+    }
+
+    /// Says why the operator's file cannot take the edit that made `xml`, if it cannot.
+    pub fn check_writable(&self, xml: &[u8]) -> Result<(), Unreadable> {
+        self.writable_path()?;
+        self.refuse_overrides(xml)?;
+        let [before, after] = [self.input()?.settings, self.input_with(xml)?.settings];
+        let has_inline_rules = |settings: &Settings| settings.find_wide(&keys::MAPPING_JSON).is_some();
+        // Inline rules would hide those of the file, which whoever keeps that file would not expect.
+        if let Some(rules) = before.mapping_file.filter(|_| has_inline_rules(&after) && !has_inline_rules(&before)) {
+            return Err(EditError::RulesInFile { file: before.sources[rules].name.clone() }.into());
+        }
+        self.kept_bytes_for(xml).map(|_| ())
     }
 
     /// Applies a `sched-conf` change in memory, and gives the reason if Hadoop refuses it unread.

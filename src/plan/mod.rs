@@ -3,8 +3,8 @@
 //! A [`Side`] is one of the two. [`diff`] compares them as they are in effect. A [`Plan`] adds three verdicts: of a
 //! `refresh`, of a `restart` with its `recovery`, and of a `failover`. It also has what could go wrong on a busy cluster
 //! (`impact`), the repository's `guards`, and the `steps` where one refresh will not do. Every verdict comes from
-//! replaying the files on the queue model's live tree. `resize` is for a new side on other nodes, and `shares` is the
-//! arithmetic of `edit`.
+//! replaying the files on the queue model's live tree. `resize` is for a new side on other nodes. `shares` and
+//! `mapping_text` change capacities and mappings in a file, for the steps and for whatever else edits one.
 
 mod affected;
 mod bounds;
@@ -14,6 +14,7 @@ mod failover;
 mod findings;
 mod guards;
 mod impact;
+pub mod mapping_text;
 mod moves;
 mod recovery;
 mod refresh;

@@ -59,7 +59,7 @@ pub use refusals::hints::spells_queue;
 pub use refusals::{below_capacity, resource_below_capacity, uneven_labels};
 pub use reservation_policy::ReservationPolicy;
 pub use resource_limits::ResourceLimits;
-pub use sizing::{Fractions, Part, Sizing, as_configured};
+pub use sizing::{Fractions, Part, Sizing, as_configured, normalized};
 pub use tenant::{Pooling, Tenant};
 pub use totals::Totals;
 pub use tuning::{Preemption, Tuning};

@@ -34,7 +34,7 @@ pub fn apply<'s>(
     }
     for ((path, label), more) in sums.into_iter().filter(|(_, more)| more.iter().any(|it| it.abs() > 1e-9)) {
         let queue = config.at_path(path)?;
-        let form = Form::of(config, config.parent(queue)?, label, None).ok()?;
+        let form = Form::of(config, config.parent(queue)?, label, None).ok().filter(Form::is_plain)?;
         let amounts: Vec<f64> = form.amounts(queue, label).iter().zip(more).map(|(own, more)| own + more).collect();
         if amounts[0] <= 0.0 || amounts.iter().any(|&amount| amount < 0.0) {
             return None;
@@ -77,7 +77,7 @@ impl<'a> Family<'a> {
     ) -> Option<Self> {
         let config = engine.config();
         let label = engine.partition(partition).name;
-        let form = Form::of(config, parent, label, None).ok().filter(|form| form.wholes[0] > 0.0)?;
+        let form = Form::of(config, parent, label, None).ok().filter(|form| form.is_plain() && form.wholes[0] > 0.0)?;
         let is_free = |queue: &&Queue| {
             !queue.is_created && queue.may_use(label) && may_change(&keys::CAPACITY.on_partition(&queue.path, label))
         };

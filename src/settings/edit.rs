@@ -38,6 +38,20 @@ impl Settings {
             .then(|| (span.source.span(whole), String::new()))
     }
 
+    /// Deletes a property with all that is in it, and the `capsched:` comments before it, which would pass to the next.
+    pub(super) fn delete_whole(&self, property: &Property) -> Option<Vec<Edit>> {
+        let is_single = self.sources.text(property.span).matches("<name").count() <= 1;
+        let mut edits = vec![self.delete(property.span).filter(|_| is_single)?];
+        let mut before = self.sources[property.span.source].text[..property.span.start].trim_end();
+        while let Some(start) = before.strip_suffix("-->").and_then(|rest| rest.rfind("<!--")) {
+            if before[start + "<!--".len()..].trim_start().starts_with("capsched:") {
+                edits.extend(self.delete(property.span.source.span(start..before.len())));
+            }
+            before = before[..start].trim_end();
+        }
+        Some(edits)
+    }
+
     /// Deletes a property, unless a comment or a description would go with it.
     pub fn delete_property(&self, property: &Property) -> Option<Edit> {
         let text = self.sources.text(property.span);

@@ -1,11 +1,10 @@
-//! Sets and removes keys in the scheduler's file, in the style of the properties around them.
+//! Sets, renames and removes keys in the scheduler's file, in the style of the properties around them.
 
-use std::collections::{BTreeMap, HashMap};
-
-use quick_xml::escape::escape;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::edit::{self, Edit};
-use super::{Layer, Property, Settings, View};
+use super::respell::respell;
+use super::{Layer, List, Property, Settings, View, escape};
 use crate::algorithms::sort;
 use crate::hadoop::Profile;
 
@@ -13,6 +12,10 @@ pub struct Rewrite<'s> {
     settings: &'s Settings,
     /// Each with its place in the order of setting. An empty value removes a key, as it does in a file.
     values: BTreeMap<String, (usize, String)>,
+    /// The new name of each key that gets one.
+    names: BTreeMap<String, String>,
+    /// Keys whose descriptions and comments go with them.
+    erased: BTreeSet<String>,
 }
 
 /// A name, then less of it a part at a time, down to nothing.
@@ -22,7 +25,7 @@ fn beginnings(name: &str) -> impl Iterator<Item = &str> {
 
 impl<'s> Rewrite<'s> {
     pub fn new(settings: &'s Settings) -> Self {
-        Self { settings, values: BTreeMap::new() }
+        Self { settings, values: BTreeMap::new(), names: BTreeMap::new(), erased: BTreeSet::new() }
     }
 
     pub fn set(&mut self, key: &str, value: &str) {
@@ -30,10 +33,31 @@ impl<'s> Rewrite<'s> {
         self.values.entry(key.to_owned()).or_insert((next, String::new())).1 = value.to_owned();
     }
 
+    /// The property stays where it is. To change its value as well, set it by its old name.
+    pub fn rename(&mut self, key: &str, name: String) {
+        self.names.insert(key.to_owned(), name);
+    }
+
+    /// Unlike an empty value, this also takes out a property that has a description.
+    pub fn erase(&mut self, key: &str) {
+        self.set(key, "");
+        self.erased.insert(key.to_owned());
+    }
+
+    /// With the edits so far, and its variables as they are written.
+    pub fn written(&self, key: &str) -> String {
+        let written = || self.settings[self.settings.find(View::Scheduler, key)?].value.clone().map(Into::into);
+        self.values.get(key).map(|(_, value)| value.clone()).or_else(written).unwrap_or_default()
+    }
+
     /// With the edits so far, and its variables expanded.
     pub fn value(&self, key: &str, profile: Profile) -> String {
         let written = || Some(self.settings.value(profile, View::Scheduler, key)?.text.into_owned());
         self.values.get(key).map(|(_, value)| value.clone()).or_else(written).unwrap_or_default()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty() && self.names.is_empty()
     }
 
     /// What has been set, in that order.
@@ -45,17 +69,13 @@ impl<'s> Rewrite<'s> {
 
     /// Variables in the list stay, and so does the white space at its end.
     pub fn extend_list(&mut self, key: &str, item: &str) {
-        let written = || self.settings[self.settings.find(View::Scheduler, key)?].value.clone().map(Into::into);
-        let list = self.values.get(key).map(|(_, value)| value.clone()).or_else(written).unwrap_or_default();
-        let items = list.trim_end().trim_end_matches(',');
-        let comma = if items.is_empty() {
-            ""
-        } else if items.contains(", ") {
-            ", "
-        } else {
-            ","
-        };
-        self.set(key, &[items, comma, item, &list[list.trim_end().len()..]].concat());
+        let mut list = List::of(&self.written(key));
+        list.insert(None, item);
+        self.set(key, &list.to_string());
+    }
+
+    fn name_of<'k>(&'k self, key: &'k str) -> &'k str {
+        self.names.get(key).map_or(key, String::as_str)
     }
 
     /// `bytes` are those that the settings were read from. `None` if their encoding cannot be written back.
@@ -67,20 +87,33 @@ impl<'s> Rewrite<'s> {
         let text = &settings.sources[settings.root_element.source].text;
         let elements = own.iter().filter(|it| text[it.span.start..].starts_with("<property"));
         let models: HashMap<&str, &Property> =
-            elements.flat_map(|&it| beginnings(&it.name).map(move |part| (part, it))).collect();
+            elements.flat_map(|&it| beginnings(self.name_of(&it.name)).map(move |part| (part, it))).collect();
         let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        for (key, value) in &self.values() {
+        let new_value =
+            |it: &Property, value| (it.value_span, respell(settings.sources.text(it.value_span), value, line_end));
+        edits.extend(own.iter().filter_map(|it| settings.rename(it, self.names.get(&it.name)?)));
+        let values = self.values();
+        for (key, value) in &values {
             let winner = settings.find(View::Scheduler, key).map(|id| &settings[id]);
             match winner {
                 _ if value.is_empty() => {
-                    let blank = |it: &Property| (it.value_span, self.comments(it));
-                    let all = own.iter().filter(|it| it.name == *key && it.value.is_some());
-                    edits.extend(all.map(|it| settings.delete_property(it).unwrap_or_else(|| blank(it))));
+                    let is_erased = self.erased.contains(key);
+                    for it in own.iter().filter(|it| it.name == *key && (is_erased || it.value.is_some())) {
+                        let deleted = if is_erased {
+                            settings.delete_whole(it)
+                        } else {
+                            settings.delete_property(it).map(|edit| vec![edit])
+                        };
+                        edits.extend(
+                            deleted
+                                .or_else(|| it.value.as_ref().map(|_| vec![new_value(it, "")]))
+                                .into_iter()
+                                .flatten(),
+                        );
+                    }
                 }
                 Some(winner) if winner.value.as_deref() == Some(value) => {}
-                Some(winner) if self.is_own(winner) => {
-                    edits.push((winner.value_span, escape(value).into_owned() + &self.comments(winner)));
-                }
+                Some(winner) if self.is_own(winner) => edits.push(new_value(winner, value)),
                 // What an included file sets is overridden only from after the include.
                 _ => {
                     let model = beginnings(key).find_map(|part| models.get(part).copied());
@@ -101,14 +134,12 @@ impl<'s> Rewrite<'s> {
 
     /// A key that does not have its new value in the edited file's settings.
     pub fn first_without_effect(&self, edited: &Settings) -> Option<&str> {
-        let value = |key| edited.find(View::Scheduler, key).and_then(|id| edited[id].value.as_deref()).unwrap_or("");
-        self.values.iter().find(|(key, (_, wanted))| value(key) != wanted).map(|(key, _)| key.as_str())
-    }
-
-    /// The XML comments within a property's value, which an edit keeps.
-    fn comments(&self, property: &Property) -> String {
-        let parts = self.settings.sources.text(property.value_span).split("<!--").skip(1);
-        parts.filter_map(|part| Some(format!("<!--{}-->", part.split_once("-->")?.0))).collect()
+        let value =
+            |key: &str| edited.find(View::Scheduler, key).and_then(|id| edited[id].value.as_deref()).unwrap_or("");
+        let is_lost = |key: &&String| value(self.name_of(key)) != self.written(key);
+        let stays = |key: &&String| !value(key).is_empty();
+        let lost = self.values.keys().chain(self.names.keys()).find(is_lost);
+        lost.or_else(|| self.names.keys().find(stays)).map(String::as_str)
     }
 
     fn is_own(&self, property: &Property) -> bool {
@@ -138,7 +169,7 @@ impl<'s> Rewrite<'s> {
         let (within, close) =
             inner.map_or_else(Default::default, |inner| ([line_end, inner].concat(), [line_end, outer].concat()));
         let name = escape(key);
-        let value = escape(value);
+        let value = respell("", value, line_end);
         let element =
             format!("{outer}<property>{within}<name>{name}</name>{within}<value>{value}</value>{close}</property>");
         let Some(end) = model.filter(|_| !must_be_last).map(|it| it.span.end) else {

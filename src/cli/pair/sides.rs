@@ -15,7 +15,7 @@ use crate::queues::{self, Availability, Loaded, Store};
 /// The options of both sides, and the edits that `--set` makes to the new one.
 pub struct Shared {
     pub options: Options,
-    pub(super) edits: Vec<(String, String)>,
+    pub edits: Vec<(String, String)>,
 }
 
 pub struct Pair<'a> {

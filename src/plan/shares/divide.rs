@@ -16,6 +16,11 @@ pub fn divide(total: f64, weights: &[f64]) -> Vec<f64> {
     apportion(total, weights, 100.0)
 }
 
+/// As `divide`, with all the decimals that are written.
+pub fn divide_finely(total: f64, weights: &[f64]) -> Vec<f64> {
+    apportion(total, weights, 10f64.powi(PLACES as i32))
+}
+
 /// As `divide`, with `per_unit` steps to 1.
 pub fn apportion(total: f64, weights: &[f64], per_unit: f64) -> Vec<f64> {
     let sum: f64 = weights.iter().sum();

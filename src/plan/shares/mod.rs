@@ -1,46 +1,29 @@
-//! The arithmetic of `edit`: gives some queues a share of their parent, and takes it from their siblings.
+//! The arithmetic of capacities that are edited. A [`Resizing`] gives some queues a share of their parent, and takes it
+//! from their siblings. It works on a [`Family`], whose [`Form`] turns any way of writing capacities into numbers.
 
 mod divide;
+mod family;
 mod form;
 
 use std::collections::BTreeSet;
 
-pub use divide::apportion;
-pub(super) use divide::{divide, text};
+pub(super) use divide::divide;
+pub use divide::{apportion, divide_finely, text};
+pub use family::Family;
 pub use form::Form;
 
 use crate::algorithms::sort;
-use crate::diagnostic::words::quoted;
+
 use crate::error::{NameError, ShareError, Unreadable};
 use crate::hadoop::{Partition, Resources, keys};
-use crate::queues::{Config, Mode, Queue, QueueKind};
+use crate::queues::{Config, Queue, QueueKind};
 use crate::settings::Rewrite;
 
-/// `QUEUE=PERCENT`.
+/// A queue, and the percentage of its parent that it is to have.
 #[derive(Clone, Debug)]
 pub struct Wish {
     pub queue: String,
     pub percent: f64,
-}
-
-/// A text that is no [`Wish`].
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum WishError {
-    #[error("expected QUEUE=PERCENT, as in root.ml=15")]
-    Malformed,
-    #[error("{} is not a percentage of the parent, from 0 to 100", quoted(.0))]
-    NotPercent(String),
-}
-
-impl std::str::FromStr for Wish {
-    type Err = WishError;
-
-    fn from_str(text: &str) -> Result<Self, WishError> {
-        let (queue, share) = text.split_once('=').ok_or(WishError::Malformed)?;
-        let percent = share.trim().trim_end_matches('%').parse().ok().filter(|percent| (0.0..=100.0).contains(percent));
-        let percent = percent.ok_or_else(|| WishError::NotPercent(share.to_owned()))?;
-        Ok(Self { queue: queue.trim().to_owned(), percent })
-    }
 }
 
 pub struct Resizing<'a> {
@@ -58,7 +41,8 @@ pub struct Resizing<'a> {
 type Target<'c> = (&'c Queue, String, f64);
 
 impl Resizing<'_> {
-    pub fn apply(&self, config: &Config, file: &mut Rewrite) -> Result<(), Unreadable> {
+    /// Refuses a partition that neither a queue nor a node has.
+    pub fn check_label(&self, config: &Config) -> Result<(), Unreadable> {
         let mut labels = config.partitions();
         labels.extend(
             config
@@ -77,6 +61,11 @@ impl Resizing<'_> {
             }
             .into());
         }
+        Ok(())
+    }
+
+    pub fn apply(&self, config: &Config, file: &mut Rewrite) -> Result<(), Unreadable> {
+        self.check_label(config)?;
         let resized = self.resized.iter().map(|wish| {
             let queue = config.named(&wish.queue)?;
             Ok((config.parent(queue).ok_or(ShareError::Root)?, queue.name.clone(), wish.percent))
@@ -125,7 +114,8 @@ impl Resizing<'_> {
     ) -> Result<(), Unreadable> {
         let parent = targets[0].0;
         let label = self.label;
-        let form = Form::of(config, parent, label, self.total.as_ref())?;
+        let mut family = Family::of(config, parent, label, self.total.as_ref())?;
+        let form = &family.form;
         let is_target = |queue: &Queue| targets.iter().any(|(_, name, _)| queue.name == *name);
         let mut donors: Vec<&Queue> = config.children(parent).filter(|it| gives(it) && it.may_use(label)).collect();
         let has_some = |queue: &&Queue| form.amounts(queue, label).iter().any(|&amount| amount > 0.0);
@@ -137,10 +127,11 @@ impl Resizing<'_> {
             || config.children(parent).filter(|it| !is_target(it) && !donors.iter().any(|donor| donor.id == it.id));
         let mut values = vec![Vec::new(); targets.len() + donors.len()];
         for (resource, &whole) in form.wholes.iter().enumerate() {
-            let own: Vec<f64> = targets.iter().map(|target| form.rounded(whole * target.2 / 100.0)).collect();
+            let own: Vec<f64> = targets.iter().map(|target| form.rounded(resource, whole * target.2 / 100.0)).collect();
             let held: f64 = others().map(|it| form.amounts(it, label)[resource]).sum();
             let left = whole - held - own.iter().sum::<f64>();
-            if left < -1e-6 || donors.is_empty() && left > 1e-6 && form.mode != Mode::Absolute {
+            let may_leave_some = form.has_amounts(resource) || !form.is_plain();
+            if left < -1e-6 || donors.is_empty() && left > 1e-6 && !may_leave_some {
                 let [asked, free] = [own.iter().sum::<f64>(), whole - held].map(|it| it / whole * 100.0);
                 let parent = parent.path.clone();
                 return Err(if donors.is_empty() {
@@ -150,11 +141,10 @@ impl Resizing<'_> {
                 });
             }
             let weights: Vec<f64> = donors.iter().map(|it| form.amounts(it, label)[resource]).collect();
-            // What absolute amounts leave unclaimed is used up first, and stays unclaimed otherwise.
+            // What amounts and vectors leave unclaimed is used up first, and stays unclaimed otherwise.
             let unclaimed = whole - config.children(parent).map(|it| form.amounts(it, label)[resource]).sum::<f64>();
-            let left =
-                if form.mode == Mode::Absolute { left.min((left - unclaimed).max(weights.iter().sum())) } else { left };
-            let parts = apportion(left.max(0.0), &weights, form.per_unit());
+            let left = if may_leave_some { left.min((left - unclaimed).max(weights.iter().sum())) } else { left };
+            let parts = apportion(left.max(0.0), &weights, form.per_unit(resource));
             for (all, one) in values.iter_mut().zip(own.into_iter().chain(parts)) {
                 all.push(one);
             }
@@ -162,37 +152,54 @@ impl Resizing<'_> {
         let paths = targets.iter().map(|(_, name, _)| format!("{}.{name}", parent.path));
         for (path, amounts) in paths.chain(donors.iter().map(|it| it.path.clone())).zip(values) {
             match config.at_path(&path) {
-                Some(queue)
-                    if form.amounts(queue, label).iter().map(|it| text(*it)).eq(amounts.iter().map(|it| text(*it))) =>
-                {
-                    continue;
-                }
-                Some(queue) if !queue.may_use(label) => {
+                Some(queue) if !queue.may_use(label) && *family.sizes(&path) != amounts => {
                     return Err(ShareError::LabelNotAccessible { path, label: label.to_string() }.into());
                 }
                 Some(_) => {}
                 None => {
                     file.extend_list(&keys::QUEUES.on(&parent.path), &path[parent.path.len() + 1..]);
-                    let plain = Form::of(config, parent, Partition::DEFAULT, None)?;
-                    file.set(&keys::CAPACITY.on(&path), &plain.text(config, &vec![0.0; plain.wholes.len()]));
+                    if !label.is_default() {
+                        let plain = Form::with(
+                            config,
+                            parent,
+                            (Partition::DEFAULT, self.total.as_ref()),
+                            amounts.len(),
+                            family.form.mode,
+                        )?;
+                        file.set(&keys::CAPACITY.on(&path), &plain.text(config, &vec![0.0; amounts.len()]));
+                    }
                 }
             }
-            file.set(&keys::CAPACITY.on_partition(&path, label), &form.text(config, &amounts));
+            *family.sizes(&path) = amounts;
         }
+        family.write(file);
         Ok(())
     }
 }
 
 fn new_queue<'c>(config: &'c Config, wish: &Wish) -> Result<Target<'c>, Unreadable> {
-    let (parent, name) = wish.queue.rsplit_once('.').unwrap_or(("root", &wish.queue));
+    let (parent, name) = new_place(config, &wish.queue)?;
+    Ok((parent, name.to_owned(), wish.percent))
+}
+
+/// The parent and the name of a queue that is to be at `path`. A bare name is one under root.
+pub fn new_place<'c, 'p>(config: &'c Config, path: &'p str) -> Result<(&'c Queue, &'p str), Unreadable> {
+    let (parent, name) = path.rsplit_once('.').unwrap_or(("root", path));
     let parent = config.named(parent)?;
-    if name.is_empty() || name.contains(|c: char| c == ',' || c.is_whitespace() || c.is_control()) {
-        Err(ShareError::BadName { name: name.to_owned() }.into())
-    } else if config.children(parent).any(|child| child.name == name) {
+    check_name(name)?;
+    if config.children(parent).any(|child| child.name == name) {
         Err(ShareError::Exists { path: format!("{}.{name}", parent.path) }.into())
-    } else if matches!(parent.kind.value, QueueKind::Managed | QueueKind::Plan) {
+    } else if matches!(parent.kind.value, QueueKind::Managed | QueueKind::Plan | QueueKind::Unbooked) {
         Err(ShareError::CreatesItsChildren { parent: parent.path.clone() }.into())
     } else {
-        Ok((parent, name.to_owned(), wish.percent))
+        Ok((parent, name))
     }
+}
+
+/// Refuses a name that a list of queues, a key or a mapping would take apart.
+pub fn check_name(name: &str) -> Result<(), ShareError> {
+    let is_bad = name.is_empty()
+        || name == "root"
+        || name.contains(|c: char| ".,:*%$".contains(c) || c.is_whitespace() || c.is_control());
+    if is_bad { Err(ShareError::BadName { name: name.to_owned() }) } else { Ok(()) }
 }

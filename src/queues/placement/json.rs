@@ -18,7 +18,8 @@ type Problem = (String, String);
 pub const FIELDS: [&str; 8] =
     ["type", "matches", "policy", "parentQueue", "fallbackResult", "create", "value", "customPlacement"];
 
-const POLICIES: &[(&str, &str)] = &[
+/// Each with the end of the path that it stands for.
+pub const POLICIES: &[(&str, &str)] = &[
     ("specified", "%specified"),
     ("defaultQueue", "%default"),
     ("user", "%user"),
@@ -104,7 +105,7 @@ fn rules(reader: &mut SettingsReader, text: &str, property: PropertyId, whole: S
 }
 
 /// Whatever follows the first JSON value is not looked at.
-fn list(text: &str) -> serde_json::Result<Vec<&RawValue>> {
+pub fn list(text: &str) -> serde_json::Result<Vec<&RawValue>> {
     let document: HashMap<String, &RawValue> =
         serde::Deserialize::deserialize(&mut serde_json::Deserializer::from_str(text))?;
     document.get("rules").map_or(Ok(Vec::new()), |rules| serde_json::from_str(rules.get()))

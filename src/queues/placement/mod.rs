@@ -10,7 +10,7 @@ mod targets;
 
 use std::collections::HashMap;
 
-pub use json::FIELDS;
+pub use json::{FIELDS, POLICIES, list as json_rules};
 pub use submission::{Applicant, Misplaced, Placed, queue_name};
 pub use targets::Fault;
 

@@ -20,6 +20,7 @@ pub(super) use configured::before_sizing;
 pub use fractions::Fractions;
 pub(super) use history::{ApplicationLimits, Entitlement, Frozen, History, KeptLimits, QueueHistory};
 pub use part::Part;
+pub use weights::normalized;
 pub(super) use weights::normalized_weights;
 
 use super::{Amount, Config, Queue, QueueId, Totals};

@@ -6,6 +6,7 @@
 //! `mutation` for a configuration store.
 
 mod duties;
+mod edit;
 mod html;
 pub(super) mod json;
 mod markdown;

@@ -51,6 +51,8 @@ pub enum Topic {
     Promises,
     Steps,
     Runbook,
+    Patch,
+    Values,
 }
 
 pub enum Block {
@@ -115,6 +117,8 @@ impl Topic {
             Self::Promises => "Promises",
             Self::Steps => "Steps",
             Self::Runbook => "Runbook",
+            Self::Patch => "The file",
+            Self::Values => "Values to set",
         }
     }
 }

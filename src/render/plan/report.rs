@@ -220,14 +220,14 @@ impl PlanReport {
         self.push(page, json, self.pictures(sides, &plan.diff));
     }
 
-    /// Puts the edit of a file before the last plan.
+    /// Puts the edit of a file after the last plan.
     pub fn add_patch(&mut self, name: &str, [before, after]: [&str; 2]) {
         if let Some(last) = self.clusters.last_mut().filter(|_| before != after) {
             let patch = unified([name; 2], before, after);
             if let Some(json) = &mut last.json {
                 json.patch = Some(patch.clone());
             }
-            last.page.add(Topic::Edit, vec![Block::Patch(patch)]);
+            last.page.add(Topic::Patch, vec![Block::Patch(patch)]);
         }
     }
 

@@ -41,8 +41,24 @@ pub struct Cluster<T = Outcome> {
     /// For `edit`: what it changes in the file, as a unified diff.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub patch: Option<String>,
+    /// For `edit`: what it did, and what the operator should know of that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notes: Option<Vec<String>>,
+    /// For `edit`: each key that it sets or removes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub values: Option<Vec<Value>>,
     /// What differs in effect between the two sides.
     changes: Vec<Change>,
+}
+
+/// A property after an edit.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct Value {
+    /// Its full name.
+    pub key: String,
+    /// Null if it is removed.
+    pub value: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -72,7 +88,7 @@ impl Deleted {
 
 impl Cluster {
     pub fn new(outcome: Outcome, changes: Vec<Change>) -> Self {
-        Self { outcome, instance: None, patch: None, changes }
+        Self { outcome, instance: None, patch: None, notes: None, values: None, changes }
     }
 
     pub fn plan_mut(&mut self) -> Option<&mut Planned> {
