@@ -320,7 +320,7 @@ fn promises_for(submit: &Value, recorded: &Value) -> Vec<(Value, bool)> {
 fn the_recorded_cases_agree() {
     let mut counts = [0; 2];
     let mut wrong = Vec::new();
-    for answer in answers().into_iter().filter(|it| ["acl/", "placement/"].iter().any(|own| it.case.starts_with(own))) {
+    for answer in answers().into_iter().filter(|it| it.is_about_access()) {
         let path = std::path::absolute(format!("{CASES}/{}", answer.case)).unwrap();
         let case: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
         let config = path.with_file_name("capacity-scheduler.xml");

@@ -42,8 +42,9 @@ fn command(name: &str, recording: &str, flags: &[&str]) -> Run {
     ];
     let home = Directory::with(&files);
     let flags = Vec::from_iter(flags.iter().map(|flag| flag.replace("DIR", home.path())));
-    let own = [name, home.path(), "--format=json", "--set=yarn.acl.enable=true", "--workload", &home.file("r.jsonl")];
-    run(&Vec::from_iter(own.into_iter().chain(flags.iter().map(String::as_str))))
+    let own = [name, home.path(), "--set=yarn.acl.enable=true", "--workload", &home.file("r.jsonl")];
+    let format = flags.iter().all(|flag| flag != "--format").then_some("--format=json");
+    run(&Vec::from_iter(own.into_iter().chain(format).chain(flags.iter().map(String::as_str))))
 }
 
 fn mean(usage: &Run, path: &str) -> Value {

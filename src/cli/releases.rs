@@ -20,6 +20,7 @@ pub fn modelled(named: &NamedRelease, console: &mut Console) -> Release {
     } else if *is_stand_in {
         let line = release.line();
         let changes = if line == *release { "" } else { " with the differences that are known" };
+        let name = name.trim_start_matches("Hadoop ");
         console.remark(&format!("Hadoop {name} is modelled as {line}{changes}, and may differ from it"));
     }
     *release

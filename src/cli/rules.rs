@@ -16,10 +16,11 @@ pub struct Flags {
     output: OutputFlags,
 }
 
+/// A name such as `ordering-policy` is both a rule's and a property's.
 #[derive(Clone)]
-enum Topic {
-    Rule(&'static str),
-    Properties(Vec<Property>),
+struct Topic {
+    rule: Option<&'static str>,
+    properties: Vec<Property>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -33,8 +34,7 @@ enum UnknownTopic {
 fn topic(name: &str) -> Result<Topic, UnknownTopic> {
     let name = name.trim();
     match (lint::known_name(name), Property::named(name)) {
-        (Ok(rule), _) => Ok(Topic::Rule(rule)),
-        (_, all) if !all.is_empty() => Ok(Topic::Properties(all)),
+        (rule, properties) if rule.is_ok() || !properties.is_empty() => Ok(Topic { rule: rule.ok(), properties }),
         (Err(RuleNameError::Misspelt { closest, .. }), _) => Err(UnknownTopic::Misspelt(closest.to_owned())),
         _ => Err(Property::closest(name).map_or(UnknownTopic::Unknown, UnknownTopic::Misspelt)),
     }
@@ -46,15 +46,15 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let text = match &flags.topic {
         None if is_json => rules::json(&Vec::from_iter(RulePage::all()), None),
         None => rules::list(&Vec::from_iter(RulePage::all()), terminal),
-        Some(Topic::Rule(name)) => {
-            let pages = Vec::from_iter(RulePage::all().filter(|page| page.name == *name));
-            let texts = pages.iter().map(|page| rules::page(page, terminal));
-            if is_json { rules::json(&pages, None) } else { Vec::from_iter(texts).join("\n") }
-        }
-        Some(Topic::Properties(all)) => {
-            let pages = Vec::from_iter(all.iter().map(PropertyPage::new));
-            let texts = pages.iter().map(|page| page.text(terminal));
-            if is_json { rules::json(&[], Some(&pages)) } else { Vec::from_iter(texts).join("\n") }
+        Some(topic) => {
+            let rules = Vec::from_iter(RulePage::all().filter(|page| Some(page.name) == topic.rule));
+            let properties = Vec::from_iter(topic.properties.iter().map(PropertyPage::new));
+            if is_json {
+                rules::json(&rules, Some(&properties[..]).filter(|all| !all.is_empty()))
+            } else {
+                let texts = rules.iter().map(|page| rules::page(page, terminal));
+                Vec::from_iter(texts.chain(properties.iter().map(|page| page.text(terminal)))).join("\n")
+            }
         }
     };
     console.print(&text).map(|()| Exit::Fine)

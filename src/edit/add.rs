@@ -2,7 +2,7 @@
 
 use super::draft::{Draft, Stage};
 use super::queue_keys::OwnKey;
-use super::{Operation, Request, Share, follow, maximums};
+use super::{Operation, Request, Share, descendants, follow, maximums};
 use crate::diagnostic::words::{self, shell_word};
 use crate::error::{ShareError, TenantError, Unreadable};
 use crate::hadoop::{Key, OwnedPartition, Partition, USER_INFIX, ValueKind, keys};
@@ -40,6 +40,7 @@ pub fn add_and_resize(draft: &mut Draft, batch: &[Operation], request: &Request)
         draft.note(format!("These keys were set for {path} already, and now count: {found}."));
     }
     draft.change(|stage, file| share_out(stage, [&added, &resized], (request, label), file))?;
+    descendants::fit(draft, &before, label)?;
     if let Some(model) = model {
         for (path, share) in &added {
             take_after(draft, (path, share), (&before, model), request)?;
@@ -131,6 +132,7 @@ fn take_after(
     });
     if let Some(label) = home.filter(|it| !it.is_default()) {
         draft.change(|stage, file| share_out(stage, [&[], &[(path.to_owned(), share)]], (request, label), file))?;
+        descendants::fit(draft, before, label)?;
         draft.note(format!("It gets {}{} too, since that is its default label.", in_words(share), label.qualifier()));
     }
     let now = draft.now();

@@ -1,5 +1,6 @@
 //! Raises a maximum that a queue's guarantee has outgrown, which Hadoop would refuse or let waste the guarantee.
 
+use super::descendants::amounts;
 use super::draft::{Draft, Stage};
 use crate::error::Unreadable;
 use crate::hadoop::{MEMORY, Partition, Resources, keys};
@@ -18,6 +19,8 @@ pub fn fit(draft: &mut Draft, before: &Stage, grown: bool) -> Result<(), Unreada
             let [had, has] = [before, stage].map(|it| guarantees(it, label));
             let is_meant = |queue: &Queue| match before.config.at_path(&queue.path) {
                 Some(old) if queue.is_absolute => grown && amounts(old, label) != amounts(queue, label),
+                // Its maximum has just become a percentage, and was rounded apart from its capacity.
+                Some(old) if old.is_absolute => true,
                 Some(old) => grown && has[queue.id.index()] > had[old.id.index()] + LEEWAY,
                 None => true,
             };
@@ -27,10 +30,6 @@ pub fn fit(draft: &mut Draft, before: &Stage, grown: bool) -> Result<(), Unreada
     })?;
     draft.notes.extend(notes);
     Ok(())
-}
-
-fn amounts<'q>(queue: &'q Queue, label: &Partition) -> Option<&'q Resources> {
-    queue.share(label)?.capacity.resources.as_deref()
 }
 
 /// Each queue's capacity as a part of the partition's memory, before any maximum cuts it down.

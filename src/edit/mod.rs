@@ -2,12 +2,13 @@
 //!
 //! A [`Request`] lists [`Operation`]s. Each one changes a [`Draft`] in a few small steps, and the queues are read again
 //! after every step, so that no step has to foresee what another does. `add`, `remove`, `relocate` and `split` change
-//! the tree, and call on `queue_keys` for a queue's properties, on `follow` for the mappings and on `maximums` for a
-//! maximum that a guarantee has outgrown. `access` and `map` are about people. `migrate` writes the same settings in
-//! another way. Nothing here judges the result: that is the plan's job.
+//! the tree, and call on `queue_keys` for a queue's properties, on `follow` for the mappings, on `descendants` for
+//! children that no longer fit, and on `maximums` for a maximum that a guarantee has outgrown. `access` and `map` are
+//! about people. `migrate` writes the same settings in another way. Nothing here judges the result: that is the plan's job.
 
 mod access;
 mod add;
+mod descendants;
 mod draft;
 mod follow;
 mod inherited;

@@ -78,9 +78,7 @@ pub enum TenantError {
     NotListed { path: String },
     #[error("{path} is there already")]
     Taken { path: String },
-    #[error(
-        "{path} is the only child of {parent}, which would become a leaf; remove {parent}, or add another child first"
-    )]
+    #[error("{path} is the only child of {parent}, which would become a leaf; add another child first{}", if .parent == "root" { "" } else { ", or remove the parent" })]
     OnlyChild { path: String, parent: String },
     #[error("{name} is not a sibling of {path}; those are {}", words::list(.siblings, "and"))]
     NotASibling { name: String, path: String, siblings: Vec<String> },

@@ -9,7 +9,10 @@ use super::properties::PropertyPage;
 use crate::diagnostic::{Refusal, Severity};
 use crate::lint::rules;
 
-const NOTATION: &str = "An example adds to two leaves, default at 40 and etl at 60. Keys are after yarn.scheduler.capacity. unless they begin with yarn. A line that begins with site is in yarn-site.xml, one with toml is in capsched.toml, one with tenant is in a tenants file, and hadoop, nodes and groups are flags. ␣ is a space and ⏎ a line end.";
+const NOTATION: &str = "Each example adds its lines to a file with two leaves, default at 40% and etl at 60%. A key that \
+    does not begin with yarn. has the prefix yarn.scheduler.capacity. in the file. A line that begins with site belongs in \
+    yarn-site.xml, one with toml in capsched.toml, and one with tenant in a tenants file. Lines that begin with hadoop, nodes \
+    or groups stand for those flags. ␣ stands for a space, and ⏎ for the end of a line.";
 
 /// The output of `capsched rules --format json`.
 #[derive(Serialize)]

@@ -178,6 +178,11 @@ impl Answer {
         !self.release.starts_with("2.7")
     }
 
+    /// Whether it is of a scenario in which users submit past ACLs or mappings.
+    pub fn is_about_access(&self) -> bool {
+        ["acl/", "placement/"].iter().any(|folder| self.case.starts_with(folder)) && self.case.ends_with(".json")
+    }
+
     /// The reference schedules on heartbeats, even where the release by default does not.
     pub fn as_recorded(&self, command: &str) -> &'static [&'static str] {
         if self.release.starts_with("3.5") && ["simulate", "explain"].contains(&command) { &ON_HEARTBEATS } else { &[] }

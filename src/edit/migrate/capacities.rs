@@ -4,6 +4,7 @@ use super::numbers;
 use crate::diagnostic::words::{self, decimal};
 use crate::edit::add::has_share;
 use crate::edit::draft::{Draft, Stage};
+use crate::edit::maximums;
 use crate::error::{ShareError, Unreadable};
 use crate::hadoop::{MEMORY, Partition, keys};
 use crate::plan::shares::{Form, divide_finely};
@@ -11,6 +12,7 @@ use crate::queues::{self, Mode, Queue, QueueKind, Share, Sizing};
 use crate::settings::Rewrite;
 
 pub fn migrate(draft: &mut Draft, mode: Mode) -> Result<(), Unreadable> {
+    let before = draft.now();
     let notes = draft.change(|stage, file| {
         let config = &stage.config;
         let sizing = Sizing::new(config, stage.totals());
@@ -40,7 +42,7 @@ pub fn migrate(draft: &mut Draft, mode: Mode) -> Result<(), Unreadable> {
         Ok(notes)
     })?;
     draft.notes.extend(notes);
-    Ok(())
+    if before.config.queues.iter().any(|it| it.needs_node_sizes) { maximums::fit(draft, &before, true) } else { Ok(()) }
 }
 
 struct Capacities<'a, 's> {
@@ -74,6 +76,17 @@ impl Capacities<'_, '_> {
             self.require_nodes(parent, label)?;
         }
         let sizes = Vec::from_iter(children.iter().map(|child| form.amounts(child, label)[MEMORY]));
+        let unclaimed = 100.0 - sizes.iter().sum::<f64>() / form.wholes[MEMORY] * 100.0;
+        // Hadoop's own test of a sum of percentages leaves this much.
+        if is_shared && unclaimed > 0.05 {
+            self.notes.push(format!(
+                "The children of {}{} left {}% of its memory unclaimed. As {} they share all of it, so their guarantees rise.",
+                parent.path,
+                label.qualifier(),
+                decimal(unclaimed, 1),
+                self.mode.plural()
+            ));
+        }
         let percents = match form.mode {
             _ if !is_shared => vec![0.0; sizes.len()],
             Mode::Percentage if form.is_plain() => sizes,

@@ -51,10 +51,13 @@ fn mappings(draft: &mut Draft) -> Result<(), Unreadable> {
             }
         }
         file.set(&keys::MAPPING_FORMAT.global(), "json");
-        file.set(&keys::MAPPING_JSON.global(), &mapping_text::rules_text(&kept));
-        let count = words::count(kept.len(), "JSON rule");
-        let note =
-            format!("The mappings become {count}. As a legacy mapping does, each falls back to the default queue.");
+        let note = if kept.is_empty() {
+            "There is no mapping to convert, but those that --map adds will be JSON rules.".to_owned()
+        } else {
+            file.set(&keys::MAPPING_JSON.global(), &mapping_text::rules_text(&kept));
+            let count = words::count(kept.len(), "JSON rule");
+            format!("The mappings become {count}. As a legacy mapping does, each falls back to the default queue.")
+        };
         let void = void.iter().map(|it| words::sentence(&format!("{} matches nobody, and is left out", it.name)));
         Ok([note].into_iter().chain(void).collect())
     })?;

@@ -35,7 +35,7 @@ mod tests {
 
     #[test]
     fn the_shortest_exact_numbers_are_chosen() {
-        assert_eq!([0.25, 0.3, 1.0 / 3.0].map(percent), ["25", "30", "33.333336"]);
+        assert_eq!([0.25, 0.3, 1.0 / 3.0].map(percent), ["25", "30", "33.333334"]);
         assert_eq!(weights(&[12.5, 87.5]), ["12.5w", "87.5w"]);
     }
 }

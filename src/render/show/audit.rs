@@ -165,6 +165,7 @@ impl<'a> Audit<'a> {
             [] => return format!("in {} once that takes applications", paths(&reaching.closed)),
             _ if reaching.grant.is_of_created_queue() => return format!("in {holder}"),
             [only] => only.path.clone(),
+            [_, _] if self.queues.len() == 2 => "both queues".to_owned(),
             all if all.len() == self.queues.len() => format!("all {} queues", all.len()),
             all if all.len() <= 3 => paths(all),
             all => format!("{} of {holder}", count(all.len(), "queue")),
