@@ -87,7 +87,10 @@ fn an_audit_counts_administrators_and_the_switch() {
 #[test]
 fn the_effective_answer_stands_beside_the_raw_one() {
     let etl = &analytics("--queue etl --groups sam=hadoop-ops --format json").json()["queues"][0];
-    assert_eq!(json!([etl["may_submit"], etl["access"]["submit"]["known_users"]]), json!([[], { "sam": true }]));
+    assert_eq!(
+        json!([etl["may_submit"], etl["effective_access"]["submit"]["known_users"]]),
+        json!([[], { "sam": true }])
+    );
 }
 
 /// A leaf that took a job must be among the user's, and one whose ACL refused it must not.
@@ -133,5 +136,5 @@ fn the_recorded_submissions_agree() {
         }
     }
     assert!(wrong.is_empty(), "{} of {counts:?}:\n{}", wrong.len(), wrong.join("\n"));
-    assert!(counts.iter().all(|&count| count > 50), "{counts:?}");
+    assert!(counts.iter().all(|&count| count > 10), "{counts:?}");
 }

@@ -96,7 +96,7 @@ fn people_are_let_in_and_taken_out_without_a_word_of_the_space() {
     assert_eq!(acl("--unmap adhoc=g:analysts"), "queue-mappings=u:airflow:etl,u:%user:default");
     let still = edit(&home(TREE), "--disallow etl=u:airflow --groups airflow=eng").words();
     assert!(still.contains("But acl_submit_applications of root.prod still lets user airflow submit"), "{still}");
-    assert!(edit(&home(TREE), "--map bi=u:ann").words().contains("--allow root.prod.bi=u:ann lets them in"));
+    assert!(edit(&home(TREE), "--map bi=u:ann").words().contains("--allow 'root.prod.bi=u:ann' lets them in"));
 }
 
 #[test]
@@ -121,12 +121,12 @@ fn a_removed_queue_takes_its_keys_and_mappings_and_leaves_its_shares() {
 fn a_rename_changes_only_names_and_keeps_every_comment_in_place() {
     let before = std::fs::read_to_string("fixtures/analytics/capacity-scheduler.xml").unwrap();
     let home = Directory::with(&[(FILE, &before)]);
-    edit(&home, "--rename adhoc=explore --rename prod=live --write");
+    edit(&home, "--rename adhoc=explore --rename prod=live --site fixtures/analytics/yarn-site.xml --write");
     let names = [
-        (".adhoc.", ".explore."),
+        ("root.adhoc.", "root.explore."),
         (",adhoc", ",explore"),
         (":adhoc", ":explore"),
-        (".prod.", ".live."),
+        ("root.prod.", "root.live."),
         (",prod", ",live"),
     ];
     assert_eq!(home.read(FILE), names.iter().fold(before, |file, (old, new)| file.replace(old, new)));
@@ -259,8 +259,7 @@ fn a_file_that_cannot_be_edited_gets_the_values_to_set() {
     assert!(edit(&[]).stdout.contains("+yarn.scheduler.capacity.root.a.capacity=100\n"));
     let written = edit(&["--write", "--format", "json"]);
     assert_eq!((written.code, home.read("t.xml.j2")), (2, template));
-    assert_eq!(written.json()["values"]["yarn.scheduler.capacity.root.b.capacity"], json!(null));
-    assert_eq!(written.json()["values"]["yarn.scheduler.capacity.root.queues"], "a");
+    assert_eq!(written.json()["values"][2], json!({ "key": "yarn.scheduler.capacity.root.b.capacity", "value": null }));
 }
 
 #[test]

@@ -1,20 +1,13 @@
-//! Claims about where a user's applications land and where she may submit. They need no event: each is an `attempt`, or
-//! one for every way in which an application could reach the queue.
+//! Claims about where a user's applications land and where that user may submit. They need no event, since each way in
+//! which an application could reach the queue is tried.
 
 use std::collections::BTreeSet;
 
 use super::Verdict;
-use super::attempt::{Attempt, Fate};
 use crate::document::Fault;
 use crate::engine::EngineView;
-use crate::hadoop::PREFIX;
-use crate::queues::placement::{Subject, queue_name};
-use crate::queues::{Queue, QueueKind, lineage};
-
-/// What a client sends when its user names no queue.
-const NO_QUEUE: &str = "default";
-/// The name of an application that no mapping is meant for.
-const ANY_NAME: &str = "application";
+use crate::explain::submitter::{Attempt, Doubt, Fate, Route, Submitter};
+use crate::queues::lineage;
 
 #[derive(Clone, Debug)]
 pub enum Access {
@@ -28,11 +21,12 @@ pub enum Access {
 
 /// The verdict, unless the claim holds.
 pub(super) fn judge(engine: EngineView, user: &str, queue: &str, access: &Access) -> Result<Option<Verdict>, Fault> {
-    let applicant = Applicant { engine, user };
+    let groups = engine.setup().users.get(user).map(Vec::as_slice);
+    let submitter = Submitter { engine, user, groups, is_reported: false };
     match access {
-        Access::LandsIn { naming } => applicant.lands_in(queue, naming.as_deref().unwrap_or(NO_QUEUE)),
-        Access::MaySubmit => applicant.may_submit(queue),
-        Access::MayNotSubmit => applicant.may_not_submit(queue),
+        Access::LandsIn { naming } => lands_in(submitter, queue, naming.as_deref()),
+        Access::MaySubmit => may_submit(submitter, queue),
+        Access::MayNotSubmit => may_not_submit(submitter, queue),
     }
 }
 
@@ -40,186 +34,117 @@ fn is_within(path: &str, top: &str) -> bool {
     lineage(path).any(|above| above == top)
 }
 
-impl Attempt {
-    fn is_accepted_in(&self, top: &str) -> bool {
-        matches!(self.fate, Fate::Accepted { .. }) && self.bound_for.as_ref().is_some_and(|path| is_within(path, top))
-    }
+fn is_surely_in(attempt: &Attempt, top: &str) -> bool {
+    attempt.is_accepted() && attempt.doubts.is_empty() && is_within(&attempt.bound_for, top)
+}
 
-    /// Whether it was, or might have been, bound for that part of the tree. A queue that is yet to be created is
-    /// rejected in the name of its parent.
-    fn may_reach(&self, top: &str) -> bool {
-        self.bound_for.as_ref().is_none_or(|path| is_within(path, top) || is_within(top, path))
-    }
+/// Whether it was, or might have been, bound for that part of the tree. A queue that is yet to be created is rejected in
+/// the name of its parent.
+fn may_reach(attempt: &Attempt, top: &str) -> bool {
+    attempt.may_go_elsewhere() || is_within(&attempt.bound_for, top) || is_within(top, &attempt.bound_for)
+}
 
-    /// For one that was to be accepted somewhere else than it was. `naming` is the queue that it named.
-    fn failure(self, user: &str, naming: &str) -> Verdict {
-        let which = application(user, naming, ANY_NAME);
-        match (self.doubt, self.fate) {
-            (Some(doubt), _) => Verdict::unknown(doubt),
-            (None, Fate::Accepted { placed_by, .. }) => {
-                Verdict::broken(format!("{which} lands in {}", self.bound_for.unwrap_or_default()), Some(placed_by))
-            }
-            (None, Fate::Rejected { reason, words, .. }) => {
-                Verdict { reason: Some(reason), ..Verdict::broken(format!("{which} is rejected"), Some(words)) }
-            }
+fn unknown(doubt: &Doubt) -> Verdict {
+    Verdict::unknown(doubt.remedy.map_or(doubt.words.clone(), |remedy| format!("{}; {remedy}", doubt.words)))
+}
+
+fn application(user: &str, route: &Route) -> String {
+    let called = route.application.as_ref().map_or(String::new(), |name| format!(" called {name}"));
+    format!("an application of {user}{called} that names {}", route.queue.as_deref().unwrap_or("no queue"))
+}
+
+/// For an attempt that was to be accepted somewhere else than it was.
+fn failure(submitter: Submitter, attempt: &Attempt) -> Verdict {
+    let which = application(submitter.user, &attempt.route);
+    match (attempt.doubts.first(), &attempt.fate) {
+        (Some(doubt), _) => unknown(doubt),
+        (None, Fate::Accepted { .. }) => {
+            let mapping = attempt.mapping.map(|at| &submitter.engine.config().placement.mappings[at].name);
+            let because = mapping.map_or("no mapping applies to it".to_owned(), |it| format!("{it} sends it there"));
+            Verdict::broken(format!("{which} lands in {}", attempt.bound_for), Some(because))
+        }
+        (None, Fate::Rejected { reason, words, .. }) => {
+            Verdict { reason: Some(*reason), ..Verdict::broken(format!("{which} is rejected"), Some(words.clone())) }
         }
     }
 }
 
-fn application(user: &str, queue: &str, name: &str) -> String {
-    let called = if name == ANY_NAME { String::new() } else { format!(" called {name}") };
-    let queue = if queue == NO_QUEUE { "no queue" } else { queue };
-    format!("an application of {user}{called} that names {queue}")
+/// The path of a queue that is there, or that a submission could create.
+fn path_of(engine: EngineView, name: &str) -> Result<String, Verdict> {
+    let config = engine.config();
+    config.named(name).map(|queue| queue.path.clone()).or_else(|why| {
+        let mut parents = name.rmatch_indices('.').filter_map(|(at, _)| Some((config.find(&name[..at]).one()?, at)));
+        let creator = parents.next().filter(|(parent, _)| parent.creates_queues() || parent.is_created);
+        creator.map(|(parent, at)| [&parent.path, &name[at..]].concat()).ok_or_else(|| Verdict::no_queue(&why))
+    })
 }
 
-#[derive(Clone, Copy)]
-struct Applicant<'a> {
-    engine: EngineView<'a>,
-    user: &'a str,
+/// The paths of the leaves at or below `top`, and of the parents there that create leaves.
+fn entrances<'a>(engine: EngineView<'a>, top: &str) -> Vec<&'a str> {
+    let all = engine.config().queues.iter().filter(|it| !it.is_removed && it.takes_applications());
+    all.map(|it| it.path.as_str()).filter(|path| is_within(path, top)).collect()
 }
 
-impl<'a> Applicant<'a> {
-    /// The path of a queue that is there, or that a submission could create.
-    fn path_of(self, name: &str) -> Result<String, Verdict> {
-        self.engine.config().named(name).map(|queue| queue.path.clone()).or_else(|why| {
-            let new = self.engine.live().to_create(name).ok().and_then(|mut new| new.pop());
-            new.map(|leaf| leaf.path).ok_or_else(|| Verdict::no_queue(&why))
-        })
-    }
+fn lands_in(submitter: Submitter, queue: &str, naming: Option<&str>) -> Result<Option<Verdict>, Fault> {
+    let config = submitter.engine.config();
+    // The operator may write a path where an older release knows only short names.
+    let named = |name| config.find(name).one().filter(|_| !config.profile.has_full_paths()).map_or(name, |it| &it.name);
+    let route = naming.map_or(Route::default(), |name| Route::naming(named(name)));
+    let Some(attempt) = submitter.attempts(vec![route])?.pop() else { return Ok(None) };
+    let is_there = match path_of(submitter.engine, queue) {
+        Ok(path) => attempt.bound_for == path,
+        // The short name of a leaf that this very submission has created.
+        Err(_) if attempt.grown.is_some() && attempt.bound_for.ends_with(&format!(".{queue}")) => true,
+        Err(_) if attempt.may_go_elsewhere() => false,
+        Err(verdict) => return Ok(Some(verdict)),
+    };
+    Ok((!is_there || !is_surely_in(&attempt, &attempt.bound_for)).then(|| failure(submitter, &attempt)))
+}
 
-    fn lands_in(self, queue: &str, naming: &str) -> Result<Option<Verdict>, Fault> {
-        let config = self.engine.config();
-        // The operator may write a path where an older release knows only short names.
-        let named = config.find(naming).one().filter(|_| naming != NO_QUEUE && !config.profile.has_full_paths());
-        let attempt = Attempt::new(self.engine, self.user, ANY_NAME, named.map_or(naming, |it| &it.name))?;
-        let landed = attempt.bound_for.as_deref().filter(|_| matches!(attempt.fate, Fate::Accepted { .. }));
-        let is_there = match self.path_of(queue) {
-            Ok(path) => landed == Some(&path),
-            // The short name of a leaf that this very submission has created.
-            Err(_) if landed.is_some_and(|it| config.at_path(it).is_none() && it.ends_with(&format!(".{queue}"))) => {
-                true
-            }
-            Err(_) if attempt.bound_for.is_none() => false,
-            Err(verdict) => return Ok(Some(verdict)),
-        };
-        Ok((!is_there || attempt.doubt.is_some()).then(|| attempt.failure(self.user, naming)))
-    }
-
-    /// The leaves at or below a path, and the parents there that create leaves.
-    fn entrances(self, top: &str) -> impl Iterator<Item = &'a Queue> {
-        let all = self.engine.config().queues.iter();
-        all.filter(move |it| !it.is_removed && is_within(&it.path, top) && (it.is_leaf() || it.creates_queues()))
-    }
-
-    /// What a submission might name to get to the queue at `path`, the most usual first.
-    fn names_for(self, path: &str) -> Vec<String> {
-        let config = self.engine.config();
-        let own = queue_name(self.user);
-        let mut names = match config.at_path(path) {
-            Some(parent) if !parent.is_leaf() => vec![format!("{path}.{own}"), format!("{path}.{own}.{own}"), own],
-            Some(leaf) => {
-                // A reservable queue stands for the leaf that holds what is not booked.
-                let plan = config.parent(leaf).filter(|parent| parent.kind.value == QueueKind::Plan);
-                let names = |queue: &'a Queue| [config.name_for_hadoop(queue), &queue.name].map(String::from);
-                plan.into_iter().chain([leaf]).flat_map(names).collect()
-            }
-            None => vec![path.to_owned(), path.rsplit('.').next().unwrap_or(path).to_owned()],
-        };
-        names.push(NO_QUEUE.to_owned());
-        names.dedup();
-        names
-    }
-
-    fn may_submit(self, queue: &str) -> Result<Option<Verdict>, Fault> {
-        let top = match self.path_of(queue) {
-            Ok(path) => path,
-            Err(verdict) => return Ok(Some(verdict)),
-        };
-        let mut paths = Vec::from_iter(self.entrances(&top).map(|queue| queue.path.as_str()));
-        if paths.is_empty() {
-            paths.push(&top);
+/// Each leaf must have a way in. For one that has none, the verdict is that of the usual way, unless another tells more.
+fn may_submit(submitter: Submitter, queue: &str) -> Result<Option<Verdict>, Fault> {
+    let top = match path_of(submitter.engine, queue) {
+        Ok(path) => path,
+        Err(verdict) => return Ok(Some(verdict)),
+    };
+    let paths = Some(entrances(submitter.engine, &top)).filter(|all| !all.is_empty()).unwrap_or(vec![&top]);
+    // An application that gets in only under a certain name does not keep the promise.
+    let plain = |path| Vec::from_iter(submitter.routes_to(path).into_iter().filter(|it| it.application.is_none()));
+    let routes = Vec::from_iter(paths.iter().map(|path| plain(path)));
+    let mut attempts = submitter.attempts(routes.concat())?.into_iter();
+    for (path, routes) in paths.into_iter().zip(routes) {
+        let own = Vec::from_iter(attempts.by_ref().take(routes.len()));
+        if !own.iter().any(|attempt| is_surely_in(attempt, path)) {
+            let is_telling =
+                |it: &&Attempt| if it.doubts.is_empty() { it.bound_for == path } else { may_reach(it, path) };
+            return Ok(own.iter().find(is_telling).or(own.first()).map(|attempt| failure(submitter, attempt)));
         }
-        for path in paths {
-            if let Some(verdict) = self.may_enter(path)? {
-                return Ok(Some(verdict));
-            }
-        }
-        Ok(None)
     }
+    Ok(None)
+}
 
-    /// One way in is enough. Without one, the verdict is that of the most usual way, unless another is in doubt.
-    fn may_enter(self, path: &str) -> Result<Option<Verdict>, Fault> {
-        let mut failures = Vec::new();
-        for name in self.names_for(path) {
-            let attempt = Attempt::new(self.engine, self.user, ANY_NAME, &name)?;
-            if attempt.is_accepted_in(path) && attempt.doubt.is_none() {
-                return Ok(None);
-            }
-            failures.push((attempt, name));
+/// A queue that is not there keeps nobody out, since its name may be a slip for one that is.
+fn may_not_submit(submitter: Submitter, queue: &str) -> Result<Option<Verdict>, Fault> {
+    let user = submitter.user;
+    let top = match submitter.engine.config().named(queue) {
+        Ok(queue) => &queue.path,
+        Err(why) => return Ok(Some(Verdict::no_queue(&why))),
+    };
+    let mut seen = BTreeSet::new();
+    let routes = entrances(submitter.engine, top).into_iter().flat_map(|path| submitter.routes_to(path));
+    let attempts = submitter.attempts(routes.filter(|route| seen.insert(route.clone())).collect())?;
+    if let Some(attempt @ Attempt { fate: Fate::Accepted { admitted_by }, .. }) =
+        attempts.iter().find(|it| is_surely_in(it, top))
+    {
+        let actual = format!("{} is accepted in {}", application(user, &attempt.route), attempt.bound_for);
+        return Ok(Some(Verdict::broken(actual, Some(admitted_by.clone()))));
+    }
+    let doubt = |attempt: &Attempt| match (attempt.doubts.first(), &attempt.fate) {
+        (Some(doubt), _) => Some(unknown(doubt)),
+        (None, Fate::Rejected { words, is_firm: false, .. }) => {
+            Some(Verdict::unknown(format!("{words}, which need not keep out every application of {user}")))
         }
-        let is_open = |attempt: &Attempt| attempt.doubt.is_some() && attempt.may_reach(path);
-        let is_shut = |attempt: &Attempt| attempt.doubt.is_none() && attempt.bound_for.as_deref() == Some(path);
-        let telling = failures.iter().position(|(it, _)| is_open(it) || is_shut(it)).unwrap_or(0);
-        Ok(failures.into_iter().nth(telling).map(|(attempt, name)| attempt.failure(self.user, &name)))
-    }
-
-    /// The paths below `top` that are not queues yet, but for which the file has an ACL or a template with one.
-    fn prepared_paths(self, top: &str) -> BTreeSet<String> {
-        let own = queue_name(self.user);
-        let keys = self.engine.live().settings.under(PREFIX).map(|(_, key)| key);
-        let paths = keys.filter_map(|key| key.split_once(".acl_")?.0.split(".auto-queue-creation-v2.").next());
-        let is_new = |path: &String| is_within(path, top) && self.engine.config().at_path(path).is_none();
-        let paths = paths.map(|path| path.replace('*', &own)).filter(is_new);
-        let paths = paths.flat_map(|path| [format!("{path}.{own}"), path]);
-        paths.filter(|path| self.engine.live().to_create(path).is_ok()).collect()
-    }
-
-    /// The names under which a mapping might send an application to the queue at `path`.
-    fn application_names(self, path: &str) -> Vec<String> {
-        let placement = &self.engine.config().placement;
-        let mut names = vec![ANY_NAME];
-        if placement.turns_on_names() {
-            names.extend(placement.mappings.iter().filter_map(|mapping| match &mapping.subject {
-                Subject::Application(name) if !name.contains('%') => Some(name.as_str()),
-                _ => None,
-            }));
-            names.extend(path.rsplit('.').take(1).chain([path]));
-        }
-        names.into_iter().map(String::from).collect()
-    }
-
-    /// A queue that is not there keeps nobody out, since its name may be a slip for one that is.
-    fn may_not_submit(self, queue: &str) -> Result<Option<Verdict>, Fault> {
-        let top = match self.engine.config().named(queue) {
-            Ok(queue) => &queue.path,
-            Err(why) => return Ok(Some(Verdict::no_queue(&why))),
-        };
-        let mut doubt = None;
-        let mut tried = BTreeSet::new();
-        for path in self.entrances(top).map(|queue| queue.path.clone()).chain(self.prepared_paths(top)) {
-            let applications = self.application_names(&path);
-            let names = self.names_for(&path);
-            for (called, name) in applications.iter().flat_map(|it| names.iter().map(move |name| (it, name))) {
-                if !tried.insert((called.clone(), name.clone())) {
-                    continue;
-                }
-                let attempt = Attempt::new(self.engine, self.user, called, name)?;
-                let (is_in, may_reach) = (attempt.is_accepted_in(top), attempt.may_reach(top));
-                match (attempt.fate, attempt.doubt) {
-                    (Fate::Accepted { admitted_by, .. }, None) if is_in => {
-                        let leaf = attempt.bound_for.unwrap_or_default();
-                        let actual = format!("{} is accepted in {leaf}", application(self.user, name, called));
-                        return Ok(Some(Verdict::broken(actual, Some(admitted_by))));
-                    }
-                    (_, Some(why)) if may_reach => doubt = doubt.or(Some(why)),
-                    (Fate::Rejected { words, is_firm: false, .. }, None) if may_reach => {
-                        doubt = doubt
-                            .or(Some(format!("{words}, which need not keep out every application of {}", self.user)));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Ok(doubt.map(Verdict::unknown))
-    }
+        _ => None,
+    };
+    Ok(attempts.iter().filter(|attempt| may_reach(attempt, top)).find_map(doubt))
 }

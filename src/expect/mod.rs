@@ -7,7 +7,6 @@
 //! submit. One of those that does not hold has a `verdict`.
 
 mod access;
-mod attempt;
 mod delays;
 pub mod felt;
 mod judge;

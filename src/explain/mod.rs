@@ -12,7 +12,7 @@
 //! `groups` does all that once for each cause, and `workers` on all cores. `booking` is for the reservation system, and
 //! `shortfall` for containers that are granted less than they ask for.
 //! `pasted` says what it can from Hadoop's own message, and `guesses` makes up situations that would give that message.
-//! `idle` answers the questions of `show` by trying submissions on an idle cluster.
+//! `submitter` tries where a user's submissions go, and `idle` answers the questions of `show` on an idle cluster.
 
 mod answer;
 mod booking;
@@ -39,6 +39,7 @@ mod remedy;
 mod search;
 mod shortfall;
 mod state;
+pub mod submitter;
 mod target;
 mod tasks;
 mod trial;

@@ -3,12 +3,13 @@
 //! No formula gives that. The AM takes its part of one node, each node holds only whole containers, a user at the limit
 //! gets one container more, and a reservation counts as used. So the application is played until it stops growing.
 
-use super::{Bench, IdleCluster, Person, Route};
-use crate::cluster::{Action, Event, MOST_SECONDS, Size};
+use super::{Bench, IdleCluster, Person};
+use crate::cluster::{Action, Event, MOST_SECONDS, Size, Submission};
 use crate::diagnostic::Reason;
 use crate::engine::AppId;
 use crate::error::{ScenarioError, ShowError, Unreadable};
 use crate::explain::Reasons;
+use crate::explain::submitter::Route;
 use crate::hadoop::{OwnedPartition, Partition, Resources};
 use crate::queues::Queue;
 use crate::queues::placement::{self, Subject};
@@ -48,7 +49,7 @@ impl IdleCluster<'_> {
     /// For any user of a leaf, or of the first leaf that a parent creates, wherever the mappings would send that user.
     pub fn executors_in(self, queue: &Queue, job: Job) -> Result<Executors, Unreadable> {
         let mut bench = self.bench(ANYONE);
-        let route = self.route_to(queue, ANYONE.name);
+        let route = Route::to(self.config(), queue, ANYONE.name);
         let mappings = &mut bench.config.placement.mappings;
         // A managed parent takes only what a mapping sends to it, so one mapping is kept, and made to do that.
         mappings.truncate(usize::from(queue.is_managed_parent()));
@@ -70,7 +71,11 @@ impl IdleCluster<'_> {
         let asked =
             u32::try_from(config.calculator().how_many(&all, &least)).unwrap_or(u32::MAX).min(MOST_CONTAINERS) + 1;
         let am = job.am.cloned().unwrap_or_else(|| self.smallest());
-        let mut submission = route.submission(person.name, am, Some((asked, job.container.clone())))?;
+        let tasks = Some((asked, job.container.clone()));
+        let mut submission = Submission::endless(route.application_sent(), person.name, route.queue_sent(), am, tasks)
+            .map_err(|fault| Unreadable::located("show", fault))?;
+        bench.config.cluster.acls_enabled.value = false;
+        bench.config.cluster.priority_acls_enabled.value = false;
         submission.label = job.label.map(ToOwned::to_owned);
         bench.workload.apps.push(submission);
         bench.workload.events.push(Event { at: 0, action: Action::Submit(0) });

@@ -8,17 +8,13 @@ mod reach;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use executors::{Executors, Job};
-pub use reach::{Attempt, Doubt, Grown, Outcome, Reach};
+pub use reach::{Outcome, Reach, Way};
 
-use super::ample_nodes;
-use crate::cluster::{MOST_SECONDS, NodeGroup, NodeLabel, Nodes, Size, Submission, Until, Workload};
+use crate::cluster::{MOST_SECONDS, NodeGroup, NodeLabel, Nodes, Size, Until, Workload};
 use crate::engine::{Engine, Options, Setup};
-use crate::error::Unreadable;
 use crate::hadoop::Partition;
-use crate::queues::{Access, Config, Queue};
+use crate::queues::{Access, Config};
 
-/// The name of an application that no mapping is written for.
-const ANY_APPLICATION: &str = "APPLICATION";
 /// Stands in for groups that are not known, since older releases reject a user who has none at all.
 const UNKNOWN_GROUP: &str = "(unknown group)";
 
@@ -36,34 +32,6 @@ pub struct Person<'a> {
     pub name: &'a str,
     /// `None` where they are not known.
     pub groups: Option<&'a [String]>,
-}
-
-/// What a submission says that decides where it goes.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Route {
-    pub queue: Option<String>,
-    /// The application's name, where a mapping goes by that.
-    pub application: Option<String>,
-}
-
-impl Route {
-    fn naming(queue: &str) -> Self {
-        Self { queue: Some(queue.to_owned()), application: None }
-    }
-
-    /// A client that is given no queue sends `default`.
-    fn queue_sent(&self) -> &str {
-        self.queue.as_deref().unwrap_or("default")
-    }
-
-    fn application_sent(&self) -> &str {
-        self.application.as_deref().unwrap_or(ANY_APPLICATION)
-    }
-
-    fn submission(&self, user: &str, am: Size, tasks: Option<(u32, Size)>) -> Result<Submission, Unreadable> {
-        Submission::endless(self.application_sent(), user, self.queue_sent(), am, tasks)
-            .map_err(|fault| Unreadable::located("show", fault))
-    }
 }
 
 /// All that an engine borrows.
@@ -89,19 +57,8 @@ impl<'a> IdleCluster<'a> {
         Size::of(&cluster.minimum_allocation, &cluster.types)
     }
 
-    /// The mappings that can be followed for this user, with their places in the whole list.
-    fn followed(self, person: Person) -> Vec<usize> {
-        let all = &self.config().placement.mappings;
-        (0..all.len()).filter(|&at| person.groups.is_some() || !all[at].turns_on_groups()).collect()
-    }
-
-    /// The cluster with no ACL enforced, and with only the mappings that can be followed for this user.
     fn bench(self, person: Person) -> Bench {
-        let mut config = self.config().clone();
-        config.cluster.acls_enabled.value = false;
-        config.cluster.priority_acls_enabled.value = false;
-        config.placement.mappings =
-            self.followed(person).into_iter().map(|at| config.placement.mappings[at].clone()).collect();
+        let config = self.config().clone();
         let switch = config.cluster.labels_enabled;
         let has_labels = switch.value || !switch.origin.is_known(self.access.settings);
         // That no node was given for a label does not say that the cluster lacks it.
@@ -113,7 +70,7 @@ impl<'a> IdleCluster<'a> {
         let groups = person.groups.map_or_else(|| vec![UNKNOWN_GROUP.to_owned()], <[String]>::to_vec);
         Bench {
             labels: self.labels.iter().cloned().chain(assumed).collect(),
-            nodes: self.real_nodes().map_or_else(|| ample_nodes(&config, has_labels), |it| it.groups().to_vec()),
+            nodes: self.real_nodes().map_or(Vec::new(), |it| it.groups().to_vec()),
             users: [(person.name.to_owned(), groups)].into(),
             // The plans of reservable queues are opened only for a workload that is played.
             workload: Workload { until: Some(Until::Second(MOST_SECONDS)), ..Workload::default() },
@@ -130,19 +87,5 @@ impl<'a> IdleCluster<'a> {
         let settings = self.access.settings;
         let setup = Setup { settings, config, refreshes: &[], nodes, labels, labels_enabled, users, workload };
         Engine::new(setup, Options::default())
-    }
-
-    /// What a submission may call a leaf, or a new leaf of this name under a parent that creates queues.
-    fn route_to(self, queue: &Queue, new_name: &str) -> Route {
-        let config = self.config();
-        let name = config.name_for_hadoop(queue);
-        if queue.is_leaf() {
-            return Route::naming(name);
-        }
-        let mut leaf = new_name.to_owned();
-        while config.children(queue).any(|child| child.name == leaf) {
-            leaf.push('_');
-        }
-        Route::naming(&format!("{name}.{leaf}"))
     }
 }

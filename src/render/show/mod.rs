@@ -22,7 +22,8 @@ use std::collections::BTreeSet;
 
 use crate::cluster::Size;
 use crate::diagnostic::words;
-use crate::explain::idle::{Grown, IdleCluster};
+use crate::explain::idle::IdleCluster;
+use crate::explain::submitter::Grown;
 use crate::hadoop::{Calculator, MEMORY, Partition, Resources};
 use crate::input::Input;
 use crate::queues::{Access, Config, Limits, Queue};

@@ -1,5 +1,7 @@
 //! `show --user`: where one user's applications land, which queues that user may use and why, and the limits there.
 
+use std::collections::BTreeSet;
+
 use super::layout::Page;
 use super::queue::{bound, describe_mapping};
 use super::rights::membership;
@@ -9,7 +11,8 @@ use crate::cluster::Size;
 use crate::diagnostic::Reason;
 use crate::diagnostic::words::{self, count, shell_word};
 use crate::error::Unreadable;
-use crate::explain::idle::{Attempt, Doubt, Executors, Job, Outcome, Person, Reach, Route};
+use crate::explain::idle::{Executors, Job, Outcome, Person, Reach, Way};
+use crate::explain::submitter::{Doubt, Route, Topic};
 use crate::hadoop::{Partition, keys};
 use crate::queues::{Enforcement, Grant, Limits, Queue, Right, lineage};
 use crate::render::Terminal;
@@ -37,7 +40,7 @@ pub struct Prospects<'a> {
 
 /// A leaf that the user may use, or is not known to be kept out of.
 pub(super) struct Usable<'a> {
-    pub attempt: &'a Attempt,
+    pub way: &'a Way,
     /// The tree that has the leaf, which may have been created.
     pub shown: &'a Shown<'a>,
     pub leaf: &'a Queue,
@@ -53,7 +56,7 @@ impl<'a> Prospects<'a> {
         let cluster = shown.idle_cluster();
         let mut all = Self { shown, question, person, reach: cluster.reach(person)?, executors: Vec::new() };
         if let Some(job) = question.job {
-            let counted = all.leaves().into_iter().map(|attempt| cluster.executors_of(person, &attempt.route, job));
+            let counted = all.leaves().into_iter().map(|way| cluster.executors_of(person, &way.route, job));
             all.executors = counted.collect::<Result<_, _>>()?;
         }
         Ok(all)
@@ -63,18 +66,25 @@ impl<'a> Prospects<'a> {
         lineage(path).any(|above| above == self.question.top.path)
     }
 
-    fn leaves(&self) -> Vec<&Attempt> {
-        let mut all = self.reach.by_leaf();
-        all.retain(|attempt| attempt.leaf.as_deref().is_some_and(|leaf| self.is_asked(leaf)));
+    fn ways(&self) -> Vec<&Way> {
+        let mut all = self.reach.by_leaf(self.shown.config);
+        all.retain(|way| way.leaf.as_deref().is_some_and(|leaf| self.is_asked(leaf)));
         all
+    }
+
+    /// The leaves that have figures. Hadoop does not create one for a submission that an ACL refuses.
+    fn leaves(&self) -> Vec<&Way> {
+        let has_leaf =
+            |way: &&Way| way.grown.is_some() || way.leaf.iter().any(|it| self.shown.config.at_path(it).is_some());
+        self.ways().into_iter().filter(has_leaf).collect()
     }
 
     /// Calls `each` for the leaves in order.
     pub(super) fn for_each_leaf(&self, mut each: impl FnMut(Usable)) {
-        for (at, attempt) in self.leaves().into_iter().enumerate() {
-            let grown = attempt.grown.as_ref().map(|grown| self.shown.grown(grown));
+        for (at, way) in self.leaves().into_iter().enumerate() {
+            let grown = way.grown.as_ref().map(|grown| self.shown.grown(grown));
             let shown = grown.as_ref().unwrap_or(self.shown);
-            let Some(leaf) = attempt.leaf.as_deref().and_then(|path| shown.config.at_path(path)) else { continue };
+            let Some(leaf) = way.leaf.as_deref().and_then(|path| shown.config.at_path(path)) else { continue };
             let naming = |grant: Grant| {
                 let how = membership(&grant.acl.value, self.person.name, self.person.groups.unwrap_or_default())?;
                 Some((grant, how))
@@ -83,23 +93,31 @@ impl<'a> Prospects<'a> {
             let grants = shown.access().grants(leaf, Right::Submit).into_iter().filter(|_| is_shown);
             let label = self.question.partition.unwrap_or(home_partition(leaf));
             let executors = self.executors.get(at);
-            each(Usable { attempt, shown, leaf, label, grants: grants.filter_map(naming).collect(), executors });
+            each(Usable { way, shown, leaf, label, grants: grants.filter_map(naming).collect(), executors });
         }
     }
 
     /// The submission that names no queue.
-    pub(super) fn unnamed(&self) -> Option<&Attempt> {
-        self.reach.attempts.first()
+    pub(super) fn unnamed(&self) -> Option<&Way> {
+        self.reach.ways.first()
     }
 
-    /// The queues that only a mapping by groups may lead to, each with why that cannot be told.
-    pub(super) fn by_groups(&self) -> Vec<(&'a Queue, String)> {
+    /// The queues that no submission got into although one might, each with why that cannot be told.
+    pub(super) fn without_figures(&self) -> Vec<(&'a Queue, String)> {
+        let config = self.shown.config;
         let reached = self.leaves();
-        let all = self.reach.by_groups.iter().map(|&(id, mapping)| (&self.shown.config[id], mapping));
-        all.filter(|(queue, _)| self.is_asked(&queue.path))
+        let uncreated = self.ways().into_iter().filter(|way| reached.iter().all(|it| it.leaf != way.leaf));
+        let uncreated = uncreated.filter_map(|way| {
+            let Outcome::Undecided(doubts) = &way.outcome else { return None };
+            Some((lineage(way.leaf.as_ref()?).find_map(|it| config.at_path(it))?, self.doubts(doubts)))
+        });
+        let all = self.reach.by_mappings.iter().map(|&(id, mapping)| (&self.shown.config[id], mapping));
+        let mapped = all
+            .filter(|(queue, _)| self.is_asked(&queue.path))
             .filter(|(queue, _)| reached.iter().all(|it| it.leaf.as_ref() != Some(&queue.path)))
-            .map(|(queue, at)| (queue, format!("{} may lead there, and goes by groups", self.mapping(at))))
-            .collect()
+            .map(|(queue, at)| (queue, format!("{} may lead there", self.mapping(at))));
+        let mut seen = BTreeSet::new();
+        uncreated.chain(mapped).filter(|(queue, _)| seen.insert(queue.id)).collect()
     }
 
     /// The queues that the user cannot get into, each with the reason and its words.
@@ -108,19 +126,18 @@ impl<'a> Prospects<'a> {
         let mut is_reached = vec![false; config.queues.len()];
         let tops =
             self.leaves().into_iter().filter_map(|it| lineage(it.leaf.as_ref()?).find_map(|it| config.at_path(it)));
-        for queue in tops.chain(self.by_groups().into_iter().map(|(queue, _)| queue)) {
+        for queue in tops.chain(self.without_figures().into_iter().map(|(queue, _)| queue)) {
             is_reached[queue.id.index()] = true;
         }
-        let refusal = |attempt: &Attempt| {
-            let queue =
-                Some(&config[attempt.aim?]).filter(|it| !is_reached[it.id.index()] && self.is_asked(&it.path))?;
-            Some(match (&attempt.outcome, attempt.mapping.filter(|_| attempt.is_redirected(config))) {
+        let refusal = |way: &Way| {
+            let queue = Some(&config[way.aim?]).filter(|it| !is_reached[it.id.index()] && self.is_asked(&it.path))?;
+            Some(match (&way.outcome, way.mapping.filter(|_| way.is_redirected(config))) {
                 (_, Some(at)) => (queue, None, format!("{} overrides the queue that is named", self.mapping(at))),
                 (Outcome::Rejected(reason, why), _) => (queue, Some(*reason), why.clone()),
                 _ => return None,
             })
         };
-        self.reach.attempts.iter().filter_map(refusal).collect()
+        self.reach.ways.iter().filter_map(refusal).collect()
     }
 
     fn mapping(&self, at: usize) -> String {
@@ -128,33 +145,19 @@ impl<'a> Prospects<'a> {
         format!("mapping {} ({}, {})", at + 1, describe_mapping(mapping), self.shown.place(mapping.span))
     }
 
+    /// Of several mappings that may apply, the first says enough.
     pub(super) fn doubts(&self, doubts: &[Doubt]) -> String {
-        let name = self.person.name;
-        let doubt = |doubt: &Doubt| match doubt {
-            Doubt::Groups(groups) => {
-                format!("the ACLs let {name} in only as a member of {}", words::list(groups, "or"))
-            }
-            Doubt::Mappings(all) => {
-                let mappings = words::list(all.iter().map(|&at| self.mapping(at)), "or");
-                format!("the groups of {name} decide whether {mappings} applies")
-            }
-            Doubt::UnseenMappings => "the cluster does not show its mappings".to_owned(),
-            Doubt::Acls(Enforcement::Elsewhere) => "another authorizer decides".to_owned(),
-            Doubt::Acls(Enforcement::Unseen) => "the cluster does not show its ACLs".to_owned(),
-            Doubt::Acls(_) => {
-                format!("no ACL is known to name {name}, which counts if {} is on", keys::ACLS_ENABLED.name)
-            }
-        };
-        doubts.iter().map(doubt).collect::<Vec<_>>().join("; ")
+        let of_access = doubts.iter().skip(1).filter(|doubt| doubt.topic == Topic::Access);
+        Vec::from_iter(doubts.first().into_iter().chain(of_access).map(|doubt| doubt.words.as_str())).join("; ")
     }
 
     /// What becomes of a submission.
-    pub(super) fn fate(&self, attempt: &Attempt) -> String {
-        let by = attempt.mapping.map_or(String::new(), |at| format!(", by {}", self.mapping(at)));
-        let new = if attempt.grown.is_some() { ", which is created" } else { "" };
-        match (&attempt.outcome, &attempt.leaf) {
-            (Outcome::Rejected(_, why), Some(leaf)) => format!("goes to {leaf}{by}, and is rejected: {why}"),
-            (Outcome::Rejected(_, why), None) => format!("is rejected: {why}"),
+    pub(super) fn fate(&self, way: &Way) -> String {
+        let by = way.mapping.map_or(String::new(), |at| format!(", by {}", self.mapping(at)));
+        let new = if way.grown.is_some() { ", which is created" } else { "" };
+        match (&way.outcome, &way.leaf) {
+            (Outcome::Rejected(_, why), _) if by.is_empty() => format!("is rejected: {why}"),
+            (Outcome::Rejected(_, why), _) => format!("is placed{}, and rejected: {why}", &by[1..]),
             (Outcome::Undecided(doubts), Some(leaf)) => {
                 format!("cannot tell: {}. It may land in {leaf}{by}", self.doubts(doubts))
             }
@@ -166,13 +169,13 @@ impl<'a> Prospects<'a> {
     /// What becomes of a submission that names a queue.
     pub(super) fn when_named(&self) -> String {
         let config = self.shown.config;
-        let named = || self.reach.attempts.iter().filter(|attempt| attempt.aim.is_some());
-        let is_overridden = |it: &&Attempt| it.is_redirected(config) || it.mapping.is_some() && it.leaf.is_none();
-        let is_doubted = |it: &&Attempt| matches!(&it.outcome, Outcome::Undecided(all) if all.iter().any(|it| matches!(it, Doubt::Mappings(_))));
+        let named = || self.reach.ways.iter().filter(|way| way.aim.is_some());
+        let is_overridden = |it: &&Way| it.is_redirected(config) || it.mapping.is_some() && it.leaf.is_none();
+        let is_doubted = |it: &&Way| it.doubted_mappings().next().is_some();
         let key = keys::MAPPINGS_OVERRIDE.name;
         let overriding = named().find(is_overridden).or_else(|| named().find(is_doubted));
         match overriding.filter(|_| config.placement.overrides.value) {
-            Some(attempt) => format!("{key} is on, so the mappings come first: {}", self.fate(attempt)),
+            Some(way) => format!("{key} is on, so the mappings come first: {}", self.fate(way)),
             None if self.shown.is_reported => {
                 "goes there, unless mappings that the cluster does not show override it".to_owned()
             }
@@ -193,7 +196,7 @@ impl<'a> Prospects<'a> {
             all.filter_map(|it| it.leaf.clone()).collect::<Vec<_>>()
         };
         let sure = paths(true);
-        let unsure = paths(false).len() + self.by_groups().len();
+        let unsure = paths(false).len() + self.without_figures().len();
         let within =
             if self.question.top.is_root() { String::new() } else { format!(" in {}", self.question.top.path) };
         let perhaps = if unsure > 0 { format!(", and perhaps {}", count(unsure, "other")) } else { String::new() };
@@ -210,14 +213,14 @@ impl<'a> Prospects<'a> {
                 Some(groups) => groups.join(", "),
             },
         );
-        page.facts("no queue named", self.unnamed().map(|attempt| self.fate(attempt)));
+        page.facts("no queue named", self.unnamed().map(|way| self.fate(way)));
         if shown.config.placement.turns_on_names() {
             page.fact("", "a mapping that goes by the application's name may send it elsewhere");
         }
         page.fact("a queue named", &self.when_named());
         page.facts("ACLs", shown.about_enforcement(Right::Submit));
         self.for_each_leaf(|usable| self.leaf(&mut page, &usable, terminal));
-        for (queue, why) in self.by_groups() {
+        for (queue, why) in self.without_figures() {
             page.heading(&format!("{}: cannot tell", queue.path));
             page.fact("because", &why);
         }
@@ -226,11 +229,11 @@ impl<'a> Prospects<'a> {
     }
 
     fn leaf(&self, page: &mut Page, usable: &Usable, terminal: Terminal) {
-        let Usable { attempt, shown, leaf, label, grants, executors } = usable;
+        let Usable { way, shown, leaf, label, grants, executors } = usable;
         let mut own = Page::new(shown, terminal);
         let new = if leaf.is_created { ", created on demand" } else { "" };
         let place = label.label().map_or(String::new(), |label| format!(", in partition {label}"));
-        if let Outcome::Undecided(doubts) = &attempt.outcome {
+        if let Outcome::Undecided(doubts) = &way.outcome {
             own.heading(&format!("{}{new}{place}: cannot tell", leaf.path));
             own.fact("because", &self.doubts(doubts));
         } else {
@@ -245,7 +248,7 @@ impl<'a> Prospects<'a> {
                 own.fact("", shown.about_templates());
             }
         }
-        own.fact("gets there", &route_in_words(&attempt.route, leaf.is_created && attempt.mapping.is_none()));
+        own.fact("gets there", &route_in_words(&way.route, leaf.is_created && way.mapping.is_none()));
         let scale = shown.scale(label);
         if let Some(limits) = Limits::of(shown.config, scale.sizing, leaf) {
             self.limits(&mut own, limits, label);

@@ -203,7 +203,7 @@ pub fn of_user(prospects: &Prospects, loaded: &Loaded) -> String {
     let labels: Vec<&Partition> = prospects.shown.chosen(prospects.question.partition).collect();
     let mut queues = Vec::new();
     prospects.for_each_leaf(|usable| {
-        if matches!(usable.attempt.outcome, Outcome::Accepted) {
+        if matches!(usable.way.outcome, Outcome::Accepted) {
             queues.push(ShownQueue {
                 for_user: Some(ForUser::new(prospects, &usable)),
                 executors: usable.executors.map(|executors| usable.shown.executor_count(executors)),

@@ -99,23 +99,23 @@ impl UserReport {
         let other = |queue: &str, reason, summary| OtherQueue { queue: queue.to_owned(), reason, summary };
         let mut undecided = Vec::new();
         prospects.for_each_leaf(|usable| {
-            if let Outcome::Undecided(doubts) = &usable.attempt.outcome {
+            if let Outcome::Undecided(doubts) = &usable.way.outcome {
                 undecided.push(other(&usable.leaf.path, None, prospects.doubts(doubts)));
             }
         });
-        undecided.extend(prospects.by_groups().into_iter().map(|(queue, why)| other(&queue.path, None, why)));
-        let landing = prospects.unnamed().map(|attempt| {
-            let (accepted, reason) = match &attempt.outcome {
+        undecided.extend(prospects.without_figures().into_iter().map(|(queue, why)| other(&queue.path, None, why)));
+        let landing = prospects.unnamed().map(|way| {
+            let (accepted, reason) = match &way.outcome {
                 Outcome::Accepted => (Some(true), None),
                 Outcome::Rejected(reason, _) => (Some(false), Some(reason.name())),
                 Outcome::Undecided(_) => (None, None),
             };
             Landing {
                 accepted,
-                queue: attempt.leaf.clone().filter(|_| accepted == Some(true)),
-                mapping: attempt.mapping.filter(|_| accepted.is_some()).map(|at| at + 1),
+                queue: way.leaf.clone().filter(|_| accepted == Some(true)),
+                mapping: way.mapping.filter(|_| accepted.is_some()).map(|at| at + 1),
                 reason,
-                summary: prospects.fate(attempt),
+                summary: prospects.fate(way),
             }
         });
         let refused = prospects.refused().into_iter();
@@ -134,7 +134,7 @@ impl UserReport {
 
 impl ForUser {
     pub fn new(prospects: &Prospects, usable: &Usable) -> Self {
-        let Usable { attempt, shown, leaf, label, grants, .. } = usable;
+        let Usable { way, shown, leaf, label, grants, .. } = usable;
         let name = prospects.person.name;
         let weight = leaf.user_weight(name);
         let scale = shown.scale(label);
@@ -150,8 +150,8 @@ impl ForUser {
             })
         };
         Self {
-            queue_named: attempt.route.queue.clone(),
-            application: attempt.route.application.clone(),
+            queue_named: way.route.queue.clone(),
+            application: way.route.application.clone(),
             created: leaf.is_created,
             grants: grants.iter().map(|(grant, _)| List::new(shown, grant)).collect(),
             weight: widened(weight),
