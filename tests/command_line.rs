@@ -1,5 +1,7 @@
 //! What holds of every command's help, `rules KEY`, and `check` for an editor.
 
+#![allow(clippy::unwrap_used, reason = "helpers of tests may panic")]
+
 mod common;
 
 use capsched::hadoop::keys;

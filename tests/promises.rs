@@ -1,5 +1,7 @@
 //! Expectations that need no workload, and what held back a job that finished late.
 
+#![allow(clippy::unwrap_used, reason = "helpers of tests may panic")]
+
 mod common;
 
 use common::{CASES, Directory, Run, answers, run, xml};

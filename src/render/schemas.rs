@@ -15,7 +15,7 @@ use super::{cgroup, check, convert, explain, plan, recommend, record, rules, sho
 #[derive(JsonSchema)]
 #[serde(untagged)]
 enum Show<'a> {
-    File(show::json::Document<'a>),
+    File(Box<show::json::Document<'a>>),
     Cluster(show::live::RunningCluster<'a>),
     Refused(NotLoaded<'a>),
 }
