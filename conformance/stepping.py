@@ -60,7 +60,7 @@ def judge(plan: Json, fresh: Json, direct: Json, stepwise: Json) -> str:
         return f"FAULT: {orphaned[0]} goes without a wait"
     # A parent without children creates its own, and those outlive their applications.
     creators = {path for path, queue in wanted.items() if not queue["leaf"]} - {path.rpartition(".")[0] for path in wanted}
-    for path in sorted(wanted.keys() | {path for path in got if path.rpartition(".")[0] not in creators}):
+    for path in sorted(wanted.keys() | {path for path in got if not within(path, list(creators))}):
         ours, theirs = got.get(path, {}), wanted.get(path, {})
         if keys := [key for key in ours.keys() | theirs.keys() if differs(key, ours.get(key), theirs.get(key))]:
             return f"FAULT: {path} ends with {keys[0]} {ours.get(keys[0])}, not {theirs.get(keys[0])}"

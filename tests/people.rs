@@ -85,6 +85,17 @@ fn an_audit_counts_administrators_and_the_switch() {
 }
 
 #[test]
+fn a_priority_acl_narrows_who_may_submit() {
+    let settings = ["root.etl.acl_application_max_priority=[user=ann max_priority=2 default_priority=5]"];
+    let said = |flags: &str| {
+        show(&settings, &format!("{flags} --set yarn.acl.enable=true --groups ann=a --groups eve=e")).words()
+    };
+    assert!(said("--queue etl").contains("everyone, but acl_application_max_priority admits only user ann"));
+    assert!(said("--access etl --format csv").contains("root.etl,submit,everyone,,unknown"));
+    assert!(said("--user eve").contains("Not for eve - root.etl"));
+}
+
+#[test]
 fn the_effective_answer_stands_beside_the_raw_one() {
     let etl = &analytics("--queue etl --groups sam=hadoop-ops --format json").json()["queues"][0];
     assert_eq!(

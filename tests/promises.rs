@@ -191,6 +191,59 @@ fn a_queue_that_would_be_created_is_a_way_in() {
 }
 
 #[test]
+fn no_way_in_is_left_untried() {
+    let head = [NODES, ENFORCED, GROUPS].concat();
+    let shut_out = |settings: &[&str], failure: &str| {
+        assert_rows(settings, &head, &[("user: olga, may_not_submit: prod", failure)])
+    };
+    let flexible = [
+        "root.prod.etl.capacity=1w",
+        "root.prod.web.capacity=1w",
+        "root.prod.etl.state=STOPPED",
+        "root.prod.web.state=STOPPED",
+        "root.prod.auto-queue-creation-v2.enabled=true",
+    ];
+    shut_out(&[&flexible[..], &["root.prod.olga.state=STOPPED"]].concat(), "is accepted in root.prod.NAME");
+    let only_deep = "root.prod.auto-queue-creation-v2.leaf-template.state=STOPPED";
+    shut_out(&[&flexible[..], &[only_deep]].concat(), "is accepted in root.prod.NAME.NAME");
+    for (rule, failure) in [
+        (r#""type":"user","matches":"*","policy":"custom","customPlacement":"root.%specified""#, "names prod.etl"),
+        (
+            r#""type":"application","matches":"%user","policy":"custom","customPlacement":"root.prod.web""#,
+            "called olga",
+        ),
+    ] {
+        let rules = format!(
+            r#"mapping-rule-json={{"rules":[{{{rule}}},{{"type":"user","matches":"*","policy":"defaultQueue"}}]}}"#
+        );
+        shut_out(&["queue-mappings-override.enable=true", "mapping-rule-format=json", &rules], failure);
+    }
+}
+
+/// Hadoop lets in the submission that creates the leaf, and others only after a refresh.
+#[test]
+fn a_template_that_names_the_user_does_not_keep_that_user_out() {
+    let managed = [
+        "root.bi.auto-create-child-queue.enabled=true",
+        "root.bi.leaf-queue-template.capacity=50",
+        "root.bi.leaf-queue-template.acl_submit_applications=eve",
+        "queue-mappings=u:%user:bi.%user",
+    ];
+    let head = format!("{NODES}{ENFORCED}{GROUPS}events: [{{submit: {{user: eve}}}}]\n");
+    assert_rows(&managed, &head, &[("user: eve, may_not_submit: bi", "counts only after a refresh")]);
+}
+
+#[test]
+fn no_maximum_holds_on_a_label_that_is_not_exclusive() {
+    let nodes = "nodes: [{memory: 8g, vcores: 8}, {memory: 8g, vcores: 8, label: ssd}]\n";
+    let entry = "queue: bi, label: ssd, maximum_at_most: 0%";
+    for (is_exclusive, failure) in [(true, ""), (false, "any queue can borrow")] {
+        let head = format!("{nodes}labels: [{{name: ssd, exclusive: {is_exclusive}}}]\n");
+        assert_rows(&["root.bi.accessible-node-labels= "], &head, &[(entry, failure)]);
+    }
+}
+
+#[test]
 fn what_was_not_given_does_not_pass() {
     let groups = "the groups of zed are not known";
     let rows = [
@@ -210,6 +263,9 @@ fn what_was_not_given_does_not_pass() {
         ("user: ann, may_submit: bi", ""),
     ];
     assert_rows(&[], GROUPS, &rows);
+    assert_rows(&[], &format!("{GROUPS}set: {{yarn.acl.enable: '${{acls}}'}}\n"), &rows);
+    let overrides = ["queue-mappings=u:olga:etl", "queue-mappings-override.enable=${o}"];
+    assert_rows(&overrides, GROUPS, &[("user: olga, queue: web, lands_in: web", "has a variable")]);
     let ranger = format!("set: {{yarn.acl.enable: true, yarn.authorization-provider: org.example.Ranger}}\n{GROUPS}");
     let entries = ["user: ann, may_submit: bi", "user: eve, may_not_submit: bi", "user: eve, lands_in: default"];
     assert_rows(&[], &ranger, &entries.map(|entry| (entry, "decided elsewhere, by Ranger")));

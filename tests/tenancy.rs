@@ -282,6 +282,8 @@ fn what_cannot_be_done_is_refused_and_nothing_is_written() {
         ("--split prod=a:50,b:50", "only a leaf can be split"),
         ("--split etl=a:50,b:40", "add up to 90%"),
         ("--add x=5 --like prod", "name a leaf after --like"),
+        ("--resize etl=50 --set etl.user-limit-factor=3", "in full, as root.prod.etl.user-limit-factor"),
+        ("--set maximum-applications=3", "in full, as yarn.scheduler.capacity.maximum-applications"),
         ("--allow u:ann", "say which queue"),
         ("--allow etl=ann", "write a user as u:NAME"),
         ("--map prod=u:ann", "name one of its leaves"),
@@ -293,4 +295,68 @@ fn what_cannot_be_done_is_refused_and_nothing_is_written() {
         assert!(result.code == 2 && result.stderr.contains(message), "{flags}: {}", result.stderr);
         assert_eq!(home.read(FILE), xml(TREE));
     }
+}
+
+#[test]
+fn the_plan_and_its_guards_follow_a_queue_through_several_operations() {
+    let guards = "[plan]\nallow-wider-access = false\nmax-guarantee-cut = 25\n";
+    for (flags, guard) in [
+        ("--move adhoc=prod --rename adhoc=lab", "guard-wider-access"),
+        ("--rename adhoc=lab --resize lab=5", "guard-guarantee-cut"),
+        ("--rename prod=live --rename bi=lab --resize lab=30 --allow lab=u:eve", "guard-wider-access"),
+    ] {
+        let home = Directory::with(&[(FILE, &xml(TREE)), ("capsched.toml", guards)]);
+        let result = edit(&home, &format!("{flags} --write"));
+        assert!(result.stdout.contains(guard) && !result.stdout.contains("probably"), "{flags}: {}", result.stdout);
+        assert_eq!(home.read(FILE), xml(TREE));
+    }
+}
+
+#[test]
+fn what_is_set_elsewhere_is_not_cut_off() {
+    let rules = r#"mapping-rule-json={"rules":[{"type":"user","matches":"*","policy":"reject"}]}"#;
+    for (settings, flags, message) in [
+        (&["root.adhoc.capacity=${share}"][..], "--move adhoc=prod --set share=30", "is ${share} and would be"),
+        (&["root.adhoc.capacity=${share}"], "--rename adhoc=b --resize b=5 --set share=30", "is ${share} and would be"),
+        (&["queue-mappings=${maps}"], "--migrate json-mappings --set maps=u:a:bi", "comes from a variable"),
+        (&[rules], "--migrate json-mappings", "is set although it is not in use"),
+        (
+            &["mapping-rule-format=json", "mapping-rule-json-file=/on/the/host.json"],
+            "--map bi=u:bob",
+            "rules are in /on",
+        ),
+    ] {
+        let before = [TREE, settings].concat();
+        let home = home(&before);
+        let result = edit(&home, &format!("{flags} --write"));
+        assert!(result.code == 2 && result.stderr.contains(message), "{flags}: {}", result.stderr);
+        assert_eq!(home.read(FILE), xml(&before));
+    }
+}
+
+#[test]
+fn json_rules_stay_on_one_line_in_a_form_of_lines() {
+    let lines = TREE.iter().filter(|it| !it.ends_with(' ')).map(|it| format!("yarn.scheduler.capacity.{it}\n"));
+    let home = Directory::with(&[("a.properties", &lines.collect::<String>())]);
+    let result =
+        run(&["edit", &home.file("a.properties"), "--migrate", "json-mappings", "--map", "bi=u:ann", "--write"]);
+    assert_eq!(result.code, 0, "{}", result.stderr);
+    let file = home.read("a.properties");
+    assert!(file.lines().any(|line| ["airflow", "ann", "analysts"].iter().all(|name| line.contains(name))), "{file}");
+}
+
+#[test]
+fn the_notes_say_what_is_easy_to_miss() {
+    let said = |more: &[&str], flags: &str| edit(&home(&[TREE, more].concat()), flags).words();
+    let moved = said(&["root.prod.maximum-application-lifetime=600"], "--move adhoc=prod");
+    assert!(
+        moved.contains(r#"inherits maximum-allocation-mb="4096" and maximum-application-lifetime="600""#),
+        "{moved}"
+    );
+    let member = said(&[], "--disallow etl=u:airflow --groups airflow=eng");
+    assert!(!member.contains("may no longer"), "{member}");
+    assert!(said(&[], "--disallow etl=u:airflow").contains("airflow may no longer submit, except through a group"));
+    assert!(said(&[], "--rename etl=loads").contains("user airflow: root.prod.etl → root.prod.loads"));
+    let labels = said(&["root.adhoc.accessible-node-labels= "], "--set root.adhoc.accessible-node-labels=gpu");
+    assert!(labels.contains("accessible-node-labels: none → gpu"), "{labels}");
 }

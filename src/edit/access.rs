@@ -51,7 +51,12 @@ pub fn disallow(draft: &mut Draft, path: &str, person: &Person) -> Result<(), Un
     draft.note(format!("The ACL of {path} no longer names {person}."));
     let now = draft.now();
     if let Some((holder, right)) = way_in(&now.config, now.config.named(path)?, person, groups(draft, person)) {
-        draft.note(format!("But {} of {} still lets {person} submit there.", right.key().name, holder.path));
+        let acl = &holder.acl(right).value;
+        draft.note(format!(
+            "But {} of {} still lets {person} submit there, since it lets in {acl}.",
+            right.key().name,
+            holder.path
+        ));
     }
     Ok(())
 }

@@ -4,15 +4,19 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Person;
+use super::follow::going;
+use crate::algorithms::sort;
 use crate::cluster::Nodes;
 use crate::error::{ShareError, TenantError, Unreadable};
-use crate::hadoop::{Partition, Profile, Resources};
+use crate::hadoop::{Partition, Profile, Resources, keys};
 use crate::queues::{self, Config, Queue, QueueKind, Totals};
 use crate::settings::{Rewrite, Settings};
 
 /// The file in memory.
 pub trait EditedFile {
     fn name(&self) -> &str;
+    /// False for a form such as `key=value` lines, in which a value is best kept on one line.
+    fn is_xml(&self) -> bool;
     /// Makes the edits, and reads the file again.
     fn take(&mut self, edits: &Rewrite) -> Result<Settings, Unreadable>;
 }
@@ -34,6 +38,8 @@ pub struct Draft<'a> {
     pub(super) changed: Vec<String>,
     /// Those whom a new mapping sends to the queue at a path.
     pub(super) mapped: Vec<(Person, String)>,
+    /// Each queue's path at first and now, in the order of the tree at first. One that is removed is taken out.
+    paths: Vec<(String, String)>,
     /// What has been done, and what the operator should know of it, in whole sentences.
     pub notes: Vec<String>,
 }
@@ -65,8 +71,22 @@ impl<'a> Draft<'a> {
     ) -> Result<Self, Unreadable> {
         let config = read(&settings, profile, file.name())?;
         let totals = nodes.map(|nodes| nodes.totals(&config.cluster.types)).unwrap_or_default();
+        let paths = config.queues.iter().map(|queue| (queue.path.clone(), queue.path.clone())).collect();
         let stage = Rc::new(Stage { settings, config, totals });
-        Ok(Self { file, stage, users, added: Vec::new(), changed: Vec::new(), mapped: Vec::new(), notes: Vec::new() })
+        let [added, changed, notes] = Default::default();
+        Ok(Self { file, stage, users, added, changed, mapped: Vec::new(), paths, notes })
+    }
+
+    /// The queue at `from` has gone to another path with all below it, or has been removed.
+    pub(super) fn note_move(&mut self, from: &str, to: Option<&str>) {
+        self.paths.retain_mut(|(_, now)| going(now, from, to).map(|path| *now = path).is_some());
+    }
+
+    /// The first and the last path of each queue that has been renamed or moved, parents first.
+    pub fn moves(&self) -> Vec<(String, String)> {
+        let mut all = Vec::from_iter(self.paths.iter().filter(|(first, now)| first != now).cloned());
+        sort::by_key(&mut all, |(_, now)| now.matches('.').count());
+        all
     }
 
     pub fn now(&self) -> Rc<Stage> {
@@ -81,6 +101,11 @@ impl<'a> Draft<'a> {
         let stage = self.now();
         let mut edits = Rewrite::new(&stage.settings);
         let outcome = step(&stage, &mut edits)?;
+        let key = keys::MAPPING_JSON.global();
+        let rules = edits.written(&key);
+        if !self.file.is_xml() && rules.contains('\n') && !Rewrite::new(&stage.settings).written(&key).contains('\n') {
+            edits.set(&key, &rules.lines().map(str::trim).collect::<String>());
+        }
         self.take(&stage, &edits)?;
         Ok(outcome)
     }

@@ -6,7 +6,7 @@ use crate::error::Unreadable;
 use crate::hadoop::keys;
 use crate::plan::mapping_text;
 use crate::queues::placement::{Action, Mapping};
-use crate::queues::{Config, Queue};
+use crate::queues::{Config, Queue, is_within};
 use crate::settings::{List, Rewrite};
 
 /// Where the queue at a path has gone; `None` if it is removed.
@@ -14,10 +14,7 @@ pub type Fate<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 /// The fate of the queues at or below `from`, if they go to `to`. All others stay.
 pub fn going(path: &str, from: &str, to: Option<&str>) -> Option<String> {
-    match path.strip_prefix(from).filter(|rest| rest.is_empty() || rest.starts_with('.')) {
-        Some(rest) => Some([to?, rest].concat()),
-        None => Some(path.to_owned()),
-    }
+    Some(if is_within(path, from) { [to?, &path[from.len()..]].concat() } else { path.to_owned() })
 }
 
 /// The tree has changed since `before`, and the mappings have not. Even a queue that stays may need its full path now,

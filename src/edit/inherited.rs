@@ -29,6 +29,23 @@ pub fn keep(draft: &mut Draft, [path, home]: [&str; 2]) -> Result<(), Unreadable
     Ok(())
 }
 
+/// Says what a queue that has moved to `path` gets from its new ancestors. That may be a limit that kills its jobs.
+pub fn note_new(draft: &mut Draft, (before, queue): (&Stage, &Queue), path: &str) {
+    let now = draft.now();
+    let is_new = |holder: &Queue| before.config.lineage(queue).all(|above| above.path != holder.path);
+    let setting = |origin| {
+        let Origin::Inherited(holder, property) = origin else { return None };
+        let (holder, property) = (&now.config[holder], &now.settings[property]);
+        let key = property.name.strip_prefix(&[PREFIX, &holder.path, "."].concat())?;
+        is_new(holder).then(|| format!("{key}={}", words::quoted(property.value.as_deref().unwrap_or_default())))
+    };
+    let all = BTreeSet::from_iter(now.config.at_path(path).into_iter().flat_map(origins).filter_map(setting));
+    if !all.is_empty() {
+        let all = words::list(all, "and");
+        draft.note(format!("Take care: under its new parent it inherits {all}. --set gives it values of its own."));
+    }
+}
+
 /// Where each setting that children inherit comes from.
 fn origins(queue: &Queue) -> Vec<Origin> {
     let mut all = vec![

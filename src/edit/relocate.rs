@@ -66,14 +66,19 @@ pub fn move_under(draft: &mut Draft, name: &str, parent: &str) -> Result<(), Unr
     })?;
     draft.notes.extend(emptied.map(|it| format!("{} has no other child, and is removed.", it.path)));
     maximums::fit(draft, &before, true)?;
+    inherited::note_new(draft, (&before, queue), &path);
     arrive(draft, &before, queue, path)
 }
 
 fn arrive(draft: &mut Draft, before: &Stage, queue: &Queue, path: String) -> Result<(), Unreadable> {
+    draft.note_move(&queue.path, Some(&path));
     follow::mappings(draft, before, &|own| follow::going(own, &queue.path, Some(&path)))?;
     let now = draft.now();
     let keeps_name = now.config.at_path(&path).is_some_and(|twin| twin.name == queue.name || !twin.is_leaf());
     match (keeps_name, now.config.profile.has_full_paths()) {
+        (false, _) if queue.name == "default" => draft.note(
+            "Jobs that name no queue ask for default, and will be rejected unless a mapping places them.".to_owned(),
+        ),
         (false, _) => {
             draft.note(format!("Jobs that name {} themselves must be changed, or they will be rejected.", queue.name))
         }
@@ -109,7 +114,7 @@ fn home(draft: &mut Draft, path: &str, parent: &str) -> Result<String, Unreadabl
     new_place(config, &format!("{nearest}.{name}"))?;
     let home = if is_new { format!("{nearest}.{name}") } else { nearest };
     draft.note(format!(
-        "{path} moves to {home}.{}. Capacities are worked out again, so that each queue keeps its guarantee.",
+        "{path} moves to {home}.{}. Capacities are worked out again, so that each queue keeps its guarantee, apart from rounding.",
         queue.name
     ));
     if is_new {

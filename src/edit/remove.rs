@@ -40,6 +40,7 @@ pub fn remove(draft: &mut Draft, name: &str, request: &Request) -> Result<(), Un
         Ok(notes)
     })?;
     draft.notes.extend(notes);
+    draft.note_move(&queue.path, None);
     maximums::fit(draft, &before, true)?;
     follow::mappings(draft, &before, &|path| follow::going(path, &queue.path, None))
 }

@@ -112,6 +112,16 @@ pub enum TenantError {
         "{form} need Hadoop {since} or later, and this is {release}; if the cluster is newer, say so with --hadoop"
     )]
     TooOld { form: &'static str, release: String, since: String },
+    #[error(
+        "{key} is set although it is not in use, and a migration would replace it or switch it on; remove it first"
+    )]
+    UnusedRules { key: &'static str },
+    #[error(
+        "{key} comes from a variable or from another file, which Hadoop would no longer read; put its value into this file first"
+    )]
+    MappingsFromElsewhere { key: String },
+    #[error("--set {key} would only set a variable that nothing uses; write the key in full, as {meant}")]
+    ShortKey { key: String, meant: String },
     #[error("say what to change, with a flag such as --add, --remove or --migrate")]
     NothingAsked,
 }

@@ -59,6 +59,6 @@ pub enum PathError {
     ScenariosExcluded { directory: PathBuf },
     #[error("there is no scenario with \"expect\" in or below {directory}")]
     NoScenario { directory: PathBuf },
-    #[error("{file} exists already; check --write-baseline renews the baseline")]
+    #[error("{file} exists already; change its exclude list there, and renew the baseline with check --write-baseline")]
     ProjectExists { file: PathBuf },
 }

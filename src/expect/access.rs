@@ -7,7 +7,7 @@ use super::Verdict;
 use crate::document::Fault;
 use crate::engine::EngineView;
 use crate::explain::submitter::{Attempt, Doubt, Fate, Route, Submitter};
-use crate::queues::lineage;
+use crate::queues::{is_within, lineage};
 
 #[derive(Clone, Debug)]
 pub enum Access {
@@ -28,14 +28,6 @@ pub(super) fn judge(engine: EngineView, user: &str, queue: &str, access: &Access
         Access::MaySubmit => may_submit(submitter, queue),
         Access::MayNotSubmit => may_not_submit(submitter, queue),
     }
-}
-
-fn is_within(path: &str, top: &str) -> bool {
-    lineage(path).any(|above| above == top)
-}
-
-fn is_surely_in(attempt: &Attempt, top: &str) -> bool {
-    attempt.is_accepted() && attempt.doubts.is_empty() && is_within(&attempt.bound_for, top)
 }
 
 /// Whether it was, or might have been, bound for that part of the tree. A queue that is yet to be created is rejected in
@@ -94,11 +86,11 @@ fn lands_in(submitter: Submitter, queue: &str, naming: Option<&str>) -> Result<O
     let is_there = match path_of(submitter.engine, queue) {
         Ok(path) => attempt.bound_for == path,
         // The short name of a leaf that this very submission has created.
-        Err(_) if attempt.grown.is_some() && attempt.bound_for.ends_with(&format!(".{queue}")) => true,
+        Err(_) if attempt.has_created_queue && attempt.bound_for.ends_with(&format!(".{queue}")) => true,
         Err(_) if attempt.may_go_elsewhere() => false,
         Err(verdict) => return Ok(Some(verdict)),
     };
-    Ok((!is_there || !is_surely_in(&attempt, &attempt.bound_for)).then(|| failure(submitter, &attempt)))
+    Ok((!is_there || !attempt.is_surely_in(&attempt.bound_for)).then(|| failure(submitter, &attempt)))
 }
 
 /// Each leaf must have a way in. For one that has none, the verdict is that of the usual way, unless another tells more.
@@ -108,19 +100,15 @@ fn may_submit(submitter: Submitter, queue: &str) -> Result<Option<Verdict>, Faul
         Err(verdict) => return Ok(Some(verdict)),
     };
     let paths = Some(entrances(submitter.engine, &top)).filter(|all| !all.is_empty()).unwrap_or(vec![&top]);
+    let mut attempts = submitter.attempts_at(&paths)?;
     // An application that gets in only under a certain name does not keep the promise.
-    let plain = |path| Vec::from_iter(submitter.routes_to(path).into_iter().filter(|it| it.application.is_none()));
-    let routes = Vec::from_iter(paths.iter().map(|path| plain(path)));
-    let mut attempts = submitter.attempts(routes.concat())?.into_iter();
-    for (path, routes) in paths.into_iter().zip(routes) {
-        let own = Vec::from_iter(attempts.by_ref().take(routes.len()));
-        if !own.iter().any(|attempt| is_surely_in(attempt, path)) {
-            let is_telling =
-                |it: &&Attempt| if it.doubts.is_empty() { it.bound_for == path } else { may_reach(it, path) };
-            return Ok(own.iter().find(is_telling).or(own.first()).map(|attempt| failure(submitter, attempt)));
-        }
-    }
-    Ok(None)
+    attempts.retain(|attempt| attempt.route.application.is_none());
+    let accepted = attempts.iter().filter(|attempt| attempt.is_surely_in(&attempt.bound_for));
+    let reached = BTreeSet::from_iter(accepted.flat_map(|attempt| lineage(&attempt.bound_for)));
+    Ok(paths.iter().zip(&attempts[1..]).find(|(path, _)| !reached.contains(**path)).map(|(path, usual)| {
+        let is_telling = |it: &&Attempt| if it.doubts.is_empty() { it.bound_for == *path } else { may_reach(it, path) };
+        failure(submitter, [usual].into_iter().chain(&attempts).find(is_telling).unwrap_or(usual))
+    }))
 }
 
 /// A queue that is not there keeps nobody out, since its name may be a slip for one that is.
@@ -130,11 +118,9 @@ fn may_not_submit(submitter: Submitter, queue: &str) -> Result<Option<Verdict>, 
         Ok(queue) => &queue.path,
         Err(why) => return Ok(Some(Verdict::no_queue(&why))),
     };
-    let mut seen = BTreeSet::new();
-    let routes = entrances(submitter.engine, top).into_iter().flat_map(|path| submitter.routes_to(path));
-    let attempts = submitter.attempts(routes.filter(|route| seen.insert(route.clone())).collect())?;
+    let attempts = submitter.attempts_at(&entrances(submitter.engine, top))?;
     if let Some(attempt @ Attempt { fate: Fate::Accepted { admitted_by }, .. }) =
-        attempts.iter().find(|it| is_surely_in(it, top))
+        attempts.iter().find(|it| it.is_surely_in(top))
     {
         let actual = format!("{} is accepted in {}", application(user, &attempt.route), attempt.bound_for);
         return Ok(Some(Verdict::broken(actual, Some(admitted_by.clone()))));

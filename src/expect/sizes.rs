@@ -150,9 +150,18 @@ pub(super) fn judge(engine: EngineView, expectation: &Expectation, name: &str, b
 
 impl Look<'_> {
     fn size_in(&self, sizing: &Sizing, resource: usize) -> i64 {
+        if self.can_borrow_all() {
+            return sizing.total(self.label)[resource];
+        }
         let part = sizing.part(self.queue, self.label);
         let size: &Resources = if self.bound == Bound::GuaranteeAtLeast { &part.guaranteed } else { &part.maximum };
         if self.queue.may_use(self.label) { size[resource] } else { 0 }
+    }
+
+    /// No maximum holds for requests without a label that run on the idle nodes of a non-exclusive one.
+    fn can_borrow_all(&self) -> bool {
+        let mut labels = self.engine.setup().labels.iter();
+        self.bound == Bound::MaximumAtMost && labels.any(|it| *it.name == *self.label && !it.is_exclusive)
     }
 
     fn needs_nodes(&self) -> Verdict {
@@ -174,7 +183,7 @@ impl Look<'_> {
             name => format!("{}% of the {name}", decimal(share, 3)),
         };
         // A share that the file gives as such is judged before Hadoop rounds it to whole vcores.
-        let nominal = self.size_in(self.nominal, resource);
+        let nominal = if self.can_borrow_all() { Sizing::NOMINAL } else { self.size_in(self.nominal, resource) };
         let is_share = nominal == 0 || Scale { has_nodes: false, ..self.scale }.is_share(nominal);
         if is_share && !self.queue.needs_node_sizes {
             let has = nominal as f64 * 100.0 / Sizing::NOMINAL as f64;
@@ -224,7 +233,9 @@ impl Look<'_> {
     fn cause(&self) -> String {
         let config = self.engine.config();
         let live = self.engine.live();
-        if !self.queue.may_use(self.label) {
+        if self.can_borrow_all() {
+            return format!("the label {} is not exclusive, so any queue can borrow all of its idle nodes", self.label);
+        } else if !self.queue.may_use(self.label) {
             return format!("{} may not use the label {}", self.queue.path, self.label);
         }
         let key = if self.bound == Bound::GuaranteeAtLeast { &keys::CAPACITY } else { &keys::MAXIMUM_CAPACITY };

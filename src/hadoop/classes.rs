@@ -38,6 +38,8 @@ pub const RESERVATION_PLANNERS: &[&str] = manager!["reservation.planning.SimpleC
 
 pub const QUEUE_ACL_AUTHORIZER: &str = "org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer";
 pub const PREEMPTION_POLICY: &[&str] = manager!["monitor.capacity.ProportionalCapacityPreemptionPolicy"];
+/// It hands a managed parent's capacity to the leaves that have applications, between refreshes too.
+pub const QUEUE_MANAGEMENT_POLICY: &[&str] = manager!["scheduler.capacity.QueueManagementDynamicEditPolicy"];
 
 /// The last part of a class name.
 pub fn simple_name(class: &str) -> &str {

@@ -12,11 +12,51 @@ use crate::forms::patch::in_effect;
 use crate::hadoop::{PREFIX, Release, keys};
 use crate::settings::{Entry, File, Layer, Place, Rewrite, Settings, View, edit};
 
-impl EditedFile for ClusterSource<'_> {
+/// A scheduler's file that `edit` changes in several steps.
+pub struct Editing<'s, 'a> {
+    pub source: &'s mut ClusterSource<'a>,
+    /// Why the result may not be written. A later step can hide that, by giving the key another name.
+    pub obstacle: Option<Unreadable>,
+}
+
+impl EditedFile for Editing<'_, '_> {
     fn name(&self) -> &str {
-        &self.config.name
+        &self.source.config.name
     }
 
+    fn is_xml(&self) -> bool {
+        self.source.kept.is_none()
+    }
+
+    fn take(&mut self, edits: &Rewrite) -> Result<Settings, Unreadable> {
+        let settings = self.source.take(edits)?;
+        self.obstacle = self.obstacle.take().or_else(|| overrides(self.name(), [edits.before(), &settings]).err());
+        Ok(settings)
+    }
+}
+
+/// Refuses an edit that puts a number in the place of a variable, or overrides an included file. Whoever sets the value
+/// there would no longer be heard.
+fn overrides(file: &str, [settings, after]: [&Settings; 2]) -> Result<(), Unreadable> {
+    let after = after.stored();
+    let lost = settings.stored().into_iter().filter_map(|(key, was)| {
+        let now = after.get(&key).filter(|now| **now != was)?;
+        let source = settings[settings.find(View::Scheduler, &key)?].span.source;
+        let is_included = source != settings.root_element.source;
+        (is_included || now.matches("${").count() < was.matches("${").count()).then(|| Overridden {
+            key: key.strip_prefix(PREFIX).unwrap_or(&key).to_owned(),
+            was,
+            now: now.clone(),
+            included: is_included.then(|| settings.sources[source].name.clone()),
+        })
+    });
+    match Vec::from_iter(lost) {
+        none if none.is_empty() => Ok(()),
+        values => Err(EditError::Overrides { file: file.to_owned(), values }.into()),
+    }
+}
+
+impl ClusterSource<'_> {
     fn take(&mut self, edits: &Rewrite) -> Result<Settings, Unreadable> {
         let file = self.config.name.clone();
         let Some(bytes) = edits.apply(&self.config.bytes) else { return Err(EditError::Encoding { file }.into()) };
@@ -27,9 +67,7 @@ impl EditedFile for ClusterSource<'_> {
         self.config.bytes = bytes;
         Ok(settings)
     }
-}
 
-impl ClusterSource<'_> {
     /// Edits the scheduler's file, in memory.
     pub fn rewrite(
         &mut self,
@@ -74,8 +112,9 @@ impl ClusterSource<'_> {
         let [before, after] = [self.input()?.settings, self.input_with(xml)?.settings];
         let has_inline_rules = |settings: &Settings| settings.find_wide(&keys::MAPPING_JSON).is_some();
         // Inline rules would hide those of the file, which whoever keeps that file would not expect.
-        if let Some(rules) = before.mapping_file.filter(|_| has_inline_rules(&after) && !has_inline_rules(&before)) {
-            return Err(EditError::RulesInFile { file: before.sources[rules].name.clone() }.into());
+        let rules_file = before.find_wide(&keys::MAPPING_FILE).and_then(|key| before[key].value.as_deref());
+        if let Some(file) = rules_file.filter(|_| has_inline_rules(&after) && !has_inline_rules(&before)) {
+            return Err(EditError::RulesInFile { file: file.to_owned() }.into());
         }
         self.kept_bytes_for(xml).map(|_| ())
     }
@@ -98,26 +137,8 @@ impl ClusterSource<'_> {
         Ok(refusal)
     }
 
-    /// Refuses an edit that puts a number in the place of a variable, or overrides an included file. Whoever sets the
-    /// value there would no longer be heard.
     pub fn refuse_overrides(&self, bytes: &[u8]) -> Result<(), Unreadable> {
-        let settings = self.input()?.settings;
-        let after = self.input_with(bytes)?.settings.stored();
-        let lost = settings.stored().into_iter().filter_map(|(key, was)| {
-            let now = after.get(&key).filter(|now| **now != was)?;
-            let source = settings[settings.find(View::Scheduler, &key)?].span.source;
-            let is_included = source != settings.root_element.source;
-            (is_included || now.matches("${").count() < was.matches("${").count()).then(|| Overridden {
-                key: key.strip_prefix(PREFIX).unwrap_or(&key).to_owned(),
-                was,
-                now: now.clone(),
-                included: is_included.then(|| settings.sources[source].name.clone()),
-            })
-        });
-        match Vec::from_iter(lost) {
-            none if none.is_empty() => Ok(()),
-            values => Err(EditError::Overrides { file: self.config.name.clone(), values }.into()),
-        }
+        overrides(&self.config.name, [&self.input()?.settings, &self.input_with(bytes)?.settings])
     }
 
     /// The name for a diff, which is always of the XML: a diff of the operator's own file could show secrets near it.

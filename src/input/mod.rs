@@ -55,6 +55,7 @@ pub use clusters::{ClusterFiles, Coverage};
 pub use compared::{Compared, unmatched};
 pub use converted::Kept;
 pub use defaults::Doubt;
+pub use edits::Editing;
 pub use files::{is_file, read_named, read_pasted};
 pub use git::Revision;
 pub use holding::stands_for_settings;

@@ -40,6 +40,19 @@ pub fn orphan(path: &str, apps: Option<&[String]>, new: &Side) -> Finding {
     place(finding.at(new.settings, state, "this lets the refresh through"), path, new, "the queue goes here")
 }
 
+/// `path` is a managed parent.
+pub fn unentitled(path: &str, is_mended_by_repeating: bool, new: &Side) -> Finding {
+    let message = format!("after the refresh, the leaves of {path} have no guarantee, and their applications wait");
+    let help = if is_mended_by_repeating {
+        "follow the steps, or refresh a second time at once, and again after any failover to a standby that is older"
+    } else {
+        "follow the steps; a second refresh does not give it back"
+    };
+    let capacity = new.settings.find(View::Scheduler, &keys::CAPACITY.on(path)).map_or(Origin::Default, Origin::Set);
+    let finding = Finding::new("refresh-managed-leaves", Severity::Error, message).help(help).queue(path);
+    finding.at(new.settings, capacity, "the parent's capacity")
+}
+
 /// `fails_fast` is the key that makes this the end of the ResourceManager.
 pub fn unrecovered(path: &str, cause: Unrecovered, apps: &[&str], fails_fast: Option<&Key>, new: &Side) -> Finding {
     let why = match cause {

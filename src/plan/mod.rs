@@ -2,7 +2,7 @@
 //!
 //! A [`Side`] is one of the two. [`diff`] compares them as they are in effect. A [`Plan`] adds three verdicts: of a
 //! `refresh`, of a `restart` with its `recovery`, and of a `failover`. It also has what could go wrong on a busy cluster
-//! (`impact`), the repository's `guards`, and the `steps` where one refresh will not do. Every verdict comes from
+//! (`impact`) or to created leaves (`managed`), the repository's `guards`, and the `steps` where one refresh will not do. Every verdict comes from
 //! replaying the files on the queue model's live tree. `resize` is for a new side on other nodes. `shares` and
 //! `mapping_text` change capacities and mappings in a file, for the steps and for whatever else edits one.
 
@@ -14,6 +14,7 @@ mod failover;
 mod findings;
 mod guards;
 mod impact;
+mod managed;
 pub mod mapping_text;
 mod moves;
 mod recovery;
@@ -169,6 +170,7 @@ impl Plan {
         }
         if let Some(route) = &mut plan.route {
             route.fit_to(&refresh, sides, drafts.new);
+            route.spare_managed_leaves(&mut refresh, sides, drafts, work)?;
             let is_direct = route.steps.len() == 1 && plan.failover.as_ref().is_some_and(Failover::is_clean);
             match standby.filter(|standby| standby.store != Store::Local) {
                 Some(standby) if is_direct => route.note_what_standby_remembers(standby.side, new),
@@ -184,8 +186,9 @@ impl Plan {
             failover.doubt_standby(sides, request.store, plan.route.as_mut());
             failover.hint = stale::hint(&plan.diff, new);
         }
-        let is_applied =
-            refresh.unapplied.is_empty() && plan.failover.as_ref().is_none_or(|it| it.unapplied.is_empty());
+        let is_applied = refresh.unapplied.is_empty()
+            && refresh.unentitled.is_empty()
+            && plan.failover.as_ref().is_none_or(|it| it.unapplied.is_empty());
         if !is_applied && matches!(plan.diff.sameness, Sameness::Same(_)) {
             plan.diff.sameness = Sameness::Unknown(Doubt::Unapplied);
         }
@@ -209,7 +212,7 @@ impl Plan {
 
     /// Whether it is safe to hand the new side to Hadoop as it is.
     pub fn passes(&self) -> bool {
-        let refreshes = self.refresh.as_ref().is_none_or(|refresh| refresh.is_accepted() && refresh.orphans.is_empty());
+        let refreshes = self.refresh.as_ref().is_none_or(|refresh| refresh.findings().next().is_none());
         let mut findings = self.restart.findings().chain(self.failover.iter().flat_map(Failover::findings));
         let fits = self.resize.as_ref().is_none_or(|resize| resize.findings.is_empty());
         refreshes && fits && findings.next().is_none() && self.guards.is_empty() && !self.has_grave_lints

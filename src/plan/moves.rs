@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use super::affected::{Move, affected};
 use super::diff::Pairing;
-use super::side::{Subtrees, is_within};
+use super::side::Subtrees;
 use super::{Route, Side};
 use crate::engine::{AppId, EngineView, PartitionId};
 use crate::hadoop::{Partition, Resources};
+use crate::queues::is_within;
 use crate::queues::{Config, Limits, Queue, Right, RunState, Sizing, lineage};
 
 pub(super) fn list(engine: EngineView, apps: &[AppId], sides: [&Side; 2], route: &mut Route) {

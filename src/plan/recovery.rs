@@ -33,6 +33,14 @@ pub struct Work<'a> {
     pub idle: &'a [String],
 }
 
+impl Work<'_> {
+    /// Whether the queue at `path`, or one that it has created, may have an application.
+    pub fn may_be_in(self, path: &str) -> bool {
+        let is_idle = self.idle.iter().any(|top| crate::queues::is_within(path, top));
+        self.apps.map_or(!is_idle, |apps| apps.iter().any(|app| app.listed == path))
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Recovery {
     /// Applications that the change would cost.

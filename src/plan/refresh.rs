@@ -22,6 +22,8 @@ pub struct Refresh {
     pub partial: Vec<Change>,
     /// Queues that an accepted refresh takes from under their applications.
     pub orphans: Vec<Finding>,
+    /// Managed parents whose leaves it leaves without a guarantee.
+    pub unentitled: Vec<Finding>,
     /// Where the verdict rests on something that is not known.
     pub caveats: Vec<String>,
 }
@@ -33,6 +35,11 @@ impl Refresh {
 
     pub fn is_accepted(&self) -> bool {
         self.refusals.is_empty()
+    }
+
+    /// What is refused, and what harm is done if nothing is.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.refusals.iter().chain(&self.orphans).chain(&self.unentitled)
     }
 
     /// `reread` is the new side as a running ResourceManager reads it.

@@ -29,6 +29,8 @@ pub struct Side<'a> {
     pub hides_mappings: bool,
     /// Its refusals rest on a vendor's default that is not known.
     pub is_in_doubt: bool,
+    /// Where `edit` has made it: each queue's path on the other side and its path here, if those differ.
+    pub moves: &'a [(String, String)],
     /// For the tree of a running ResourceManager, whose states need not be its file's.
     live: Option<&'a Live<'a>>,
     /// Filled in by `diff`, which compares one side with several others.
@@ -57,6 +59,7 @@ impl<'a> Side<'a> {
             sizes,
             hides_mappings: false,
             is_in_doubt: false,
+            moves: &[],
             live: None,
             scheduler_settings: OnceCell::new(),
         }
@@ -82,6 +85,7 @@ impl<'a> Side<'a> {
             sizes,
             hides_mappings: false,
             is_in_doubt: false,
+            moves: &[],
             live: Some(live),
             scheduler_settings: OnceCell::new(),
         }
@@ -138,9 +142,4 @@ impl<'a> Subtrees<'a> {
     pub fn contain(&self, path: &str) -> bool {
         lineage(path).any(|top| self.0.contains(top))
     }
-}
-
-/// Whether `path` is `top` or below it.
-pub(super) fn is_within(path: &str, top: &str) -> bool {
-    path.strip_prefix(top).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }

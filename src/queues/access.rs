@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::{Acl, Config, Queue, Right, Sourced, lineage};
 use crate::hadoop::{PREFIX, keys};
-use crate::settings::Settings;
+use crate::settings::{Settings, View};
 
 /// Stands for any name in the path of a queue to be created. No key can have it, since lists of queues are cut at commas.
 const ANY_NAME: &str = ",";
@@ -82,7 +82,7 @@ impl Access<'_> {
         // Where the switch is on by default, it is on for submissions alone.
         let is_on = switch.value && (right == Right::Submit || !switch.origin.is_default());
         let has_lists = || self.settings.uses(&keys::SUBMIT_ACL) || self.settings.uses(&keys::ADMINISTER_ACL);
-        if !is_on && switch.origin.is_known(self.settings) {
+        if !is_on && switch.origin.is_known(self.settings) && !self.is_unresolved(keys::ACLS_ENABLED.name) {
             Enforcement::Off
         } else if cluster.authorizer.is_some() {
             Enforcement::Elsewhere
@@ -93,6 +93,11 @@ impl Access<'_> {
         } else {
             Enforcement::Unknown
         }
+    }
+
+    /// Whether a key's value has a variable that was not given. Hadoop takes such a switch for its default.
+    pub fn is_unresolved(self, key: &str) -> bool {
+        self.settings.value(self.config.profile, View::Scheduler, key).is_some_and(|value| has_variable(&value.text))
     }
 
     /// Every list that gives this right in the queue, or in a queue that it would create. The nearest comes first.
@@ -121,13 +126,18 @@ impl Access<'_> {
         all
     }
 
+    /// How many levels of queues a parent may create.
+    pub fn levels_below(self, parent: &Queue) -> usize {
+        let depth = if parent.is_managed_parent() { 1 } else { self.config.flexible_depth(self.settings, parent) };
+        usize::try_from(depth).unwrap_or(0).min(MOST_LEVELS)
+    }
+
     /// The queues that `parent` would create: one of any name on each level, and each that a key gives an ACL by name.
     fn created_below(self, parent: &Queue) -> Vec<Queue> {
         if !parent.creates_queues() {
             return Vec::new();
         }
-        let depth = if parent.is_managed_parent() { 1 } else { self.config.flexible_depth(self.settings, parent) };
-        let depth = usize::try_from(depth).unwrap_or(0).min(MOST_LEVELS);
+        let depth = self.levels_below(parent);
         let mut named: BTreeSet<Vec<&str>> = [Vec::new()].into();
         for (_, key) in self.settings.under(&[PREFIX, &parent.path, "."].concat()) {
             let Some((path, name)) = key.rsplit_once('.') else { continue };
@@ -182,13 +192,24 @@ impl Access<'_> {
     }
 }
 
-/// Whether one of the lists names the user. That cannot be told if it turns on groups that are not known.
+/// Whether one of the lists names the user. That cannot be told if it turns on groups or variables that are not known.
 fn names<'a>(mut lists: impl Iterator<Item = &'a Acl> + Clone, user: &str, groups: Option<&[String]>) -> Option<bool> {
     let is_named = lists.clone().any(|list| list.allows(user, groups.unwrap_or_default()));
-    (is_named || groups.is_some() || lists.all(|list| list.groups.is_empty())).then_some(is_named)
+    let is_known = |list: &Acl| list.unresolved().is_none() && (groups.is_some() || list.groups.is_empty());
+    (is_named || lists.all(is_known)).then_some(is_named)
+}
+
+/// A variable that has no value stays in a setting as it was written.
+pub fn has_variable(text: &str) -> bool {
+    text.contains("${")
 }
 
 impl Acl {
+    /// A name in it that is a variable without a value.
+    pub fn unresolved(&self) -> Option<&String> {
+        self.users.iter().chain(&self.groups).find(|name| has_variable(name))
+    }
+
     /// Everyone whom one of the grants names.
     pub fn of_grants<'a>(grants: impl IntoIterator<Item = &'a Grant>) -> Self {
         grants.into_iter().fold(Self::default(), |all, grant| all.with(&grant.acl.value))

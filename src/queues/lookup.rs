@@ -13,6 +13,11 @@ pub fn lineage(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| Some(&path[..memchr::memrchr(b'.', path.as_bytes())?]))
 }
 
+/// Whether `path` is `top` or below it.
+pub fn is_within(path: &str, top: &str) -> bool {
+    path.strip_prefix(top).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
 pub enum Found<'c> {
     One(&'c Queue),
     Ambiguous(Vec<&'c Queue>),

@@ -39,7 +39,7 @@ mod totals;
 mod tuning;
 mod user_limit;
 
-pub use access::{Access, Enforcement, Grant, GrantSource};
+pub use access::{Access, Enforcement, Grant, GrantSource, has_variable};
 pub use acl::{Acl, Right};
 pub use availability::{Availability, Store};
 pub use capacity::{Amount, Capacity, Mode, Vector};
@@ -50,7 +50,7 @@ pub use live::{Live, Occupant, Recoverer, RunState, Tree, Unrecovered, Unrefresh
 pub use load::created::Uncreated;
 pub use load::overridden::Overridden;
 pub use load::{Loaded, MOST_PARTITIONS, MOST_QUEUES, Starts, load, start_on};
-pub use lookup::{Found, lineage};
+pub use lookup::{Found, is_within, lineage};
 pub use origin::{Origin, Sourced};
 pub use priority::PriorityGrant;
 pub use queue::{Queue, QueueKind, Share, State, Template, TemplateKind};

@@ -5,8 +5,8 @@ use crate::hadoop::Partition;
 
 impl Config {
     /// Whether a managed parent takes its leaves' capacities only from absolute resources in its template.
-    pub fn ignores_percent_template(&self, parent: &Queue) -> bool {
-        parent.is_absolute && self.cluster.legacy_mode && self.profile.absolute_parent_ignores_percent_template()
+    pub fn ignores_percent_template(&self, is_parent_absolute: bool) -> bool {
+        is_parent_absolute && self.cluster.legacy_mode && self.profile.absolute_parent_ignores_percent_template()
     }
 
     /// The part of its parent that a managed parent's leaf is meant to have, whether it got that or not.

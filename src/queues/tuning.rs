@@ -25,9 +25,11 @@ pub struct Tuning {
     pub expiry_seconds: u32,
     /// The store is not the file, so `refreshQueues` is refused.
     pub has_store: bool,
-    /// `None` when its policy does not run.
+    /// A monitor shares out each managed parent's capacity anew. The engine does not play it.
+    pub manages_leaves: bool,
     /// The ResourceManager runs the preemption policy's thread, whether or not that does anything.
     pub(super) has_monitor: bool,
+    /// `None` when its policy does not run.
     pub preemption: Option<Preemption>,
 }
 
@@ -83,6 +85,7 @@ impl Tuning {
             highest_priority: reader.integer(&keys::CLUSTER_PRIORITY, at).value,
             expiry_seconds: (reader.integer(&keys::CONTAINER_EXPIRY, at).value / 1000).max(1).unsigned_abs(),
             has_store: reader.value(&keys::STORE, at).is_some_and(|store| store.text != "file"),
+            manages_leaves: runs_monitor(reader, classes::QUEUE_MANAGEMENT_POLICY[0]),
             has_monitor: runs_preemption(reader),
             preemption: runs_preemption(reader).then(|| Preemption::read(reader)),
         }
@@ -160,8 +163,12 @@ pub(super) fn refresh_starts_preemption(settings: &Settings, profile: Profile) -
 }
 
 pub(super) fn runs_preemption(reader: &mut SettingsReader) -> bool {
+    runs_monitor(reader, classes::PREEMPTION_POLICY[0])
+}
+
+fn runs_monitor(reader: &mut SettingsReader, class: &str) -> bool {
     let policies = reader.text(&keys::MONITOR_POLICIES, At::Global).value;
-    reader.boolean(&keys::MONITOR, At::Site).value && policies.contains(classes::PREEMPTION_POLICY[0])
+    reader.boolean(&keys::MONITOR, At::Site).value && policies.contains(class)
 }
 
 impl Preemption {

@@ -28,6 +28,11 @@ impl<'s> Rewrite<'s> {
         Self { settings, values: BTreeMap::new(), names: BTreeMap::new(), erased: BTreeSet::new() }
     }
 
+    /// The settings without the edits.
+    pub fn before(&self) -> &'s Settings {
+        self.settings
+    }
+
     pub fn set(&mut self, key: &str, value: &str) {
         let next = self.values.len();
         self.values.entry(key.to_owned()).or_insert((next, String::new())).1 = value.to_owned();

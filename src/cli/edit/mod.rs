@@ -3,20 +3,21 @@
 mod operations;
 mod outcome;
 mod people;
+mod short_keys;
 
 use std::path::PathBuf;
 
 use operations::Operations;
 pub use outcome::{Edited, Writing};
 
-use super::pair::CommonFlags;
+use super::pair::{CommonFlags, Pair};
 use super::plan::PlanFlags;
 use super::releases::release;
 use super::{Console, Exit, show};
 use crate::edit::{Draft, Grant, Request};
 use crate::error::{EditError, TenantError, Unreadable};
 use crate::hadoop::{Release, full_key};
-use crate::input::ClusterSource;
+use crate::input::Editing;
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -62,27 +63,27 @@ pub struct Flags {
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
     let shared = flags.common.shared()?;
+    let path = show::path(flags.path.as_ref(), console)?;
+    let old = console.open(&path, &shared.options)?;
+    let release = release(&old, console);
+    short_keys::refuse(&old, release, &shared.options.set)?;
     let grants = [&flags.allow, &flags.disallow, &flags.map, &flags.unmap];
     if flags.operations.0.is_empty() && grants.iter().all(|all| all.is_empty()) && shared.edits.is_empty() {
         return Err(TenantError::NothingAsked.into());
     }
-    let path = show::path(flags.path.as_ref(), console)?;
-    let old = console.open(&path, &shared.options)?;
-    let release = release(&old, console);
     let edit = |file| {
         let mut pair = shared.pair(Some(old.clone()), file)?;
-        let notes = flags.apply(&mut pair.new, release, &shared.edits)?;
-        Ok((pair, notes))
+        let (notes, obstacle) = flags.apply(&mut pair, release, &shared.edits)?;
+        Ok((pair, notes, obstacle))
     };
-    let ((pair, notes), is_writable) = match edit(old.clone()) {
+    let (pair, notes, obstacle) = match edit(old.clone()) {
         // The keys are in an included file. The plan and the values are still worth having.
-        Err(obstacle @ Unreadable::Edit(EditError::WithoutEffect { .. })) => (edit(old.flattened()?)?, Err(obstacle)),
-        Err(error) => return Err(error),
-        Ok((pair, notes)) => {
-            let is_writable = old.check_writable(&pair.new.config.bytes);
-            ((pair, notes), is_writable)
+        Err(obstacle @ Unreadable::Edit(EditError::WithoutEffect { .. })) => {
+            edit(old.flattened()?).map(|(pair, notes, _)| (pair, notes, Some(obstacle)))?
         }
+        other => other?,
     };
+    let is_writable = obstacle.map_or_else(|| old.check_writable(&pair.new.config.bytes), Err);
     let values = old.values_to_set(&pair.new)?;
     let writing = if flags.write && is_writable.is_ok() { Writing::IfAllowed } else { Writing::Never };
     let mut edited = Edited::plan(&old, pair, (&flags.plan, &flags.common), writing, console)?;
@@ -97,13 +98,14 @@ pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {
 }
 
 impl Flags {
-    /// Edits the file in memory, and says what was done. `set` has been applied to it already.
+    /// Edits the new side in memory, to which `set` has been applied already. Returns what was done, and any reason that
+    /// it has met why the result may not be written.
     fn apply(
         &self,
-        file: &mut ClusterSource,
+        pair: &mut Pair,
         release: Release,
         set: &[(String, String)],
-    ) -> Result<Vec<String>, Unreadable> {
+    ) -> Result<(Vec<String>, Option<Unreadable>), Unreadable> {
         let request = Request {
             operations: &self.operations.0,
             from: &self.from,
@@ -116,10 +118,12 @@ impl Flags {
             mapped: &self.map,
             unmapped: &self.unmap,
         };
-        let input = file.editable_input()?;
+        let input = pair.new.editable_input()?;
+        let mut file = Editing { source: &mut pair.new, obstacle: None };
         let set = Vec::from_iter(set.iter().map(|(key, value)| (full_key(key), value.clone())));
-        let mut draft = Draft::new(file, (input.settings, release.profile()), input.nodes.as_ref(), &input.users)?;
+        let mut draft = Draft::new(&mut file, (input.settings, release.profile()), input.nodes.as_ref(), &input.users)?;
         request.apply(&mut draft, &set)?;
-        Ok(draft.notes)
+        pair.moves = draft.moves();
+        Ok((draft.notes, file.obstacle))
     }
 }

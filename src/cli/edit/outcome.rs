@@ -67,6 +67,12 @@ impl Edited {
             old.write_edit(&bytes)?;
             names.push(name);
         }
-        Ok(Self { report, passes, is_written: true, outcome: format!("wrote {}", words::list(names, "and")) })
+        let steps = plan.route.as_ref().map_or(0, |route| route.steps.len());
+        let but = match passes {
+            true => String::new(),
+            false if steps > 1 => format!("; it is the last of {steps} steps, so do not refresh with it yet"),
+            false => ", although its plan fails".to_owned(),
+        };
+        Ok(Self { report, passes, is_written: true, outcome: format!("wrote {}{but}", words::list(names, "and")) })
     }
 }

@@ -28,6 +28,8 @@ pub struct Pair<'a> {
     /// The new side has edits that its file lacks.
     pub is_edited: bool,
     has_set_keys: bool,
+    /// The old and the new path of each queue that `edit` has renamed or moved.
+    pub moves: Vec<(String, String)>,
     /// The same command would give the same pair, and can write its steps.
     pub can_be_repeated: bool,
     /// The new side is the old one with this change.
@@ -120,6 +122,7 @@ impl Shared {
             revision: None,
             is_edited: !self.edits.is_empty(),
             has_set_keys: !self.edits.is_empty(),
+            moves: Vec::new(),
             can_be_repeated: true,
             mutation: None,
             body: None,
@@ -135,6 +138,7 @@ pub struct Read {
     pub release: Release,
     pub loaded: Loaded,
     hides_mappings: bool,
+    moves: Vec<(String, String)>,
 }
 
 impl Read {
@@ -142,7 +146,14 @@ impl Read {
         let input = source.input()?;
         let mut loaded = queues::load(&input.settings, release)?;
         input.qualify(&mut loaded.refusals);
-        Ok(Self { name: source.config.name.clone(), loaded, input, release, hides_mappings: source.hides_mappings })
+        Ok(Self {
+            name: source.config.name.clone(),
+            loaded,
+            input,
+            release,
+            hides_mappings: source.hides_mappings,
+            moves: Vec::new(),
+        })
     }
 
     pub fn side(&self) -> Side<'_> {
@@ -153,6 +164,7 @@ impl Read {
             &self.input.users,
         );
         side.hides_mappings = self.hides_mappings;
+        side.moves = &self.moves;
         side.is_in_doubt = self.input.doubt.is_some();
         side
     }
@@ -198,7 +210,7 @@ impl Pair<'_> {
         let release = release(&self.new, console);
         Ok((
             self.old.as_ref().map(|old| Read::new(old, earlier.unwrap_or(release))).transpose()?,
-            Read::new(&self.new, later.unwrap_or(release))?,
+            Read { moves: self.moves.clone(), ..Read::new(&self.new, later.unwrap_or(release))? },
         ))
     }
 

@@ -41,14 +41,23 @@ fn mappings(draft: &mut Draft) -> Result<(), Unreadable> {
         if mapping_text::is_json(&stage.config, &stage.settings) {
             return Ok(vec!["The mappings are JSON rules already.".to_owned()]);
         }
+        let settings = &stage.settings;
+        if let Some(key) =
+            [&keys::MAPPING_JSON, &keys::MAPPING_FILE].iter().find(|key| !file.written(&key.global()).is_empty())
+        {
+            return Err(TenantError::UnusedRules { key: key.name }.into());
+        }
+        for property in stage.config.placement.mappings.iter().map(|mapping| mapping.property) {
+            let key = &settings[property].name;
+            if !settings.is_removable(property) || file.written(key).contains("${") {
+                return Err(TenantError::MappingsFromElsewhere { key: key.clone() }.into());
+            }
+        }
         // In a list, an asterisk is a name like any other. In a rule it would match every user, or be refused.
         let is_void = |it: &&Mapping| matches!(&it.subject, Subject::User(name) | Subject::Group(name) if name == "*");
         let (void, kept): (Vec<&Mapping>, Vec<&Mapping>) = stage.config.placement.mappings.iter().partition(is_void);
         for mapping in &stage.config.placement.mappings {
-            // A list in the site's file cannot be taken out from here, and Hadoop no longer reads it.
-            if stage.settings.is_removable(mapping.property) {
-                file.set(&stage.settings[mapping.property].name, "");
-            }
+            file.set(&settings[mapping.property].name, "");
         }
         file.set(&keys::MAPPING_FORMAT.global(), "json");
         let note = if kept.is_empty() {

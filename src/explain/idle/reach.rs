@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{IdleCluster, Person};
 use crate::algorithms::sort;
 use crate::diagnostic::Reason;
+use crate::document::Fault;
 use crate::error::Unreadable;
 use crate::explain::submitter::{Attempt, Doubt, Fate, Grown, Route, Submitter, Topic};
 use crate::queues::{Config, Queue, QueueId, Right, lineage};
@@ -25,7 +26,7 @@ pub struct Way {
     pub mapping: Option<usize>,
     /// The path of the leaf in which it runs, or may run.
     pub leaf: Option<String>,
-    pub grown: Option<Box<Grown>>,
+    pub has_created_queue: bool,
     pub outcome: Outcome,
 }
 
@@ -37,11 +38,17 @@ pub enum Outcome {
 
 impl Way {
     fn new(attempt: Attempt, aim: Option<QueueId>) -> Self {
-        let Attempt { route, mapping, bound_for, fate, mut doubts, grown } = attempt;
+        let Attempt { route, mapping, bound_for, fate, mut doubts, has_created_queue } = attempt;
         let has = |doubts: &[Doubt], topic| doubts.iter().any(|doubt| doubt.topic == topic);
         // Absolute queues have an application limit of 0 until there are nodes, which says nothing about the user.
         let is_in = matches!(fate, Fate::Accepted { .. }) || has(&doubts, Topic::Nodes);
         doubts.retain(|doubt| doubt.topic != Topic::Nodes);
+        if let Fate::Rejected { words, is_firm: false, .. } = &fate
+            && !is_in
+        {
+            let words = format!("{words}, but a job that asks otherwise may be accepted");
+            doubts.push(Doubt { topic: Topic::Access, words, remedy: None });
+        }
         let may_be_in = is_in || has(&doubts, Topic::Access);
         let is_guessed = mapping.is_some_and(|at| has(&doubts, Topic::Mapping(at)));
         let outcome = match fate {
@@ -54,7 +61,7 @@ impl Way {
             _ if doubts.is_empty() => Outcome::Accepted,
             _ => Outcome::Undecided(doubts),
         };
-        Self { route, aim, mapping, leaf: (may_be_in && !is_guessed).then_some(bound_for), grown, outcome }
+        Self { route, aim, mapping, leaf: (may_be_in && !is_guessed).then_some(bound_for), has_created_queue, outcome }
     }
 
     /// Whether a mapping has put it somewhere other than in the queue that it names.
@@ -97,22 +104,28 @@ impl Reach {
 }
 
 impl IdleCluster<'_> {
-    pub fn reach(self, person: Person) -> Result<Reach, Unreadable> {
+    /// Only the queues at or below `top` are aimed at.
+    pub fn reach(self, person: Person, top: &Queue) -> Result<Reach, Unreadable> {
+        let aims = Vec::from_iter(self.config().subtree(top).iter().filter(|queue| queue.takes_applications()));
+        let paths = Vec::from_iter(aims.iter().map(|queue| queue.path.as_str()));
+        let attempts = self.ask(person, |submitter| submitter.attempts_at(&paths))?;
+        let way =
+            |(at, attempt): (usize, _)| Way::new(attempt, at.checked_sub(1).and_then(|at| Some(aims.get(at)?.id)));
+        let ways = Vec::from_iter(attempts.into_iter().enumerate().map(way));
+        Ok(Reach { by_mappings: self.reached_by_mappings(person, &ways), ways })
+    }
+
+    /// The tree in which the way's leaf is, if that has to be created. It is large, so no way keeps its own.
+    pub fn grown(self, person: Person, way: &Way) -> Option<Grown> {
+        way.has_created_queue.then(|| self.ask(person, |submitter| submitter.grown(&way.route)).ok()).flatten()
+    }
+
+    fn ask<T>(self, person: Person, question: impl FnOnce(Submitter) -> Result<T, Fault>) -> Result<T, Unreadable> {
         let bench = self.bench(person);
         let engine = self.engine(&bench);
         let Person { name: user, groups } = person;
-        let submitter = Submitter { engine: engine.view(), user, groups, is_reported: self.access.is_reported };
-        let mut aimed = vec![(Route::default(), None)];
-        let mut others = BTreeSet::new();
-        for queue in self.config().queues.iter().filter(|queue| queue.takes_applications()) {
-            let mut routes = submitter.routes_to(&queue.path).into_iter();
-            aimed.extend(routes.next().map(|route| (route, Some(queue.id))));
-            others.extend(routes);
-        }
-        let (routes, aims): (Vec<_>, Vec<_>) = aimed.into_iter().chain(others.into_iter().map(|it| (it, None))).unzip();
-        let attempts = submitter.attempts(routes).map_err(|fault| Unreadable::located("show", fault))?;
-        let ways = Vec::from_iter(attempts.into_iter().zip(aims).map(|(attempt, aim)| Way::new(attempt, aim)));
-        Ok(Reach { by_mappings: self.reached_by_mappings(person, &ways), ways })
+        question(Submitter { engine: engine.view(), user, groups, is_reported: self.access.is_reported })
+            .map_err(|fault| Unreadable::located("show", fault))
     }
 
     fn reached_by_mappings(self, person: Person, ways: &[Way]) -> Vec<(QueueId, usize)> {

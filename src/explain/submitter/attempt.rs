@@ -1,5 +1,7 @@
 //! Makes submissions, each on the engine as it was before any of them.
 
+use std::collections::BTreeSet;
+
 use super::{Doubt, Route, Submitter, Topic};
 use crate::cluster::Submission;
 use crate::diagnostic::Reason;
@@ -8,7 +10,7 @@ use crate::engine::{AppView, Rejection};
 use crate::explain::Reasons;
 use crate::hadoop::keys;
 use crate::queues::placement::{Applicant, Misplaced};
-use crate::queues::{Config, Enforcement, Right, Sizing, Uncreated};
+use crate::queues::{Config, Enforcement, Right, Sizing, Uncreated, is_within};
 
 /// One submission, and what became of it.
 pub struct Attempt {
@@ -20,8 +22,7 @@ pub struct Attempt {
     pub fate: Fate,
     /// What would have to be known for the fate to be certain.
     pub doubts: Vec<Doubt>,
-    /// If it has created a queue.
-    pub grown: Option<Box<Grown>>,
+    pub has_created_queue: bool,
 }
 
 pub enum Fate {
@@ -44,16 +45,47 @@ impl Attempt {
         matches!(self.fate, Fate::Accepted { .. })
     }
 
+    pub fn is_surely_in(&self, top: &str) -> bool {
+        self.is_accepted() && self.doubts.is_empty() && is_within(&self.bound_for, top)
+    }
+
     /// Whether a mapping that could not be followed might send it to any other queue.
     pub fn may_go_elsewhere(&self) -> bool {
-        self.doubts.iter().any(|doubt| matches!(doubt.topic, Topic::Mapping(_) | Topic::UnseenMappings))
+        self.doubts.iter().any(|doubt| matches!(doubt.topic, Topic::Mapping(_) | Topic::AllMappings))
     }
 }
 
 impl Submitter<'_> {
+    /// Tries to get into each of these queues. The first attempt names no queue, and then comes the usual way to each.
+    /// The rest are the other ways to those that were not reached so.
+    pub fn attempts_at(self, paths: &[&str]) -> Result<Vec<Attempt>, Fault> {
+        let usual = [Route::default()].into_iter().chain(paths.iter().map(|path| self.usual_route_to(path)));
+        let mut all = self.attempts(usual.collect())?;
+        let mut seen = BTreeSet::from_iter(all.iter().map(|attempt| attempt.route.clone()));
+        let is_reached = |at: usize| [0, at + 1].iter().any(|&own| all[own].is_surely_in(paths[at]));
+        let others = (0..paths.len()).filter(|&at| !is_reached(at)).flat_map(|at| self.other_routes_to(paths[at]));
+        let others = self.attempts(others.filter(|route| seen.insert(route.clone())).collect())?;
+        all.extend(others);
+        Ok(all)
+    }
+
+    /// The tree after a submission that takes this route.
+    pub fn grown(self, route: &Route) -> Result<Grown, Fault> {
+        let submission = self.submission(route)?;
+        let mut copy = self.engine.fork();
+        copy.submit(&submission);
+        let after = copy.view();
+        let sized = self.has_nodes().then(|| after.live().sizing(&after.sizing().totals()));
+        Ok(Grown { config: after.config().clone(), sized, nominal: after.live().nominal_sizing() })
+    }
+
+    fn submission(self, route: &Route) -> Result<Submission, Fault> {
+        Submission::smallest(route.application_sent(), self.user, route.queue_sent())
+    }
+
     pub fn attempts(self, routes: Vec<Route>) -> Result<Vec<Attempt>, Fault> {
-        let submission = |route: &Route| Submission::smallest(route.application_sent(), self.user, route.queue_sent());
-        let submissions: Vec<Submission> = routes.iter().map(submission).collect::<Result<_, _>>()?;
+        let submissions: Vec<Submission> =
+            routes.iter().map(|route| self.submission(route)).collect::<Result<_, _>>()?;
         let mut copy = self.engine.fork();
         let mut all = Vec::new();
         for (route, submission) in routes.into_iter().zip(&submissions) {
@@ -61,7 +93,7 @@ impl Submitter<'_> {
             let after = Submitter { engine: copy.view(), ..self };
             let attempt = self.attempt(route, after, copy.view().app(app));
             // A copy of a large tree takes long, so one is made anew only where the last has changed for good.
-            if attempt.grown.is_some() {
+            if attempt.has_created_queue {
                 copy = self.engine.fork();
             } else {
                 // A rejected application needs no killing, and Hadoop's refusal to kill it does not matter.
@@ -98,18 +130,12 @@ impl Submitter<'_> {
                     (_, None) => self.engine.live().landing(who).unwrap_or(target),
                 };
                 doubts.extend(after.doubt_of_rejection(rejection, &path, &words));
-                (path, Fate::Rejected { reason: rejection.reason(), words, is_firm: is_firm(rejection) })
+                let is_firm = after.is_firm(rejection, &path);
+                (path, Fate::Rejected { reason: rejection.reason(), words, is_firm })
             }
         };
-        let grown = (after.engine.queues().len() > self.engine.queues().len()).then(|| {
-            let sized = after.has_nodes().then(|| after.engine.live().sizing(&after.engine.sizing().totals()));
-            Box::new(Grown {
-                config: after.engine.config().clone(),
-                sized,
-                nominal: after.engine.live().nominal_sizing(),
-            })
-        });
-        Attempt { route, mapping, bound_for, fate, doubts, grown }
+        let has_created_queue = after.engine.queues().len() > self.engine.queues().len();
+        Attempt { route, mapping, bound_for, fate, doubts, has_created_queue }
     }
 
     fn admitted_by(self, path: &str) -> String {
@@ -130,21 +156,27 @@ impl Submitter<'_> {
         };
         format!("{} of {} {whom}", grant.key(), grant.holder().unwrap_or_default())
     }
-}
 
-fn is_firm(rejection: &Rejection) -> bool {
-    match rejection {
-        Rejection::MaxApplications { limit, .. } | Rejection::MaxApplicationsPerUser { limit, .. } => *limit <= 0,
-        Rejection::NotCreated { why: Uncreated::TooMany(_), .. } => false,
-        _ => [
-            Reason::AclDenied,
-            Reason::QueueStopped,
-            Reason::PlacementRejected,
-            Reason::UnknownQueue,
-            Reason::AmbiguousQueue,
-            Reason::NotALeaf,
-            Reason::QueueNotCreated,
-        ]
-        .contains(&rejection.reason()),
+    fn is_firm(self, rejection: &Rejection, path: &str) -> bool {
+        match rejection {
+            // Whoever is in one of the entries may ask for a lower priority.
+            Rejection::PriorityDenied { .. } => {
+                let lists = self.engine.config().at_path(path).and_then(|leaf| self.access().priority_lists(leaf));
+                lists
+                    .is_some_and(|mut lists| !lists.any(|list| list.allows(self.user, self.groups.unwrap_or_default())))
+            }
+            Rejection::MaxApplications { limit, .. } | Rejection::MaxApplicationsPerUser { limit, .. } => *limit <= 0,
+            Rejection::NotCreated { why: Uncreated::TooMany(_), .. } => false,
+            _ => [
+                Reason::AclDenied,
+                Reason::QueueStopped,
+                Reason::PlacementRejected,
+                Reason::UnknownQueue,
+                Reason::AmbiguousQueue,
+                Reason::NotALeaf,
+                Reason::QueueNotCreated,
+            ]
+            .contains(&rejection.reason()),
+        }
     }
 }

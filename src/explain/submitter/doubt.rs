@@ -5,7 +5,7 @@ use crate::diagnostic::words;
 use crate::engine::Rejection;
 use crate::hadoop::{classes, keys};
 use crate::queues::placement::{Action, Applicant, Mapping, Subject};
-use crate::queues::{Acl, Enforcement, Grant, Right, lineage};
+use crate::queues::{Acl, Enforcement, Grant, Right, has_variable, lineage};
 
 const GIVE_GROUPS: &str = "give them under \"users\", in a groups file or with --groups";
 const GIVE_VALUE: &str = "give it with --set";
@@ -21,14 +21,9 @@ pub struct Doubt {
 pub enum Topic {
     /// The one at this place in the list may or may not apply.
     Mapping(usize),
-    UnseenMappings,
+    AllMappings,
     Access,
     Nodes,
-}
-
-/// A variable that has no value stays in a setting as it was written.
-pub(super) fn has_variable(text: &str) -> bool {
-    text.contains("${")
 }
 
 fn of_access(words: String, remedy: Option<&'static str>) -> Option<Doubt> {
@@ -72,8 +67,8 @@ impl Submitter<'_> {
             if access.enforcement(Right::Submit) != Enforcement::Unknown || is_allowed() == Some(true) {
                 return None;
             }
-            let words = format!("that depends on {}, and no yarn-site.xml was read", keys::ACLS_ENABLED.name);
-            of_access(words, Some("give one, or give the key with --set"))
+            let words = format!("that depends on {}, whose value is not known", keys::ACLS_ENABLED.name);
+            of_access(words, Some("give it in a yarn-site.xml, or with --set"))
         })
     }
 
@@ -86,7 +81,17 @@ impl Submitter<'_> {
         match rejection {
             Rejection::AclDenied { .. } => self.doubt_of_enforcement().or_else(|| {
                 let all = Acl::of_grants(&self.grants_for(path));
-                if let Some(name) = all.users.iter().chain(&all.groups).find(|name| has_variable(name)) {
+                // Hadoop's authorizer hears of a created queue's ACL only at a refresh
+                // (`acl/template-acl-on-second-submission`).
+                if all.allows(self.user, self.groups.unwrap_or_default()) {
+                    let user = self.user;
+                    return of_access(
+                        format!(
+                            "the ACL that is given to created queues names {user}, but in {path} it counts only after a refresh"
+                        ),
+                        None,
+                    );
+                } else if let Some(name) = all.unresolved() {
                     let words = format!("an ACL of {path} or above it has {name}, whose value is not known");
                     return of_access(words, Some(GIVE_VALUE));
                 }
@@ -114,11 +119,15 @@ impl Submitter<'_> {
         let config = self.engine.config();
         // Older releases try the mappings even where they do not override, and reject a user who has no groups at all.
         let may_fail = !config.profile.has_mapping_rules() && who.groups.is_empty();
-        if who.queue != "default" && !config.placement.overrides.value && !may_fail {
+        let switch = keys::MAPPINGS_OVERRIDE.global();
+        if who.queue != "default" && !config.placement.mappings.is_empty() && self.access().is_unresolved(&switch) {
+            let words = format!("{} has a variable whose value is not known", keys::MAPPINGS_OVERRIDE.name);
+            return vec![Doubt { topic: Topic::AllMappings, words, remedy: Some(GIVE_VALUE) }];
+        } else if who.queue != "default" && !config.placement.overrides.value && !may_fail {
             return Vec::new();
         } else if self.is_reported && who.queue == "default" {
             let words = "the cluster does not show its mappings".to_owned();
-            return vec![Doubt { topic: Topic::UnseenMappings, words, remedy: None }];
+            return vec![Doubt { topic: Topic::AllMappings, words, remedy: None }];
         }
         let all = &config.placement.mappings;
         let tried = deciding.map_or(&all[..], |last| &all[..=last]);

@@ -1,8 +1,7 @@
 //! The ways in which an application might get into a queue.
 
 use super::Submitter;
-use super::doubt::has_variable;
-use crate::queues::placement::{Subject, queue_name};
+use crate::queues::placement::{Action, Mapping, Subject, queue_name};
 use crate::queues::{Config, Grant, Queue, QueueKind, Right};
 
 /// What a submission says that decides where it goes.
@@ -42,37 +41,44 @@ impl Route {
     }
 }
 
+/// A name for a new queue that no key is likely to mention.
+const FREE_NAME: &str = "NAME";
+
 impl Submitter<'_> {
-    /// To a leaf, to a new leaf of a parent that creates queues, or to a leaf at `path` that is yet to be created. The
-    /// usual way comes first.
-    pub fn routes_to(self, path: &str) -> Vec<Route> {
+    /// `path` is that of a leaf, of a parent that creates queues, or of a leaf that is yet to be created.
+    pub(super) fn usual_route_to(self, path: &str) -> Route {
         let config = self.engine.config();
-        let own = queue_name(self.user);
-        let name = path.rsplit('.').next().unwrap_or(path);
-        let mut routes = match config.at_path(path) {
-            Some(parent) if !parent.is_leaf() => {
-                let others = self.granted_paths(parent).into_iter().chain([own.clone()]).map(|it| Route::naming(&it));
-                [Route::to(config, parent, &own)].into_iter().chain(others).collect()
-            }
-            Some(leaf) => {
-                // A reservable queue stands for the leaf that holds what is not booked.
-                let plan = config.parent(leaf).filter(|parent| parent.kind.value == QueueKind::Plan);
-                let both = |queue: &Queue| [Route::to(config, queue, &own), Route::naming(&queue.name)];
-                both(leaf).into_iter().chain(plan.map(|it| Route::naming(config.name_for_hadoop(it)))).collect()
-            }
-            None => vec![Route::naming(path), Route::naming(name)],
+        config.at_path(path).map_or_else(|| Route::naming(path), |it| Route::to(config, it, &queue_name(self.user)))
+    }
+
+    pub(super) fn other_routes_to(self, path: &str) -> Vec<Route> {
+        let config = self.engine.config();
+        let mappings = &config.placement.mappings;
+        let queue = config.at_path(path);
+        let mut paths = vec![path.to_owned()];
+        if let Some(parent) = queue.filter(|it| !it.is_leaf()) {
+            let levels = 1..=self.access().levels_below(parent);
+            let free = levels.map(|levels| format!("{path}{}", format!(".{FREE_NAME}").repeat(levels)));
+            paths = free.chain(self.granted_paths(parent)).collect();
+        }
+        // A rule can put the name that a job gives below any parent.
+        let uses_name = |mapping: &Mapping| matches!(&mapping.action, Action::Place { target, .. } if target.contains("%specified"));
+        let ends = |path: &String| {
+            let all = path.rmatch_indices('.').map(|(at, _)| Route::naming(&path[at + 1..]));
+            Vec::from_iter(all.take(if mappings.iter().any(uses_name) { usize::MAX } else { 1 }))
         };
-        routes.push(Route::default());
-        routes.dedup();
-        let names = self
-            .mapped_names()
-            .into_iter()
-            .chain(config.placement.turns_on_names().then_some([name, path]).into_iter().flatten());
-        let called = |name: &str| -> Vec<Route> {
-            routes.iter().map(|route| Route { application: Some(name.to_owned()), ..route.clone() }).collect()
-        };
-        let by_name = Vec::from_iter(names.flat_map(called));
-        [routes, by_name].concat()
+        let mut named = Vec::from_iter(paths.iter().map(|path| Route::naming(path)).chain(paths.iter().flat_map(ends)));
+        // A reservable queue stands for the leaf that holds what is not booked.
+        let plan = queue.and_then(|leaf| config.parent(leaf)).filter(|parent| parent.kind.value == QueueKind::Plan);
+        named.extend(plan.map(|it| Route::naming(config.name_for_hadoop(it))));
+
+        // Any other rule for an application sends it to the same place, whichever queue it names.
+        let needs_both = mappings.iter().any(|it| matches!(it.subject, Subject::Application(_)) && uses_name(it));
+        let unnamed = [Route::default()];
+        let routes = || unnamed.iter().chain(named.iter().filter(|_| needs_both));
+        let called = |name: String| routes().map(move |it| Route { application: Some(name.clone()), ..it.clone() });
+        let by_application = Vec::from_iter(self.application_names(path).into_iter().flat_map(called));
+        [named, by_application].concat()
     }
 
     /// The new queues whose own ACL may let the user in, where that of any other new leaf need not.
@@ -82,20 +88,30 @@ impl Submitter<'_> {
             let acl = &grant.acl.value;
             acl.allows(self.user, self.groups.unwrap_or_default())
                 || self.groups.is_none() && !acl.groups.is_empty()
-                || acl.users.iter().chain(&acl.groups).any(|name| has_variable(name))
+                || acl.unresolved().is_some()
         };
         let grants = self.access().grants(parent, Right::Submit);
         let holders = grants.iter().filter(|it| it.is_of_created_queue()).filter(may_name).filter_map(Grant::holder);
         holders.map(|path| path.replace('*', &own)).flat_map(|path| [format!("{path}.{own}"), path]).collect()
     }
 
-    /// The names of applications that a mapping is written for.
-    fn mapped_names<'s>(&'s self) -> Vec<&'s str> {
-        let mappings = &self.engine.config().placement.mappings;
-        let name = |subject: &'s Subject| match subject {
-            Subject::Application(name) if !name.contains('%') => Some(name.as_str()),
-            _ => None,
-        };
-        mappings.iter().filter_map(|mapping| name(&mapping.subject)).collect()
+    /// The names under which a mapping might send an application to the queue at `path`.
+    fn application_names(self, path: &str) -> Vec<String> {
+        let mut names = Vec::new();
+        for mapping in &self.engine.config().placement.mappings {
+            match &mapping.subject {
+                Subject::Application(name) if name == "%application" => {}
+                Subject::Application(name) if name.starts_with('%') => {
+                    names.extend([self.user.to_owned(), queue_name(self.user)]);
+                    names.extend(self.groups.unwrap_or_default().iter().cloned());
+                }
+                Subject::Application(name) => names.push(name.clone()),
+                _ => {}
+            }
+            if matches!(&mapping.action, Action::Place { target, .. } if target.contains("%application")) {
+                names.extend([path.rsplit('.').next().unwrap_or(path), path].map(String::from));
+            }
+        }
+        names
     }
 }

@@ -23,7 +23,7 @@ pub static RULE: Rule = Rule {
 
 fn check(cx: &Context, found: &mut Vec<Finding>) {
     for parent in cx.config.queues.iter().filter(|queue| queue.kind.value == QueueKind::Managed && queue.is_absolute) {
-        let [read, ignored] = match cx.config.ignores_percent_template(parent) {
+        let [read, ignored] = match cx.config.ignores_percent_template(parent.is_absolute) {
             true => [Mode::Absolute, Mode::Percentage],
             false if !cx.config.profile.has_absolute_templates() => [Mode::Percentage, Mode::Absolute],
             false => continue,

@@ -1,5 +1,6 @@
 //! Who gains or loses the right to use a queue, by its own lists or those above it.
 
+use super::submitters::Users;
 use super::{Change, ChangeKind, Diff, Trend};
 use crate::plan::Side;
 use crate::queues::{Acl, Config, Queue, Right};
@@ -18,6 +19,14 @@ fn holders(config: &Config, queues: &[Queue], rights: &[Right]) -> Acl {
         all = lists.filter(|list| !list.is_nobody()).fold(all, Acl::with);
     }
     all
+}
+
+/// Of the users who are no longer named, those whom a known group still lets in, and whether an unknown one may do so.
+fn through_groups(before: &Acl, after: &Acl, known: &Users) -> (Acl, bool) {
+    let unnamed = || before.users.difference(&after.users);
+    let kept = unnamed().filter(|user| known.get(*user).is_some_and(|groups| after.allows(user, groups)));
+    let may_keep = !after.groups.is_empty() && unnamed().any(|user| !known.contains_key(user));
+    (Acl { users: kept.cloned().collect(), ..Acl::default() }, may_keep)
 }
 
 pub fn compare(sides: [&Side; 2], queues: [&Queue; 2], diff: &mut Diff) {
@@ -41,10 +50,12 @@ pub fn compare(sides: [&Side; 2], queues: [&Queue; 2], diff: &mut Diff) {
             _ => Some(own.without(other)).filter(|rest| !rest.is_nobody()).map(|rest| rest.to_string()),
         };
         let gains = beyond(&after, &before);
-        let loses = beyond(&before, &after);
+        let (kept, may_keep) = through_groups(&before, &after, sides[1].users);
+        let loses = beyond(&before.without(&kept), &after);
         let trend = Trend { rises: gains.is_some(), falls: loses.is_some() };
         let gains = gains.map(|who| format!("{who} may now {verb}"));
-        let loses = loses.map(|who| format!("{who} may no longer {verb}"));
+        let unless = if may_keep { ", except through a group" } else { "" };
+        let loses = loses.map(|who| format!("{who} may no longer {verb}{unless}"));
         diff.opened.extend(gains.clone().map(|what| (queues[1].path.clone(), what)));
         let mut meaning = gains.into_iter().chain(loses).collect::<Vec<_>>().join("; ");
         if meaning.is_empty() {

@@ -39,7 +39,6 @@ pub enum ChangeKind {
     Added,
     Removed,
     Moved,
-    /// A guess, from its place and its settings.
     Renamed,
     /// A setting.
     Changed,
@@ -83,6 +82,8 @@ pub struct Change {
     pub trend: Trend,
     pub old: Option<String>,
     pub new: Option<String>,
+    /// Of a rename: it is told only from the queue's place and its settings.
+    pub is_guess: bool,
     /// Nobody typed it here.
     pub is_inherited: bool,
     /// What the values mean, where that is not plain.
@@ -107,6 +108,7 @@ impl Change {
             old,
             new,
             is_inherited: matches!(kind, ChangeKind::Limit | ChangeKind::Access | ChangeKind::Placement),
+            is_guess: false,
             meaning: None,
             place: None,
             key: None,
@@ -204,7 +206,9 @@ fn add_queues(
         }
         if let Some(kind) = pairing.move_of(queue) {
             let paths = [twin, queue].map(|queue| Some(queue.path.clone()));
-            diff.changes.push(Change { place: queue.listed_at, ..Change::new(Some(&queue.path), kind, None, paths) });
+            let is_guess = kind == ChangeKind::Renamed && new.moves.iter().all(|(_, to)| *to != queue.path);
+            let change = Change::new(Some(&queue.path), kind, None, paths);
+            diff.changes.push(Change { place: queue.listed_at, is_guess, ..change });
         }
         let mut changes = settings(Some(&queue.path), &normal::of_queue(old, twin), &after, new);
         if twin.is_leaf() != queue.is_leaf() {

@@ -16,7 +16,7 @@ pub struct Pairing {
 }
 
 impl Pairing {
-    /// The same path first. Then from root down: the same name under a parent that has moved, the same name anywhere,
+    /// The same path first, and then what `edit` has told. Then from root down: the same name under a parent that has moved, the same name anywhere,
     /// and last a sibling that looks the same.
     pub fn of([old, new]: [&Side; 2]) -> Self {
         let before = old.queues();
@@ -24,6 +24,15 @@ impl Pairing {
         let mut pairing = Self { old: vec![None; after.len()], new: vec![None; before.len()], moves: HashMap::new() };
         for (old, new) in after.iter().filter_map(|queue| Some((old.at_path(&queue.path)?, queue))) {
             pairing.pair(old, new);
+        }
+        for (twin, queue) in new.moves.iter().filter_map(|(from, to)| old.at_path(from).zip(new.at_path(to))) {
+            let home = queue.parent.and_then(|parent| pairing.old_of(&after[parent.index()]));
+            match (home == twin.parent.map(|parent| parent.index()), twin.name == queue.name) {
+                _ if pairing.new_of(twin).is_some() || pairing.old_of(queue).is_some() => {}
+                (true, true) => pairing.pair(twin, queue),
+                (true, false) => pairing.pair_as(twin, queue, ChangeKind::Renamed),
+                (false, _) => pairing.pair_as(twin, queue, ChangeKind::Moved),
+            }
         }
         let mut names = HashMap::<&str, [Vec<&Queue>; 2]>::new();
         for it in before.iter().filter(|it| pairing.new_of(it).is_none()) {

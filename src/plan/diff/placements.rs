@@ -78,12 +78,20 @@ impl Trials<'_> {
 
     /// The stranger comes last.
     fn usual(&self) -> Vec<Submitter> {
-        let has_groups = self.mappings().any(|mapping| matches!(mapping.subject, Subject::Group(_)));
+        // A mapping of a group counts for a user only if it comes before the user's own.
+        let turns_on_groups = |one: &Submitter| {
+            self.configs.iter().any(|config| {
+                let own = Subject::User(one.applicant(NO_QUEUE).user.to_owned());
+                let mut earlier =
+                    config.placement.mappings.iter().take_while(|it| it.subject != own || it.is_computed());
+                earlier.any(|mapping| matches!(mapping.subject, Subject::Group(_)))
+            })
+        };
         let known = self.known.keys().map(|user| Subject::User(user.clone()));
         let subjects = self.mappings().map(|mapping| mapping.subject.clone()).chain(known);
         let named = subjects.map(|subject| Submitter::of(&subject, self.known)).filter(|one| !one.is_stranger());
         let mut all = Vec::from_iter(BTreeSet::from_iter(named));
-        for one in all.iter_mut().filter(|one| has_groups && one.has_unknown_groups()) {
+        for one in all.iter_mut().filter(|one| one.has_unknown_groups() && turns_on_groups(one)) {
             one.who += ", if in no mapped group";
         }
         all.push(Submitter::stranger(if all.is_empty() { "anyone" } else { "anyone else" }));

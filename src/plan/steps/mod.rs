@@ -15,11 +15,12 @@ mod vacate;
 use std::borrow::Cow;
 
 use super::diff::Change;
+use super::recovery::Work;
 use super::side::Subtrees;
-use super::{Guards, Move, Refresh, Side, refresh};
+use super::{Guards, Move, Refresh, Side, managed, refresh};
 use crate::diagnostic::Finding;
 use crate::error::Unreadable;
-use crate::queues::{self, Config, Live, Loaded, Unrefreshed, lineage};
+use crate::queues::{self, Config, Live, Loaded, Queue, Unrefreshed, lineage};
 use crate::settings::Settings;
 use obstacles::Obstacles;
 pub use remap::drop_unusable_mappings;
@@ -150,6 +151,42 @@ impl Route {
         }
     }
 
+    /// Ends with a restart where the refreshes would leave the leaves of a managed parent without a guarantee.
+    pub(super) fn spare_managed_leaves(
+        &mut self,
+        refresh: &mut Refresh,
+        sides: [&Side; 2],
+        drafts: BothDrafts,
+        work: Work,
+    ) -> Result<(), Unreadable> {
+        if self.needs_restart.is_some() || !sides[0].queues().iter().any(Queue::is_managed_parent) {
+            return Ok(());
+        }
+        let interim = self.interim_sides(sides[0]);
+        let files = self.refreshes(&interim, sides, drafts)?;
+        managed::weigh(refresh, sides, &Vec::from_iter(files.iter().map(|(_, file)| &**file)), work)?;
+        if let Some(finding) = refresh.unentitled.first() {
+            self.steps.pop();
+            self.steps.push(Self::arrival(sides[1], drafts.new, Action::Restart));
+            self.needs_restart = Some(finding.message.clone());
+        }
+        Ok(())
+    }
+
+    /// The side of each step that is a refresh, with its file as a running ResourceManager reads that.
+    fn refreshes<'a>(
+        &self,
+        interim: &'a [Side<'a>],
+        [old, new]: [&'a Side<'a>; 2],
+        drafts: BothDrafts,
+    ) -> Result<Vec<(&'a Side<'a>, Cow<'a, Settings>)>, Unreadable> {
+        let steps = self.steps.iter().zip(interim.iter().chain([new]));
+        let reread = |(step, side): (&Step, &'a Side<'a>)| {
+            Ok((side, step.drafts(drafts).reread(&step.bytes, Cow::Borrowed(side.settings), old.settings)?))
+        };
+        steps.filter(|(step, _)| step.action == Action::Refresh).map(reread).collect()
+    }
+
     pub fn restarts_standby(&self) -> bool {
         self.restarts_standby_first.is_some() || self.steps.iter().any(|step| step.then_restarts_standby.is_some())
     }
@@ -244,13 +281,7 @@ impl Route {
     ) -> Result<Result<Vec<Vec<Change>>, Unrefreshed>, Unreadable> {
         let Some(config) = old.config else { return Ok(Ok(Vec::new())) };
         let interim = self.interim_sides(old);
-        let mut files = Vec::new();
-        for (step, side) in self.steps.iter().zip(interim.iter().chain([new])) {
-            if step.action == Action::Refresh {
-                files
-                    .push((side, step.drafts(drafts).reread(&step.bytes, Cow::Borrowed(side.settings), old.settings)?));
-            }
-        }
+        let files = self.refreshes(&interim, [old, new], drafts)?;
         let mut live = Live::new(old.settings, config.clone());
         let mut left = Vec::new();
         for (side, reread) in &files {

@@ -41,7 +41,7 @@ impl Live<'_> {
         self.to_create_under(parent, &rest.split('.').collect::<Vec<_>>())
     }
 
-    fn to_create_under(&self, parent: &Queue, names: &[&str]) -> Result<Vec<Queue>, Uncreated> {
+    pub fn to_create_under(&self, parent: &Queue, names: &[&str]) -> Result<Vec<Queue>, Uncreated> {
         let config = &self.config;
         if !parent.is_managed_parent() || names.len() > 1 {
             self.check_flexible(parent, names.len())?;

@@ -39,15 +39,19 @@ impl<'a> ManagedLeaf<'a> {
     }
 
     /// Under an absolute parent Hadoop works the percentages out from the template's resources, even if it has none
-    /// (`accepted/percent-template-under-absolute-parent`).
+    /// (`accepted/percent-template-under-absolute-parent`). A refresh reads the template before the parent's new capacity,
+    /// so the form that the parent had until then decides (`refresh/managed-parent-absolute-to-percent`).
     fn drop_ignored_percentages(&mut self) {
         let config = &self.tree.config;
-        if self.queue.is_absolute || !config.ignores_percent_template(self.parent) {
+        let is_absolute = self.tree.history.of(self.parent.id).was_absolute.unwrap_or(self.parent.is_absolute);
+        if self.queue.is_absolute || !config.ignores_percent_template(is_absolute) {
             return;
         }
         for share in &mut self.queue.shares {
             share.capacity.percent = 0.0;
-            measure_maximum(config, self.sizing, self.parent, share);
+            if self.parent.is_absolute {
+                measure_maximum(config, self.sizing, self.parent, share);
+            }
         }
     }
 

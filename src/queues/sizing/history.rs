@@ -33,6 +33,8 @@ pub struct QueueHistory {
     pub frozen: Option<Box<Frozen>>,
     /// A leaf's application limit for each user, before the refresh that read it last.
     pub earlier_per_user: Option<i32>,
+    /// Whether it had absolute resources before the refresh that read it last.
+    pub was_absolute: Option<bool>,
     /// By label. A label that is not here has no history.
     shares: Vec<(OwnedPartition, ShareHistory)>,
 }
@@ -107,6 +109,7 @@ impl History {
             keeps_shares: false,
             frozen: None,
             earlier_per_user: None,
+            was_absolute: None,
             shares: Vec::new(),
         };
         self.queues.get(queue.index()).unwrap_or(&NONE)

@@ -65,7 +65,8 @@ impl Row {
         let [old, new] = tree::values(change).map(|value| value.replace(GLUE, " "));
         let name = match change.kind {
             ChangeKind::Moved => "moved".to_owned(),
-            ChangeKind::Renamed => "probably renamed".to_owned(),
+            ChangeKind::Renamed if change.is_guess => "probably renamed".to_owned(),
+            ChangeKind::Renamed => "renamed".to_owned(),
             ChangeKind::Access => tree::name(change).replace("may_", "who may "),
             _ if change.is_of_new_leaf => format!("a created leaf's {}", tree::name(change)),
             _ => tree::name(change).to_owned(),

@@ -4,6 +4,7 @@ use super::page::{Block, GLUE, Line, Sides};
 use super::{placement, sameness};
 use crate::algorithms::sort;
 use crate::diagnostic::words::{self, count};
+use crate::hadoop::keys;
 use crate::plan::diff::{Change, ChangeKind, Diff, LimitKind, Rules};
 use crate::render::lists::{distinct, grouped};
 
@@ -104,7 +105,8 @@ fn fate(change: &Change) -> String {
     let size = change.meaning.as_ref().map_or(String::new(), |it| format!(": {it}"));
     match change.kind {
         ChangeKind::Moved => format!("moved from {old}"),
-        ChangeKind::Renamed => format!("probably renamed from {old}"),
+        ChangeKind::Renamed if change.is_guess => format!("probably renamed from {old}"),
+        ChangeKind::Renamed => format!("renamed from {old}"),
         kind => format!("{}{size}", kind.name()),
     }
 }
@@ -127,6 +129,8 @@ pub fn name(change: &Change) -> &str {
 /// The old value and the new.
 pub fn values(change: &Change) -> [String; 2] {
     [&change.old, &change.new].map(|value| match value.as_deref() {
+        // A queue without the key would have its parent's labels.
+        Some("") if change.is_of(keys::LABELS.name) => "none".to_owned(),
         None | Some("") => "unset".to_owned(),
         // In an ACL, a space decides between users and groups.
         Some(value) if change.kind == ChangeKind::Changed && change.meaning.is_some() => {

@@ -53,7 +53,7 @@ pub fn refresh((old, new): Sides, plan: &Plan, findings: ListFindings) -> Vec<Bl
         "refuses"
     };
     let mut blocks = vec![Block::Paragraph(format!("On {cluster}, yarn rmadmin -refreshQueues {verb} {}.", new.name))];
-    blocks.extend(findings(&mut refresh.refusals.iter().chain(&refresh.orphans)));
+    blocks.extend(findings(&mut refresh.findings()));
     let trees = [
         ("It leaves these as they run, and says nothing (what runs → what the file says):", &refresh.unapplied),
         ("Though it is refused, these changes take effect and stay:", &refresh.partial),
@@ -228,6 +228,9 @@ fn failure(new: &Side, plan: &Plan) -> Option<String> {
         Some(refresh) if !refresh.is_accepted() => format!("Refused: a refresh does not accept it; {}", way(plan)),
         Some(refresh) if !refresh.orphans.is_empty() => {
             format!("Not safe: a refresh would orphan running applications; {}", way(plan))
+        }
+        Some(refresh) if !refresh.unentitled.is_empty() => {
+            format!("Not safe: a refresh would leave created leaves without a guarantee; {}", way(plan))
         }
         _ if is_standby_refusing => format!("Not safe: a refresh accepts it, but a failover would fail; {}", way(plan)),
         _ if recoveries().any(|it| it.is_fatal) => {

@@ -61,7 +61,10 @@ fn select<'c>(config: &'c Config, text: &str) -> Result<Vec<&'c Queue>, Unreadab
         };
         let pattern = QueuePattern::try_from(full)
             .map_err(|cause| ShowError::Pattern { pattern: text.to_owned(), cause: cause.to_string() })?;
-        let may_create = |pattern: &QueuePattern, queue: &Queue| pattern.matches(&format!("{}.*", queue.path));
+        // A wildcard matches itself, so the pattern's last part stands for the names that it matches.
+        let name = stem.rsplit('.').next().unwrap_or(stem).to_owned();
+        let may_create =
+            move |pattern: &QueuePattern, queue: &Queue| pattern.matches(&format!("{}.{name}", queue.path));
         Box::new(move |queue| pattern.matches(&queue.path) || queue.creates_queues() && may_create(&pattern, queue))
     };
     let mut all = in_order(config);
@@ -241,10 +244,12 @@ impl<'a> Audit<'a> {
             let access = self.shown.access();
             let enforcement = access.enforcement(holders.right);
             let is_closed = holders.right == Right::Submit && self.shown.closed(queue).is_some();
+            let mut by_priority = access.priority_lists(queue).filter(|_| holders.right == Right::Submit);
+            let is_narrowed = by_priority.as_mut().is_some_and(|lists| !lists.any(|list| list.everyone));
             let mut add = |kind: &str, name: &str, is_sure: bool, source: [&str; 3]| {
                 let effective = if is_closed {
                     "no"
-                } else if is_sure {
+                } else if is_sure && !is_narrowed {
                     "yes"
                 } else {
                     "unknown"

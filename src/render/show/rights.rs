@@ -41,7 +41,11 @@ impl Shown<'_> {
 
     /// Who can submit, in a few words.
     pub(super) fn submitters(&self, queue: &Queue) -> String {
-        let who = self.holders(Right::Submit, &Acl::of_grants(&self.access().grants(queue, Right::Submit)));
+        let mut who = self.holders(Right::Submit, &Acl::of_grants(&self.access().grants(queue, Right::Submit)));
+        let by_priority = self.access().priority_lists(queue).map(|lists| lists.fold(Acl::default(), Acl::with));
+        if let Some(listed) = by_priority.filter(|listed| !listed.everyone) {
+            who += &format!(", but {} admits only {listed}", keys::PRIORITY_ACL.name);
+        }
         match self.closed(queue) {
             Some(closed) => format!("nobody while it {}; otherwise {who}", closed.words()),
             None => who,

@@ -14,7 +14,7 @@ use crate::error::Unreadable;
 use crate::explain::idle::{Executors, Job, Outcome, Person, Reach, Way};
 use crate::explain::submitter::{Doubt, Route, Topic};
 use crate::hadoop::{Partition, keys};
-use crate::queues::{Enforcement, Grant, Limits, Queue, Right, lineage};
+use crate::queues::{Enforcement, Grant, Limits, Queue, Right, is_within, lineage};
 use crate::render::Terminal;
 
 /// What is asked about a user.
@@ -54,7 +54,8 @@ impl<'a> Prospects<'a> {
     pub fn new(shown: &'a Shown, question: Question<'a>) -> Result<Self, Unreadable> {
         let person = Person { name: question.name, groups: shown.input.users.get(question.name).map(Vec::as_slice) };
         let cluster = shown.idle_cluster();
-        let mut all = Self { shown, question, person, reach: cluster.reach(person)?, executors: Vec::new() };
+        let mut all =
+            Self { shown, question, person, reach: cluster.reach(person, question.top)?, executors: Vec::new() };
         if let Some(job) = question.job {
             let counted = all.leaves().into_iter().map(|way| cluster.executors_of(person, &way.route, job));
             all.executors = counted.collect::<Result<_, _>>()?;
@@ -63,7 +64,7 @@ impl<'a> Prospects<'a> {
     }
 
     fn is_asked(&self, path: &str) -> bool {
-        lineage(path).any(|above| above == self.question.top.path)
+        is_within(path, &self.question.top.path)
     }
 
     fn ways(&self) -> Vec<&Way> {
@@ -75,14 +76,15 @@ impl<'a> Prospects<'a> {
     /// The leaves that have figures. Hadoop does not create one for a submission that an ACL refuses.
     fn leaves(&self) -> Vec<&Way> {
         let has_leaf =
-            |way: &&Way| way.grown.is_some() || way.leaf.iter().any(|it| self.shown.config.at_path(it).is_some());
+            |way: &&Way| way.has_created_queue || way.leaf.iter().any(|it| self.shown.config.at_path(it).is_some());
         self.ways().into_iter().filter(has_leaf).collect()
     }
 
     /// Calls `each` for the leaves in order.
     pub(super) fn for_each_leaf(&self, mut each: impl FnMut(Usable)) {
         for (at, way) in self.leaves().into_iter().enumerate() {
-            let grown = way.grown.as_ref().map(|grown| self.shown.grown(grown));
+            let tree = self.shown.idle_cluster().grown(self.person, way);
+            let grown = tree.as_ref().map(|tree| self.shown.grown(tree));
             let shown = grown.as_ref().unwrap_or(self.shown);
             let Some(leaf) = way.leaf.as_deref().and_then(|path| shown.config.at_path(path)) else { continue };
             let naming = |grant: Grant| {
@@ -154,7 +156,7 @@ impl<'a> Prospects<'a> {
     /// What becomes of a submission.
     pub(super) fn fate(&self, way: &Way) -> String {
         let by = way.mapping.map_or(String::new(), |at| format!(", by {}", self.mapping(at)));
-        let new = if way.grown.is_some() { ", which is created" } else { "" };
+        let new = if way.has_created_queue { ", which is created" } else { "" };
         match (&way.outcome, &way.leaf) {
             (Outcome::Rejected(_, why), _) if by.is_empty() => format!("is rejected: {why}"),
             (Outcome::Rejected(_, why), _) => format!("is placed{}, and rejected: {why}", &by[1..]),
@@ -213,11 +215,11 @@ impl<'a> Prospects<'a> {
                 Some(groups) => groups.join(", "),
             },
         );
-        page.facts("no queue named", self.unnamed().map(|way| self.fate(way)));
+        page.facts("by default", self.unnamed().map(|way| self.fate(way)));
         if shown.config.placement.turns_on_names() {
             page.fact("", "a mapping that goes by the application's name may send it elsewhere");
         }
-        page.fact("a queue named", &self.when_named());
+        page.fact("named queue", &self.when_named());
         page.facts("ACLs", shown.about_enforcement(Right::Submit));
         self.for_each_leaf(|usable| self.leaf(&mut page, &usable, terminal));
         for (queue, why) in self.without_figures() {

@@ -112,6 +112,7 @@ impl Merge<'_, '_> {
     fn history_after(&self, old: &Queue, new: &Queue, merged: &Queue) -> QueueHistory {
         let mut history = QueueHistory::default();
         history.earlier_parts = self.parts_of(old);
+        history.was_absolute = Some(old.is_absolute);
         history.earlier_per_user =
             Limits::of(&self.old.config, self.old_sizing, old).map(|limits| limits.applications_per_user());
         for Share { label, .. } in &merged.shares {

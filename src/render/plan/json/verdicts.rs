@@ -216,7 +216,7 @@ fn refresh(judged: Option<&plan::Refresh>, new: &Side) -> Refresh {
     let refresh = judged.unwrap_or(&none);
     Refresh {
         accepted: judged.map(plan::Refresh::is_accepted),
-        findings: findings(&mut refresh.refusals.iter().chain(&refresh.orphans), new),
+        findings: findings(&mut refresh.findings(), new),
         unapplied: changes(&refresh.unapplied, new),
         partial: changes(&refresh.partial, new),
         caveats: refresh.caveats.clone(),
