@@ -43,13 +43,16 @@ impl<'a> ManagedLeaf<'a> {
     /// so the form that the parent had until then decides (`refresh/managed-parent-absolute-to-percent`).
     fn drop_ignored_percentages(&mut self) {
         let config = &self.tree.config;
-        let is_absolute = self.tree.history.of(self.parent.id).was_absolute.unwrap_or(self.parent.is_absolute);
+        let history = self.tree.history.of(self.parent.id);
+        let is_absolute = history.was_absolute.unwrap_or(self.parent.is_absolute);
         if self.queue.is_absolute || !config.ignores_percent_template(is_absolute) {
             return;
         }
         for share in &mut self.queue.shares {
             share.capacity.percent = 0.0;
-            if self.parent.is_absolute {
+            if !self.parent.is_absolute && history.share(&share.label).had_ceiling {
+                share.maximum.percent = 100.0;
+            } else {
                 measure_maximum(config, self.sizing, self.parent, share);
             }
         }

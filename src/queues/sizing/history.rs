@@ -75,6 +75,8 @@ pub struct ShareHistory {
     pub earlier_weight: f32,
     /// Its fraction of the partition before a refresh.
     pub earlier_capacity: Option<f32>,
+    /// It had an absolute maximum before a refresh.
+    pub had_ceiling: bool,
 }
 
 /// Whether a managed parent has given its leaf the template's capacity. Every other queue has its capacity.

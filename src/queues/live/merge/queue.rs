@@ -122,6 +122,7 @@ impl Merge<'_, '_> {
         }
         for Share { label, .. } in &new.shares {
             history.share_mut(label).earlier_capacity = Some(self.old_sizing.part(old, label).absolute_capacity);
+            history.share_mut(label).had_ceiling = old.share(label).is_some_and(|share| share.ceiling.is_some());
         }
         history
     }
