@@ -360,3 +360,20 @@ fn the_notes_say_what_is_easy_to_miss() {
     let labels = said(&["root.adhoc.accessible-node-labels= "], "--set root.adhoc.accessible-node-labels=gpu");
     assert!(labels.contains("accessible-node-labels: none → gpu"), "{labels}");
 }
+
+#[test]
+fn a_policy_that_a_rename_leaves_behind_is_a_warning_in_the_plan_and_a_note_afterwards() {
+    let policies = ["root.prod.*", "root.elsewhere", "root.*"].map(|it| format!("[[policy.queues]]\nmatch = '{it}'\n"));
+    let home =
+        Directory::with(&[(FILE, &xml(TREE)), ("capsched.toml", &format!("version = 1\n{}", policies.concat()))]);
+    let unmatched = |findings: &serde_json::Value| {
+        let all = findings.as_array().unwrap().iter().filter(|it| it["rule"] == "policy-unmatched");
+        json!(Vec::from_iter(all.map(|it| [&it["severity"], &it["message"]])))
+    };
+    let message = |pattern| format!("the policy for {pattern} matches no queue, so it checks nothing");
+    let plan = edit(&home, "--rename prod=live --write --format json").json();
+    assert_eq!(unmatched(&plan["findings"]), json!([["warning", message("root.prod.*")]]));
+    let checked = run(&["check", home.path(), "--notes", "--format", "json"]).json();
+    let expected = ["root.prod.*", "root.elsewhere"].map(|pattern| ["note".to_owned(), message(pattern)]);
+    assert_eq!(unmatched(&checked["files"][0]["findings"]), json!(expected));
+}

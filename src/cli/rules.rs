@@ -2,7 +2,9 @@
 
 use super::flags::{Format, OutputFlags};
 use super::{Console, Exit};
+use crate::diagnostic::words;
 use crate::error::Unreadable;
+use crate::hadoop::keys;
 use crate::lint::{self, Property, RuleNameError};
 use crate::render::properties::PropertyPage;
 use crate::render::rules::{self, RulePage};
@@ -27,6 +29,8 @@ struct Topic {
 enum UnknownTopic {
     #[error("there is no such rule or property; did you mean {0}?")]
     Misspelt(String),
+    #[error("there is no such rule or property; it is part of {}", words::list(.0, "and"))]
+    Partial(Vec<&'static str>),
     #[error("there is no such rule or property; capsched rules lists the rules, and docs/properties.md the properties")]
     Unknown,
 }
@@ -36,8 +40,16 @@ fn topic(name: &str) -> Result<Topic, UnknownTopic> {
     match (lint::known_name(name), Property::named(name)) {
         (rule, properties) if rule.is_ok() || !properties.is_empty() => Ok(Topic { rule: rule.ok(), properties }),
         (Err(RuleNameError::Misspelt { closest, .. }), _) => Err(UnknownTopic::Misspelt(closest.to_owned())),
-        _ => Err(Property::closest(name).map_or(UnknownTopic::Unknown, UnknownTopic::Misspelt)),
+        _ => Err(Property::closest(name).map_or_else(|| topics_with(name), UnknownTopic::Misspelt)),
     }
+}
+
+/// An operator often remembers only one word of a key, such as `lifetime`.
+fn topics_with(word: &str) -> UnknownTopic {
+    let names = keys::ALL.iter().map(|key| key.name).chain(RulePage::all().map(|page| page.name));
+    let mut found = Vec::from_iter(names.filter(|name| !word.is_empty() && name.contains(word)));
+    found.dedup();
+    if found.is_empty() { UnknownTopic::Unknown } else { UnknownTopic::Partial(found) }
 }
 
 pub fn run(flags: &Flags, console: &mut Console) -> Result<Exit, Unreadable> {

@@ -55,9 +55,15 @@ impl Policy {
 
     /// Each listed queue with each demand on it.
     pub(super) fn demands<'a>(&'a self, config: &'a Config) -> impl Iterator<Item = (&'a Queue, &'a QueuePolicy)> {
-        let listed = config.queues.iter().filter(|queue| queue.kind.value != QueueKind::Unbooked);
-        let all = listed.flat_map(|queue| self.queues.iter().map(move |demand| (queue, demand)));
-        all.filter(|(queue, demand)| demand.pattern.matches(&queue.path) && (queue.is_leaf() || !demand.leaves_only))
+        let all = config.queues.iter().flat_map(|queue| self.queues.iter().map(move |demand| (queue, demand)));
+        all.filter(|(queue, demand)| demand.covers(queue))
+    }
+}
+
+impl QueuePolicy {
+    pub(super) fn covers(&self, queue: &Queue) -> bool {
+        let is_listed = queue.kind.value != QueueKind::Unbooked;
+        is_listed && self.pattern.matches(&queue.path) && (queue.is_leaf() || !self.leaves_only)
     }
 }
 
@@ -81,6 +87,10 @@ impl TryFrom<String> for QueuePattern {
 impl QueuePattern {
     pub fn matches(&self, path: &str) -> bool {
         self.0.is_match(path.replace('.', "/"))
+    }
+
+    pub(super) fn text(&self) -> String {
+        self.0.glob().glob().replace('/', ".")
     }
 }
 

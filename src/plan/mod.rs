@@ -120,6 +120,10 @@ impl Plan {
         let work = Work { apps: apps.as_deref(), idle: &request.idle };
         let diff = diff::between(old, new);
         let mut lints = (gates.new_lints)(old, new)?;
+        // A policy may be meant for other clusters, but not one that matched here until this change.
+        for finding in lints.iter_mut().filter(|it| it.rule == "policy-unmatched" && running.is_some()) {
+            finding.severity = finding.severity.max(Severity::Warning);
+        }
         let resize = unresized.and_then(|old| Resize::between(old, new));
         // That the queues were promised too much before is no excuse for nodes that give them less still.
         let is_overcommit = |finding: &Finding| finding.rule == "guarantees-exceed-cluster";

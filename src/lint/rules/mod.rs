@@ -57,6 +57,7 @@ mod policy_depth;
 mod policy_name;
 mod policy_open_acl;
 mod policy_required;
+mod policy_unmatched;
 mod preemption_off;
 mod priority_acl_default;
 mod priority_acl_group;
@@ -175,6 +176,7 @@ pub static ALL: &[&Rule] = &[
     &policy_name::RULE,
     &policy_depth::RULE,
     &policy_open_acl::RULE,
+    &policy_unmatched::RULE,
     &unused_suppression::RULE,
 ];
 
