@@ -119,7 +119,7 @@ fn a_misspelt_key_gets_a_suggestion() {
         ("etl.capacity", "did you mean capacity?"),
         ("root.etl.accessible-node-labels.gpu.state", "no such rule or property"),
         ("enable", "no such rule or property"),
-        ("lifetime", "it is part of maximum-application-lifetime, default-application-lifetime"),
+        ("weight", "user-settings.<name>.weight, weighted-maximum and user-weight"),
     ];
     for (name, message) in rows {
         let result = run(&["rules", name]);
