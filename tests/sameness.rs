@@ -138,7 +138,7 @@ fn every_format_says_that_a_move_to_weights_changes_nothing() {
         assert_eq!((run.code, run.words().matches(&sentence).count()), (0, 1), "{}", run.stdout);
     }
     assert_eq!(pair.json(NODES).1["same_in_effect"], true);
-    assert!(pair.run(&[]).words().contains("apart from any rounding, which --nodes would show"));
+    assert!(pair.run(&[]).words().contains("apart from any rounding, which --nodes for every partition would show"));
 }
 
 #[test]

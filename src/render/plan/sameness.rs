@@ -13,7 +13,9 @@ pub fn sentence(diff: &Diff) -> Option<String> {
         Sameness::Differs | Sameness::Unknown(Doubt::Incomparable) => return None,
         Sameness::Same(Basis::AnyNodes) => format!("{SAME}."),
         Sameness::Same(Basis::GivenNodes) => format!("{SAME} on these nodes."),
-        Sameness::Same(Basis::Shares) => format!("{SAME}, apart from any rounding, which --nodes would show."),
+        Sameness::Same(Basis::Shares) => {
+            format!("{SAME}, apart from any rounding, which --nodes for every partition would show.")
+        }
         Sameness::Unknown(Doubt::Rules) => unknown("the mappings differ, and not every submission can be tried"),
         Sameness::Unknown(Doubt::Nodes) => unknown("absolute resources cannot be compared without --nodes"),
         Sameness::Unknown(Doubt::NewLeaves(parents)) => {
