@@ -44,7 +44,7 @@ fn topic(name: &str) -> Result<Topic, UnknownTopic> {
     }
 }
 
-/// An operator often remembers only one word of a key, such as `lifetime`.
+/// An operator often remembers only one word of a key, such as `weight`.
 fn topics_with(word: &str) -> UnknownTopic {
     let names = keys::ALL.iter().map(|key| key.name).chain(RulePage::all().map(|page| page.name));
     let mut found = Vec::from_iter(names.filter(|name| !word.is_empty() && name.contains(word)));

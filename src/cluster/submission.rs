@@ -121,9 +121,7 @@ impl Submission {
 
     /// One with nothing but the smallest AM, which shows whether and where Hadoop would accept a submission.
     pub fn smallest(name: &str, user: &str, queue: &str) -> Result<Self, Fault> {
-        let plain = Self::read(&Node::default(), 0, 0)?;
-        let am = Ask { size: Size::bounded(1, 1, []), ..plain.asks[0].clone() };
-        Ok(Self { name: name.to_owned(), user: user.into(), queue: queue.into(), asks: [am].into(), ..plain })
+        Self::endless(name, user, queue, Size::bounded(1, 1, []), None)
     }
 
     pub(super) fn read_found(node: &Node, at: u32, nodes: usize) -> Result<Self, Fault> {

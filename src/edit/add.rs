@@ -14,10 +14,7 @@ use crate::settings::Rewrite;
 pub fn add_and_resize(draft: &mut Draft, batch: &[Operation], request: &Request) -> Result<(), Unreadable> {
     let before = draft.now();
     let config = &before.config;
-    let label = request
-        .partition
-        .filter(|&label| label != "default" || config.partitions().contains(Partition::of(label)))
-        .map_or(Partition::DEFAULT, Partition::of);
+    let label = request.partition.map_or(Partition::DEFAULT, |label| config.partition_called(label));
     let model = request.like.map(|name| config.named(name)).transpose()?;
     let (mut added, mut resized) = (Vec::new(), Vec::new());
     for operation in batch {

@@ -5,7 +5,7 @@ use crate::diagnostic::words;
 use crate::error::Unreadable;
 use crate::hadoop::keys;
 use crate::plan::mapping_text;
-use crate::queues::placement::{Action, Mapping};
+use crate::queues::placement::Mapping;
 use crate::queues::{Config, Queue, is_within};
 use crate::settings::{List, Rewrite};
 
@@ -27,7 +27,7 @@ pub fn mappings(draft: &mut Draft, before: &Stage, fate: Fate) -> Result<(), Unr
         let Stage { config, settings, .. } = stage;
         let mut changes = Vec::new();
         for (at, mapping) in config.placement.mappings.iter().enumerate() {
-            if let Some(target) = target(mapping).and_then(|it| new_target([&before.config, config], it, fate)) {
+            if let Some(target) = mapping.target().and_then(|it| new_target([&before.config, config], it, fate)) {
                 changes.push((at, mapping, target));
             }
         }
@@ -45,13 +45,6 @@ pub fn mappings(draft: &mut Draft, before: &Stage, fate: Fate) -> Result<(), Unr
     })?;
     draft.notes.extend(notes);
     Ok(())
-}
-
-pub fn target(mapping: &Mapping) -> Option<&str> {
-    match &mapping.action {
-        Action::Place { target, .. } | Action::SetDefault(target) => Some(target),
-        Action::Reject => None,
-    }
 }
 
 /// The deepest queue that a target names outright, and what follows it there, such as `.%user`.
@@ -105,9 +98,9 @@ fn workflows(file: &mut Rewrite, [old, new]: [&Config; 2], fate: Fate) {
 
 /// A placeholder finds a queue by a user's or a group's name, so it cannot follow one whose name or place changes.
 fn left_behind([old, new]: [&Config; 2], fate: Fate) -> Vec<String> {
-    let goes_by_people = |it: &&Mapping| target(it).is_some_and(|it| it.contains("%user") || it.contains("_group"));
+    let goes_by_people = |it: &&Mapping| it.target().is_some_and(|it| it.contains("%user") || it.contains("_group"));
     let note = |mapping: &Mapping| {
-        let own = anchor(old, target(mapping)?).map(|(queue, _)| queue);
+        let own = anchor(old, mapping.target()?).map(|(queue, _)| queue);
         if own.is_some_and(|own| fate(&own.path).as_ref() != Some(&own.path)) {
             return None;
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::draft::{Draft, Stage};
-use super::{access, maximums};
+use super::{access, maximums, queue_keys};
 use crate::diagnostic::words;
 use crate::error::Unreadable;
 use crate::hadoop::{PREFIX, Partition, keys};
@@ -18,7 +18,7 @@ pub fn keep(draft: &mut Draft, [path, home]: [&str; 2]) -> Result<(), Unreadable
         templates(stage, queue, file);
         acls(&stage.config, [queue, home], file);
         maximums(&stage.config, [queue, home], file);
-        let prefix = [PREFIX, path, "."].concat();
+        let prefix = queue_keys::prefix(path);
         let written = file.values();
         let kept = words::list(written.iter().filter_map(|(key, _)| key.strip_prefix(&prefix)), "and");
         let note = (!kept.is_empty())
@@ -36,7 +36,7 @@ pub fn note_new(draft: &mut Draft, (before, queue): (&Stage, &Queue), path: &str
     let setting = |origin| {
         let Origin::Inherited(holder, property) = origin else { return None };
         let (holder, property) = (&now.config[holder], &now.settings[property]);
-        let key = property.name.strip_prefix(&[PREFIX, &holder.path, "."].concat())?;
+        let key = property.name.strip_prefix(&queue_keys::prefix(&holder.path))?;
         is_new(holder).then(|| format!("{key}={}", words::quoted(property.value.as_deref().unwrap_or_default())))
     };
     let all = BTreeSet::from_iter(now.config.at_path(path).into_iter().flat_map(origins).filter_map(setting));
@@ -79,7 +79,7 @@ fn settings(stage: &Stage, [queue, home]: [&Queue; 2], file: &mut Rewrite) {
 
 /// A template under a path with `*` in it holds only at its own depth.
 fn templates(stage: &Stage, queue: &Queue, file: &mut Rewrite) {
-    let prefix = [PREFIX, &queue.path, "."].concat();
+    let prefix = queue_keys::prefix(&queue.path);
     for parent in stage.config.subtree(queue) {
         let names = parent.templates.iter().filter_map(|it| Some(&stage.settings[it.value.origin.property()?].name));
         for name in names.filter(|name| !name.starts_with(&prefix)) {

@@ -59,7 +59,7 @@ pub fn map(draft: &mut Draft, path: &str, person: &Person) -> Result<(), Unreada
 pub fn unmap(draft: &mut Draft, path: &str, person: &Person) -> Result<(), Unreadable> {
     let subject = person.subject();
     let leads_there = |config: &Config, mapping: &Mapping| {
-        follow::target(mapping).and_then(|target| follow::anchor(config, target)).is_some_and(|(it, _)| it.path == path)
+        mapping.target().and_then(|target| follow::anchor(config, target)).is_some_and(|(it, _)| it.path == path)
     };
     if take_out(draft, &|config, mapping| mapping.subject == subject && leads_there(config, mapping))?.is_empty() {
         return Err(TenantError::NotMapped { person: person.to_string(), path: path.to_owned() }.into());
@@ -74,13 +74,13 @@ fn take_out(draft: &mut Draft, is_meant: &dyn Fn(&Config, &Mapping) -> bool) -> 
         let meant = stage.config.placement.mappings.iter().enumerate().filter(|(_, it)| is_meant(&stage.config, it));
         let changes = Vec::from_iter(meant.map(|(at, mapping)| (at, mapping, None)));
         mapping_text::change(file, (&stage.config, &stage.settings), &changes);
-        Ok(changes.iter().filter_map(|(_, mapping, _)| follow::target(mapping).map(String::from)).collect())
+        Ok(changes.iter().filter_map(|(_, mapping, _)| mapping.target().map(String::from)).collect())
     })
 }
 
 /// Under a parent that creates queues, each user gets a leaf of their own.
 fn target(config: &Config, queue: &Queue, person: &Person) -> Result<String, TenantError> {
-    let targets = || config.placement.mappings.iter().filter_map(follow::target);
+    let targets = || config.placement.mappings.iter().filter_map(Mapping::target);
     let likes_short =
         !config.profile.has_mapping_rules() || targets().count() > 0 && !targets().any(|it| it.starts_with("root."));
     let name = follow::name_for_mapping(config, queue, likes_short);

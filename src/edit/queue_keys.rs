@@ -7,7 +7,7 @@ use crate::hadoop::{Key, LABEL_INFIX, PREFIX, Partition, keys};
 use crate::queues::Queue;
 use crate::settings::{Layer, List, Rewrite};
 
-fn prefix(path: &str) -> String {
+pub fn prefix(path: &str) -> String {
     [PREFIX, path, "."].concat()
 }
 

@@ -83,9 +83,8 @@ impl Expectation {
     /// run when they name none.
     pub fn partition_for<'a>(&'a self, engine: EngineView, queue: &'a Queue) -> &'a Partition {
         match self.label.as_deref() {
-            Some("default") if !engine.config().partitions().contains(Partition::of("default")) => Partition::DEFAULT,
-            Some(label) => Partition::of(label),
-            None => queue.default_label.as_ref().map_or(Partition::DEFAULT, |label| &label.value),
+            Some(label) => engine.config().partition_called(label),
+            None => queue.home_partition(),
         }
     }
 }
@@ -119,7 +118,7 @@ pub(super) fn judge(engine: EngineView, expectation: &Expectation, name: &str, b
     let has_nodes = engine.nodes().next().is_some();
     let sizes = Sizes::of_running(engine.live(), has_nodes.then(|| engine.sizing().totals()));
     let scale = sizes.scale(label);
-    let partition = label.label().map_or("the default partition".to_owned(), |label| format!("partition {label}"));
+    let partition = label.in_words();
     if has_nodes && !scale.has_nodes {
         return Verdict::broken(format!("{partition} has no nodes"), None).outcome(engine);
     } else if !has_nodes && !engine.config().partitions().contains(label) {

@@ -94,6 +94,6 @@ impl<'a> Case<'a> {
 
     /// The queue with this path, or the nearest one above it that exists.
     pub(super) fn listed(self, path: &str) -> Option<&'a Queue> {
-        crate::queues::lineage(path).find_map(|path| self.engine.config().at_path(path))
+        self.engine.config().at_or_above(path)
     }
 }

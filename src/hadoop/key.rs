@@ -197,6 +197,10 @@ impl Key {
         self.applied == Applied::ByRestart
     }
 
+    pub fn is_of_queue(&self) -> bool {
+        matches!(self.scope, Scope::Queue | Scope::Leaf | Scope::Parent)
+    }
+
     pub fn is_after_prefix(&self) -> bool {
         !matches!(self.scope, Scope::Site | Scope::EitherFile)
     }

@@ -50,6 +50,11 @@ impl Partition {
     pub fn qualifier(&self) -> String {
         self.label().map_or(String::new(), |label| format!(" in partition {label}"))
     }
+
+    /// "the default partition", or "partition gpu".
+    pub fn in_words(&self) -> String {
+        self.label().map_or("the default partition".to_owned(), |label| format!("partition {label}"))
+    }
 }
 
 impl PartialEq for Partition {

@@ -82,7 +82,7 @@ pub(super) fn global_keys() -> impl Iterator<Item = &'static Key> {
 }
 
 pub(super) fn queue_keys() -> impl Iterator<Item = &'static Key> {
-    keys::ALL.iter().copied().filter(|key| matches!(key.scope, Scope::Queue | Scope::Leaf | Scope::Parent))
+    keys::ALL.iter().copied().filter(|key| key.is_of_queue())
 }
 
 pub(super) static TEMPLATES: [(&str, &Key); 4] = [

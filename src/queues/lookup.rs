@@ -6,7 +6,7 @@ use super::names::Names;
 use super::{Config, Queue};
 use crate::diagnostic::{Finding, words};
 use crate::error::NameError;
-use crate::hadoop::PREFIX;
+use crate::hadoop::{Key, PREFIX, Partition};
 
 /// A path, then those above it.
 pub fn lineage(path: &str) -> impl Iterator<Item = &str> {
@@ -56,6 +56,17 @@ impl Config {
         self.names.by_path.get(path).map(|&id| &self[id])
     }
 
+    /// The partition that an operator means by a label. `default` is the nodes without one, unless a label has that name.
+    pub fn partition_called<'l>(&self, label: &'l str) -> &'l Partition {
+        let named = Partition::of(label);
+        if label == "default" && !self.partitions().contains(named) { Partition::DEFAULT } else { named }
+    }
+
+    /// The queue at `path`, or else the nearest one above it, as for a queue that is yet to be created.
+    pub fn at_or_above(&self, path: &str) -> Option<&Queue> {
+        lineage(path).find_map(|path| self.at_path(path))
+    }
+
     /// No two queues have one name, so none is listed twice either.
     pub fn has_distinct_names(&self) -> bool {
         self.names.by_name.values().filter(|all| !all.is_empty()).count() == self.queues.len()
@@ -71,7 +82,7 @@ impl Config {
     }
 
     /// The property that changes a setting of a queue. A created leaf is changed through the template that it came from.
-    pub fn key_to_change(&self, queue: &Queue, key: &crate::hadoop::Key, label: &crate::hadoop::Partition) -> String {
+    pub fn key_to_change(&self, queue: &Queue, key: &Key, label: &Partition) -> String {
         let name = key.for_label(label);
         match self.parent(queue).filter(|_| queue.is_created && queue.is_leaf()) {
             Some(parent) if parent.is_managed_parent() => format!("{PREFIX}{}.leaf-queue-template.{name}", parent.path),

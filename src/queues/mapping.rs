@@ -31,8 +31,15 @@ pub struct Mapping {
 impl Mapping {
     pub fn turns_on_groups(&self) -> bool {
         let has_group = |target: &str| target.contains("%primary_group") || target.contains("%secondary_group");
-        matches!(self.subject, Subject::Group(_))
-            || matches!(&self.action, Action::Place { target, .. } | Action::SetDefault(target) if has_group(target))
+        matches!(self.subject, Subject::Group(_)) || self.target().is_some_and(has_group)
+    }
+
+    /// The queue that it names, with any placeholders. A rule that rejects has none.
+    pub fn target(&self) -> Option<&str> {
+        match &self.action {
+            Action::Place { target, .. } | Action::SetDefault(target) => Some(target),
+            Action::Reject => None,
+        }
     }
 }
 

@@ -171,6 +171,11 @@ impl Queue {
         self.user_weights.get(user).map_or(1.0, |weight| weight.value)
     }
 
+    /// Where its applications run unless they ask for a label.
+    pub fn home_partition(&self) -> &Partition {
+        self.default_label.as_ref().map_or(Partition::DEFAULT, |label| &label.value)
+    }
+
     pub fn is_root(&self) -> bool {
         self.parent.is_none()
     }

@@ -54,10 +54,6 @@ pub struct PropertyPage {
     declared: &'static Key,
 }
 
-fn is_of_queue(key: &Key) -> bool {
-    matches!(key.scope, Scope::Queue | Scope::Leaf | Scope::Parent)
-}
-
 /// Its name in JSON, and in words.
 fn scope(key: &Key) -> (&'static str, &'static str) {
     match key.scope {
@@ -132,7 +128,7 @@ impl PropertyPage {
         let Property { key, full_name, queue, label, template } = property;
         let pattern = || {
             let template = template.map_or("", |(prefix, _)| prefix);
-            if is_of_queue(key) { format!("{PREFIX}<path>.{template}{}", key.for_label(label)) } else { key.global() }
+            if key.is_of_queue() { format!("{PREFIX}<path>.{template}{}", key.for_label(label)) } else { key.global() }
         };
         Self {
             name: key.name,
@@ -167,7 +163,7 @@ impl PropertyPage {
         let joined =
             |first: &str, more: Option<&str>| Some(more.map_or(first.to_owned(), |more| format!("{first}; {more}")));
         let twice = key.is_read_twice.then(|| format!("the scheduler reads it {READ_TWICE}"));
-        let not_inherited = is_of_queue(key).then(|| "not inherited".to_owned());
+        let not_inherited = key.is_of_queue().then(|| "not inherited".to_owned());
         let rows = [
             ("Queue", self.queue.clone()),
             ("Label", self.label.clone()),

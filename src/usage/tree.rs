@@ -6,7 +6,7 @@ use crate::algorithms::sort;
 use crate::cluster::traces::RecordedApp;
 use crate::hadoop::Partition;
 use crate::queues::placement::{Applicant, Placed};
-use crate::queues::{Found, Live, Queue, QueueId, Totals, lineage};
+use crate::queues::{Found, Live, Queue, QueueId, Totals};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
@@ -159,7 +159,7 @@ fn home_of(live: &mut Live, totals: &Totals, app: &RecordedApp) -> Home {
     if let Some(queue) = found {
         return Home { queue: queue.id, missing: None };
     }
-    let above = lineage(name).find_map(|path| config.at_path(path)).unwrap_or(config.root()).id;
+    let above = config.at_or_above(name).unwrap_or(config.root()).id;
     match create(live, totals, app) {
         Some(queue) => Home { queue, missing: None },
         None => Home { queue: above, missing: Some(name.to_owned()) },

@@ -66,8 +66,7 @@ impl Way {
 
     /// Whether a mapping has put it somewhere other than in the queue that it names.
     pub fn is_redirected(&self, config: &Config) -> bool {
-        let is_aim =
-            |aim: &Queue, leaf: &str| lineage(leaf).find_map(|it| config.at_path(it)).is_some_and(|it| it.id == aim.id);
+        let is_aim = |aim: &Queue, leaf: &str| config.at_or_above(leaf).is_some_and(|it| it.id == aim.id);
         let both = self.aim.zip(self.leaf.as_deref());
         self.mapping.is_some() && both.is_some_and(|(aim, leaf)| !is_aim(&config[aim], leaf))
     }

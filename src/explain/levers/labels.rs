@@ -78,7 +78,7 @@ impl Case<'_> {
     /// capacity, if the queue has none there.
     pub(super) fn other_default_labels(self, empty: PartitionId) -> Vec<Option<Lever>> {
         let Some(leaf) = self.leaf() else { return Vec::new() };
-        let now = leaf.default_label.as_ref().map_or(Partition::DEFAULT, |label| &*label.value);
+        let now = leaf.home_partition();
         let mut others: Vec<_> =
             self.engine.partitions().filter(|it| !it.nodes.is_empty() && !it.name.is_default()).collect();
         others.retain(|_| self.label(empty) == now);

@@ -56,8 +56,7 @@ impl Evidence<'_> {
     }
 
     fn place(self) -> String {
-        let partition = &self.paste.partition;
-        if partition.is_default() { "the default partition".to_owned() } else { format!("partition {partition}") }
+        self.paste.partition.in_words()
     }
 
     pub(super) fn activated(

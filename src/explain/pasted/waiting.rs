@@ -53,7 +53,7 @@ impl Evidence<'_> {
     /// Any share of nothing is nothing, so raising the share is no cure.
     fn without_am_share(self, mut answer: Explanation) -> Explanation {
         let (queue, label) = (self.queue(), &*self.paste.partition);
-        let place = label.label().map_or("the default partition".to_owned(), |label| format!("partition {label}"));
+        let place = label.in_words();
         answer.working.push(format!(
             "A limit of 0 means that {queue} has no capacity in {place}, or that this has no nodes, unless {} is 0 itself",
             keys::AM_PERCENT.name

@@ -4,8 +4,8 @@ use super::Submitter;
 use crate::diagnostic::words;
 use crate::engine::Rejection;
 use crate::hadoop::{classes, keys};
-use crate::queues::placement::{Action, Applicant, Mapping, Subject};
-use crate::queues::{Acl, Enforcement, Grant, Right, has_variable, lineage};
+use crate::queues::placement::{Applicant, Mapping, Subject};
+use crate::queues::{Acl, Enforcement, Grant, Right, has_variable};
 
 const GIVE_GROUPS: &str = "give them under \"users\", in a groups file or with --groups";
 const GIVE_VALUE: &str = "give it with --set";
@@ -38,7 +38,7 @@ impl Submitter<'_> {
     /// The lists that count for the queue at `path`. If that is yet to be created, they are those of all that its parent
     /// may create.
     pub(super) fn grants_for(self, path: &str) -> Vec<Grant> {
-        let nearest = lineage(path).find_map(|path| self.engine.config().at_path(path));
+        let nearest = self.engine.config().at_or_above(path);
         nearest.map_or(Vec::new(), |queue| self.access().grants(queue, Right::Submit))
     }
 
@@ -141,10 +141,7 @@ impl Submitter<'_> {
             Subject::User(name) => (name.as_str(), name == who.user || name.contains('%')),
             Subject::Application(name) => (name.as_str(), name == who.application || name.contains('%')),
         };
-        let target = match &mapping.action {
-            Action::Place { target, .. } | Action::SetDefault(target) => target.as_str(),
-            Action::Reject => "",
-        };
+        let target = mapping.target().unwrap_or_default();
         let turns_on_groups = mapping.turns_on_groups() || name.starts_with('%') && name.ends_with("_group");
         let (words, remedy) = if has_variable(name) || may_match && has_variable(target) {
             ("has a variable whose value is not known".to_owned(), GIVE_VALUE)

@@ -1,5 +1,4 @@
 use super::prelude::*;
-use crate::hadoop::Partition;
 
 pub static RULE: Rule = Rule {
     name: "room-for-one-am",
@@ -25,8 +24,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
         let am = cluster
             .granted(&asked, &limits.queue.largest_container())
             .unwrap_or_else(|_| cluster.minimum_allocation.clone());
-        let runs_here =
-            limits.queue.default_label.as_ref().map_or(Partition::DEFAULT, |default| &default.value) == label;
+        let runs_here = limits.queue.home_partition() == label;
         // A guarantee below one container, and a percent of 0, have rules of their own.
         let is_sound = share.am_percent.value > 0.0
             && cx

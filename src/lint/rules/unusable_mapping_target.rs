@@ -27,7 +27,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
     for (mapping, _) in
         config.placement.mappings.iter().zip(config.placement.shadows()).filter(|(_, shadow)| shadow.is_none())
     {
-        let (Action::Place { target, .. } | Action::SetDefault(target)) = &mapping.action else { continue };
+        let Some(target) = mapping.target() else { continue };
         let new = |fault: String| {
             RULE.finding(format!("{} leads to {fault}", mapping.name)).at_mapping(cx.settings, mapping, "this mapping")
         };
@@ -43,7 +43,7 @@ fn check(cx: &Context, found: &mut Vec<Finding>) {
                 found.push(new("a queue literally called %user".to_owned()).help(help));
                 continue;
             }
-            _ => target.clone(),
+            _ => target.to_owned(),
         };
         let (parent, name) =
             target.rsplit_once('.').map_or((None, &*target), |(parent, name)| (config.find(parent).one(), name));

@@ -35,7 +35,7 @@ pub fn capacity(side: &Side, queue: &Queue, capacity: &Capacity) -> String {
 /// The catalogue's key that a name ends with, the longest if several do.
 fn queue_key(name: &str) -> Option<&'static Key> {
     let ends = |key: &&&Key| name.strip_suffix(key.name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
-    let of_queues = keys::ALL.iter().filter(|key| matches!(key.scope, Scope::Queue | Scope::Leaf | Scope::Parent));
+    let of_queues = keys::ALL.iter().filter(|key| key.is_of_queue());
     of_queues.filter(ends).max_by_key(|key| key.name.len()).copied()
 }
 

@@ -72,8 +72,6 @@ fn json_of(file: &Rewrite, config: &Config, settings: &Settings) -> String {
 pub fn who(subject: &Subject) -> String {
     match subject {
         Subject::AnyUser => "all users".to_owned(),
-        Subject::User(name) => format!("user {name}"),
-        Subject::Group(name) => format!("group {name}"),
-        Subject::Application(name) => format!("application {name}"),
+        named => named.to_string(),
     }
 }

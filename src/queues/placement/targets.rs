@@ -38,13 +38,13 @@ impl Mapping {
 
     /// Whether this mapping can put an application in `queue`, or in a queue that it would create there.
     pub fn can_reach(&self, config: &Config, queue: &Queue) -> bool {
-        let (Action::Place { target, .. } | Action::SetDefault(target)) = &self.action else { return false };
+        let Some(target) = self.target() else { return false };
         let target = match &self.subject {
             Subject::User(user) if config.profile.has_mapping_rules() => target.replace("%user", &queue_name(user)),
             // Older releases leave `%user` as it is in a mapping for one user.
             Subject::User(_) if target == "%user" => return false,
             _ if target == "%default" => config.placement.default_for_all().to_owned(),
-            _ => target.clone(),
+            _ => target.to_owned(),
         };
         // Older releases look for a leaf of the computed name anywhere, before they create one under the parent.
         if !config.profile.has_mapping_rules()

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
+use super::Shown;
 use super::summary::Fact;
-use super::{Shown, home_partition};
 use crate::algorithms::sort;
 use crate::diagnostic::{Finding, Severity};
 use crate::hadoop::Partition;
@@ -104,7 +104,7 @@ struct Anchors<'a> {
 impl<'a> Anchors<'a> {
     fn new(shown: &'a Shown, top: &Queue, only: Option<&'a Partition>) -> Self {
         let mut partitions = Vec::from_iter(shown.chosen(only).map(|label| (label, shown.in_partition(label))));
-        let first = partitions.iter().position(|(label, has)| *label == home_partition(top) && has[top.id.index()]);
+        let first = partitions.iter().position(|(label, has)| *label == top.home_partition() && has[top.id.index()]);
         if let Some(first) = first {
             partitions[..=first].rotate_right(1);
         }
@@ -122,7 +122,7 @@ impl<'a> Anchors<'a> {
 
     /// The partition on which a queue opens: the one in which its applications run, if the page has it there.
     fn home(&self, queue: &Queue) -> Option<&'a Partition> {
-        self.of(queue).find(|&label| label == home_partition(queue)).or_else(|| self.of(queue).next())
+        self.of(queue).find(|&label| label == queue.home_partition()).or_else(|| self.of(queue).next())
     }
 
     /// The path, and in a partition other than the queue's own also that, as in `root.ml@gpu`.

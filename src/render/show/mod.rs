@@ -40,11 +40,6 @@ struct AmTooLarge {
     most: String,
 }
 
-/// Where a queue's applications run unless they ask for a label.
-fn home_partition(queue: &Queue) -> &Partition {
-    queue.default_label.as_ref().map_or(Partition::DEFAULT, |label| &label.value)
-}
-
 /// A configuration that loads.
 pub struct Shown<'a> {
     input: &'a Input,

@@ -1,7 +1,7 @@
 //! What a tenant needs to know of one queue. The text of `--queue` begins with these facts and the page shows them, so the
 //! two cannot differ.
 
-use super::{MOST_USERS, Scale, Shown, home_partition};
+use super::{MOST_USERS, Scale, Shown};
 use crate::cluster::time;
 use crate::diagnostic::words;
 use crate::hadoop::{PREFIX, Partition, VCORES};
@@ -160,14 +160,12 @@ impl Shown<'_> {
 
 /// For a queue with a default label, and for any queue in a partition that its applications have to ask for.
 fn runs_on(queue: &Queue, label: &Partition) -> Option<String> {
-    let home = home_partition(queue);
-    let name =
-        |label: &Partition| label.label().map_or("the default partition".to_owned(), |it| format!("partition {it}"));
+    let home = queue.home_partition();
     let lack = if queue.share(home).is_none() { ", where it has no capacity" } else { "" };
     match (queue.takes_applications(), home == label) {
         (false, _) => None,
-        (_, true) => home.label().map(|_| format!("{}, its default label{lack}", name(home))),
-        (_, false) => Some(format!("{}{lack}, unless an application asks for {}", name(home), name(label))),
+        (_, true) => home.label().map(|_| format!("{}, its default label{lack}", home.in_words())),
+        (_, false) => Some(format!("{}{lack}, unless an application asks for {}", home.in_words(), label.in_words())),
     }
 }
 

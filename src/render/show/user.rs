@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::Shown;
 use super::layout::Page;
 use super::queue::{bound, describe_mapping};
 use super::rights::membership;
 use super::summary::{by_load, lifetime, user_limit};
-use super::{Shown, home_partition};
 use crate::cluster::Size;
 use crate::diagnostic::Reason;
 use crate::diagnostic::words::{self, count, shell_word};
@@ -14,7 +14,7 @@ use crate::error::Unreadable;
 use crate::explain::idle::{Executors, Job, Outcome, Person, Reach, Way};
 use crate::explain::submitter::{Doubt, Route, Topic};
 use crate::hadoop::{Partition, keys};
-use crate::queues::{Enforcement, Grant, Limits, Queue, Right, is_within, lineage};
+use crate::queues::{Enforcement, Grant, Limits, Queue, Right, is_within};
 use crate::render::Terminal;
 
 /// What is asked about a user.
@@ -93,7 +93,7 @@ impl<'a> Prospects<'a> {
             };
             let is_shown = !matches!(shown.access().enforcement(Right::Submit), Enforcement::Unseen);
             let grants = shown.access().grants(leaf, Right::Submit).into_iter().filter(|_| is_shown);
-            let label = self.question.partition.unwrap_or(home_partition(leaf));
+            let label = self.question.partition.unwrap_or(leaf.home_partition());
             let executors = self.executors.get(at);
             each(Usable { way, shown, leaf, label, grants: grants.filter_map(naming).collect(), executors });
         }
@@ -107,16 +107,16 @@ impl<'a> Prospects<'a> {
     /// The queues that no submission got into although one might, each with why that cannot be told.
     pub(super) fn without_figures(&self) -> Vec<(&'a Queue, String)> {
         let config = self.shown.config;
-        let reached = self.leaves();
-        let uncreated = self.ways().into_iter().filter(|way| reached.iter().all(|it| it.leaf != way.leaf));
-        let uncreated = uncreated.filter_map(|way| {
+        let reached = BTreeSet::from_iter(self.leaves().into_iter().filter_map(|way| way.leaf.as_ref()));
+        let uncreated = self.ways().into_iter().filter_map(|way| {
             let Outcome::Undecided(doubts) = &way.outcome else { return None };
-            Some((lineage(way.leaf.as_ref()?).find_map(|it| config.at_path(it))?, self.doubts(doubts)))
+            let leaf = way.leaf.as_ref().filter(|leaf| !reached.contains(leaf))?;
+            Some((config.at_or_above(leaf)?, self.doubts(doubts)))
         });
         let all = self.reach.by_mappings.iter().map(|&(id, mapping)| (&self.shown.config[id], mapping));
         let mapped = all
             .filter(|(queue, _)| self.is_asked(&queue.path))
-            .filter(|(queue, _)| reached.iter().all(|it| it.leaf.as_ref() != Some(&queue.path)))
+            .filter(|(queue, _)| !reached.contains(&queue.path))
             .map(|(queue, at)| (queue, format!("{} may lead there", self.mapping(at))));
         let mut seen = BTreeSet::new();
         uncreated.chain(mapped).filter(|(queue, _)| seen.insert(queue.id)).collect()
@@ -126,8 +126,7 @@ impl<'a> Prospects<'a> {
     pub(super) fn refused(&self) -> Vec<(&'a Queue, Option<Reason>, String)> {
         let config = self.shown.config;
         let mut is_reached = vec![false; config.queues.len()];
-        let tops =
-            self.leaves().into_iter().filter_map(|it| lineage(it.leaf.as_ref()?).find_map(|it| config.at_path(it)));
+        let tops = self.leaves().into_iter().filter_map(|it| config.at_or_above(it.leaf.as_ref()?));
         for queue in tops.chain(self.without_figures().into_iter().map(|(queue, _)| queue)) {
             is_reached[queue.id.index()] = true;
         }

@@ -9,8 +9,8 @@ mod users;
 pub(super) use access::describe as describe_mapping;
 pub(super) use applications::bound;
 
+use super::Shown;
 use super::layout::Page;
-use super::{Shown, home_partition};
 use crate::cluster::Size;
 use crate::explain::idle::{Executors, Job};
 use crate::hadoop::Partition;
@@ -42,7 +42,7 @@ pub fn render(
     if let Some((executors, job)) = executors {
         page.facts("executors", shown.executor_lines(executors, job));
     }
-    let label = only.unwrap_or(home_partition(queue));
+    let label = only.unwrap_or(queue.home_partition());
     // The heading has the state.
     for (name, text) in shown.summary(queue, label).iter().skip(1) {
         page.fact(name, text);
